@@ -1,0 +1,43 @@
+"""Array types, and the checks that turn a caller's input into them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import CatenaryError
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+# Within these bounds no product in the solver overflows or underflows.
+LARGEST = 1e30
+SMALLEST = 1e-30
+
+
+def as_floats(name: str, value: ArrayLike) -> Floats:
+    try:
+        array = np.asarray(value)
+        if array.dtype.kind in "fiuO":
+            return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise CatenaryError(f"{name} must be a number or an array of numbers")
+
+
+def as_positive(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Floats:
+    """Return one positive number for each span of a batch, flattened."""
+    array = as_floats(name, value)
+    try:
+        array = np.broadcast_to(array, shape).reshape(-1)
+    except ValueError:
+        raise CatenaryError(f"{name} of shape {array.shape} does not fit spans {shape}") from None
+    bad = ~((array > 0) & (array <= LARGEST))
+    if bad.any():
+        row = int(bad.argmax())
+        raise span_error(row, shape, f"{name} must be positive and finite, not {array[row]:g}")
+    return array
+
+
+def span_error(row: int, shape: tuple[int, ...], cause: str) -> CatenaryError:
+    index = tuple(int(i) for i in np.unravel_index(row, shape or (1,)))
+    return CatenaryError(f"span {index[0] if len(index) == 1 else index}: {cause}")
