@@ -53,14 +53,13 @@ def _fill_quickly(points: Floats, batch: Batch, fractions: Floats) -> Indices:
     origin = chords.start - per_angle * np.log(first_slope + first_secant)
     origin -= per_secant * first_secant
     # Under the usual gravity each axis needs just one of the two terms.
-    axes = list(zip(chords.across.any(axis=1), chords.up.any(axis=1), strict=True))
+    axes = [(across.any(), up.any()) for across, up in zip(chords.across, chords.up, strict=True)]
 
     block = max(1, BLOCK_POINTS // len(fractions))
     work = np.empty((3, len(fractions) * min(block, len(batch))))
-    shared = _shared_shapes(batch)
-    if shared:
-        leaders, shape_of = shared
-        shapes = np.empty((2, len(fractions), len(leaders)))
+    leaders, shape_of = _shared_shapes(batch)
+    shapes = np.empty((2, len(fractions), len(leaders)))
+    if len(leaders):
         _angle_and_secant(fractions, first_slope[leaders], slope_range[leaders], *shapes)
         delicate |= delicate[leaders][shape_of]
 
@@ -68,7 +67,7 @@ def _fill_quickly(points: Floats, batch: Batch, fractions: Floats) -> Indices:
         rows = slice(first, first + block)
         target = points[rows].T
         angle, secant, total = (row[: target[0].size].reshape(target[0].shape) for row in work)
-        if not shared:
+        if len(leaders) == 0:
             _angle_and_secant(fractions, first_slope[rows], slope_range[rows], angle, secant)
         elif len(leaders) == 1:
             angle, secant = shapes
@@ -99,13 +98,11 @@ def _angle_and_secant(
     np.log(slope, out=angle)
 
 
-def _shared_shapes(batch: Batch) -> tuple[Indices, Indices] | None:
-    """Return one row for each shape, and each span's place in that list, if many spans repeat."""
-    if batch.leader is None:
-        return None
+def _shared_shapes(batch: Batch) -> tuple[Indices, Indices]:
+    """Return a row for each shape and each span's place in that list; empty if few spans repeat."""
     rows = np.arange(len(batch))
-    if np.count_nonzero(batch.leader == rows) > len(batch) // 8:
-        return None
+    if batch.leader is None or np.count_nonzero(batch.leader == rows) > len(batch) // 8:
+        return rows[:0], rows[:0]
     labels = 2 * batch.leader + (batch.profiles.rise < 0)
     row_of_label = np.full(2 * len(batch), -1)
     row_of_label[labels] = rows

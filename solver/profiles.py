@@ -15,7 +15,7 @@ from .equations import sag_of
 
 @dataclass(frozen=True)
 class Profiles:
-    """Every field but the rise is positive: a plumb span has a tiny run, a straight one a stand-in."""
+    """All but the rise are positive: a plumb span has a tiny run, a straight one stand-ins."""
 
     run: Floats
     rise: Floats

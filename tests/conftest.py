@@ -1,18 +1,57 @@
-"""Loads the checkout as `catenary`, whatever its folder is called."""
+"""Loads the checkout as `catenary`, whatever its folder is called, and keeps Blender in order."""
 
 import importlib.util
 import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
-from hypothesis import settings
+import pytest
+from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parents[1]
+USER_FOLDER = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="catenary-")
 
-settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
-settings.register_profile("deep", deadline=None, database=None, max_examples=5000)
+common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=150, **common)
+settings.register_profile("deep", max_examples=5000, **common)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 spec = importlib.util.spec_from_file_location("catenary", ROOT / "__init__.py")
-sys.modules["catenary"] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(sys.modules["catenary"])
+catenary = sys.modules["catenary"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(catenary)
+
+
+@pytest.fixture(scope="session")
+def extension():
+    catenary.register()
+    return catenary
+
+
+@pytest.fixture
+def scene(extension, caplog):
+    """An empty file. An error that a handler would only have logged fails the test."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    yield bpy.context.scene
+    assert not [entry.getMessage() for entry in caplog.get_records("call") if entry.exc_info]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main():
+    """With a property group registered, bpy crashes or hangs when the interpreter exits."""
+    status = yield
+    shutil.rmtree(USER_FOLDER, ignore_errors=True)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(int(status))
+
+
+@pytest.fixture(scope="session")
+def archive(tmp_path_factory):
+    """The extension's zip, which has passed Blender's validation."""
+    from extension import build
+
+    return build(tmp_path_factory.mktemp("dist"))

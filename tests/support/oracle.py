@@ -31,6 +31,17 @@ class Cable:
     def at(self, fractions):
         return np.array([self._point(mp.mpf(fraction)) for fraction in fractions])
 
+    def dense(self):
+        """Enough points for a polyline within 1e-6 of the length, in float64 for speed."""
+        if self.parameter in (0, mp.inf):
+            fold = (1 - self.rise / self.length) / 2 if self.parameter == 0 else 0.5
+            return self.at([0, fold, 1])
+        a, first, share = float(self.parameter), float(self.first), np.linspace(0, 1, 4000)
+        turned = share * float(self.run) / a
+        up = 2 * a * np.sinh(first + turned / 2) * np.sinh(turned / 2)
+        offsets = np.stack([share * float(self.across[0]), share * float(self.across[1]), up], -1)
+        return np.array(self.start, float) + offsets
+
     def _point(self, fraction):
         a = self.parameter
         if a == mp.inf:

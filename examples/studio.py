@@ -1,0 +1,88 @@
+"""Props, light and camera for the examples. Nothing here concerns cables."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import bpy
+from mathutils import Vector
+
+Triple = Sequence[float]
+
+
+def new_scene(sky: Triple = (0.75, 0.83, 1.0), strength: float = 0.6) -> bpy.types.Scene:
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = bpy.context.scene
+    scene.world = bpy.data.worlds.new("Sky")
+    background = node_tree(scene.world).nodes["Background"]
+    background.inputs["Color"].default_value = (*sky, 1)
+    background.inputs["Strength"].default_value = strength
+    return scene
+
+
+def node_tree(owner: bpy.types.ID) -> bpy.types.NodeTree:
+    if owner.node_tree is None:
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def material(
+    name: str, colour: Triple, roughness: float = 0.5, metallic: float = 0
+) -> bpy.types.Material:
+    made = bpy.data.materials.new(name)
+    made.diffuse_color = (*colour, 1)
+    shader = node_tree(made).nodes["Principled BSDF"]
+    shader.inputs["Base Color"].default_value = (*colour, 1)
+    shader.inputs["Roughness"].default_value = roughness
+    shader.inputs["Metallic"].default_value = metallic
+    return made
+
+
+def add(
+    name: str,
+    data: bpy.types.ID | None,
+    location: Triple = (0, 0, 0),
+    parent: bpy.types.Object | None = None,
+) -> bpy.types.Object:
+    thing = bpy.data.objects.new(name, data)
+    thing.location, thing.parent, thing.empty_display_size = location, parent, 0.15
+    bpy.context.scene.collection.objects.link(thing)
+    return thing
+
+
+def primitive(
+    kind: str,
+    surface: bpy.types.Material,
+    parent: bpy.types.Object | None = None,
+    **options: object,
+) -> bpy.types.Object:
+    getattr(bpy.ops.mesh, f"primitive_{kind}_add")(**options)
+    thing = bpy.context.object
+    thing.parent = parent
+    thing.data.materials.append(surface)
+    thing.data.shade_smooth()
+    thing.data.set_sharp_from_angle(angle=0.7)
+    return thing
+
+
+def sun(towards: Triple, strength: float = 3.5, colour: Triple = (1, 0.92, 0.8)) -> None:
+    light = bpy.data.lights.new("Sun", "SUN")
+    light.energy, light.color, light.angle = strength, colour, 0.04
+    add("Sun", light).rotation_euler = Vector(towards).to_track_quat("-Z", "Y").to_euler()
+
+
+def camera(location: Triple, target: Triple, lens: float) -> None:
+    eye = bpy.context.scene.camera = add("Camera", bpy.data.cameras.new("Camera"), location)
+    eye.data.lens, eye.data.clip_end = lens, 10_000
+    eye.rotation_euler = (Vector(target) - eye.location).to_track_quat("-Z", "Y").to_euler()
+
+
+def save_and_render(name: str) -> None:
+    scene, folder = bpy.context.scene, Path("build").resolve()
+    folder.mkdir(exist_ok=True)
+    scene.render.engine, scene.cycles.samples = "CYCLES", 24
+    scene.view_settings.view_transform = "Standard"
+    scene.render.resolution_x, scene.render.resolution_y = 1280, 560
+    scene.render.filepath = f"//{name}.png"
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
+    bpy.ops.render.render(write_still=True)
+    print(f"Saved {folder / name}.blend and {name}.png")

@@ -1,0 +1,28 @@
+from bpy.props import EnumProperty
+from bpy.types import Context, Object
+
+from ..scene.outputs.convert import convert
+from .base import CableOperator
+
+
+class CATENARY_OT_convert(CableOperator):
+    """Turn the selected cables from meshes into curves, or back. They keep their settings"""
+
+    bl_idname = "catenary.convert"
+    bl_label = "Convert Cable"
+
+    output: EnumProperty(
+        name="Output",
+        description="The type of object to become. By default, the other one",
+        items=[("MESH", "Mesh", "A live mesh"), ("CURVE", "Curve", "A live Bézier curve")],
+        options={"SKIP_SAVE"},
+    )
+
+    def run(self, context: Context) -> None:
+        if not self.properties.is_property_set("output"):
+            self.output = "CURVE" if self.active(context).type == "MESH" else "MESH"
+        self.for_each_selected(context, self._convert)
+
+    def _convert(self, cable: Object) -> None:
+        if lost := convert(cable, self.output):
+            self.report({"WARNING"}, f"A curve cannot have these modifiers: {', '.join(lost)}")

@@ -1,0 +1,83 @@
+"""The settings, redo panel and reports of the operators that make a cable."""
+
+from typing import Any
+
+from bpy.props import EnumProperty
+from bpy.types import Context, Object
+
+from ..scene import create, edits, messages, selection
+from ..scene.cables import settings_of
+from ..scene.modes import MODES
+from ..scene.shared_properties import shared
+from ..scene.world import World, with_world
+from ..solver import CatenaryError
+from .base import CatenaryOperator
+
+# A length or height suits one pair of anchors only, so the next cable does not inherit it.
+ONCE: dict[str, Any] = {"options": {"SKIP_SAVE"}}
+
+
+class MakerOperator(CatenaryOperator):
+    mode: shared("mode", **ONCE)
+    length_factor: shared("length_factor")
+    length: shared("length", **ONCE)
+    sag: shared("sag", **ONCE)
+    lowest: shared("lowest", **ONCE)
+    tension: shared("tension", **ONCE)
+    weight: shared("weight")
+    gravity: shared("gravity")
+    style: shared("style")
+    segments: shared("segments")
+    radius: shared("radius")
+    sides: shared("sides")
+    output: EnumProperty(
+        name="Output",
+        description="The type of object to make",
+        items=[
+            ("MESH", "Mesh", "Fast, with UVs, and right in every exporter", "MESH_DATA", 0),
+            ("CURVE", "Curve", "For the Curve modifier and Follow Path", "CURVE_DATA", 1),
+        ],
+    )
+
+    def make(self, context: Context, settings: dict[str, Any]) -> Object:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> None:
+        render = World().scene.render
+        was_locked = render.use_lock_interface
+        cable = self.make(context, self._settings())
+        selection.select(cable)
+
+        # With every mode's value at hand, a switch in the redo panel keeps the shape.
+        self.radius = settings_of(cable).radius
+        for setting, value in with_world(lambda w: edits.describe_shape(cable, w)).items():
+            if setting != MODES[self.mode].setting:
+                setattr(self, setting, value)
+        if render.use_lock_interface != was_locked:
+            self.report({"INFO"}, create.LOCK_NOTICE)
+        if warning := messages.warning(cable):
+            self.report({"WARNING"}, warning)
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        layout.use_property_split = True
+        layout.prop(self, "mode")
+        layout.prop(self, MODES[self.mode].setting)
+        if self.mode == "TENSION":
+            layout.prop(self, "weight")
+        layout.prop(self, "radius")
+        layout.prop(self, "segments")
+        layout.row().prop(self, "output", expand=True)
+
+    def _settings(self) -> dict[str, Any]:
+        is_set = self.properties.is_property_set
+        if not is_set("mode"):
+            given = [name for name, mode in MODES.items() if is_set(mode.setting)]
+            if len(given) > 1:
+                names = " and ".join(MODES[name].setting for name in given)
+                raise CatenaryError(f"give one shape input, not {names}")
+            self.mode = given[0] if given else "FACTOR"
+        names = [MODES[self.mode].setting, "weight", "gravity", "style", "segments", "sides"]
+        if is_set("radius", ghost=False):  # Otherwise it follows the scene's unit scale.
+            names.append("radius")
+        return {name: getattr(self, name) for name in names}

@@ -1,0 +1,98 @@
+"""One entry of `Object.catenary.anchors`."""
+
+from typing import Any
+
+from bpy.props import (
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Object, PropertyGroup
+
+from . import edits, links
+
+# Only continuous settings may be keyed: a frame change must never alter a cable's structure.
+KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
+FIXED: dict[str, Any] = {**KEYABLE, "options": set()}
+INTERNAL: dict[str, Any] = {**KEYABLE, "options": {"HIDDEN"}}
+
+
+def _get_bone(anchor: Any) -> str:
+    target = links.bone_target(anchor.id_data, anchor.link_name)
+    return target.bone_target if target else anchor.bone_name
+
+
+def _set_bone(anchor: Any, name: str) -> None:
+    anchor.bone_name = name
+    if target := links.bone_target(anchor.id_data, anchor.link_name):
+        target.bone_target = name
+
+
+class AnchorSettings(PropertyGroup):
+    kind: EnumProperty(
+        name="Held By",
+        description="What holds the cable here",
+        items=[
+            ("OBJECT", "Object", "An object's origin", "OBJECT_DATA", 0),
+            ("BONE", "Bone", "A bone of an armature", "BONE_DATA", 1),
+            ("VERTEX", "Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL", 2),
+            ("POINT", "Point", "A fixed point in the world", "WORLD", 3),
+        ],
+        update=edits.changed,
+        **FIXED,
+    )
+    object: PointerProperty(
+        name="Object",
+        description="The object that holds the cable",
+        type=Object,
+        poll=lambda anchor, candidate: candidate != anchor.id_data,
+        update=edits.anchor_object_changed,
+        **FIXED,
+    )
+    bone: StringProperty(
+        name="Bone",
+        description="The bone that holds the cable",
+        get=_get_bone,
+        set=_set_bone,
+        update=edits.changed,
+        options=set(),
+    )
+    head_tail: FloatProperty(
+        name="Head/Tail",
+        description="The place along the bone, from 0 at its head to 1 at its tail",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        update=edits.changed,
+        **KEYABLE,
+    )
+    vertex: IntProperty(
+        name="Vertex",
+        description="The index of the vertex that holds the cable",
+        min=0,
+        update=edits.changed,
+        **FIXED,
+    )
+    offset: FloatVectorProperty(
+        name="Offset",
+        description="A shift in the space of the object or bone",
+        subtype="TRANSLATION",
+        update=edits.changed,
+        **KEYABLE,
+    )
+    point: FloatVectorProperty(
+        name="Point",
+        description="Where the cable is held, in world space",
+        subtype="TRANSLATION",
+        update=edits.changed,
+        **KEYABLE,
+    )
+    key: IntProperty(description="Tells anchors apart, whatever their order", **INTERNAL)
+    bone_name: StringProperty(description="The bone's name while no driver holds it", **INTERNAL)
+
+    @property
+    def link_name(self) -> str:
+        return f"anchor_{self.key}"

@@ -1,0 +1,71 @@
+"""Which objects are cables, and which of those may be changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
+
+from bpy.types import Object
+
+from ..solver import CatenaryError
+
+if TYPE_CHECKING:
+    from .properties import CableSettings
+
+FORMAT_VERSION = 1
+_NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
+
+_quiet = ContextVar("quiet", default=False)
+
+
+def settings_of(cable: Object) -> "CableSettings":
+    return cable.catenary  # pyright: ignore[reportAttributeAccessIssue]
+
+
+def is_cable(candidate: Any) -> bool:
+    return (
+        isinstance(candidate, Object)
+        # Merely reading the settings would add them to an object that is not ours.
+        and candidate.is_property_set("catenary")
+        and settings_of(candidate).format_version > 0
+        and candidate.type in ("MESH", "CURVE")
+    )
+
+
+def require_cable(candidate: Any) -> None:
+    """Raise unless this is a cable that this version can read."""
+    if not is_cable(candidate):
+        raise CatenaryError(f"{getattr(candidate, 'name', candidate)!r} is not a cable")
+    if settings_of(candidate).format_version > FORMAT_VERSION:
+        raise CatenaryError(_NEWER)
+
+
+def require_editable(candidate: Any) -> None:
+    require_cable(candidate)
+    if reason := why_untouchable(candidate):
+        raise CatenaryError(reason)
+
+
+def why_untouchable(cable: Object) -> str:
+    """Why nothing may be written to this cable now, or an empty string."""
+    if settings_of(cable).format_version > FORMAT_VERSION:
+        return _NEWER
+    if cable.library:
+        return "Linked from another file. Make a library override to edit it"
+    if cable.mode != "OBJECT":
+        return "Paused until the cable is back in Object Mode"
+    return ""
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Change several settings without a rebuild after each."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
+
+
+def is_quiet() -> bool:
+    return _quiet.get()

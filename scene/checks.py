@@ -1,0 +1,72 @@
+"""Checks a script's settings. Blender would clamp a bad value without a word."""
+
+import difflib
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty
+
+from ..solver import CatenaryError
+from ..solver.arrays import as_floats
+from .modes import MODES
+from .shared_properties import DEFINITIONS
+
+
+def checked_settings(given: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings as Blender takes them, with the mode that they imply."""
+    settings = {name: checked_value(name, value) for name, value in given.items()}
+    implied = [name for name, mode in MODES.items() if mode.setting in settings]
+    if len(implied) > 1:
+        names = " and ".join(MODES[name].setting for name in implied)
+        raise CatenaryError(f"give one shape input, not {names}")
+    if implied and settings.setdefault("mode", implied[0]) != implied[0]:
+        raise CatenaryError(f"mode {settings['mode']} does not use {MODES[implied[0]].setting}")
+    return settings
+
+
+def checked_value(name: str, value: Any) -> Any:
+    if name not in DEFINITIONS:
+        close = difflib.get_close_matches(name, DEFINITIONS, n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"There are: {', '.join(DEFINITIONS)}"
+        raise TypeError(f"a cable has no setting {name!r}. {hint}")
+    kind, options = DEFINITIONS[name]
+    if kind is EnumProperty:
+        return checked_choice(name, value, [item[0] for item in options["items"]])
+    if kind is FloatVectorProperty:
+        return checked_point(name, value)
+    if kind is BoolProperty:
+        if not isinstance(value, bool | np.bool_):
+            raise CatenaryError(f"{name} must be True or False, not {value!r}")
+        return bool(value)
+    whole = kind is IntProperty
+    if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+        raise CatenaryError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
+    check_range(name, value)
+    return int(value) if whole else float(value)
+
+
+def check_range(name: str, value: Any, where: str = "") -> None:
+    options = DEFINITIONS[name][1]
+    if not options["min"] <= value <= options["max"]:
+        if value != value or abs(value) == math.inf:
+            cause = "is not finite"
+        elif value < 0 <= options["min"]:
+            cause = "is negative"
+        else:
+            cause = f"is outside {options['min']:g} to {options['max']:g}"
+        raise CatenaryError(f"{where}{name} {value} {cause}")
+
+
+def checked_choice(name: str, value: Any, choices: list[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise CatenaryError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def checked_point(name: str, value: Any) -> tuple[float, ...]:
+    point = as_floats(name, value)
+    if point.shape != (3,) or not np.abs(point).max() < 1e18:
+        raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
+    return tuple(point.tolist())

@@ -1,0 +1,30 @@
+"""What a user should know about a cable now. Reads stored results only, so a panel can call it."""
+
+from bpy.types import Object
+
+from ..solver import Status
+from . import record
+from .cables import settings_of, why_untouchable
+
+_IMPOSSIBLE = {
+    Status.TOO_SHORT: "Too short for the anchors",
+    Status.TOO_HIGH: "The lowest height is above an anchor",
+    Status.TOO_SLACK: "The tension is too low to hold the cable up",
+    Status.INVALID: "The shape input is not a usable number",
+}
+
+
+def warning(cable: Object) -> str:
+    """Why the cable is not on its true curve, or an empty string."""
+    if reason := why_untouchable(cable):
+        return reason
+    last = record.read(cable)
+    if not settings_of(cable).live:
+        return ""
+    if last.problem or not last.flagged:
+        return last.problem
+    cause = _IMPOSSIBLE[Status(last.status)]
+    if last.spans == 1:
+        return f"{cause}, so it is drawn straight"
+    others = f" and {last.flagged - 1:,} more are" if last.flagged > 1 else " is"
+    return f"{cause}: span {last.worst_span}{others} drawn straight"

@@ -1,0 +1,155 @@
+"""A copy of a cable that plays its animation from shape keys, with no extension and no script."""
+
+from collections.abc import Generator, Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import groups, versions
+from .. import hanging, table
+from ..cables import require_editable, settings_of
+from ..placing import Space
+from ..world import World
+from . import OUTPUTS, look, plain
+
+MAX_FRAMES = 10_000
+MAX_POINTS = 50_000_000
+LAST_FRAME = 1_048_573
+_SIMULATIONS = {"CLOTH", "SOFT_BODY"}
+
+
+class Pose(NamedTuple):
+    geometry: Any
+    radius: float
+
+
+def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
+    steps = baking(cable, frame_start, frame_end)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as finished:
+            return finished.value
+
+
+def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Object]:
+    """Yield the share that is done. Nothing is made before the end, so closing it cancels."""
+    require_editable(cable)
+    scene = World().scene
+    frames = _frames(frame_start, frame_end, scene)
+    # A simulation is right only if it is played from its start.
+    lead_in = range(min(_simulation_start(scene), frames[0]), frames[0])
+    poses: list[Pose] = []
+    current = scene.frame_current, scene.frame_subframe
+    try:
+        for done, frame in enumerate((*lead_in, *frames), 1):
+            scene.frame_set(frame)
+            if frame in frames:
+                poses.append(_pose(cable, frame))
+                _check_size(poses[0].geometry, len(frames))
+            yield done / (len(lead_in) + len(frames))
+    finally:
+        scene.frame_set(current[0], subframe=current[1])
+    if len({pose.geometry.shape for pose in poses}) > 1:
+        raise CatenaryError("The number of spans changes within the frame range")
+    return _assemble(cable, frames, poses)
+
+
+def _frames(start: int, end: int, scene: Any) -> range:
+    if not all(isinstance(frame, Integral) and abs(frame) <= LAST_FRAME for frame in (start, end)):
+        raise CatenaryError(
+            f"Frames must be whole numbers within {LAST_FRAME:,}: not {start}, {end}"
+        )
+    if end < start:
+        raise CatenaryError(f"The last frame, {end}, comes before the first, {start}")
+    if end - start >= MAX_FRAMES:
+        raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MAX_FRAMES:,}")
+    margin = int(scene.render.use_motion_blur)  # The shutter is open beyond the frame itself.
+    return range(start - margin, end + margin + 1)
+
+
+def _simulation_start(scene: Any) -> int:
+    caches = [m.point_cache for o in scene.objects for m in o.modifiers if m.type in _SIMULATIONS]
+    if scene.rigidbody_world:
+        caches.append(scene.rigidbody_world.point_cache)
+    return min((cache.frame_start for cache in caches if not cache.is_baked), default=LAST_FRAME)
+
+
+def _check_size(geometry: Any, frames: int) -> None:
+    if (points := geometry.size // 3 * frames) > MAX_POINTS:
+        raise CatenaryError(f"The bake would hold {points:,} points. The limit is {MAX_POINTS:,}")
+
+
+def _pose(cable: Object, frame: int) -> Pose:
+    world = World(bpy.context.evaluated_depsgraph_get(), frame_change=True)
+    if not world.evaluated(cable).is_evaluated:
+        raise CatenaryError(
+            f'"{cable.name}" is disabled in viewports, or is not in this view layer'
+        )
+    try:
+        wanted, space = hanging.read(cable, world), Space(world.matrix(cable))
+        spans = table.solve(wanted.table, wanted.gravity, np.array(space.origin)[:, None])
+        geometry = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
+    except CatenaryError as error:
+        raise CatenaryError(f"Frame {frame}: {error}") from None
+    return Pose(geometry, hanging.animated_settings(cable, world).radius)
+
+
+def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
+    output = OUTPUTS[cable.type]
+    source: Any = cable.data
+    data = source.copy()
+    try:
+        output.write(data, poses[0].geometry)
+    except CatenaryError:
+        bpy.data.batch_remove([data])
+        raise
+    baked = cable.copy()
+    if baked.override_library:
+        baked.make_local()
+    baked.data = data
+    baked.name = data.name = f"{cable.name} Baked"
+    if baked.animation_data and baked.animation_data.action:
+        baked.animation_data.action = baked.animation_data.action.copy()
+    plain.disown(baked)
+
+    baked.shape_key_clear()
+    for frame, pose in zip(frames, poses, strict=True):
+        key = baked.shape_key_add(name=f"Frame {frame}", from_mix=False)
+        data.shape_keys.use_relative = False
+        key.interpolation = "KEY_LINEAR"
+        for name, layer in zip(output.LAYERS, pose.geometry, strict=True):
+            key.data.foreach_set(name, layer.reshape(-1))
+    _key(data.shape_keys, "eval_time", frames, [key.frame for key in data.shape_keys.key_blocks])
+    _key_radius(cable, baked, frames, [pose.radius for pose in poses])
+
+    homes = [c for c in cable.users_collection if not (c.library or c.override_library)]
+    for collection in homes or [World().scene.collection]:
+        collection.objects.link(baked)
+    # Both would show in a render, and on a farm the live one would stand still.
+    baked.hide_render, cable.hide_render = False, True
+    return baked
+
+
+def _key_radius(cable: Object, baked: Object, frames: range, radii: list[float]) -> None:
+    if len(set(radii)) == 1 or settings_of(cable).style == "LINE":
+        return
+    if baked.type == "CURVE":
+        _key(baked.data, "bevel_depth", frames, radii)
+    elif modifier := look.style_modifier(baked):
+        path = versions.input_path(modifier, groups.input_identifiers(modifier)["Radius"])
+        _key(baked, path, frames, radii)
+
+
+def _key(owner: Any, path: str, frames: range, values: Sequence[float]) -> None:
+    owner.keyframe_insert(path, frame=frames[0])
+    curve = versions.action_curves(owner).find(path)
+    curve.keyframe_points.clear()
+    curve.keyframe_points.add(len(frames))
+    for point, frame, value in zip(curve.keyframe_points, frames, values, strict=True):
+        point.co, point.interpolation = (frame, value), "LINEAR"
+    curve.update()

@@ -1,0 +1,86 @@
+"""Turns a mesh cable into a curve cable or back, as the same object."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from .. import edits, selection
+from ..cables import require_editable, settings_of
+from ..rebuild import rebuild_or_raise
+from ..world import evaluated_world
+from . import OUTPUTS, look
+
+
+def convert(cable: Object, output: str) -> list[str]:
+    """Return the names of modifiers that the new type of object cannot have."""
+    require_editable(cable)
+    if cable.type == output:
+        return []
+    if cable.override_library or not cable.visible_get():
+        raise CatenaryError(f'"{cable.name}" must be local and visible to be converted')
+    rebuild_or_raise(cable, evaluated_world())  # Fail here, while nothing has changed.
+
+    old: Any = cable.data
+    keeper = cable.copy()
+    # Only Blender's own operator can change an object's type. Give it nothing to apply or copy.
+    cable.modifiers.clear()
+    cable.data = stub = _stub(cable.type)
+    version, settings_of(cable).format_version = settings_of(cable).format_version, 0
+    try:
+        with selection.only(cable):
+            bpy.ops.object.convert(target=output)  # pyright: ignore[reportArgumentType]
+    finally:
+        settings_of(cable).format_version = version
+        scrap = {stub, cable.data}
+        if cable.type == keeper.type:
+            cable.data = old
+        else:
+            scrap.add(old)
+            cable.data = _successor(old, output)
+        _copy_slots(keeper, cable)
+        lost = _copy_modifiers(keeper, cable)
+        name = old.name
+        bpy.data.batch_remove([keeper, *scrap])
+        cable.data.name = name  # pyright: ignore[reportOptionalMemberAccess]
+    edits.refresh(cable)
+    rebuild_or_raise(cable, evaluated_world())
+    return lost
+
+
+def _stub(kind: str) -> Any:
+    data = OUTPUTS[kind].new_data("Stub")
+    if kind == "MESH":
+        data.from_pydata([(0, 0, 0), (1, 0, 0)], [(0, 1)], [])
+    else:
+        data.splines.new("POLY").points.add(1)
+    return data
+
+
+def _successor(old: Any, output: str) -> Any:
+    data = OUTPUTS[output].new_data(old.name)
+    for material in old.materials:
+        data.materials.append(material)
+    return data
+
+
+def _copy_slots(source: Object, target: Object) -> None:
+    for old, new in zip(source.material_slots, target.material_slots, strict=False):
+        if old.link == "OBJECT":
+            new.link, new.material = "OBJECT", old.material
+
+
+def _copy_modifiers(source: Object, target: Object) -> list[str]:
+    ours, lost = look.style_modifier(source), []
+    for modifier in source.modifiers:
+        if modifier == ours:
+            continue
+        count = len(target.modifiers)
+        both = bpy.context.temp_override(object=source, selected_objects=[target])
+        with both, suppress(RuntimeError):
+            bpy.ops.object.modifier_copy_to_selected(modifier=modifier.name)
+        if len(target.modifiers) == count:
+            lost.append(modifier.name)
+    return lost

@@ -1,0 +1,76 @@
+"""Makes a cable an ordinary object."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles.versions import action_curves
+from .. import links, record, upkeep
+from ..cables import require_editable
+from ..world import evaluated_world
+from . import look
+
+
+def apply(cable: Object) -> None:
+    """Keep what is seen as real geometry, along with the user's own modifiers."""
+    require_editable(cable)
+    if cable.override_library:
+        raise CatenaryError(f'"{cable.name}" is a library override. Make it local first')
+    evaluated_world()  # Whatever a script has just moved is taken in.
+    upkeep.own_data(cable)
+    modifier = look.style_modifier(cable)
+    data: Any = cable.data
+    if modifier and cable.type == "MESH" and not data.polygons:
+        _apply_stack_through(cable, modifier)
+    elif modifier:
+        cable.modifiers.remove(modifier)
+    disown(cable)
+
+
+def disown(cable: Object) -> None:
+    """Take away everything that needs the extension."""
+    if cable.animation_data:
+        _remove_setting_curves(cable.animation_data.drivers)
+        action = cable.animation_data.action
+        if action and action.users == 1 + action.use_fake_user:
+            _remove_setting_curves(action_curves(cable))
+    links.disconnect(cable)
+    record.remove(cable)
+    cable.property_unset("catenary")
+    cable.update_tag()
+
+
+def _remove_setting_curves(curves: Any) -> None:
+    for curve in [curve for curve in curves if curve.data_path.startswith("catenary.")]:
+        curves.remove(curve)
+
+
+def _apply_stack_through(cable: Object, last: Any) -> None:
+    count = cable.modifiers.find(last.name) + 1
+    # A stand-in, since the cable may be hidden, and hidden objects are not evaluated.
+    stand_in = cable.copy()
+    stand_in.property_unset("catenary")
+    stand_in.animation_data_clear()
+    stand_in.hide_viewport = False
+    for modifier in stand_in.modifiers[count:]:
+        stand_in.modifiers.remove(modifier)
+    stand_in.modifiers[-1].show_viewport = True
+    evaluated_world().scene.original.collection.objects.link(stand_in)
+    try:
+        world = evaluated_world()
+        mesh = bpy.data.meshes.new_from_object(world.evaluated(stand_in))
+    finally:
+        bpy.data.objects.remove(stand_in)
+
+    old: Any = cable.data
+    if len(old.materials) and len(mesh.materials) <= 1:
+        mesh.materials.clear()
+        for material in old.materials:
+            mesh.materials.append(material)
+    cable.data, name = mesh, old.name
+    bpy.data.meshes.remove(old)
+    mesh.name = name
+    for modifier in cable.modifiers[:count]:
+        cable.modifiers.remove(modifier)

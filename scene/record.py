@@ -1,0 +1,55 @@
+"""What the last rebuild made of a cable, kept on its mesh or curve.
+
+There it follows the geometry through undo, copies and saves, and the panel can read it for free.
+"""
+
+from typing import Any, NamedTuple
+
+from bpy.types import Object
+
+KEY = "_catenary_record"
+
+
+class Record(NamedTuple):
+    stamp: str = ""
+    """A digest of everything that the geometry was made from."""
+    problem: str = ""
+    """Why the geometry could not be brought up to date."""
+    origin: tuple[float, ...] = (0.0, 0.0, 0.0)
+    spans: int = 0
+    length: float = 0.0
+    sag: float = 0.0
+    lowest_point: tuple[float, ...] = (0.0, 0.0, 0.0)
+    status: int = 0
+    worst_span: int = 0
+    flagged: int = 0
+    """How many spans are drawn straight because they are impossible."""
+
+
+def read(cable: Object) -> Record:
+    stored = _data(cable).get(KEY)
+    if stored is None:
+        return Record()
+    return Record(
+        **{name: value for name, value in stored.to_dict().items() if name in Record._fields}
+    )
+
+
+def write(cable: Object, record: Record) -> None:
+    data = _data(cable)
+    if not data.library:
+        data[KEY] = record._asdict()
+
+
+def amend(cable: Object, **changes: Any) -> None:
+    record = read(cable)
+    if (amended := record._replace(**changes)) != record:
+        write(cable, amended)
+
+
+def remove(cable: Object) -> None:
+    _data(cable).pop(KEY, None)
+
+
+def _data(cable: Object) -> Any:
+    return cable.data

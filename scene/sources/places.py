@@ -1,0 +1,80 @@
+"""Where one anchor is: on an object, a bone or a vertex, or at a fixed point."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...solver import CatenaryError
+from ..links import Link
+from ..world import World
+
+if TYPE_CHECKING:
+    from ..anchor_properties import AnchorSettings
+
+
+def position(
+    cable: Object, anchor: "AnchorSettings", animated: "AnchorSettings", world: World
+) -> Sequence[float]:
+    kind = anchor.kind
+    if kind == "POINT":
+        return animated.point[:]
+    holder = usable(cable, anchor.object, "anchor", world)
+    matrix, offset = world.matrix(holder), animated.offset[:]
+    if kind == "BONE":
+        bone = _pose_bone(holder, anchor.bone, world)
+        along = np.array((0, animated.head_tail * bone.bone.length, 0))
+        return transform(matrix, transform(bone.matrix, along + offset))
+    if kind == "VERTEX":
+        return transform(matrix, np.add(_vertex(holder, anchor.vertex, world), offset))
+    return transform(matrix, offset) if any(offset) else matrix.translation[:]
+
+
+def link(anchor: "AnchorSettings") -> Link:
+    bone = anchor.bone if anchor.kind == "BONE" else ""
+    return Link(anchor.link_name, anchor.object, bone, anchor.kind == "VERTEX")
+
+
+def usable(cable: Object, holder: Object | None, role: str, world: World) -> Object:
+    """Return an object that the cable depends on, or raise if it cannot serve."""
+    if holder is None:
+        raise CatenaryError(f"The {role} is missing. Pick another")
+    if world.is_deleted(holder):
+        raise CatenaryError(f'The {role} "{holder.name}" was deleted. Pick another, or undo')
+    ancestor = holder
+    while ancestor:
+        constraints = ancestor.constraints
+        if ancestor == cable or any(getattr(c, "target", None) == cable for c in constraints):
+            raise CatenaryError(
+                f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
+            )
+        ancestor = ancestor.parent
+    return holder
+
+
+def transform(matrix: Matrix, points: Any) -> Any:
+    """Apply a matrix in float64, which mathutils cannot."""
+    array = np.array(matrix, np.float64)
+    with np.errstate(invalid="ignore"):
+        return points @ array[:3, :3].T + array[:3, 3]
+
+
+def _pose_bone(holder: Object, name: str, world: World) -> Any:
+    if holder.type != "ARMATURE":
+        raise CatenaryError(f'"{holder.name}" is not an armature, so it has no bones')
+    world.require_evaluation()
+    pose = world.evaluated(holder).pose
+    if pose is None or name not in pose.bones:
+        raise CatenaryError(f'"{holder.name}" has no bone "{name}". Pick another')
+    return pose.bones[name]
+
+
+def _vertex(holder: Object, index: int, world: World) -> Sequence[float]:
+    if holder.type != "MESH":
+        raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
+    vertices = world.deformed(holder).data.vertices
+    if index >= len(vertices):
+        raise CatenaryError(f'"{holder.name}" has no vertex {index}: it has {len(vertices)}')
+    return vertices[index].co[:]

@@ -1,0 +1,96 @@
+"""Reads where things are: from a dependency graph, or without the cost of evaluating one."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import bpy
+from bpy.types import Depsgraph, Object
+from mathutils import Matrix
+
+Result = TypeVar("Result")
+IDENTITY = Matrix.Identity(4).freeze()
+
+
+class NotEvaluated(Exception):
+    """The answer depends on constraints, bones or modifiers that Blender has yet to evaluate."""
+
+
+class World:
+    """In a render, original objects stay on the viewport's frame: only the graph knows better."""
+
+    def __init__(self, depsgraph: Depsgraph | None = None, frame_change: bool = False) -> None:
+        self.depsgraph = depsgraph
+        self.frame_change = frame_change
+        self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
+        self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
+        """Whether a user's action led here. Only then may a cable's structure change."""
+
+    @cached_property
+    def metres_per_unit(self) -> float:
+        units = self.scene.unit_settings
+        return units.scale_length if units.system != "NONE" else 1.0
+
+    def evaluated(self, thing: Any) -> Any:
+        """The evaluated copy if there is one, or else the original."""
+        return thing.evaluated_get(self.depsgraph) if self.depsgraph else thing
+
+    def matrix(self, thing: Object) -> Matrix:
+        evaluated = self.evaluated(thing)
+        if evaluated.is_evaluated:
+            return evaluated.matrix_world
+        parent = thing.parent
+        if thing.constraints or thing.rigid_body or (parent and not _plain_parent(thing, parent)):
+            # As last evaluated. The handler corrects it before anything is drawn.
+            if thing.matrix_world == IDENTITY:
+                self.require_evaluation()
+            return thing.matrix_world
+        # matrix_world is stale on an object that a script has just made or moved.
+        if parent is None:
+            return thing.matrix_basis
+        return self.matrix(parent) @ thing.matrix_parent_inverse @ thing.matrix_basis
+
+    def deformed(self, thing: Object) -> Any:
+        """The object whose data has modifiers, shape keys and Edit Mode changes applied."""
+        data: Any = thing.data
+        if thing.modifiers or data.shape_keys or data.is_editmode:
+            self.require_evaluation()
+        return self.evaluated(thing)
+
+    def require_evaluation(self) -> None:
+        if self.depsgraph is None:
+            raise NotEvaluated
+
+    def is_deleted(self, thing: Object) -> bool:
+        """A deleted object lives on while a cable points at it, but is in no collection."""
+        if self.depsgraph is None:
+            return False  # Looking would make Blender sync the view layer, for every new cable.
+        layer = self.depsgraph.view_layer
+        if thing.visible_get(view_layer=layer) or thing.hide_get(view_layer=layer):
+            return False
+        return not thing.library and thing not in self._collected
+
+    @cached_property
+    def _collected(self) -> set[Object]:
+        simulations = [scene.rigidbody_world for scene in bpy.data.scenes if scene.rigidbody_world]
+        collections = set(bpy.data.collections) - {world.collection for world in simulations}
+        collections.update(scene.collection for scene in bpy.data.scenes)
+        return {member for collection in collections for member in collection.objects}
+
+
+def with_world(read: Callable[[World], Result]) -> Result:
+    """Call `read`, evaluating the scene only if it turns out to need that."""
+    try:
+        return read(World())
+    except NotEvaluated:
+        return read(evaluated_world())
+
+
+def evaluated_world() -> World:
+    return World(bpy.context.evaluated_depsgraph_get())
+
+
+def _plain_parent(child: Object, parent: Object) -> bool:
+    data: Any = parent.data
+    rides_path = parent.type == "CURVE" and data.use_path
+    return child.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not rides_path

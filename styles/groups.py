@@ -1,0 +1,60 @@
+"""Shared node groups, known by a mark inside them, so that a user may rename them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+
+from . import versions
+from .builder import Builder, Socket
+
+MARK = "catenary_group"
+VERSION = "catenary_group_version"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    """Also the mark in saved files, so it never changes."""
+    version: int
+    build: Callable[[Builder], Socket]
+
+
+def node_group(recipe: Recipe) -> Any:
+    """Return the file's own group for a recipe, building it the first time."""
+    for group in bpy.data.node_groups:
+        if (
+            group.get(MARK) == recipe.name
+            and group[VERSION] == recipe.version
+            and not group.library
+        ):
+            return group
+    group: Any = bpy.data.node_groups.new(f"Catenary {recipe.name}", "GeometryNodeTree")
+    group[MARK], group[VERSION] = recipe.name, recipe.version
+    group.is_modifier = True
+    builder = Builder(group)
+    builder.finish(recipe.build(builder))
+    return group
+
+
+def recipe_name(modifier: Any) -> str | None:
+    """Which of our groups a modifier uses, if any."""
+    group = modifier.node_group if modifier.type == "NODES" else None
+    return group.get(MARK) if group else None
+
+
+def input_identifiers(modifier: Any) -> dict[str, str]:
+    return {
+        item.name: item.identifier
+        for item in modifier.node_group.interface.items_tree
+        if item.item_type == "SOCKET" and item.in_out == "INPUT"
+    }
+
+
+def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
+    """Set those inputs that the group has. Equal values are left, since a write re-evaluates."""
+    identifiers = input_identifiers(modifier)
+    for name, value in values.items():
+        if name in identifiers and versions.get_input(modifier, identifiers[name]) != value:
+            versions.set_input(modifier, identifiers[name], value)

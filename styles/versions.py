@@ -1,0 +1,48 @@
+"""Everything that differs between the supported versions of Blender."""
+
+from typing import Any
+
+import bpy
+
+_INPUTS_ARE_STRUCTS = "properties" in bpy.types.NodesModifier.bl_rna.properties
+
+
+def get_input(modifier: Any, identifier: str) -> Any:
+    if _INPUTS_ARE_STRUCTS:
+        return getattr(modifier.properties.inputs, identifier).value
+    return modifier.get(identifier)
+
+
+def set_input(modifier: Any, identifier: str, value: Any) -> None:
+    if _INPUTS_ARE_STRUCTS:
+        getattr(modifier.properties.inputs, identifier).value = value
+    else:
+        modifier[identifier] = value
+        modifier.id_data.update_tag(refresh={"DATA"})
+
+
+def input_path(modifier: Any, identifier: str) -> str:
+    """The data path, from the object, by which a modifier's input is keyed."""
+    if _INPUTS_ARE_STRUCTS:
+        return getattr(modifier.properties.inputs, identifier).path_from_id("value")
+    return f'{modifier.path_from_id()}["{identifier}"]'
+
+
+def shader_tree(material: Any) -> Any:
+    if material.node_tree is None:
+        material.use_nodes = True
+    return material.node_tree
+
+
+def action_curves(owner: Any) -> Any:
+    """The collection of F-Curves that animate a data-block, or an empty tuple."""
+    animation = owner.animation_data
+    if animation is None or animation.action is None:
+        return ()
+    if not hasattr(animation, "action_slot"):
+        return animation.action.fcurves
+    for layer in animation.action.layers:
+        for strip in layer.strips:
+            if animation.action_slot and (bag := strip.channelbag(animation.action_slot)):
+                return bag.fcurves
+    return ()

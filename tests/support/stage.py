@@ -1,0 +1,146 @@
+"""Makes things in a real Blender scene, and reads back what Blender would show."""
+
+import bpy
+import numpy as np
+from oracle import Cable, distance_to_polyline
+
+
+def add(name, data=None, location=(0, 0, 0), parent=None, collection=None):
+    thing = bpy.data.objects.new(name, data)
+    thing.location, thing.parent = location, parent
+    (collection or bpy.context.scene.collection).objects.link(thing)
+    return thing
+
+
+def empties(*locations):
+    return [add(chr(ord("A") + i % 26), location=place) for i, place in enumerate(locations)]
+
+
+def pair(end=(10, 0, 0)):
+    return empties((0, 0, 0), end)
+
+
+def mesh(name, vertices, edges=(), faces=(), **where):
+    data = bpy.data.meshes.new(name)
+    data.from_pydata(vertices, edges, faces)
+    return add(name, data, **where)
+
+
+def collection(name):
+    made = bpy.data.collections.new(name)
+    bpy.context.scene.collection.children.link(made)
+    return made
+
+
+def select(*things):
+    """The last one becomes active."""
+    bpy.context.view_layer.update()
+    for thing in bpy.context.view_layer.objects:
+        thing.select_set(thing in things)
+    bpy.context.view_layer.objects.active = things[-1] if things else None
+
+
+def key(owner, path, values):
+    """Key a property at each frame of {frame: value}, with straight lines between."""
+    for frame, value in values.items():
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+    for action in bpy.data.actions:
+        layers = getattr(action, "layers", None)
+        bags = layers[0].strips[0].channelbags if layers else [action]
+        for curve in (curve for bag in bags for curve in bag.fcurves):
+            for point in curve.keyframe_points:
+                point.interpolation = "LINEAR"
+
+
+def evaluated(thing):
+    return thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
+
+
+def where(thing):
+    return np.array(evaluated(thing).matrix_world.translation, float)
+
+
+def to_world(thing, points):
+    matrix = np.array(thing.matrix_world, float)
+    return np.asarray(points, float).reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def stored_line(cable):
+    """The centre line in world space as it is now, with no evaluation."""
+    if cable.type == "CURVE":
+        return to_world(cable, [p.co for s in cable.data.splines for p in s.bezier_points])
+    return to_world(cable, [vertex.co for vertex in cable.data.vertices])
+
+
+def line(cable):
+    bpy.context.view_layer.update()
+    return stored_line(cable)
+
+
+def span_lines(cable):
+    return line(cable).reshape(-1, cable.catenary.segments + 1, 3)
+
+
+def surface(thing):
+    """The evaluated vertices in world space."""
+    shown = evaluated(thing)
+    points = to_world(shown, [vertex.co for vertex in shown.to_mesh().vertices])
+    shown.to_mesh_clear()
+    return points
+
+
+def sag(cable):
+    """Of a level span with an even number of segments."""
+    points = line(cable)
+    return points[0, 2] - points[:, 2].min()
+
+
+def assert_hangs(points, start, end, within=1e-5, **shape):
+    """The points run from start to end along the reference curve."""
+    true = Cable(start, end, **shape)
+    within *= max(float(true.length), 1)
+    np.testing.assert_allclose(points[[0, -1]], [start, end], atol=within, rtol=0)
+    assert distance_to_polyline(points, true.dense()).max() < within
+
+
+def reopen(path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+
+
+def census():
+    kinds = ("objects", "meshes", "curves", "materials", "node_groups", "actions", "collections")
+    return {kind: sorted(getattr(bpy.data, kind).keys()) for kind in kinds}
+
+
+def front_camera(centre=(5, -2), width=16, pixels=96):
+    """A quick render of the XZ plane on a clear background."""
+    scene = bpy.context.scene
+    scene.camera = add("Front", bpy.data.cameras.new("Front"), (centre[0], -30, centre[1]))
+    scene.camera.rotation_euler.x = np.pi / 2
+    scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", width
+    scene.render.resolution_x = scene.render.resolution_y = pixels
+    scene.render.engine, scene.render.film_transparent = "CYCLES", True
+    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 8, False, 0
+    scene.cycles.pixel_filter_type = "BOX"
+
+
+def render(path, animation=False):
+    bpy.context.scene.render.filepath = str(path)
+    bpy.ops.render.render(animation=animation, write_still=True)
+    return path
+
+
+def armature(name="Rig"):
+    """One bone, "Arm", from the origin to (0, 2, 0)."""
+    rig = add(name, bpy.data.armatures.new(name))
+    select(rig)
+    bpy.ops.object.mode_set(mode="EDIT")
+    rig.data.edit_bones.new("Arm").tail = (0, 2, 0)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def drive(owner, path, expression, index=-1):
+    owner.driver_add(path, index).driver.expression = expression

@@ -1,0 +1,176 @@
+"""Runs inside a Blender window, and works it with simulated input.
+
+A scenario is a generator: at each yield Blender handles the events so far and redraws.
+"""
+
+import importlib
+import os
+import shutil
+import sys
+import traceback
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Euler
+
+mouse = {"x": 500, "y": 450}
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def area():
+    return next(area for area in window().screen.areas if area.type == "VIEW_3D")
+
+
+def region(kind):
+    return next(region for region in area().regions if region.type == kind)
+
+
+def api():
+    return importlib.import_module("bl_ext.user_default.catenary.api")
+
+
+def send(kind, value, **options):
+    window().event_simulate(kind, value, **mouse, **options)
+
+
+def settle(ticks=3):
+    for _ in range(ticks):
+        yield
+
+
+def move(x, y):
+    mouse.update(x=round(x), y=round(y))
+    send("MOUSEMOVE", "NOTHING")
+    yield from settle(2)
+
+
+def press(key, **options):
+    send(key, "PRESS", **options)
+    yield
+    send(key, "RELEASE")
+    yield from settle()
+
+
+def write(text):
+    for letter in text:
+        key = letter.upper() if letter.isalpha() else "SPACE"
+        send(key, "PRESS", unicode=letter)
+        send(key, "RELEASE")
+        yield
+    yield from settle()
+
+
+def click(x, y, **options):
+    yield from move(x, y)
+    yield from press("LEFTMOUSE", **options)
+
+
+def drag(start, end, midway=lambda: None):
+    yield from move(*start)
+    send("LEFTMOUSE", "PRESS")
+    yield
+    for place in np.linspace(start, end, 6)[1:]:
+        yield from move(*place)
+    midway()
+    send("LEFTMOUSE", "RELEASE")
+    yield from settle()
+
+
+def over_view():
+    yield from move(region("WINDOW").x + 420, region("WINDOW").y + 560)
+
+
+def search(text):
+    yield from over_view()
+    yield from press("F3")
+    yield from write(text)
+    yield from press("RET")
+
+
+def undo():
+    yield from over_view()
+    yield from press("Z", ctrl=True)
+
+
+def redo():
+    yield from over_view()
+    yield from press("Z", ctrl=True, shift=True)
+
+
+def on_screen(point):
+    view = region("WINDOW")
+    x, y = location_3d_to_region_2d(view, area().spaces.active.region_3d, point)
+    return view.x + x, view.y + y
+
+
+def look_at(location, distance, rotation=(np.pi / 2, 0, 0)):
+    view = area().spaces.active.region_3d
+    view.view_location, view.view_distance = location, distance
+    view.view_rotation = Euler(rotation).to_quaternion()
+    yield from settle()
+
+
+def sidebar_button():
+    sidebar = region("UI")
+    return sidebar.x + 100, sidebar.y + sidebar.height - 48
+
+
+def find_field(path, within=None, x=170):
+    """Hover down a region until the pointer is on the property whose path ends so."""
+    within = within or region("UI")
+    for y in range(within.y + within.height - 30, within.y, -9):
+        yield from move(within.x + x, y)
+        with bpy.context.temp_override(window=window(), area=area(), region=within):
+            hovered = bpy.context.property
+        if hovered and hovered[1].endswith(path):
+            return within.x + x, y - 3
+    raise AssertionError(f"no field for {path}")
+
+
+def checkpoint():
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.ed.undo_push(message="Set-up")
+    yield from settle()
+
+
+def screenshot(name):
+    """Blender's own screenshot is black under software OpenGL, so copy the X server's screen."""
+    yield from settle(5)
+    folder = Path(os.environ["SCREEN_FOLDER"])
+    shutil.copy(folder / "Xvfb_screen0", folder / f"{name}.xwd")
+
+
+def _whole(module, name):
+    from extension import install
+
+    install(os.environ["EXTENSION_ZIP"])
+    bpy.context.preferences.view.show_tooltips = False
+    yield from press("ESC")
+    bpy.data.batch_remove([bpy.data.objects["Cube"]])
+    area().spaces.active.show_region_ui = True
+    yield from settle(5)
+    region("UI").active_panel_category = "Catenary"
+    yield from over_view()
+    yield from getattr(importlib.import_module(module), name)()
+
+
+def play(module, name):
+    steps = _whole(module, name)
+
+    def advance():
+        try:
+            next(steps)
+        except BaseException as end:
+            passed = isinstance(end, StopIteration)
+            print("SCENARIO PASSED") if passed else traceback.print_exc()
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0 if passed else 1)  # An exception in a timer would leave Blender running.
+        return 0.03
+
+    bpy.app.timers.register(advance, first_interval=0.5, persistent=True)

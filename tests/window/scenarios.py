@@ -1,0 +1,207 @@
+"""What an artist does in the window. Objects are fetched by name, since undo replaces them."""
+
+import os
+from pathlib import Path
+
+import bpy
+import hands
+import numpy as np
+import stage
+
+
+def named(name):
+    return bpy.data.objects[name]
+
+
+def assert_shown(name="Cable", start="A", end="B", **shape):
+    """Without asking for an evaluation: the window must have brought the cable up to date."""
+    points = stage.stored_line(named(name))
+    stage.assert_hangs(points, named(start).location, named(end).location, **shape)
+
+
+def two_empties():
+    stage.empties((-5, 0, 3), (5, 0, 4))
+    stage.select()
+    yield from hands.look_at((2, 0, 2), 21, (1.35, 0, 0))
+    yield from hands.checkpoint()
+
+
+def select_both():
+    yield from hands.click(*hands.on_screen(named("A").location))
+    yield from hands.click(*hands.on_screen(named("B").location), shift=True)
+
+
+def first_cable():
+    yield from two_empties()
+    yield from hands.click(*hands.sidebar_button())
+    assert "Cable" not in bpy.data.objects, "the button is grey with nothing selected"
+    yield from hands.screenshot("nothing_selected")
+    yield from select_both()
+    yield from hands.click(*hands.sidebar_button())
+    assert_shown(factor=0.05)
+    assert bpy.context.scene.render.use_lock_interface
+    yield from hands.screenshot("first_cable")
+
+    x, y = yield from hands.find_field("slack_slider")
+    yield from hands.drag((x, y), (x + 25, y))
+    factor = named("Cable").catenary.length_factor
+    assert factor > 0.1
+    assert_shown(factor=factor)
+
+    yield from hands.click(*hands.on_screen(named("B").location))
+    bpy.context.preferences.inputs.use_mouse_continuous = False
+    yield from hands.press("G")
+    x, y = hands.on_screen(named("B").location)
+    yield from hands.move(x - 60, y + 40)
+    yield from hands.move(x - 120, y + 80)
+    assert named("B").location.x < 4
+    assert_shown(factor=factor)  # In the middle of the drag.
+    yield from hands.press("LEFTMOUSE")
+    moved = named("B").location[:]
+
+    yield from hands.undo()
+    assert named("B").location[:] == (5, 0, 4)
+    assert_shown(factor=factor)
+    yield from hands.undo()  # The click that selected B.
+    yield from hands.undo()
+    assert_shown(factor=0.05)
+    yield from hands.undo()
+    assert "Cable" not in bpy.data.objects
+    assert not bpy.data.node_groups
+
+    yield from hands.redo()
+    assert_shown(factor=0.05)
+    yield from hands.redo()
+    assert_shown(factor=factor)
+    yield from hands.redo()
+    yield from hands.redo()
+    assert named("B").location[:] == moved
+    assert_shown(factor=factor)
+    named("A").location.z = 6
+    yield from hands.settle()
+    assert_shown(factor=factor)
+
+
+def search_and_redo_panel():
+    yield from two_empties()
+    yield from select_both()
+    yield from hands.search("add catenary")
+    assert_shown(factor=0.05)
+
+    def adjust(**values):
+        last = bpy.context.window_manager.operators[-1]
+        for name, value in values.items():
+            setattr(last.properties, name, value)
+        place = {"window": hands.window(), "area": hands.area(), "region": hands.region("WINDOW")}
+        with bpy.context.temp_override(**place):
+            bpy.ops.ed.undo_redo()
+        yield from hands.settle()
+
+    panel = hands.region("HUD")
+    yield from hands.click(panel.x + 60, panel.y + 12)
+    yield from adjust(length_factor=0.3)
+    assert_shown(factor=0.3)
+    yield from adjust(mode="SAG", output="CURVE")
+    assert (named("Cable").type, named("Cable").catenary.mode) == ("CURVE", "SAG")
+    assert_shown(factor=0.3)
+    yield from adjust(mode="LENGTH", length=8)
+    assert_shown(factor=0)
+    yield from hands.screenshot("too_short")
+    yield from hands.undo()
+    assert sorted(bpy.data.objects.keys()) == ["A", "B", "Camera", "Light"]
+
+
+def add_menu():
+    yield from two_empties()
+    for menu, kind in (("mesh", "MESH"), ("curve", "CURVE")):
+        stage.select(named("A"), named("B"))
+        yield from hands.over_view()
+        yield from hands.press("A", shift=True)
+        yield from hands.write(f"{menu} caten")
+        yield from hands.press("RET")
+        assert bpy.context.view_layer.objects.active.type == kind
+        assert_shown(bpy.context.view_layer.objects.active.name, factor=0.05)
+
+
+def duplicate_and_delete():
+    yield from two_empties()
+    stage.select(named("A"), named("B"), hands.api().hang(named("A"), named("B"), length=12))
+    for number, keys in ((1, {"shift": True}), (2, {"alt": True})):
+        yield from hands.over_view()
+        yield from hands.press("D", **keys)
+        yield from hands.move(hands.mouse["x"] + 30, hands.mouse["y"] - 70)
+        yield from hands.press("LEFTMOUSE")
+        named(f"B.00{number}").location.x -= 1
+        yield from hands.settle()
+    for suffix in ("", ".001", ".002"):
+        assert_shown(f"Cable{suffix}", f"A{suffix}", f"B{suffix}", length=12)
+
+    stage.select(named("B"))
+    yield from hands.checkpoint()
+    yield from hands.press("DEL")
+    yield from hands.click(*hands.on_screen(stage.stored_line(named("Cable"))[8]))
+    assert "was deleted" in named("Cable").data["_catenary_record"]["problem"]
+    bpy.context.scene.render.use_lock_interface = False
+    yield from hands.screenshot("deleted_anchor")
+    yield from hands.click(*(yield from hands.find_field("use_lock_interface")))
+    assert bpy.context.scene.render.use_lock_interface
+    while "B" not in bpy.context.scene.objects:
+        yield from hands.undo()
+    named("B").location.x = 3
+    yield from hands.settle()
+    assert_shown(length=12)
+    assert not named("Cable").data["_catenary_record"]["problem"]
+
+
+def animated_cable(frames):
+    a, b = stage.empties((-5, 0, 3), (5, 0, 3))
+    stage.key(b, "location", {1: (5, 0, 3), frames: (1, 0, 3)})
+    bpy.context.scene.frame_end = frames
+    bpy.context.scene.frame_set(1)
+    return hands.api().hang(a, b, length=12, radius=0.15)
+
+
+def bake_with_progress_and_cancel():
+    stage.select(animated_cable(9000))
+    yield from hands.checkpoint()
+    before = stage.census()
+    yield from hands.search("bake cable")
+    assert 1 < bpy.context.scene.frame_current < 9000
+    yield from hands.screenshot("baking")
+    yield from hands.press("ESC")
+    assert (stage.census(), bpy.context.scene.frame_current) == (before, 1)
+    assert not named("Cable").hide_render
+
+    bpy.context.scene.frame_end = 30
+    yield from hands.search("bake cable")
+    while hands.window().modal_operators:
+        yield
+    assert len(named("Cable Baked").data.shape_keys.key_blocks) == 30
+    yield from hands.undo()
+    assert stage.census() == before
+
+
+def threaded_render():
+    """The test that starts this judges the frames."""
+    animated_cable(200)
+    stage.front_camera(centre=(0, 0), width=16, pixels=64)
+    scene = bpy.context.scene
+    scene.render.filepath = str(Path(os.environ["SCREEN_FOLDER"], "frame_"))
+    bpy.context.preferences.view.render_display_type = "NONE"
+    finished = []
+    bpy.app.handlers.render_complete.append(lambda *_: finished.append(True))
+    yield from hands.settle()
+    with bpy.context.temp_override(window=hands.window()):
+        bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+    turns = 0
+    while not finished:
+        # The lock ignores the mouse, so the view is turned directly as well.
+        hands.send("MIDDLEMOUSE", "PRESS")
+        yield from hands.move(500 + 100 * np.sin(turns), 450)
+        hands.send("MIDDLEMOUSE", "RELEASE")
+        yield from hands.look_at((0, 0, 1), 20, (1.2, 0, turns / 5))
+        turns += 1
+    assert turns > 3, "the render did not run beside the interface"
+    yield from hands.settle(20)
+    assert scene.frame_current == 1
+    assert_shown(length=12)

@@ -1,0 +1,95 @@
+"""Plays each scenario in a real window. Screenshots go to build/screenshots/."""
+
+import os
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+
+import pixels
+import pytest
+from extension import ROOT
+from PIL import Image
+
+BLENDER = os.environ.get("BLENDER") or shutil.which("blender")
+WIDTH, HEIGHT = 1400, 900
+
+pytestmark = [
+    pytest.mark.once,
+    pytest.mark.skipif(
+        not (os.environ.get("BLENDER") or (BLENDER and shutil.which("Xvfb"))),
+        reason="needs Xvfb, and BLENDER set to a Blender executable",
+    ),
+]
+
+
+@pytest.fixture
+def play(archive, tmp_path):
+    screen = ["-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", tmp_path, "-nolisten", "tcp"]
+    server = subprocess.Popen(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE, text=True)
+    (tmp_path / "user").mkdir()
+    variables = {
+        "DISPLAY": f":{server.stdout.readline().strip()}",
+        "WAYLAND_DISPLAY": "",
+        "BLENDER_USER_RESOURCES": str(tmp_path / "user"),
+        "EXTENSION_ZIP": str(archive),
+        "SCREEN_FOLDER": str(tmp_path),
+    }
+
+    def run(name):
+        import mpmath
+
+        (tmp_path / "mpmath").symlink_to(Path(mpmath.__file__).parent)  # For the reference curve.
+        paths = [str(p) for p in (ROOT / "tests/window", ROOT / "tests/support", ROOT / "tools", tmp_path)]
+        script = f"import sys; sys.path += {paths}; import hands; hands.play('scenarios', '{name}')"
+        window = ["--enable-event-simulate", "-p", "0", "0", str(WIDTH), str(HEIGHT)]
+        done = subprocess.run(
+            [BLENDER, "--factory-startup", *window, "--python-expr", script],
+            env={**os.environ, **variables},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=500,
+        )
+        for dump in tmp_path.glob("*.xwd"):
+            save_screenshot(dump)
+        assert "SCENARIO PASSED" in done.stdout, done.stdout[-3000:]
+        assert "Traceback" not in done.stdout, done.stdout[-3000:]
+
+    yield run
+    server.terminate()
+    server.wait()
+
+
+def save_screenshot(dump):
+    data = dump.read_bytes()
+    header = struct.unpack(">25I", data[:100])
+    start = header[0] + 12 * header[19]  # After the header and the colour table.
+    folder = ROOT / "build" / "screenshots"
+    folder.mkdir(parents=True, exist_ok=True)
+    picture = Image.frombytes("RGB", (WIDTH, HEIGHT), data[start:], "raw", "BGRX")
+    picture.save(folder / f"{dump.stem}.png")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "first_cable",
+        "search_and_redo_panel",
+        "add_menu",
+        "duplicate_and_delete",
+        "bake_with_progress_and_cancel",
+    ],
+)
+def test_scenario(play, name):
+    play(name)
+
+
+@pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))
+def test_threaded_render(play, tmp_path, run):
+    play("threaded_render")
+    frames = sorted(tmp_path.glob("frame_*.png"))
+    assert len(frames) == 200
+    for number in (*range(0, 200, 13), 199):
+        end = (5 - 4 * number / 199, 0, 3)
+        pixels.assert_shows(frames[number], (-5, 0, 3), end, radius=0.15, centre=(0, 0), length=12)

@@ -1,0 +1,71 @@
+"""The top of the sidebar: the button, what a first cable needs, and its measurements."""
+
+from typing import Any
+
+from ..scene import messages, modes, record
+from ..scene.cables import is_cable, settings_of
+from .base import SidebarPanel, paragraph, shows_settings, split
+
+
+class CATENARY_PT_main(SidebarPanel):
+    bl_label = "Catenary"
+
+    def draw(self, context: Any) -> None:
+        layout, cable = split(self.layout), context.active_object
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("catenary.add", icon="SPHERECURVE")
+        if not is_cable(cable):
+            if len(context.selected_objects) < 2:
+                paragraph(context, layout, "Select two empties, or any two objects")
+            return
+
+        if shows_settings(cable):
+            _draw_settings(context, layout, settings_of(cable))
+        if warning := messages.warning(cable):
+            box = layout.box()
+            box.alert = True
+            paragraph(context, box, warning, "ERROR")
+        if shows_settings(cable):
+            _draw_measurements(layout, cable)
+        if not context.scene.render.use_lock_interface:
+            _draw_lock_offer(context, layout.box())
+
+
+def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
+    layout.prop(settings, "mode")
+    chosen = modes.MODES[settings.mode]
+    column = layout.column(align=True)
+    column.prop(settings, chosen.setting)
+    if settings.mode == "FACTOR":
+        column.prop(settings, "slack_slider", slider=True)
+    if settings.mode == "TENSION":
+        column.prop(settings, "weight")
+    if modes.mode_in_effect(settings, settings.mode) != settings.mode:
+        text = f"No one value gives this shape, so it is kept until you change {chosen.label}"
+        paragraph(context, layout, text)
+    column = layout.column()
+    column.prop(settings, "radius")
+    column.prop(settings, "segments")
+    column.prop(settings, "live")
+
+
+def _draw_measurements(layout: Any, cable: Any) -> None:
+    settings, spans = settings_of(cable), record.read(cable).spans
+    box = layout.box()
+    column = box.column(align=True)
+    if spans > 1:
+        column.label(text=f"{spans:,} spans")
+    column.prop(settings, "shown_length", text="Total Length" if spans > 1 else "Length")
+    column.prop(settings, "shown_sag", text="Greatest Sag" if spans > 1 else "Sag")
+    box.column().prop(settings, "shown_lowest_point", text="Lowest")
+
+
+def _draw_lock_offer(context: Any, box: Any) -> None:
+    text = "Lock Interface is off. Blender can crash if a cable moves while it renders"
+    paragraph(context, box, text, "ERROR")
+    box.use_property_split = False
+    box.prop(context.scene.render, "use_lock_interface", toggle=True, icon="LOCKED")
+
+
+CLASSES = (CATENARY_PT_main,)

@@ -1,0 +1,54 @@
+"""Menu entries. Operator search finds only what is in a menu."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Menu
+
+
+class CATENARY_MT_object(Menu):
+    bl_label = "Catenary"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("catenary.add", icon="SPHERECURVE")
+        layout.separator()
+        for name in ("convert", "bake", "apply", "rebuild"):
+            layout.operator(f"catenary.{name}")
+
+
+def _add_mesh(menu: Any, _: Any) -> None:
+    _add_entry(menu, "MESH")
+
+
+def _add_curve(menu: Any, _: Any) -> None:
+    _add_entry(menu, "CURVE")
+
+
+def _add_entry(menu: Any, output: str) -> None:
+    menu.layout.separator()
+    menu.layout.operator("catenary.add", text="Catenary", icon="SPHERECURVE").output = output
+
+
+def _object_menu(menu: Any, _: Any) -> None:
+    menu.layout.separator()
+    menu.layout.menu("CATENARY_MT_object")
+
+
+_ENTRIES = {
+    "VIEW3D_MT_mesh_add": _add_mesh,
+    "VIEW3D_MT_curve_add": _add_curve,
+    "VIEW3D_MT_object": _object_menu,
+}
+CLASSES = (CATENARY_MT_object,)
+
+
+def attach() -> None:
+    for menu, entry in _ENTRIES.items():
+        getattr(bpy.types, menu).append(entry)
+
+
+def detach() -> None:
+    for menu, entry in _ENTRIES.items():
+        getattr(bpy.types, menu).remove(entry)
