@@ -3,6 +3,7 @@ from typing import Any
 from bpy.types import Context, Object
 
 from ..scene import create
+from .base import selected
 from .maker import MakerOperator
 
 
@@ -14,13 +15,11 @@ class CATENARY_OT_add(MakerOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        count = len(context.selected_objects)
+        count = len(selected(context))
         return (
             "" if count == 2 else f"Select two objects to hang a cable between ({count} selected)"
         )
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = sorted(
-            context.selected_objects, key=lambda o: (o == context.active_object, o.name)
-        )
+        anchors = sorted(selected(context), key=lambda o: (o == context.active_object, o.name))
         return create.through_anchors(anchors, "Cable", self.output, settings)

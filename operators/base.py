@@ -10,6 +10,10 @@ from ..solver import CatenaryError
 Outcome = set[Any]
 
 
+def selected(context: Context) -> list[Object]:
+    return list(context.selected_objects or ())
+
+
 class CatenaryOperator(Operator):
     """Subclasses give `why_not` and `run`, and a `CatenaryError` becomes a message."""
 
@@ -57,7 +61,7 @@ class CableOperator(CatenaryOperator):
 
     def for_each_selected(self, context: Context, action: Any) -> None:
         """A cable that cannot be done does not stop the others."""
-        chosen = dict.fromkeys((self.active(context), *context.selected_objects))
+        chosen = dict.fromkeys((self.active(context), *selected(context)))
         cables, errors = [thing for thing in chosen if is_cable(thing)], []
         for cable in cables:
             try:

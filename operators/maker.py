@@ -6,7 +6,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..scene import create, edits, messages, selection
-from ..scene.cables import settings_of
+from ..scene.cables import is_cable, settings_of
 from ..scene.modes import MODES
 from ..scene.shared_properties import shared
 from ..scene.world import World, with_world
@@ -39,10 +39,21 @@ class MakerOperator(CatenaryOperator):
         ],
     )
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        # Blender shows the redo panel only while this passes, and by then the cable is selected.
+        last: Any = context.active_operator
+        just_ran = last is not None and last.bl_idname == cls.__name__
+        return (
+            just_ran and context.mode == "OBJECT" and is_cable(context.active_object)
+        ) or super().poll(context)
+
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
+        if reason := self.why_not(context):
+            raise CatenaryError(reason)
         render = World().scene.render
         was_locked = render.use_lock_interface
         cable = self.make(context, self._settings())

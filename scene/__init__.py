@@ -11,7 +11,7 @@ _IS_EXTENSION = __name__.startswith("bl_ext.")
 
 
 def register() -> None:
-    if properties.CableSettings.is_registered:
+    if properties.CableSettings.is_registered:  # pyright: ignore[reportAttributeAccessIssue]
         return
     properties.register()
     live.register()

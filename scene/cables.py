@@ -46,15 +46,17 @@ def require_editable(candidate: Any) -> None:
         raise CatenaryError(reason)
 
 
-def why_untouchable(cable: Object) -> str:
-    """Why nothing may be written to this cable now, or an empty string."""
+def why_not_ours(cable: Object) -> str:
+    """Why this cable is never written to, or an empty string."""
     if settings_of(cable).format_version > FORMAT_VERSION:
         return _NEWER
-    if cable.library:
-        return "Linked from another file. Make a library override to edit it"
-    if cable.mode != "OBJECT":
-        return "Paused until the cable is back in Object Mode"
-    return ""
+    return "Linked from another file. Make a library override to edit it" if cable.library else ""
+
+
+def why_untouchable(cable: Object) -> str:
+    """Why this cable's geometry may not be written to now, or an empty string."""
+    paused = "Paused until the cable is back in Object Mode" if cable.mode != "OBJECT" else ""
+    return why_not_ours(cable) or paused
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def checked_value(name: str, value: Any) -> Any:
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise CatenaryError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
     check_range(name, value)
-    return int(value) if whole else float(value)
+    return int(float(value)) if whole else float(value)
 
 
 def check_range(name: str, value: Any, where: str = "") -> None:

@@ -9,7 +9,15 @@ from bpy.types import Context, Object
 
 from ..solver import CatenaryError
 from . import hanging, modes, record, table, upkeep
-from .cables import is_cable, is_quiet, quietly, require_editable, settings_of, why_untouchable
+from .cables import (
+    is_cable,
+    is_quiet,
+    quietly,
+    require_editable,
+    settings_of,
+    why_not_ours,
+    why_untouchable,
+)
 from .outputs import look
 from .rebuild import rebuild, rebuild_or_raise
 from .world import World, with_world
@@ -45,7 +53,7 @@ def _callback(adjust: Callable[[Any], None]) -> Callback:
     @wraps(adjust)
     def callback(owner: Any, _: Context) -> None:
         cable = owner.id_data
-        if not is_quiet() and is_cable(cable):
+        if not is_quiet() and is_cable(cable) and not why_not_ours(cable):
             with quietly():
                 adjust(owner)
                 refresh(cable)

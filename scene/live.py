@@ -10,8 +10,8 @@ from .cables import is_cable
 from .rebuild import rebuild
 from .world import World
 
-# By scene. Unit scale is no dependency, and a scene that is not here has not been looked at yet.
-_unit_scales: dict[int, float] = {}
+# By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
+_unit_scales: dict[tuple[int, str], float] = {}
 
 
 @persistent
@@ -33,20 +33,25 @@ def before_save(*_: Any) -> None:
 
 
 @persistent
-def before_load(*_: Any) -> None:
+def after_load(*_: Any) -> None:
+    """The first evaluation of a file calls no handler."""
     _unit_scales.clear()
+    if bpy.context.view_layer:
+        depsgraph = bpy.context.evaluated_depsgraph_get()
+        after_edit(bpy.context.scene, depsgraph)  # pyright: ignore[reportArgumentType]
 
 
-def _update(scene: Scene, world: World, depsgraph: Depsgraph) -> None:
-    if _unit_scales.get(scene.session_uid) != world.metres_per_unit:
-        _unit_scales[scene.session_uid] = world.metres_per_unit
-        changed: list[Any] = list(depsgraph.ids)
+def _update(scene: Scene, world: World, depsgraph: Any) -> None:
+    layer = scene.session_uid, depsgraph.view_layer.name
+    if _unit_scales.get(layer) != world.metres_per_unit:
+        _unit_scales[layer] = world.metres_per_unit
+        changed = list(depsgraph.ids)
     else:
         changed = [update.id for update in depsgraph.updates]
-    objects = {thing.original for thing in changed if isinstance(thing, Object)}
+    objects: set[Any] = {thing.original for thing in changed if isinstance(thing, Object)}
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.
     if world.is_edit and any(isinstance(thing, Scene) for thing in changed):
-        objects.add(depsgraph.view_layer.objects.active)  # pyright: ignore
+        objects.add(depsgraph.view_layer.objects.active)
     if cables := [candidate for candidate in objects if is_cable(candidate)]:
         rebuild(cables, world)
 
@@ -55,7 +60,7 @@ _HANDLERS = {
     "depsgraph_update_post": after_edit,
     "frame_change_post": after_frame_change,
     "save_pre": before_save,
-    "load_pre": before_load,
+    "load_post": after_load,
 }
 
 

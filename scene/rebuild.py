@@ -13,7 +13,7 @@ from bpy.types import Object
 from ..solver import CatenaryError
 from ..solver.arrays import Floats
 from . import hanging, record, table, upkeep
-from .cables import settings_of, why_untouchable
+from .cables import settings_of, why_not_ours, why_untouchable
 from .outputs import OUTPUTS, look
 from .placing import Space
 from .world import NotEvaluated, World
@@ -73,7 +73,7 @@ def _recording_faults(cable: Object) -> Iterator[None]:
 def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job | None:
     """Return the work to be done, if there is any."""
     if why_untouchable(cable):
-        if cable.mode != "OBJECT":
+        if not why_not_ours(cable):
             record.amend(cable, stamp="")  # The points may be moved meanwhile.
         return None
     settings, data = settings_of(cable), cable.data
@@ -114,7 +114,7 @@ def _draw(jobs: list[Job]) -> list[Drawn]:
         origins = np.repeat([job.space.origin for job in jobs], counts, axis=0).T
     spans = table.solve(columns, first.hanging.gravity, origins)
     geometry = OUTPUTS[first.cable.type].draw(spans, first.segments)
-    readouts = spans.length, spans.sag, spans.lowest_point, spans.status
+    readouts: tuple[Any, ...] = spans.length, spans.sag, spans.lowest_point, spans.status
     results, start = [], 0
     for count in counts:
         rows, start = slice(start, start + count), start + count

@@ -27,7 +27,8 @@ class Record(NamedTuple):
 
 
 def read(cable: Object) -> Record:
-    stored = _data(cable).get(KEY)
+    # Library overrides read every property of every object, those of empties too.
+    stored = _data(cable).get(KEY) if cable.data else None
     if stored is None:
         return Record()
     return Record(

@@ -46,7 +46,8 @@ def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
         return matrix
     drivers = cable.animation_data.drivers if cable.animation_data else ()
     keyed = any("location" in curve.data_path for curve in (*action_curves(cable), *drivers))
-    if keyed or cable.parent or cable.constraints or any(cable.lock_location[:]) or cable.children:
+    locks: Any = cable.lock_location
+    if keyed or cable.parent or cable.constraints or any(locks) or cable.children:
         return matrix
     moved = matrix.copy()
     moved.translation = start

@@ -18,7 +18,7 @@ def set_input(modifier: Any, identifier: str, value: Any) -> None:
         getattr(modifier.properties.inputs, identifier).value = value
     else:
         modifier[identifier] = value
-        modifier.id_data.update_tag(refresh={"DATA"})
+    modifier.id_data.update_tag(refresh={"DATA"})
 
 
 def input_path(modifier: Any, identifier: str) -> str:

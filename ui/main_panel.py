@@ -14,7 +14,8 @@ class CATENARY_PT_main(SidebarPanel):
         layout, cable = split(self.layout), context.active_object
         row = layout.row(align=True)
         row.scale_y = 1.3
-        row.operator("catenary.add", icon="SPHERECURVE")
+        row.enabled = len(context.selected_objects) >= 2
+        row.operator("catenary.add", icon="CURVE_DATA")
         if not is_cable(cable):
             if len(context.selected_objects) < 2:
                 paragraph(context, layout, "Select two empties, or any two objects")
@@ -53,6 +54,7 @@ def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
 def _draw_measurements(layout: Any, cable: Any) -> None:
     settings, spans = settings_of(cable), record.read(cable).spans
     box = layout.box()
+    box.emboss = "NONE"
     column = box.column(align=True)
     if spans > 1:
         column.label(text=f"{spans:,} spans")

@@ -12,7 +12,7 @@ class CATENARY_MT_object(Menu):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
-        layout.operator("catenary.add", icon="SPHERECURVE")
+        layout.operator("catenary.add", icon="CURVE_DATA")
         layout.separator()
         for name in ("convert", "bake", "apply", "rebuild"):
             layout.operator(f"catenary.{name}")
@@ -28,7 +28,7 @@ def _add_curve(menu: Any, _: Any) -> None:
 
 def _add_entry(menu: Any, output: str) -> None:
     menu.layout.separator()
-    menu.layout.operator("catenary.add", text="Catenary", icon="SPHERECURVE").output = output
+    menu.layout.operator("catenary.add", text="Catenary", icon="CURVE_DATA").output = output
 
 
 def _object_menu(menu: Any, _: Any) -> None:

@@ -78,7 +78,7 @@ def _copy_modifiers(source: Object, target: Object) -> list[str]:
         if modifier == ours:
             continue
         count = len(target.modifiers)
-        both = bpy.context.temp_override(object=source, selected_objects=[target])
+        both: Any = bpy.context.temp_override(object=source, selected_objects=[target])
         with both, suppress(RuntimeError):
             bpy.ops.object.modifier_copy_to_selected(modifier=modifier.name)
         if len(target.modifiers) == count:

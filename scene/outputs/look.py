@@ -21,8 +21,10 @@ def style_modifier(cable: Object) -> Any:
 
 def fit_modifier(cable: Object) -> None:
     """Give the cable the modifier for its style, ahead of the user's own."""
+    if getattr(cable.data, "polygons", None):
+        return  # The user has applied it.
     recipe = STYLES[settings_of(cable).style if cable.type == "MESH" else "LINE"]
-    modifier = style_modifier(cable)
+    modifier: Any = style_modifier(cable)
     if modifier is None:
         modifier = cable.modifiers.new("Catenary", "NODES")
         # On a curve it goes last: there it would turn the points into a mesh before hooks act.

@@ -11,7 +11,12 @@ def run_python(code, folder, python=sys.executable, clean_exit=False, **variable
     code = textwrap.dedent(code)
     if not clean_exit:
         code += "\nimport os, sys; sys.stdout.flush(); os._exit(0)"
-    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(folder / "user"), **variables}
+    environment = {
+        **os.environ,
+        "BLENDER_USER_RESOURCES": str(folder / "user"),
+        "PWD": str(folder),
+        **variables,
+    }
     (folder / "user").mkdir(exist_ok=True)
     done = subprocess.run(
         [python, "-c", code],

@@ -52,13 +52,15 @@ def move(x, y):
 def press(key, **options):
     send(key, "PRESS", **options)
     yield
-    send(key, "RELEASE")
+    if "WHEEL" not in key:
+        send(key, "RELEASE", **options)
     yield from settle()
 
 
 def write(text):
     for letter in text:
-        key = letter.upper() if letter.isalpha() else "SPACE"
+        key = {" ": "SPACE", ".": "PERIOD"}.get(letter, letter.upper())
+        key = f"NUMPAD_{key}" if key.isdigit() else key
         send(key, "PRESS", unicode=letter)
         send(key, "RELEASE")
         yield
@@ -140,7 +142,12 @@ def checkpoint():
 
 def screenshot(name):
     """Blender's own screenshot is black under software OpenGL, so copy the X server's screen."""
+    area().tag_redraw()
     yield from settle(5)
+    _copy_screen(name)
+
+
+def _copy_screen(name):
     folder = Path(os.environ["SCREEN_FOLDER"])
     shutil.copy(folder / "Xvfb_screen0", folder / f"{name}.xwd")
 
@@ -167,7 +174,11 @@ def play(module, name):
             next(steps)
         except BaseException as end:
             passed = isinstance(end, StopIteration)
-            print("SCENARIO PASSED") if passed else traceback.print_exc()
+            if passed:
+                print("SCENARIO PASSED")
+            else:
+                traceback.print_exc()
+                _copy_screen(f"failed_{name}")
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(0 if passed else 1)  # An exception in a timer would leave Blender running.

@@ -43,7 +43,7 @@ def first_cable():
     yield from hands.screenshot("first_cable")
 
     x, y = yield from hands.find_field("slack_slider")
-    yield from hands.drag((x, y), (x + 25, y))
+    yield from hands.drag((x, y), (x + 45, y))
     factor = named("Cable").catenary.length_factor
     assert factor > 0.1
     assert_shown(factor=factor)
@@ -88,23 +88,25 @@ def search_and_redo_panel():
     yield from hands.search("add catenary")
     assert_shown(factor=0.05)
 
-    def adjust(**values):
-        last = bpy.context.window_manager.operators[-1]
-        for name, value in values.items():
-            setattr(last.properties, name, value)
-        place = {"window": hands.window(), "area": hands.area(), "region": hands.region("WINDOW")}
-        with bpy.context.temp_override(**place):
-            bpy.ops.ed.undo_redo()
-        yield from hands.settle()
+    def row(number, x=170):
+        panel = hands.region("HUD")
+        return panel.x + x, panel.y + panel.height - 43 - 23 * number
 
-    panel = hands.region("HUD")
-    yield from hands.click(panel.x + 60, panel.y + 12)
-    yield from adjust(length_factor=0.3)
+    def enter(value):
+        yield from hands.click(*row(1))
+        yield from hands.write(value)
+        yield from hands.press("RET")
+
+    yield from hands.click(*row(-1, 60))
+    yield from hands.screenshot("redo_panel")
+    yield from enter("0.3")
     assert_shown(factor=0.3)
-    yield from adjust(mode="SAG", output="CURVE")
-    assert (named("Cable").type, named("Cable").catenary.mode) == ("CURVE", "SAG")
+    yield from hands.move(*row(0))
+    yield from hands.press("WHEELDOWNMOUSE", ctrl=True)
+    yield from hands.click(*row(4, 235))
+    assert (named("Cable").type, named("Cable").catenary.mode) == ("CURVE", "LENGTH")
     assert_shown(factor=0.3)
-    yield from adjust(mode="LENGTH", length=8)
+    yield from enter("8")
     assert_shown(factor=0)
     yield from hands.screenshot("too_short")
     yield from hands.undo()

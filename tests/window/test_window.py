@@ -26,7 +26,9 @@ pytestmark = [
 @pytest.fixture
 def play(archive, tmp_path):
     screen = ["-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", tmp_path, "-nolisten", "tcp"]
-    server = subprocess.Popen(["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE, text=True)
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", *screen], stdout=subprocess.PIPE, text=True
+    )
     (tmp_path / "user").mkdir()
     variables = {
         "DISPLAY": f":{server.stdout.readline().strip()}",
@@ -40,7 +42,10 @@ def play(archive, tmp_path):
         import mpmath
 
         (tmp_path / "mpmath").symlink_to(Path(mpmath.__file__).parent)  # For the reference curve.
-        paths = [str(p) for p in (ROOT / "tests/window", ROOT / "tests/support", ROOT / "tools", tmp_path)]
+        paths = [
+            str(p)
+            for p in (ROOT / "tests/window", ROOT / "tests/support", ROOT / "tools", tmp_path)
+        ]
         script = f"import sys; sys.path += {paths}; import hands; hands.play('scenarios', '{name}')"
         window = ["--enable-event-simulate", "-p", "0", "0", str(WIDTH), str(HEIGHT)]
         done = subprocess.run(
@@ -53,8 +58,8 @@ def play(archive, tmp_path):
         )
         for dump in tmp_path.glob("*.xwd"):
             save_screenshot(dump)
-        assert "SCENARIO PASSED" in done.stdout, done.stdout[-3000:]
-        assert "Traceback" not in done.stdout, done.stdout[-3000:]
+        if "SCENARIO PASSED" not in done.stdout or "Traceback" in done.stdout:
+            pytest.fail(done.stdout[-3000:], pytrace=False)
 
     yield run
     server.terminate()

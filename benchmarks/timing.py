@@ -1,0 +1,39 @@
+"""Times rivals in turn, so that a noisy machine slows them all alike."""
+
+import gc
+import os
+import platform
+import statistics
+import time
+from collections.abc import Callable
+
+import bpy
+import numpy as np
+
+
+def race(rivals: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Return each one's median time in seconds. The first round is a warm-up."""
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    gc.collect()
+    for _ in range(rounds + 1):
+        for name, rival in rivals.items():
+            start = time.perf_counter()
+            rival()
+            times[name].append(time.perf_counter() - start)
+    return {name: statistics.median(runs[1:]) for name, runs in times.items()}
+
+
+def heading(title: str) -> None:
+    versions = f"Blender {bpy.app.version_string}, numpy {np.__version__}"
+    print(f"\n{title}\n({versions}, {platform.machine()}, {os.cpu_count()} cores)")
+
+
+def show_times(times: dict[str, float]) -> None:
+    for name, seconds in times.items():
+        print(f"  {name:<58}{seconds * 1e3:>11.2f} ms")
+
+
+def show_ratio(name: str, ratio: float, at_most: float = np.inf, at_least: float = 0) -> None:
+    target = f"at least {at_least:g}" if at_least else f"at most {at_most:g}"
+    verdict = "met" if at_least <= ratio <= at_most else "MISSED"
+    print(f"  {name:<58}{ratio:>11.2f} x   {target}: {verdict}", flush=True)

@@ -1,0 +1,163 @@
+"""Saving, appending, linking, overriding, and files from other versions."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+import stage
+from catenary import api
+from catenary.scene import messages
+from processes import run_python
+from pytest import approx
+
+pytestmark = pytest.mark.usefixtures("scene")
+outputs = pytest.mark.parametrize("output", ["MESH", "CURVE"])
+
+
+def named(name):
+    return bpy.data.objects[name, None]
+
+
+@pytest.fixture
+def library(scene, tmp_path):
+    def save(output="MESH"):
+        prop = stage.collection("Prop")
+        a, b = stage.add("A", collection=prop), stage.add("B", None, (10, 0, 0), collection=prop)
+        cable = api.hang(a, b, length=12, output=output)
+        scene.collection.objects.unlink(cable)
+        prop.objects.link(cable)
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
+        bpy.ops.wm.read_homefile(use_empty=True)
+        return str(tmp_path / "library.blend")
+
+    return save
+
+
+def link_prop(path):
+    with bpy.data.libraries.load(path, link=True) as (_, wanted):
+        wanted.collections = ["Prop"]
+    return wanted.collections[0]
+
+
+@outputs
+def test_reopened_cable_is_live(tmp_path, output):
+    api.hang(*stage.pair(), length=12, output=output)
+    stage.reopen(tmp_path / "file.blend")
+    assert stage.sag(named("Cable")) == approx(2.92344, abs=1e-5)
+    named("B").location.x = 8
+    assert stage.sag(named("Cable")) == approx(4.02107, abs=1e-5)
+
+
+@outputs
+def test_without_the_extension_a_file_shows_cables_as_saved_and_can_be_saved_again(
+    tmp_path, output
+):
+    a, b = stage.pair()
+    api.hang(a, b, length=12, radius=0.1, output=output)
+    b.location.x = 8
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "file.blend"))
+    code = """
+    import bpy
+    bpy.ops.wm.open_mainfile(filepath="file.blend", use_scripts=False)
+    bpy.context.scene.frame_set(5)
+    mesh = bpy.data.objects["Cable"].evaluated_get(bpy.context.evaluated_depsgraph_get()).to_mesh()
+    print("lowest %.3f" % min(v.co.z for v in mesh.vertices), len(mesh.polygons) > 300)
+    bpy.data.objects["B"].location.x = 6
+    bpy.ops.wm.save_mainfile()
+    """
+    assert "lowest -4.121 True" in run_python(code, tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "file.blend"))
+    assert stage.sag(named("Cable")) == approx(4.77833, abs=1e-5)
+
+
+@pytest.mark.parametrize("what", ["Collection/Prop", "Object/Cable"])
+def test_appended_cable_is_live(library, what):
+    folder, name = what.split("/")
+    bpy.ops.wm.append(directory=f"{library()}/{folder}/", filename=name)
+    named("B").location.x = 8
+    assert stage.sag(named("Cable")) == approx(4.02107, abs=1e-5)
+
+
+@outputs
+def test_linked_cable_is_never_written_to(library, output):
+    prop = link_prop(library(output))
+    bpy.context.scene.collection.children.link(prop)
+    cable = prop.objects["Cable"]
+    before, record = stage.line(cable), cable.data["_catenary_record"].to_dict()
+    prop.objects["B"].location.x = 8
+    cable.catenary.radius = 1
+    bpy.context.scene.frame_set(3)
+    assert np.array_equal(stage.line(cable), before)
+    assert cable.data["_catenary_record"].to_dict() == record
+    assert "Linked" in messages.warning(cable)
+    stage.select(cable)
+    assert not (bpy.ops.catenary.apply.poll() or bpy.ops.catenary.convert.poll())
+
+
+def test_local_cable_on_linked_anchors(library):
+    prop = link_prop(library())
+    bpy.context.scene.collection.children.link(prop)
+    cable = api.hang(prop.objects["A"], prop.objects["B"], length=30)
+    assert stage.sag(cable) == approx(13.34155, abs=1e-4)
+
+
+@outputs
+@pytest.mark.parametrize("editable", [True, False])
+def test_library_override_is_live_and_stays_so(library, tmp_path, output, editable):
+    prop = link_prop(library(output))
+    linked_data = prop.objects["Cable"].data
+    record = linked_data["_catenary_record"].to_dict()
+    prop.override_hierarchy_create(
+        bpy.context.scene, bpy.context.view_layer, do_fully_editable=editable
+    )
+    named("B").override_library.is_system_override = False
+    named("B").location.x = 8
+    assert stage.sag(named("Cable")) == approx(4.02107, abs=1e-5)
+    assert linked_data["_catenary_record"].to_dict() == record
+    if editable:
+        named("Cable").catenary.length_factor = 0.2
+        named("Cable").catenary.radius = 0.25
+
+    for _ in range(2):
+        stage.reopen(tmp_path / "shot.blend")
+        expected = 0.8 * 2.92344 if editable else 4.02107
+        assert stage.sag(named("Cable")) == approx(expected, abs=1e-5)
+        assert stage.surface(named("Cable"))[:, 1].max() == approx(0.25 if editable else 0.02, 0.01)
+    named("B").location.x = 10
+    assert stage.sag(named("Cable")) == approx(2.92344, abs=1e-5)
+    assert len(bpy.data.meshes) + len(bpy.data.curves) <= 3
+
+
+def test_cable_from_a_newer_format_is_left_untouched():
+    a, b = stage.pair()
+    cable = api.hang(a, b, length=12)
+    before = stage.surface(cable)
+    cable.catenary.format_version = 99
+    b.location.x = 8
+    cable.catenary.radius, cable.catenary.mode = 1, "SAG"
+    assert np.array_equal(stage.surface(cable), before)
+    assert (cable.catenary.format_version, cable.catenary.sag) == (99, 1)
+    assert "newer version" in messages.warning(cable)
+    for call in (api.measure, lambda cable: api.bake(cable, 1, 2)):
+        with pytest.raises(api.CatenaryError, match="newer version"):
+            call(cable)
+
+
+def test_file_of_format_1_opens_whole():
+    """Saved on Blender 4.2 by tests/files/make_format_1.py. The file must never be made again."""
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "files/format_1.blend"))
+    for frame, expected in ((1, 2.92344), (3, 4.02107)):
+        bpy.context.scene.frame_set(frame)
+        for name in ("Mesh", "Curve", "Bone", "Vertex"):
+            assert stage.sag(named(name)) == approx(expected, abs=2e-5), name
+            assert stage.surface(named(name))[:, 2].min() == approx(-expected - 0.1, abs=1e-3)
+            assert not messages.warning(named(name))
+    assert stage.sag(named("Keyed")) == approx(2.92344, abs=1e-5)
+    assert stage.sag(named("Paused")) == approx(2.92344, abs=1e-5)
+    assert stage.surface(named("Mesh Baked")) == approx(stage.surface(named("Mesh")), abs=1e-4)
+    mesh = stage.evaluated(named("Mesh")).to_mesh()
+    assert (len(mesh.polygons), mesh.uv_layers.keys()) == (32 * 12 + 2, ["UVMap"])
+    assert [material.name for material in mesh.materials if material] == ["Cable"]
+    named("Mesh").catenary.radius = 0.5
+    assert stage.surface(named("Mesh"))[:, 1].max() == approx(0.5, abs=1e-3)

@@ -1,0 +1,185 @@
+"""Random everyday work. A model of its own knows where each live cable must be."""
+
+import tempfile
+from pathlib import Path
+
+import bpy
+import numpy as np
+import stage
+from catenary import api
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from oracle import Cable
+
+places = st.tuples(*[st.integers(-40, 40).map(lambda x: x / 4)] * 3)
+picks = st.integers(0, 99)
+shapes = st.one_of(
+    st.tuples(st.just("length_factor"), st.sampled_from([0, 0.001, 0.125, 2])),
+    st.tuples(st.just("length"), st.sampled_from([1, 15.25, 40])),
+)
+with_cable = precondition(lambda self: self.cables)
+
+
+def thing(label):
+    """By a label of the test's own, since names change and reopening replaces every object."""
+    return next(o for o in bpy.context.scene.objects if o.get("label") == label)
+
+
+class Workday(RuleBasedStateMachine):
+    @initialize()
+    def new_file(self):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        self.labels, self.anchors, self.cables = 0, [], {}
+        for place in ((0, 0, 0), (10, 0, 0), (3, 4, 5)):
+            self.add_anchor(place)
+
+    def label(self, new):
+        self.labels = new["label"] = self.labels + 1
+        return self.labels
+
+    def anchor(self, pick):
+        return self.anchors[pick % len(self.anchors)]
+
+    def cable(self, pick):
+        label = list(self.cables)[pick % len(self.cables)]
+        return thing(label), self.cables[label]
+
+    def whole(self, model):
+        return model["live"] and set(model["ends"]) <= set(self.anchors)
+
+    @rule(place=places)
+    def add_anchor(self, place):
+        self.anchors.append(self.label(stage.add("Anchor", location=place)))
+
+    @rule(first=picks, second=picks, shape=shapes, output=st.sampled_from(["MESH", "CURVE"]))
+    def hang(self, first, second, shape, output):
+        ends = [self.anchor(first), self.anchor(second)]
+        cable = api.hang(*map(thing, ends), output=output, segments=8, **dict([shape]))
+        self.cables[self.label(cable)] = {"ends": ends, "shape": shape, "live": True}
+
+    @rule(pick=picks, place=places, keyed=st.booleans())
+    def move_anchor(self, pick, place, keyed):
+        anchor = thing(self.anchor(pick))
+        anchor.location = place
+        if keyed:
+            anchor.keyframe_insert("location")
+
+    @rule(frame=st.integers(1, 9))
+    def change_frame(self, frame):
+        bpy.context.scene.frame_set(frame)
+
+    @rule(pick=picks, place=places)
+    def parent_anchor(self, pick, place):
+        thing(self.anchor(pick)).parent = stage.add("Parent", location=place)
+
+    @rule(pick=picks, hidden=st.booleans())
+    def hide_anchor(self, pick, hidden):
+        thing(self.anchor(pick)).hide_set(hidden)
+
+    @precondition(lambda self: len(self.anchors) > 2)
+    @rule(pick=picks)
+    def delete_anchor(self, pick):
+        doomed = thing(label := self.anchor(pick))
+        doomed.hide_set(False)
+        stage.select(doomed)
+        bpy.ops.object.delete()
+        self.anchors.remove(label)
+
+    @rule(name=st.sampled_from(["A", "Cable", '"]x']))
+    def rename_everything(self, name):
+        for block in [*bpy.data.objects, *bpy.data.meshes, *bpy.data.node_groups]:
+            block.name = name
+
+    @rule()
+    def save_and_reopen(self):
+        with tempfile.TemporaryDirectory() as folder:
+            stage.reopen(Path(folder, "day.blend"))
+
+    @with_cable
+    @rule(pick=picks, shape=shapes, segments=st.integers(1, 12))
+    def change_settings(self, pick, shape, segments):
+        cable, model = self.cable(pick)
+        setattr(cable.catenary, *shape)
+        cable.catenary.segments, model["shape"] = segments, shape
+
+    @with_cable
+    @rule(pick=picks, end=st.integers(0, 1), other=picks)
+    def pick_anchor(self, pick, end, other):
+        cable, model = self.cable(pick)
+        model["ends"][end] = self.anchor(other)
+        cable.catenary.anchors[end].object = thing(self.anchor(other))
+
+    @with_cable
+    @rule(pick=picks, place=places, scale=st.sampled_from([1, 0.5, -2]))
+    def transform_cable(self, pick, place, scale):
+        cable, _ = self.cable(pick)
+        cable.location, cable.rotation_euler, cable.scale.y = place, place, scale
+
+    @with_cable
+    @rule(pick=picks, live=st.booleans())
+    def pause_or_resume(self, pick, live):
+        cable, model = self.cable(pick)
+        cable.catenary.live = model["live"] = live
+
+    @with_cable
+    @rule(pick=picks, action=st.sampled_from(["convert", "edit", "bake", "apply"]))
+    def operate(self, pick, action):
+        cable, model = self.cable(pick)
+        if not self.whole(model):
+            return
+        stage.select(cable)
+        if action == "edit":
+            bpy.ops.object.editmode_toggle()
+            bpy.ops.object.editmode_toggle()
+        elif action == "bake":
+            del api.bake(cable, 1, 2)["label"]
+        else:
+            getattr(bpy.ops.catenary, action)()
+        if action == "apply":
+            del self.cables[cable["label"]]
+
+    @with_cable
+    @rule(pick=picks, linked=st.booleans())
+    def duplicate(self, pick, linked):
+        cable, model = self.cable(pick)
+        if not self.whole(model):
+            return
+        ends = [thing(label) for label in model["ends"]]
+        for anchor in ends:
+            anchor.hide_set(False)
+        stage.select(*ends, cable)
+        bpy.ops.object.duplicate(linked=linked)
+        labels = [(copy["label"], copy) for copy in bpy.context.selected_objects]
+        new = {old: self.label(copy) for old, copy in labels}
+        self.anchors += {new[label] for label in model["ends"]}
+        self.cables[new[cable["label"]]] = {**model, "ends": [new[end] for end in model["ends"]]}
+
+    @invariant()
+    def live_cables_are_on_their_true_curves(self):
+        for label, model in self.cables.items():
+            points = stage.line(thing(label))
+            assert np.isfinite(points).all()
+            if self.whole(model):
+                start, end = (stage.where(thing(anchor)) for anchor in model["ends"])
+                name, value = model["shape"]
+                shape = {name.removeprefix("length_"): value}
+                stage.assert_hangs(points, start, end, **shape)
+                assert len(points) == thing(label).catenary.segments + 1
+                if Cable(start, end, **shape).length > np.linalg.norm(end - start):
+                    assert api.measure(thing(label)).status[0] == api.Status.OK
+
+
+def test_random_workdays(scene):
+    days = settings.default.max_examples // 10
+    run_state_machine_as_test(
+        Workday,
+        settings=settings(max_examples=days, phases=[Phase.generate], stateful_step_count=40),
+    )
