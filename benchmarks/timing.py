@@ -3,6 +3,7 @@
 import gc
 import os
 import platform
+import random
 import statistics
 import time
 from collections.abc import Callable
@@ -14,9 +15,11 @@ import numpy as np
 def race(rivals: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
     """Return each one's median time in seconds. The first round is a warm-up."""
     times: dict[str, list[float]] = {name: [] for name in rivals}
+    order = random.Random(0)
     gc.collect()
     for _ in range(rounds + 1):
-        for name, rival in rivals.items():
+        # Each inherits the processor's caches from the one before, so the order changes.
+        for name, rival in order.sample(list(rivals.items()), len(rivals)):
             start = time.perf_counter()
             rival()
             times[name].append(time.perf_counter() - start)

@@ -16,6 +16,11 @@ _HALF = np.uint64(1 << (DROPPED_BITS - 1))
 _DROPPED = np.uint64(DROPPED_BITS)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SLOT_BYTES = 3 * 8 + 8 + 4  # A key, a solution and a claim.
+# A batch of more spans is sampled first. If no shape in the sample repeats or is known, only the
+# sample is kept: looking the rest up would cost more than it could save.
+LARGE_BATCH = 2048
+# Unevenly spaced, so as not to fall in step with a pattern.
+_SAMPLE = (np.arange(256) + np.arange(256) ** 2 * 0.618 % 0.8) / 256
 
 Keys = NDArray[np.uint64]
 
@@ -54,40 +59,47 @@ class ShapeCache:
 
     def _solve(
         self, equation: Equation, run: Floats, rise: Floats, value: Floats
-    ) -> tuple[Floats, Indices]:
+    ) -> tuple[Floats, Indices | None]:
         """Return each span's solution, and the row of the span that stands for its shape."""
-        keys = _keys(equation, run, rise, value)
-        slots = (keys[0] >> self._shift).view(np.intp)
-        leader = np.arange(len(run))
         with self._lock:
-            known = _matching(keys, self._keys, slots, self._keys[0].take(slots) == keys[0])
+            if len(run) > LARGE_BATCH:
+                rows = (_SAMPLE * len(run)).astype(np.intp)
+                keys = _keys(equation, run[rows], rise[rows], value[rows])
+                if self._look_up(keys)[0].all():
+                    solutions = equation(run, rise, value)
+                    self._store(keys, solutions[rows])
+                    self.misses += len(run)
+                    return solutions, None
 
-            # Of the spans that want one slot, the last gets it, and leads those of its shape.
-            self._claims[slots] = leader
-            claimant = self._claims.take(slots).astype(np.intp)
-            alike = (keys[0].take(claimant) == keys[0]) & (claimant != leader)
-            followers = _matching(keys, keys, claimant, alike)
-            leader[followers] = claimant[followers]
+            keys = _keys(equation, run, rise, value)
+            unsolved, leader = self._look_up(keys)
+            new = np.flatnonzero(unsolved)
+            solutions = self._solutions.take(self._slots(keys))
+            if len(new):
+                solutions[new] = equation(run[new], rise[new], value[new])
+                self._store(keys[:, new], solutions[new])
+            self.misses += len(new)
+            self.hits += len(run) - len(new)
+        return solutions[leader], leader
 
-            if len(known) or len(followers):
-                unsolved = np.ones(len(run), bool)
-                unsolved[known] = unsolved[followers] = False
-                new = np.flatnonzero(unsolved)
-                solutions = self._solutions.take(slots)
-                if len(new):
-                    solutions[new] = equation(run[new], rise[new], value[new])
-                    self._store(slots[new], keys[:, new], solutions[new])
-                solutions, solved = solutions[leader], len(new)
-            else:
-                solutions, solved = equation(run, rise, value), len(run)
-                self._store(slots, keys, solutions)
-            self.misses += solved
-            self.hits += len(run) - solved
-        return solutions, leader
+    def _slots(self, keys: Keys) -> Indices:
+        return (keys[0] >> self._shift).view(np.intp)
 
-    def _store(self, slots: Indices, keys: Keys, solutions: Floats) -> None:
-        for stored, new in zip(self._keys, keys, strict=True):
-            stored[slots] = new
+    def _look_up(self, keys: Keys) -> tuple[Flags, Indices]:
+        """Return which spans must be solved, and each span's leader."""
+        slots, rows = self._slots(keys), np.arange(keys.shape[1])
+        known = np.logical_and.reduce(self._keys.take(slots, axis=1) == keys)
+        # Of the spans that want one slot, the last gets it, and leads those of its shape.
+        self._claims[slots] = rows
+        claimant = self._claims.take(slots)
+        leader = np.where(
+            np.logical_and.reduce(keys.take(claimant, axis=1) == keys), claimant, rows
+        )
+        return (leader == rows) & ~known, leader
+
+    def _store(self, keys: Keys, solutions: Floats) -> None:
+        slots = self._slots(keys)
+        self._keys[:, slots] = keys
         self._solutions[slots] = solutions
 
 
@@ -103,15 +115,6 @@ def _keys(equation: Equation, run: Floats, rise: Floats, value: Floats) -> Keys:
         mixed ^= word
     mixed *= _MIXER
     return keys
-
-
-def _matching(keys: Keys, others: Keys, places: Indices, same_hash: Flags) -> Indices:
-    """Return the rows whose whole key is the one at their place among `others`."""
-    rows = np.flatnonzero(same_hash)
-    if not len(rows):
-        return rows
-    places = places[rows]
-    return rows[(others[1][places] == keys[1][rows]) & (others[2][places] == keys[2][rows])]
 
 
 shared_cache = ShapeCache()

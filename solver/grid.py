@@ -22,10 +22,6 @@ def points_on_grid(batch: Batch, fractions: Floats) -> Floats:
         return points
 
     delicate = _fill_quickly(points, batch, fractions)
-    for column in np.flatnonzero(fractions == 0):
-        points[:, column].T[...] = chords.start
-    for column in np.flatnonzero(fractions == 1):
-        points[:, column].T[...] = chords.end
     block = max(1, BLOCK_POINTS // len(fractions))
     for first in range(0, len(delicate), block):
         rows = delicate[first : first + block]
@@ -56,7 +52,8 @@ def _fill_quickly(points: Floats, batch: Batch, fractions: Floats) -> Indices:
     axes = [(across.any(), up.any()) for across, up in zip(chords.across, chords.up, strict=True)]
 
     block = max(1, BLOCK_POINTS // len(fractions))
-    work = np.empty((3, len(fractions) * min(block, len(batch))))
+    work = np.empty((2 + len(axes)) * len(fractions) * min(block, len(batch)))
+    starts, ends = np.flatnonzero(fractions == 0), np.flatnonzero(fractions == 1)
     leaders, shape_of = _shared_shapes(batch)
     shapes = np.empty((2, len(fractions), len(leaders)))
     if len(leaders):
@@ -65,8 +62,9 @@ def _fill_quickly(points: Floats, batch: Batch, fractions: Floats) -> Indices:
 
     for first in range(0, len(batch), block):
         rows = slice(first, first + block)
-        target = points[rows].T
-        angle, secant, total = (row[: target[0].size].reshape(target[0].shape) for row in work)
+        count, size = len(points[rows]), len(points[rows]) * len(fractions)
+        angle, secant = work[: 2 * size].reshape(2, -1, count)
+        planes = work[2 * size : (2 + len(axes)) * size].reshape(-1, len(axes), count)
         if len(leaders) == 0:
             _angle_and_secant(fractions, first_slope[rows], slope_range[rows], angle, secant)
         elif len(leaders) == 1:
@@ -76,13 +74,14 @@ def _fill_quickly(points: Floats, batch: Batch, fractions: Floats) -> Indices:
             shapes[1].take(shape_of[rows], axis=1, out=secant, mode="wrap")
         for axis, (sideways, upwards) in enumerate(axes):
             if upwards:
-                np.multiply(secant, per_secant[axis, rows], out=total)
+                np.multiply(secant, per_secant[axis, rows], out=planes[:, axis])
                 if sideways:
-                    total += angle * per_angle[axis, rows]
+                    planes[:, axis] += angle * per_angle[axis, rows]
             else:
-                np.multiply(angle, per_angle[axis, rows], out=total)
-            total += origin[axis, rows]
-            target[axis] = total
+                np.multiply(angle, per_angle[axis, rows], out=planes[:, axis])
+        planes += origin[:, rows]
+        planes[starts], planes[ends] = chords.start[:, rows], chords.end[:, rows]
+        points[rows].reshape(count, -1)[...] = planes.reshape(-1, count).T
     return np.flatnonzero(delicate)
 
 

@@ -79,3 +79,14 @@ def test_the_cache_changes_nothing_beyond_rounding(shapes, name, nudge, seed):
     error = np.abs(shared.sample(9) - alone.sample(9)).max(axis=(1, 2))
     assert (error <= 2e-11 * alone.length + 1e-13).all()
     assert np.array_equal(shared.status, alone.status)
+
+
+def test_a_large_batch_that_comes_again_is_kept():
+    cache = solver.ShapeCache(max_bytes=50_000_000)
+    start, end, factor = harsh_spans(5000, seed=6)
+    misses = []
+    for _ in range(3):
+        solver.solve(start, end, length_factor=factor, cache=cache)
+        misses.append(cache.misses - sum(misses))
+    assert misses[0] == 5000
+    assert misses[2] < 50
