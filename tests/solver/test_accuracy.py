@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from catenary import solver
+from harsh import harsh_spans
 from oracle import Cable
-from spans import harsh_spans
 
 FRACTIONS = np.array([0, 1e-6, 0.1, 0.25, 0.5, 0.77, 0.999, 1])
 START, END, FACTOR = harsh_spans(1500, seed=1)

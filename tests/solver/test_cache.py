@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from catenary import solver
+from harsh import factors, harsh_spans, points
 from hypothesis import example, given
 from hypothesis import strategies as st
-from spans import factors, harsh_spans, points
 
 
 def test_position_heading_and_direction_do_not_matter():

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from catenary import solver
 from catenary.solver import drawing
+from harsh import factors, harsh_spans, points, powers_of_ten
 from hypothesis import example, given
 from oracle import Cable, distance_to_polyline
 from pytest import approx
-from spans import factors, harsh_spans, points, powers_of_ten
 
 LEVEL = solver.solve((0, 0, 0), (10, 0, 0), length=12)
 
