@@ -4,31 +4,81 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import Collection, Object
+from numpy.typing import ArrayLike
 
-from .scene import create, ensure_registered, hanging, messages
-from .scene.create import Anchor
+from .scene import ensure_registered, hanging, makers, messages
+from .scene.anchor_list import Anchor
 from .scene.outputs import bake as baking
 from .scene.world import evaluated_world
 from .solver import CatenaryError, Spans, Status
 
-__all__ = ["Anchor", "CatenaryError", "Status", "bake", "hang", "measure"]
+__all__ = [
+    "Anchor",
+    "CatenaryError",
+    "Status",
+    "bake",
+    "hang",
+    "hang_along",
+    "hang_spans",
+    "measure",
+]
 
 
 def hang(
     *anchors: Object | Anchor | Sequence[float],
+    use_docks: bool | None = None,
     name: str = "Cable",
     output: str = "MESH",
     **settings: Any,
 ) -> Object:
     """Hang a live cable through objects, `Anchor`s or world points, and return the new object.
 
-    `output` is "MESH" or "CURVE". Settings are named as on `Object.catenary`, and a shape input
-    such as `length=12` sets the mode too. An unknown setting raises `TypeError`, and a bad value
-    `CatenaryError`; nothing is then left in the file.
+    Objects that all have child empties are poles, and are wired dock to dock, unless they are just
+    two plain empties. `use_docks` settles that either way.
+
+    `output` is "MESH" or "CURVE". Settings are named as on `Object.catenary`. A shape input such
+    as `length=12` sets the mode too, and may have one value for each span. An unknown setting
+    raises `TypeError`, and a bad value `CatenaryError`; nothing is then left in the file.
     """
     ensure_registered()
-    return _reported(create.through_anchors(anchors, name, output, settings))
+    if len(anchors) == 1 and isinstance(anchors[0], list):
+        raise CatenaryError("give each anchor as an argument of its own: api.hang(*anchors)")
+    # Looking for children goes through every object in the file, which the commonest call skips.
+    if use_docks is None and len(anchors) == 2 and all(map(_is_plain_empty, anchors)):
+        use_docks = False
+    return _reported(makers.through_anchors(anchors, use_docks, name, output, settings))
+
+
+def hang_spans(
+    starts: ArrayLike,
+    ends: ArrayLike,
+    *,
+    name: str = "Cable",
+    output: str = "MESH",
+    **settings: Any,
+) -> Object:
+    """Hang one cable of many spans between (spans, 3) world points. Settings are as for `hang`."""
+    ensure_registered()
+    return _reported(makers.from_arrays(starts, ends, name, output, settings))
+
+
+def hang_along(
+    guide: Object,
+    pole: Object | Collection | None = None,
+    *,
+    terrain: Object | None = None,
+    name: str = "Cable",
+    output: str = "MESH",
+    **settings: Any,
+) -> Object:
+    """Hang a span on every edge of a mesh or segment of a curve, and follow it from then on.
+
+    A copy of `pole` stands at each point, on `terrain` if there is one, and its docks are wired.
+    `max_span` adds poles so that no span is longer. Other settings are as for `hang`.
+    """
+    ensure_registered()
+    return _reported(makers.along_guide(guide, pole, terrain, name, output, settings))
 
 
 def measure(cable: Object) -> Spans:
@@ -48,6 +98,10 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
     """
     ensure_registered()
     return baking.bake(cable, frame_start, frame_end)
+
+
+def _is_plain_empty(anchor: Any) -> bool:
+    return isinstance(anchor, Object) and anchor.type == "EMPTY" and anchor.instance_type == "NONE"
 
 
 def _reported(cable: Object) -> Object:

@@ -3,14 +3,28 @@
 import bpy
 
 from .add import CATENARY_OT_add
+from .add_along import CATENARY_OT_add_along
+from .add_at_cursor import CATENARY_OT_add_at_cursor
+from .add_override import CATENARY_OT_add_override
+from .add_spans import CATENARY_OT_add_spans
 from .apply import CATENARY_OT_apply
 from .bake import CATENARY_OT_bake
 from .convert import CATENARY_OT_convert
+from .edit_anchors import CATENARY_OT_edit_anchors
+from .find_docks import CATENARY_OT_find_docks
 from .rebuild import CATENARY_OT_rebuild
+from .remove_override import CATENARY_OT_remove_override
 
 register, unregister = bpy.utils.register_classes_factory(
     (
         CATENARY_OT_add,
+        CATENARY_OT_add_along,
+        CATENARY_OT_add_at_cursor,
+        CATENARY_OT_add_override,
+        CATENARY_OT_add_spans,
+        CATENARY_OT_edit_anchors,
+        CATENARY_OT_find_docks,
+        CATENARY_OT_remove_override,
         CATENARY_OT_apply,
         CATENARY_OT_bake,
         CATENARY_OT_convert,

@@ -1,25 +1,42 @@
 from typing import Any
 
+from bpy.props import BoolProperty
 from bpy.types import Context, Object
 
-from ..scene import create
+from ..scene import makers
+from ..scene.shared_properties import shared
 from .base import selected
-from .maker import MakerOperator
+from .maker import ONCE, MakerOperator
 
 
 class CATENARY_OT_add(MakerOperator):
-    """Hang a live cable between two selected objects. The active one is its end"""
+    """Hang a live cable through the selected objects, ending at the active one"""
 
     bl_idname = "catenary.add"
     bl_label = "Add Catenary"
+
+    route: shared("route", **ONCE)
+    use_docks: BoolProperty(
+        name="Use Docks",
+        description="If every selected object has child empties, wire those to each other",
+        default=True,
+    )
 
     @classmethod
     def why_not(cls, context: Context) -> str:
         count = len(selected(context))
         return (
-            "" if count == 2 else f"Select two objects to hang a cable between ({count} selected)"
+            ""
+            if count >= 2
+            else f"Select two objects or more to hang a cable from ({count} selected)"
         )
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = sorted(selected(context), key=lambda o: (o == context.active_object, o.name))
-        return create.through_anchors(anchors, "Cable", self.output, settings)
+        anchors = makers.in_route_order(selected(context), context.active_object, self.route)
+        use_docks = None if self.use_docks else False
+        settings["route"] = self.route
+        return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)
+
+    def draw_source(self, layout: Any) -> None:
+        layout.row().prop(self, "route", expand=True)
+        layout.prop(self, "use_docks")

@@ -67,7 +67,7 @@ class CableOperator(CatenaryOperator):
             try:
                 action(cable)
             except CatenaryError as error:
-                errors.append(f"{cable.name}: {error}")
+                errors.append(f'"{cable.name}": {error}')
         if len(errors) == len(cables):
             raise CatenaryError(errors[0])
         for message in errors:

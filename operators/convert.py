@@ -25,4 +25,4 @@ class CATENARY_OT_convert(CableOperator):
 
     def _convert(self, cable: Object) -> None:
         if lost := convert(cable, self.output):
-            self.report({"WARNING"}, f"A curve cannot have these modifiers: {', '.join(lost)}")
+            self.report({"WARNING"}, f"Dropped, as a curve cannot have them: {', '.join(lost)}")

@@ -5,10 +5,10 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..scene import create, edits, messages, selection
+from ..scene import edits, interface_lock, messages, selection
 from ..scene.cables import is_cable, settings_of
 from ..scene.modes import MODES
-from ..scene.shared_properties import shared
+from ..scene.shared_properties import DEFAULT_METRES, shared
 from ..scene.world import World, with_world
 from ..solver import CatenaryError
 from .base import CatenaryOperator
@@ -30,6 +30,11 @@ class MakerOperator(CatenaryOperator):
     segments: shared("segments")
     radius: shared("radius")
     sides: shared("sides")
+    strands: shared("strands", **ONCE)
+    seed: shared("seed")
+    spread: shared("spread")
+    slack_variation: shared("slack_variation")
+    radius_variation: shared("radius_variation")
     output: EnumProperty(
         name="Output",
         description="The type of object to make",
@@ -51,6 +56,9 @@ class MakerOperator(CatenaryOperator):
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         raise NotImplementedError
 
+    def draw_source(self, layout: Any) -> None:
+        """The operator's own settings, at the top of the redo panel."""
+
     def run(self, context: Context) -> None:
         if reason := self.why_not(context):
             raise CatenaryError(reason)
@@ -59,25 +67,28 @@ class MakerOperator(CatenaryOperator):
         cable = self.make(context, self._settings())
         selection.select(cable)
 
+        for setting in DEFAULT_METRES:
+            setattr(self, setting, getattr(settings_of(cable), setting))
         # With every mode's value at hand, a switch in the redo panel keeps the shape.
-        self.radius = settings_of(cable).radius
         for setting, value in with_world(lambda w: edits.describe_shape(cable, w)).items():
             if setting != MODES[self.mode].setting:
                 setattr(self, setting, value)
         if render.use_lock_interface != was_locked:
-            self.report({"INFO"}, create.LOCK_NOTICE)
+            self.report({"INFO"}, interface_lock.NOTICE)
         if warning := messages.warning(cable):
             self.report({"WARNING"}, warning)
 
     def draw(self, context: Context) -> None:
         layout: Any = self.layout
         layout.use_property_split = True
+        self.draw_source(layout)
         layout.prop(self, "mode")
         layout.prop(self, MODES[self.mode].setting)
         if self.mode == "TENSION":
             layout.prop(self, "weight")
         layout.prop(self, "radius")
         layout.prop(self, "segments")
+        layout.prop(self, "strands")
         layout.row().prop(self, "output", expand=True)
 
     def _settings(self) -> dict[str, Any]:
@@ -89,6 +100,7 @@ class MakerOperator(CatenaryOperator):
                 raise CatenaryError(f"give one shape input, not {names}")
             self.mode = given[0] if given else "FACTOR"
         names = [MODES[self.mode].setting, "weight", "gravity", "style", "segments", "sides"]
-        if is_set("radius", ghost=False):  # Otherwise it follows the scene's unit scale.
-            names.append("radius")
+        names += ["strands", "seed", "slack_variation", "radius_variation"]
+        # Until they are set, these follow the scene's unit scale.
+        names += [name for name in DEFAULT_METRES if is_set(name, ghost=False)]
         return {name: getattr(self, name) for name in names}

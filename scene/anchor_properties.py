@@ -18,6 +18,7 @@ from . import edits, links
 KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 FIXED: dict[str, Any] = {**KEYABLE, "options": set()}
 INTERNAL: dict[str, Any] = {**KEYABLE, "options": {"HIDDEN"}}
+LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}}
 
 
 def _get_bone(anchor: Any) -> str:
@@ -32,6 +33,8 @@ def _set_bone(anchor: Any, name: str) -> None:
 
 
 class AnchorSettings(PropertyGroup):
+    __slots__ = ()
+
     kind: EnumProperty(
         name="Held By",
         description="What holds the cable here",

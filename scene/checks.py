@@ -6,24 +6,44 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty
+from bpy.props import EnumProperty, FloatVectorProperty, IntProperty
 
 from ..solver import CatenaryError
-from ..solver.arrays import as_floats
+from ..solver.arrays import Floats, as_floats
 from .modes import MODES
 from .shared_properties import DEFINITIONS
 
+_SHAPE_INPUTS = {mode.setting for mode in MODES.values()}
 
-def checked_settings(given: dict[str, Any]) -> dict[str, Any]:
-    """Return the settings as Blender takes them, with the mode that they imply."""
-    settings = {name: checked_value(name, value) for name, value in given.items()}
+
+def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | None]:
+    """Return the settings as Blender takes them, with the mode that they imply.
+
+    A shape input may have a value for each span. Those come second, and their median stands in.
+    """
+    settings, per_span = {}, None
+    for name, value in given.items():
+        if name in _SHAPE_INPUTS and isinstance(value, np.ndarray | list | tuple):
+            per_span = _checked_values(name, value)
+            value = float(np.median(per_span)) or float(per_span.mean())
+            per_span = per_span if len(per_span) > 1 else None
+        settings[name] = checked_value(name, value)
     implied = [name for name, mode in MODES.items() if mode.setting in settings]
     if len(implied) > 1:
         names = " and ".join(MODES[name].setting for name in implied)
         raise CatenaryError(f"give one shape input, not {names}")
     if implied and settings.setdefault("mode", implied[0]) != implied[0]:
         raise CatenaryError(f"mode {settings['mode']} does not use {MODES[implied[0]].setting}")
-    return settings
+    return settings, per_span
+
+
+def _checked_values(name: str, value: Any) -> Floats:
+    values, options = as_floats(name, value).reshape(-1), DEFINITIONS[name][1]
+    if not len(values):
+        raise CatenaryError(f"{name} has no values")
+    row = int(((values >= options["min"]) & (values <= options["max"])).argmin())
+    check_range(name, values[row], f"span {row}: ")
+    return values
 
 
 def checked_value(name: str, value: Any) -> Any:
@@ -36,10 +56,6 @@ def checked_value(name: str, value: Any) -> Any:
         return checked_choice(name, value, [item[0] for item in options["items"]])
     if kind is FloatVectorProperty:
         return checked_point(name, value)
-    if kind is BoolProperty:
-        if not isinstance(value, bool | np.bool_):
-            raise CatenaryError(f"{name} must be True or False, not {value!r}")
-        return bool(value)
     whole = kind is IntProperty
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise CatenaryError(f"{name} must be a {'whole ' * whole}number, not {value!r}")

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..solver import CatenaryError
-from . import hanging, modes, record, table, upkeep
+from . import hanging, limits, modes, record, span_values, table, upkeep
 from .cables import (
     is_cable,
     is_quiet,
@@ -38,14 +38,23 @@ def refresh(cable: Object) -> None:
 def reset(cable: Object) -> None:
     """Throw a cable's geometry away, whatever was done to it, and make it anew."""
     require_editable(cable)
+    look_for_docks(cable)
     with_world(lambda world: hanging.read(cable, world))  # Fail here, while nothing has changed.
     upkeep.own_data(cable)
-    data: Any = cable.data
     cable.shape_key_clear()
-    if cable.type == "MESH":
-        data.clear_geometry()
     record.remove(cable)
+    data: Any = cable.data
+    if cable.type == "CURVE":
+        data.splines.clear()
+    elif data.polygons:
+        data.clear_geometry()
+    with_world(lambda world: rebuild_or_raise(cable, world))
     refresh(cable)
+
+
+def rewire(cable: Object) -> None:
+    require_editable(cable)
+    look_for_docks(cable)
     with_world(lambda world: rebuild_or_raise(cable, world))
 
 
@@ -70,6 +79,48 @@ def changed(_: Any) -> None:
 def anchor_object_changed(anchor: Any) -> None:
     if anchor.object and anchor.kind == "POINT":
         anchor.kind = "OBJECT"
+    look_for_docks(anchor.id_data)
+
+
+@_callback
+def rewired(settings: Any) -> None:
+    look_for_docks(settings.id_data)
+
+
+def look_for_docks(cable: Object) -> None:
+    """Have the next rebuild find the poles' docks and parts afresh."""
+    if settings_of(cable).source != "ANCHORS":
+        settings_of(cable).wiring.signature = ""
+
+
+def pole_picked(kind: str) -> Callback:
+    def choose(settings: Any) -> None:
+        settings.pole_kind = kind
+        look_for_docks(settings.id_data)
+
+    return _callback(choose)
+
+
+def count_changed(setting: str) -> Callback:
+    """A change that would make too many points is taken back, and the cable stays live."""
+
+    def check(settings: Any) -> None:
+        cable = settings.id_data
+        try:
+            with_world(lambda world: hanging.read(cable, world, plain=True))
+        except limits.TooLarge as error:
+            if setting in (counts := record.read(cable).counts):
+                setattr(settings, setting, counts[setting])
+                refresh(cable)
+                record.amend(cable, notice=f"Change refused. {error}")
+        except CatenaryError:
+            pass  # The rebuild says why.
+
+    return _callback(check)
+
+
+def override_changed(mode: str) -> Callback:
+    return _callback(lambda override: setattr(override, "mode", mode))
 
 
 def value_changed(mode: str) -> Callback:
@@ -92,9 +143,13 @@ def mode_changed(settings: Any) -> None:
         settings.previous_mode = settings.mode
 
 
-def describe_shape(cable: Object, world: World, mode: str = "") -> dict[str, float]:
-    """The value of every mode that has one for the cable's present shape, by setting."""
-    current = hanging.read(cable, world, mode)
+def describe_shape(
+    cable: Object, world: World, mode: str = "", span: int | None = None
+) -> dict[str, float]:
+    """The value of every mode that has one for the cable's or a span's shape, by setting."""
+    current = hanging.read(cable, world, mode, plain=True)
+    if span is not None:
+        current = current._replace(table=current.table[:, span : span + 1])
     spans, up, weight = current.solve(), table.up_of(current.gravity), settings_of(cable).weight
     values = {
         details.setting: modes.describe(spans, name, up, weight, world.metres_per_unit)
@@ -106,13 +161,15 @@ def describe_shape(cable: Object, world: World, mode: str = "") -> dict[str, flo
 def _keep_shape(cable: Object, world: World) -> None:
     settings = settings_of(cable)
     old, new = modes.mode_in_effect(settings, settings.previous_mode), settings.mode
-    before = hanging.read(cable, world, settings.previous_mode).solve()
+    before = hanging.read(cable, world, settings.previous_mode, plain=True).solve()
     values = describe_shape(cable, world, settings.previous_mode)
     settings.held_mode, setting = "", modes.MODES[new].setting
     if new == old:
         return
+    if span_values.stored_mode(cable) == new:
+        span_values.remove(cable)  # They describe a shape that the cable has since left.
     if setting in values:
         setattr(settings, setting, values[setting])
-    after = hanging.read(cable, world).solve()
+    after = hanging.read(cable, world, plain=True).solve()
     if (np.abs(after.at(0.5) - before.at(0.5)).max(axis=1) > 1e-5 * before.length).any():
         settings.held_mode, settings.held_value = old, modes.value_of(settings, new)

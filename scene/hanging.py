@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from ..solver import CatenaryError, Spans
 from ..solver.arrays import LARGEST, Floats
-from . import links, modes, table
+from . import bundles, limits, links, modes, span_values, table
 from .cables import require_cable, settings_of
 from .sources import source_of
 from .world import World
@@ -16,12 +16,14 @@ from .world import World
 if TYPE_CHECKING:
     from .properties import CableSettings
 
-MAX_POINTS = 10_000_000
-
 
 class Hanging(NamedTuple):
     table: Floats
+    """A column for each strand of each span."""
     gravity: table.Gravity
+    radius_scale: Floats | None
+    pole_markers: Floats
+    notice: str
 
     def solve(self) -> Spans:
         return table.solve(self.table, self.gravity)
@@ -34,33 +36,30 @@ def animated_settings(cable: Object, world: World) -> "CableSettings":
     return settings_of(cable)
 
 
-def read(cable: Object, world: World, mode: str = "") -> Hanging:
-    """Raises CatenaryError if there is nothing that could be drawn."""
+def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Hanging:
+    """Raises CatenaryError if nothing could be drawn. `plain` leaves overrides and strands out."""
     settings, animated = settings_of(cable), animated_settings(cable, world)
     gravity = animated.gravity[:]
     if not 0 < math.hypot(*gravity) <= LARGEST:
         raise CatenaryError("Gravity must be a direction: it is zero or not a number")
     layout = source_of(settings).layout(cable, animated, world)
-    check_size(len(layout.starts), settings.segments)
+    limits.check_points(len(layout.starts), settings)
 
     mode = modes.mode_in_effect(animated, mode or settings.mode)
-    value = modes.to_solver(
-        mode, modes.value_of(animated, mode), animated.weight, world.metres_per_unit
-    )
-    spans = table.new_table(layout.starts, layout.ends, mode, value)
+    values = span_values.values_for(cable, mode, modes.value_of(animated, mode), len(layout.starts))
+    values = modes.to_solver(mode, values, animated.weight, world.metres_per_unit)
+    spans, radius_scale = table.new_table(layout.starts, layout.ends, mode, values), None
+    if not plain:
+        span_values.apply_overrides(spans, animated, world.metres_per_unit)
+    if not plain and settings.strands > 1:
+        if math.isnan(animated.spread + animated.slack_variation + animated.radius_variation):
+            raise CatenaryError("A setting of the bundle is not a number")
+        spans, radius_scale = bundles.expand(spans, layout, animated)
     if not np.abs(spans[: table.END.stop]).max() < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-    return Hanging(spans, gravity)
+    return Hanging(spans, gravity, radius_scale, layout.pole_markers, layout.notice)
 
 
 def measure(cable: Object, world: World) -> Spans:
     require_cable(cable)
     return read(cable, world).solve()
-
-
-def check_size(spans: int, segments: int) -> None:
-    if (points := spans * (segments + 1)) > MAX_POINTS:
-        raise CatenaryError(
-            f"{spans:,} spans of {segments} segments make {points:,} points. "
-            f"The limit for one cable is {MAX_POINTS:,}"
-        )

@@ -6,7 +6,9 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
+from . import interface_lock
 from .cables import is_cable
+from .memos import memos
 from .rebuild import rebuild
 from .world import World
 
@@ -35,14 +37,21 @@ def before_save(*_: Any) -> None:
 @persistent
 def after_load(*_: Any) -> None:
     """The first evaluation of a file calls no handler."""
-    _unit_scales.clear()
+    _forget()
     if bpy.context.view_layer:
         depsgraph = bpy.context.evaluated_depsgraph_get()
         after_edit(bpy.context.scene, depsgraph)  # pyright: ignore[reportArgumentType]
 
 
+def _forget() -> None:
+    _unit_scales.clear()
+    interface_lock.scenes_with_cables.clear()
+    memos.clear()
+
+
 def _update(scene: Scene, world: World, depsgraph: Any) -> None:
     layer = scene.session_uid, depsgraph.view_layer.name
+    first_look = layer not in _unit_scales
     if _unit_scales.get(layer) != world.metres_per_unit:
         _unit_scales[layer] = world.metres_per_unit
         changed = list(depsgraph.ids)
@@ -54,6 +63,7 @@ def _update(scene: Scene, world: World, depsgraph: Any) -> None:
         objects.add(depsgraph.view_layer.objects.active)
     if cables := [candidate for candidate in objects if is_cable(candidate)]:
         rebuild(cables, world)
+        interface_lock.cables_seen(scene, arrived=not first_look)
 
 
 _HANDLERS = {
@@ -74,4 +84,4 @@ def unregister() -> None:
         handlers = getattr(bpy.app.handlers, event)
         if handler in handlers:
             handlers.remove(handler)
-    _unit_scales.clear()
+    _forget()

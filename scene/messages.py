@@ -22,9 +22,9 @@ def warning(cable: Object) -> str:
     if not settings_of(cable).live:
         return ""
     if last.problem or not last.flagged:
-        return last.problem
+        return last.problem or last.notice
     cause = _IMPOSSIBLE[Status(last.status)]
-    if last.spans == 1:
+    if last.spans == 1 and last.flagged == 1:
         return f"{cause}, so it is drawn straight"
     others = f" and {last.flagged - 1:,} more are" if last.flagged > 1 else " is"
     return f"{cause}: span {last.worst_span}{others} drawn straight"

@@ -26,6 +26,9 @@ class Space:
                 raise CatenaryError("The cable's scale is zero, or its transform is not a number")
             self.inverse = np.linalg.inv(array[1:]).T
 
+    def localise_points(self, points: Floats) -> NDArray[np.float32]:
+        return self.localise(points - self.origin) if len(points) else np.empty((0, 3), np.float32)
+
     def localise(self, offsets: Any) -> NDArray[np.float32]:
         """Take (..., 3) offsets from the origin to what Blender stores."""
         if self.inverse is not None:

@@ -13,17 +13,23 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import PropertyGroup
+from bpy.types import Collection, Object, PropertyGroup
 
-from . import edits, modes, record
-from .anchor_properties import FIXED, INTERNAL, KEYABLE, AnchorSettings
+from . import edits, line_properties, modes, record
+from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST, AnchorSettings
+from .line_properties import SpanOverride, Wiring
 from .shared_properties import shared
+from .sources.guide_edges import GUIDE_TYPES
 
 SLACK_SLIDER_TOP = 2.0
 
 
 def _readout(field: str) -> Any:
     return lambda settings: getattr(record.read(settings.id_data), field)
+
+
+def _other_object_of(*types: str) -> Any:
+    return lambda settings, thing: thing.type in types and thing != settings.id_data
 
 
 def _get_slack(settings: Any) -> float:
@@ -35,6 +41,8 @@ def _set_slack(settings: Any, slack: float) -> None:
 
 
 class CableSettings(PropertyGroup):
+    __slots__ = ()  # Or a mistyped setting would become a Python attribute, unnoticed.
+
     format_version: IntProperty(
         name="Format Version",
         description="How this cable is stored. 0 on an object that is not a cable",
@@ -49,18 +57,69 @@ class CableSettings(PropertyGroup):
     )
     source: EnumProperty(
         description="Where the spans come from",
-        items=[("ANCHORS", "Anchors", "A list of anchors", 0)],
-        update=edits.changed,
+        items=[
+            ("ANCHORS", "Anchors", "A list of anchors", 0),
+            ("POLES", "Poles", "The docks on a list of poles", 1),
+            ("GUIDE", "Guide", "The edges of a mesh or curve", 2),
+            ("ARRAYS", "Arrays", "Fixed points, stored on the cable", 3),
+        ],
+        update=edits.rewired,
         **INTERNAL,
     )
     anchors: CollectionProperty(
         name="Anchors",
         description="Where the cable is held, in order",
         type=AnchorSettings,
-        override={"LIBRARY_OVERRIDABLE", "USE_INSERTION"},
+        **LIST,
     )
     active_anchor: IntProperty(
         name="Anchor", description="The anchor whose details are shown", min=0, **FIXED
+    )
+
+    route: shared("route", update=edits.changed, **FIXED)
+    wiring: PointerProperty(description="The docks that were found", type=Wiring, **INTERNAL)
+
+    guide: PointerProperty(
+        name="Guide",
+        description="The mesh or curve whose edges are the spans",
+        type=Object,
+        poll=_other_object_of(*GUIDE_TYPES),
+        update=edits.rewired,
+        **FIXED,
+    )
+    pole_kind: EnumProperty(
+        name="Pole",
+        description="What is copied to each point of the guide",
+        items=[
+            ("OBJECT", "Object", "An object with its children", 0),
+            ("COLLECTION", "Collection", "A whole collection", 1),
+        ],
+        update=edits.rewired,
+        **FIXED,
+    )
+    pole: PointerProperty(
+        name="Pole",
+        description="The object to copy to each point of the guide. Its child empties are docks",
+        type=Object,
+        poll=lambda settings, thing: thing != settings.id_data,
+        update=edits.pole_picked("OBJECT"),
+        **FIXED,
+    )
+    pole_collection: PointerProperty(
+        name="Pole",
+        description="The collection to copy to each point of the guide. Its empties are docks",
+        type=Collection,
+        update=edits.pole_picked("COLLECTION"),
+        **FIXED,
+    )
+    max_span: shared("max_span", update=edits.count_changed("max_span"), **FIXED)
+    terrain: PointerProperty(
+        name="Terrain",
+        description="A mesh to stand the poles on, straight above or below the guide",
+        type=Object,
+        poll=_other_object_of("MESH"),
+        update=edits.changed,
+        **FIXED,
     )
 
     mode: shared("mode", update=edits.mode_changed, **FIXED)
@@ -89,9 +148,21 @@ class CableSettings(PropertyGroup):
     held_value: FloatProperty(description="The chosen mode's value at the switch", **INTERNAL)
 
     style: shared("style", update=edits.changed, **FIXED)
-    segments: shared("segments", update=edits.changed, **FIXED)
+    segments: shared("segments", update=edits.count_changed("segments"), **FIXED)
     radius: shared("radius", update=edits.changed, **KEYABLE)
     sides: shared("sides", update=edits.changed, **FIXED)
+
+    strands: shared("strands", update=edits.count_changed("strands"), **FIXED)
+    seed: shared("seed", update=edits.changed, **FIXED)
+    spread: shared("spread", update=edits.changed, **KEYABLE)
+    slack_variation: shared("slack_variation", update=edits.changed, **KEYABLE)
+    radius_variation: shared("radius_variation", update=edits.changed, **KEYABLE)
+    overrides: CollectionProperty(
+        name="Overrides",
+        description="Spans with a shape input of their own",
+        type=SpanOverride,
+        **LIST,
+    )
 
     shown_length: FloatProperty(
         name="Length",
@@ -128,7 +199,7 @@ class CableSettings(PropertyGroup):
             seen.add(key)
 
 
-_CLASSES = (AnchorSettings, CableSettings)
+_CLASSES = (AnchorSettings, *line_properties.CLASSES, CableSettings)
 
 
 def register() -> None:

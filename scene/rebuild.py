@@ -11,10 +11,12 @@ import numpy as np
 from bpy.types import Object
 
 from ..solver import CatenaryError
-from ..solver.arrays import Floats
-from . import hanging, record, table, upkeep
+from ..solver.arrays import Floats, Indices
+from . import hanging, limits, record, table, upkeep
 from .cables import settings_of, why_not_ours, why_untouchable
+from .memos import MIN_SPANS, Memo, Readouts, memos
 from .outputs import OUTPUTS, look
+from .outputs.geometry import Geometry
 from .placing import Space
 from .world import NotEvaluated, World
 
@@ -25,18 +27,15 @@ class Job(NamedTuple):
     cable: Object
     hanging: hanging.Hanging
     space: Space
-    segments: int
+    conditions: str
     stamp: str
+    rows: Indices | None = None
+    """The spans that differ from the memo, or None to solve all."""
+    memo: Memo | None = None
 
-
-class Drawn(NamedTuple):
-    """Results for some spans, relative to their cable's origin."""
-
-    geometry: Floats
-    length: Floats
-    sag: Floats
-    lowest_point: Floats
-    status: Any
+    @property
+    def columns(self) -> Floats:
+        return self.hanging.table if self.rows is None else self.hanging.table[:, self.rows]
 
 
 def rebuild(cables: Iterable[Object], world: World) -> None:
@@ -45,16 +44,22 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
     for cable in cables:
         with _recording_faults(cable):
             if job := _prepare(cable, world):
-                batches[cable.type, job.segments, job.hanging.gravity].append(job)
+                batches[cable.type, settings_of(cable).segments, job.hanging.gravity].append(job)
     for jobs in batches.values():
         for job, drawn in zip(jobs, _draw(jobs), strict=True):
             with _recording_faults(job.cable):
-                _write(job, drawn)
+                _write(job, *drawn)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
     if job := _prepare(cable, world, even_if_paused=True):
-        _write(job, _draw([job])[0])
+        _write(job, *_draw([job])[0])
+
+
+def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> None:
+    """For a new cable, whose spans have just been read."""
+    job = _new_job(cable, wanted, space)
+    _write(job, *_draw([job])[0])
 
 
 @contextmanager
@@ -78,63 +83,111 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
         return None
     settings, data = settings_of(cable), cable.data
     upkeep.own_data(cable)
-    look.pass_on_material(cable)
     if not (settings.live or even_if_paused):
+        look.pass_on_material(cable)
         return None
     if world.is_edit:
         upkeep.mend_links(cable)
+    last = record.read(cable)
     if getattr(data, "shape_keys", None):
         raise CatenaryError("Shape keys override the cable's shape. Remove them, or apply it")
+    if last.size and tuple(last.size) != OUTPUTS[cable.type].size(data):
+        raise CatenaryError(
+            "The geometry was joined, applied or edited, so it is left as it is. "
+            "Apply the cable to keep it, or rebuild it"
+        )
 
-    wanted, last = hanging.read(cable, world), record.read(cable)
-    matrix = world.matrix(cable)
+    wanted, matrix = hanging.read(cable, world), world.matrix(cable)
     if world.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = upkeep.follow_far_anchors(cable, matrix, wanted.table)
-    space, segments = Space(matrix), settings.segments
-    fits = OUTPUTS[cable.type].fits(cable.data, wanted.table.shape[1], segments)
+    job = _new_job(cable, wanted, Space(matrix))
     look.dress(cable, hanging.animated_settings(cable, world))
-
-    digest = hashlib.sha1(wanted.table.data, usedforsecurity=False)
-    digest.update(repr((wanted.gravity, space.numbers, segments)).encode())
-    if fits and digest.hexdigest() == last.stamp:
-        if last.problem:
-            record.amend(cable, problem="")
-        return None
-    return Job(cable, wanted, space, segments, digest.hexdigest())
+    if job.stamp != last.stamp:
+        return _narrowed(job, last.stamp)
+    if last.problem or last.counts != _counts(cable):
+        record.amend(cable, problem="", counts=_counts(cable))
+    return None
 
 
-def _draw(jobs: list[Job]) -> list[Drawn]:
+def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
+    sizes = settings_of(cable).segments, wanted.table.shape, len(wanted.pole_markers)
+    conditions = repr((wanted.gravity, space.numbers, sizes))
+    digest = hashlib.sha1((conditions + wanted.notice).encode(), usedforsecurity=False)
+    for array in (wanted.table, wanted.pole_markers, wanted.radius_scale):
+        digest.update(b"" if array is None else array.data)
+    return Job(cable, wanted, space, conditions, digest.hexdigest())
+
+
+def _narrowed(job: Job, last_stamp: str) -> Job:
+    memo = memos.get(_memo_key(job.cable))
+    if memo is None or (memo.stamp, memo.conditions) != (last_stamp, job.conditions):
+        return job
+    differs = np.logical_or.reduce(job.hanging.table != memo.table)
+    differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
+    rows = np.flatnonzero(differs)
+    return job._replace(rows=rows, memo=memo) if len(rows) < len(differs) // 2 else job
+
+
+def _draw(jobs: list[Job]) -> list[tuple[Floats, Readouts]]:
     """One solve serves them all: it costs about as much for a hundred spans as for one."""
-    first = jobs[0]
-    counts = [job.hanging.table.shape[1] for job in jobs]
+    first, tables = jobs[0], [job.columns for job in jobs]
+    counts = [part.shape[1] for part in tables]
     if len(jobs) == 1:
-        columns, origins = first.hanging.table, np.array(first.space.origin)[:, None]
+        columns, origins = tables[0], np.array(first.space.origin)[:, None]
     else:
-        columns = np.concatenate([job.hanging.table for job in jobs], axis=1)
+        columns = np.concatenate(tables, axis=1)
         origins = np.repeat([job.space.origin for job in jobs], counts, axis=0).T
     spans = table.solve(columns, first.hanging.gravity, origins)
-    geometry = OUTPUTS[first.cable.type].draw(spans, first.segments)
-    readouts: tuple[Any, ...] = spans.length, spans.sag, spans.lowest_point, spans.status
+    lines = OUTPUTS[first.cable.type].draw(spans, settings_of(first.cable).segments)
+    readouts = Readouts(spans.length, spans.sag, spans.lowest_point, spans.status)
     results, start = [], 0
     for count in counts:
         rows, start = slice(start, start + count), start + count
-        results.append(Drawn(geometry[:, rows], *(readout[rows] for readout in readouts)))
+        results.append((lines[:, rows], Readouts(*(part[rows] for part in readouts))))
     return results
 
 
-def _write(job: Job, drawn: Drawn) -> None:
-    OUTPUTS[job.cable.type].write(job.cable.data, job.space.localise(drawn.geometry))
-    lowest = drawn.lowest_point[np.argmax(drawn.lowest_point @ job.hanging.gravity)]
-    worst = int(drawn.status.argmax())
-    summary = record.Record(
+def _write(job: Job, lines: Floats, readouts: Readouts) -> None:
+    cable, wanted, space = job.cable, job.hanging, job.space
+    markers = space.localise_points(wanted.pole_markers)
+    geometry = Geometry(space.localise(lines), markers, wanted.radius_scale, job.rows)
+    OUTPUTS[cable.type].write(cable, geometry)
+
+    if wanted.table.shape[1] >= MIN_SPANS:
+        kept = Readouts(*(part.copy() for part in (job.memo.readouts if job.memo else readouts)))
+        if job.memo:
+            for whole, part in zip(kept, readouts, strict=True):
+                whole[job.rows] = part
+        memos.put(_memo_key(cable), Memo(job.stamp, job.conditions, wanted.table, kept))
+        readouts = kept
+    record.write(cable, _summary(job, readouts))
+
+
+def _summary(job: Job, readouts: Readouts) -> record.Record:
+    counts, status = _counts(job.cable), readouts.status
+    strands = int(counts["strands"])
+    lowest = readouts.lowest_point[(readouts.lowest_point @ job.hanging.gravity).argmax()]
+    worst = int(status.argmax())
+    return record.Record(
         stamp=job.stamp,
+        notice=job.hanging.notice,
+        counts=counts,
+        size=OUTPUTS[job.cable.type].size(job.cable.data),
         origin=job.space.origin,
-        spans=len(drawn.length),
-        length=float(drawn.length.sum()),
-        sag=float(drawn.sag.max()),
+        spans=len(status) // strands,
+        length=float(readouts.length.sum()),
+        sag=float(readouts.sag.max()),
         lowest_point=tuple((lowest + job.space.origin).tolist()),
-        status=int(drawn.status[worst]),
-        worst_span=worst,
-        flagged=int(np.count_nonzero(drawn.status)),
+        status=int(status[worst]),
+        worst_span=worst // strands,
+        flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,
     )
-    record.write(job.cable, summary)
+
+
+def _counts(cable: Object) -> dict[str, float]:
+    settings = settings_of(cable)
+    return {name: getattr(settings, name) for name in limits.COUNT_SETTINGS}
+
+
+def _memo_key(cable: Object) -> int:
+    return cable.data.session_uid  # pyright: ignore[reportOptionalMemberAccess]

@@ -3,6 +3,7 @@
 There it follows the geometry through undo, copies and saves, and the panel can read it for free.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from bpy.types import Object
@@ -15,6 +16,12 @@ class Record(NamedTuple):
     """A digest of everything that the geometry was made from."""
     problem: str = ""
     """Why the geometry could not be brought up to date."""
+    notice: str = ""
+    """Something worth knowing about a cable that is up to date."""
+    counts: Mapping[str, float] = {}
+    """The settings that decided the number of points, to go back to if a change is refused."""
+    size: tuple[int, ...] = ()
+    """The counts of what was written, by which an edit by hand shows."""
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)
     spans: int = 0
     length: float = 0.0

@@ -6,7 +6,8 @@ from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, IntPrope
 
 from . import modes
 
-DEFAULT_RADIUS_METRES = 0.02
+# Defaults that follow the scene's unit scale.
+DEFAULT_METRES = {"radius": 0.02, "spread": 0.08}
 _DISTANCE = {"unit": "LENGTH", "precision": 4, "max": 1e12}
 
 DEFINITIONS: dict[str, tuple[Any, dict[str, Any]]] = {}
@@ -110,7 +111,7 @@ _define(
     FloatProperty,
     "Radius",
     "Half the thickness of the cable",
-    default=DEFAULT_RADIUS_METRES,
+    default=DEFAULT_METRES["radius"],
     min=0,
     step=0.1,
     **_DISTANCE,
@@ -124,4 +125,62 @@ _define(
     min=3,
     max=128,
     soft_max=32,
+)
+_define(
+    "route",
+    EnumProperty,
+    "Route",
+    "Which anchors are joined",
+    items=[
+        ("PATH", "Path", "Each anchor to the next", 0),
+        ("LOOP", "Loop", "Each anchor to the next, and the last to the first", 1),
+        ("STAR", "Star", "The first anchor to each of the others", 2),
+    ],
+)
+_define(
+    "max_span",
+    FloatProperty,
+    "Longest Span",
+    "Add poles along the guide so that no span is longer than this. 0 adds none",
+    min=0,
+    step=100,
+    **_DISTANCE,
+)
+_define(
+    "strands",
+    IntProperty,
+    "Strands",
+    "The number of cables in each span",
+    default=1,
+    min=1,
+    max=1000,
+    soft_max=32,
+)
+_define("seed", IntProperty, "Seed", "Picks another set of variations", min=0, max=2**31 - 1)
+_define(
+    "spread",
+    FloatProperty,
+    "Spread",
+    "How far from its anchor a strand may end",
+    default=DEFAULT_METRES["spread"],
+    min=0,
+    step=0.1,
+    **_DISTANCE,
+)
+_SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
+_define(
+    "slack_variation",
+    FloatProperty,
+    "Vary Slack",
+    "How much more or less slack a strand may have, as a share",
+    default=0.4,
+    **_SHARE,
+)
+_define(
+    "radius_variation",
+    FloatProperty,
+    "Vary Radius",
+    "How much thicker or thinner a strand may be, as a share",
+    default=0.25,
+    **_SHARE,
 )

@@ -26,10 +26,12 @@ def own_data(cable: Object) -> None:
         cable.data = copy
 
 
-def relink(cable: Object) -> None:
+def relink(cable: Object) -> list[links.Link]:
     settings = settings_of(cable)
     settings.number_anchors()
-    links.connect(cable, source_of(settings).dependencies(cable))
+    wanted = source_of(settings).dependencies(cable)
+    links.connect(cable, wanted)
+    return wanted
 
 
 def mend_links(cable: Object) -> None:

@@ -1,6 +1,7 @@
 """Reads where things are: from a dependency graph, or without the cost of evaluating one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -19,9 +20,12 @@ class NotEvaluated(Exception):
 class World:
     """In a render, original objects stay on the viewport's frame: only the graph knows better."""
 
-    def __init__(self, depsgraph: Depsgraph | None = None, frame_change: bool = False) -> None:
+    def __init__(
+        self, depsgraph: Depsgraph | None = None, frame_change: bool = False, trusting: bool = False
+    ) -> None:
         self.depsgraph = depsgraph
-        self.frame_change = frame_change
+        self.trusting = trusting
+        """Take no object for deleted. Looking makes Blender go through the whole view layer."""
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
         """Whether a user's action led here. Only then may a cable's structure change."""
@@ -50,12 +54,20 @@ class World:
             return thing.matrix_basis
         return self.matrix(parent) @ thing.matrix_parent_inverse @ thing.matrix_basis
 
-    def deformed(self, thing: Object) -> Any:
-        """The object whose data has modifiers, shape keys and Edit Mode changes applied."""
+    @contextmanager
+    def deformed(self, thing: Object) -> Iterator[Any]:
+        """An object's mesh with its modifiers, shape keys and Edit Mode changes."""
         data: Any = thing.data
         if thing.modifiers or data.shape_keys or data.is_editmode:
             self.require_evaluation()
-        return self.evaluated(thing)
+        evaluated = self.evaluated(thing)
+        if not data.is_editmode:
+            yield evaluated.data
+            return
+        try:
+            yield evaluated.to_mesh()  # The mesh itself is empty meanwhile.
+        finally:
+            evaluated.to_mesh_clear()
 
     def require_evaluation(self) -> None:
         if self.depsgraph is None:
@@ -63,12 +75,27 @@ class World:
 
     def is_deleted(self, thing: Object) -> bool:
         """A deleted object lives on while a cable points at it, but is in no collection."""
-        if self.depsgraph is None:
-            return False  # Looking would make Blender sync the view layer, for every new cable.
-        layer = self.depsgraph.view_layer
+        if self.trusting:
+            return False
+        layer = self.depsgraph.view_layer if self.depsgraph else bpy.context.view_layer
         if thing.visible_get(view_layer=layer) or thing.hide_get(view_layer=layer):
             return False
         return not thing.library and thing not in self._collected
+
+    def descendants(self, thing: Any) -> list[Object]:
+        """`Object.children` goes through every object at each call. This does so once."""
+        found = list(self._children.get(thing, ()))
+        for member in found:
+            found += self._children.get(member, ())
+        return found
+
+    @cached_property
+    def _children(self) -> dict[Object, list[Object]]:
+        children: dict[Object, list[Object]] = {}
+        for thing in bpy.data.objects:
+            if thing.parent and thing in self._collected:
+                children.setdefault(thing.parent, []).append(thing)
+        return children
 
     @cached_property
     def _collected(self) -> set[Object]:
@@ -78,10 +105,10 @@ class World:
         return {member for collection in collections for member in collection.objects}
 
 
-def with_world(read: Callable[[World], Result]) -> Result:
+def with_world(read: Callable[[World], Result], first: World | None = None) -> Result:
     """Call `read`, evaluating the scene only if it turns out to need that."""
     try:
-        return read(World())
+        return read(first or World())
     except NotEvaluated:
         return read(evaluated_world())
 

@@ -49,6 +49,8 @@ def solve(
     if len(given) != 1:
         got = " and ".join(given) or "none"
         raise CatenaryError(f"give exactly one of {', '.join(GOALS)}; got {got}")
+    if not isinstance(cache, ShapeCache | None):
+        raise CatenaryError(f"cache must be a ShapeCache or None, not {cache!r}")
     name, value = given.popitem()
     value = as_floats(name, value)
     chords, shape = read_chords(start, end, gravity, value.shape)

@@ -122,7 +122,7 @@ def test_bad_settings_leave_nothing_behind(given, message, scene):
     [
         (lambda _: [], "2 to 5,000 anchors"),
         (lambda _: [None], "three finite numbers"),
-        (lambda _: ["B"], "not an object"),
+        (lambda _: ["B"], "must be an object"),
         (lambda _: [(0, float("inf"), 0)], "three finite numbers"),
         (lambda b: [api.Anchor(b, bone="Hand")], "not an armature"),
         (lambda b: [api.Anchor(b, vertex=0)], "not a mesh"),

@@ -42,4 +42,13 @@ def test_public_names():
     assert sorted(solver.__all__) == [
         *("CatenaryError", "Polylines", "ShapeCache", "Spans", "Status", "shared_cache", "solve"),
     ]
-    assert sorted(api.__all__) == ["Anchor", "CatenaryError", "Status", "bake", "hang", "measure"]
+    assert sorted(api.__all__) == [
+        "Anchor",
+        "CatenaryError",
+        "Status",
+        "bake",
+        "hang",
+        "hang_along",
+        "hang_spans",
+        "measure",
+    ]

@@ -2,10 +2,16 @@
 
 import bpy
 
-from . import anchor_panel, main_panel, menus, output_panel
+from . import anchor_panel, line_panels, main_panel, menus, output_panel
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*main_panel.CLASSES, *anchor_panel.CLASSES, *output_panel.CLASSES, *menus.CLASSES)
+    (
+        *main_panel.CLASSES,
+        *anchor_panel.CLASSES,
+        *line_panels.CLASSES,
+        *output_panel.CLASSES,
+        *menus.CLASSES,
+    )
 )
 
 

@@ -6,6 +6,8 @@ from bpy.types import UIList
 
 from .base import CablePanel
 
+_BUTTONS = {"ADD": "ADD", "REMOVE": "REMOVE", "UP": "TRIA_UP", "DOWN": "TRIA_DOWN"}
+
 
 class CATENARY_UL_anchors(UIList):
     def draw_item(
@@ -29,13 +31,21 @@ class CATENARY_UL_anchors(UIList):
 
 class CATENARY_PT_anchors(CablePanel):
     bl_label = "Anchors"
+    sources = ("ANCHORS", "POLES")
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
-        rows = min(max(len(settings.anchors), 2), 5)
-        layout.template_list(
-            "CATENARY_UL_anchors", "", settings, "anchors", settings, "active_anchor", rows=rows
+        count, row = len(settings.anchors), layout.row()
+        row.template_list(
+            "CATENARY_UL_anchors", "", settings, "anchors", settings, "active_anchor", rows=4
         )
-        if settings.active_anchor < len(settings.anchors):
+        buttons = row.column(align=True)
+        for action, icon in _BUTTONS.items():
+            buttons.operator("catenary.edit_anchors", text="", icon=icon).action = action
+        if count > 2:
+            layout.prop(settings, "route")
+        if settings.source == "POLES":
+            layout.operator("catenary.find_docks", icon="FILE_REFRESH")
+        elif settings.active_anchor < count:
             _draw_details(layout, settings.anchors[settings.active_anchor])
 
 

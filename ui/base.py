@@ -21,10 +21,15 @@ class CablePanel(SidebarPanel):
     """A sub-panel for the active cable."""
 
     bl_parent_id = "CATENARY_PT_main"
+    sources: tuple[str, ...] = ()
+    """The sources of spans that it is for, if not all."""
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return shows_settings(context.active_object)
+        cable: Any = context.active_object
+        return shows_settings(cable) and (
+            not cls.sources or settings_of(cable).source in cls.sources
+        )
 
     def draw(self, context: Context) -> None:
         cable: Any = context.active_object

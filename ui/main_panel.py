@@ -14,11 +14,13 @@ class CATENARY_PT_main(SidebarPanel):
         layout, cable = split(self.layout), context.active_object
         row = layout.row(align=True)
         row.scale_y = 1.3
-        row.enabled = len(context.selected_objects) >= 2
-        row.operator("catenary.add", icon="CURVE_DATA")
+        button = row.row(align=True)
+        button.enabled = len(context.selected_objects) >= 2
+        button.operator("catenary.add", icon="CURVE_DATA")
+        row.menu("CATENARY_MT_add_more", text="", icon="DOWNARROW_HLT")
         if not is_cable(cable):
             if len(context.selected_objects) < 2:
-                paragraph(context, layout, "Select two empties, or any two objects")
+                paragraph(context, layout, "Select two empties or more, or a row of poles")
             return
 
         if shows_settings(cable):

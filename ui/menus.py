@@ -6,6 +6,17 @@ import bpy
 from bpy.types import Menu
 
 
+class CATENARY_MT_add_more(Menu):
+    bl_label = "More Ways to Add"
+    bl_description = "Add a cable at the 3D cursor, or along the edges of a mesh or curve"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator("catenary.add_at_cursor", icon="CURSOR")
+        layout.operator("catenary.add_along", icon="IPO_LINEAR")
+        layout.operator("catenary.add_spans", icon="EDGESEL")
+
+
 class CATENARY_MT_object(Menu):
     bl_label = "Catenary"
 
@@ -13,8 +24,9 @@ class CATENARY_MT_object(Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("catenary.add", icon="CURVE_DATA")
+        layout.menu_contents("CATENARY_MT_add_more")
         layout.separator()
-        for name in ("convert", "bake", "apply", "rebuild"):
+        for name in ("find_docks", "add_override", "convert", "bake", "apply", "rebuild"):
             layout.operator(f"catenary.{name}")
 
 
@@ -29,6 +41,10 @@ def _add_curve(menu: Any, _: Any) -> None:
 def _add_entry(menu: Any, output: str) -> None:
     menu.layout.separator()
     menu.layout.operator("catenary.add", text="Catenary", icon="CURVE_DATA").output = output
+    at_cursor = menu.layout.operator(
+        "catenary.add_at_cursor", text="Catenary at Cursor", icon="CURSOR"
+    )
+    at_cursor.output = output
 
 
 def _object_menu(menu: Any, _: Any) -> None:
@@ -41,7 +57,10 @@ _ENTRIES = {
     "VIEW3D_MT_curve_add": _add_curve,
     "VIEW3D_MT_object": _object_menu,
 }
-CLASSES = (CATENARY_MT_object,)
+CLASSES = (
+    CATENARY_MT_add_more,
+    CATENARY_MT_object,
+)
 
 
 def attach() -> None:

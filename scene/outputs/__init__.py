@@ -2,14 +2,15 @@
 
 from typing import Any, Protocol
 
+from bpy.types import Object
+
 from ...solver import Spans
 from ...solver.arrays import Floats
 from . import curve, mesh
+from .geometry import Geometry
 
 
 class Output(Protocol):
-    """Geometry is an array of (layers, spans, points, 3): a curve's layers add its handles."""
-
     @property
     def LAYERS(self) -> tuple[str, ...]:
         """What each layer is called on the points of a shape key."""
@@ -19,11 +20,11 @@ class Output(Protocol):
 
     def draw(self, spans: Spans, segments: int) -> Floats: ...
 
-    def fits(self, data: Any, spans: int, segments: int) -> bool:
-        """Whether the data already has the points and connections for these spans."""
+    def size(self, data: Any) -> tuple[int, ...]:
+        """Counts that change when anything is added to the data or taken from it."""
         ...
 
-    def write(self, data: Any, geometry: Any) -> None: ...
+    def write(self, cable: Object, geometry: Geometry) -> None: ...
 
 
 OUTPUTS: dict[str, Output] = {"MESH": mesh, "CURVE": curve}

@@ -10,11 +10,12 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import groups, versions
-from .. import hanging, table
+from .. import hanging, record, table
 from ..cables import require_editable, settings_of
 from ..placing import Space
-from ..world import World
+from ..world import World, evaluated_world
 from . import OUTPUTS, look, plain
+from .geometry import Geometry
 
 MAX_FRAMES = 10_000
 MAX_POINTS = 50_000_000
@@ -23,7 +24,7 @@ _SIMULATIONS = {"CLOTH", "SOFT_BODY"}
 
 
 class Pose(NamedTuple):
-    geometry: Any
+    geometry: Geometry
     radius: float
 
 
@@ -39,6 +40,11 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
 def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Object]:
     """Yield the share that is done. Nothing is made before the end, so closing it cancels."""
     require_editable(cable)
+    if not settings_of(cable).live:
+        raise CatenaryError("The cable is paused, so it has no animation. Turn Live on first")
+    evaluated_world()
+    if problem := record.read(cable).problem:
+        raise CatenaryError(problem)
     scene = World().scene
     frames = _frames(frame_start, frame_end, scene)
     # A simulation is right only if it is played from its start.
@@ -50,11 +56,11 @@ def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, 
             scene.frame_set(frame)
             if frame in frames:
                 poses.append(_pose(cable, frame))
-                _check_size(poses[0].geometry, len(frames))
+                _check_size(poses[0].geometry.lines, len(frames))
             yield done / (len(lead_in) + len(frames))
     finally:
         scene.frame_set(current[0], subframe=current[1])
-    if len({pose.geometry.shape for pose in poses}) > 1:
+    if len({pose.geometry.lines.shape for pose in poses}) > 1:
         raise CatenaryError("The number of spans changes within the frame range")
     return _assemble(cable, frames, poses)
 
@@ -93,9 +99,10 @@ def _pose(cable: Object, frame: int) -> Pose:
     try:
         wanted, space = hanging.read(cable, world), Space(world.matrix(cable))
         spans = table.solve(wanted.table, wanted.gravity, np.array(space.origin)[:, None])
-        geometry = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
+        lines = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
     except CatenaryError as error:
         raise CatenaryError(f"Frame {frame}: {error}") from None
+    geometry = Geometry(lines, space.localise_points(wanted.pole_markers), wanted.radius_scale)
     return Pose(geometry, hanging.animated_settings(cable, world).radius)
 
 
@@ -103,11 +110,6 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     output = OUTPUTS[cable.type]
     source: Any = cable.data
     data = source.copy()
-    try:
-        output.write(data, poses[0].geometry)
-    except CatenaryError:
-        bpy.data.batch_remove([data])
-        raise
     baked = cable.copy()
     if baked.override_library:
         baked.make_local()
@@ -118,12 +120,14 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     plain.disown(baked)
 
     baked.shape_key_clear()
+    output.write(baked, poses[0].geometry)
     for frame, pose in zip(frames, poses, strict=True):
         key = baked.shape_key_add(name=f"Frame {frame}", from_mix=False)
         data.shape_keys.use_relative = False
         key.interpolation = "KEY_LINEAR"
-        for name, layer in zip(output.LAYERS, pose.geometry, strict=True):
-            key.data.foreach_set(name, layer.reshape(-1))
+        for name, layer in zip(output.LAYERS, pose.geometry.lines, strict=True):
+            points = np.concatenate((layer.reshape(-1, 3), pose.geometry.pole_markers))
+            key.data.foreach_set(name, points.reshape(-1))
     _key(data.shape_keys, "eval_time", frames, [key.frame for key in data.shape_keys.key_blocks])
     _key_radius(cable, baked, frames, [pose.radius for pose in poses])
 
@@ -131,8 +135,17 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     for collection in homes or [World().scene.collection]:
         collection.objects.link(baked)
     # Both would show in a render, and on a farm the live one would stand still.
-    baked.hide_render, cable.hide_render = False, True
+    for thing, hidden in ((baked, False), (cable, True)):
+        thing.hide_render = hidden
+        _mute_visibility(thing, hidden)
     return baked
+
+
+def _mute_visibility(thing: Object, mute: bool) -> None:
+    drivers = thing.animation_data.drivers if thing.animation_data else ()
+    for curve in (*versions.action_curves(thing), *drivers):
+        if curve.data_path == "hide_render":
+            curve.mute = mute
 
 
 def _key_radius(cable: Object, baked: Object, frames: range, radii: list[float]) -> None:

@@ -11,16 +11,20 @@ from .. import edits, selection
 from ..cables import require_editable, settings_of
 from ..rebuild import rebuild_or_raise
 from ..world import evaluated_world
-from . import OUTPUTS, look
+from . import OUTPUTS, look, pole_modifier
 
 
 def convert(cable: Object, output: str) -> list[str]:
-    """Return the names of modifiers that the new type of object cannot have."""
+    """Return the names of the modifiers and vertex groups that a curve cannot have."""
     require_editable(cable)
     if cable.type == output:
         return []
-    if cable.override_library or not cable.visible_get():
-        raise CatenaryError(f'"{cable.name}" must be local and visible to be converted')
+    if cable.override_library:
+        raise CatenaryError("A library override cannot be converted. Make it local first")
+    if not cable.visible_get():
+        raise CatenaryError("A hidden cable cannot be converted")
+    if pole_modifier.find(cable):
+        raise CatenaryError("Poles need a mesh cable, not a curve")
     rebuild_or_raise(cable, evaluated_world())  # Fail here, while nothing has changed.
 
     old: Any = cable.data
@@ -41,7 +45,7 @@ def convert(cable: Object, output: str) -> list[str]:
             scrap.add(old)
             cable.data = _successor(old, output)
         _copy_slots(keeper, cable)
-        lost = _copy_modifiers(keeper, cable)
+        lost = _copy_modifiers(keeper, cable) + [group.name for group in keeper.vertex_groups]
         name = old.name
         bpy.data.batch_remove([keeper, *scrap])
         cable.data.name = name  # pyright: ignore[reportOptionalMemberAccess]

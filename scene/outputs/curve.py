@@ -4,12 +4,15 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Object
 
 from ...solver import Spans, drawing
 from ...solver.arrays import Floats
+from .geometry import Geometry
 
 LAYERS = ("co", "handle_left", "handle_right")
 RESOLUTION = 4
+VARIED = "_catenary_varied_radius"
 
 
 def new_data(name: str) -> Any:
@@ -25,18 +28,29 @@ def draw(spans: Spans, segments: int) -> Floats:
     return np.stack(drawing.bezier(spans, segments))
 
 
-def fits(data: Any, spans: int, segments: int) -> bool:
-    splines = data.splines
-    return len(splines) == spans and all(len(s.bezier_points) == segments + 1 for s in splines)
+def size(data: Any) -> tuple[int, ...]:
+    return len(data.splines), sum(len(spline.bezier_points) for spline in data.splines)
 
 
-def write(data: Any, geometry: Any) -> None:
-    _, spans, points, _ = geometry.shape
-    if not fits(data, spans, points - 1):
+def write(cable: Object, geometry: Geometry) -> None:
+    data: Any = cable.data
+    _, spans, points, _ = geometry.lines.shape
+    if geometry.rows is None and size(data) != (spans, spans * points):
         data.splines.clear()
         for _ in range(spans):
             data.splines.new("BEZIER").bezier_points.add(points - 1)
-    for span, spline in enumerate(data.splines):
-        for name, layer in zip(LAYERS, geometry, strict=True):
-            spline.bezier_points.foreach_set(name, layer[span].reshape(-1))
+    splines = data.splines[:]  # Indexing Blender's own list walks it from the start.
+    for number, row in enumerate(range(spans) if geometry.rows is None else geometry.rows):
+        for name, layer in zip(LAYERS, geometry.lines, strict=True):
+            splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
+
+    # Radii that a user has set on the points stay, unless a bundle needs them.
+    scale = geometry.radius_scale
+    if scale is not None or data.pop(VARIED, False):
+        for row, spline in enumerate(splines):
+            spline.bezier_points.foreach_set(
+                "radius", [1 if scale is None else scale[row]] * points
+            )
+    if scale is not None:
+        data[VARIED] = True
     data.update_tag()

@@ -8,6 +8,7 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...styles import STYLES, groups
 from ..cables import settings_of
+from . import pole_modifier
 
 if TYPE_CHECKING:
     from ..properties import CableSettings
@@ -29,7 +30,9 @@ def fit_modifier(cable: Object) -> None:
         modifier = cable.modifiers.new("Catenary", "NODES")
         # On a curve it goes last: there it would turn the points into a mesh before hooks act.
         if cable.type == "MESH" and len(cable.modifiers) > 1:
-            cable.modifiers.move(cable.modifiers.find(modifier.name), 0)
+            cable.modifiers.move(
+                cable.modifiers.find(modifier.name), pole_modifier.find(cable) is not None
+            )
     if groups.recipe_name(modifier) != recipe.name:
         modifier.node_group = groups.node_group(recipe)
 
@@ -41,14 +44,20 @@ def dress(cable: Object, animated: "CableSettings") -> None:
     if cable.type == "CURVE":
         _set_bevel(cable.data, radius if settings.style != "LINE" else 0.0, settings.sides)
     else:
-        _set_inputs(cable, {"Radius": radius, "Sides": settings.sides})
+        inputs = {"Radius": radius, "Sides": settings.sides, "Material": _material(cable)}
+        _set_inputs(cable, inputs)
+        if settings.source == "GUIDE":
+            pole_modifier.fit(cable)
 
 
 def pass_on_material(cable: Object) -> None:
-    """A mesh that nodes make knows nothing of the object's slots."""
-    if cable.type == "MESH":
-        slots = cable.material_slots
-        _set_inputs(cable, {"Material": slots[0].material if slots else None})
+    _set_inputs(cable, {"Material": _material(cable)})
+
+
+def _material(cable: Object) -> Any:
+    """A mesh that nodes make knows nothing of the object's slots, so it is told."""
+    slots = cable.material_slots
+    return slots[0].material if slots else None
 
 
 def _set_inputs(cable: Object, values: dict[str, Any]) -> None:

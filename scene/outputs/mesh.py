@@ -3,10 +3,14 @@
 from typing import Any
 
 import bpy
+import bmesh
 import numpy as np
+from bpy.types import Object
 
-from ...solver import CatenaryError, Spans, drawing
+from ...solver import Spans, drawing
 from ...solver.arrays import Floats
+from ...styles.tube import RADIUS_SCALE
+from .geometry import Geometry
 
 LAYERS = ("co",)
 
@@ -19,29 +23,63 @@ def draw(spans: Spans, segments: int) -> Floats:
     return drawing.polyline(spans, segments)[None]
 
 
-def fits(data: Any, spans: int, segments: int) -> bool:
-    if data.polygons:
-        raise CatenaryError(
-            "The mesh has faces, as after applying a modifier, so it is left as it is. "
-            "Apply the cable to keep it, or rebuild it"
-        )
-    return len(data.vertices) == spans * (segments + 1) and len(data.edges) == spans * segments
+def size(data: Any) -> tuple[int, ...]:
+    return len(data.vertices), len(data.edges), len(data.polygons)
 
 
-def write(data: Any, geometry: Any) -> None:
-    _, spans, points, _ = geometry.shape
-    if not fits(data, spans, points - 1):
-        _connect(data, spans, points)
-    data.attributes["position"].data.foreach_set("vector", geometry.reshape(-1))
+def write(cable: Object, geometry: Geometry) -> None:
+    data: Any = cable.data
+    lines, markers = geometry.lines[0], geometry.pole_markers
+    spans, points, _ = lines.shape
+    if geometry.rows is None:
+        if size(data) != (spans * points + len(markers), spans * (points - 1), 0):
+            _connect(cable, spans, points, len(markers))
+        positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
+    else:
+        positions = np.empty((len(data.vertices), 3), np.float32)
+        data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
+        end = len(positions) - len(markers)
+        positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
+    data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
+    _write_radius(data, geometry.radius_scale, points)
     data.update()
 
 
-def _connect(data: Any, spans: int, points: int) -> None:
-    if data.vertices:
-        data.clear_geometry()
-    data.vertices.add(spans * points)
+def _connect(cable: Object, spans: int, points: int, markers: int) -> None:
+    data: Any = cable.data
+    names = {name for name in data.attributes.keys() if not name.startswith(".")}  # noqa: SIM118
+    extras = cable.vertex_groups or data.skin_vertices or names - {"position", RADIUS_SCALE}
+    if extras and data.vertices:
+        _resample(data, spans * points + markers)
+    else:
+        if data.vertices:
+            data.clear_geometry()
+        data.vertices.add(spans * points + markers)
     data.edges.add(spans * (points - 1))
     numbers = np.arange(spans * points, dtype=np.int32).reshape(spans, points)
     edges = np.empty((spans, points - 1, 2), np.int32)
     edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
     data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
+
+
+def _resample(data: Any, count: int) -> None:
+    """Leave `count` loose vertices, each with the weights and attributes of an old one."""
+    editable = bmesh.new()
+    editable.from_mesh(data)
+    old: list[Any] = list(editable.verts)
+    for index in ((np.arange(count) + 0.5) * len(old) / count).astype(int).tolist():
+        editable.verts.new((0, 0, 0), old[index])
+    bmesh.ops.delete(editable, geom=old)
+    editable.to_mesh(data)
+    editable.free()
+
+
+def _write_radius(data: Any, scale: Any, points: int) -> None:
+    attribute = data.attributes.get(RADIUS_SCALE)
+    if scale is not None:
+        values = np.ones(len(data.vertices), np.float32)
+        values[: len(scale) * points].reshape(-1, points)[...] = scale[:, None]
+        attribute = attribute or data.attributes.new(RADIUS_SCALE, "FLOAT", "POINT")
+        attribute.data.foreach_set("value", values)
+    elif attribute:
+        data.attributes.remove(attribute)

@@ -6,18 +6,19 @@ import bpy
 from bpy.types import Object
 
 from ...solver import CatenaryError
+from ...styles import groups, poles
 from ...styles.versions import action_curves
-from .. import links, record, upkeep
+from .. import links, upkeep
 from ..cables import require_editable
 from ..world import evaluated_world
-from . import look
+from . import look, pole_modifier
 
 
 def apply(cable: Object) -> None:
     """Keep what is seen as real geometry, along with the user's own modifiers."""
     require_editable(cable)
     if cable.override_library:
-        raise CatenaryError(f'"{cable.name}" is a library override. Make it local first')
+        raise CatenaryError("A library override cannot be applied. Make it local first")
     evaluated_world()  # Whatever a script has just moved is taken in.
     upkeep.own_data(cable)
     modifier = look.style_modifier(cable)
@@ -37,9 +38,15 @@ def disown(cable: Object) -> None:
         if action and action.users == 1 + action.use_fake_user:
             _remove_setting_curves(action_curves(cable))
     links.disconnect(cable)
-    record.remove(cable)
+    for owner in (cable, cable.data):
+        _remove_stored(owner)
     cable.property_unset("catenary")
     cable.update_tag()
+
+
+def _remove_stored(owner: Any) -> None:
+    for name in [name for name in owner.keys() if name.startswith("_catenary_")]:  # noqa: SIM118
+        del owner[name]
 
 
 def _remove_setting_curves(curves: Any) -> None:
@@ -57,6 +64,9 @@ def _apply_stack_through(cable: Object, last: Any) -> None:
     for modifier in stand_in.modifiers[count:]:
         stand_in.modifiers.remove(modifier)
     stand_in.modifiers[-1].show_viewport = True
+    if pole_modifier.find(cable):
+        realize: Any = stand_in.modifiers.new("Realize", "NODES")
+        realize.node_group = groups.node_group(poles.REALIZE)
     evaluated_world().scene.original.collection.objects.link(stand_in)
     try:
         world = evaluated_world()

@@ -1,16 +1,15 @@
-"""Spans from one anchor in a list to the next."""
+"""Spans between the anchors in a list."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 from bpy.types import Object
 
-from ...solver import CatenaryError
-from ...solver.arrays import Floats
+from .. import limits
 from ..cables import settings_of
 from ..links import Link
 from ..world import World
-from . import places
+from . import places, routes
 from .layout import Layout
 
 if TYPE_CHECKING:
@@ -18,20 +17,22 @@ if TYPE_CHECKING:
 
 
 def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
-    points = positions(cable, animated, world)
-    return Layout(points[:-1], points[1:])
+    settings = settings_of(cable)
+    anchors = settings.anchors
+    limits.check_anchors(len(anchors))
+    # A script that adds to the list does not refresh the evaluated copy.
+    keyed = animated.anchors if len(animated.anchors) == len(anchors) else anchors
+    both = zip(anchors, keyed, strict=True)
+    points = np.array([places.position(cable, anchor, twin, world) for anchor, twin in both])
+    starts, ends = routes.pairs(settings.route, len(points))
+
+    def identities() -> tuple[np.ndarray, np.ndarray]:
+        keys = np.array([anchor.key for anchor in anchors], np.uint64)
+        return keys[starts], keys[ends]
+
+    return Layout(points.take(starts, axis=0), points.take(ends, axis=0), identities)
 
 
 def dependencies(cable: Object) -> list[Link]:
     anchors = settings_of(cable).anchors
     return [places.link(anchor) for anchor in anchors if anchor.object and anchor.kind != "POINT"]
-
-
-def positions(cable: Object, animated: "CableSettings", world: World) -> Floats:
-    anchors = settings_of(cable).anchors
-    if len(anchors) < 2:
-        raise CatenaryError("A cable needs two anchors or more")
-    # A script that adds to the list does not refresh the evaluated copy.
-    keyed = animated.anchors if len(animated.anchors) == len(anchors) else anchors
-    pairs = zip(anchors, keyed, strict=True)
-    return np.array([places.position(cable, anchor, twin, world) for anchor, twin in pairs])

@@ -39,10 +39,11 @@ def link(anchor: "AnchorSettings") -> Link:
 
 def usable(cable: Object, holder: Object | None, role: str, world: World) -> Object:
     """Return an object that the cable depends on, or raise if it cannot serve."""
+    remedy = "Press Find Docks" if role == "dock" else "Pick another"
     if holder is None:
-        raise CatenaryError(f"The {role} is missing. Pick another")
+        raise CatenaryError(f"The {role} is missing. {remedy}")
     if world.is_deleted(holder):
-        raise CatenaryError(f'The {role} "{holder.name}" was deleted. Pick another, or undo')
+        raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
     ancestor = holder
     while ancestor:
         constraints = ancestor.constraints
@@ -74,7 +75,9 @@ def _pose_bone(holder: Object, name: str, world: World) -> Any:
 def _vertex(holder: Object, index: int, world: World) -> Sequence[float]:
     if holder.type != "MESH":
         raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
-    vertices = world.deformed(holder).data.vertices
-    if index >= len(vertices):
-        raise CatenaryError(f'"{holder.name}" has no vertex {index}: it has {len(vertices)}')
-    return vertices[index].co[:]
+    with world.deformed(holder) as mesh:
+        if index >= len(mesh.vertices):
+            raise CatenaryError(
+                f'"{holder.name}" has no vertex {index}: it has {len(mesh.vertices)}'
+            )
+        return mesh.vertices[index].co[:]

@@ -1,6 +1,7 @@
 """How format_1.blend was made, on Blender 4.2. A later format gets a file of its own."""
 
 import sys
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -27,5 +28,16 @@ api.hang(
 )
 api.hang(a, b, name="Paused", **shape).catenary.live = False
 stage.key(api.hang(a, (10, 0, 0), name="Keyed").catenary, "length_factor", {1: 0.05, 3: 0.2})
+
+loop = api.hang((0, 0, 0), (10, 0, 0), (5, 8, 0), route="LOOP", sag=1, name="Loop")
+override = loop.catenary.overrides.add()
+override.span, override.sag = 1, 2
+api.hang(*(stage.pole((x, 20, 0)) for x in (0, 20, 40)), name="Poles")
+guide = stage.guide([(0, 40, 0), (40, 40, 0), (40, 80, 0)])
+api.hang_along(guide, stage.pole((0, 60, 0)), max_span=25, name="Guided")
+api.hang_spans([(0, -5, 0), (0, -6, 0)], [(10, -5, 0), (10, -6, 0)], sag=[1, 3], name="Arrays")
+api.hang((0, -9, 0), (10, -9, 0), strands=3, spread=0, radius=0.1, name="Bundle")
 bpy.context.scene.frame_set(1)
-bpy.ops.wm.save_as_mainfile(filepath="/tmp/format_1.blend", compress=True)
+bpy.ops.wm.save_as_mainfile(
+    filepath=str(Path(tempfile.gettempdir(), "format_1.blend")), compress=True
+)

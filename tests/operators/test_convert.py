@@ -35,7 +35,7 @@ def test_only_selected_cables_are_converted(capfd):
     bpy.ops.catenary.convert(output="CURVE")
     assert [o.type for o in (first, second, bystander)] == ["CURVE", "CURVE", "MESH"]
     assert set(bpy.context.selected_objects) == {first, second, bystander}
-    assert "cannot have these modifiers: Cut" in "".join(capfd.readouterr())
+    assert "a curve cannot have them: Cut" in "".join(capfd.readouterr())
 
 
 def test_a_cable_without_its_anchor_is_left_as_it_is():

@@ -191,9 +191,9 @@ def test_a_keyed_value_can_be_changed_until_the_next_frame(scene):
 
 def test_nothing_that_changes_the_vertex_count_can_be_keyed(scene):
     settings = api.hang(*stage.pair()).catenary
-    for struct in (settings, settings.anchors[0]):
+    for struct in (settings, settings.anchors[0], settings.overrides.add()):
         for prop in struct.bl_rna.properties:
-            if prop.type in ("INT", "ENUM", "BOOLEAN"):
+            if prop.type in ("INT", "ENUM", "BOOLEAN") or prop.identifier == "max_span":
                 assert not prop.is_animatable, prop.identifier
 
 

@@ -106,3 +106,19 @@ def test_refusals_leave_nothing(scene, frames, segments, message):
     with pytest.raises(api.CatenaryError, match=message):
         api.bake(cable, *frames)
     assert (stage.census(), scene.frame_current) == (before, 2)
+
+
+def test_keys_on_visibility_do_not_bring_the_live_cable_back(scene):
+    cable = animated(scene)
+    stage.key(cable, "hide_render", {1: True, 3: False})
+    baked = api.bake(cable, 1, 5)
+    for frame in (1, 4):
+        scene.frame_set(frame)
+        assert (cable.hide_render, baked.hide_render) == (True, frame < 3)
+
+
+def test_a_paused_cable_is_refused(scene):
+    cable = animated(scene)
+    cable.catenary.live = False
+    with pytest.raises(api.CatenaryError, match="paused"):
+        api.bake(cable, 1, 5)

@@ -155,7 +155,7 @@ def test_applying_the_modifier_by_hand_loses_nothing():
     b.location.x = 8
     cable.catenary.radius = 0.1
     assert np.array_equal(stage.surface(cable), before)
-    assert "has faces" in messages.warning(cable)
+    assert "joined, applied or edited" in messages.warning(cable)
     bpy.ops.catenary.rebuild()
     assert stage.surface(cable)[:, 2].min() == approx(-4.12107, abs=1e-3)
 
@@ -176,7 +176,7 @@ def test_a_faulty_cable_does_not_stop_the_others(monkeypatch, caplog):
     cables[0].catenary.gravity = ORIGIN
     cables[1].catenary.anchors.remove(0)
     write = mesh.write
-    monkeypatch.setattr(mesh, "write", lambda d, g: 1 / 0 if d.name == "2" else write(d, g))
+    monkeypatch.setattr(mesh, "write", lambda c, g: 1 / 0 if c.name == "2" else write(c, g))
     b.location.x = 8
     assert [round(stage.sag(cable), 3) for cable in cables] == [2.923] * 3 + [4.021] * 2
     assert [bool(messages.warning(cable)) for cable in cables] == [True] * 3 + [False] * 2
@@ -243,3 +243,55 @@ def test_a_taut_length_far_away_has_no_false_sag_or_warning():
     cable.catenary.mode = "LENGTH"
     assert (api.measure(cable).sag[0], cable.catenary.held_mode) == (0, "")
     assert not messages.warning(cable)
+
+
+@outputs
+def test_joining_two_cables_loses_neither(output):
+    first, second = (api.hang((0, y, 0), (10, y, 0), output=output) for y in (0, 5))
+    stage.select(second, first)
+    bpy.ops.object.join()
+    assert len(stage.line(first)) == 66
+    assert "joined" in messages.warning(first)
+
+
+def test_weights_attributes_and_skin_survive_a_change_of_segments():
+    cable = api.hang(*stage.pair(), style="LINE", segments=8)
+    cable.vertex_groups.new(name="Pin").add([0], 1, "REPLACE")
+    cable.data.attributes.new("heat", "FLOAT", "POINT").data.foreach_set("value", range(9))
+    cable.modifiers.new("Skin", "SKIN")
+    cable.catenary.segments = 17
+    assert [v.index for v in cable.data.vertices if v.groups] == [0, 1]
+    assert cable.vertex_groups.keys() == ["Pin"]
+    assert [item.value for item in cable.data.attributes["heat"].data] == [
+        i // 2 for i in range(18)
+    ]
+    assert len(stage.evaluated(cable).to_mesh().polygons) > 17
+    stage.assert_hangs(stage.line(cable), ORIGIN, (10, 0, 0), factor=0.05)
+
+
+def test_no_edit_reshapes_a_cable_to_a_deleted_anchor():
+    a, b = stage.pair()
+    cable = api.hang(a, b)
+    before = stage.line(cable)
+    stage.select(b)
+    bpy.ops.object.delete()
+    cable.catenary.length_factor = 0.5
+    stage.select(cable)
+    with pytest.raises(RuntimeError, match="was deleted"):
+        bpy.ops.catenary.rebuild()
+    assert np.array_equal(stage.line(cable), before)
+
+
+def test_vertex_anchor_follows_in_edit_mode():
+    sheet = stage.mesh("Sheet", [(10, 0, 0)])
+    cable = api.hang(ORIGIN, api.Anchor(sheet, vertex=0), length=12)
+    stage.select(sheet)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.transform.translate(value=(-2, 0, 0))
+    assert stage.sag(cable) == approx(4.02107, abs=1e-5)
+
+
+def test_a_mistyped_property_is_an_error():
+    with pytest.raises(AttributeError):
+        api.hang(*stage.pair()).catenary.slack = 0.5

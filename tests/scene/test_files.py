@@ -77,6 +77,16 @@ def test_appended_cable_is_live(library, what):
     bpy.ops.wm.append(directory=f"{library()}/{folder}/", filename=name)
     named("B").location.x = 8
     assert stage.sag(named("Cable")) == approx(4.02107, abs=1e-5)
+    assert bpy.context.scene.render.use_lock_interface
+
+
+def test_lock_interface_stays_off_in_a_file_saved_so(tmp_path):
+    api.hang(*stage.pair())
+    bpy.context.scene.render.use_lock_interface = False
+    stage.reopen(tmp_path / "file.blend")
+    named("B").location.x = 8
+    stage.line(named("Cable"))
+    assert not bpy.context.scene.render.use_lock_interface
 
 
 @outputs
@@ -161,3 +171,20 @@ def test_file_of_format_1_opens_whole():
     assert [material.name for material in mesh.materials if material] == ["Cable"]
     named("Mesh").catenary.radius = 0.5
     assert stage.surface(named("Mesh"))[:, 1].max() == approx(0.5, abs=1e-3)
+
+
+def test_lines_of_format_1_open_whole():
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "files/format_1.blend"))
+    for name, spans in (("Loop", 3), ("Poles", 6), ("Guided", 12), ("Arrays", 2), ("Bundle", 3)):
+        cable = named(name)
+        before = stage.line(cable)
+        cable.catenary.segments = 4
+        cable.catenary.segments = 32
+        assert stage.line(cable) == approx(before, abs=1e-5), name
+        assert (len(stage.ends(cable)), messages.warning(cable)) == (spans, "")
+    assert api.measure(named("Loop")).sag == approx((1, 2, 1))
+    assert api.measure(named("Arrays")).sag == approx((1, 3))
+    assert len(stage.instances(named("Guided"))[3]) == 5
+    scales = [item.value for item in named("Bundle").data.attributes["catenary_radius_scale"].data]
+    tubes = stage.surface(named("Bundle")).reshape(3, -1, 3)
+    assert np.ptp(tubes[..., 1], axis=1) == approx(0.2 * np.array(scales[::33]), abs=1e-4)

@@ -1,7 +1,7 @@
 """The tube, and the curve as Blender's own tools use it."""
 
-import bmesh
 import bpy
+import bmesh
 import numpy as np
 import pytest
 import stage

@@ -122,7 +122,12 @@ def test_everything_has_a_tooltip():
     settings = api.hang(*stage.pair()).catenary
     operators = [getattr(bpy.ops.catenary, name).get_rna_type() for name in dir(bpy.ops.catenary)]
     assert all(len(operator.description) > 20 for operator in operators)
-    for struct in (settings.bl_rna, settings.anchors[0].bl_rna, *operators):
+    for struct in (
+        settings.bl_rna,
+        settings.anchors[0].bl_rna,
+        settings.overrides.add().bl_rna,
+        *operators,
+    ):
         for prop in struct.properties:
             if prop.identifier not in ("rna_type", "name"):
                 assert prop.description, prop.identifier

@@ -1,5 +1,7 @@
 """Makes things in a real Blender scene, and reads back what Blender would show."""
 
+import itertools
+
 import bpy
 import numpy as np
 from oracle import Cable, distance_to_polyline
@@ -144,3 +146,53 @@ def armature(name="Rig"):
 
 def drive(owner, path, expression, index=-1):
     owner.driver_add(path, index).driver.expression = expression
+
+
+DOCKS = {"Left": (0, 1, 8), "Top": (0, 0, 9), "Right": (0, -1, 8)}
+
+
+def pole(location=(0, 0, 0), turn=0, docks=DOCKS, **where):
+    """A triangle 8 high whose corner on the ground points along X, with docks."""
+    made = mesh(
+        "Pole", [(0, 0, 0), (1, 0, 0), (0, 0, 8)], faces=[(0, 1, 2)], location=location, **where
+    )
+    made.rotation_euler.z = turn
+    for name, place in docks.items():
+        add(name, location=place, parent=made, **where)
+    return made
+
+
+def guide(points, edges=None):
+    return mesh("Guide", points, edges or [(i, i + 1) for i in range(len(points) - 1)])
+
+
+def ends(cable):
+    """(spans, 2, 3)."""
+    bpy.context.view_layer.update()
+    count = len(cable.data.edges) // cable.catenary.segments
+    points = line(cable)[: count * (cable.catenary.segments + 1)]
+    return points.reshape(count, -1, 3)[:, [0, -1]]
+
+
+def instances(cable):
+    """The world matrix of each mesh that the cable instances, by its number of vertices."""
+    found = {}
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        thing = instance.object
+        if instance.is_instance and instance.parent.original == cable and thing.type == "MESH":
+            found.setdefault(len(thing.data.vertices), []).append(
+                np.array(instance.matrix_world, float)
+            )
+    return {count: np.array(matrices) for count, matrices in found.items()}
+
+
+def crossings(spans):
+    """How many pairs of (start, end) cross when seen from above."""
+
+    def side(a, b, c):
+        return np.round((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]), 3)
+
+    return sum(
+        side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+        for (a, b), (c, d) in itertools.combinations(spans, 2)
+    )

@@ -1,0 +1,28 @@
+"""Several strands for each span, each a little different."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..solver.arrays import Floats
+from . import chance, table
+from .sources.layout import Layout
+
+if TYPE_CHECKING:
+    from .properties import CableSettings
+
+_END, _SLACK, _RADIUS = range(3)
+
+
+def expand(spans: Floats, layout: Layout, settings: "CableSettings") -> tuple[Floats, Floats]:
+    """Return a table of strands, span after span, and what each one's radius is multiplied by."""
+    strand, seed = np.arange(settings.strands), settings.seed
+    starts, ends = (identity[:, None] for identity in layout.identities())
+    strands = np.repeat(spans, len(strand), axis=1)
+    # The shift belongs to the anchor and the radius to the strand, so a strand runs on unbroken.
+    for rows, anchor in ((table.START, starts), (table.END, ends)):
+        strands[rows] += settings.spread * chance.in_ball(seed, _END, anchor, strand).reshape(3, -1)
+    slack = chance.signed(seed, _SLACK, np.minimum(starts, ends), np.maximum(starts, ends), strand)
+    strands[table.SLACK_SCALE] += settings.slack_variation * slack.reshape(-1)
+    radius = 1 + settings.radius_variation * chance.signed(seed, _RADIUS, strand)
+    return strands, np.tile(radius, spans.shape[1])

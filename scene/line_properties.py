@@ -1,0 +1,50 @@
+"""The lists inside `Object.catenary` that lines of many spans need."""
+
+from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Object, PropertyGroup
+
+from . import edits
+from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST
+from .shared_properties import shared
+
+
+class SpanOverride(PropertyGroup):
+    __slots__ = ()
+
+    span: IntProperty(
+        name="Span",
+        description="The number of the span, counted from 0",
+        min=0,
+        update=edits.changed,
+        **FIXED,
+    )
+    mode: shared("mode", update=edits.changed, **FIXED)
+    length_factor: shared("length_factor", update=edits.override_changed("FACTOR"), **KEYABLE)
+    length: shared("length", update=edits.override_changed("LENGTH"), **KEYABLE)
+    sag: shared("sag", update=edits.override_changed("SAG"), **KEYABLE)
+    lowest: shared("lowest", update=edits.override_changed("LOWEST"), **KEYABLE)
+    tension: shared("tension", update=edits.override_changed("TENSION"), **KEYABLE)
+
+
+class PolePiece(PropertyGroup):
+    object: PointerProperty(description="A dock, or a part of a pole", type=Object, **INTERNAL)
+    pole: IntProperty(description="The key of its pole in the list of anchors", **INTERNAL)
+    number: IntProperty(description="Its place among that pole's docks", **INTERNAL)
+
+
+class Wire(PropertyGroup):
+    start: IntProperty(description="An index into the docks", **INTERNAL)
+    end: IntProperty(description="An index into the docks", **INTERNAL)
+
+
+class Wiring(PropertyGroup):
+    """What was found on the poles. Finding it means going through every object in the file."""
+
+    signature: StringProperty(description="What it was found for. Empty to look again", **INTERNAL)
+    notice: StringProperty(description="What the user should know about it", **INTERNAL)
+    docks: CollectionProperty(description="The docks in use", type=PolePiece, **LIST)
+    parts: CollectionProperty(description="The objects that make a pole", type=PolePiece, **LIST)
+    wires: CollectionProperty(description="Which dock is joined to which", type=Wire, **LIST)
+
+
+CLASSES = (SpanOverride, PolePiece, Wire, Wiring)

@@ -1,0 +1,83 @@
+"""What the buttons beside the lists of anchors and overrides do."""
+
+from bpy.types import Object
+
+from ..solver import CatenaryError
+from . import anchor_list, edits, limits, makers, modes, record, span_values
+from .cables import quietly, settings_of
+from .sources import places
+from .world import World, with_world
+
+
+def insert_anchors(cable: Object, objects: list[Object]) -> None:
+    """Put them after the active anchor. With no objects, make an empty there."""
+    settings = settings_of(cable)
+    count = len(settings.anchors)
+    limits.check_anchors(max(count + max(len(objects), 1), 2))
+    if not objects and settings.source == "POLES":
+        raise CatenaryError("Select the poles to add, then the cable")
+    at = min(settings.active_anchor + 1, count)
+    objects = objects or [makers.new_empty(with_world(lambda world: _gap(cable, at, world)))]
+    anchor_list.append(settings.anchors, [{"object": thing} for thing in objects])
+    for number in range(len(objects)):
+        anchor_list.move(cable, "anchors", count + number, at + number)
+    settings.active_anchor = at + len(objects) - 1
+    edits.refresh(cable)
+
+
+def _gap(cable: Object, at: int, world: World) -> list[float]:
+    """Half way between two anchors, or one more step beyond the last."""
+    anchors = settings_of(cable).anchors
+    if len(anchors) < 2:
+        return world.scene.cursor.location[:]
+    index, share = (at, 0.5) if at < len(anchors) else (at - 1, 2)
+    first, second = (places.position(cable, a, a, world) for a in anchors[index - 1 : index + 1])
+    return [a + share * (b - a) for a, b in zip(first, second, strict=True)]
+
+
+def remove_anchor(cable: Object) -> None:
+    settings = settings_of(cable)
+    if len(settings.anchors) <= 2:
+        raise CatenaryError("A cable needs two anchors or more")
+    anchor_list.remove(cable, "anchors", _active(cable))
+    settings.active_anchor = _active(cable)
+    edits.refresh(cable)
+
+
+def move_anchor(cable: Object, step: int) -> None:
+    settings, index = settings_of(cable), _active(cable)
+    if 0 <= index + step < len(settings.anchors):
+        anchor_list.move(cable, "anchors", index, index + step)
+        settings.active_anchor = index + step
+        edits.refresh(cable)
+
+
+def _active(cable: Object) -> int:
+    return min(settings_of(cable).active_anchor, len(settings_of(cable).anchors) - 1)
+
+
+def add_override(cable: Object, span: int | None) -> None:
+    """It starts with the span's present shape. By default, for the first span without one."""
+    settings, count = settings_of(cable), record.read(cable).spans
+    taken = {override.span for override in settings.overrides}
+    if span is None:
+        span = next((number for number in range(count) if number not in taken), 0)
+    if span in taken or span >= count:
+        raise CatenaryError(f"Span {span} has an override already, or is not one of the {count:,}")
+    values = with_world(lambda world: edits.describe_shape(cable, world, span=span))
+    mode = modes.mode_in_effect(settings, settings.mode)
+    anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
+    edits.refresh(cable)
+
+
+def remove_override(cable: Object, index: int | None) -> None:
+    """With no index, remove them all, and the values that a script gave."""
+    overrides = settings_of(cable).overrides
+    if index is not None and index >= len(overrides):
+        raise CatenaryError(f"There is no override {index}")
+    with quietly():
+        for doomed in reversed(range(len(overrides))) if index is None else [index]:
+            anchor_list.remove(cable, "overrides", doomed)
+    if index is None:
+        span_values.remove(cable)
+    edits.refresh(cable)

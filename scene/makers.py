@@ -1,0 +1,126 @@
+"""One way to make a cable for each source of spans."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+from numpy.typing import ArrayLike
+
+from ..solver import CatenaryError
+from ..solver.arrays import Floats, as_floats, span_error
+from . import anchor_list, limits
+from .cables import settings_of
+from .create import active_collection, new_cable
+from .sources import arrays, docks, guide_edges, routes
+from .world import World, with_world
+
+
+def through_anchors(
+    anchors: Sequence[Any], use_docks: bool | None, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    """With `use_docks=None`, docks are used if every anchor is an object that has some."""
+    entries = [anchor_list.entry_for(anchor) for anchor in anchors]
+    limits.check_anchors(len(entries))
+    objects = all(isinstance(anchor, Object) for anchor in anchors)
+    if use_docks and not objects:
+        raise CatenaryError("only objects can be poles with docks")
+    if use_docks is None:
+        world = World()
+        use_docks = objects and all(docks.every_dock(anchor, world) for anchor in anchors)
+
+    def set_source(cable: Object) -> None:
+        if use_docks:
+            settings_of(cable).source = "POLES"
+        anchor_list.append(settings_of(cable).anchors, entries)
+
+    return new_cable(name, output, given, set_source)
+
+
+def in_route_order(objects: list[Object], active: Object | None, route: str) -> list[Object]:
+    limits.check_anchors(len(objects))
+    objects = sorted(objects, key=lambda thing: thing.name)
+    points = np.array(with_world(lambda world: [world.matrix(o).translation[:] for o in objects]))
+    if not np.isfinite(points).all():
+        raise CatenaryError("An anchor's position is not a number")
+    chosen = objects.index(active) if active in objects else len(objects) - 1
+    return [objects[index] for index in routes.order(points, route, chosen)]
+
+
+def new_empty(location: Any) -> Object:
+    empty = bpy.data.objects.new("Anchor", None)
+    empty.location, empty.empty_display_size = location, 0.25 / World().metres_per_unit
+    active_collection().objects.link(empty)
+    return empty
+
+
+def along_guide(
+    guide: Any, pole: Any, terrain: Any, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    if not isinstance(guide, Object):
+        raise CatenaryError(f"guide must be a mesh or curve object, not {guide!r}")
+    if not isinstance(pole, Object | Collection | None):
+        raise CatenaryError(f"pole must be an object or a collection, not {pole!r}")
+    if not isinstance(terrain, Object | None):
+        raise CatenaryError(f"terrain must be a mesh object, not {terrain!r}")
+
+    def set_source(cable: Object) -> None:
+        settings = settings_of(cable)
+        settings.source, settings.guide, settings.terrain = "GUIDE", guide, terrain
+        if isinstance(pole, Collection):
+            settings.pole_kind, settings.pole_collection = "COLLECTION", pole
+            _move_out_of(pole, cable)
+        else:
+            settings.pole = pole
+
+    return new_cable(name, output, given, set_source)
+
+
+def _move_out_of(pole: Collection, cable: Object) -> None:
+    """The pole's collection may be the active one, and a pole cannot contain its own line."""
+    if cable.name in pole.all_objects:
+        active_collection().objects.unlink(cable)
+        World().scene.collection.objects.link(cable)
+
+
+def from_arrays(
+    starts: ArrayLike, ends: ArrayLike, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    first, second = _points("starts", starts), _points("ends", ends)
+    if len(first) != len(second) and 1 not in (len(first), len(second)):
+        raise CatenaryError(f"there are {len(first):,} starts but {len(second):,} ends")
+    first, second = np.broadcast_arrays(first, second)
+
+    def set_source(cable: Object) -> None:
+        limits.check_points(len(first), settings_of(cable))
+        for points in (first, second):
+            if not np.abs(points).max() < 1e18:
+                row = int((np.abs(points) < 1e18).all(axis=1).argmin())
+                raise span_error(
+                    row, (len(points),), f"{points[row].tolist()} is not a finite point"
+                )
+        settings_of(cable).source = "ARRAYS"
+        arrays.store(cable, first, second)
+
+    return new_cable(name, output, given, set_source)
+
+
+def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
+    """The starts and ends that these guides give now."""
+
+    def read(world: World) -> Floats:
+        meshes = [guide_edges.read(guide, world) for guide in guides]
+        return np.concatenate([p[guide_edges.clean(p, edges, world)] for p, edges in meshes])
+
+    spans = with_world(read)
+    if not len(spans):
+        raise CatenaryError("The selected objects have no edges of any length")
+    return spans[:, 0], spans[:, 1]
+
+
+def _points(name: str, value: ArrayLike) -> Floats:
+    points = as_floats(name, value)
+    if points.shape[-1:] != (3,) or not points.size:
+        raise CatenaryError(f"{name} must be one point or more, as (spans, 3), not {points.shape}")
+    return points.reshape(-1, 3)

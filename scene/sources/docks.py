@@ -1,0 +1,109 @@
+"""A pole's docks, and which of them is wired to which on the next pole."""
+
+import re
+from collections import Counter
+
+import numpy as np
+from bpy.types import Collection, Object
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from .. import limits
+from ..world import World
+from . import places
+
+Pairs = list[tuple[int, int]]
+
+
+def find(pole: Object | Collection, world: World) -> list[Object]:
+    docks = every_dock(pole, world)
+    if len(docks) > limits.MAX_DOCKS:
+        raise CatenaryError(
+            f'"{pole.name}" has {len(docks)} docks. The limit is {limits.MAX_DOCKS}'
+        )
+    return sorted(docks, key=lambda dock: dock.name)
+
+
+def every_dock(pole: Object | Collection, world: World) -> list[Object]:
+    """The childless empties below an object, or in the collection that it is or instances."""
+    collection = pole if isinstance(pole, Collection) else instanced_by(pole)
+    members = collection.all_objects if collection else world.descendants(pole)
+    return [
+        member
+        for member in members
+        if member.type == "EMPTY" and not instanced_by(member) and not world.descendants(member)
+    ]
+
+
+def instanced_by(thing: Object) -> Collection | None:
+    return thing.instance_collection if thing.instance_type == "COLLECTION" else None
+
+
+def position(pole: Object, dock: Object, world: World) -> Floats:
+    place = np.array(world.matrix(dock).translation[:])
+    if collection := instanced_by(pole):
+        return places.transform(world.matrix(pole), place - collection.instance_offset[:])
+    return place
+
+
+def match(names: list[list[str]], offsets: list[Floats], direction: Floats) -> Pairs:
+    """Pair two poles' docks by name, unless that crosses wires, and the rest by position.
+
+    `offsets` are from each pole's origin, and `direction` is from the first pole to the second.
+    """
+    first, second = (_cross_section(part, direction) for part in offsets)
+    first_names, second_names = (_unique_names(part) for part in names)
+    pairs = [
+        (index, second_names[name]) for name, index in first_names.items() if name in second_names
+    ]
+    if _cross(first, second, pairs):
+        pairs = by_position(first, second, [a for a, _ in pairs], [b for _, b in pairs])
+    spare_first = sorted(set(range(len(first))) - {a for a, _ in pairs})
+    spare_second = sorted(set(range(len(second))) - {b for _, b in pairs})
+    return sorted(pairs + by_position(first, second, spare_first, spare_second))
+
+
+def by_position(first: Floats, second: Floats, rows: list[int], columns: list[int]) -> Pairs:
+    """Pair near with near. No swap lowers the sum of squares, so no two wires meet."""
+    size = max(len(rows), len(columns))
+    if not rows or not columns:
+        return []
+    cost = np.zeros((size, size))  # Spare docks are paired with nothing, for free.
+    cost[: len(rows), : len(columns)] = np.square(first[rows, None] - second[columns]).sum(axis=-1)
+    partner = np.arange(size)
+    for _ in range(size * size):
+        table = cost[:, partner]
+        saving = table.diagonal()[:, None] + table.diagonal() - table - table.T
+        a, b = divmod(int(saving.argmax()), size)
+        if not saving[a, b] > 1e-12 * cost.max():
+            break
+        partner[[a, b]] = partner[[b, a]]
+    return [(row, columns[b]) for row, b in zip(rows, partner, strict=False) if b < len(columns)]
+
+
+def _unique_names(names: list[str]) -> dict[str, int]:
+    stems = [re.sub(r"\.\d+$", "", name) for name in names]
+    counts = Counter(stems)
+    return {stem: index for index, stem in enumerate(stems) if counts[stem] == 1}
+
+
+def _cross_section(offsets: Floats, direction: Floats) -> Floats:
+    """Sideways from the line, down from the top dock, and (counting little) along the line."""
+    run = np.hypot(direction[0], direction[1])
+    x, y = direction[:2] / run if run else (1, 0)
+    section = offsets @ np.array([(-y, 0, 0.1 * x), (x, 0, 0.1 * y), (0, 1, 0)])
+    section[:, 1] -= section[:, 1].max()
+    return section
+
+
+def _cross(first: Floats, second: Floats, pairs: Pairs) -> bool:
+    """Whether, seen from above, two wires change sides."""
+    if len(pairs) < 2:
+        return False
+    here, there = first[[a for a, _ in pairs]], second[[b for _, b in pairs]]
+    # Docks one above the other, on a pole that leans a little, are not on different sides.
+    sides = []
+    for section in (here, there):
+        apart = section[:, None] - section
+        sides.append(np.sign(apart[..., 0]) * (np.abs(apart[..., 0]) > 0.2 * np.abs(apart[..., 1])))
+    return bool((sides[0] * sides[1] < 0).any())

@@ -1,0 +1,127 @@
+"""The pole that a guide's stations get copies of, and the ground that they stand on."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats, Indices
+from .. import chance
+from ..cables import quietly, settings_of
+from ..world import World
+from . import docks, places
+from .guide_plan import Stations
+from .layout import Layout
+
+MAX_PARTS = 64
+# Far enough from the foot that float32 keeps the direction, even kilometres out.
+MARKER_REACH = 10
+
+
+def pole_of(cable: Object) -> Any:
+    settings = settings_of(cable)
+    return settings.pole_collection if settings.pole_kind == "COLLECTION" else settings.pole
+
+
+def take_stock(cable: Object, world: World) -> None:
+    """Store the pole's docks, and its parts if it is an object with children."""
+    pole, wiring = pole_of(cable), settings_of(cable).wiring
+    parts, found = [], []
+    if isinstance(pole, Object):
+        family = [places.usable(cable, pole, "pole", world), *world.descendants(pole)]
+        parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
+        if len(parts) > MAX_PARTS:
+            raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
+    if pole:
+        found = docks.find(pole, world)
+    with quietly():
+        for entries, things in ((wiring.docks, found), (wiring.parts, parts)):
+            entries.clear()
+            for thing in things:
+                entries.add().object = thing
+
+
+def dock_offsets(cable: Object, world: World) -> Floats:
+    """(docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
+    pole, entries = pole_of(cable), settings_of(cable).wiring.docks
+    if isinstance(pole, Object):
+        places.usable(cable, pole, "pole", world)
+    elif pole and cable.name in pole.all_objects:
+        raise CatenaryError(f'The pole collection "{pole.name}" contains this cable. Move it out')
+    found = [places.usable(cable, entry.object, "dock", world) for entry in entries]
+    if not pole or not found:
+        return np.zeros((1, 3))
+    if not isinstance(pole, Object):
+        return np.array([world.matrix(d).translation[:] for d in found]) - pole.instance_offset[:]
+    foot, turn, _ = world.matrix(pole).decompose()
+    offsets = np.array([docks.position(pole, dock, world) for dock in found]) - foot[:]
+    return offsets @ np.array(turn.to_matrix(), np.float64)
+
+
+def wire(stations: Stations, offsets: Floats) -> Layout:
+    """Join each dock to its like on the next pole, or to its mirror image if that faces back."""
+    points, starts, ends = stations.points, stations.starts, stations.ends
+    identities, x = stations.identities, stations.headings
+    if not len(x):
+        return Layout(points[starts], points[ends], lambda: (identities[starts], identities[ends]))
+
+    places = np.empty((len(points), len(offsets), 3))
+    places[..., 0] = np.outer(x[:, 0], offsets[:, 0]) - np.outer(x[:, 1], offsets[:, 1])
+    places[..., 1] = np.outer(x[:, 1], offsets[:, 0]) + np.outer(x[:, 0], offsets[:, 1])
+    places[..., 2] = offsets[:, 2]
+    places += points[:, None]
+
+    chords = (points[ends] - points[starts])[:, :2]
+    facing = (x[starts] * chords).sum(axis=1) * (x[ends] * chords).sum(axis=1) < 0
+    own = np.arange(len(offsets))
+    partner = np.where(facing[:, None], _mirror(offsets), own)
+    markers = np.repeat(points, 2, axis=0)
+    markers[1::2, :2] += MARKER_REACH * x
+
+    def dock_identities() -> tuple[chance.Keys, chance.Keys]:
+        first, second = (
+            chance.mix(identities[starts, None], own),
+            chance.mix(identities[ends, None], partner),
+        )
+        return first.reshape(-1), second.reshape(-1)
+
+    arrivals = places[ends[:, None], partner]
+    return Layout(places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers)
+
+
+def _mirror(offsets: Floats) -> Indices:
+    every = list(range(len(offsets)))
+    pairs = docks.by_position(offsets, offsets * (-1, -1, 1), every, every)
+    return np.array([partner for _, partner in pairs])
+
+
+def stand_on(terrain: Object, points: Floats, world: World) -> int:
+    """Move points straight up or down onto the terrain's top. Return how many are beside it."""
+    if terrain.type != "MESH":
+        raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
+    world.require_evaluation()
+    ground, matrix = world.evaluated(terrain), world.matrix(terrain)
+    if not ground.is_evaluated or not abs(matrix.determinant()) > 0:
+        raise CatenaryError(f'The terrain "{terrain.name}" has a scale of zero, or is not loaded')
+    inverse: Matrix = matrix.inverted()
+    heights = places.transform(matrix, np.array([corner[:] for corner in ground.bound_box]))[:, 2]
+    above = points.copy()
+    above[:, 2] = heights.max() + 1 + 0.01 * np.ptp(heights)
+    down = (inverse.to_3x3() @ Vector((0, 0, -1))).normalized()
+    # A ray that runs exactly along an edge of the mesh can slip through, so it gets a second try.
+    aside = inverse.to_3x3() @ Vector((7e-4, 3e-4, 0))
+    rows, hits = [], []
+    for row, origin in enumerate(places.transform(inverse, above).tolist()):
+        hit, place, *_ = ground.ray_cast(origin, down, depsgraph=world.depsgraph)
+        if not hit:
+            hit, place, *_ = ground.ray_cast(
+                Vector(origin) + aside, down, depsgraph=world.depsgraph
+            )
+        if hit:
+            rows.append(row)
+            hits.append(place[:])
+    if rows:
+        points[rows, 2] = places.transform(matrix, np.array(hits))[:, 2]
+    return len(points) - len(rows)

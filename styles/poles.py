@@ -1,0 +1,77 @@
+"""Instances a pole at each pair of loose vertices: a foot, then a point along the pole's X."""
+
+from .builder import Builder, Socket
+from .groups import Recipe
+
+PREFIX = "Poles"
+REALIZE = Recipe(
+    "Realize", 1, lambda nodes: nodes.node("GeometryNodeRealizeInstances", {0: nodes.geometry})[0]
+)
+
+
+def recipe(parts: int | None) -> Recipe:
+    """For a pole of so many objects, or None for a collection.
+
+    A collection would serve for all, but its instances vanish when the original is hidden.
+    """
+    name = f"{PREFIX} from Collection" if parts is None else f"{PREFIX} of {parts} Parts"
+    return Recipe(name, 1, lambda nodes: _build(nodes, parts))
+
+
+def part_input(number: int) -> str:
+    return f"Part {number + 1}"
+
+
+def _build(nodes: Builder, parts: int | None) -> Socket:
+    if parts is None:
+        collection = nodes.input("Collection", "Collection")
+        pole = nodes.node("GeometryNodeCollectionInfo", {"Collection": collection})[0]
+    else:
+        pole = _upright_family(nodes, parts)
+
+    neighbours = nodes.node("GeometryNodeInputMeshVertexNeighbors")["Vertex Count"]
+    split = nodes.node("GeometryNodeSeparateGeometry", {0: nodes.geometry, "Selection": neighbours})
+
+    # Poles are set up in world space, so that they stay upright however the cable is turned.
+    cable = nodes.node("GeometryNodeObjectInfo", {0: nodes.node("GeometryNodeSelfObject")[0]})
+    position = nodes.node("GeometryNodeInputPosition")[0]
+    in_world = nodes.node("FunctionNodeTransformPoint", {0: position, 1: cable["Transform"]})[0]
+    markers = nodes.node("GeometryNodeSetPosition", {0: split["Inverted"], "Position": in_world})[0]
+
+    index = nodes.node("GeometryNodeInputIndex")[0]
+    following = nodes.math("ADD", index, 1)
+    ahead = nodes.node(
+        "GeometryNodeFieldAtIndex",
+        {"Index": following, "Value": position},
+        data_type="FLOAT_VECTOR",
+    )[0]
+    heading = nodes.node("ShaderNodeVectorMath", {0: ahead, 1: position}, operation="SUBTRACT")[0]
+    rotation = nodes.node("FunctionNodeAxesToRotation", {"Secondary Axis": heading})[0]
+    is_foot = nodes.math("MODULO", following, 2)
+    poles = nodes.node(
+        "GeometryNodeInstanceOnPoints",
+        {"Points": markers, "Selection": is_foot, "Instance": pole, "Rotation": rotation},
+    )[0]
+    poles = _undo_transform(nodes, poles, cable["Transform"])
+    return nodes.node("GeometryNodeJoinGeometry", {0: [poles, split["Selection"]]})[0]
+
+
+def _upright_family(nodes: Builder, parts: int) -> Socket:
+    """The parts as they stand around the pole, with its place and turn taken off."""
+    pole = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Pole", "Object")})
+    placed = []
+    for number in range(parts):
+        inputs = {0: nodes.input(part_input(number), "Object"), "As Instance": True}
+        part = nodes.node("GeometryNodeObjectInfo", inputs)
+        inputs = {0: part["Geometry"], "Transform": part["Transform"]}
+        placed.append(nodes.node("GeometryNodeSetInstanceTransform", inputs)[0])
+    family = nodes.node("GeometryNodeJoinGeometry", {0: placed})[0]
+    stance = nodes.node("FunctionNodeCombineTransform", {0: pole["Location"], 1: pole["Rotation"]})
+    return _undo_transform(nodes, family, stance[0])
+
+
+def _undo_transform(nodes: Builder, instances: Socket, transform: Socket) -> Socket:
+    inverse = nodes.node("FunctionNodeInvertMatrix", {0: transform})[0]
+    present = nodes.node("GeometryNodeInstanceTransform")[0]
+    product = nodes.node("FunctionNodeMatrixMultiply", {0: inverse, 1: present})[0]
+    return nodes.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": product})[0]
