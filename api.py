@@ -1,13 +1,12 @@
 """Catenary for scripts. Nothing here needs a selection, a window or an operator's context."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any
 
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import ensure_registered, hanging, makers, messages
+from .scene import ensure_registered, hanging, makers
 from .scene.anchor_list import Anchor
 from .scene.outputs import bake as baking
 from .scene.world import evaluated_world
@@ -47,7 +46,7 @@ def hang(
     # Looking for children goes through every object in the file, which the commonest call skips.
     if use_docks is None and len(anchors) == 2 and all(map(_is_plain_empty, anchors)):
         use_docks = False
-    return _reported(makers.through_anchors(anchors, use_docks, name, output, settings))
+    return makers.through_anchors(anchors, use_docks, name, output, settings)
 
 
 def hang_spans(
@@ -60,7 +59,7 @@ def hang_spans(
 ) -> Object:
     """Hang one cable of many spans between (spans, 3) world points. Settings are as for `hang`."""
     ensure_registered()
-    return _reported(makers.from_arrays(starts, ends, name, output, settings))
+    return makers.from_arrays(starts, ends, name, output, settings)
 
 
 def hang_along(
@@ -78,7 +77,7 @@ def hang_along(
     `max_span` adds poles so that no span is longer. Other settings are as for `hang`.
     """
     ensure_registered()
-    return _reported(makers.along_guide(guide, pole, terrain, name, output, settings))
+    return makers.along_guide(guide, pole, terrain, name, output, settings)
 
 
 def measure(cable: Object) -> Spans:
@@ -102,10 +101,3 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
 
 def _is_plain_empty(anchor: Any) -> bool:
     return isinstance(anchor, Object) and anchor.type == "EMPTY" and anchor.instance_type == "NONE"
-
-
-def _reported(cable: Object) -> Object:
-    """A script has no panel in which to see that a span is drawn straight."""
-    if warning := messages.warning(cable):
-        logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
-    return cable

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
-from bl_ext.user_default.catenary import api, solver
+from bl_ext.user_default.catenary import api
+from spans import spans_solved_by
 from timing import heading, race, show_ratio, show_times
 
 EVENTS = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_post)
@@ -66,9 +67,7 @@ def moving_an_anchor() -> None:
             cable.data.update()
 
     compare("move one anchor among 1,000 cables", lambda: move(anchors[500]), 1.25, tag_both)
-    solver.shared_cache.clear()
-    move(anchors[500])
-    print(f"    spans solved: {solver.shared_cache.hits + solver.shared_cache.misses}")
+    print(f"    spans solved: {spans_solved_by(lambda: move(anchors[500]))}")
 
 
 def standing_by() -> None:
@@ -127,7 +126,7 @@ def making() -> None:
             modifier = new_object("Cable", mesh).modifiers.new("Tube", "NODES")
             modifier.node_group = model.modifiers[0].node_group
 
-    mine, blender = np.median([(time_of(ours), time_of(plain)) for _ in range(5)], axis=0)
+    mine, blender = np.median([(time_of(ours), time_of(plain)) for _ in range(11)], axis=0)
     for column, name in enumerate(
         ("1,000 calls of api.hang", "the same, and the first evaluation")
     ):

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import bpy
 import numpy as np
-from bl_ext.user_default.catenary import api, solver
+from bl_ext.user_default.catenary import api
 from nodes_baseline import NodesCatenary
-from spans import distinct_spans, fresh_factors
+from spans import distinct_spans, fresh_factors, spans_solved_by
 from timing import heading, race, show_ratio, show_times
 
 FACTORS = fresh_factors()
@@ -57,9 +57,7 @@ def against_nodes() -> None:
             times["Geometry Nodes, slider"] / times[f"{source}, slider"],
             at_least=1,
         )
-    solver.shared_cache.clear()
-    edit_vertex()
-    print(f"  spans solved for one vertex: {solver.shared_cache.hits + solver.shared_cache.misses}")
+    print(f"  spans solved for one vertex: {spans_solved_by(edit_vertex)}")
 
 
 def peak_megabytes(action: Callable[[], object]) -> float:

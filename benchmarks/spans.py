@@ -1,9 +1,11 @@
 """The spans that the benchmarks share."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from unittest import mock
 
 import numpy as np
+from bl_ext.user_default.catenary.scene import solving
 
 
 def distinct_spans(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -18,3 +20,9 @@ def distinct_spans(count: int) -> tuple[np.ndarray, np.ndarray]:
 def fresh_factors() -> Iterator[float]:
     """No value comes twice, so no run gains from the cache of an earlier one."""
     return (0.1 + step * 1e-5 for step in itertools.count())
+
+
+def spans_solved_by(action: Callable[[], object]) -> int:
+    with mock.patch.object(solving, "solve", wraps=solving.solve) as spy:
+        action()
+    return sum(table.shape[1] for call in spy.call_args_list for table in call.args[0])

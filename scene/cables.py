@@ -1,7 +1,5 @@
 """Which objects are cables, and which of those may be changed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
@@ -59,14 +57,14 @@ def why_untouchable(cable: Object) -> str:
     return why_not_ours(cable) or paused
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Change several settings without a rebuild after each."""
-    token = _quiet.set(True)
-    try:
-        yield
-    finally:
-        _quiet.reset(token)
+class quietly:
+    """In this context, settings can be changed without a rebuild after each."""
+
+    def __enter__(self) -> None:
+        self._token = _quiet.set(True)
+
+    def __exit__(self, *_: object) -> None:
+        _quiet.reset(self._token)
 
 
 def is_quiet() -> bool:

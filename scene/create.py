@@ -1,6 +1,6 @@
 """Makes a cable, or nothing at all."""
 
-from collections import Counter
+import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -11,7 +11,7 @@ from mathutils import Matrix
 
 from ..solver import CatenaryError
 from ..styles.materials import default_material
-from . import checks, hanging, interface_lock, span_values, table, upkeep
+from . import checks, hanging, interface_lock, messages, span_values, table, upkeep
 from .cables import FORMAT_VERSION, quietly, settings_of
 from .outputs import OUTPUTS, look
 from .placing import Space
@@ -43,8 +43,11 @@ def new_cable(
         set_source(cable)
 
         # An object that only this cable uses is in no collection, and would count as deleted.
-        for target, pointers in Counter(link.target for link in upkeep.relink(cable)).items():
-            if target.users == pointers:
+        pointers: dict[Object, int] = {}
+        for link in upkeep.relink(cable):
+            pointers[link.target] = pointers.get(link.target, 0) + 1
+        for target, count in pointers.items():
+            if target.users == count:
                 collection.objects.link(target)
                 on_failure.callback(collection.objects.unlink, target)
 
@@ -53,7 +56,7 @@ def new_cable(
         if per_span is not None and len(per_span) != count:
             raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
         cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
-        build_first(cable, wanted, Space(cable.matrix_basis))
+        summary = build_first(cable, wanted, Space(cable.matrix_basis))
         on_failure.pop_all()
 
         settings.format_version = FORMAT_VERSION
@@ -61,6 +64,8 @@ def new_cable(
         look.fit_modifier(cable)
         look.dress(cable, settings)
     interface_lock.cable_made(cable, world.scene)
+    if warning := messages.about(summary):  # A script has no panel to see it in.
+        logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
 
 

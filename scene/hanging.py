@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from bpy.types import Object
 
 from ..solver import CatenaryError, Spans
@@ -55,7 +54,8 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
         if math.isnan(animated.spread + animated.slack_variation + animated.radius_variation):
             raise CatenaryError("A setting of the bundle is not a number")
         spans, radius_scale = bundles.expand(spans, layout, animated)
-    if not np.abs(spans[: table.END.stop]).max() < 1e18:
+    coordinates = spans[: table.END.stop].reshape(-1)
+    if not -1e18 < coordinates[coordinates.argmin()] <= coordinates[coordinates.argmax()] < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
     return Hanging(spans, gravity, radius_scale, layout.pole_markers, layout.notice)
 

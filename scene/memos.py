@@ -4,26 +4,18 @@ Numbers only. A memo counts only while its stamp is the mesh's, and may be dropp
 """
 
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..solver.arrays import Floats
+from .solving import Readouts
 
 MIN_SPANS = 64  # Fewer are solved in hardly more time than one.
 MAX_BYTES = 100_000_000
 
 
-class Readouts(NamedTuple):
-    """For each span, relative to the cable's origin."""
-
-    length: Floats
-    sag: Floats
-    lowest_point: Floats
-    status: Any
-
-
 class Memo(NamedTuple):
     stamp: str
-    conditions: str
+    conditions: bytes
     """Whatever all spans depend on alike."""
     table: Floats
     readouts: Readouts

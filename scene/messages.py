@@ -18,9 +18,10 @@ def warning(cable: Object) -> str:
     """Why the cable is not on its true curve, or an empty string."""
     if reason := why_untouchable(cable):
         return reason
-    last = record.read(cable)
-    if not settings_of(cable).live:
-        return ""
+    return about(record.read(cable)) if settings_of(cable).live else ""
+
+
+def about(last: record.Record) -> str:
     if last.problem or not last.flagged:
         return last.problem or last.notice
     cause = _IMPOSSIBLE[Status(last.status)]

@@ -2,22 +2,25 @@
 
 import hashlib
 import logging
+import operator
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, Indices
-from . import hanging, limits, record, table, upkeep
+from . import hanging, limits, record, solving, upkeep
 from .cables import settings_of, why_not_ours, why_untouchable
-from .memos import MIN_SPANS, Memo, Readouts, memos
+from .memos import MIN_SPANS, Memo, memos
 from .outputs import OUTPUTS, look
 from .outputs.geometry import Geometry
 from .placing import Space
+from .solving import Readouts
 from .world import NotEvaluated, World
 
 log = logging.getLogger(__name__)
@@ -27,7 +30,7 @@ class Job(NamedTuple):
     cable: Object
     hanging: hanging.Hanging
     space: Space
-    conditions: str
+    conditions: bytes
     stamp: str
     rows: Indices | None = None
     """The spans that differ from the memo, or None to solve all."""
@@ -40,26 +43,26 @@ class Job(NamedTuple):
 
 def rebuild(cables: Iterable[Object], world: World) -> None:
     """Update those cables that are out of date. A faulty one keeps its shape and gets a message."""
-    batches: dict[Any, list[Job]] = defaultdict(list)
+    batches: dict[solving.Batching, list[Job]] = defaultdict(list)
     for cable in cables:
         with _recording_faults(cable):
             if job := _prepare(cable, world):
-                batches[cable.type, settings_of(cable).segments, job.hanging.gravity].append(job)
+                batches[_batching(job)].append(job)
     for jobs in batches.values():
-        for job, drawn in zip(jobs, _draw(jobs), strict=True):
+        for job, drawn in zip(jobs, _solve(jobs), strict=True):
             with _recording_faults(job.cable):
                 _write(job, *drawn)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
     if job := _prepare(cable, world, even_if_paused=True):
-        _write(job, *_draw([job])[0])
+        _write(job, *_solve([job])[0])
 
 
-def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> None:
+def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> record.Record:
     """For a new cable, whose spans have just been read."""
     job = _new_job(cable, wanted, space)
-    _write(job, *_draw([job])[0])
+    return _write(job, *_solve([job])[0])
 
 
 @contextmanager
@@ -110,11 +113,12 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
 
 
 def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
-    sizes = settings_of(cable).segments, wanted.table.shape, len(wanted.pole_markers)
-    conditions = repr((wanted.gravity, space.numbers, sizes))
-    digest = hashlib.sha1((conditions + wanted.notice).encode(), usedforsecurity=False)
+    sizes = settings_of(cable).segments, wanted.table.shape[1], len(wanted.pole_markers)
+    conditions = struct.pack("<18d", *wanted.gravity, *space.numbers, *sizes)
+    digest = hashlib.sha1(conditions + wanted.notice.encode(), usedforsecurity=False)
     for array in (wanted.table, wanted.pole_markers, wanted.radius_scale):
-        digest.update(b"" if array is None else array.data)
+        if array is not None and len(array):
+            digest.update(array.data)
     return Job(cable, wanted, space, conditions, digest.hexdigest())
 
 
@@ -128,27 +132,18 @@ def _narrowed(job: Job, last_stamp: str) -> Job:
     return job._replace(rows=rows, memo=memo) if len(rows) < len(differs) // 2 else job
 
 
-def _draw(jobs: list[Job]) -> list[tuple[Floats, Readouts]]:
-    """One solve serves them all: it costs about as much for a hundred spans as for one."""
-    first, tables = jobs[0], [job.columns for job in jobs]
-    counts = [part.shape[1] for part in tables]
-    if len(jobs) == 1:
-        columns, origins = tables[0], np.array(first.space.origin)[:, None]
-    else:
-        columns = np.concatenate(tables, axis=1)
-        origins = np.repeat([job.space.origin for job in jobs], counts, axis=0).T
-    spans = table.solve(columns, first.hanging.gravity, origins)
-    lines = OUTPUTS[first.cable.type].draw(spans, settings_of(first.cable).segments)
-    readouts = Readouts(spans.length, spans.sag, spans.lowest_point, spans.status)
-    results, start = [], 0
-    for count in counts:
-        rows, start = slice(start, start + count), start + count
-        results.append((lines[:, rows], Readouts(*(part[rows] for part in readouts))))
-    return results
+def _batching(job: Job) -> solving.Batching:
+    return solving.Batching(job.cable.type, settings_of(job.cable).segments, job.hanging.gravity)
 
 
-def _write(job: Job, lines: Floats, readouts: Readouts) -> None:
+def _solve(jobs: list[Job]) -> list[solving.Solved]:
+    origins = [job.space.origin for job in jobs]
+    return solving.solve([job.columns for job in jobs], origins, _batching(jobs[0]))
+
+
+def _write(job: Job, lines: Floats, readouts: Readouts) -> record.Record:
     cable, wanted, space = job.cable, job.hanging, job.space
+    space.check_fits(readouts.length[readouts.length.argmax()])
     markers = space.localise_points(wanted.pole_markers)
     geometry = Geometry(space.localise(lines), markers, wanted.radius_scale, job.rows)
     OUTPUTS[cable.type].write(cable, geometry)
@@ -160,14 +155,14 @@ def _write(job: Job, lines: Floats, readouts: Readouts) -> None:
                 whole[job.rows] = part
         memos.put(_memo_key(cable), Memo(job.stamp, job.conditions, wanted.table, kept))
         readouts = kept
-    record.write(cable, _summary(job, readouts))
+    record.write(cable, summary := _summary(job, readouts))
+    return summary
 
 
 def _summary(job: Job, readouts: Readouts) -> record.Record:
     counts, status = _counts(job.cable), readouts.status
     strands = int(counts["strands"])
-    lowest = readouts.lowest_point[(readouts.lowest_point @ job.hanging.gravity).argmax()]
-    worst = int(status.argmax())
+    length, sag, lowest, worst = readouts.totals(job.hanging.gravity)
     return record.Record(
         stamp=job.stamp,
         notice=job.hanging.notice,
@@ -175,9 +170,9 @@ def _summary(job: Job, readouts: Readouts) -> record.Record:
         size=OUTPUTS[job.cable.type].size(job.cable.data),
         origin=job.space.origin,
         spans=len(status) // strands,
-        length=float(readouts.length.sum()),
-        sag=float(readouts.sag.max()),
-        lowest_point=tuple((lowest + job.space.origin).tolist()),
+        length=length,
+        sag=sag,
+        lowest_point=tuple(map(operator.add, lowest, job.space.origin)),
         status=int(status[worst]),
         worst_span=worst // strands,
         flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,

@@ -38,9 +38,10 @@ def read(cable: Object) -> Record:
     stored = _data(cable).get(KEY) if cable.data else None
     if stored is None:
         return Record()
-    return Record(
-        **{name: value for name, value in stored.to_dict().items() if name in Record._fields}
-    )
+    values = stored.to_dict()
+    if values.keys() - Record._fields:  # From a later version.
+        values = {name: values[name] for name in Record._fields if name in values}
+    return Record(**values)
 
 
 def write(cable: Object, record: Record) -> None:

@@ -44,17 +44,14 @@ def recipe_name(modifier: Any) -> str | None:
     return group.get(MARK) if group else None
 
 
-def input_identifiers(modifier: Any) -> dict[str, str]:
-    return {
-        item.name: item.identifier
-        for item in modifier.node_group.interface.items_tree
-        if item.item_type == "SOCKET" and item.in_out == "INPUT"
-    }
+def input_identifier(modifier: Any, name: str) -> str:
+    return modifier.node_group.interface.items_tree[name].identifier
 
 
 def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
     """Set those inputs that the group has. Equal values are left, since a write re-evaluates."""
-    identifiers = input_identifiers(modifier)
+    sockets = modifier.node_group.interface.items_tree
     for name, value in values.items():
-        if name in identifiers and versions.get_input(modifier, identifiers[name]) != value:
-            versions.set_input(modifier, identifiers[name], value)
+        socket = sockets.get(name)
+        if socket and versions.get_input(modifier, socket.identifier) != value:
+            versions.set_input(modifier, socket.identifier, value)

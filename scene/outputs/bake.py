@@ -99,6 +99,7 @@ def _pose(cable: Object, frame: int) -> Pose:
     try:
         wanted, space = hanging.read(cable, world), Space(world.matrix(cable))
         spans = table.solve(wanted.table, wanted.gravity, np.array(space.origin)[:, None])
+        space.check_fits(spans.length.max())
         lines = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
     except CatenaryError as error:
         raise CatenaryError(f"Frame {frame}: {error}") from None
@@ -154,7 +155,7 @@ def _key_radius(cable: Object, baked: Object, frames: range, radii: list[float])
     if baked.type == "CURVE":
         _key(baked.data, "bevel_depth", frames, radii)
     elif modifier := look.style_modifier(baked):
-        path = versions.input_path(modifier, groups.input_identifiers(modifier)["Radius"])
+        path = versions.input_path(modifier, groups.input_identifier(modifier, "Radius"))
         _key(baked, path, frames, radii)
 
 

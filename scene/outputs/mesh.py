@@ -1,5 +1,6 @@
 """The centre line as a mesh of edges, span after span."""
 
+from functools import lru_cache
 from typing import Any
 
 import bpy
@@ -47,19 +48,31 @@ def write(cable: Object, geometry: Geometry) -> None:
 
 def _connect(cable: Object, spans: int, points: int, markers: int) -> None:
     data: Any = cable.data
-    names = {name for name in data.attributes.keys() if not name.startswith(".")}  # noqa: SIM118
-    extras = cable.vertex_groups or data.skin_vertices or names - {"position", RADIUS_SCALE}
-    if extras and data.vertices:
+    if data.vertices and _has_users_data(cable):
         _resample(data, spans * points + markers)
     else:
         if data.vertices:
             data.clear_geometry()
         data.vertices.add(spans * points + markers)
     data.edges.add(spans * (points - 1))
+    edges = _small_edges(spans, points) if spans * points < 1000 else _edges(spans, points)
+    data.attributes[".edge_verts"].data.foreach_set("value", edges)
+
+
+def _edges(spans: int, points: int) -> Any:
     numbers = np.arange(spans * points, dtype=np.int32).reshape(spans, points)
     edges = np.empty((spans, points - 1, 2), np.int32)
     edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
-    data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
+    return edges.reshape(-1)
+
+
+_small_edges = lru_cache(maxsize=8)(_edges)
+
+
+def _has_users_data(cable: Object) -> bool:
+    data: Any = cable.data
+    names = {attribute.name for attribute in data.attributes if not attribute.name.startswith(".")}
+    return bool(cable.vertex_groups or data.skin_vertices or names - {"position", RADIUS_SCALE})
 
 
 def _resample(data: Any, count: int) -> None:

@@ -23,14 +23,15 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     # A script that adds to the list does not refresh the evaluated copy.
     keyed = animated.anchors if len(animated.anchors) == len(anchors) else anchors
     both = zip(anchors, keyed, strict=True)
-    points = np.array([places.position(cable, anchor, twin, world) for anchor, twin in both])
+    points = [places.position(cable, anchor, twin, world) for anchor, twin in both]
     starts, ends = routes.pairs(settings.route, len(points))
 
     def identities() -> tuple[np.ndarray, np.ndarray]:
         keys = np.array([anchor.key for anchor in anchors], np.uint64)
         return keys[starts], keys[ends]
 
-    return Layout(points.take(starts, axis=0), points.take(ends, axis=0), identities)
+    spans = np.array([points[index] for index in starts + ends])
+    return Layout(spans[: len(starts)], spans[len(starts) :], identities)
 
 
 def dependencies(cable: Object) -> list[Link]:

@@ -46,13 +46,16 @@ def usable(cable: Object, holder: Object | None, role: str, world: World) -> Obj
         raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
     ancestor = holder
     while ancestor:
-        constraints = ancestor.constraints
-        if ancestor == cable or any(getattr(c, "target", None) == cable for c in constraints):
+        if ancestor == cable or (ancestor.constraints and _is_constrained_to(ancestor, cable)):
             raise CatenaryError(
                 f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
             )
         ancestor = ancestor.parent
     return holder
+
+
+def _is_constrained_to(thing: Object, cable: Object) -> bool:
+    return any(getattr(constraint, "target", None) == cable for constraint in thing.constraints)
 
 
 def transform(matrix: Matrix, points: Any) -> Any:

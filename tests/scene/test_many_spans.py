@@ -1,13 +1,14 @@
 """Arrays of spans, values for single spans, bundles, and what gets solved."""
 
 import itertools
+from unittest import mock
 
 import bpy
 import numpy as np
 import pytest
 import stage
-from catenary import api, solver
-from catenary.scene import messages
+from catenary import api
+from catenary.scene import messages, solving
 from catenary.scene.memos import memos
 from pytest import approx
 
@@ -24,10 +25,10 @@ def sags(cable):
 
 def solved_while(action):
     bpy.context.view_layer.update()
-    solver.shared_cache.clear()
-    action()
-    bpy.context.view_layer.update()
-    return solver.shared_cache.hits + solver.shared_cache.misses
+    with mock.patch.object(solving, "solve", wraps=solving.solve) as spy:
+        action()
+        bpy.context.view_layer.update()
+    return sum(table.shape[1] for call in spy.call_args_list for table in call.args[0])
 
 
 @pytest.mark.parametrize("output", ["MESH", "CURVE"])

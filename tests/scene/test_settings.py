@@ -153,3 +153,16 @@ def test_disabling_leaves_no_handler_and_the_same_geometry(extension):
         extension.register()
     a.update_tag()
     assert stage.sag(cable) == approx(4.02107, abs=1e-5)
+
+
+def test_a_cable_too_large_for_float32_is_a_message():
+    a, b = stage.pair()
+    cable = api.hang(a, b)
+    before = stage.line(cable)
+    for x in (float("nan"), 1e30):
+        b.location.x = x
+        assert np.array_equal(stage.line(cable), before)
+        assert "impossibly far" in messages.warning(cable)
+    b.location.x, cable.scale = 1e17, (1e-30,) * 3
+    assert np.isfinite(stage.surface(cable)).all()
+    assert "too large" in messages.warning(cable)

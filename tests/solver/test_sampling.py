@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from catenary import solver
-from catenary.solver import drawing
+from catenary.solver import drawing, single
 from harsh import factors, harsh_spans, points, powers_of_ten
 from hypothesis import example, given
 from oracle import Cable, distance_to_polyline
@@ -108,3 +108,16 @@ def test_bezier_follows_the_curve_between_its_points(end, length, segments, with
         s = 1 - t
         curve = s**3 * knots[:-1] + 3 * s * t * (s * right[:-1] + t * left[1:]) + t**3 * knots[1:]
         assert distance_to_polyline(curve, true).max() < within
+
+
+def test_one_span_in_plain_floats_agrees_with_the_batch():
+    start, end, factor = harsh_spans(3000, seed=8)
+    spans = solver.solve(start, end, length_factor=factor)
+    lines, ordinary = drawing.polyline(spans, 32), 0
+    for row, slack in enumerate(factor * spans.chord):
+        if drawn := single.polyline(start[row].tolist(), end[row].tolist(), slack, 32):
+            expected = lines[row], spans.length[row], spans.sag[row], spans.lowest_point[row]
+            for got, wanted in zip(drawn, expected, strict=True):
+                assert np.abs(got - wanted).max() < 1e-11 * drawn.length
+            ordinary += 1
+    assert ordinary > 800
