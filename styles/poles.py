@@ -22,6 +22,10 @@ def part_input(number: int) -> str:
     return f"Part {number + 1}"
 
 
+def whole_input(number: int) -> str:
+    return f"{part_input(number)} as Object"
+
+
 def _build(nodes: Builder, parts: int | None) -> Socket:
     if parts is None:
         collection = nodes.input("Collection", "Collection")
@@ -61,9 +65,11 @@ def _upright_family(nodes: Builder, parts: int) -> Socket:
     pole = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Pole", "Object")})
     placed = []
     for number in range(parts):
-        inputs = {0: nodes.input(part_input(number), "Object"), "As Instance": True}
-        part = nodes.node("GeometryNodeObjectInfo", inputs)
-        inputs = {0: part["Geometry"], "Transform": part["Transform"]}
+        source = nodes.input(part_input(number), "Object")
+        whole = nodes.input(whole_input(number), "Bool")
+        part = nodes.node("GeometryNodeObjectInfo", {0: source, "As Instance": whole})
+        instance = nodes.node("GeometryNodeGeometryToInstance", {0: part["Geometry"]})[0]
+        inputs = {0: instance, "Transform": part["Transform"]}
         placed.append(nodes.node("GeometryNodeSetInstanceTransform", inputs)[0])
     family = nodes.node("GeometryNodeJoinGeometry", {0: placed})[0]
     stance = nodes.node("FunctionNodeCombineTransform", {0: pole["Location"], 1: pole["Rotation"]})

@@ -26,7 +26,10 @@ def fit(cable: Object) -> None:
     if isinstance(pole, Object):
         parts = [entry.object for entry in settings.wiring.parts]
         recipe = poles.recipe(len(parts))
-        inputs = {"Pole": pole} | {poles.part_input(n): part for n, part in enumerate(parts)}
+        inputs: dict[str, Any] = {"Pole": pole}
+        for number, part in enumerate(parts):
+            inputs[poles.part_input(number)] = part
+            inputs[poles.whole_input(number)] = not _is_generated(part)
     else:
         recipe, inputs = poles.recipe(None), {"Collection": pole}
     if modifier is None:
@@ -35,3 +38,11 @@ def fit(cable: Object) -> None:
     if groups.recipe_name(modifier) != recipe.name:
         modifier.node_group = groups.node_group(recipe)
     groups.set_inputs(modifier, inputs)
+
+
+def _is_generated(part: Object | None) -> bool:
+    """What an object generates vanishes from its instances when it is hidden, so that is copied."""
+    if part is None:
+        return False
+    has_nodes = any(modifier.type == "NODES" for modifier in part.modifiers)
+    return has_nodes or part.type in ("CURVE", "SURFACE", "FONT") or bool(part.instance_collection)

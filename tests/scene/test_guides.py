@@ -114,11 +114,27 @@ def test_a_pole_brings_its_children_and_scale_and_stays_live():
     assert stage.ends(cable) == approx(np.array([CORNER[:2]]))
 
 
-def test_poles_are_rendered_although_the_original_is_hidden(tmp_path):
-    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 90, 0))
+@pytest.mark.parametrize("kind", ["mesh", "curve", "instance"])
+def test_poles_are_rendered_although_the_original_is_hidden(tmp_path, kind):
+    bpy.ops.mesh.primitive_cube_add(size=1)
     pole = bpy.context.object
+    if kind == "curve":
+        pole = stage.add("Pole", bpy.data.curves.new("Pole", "CURVE"))
+        pole.data.dimensions, pole.data.bevel_depth = "3D", 0.5
+        pole.data.splines.new("POLY").points.add(1)
+        pole.data.splines[0].points[1].co.z = 1
+    elif kind == "instance":
+        asset = bpy.data.collections.new("Asset")
+        asset.objects.link(pole)
+        pole = stage.add("Pole")
+        pole.instance_type, pole.instance_collection = "COLLECTION", asset
+    bpy.context.scene.collection.objects.unlink(bpy.context.object)
+    pole = pole.copy()
+    bpy.context.scene.collection.objects.link(pole)
+    for other in bpy.context.scene.objects:
+        other.hide_render = True
     api.hang_along(stage.guide([(0, 0, 0), (10, 0, 0)]), pole, style="LINE")
-    pole.hide_render = pole.hide_viewport = True
+    pole.hide_viewport = True
     stage.front_camera()
     assert pixels.coverage(stage.render(tmp_path / "f.png")).sum() / 36 == approx(2, rel=0.05)
 

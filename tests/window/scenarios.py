@@ -207,3 +207,60 @@ def threaded_render():
     yield from hands.settle(20)
     assert scene.frame_current == 1
     assert_shown(length=12)
+
+
+def street_of_poles():
+    poles = [stage.pole((14 * x, 0, 0), np.pi * (x == 2)) for x in range(5)]
+    stage.select(*poles)
+    yield from hands.look_at((36, 0, 4), 75, (1.25, 0, 0.3))
+    yield from hands.checkpoint()
+    yield from hands.click(*hands.sidebar_button())
+    assert len(stage.ends(named("Cable"))) == 12
+    assert not stage.crossings(stage.ends(named("Cable")))
+    yield from hands.screenshot("poles")
+
+    # The buttons beside the list are not properties, so they are found from the field below it.
+    _, y = yield from hands.find_field("route")
+    sidebar = hands.region("UI")
+    yield from hands.click(sidebar.x + sidebar.width - 48, y + 108)
+    assert len(named("Cable").catenary.anchors) == 4
+    assert len(stage.ends(named("Cable"))) == 9
+    yield from hands.undo()
+    assert len(stage.ends(named("Cable"))) == 12
+
+
+def guide_and_cursor():
+    stage.select()
+    yield from hands.search("catenary at cursor")
+    assert_shown("Cable", "Anchor", "Anchor.001", factor=0.05)
+
+    guide = stage.guide([(0, 0, 0), (20, 0, 0), (35, 12, 0)])
+    stage.select(stage.pole((0, 20, 0)), guide)
+    yield from hands.look_at((24, 0, 4), 60, (1.2, 0, 0.2))
+    yield from hands.checkpoint()
+    yield from hands.search("catenary along")
+    assert len(stage.instances(named("Cable.001"))[3]) == 3
+    named("Cable.001").catenary.strands = 2
+    yield from hands.search("override a span")
+    assert len(named("Cable.001").catenary.overrides) == 1
+    yield from hands.screenshot("guide")
+    sidebar = hands.region("UI")
+    _, y = yield from hands.find_field("terrain")
+    for below in (85, 58):  # The headers of Single Spans and Bundle.
+        yield from hands.click(sidebar.x + 100, y - below)
+    for _ in range(14):
+        yield from hands.press("WHEELDOWNMOUSE")
+    yield from hands.screenshot("bundle_and_overrides")
+
+    stage.select(named("Guide"))
+    yield from hands.over_view()
+    yield from hands.press("TAB")
+    yield from hands.press("A", alt=True)
+    yield from hands.click(*hands.on_screen((35, 12, 0)))
+    yield from hands.press("E")
+    yield from hands.move(hands.mouse["x"] + 30, hands.mouse["y"] + 60)
+    yield from hands.move(hands.mouse["x"] + 30, hands.mouse["y"] + 60)
+    assert len(named("Cable.001").data.edges) == 3 * 3 * 2 * 32  # While extruding.
+    yield from hands.press("LEFTMOUSE")
+    yield from hands.undo()
+    assert len(named("Cable.001").data.edges) == 2 * 3 * 2 * 32

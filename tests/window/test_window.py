@@ -84,6 +84,8 @@ def save_screenshot(dump):
         "add_menu",
         "duplicate_and_delete",
         "bake_with_progress_and_cancel",
+        "street_of_poles",
+        "guide_and_cursor",
     ],
 )
 def test_scenario(play, name):
