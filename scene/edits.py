@@ -18,7 +18,7 @@ from .cables import (
     why_not_ours,
     why_untouchable,
 )
-from .outputs import look
+from .outputs import OUTPUTS, look
 from .rebuild import rebuild, rebuild_or_raise
 from .world import World, with_world
 
@@ -42,12 +42,12 @@ def reset(cable: Object) -> None:
     with_world(lambda world: hanging.read(cable, world))  # Fail here, while nothing has changed.
     upkeep.own_data(cable)
     cable.shape_key_clear()
-    record.remove(cable)
     data: Any = cable.data
     if cable.type == "CURVE":
         data.splines.clear()
     elif data.polygons:
         data.clear_geometry()
+    record.write(cable, record.Record(size=OUTPUTS[cable.type].size(data)))
     with_world(lambda world: rebuild_or_raise(cable, world))
     refresh(cable)
 

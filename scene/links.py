@@ -1,6 +1,6 @@
 """Tells Blender what a cable depends on.
 
-A pointer property is no dependency, but a driver variable is. So each cable has one driver, on a
+A pointer property is no dependency, but a driver variable is. So each cable has a driver, on a
 property that nothing reads. Blender then evaluates hidden anchors too, and lists the cable as
 updated whenever one of them moves. A sum needs no permission to run scripts.
 """
@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from bpy.types import Object
 
 PROPERTY = "_catenary_links"
-PATH = f'["{PROPERTY}"]'
+# Adding a variable goes through all the others of its driver, so a long line has several.
+PER_DRIVER = 200
 
 
 class Link(NamedTuple):
@@ -21,53 +22,42 @@ class Link(NamedTuple):
 
 
 def connect(cable: Object, links: list[Link]) -> None:
-    driver = _driver(cable)
-    if driver is None:
-        if not links:
-            return
-        cable[PROPERTY] = 0.0
-        curve: Any = cable.driver_add(PATH)
-        driver = curve.driver
-        driver.type = "SUM"
+    drivers, wanted = _drivers(cable), {link.name: link for link in links}
+    for driver in drivers:
+        for variable in list(driver.variables):
+            if wanted.get(variable.name) == _as_link(variable):
+                del wanted[variable.name]
+            else:
+                driver.variables.remove(variable)
 
-    wanted = {link.name: link for link in links}
-    for variable in list(driver.variables):
-        if wanted.get(variable.name) == _as_link(variable):
-            del wanted[variable.name]
-        else:
-            driver.variables.remove(variable)
-    for link in wanted.values():
-        variable = driver.variables.new()
-        variable.name = link.name
-        if link.geometry:
-            variable.targets[0].id = link.target
-            variable.targets[0].data_path = "dimensions[0]"
-        else:
-            variable.type = "TRANSFORMS"
-            variable.targets[0].id = link.target
-            if link.bone:
-                variable.targets[0].bone_target = link.bone
+    missing, number = list(wanted.values())[::-1], 0
+    while missing:
+        variables = (drivers[number] if number < len(drivers) else _add(cable, number)).variables
+        for _ in range(min(PER_DRIVER - len(variables), len(missing))):
+            _fill(variables.new(), missing.pop())
+        number += 1
 
 
 def count(cable: Object) -> int:
-    driver = _driver(cable)
-    return len(driver.variables) if driver else 0
+    return sum(len(driver.variables) for driver in _drivers(cable))
 
 
 def disconnect(cable: Object) -> None:
-    if PROPERTY in cable:
-        cable.driver_remove(PATH)
-        del cable[PROPERTY]
     animation = cable.animation_data
-    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
+    if animation is None:
+        return
+    for curve in [c for c in animation.drivers if c.data_path.startswith(f'["{PROPERTY}')]:
+        animation.drivers.remove(curve)
+    if not (animation.action or animation.drivers or animation.nla_tracks):
         cable.animation_data_clear()
 
 
 def bone_target(cable: Object, name: str) -> Any:
     """The driver target of a link. Blender keeps its bone's name up to date through renames."""
-    driver = _driver(cable)
-    variable = driver.variables.get(name) if driver else None
-    return variable.targets[0] if variable and variable.targets[0].bone_target else None
+    for driver in _drivers(cable):
+        if (variable := driver.variables.get(name)) and variable.targets[0].bone_target:
+            return variable.targets[0]
+    return None
 
 
 def has_own_animation(cable: Object) -> bool:
@@ -75,14 +65,38 @@ def has_own_animation(cable: Object) -> bool:
     animation = cable.animation_data
     if animation is None:
         return False
-    ours = _driver(cable) is not None
-    return bool(animation.action or animation.nla_tracks or len(animation.drivers) > ours)
+    others = len(animation.drivers) > len(_drivers(cable))
+    return bool(animation.action or animation.nla_tracks or others)
 
 
-def _driver(cable: Object) -> Any:
-    animation = cable.animation_data
-    curve = animation.drivers.find(PATH) if animation else None
-    return curve.driver if curve else None
+def _name(number: int) -> str:
+    return f"{PROPERTY}_{number}" if number else PROPERTY
+
+
+def _drivers(cable: Object) -> list[Any]:
+    animation, found = cable.animation_data, []
+    while animation and (curve := animation.drivers.find(f'["{_name(len(found))}"]')):
+        found.append(curve.driver)
+    return found
+
+
+def _add(cable: Object, number: int) -> Any:
+    cable[_name(number)] = 0.0
+    curve: Any = cable.driver_add(f'["{_name(number)}"]')
+    curve.driver.type = "SUM"
+    return curve.driver
+
+
+def _fill(variable: Any, link: Link) -> None:
+    variable.name = link.name
+    if not link.geometry:
+        variable.type = "TRANSFORMS"
+    target = variable.targets[0]
+    target.id = link.target
+    if link.geometry:
+        target.data_path = "dimensions[0]"
+    elif link.bone:
+        target.bone_target = link.bone
 
 
 def _as_link(variable: Any) -> Link:

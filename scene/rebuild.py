@@ -94,7 +94,8 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
     last = record.read(cable)
     if getattr(data, "shape_keys", None):
         raise CatenaryError("Shape keys override the cable's shape. Remove them, or apply it")
-    if last.size and tuple(last.size) != OUTPUTS[cable.type].size(data):
+    size = OUTPUTS[cable.type].size(data)
+    if any(size) and size != tuple(last.size):
         raise CatenaryError(
             "The geometry was joined, applied or edited, so it is left as it is. "
             "Apply the cable to keep it, or rebuild it"
@@ -105,6 +106,8 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
         matrix = upkeep.follow_far_anchors(cable, matrix, wanted.table)
     job = _new_job(cable, wanted, Space(matrix))
     look.dress(cable, hanging.animated_settings(cable, world))
+    if not any(size):
+        return job
     if job.stamp != last.stamp:
         return _narrowed(job, last.stamp)
     if last.problem or last.counts != _counts(cable):

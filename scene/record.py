@@ -56,9 +56,5 @@ def amend(cable: Object, **changes: Any) -> None:
         write(cable, amended)
 
 
-def remove(cable: Object) -> None:
-    _data(cable).pop(KEY, None)
-
-
 def _data(cable: Object) -> Any:
     return cable.data

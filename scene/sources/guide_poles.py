@@ -32,6 +32,7 @@ def take_stock(cable: Object, world: World) -> None:
     if isinstance(pole, Object):
         family = [places.usable(cable, pole, "pole", world), *world.descendants(pole)]
         parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
+        parts = [part for part in parts if part != cable]
         if len(parts) > MAX_PARTS:
             raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
     if pole:

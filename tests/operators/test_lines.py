@@ -145,3 +145,14 @@ def test_fixed_spans_outlive_their_guide():
     bpy.data.objects.remove(guide)
     cable.catenary.length = 12
     assert api.measure(cable).sag == approx((2.92344, 4.02107), abs=1e-5)
+
+
+def test_every_anchor_of_a_long_line_is_followed():
+    anchors = stage.empties(*[(x, 0, 0) for x in range(450)])
+    cable = api.hang(*anchors, segments=1)
+    for index in (0, 250, 449):
+        anchors[index].location.z = 1
+        assert route_of(cable)[index] == (index, 0, 1)
+    stage.select(cable)
+    bpy.ops.catenary.apply()
+    assert (cable.animation_data, list(cable.keys())) == (None, [])

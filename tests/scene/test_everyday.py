@@ -295,3 +295,22 @@ def test_vertex_anchor_follows_in_edit_mode():
 def test_a_mistyped_property_is_an_error():
     with pytest.raises(AttributeError):
         api.hang(*stage.pair()).catenary.slack = 0.5
+
+
+@outputs
+def test_blenders_own_convert_to_mesh_is_not_undone(output):
+    a, b = stage.pair()
+    stage.select(cable := api.hang(a, b, output=output))
+    bpy.ops.object.convert(target="MESH")
+    before = len(cable.data.polygons)
+    b.location.x = 8
+    stage.line(cable)
+    assert len(cable.data.polygons) == before > 300
+    bpy.ops.catenary.apply()
+    assert (len(cable.data.polygons), cable.is_property_set("catenary")) == (before, False)
+
+
+def test_an_emptied_cable_comes_back():
+    cable = api.hang(*stage.pair(), length=12)
+    cable.data.clear_geometry()
+    assert stage.sag(cable) == approx(2.92344, abs=1e-5)
