@@ -32,7 +32,10 @@ class CATENARY_OT_add(MakerOperator):
         )
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = makers.in_route_order(selected(context), context.active_object, self.route)
+        anchors = (
+            makers.without_pole_parts(selected(context)) if self.use_docks else selected(context)
+        )
+        anchors = makers.in_route_order(anchors, context.active_object, self.route)
         use_docks = None if self.use_docks else False
         settings["route"] = self.route
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)

@@ -18,7 +18,7 @@ from . import edits, links
 KEYABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 FIXED: dict[str, Any] = {**KEYABLE, "options": set()}
 INTERNAL: dict[str, Any] = {**KEYABLE, "options": {"HIDDEN"}}
-LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION"}}
+LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}}
 
 
 def _get_bone(anchor: Any) -> str:

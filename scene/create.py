@@ -42,12 +42,12 @@ def new_cable(
             span_values.store(cable, per_span)
         set_source(cable)
 
-        # An object that only this cable uses is in no collection, and would count as deleted.
+        # An object in no collection would count as deleted. Counting users spares most the search.
         pointers: dict[Object, int] = {}
         for link in upkeep.relink(cable):
             pointers[link.target] = pointers.get(link.target, 0) + 1
         for target, count in pointers.items():
-            if target.users == count:
+            if target.users <= count and not target.users_collection:
                 collection.objects.link(target)
                 on_failure.callback(collection.objects.unlink, target)
 

@@ -119,6 +119,11 @@ def count_changed(setting: str) -> Callback:
     return _callback(check)
 
 
+@_callback
+def override_moved(override: Any) -> None:
+    override.span_key = ""
+
+
 def override_changed(mode: str) -> Callback:
     return _callback(lambda override: setattr(override, "mode", mode))
 

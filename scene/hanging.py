@@ -45,11 +45,10 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
     limits.check_points(len(layout.starts), settings)
 
     mode = modes.mode_in_effect(animated, mode or settings.mode)
-    values = span_values.values_for(cable, mode, modes.value_of(animated, mode), len(layout.starts))
+    values = span_values.values_for(cable, mode, modes.value_of(animated, mode), layout)
     values = modes.to_solver(mode, values, animated.weight, world.metres_per_unit)
     spans, radius_scale = table.new_table(layout.starts, layout.ends, mode, values), None
-    if not plain:
-        span_values.apply_overrides(spans, animated, world.metres_per_unit)
+    notice = "" if plain else span_values.apply_overrides(cable, spans, layout, animated, world)
     if not plain and settings.strands > 1:
         if math.isnan(animated.spread + animated.slack_variation + animated.radius_variation):
             raise CatenaryError("A setting of the bundle is not a number")
@@ -57,7 +56,7 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
     coordinates = spans[: table.END.stop].reshape(-1)
     if not -1e18 < coordinates[coordinates.argmin()] <= coordinates[coordinates.argmax()] < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-    return Hanging(spans, gravity, radius_scale, layout.pole_markers, layout.notice)
+    return Hanging(spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice)
 
 
 def measure(cable: Object, world: World) -> Spans:

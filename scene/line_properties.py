@@ -1,6 +1,8 @@
 """The lists inside `Object.catenary` that lines of many spans need."""
 
-from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringProperty
+from typing import Any
+
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Object, PropertyGroup
 
 from . import edits
@@ -15,9 +17,10 @@ class SpanOverride(PropertyGroup):
         name="Span",
         description="The number of the span, counted from 0",
         min=0,
-        update=edits.changed,
+        update=edits.override_moved,
         **FIXED,
     )
+    span_key: StringProperty(description="Stands for the span's two anchors", **INTERNAL)
     mode: shared("mode", update=edits.changed, **FIXED)
     length_factor: shared("length_factor", update=edits.override_changed("FACTOR"), **KEYABLE)
     length: shared("length", update=edits.override_changed("LENGTH"), **KEYABLE)
@@ -30,11 +33,13 @@ class PolePiece(PropertyGroup):
     object: PointerProperty(description="A dock, or a part of a pole", type=Object, **INTERNAL)
     pole: IntProperty(description="The key of its pole in the list of anchors", **INTERNAL)
     number: IntProperty(description="Its place among that pole's docks", **INTERNAL)
+    spare: BoolProperty(description="Not in use", **INTERNAL)
 
 
 class Wire(PropertyGroup):
     start: IntProperty(description="An index into the docks", **INTERNAL)
     end: IntProperty(description="An index into the docks", **INTERNAL)
+    spare: BoolProperty(description="Not in use", **INTERNAL)
 
 
 class Wiring(PropertyGroup):
@@ -45,6 +50,22 @@ class Wiring(PropertyGroup):
     docks: CollectionProperty(description="The docks in use", type=PolePiece, **LIST)
     parts: CollectionProperty(description="The objects that make a pole", type=PolePiece, **LIST)
     wires: CollectionProperty(description="Which dock is joined to which", type=Wire, **LIST)
+
+    def in_use(self, name: str) -> list[Any]:
+        return [entry for entry in getattr(self, name) if not entry.spare]
+
+    def refill(self, name: str, values: list[dict[str, Any]]) -> None:
+        """A library override cannot remove entries, so there they are reused or marked spare."""
+        entries = getattr(self, name)
+        entries.clear()
+        for _ in range(len(values) - len(entries)):
+            entries.add()
+        for index, entry in enumerate(entries):
+            spare = index >= len(values)
+            if spare != entry.spare:
+                entry.spare = spare
+            for key, value in {} if spare else values[index].items():
+                setattr(entry, key, value)
 
 
 CLASSES = (SpanOverride, PolePiece, Wire, Wiring)

@@ -12,13 +12,15 @@ from bpy.types import Object
 PROPERTY = "_catenary_links"
 # Adding a variable goes through all the others of its driver, so a long line has several.
 PER_DRIVER = 200
+GEOMETRY = "dimensions[0]"  # Depends on an object's evaluated shape, and on its transform.
 
 
 class Link(NamedTuple):
     name: str
     target: Object
     bone: str = ""
-    geometry: bool = False
+    path: str = ""
+    """A property of the target to depend on, in place of its transform."""
 
 
 def connect(cable: Object, links: list[Link]) -> None:
@@ -89,16 +91,16 @@ def _add(cable: Object, number: int) -> Any:
 
 def _fill(variable: Any, link: Link) -> None:
     variable.name = link.name
-    if not link.geometry:
+    if not link.path:
         variable.type = "TRANSFORMS"
     target = variable.targets[0]
     target.id = link.target
-    if link.geometry:
-        target.data_path = "dimensions[0]"
+    if link.path:
+        target.data_path = link.path
     elif link.bone:
         target.bone_target = link.bone
 
 
 def _as_link(variable: Any) -> Link:
     target = variable.targets[0]
-    return Link(variable.name, target.id, target.bone_target, variable.type == "SINGLE_PROP")
+    return Link(variable.name, target.id, target.bone_target, target.data_path)

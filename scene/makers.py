@@ -38,6 +38,15 @@ def through_anchors(
     return new_cable(name, output, given, set_source)
 
 
+def without_pole_parts(objects: list[Object]) -> list[Object]:
+    """A box round some poles selects their docks and other children too."""
+    world = World()
+    parts = {part for thing in objects for part in world.descendants(thing)}
+    poles = [thing for thing in objects if thing not in parts]
+    is_street = len(poles) > 1 and all(docks.every_dock(pole, world) for pole in poles)
+    return poles if is_street else objects
+
+
 def in_route_order(objects: list[Object], active: Object | None, route: str) -> list[Object]:
     limits.check_anchors(len(objects))
     objects = sorted(objects, key=lambda thing: thing.name)

@@ -1,4 +1,7 @@
-"""Spans that depart from the cable's shape input: by an array from a script, or one by one."""
+"""Spans that depart from the cable's shape input: by an array from a script, or one by one.
+
+Edits to a line renumber its spans, so a value is tied to the two anchors of the span it was for.
+"""
 
 from typing import TYPE_CHECKING, Any
 
@@ -6,8 +9,10 @@ import numpy as np
 from bpy.types import Object
 
 from ..solver.arrays import Floats
-from . import modes, table
-from .cables import settings_of
+from . import chance, modes, table
+from .cables import quietly, settings_of, why_not_ours
+from .sources.layout import Layout
+from .world import World
 
 if TYPE_CHECKING:
     from .properties import CableSettings
@@ -33,24 +38,58 @@ def remove(cable: Object) -> None:
     cable.pop(KEY, None)
 
 
-def values_for(cable: Object, mode: str, value: float, count: int) -> Any:
+def values_for(cable: Object, mode: str, value: float, layout: Layout) -> Any:
     """The cable's value moves the stored ones together: heights by as much, the rest in ratio."""
     if stored_mode(cable) != mode:
         return value
-    reference, stored = cable[KEY]["reference"], np.asarray(cable[KEY]["values"])[:count]
-    values = np.full(count, value)
+    stored, count = cable[KEY], len(layout.starts)
+    reference, values = stored["reference"], np.array(stored["values"])
+    if "spans" in stored:
+        known, keys = np.array(stored["spans"], np.int32).view(np.uint64), _span_keys(layout)
+        by_key = np.argsort(known)
+        rows = by_key[np.minimum(np.searchsorted(known[by_key], keys), len(known) - 1)]
+        values = np.where(known[rows] == keys, values[rows], reference)
+    elif len(values) != count:
+        return value
+    elif not layout.is_fixed:
+        stored["spans"] = _span_keys(layout).view(np.int32)
     by_ratio = mode != "LOWEST" and reference > 0
-    values[: len(stored)] = (
-        stored * (value / reference) if by_ratio else stored + (value - reference)
-    )
-    return values
+    return values * (value / reference) if by_ratio else values + (value - reference)
 
 
-def apply_overrides(spans: Floats, settings: "CableSettings", metres_per_unit: float) -> None:
-    for override in settings.overrides:
-        if override.span < spans.shape[1]:
-            mode, value = override.mode, modes.value_of(override, override.mode)
-            spans[table.MODE, override.span] = modes.CODES[mode]
-            spans[table.VALUE, override.span] = modes.to_solver(
-                mode, value, settings.weight, metres_per_unit
-            )
+def apply_overrides(
+    cable: Object, spans: Floats, layout: Layout, animated: "CableSettings", world: World
+) -> str:
+    """Return a notice if one of them has no span."""
+    overrides, notice = settings_of(cable).overrides, ""
+    if not overrides:
+        return notice
+    keys = np.arange(spans.shape[1], dtype=np.uint64) if layout.is_fixed else _span_keys(layout)
+    keyed = animated.overrides if len(animated.overrides) == len(overrides) else overrides
+    for override, twin in zip(overrides, keyed, strict=True):
+        row = _row_of(override, keys)
+        if row is None:
+            notice = f"The override for span {override.span} has no effect: that span is gone"
+            continue
+        tie = row, str(keys[row])
+        if (override.span, override.span_key) != tie and world.is_edit and not why_not_ours(cable):
+            with quietly():
+                override.span, override.span_key = tie
+        mode, value = override.mode, modes.value_of(twin, override.mode)
+        spans[table.MODE, row] = modes.CODES[mode]
+        spans[table.VALUE, row] = modes.to_solver(
+            mode, value, animated.weight, world.metres_per_unit
+        )
+    return notice
+
+
+def _row_of(override: Any, keys: chance.Keys) -> int | None:
+    if override.span < len(keys) and override.span_key in ("", str(keys[override.span])):
+        return override.span
+    rows = np.flatnonzero(keys == np.uint64(override.span_key)) if override.span_key else []
+    return int(rows[0]) if len(rows) else None
+
+
+def _span_keys(layout: Layout) -> chance.Keys:
+    starts, ends = layout.identities()
+    return chance.mix(np.minimum(starts, ends), np.maximum(starts, ends))

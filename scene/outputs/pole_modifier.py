@@ -24,7 +24,7 @@ def fit(cable: Object) -> None:
         return
 
     if isinstance(pole, Object):
-        parts = [entry.object for entry in settings.wiring.parts]
+        parts = [entry.object for entry in settings.wiring.in_use("parts")]
         recipe = poles.recipe(len(parts))
         inputs: dict[str, Any] = {"Pole": pole}
         for number, part in enumerate(parts):

@@ -32,7 +32,7 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
             *(ends + 0.0).view(np.uint64)
         )
 
-    return Layout(starts.T, ends.T, identities)
+    return Layout(starts.T, ends.T, identities, is_fixed=True)
 
 
 def dependencies(cable: Object) -> list[Link]:

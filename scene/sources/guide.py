@@ -63,10 +63,10 @@ def dependencies(cable: Object) -> list[Link]:
     settings = settings_of(cable)
     pole = guide_poles.pole_of(cable)
     wanted = [
-        Link("guide", settings.guide, geometry=True),
-        Link("terrain", settings.terrain, geometry=True),
+        Link("guide", settings.guide, path=links.GEOMETRY),
+        Link("terrain", settings.terrain, path=links.GEOMETRY),
         Link("pole", pole),
-        *(Link(f"dock_{n}", dock.object) for n, dock in enumerate(settings.wiring.docks)),
+        *(Link(f"dock_{n}", dock.object) for n, dock in enumerate(settings.wiring.in_use("docks"))),
     ]
     return [link for link in wanted if isinstance(link.target, Object)]
 
@@ -112,7 +112,7 @@ def _realise(
         missed := guide_poles.stand_on(settings.terrain, stations.points, world)
     ):
         notice = f"Points beside the terrain keep the guide's height: {missed:,}"
-    if pole and not settings.wiring.docks:
+    if pole and not settings.wiring.in_use("docks"):
         notice = f'"{pole.name}" has no docks, so its origin holds the cable. Parent empties to it'
     result = guide_poles.wire(stations, offsets)
     if settings.max_span and not notice:

@@ -38,15 +38,13 @@ def take_stock(cable: Object, world: World) -> None:
     if pole:
         found = docks.find(pole, world)
     with quietly():
-        for entries, things in ((wiring.docks, found), (wiring.parts, parts)):
-            entries.clear()
-            for thing in things:
-                entries.add().object = thing
+        wiring.refill("docks", [{"object": dock} for dock in found])
+        wiring.refill("parts", [{"object": part} for part in parts])
 
 
 def dock_offsets(cable: Object, world: World) -> Floats:
     """(docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
-    pole, entries = pole_of(cable), settings_of(cable).wiring.docks
+    pole, entries = pole_of(cable), settings_of(cable).wiring.in_use("docks")
     if isinstance(pole, Object):
         places.usable(cable, pole, "pole", world)
     elif pole and cable.name in pole.all_objects:

@@ -20,3 +20,5 @@ class Layout(NamedTuple):
     pole_markers: Floats = NO_POLES
     """Two points for each pole to be instanced: its foot, and one along its X axis."""
     notice: str = ""
+    is_fixed: bool = False
+    """Whether the spans always keep their numbers."""

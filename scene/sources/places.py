@@ -8,7 +8,7 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...solver import CatenaryError
-from ..links import Link
+from ..links import GEOMETRY, Link
 from ..world import World
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def position(
 
 def link(anchor: "AnchorSettings") -> Link:
     bone = anchor.bone if anchor.kind == "BONE" else ""
-    return Link(anchor.link_name, anchor.object, bone, anchor.kind == "VERTEX")
+    return Link(anchor.link_name, anchor.object, bone, GEOMETRY if anchor.kind == "VERTEX" else "")
 
 
 def usable(cable: Object, holder: Object | None, role: str, world: World) -> Object:

@@ -34,30 +34,37 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
             settings.wiring.signature = signature
         links.connect(cable, dependencies(cable))
 
-    wiring = settings.wiring
+    pieces, wires = settings.wiring.in_use("docks"), settings.wiring.in_use("wires")
     points = np.array(
         [
             docks.position(
                 poles[dock.pole], places.usable(cable, dock.object, "dock", world), world
             )
-            for dock in wiring.docks
+            for dock in pieces
         ]
     )
-    starts, ends = ([getattr(wire, end) for wire in wiring.wires] for end in ("start", "end"))
+    starts, ends = ([getattr(wire, end) for wire in wires] for end in ("start", "end"))
 
     def identities() -> tuple[np.ndarray, np.ndarray]:
-        keys = np.array([d.pole * limits.MAX_DOCKS + d.number for d in wiring.docks], np.uint64)
+        keys = np.array([d.pole * limits.MAX_DOCKS + d.number for d in pieces], np.uint64)
         return keys[starts], keys[ends]
 
-    return Layout(points[starts], points[ends], identities, notice=wiring.notice)
+    return Layout(points[starts], points[ends], identities, notice=settings.wiring.notice)
 
 
 def dependencies(cable: Object) -> list[Link]:
     settings = settings_of(cable)
     poles = [Link(entry.link_name, entry.object) for entry in settings.anchors if entry.object]
+    # One pole stands for all that instance a collection, and follows its offset for them.
+    instancers = {docks.instanced_by(link.target): link for link in poles}
+    poles += [
+        Link(f"offset_{link.name}", link.target, path="instance_collection.instance_offset[0]")
+        for collection, link in instancers.items()
+        if collection
+    ]
     return poles + [
         Link(f"dock_{dock.pole}_{dock.number}", dock.object)
-        for dock in settings.wiring.docks
+        for dock in settings.wiring.in_use("docks")
         if dock.object
     ]
 
@@ -88,12 +95,7 @@ def _wire(cable: Object, poles: dict[int, Object], world: World) -> None:
             )
 
     wiring = settings.wiring
-    wiring.docks.clear()
-    wiring.wires.clear()
     wiring.notice = notice
-    for pole, number in used:
-        dock = wiring.docks.add()
-        dock.object, dock.pole, dock.number = found[pole][number], keys[pole], number
-    for start, end in wires:
-        wire = wiring.wires.add()
-        wire.start, wire.end = start, end
+    pieces = [{"object": found[pole][n], "pole": keys[pole], "number": n} for pole, n in used]
+    wiring.refill("docks", pieces)
+    wiring.refill("wires", [{"start": start, "end": end} for start, end in wires])

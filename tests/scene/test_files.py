@@ -188,3 +188,38 @@ def test_lines_of_format_1_open_whole():
     scales = [item.value for item in named("Bundle").data.attributes["catenary_radius_scale"].data]
     tubes = stage.surface(named("Bundle")).reshape(3, -1, 3)
     assert np.ptp(tubes[..., 1], axis=1) == approx(0.2 * np.array(scales[::33]), abs=1e-4)
+
+
+@pytest.mark.parametrize("source", ["poles", "guide"])
+def test_an_overridden_line_can_be_wired_anew(scene, tmp_path, source):
+    poles = [stage.pole(place) for place in ((0, 0, 0), (30, 0, 0), (30, 30, 0))]
+    if source == "poles":
+        api.hang(*poles)
+    else:
+        api.hang_along(stage.guide([pole.location for pole in poles]), poles[0])
+    prop = stage.collection("Prop")
+    for thing in bpy.data.objects:
+        prop.objects.link(thing)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    link_prop(str(tmp_path / "library.blend")).override_hierarchy_create(
+        bpy.context.scene, bpy.context.view_layer, do_fully_editable=True
+    )
+
+    def assert_spans(count):
+        for _ in range(2):
+            spans = stage.ends(named("Cable")).round(3)
+            assert len(spans) == len(np.unique(spans, axis=0)) == count
+            stage.reopen(tmp_path / "shot.blend")
+
+    stage.select(named("Cable"))
+    bpy.ops.catenary.find_docks()
+    assert_spans(6)
+    if source == "poles":
+        for route, count in (("LOOP", 9), ("PATH", 6)):
+            named("Cable").catenary.route = route
+            assert_spans(count)
+    else:
+        assert len(stage.instances(named("Cable"))[3]) == 3
+        named("Cable").catenary.pole = stage.pole(docks={"Only": (0, 0, 5)})
+        assert_spans(2)

@@ -220,3 +220,27 @@ def test_editing_one_guide_vertex_solves_only_its_spans(output):
         stage.assert_hangs(lines[span], points[span], points[span + 1], factor=0.2)
     chords = np.linalg.norm(np.diff(points, axis=0), axis=1)
     assert cable.catenary.shown_length == approx(1.2 * chords.sum())
+
+
+def test_values_and_overrides_stay_with_their_spans_when_the_line_is_edited():
+    cable = api.hang(*stage.empties(*[(10 * x, 0, 0) for x in range(5)]), sag=[1, 2, 3, 4])
+    override = cable.catenary.overrides.add()
+    override.span, override.sag = 2, 7
+    stage.select(cable)
+    bpy.ops.catenary.edit_anchors(action="REMOVE")
+    assert (sags(cable), override.span) == (approx((2, 7, 4)), 1)
+    cable.catenary.active_anchor = 1
+    bpy.ops.catenary.edit_anchors(action="ADD")
+    assert sags(cable) == approx((2, 2.5, 2.5, 4))
+    assert "span 1 has no effect" in messages.warning(cable)
+    override.span = 0
+    assert (sags(cable), messages.warning(cable)) == (approx((7, 2.5, 2.5, 4)), "")
+
+
+def test_an_override_stays_on_its_edge_when_another_is_cut():
+    guide = stage.guide([(0, 0, 0), (40, 0, 0), (50, 0, 0)])
+    cable = api.hang_along(guide, sag=1)
+    override = cable.catenary.overrides.add()
+    override.span, override.sag = 1, 3
+    cable.catenary.max_span = 20
+    assert sags(cable) == approx((1, 1, 3))

@@ -106,6 +106,8 @@ def test_poles_that_are_collection_instances():
     poles[1].scale = (2, 2, 2)
     expected = [[(0, y, z), (30, 2 * y, 2 * z)] for y, z in ((1, 8), (-1, 8), (0, 9))]
     assert stage.ends(cable) == approx(np.array(expected))
+    asset.instance_offset.z = 3
+    assert stage.ends(cable)[0, :, 2] == approx((5, 10))
 
 
 def test_docks_can_be_ignored_or_insisted_on():
@@ -134,3 +136,11 @@ def test_a_duplicated_street_follows_its_own_poles():
     bpy.data.objects["Pole.003"].location.x = 40
     assert chords(bpy.data.objects["Cable.001"])[:, 0] == approx([40] * 3)
     assert chords(cable)[:, 0] == approx([30] * 3)
+
+
+def test_poles_may_be_selected_with_their_docks():
+    for x in (0, 30, 60):
+        stage.pole((x, 0, 0))
+    stage.select(*bpy.data.objects)
+    bpy.ops.catenary.add()
+    assert np.abs(chords(bpy.context.active_object)) == approx(np.array([(30, 0, 0)] * 6))
