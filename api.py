@@ -6,9 +6,10 @@ from typing import Any
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import ensure_registered, hanging, makers
+from .scene import ensure_registered, hanging, makers, presets
 from .scene.anchor_list import Anchor
 from .scene.outputs import bake as baking
+from .scene.outputs import game_mesh as game_meshes
 from .scene.world import evaluated_world
 from .solver import CatenaryError, Spans, Status
 
@@ -16,7 +17,9 @@ __all__ = [
     "Anchor",
     "CatenaryError",
     "Status",
+    "apply_preset",
     "bake",
+    "game_mesh",
     "hang",
     "hang_along",
     "hang_spans",
@@ -97,6 +100,23 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
     """
     ensure_registered()
     return baking.bake(cable, frame_start, frame_end)
+
+
+def apply_preset(cable: Object, name: str) -> None:
+    """Give a cable a look from the Presets menu, such as "Festoon"."""
+    ensure_registered()
+    presets.apply(cable, presets.find(name))
+
+
+def game_mesh(
+    cable: Object, *, tolerance: float | None = None, triangles: int | None = None
+) -> Object:
+    """Return a plain, realised copy of a cable at rest, with its sway data as vertex colour.
+
+    It keeps within `tolerance` of the true surface, 5 mm by default, or has at most `triangles`.
+    """
+    ensure_registered()
+    return game_meshes.make(cable, tolerance, triangles)
 
 
 def _is_plain_empty(anchor: Any) -> bool:

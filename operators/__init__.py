@@ -12,6 +12,8 @@ from .bake import CATENARY_OT_bake
 from .convert import CATENARY_OT_convert
 from .edit_anchors import CATENARY_OT_edit_anchors
 from .find_docks import CATENARY_OT_find_docks
+from .make_game_mesh import CATENARY_OT_make_game_mesh
+from .presets import CATENARY_OT_add_preset, CATENARY_OT_apply_preset
 from .rebuild import CATENARY_OT_rebuild
 from .remove_override import CATENARY_OT_remove_override
 
@@ -28,6 +30,9 @@ register, unregister = bpy.utils.register_classes_factory(
         CATENARY_OT_apply,
         CATENARY_OT_bake,
         CATENARY_OT_convert,
+        CATENARY_OT_make_game_mesh,
         CATENARY_OT_rebuild,
+        CATENARY_OT_add_preset,
+        CATENARY_OT_apply_preset,
     )
 )

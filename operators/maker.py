@@ -86,6 +86,7 @@ class MakerOperator(CatenaryOperator):
         layout.prop(self, MODES[self.mode].setting)
         if self.mode == "TENSION":
             layout.prop(self, "weight")
+        layout.prop(self, "style")
         layout.prop(self, "radius")
         layout.prop(self, "segments")
         layout.prop(self, "strands")

@@ -6,10 +6,11 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from bpy.props import EnumProperty, FloatVectorProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, as_floats
+from .look.definitions import IMPLIED
 from .modes import MODES
 from .shared_properties import DEFINITIONS
 
@@ -27,7 +28,10 @@ def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | No
             per_span = _checked_values(name, value)
             value = float(np.median(per_span)) or float(per_span.mean())
             per_span = per_span if len(per_span) > 1 else None
-        settings[name] = checked_value(name, value)
+        if (value := checked_value(name, value)) is not None:
+            settings[name] = value
+    for name in [name for name in settings if name in IMPLIED]:
+        settings.setdefault(*IMPLIED[name])
     implied = [name for name, mode in MODES.items() if mode.setting in settings]
     if len(implied) > 1:
         names = " and ".join(MODES[name].setting for name in implied)
@@ -56,6 +60,12 @@ def checked_value(name: str, value: Any) -> Any:
         return checked_choice(name, value, [item[0] for item in options["items"]])
     if kind is FloatVectorProperty:
         return checked_point(name, value)
+    if kind is BoolProperty:
+        if not isinstance(value, bool | np.bool_):
+            raise CatenaryError(f"{name} must be True or False, not {value!r}")
+        return bool(value)
+    if kind is PointerProperty:
+        return _checked_pointer(name, value, options["type"])
     whole = kind is IntProperty
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise CatenaryError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
@@ -86,3 +96,12 @@ def checked_point(name: str, value: Any) -> tuple[float, ...]:
     if point.shape != (3,) or not np.abs(point).max() < 1e18:
         raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
     return tuple(point.tolist())
+
+
+def _checked_pointer(name: str, value: Any, kind: Any) -> Any:
+    try:
+        if value is None or isinstance(value, kind):
+            return value and value.original
+    except ReferenceError:
+        raise CatenaryError(f"{name} has been deleted") from None
+    raise CatenaryError(f"{name} must be a Blender {kind.__name__}, not {value!r}")

@@ -10,13 +10,13 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..solver import CatenaryError
-from ..styles.materials import default_material
 from . import checks, hanging, interface_lock, messages, span_values, table, upkeep
 from .cables import FORMAT_VERSION, quietly, settings_of
-from .outputs import OUTPUTS, look
+from .look import dressing, parts
+from .outputs import OUTPUTS
 from .placing import Space
 from .rebuild import build_first
-from .shared_properties import DEFAULT_METRES
+from .shared_properties import DEFAULT_METRES, SELDOM_METRES
 from .world import World, with_world
 
 
@@ -34,9 +34,13 @@ def new_cable(
     with ExitStack() as on_failure, quietly():
         on_failure.callback(bpy.data.batch_remove, [cable, data])
         collection.objects.link(cable)
-        defaults = {key: metres / world.metres_per_unit for key, metres in DEFAULT_METRES.items()}
+        scale = world.metres_per_unit
+        in_metres = DEFAULT_METRES if scale == 1 else DEFAULT_METRES | SELDOM_METRES
+        defaults = {key: metres / scale for key, metres in in_metres.items()}
         for setting, value in (defaults | values).items():
             setattr(settings, setting, value)
+            if setting in parts.WORDS:
+                parts.remember(settings, setting)
         settings.previous_mode = settings.mode
         if per_span is not None:
             span_values.store(cable, per_span)
@@ -57,14 +61,14 @@ def new_cable(
             raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
         cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
         summary = build_first(cable, wanted, Space(cable.matrix_basis))
+        # Before any group or material is made, so that a refusal leaves none behind.
+        look = dressing.first_look(cable, world)
         on_failure.pop_all()
 
         settings.format_version = FORMAT_VERSION
-        data.materials.append(default_material())
-        look.fit_modifier(cable)
-        look.dress(cable, settings)
+        dressing.dress_new(cable, look.values)
     interface_lock.cable_made(cable, world.scene)
-    if warning := messages.about(summary):  # A script has no panel to see it in.
+    if warning := messages.about(summary) or look.hint:  # A script has no panel to see it in.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
 

@@ -18,7 +18,8 @@ from .cables import (
     why_not_ours,
     why_untouchable,
 )
-from .outputs import OUTPUTS, look
+from .look import definitions, dressing, parts
+from .outputs import OUTPUTS
 from .rebuild import rebuild, rebuild_or_raise
 from .world import World, with_world
 
@@ -28,7 +29,7 @@ Callback = Callable[[Any, Context], None]
 def refresh(cable: Object) -> None:
     """Bring a cable up to date after its settings were changed."""
     if not why_untouchable(cable):
-        look.fit_modifier(cable)
+        dressing.fit(cable)
         upkeep.relink(cable)
         rebuild([cable], World())
         # Our properties do not refresh the evaluated copy by themselves.
@@ -73,6 +74,24 @@ def _callback(adjust: Callable[[Any], None]) -> Callback:
 @_callback
 def changed(_: Any) -> None:
     """For a setting that affects no other."""
+
+
+@_callback
+def style_changed(settings: Any) -> None:
+    dressing.suit_material(settings.id_data)
+
+
+def part_picked(setting: str) -> Callback:
+    def choose(settings: Any) -> None:
+        parts.remember(settings, setting)
+        if getattr(settings, setting) and setting in definitions.IMPLIED:
+            choice, value = definitions.IMPLIED[setting]
+            if getattr(settings, choice) != value:
+                setattr(settings, choice, value)
+                if choice == "style":
+                    dressing.suit_material(settings.id_data)
+
+    return _callback(choose)
 
 
 @_callback

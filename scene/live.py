@@ -6,6 +6,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
+from ..styles import duplicates
 from . import interface_lock
 from .cables import is_cable
 from .memos import memos
@@ -14,6 +15,17 @@ from .world import World
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
 _unit_scales: dict[tuple[int, str], float] = {}
+_last_counts = {"groups": 0, "objects": 0}
+
+
+@persistent
+def before_edit(*_: Any) -> None:
+    """Groups that come with objects were appended or pasted. One on its own is the user's copy."""
+    groups, objects = len(bpy.data.node_groups), len(bpy.data.objects)
+    if groups > _last_counts["groups"] and objects > _last_counts["objects"]:
+        duplicates.merge()
+        groups = len(bpy.data.node_groups)
+    _last_counts.update(groups=groups, objects=objects)
 
 
 @persistent
@@ -38,6 +50,7 @@ def before_save(*_: Any) -> None:
 def after_load(*_: Any) -> None:
     """The first evaluation of a file calls no handler."""
     _forget()
+    _last_counts.update(groups=len(bpy.data.node_groups), objects=len(bpy.data.objects))
     if bpy.context.view_layer:
         depsgraph = bpy.context.evaluated_depsgraph_get()
         after_edit(bpy.context.scene, depsgraph)  # pyright: ignore[reportArgumentType]
@@ -67,6 +80,7 @@ def _update(scene: Scene, world: World, depsgraph: Any) -> None:
 
 
 _HANDLERS = {
+    "depsgraph_update_pre": before_edit,
     "depsgraph_update_post": after_edit,
     "frame_change_post": after_frame_change,
     "save_pre": before_save,

@@ -5,6 +5,7 @@ from bpy.types import Object
 from ..solver import Status
 from . import record
 from .cables import settings_of, why_untouchable
+from .look import review
 
 _IMPOSSIBLE = {
     Status.TOO_SHORT: "Too short for the anchors",
@@ -15,10 +16,12 @@ _IMPOSSIBLE = {
 
 
 def warning(cable: Object) -> str:
-    """Why the cable is not on its true curve, or an empty string."""
+    """Why the cable is not on its true curve or in its look, or an empty string."""
     if reason := why_untouchable(cable):
         return reason
-    return about(record.read(cable)) if settings_of(cable).live else ""
+    look = review.read(cable)
+    of_shape = about(record.read(cable)) if settings_of(cable).live else ""
+    return ". ".join(filter(None, (of_shape, look.problem or look.hint)))
 
 
 def about(last: record.Record) -> str:

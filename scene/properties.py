@@ -18,6 +18,7 @@ from bpy.types import Collection, Object, PropertyGroup
 from . import edits, line_properties, modes, record
 from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST, AnchorSettings
 from .line_properties import SpanOverride, Wiring
+from .look_properties import LookSettings
 from .shared_properties import shared
 from .sources.guide_edges import GUIDE_TYPES
 
@@ -40,7 +41,7 @@ def _set_slack(settings: Any, slack: float) -> None:
     settings.length_factor = SLACK_SLIDER_TOP * slack**3
 
 
-class CableSettings(PropertyGroup):
+class CableSettings(LookSettings, PropertyGroup):
     __slots__ = ()  # Or a mistyped setting would become a Python attribute, unnoticed.
 
     format_version: IntProperty(
@@ -147,10 +148,7 @@ class CableSettings(PropertyGroup):
     held_mode: StringProperty(description="A mode that still shapes the cable", **INTERNAL)
     held_value: FloatProperty(description="The chosen mode's value at the switch", **INTERNAL)
 
-    style: shared("style", update=edits.changed, **FIXED)
     segments: shared("segments", update=edits.count_changed("segments"), **FIXED)
-    radius: shared("radius", update=edits.changed, **KEYABLE)
-    sides: shared("sides", update=edits.changed, **FIXED)
 
     strands: shared("strands", update=edits.count_changed("strands"), **FIXED)
     seed: shared("seed", update=edits.changed, **FIXED)

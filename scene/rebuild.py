@@ -16,8 +16,9 @@ from ..solver import CatenaryError
 from ..solver.arrays import Floats, Indices
 from . import hanging, limits, record, solving, upkeep
 from .cables import settings_of, why_not_ours, why_untouchable
+from .look import dressing
 from .memos import MIN_SPANS, Memo, memos
-from .outputs import OUTPUTS, look
+from .outputs import OUTPUTS
 from .outputs.geometry import Geometry
 from .placing import Space
 from .solving import Readouts
@@ -52,11 +53,13 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
         for job, drawn in zip(jobs, _solve(jobs), strict=True):
             with _recording_faults(job.cable):
                 _write(job, *drawn)
+                dressing.dress(job.cable, world, reshaped=True)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
     if job := _prepare(cable, world, even_if_paused=True):
         _write(job, *_solve([job])[0])
+        dressing.dress(cable, world, reshaped=True)
 
 
 def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> record.Record:
@@ -87,7 +90,7 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
     settings, data = settings_of(cable), cable.data
     upkeep.own_data(cable)
     if not (settings.live or even_if_paused):
-        look.pass_on_material(cable)
+        dressing.dress(cable, world)
         return None
     if world.is_edit:
         upkeep.mend_links(cable)
@@ -105,11 +108,11 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
     if world.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = upkeep.follow_far_anchors(cable, matrix, wanted.table)
     job = _new_job(cable, wanted, Space(matrix))
-    look.dress(cable, hanging.animated_settings(cable, world))
     if not any(size):
         return job
     if job.stamp != last.stamp:
         return _narrowed(job, last.stamp)
+    dressing.dress(cable, world)
     if last.problem or last.counts != _counts(cable):
         record.amend(cable, problem="", counts=_counts(cable))
     return None

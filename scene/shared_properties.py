@@ -8,12 +8,14 @@ from . import modes
 
 # Defaults that follow the scene's unit scale.
 DEFAULT_METRES = {"radius": 0.02, "spread": 0.08}
-_DISTANCE = {"unit": "LENGTH", "precision": 4, "max": 1e12}
+# These follow it too, but are set only where it is not 1, since few cables use them.
+SELDOM_METRES = {"hung_spacing": 0.5}
+DISTANCE = {"unit": "LENGTH", "precision": 4, "max": 1e12}
 
 DEFINITIONS: dict[str, tuple[Any, dict[str, Any]]] = {}
 
 
-def _define(setting: str, kind: Any, name: str, description: str, **options: Any) -> None:
+def define(setting: str, kind: Any, name: str, description: str, **options: Any) -> None:
     DEFINITIONS[setting] = kind, {"name": name, "description": description, **options}
 
 
@@ -22,8 +24,8 @@ def shared(setting: str, **options: Any) -> Any:
     return kind(**common, **options)
 
 
-_define("mode", EnumProperty, "Mode", "What decides how slack the cable is", items=modes.ITEMS)
-_define(
+define("mode", EnumProperty, "Mode", "What decides how slack the cable is", items=modes.ITEMS)
+define(
     "length_factor",
     FloatProperty,
     "Length Factor",
@@ -35,10 +37,8 @@ _define(
     step=0.1,
     precision=4,
 )
-_define(
-    "length", FloatProperty, "Length", "The length of each span", default=10, min=0, **_DISTANCE
-)
-_define(
+define("length", FloatProperty, "Length", "The length of each span", default=10, min=0, **DISTANCE)
+define(
     "sag",
     FloatProperty,
     "Sag",
@@ -46,18 +46,18 @@ _define(
     default=1,
     min=0,
     step=1,
-    **_DISTANCE,
+    **DISTANCE,
 )
-_define(
+define(
     "lowest",
     FloatProperty,
     "Lowest Height",
     "The height of each span's lowest point in the world, measured against gravity",
     min=-1e12,
     step=1,
-    **_DISTANCE,
+    **DISTANCE,
 )
-_define(
+define(
     "tension",
     FloatProperty,
     "Tension",
@@ -67,7 +67,7 @@ _define(
     max=1e18,
     step=10,
 )
-_define(
+define(
     "weight",
     FloatProperty,
     "Weight",
@@ -78,7 +78,7 @@ _define(
     max=1e12,
     precision=3,
 )
-_define(
+define(
     "gravity",
     FloatVectorProperty,
     "Gravity",
@@ -86,17 +86,22 @@ _define(
     default=(0, 0, -1),
     subtype="XYZ",
 )
-_define(
+define(
     "style",
     EnumProperty,
     "Style",
     "What is drawn along the centre line",
     items=[
-        ("TUBE", "Tube", "A smooth, capped tube", 0),
+        ("TUBE", "Tube", "A smooth tube, round or with a profile", 0),
+        ("RIBBON", "Ribbon", "A flat or crossed strip, for distant wires", 2),
+        ("ROPE", "Rope", "Twisted strands", 3),
+        ("CHAIN", "Chain", "Rigid links. The radius is that of their wire", 4),
+        ("COIL", "Coil", "A telephone cord. The radius is that of its wire", 5),
+        ("CUSTOM", "Custom", "Your own mesh, repeated or stretched along the cable", 6),
         ("LINE", "Line", "The bare centre line, for your own modifiers", 1),
     ],
 )
-_define(
+define(
     "segments",
     IntProperty,
     "Segments",
@@ -106,7 +111,7 @@ _define(
     max=100_000,
     soft_max=256,
 )
-_define(
+define(
     "radius",
     FloatProperty,
     "Radius",
@@ -114,19 +119,19 @@ _define(
     default=DEFAULT_METRES["radius"],
     min=0,
     step=0.1,
-    **_DISTANCE,
+    **DISTANCE,
 )
-_define(
+define(
     "sides",
     IntProperty,
     "Sides",
-    "The number of faces around the tube",
+    "The number of faces around the tube, or each strand or wire",
     default=12,
     min=3,
     max=128,
     soft_max=32,
 )
-_define(
+define(
     "route",
     EnumProperty,
     "Route",
@@ -137,16 +142,16 @@ _define(
         ("STAR", "Star", "The first anchor to each of the others", 2),
     ],
 )
-_define(
+define(
     "max_span",
     FloatProperty,
     "Longest Span",
     "Add poles along the guide so that no span is longer than this. 0 adds none",
     min=0,
     step=100,
-    **_DISTANCE,
+    **DISTANCE,
 )
-_define(
+define(
     "strands",
     IntProperty,
     "Strands",
@@ -156,8 +161,8 @@ _define(
     max=1000,
     soft_max=32,
 )
-_define("seed", IntProperty, "Seed", "Picks another set of variations", min=0, max=2**31 - 1)
-_define(
+define("seed", IntProperty, "Seed", "Picks another set of variations", min=0, max=2**31 - 1)
+define(
     "spread",
     FloatProperty,
     "Spread",
@@ -165,10 +170,10 @@ _define(
     default=DEFAULT_METRES["spread"],
     min=0,
     step=0.1,
-    **_DISTANCE,
+    **DISTANCE,
 )
 _SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
-_define(
+define(
     "slack_variation",
     FloatProperty,
     "Vary Slack",
@@ -176,7 +181,7 @@ _define(
     default=0.4,
     **_SHARE,
 )
-_define(
+define(
     "radius_variation",
     FloatProperty,
     "Vary Radius",

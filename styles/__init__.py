@@ -1,6 +1,14 @@
 """Node groups and materials that turn a centre line into what is seen."""
 
-from . import line, tube
+from . import chain, coil, custom, line, ribbon, rope, tube
 from .groups import Recipe
 
-STYLES: dict[str, Recipe] = {"TUBE": tube.RECIPE, "LINE": line.RECIPE}
+STYLES: dict[str, Recipe] = {
+    "TUBE": tube.RECIPE,
+    "RIBBON": ribbon.RECIPE,
+    "ROPE": rope.RECIPE,
+    "CHAIN": chain.RECIPE,
+    "COIL": coil.RECIPE,
+    "CUSTOM": custom.RECIPE,
+    "LINE": line.RECIPE,
+}

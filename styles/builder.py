@@ -1,12 +1,12 @@
-"""Builds a Geometry Nodes group in code, laid out from left to right."""
+"""Builds a Geometry Nodes group in code."""
 
-from collections import defaultdict
 from typing import Any
 
-import bpy
+from . import layout, versions
+from .inputs import INPUTS
+from .values import Value
 
-Socket = Any
-COLUMN, ROW = 230, 210
+Inputs = dict[str | int, Any]
 
 
 class Builder:
@@ -14,77 +14,127 @@ class Builder:
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
+        self._frame: Any = None
+        self._frame_input: Any = None
         tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
         self.geometry = self.input("Geometry", "Geometry")
 
-    def input(self, name: str, kind: str, **options: Any) -> Socket:
-        socket = self.tree.interface.new_socket(name, socket_type=f"NodeSocket{kind}")
-        for option, value in options.items():
-            setattr(socket, option, value)
-        for node in self.tree.nodes:
-            if node.bl_idname == "NodeGroupInput":
-                node.outputs[name].hide = True
-        outputs = self.tree.nodes.new("NodeGroupInput").outputs
-        for output in outputs:
-            output.hide = output.name != name
-        return outputs[name]
+    def step(self, label: str) -> None:
+        """Put the nodes that follow in a frame of their own."""
+        self._frame, self._frame_input = self.tree.nodes.new("NodeFrame"), None
+        self._frame.label = label
 
-    def node(self, kind: str, inputs: dict[str | int, Any] | None = None, **options: Any) -> Any:
-        """Add a node, and return its outputs."""
-        node = self.tree.nodes.new(kind)
+    def input(self, name: str, kind: str = "") -> Value:
+        """One of `INPUTS`, or with a kind, an input of this group alone."""
+        kind, options = (kind, {}) if kind else INPUTS[name]
+        if not any(item.name == name and item.in_out == "INPUT" for item in self._interface):
+            socket = self.tree.interface.new_socket(name, socket_type=f"NodeSocket{kind}")
+            for option, value in options.items():
+                setattr(socket, option, value)
+        return Value(self, name, kind == "Vector")
+
+    def node(self, kind: str, inputs: Inputs | None = None, **options: Any) -> "Outputs":
+        node = self._add(kind)
         for option, value in options.items():
-            setattr(node, option, value)
-        sockets = [socket for socket in node.inputs if socket.enabled]
+            versions.set_node_option(node, option, value)
         for key, value in (inputs or {}).items():
-            named = (socket for socket in sockets if socket.name == key)
-            self.connect(value, sockets[key] if isinstance(key, int) else next(named))
-        return _Outputs(node)
+            self.connect(value, _find(node.inputs, key))
+        return Outputs(self, node)
 
-    def connect(self, value: Any, socket: Socket) -> None:
+    def geo(self, kind: str, inputs: Inputs | None = None, **options: Any) -> Value:
+        """The first output of a geometry node."""
+        return self.node(f"GeometryNode{kind}", inputs, **options)[0]
+
+    def group(self, tree: Any, geometry: Value, inputs: Inputs | None = None) -> Value:
+        """Call a group. Those of its inputs that are in `INPUTS` and not given are passed on."""
+        names = [item.name for item in tree.interface.items_tree if item.name in INPUTS]
+        passed: Inputs = {name: self.input(name) for name in names if name not in (inputs or {})}
+        return self.geo("Group", {0: geometry, **passed, **(inputs or {})}, node_tree=tree)
+
+    def connect(self, value: Any, socket: Any) -> None:
         if isinstance(value, list):
             for part in value:
-                self.tree.links.new(part, socket)
-        elif isinstance(value, bpy.types.NodeSocket):
-            self.tree.links.new(value, socket)
+                self.connect(part, socket)
+        elif isinstance(value, Value):
+            self.tree.links.new(self._socket(value), socket)
         else:
             socket.default_value = value
 
-    def math(self, operation: str, *values: Any) -> Socket:
-        return self.node("ShaderNodeMath", dict(enumerate(values)), operation=operation)[0]
+    def switch(self, kind: str, condition: Value, if_false: Any, if_true: Any) -> Value:
+        inputs: Inputs = {"Switch": condition, "False": if_false, "True": if_true}
+        given = {key: value for key, value in inputs.items() if value is not None}
+        return self.geo("Switch", given, input_type=kind)
 
-    def switch(self, kind: str, condition: Socket, if_false: Any, if_true: Any) -> Socket:
-        inputs: dict[str | int, Any] = {"Switch": condition, "False": if_false, "True": if_true}
-        return self.node("GeometryNodeSwitch", inputs, input_type=kind)[0]
+    def vector(self, x: Any, y: Any, z: Any = 0) -> Value:
+        return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})[0]
 
-    def vector(self, x: Any, y: Any) -> Socket:
-        return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y})[0]
+    def join(self, *parts: Value) -> Value:
+        return self.geo("JoinGeometry", {0: list(parts)})
 
-    def capture(self, geometry: Socket, **fields: tuple[str, Socket]) -> Any:
-        """Keep (type, field) pairs on the points. Return the geometry, and each field by name."""
-        outputs = self.node("GeometryNodeCaptureAttribute", {0: geometry})
-        for name, (kind, field) in fields.items():
-            outputs.node.capture_items.new(kind, name)
+    def capture(self, geometry: Value, domain: str = "POINT", **fields: Value) -> "Outputs":
+        """Keep numbers and vectors on a geometry. Return it, and each field by name."""
+        outputs = self.node("GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)
+        for name, field in fields.items():
+            outputs.node.capture_items.new("VECTOR" if field.is_vector else "FLOAT", name)
             self.connect(field, outputs.node.inputs[name])
         return outputs
 
-    def finish(self, geometry: Socket) -> None:
-        """Connect the result, and put each node one column left of the first that needs it."""
+    def stored(self, name: str, otherwise: Any) -> Value:
+        """A named attribute, where there is one."""
+        is_vector = isinstance(otherwise, Value) and otherwise.is_vector
+        kind = "FLOAT_VECTOR" if is_vector else "FLOAT"
+        found = self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
+        return self.switch(kind.removeprefix("FLOAT_"), found["Exists"], otherwise, found[0])
+
+    def store(
+        self, geometry: Value, name: str, value: Value, kind: str = "FLOAT", domain: str = "POINT"
+    ) -> Value:
+        inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
+        return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
+
+    def statistic(self, geometry: Value, field: Value, which: str, domain: str = "POINT") -> Value:
+        inputs: Inputs = {"Geometry": geometry, "Attribute": field}
+        return self.node("GeometryNodeAttributeStatistic", inputs, domain=domain)[which]
+
+    def count(self, geometry: Value, component: str, what: str = "Point") -> Value:
+        sizes = self.node("GeometryNodeAttributeDomainSize", {0: geometry}, component=component)
+        return sizes[f"{what} Count"]
+
+    def finish(self, geometry: Value) -> None:
+        self._frame = self._frame_input = None
         self.node("NodeGroupOutput", {0: geometry})
-        depth = dict.fromkeys(self.tree.nodes, 0)
-        for _ in self.tree.nodes:
-            for link in self.tree.links:
-                depth[link.from_node] = max(depth[link.from_node], depth[link.to_node] + 1)
-        filled: dict[int, int] = defaultdict(int)
-        for node, column in depth.items():
-            node.location = (-COLUMN * column, -ROW * filled[column])
-            node.select = False
-            filled[column] += 1
+        for node in self.tree.nodes:
+            if len(node.outputs) > 2 or node.type == "GROUP_INPUT":
+                for output in node.outputs:
+                    output.hide = not output.is_linked
+        layout.arrange(self.tree)
+
+    @property
+    def _interface(self) -> Any:
+        return self.tree.interface.items_tree
+
+    def _add(self, kind: str) -> Any:
+        node = self.tree.nodes.new(kind)
+        node.parent = self._frame
+        return node
+
+    def _socket(self, value: Value) -> Any:
+        if not isinstance(value.source, str):
+            return value.source
+        # Each frame has its own Group Input, or their links would run across the whole tree.
+        self._frame_input = self._frame_input or self._add("NodeGroupInput")
+        return self._frame_input.outputs[value.source]
 
 
-class _Outputs:
-    def __init__(self, node: Any) -> None:
-        self.node = node
+class Outputs:
+    def __init__(self, nodes: Builder, node: Any) -> None:
+        self.nodes, self.node = nodes, node
 
-    def __getitem__(self, key: str | int) -> Socket:
-        sockets = [socket for socket in self.node.outputs if socket.enabled]
-        return sockets[key] if isinstance(key, int) else next(s for s in sockets if s.name == key)
+    def __getitem__(self, key: str | int) -> Value:
+        socket = _find(self.node.outputs, key)
+        return Value(self.nodes, socket, socket.type == "VECTOR")
+
+
+def _find(sockets: Any, key: str | int) -> Any:
+    enabled = [socket for socket in sockets if socket.enabled]
+    return enabled[key] if isinstance(key, int) else next(s for s in enabled if s.name == key)

@@ -1,5 +1,6 @@
 """Shared node groups, known by a mark inside them, so that a user may rename them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import bpy
 
 from . import versions
-from .builder import Builder, Socket
+from .builder import Builder
+from .values import Value
 
 MARK = "catenary_group"
 VERSION = "catenary_group_version"
@@ -18,7 +20,8 @@ class Recipe:
     name: str
     """Also the mark in saved files, so it never changes."""
     version: int
-    build: Callable[[Builder], Socket]
+    build: Callable[[Builder], Value]
+    is_modifier: bool = True
 
 
 def node_group(recipe: Recipe) -> Any:
@@ -32,7 +35,7 @@ def node_group(recipe: Recipe) -> Any:
             return group
     group: Any = bpy.data.node_groups.new(f"Catenary {recipe.name}", "GeometryNodeTree")
     group[MARK], group[VERSION] = recipe.name, recipe.version
-    group.is_modifier = True
+    group.is_modifier = recipe.is_modifier
     builder = Builder(group)
     builder.finish(recipe.build(builder))
     return group
@@ -44,6 +47,10 @@ def recipe_name(modifier: Any) -> str | None:
     return group.get(MARK) if group else None
 
 
+def is_outdated(modifier: Any, recipe: Recipe) -> bool:
+    return recipe_name(modifier) != recipe.name or modifier.node_group[VERSION] < recipe.version
+
+
 def input_identifier(modifier: Any, name: str) -> str:
     return modifier.node_group.interface.items_tree[name].identifier
 
@@ -53,5 +60,14 @@ def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
     sockets = modifier.node_group.interface.items_tree
     for name, value in values.items():
         socket = sockets.get(name)
-        if socket and versions.get_input(modifier, socket.identifier) != value:
+        if socket and _differs(versions.get_input(modifier, socket.identifier), value):
             versions.set_input(modifier, socket.identifier, value)
+
+
+def _differs(stored: Any, value: Any) -> bool:
+    """Blender may have rounded what it stored to float32."""
+    if isinstance(value, tuple):
+        return stored is None or any(map(_differs, stored, value))
+    if isinstance(value, float) and isinstance(stored, float):
+        return not math.isclose(stored, value, rel_tol=1e-7, abs_tol=1e-37)
+    return stored != value

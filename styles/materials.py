@@ -1,24 +1,74 @@
-"""The material that a new cable wears."""
+"""The materials that cables wear until they are given others."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
-from . import versions
+from . import fingerprints, layout, versions
 
 MARK = "catenary_material"
-RUBBER = (0.025, 0.025, 0.028, 1.0)
-VIEWPORT_GREY = (0.4, 0.4, 0.42, 1.0)  # Rubber would vanish against the solid view's background.
+AS_MADE = "catenary_material_as_made"
 
 
-def default_material() -> Any:
-    for material in bpy.data.materials:
-        if MARK in material and not material.library:
-            return material
-    material: Any = bpy.data.materials.new("Cable")
-    material[MARK] = "Rubber"
-    material.diffuse_color, material.roughness = VIEWPORT_GREY, 0.4
-    shader = next(n for n in versions.shader_tree(material).nodes if n.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = RUBBER
-    shader.inputs["Roughness"].default_value = 0.4
-    return material
+class Finish(NamedTuple):
+    name: str
+    colour: tuple[float, float, float]
+    """Never a texture, so that exporters carry it."""
+    viewport: tuple[float, float, float]
+    """Rubber would vanish against the solid view's background."""
+    roughness: float
+    metallic: float = 0.0
+    glow: float = 0.0
+    has_fibres: bool = False
+
+
+RUBBER = Finish("Cable", (0.025, 0.025, 0.028), (0.4, 0.4, 0.42), 0.4)
+HEMP = Finish("Rope", (0.42, 0.27, 0.125), (0.62, 0.47, 0.28), 0.85, has_fibres=True)
+STEEL = Finish("Steel", (0.5, 0.51, 0.53), (0.6, 0.61, 0.63), 0.35, metallic=1.0)
+BULB = Finish("Bulb", (1.0, 0.62, 0.26), (1.0, 0.85, 0.5), 0.2, glow=12.0)
+OF_STYLE = {"ROPE": HEMP, "CHAIN": STEEL}
+
+
+def for_style(style: str) -> Any:
+    return material(OF_STYLE.get(style, RUBBER))
+
+
+def material(finish: Finish) -> Any:
+    """The file's own material for a finish, made the first time."""
+    for candidate in bpy.data.materials:
+        if candidate.get(MARK) == finish.name and not candidate.library:
+            return candidate
+    made: Any = bpy.data.materials.new(finish.name)
+    made.diffuse_color = (*finish.viewport, 1)
+    made.roughness, made.metallic = finish.roughness, finish.metallic
+    tree = versions.shader_tree(made)
+    inputs = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED").inputs
+    inputs["Base Color"].default_value = (*finish.colour, 1)
+    inputs["Roughness"].default_value = finish.roughness
+    inputs["Metallic"].default_value = finish.metallic
+    if finish.glow:
+        inputs["Emission Color"].default_value = (*finish.colour, 1)
+        inputs["Emission Strength"].default_value = finish.glow
+    if finish.has_fibres:
+        _add_fibres(tree, inputs["Normal"])
+    made[MARK], made[AS_MADE] = finish.name, fingerprints.of(made)
+    return made
+
+
+def is_untouched_default(candidate: Any) -> bool:
+    return bool(candidate) and candidate.get(AS_MADE, "") == fingerprints.of(candidate)
+
+
+def _add_fibres(tree: Any, normal: Any) -> None:
+    """Yarns that run along each strand: V goes around it, whatever its size."""
+    uv, stretch, noise, bump = (
+        tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "Mapping", "TexNoise", "Bump")
+    )
+    stretch.inputs["Scale"].default_value = (4, 7, 1)
+    noise.inputs["Detail"].default_value = 3
+    bump.inputs["Distance"].default_value = 0.004
+    tree.links.new(uv.outputs["UV"], stretch.inputs["Vector"])
+    tree.links.new(stretch.outputs[0], noise.inputs["Vector"])
+    tree.links.new(noise.outputs[0], bump.inputs["Height"])
+    tree.links.new(bump.outputs[0], normal)
+    layout.arrange(tree)

@@ -1,12 +1,11 @@
 """Instances a pole at each pair of loose vertices: a foot, then a point along the pole's X."""
 
-from .builder import Builder, Socket
+from .builder import Builder
 from .groups import Recipe
+from .values import Value
 
 PREFIX = "Poles"
-REALIZE = Recipe(
-    "Realize", 1, lambda nodes: nodes.node("GeometryNodeRealizeInstances", {0: nodes.geometry})[0]
-)
+REALIZE = Recipe("Realize", 1, lambda nodes: nodes.geo("RealizeInstances", {0: nodes.geometry}))
 
 
 def recipe(parts: int | None) -> Recipe:
@@ -26,13 +25,15 @@ def whole_input(number: int) -> str:
     return f"{part_input(number)} as Object"
 
 
-def _build(nodes: Builder, parts: int | None) -> Socket:
+def _build(nodes: Builder, parts: int | None) -> Value:
+    nodes.step("The pole")
     if parts is None:
         collection = nodes.input("Collection", "Collection")
         pole = nodes.node("GeometryNodeCollectionInfo", {"Collection": collection})[0]
     else:
         pole = _upright_family(nodes, parts)
 
+    nodes.step("Loose vertices mark the poles")
     neighbours = nodes.node("GeometryNodeInputMeshVertexNeighbors")["Vertex Count"]
     split = nodes.node("GeometryNodeSeparateGeometry", {0: nodes.geometry, "Selection": neighbours})
 
@@ -42,16 +43,17 @@ def _build(nodes: Builder, parts: int | None) -> Socket:
     in_world = nodes.node("FunctionNodeTransformPoint", {0: position, 1: cable["Transform"]})[0]
     markers = nodes.node("GeometryNodeSetPosition", {0: split["Inverted"], "Position": in_world})[0]
 
+    nodes.step("A copy at each foot")
     index = nodes.node("GeometryNodeInputIndex")[0]
-    following = nodes.math("ADD", index, 1)
+    following = index + 1
     ahead = nodes.node(
         "GeometryNodeFieldAtIndex",
         {"Index": following, "Value": position},
         data_type="FLOAT_VECTOR",
     )[0]
-    heading = nodes.node("ShaderNodeVectorMath", {0: ahead, 1: position}, operation="SUBTRACT")[0]
+    heading = ahead - position
     rotation = nodes.node("FunctionNodeAxesToRotation", {"Secondary Axis": heading})[0]
-    is_foot = nodes.math("MODULO", following, 2)
+    is_foot = following.apply("MODULO", 2)
     poles = nodes.node(
         "GeometryNodeInstanceOnPoints",
         {"Points": markers, "Selection": is_foot, "Instance": pole, "Rotation": rotation},
@@ -60,7 +62,7 @@ def _build(nodes: Builder, parts: int | None) -> Socket:
     return nodes.node("GeometryNodeJoinGeometry", {0: [poles, split["Selection"]]})[0]
 
 
-def _upright_family(nodes: Builder, parts: int) -> Socket:
+def _upright_family(nodes: Builder, parts: int) -> Value:
     """The parts as they stand around the pole, with its place and turn taken off."""
     pole = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Pole", "Object")})
     placed = []
@@ -76,7 +78,7 @@ def _upright_family(nodes: Builder, parts: int) -> Socket:
     return _undo_transform(nodes, family, stance[0])
 
 
-def _undo_transform(nodes: Builder, instances: Socket, transform: Socket) -> Socket:
+def _undo_transform(nodes: Builder, instances: Value, transform: Value) -> Value:
     inverse = nodes.node("FunctionNodeInvertMatrix", {0: transform})[0]
     present = nodes.node("GeometryNodeInstanceTransform")[0]
     product = nodes.node("FunctionNodeMatrixMultiply", {0: inverse, 1: present})[0]

@@ -28,6 +28,14 @@ def input_path(modifier: Any, identifier: str) -> str:
     return f'{modifier.path_from_id()}["{identifier}"]'
 
 
+def set_node_option(node: Any, option: str, value: Any) -> None:
+    """Blender 5 made some nodes' modes into menu sockets."""
+    if option == "mode" and "Mode" in node.inputs:
+        node.inputs["Mode"].default_value = value.replace("_", " ").title()
+    else:
+        setattr(node, option, value)
+
+
 def shader_tree(material: Any) -> Any:
     if material.node_tree is None:
         material.use_nodes = True

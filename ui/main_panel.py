@@ -4,7 +4,9 @@ from typing import Any
 
 from ..scene import messages, modes, record
 from ..scene.cables import is_cable, settings_of
+from ..scene.look import review
 from .base import SidebarPanel, paragraph, shows_settings, split
+from .look_panels import draw_presets
 
 
 class CATENARY_PT_main(SidebarPanel):
@@ -30,12 +32,13 @@ class CATENARY_PT_main(SidebarPanel):
             box.alert = True
             paragraph(context, box, warning, "ERROR")
         if shows_settings(cable):
-            _draw_measurements(layout, cable)
+            _draw_measurements(context, layout, cable)
         if not context.scene.render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
 
 
 def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
+    draw_presets(layout)
     layout.prop(settings, "mode")
     chosen = modes.MODES[settings.mode]
     column = layout.column(align=True)
@@ -48,18 +51,22 @@ def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
         text = f"No one value gives this shape, so it is kept until you change {chosen.label}"
         paragraph(context, layout, text)
     column = layout.column()
+    column.prop(settings, "style")
     column.prop(settings, "radius")
     column.prop(settings, "segments")
     column.prop(settings, "live")
 
 
-def _draw_measurements(layout: Any, cable: Any) -> None:
+def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
     settings, spans = settings_of(cable), record.read(cable).spans
     box = layout.box()
     box.emboss = "NONE"
     column = box.column(align=True)
-    if spans > 1:
-        column.label(text=f"{spans:,} spans")
+    counts = [f"{spans:,} spans"] * (spans > 1)
+    if cable.type == "MESH":
+        counts.append(f"{review.triangles(cable, context.view_layer.depsgraph):,} triangles")
+    if counts:
+        column.label(text=", ".join(counts))
     column.prop(settings, "shown_length", text="Total Length" if spans > 1 else "Length")
     column.prop(settings, "shown_sag", text="Greatest Sag" if spans > 1 else "Sag")
     box.column().prop(settings, "shown_lowest_point", text="Lowest")

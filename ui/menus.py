@@ -26,7 +26,16 @@ class CATENARY_MT_object(Menu):
         layout.operator("catenary.add", icon="CURVE_DATA")
         layout.menu_contents("CATENARY_MT_add_more")
         layout.separator()
-        for name in ("find_docks", "add_override", "convert", "bake", "apply", "rebuild"):
+        layout.menu("CATENARY_MT_presets", text="Cable Presets")
+        for name in (
+            "find_docks",
+            "add_override",
+            "convert",
+            "bake",
+            "make_game_mesh",
+            "apply",
+            "rebuild",
+        ):
             layout.operator(f"catenary.{name}")
 
 

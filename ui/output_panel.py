@@ -1,19 +1,8 @@
-"""Settings that most cables leave alone, and what can be made from a cable."""
+"""What can be made from a cable."""
 
 from typing import Any
 
 from .base import CablePanel
-
-
-class CATENARY_PT_details(CablePanel):
-    bl_label = "Style and Gravity"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
-        layout.prop(settings, "style")
-        if settings.style == "TUBE":
-            layout.prop(settings, "sides")
-        layout.prop(settings, "gravity")
 
 
 class CATENARY_PT_output(CablePanel):
@@ -30,6 +19,9 @@ class CATENARY_PT_output(CablePanel):
         column.operator("catenary.bake", text=f"Bake Frames {frames}", icon="RENDER_ANIMATION")
         column.operator("catenary.apply", text="Apply", icon="CHECKMARK")
         column.operator("catenary.rebuild", text="Rebuild", icon="FILE_REFRESH")
+        column.separator()
+        column.operator("catenary.make_game_mesh", icon="MESH_ICOSPHERE")
+        column.prop(settings, "vertex_colour")
 
 
-CLASSES = (CATENARY_PT_details, CATENARY_PT_output)
+CLASSES = (CATENARY_PT_output,)

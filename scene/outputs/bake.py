@@ -12,9 +12,10 @@ from ...solver import CatenaryError
 from ...styles import groups, versions
 from .. import hanging, record, table
 from ..cables import require_editable, settings_of
+from ..look import inputs, stack
 from ..placing import Space
 from ..world import World, evaluated_world
-from . import OUTPUTS, look, plain
+from . import OUTPUTS, plain
 from .geometry import Geometry
 
 MAX_FRAMES = 10_000
@@ -25,7 +26,7 @@ _SIMULATIONS = {"CLOTH", "SOFT_BODY"}
 
 class Pose(NamedTuple):
     geometry: Geometry
-    radius: float
+    look: inputs.Values
 
 
 def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
@@ -104,7 +105,7 @@ def _pose(cable: Object, frame: int) -> Pose:
     except CatenaryError as error:
         raise CatenaryError(f"Frame {frame}: {error}") from None
     geometry = Geometry(lines, space.localise_points(wanted.pole_markers), wanted.radius_scale)
-    return Pose(geometry, hanging.animated_settings(cable, world).radius)
+    return Pose(geometry, inputs.values(cable, hanging.animated_settings(cable, world), world))
 
 
 def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
@@ -130,11 +131,9 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
             points = np.concatenate((layer.reshape(-1, 3), pose.geometry.pole_markers))
             key.data.foreach_set(name, points.reshape(-1))
     _key(data.shape_keys, "eval_time", frames, [key.frame for key in data.shape_keys.key_blocks])
-    _key_radius(cable, baked, frames, [pose.radius for pose in poses])
+    _key_look(cable, baked, frames, [pose.look for pose in poses])
 
-    homes = [c for c in cable.users_collection if not (c.library or c.override_library)]
-    for collection in homes or [World().scene.collection]:
-        collection.objects.link(baked)
+    plain.link_beside(baked, cable)
     # Both would show in a render, and on a farm the live one would stand still.
     for thing, hidden in ((baked, False), (cable, True)):
         thing.hide_render = hidden
@@ -149,19 +148,26 @@ def _mute_visibility(thing: Object, mute: bool) -> None:
             curve.mute = mute
 
 
-def _key_radius(cable: Object, baked: Object, frames: range, radii: list[float]) -> None:
-    if len(set(radii)) == 1 or settings_of(cable).style == "LINE":
-        return
-    if baked.type == "CURVE":
-        _key(baked.data, "bevel_depth", frames, radii)
-    elif modifier := look.style_modifier(baked):
-        path = versions.input_path(modifier, groups.input_identifier(modifier, "Radius"))
-        _key(baked, path, frames, radii)
+def _key_look(cable: Object, baked: Object, frames: range, looks: list[inputs.Values]) -> None:
+    for name, first in looks[0].items():
+        values = [look.get(name, first) for look in looks]
+        if not isinstance(first, float | tuple) or len(set(values)) == 1:
+            continue
+        if baked.type == "CURVE" and name == "Radius" and settings_of(cable).style != "LINE":
+            _key(baked.data, "bevel_depth", frames, values)
+        for modifier in stack.ours(baked).values():
+            if name in modifier.node_group.interface.items_tree:
+                path = versions.input_path(modifier, groups.input_identifier(modifier, name))
+                if isinstance(first, float):
+                    _key(baked, path, frames, values)
+                else:
+                    for index, part in enumerate(zip(*values, strict=True)):
+                        _key(baked, path, frames, part, index)
 
 
-def _key(owner: Any, path: str, frames: range, values: Sequence[float]) -> None:
-    owner.keyframe_insert(path, frame=frames[0])
-    curve = versions.action_curves(owner).find(path)
+def _key(owner: Any, path: str, frames: range, values: Sequence[float], index: int = -1) -> None:
+    owner.keyframe_insert(path, index=index, frame=frames[0])
+    curve = versions.action_curves(owner).find(path, index=max(index, 0))
     curve.keyframe_points.clear()
     curve.keyframe_points.add(len(frames))
     for point, frame, value in zip(curve.keyframe_points, frames, values, strict=True):

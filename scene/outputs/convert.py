@@ -9,9 +9,10 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from .. import edits, selection
 from ..cables import require_editable, settings_of
+from ..look import stack
 from ..rebuild import rebuild_or_raise
 from ..world import evaluated_world
-from . import OUTPUTS, look, pole_modifier
+from . import OUTPUTS
 
 
 def convert(cable: Object, output: str) -> list[str]:
@@ -23,7 +24,7 @@ def convert(cable: Object, output: str) -> list[str]:
         raise CatenaryError("A library override cannot be converted. Make it local first")
     if not cable.visible_get():
         raise CatenaryError("A hidden cable cannot be converted")
-    if pole_modifier.find(cable):
+    if stack.POLES in stack.ours(cable):
         raise CatenaryError("Poles need a mesh cable, not a curve")
     rebuild_or_raise(cable, evaluated_world())  # Fail here, while nothing has changed.
 
@@ -77,9 +78,9 @@ def _copy_slots(source: Object, target: Object) -> None:
 
 
 def _copy_modifiers(source: Object, target: Object) -> list[str]:
-    ours, lost = look.style_modifier(source), []
+    ours, lost = list(stack.ours(source).values()), []
     for modifier in source.modifiers:
-        if modifier == ours:
+        if modifier in ours:
             continue
         count = len(target.modifiers)
         both: Any = bpy.context.temp_override(object=source, selected_objects=[target])

@@ -10,7 +10,7 @@ from bpy.types import Object
 
 from ...solver import Spans, drawing
 from ...solver.arrays import Floats
-from ...styles.tube import RADIUS_SCALE
+from ...styles.names import OF_LINE, RADIUS_SCALE
 from .geometry import Geometry
 
 LAYERS = ("co",)
@@ -72,7 +72,7 @@ _small_edges = lru_cache(maxsize=8)(_edges)
 def _has_users_data(cable: Object) -> bool:
     data: Any = cable.data
     names = {attribute.name for attribute in data.attributes if not attribute.name.startswith(".")}
-    return bool(cable.vertex_groups or data.skin_vertices or names - {"position", RADIUS_SCALE})
+    return bool(cable.vertex_groups or data.skin_vertices or names - {"position", *OF_LINE})
 
 
 def _resample(data: Any, count: int) -> None:

@@ -6,12 +6,12 @@ import bpy
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...styles import groups, poles
 from ...styles.versions import action_curves
 from .. import links, upkeep
 from ..cables import require_editable
-from ..world import evaluated_world
-from . import look, pole_modifier
+from ..look import stack
+from ..world import World, evaluated_world
+from . import realize
 
 
 def apply(cable: Object) -> None:
@@ -20,8 +20,9 @@ def apply(cable: Object) -> None:
     if cable.override_library:
         raise CatenaryError("A library override cannot be applied. Make it local first")
     evaluated_world()  # Whatever a script has just moved is taken in.
+    realize.check_size(cable)
     upkeep.own_data(cable)
-    modifier = look.style_modifier(cable)
+    modifier = stack.ours(cable).get(stack.STYLE)
     data: Any = cable.data
     if modifier and cable.type == "MESH" and not data.polygons:
         _apply_stack_through(cable, modifier)
@@ -44,6 +45,12 @@ def disown(cable: Object) -> None:
     cable.update_tag()
 
 
+def link_beside(made: Object, cable: Object) -> None:
+    homes = [c for c in cable.users_collection if not (c.library or c.override_library)]
+    for collection in homes or [World().scene.collection]:
+        collection.objects.link(made)
+
+
 def _remove_stored(owner: Any) -> None:
     for name in [name for name in owner.keys() if name.startswith("_catenary_")]:  # noqa: SIM118
         del owner[name]
@@ -56,26 +63,15 @@ def _remove_setting_curves(curves: Any) -> None:
 
 def _apply_stack_through(cable: Object, last: Any) -> None:
     count = cable.modifiers.find(last.name) + 1
-    # A stand-in, since the cable may be hidden, and hidden objects are not evaluated.
-    stand_in = cable.copy()
-    stand_in.property_unset("catenary")
-    stand_in.animation_data_clear()
-    stand_in.hide_viewport = False
-    for modifier in stand_in.modifiers[count:]:
-        stand_in.modifiers.remove(modifier)
-    stand_in.modifiers[-1].show_viewport = True
-    if pole_modifier.find(cable):
-        realize: Any = stand_in.modifiers.new("Realize", "NODES")
-        realize.node_group = groups.node_group(poles.REALIZE)
-    evaluated_world().scene.original.collection.objects.link(stand_in)
-    try:
-        world = evaluated_world()
-        mesh = bpy.data.meshes.new_from_object(world.evaluated(stand_in))
-    finally:
-        bpy.data.objects.remove(stand_in)
+    with realize.stand_in(cable) as stand_in:
+        for modifier in stand_in.modifiers[count:]:
+            stand_in.modifiers.remove(modifier)
+        stand_in.modifiers[-1].show_viewport = True
+        with realize.realizing(stand_in):
+            mesh = realize.mesh_of(stand_in)
 
     old: Any = cable.data
-    if len(old.materials) and len(mesh.materials) <= 1:
+    if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
         mesh.materials.clear()
         for material in old.materials:
             mesh.materials.append(material)

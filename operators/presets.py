@@ -1,0 +1,55 @@
+"""Applies, saves and removes presets."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bl_operators.presets import AddPresetBase
+from bpy.props import StringProperty
+from bpy.types import Context, Operator
+
+from ..scene import presets
+from ..scene.cables import is_cable
+from .base import CableOperator
+
+MENU = "CATENARY_MT_presets"
+_GIVEN_BY_MENU: dict[str, Any] = {"options": {"HIDDEN", "SKIP_SAVE"}}
+
+
+class CATENARY_OT_apply_preset(CableOperator):
+    """Give the selected cables this look"""
+
+    bl_idname = "catenary.apply_preset"
+    bl_label = "Apply Cable Preset"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    filepath: StringProperty(description="The preset's file", **_GIVEN_BY_MENU)
+    menu_idname: StringProperty(description="The menu that lists it", **_GIVEN_BY_MENU)
+
+    def run(self, context: Context) -> None:
+        path = Path(self.filepath)
+        self.for_each_selected(context, lambda cable: presets.apply(cable, path))
+        # Blender takes a preset menu's label for the preset in use.
+        getattr(bpy.types, MENU).bl_label = bpy.path.display_name(path.name)
+
+
+class CATENARY_OT_add_preset(AddPresetBase, Operator):
+    """Save the active cable's look as a preset, or remove the preset in use"""
+
+    bl_idname = "catenary.add_preset"
+    bl_label = "Add Cable Preset"
+    preset_menu = MENU
+    preset_subdir = presets.SUBFOLDER
+    preset_defines = ["settings = bpy.context.object.catenary"]
+    preset_values = [f"settings.{name}" for name in presets.SAVED]
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return is_cable(context.active_object)
+
+    def execute(self: Any, context: Context) -> Any:
+        in_use = presets.available().get(getattr(bpy.types, MENU).bl_label)
+        if self.remove_active and (in_use is None or in_use.is_relative_to(presets.ROOT)):
+            self.report({"WARNING"}, "Choose one of your own presets first. Built-in ones stay")
+            return {"CANCELLED"}
+        return super().execute(context)

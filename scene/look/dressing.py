@@ -1,0 +1,131 @@
+"""Keeps a cable's modifiers, or its bevel, in step with its settings."""
+
+import math
+from typing import Any, NamedTuple
+
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import STYLES, groups, materials, names
+from ...styles.inputs import DEFAULTS
+from .. import hanging
+from ..cables import quietly, settings_of
+from ..world import World
+from . import inputs, poles, review, stack, tally
+from .lines import Lines
+
+COIL_PITCH = 3.2  # In radii of the wire: a cord that is a little pulled out.
+
+
+def fit(cable: Object) -> None:
+    """After a change of settings: see to the modifiers, and to what a new choice needs."""
+    data: Any = cable.data
+    if not getattr(data, "polygons", None):  # Or the user has applied it.
+        _fit(cable)
+        if cable.type == "MESH" and (stale := data.attributes.get(names.EXTENT)):
+            data.attributes.remove(stale)
+
+
+def dress(cable: Object, world: World, reshaped: bool = False) -> None:
+    """Pass the settings on. Call it once the centre line is as it will be shown."""
+    if getattr(cable.data, "polygons", None):
+        return  # The user has applied it.
+    values, _ = _work_out(cable, world, reshaped)
+    modifiers = stack.ours(cable)
+    # A first key or driver comes with no callback.
+    is_still = cable.type == "MESH" and stack.STYLE in modifiers and stack.SWAY not in modifiers
+    if world.is_edit and is_still and stack.sways(cable):
+        modifiers = stack.fit(cable, stack.wanted(cable))
+    _pass_on(cable, modifiers, values)
+
+
+class FirstLook(NamedTuple):
+    values: inputs.Values
+    hint: str
+
+
+def first_look(cable: Object, world: World) -> FirstLook:
+    """Raises if a new cable cannot look as it was asked to."""
+    values, verdict = _work_out(cable, world, reshaped=True)
+    if verdict.problem:
+        raise CatenaryError(verdict.problem)
+    return FirstLook(values, verdict.hint)
+
+
+def dress_new(cable: Object, values: inputs.Values) -> None:
+    settings = settings_of(cable)
+    data: Any = cable.data
+    data.materials.append(material := materials.for_style(settings.style))
+    modifiers = _fit(cable)
+    values |= {"Material": material, "Phase": settings.sway_phase}
+    if stack.OBJECTS in modifiers:
+        values["Bulb Material"] = settings.bulb_material
+    if cable.type == "MESH":
+        values = {name: value for name, value in values.items() if value != DEFAULTS[name]}
+    _pass_on(cable, modifiers, values)
+
+
+def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Values, review.Review]:
+    settings = settings_of(cable)
+    values = inputs.values(cable, hanging.animated_settings(cable, world), world)
+    if cable.type == "CURVE":
+        verdict = review.of_curve(cable)
+    else:
+        lines = Lines(cable)
+        if world.is_edit and settings.style == "COIL" and not settings.coil_turns:
+            values["Turns"] = _count_turns(settings, lines, values)
+        extent = tally.extent(settings.style, lines, values) if world.is_edit else None
+        if extent is not None and (reshaped or names.EXTENT not in lines.data.attributes):
+            lines.store(names.EXTENT, extent)
+        verdict = review.of_mesh(cable, lines, values, world)
+    review.write(cable, verdict)
+    return values, verdict
+
+
+def _pass_on(cable: Object, modifiers: dict[int, Any], values: inputs.Values) -> None:
+    settings = settings_of(cable)
+    if cable.type == "CURVE":
+        _set_bevel(cable.data, values["Radius"] * (settings.style != "LINE"), settings)
+        return
+    for place, modifier in modifiers.items():
+        if place != stack.POLES:
+            groups.set_inputs(modifier, values)
+    if settings.source == "GUIDE":
+        poles.fit(cable)
+
+
+def suit_material(cable: Object) -> None:
+    """Change one of our materials for the style's own, unless the user has worked on it."""
+    slots = cable.material_slots
+    if slots and materials.is_untouched_default(slots[0].material):
+        slots[0].material = materials.for_style(settings_of(cable).style)
+
+
+def _fit(cable: Object) -> dict[int, Any]:
+    if cable.type == "CURVE":
+        return stack.fit(cable, {stack.STYLE: STYLES["LINE"]})
+    settings, modifiers = settings_of(cable), stack.fit(cable, stack.wanted(cable))
+    with quietly():
+        if stack.OBJECTS in modifiers and settings.hung == "BULB" and not settings.bulb_material:
+            settings.bulb_material = materials.material(materials.BULB)
+        uses_phase = stack.SWAY in modifiers or settings.vertex_colour
+        if uses_phase and not settings.is_property_set("sway_phase"):
+            # Or separate cables would swing as one.
+            data: Any = cable.data
+            x, y, z = cable.matrix_basis @ data.vertices[-1].co if data.vertices else (0, 0, 0)
+            settings.sway_phase = round(math.sin(12.9 * x + 78.2 * y + 37.7 * z) * 437.5 % 1, 2)
+    return modifiers
+
+
+def _count_turns(settings: Any, lines: Lines, values: inputs.Values) -> int:
+    length = lines.lengths.sum() / max(lines.spans, 1)
+    wound = max(length - 2 * values["Lead"], 0.4 * length)
+    with quietly():
+        settings.coil_turns = round(min(max(wound / (COIL_PITCH * values["Radius"] or 1), 3), 1000))
+    return settings.coil_turns
+
+
+def _set_bevel(data: Any, radius: float, settings: Any) -> None:
+    wanted = radius, min(max((settings.sides - 4) // 2, 0), 32), settings.caps
+    if (data.bevel_depth, data.bevel_resolution, data.use_fill_caps) != wanted:
+        data.bevel_depth, data.bevel_resolution, data.use_fill_caps = wanted

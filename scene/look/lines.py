@@ -1,0 +1,49 @@
+"""A mesh cable's centre line as its node groups see it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver.arrays import Floats
+from ..cables import settings_of
+
+
+class Lines:
+    def __init__(self, cable: Object) -> None:
+        self.data: Any = cable.data
+        # A paused cable keeps its points whatever its settings say.
+        segments = settings_of(cable).segments if settings_of(cable).live else _first_run(self.data)
+        self.points = segments + 1
+        self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
+        self.poles = max(len(self.data.vertices) - self.spans * self.points, 0) // 2
+
+    @cached_property
+    def positions(self) -> Any:
+        """(spans, points, 3)."""
+        positions = np.empty((len(self.data.vertices), 3), np.float32)
+        if len(positions):
+            self.data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
+        return positions[: self.spans * self.points].reshape(-1, self.points, 3)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        steps = np.diff(self.positions, axis=1).astype(np.float64)
+        return np.sqrt(np.einsum("spi,spi->sp", steps, steps)).sum(axis=1)
+
+    def store(self, name: str, per_span: Floats) -> None:
+        values = np.zeros(len(self.data.vertices), np.float32)
+        values[: self.spans * self.points] = np.repeat(np.minimum(per_span, 1e30), self.points)
+        attributes = self.data.attributes
+        attribute = attributes.get(name) or attributes.new(name, "FLOAT", "POINT")
+        attribute.data.foreach_set("value", values)
+        self.data.update()
+
+
+def _first_run(data: Any) -> int:
+    """The number of edges that follow on from the first."""
+    edges = np.empty((len(data.edges), 2), np.int32)
+    data.edges.foreach_get("vertices", edges.reshape(-1))
+    breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
+    return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)

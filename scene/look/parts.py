@@ -1,0 +1,153 @@
+"""The user's objects that a look is made from: whether they will do, and their size."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Collection, Object
+from mathutils import Euler, Vector
+
+from ..cables import settings_of
+from ..world import World
+from .definitions import GEOMETRY_TYPES, OBJECT_TYPES
+
+WORDS = {
+    "profile": "profile",
+    "link": "link object",
+    "custom_mesh": "custom mesh",
+    "hung_object": "hung object",
+    "hung_collection": "hung collection",
+    "end_piece": "end piece",
+}
+# Each lays an axis along X. The first two keep Z up.
+_TURNS = ((0.0, 0.0, 0.0), (0.0, 0.0, -math.pi / 2), (0.0, math.pi / 2, 0.0))
+
+
+class Piece(NamedTuple):
+    """A mesh at its object's scale, once it is turned to lie along X."""
+
+    rotation: tuple[float, ...]
+    centre: tuple[float, ...]
+    size: tuple[float, ...]
+    vertices: int
+    has_materials: bool
+
+
+def in_use(settings: Any) -> list[str]:
+    """The settings for parts that the present look reads."""
+    of_style = {"TUBE": "profile", "CHAIN": "link", "CUSTOM": "custom_mesh"}.get(settings.style)
+    hung = {"OBJECT": "hung_object", "COLLECTION": "hung_collection"}.get(settings.hung)
+    return [name for name in (of_style, hung, "end_piece") if name]
+
+
+def picked(cable: Object, setting: str) -> Any:
+    """What is picked, unless it is the cable or holds it."""
+    thing = getattr(settings_of(cable), setting)
+    return None if thing is None or _holds(thing, cable) else thing
+
+
+def remember(settings: Any, setting: str) -> None:
+    """Note whether a field was filled or cleared. Deleting an object clears it with no callback."""
+    others = [name for name in settings.picked_parts.split() if name != setting]
+    settings.picked_parts = " ".join(others + [setting] * bool(getattr(settings, setting)))
+
+
+def fault(cable: Object, setting: str, world: World) -> str:
+    settings, word = settings_of(cable), WORDS[setting]
+    thing = getattr(settings, setting)
+    if thing is None:
+        is_lost = setting in settings.picked_parts.split()
+        return f"The {word} is missing. Pick another" if is_lost else ""
+    if _holds(thing, cable):
+        return f'The {word} "{thing.name}" is this cable, or contains it'
+    if isinstance(thing, Collection):
+        return "" if thing.all_objects else f'The {word} "{thing.name}" is empty'
+    if thing.type not in OBJECT_TYPES.get(setting, (thing.type,)):
+        return f'The {word} "{thing.name}" is not a {"curve" if setting == "profile" else "mesh"}'
+    if thing.modifiers and not world.evaluated(thing).is_evaluated:
+        return ""  # Not known before the next evaluation.
+    if _is_empty(thing, setting, world):
+        return f'The {word} "{thing.name}" is empty'
+    if setting in ("link", "custom_mesh") and not piece(thing, settings.piece_axis, world):
+        return f'The {word} "{thing.name}" has no length along the chosen axis'
+    return ""
+
+
+def piece(thing: Object | None, axis: str, world: World) -> Piece | None:
+    if thing is None or thing.type not in GEOMETRY_TYPES:
+        return None
+    with _mesh(thing, world) as mesh:
+        if not (mesh and mesh.polygons):
+            return None
+        points = np.empty((len(mesh.vertices), 3), np.float32)
+        mesh.attributes["position"].data.foreach_get("vector", points.reshape(-1))
+        has_materials = any(mesh.materials)
+    scale = np.array(world.matrix(thing).to_scale())
+    low, high = points.min(axis=0) * scale, points.max(axis=0) * scale
+    size = np.abs(high - low)
+    along = int((size >= 0.999 * size.max()).argmax()) if axis == "AUTO" else "XYZ".index(axis)
+    if not 1e-6 * size.max() < size[along] < math.inf:
+        return None
+    turn = Euler(_TURNS[along]).to_matrix()
+    centre, size = (turn @ Vector(vector.tolist()) for vector in ((low + high) / 2, size))
+    return Piece(_TURNS[along], centre[:], tuple(map(abs, size[:])), len(points), has_materials)
+
+
+def profile_points(curve: Object) -> int:
+    """As many as Blender evaluates, or a few more where a Bézier curve runs straight."""
+    data: Any = curve.data
+    return sum(
+        spline.point_count_u * (1 if spline.type == "POLY" else spline.resolution_u)
+        for spline in (data.splines if curve.type == "CURVE" else ())
+    )
+
+
+def triangles(thing: Object | Collection | None, world: World, depth: int = 8) -> int:
+    if thing is None or not depth:
+        return 0
+    if isinstance(thing, Collection):
+        return sum(triangles(member, world, depth - 1) for member in thing.all_objects)
+    if thing.type not in GEOMETRY_TYPES:
+        return triangles(thing.instance_collection, world, depth - 1)
+    with _mesh(thing, world) as mesh:
+        return triangles_of(mesh) if mesh else 0
+
+
+def triangles_of(mesh: Any) -> int:
+    return len(mesh.loops) - 2 * len(mesh.polygons)
+
+
+def is_generated(part: Object | None) -> bool:
+    """What an object generates vanishes from its instances when it is hidden, so that is copied."""
+    if part is None:
+        return False
+    has_nodes = any(modifier.type == "NODES" for modifier in part.modifiers)
+    return has_nodes or part.type in ("CURVE", "SURFACE", "FONT") or bool(part.instance_collection)
+
+
+def _is_empty(thing: Object, setting: str, world: World) -> bool:
+    if setting == "profile":
+        return profile_points(thing) < 2
+    if thing.type == "EMPTY":
+        return not thing.instance_collection
+    may_instance = setting not in OBJECT_TYPES and thing.modifiers
+    return thing.type in GEOMETRY_TYPES and not may_instance and not triangles(thing, world)
+
+
+def _holds(thing: Any, cable: Object) -> bool:
+    collection = thing if isinstance(thing, Collection) else thing.instance_collection
+    return thing == cable or bool(collection and collection.all_objects.get(cable.name) == cable)
+
+
+@contextmanager
+def _mesh(thing: Object, world: World) -> Iterator[Any]:
+    evaluated = world.evaluated(thing)
+    if thing.type == "MESH" and thing.mode == "OBJECT":
+        yield evaluated.data
+        return
+    try:
+        yield evaluated.to_mesh()
+    finally:
+        evaluated.to_mesh_clear()

@@ -1,0 +1,103 @@
+"""Counts what the node groups will make, as they do, to refuse too much and to tell the user."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver.arrays import Floats
+from ...styles import bulb, chain, coil, hung, names
+from ..cables import settings_of
+from ..world import World
+from . import parts, poles
+from .inputs import Values
+from .lines import Lines
+
+
+class Tally(NamedTuple):
+    vertices: float = 0
+    """Of the mesh that the style makes."""
+    pieces: float = 0
+    """Links, or copies of a custom mesh."""
+    hung: float = 0
+    triangles: float = 0
+    """Of all instances."""
+
+    def excess(self) -> str:
+        for count, limit, what, advice in (
+            (self.hung, names.MAX_INSTANCES, "hung objects", "Widen the spacing"),
+            (self.pieces, names.MAX_INSTANCES, "links or pieces", "Make them longer"),
+            (self.vertices, names.MAX_VERTICES, "vertices", "Use fewer sides, turns or segments"),
+        ):
+            if count > limit:
+                return f"That would make {count:,.0f} {what}, and the limit is {limit:,}. {advice}"
+        return ""
+
+
+def count(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
+    tally = _of_style(cable, lines, values, world)
+    triangles, objects = tally.triangles, 0.0
+    if lines.poles:
+        triangles += lines.poles * poles.triangles(cable, world)
+    if "Hung Kind" in values:
+        objects = _hung(lines.lengths, values).sum() if values["Hung Kind"] else 0
+        triangles += objects * _hung_triangles(values, world) * (objects <= names.MAX_INSTANCES)
+        ends = lines.spans * (values["At Start"] + values["At End"])
+        triangles += ends * parts.triangles(values["End Piece"], world)
+        objects = max(objects, ends)
+    return tally._replace(hung=objects, triangles=triangles)
+
+
+def extent(style: str, lines: Lines, values: Values) -> Floats | None:
+    if style == "ROPE":
+        return _over(lines.lengths, values["Lay Length"])
+    return lines.lengths if style == "CUSTOM" else None
+
+
+def _of_style(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
+    settings, sides = settings_of(cable), values["Sides"]
+    match settings.style:
+        case "TUBE" if values["Profile"]:
+            return Tally(lines.spans * lines.points * parts.profile_points(values["Profile"]))
+        case "TUBE":
+            return Tally(lines.spans * lines.points * sides)
+        case "RIBBON":
+            return Tally(lines.spans * lines.points * 2 * (values["Flat"] + values["Upright"]))
+        case "ROPE":
+            steps = np.ceil(_over(lines.lengths, values["Lay Length"]) * values["Steps"])
+            return Tally((np.maximum(steps, 1) + 1).sum() * values["Strands"] * sides)
+        case "COIL":
+            points = values["Turns"] * values["Steps"] + 2 * coil.LEAD_STEPS + 1
+            return Tally(lines.spans * points * sides)
+        case "CHAIN":
+            links = np.maximum(np.ceil(_over(lines.lengths, values["Pitch"]) - names.SLIP), 1).sum()
+            each = parts.triangles(values["Piece"], world) or 4 * chain.bend_points(sides) * sides
+            return Tally(pieces=links, triangles=links * each * (links <= names.MAX_INSTANCES))
+        case "CUSTOM" if piece := parts.piece(values["Piece"], settings.piece_axis, world):
+            repeats = np.round(_over(lines.lengths, values["Pitch"]) * values["Repeat"])
+            copies = np.maximum(repeats, 1).sum()
+            return Tally(copies * piece.vertices, copies)
+    return Tally()
+
+
+def _hung(lengths: Floats, values: Values) -> Any:
+    room, spacing = lengths - 2 * values["Margin"], values["Spacing"]
+    if values["Count"]:
+        return (room > 0) * values["Count"]
+    between_anchors = np.ceil(_over(lengths, spacing) - names.SLIP) - 1
+    between_margins = np.floor(_over(room, spacing) + names.SLIP) + 1
+    return np.clip(between_anchors, 0, np.maximum(between_margins, 0)) * (room > 0)
+
+
+def _hung_triangles(values: Values, world: World) -> float:
+    if hung.KINDS[values["Hung Kind"]] == "BULB":
+        return bulb.triangles(values["Sides"])
+    if choice := values["Hung Collection"]:
+        members = [*choice.objects, *choice.children]
+        return sum(parts.triangles(member, world) for member in members) / max(len(members), 1)
+    return parts.triangles(values["Hung Object"], world)
+
+
+def _over(lengths: Floats, step: float) -> Floats:
+    """Division as in nodes, where a step of 0 gives 0."""
+    return lengths / step if step > 0 else np.zeros_like(lengths)

@@ -1,0 +1,83 @@
+"""Turns what a modifier stack shows, instances included, into one plain mesh."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import groups, names, poles
+from ..look import review
+from ..world import World, evaluated_world
+
+MAX_TRIANGLES = 20_000_000
+
+
+def check_size(cable: Object) -> None:
+    if (triangles := review.read(cable).triangles) > MAX_TRIANGLES:
+        raise CatenaryError(
+            f"The instances would make {triangles:,.0f} triangles. The limit is {MAX_TRIANGLES:,}"
+        )
+
+
+@contextmanager
+def stand_in(source: Object) -> Iterator[Object]:
+    """A visible copy that is no cable. Hidden objects are not evaluated."""
+    copy = source.copy()
+    try:
+        copy.property_unset("catenary")
+        copy.animation_data_clear()
+        copy.hide_viewport = False
+        World().scene.collection.objects.link(copy)
+        yield copy
+    finally:
+        bpy.data.objects.remove(copy)
+
+
+@contextmanager
+def realizing(thing: Object) -> Iterator[None]:
+    modifier: Any = thing.modifiers.new("Realize", "NODES")
+    modifier.node_group = group = groups.node_group(poles.REALIZE)
+    try:
+        yield
+    finally:
+        thing.modifiers.remove(modifier)
+        if not group.users:
+            bpy.data.node_groups.remove(group)
+
+
+def mesh_of(thing: Object) -> Any:
+    mesh = bpy.data.meshes.new_from_object(evaluated_world().evaluated(thing))
+    for name in (*names.OF_LINE, names.UP):
+        if attribute := mesh.attributes.get(name):
+            mesh.attributes.remove(attribute)
+    _drop_unused_materials(mesh)
+    _adopt_uvs(mesh)
+    if names.COLOUR in mesh.color_attributes:
+        mesh.color_attributes.active_color_name = names.COLOUR
+        mesh.color_attributes.default_color_name = names.COLOUR
+    return mesh
+
+
+def _adopt_uvs(mesh: Any) -> None:
+    if layer := mesh.uv_layers.get(names.UV) or next(iter(mesh.uv_layers), None):
+        layer.active = layer.active_render = True
+
+
+def _drop_unused_materials(mesh: Any) -> None:
+    """Nodes leave an empty first slot, which exporters would turn into a material."""
+    if not mesh.polygons:
+        return
+    indices = np.zeros(len(mesh.polygons), np.int32)
+    if stored := mesh.attributes.get("material_index"):
+        stored.data.foreach_get("value", indices)
+    used, indices = np.unique(indices, return_inverse=True)
+    materials = [mesh.materials[at] if at < len(mesh.materials) else None for at in used.tolist()]
+    mesh.materials.clear()
+    for material in materials if any(materials) else ():
+        mesh.materials.append(material)
+    if len(materials) > 1:
+        mesh.polygons.foreach_set("material_index", indices.astype(np.int32))

@@ -1,0 +1,63 @@
+"""Looks by name. They are Blender's preset scripts, which set the active cable's settings."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ..solver import CatenaryError
+from . import edits
+from .cables import quietly, require_editable, settings_of
+from .look import definitions, dressing, parts
+from .shared_properties import DEFAULT_METRES, SELDOM_METRES
+from .world import World
+
+ROOT = Path(__file__).parents[1]
+SUBFOLDER = "catenary"
+# Objects belong to one file, and the phase and the turns to one cable.
+_LEFT_OUT = (*parts.WORDS, "bulb_material", "sway_phase", "coil_turns")
+SAVED = ["style", "radius", "sides", "segments", "length_factor"]
+SAVED += [name for name in definitions.NAMES if name not in _LEFT_OUT]
+
+
+def available() -> dict[str, Path]:
+    """The user's own presets come last, and so win."""
+    folders = [ROOT / "presets" / SUBFOLDER, *map(Path, bpy.utils.preset_paths(SUBFOLDER))]
+    files = [path for folder in dict.fromkeys(folders) for path in sorted(folder.glob("*.py"))]
+    return {bpy.path.display_name(path.name): path for path in files}
+
+
+def find(name: Any) -> Path:
+    known = available()
+    for label, path in known.items():
+        if isinstance(name, str) and _plain(label) == _plain(name):
+            return path
+    raise CatenaryError(f"there is no preset {name!r}. There are: {', '.join(known)}")
+
+
+def apply(cable: Object, path: Path) -> None:
+    """What a preset leaves out goes back to its default. It leaves the cable in its mode."""
+    require_editable(cable)
+    settings = settings_of(cable)
+    before = {name: getattr(settings, name) for name in SAVED}
+    with quietly():
+        for name in SAVED:
+            settings.property_unset(name)
+            if metres := (DEFAULT_METRES | SELDOM_METRES).get(name):
+                setattr(settings, name, metres / World().metres_per_unit)
+        active: Any = bpy.context.temp_override(object=cable, active_object=cable)
+        try:
+            with active:
+                bpy.utils.execfile(str(path))
+        except Exception as error:
+            for name, value in before.items():
+                setattr(settings, name, value)
+            raise CatenaryError(f'The preset "{path.stem}" failed: {error}') from None
+        settings.coil_turns = 0
+        dressing.suit_material(cable)
+        edits.refresh(cable)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", " ")

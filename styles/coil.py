@@ -1,0 +1,51 @@
+"""A wire wound around the centre line a fixed number of times, with a straight lead at each end."""
+
+import math
+
+from . import names, spans, sweep
+from .builder import Builder
+from .groups import Recipe
+from .values import Value
+
+LEAD_STEPS = 6
+LONGEST_LEAD = 0.3  # As a share of the span.
+
+
+def build(nodes: Builder) -> Value:
+    nodes.step("Points for the leads and the turns")
+    parts, turns = spans.take_apart(nodes), nodes.input("Turns")
+    line = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.ROUND)
+    steps = turns * nodes.input("Steps")
+    count = steps + (2 * LEAD_STEPS + 1)
+    total = count * nodes.count(parts.curves, "CURVE", "Spline") * nodes.input("Sides")
+    wire = nodes.geo("ResampleCurve", {0: parts.curves, "Count": count})
+
+    nodes.step("Each point's place along the span")
+    index = nodes.node("GeometryNodeSplineParameter")["Index"] - LEAD_STEPS
+    wound = (index / steps).at_least(0).at_most(1)
+    in_leads = (index.at_most(0) + (index - steps).at_least(0)) / LEAD_STEPS
+    length = nodes.geo("SplineLength")
+    lead = (nodes.input("Lead") / length).at_most(LONGEST_LEAD).at_least(1e-3)
+    share = lead * (1 + in_leads) + wound * (1 - 2 * lead)
+    place = nodes.capture(wire, Share=share, Length=length)
+
+    nodes.step("Wind it, opening out over the first and last turn")
+    span = nodes.geo("CurveOfPoint")
+    centre = spans.sample(nodes, line, span, place["Share"])
+    outward = centre["Normal"].turned(centre["Tangent"], wound * turns * math.tau)
+    inputs = {"Value": wound.at_most(1 - wound) * turns, "To Max": nodes.input("Coil Radius")}
+    reach = nodes.node("ShaderNodeMapRange", {**inputs}, interpolation_type="SMOOTHSTEP")[0]
+    wire = nodes.geo("SetPosition", {0: place[0], "Position": centre["Position"] + outward * reach})
+
+    nodes.step("Thickness")
+    wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
+    wire = spans.marked(nodes, wire, span, place["Share"], place["Length"])
+    wire = nodes.switch("GEOMETRY", total > names.MAX_VERTICES, wire, parts.curves)
+    metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
+    measured = nodes.capture(wire, Along=metres)
+    section = sweep.circle(nodes, nodes.input("Radius"))
+    cord = sweep.swept(nodes, measured[0], section, {"Along": measured["Along"]})
+    return nodes.join(parts.instances, cord)
+
+
+RECIPE = Recipe("Coil", 1, build)

@@ -1,0 +1,62 @@
+"""The inputs that the groups share. A name means the same in all of them."""
+
+from typing import Any
+
+INPUTS: dict[str, tuple[str, dict[str, Any]]] = {}
+
+
+def _define(name: str, kind: str, description: str, default: Any = None, **options: Any) -> None:
+    if default is not None:
+        options["default_value"] = default
+    INPUTS[name] = kind, {"description": description, **options}
+
+
+_DISTANCE = {"min_value": 0, "subtype": "DISTANCE"}
+
+_define("Radius", "Float", "Half the thickness", 0.02, **_DISTANCE)
+_define("Sides", "Int", "Faces around", 12, min_value=3, max_value=128)
+_define("Caps", "Bool", "Close the ends", True)
+_define("Material", "Material", "For the cable itself")
+_define("Gravity", "Vector", "In world space", (0, 0, -1))
+_define("Roll", "Float", "A turn about the centre line", 0, subtype="ANGLE")
+_define("Metres per Unit", "Float", "For UVs and distances", 1, min_value=0)
+_define("Phase", "Float", "Added to each span's phase", 0)
+_define("Vertex Colour", "Bool", "Also store sway weight, phase and place as a colour", False)
+
+_define("Profile", "Object", "A curve to use in place of a circle")
+_define("Flat", "Bool", "A level strip", True)
+_define("Upright", "Bool", "A strip on edge", True)
+_define("Strands", "Int", "Strands in the rope", 3, min_value=2, max_value=24)
+_define("Lay Length", "Float", "The length of one twist", 0.14, **_DISTANCE)
+_define("Steps", "Int", "Pieces in one turn", 12, min_value=4)
+_define("Turns", "Int", "Turns in each span", 20, min_value=1)
+_define("Coil Radius", "Float", "From the centre line to the wire's centre", 0.08, **_DISTANCE)
+_define("Lead", "Float", "The straight length at each end", 0.4, **_DISTANCE)
+_define("Pitch", "Float", "From one link or piece to the next", 0.16, **_DISTANCE)
+_define("Piece", "Object", "The link, or the mesh to bend")
+_define("Piece Rotation", "Vector", "Lays the piece along X", (0, 0, 0), subtype="EULER")
+_define("Piece Offset", "Vector", "Then centres it", (0, 0, 0), subtype="TRANSLATION")
+_define("Keep Materials", "Bool", "Leave the piece its own materials", False)
+_define("Repeat", "Bool", "Repeat the piece, or else stretch one over the span", True)
+
+_define("Hung Kind", "Int", "0 nothing, 1 bulbs, 2 the object, 3 the collection", 0)
+_define("Hung Object", "Object", "What hangs from the cable")
+_define("Hung as Object", "Bool", "Instance the object itself, as a light needs", False)
+_define("Hung Collection", "Collection", "What is picked from")
+_define("Bulb Material", "Material", "For the glass")
+_define("Spacing", "Float", "From one hung object to the next", 0.5, **_DISTANCE)
+_define("Count", "Int", "Hung objects in each span. 0 goes by the spacing", 0, min_value=0)
+_define("Margin", "Float", "Kept free at each end", 0, **_DISTANCE)
+_define("Plumb", "Bool", "Hang straight down, or else follow the cable", True)
+_define("Hung Scale", "Float", "The size of the hung objects", 1, min_value=0)
+_define("Seed", "Int", "For the pick", 0)
+_define("End Piece", "Object", "Its X axis points into the span")
+_define("End as Object", "Bool", "Instance the object itself, as a light needs", False)
+_define("End Scale", "Float", "The size of the end pieces", 1, min_value=0)
+_define("At Start", "Bool", "A piece at the start of each span", True)
+_define("At End", "Bool", "A piece at the end of each span", True)
+
+_define("Sway", "Float", "The swing to either side", 0, subtype="ANGLE")
+_define("Speed", "Float", "Swings a second", 0.4)
+
+DEFAULTS = {name: options.get("default_value") for name, (_, options) in INPUTS.items()}

@@ -1,0 +1,26 @@
+"""A user's object, made ready to be copied along a cable."""
+
+from .builder import Builder
+from .values import Value
+
+
+def lengthwise(nodes: Builder) -> Value:
+    """The mesh of "Piece" at the object's scale, along X and centred."""
+    source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Piece")})
+    real = nodes.geo("RealizeInstances", {0: source["Geometry"]})
+    mesh = nodes.node("GeometryNodeSeparateComponents", {0: real})["Mesh"]
+    inputs = {
+        "Scale": source["Scale"],
+        "Rotation": nodes.input("Piece Rotation"),
+        "Translation": nodes.input("Piece Offset"),
+    }
+    placed = nodes.geo("Transform", {0: mesh, **inputs})
+    painted = nodes.geo("SetMaterial", {0: placed, "Material": nodes.input("Material")})
+    return nodes.switch("GEOMETRY", nodes.input("Keep Materials"), painted, placed)
+
+
+def as_it_stands(nodes: Builder, thing: Value, whole: Value) -> Value:
+    """An object with its turn and scale, at the origin."""
+    source = nodes.node("GeometryNodeObjectInfo", {0: thing, "As Instance": whole})
+    inputs = {"Rotation": source["Rotation"], "Scale": source["Scale"]}
+    return nodes.geo("Transform", {0: source["Geometry"], **inputs})

@@ -1,0 +1,50 @@
+"""Strands laid to the right around the centre line."""
+
+import math
+
+from . import names, spans, sweep
+from .builder import Builder
+from .groups import Recipe
+from .values import Value
+
+SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press into each other.
+FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
+
+
+def build(nodes: Builder) -> Value:
+    nodes.step("Cross-section")
+    section = _section(nodes)
+
+    nodes.step("Enough points for the twist")
+    parts = spans.take_apart(nodes)
+    turns = nodes.geo("SplineLength") / nodes.input("Lay Length")
+    steps = (nodes.stored(names.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
+    total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
+    too_many = total * nodes.count(section, "CURVE") > names.MAX_VERTICES
+    fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, parts.curves), "Count": steps + 1})
+    curves = nodes.switch("GEOMETRY", too_many, fine, parts.curves)
+
+    nodes.step("Twist")
+    most = (nodes.node("GeometryNodeSplineLength")["Point Count"] - 1) / FEWEST_STEPS
+    twist = nodes.geo("SplineParameter") * turns.at_most(most) * math.tau
+    curves = spans.framed(nodes, curves, spans.ROUND, twist + nodes.input("Roll"))
+    rope = sweep.swept(nodes, spans.marked_curves(nodes, curves), section)
+    return nodes.join(parts.instances, rope)
+
+
+def _section(nodes: Builder) -> Value:
+    radius, strands = nodes.input("Radius"), nodes.input("Strands")
+    wedge = (math.pi / strands).apply("SINE")
+    thickness = radius * SQUEEZE * wedge / (1 + wedge)
+    angle = nodes.geo("InputIndex") * math.tau / strands
+    centre = nodes.vector(angle.apply("COSINE"), angle.apply("SINE")) * (radius - thickness)
+    centres = nodes.geo("Points", {"Count": strands, "Position": centre})
+    inputs = {
+        "Points": centres,
+        "Instance": sweep.circle(nodes, thickness),
+        "Rotation": nodes.vector(0, 0, angle + math.pi),  # Each seam faces the core.
+    }
+    return nodes.geo("RealizeInstances", {0: nodes.geo("InstanceOnPoints", {**inputs})})
+
+
+RECIPE = Recipe("Rope", 1, build)
