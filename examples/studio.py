@@ -1,5 +1,6 @@
 """Props, light and camera for the examples. Nothing here concerns cables."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -64,6 +65,26 @@ def primitive(
     return thing
 
 
+def lathe(
+    name: str, outline: Sequence[Sequence[float]], surface: bpy.types.Material, sides: int = 32
+) -> bpy.types.Object:
+    """Turn (radius, height) pairs, from the bottom up, about Z."""
+    angles = [side * math.tau / sides for side in range(sides)]
+    points = [(r * math.cos(a), r * math.sin(a), z) for r, z in outline for a in angles]
+    steps = [(at, at - at % sides + (at + 1) % sides) for at in range(len(points) - sides)]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points, [], [(a, b, b + sides, a + sides) for a, b in steps])
+    mesh.materials.append(surface)
+    mesh.shade_smooth()
+    mesh.set_sharp_from_angle(angle=0.9)
+    return add(name, mesh)
+
+
+def hidden(thing: bpy.types.Object) -> bpy.types.Object:
+    thing.hide_render = thing.hide_viewport = True
+    return thing
+
+
 def sun(towards: Triple, strength: float = 3.5, colour: Triple = (1, 0.92, 0.8)) -> None:
     light = bpy.data.lights.new("Sun", "SUN")
     light.energy, light.color, light.angle = strength, colour, 0.04
@@ -76,12 +97,12 @@ def camera(location: Triple, target: Triple, lens: float) -> None:
     eye.rotation_euler = (Vector(target) - eye.location).to_track_quat("-Z", "Y").to_euler()
 
 
-def save_and_render(name: str) -> None:
+def save_and_render(name: str, size: tuple[int, int] = (1280, 560)) -> None:
     scene, folder = bpy.context.scene, Path("build").resolve()
     folder.mkdir(exist_ok=True)
     scene.render.engine, scene.cycles.samples = "CYCLES", 24
     scene.view_settings.view_transform = "Standard"
-    scene.render.resolution_x, scene.render.resolution_y = 1280, 560
+    scene.render.resolution_x, scene.render.resolution_y = size
     scene.render.filepath = f"//{name}.png"
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
     bpy.ops.render.render(write_still=True)

@@ -21,7 +21,11 @@ ROOMS = {"__init__.py", "api.py", "operators", "scene", "solver", "styles", "ui"
 
 def test_zip_holds_only_what_runs(archive):
     names = zipfile.ZipFile(archive).namelist()
-    assert {name.split("/")[0] for name in names} == ROOMS | {"LICENSE", "blender_manifest.toml"}
+    assert {name.split("/")[0] for name in names} == ROOMS | {
+        "presets",
+        "LICENSE",
+        "blender_manifest.toml",
+    }
     assert all(name.endswith((".py", "/")) for name in names if "/" in name)
 
 
