@@ -3,6 +3,8 @@
 Imports stay inside the functions, so that `catenary.solver` loads where there is no bpy.
 """
 
+from typing import Any
+
 __all__ = ["register", "unregister"]
 
 
@@ -20,3 +22,16 @@ def unregister() -> None:
     ui.unregister()
     operators.unregister()
     scene.unregister()
+
+
+# Blender's glTF exporter looks for these two names in every enabled add-on.
+def glTF2_pre_export_callback(options: dict[str, Any]) -> None:
+    from .scene.outputs import gltf
+
+    gltf.before_export(options)
+
+
+def glTF2_post_export_callback(_: dict[str, Any]) -> None:
+    from .scene.outputs import gltf
+
+    gltf.after_export()

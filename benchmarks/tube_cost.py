@@ -33,9 +33,9 @@ def main() -> None:
     heading(__doc__)
     bpy.ops.wm.read_homefile(use_empty=True)
     spans = distinct_spans(10_000)
-    tube = lean = api.hang_spans(*spans)
+    tube, mapped = api.hang_spans(*spans), api.hang_spans(*spans, always_uvs=True)
     bare = bare_tube(tube.data, tube.catenary.sides)
-    rivals = {"bare Curve to Mesh": bare, "tube": lean, "tube with UVs and attributes": tube}
+    rivals = {"bare Curve to Mesh": bare, "tube": tube, "tube with UVs and attributes": mapped}
     times = race({name: lambda o=thing: evaluate(o) for name, thing in rivals.items()}, rounds=15)
     show_times(times)
     for name in list(rivals)[1:]:

@@ -75,7 +75,7 @@ def main() -> None:
             "hung_align": "TANGENT",
         },
         "Bundle": {"radius": 0.005, "strands": 6, "spread": 0.014, "slack_variation": 0.7},
-        "Chain, folded": {"radius": 0.005, "style": "CHAIN", "length": 0.6},
+        "Chain, folded": {"radius": 0.005, "style": "CHAIN", "length": 0.5},
     }
     for number, (name, look) in enumerate(looks.items()):
         row, column = divmod(number, COLUMNS)
@@ -83,7 +83,7 @@ def main() -> None:
         half, shape = (0.04, {}) if "length" in look else (SPAN / 2, {"length_factor": 0.14})
         ends = [(x - half, 0, z), (x + half, 0, z)]
         cable = api.hang(*ends, name=name, **shape, **look)
-        if name == "Ribbon":
+        if name in ("Ribbon", "Profile"):
             cable.data.materials[0] = studio.material("Tape", (0.85, 0.55, 0.02))
         for end in ends:
             size = 0.004 if look.get("style") == "CHAIN" else 0.03

@@ -65,4 +65,5 @@ class LookSettings:
     sway_speed: _keyable("sway_speed")
     sway_phase: _keyable("sway_phase")
     vertex_colour: _fixed("vertex_colour")
+    always_uvs: _fixed("always_uvs")
     picked_parts: StringProperty(description="The object fields that were filled", **INTERNAL)

@@ -33,4 +33,5 @@ def only(active: Object) -> Iterator[None]:
 
 def _layer_objects() -> Any:
     layer: Any = bpy.context.view_layer
+    _ = layer.objects.active  # This brings the list up to date after a removal.
     return layer.objects

@@ -21,6 +21,7 @@ _define("Gravity", "Vector", "In world space", (0, 0, -1))
 _define("Roll", "Float", "A turn about the centre line", 0, subtype="ANGLE")
 _define("Metres per Unit", "Float", "For UVs and distances", 1, min_value=0)
 _define("Phase", "Float", "Added to each span's phase", 0)
+_define("Shader Data", "Bool", "Store UVs and attributes", True)
 _define("Vertex Colour", "Bool", "Also store sway weight, phase and place as a colour", False)
 
 _define("Profile", "Object", "A curve to use in place of a circle")

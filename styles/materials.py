@@ -59,6 +59,10 @@ def is_untouched_default(candidate: Any) -> bool:
     return bool(candidate) and candidate.get(AS_MADE, "") == fingerprints.of(candidate)
 
 
+def is_plain_default(candidate: Any) -> bool:
+    return candidate.get(MARK) == RUBBER.name and is_untouched_default(candidate)
+
+
 def _add_fibres(tree: Any, normal: Any) -> None:
     """Yarns that run along each strand: V goes around it, whatever its size."""
     uv, stretch, noise, bump = (

@@ -98,8 +98,9 @@ def _build_marks(nodes: Builder) -> Value:
 
     nodes.step("The same as a colour")
     coloured = nodes.store(marked, names.COLOUR, nodes.vector(weight, offset, share), "FLOAT_COLOR")
-    unswayed = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
-    return nodes.geo("RemoveAttribute", {0: unswayed, "Name": names.UP})
+    marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
+    marked = nodes.switch("GEOMETRY", nodes.input("Shader Data"), nodes.geometry, marked)
+    return nodes.geo("RemoveAttribute", {0: marked, "Name": names.UP})
 
 
 MARKS = Recipe("Attributes", 1, _build_marks, is_modifier=False)

@@ -24,9 +24,11 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Sweep")
     section = nodes.input("Section", "Geometry")
     around = nodes.capture(section, Around=nodes.geo("SplineParameter"))
+    has_uvs = nodes.input("Shader Data")
     scale = nodes.stored(names.RADIUS_SCALE, 1.0)
     curves = nodes.geo("SetCurveRadius", {"Curve": nodes.geometry, "Radius": scale})
-    inputs: Inputs = {"Curve": curves, "Profile Curve": around[0], "Fill Caps": nodes.input("Caps")}
+    profile = nodes.switch("GEOMETRY", has_uvs, section, around[0])
+    inputs: Inputs = {"Curve": curves, "Profile Curve": profile, "Fill Caps": nodes.input("Caps")}
     mesh = nodes.node("GeometryNodeCurveToMesh", inputs)
     if "Scale" in mesh.node.inputs:  # Later versions ignore the curve's radius unless told.
         nodes.connect(scale, mesh.node.inputs["Scale"])
@@ -45,6 +47,7 @@ def _build(nodes: Builder) -> Value:
     disc = nodes.vector(angle.apply("COSINE") * size + along, angle.apply("SINE") / math.tau + 0.5)
     inputs = {0: mapped, "Selection": is_cap, "Name": names.UV, "Value": disc}
     mapped = nodes.geo("StoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER")
+    mapped = nodes.switch("GEOMETRY", has_uvs, mesh[0], mapped)
     shaded = nodes.geo("SetMaterial", {0: mapped, "Material": nodes.input("Material")})
 
     nodes.step("Too many vertices: the bare line")

@@ -34,7 +34,11 @@ def build(nodes: Builder) -> Value:
 
 def _profile(nodes: Builder, radius: Value) -> Value:
     source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Profile")})
-    curves = nodes.node("GeometryNodeSeparateComponents", {0: source["Geometry"]})["Curve"]
+    parts = nodes.node("GeometryNodeSeparateComponents", {0: source["Geometry"]})
+    # A filled curve arrives as a mesh.
+    is_rim = nodes.geo("InputMeshEdgeNeighbors") < 1.5
+    rim = nodes.geo("MeshToCurve", {"Mesh": parts["Mesh"], "Selection": is_rim})
+    curves = nodes.switch("GEOMETRY", nodes.count(parts["Curve"], "CURVE"), rim, parts["Curve"])
     curves = nodes.geo("ResampleCurve", {0: curves}, mode="EVALUATED")
     place = nodes.geo("InputPosition") * (source["Scale"] * (1, 1, 0))
     size = radius / nodes.statistic(curves, place.length(), "Max")

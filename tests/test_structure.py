@@ -12,7 +12,7 @@ MAY_IMPORT = {
     "solver": {"numpy"},
     "styles": BLENDER,
     "scene": {"solver", "styles", "numpy", *BLENDER},
-    "operators": {"scene", "solver", *BLENDER},
+    "operators": {"scene", "solver", "bl_operators", *BLENDER},
     "ui": {"scene", *BLENDER},
     "api.py": {"scene", "solver", "numpy", *BLENDER},
 }

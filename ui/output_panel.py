@@ -22,6 +22,7 @@ class CATENARY_PT_output(CablePanel):
         column.separator()
         column.operator("catenary.make_game_mesh", icon="MESH_ICOSPHERE")
         column.prop(settings, "vertex_colour")
+        column.prop(settings, "always_uvs")
 
 
 CLASSES = (CATENARY_PT_output,)

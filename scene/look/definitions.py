@@ -145,6 +145,12 @@ _define(
     "Vertex Colour",
     "Write the sway weight, the phase and the place along the span as red, green and blue",
 )
+_define(
+    "always_uvs",
+    BoolProperty,
+    "Always UVs",
+    "Make UVs and attributes even for a very long line whose material does not read them",
+)
 
 # Giving one of these is choosing to use it.
 IMPLIED = {

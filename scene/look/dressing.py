@@ -12,9 +12,11 @@ from .. import hanging
 from ..cables import quietly, settings_of
 from ..world import World
 from . import inputs, poles, review, stack, tally
+from .inputs import has_objects
 from .lines import Lines
 
 COIL_PITCH = 3.2  # In radii of the wire: a cord that is a little pulled out.
+MANY_SPANS = 2000  # From here on UVs, which cost three times what a tube does, slow a drag.
 
 
 def fit(cable: Object) -> None:
@@ -77,9 +79,20 @@ def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Value
         extent = tally.extent(settings.style, lines, values) if world.is_edit else None
         if extent is not None and (reshaped or names.EXTENT not in lines.data.attributes):
             lines.store(names.EXTENT, extent)
+        values["Shader Data"] = lines.spans < MANY_SPANS or _has_reader(cable, values["Material"])
         verdict = review.of_mesh(cable, lines, values, world)
     review.write(cable, verdict)
     return values, verdict
+
+
+def _has_reader(cable: Object, material: Any) -> bool:
+    """Whether anything may read the UVs and attributes. A new cable has no material slot yet."""
+    settings = settings_of(cable)
+    if settings.always_uvs or settings.vertex_colour or has_objects(settings):
+        return True
+    if settings.style not in ("TUBE", "RIBBON") or len(cable.modifiers) > len(stack.ours(cable)):
+        return True
+    return material is not None and not materials.is_plain_default(material)
 
 
 def _pass_on(cable: Object, modifiers: dict[int, Any], values: inputs.Values) -> None:

@@ -85,7 +85,7 @@ class _Model:
         markers = self.space.localise_points(self.wanted.pole_markers)
         _write(self.thing.data, points, counts, markers, per_span)
 
-        values = self.values | {"Vertex Colour": True}
+        values = self.values | {"Vertex Colour": True, "Shader Data": True}
         values["Sides"] = min(_steps_around(values["Radius"], tolerance / 2), values["Sides"])
         reach = values.get("Coil Radius", values["Radius"])
         values["Steps"] = min(max(_steps_around(reach, tolerance / 2), 6), values.get("Steps", 6))
@@ -115,7 +115,7 @@ class _Model:
 
 @contextmanager
 def _model(cable: Object, world: World) -> Iterator[_Model]:
-    data = bpy.data.meshes.new("Line")
+    data, known = bpy.data.meshes.new("Line"), set(bpy.data.node_groups)
     # A mesh cable's own modifiers come along. A curve's would not fit a mesh.
     source = cable if cable.type == "MESH" else bpy.data.objects.new("Line", data)
     try:
@@ -130,6 +130,7 @@ def _model(cable: Object, world: World) -> Iterator[_Model]:
                 yield model
     finally:
         bpy.data.batch_remove([data] if source == cable else [source, data])
+        bpy.data.batch_remove(set(bpy.data.node_groups) - known)
 
 
 def _steps_around(radius: float, tolerance: float) -> int:

@@ -10,7 +10,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import groups, names, poles
-from ..look import review
+from ..look import review, stack
 from ..world import World, evaluated_world
 
 MAX_TRIANGLES = 20_000_000
@@ -39,14 +39,27 @@ def stand_in(source: Object) -> Iterator[Object]:
 
 @contextmanager
 def realizing(thing: Object) -> Iterator[None]:
-    modifier: Any = thing.modifiers.new("Realize", "NODES")
-    modifier.node_group = group = groups.node_group(poles.REALIZE)
+    for modifier in stack.ours(thing).values():
+        groups.set_inputs(modifier, {"Shader Data": True})
+    start(thing)
     try:
         yield
     finally:
-        thing.modifiers.remove(modifier)
-        if not group.users:
-            bpy.data.node_groups.remove(group)
+        stop(thing)
+
+
+def start(thing: Object) -> None:
+    modifier: Any = thing.modifiers.new("Catenary Realize", "NODES")
+    modifier.node_group = groups.node_group(poles.REALIZE)
+
+
+def stop(thing: Object) -> None:
+    for modifier in list[Any](thing.modifiers):
+        if groups.recipe_name(modifier) == poles.REALIZE.name:
+            group = modifier.node_group
+            thing.modifiers.remove(modifier)
+            if not group.users:
+                bpy.data.node_groups.remove(group)
 
 
 def mesh_of(thing: Object) -> Any:

@@ -8,6 +8,7 @@ import bpy
 from bl_ext.user_default.catenary import api
 
 sys.path.append(str(Path(__file__).parents[1] / "support"))
+import looks
 import stage
 
 bpy.ops.wm.read_homefile(use_empty=True)
@@ -37,6 +38,10 @@ guide = stage.guide([(0, 40, 0), (40, 40, 0), (40, 80, 0)])
 api.hang_along(guide, stage.pole((0, 60, 0)), max_span=25, name="Guided")
 api.hang_spans([(0, -5, 0), (0, -6, 0)], [(10, -5, 0), (10, -6, 0)], sag=[1, 3], name="Arrays")
 api.hang((0, -9, 0), (10, -9, 0), strands=3, spread=0, radius=0.1, name="Bundle")
+for style in ("RIBBON", "ROPE", "CHAIN", "COIL"):
+    api.hang((0, 0, 9), (2, 0, 9), style=style, name=style)
+api.hang((0, 0, 9), (2, 0, 9), custom_mesh=looks.box(), name="CUSTOM")
+api.hang((0, 0, 0), (10, 0, 0), length=12, hung="BULB", sway=0.5, sway_phase=0.2, name="Festoon")
 bpy.context.scene.frame_set(1)
 bpy.ops.wm.save_as_mainfile(
     filepath=str(Path(tempfile.gettempdir(), "format_1.blend")), compress=True

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import bpy
+import looks
 import numpy as np
 import pytest
 import stage
@@ -171,6 +172,18 @@ def test_file_of_format_1_opens_whole():
     assert [material.name for material in mesh.materials if material] == ["Cable"]
     named("Mesh").catenary.radius = 0.5
     assert stage.surface(named("Mesh"))[:, 1].max() == approx(0.5, abs=1e-3)
+
+
+def test_styles_of_format_1_open_whole():
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "files/format_1.blend"))
+    assert len(looks.only_instances(named("Festoon"))) == 23
+    assert len(looks.only_instances(named("CHAIN"))) == np.ceil(2.1 / 0.16)
+    for style in ("RIBBON", "ROPE", "CHAIN", "COIL", "CUSTOM"):
+        cable, before = named(style), looks.points(named(style))
+        assert np.ptp(before[:, 1]) > 0.03
+        cable.catenary.roll = 0
+        assert (cable.catenary.style, messages.warning(cable)) == (style, "")
+        assert looks.points(cable) == approx(before, abs=1e-5)
 
 
 def test_lines_of_format_1_open_whole():

@@ -129,7 +129,7 @@ def test_everything_has_a_tooltip():
         *operators,
     ):
         for prop in struct.properties:
-            if prop.identifier not in ("rna_type", "name"):
+            if prop.identifier not in ("rna_type", "name", "remove_name", "remove_active"):
                 assert prop.description, prop.identifier
                 assert all(item.description for item in getattr(prop, "enum_items", ()))
 

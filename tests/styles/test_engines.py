@@ -141,7 +141,9 @@ def through(kind, thing, folder):
     stage.select(thing)
     export, load = {
         "glb": (
-            lambda: bpy.ops.export_scene.gltf(filepath=path, use_selection=True, export_apply=True),
+            lambda: bpy.ops.export_scene.gltf(
+                filepath=path, use_selection=True, export_apply=True, export_vertex_color="ACTIVE"
+            ),
             bpy.ops.import_scene.gltf,
         ),
         "fbx": (
@@ -159,7 +161,13 @@ def through(kind, thing, folder):
             bpy.ops.wm.usd_import,
         ),
     }[kind]
-    export()
+    addons, before = bpy.context.preferences.addons, stage.census()
+    addons.new().module = "catenary"  # As when it is installed.
+    try:
+        export()
+    finally:
+        addons.remove(addons["catenary"])
+    assert stage.census() == before
     bpy.ops.wm.read_homefile(use_empty=True)
     load(filepath=path)
     return [each for each in bpy.data.objects if each.type == "MESH" and each.data.polygons]
@@ -212,3 +220,30 @@ def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
     red, green, blue = colour.reshape(accessor["count"], -1).T[:3] / top
     assert (red, green) == (approx(4 * blue * (1 - blue), abs=1e-3), approx(0.4, abs=1e-3))
     assert np.ptp(red) == approx(1, abs=1e-2)
+
+
+def test_a_very_long_line_has_uvs_once_anything_may_read_them(tmp_path):
+    starts = np.arange(2000)[:, None] * (0, 1, 0)
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+
+    def has_uvs():
+        bpy.context.view_layer.update()
+        return "UVMap" in stage.evaluated(cable).data.uv_layers
+
+    assert not has_uvs()
+    assert "UVMap" in api.game_mesh(cable).data.uv_layers
+    for wanted in (True, False):
+        cable.catenary.always_uvs = wanted
+        assert has_uvs() == wanted
+    cable.modifiers.new("Mine", "TRIANGULATE")
+    assert has_uvs()
+    cable.modifiers.remove(cable.modifiers["Mine"])
+    assert not has_uvs()
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+    assert through("glb", cable, tmp_path)[0].data.uv_layers
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+    assert not has_uvs()
+    tree = cable.active_material.node_tree
+    colour = tree.nodes["Principled BSDF"].inputs[0]
+    tree.links.new(tree.nodes.new("ShaderNodeTexImage").outputs[0], colour)
+    assert has_uvs()

@@ -84,6 +84,9 @@ def _half_angle(ratio):
 
 def distance_to_polyline(points, line):
     """For each point, the distance to the nearest place on a polyline."""
+    if len(points) > 200:  # Or the table of all pairs would fill the memory.
+        parts = np.array_split(np.asarray(points), len(points) // 100)
+        return np.concatenate([distance_to_polyline(part, line) for part in parts])
     first, step = line[:-1], np.diff(line, axis=0)
     offset = np.asarray(points)[:, None] - first
     along = (offset * step).sum(-1) / np.maximum((step * step).sum(-1), 1e-300)

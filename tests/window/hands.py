@@ -134,6 +134,17 @@ def find_field(path, within=None, x=170):
     raise AssertionError(f"no field for {path}")
 
 
+def open_panels(*names):
+    """Show these sub-panels alone. Python cannot open one, so they are registered as open."""
+    for panel in [getattr(bpy.types, n) for n in dir(bpy.types) if n.startswith("CATENARY_PT_")]:
+        if getattr(panel, "bl_parent_id", ""):
+            bpy.utils.unregister_class(panel)
+            if (name := panel.__name__.removeprefix("CATENARY_PT_")) in names:
+                panel.bl_options, panel.bl_idname = set(), f"CATENARY_PT_open_{name}"
+                bpy.utils.register_class(panel)
+    yield from settle(5)
+
+
 def checkpoint():
     with bpy.context.temp_override(window=window()):
         bpy.ops.ed.undo_push(message="Set-up")

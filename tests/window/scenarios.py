@@ -264,3 +264,26 @@ def guide_and_cursor():
     yield from hands.press("LEFTMOUSE")
     yield from hands.undo()
     assert len(named("Cable.001").data.edges) == 2 * 3 * 2 * 32
+
+
+def presets_and_styles():
+    yield from two_empties()
+    stage.select(hands.api().hang(named("A"), named("B")))
+    yield from hands.look_at((1, 0, 3), 13, (1.35, 0, 0))
+    yield from hands.checkpoint()
+    x, y = yield from hands.find_field("mode")
+    yield from hands.click(x - 60, y + 27)
+    yield from hands.press("F")
+    assert named("Cable").catenary.hung == "BULB"
+    assert len(*stage.instances(named("Cable")).values()) == 20
+    yield from hands.search("barrier chain")
+    assert named("Cable").catenary.style == "CHAIN"
+    yield from hands.undo()
+    assert (named("Cable").catenary.style, named("Cable").catenary.hung) == ("TUBE", "BULB")
+
+    named("Cable").catenary.style, named("Cable").catenary.radius = "CHAIN", 0.04
+    yield from hands.open_panels("style", "hung", "sway")
+    yield from hands.screenshot("styles")
+    yield from hands.search("make game mesh")
+    assert len(named("Cable Game Mesh").data.polygons) > 1000
+    yield from hands.screenshot("game_mesh")

@@ -86,6 +86,7 @@ def save_screenshot(dump):
         "bake_with_progress_and_cancel",
         "street_of_poles",
         "guide_and_cursor",
+        "presets_and_styles",
     ],
 )
 def test_scenario(play, name):
