@@ -130,7 +130,7 @@ def _model(cable: Object, world: World) -> Iterator[_Model]:
                 yield model
     finally:
         bpy.data.batch_remove([data] if source == cable else [source, data])
-        bpy.data.batch_remove(set(bpy.data.node_groups) - known)
+        bpy.data.batch_remove([group for group in bpy.data.node_groups if group not in known])
 
 
 def _steps_around(radius: float, tolerance: float) -> int:
