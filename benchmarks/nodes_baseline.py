@@ -32,7 +32,10 @@ class NodesCatenary:
 
 def _build(nodes: Builder, points: int) -> Any:
     def scalar(operation: str) -> Any:
-        return lambda *values: nodes.math(operation, *values)
+        def apply(*values: Any) -> Any:
+            return nodes.node("ShaderNodeMath", dict(enumerate(values)), operation=operation)[0]
+
+        return apply
 
     def vector(operation: str, *values: Any) -> Any:
         return nodes.node("ShaderNodeVectorMath", dict(enumerate(values)), operation=operation)[0]

@@ -62,7 +62,7 @@ def new_cable(
         cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
         summary = build_first(cable, wanted, Space(cable.matrix_basis))
         # Before any group or material is made, so that a refusal leaves none behind.
-        look = dressing.first_look(cable, world)
+        look = dressing.first_look(cable, world, values)
         on_failure.pop_all()
 
         settings.format_version = FORMAT_VERSION

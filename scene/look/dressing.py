@@ -1,6 +1,7 @@
 """Keeps a cable's modifiers, or its bevel, in step with its settings."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from bpy.types import Object
@@ -10,6 +11,7 @@ from ...styles import STYLES, groups, materials, names
 from ...styles.inputs import DEFAULTS
 from .. import hanging
 from ..cables import quietly, settings_of
+from ..modes import MODES
 from ..world import World
 from . import inputs, poles, review, stack, tally
 from .inputs import has_objects
@@ -17,6 +19,7 @@ from .lines import Lines
 
 COIL_PITCH = 3.2  # In radii of the wire: a cord that is a little pulled out.
 MANY_SPANS = 2000  # From here on UVs, which cost three times what a tube does, slow a drag.
+_PLAIN = {"mode", "radius", "sides", "segments", *(mode.setting for mode in MODES.values())}
 
 
 def fit(cable: Object) -> None:
@@ -46,8 +49,13 @@ class FirstLook(NamedTuple):
     hint: str
 
 
-def first_look(cable: Object, world: World) -> FirstLook:
-    """Raises if a new cable cannot look as it was asked to."""
+def first_look(cable: Object, world: World, given: Iterable[str]) -> FirstLook:
+    """Raises if a new cable cannot look as the `given` settings ask."""
+    data: Any = cable.data
+    settings = settings_of(cable)
+    is_plain = cable.type == "MESH" and settings.source == "ANCHORS" and _PLAIN.issuperset(given)
+    if is_plain and len(data.vertices) < 100:  # Scripts make these by the thousand.
+        return FirstLook(inputs.values(cable, settings, world), "")
     values, verdict = _work_out(cable, world, reshaped=True)
     if verdict.problem:
         raise CatenaryError(verdict.problem)

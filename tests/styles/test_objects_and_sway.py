@@ -70,7 +70,9 @@ def test_pick_from_a_collection_is_seeded():
 
     first = picks()
     assert sorted(first) == [3, 4, 5]
-    assert np.sort(np.concatenate([*first.values()])) == approx(TRUE.at(np.arange(1, 61) / 61)[:, 0], abs=6e-3)
+    assert np.sort(np.concatenate([*first.values()])) == approx(
+        TRUE.at(np.arange(1, 61) / 61)[:, 0], abs=6e-3
+    )
     cable.catenary.hung_seed = 1
     assert picks() != first
     cable.catenary.hung_seed = 0
