@@ -10,12 +10,17 @@ from .add_spans import CATENARY_OT_add_spans
 from .apply import CATENARY_OT_apply
 from .bake import CATENARY_OT_bake
 from .convert import CATENARY_OT_convert
+from .copy_settings import CATENARY_OT_copy_settings
+from .drag_handle import CATENARY_OT_drag_handle
 from .edit_anchors import CATENARY_OT_edit_anchors
+from .edit_mode import CATENARY_OT_add_between_faces, CATENARY_OT_add_between_vertices
 from .find_docks import CATENARY_OT_find_docks
+from .hang import CATENARY_OT_hang
 from .make_game_mesh import CATENARY_OT_make_game_mesh
 from .presets import CATENARY_OT_add_preset, CATENARY_OT_apply_preset
 from .rebuild import CATENARY_OT_rebuild
 from .remove_override import CATENARY_OT_remove_override
+from .select import CATENARY_OT_select_anchors, CATENARY_OT_select_cables
 
 register, unregister = bpy.utils.register_classes_factory(
     (
@@ -24,6 +29,13 @@ register, unregister = bpy.utils.register_classes_factory(
         CATENARY_OT_add_at_cursor,
         CATENARY_OT_add_override,
         CATENARY_OT_add_spans,
+        CATENARY_OT_add_between_vertices,
+        CATENARY_OT_add_between_faces,
+        CATENARY_OT_hang,
+        CATENARY_OT_drag_handle,
+        CATENARY_OT_copy_settings,
+        CATENARY_OT_select_anchors,
+        CATENARY_OT_select_cables,
         CATENARY_OT_edit_anchors,
         CATENARY_OT_find_docks,
         CATENARY_OT_remove_override,

@@ -41,5 +41,5 @@ class CATENARY_OT_add(MakerOperator):
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)
 
     def draw_source(self, layout: Any) -> None:
-        layout.row().prop(self, "route", expand=True)
+        layout.prop(self, "route")
         layout.prop(self, "use_docks")

@@ -14,10 +14,15 @@ def selected(context: Context) -> list[Object]:
     return list(context.selected_objects or ())
 
 
+def pointer(context: Any, event: Any) -> tuple[int, int]:
+    return event.mouse_x - context.region.x, event.mouse_y - context.region.y
+
+
 class CatenaryOperator(Operator):
     """Subclasses give `why_not` and `run`, and a `CatenaryError` becomes a message."""
 
     bl_options = {"REGISTER", "UNDO"}
+    blender_mode = "OBJECT"
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -28,7 +33,9 @@ class CatenaryOperator(Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        reason = "Switch to Object Mode" if context.mode != "OBJECT" else cls.why_not(context)
+        wanted = "Object" if cls.blender_mode == "OBJECT" else "Edit"
+        is_ready = context.mode == cls.blender_mode
+        reason = cls.why_not(context) if is_ready else f"Switch to {wanted} Mode"
         if reason:
             cls.poll_message_set(reason)
         return not reason
@@ -59,9 +66,11 @@ class CableOperator(CatenaryOperator):
         assert context.active_object is not None
         return context.active_object
 
-    def for_each_selected(self, context: Context, action: Any) -> None:
+    def for_each_selected(self, context: Context, action: Any, with_active: bool = True) -> None:
         """A cable that cannot be done does not stop the others."""
         chosen = dict.fromkeys((self.active(context), *selected(context)))
+        if not with_active:
+            del chosen[self.active(context)]
         cables, errors = [thing for thing in chosen if is_cable(thing)], []
         for cable in cables:
             try:

@@ -16,8 +16,12 @@ MENU = "CATENARY_MT_presets"
 _GIVEN_BY_MENU: dict[str, Any] = {"options": {"HIDDEN", "SKIP_SAVE"}}
 
 
+def last_preset() -> Path | None:
+    return presets.available().get(getattr(bpy.types, MENU).bl_label)
+
+
 class CATENARY_OT_apply_preset(CableOperator):
-    """Give the selected cables this look"""
+    """Give this look to the selected cables, and to those that the Hang Cable tool makes"""
 
     bl_idname = "catenary.apply_preset"
     bl_label = "Apply Cable Preset"
@@ -26,9 +30,14 @@ class CATENARY_OT_apply_preset(CableOperator):
     filepath: StringProperty(description="The preset's file", **_GIVEN_BY_MENU)
     menu_idname: StringProperty(description="The menu that lists it", **_GIVEN_BY_MENU)
 
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return super().why_not(context) if is_cable(context.active_object) else ""
+
     def run(self, context: Context) -> None:
         path = Path(self.filepath)
-        self.for_each_selected(context, lambda cable: presets.apply(cable, path))
+        if is_cable(context.active_object):
+            self.for_each_selected(context, lambda cable: presets.apply(cable, path))
         # Blender takes a preset menu's label for the preset in use.
         getattr(bpy.types, MENU).bl_label = bpy.path.display_name(path.name)
 
@@ -48,7 +57,7 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
         return is_cable(context.active_object)
 
     def execute(self: Any, context: Context) -> Any:
-        in_use = presets.available().get(getattr(bpy.types, MENU).bl_label)
+        in_use = last_preset()
         if self.remove_active and (in_use is None or in_use.is_relative_to(presets.ROOT)):
             self.report({"WARNING"}, "Choose one of your own presets first. Built-in ones stay")
             return {"CANCELLED"}

@@ -56,6 +56,19 @@ def entry_for(anchor: Any) -> dict[str, Any]:
     return entry
 
 
+def as_given(entry: Any) -> Any:
+    """The opposite of `entry_for`."""
+    if entry.kind == "POINT":
+        return entry.point[:]
+    return Anchor(
+        entry.object,
+        bone=entry.bone if entry.kind == "BONE" else None,
+        head_tail=entry.head_tail,
+        vertex=entry.vertex if entry.kind == "VERTEX" else None,
+        offset=entry.offset[:],
+    )
+
+
 def append(entries: Any, values: list[dict[str, Any]]) -> None:
     with quietly():
         for properties in values:

@@ -11,6 +11,7 @@ from . import interface_lock
 from .cables import is_cable
 from .memos import memos
 from .rebuild import rebuild
+from .viewport import watch
 from .world import World
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -60,6 +61,7 @@ def _forget() -> None:
     _unit_scales.clear()
     interface_lock.scenes_with_cables.clear()
     memos.clear()
+    watch.forget()
 
 
 def _update(scene: Scene, world: World, depsgraph: Any) -> None:
@@ -77,6 +79,10 @@ def _update(scene: Scene, world: World, depsgraph: Any) -> None:
     if cables := [candidate for candidate in objects if is_cable(candidate)]:
         rebuild(cables, world)
         interface_lock.cables_seen(scene, arrived=not first_look)
+        if depsgraph.mode == "VIEWPORT":
+            watch.note_cables(cables)
+    if world.is_edit:
+        watch.note_active(depsgraph.view_layer.objects.active)
 
 
 _HANDLERS = {

@@ -7,7 +7,7 @@ from . import record
 from .cables import settings_of, why_untouchable
 from .look import review
 
-_IMPOSSIBLE = {
+IMPOSSIBLE = {
     Status.TOO_SHORT: "Too short for the anchors",
     Status.TOO_HIGH: "The lowest height is above an anchor",
     Status.TOO_SLACK: "The tension is too low to hold the cable up",
@@ -27,7 +27,7 @@ def warning(cable: Object) -> str:
 def about(last: record.Record) -> str:
     if last.problem or not last.flagged:
         return last.problem or last.notice
-    cause = _IMPOSSIBLE[Status(last.status)]
+    cause = IMPOSSIBLE[Status(last.status)]
     if last.spans == 1 and last.flagged == 1:
         return f"{cause}, so it is drawn straight"
     others = f" and {last.flagged - 1:,} more are" if last.flagged > 1 else " is"

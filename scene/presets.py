@@ -46,17 +46,35 @@ def apply(cable: Object, path: Path) -> None:
             settings.property_unset(name)
             if metres := (DEFAULT_METRES | SELDOM_METRES).get(name):
                 setattr(settings, name, metres / World().metres_per_unit)
-        active: Any = bpy.context.temp_override(object=cable, active_object=cable)
         try:
-            with active:
-                bpy.utils.execfile(str(path))
-        except Exception as error:
+            _run(path, cable)
+        except CatenaryError:
             for name, value in before.items():
                 setattr(settings, name, value)
-            raise CatenaryError(f'The preset "{path.stem}" failed: {error}') from None
+            raise
         settings.coil_turns = 0
         dressing.suit_material(cable)
         edits.refresh(cable)
+
+
+def settings_in(path: Path) -> dict[str, Any]:
+    """What a preset sets, as keywords for a new cable."""
+    stand_in = bpy.data.objects.new("Preset", None)
+    try:
+        _run(path, stand_in)
+        settings = settings_of(stand_in)
+        return {name: getattr(settings, name) for name in SAVED if settings.is_property_set(name)}
+    finally:
+        bpy.data.objects.remove(stand_in)
+
+
+def _run(path: Path, thing: Object) -> None:
+    active: Any = bpy.context.temp_override(object=thing, active_object=thing)
+    try:
+        with active:
+            bpy.utils.execfile(str(path))
+    except Exception as error:
+        raise CatenaryError(f'The preset "{path.stem}" failed: {error}') from None
 
 
 def _plain(name: str) -> str:

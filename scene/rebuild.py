@@ -161,6 +161,7 @@ def _write(job: Job, lines: Floats, readouts: Readouts) -> record.Record:
                 whole[job.rows] = part
         memos.put(_memo_key(cable), Memo(job.stamp, job.conditions, wanted.table, kept))
         readouts = kept
+    record.write_spans(cable, *readouts)
     record.write(cable, summary := _summary(job, readouts))
     return summary
 

@@ -6,9 +6,13 @@ There it follows the geometry through undo, copies and saves, and the panel can 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
 from bpy.types import Object
 
+from ..solver.arrays import Floats
+
 KEY = "_catenary_record"
+SPANS_KEY = "_catenary_readouts"
 
 
 class Record(NamedTuple):
@@ -44,6 +48,10 @@ def read(cable: Object) -> Record:
     return Record(**values)
 
 
+def is_flagged(cable: Object) -> bool:
+    return bool(_data(cable).get(KEY, {}).get("flagged"))
+
+
 def write(cable: Object, record: Record) -> None:
     data = _data(cable)
     if not data.library:
@@ -54,6 +62,24 @@ def amend(cable: Object, **changes: Any) -> None:
     record = read(cable)
     if (amended := record._replace(**changes)) != record:
         write(cable, amended)
+
+
+def write_spans(cable: Object, length: Any, sag: Any, lowest_point: Any, status: Any) -> None:
+    """The lowest points are relative to the record's origin. A single span needs none of this."""
+    if len(length) > 1 and not _data(cable).library:
+        columns = np.empty((6, len(length)), np.float32)
+        columns[0], columns[1], columns[2:5], columns[5] = length, sag, lowest_point.T, status
+        _data(cable)[SPANS_KEY] = {"columns": columns.reshape(-1)}
+
+
+def read_spans(cable: Object) -> Floats:
+    """A row for each strand: its length, sag, lowest point in the world, and status."""
+    last = read(cable)
+    if last.spans * last.counts["strands"] == 1 or SPANS_KEY not in _data(cable):
+        return np.array([(last.length, last.sag, *last.lowest_point, last.status)])
+    rows = np.array(_data(cable)[SPANS_KEY]["columns"], np.float64).reshape(6, -1).T
+    rows[:, 2:5] += last.origin
+    return rows
 
 
 def _data(cable: Object) -> Any:

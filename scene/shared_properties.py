@@ -140,6 +140,7 @@ define(
         ("PATH", "Path", "Each anchor to the next", 0),
         ("LOOP", "Loop", "Each anchor to the next, and the last to the first", 1),
         ("STAR", "Star", "The first anchor to each of the others", 2),
+        ("PAIRS", "Pairs", "The first anchor to the second, the third to the fourth, and so on", 3),
     ],
 )
 define(

@@ -14,7 +14,7 @@ def lengthwise(nodes: Builder) -> Value:
         "Rotation": nodes.input("Piece Rotation"),
         "Translation": nodes.input("Piece Offset"),
     }
-    placed = nodes.geo("Transform", {0: mesh, **inputs})
+    placed = _right_side_out(nodes, nodes.geo("Transform", {0: mesh, **inputs}), source["Scale"])
     painted = nodes.geo("SetMaterial", {0: placed, "Material": nodes.input("Material")})
     return nodes.switch("GEOMETRY", nodes.input("Keep Materials"), painted, placed)
 
@@ -23,4 +23,11 @@ def as_it_stands(nodes: Builder, thing: Value, whole: Value) -> Value:
     """An object with its turn and scale, at the origin."""
     source = nodes.node("GeometryNodeObjectInfo", {0: thing, "As Instance": whole})
     inputs = {"Rotation": source["Rotation"], "Scale": source["Scale"]}
-    return nodes.geo("Transform", {0: source["Geometry"], **inputs})
+    placed = nodes.geo("Transform", {0: source["Geometry"], **inputs})
+    return _right_side_out(nodes, placed, source["Scale"])
+
+
+def _right_side_out(nodes: Builder, geometry: Value, scale: Value) -> Value:
+    x, y, z = scale.parts()
+    flipped = nodes.geo("FlipFaces", {0: nodes.geo("RealizeInstances", {0: geometry})})
+    return nodes.switch("GEOMETRY", x * y * z < 0, geometry, flipped)

@@ -7,7 +7,7 @@ import pytest
 from catenary import api, solver
 from extension import ROOT
 
-BLENDER = {"bpy", "bmesh", "mathutils"}
+BLENDER = {"bpy", "bmesh", "mathutils", "blf", "gpu", "gpu_extras"}
 MAY_IMPORT = {
     "solver": {"numpy"},
     "styles": BLENDER,

@@ -1,8 +1,21 @@
-"""Panels and menus."""
+"""Panels, menus, gizmos, the overlay and the toolbar's tool."""
 
 import bpy
 
-from . import anchor_panel, line_panels, look_panels, main_panel, menus, output_panel
+from . import (
+    anchor_panel,
+    gizmos,
+    line_panels,
+    look_panels,
+    main_panel,
+    menus,
+    output_panel,
+    overlay,
+    selection_panels,
+    tool,
+)
+
+_ATTACHED = (menus, look_panels, overlay, tool)
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
@@ -11,18 +24,20 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         *look_panels.CLASSES,
         *line_panels.CLASSES,
         *output_panel.CLASSES,
+        *selection_panels.CLASSES,
         *menus.CLASSES,
+        *gizmos.CLASSES,
     )
 )
 
 
 def register() -> None:
     _register_classes()
-    menus.attach()
-    look_panels.attach()
+    for part in _ATTACHED:
+        part.attach()
 
 
 def unregister() -> None:
-    look_panels.detach()
-    menus.detach()
+    for part in reversed(_ATTACHED):
+        part.detach()
     _unregister_classes()

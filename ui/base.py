@@ -21,6 +21,7 @@ class CablePanel(SidebarPanel):
     """A sub-panel for the active cable."""
 
     bl_parent_id = "CATENARY_PT_main"
+    bl_options = {"DEFAULT_CLOSED"}
     sources: tuple[str, ...] = ()
     """The sources of spans that it is for, if not all."""
 

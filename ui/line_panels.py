@@ -28,7 +28,6 @@ class CATENARY_PT_guide(CablePanel):
 
 class CATENARY_PT_bundle(CablePanel):
     bl_label = "Bundle"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
         layout.prop(settings, "strands")
@@ -40,7 +39,6 @@ class CATENARY_PT_bundle(CablePanel):
 
 class CATENARY_PT_overrides(CablePanel):
     bl_label = "Single Spans"
-    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:

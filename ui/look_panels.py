@@ -42,7 +42,6 @@ def draw_presets(layout: Any) -> None:
 
 class CATENARY_PT_style(CablePanel):
     bl_label = "Style"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
         unused = set()
@@ -62,7 +61,6 @@ class CATENARY_PT_style(CablePanel):
 
 class CATENARY_PT_hung(CablePanel):
     bl_label = "Hung Objects"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
         column = layout.column()
@@ -84,7 +82,6 @@ class CATENARY_PT_hung(CablePanel):
 
 class CATENARY_PT_sway(CablePanel):
     bl_label = "Sway and Gravity"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
         column = layout.column(align=True)

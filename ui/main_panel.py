@@ -7,6 +7,7 @@ from ..scene.cables import is_cable, settings_of
 from ..scene.look import review
 from .base import SidebarPanel, paragraph, shows_settings, split
 from .look_panels import draw_presets
+from .selection_panels import draw_cables_on
 
 
 class CATENARY_PT_main(SidebarPanel):
@@ -14,6 +15,10 @@ class CATENARY_PT_main(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         layout, cable = split(self.layout), context.active_object
+        if context.mode == "EDIT_MESH" and not is_cable(cable):
+            layout.operator("catenary.add_between_vertices", text="Hang between Vertices")
+            layout.operator("catenary.add_between_faces", text="Hang between Faces")
+            return
         row = layout.row(align=True)
         row.scale_y = 1.3
         button = row.row(align=True)
@@ -21,8 +26,9 @@ class CATENARY_PT_main(SidebarPanel):
         button.operator("catenary.add", icon="CURVE_DATA")
         row.menu("CATENARY_MT_add_more", text="", icon="DOWNARROW_HLT")
         if not is_cable(cable):
-            if len(context.selected_objects) < 2:
-                paragraph(context, layout, "Select two empties or more, or a row of poles")
+            if not (cable and draw_cables_on(layout, cable)) and not button.enabled:
+                text = "Select two empties or more, or click with the Hang Cable tool"
+                paragraph(context, layout, text)
             return
 
         if shows_settings(cable):

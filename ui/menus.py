@@ -12,6 +12,8 @@ class CATENARY_MT_add_more(Menu):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
+        layout.operator_context = "INVOKE_REGION_WIN"
+        layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
         layout.operator("catenary.add_along", icon="IPO_LINEAR")
         layout.operator("catenary.add_spans", icon="EDGESEL")
@@ -28,6 +30,9 @@ class CATENARY_MT_object(Menu):
         layout.separator()
         layout.menu("CATENARY_MT_presets", text="Cable Presets")
         for name in (
+            "copy_settings",
+            "select_anchors",
+            "select_cables",
             "find_docks",
             "add_override",
             "convert",
@@ -61,7 +66,19 @@ def _object_menu(menu: Any, _: Any) -> None:
     menu.layout.menu("CATENARY_MT_object")
 
 
+def _vertex_menu(menu: Any, _: Any) -> None:
+    menu.layout.separator()
+    menu.layout.operator("catenary.add_between_vertices")
+
+
+def _face_menu(menu: Any, _: Any) -> None:
+    menu.layout.separator()
+    menu.layout.operator("catenary.add_between_faces")
+
+
 _ENTRIES = {
+    "VIEW3D_MT_edit_mesh_vertices": _vertex_menu,
+    "VIEW3D_MT_edit_mesh_faces": _face_menu,
     "VIEW3D_MT_mesh_add": _add_mesh,
     "VIEW3D_MT_curve_add": _add_curve,
     "VIEW3D_MT_object": _object_menu,

@@ -7,7 +7,6 @@ from .base import CablePanel
 
 class CATENARY_PT_output(CablePanel):
     bl_label = "Output"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
         column = layout.column()

@@ -69,7 +69,8 @@ def fault(cable: Object, setting: str, world: World) -> str:
     if thing.modifiers and not world.evaluated(thing).is_evaluated:
         return ""  # Not known before the next evaluation.
     if _is_empty(thing, setting, world):
-        return f'The {word} "{thing.name}" is empty'
+        advice = ". To hang its children, put them in a collection" * (thing.type == "EMPTY")
+        return f'The {word} "{thing.name}" is empty{advice}'
     if setting in ("link", "custom_mesh") and not piece(thing, settings.piece_axis, world):
         return f'The {word} "{thing.name}" has no length along the chosen axis'
     return ""

@@ -24,6 +24,10 @@ class Output(Protocol):
         """Counts that change when anything is added to the data or taken from it."""
         ...
 
+    def read(self, data: Any) -> Any:
+        """The stored points, as float32 (points, 3)."""
+        ...
+
     def write(self, cable: Object, geometry: Geometry) -> None: ...
 
 

@@ -32,6 +32,13 @@ def size(data: Any) -> tuple[int, ...]:
     return len(data.splines), sum(len(spline.bezier_points) for spline in data.splines)
 
 
+def read(data: Any) -> Any:
+    lines = [np.empty(3 * len(spline.bezier_points), np.float32) for spline in data.splines]
+    for spline, line in zip(data.splines, lines, strict=True):
+        spline.bezier_points.foreach_get("co", line)
+    return np.concatenate(lines).reshape(-1, 3)
+
+
 def write(cable: Object, geometry: Geometry) -> None:
     data: Any = cable.data
     _, spans, points, _ = geometry.lines.shape

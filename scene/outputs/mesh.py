@@ -28,6 +28,13 @@ def size(data: Any) -> tuple[int, ...]:
     return len(data.vertices), len(data.edges), len(data.polygons)
 
 
+def read(data: Any) -> Any:
+    positions = np.empty((len(data.vertices), 3), np.float32)
+    if len(positions):
+        data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
+    return positions
+
+
 def write(cable: Object, geometry: Geometry) -> None:
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
@@ -37,8 +44,7 @@ def write(cable: Object, geometry: Geometry) -> None:
             _connect(cable, spans, points, len(markers))
         positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
     else:
-        positions = np.empty((len(data.vertices), 3), np.float32)
-        data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
+        positions = read(data)
         end = len(positions) - len(markers)
         positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
     data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))

@@ -78,6 +78,31 @@ def mesh_of(thing: Object) -> Any:
 def _adopt_uvs(mesh: Any) -> None:
     if layer := mesh.uv_layers.get(names.UV) or next(iter(mesh.uv_layers), None):
         layer.active = layer.active_render = True
+        _fill_unmapped_faces(mesh, layer.name)
+
+
+def _fill_unmapped_faces(mesh: Any, name: str) -> None:
+    """A hung object's UV map may have another name, and an engine reads only the first."""
+    others = [layer.name for layer in mesh.uv_layers if layer.name != name]
+    if not (others and mesh.polygons):
+        return
+    starts = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("loop_start", starts)
+    sizes = np.diff(starts, append=len(mesh.loops))
+
+    def read(layer: str) -> tuple[Any, Any]:
+        uvs = np.empty((len(mesh.loops), 2), np.float32)
+        mesh.attributes[layer].data.foreach_get("vector", uvs.reshape(-1))
+        return uvs, np.repeat(np.logical_or.reduceat(uvs.any(axis=1), starts), sizes)
+
+    uvs, is_mapped = read(name)
+    for other in others:
+        theirs, is_theirs = read(other)
+        if not (is_theirs & is_mapped).any():
+            mesh.uv_layers.remove(mesh.uv_layers[other])
+        uvs[~is_mapped] = theirs[~is_mapped]
+        is_mapped |= is_theirs
+    mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
 
 
 def _drop_unused_materials(mesh: Any) -> None:

@@ -10,6 +10,8 @@ MAX_SWEEPS = 8
 def pairs(route: str, count: int) -> tuple[list[int], list[int]]:
     """Return the place in the list of each span's start, and of its end."""
     later = list(range(1, count))
+    if route == "PAIRS":
+        return list(range(0, count - 1, 2)), later[::2]
     if route == "STAR":
         return [0] * len(later), later
     if route == "LOOP" and count > 2:

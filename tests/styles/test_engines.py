@@ -4,6 +4,7 @@ import json
 import struct
 
 import bpy
+import bmesh
 import looks
 import numpy as np
 import pytest
@@ -247,3 +248,15 @@ def test_a_very_long_line_has_uvs_once_anything_may_read_them(tmp_path):
     colour = tree.nodes["Principled BSDF"].inputs[0]
     tree.links.new(tree.nodes.new("ShaderNodeTexImage").outputs[0], colour)
     assert has_uvs()
+
+
+@pytest.mark.parametrize("setting", ["hung_object", "custom_mesh", "link", "end_piece"])
+def test_a_mirrored_part_with_its_own_uv_name_comes_out_whole(setting):
+    part = looks.box(material="Paint")
+    part.scale.x, part.data.uv_layers[0].name = -1, "map1"
+    mesh = api.game_mesh(hang(radius=0.001, **{setting: part})).data
+    assert len(mesh.uv_layers) == 1
+    assert np.abs(uv_areas(mesh))[[len(f.vertices) == 4 for f in mesh.polygons]].min() > 0
+    shape = bmesh.new()
+    shape.from_mesh(mesh)
+    assert shape.calc_volume(signed=True) > 0.005

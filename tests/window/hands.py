@@ -43,9 +43,9 @@ def settle(ticks=3):
         yield
 
 
-def move(x, y):
+def move(x, y, **options):
     mouse.update(x=round(x), y=round(y))
-    send("MOUSEMOVE", "NOTHING")
+    send("MOUSEMOVE", "NOTHING", **options)
     yield from settle(2)
 
 
@@ -68,18 +68,19 @@ def write(text):
 
 
 def click(x, y, **options):
-    yield from move(x, y)
+    yield from move(x, y, **options)
     yield from press("LEFTMOUSE", **options)
 
 
-def drag(start, end, midway=lambda: None):
+def drag(start, end, midway=tuple, button="LEFTMOUSE", **options):
+    """`midway` returns steps to take before letting go."""
     yield from move(*start)
-    send("LEFTMOUSE", "PRESS")
+    send(button, "PRESS")
     yield
     for place in np.linspace(start, end, 6)[1:]:
-        yield from move(*place)
-    midway()
-    send("LEFTMOUSE", "RELEASE")
+        yield from move(*place, **options)
+    yield from midway()
+    send(button, "RELEASE")
     yield from settle()
 
 

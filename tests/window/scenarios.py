@@ -217,6 +217,7 @@ def street_of_poles():
     yield from hands.click(*hands.sidebar_button())
     assert len(stage.ends(named("Cable"))) == 12
     assert not stage.crossings(stage.ends(named("Cable")))
+    yield from hands.open_panels("anchors")
     yield from hands.screenshot("poles")
 
     # The buttons beside the list are not properties, so they are found from the field below it.
@@ -243,11 +244,9 @@ def guide_and_cursor():
     named("Cable.001").catenary.strands = 2
     yield from hands.search("override a span")
     assert len(named("Cable.001").catenary.overrides) == 1
+    yield from hands.open_panels("guide", "bundle", "overrides")
     yield from hands.screenshot("guide")
-    sidebar = hands.region("UI")
-    _, y = yield from hands.find_field("terrain")
-    for below in (85, 58):  # The headers of Single Spans and Bundle.
-        yield from hands.click(sidebar.x + 100, y - below)
+    yield from hands.move(*hands.sidebar_button())
     for _ in range(14):
         yield from hands.press("WHEELDOWNMOUSE")
     yield from hands.screenshot("bundle_and_overrides")

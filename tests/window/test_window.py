@@ -38,7 +38,7 @@ def play(archive, tmp_path):
         "SCREEN_FOLDER": str(tmp_path),
     }
 
-    def run(name):
+    def run(name, module="scenarios"):
         import mpmath
 
         (tmp_path / "mpmath").symlink_to(Path(mpmath.__file__).parent)  # For the reference curve.
@@ -46,7 +46,7 @@ def play(archive, tmp_path):
             str(p)
             for p in (ROOT / "tests/window", ROOT / "tests/support", ROOT / "tools", tmp_path)
         ]
-        script = f"import sys; sys.path += {paths}; import hands; hands.play('scenarios', '{name}')"
+        script = f"import sys; sys.path += {paths}; import hands; hands.play('{module}', '{name}')"
         window = ["--enable-event-simulate", "-p", "0", "0", str(WIDTH), str(HEIGHT)]
         done = subprocess.run(
             [BLENDER, "--factory-startup", *window, "--python-expr", script],
@@ -91,6 +91,13 @@ def save_screenshot(dump):
 )
 def test_scenario(play, name):
     play(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["gizmos", "long_line", "hang_tool", "edit_mode", "many_at_once", "every_panel"]
+)
+def test_shaping(play, name):
+    play(name, "shaping")
 
 
 @pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))

@@ -1,0 +1,145 @@
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty
+from bpy.types import Context, Operator
+
+from ..scene import interface_lock, presets, selection
+from ..scene.viewport import drawing
+from ..scene.viewport.picking import Picker
+from ..scene.viewport.sketch import Sketch
+from ..scene.viewport.view import View
+from ..scene.world import evaluated_world
+from ..solver import CatenaryError
+from .base import Outcome, pointer
+from .presets import last_preset
+
+KEYS = (
+    (("MOUSE_LMB",), "Add Point"),
+    (("MOUSE_MMB",), "Wheel: Slack"),
+    (("EVENT_CTRL",), "Snap"),
+    ((), "Backspace: Take Back"),
+    (("EVENT_RETURN", "MOUSE_RMB"), "Finish"),
+    (("EVENT_ESC",), "Cancel"),
+)
+_WHEEL = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1}
+_NAVIGATION = ("MIDDLEMOUSE", "NUMPAD_", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL", "HOME")
+
+# The next cable starts as slack as the last, until another preset is chosen.
+_last_slack: dict[Path | None, float] = {}
+
+
+class CATENARY_OT_hang(Operator):
+    """Click on surfaces to hang a cable from point to point"""
+
+    bl_idname = "catenary.hang"
+    bl_label = "Hang Cable"
+    bl_options = {"UNDO"}
+
+    starts_here: BoolProperty(
+        description="Put the first point under the pointer", options={"HIDDEN", "SKIP_SAVE"}
+    )
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Use it in the 3D Viewport, in Object Mode")
+        return context.mode == "OBJECT" and context.area and context.area.type == "VIEW_3D"
+
+    def invoke(self, context: Any, event: Any) -> Outcome:
+        self._preset = last_preset()
+        try:
+            settings = presets.settings_in(self._preset) if self._preset else {}
+        except CatenaryError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        self._sketch = Sketch(Picker(evaluated_world(), context.space_data), settings)
+        self._sketch.length_factor = _last_slack.get(self._preset, self._sketch.length_factor)
+        if self.starts_here:
+            self._aim(context, event)
+            self._sketch.add()
+        self._painter = bpy.types.SpaceView3D.draw_handler_add(
+            drawing.sketch, (self._sketch,), "WINDOW", "POST_VIEW"
+        )
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+        self._show(context)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Any, event: Any) -> Outcome:
+        sketch, key = self._sketch, event.type if event.value == "PRESS" else ""
+        if key == "ESC" or context.region_data is None:
+            self.cancel(context)
+            return {"CANCELLED"}
+        if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE"):
+            self.cancel(context)
+            return self._finish(context)
+        if key in _WHEEL and not (event.ctrl or event.shift or event.alt):
+            sketch.slacken(_WHEEL[key])
+        elif event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt):
+            return {"PASS_THROUGH"}
+        elif key == "BACK_SPACE" or (key == "Z" and (event.ctrl or event.oskey)):
+            sketch.take_back()
+        elif event.type not in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
+            return {"RUNNING_MODAL"}
+        self._aim(context, event)
+        if key == "LEFTMOUSE" and _is_over_view(context, event):
+            sketch.add()
+        self._show(context)
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: Any) -> None:
+        bpy.types.SpaceView3D.draw_handler_remove(self._painter, "WINDOW")
+        context.workspace.status_text_set(None)
+        context.window.cursor_modal_restore()
+        if context.area:
+            context.area.header_text_set(None)
+            context.area.tag_redraw()
+
+    def _aim(self, context: Any, event: Any) -> None:
+        scale = context.preferences.system.ui_scale
+        self._sketch.aim(View.of(context), pointer(context, event), event.ctrl, scale)
+
+    def _show(self, context: Any) -> None:
+        spans, factor = max(len(self._sketch.spots) - 1, 0), self._sketch.length_factor
+        context.area.header_text_set(
+            f"Hang Cable      Spans: {spans}      Length Factor: {factor:.4f}"
+        )
+        context.workspace.status_text_set(_draw_keys)
+        context.area.tag_redraw()
+
+    def _finish(self, context: Any) -> Outcome:
+        if len(self._sketch.spots) < 2:
+            self.report({"WARNING"}, "A cable needs two points or more")
+            return {"CANCELLED"}
+        was_locked = context.scene.render.use_lock_interface
+        try:
+            selection.select(self._sketch.finish())
+        except CatenaryError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        _last_slack.clear()
+        _last_slack[self._preset] = self._sketch.length_factor
+        if context.scene.render.use_lock_interface != was_locked:
+            self.report({"INFO"}, interface_lock.NOTICE)
+        return {"FINISHED"}
+
+
+def _is_over_view(context: Any, event: Any) -> bool:
+    """The sidebar and the headers lie on top of the view."""
+    under = {
+        region.type
+        for region in context.area.regions
+        if 0 <= event.mouse_x - region.x < region.width
+        and 0 <= event.mouse_y - region.y < region.height
+    }
+    return "WINDOW" in under and not under & {"UI", "HEADER", "TOOL_HEADER"}
+
+
+def _draw_keys(header: Any, _: Context) -> None:
+    for icons, text in KEYS:
+        row = header.layout.row(align=True)
+        for icon in icons:
+            row.label(text="", icon=icon)
+        row.label(text=text)
+        header.layout.separator(factor=2)

@@ -1,0 +1,55 @@
+"""Which cables hang from which objects, and settings passed from one cable to another."""
+
+from collections.abc import Iterable
+
+import bpy
+from bpy.types import Object
+
+from . import edits, modes, span_values
+from .cables import is_cable, quietly, require_editable, settings_of
+from .look import definitions, parts
+from .sources import source_of
+
+_SHAPE = ["mode", *(mode.setting for mode in modes.MODES.values()), "weight", "gravity"]
+_SHAPE += ["previous_mode", "held_mode", "held_value"]
+_LOOK = ["style", "radius", "sides", "segments", "strands", "spread", "slack_variation"]
+# The phase and the seeds are what keeps cables with one look from being all alike.
+_LOOK += [
+    "radius_variation",
+    *(n for n in definitions.NAMES if n not in ("sway_phase", "hung_seed")),
+]
+
+
+def anchors_of(cable: Object) -> list[Object]:
+    """The objects that hold a cable: its anchors, its poles, or its guide."""
+    settings = settings_of(cable)
+    found = [entry.object for entry in settings.anchors if entry.kind != "POINT"]
+    return [thing for thing in dict.fromkeys((*found, settings.guide)) if thing]
+
+
+def cables_on(things: Iterable[Object]) -> list[Object]:
+    """Docks count too. It goes through the whole file."""
+    wanted = set(things)
+    users = {user for found in bpy.data.user_map(subset=list(wanted)).values() for user in found}
+    cables: list[Object] = [user for user in users if is_cable(user)]  # pyright: ignore[reportAssignmentType]
+    hung = [cable for cable in cables if cable.users and not wanted.isdisjoint(_targets(cable))]
+    return sorted(hung, key=lambda cable: cable.name)
+
+
+def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> None:
+    require_editable(cable)
+    given, settings = settings_of(source), settings_of(cable)
+    with quietly():
+        for name in _SHAPE * shape + _LOOK * look:
+            setattr(settings, name, getattr(given, name))
+            if name in parts.WORDS:
+                parts.remember(settings, name)
+        if shape:
+            span_values.remove(cable)
+        if look and source.material_slots and cable.material_slots:
+            cable.material_slots[0].material = source.material_slots[0].material
+        edits.refresh(cable)
+
+
+def _targets(cable: Object) -> list[Object]:
+    return [link.target for link in source_of(settings_of(cable)).dependencies(cable)]

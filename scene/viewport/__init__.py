@@ -1,0 +1,1 @@
+"""What gizmos, the overlay and the Hang Cable tool do, apart from events and drawing."""

@@ -1,0 +1,74 @@
+"""All calls to the GPU. Points are in world space, and sizes in pixels before interface scale."""
+
+from typing import Any
+
+import bpy
+import blf
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from .sketch import Sketch
+from .view import View
+
+Colour = tuple[float, float, float, float]
+CABLE: Colour = (1.0, 0.63, 0.16, 1.0)
+NEXT: Colour = (1.0, 1.0, 1.0, 0.9)
+SNAPPED: Colour = (0.3, 0.9, 1.0, 1.0)
+WARNING: Colour = (1.0, 0.1, 0.1, 1.0)
+TEXT_SIZE, LINE_HEIGHT = 11, 15
+
+
+def polylines(lines: Any, colour: Colour, width: float = 2) -> None:
+    """(lines, points, 3), on top of everything."""
+    if not len(lines):
+        return
+    pairs: Any = np.stack((lines[:, :-1], lines[:, 1:]), axis=2).reshape(-1, 3).astype(np.float32)
+    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", width * _scale())
+    shader.uniform_float("color", colour)
+    gpu.state.blend_set("ALPHA")
+    batch_for_shader(shader, "LINES", {"pos": pairs}).draw(shader)
+    gpu.state.blend_set("NONE")
+
+
+def rings(view: View, points: Any, colour: Colour, radius: float = 5) -> None:
+    """Lines, since the shader for points differs between Blender's versions and back ends."""
+    turns = np.linspace(0, 2 * np.pi, 17)
+    around = np.stack((np.cos(turns), np.sin(turns)), axis=1) * radius * _scale()
+    lines = [
+        [view.at_depth_of(point, view.project(point) + step) for step in around]
+        for point in points
+        if view.shows(point)
+    ]
+    polylines(np.array(lines), colour)
+
+
+def label(pixel: Any, lines: list[str], colour: Colour) -> None:
+    """Below and to the right of a pixel."""
+    scale = _scale()
+    blf.size(0, TEXT_SIZE * scale)
+    blf.color(0, *colour)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, 6, 0, 0, 0, 0.8)
+    blf.shadow_offset(0, 0, 0)
+    for number, line in enumerate(lines, start=1):
+        blf.position(0, pixel[0] + 12 * scale, pixel[1] - (8 + number * LINE_HEIGHT) * scale, 0)
+        blf.draw(0, line)
+    blf.disable(0, blf.SHADOW)
+
+
+def sketch(work: Sketch) -> None:
+    view, spans = View.of(bpy.context), work.preview()
+    placed = max(len(work.spots) - 1, 0)
+    polylines(spans[:placed], CABLE, 3)
+    polylines(spans[placed:], NEXT)
+    rings(view, [spot.position for spot in work.spots[-100:]], CABLE)
+    if aimed := work.aimed:
+        rings(view, [aimed.position], *((SNAPPED, 9) if aimed.is_snapped else (NEXT, 5)))
+
+
+def _scale() -> float:
+    preferences: Any = bpy.context.preferences
+    return preferences.system.ui_scale or 1.0

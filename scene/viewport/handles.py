@@ -1,0 +1,168 @@
+"""What the gizmos hold: a cable's anchors and the bellies of its spans."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from .. import edits, hanging, modes, span_values, table
+from ..cables import quietly, require_editable, settings_of
+from ..sources import arrays, docks, routes
+from ..world import World, evaluated_world
+from . import survey as surveying
+from .view import View
+
+KINDS = ("BELLY", "START", "END")
+# A cable with no sag at all has no tension to describe it.
+LEAST_SAG = 1e-5
+
+
+class Handle(NamedTuple):
+    kind: str
+    span: int
+    position: Floats
+
+
+class Drag(NamedTuple):
+    move: Callable[[Floats], None]
+    """Takes the whole way from where the drag began, in world space."""
+    cancel: Callable[[], None]
+
+
+def near(cable: Object, view: View) -> list[Handle]:
+    survey = surveying.of(cable)
+    if survey is None:
+        return []
+    found: dict[Any, Handle] = {}
+    for span in surveying.nearby(survey, view).tolist():
+        found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
+        if settings_of(cable).source in _OF_SOURCE:
+            for kind, place in (("START", survey.starts[span]), ("END", survey.ends[span])):
+                found.setdefault(place.round(4).tobytes(), Handle(kind, span, place))
+    return list(found.values())
+
+
+def locate(cable: Object, kind: str, span: int) -> Handle:
+    survey = surveying.of(cable)
+    if survey is None or not 0 <= span < len(survey.sag):
+        raise CatenaryError(f"The cable has no span {span} now")
+    if kind == "BELLY":
+        return Handle(kind, span, surveying.belly(cable, survey, span))
+    return Handle(kind, span, (survey.starts if kind == "START" else survey.ends)[span])
+
+
+def begin(cable: Object, handle: Handle) -> Drag:
+    require_editable(cable)
+    world, source = evaluated_world(), settings_of(cable).source
+    if handle.kind == "BELLY":
+        return _belly(cable, handle.span, world)
+    if source not in _OF_SOURCE:
+        raise CatenaryError("Edit the guide to move this end")
+    return _OF_SOURCE[source](cable, handle.span, int(handle.kind == "END"), world)
+
+
+def way(cable: Object, handle: Handle, view: View, start: Any, now: Any) -> Floats:
+    """How far a handle goes as the pointer does. A belly goes along gravity alone."""
+    step = view.at_depth_of(handle.position, now) - view.at_depth_of(handle.position, start)
+    if handle.kind != "BELLY":
+        return step
+    up = table.up_of(settings_of(cable).gravity)
+    seen = up - view.forward * (up @ view.forward)
+    if seen @ seen > 0.05:
+        return up * (step @ seen) / (seen @ seen)
+    # From above there is no down on the screen, so the screen's own stands in.
+    return up * np.linalg.norm(step) * (now[1] - start[1]) / max(np.hypot(*now - start), 1e-9)
+
+
+def _belly(cable: Object, span: int, world: World) -> Drag:
+    settings, wanted = settings_of(cable), hanging.read(cable, world)
+    column = wanted.table[:, [span * settings.strands]]
+    column[table.SLACK_SCALE] = 1
+    owner = next((each for each in reversed(settings.overrides) if each.span == span), settings)
+    mode, up = owner.mode, table.up_of(wanted.gravity)
+    setting, before = modes.MODES[mode].setting, table.solve(column, wanted.gravity)
+    first, held = getattr(owner, setting), settings.held_mode
+
+    def value_at(sag: float) -> float:
+        column[table.MODE], column[table.VALUE] = modes.CODES["SAG"], sag
+        spans = table.solve(column, wanted.gravity)
+        return modes.describe(spans, mode, up, settings.weight, world.metres_per_unit)
+
+    # A value that a script gave to this span moves in step with the cable's own.
+    own = value_at(before.sag[0])
+    is_relative = owner == settings and span_values.stored_mode(cable) == mode
+    least = LEAST_SAG * before.chord[0] * (mode == "TENSION")
+
+    def move(step: Floats) -> None:
+        value = value_at(max(before.sag[0] - step @ up, least))
+        if is_relative:
+            by_ratio = mode != "LOWEST" and first > 0 and 0 < own < np.inf
+            value = first * value / own if by_ratio else first + value - own
+        if np.isfinite(value):
+            setattr(owner, setting, value)
+
+    def cancel() -> None:
+        with quietly():
+            setattr(owner, setting, first)
+            settings.held_mode = held
+        edits.refresh(cable)
+
+    return Drag(move, cancel)
+
+
+def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
+    settings = settings_of(cable)
+    anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
+    if anchor.kind == "POINT":
+        return _vector(anchor, "point", Matrix.Identity(4))
+    holder = anchor.object
+    is_free = not (holder.library or holder.constraints or any(holder.lock_location))
+    if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):
+        return _object(holder, world)
+    space = world.matrix(holder)
+    if anchor.kind == "BONE":
+        space = space @ world.evaluated(holder).pose.bones[anchor.bone].matrix
+    return _vector(anchor, "offset", space)
+
+
+def _dock(cable: Object, span: int, end: int, world: World) -> Drag:
+    settings = settings_of(cable)
+    wire = settings.wiring.in_use("wires")[span]
+    dock = settings.wiring.in_use("docks")[wire.end if end else wire.start]
+    pole = next(entry.object for entry in settings.anchors if entry.key == dock.pole)
+    # A dock in an instanced collection belongs to every pole.
+    moved = pole if docks.instanced_by(pole) else dock.object
+    if moved.library:
+        raise CatenaryError(f'"{moved.name}" is linked from another file')
+    return _object(moved, world)
+
+
+def _stored_point(cable: Object, span: int, end: int, _: World) -> Drag:
+    points = np.array(cable[arrays.KEY]["points"]).reshape(2, 3, -1).transpose(0, 2, 1)
+    is_shared = (points == points[end, span]).all(axis=2, keepdims=True)
+
+    def move(step: Floats) -> None:
+        arrays.store(cable, *(points + is_shared * step))
+        edits.refresh(cable)
+
+    return Drag(move, lambda: move(np.zeros(3)))
+
+
+def _object(thing: Object, world: World) -> Drag:
+    return _vector(thing, "location", world.matrix(thing) @ thing.matrix_basis.inverted_safe())
+
+
+def _vector(owner: Any, name: str, space: Matrix) -> Drag:
+    first, inward = getattr(owner, name).copy(), space.to_3x3().inverted_safe()
+
+    def move(step: Floats) -> None:
+        setattr(owner, name, first + inward @ Vector(step.tolist()))
+
+    return Drag(move, lambda: setattr(owner, name, first))
+
+
+_OF_SOURCE = {"ANCHORS": _anchor, "POLES": _dock, "ARRAYS": _stored_point}

@@ -1,0 +1,116 @@
+"""Anchors from what is selected in Edit Mode."""
+
+from typing import Any, NamedTuple
+
+import bmesh
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from .. import chance, limits
+from ..anchor_list import Anchor
+from ..sources import places, routes
+from .picking import keeps_vertices
+
+
+class Patch(NamedTuple):
+    """Selected faces that hang together."""
+
+    holder: Object
+    triangles: Floats
+    """(triangles, 3, 3), in the holder's space."""
+
+    @property
+    def in_world(self) -> Floats:
+        return places.transform(self.holder.matrix_world, self.triangles)
+
+
+def vertices(objects: list[Object], route: str) -> list[Anchor]:
+    """In the order of the clicks, if each was clicked, or else along a short way."""
+    limits.check_anchors(sum(_data(thing).total_vert_sel for thing in objects))
+    anchors, points, clicked = [], [], []
+    for thing in objects:
+        mesh: Any = bmesh.from_edit_mesh(_data(thing))
+        mesh.verts.index_update()
+        history = [mesh.select_history[at] for at in range(len(mesh.select_history))]
+        clicked = [each for each in history if isinstance(each, bmesh.types.BMVert)]
+        for vertex in dict.fromkeys((*clicked, *(v for v in mesh.verts if v.select))):
+            by_index, by_place = (
+                Anchor(thing, vertex=vertex.index),
+                Anchor(thing, offset=vertex.co[:]),
+            )
+            anchors.append(by_index if keeps_vertices(thing) else by_place)
+            points.append((thing.matrix_world @ vertex.co)[:])
+    if len(clicked) == len(anchors) and route != "STAR":
+        return anchors
+    active = len(clicked) - 1 if clicked and len(objects) == 1 else len(anchors) - 1
+    return [anchors[index] for index in routes.order(np.array(points), route, active)]
+
+
+def between_faces(objects: list[Object], count: int, seed: int) -> list[Anchor]:
+    """Pairs of anchors, spread evenly over two groups of faces. More leave the first ones alone."""
+    limits.check_anchors(2 * count)
+    groups = _two_groups([patch for thing in objects for patch in _patches(thing)])
+    sides = [_scatter(group, count, seed, side) for side, group in enumerate(groups)]
+    return [anchor for pair in zip(*sides, strict=True) for anchor in pair]
+
+
+def varied(value: float, variation: float, count: int, seed: int) -> Floats:
+    return value * (1 + variation * chance.signed(seed, 2, np.arange(count)))
+
+
+def _patches(thing: Object) -> list[Patch]:
+    mesh: Any = bmesh.from_edit_mesh(_data(thing))
+    number_of: dict[Any, int] = {}
+    count = 0
+    for face in mesh.faces:
+        if face.select and face not in number_of:
+            reached, number_of[face] = [face], count
+            for member in reached:
+                for other in (f for edge in member.edges for f in edge.link_faces):
+                    if other.select and other not in number_of:
+                        number_of[other] = count
+                        reached.append(other)
+            count += 1
+    triangles: list[list[Any]] = [[] for _ in range(count)]
+    for corners in mesh.calc_loop_triangles():
+        if corners[0].face in number_of:
+            triangles[number_of[corners[0].face]].append([each.vert.co[:] for each in corners])
+    return [Patch(thing, np.array(part)) for part in triangles]
+
+
+def _two_groups(patches: list[Patch]) -> list[list[Patch]]:
+    """By object if there are two, or else around the two patches that are furthest apart."""
+    if len(patches) < 2:
+        raise CatenaryError("Select two groups of faces that share no edge")
+    holders = list(dict.fromkeys(patch.holder for patch in patches))
+    if len(holders) == 2:
+        return [[patch for patch in patches if patch.holder == holder] for holder in holders]
+    centres = np.array([patch.in_world.mean(axis=(0, 1)) for patch in patches])
+    from_first = np.linalg.norm(centres - centres[0], axis=1)
+    from_one = np.linalg.norm(centres - centres[from_first.argmax()], axis=1)
+    is_far = np.linalg.norm(centres - centres[from_one.argmax()], axis=1) > from_one
+    if not is_far.any():
+        is_far[-1] = True  # They have one centre, as a pipe within a pipe does.
+    return [[p for p, far in zip(patches, is_far, strict=True) if far == side] for side in (0, 1)]
+
+
+def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Anchor]:
+    a, b, c = np.concatenate([patch.in_world for patch in group]).transpose(1, 0, 2)
+    areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1))
+    if not 0 < areas[-1] < np.inf:
+        raise CatenaryError("One group of faces has no area")
+    pick, u, v = (np.abs(chance.signed(seed, side, n, np.arange(count))) for n in range(3))
+    rows = np.minimum(np.searchsorted(areas, pick * areas[-1]), len(areas) - 1)
+    weights = np.stack((1 - np.sqrt(u), np.sqrt(u) * (1 - v), np.sqrt(u) * v), axis=1)
+    triangles = np.concatenate([patch.triangles for patch in group])[rows]
+    owners = np.repeat(np.arange(len(group)), [len(patch.triangles) for patch in group])[rows]
+    offsets = np.einsum("nc,nci->ni", weights, triangles).tolist()
+    return [
+        Anchor(group[at].holder, offset=place) for at, place in zip(owners, offsets, strict=True)
+    ]
+
+
+def _data(thing: Object) -> Any:
+    return thing.data

@@ -1,0 +1,151 @@
+"""Finds what is under the pointer, as an anchor that sticks to it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from .. import anchor_list
+from ..anchor_list import Anchor
+from ..cables import is_cable, settings_of
+from ..sources import places
+from ..world import World
+from .view import Pixel, View
+
+SNAP_PIXELS = 20
+_MOST_SKIPPED = 32
+# The pointer first, then a ring around it: half of what is near a corner is beside the object.
+_AROUND = [(0, 0), *((np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4)]
+_KEEP_VERTICES = {
+    *("ARMATURE", "CAST", "CLOTH", "COLLISION", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK"),
+    *("LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY"),
+    *("SURFACE_DEFORM", "TRIANGULATE", "WARP", "WAVE", "WEIGHTED_NORMAL"),
+}
+
+
+class Spot(NamedTuple):
+    position: Floats
+    anchor: Any
+    """As `api.hang` takes it."""
+    is_snapped: bool = False
+
+
+class Hit(NamedTuple):
+    position: Floats
+    thing: Object
+    face: int
+    matrix: Matrix
+
+
+class Picker:
+    def __init__(self, world: World, viewport: Any = None) -> None:
+        self.world, self.viewport = world, viewport
+        self._anchors: list[Spot] | None = None
+        self._instancers: dict[tuple[Object, Any], Object] | None = None
+
+    def on_surface(self, view: View, pixel: Pixel) -> Spot | None:
+        hit = self._cast(view, pixel)
+        return hit and Spot(hit.position, self._stuck(hit, hit.position))
+
+    def snapped(self, view: View, pixel: Pixel, also: list[Spot], scale: float = 1) -> Spot | None:
+        """An anchor in reach, or else the nearest corner of a face in reach."""
+        reach = SNAP_PIXELS * scale
+        anchors = also + self._existing_anchors()
+        if anchors and (found := _nearest(anchors, view, pixel))[1] <= reach:
+            return found[0]
+        hits = [self._cast(view, np.add(pixel, np.multiply(way, reach / 2))) for way in _AROUND]
+        corners = [spot for hit in hits if hit for spot in self._corners(hit)]
+        return _nearest(corners, view, pixel)[0] if corners else None
+
+    def _cast(self, view: View, pixel: Pixel) -> Hit | None:
+        origin, direction = (Vector(part.tolist()) for part in view.ray(pixel))
+        for _ in range(_MOST_SKIPPED):
+            found, place, _, face, thing, matrix = self.world.scene.ray_cast(
+                self.world.depsgraph, origin, direction
+            )
+            if not found:
+                break
+            hit = Hit(np.array(place, np.float64), thing.original, face, matrix)
+            holder = self._holder(hit)
+            if holder.visible_get(viewport=self.viewport) and not self._is_wire(hit, holder):
+                return hit
+            origin = place + direction * (1e-4 * max(place.length, 1))
+        return None
+
+    def _is_wire(self, hit: Hit, holder: Object) -> bool:
+        """A cable is looked through, but not the poles that it carries."""
+        return is_cable(holder) and hit.thing == holder
+
+    def _holder(self, hit: Hit) -> Object:
+        """For an instance, the object that makes it."""
+        own = self.world.evaluated(hit.thing)
+        if is_cable(hit.thing) or (own.visible_get() and own.matrix_world == hit.matrix):
+            return hit.thing
+        if self._instancers is None:
+            depsgraph: Any = self.world.depsgraph
+            self._instancers = {
+                (each.object.original, each.matrix_world.copy().freeze()): each.parent.original
+                for each in depsgraph.object_instances
+                if each.is_instance
+            }
+        return self._instancers.get((hit.thing, hit.matrix.copy().freeze()), hit.thing)
+
+    def _stuck(self, hit: Hit, position: Floats) -> Any:
+        holder = self._holder(hit)
+        if is_cable(holder):
+            return tuple(position)
+        return on_object(holder, position, self.world)
+
+    def _corners(self, hit: Hit) -> list[Spot]:
+        mesh = self.world.evaluated(hit.thing).data
+        if hit.thing.type != "MESH" or not 0 <= hit.face < len(mesh.polygons):
+            return []
+        by_index = self._holder(hit) == hit.thing and keeps_vertices(hit.thing)
+        spots = []
+        for index in mesh.polygons[hit.face].vertices[:]:
+            place = places.transform(hit.matrix, np.array(mesh.vertices[index].co, np.float64))
+            anchor = Anchor(hit.thing, vertex=index) if by_index else self._stuck(hit, place)
+            spots.append(Spot(place, anchor, is_snapped=True))
+        return spots
+
+    def _existing_anchors(self) -> list[Spot]:
+        if self._anchors is None:
+            self._anchors = []
+            depsgraph: Any = self.world.depsgraph
+            for thing in depsgraph.view_layer.objects:
+                if thing.visible_get(viewport=self.viewport):
+                    self._anchors += self._anchors_of(thing)
+        return self._anchors
+
+    def _anchors_of(self, thing: Object) -> list[Spot]:
+        if thing.type == "EMPTY" and thing.instance_type == "NONE":
+            return [Spot(np.array(self.world.matrix(thing).translation, np.float64), thing, True)]
+        if not is_cable(thing) or settings_of(thing).source != "ANCHORS":
+            return []
+        spots = []
+        for entry in settings_of(thing).anchors:
+            try:
+                place = places.position(thing, entry, entry, self.world)
+            except CatenaryError:
+                continue
+            spots.append(Spot(np.array(place), anchor_list.as_given(entry), is_snapped=True))
+        return spots
+
+
+def on_object(holder: Object, position: Any, world: World) -> Anchor:
+    offset = world.matrix(holder).inverted_safe() @ Vector(tuple(position))
+    return Anchor(holder, offset=offset[:])
+
+
+def keeps_vertices(thing: Object) -> bool:
+    """Whether an index means the same vertex before the modifiers, after them, and in a render."""
+    return all(modifier.type in _KEEP_VERTICES for modifier in thing.modifiers)
+
+
+def _nearest(spots: list[Spot], view: View, pixel: Pixel) -> tuple[Spot, float]:
+    offsets = view.project(np.array([spot.position for spot in spots])) - pixel
+    distances = np.hypot(*offsets.T)
+    return spots[int(distances.argmin())]._replace(is_snapped=True), float(distances.min())

@@ -1,0 +1,91 @@
+"""Where a cable's spans are now, read from what the last rebuild stored. It never solves."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver.arrays import Floats, Indices
+from .. import record, table
+from ..cables import settings_of
+from ..outputs import OUTPUTS
+from ..sources.places import transform
+from .view import View
+
+NEARBY = 6
+_MOST_KEPT = 64
+_kept: dict[tuple[int, str], "Survey"] = {}
+
+
+class Survey(NamedTuple):
+    """In world space. Of a bundle, a span has its strands' mean place and its worst status."""
+
+    starts: Floats
+    middles: Floats
+    ends: Floats
+    length: Floats
+    sag: Floats
+    lowest_point: Floats
+    status: Any
+
+
+def of(cable: Object) -> Survey | None:
+    last, data = record.read(cable), cable.data
+    if last.problem or not last.stamp or data is None:
+        return None
+    key = data.session_uid, last.stamp
+    if key not in _kept:
+        found = _read(cable, last)
+        if found is None:
+            return None
+        if len(_kept) >= _MOST_KEPT or last.spans > 1000:
+            _kept.clear()
+        _kept[key] = found
+    return _kept[key]
+
+
+def nearby(survey: Survey, view: View, count: int = NEARBY) -> Indices:
+    """The spans on screen that are nearest to what the view turns about, nearest first."""
+    distance = np.linalg.norm(survey.middles - view.pivot, axis=1)
+    rows = np.argpartition(distance, 200)[:200] if len(distance) > 200 else np.arange(len(distance))
+    seen = view.shows(np.stack([part[rows] for part in survey[:3]])).any(axis=0)
+    rows = rows[seen]
+    return rows[np.argsort(distance[rows], kind="stable")][:count]
+
+
+def belly(cable: Object, survey: Survey, span: int) -> Floats:
+    """The place on a span that is furthest from its chord."""
+    start, end = survey.starts[span], survey.ends[span]
+    if survey.sag[span] < 1e-6 * survey.length[span] or not survey.length[span]:
+        return (start + end) / 2
+    line = _line(cable, span)
+    up = table.up_of(settings_of(cable).gravity)
+    chord = end - start
+    upward = up * (chord @ chord) - chord * (chord @ up)
+    if np.linalg.norm(upward) < 1e-6 * (chord @ chord) or not chord.any():
+        upward = up
+    return line[int((line @ upward).argmin())]
+
+
+def _line(cable: Object, span: int) -> Floats:
+    data: Any = cable.data
+    counts = record.read(cable).counts
+    points, row = int(counts["segments"]) + 1, span * int(counts["strands"])
+    if cable.type == "CURVE":
+        found = data.splines[row].bezier_points
+    else:
+        found = [data.vertices[row * points + at] for at in range(0, points, points // 100 + 1)]
+    return transform(cable.matrix_world, np.array([point.co[:] for point in found]))
+
+
+def _read(cable: Object, last: record.Record) -> Survey | None:
+    strands, points = int(last.counts["strands"]), int(last.counts["segments"]) + 1
+    output, numbers = OUTPUTS[cable.type], record.read_spans(cable)
+    if output.size(cable.data) != tuple(last.size) or len(numbers) != last.spans * strands:
+        return None
+    lines = output.read(cable.data)[: len(numbers) * points].reshape(-1, strands, points, 3)
+    places = lines[:, :, [0, points // 2, -1]].astype(np.float64).mean(axis=1)
+    starts, middles, ends = transform(cable.matrix_world, places).transpose(1, 0, 2)
+    numbers = numbers.reshape(last.spans, strands, -1)
+    first, status = numbers[:, 0], numbers[..., 5].max(axis=1).astype(np.uint8)
+    return Survey(starts, middles, ends, first[:, 0], first[:, 1], first[:, 2:5], status)

@@ -1,0 +1,77 @@
+"""Handles on the active cable. Each starts `catenary.drag_handle`."""
+
+import math
+from typing import Any
+
+from bpy.types import Gizmo, GizmoGroup
+from mathutils import Matrix
+
+from ..scene.cables import settings_of, why_untouchable
+from ..scene.viewport import handles, survey
+from ..scene.viewport.view import View
+from .base import shows_settings
+
+ANCHOR_COLOUR, BELLY_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15)
+# The span under the pointer, by the session id of its cable.
+hovered: dict[int, int] = {}
+
+
+_RIM = [(math.cos(n * math.tau / 24), math.sin(n * math.tau / 24), 0) for n in range(25)]
+_DISC = [corner for n in range(24) for corner in ((0, 0, 0), _RIM[n], _RIM[n + 1])]
+
+
+class CATENARY_GT_dot(Gizmo):
+    bl_idname = "CATENARY_GT_dot"
+
+    def setup(self: Any) -> None:
+        self.shape = self.new_custom_shape("TRIS", _DISC)
+
+    def draw(self: Any, _: Any) -> None:
+        self.draw_custom_shape(self.shape)
+
+    def draw_select(self: Any, _: Any, select_id: int) -> None:
+        self.draw_custom_shape(self.shape, select_id=select_id)
+
+
+class CATENARY_GGT_handles(GizmoGroup):
+    bl_idname = "CATENARY_GGT_handles"
+    bl_label = "Catenary Handles"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"3D", "PERSISTENT", "SHOW_MODAL_ALL"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cable = context.active_object
+        if not (context.scene.catenary_gizmos and shows_settings(cable) and cable.select_get()):
+            return False
+        return settings_of(cable).live and cable.visible_get() and not why_untouchable(cable)
+
+    @classmethod
+    def setup_keymap(cls, keyconfig: Any) -> Any:
+        """Blender's own, by which a plain click still selects the empty under a handle."""
+        return keyconfig.keymaps.new("Generic Gizmo Drag", space_type="EMPTY", region_type="WINDOW")
+
+    def setup(self, _: Any) -> None:
+        self._operators = []
+        for _ in range(3 * survey.NEARBY):
+            gizmo: Any = self.gizmos.new(CATENARY_GT_dot.bl_idname)
+            gizmo.alpha, gizmo.alpha_highlight, gizmo.color_highlight = 0.9, 1, (1, 1, 1)
+            gizmo.scale_basis, gizmo.use_draw_modal = 0.09, True
+            self._operators.append(gizmo.target_set_operator("catenary.drag_handle"))
+
+    def draw_prepare(self, context: Any) -> None:
+        cable, found = context.active_object, handles.near(context.active_object, View.of(context))
+        facing = context.region_data.view_matrix.to_quaternion().inverted()
+        for number, (gizmo, operator) in enumerate(zip(self.gizmos, self._operators, strict=True)):
+            if gizmo.is_highlight:
+                hovered.clear()
+                hovered[cable.session_uid] = operator.span
+            gizmo.hide = number >= len(found) and not gizmo.is_modal
+            if number < len(found):
+                operator.kind, operator.span, position = found[number]
+                gizmo.matrix_basis = Matrix.LocRotScale(position.tolist(), facing, None)
+                gizmo.color = BELLY_COLOUR if operator.kind == "BELLY" else ANCHOR_COLOUR
+
+
+CLASSES = (CATENARY_GT_dot, CATENARY_GGT_handles)

@@ -1,0 +1,85 @@
+"""Measurements beside the active span, and a warning colour on impossible ones."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty
+
+from ..scene.viewport import captions, drawing, survey, watch
+from ..scene.viewport.view import View
+from . import gizmos
+from .base import shows_settings
+
+MOST_CABLES, MOST_SPANS = 50, 20_000
+_POPOVER: Any = bpy.types.VIEW3D_PT_overlay_object
+_painters: list[Any] = []
+
+
+def _is_on(context: Any) -> bool:
+    return context.scene.catenary_overlay and context.space_data.overlay.show_overlays
+
+
+def _active_span(context: Any, view: View) -> tuple[Any, survey.Survey, int] | None:
+    """The one whose handle was last under the pointer, or else the one nearest the middle."""
+    cable = context.active_object
+    is_shown = shows_settings(cable) and cable.select_get() and cable.visible_get()
+    found = survey.of(cable) if is_shown and context.mode == "OBJECT" else None
+    if found is None or not (spans := survey.nearby(found, view).tolist()):
+        return None
+    span = gizmos.hovered.get(cable.session_uid, -1)
+    return cable, found, span if span in spans else spans[0]
+
+
+def _draw_in_world() -> None:
+    context: Any = bpy.context
+    if not _is_on(context):
+        return
+    for cable in watch.flagged_cables(MOST_CABLES):
+        if cable.visible_get(viewport=context.space_data) and (found := survey.of(cable)):
+            rows = np.flatnonzero(found.status)[:MOST_SPANS]
+            drawing.polylines(
+                np.stack((found.starts[rows], found.ends[rows]), 1), drawing.WARNING, 4
+            )
+    view = View.of(context)
+    if active := _active_span(context, view):
+        drawing.rings(view, [active[1].lowest_point[active[2]]], drawing.NEXT, 3)
+
+
+def _draw_text() -> None:
+    context: Any = bpy.context
+    view = View.of(context)
+    if _is_on(context) and (active := _active_span(context, view)):
+        cable, found, span = active
+        pixel = view.project(survey.belly(cable, found, span))
+        colour = (1.0, 0.45, 0.4, 1.0) if found.status[span] else drawing.NEXT
+        if np.isfinite(pixel).all():
+            drawing.label(pixel, captions.of_span(cable, found, span, context.scene), colour)
+
+
+def _draw_in_popover(panel: Any, context: Any) -> None:
+    panel.layout.prop(context.scene, "catenary_overlay", text="Cable Measurements")
+
+
+def attach() -> None:
+    scene: Any = bpy.types.Scene
+    scene.catenary_overlay = BoolProperty(
+        name="Overlay",
+        description="Show the active span's measurements, and spans that are too short in red",
+        default=True,
+        options=set(),
+    )
+    scene.catenary_gizmos = BoolProperty(
+        name="Gizmos", description="Show handles on the active cable", default=True, options=set()
+    )
+    for painter, stage in ((_draw_in_world, "POST_VIEW"), (_draw_text, "POST_PIXEL")):
+        _painters.append(bpy.types.SpaceView3D.draw_handler_add(painter, (), "WINDOW", stage))
+    _POPOVER.append(_draw_in_popover)
+
+
+def detach() -> None:
+    _POPOVER.remove(_draw_in_popover)
+    while _painters:
+        bpy.types.SpaceView3D.draw_handler_remove(_painters.pop(), "WINDOW")
+    scene: Any = bpy.types.Scene
+    del scene.catenary_overlay, scene.catenary_gizmos

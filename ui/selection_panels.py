@@ -1,0 +1,43 @@
+"""Several cables at once, and the way from an anchor to its cables."""
+
+from typing import Any
+
+from ..scene import modes
+from ..scene.cables import settings_of
+from ..scene.viewport import watch
+from .base import CablePanel, shows_settings
+
+MOST_LISTED = 8
+
+
+def draw_cables_on(layout: Any, anchor: Any) -> bool:
+    """Return whether there are any."""
+    cables, count = watch.cables_on_active(anchor, MOST_LISTED)
+    if not cables:
+        return False
+    box = layout.box()
+    box.use_property_split = False
+    box.label(text="Cables on This Anchor")
+    for cable in filter(shows_settings, cables):
+        settings, column = settings_of(cable), box.column(align=True)
+        button = column.operator("catenary.select_cables", text=cable.name, translate=False)
+        button.name = cable.name
+        column.prop(settings, modes.MODES[settings.mode].setting)
+    if count > 1:
+        box.operator("catenary.select_cables", text=f"Select All {count:,}")
+    return True
+
+
+class CATENARY_PT_viewport(CablePanel):
+    bl_label = "Selection and Viewport"
+
+    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
+        column = layout.column()
+        column.operator("catenary.select_anchors", icon="RESTRICT_SELECT_OFF")
+        column.operator("catenary.copy_settings", icon="COPYDOWN")
+        column = layout.column(heading="Show")
+        column.prop(context.scene, "catenary_gizmos")
+        column.prop(context.scene, "catenary_overlay")
+
+
+CLASSES = (CATENARY_PT_viewport,)

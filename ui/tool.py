@@ -1,0 +1,38 @@
+"""The Hang Cable tool in the toolbar."""
+
+from typing import Any
+
+import bpy
+from bpy.types import WorkSpaceTool
+
+from .look_panels import CATENARY_MT_presets
+
+
+class HangTool(WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_idname = "catenary.hang_tool"
+    bl_label = "Hang Cable"
+    bl_description = "Click on surfaces to hang a cable from point to point, then press Enter"
+    bl_icon = "ops.curve.draw"
+    bl_cursor = "CROSSHAIR"
+    bl_keymap = tuple(
+        (
+            "catenary.hang",
+            {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": ctrl},
+            {"properties": [("starts_here", True)]},
+        )
+        for ctrl in (False, True)
+    )
+
+    @staticmethod
+    def draw_settings(_context: Any, layout: Any, _tool: Any) -> None:
+        layout.menu(CATENARY_MT_presets.__name__, text=CATENARY_MT_presets.bl_label, icon="PRESET")
+
+
+def attach() -> None:
+    bpy.utils.register_tool(HangTool, separator=True)
+
+
+def detach() -> None:
+    bpy.utils.unregister_tool(HangTool)
