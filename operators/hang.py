@@ -3,7 +3,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
-from bpy.types import Context, Operator
+from bpy.types import Operator
 
 from ..scene import interface_lock, presets, selection
 from ..scene.viewport import drawing
@@ -16,12 +16,8 @@ from .base import Outcome, pointer
 from .presets import last_preset
 
 KEYS = (
-    (("MOUSE_LMB",), "Add Point"),
-    (("MOUSE_MMB",), "Wheel: Slack"),
-    (("EVENT_CTRL",), "Snap"),
-    ((), "Backspace: Take Back"),
-    (("EVENT_RETURN", "MOUSE_RMB"), "Finish"),
-    (("EVENT_ESC",), "Cancel"),
+    "Click: add a point      Wheel: slack      Ctrl: snap      Backspace: take back      "
+    "Enter or right click: finish      Esc: cancel"
 )
 _WHEEL = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1}
 _NAVIGATION = ("MIDDLEMOUSE", "NUMPAD_", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL", "HOME")
@@ -105,7 +101,7 @@ class CATENARY_OT_hang(Operator):
         context.area.header_text_set(
             f"Hang Cable      Spans: {spans}      Length Factor: {factor:.4f}"
         )
-        context.workspace.status_text_set(_draw_keys)
+        context.workspace.status_text_set(KEYS)
         context.area.tag_redraw()
 
     def _finish(self, context: Any) -> Outcome:
@@ -134,12 +130,3 @@ def _is_over_view(context: Any, event: Any) -> bool:
         and 0 <= event.mouse_y - region.y < region.height
     }
     return "WINDOW" in under and not under & {"UI", "HEADER", "TOOL_HEADER"}
-
-
-def _draw_keys(header: Any, _: Context) -> None:
-    for icons, text in KEYS:
-        row = header.layout.row(align=True)
-        for icon in icons:
-            row.label(text="", icon=icon)
-        row.label(text=text)
-        header.layout.separator(factor=2)

@@ -38,12 +38,9 @@ def test_the_shader_has_the_uniforms_that_are_set():
 
 
 def test_icons_and_gizmo_properties_exist():
-    from catenary.operators.hang import KEYS
-
     known = bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys()
     sources = "".join(path.read_text() for path in (ROOT / "ui").glob("*.py"))
-    icons = {*re.findall(r'icon="(\w+)"', sources), *(icon for row in KEYS for icon in row[0])}
-    assert icons <= set(known)
+    assert set(re.findall(r'icon="(\w+)"', sources)) <= set(known)
     used = set(re.findall(r"\bgizmo\.(\w+)", sources))
     assert used <= {
         *bpy.types.Gizmo.bl_rna.properties.keys(),
