@@ -1,15 +1,17 @@
 """Catenary for scripts. Nothing here needs a selection, a window or an operator's context."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import ensure_registered, hanging, makers, presets
+from .scene import ensure_registered, hanging, makers, playback, presets
 from .scene.anchor_list import Anchor
 from .scene.outputs import bake as baking
 from .scene.outputs import game_mesh as game_meshes
+from .scene.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.world import evaluated_world
 from .solver import CatenaryError, Spans, Status
 
@@ -18,12 +20,18 @@ __all__ = [
     "CatenaryError",
     "Status",
     "apply_preset",
+    "arch",
     "bake",
     "game_mesh",
     "hang",
     "hang_along",
     "hang_spans",
     "measure",
+    "pose_bones",
+    "to_armature",
+    "to_cloth",
+    "to_rigid_bodies",
+    "verlet_rope",
 ]
 
 
@@ -117,6 +125,68 @@ def game_mesh(
     """
     ensure_registered()
     return game_meshes.make(cable, tolerance, triangles)
+
+
+def arch(
+    *feet: Object | Anchor | Sequence[float],
+    height: float | None = None,
+    name: str = "Arch",
+    **settings: Any,
+) -> Object:
+    """Stand a live arch on two feet, or an arcade on more. Give a `height` or a `length`."""
+    ensure_registered()
+    return makers.arch(feet, name, settings if height is None else {"sag": height, **settings})
+
+
+def to_rigid_bodies(
+    cable: Object,
+    links: int = 20,
+    *,
+    joint: str = "POINT",
+    free: str = "NONE",
+    mass: float | None = None,
+) -> list[Object]:
+    """Make a chain of rigid bodies at rest, with `links` in each span, and return those in order.
+
+    `joint` may be "HINGE", and `free` "START" or "END". `mass` is that of all links together.
+    """
+    ensure_registered()
+    made = rigid_bodies.make(cable, links, joint, free, mass)
+    if made.notice:
+        logging.getLogger(__name__).warning("Catenary: %s", made.notice)
+    return made.links
+
+
+def to_cloth(cable: Object, segments: int | None = None) -> Object:
+    """Return a line of cloth at rest, pinned to the anchors, in the cable's style."""
+    ensure_registered()
+    return cloth.make(cable, segments)
+
+
+def to_armature(cable: Object, bones: int = 20, *, frames: Sequence[int] | None = None) -> Object:
+    """Return an armature with a skinned mesh, keyed over `frames`, a (first, last), if given."""
+    ensure_registered()
+    return armature.make(cable, bones, playback.range_of(frames))
+
+
+def pose_bones(
+    rig: Object,
+    cable: Object,
+    bones: Sequence[str] | None = None,
+    *,
+    span: int = 0,
+    frames: Sequence[int] | None = None,
+) -> None:
+    """Lay a chain of bones, by default all of them, along a span. They keep their lengths."""
+    ensure_registered()
+    if notice := posing.pose_along(rig, cable, bones, span, playback.range_of(frames)):
+        logging.getLogger(__name__).warning("Catenary: %s", notice)
+
+
+def verlet_rope(cable: Object, particles: int = 20) -> rest.Rope:
+    """Return `.positions` and `.rest_lengths` at which an engine's own rope starts at rest."""
+    ensure_registered()
+    return rest.verlet_rope(cable, particles)
 
 
 def _is_plain_empty(anchor: Any) -> bool:

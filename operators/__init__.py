@@ -4,6 +4,7 @@ import bpy
 
 from .add import CATENARY_OT_add
 from .add_along import CATENARY_OT_add_along
+from .add_arch import CATENARY_OT_add_arch
 from .add_at_cursor import CATENARY_OT_add_at_cursor
 from .add_override import CATENARY_OT_add_override
 from .add_spans import CATENARY_OT_add_spans
@@ -21,6 +22,12 @@ from .presets import CATENARY_OT_add_preset, CATENARY_OT_apply_preset
 from .rebuild import CATENARY_OT_rebuild
 from .remove_override import CATENARY_OT_remove_override
 from .select import CATENARY_OT_select_anchors, CATENARY_OT_select_cables
+from .simulate import (
+    CATENARY_OT_pose_bones,
+    CATENARY_OT_to_armature,
+    CATENARY_OT_to_cloth,
+    CATENARY_OT_to_rigid_bodies,
+)
 
 register, unregister = bpy.utils.register_classes_factory(
     (
@@ -44,6 +51,11 @@ register, unregister = bpy.utils.register_classes_factory(
         CATENARY_OT_convert,
         CATENARY_OT_make_game_mesh,
         CATENARY_OT_rebuild,
+        CATENARY_OT_add_arch,
+        CATENARY_OT_to_rigid_bodies,
+        CATENARY_OT_to_cloth,
+        CATENARY_OT_to_armature,
+        CATENARY_OT_pose_bones,
         CATENARY_OT_add_preset,
         CATENARY_OT_apply_preset,
     )

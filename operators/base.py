@@ -14,8 +14,8 @@ def selected(context: Context) -> list[Object]:
     return list(context.selected_objects or ())
 
 
-def pointer(context: Any, event: Any) -> tuple[int, int]:
-    return event.mouse_x - context.region.x, event.mouse_y - context.region.y
+def pointer(region: Any, event: Any) -> tuple[int, int]:
+    return event.mouse_x - region.x, event.mouse_y - region.y
 
 
 class CatenaryOperator(Operator):
@@ -39,6 +39,12 @@ class CatenaryOperator(Operator):
         if reason:
             cls.poll_message_set(reason)
         return not reason
+
+    @classmethod
+    def just_ran(cls, context: Context) -> bool:
+        """Blender shows the redo panel only while `poll` passes, when the result is selected."""
+        last: Any = context.active_operator
+        return last is not None and last.bl_idname == cls.__name__ and context.mode == "OBJECT"
 
     def execute(self, context: Context) -> Outcome:
         try:

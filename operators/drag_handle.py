@@ -39,9 +39,9 @@ class CATENARY_OT_drag_handle(CableOperator):
         cable = self.active(context)
         if not np.isfinite(self.offset[:]).all():
             raise CatenaryError("The offset is not a number")
-        handles.begin(cable, handles.locate(cable, self.kind, self.span)).move(
-            np.array(self.offset)
-        )
+        drag = handles.begin(cable, handles.locate(cable, self.kind, self.span))
+        drag.move(np.array(self.offset))
+        handles.auto_key(drag)
 
     def invoke(self, context: Any, event: Any) -> Outcome:
         cable = self.active(context)
@@ -50,7 +50,7 @@ class CATENARY_OT_drag_handle(CableOperator):
             self._drag = handles.begin(cable, self._handle)
         except CatenaryError as error:
             return self.refuse(error)
-        self._view = View.of(context)
+        self._view = View.of(context.region)
         pressed = event.mouse_prev_press_x, event.mouse_prev_press_y
         self._start = np.subtract(pressed, (context.region.x, context.region.y), dtype=float)
         self._last, self._aim = self._start, self._start
@@ -60,7 +60,7 @@ class CATENARY_OT_drag_handle(CableOperator):
 
     def modal(self, context: Any, event: Any) -> Outcome:
         if event.type == "MOUSEMOVE":
-            now = np.array(pointer(context, event), float)
+            now = np.array(pointer(context.region, event), float)
             self._aim = self._aim + (now - self._last) * (FINE if event.shift else 1)
             self._last, cable = now, self.active(context)
             self._drag.move(handles.way(cable, self._handle, self._view, self._start, self._aim))
@@ -70,6 +70,7 @@ class CATENARY_OT_drag_handle(CableOperator):
             return {"CANCELLED"}
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
             context.workspace.status_text_set(None)
+            handles.auto_key(self._drag)
             return {"FINISHED"}
         return {"RUNNING_MODAL"}
 

@@ -78,8 +78,7 @@ class CATENARY_OT_hang(Operator):
             sketch.take_back()
         elif event.type not in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
             return {"RUNNING_MODAL"}
-        self._aim(context, event)
-        if key == "LEFTMOUSE" and _is_over_view(context, event):
+        if self._aim(context, event) and key == "LEFTMOUSE":
             sketch.add()
         self._show(context)
         return {"RUNNING_MODAL"}
@@ -92,9 +91,12 @@ class CATENARY_OT_hang(Operator):
             context.area.header_text_set(None)
             context.area.tag_redraw()
 
-    def _aim(self, context: Any, event: Any) -> None:
-        scale = context.preferences.system.ui_scale
-        self._sketch.aim(View.of(context), pointer(context, event), event.ctrl, scale)
+    def _aim(self, context: Any, event: Any) -> bool:
+        """Return whether the pointer is on the view."""
+        if region := _view_under(context.area, event):
+            scale = context.preferences.system.ui_scale
+            self._sketch.aim(View.of(region), pointer(region, event), event.ctrl, scale)
+        return bool(region)
 
     def _show(self, context: Any) -> None:
         spans, factor = max(len(self._sketch.spots) - 1, 0), self._sketch.length_factor
@@ -121,12 +123,12 @@ class CATENARY_OT_hang(Operator):
         return {"FINISHED"}
 
 
-def _is_over_view(context: Any, event: Any) -> bool:
-    """The sidebar and the headers lie on top of the view."""
+def _view_under(area: Any, event: Any) -> Any:
+    """A quad view has four. The sidebar, the toolbar and the headers lie on top of them."""
     under = {
-        region.type
-        for region in context.area.regions
+        region.type: region
+        for region in area.regions
         if 0 <= event.mouse_x - region.x < region.width
         and 0 <= event.mouse_y - region.y < region.height
     }
-    return "WINDOW" in under and not under & {"UI", "HEADER", "TOOL_HEADER"}
+    return None if under.keys() & {"UI", "TOOLS", "HEADER", "TOOL_HEADER"} else under.get("WINDOW")

@@ -39,9 +39,7 @@ class CATENARY_OT_make_game_mesh(CableOperator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        # Blender shows the redo panel only while this passes, and by then the copy is active.
-        last: Any = context.active_operator
-        return (last is not None and last.bl_idname == cls.__name__) or super().poll(context)
+        return cls.just_ran(context) or super().poll(context)
 
     def run(self, context: Context) -> None:
         is_set = self.properties.is_property_set

@@ -46,12 +46,7 @@ class MakerOperator(CatenaryOperator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        # Blender shows the redo panel only while this passes, and by then the cable is selected.
-        last: Any = context.active_operator
-        just_ran = last is not None and last.bl_idname == cls.__name__
-        return (
-            just_ran and context.mode == "OBJECT" and is_cable(context.active_object)
-        ) or super().poll(context)
+        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         raise NotImplementedError

@@ -86,7 +86,8 @@ def part_picked(setting: str) -> Callback:
         parts.remember(settings, setting)
         if getattr(settings, setting) and setting in definitions.IMPLIED:
             choice, value = definitions.IMPLIED[setting]
-            if getattr(settings, choice) != value:
+            is_arch = (setting, settings.style) == ("profile", "ARCH")
+            if getattr(settings, choice) != value and not is_arch:
                 setattr(settings, choice, value)
                 if choice == "style":
                     dressing.suit_material(settings.id_data)

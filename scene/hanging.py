@@ -1,14 +1,19 @@
 """From a cable's settings and the state of the scene to the spans that it should show."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from bpy.types import Object
 
-from ..solver import CatenaryError, Spans
+from ..solver import CatenaryError, drawing
 from ..solver.arrays import LARGEST, Floats
+from ..styles.names import RADIUS_SCALE
 from . import bundles, limits, links, modes, span_values, table
 from .cables import require_cable, settings_of
+from .models import model_of
+from .models.model import Model
 from .sources import source_of
 from .world import World
 
@@ -23,9 +28,21 @@ class Hanging(NamedTuple):
     radius_scale: Floats | None
     pole_markers: Floats
     notice: str
+    model: Model | None = None
 
-    def solve(self) -> Spans:
-        return table.solve(self.table, self.gravity)
+    def solve(self, origin: Sequence[float] = (0, 0, 0)) -> Any:
+        """Return `Spans`, or a model's `Shapes`, relative to the origin."""
+        solve = self.model.solve if self.model else table.solve
+        return solve(self.table, self.gravity, np.array(origin, float)[:, None])
+
+    def point_data(self, solved: Any, segments: int) -> dict[str, Floats]:
+        """Attributes for the centre line, each as (spans, points or 1)."""
+        found = (
+            self.model.point_data(solved, drawing.places(solved, segments)) if self.model else {}
+        )
+        if self.radius_scale is not None:
+            found[RADIUS_SCALE] = found.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
+        return found
 
 
 def animated_settings(cable: Object, world: World) -> "CableSettings":
@@ -36,7 +53,10 @@ def animated_settings(cable: Object, world: World) -> "CableSettings":
 
 
 def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Hanging:
-    """Raises CatenaryError if nothing could be drawn. `plain` leaves overrides and strands out."""
+    """Raises CatenaryError if nothing could be drawn.
+
+    `plain` leaves out overrides, strands and the model.
+    """
     settings, animated = settings_of(cable), animated_settings(cable, world)
     gravity = animated.gravity[:]
     if not 0 < math.hypot(*gravity) <= LARGEST:
@@ -56,9 +76,10 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
     coordinates = spans[: table.END.stop].reshape(-1)
     if not -1e18 < coordinates[coordinates.argmin()] <= coordinates[coordinates.argmax()] < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-    return Hanging(spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice)
+    model, notice = None if plain else model_of(cable, animated, world), layout.notice or notice
+    return Hanging(spans, gravity, radius_scale, layout.pole_markers, notice, model)
 
 
-def measure(cable: Object, world: World) -> Spans:
+def measure(cable: Object, world: World) -> Any:
     require_cable(cable)
     return read(cable, world).solve()

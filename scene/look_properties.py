@@ -46,6 +46,12 @@ class LookSettings:
     custom_mesh: _picked("custom_mesh")
     custom_fit: _fixed("custom_fit")
     piece_axis: _fixed("piece_axis")
+    arch_form: _fixed("arch_form")
+    arch_depth: _keyable("arch_depth")
+    stones: _fixed("stones")
+    stone_joint: _keyable("stone_joint")
+    weighted: _fixed("weighted")
+    foot_ratio: _keyable("foot_ratio")
 
     hung: _fixed("hung")
     hung_object: _picked("hung_object")

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, as_floats, span_error
-from . import anchor_list, limits
-from .cables import settings_of
+from . import anchor_list, edits, hanging, limits
+from .cables import quietly, settings_of
 from .create import active_collection, new_cable
+from .modes import MODES
 from .sources import arrays, docks, guide_edges, routes
 from .world import World, with_world
 
@@ -36,6 +37,21 @@ def through_anchors(
         anchor_list.append(settings_of(cable).anchors, entries)
 
     return new_cable(name, output, given, set_source)
+
+
+def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
+    """Unless told otherwise, it is half as high as it is wide, and a twelfth as thick."""
+    given = {"style": "ARCH", "gravity": (0, 0, 1)} | given
+    cable = through_anchors(anchors, False, name, "MESH", given)
+    settings = settings_of(cable)
+    chord = float(np.median(with_world(lambda world: hanging.measure(cable, world)).chord))
+    with quietly():
+        if "radius" not in given:
+            settings.radius = chord / 24
+        if given.keys().isdisjoint(("mode", *(mode.setting for mode in MODES.values()))):
+            settings.sag, settings.mode, settings.previous_mode = chord / 2, "SAG", "SAG"
+        edits.refresh(cable)
+    return cable
 
 
 def without_pole_parts(objects: list[Object]) -> list[Object]:

@@ -7,7 +7,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -47,7 +47,11 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
     batches: dict[solving.Batching, list[Job]] = defaultdict(list)
     for cable in cables:
         with _recording_faults(cable):
-            if job := _prepare(cable, world):
+            job = _prepare(cable, world)
+            if job and job.hanging.model:
+                _write(job, *_solve([job])[0])
+                dressing.dress(cable, world, reshaped=True)
+            elif job:
                 batches[_batching(job)].append(job)
     for jobs in batches.values():
         for job, drawn in zip(jobs, _solve(jobs), strict=True):
@@ -121,6 +125,7 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
 def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
     sizes = settings_of(cable).segments, wanted.table.shape[1], len(wanted.pole_markers)
     conditions = struct.pack("<18d", *wanted.gravity, *space.numbers, *sizes)
+    conditions += wanted.model.key if wanted.model else b""
     digest = hashlib.sha1(conditions + wanted.notice.encode(), usedforsecurity=False)
     for array in (wanted.table, wanted.pole_markers, wanted.radius_scale):
         if array is not None and len(array):
@@ -130,6 +135,8 @@ def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
 
 def _narrowed(job: Job, last_stamp: str) -> Job:
     memo = memos.get(_memo_key(job.cable))
+    if job.hanging.model:
+        return job
     if memo is None or (memo.stamp, memo.conditions) != (last_stamp, job.conditions):
         return job
     differs = np.logical_or.reduce(job.hanging.table != memo.table)
@@ -142,16 +149,20 @@ def _batching(job: Job) -> solving.Batching:
     return solving.Batching(job.cable.type, settings_of(job.cable).segments, job.hanging.gravity)
 
 
-def _solve(jobs: list[Job]) -> list[solving.Solved]:
+def _solve(jobs: list[Job]) -> list[Any]:
     origins = [job.space.origin for job in jobs]
+    if jobs[0].hanging.model:
+        return [solving.solve_model(jobs[0].hanging, origins[0], _batching(jobs[0]))]
     return solving.solve([job.columns for job in jobs], origins, _batching(jobs[0]))
 
 
-def _write(job: Job, lines: Floats, readouts: Readouts) -> record.Record:
+def _write(job: Job, lines: Floats, readouts: Readouts, point_data: Any = None) -> record.Record:
     cable, wanted, space = job.cable, job.hanging, job.space
     space.check_fits(readouts.length[readouts.length.argmax()])
     markers = space.localise_points(wanted.pole_markers)
-    geometry = Geometry(space.localise(lines), markers, wanted.radius_scale, job.rows)
+    if point_data is None:
+        point_data = wanted.point_data(None, 0)
+    geometry = Geometry(space.localise(lines), markers, point_data, job.rows)
     OUTPUTS[cable.type].write(cable, geometry)
 
     if wanted.table.shape[1] >= MIN_SPANS:

@@ -98,6 +98,12 @@ define(
         ("CHAIN", "Chain", "Rigid links. The radius is that of their wire", 4),
         ("COIL", "Coil", "A telephone cord. The radius is that of its wire", 5),
         ("CUSTOM", "Custom", "Your own mesh, repeated or stretched along the cable", 6),
+        (
+            "ARCH",
+            "Arch",
+            "Masonry: an arch, a vault or a dome. The radius is half its thickness",
+            7,
+        ),
         ("LINE", "Line", "The bare centre line, for your own modifiers", 1),
     ],
 )

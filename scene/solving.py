@@ -8,6 +8,7 @@ import numpy as np
 from ..solver import single
 from ..solver.arrays import Floats
 from . import table
+from .hanging import Hanging
 from .modes import CODES
 from .outputs import OUTPUTS
 
@@ -68,6 +69,16 @@ def solve(
         rows, start = slice(start, start + count), start + count
         results.append((lines[:, rows], Readouts(*(part[rows] for part in readouts))))
     return results
+
+
+def solve_model(
+    wanted: Hanging, origin: tuple[float, ...], batching: Batching
+) -> tuple[Floats, Readouts, dict[str, Floats]]:
+    """For a cable that is no plain catenary. Its attributes come third."""
+    shapes = wanted.solve(origin)
+    lines = OUTPUTS[batching.output].draw(shapes, batching.segments)
+    readouts = Readouts(shapes.length, shapes.sag, shapes.lowest_point, shapes.status)
+    return lines, readouts, wanted.point_data(shapes, batching.segments)
 
 
 def _one_by_one(columns: Floats, origin: tuple[float, ...], segments: int) -> Solved | None:

@@ -1,6 +1,6 @@
 """Everything that decides the shape of some spans, as one array with a column for each."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -
     return table
 
 
-def up_of(gravity: Sequence[float]) -> Floats:
+def up_of(gravity: Any) -> Floats:
     down = np.array(gravity)
     return -down / np.linalg.norm(down)
 

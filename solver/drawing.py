@@ -5,14 +5,17 @@ import numpy as np
 from .arrays import Floats
 from .batch import Batch
 from .grid import BLOCK_POINTS, points_on_grid
+from .shapes import Shapes
 from .spans import Spans
 
 # Radians that one segment may turn through before points are drawn in towards the bend.
 MAX_TURN = 0.6
 
 
-def polyline(spans: Spans, segments: int) -> Floats:
+def polyline(spans: Spans | Shapes, segments: int) -> Floats:
     """Return (spans, segments + 1, axes), at equal arc length except on a tightly bent span."""
+    if isinstance(spans, Shapes):
+        return spans._pinned(spans._places(segments))
     batch = spans._batch
     points = points_on_grid(batch, np.arange(segments + 1) / segments)
     tight = np.flatnonzero(_crowding(batch, segments))
@@ -24,8 +27,17 @@ def polyline(spans: Spans, segments: int) -> Floats:
     return points
 
 
-def bezier(spans: Spans, segments: int) -> tuple[Floats, Floats, Floats]:
+def places(spans: Spans | Shapes, segments: int) -> Floats:
+    """The fractions at which `polyline` has its points, as (spans or 1, segments + 1)."""
+    if isinstance(spans, Shapes):
+        return spans._places(segments)
+    return _fractions(spans._batch, segments).T
+
+
+def bezier(spans: Spans | Shapes, segments: int) -> tuple[Floats, Floats, Floats]:
     """Return the points of `polyline`, and their left and right handles along the tangents."""
+    if isinstance(spans, Shapes):
+        return _kinked_bezier(spans, segments)
     batch = spans._batch
     fractions = _fractions(batch, segments)
     points, tangents = batch.points(fractions), batch.tangents(fractions)
@@ -39,6 +51,16 @@ def bezier(spans: Spans, segments: int) -> tuple[Floats, Floats, Floats]:
     behind = np.minimum(np.concatenate((thirds[:1], thirds)), radius)
     ahead = np.minimum(np.concatenate((thirds, thirds[-1:])), radius)
     return points.T, (points - behind * tangents).T, (points + ahead * tangents).T
+
+
+def _kinked_bezier(spans: Shapes, segments: int) -> tuple[Floats, Floats, Floats]:
+    """Each handle has the tangent of its own side."""
+    fractions = spans._places(segments)
+    points = spans._pinned(fractions)
+    thirds = np.linalg.norm(np.diff(points, axis=1), axis=2, keepdims=True) / 3
+    behind, ahead = (spans._tangents(np.clip(fractions + step, 0, 1)) for step in (-1e-5, 1e-5))
+    left = points - behind * np.concatenate((thirds[:, :1], thirds), axis=1)
+    return points, left, points + ahead * np.concatenate((thirds, thirds[:, -1:]), axis=1)
 
 
 def _crowding(batch: Batch, segments: int) -> Floats:

@@ -1,6 +1,6 @@
 """Node groups and materials that turn a centre line into what is seen."""
 
-from . import chain, coil, custom, line, ribbon, rope, tube
+from . import arch, chain, coil, custom, line, ribbon, rope, tube
 from .groups import Recipe
 
 STYLES: dict[str, Recipe] = {
@@ -10,5 +10,6 @@ STYLES: dict[str, Recipe] = {
     "CHAIN": chain.RECIPE,
     "COIL": coil.RECIPE,
     "CUSTOM": custom.RECIPE,
+    "ARCH": arch.RECIPE,
     "LINE": line.RECIPE,
 }

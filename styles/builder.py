@@ -92,7 +92,7 @@ class Builder:
         inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
 
-    def statistic(self, geometry: Value, field: Value, which: str, domain: str = "POINT") -> Value:
+    def statistic(self, geometry: Value, field: Any, which: str, domain: str = "POINT") -> Value:
         inputs: Inputs = {"Geometry": geometry, "Attribute": field}
         return self.node("GeometryNodeAttributeStatistic", inputs, domain=domain)[which]
 

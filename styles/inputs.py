@@ -39,6 +39,12 @@ _define("Piece Rotation", "Vector", "Lays the piece along X", (0, 0, 0), subtype
 _define("Piece Offset", "Vector", "Then centres it", (0, 0, 0), subtype="TRANSLATION")
 _define("Keep Materials", "Bool", "Leave the piece its own materials", False)
 _define("Repeat", "Bool", "Repeat the piece, or else stretch one over the span", True)
+_define("Depth", "Float", "From the front of an arch to its back", 0.5, **_DISTANCE)
+_define("Stones", "Int", "Stones in each arch. 0 makes it one piece", 0, min_value=0)
+_define("Joint", "Float", "The gap between stones", 0, **_DISTANCE)
+_define("Vault", "Bool", "Keep the depth where the arch thickens", False)
+_define("Dome", "Bool", "Turn the arch about its middle", False)
+_define("Use Profile", "Bool", "Draw the profile in place of a rectangle", False)
 
 _define("Hung Kind", "Int", "0 nothing, 1 bulbs, 2 the object, 3 the collection", 0)
 _define("Hung Object", "Object", "What hangs from the cable")

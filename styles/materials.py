@@ -26,7 +26,8 @@ RUBBER = Finish("Cable", (0.025, 0.025, 0.028), (0.4, 0.4, 0.42), 0.4)
 HEMP = Finish("Rope", (0.42, 0.27, 0.125), (0.62, 0.47, 0.28), 0.85, has_fibres=True)
 STEEL = Finish("Steel", (0.5, 0.51, 0.53), (0.6, 0.61, 0.63), 0.35, metallic=1.0)
 BULB = Finish("Bulb", (1.0, 0.62, 0.26), (1.0, 0.85, 0.5), 0.2, glow=12.0)
-OF_STYLE = {"ROPE": HEMP, "CHAIN": STEEL}
+STONE = Finish("Stone", (0.55, 0.47, 0.36), (0.72, 0.66, 0.56), 0.9)
+OF_STYLE = {"ARCH": STONE, "ROPE": HEMP, "CHAIN": STEEL}
 
 
 def for_style(style: str) -> Any:

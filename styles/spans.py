@@ -138,7 +138,7 @@ class Copies(NamedTuple):
     too_many: Value
 
 
-def copies(nodes: Builder, points: Value, count: Value, limit: Value | int) -> Copies:
+def copies(nodes: Builder, points: Value, count: Value | int, limit: Value | int) -> Copies:
     """So many of each point, or none at all if that is over the limit."""
     too_many = nodes.statistic(points, count, "Sum") > limit
     allowed = nodes.switch("GEOMETRY", too_many, points, None)
@@ -146,7 +146,7 @@ def copies(nodes: Builder, points: Value, count: Value, limit: Value | int) -> C
     return Copies(made[0], made["Duplicate Index"], too_many)
 
 
-def sample(nodes: Builder, curves: Value, span: Value, share: Value) -> Outputs:
+def sample(nodes: Builder, curves: Value, span: Value, share: Value | float) -> Outputs:
     """The "Position", "Tangent" and "Normal" at a share of a span's length."""
     return nodes.node("GeometryNodeSampleCurve", {0: curves, "Factor": share, "Curve Index": span})
 

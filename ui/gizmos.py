@@ -10,6 +10,7 @@ from ..scene.cables import settings_of, why_untouchable
 from ..scene.viewport import handles, survey
 from ..scene.viewport.view import View
 from .base import shows_settings
+from .tool import HangTool
 
 ANCHOR_COLOUR, BELLY_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15)
 # The span under the pointer, by the session id of its cable.
@@ -45,6 +46,9 @@ class CATENARY_GGT_handles(GizmoGroup):
         cable = context.active_object
         if not (context.scene.catenary_gizmos and shows_settings(cable) and cable.select_get()):
             return False
+        tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
+        if tool and tool.idname == HangTool.bl_idname:
+            return False  # A handle would take the click that starts the next cable.
         return settings_of(cable).live and cable.visible_get() and not why_untouchable(cable)
 
     @classmethod
@@ -61,7 +65,10 @@ class CATENARY_GGT_handles(GizmoGroup):
             self._operators.append(gizmo.target_set_operator("catenary.drag_handle"))
 
     def draw_prepare(self, context: Any) -> None:
-        cable, found = context.active_object, handles.near(context.active_object, View.of(context))
+        cable, found = (
+            context.active_object,
+            handles.near(context.active_object, View.of(context.region)),
+        )
         facing = context.region_data.view_matrix.to_quaternion().inverted()
         for number, (gizmo, operator) in enumerate(zip(self.gizmos, self._operators, strict=True)):
             if gizmo.is_highlight:

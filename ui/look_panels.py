@@ -15,6 +15,15 @@ _OF_STYLE = {
     "CHAIN": ("link", "piece_axis", "link_pitch", "sides", "roll"),
     "COIL": ("coil_turns", "coil_radius", "coil_lead", "sides", "caps"),
     "CUSTOM": ("custom_mesh", "custom_fit", "piece_axis", "roll"),
+    "ARCH": (
+        "arch_form",
+        "profile",
+        "arch_depth",
+        "stones",
+        "stone_joint",
+        "weighted",
+        "foot_ratio",
+    ),
     "LINE": (),
 }
 _OF_HUNG = {
@@ -49,6 +58,8 @@ class CATENARY_PT_style(CablePanel):
             unused.add("sides" if settings.link else "piece_axis")
         if settings.style == "TUBE" and settings.profile:
             unused.add("sides")
+        if settings.style == "ARCH":
+            unused = _unused_by_arch(settings)
         column = layout.column()
         for name in _OF_STYLE[settings.style]:
             if name not in unused:
@@ -57,6 +68,20 @@ class CATENARY_PT_style(CablePanel):
             column.prop(cable.material_slots[0], "material", text="Material")
         if settings.style == "LINE":
             column.label(text="A line has no settings")
+
+
+def _unused_by_arch(settings: Any) -> set[str]:
+    is_masonry = settings.arch_form == "VAULT" or (
+        settings.arch_form == "ARCH" and not settings.profile
+    )
+    used = {
+        "profile": settings.arch_form == "ARCH",
+        "arch_depth": is_masonry,
+        "stones": is_masonry,
+        "stone_joint": is_masonry and settings.stones,
+        "foot_ratio": settings.weighted,
+    }
+    return {name for name, is_used in used.items() if not is_used}
 
 
 class CATENARY_PT_hung(CablePanel):

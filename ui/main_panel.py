@@ -48,7 +48,8 @@ def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
     layout.prop(settings, "mode")
     chosen = modes.MODES[settings.mode]
     column = layout.column(align=True)
-    column.prop(settings, chosen.setting)
+    is_height = (settings.style, settings.mode) == ("ARCH", "SAG")
+    column.prop(settings, chosen.setting, text="Height" if is_height else chosen.label)
     if settings.mode == "FACTOR":
         column.prop(settings, "slack_slider", slider=True)
     if settings.mode == "TENSION":
@@ -74,8 +75,9 @@ def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
     if counts:
         column.label(text=", ".join(counts))
     column.prop(settings, "shown_length", text="Total Length" if spans > 1 else "Length")
-    column.prop(settings, "shown_sag", text="Greatest Sag" if spans > 1 else "Sag")
-    box.column().prop(settings, "shown_lowest_point", text="Lowest")
+    sag, lowest = ("Height", "Top") if settings.style == "ARCH" else ("Sag", "Lowest")
+    column.prop(settings, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
+    box.column().prop(settings, "shown_lowest_point", text=lowest)
 
 
 def _draw_lock_offer(context: Any, box: Any) -> None:

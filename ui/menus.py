@@ -17,6 +17,8 @@ class CATENARY_MT_add_more(Menu):
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
         layout.operator("catenary.add_along", icon="IPO_LINEAR")
         layout.operator("catenary.add_spans", icon="EDGESEL")
+        layout.separator()
+        layout.operator("catenary.add_arch", icon="SPHERECURVE")
 
 
 class CATENARY_MT_object(Menu):
@@ -38,6 +40,10 @@ class CATENARY_MT_object(Menu):
             "convert",
             "bake",
             "make_game_mesh",
+            "to_rigid_bodies",
+            "to_cloth",
+            "to_armature",
+            "pose_bones",
             "apply",
             "rebuild",
         ):

@@ -24,4 +24,15 @@ class CATENARY_PT_output(CablePanel):
         column.prop(settings, "always_uvs")
 
 
-CLASSES = (CATENARY_PT_output,)
+class CATENARY_PT_simulate(CablePanel):
+    bl_label = "Simulate and Rig"
+
+    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
+        column = layout.column()
+        column.operator("catenary.to_rigid_bodies", text="To Rigid Bodies", icon="RIGID_BODY")
+        column.operator("catenary.to_cloth", text="To Cloth", icon="MOD_CLOTH")
+        column.operator("catenary.to_armature", text="To Armature", icon="ARMATURE_DATA")
+        column.operator("catenary.pose_bones", icon="POSE_HLT")
+
+
+CLASSES = (CATENARY_PT_output, CATENARY_PT_simulate)

@@ -41,14 +41,14 @@ def _draw_in_world() -> None:
             drawing.polylines(
                 np.stack((found.starts[rows], found.ends[rows]), 1), drawing.WARNING, 4
             )
-    view = View.of(context)
+    view = View.of(context.region)
     if active := _active_span(context, view):
         drawing.rings(view, [active[1].lowest_point[active[2]]], drawing.NEXT, 3)
 
 
 def _draw_text() -> None:
     context: Any = bpy.context
-    view = View.of(context)
+    view = View.of(context.region)
     if _is_on(context) and (active := _active_span(context, view)):
         cable, found, span = active
         pixel = view.project(survey.belly(cable, found, span))

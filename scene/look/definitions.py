@@ -79,6 +79,35 @@ _choice(
     ("AUTO", "Longest", "The axis along which it is longest"),
     *((axis, axis, f"Its {axis} axis") for axis in "XYZ"),
 )
+_choice(
+    "arch_form",
+    "Form",
+    "What is built on the curve",
+    ("ARCH", "Arch", "A single arch"),
+    ("VAULT", "Vault", "A barrel vault: the arch, extruded"),
+    ("DOME", "Dome", "The arch, turned about its middle"),
+)
+_size(
+    "arch_depth", "Depth", "From front to back. 0 makes an arch square, and a vault 40 radii long"
+)
+_whole("stones", "Stones", "Separate wedge stones in each span. 0 makes it one piece", 0, 10_000)
+_size("stone_joint", "Joint", "The gap between stones. 0 suits it to the radius")
+_define(
+    "weighted",
+    BoolProperty,
+    "Weighted",
+    "Thicken towards the feet, and take the curve that suits that",
+)
+_define(
+    "foot_ratio",
+    FloatProperty,
+    "Foot Ratio",
+    "The area of the cross-section at the feet, as a multiple of that at the crown",
+    default=4,
+    min=1,
+    max=1000,
+    soft_max=20,
+)
 
 _choice(
     "hung",
@@ -155,6 +184,7 @@ _define(
 # Giving one of these is choosing to use it.
 IMPLIED = {
     "profile": ("style", "TUBE"),
+    "arch_form": ("style", "ARCH"),
     "link": ("style", "CHAIN"),
     "custom_mesh": ("style", "CUSTOM"),
     "hung_object": ("hung", "OBJECT"),

@@ -84,7 +84,8 @@ def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Value
         lines = Lines(cable)
         if world.is_edit and settings.style == "COIL" and not settings.coil_turns:
             values["Turns"] = _count_turns(settings, lines, values)
-        extent = tally.extent(settings.style, lines, values) if world.is_edit else None
+        is_measured = world.is_edit and settings.style in ("ROPE", "CUSTOM")
+        extent = tally.extent(settings.style, lines.lengths, values) if is_measured else None
         if extent is not None and (reshaped or names.EXTENT not in lines.data.attributes):
             lines.store(names.EXTENT, extent)
         values["Shader Data"] = lines.spans < MANY_SPANS or _has_reader(cable, values["Material"])

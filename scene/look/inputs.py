@@ -15,6 +15,7 @@ from . import parts
 # In radii of the cable. Three-strand rope is laid at about 3.5 diameters, and a link's inside is
 # 3 to 5 diameters of its wire long.
 LAY, PITCH, COIL_RADIUS, LEAD = 7.0, 8.0, 3.5, 20.0
+VAULT_DEPTH, JOINT = 40.0, 0.08
 SHORTEST_PITCH = 2 * chain.BEND
 
 Values = dict[str, Any]
@@ -84,6 +85,20 @@ def _coil(cable: Object, animated: Any, _: World) -> Values:
     }
 
 
+def _arch(cable: Object, animated: Any, _: World) -> Values:
+    form, radius = animated.arch_form, animated.radius
+    profile = parts.picked(cable, "profile") if form == "ARCH" else None
+    return {
+        "Profile": profile,
+        "Use Profile": profile is not None,
+        "Depth": animated.arch_depth or radius * (VAULT_DEPTH if form == "VAULT" else 2),
+        "Stones": animated.stones,
+        "Joint": animated.stone_joint or JOINT * radius,
+        "Vault": form == "VAULT",
+        "Dome": form == "DOME",
+    }
+
+
 def _chain(cable: Object, animated: Any, world: World) -> Values:
     link, radius = parts.picked(cable, "link"), animated.radius
     if not (piece := parts.piece(link, animated.piece_axis, world)):
@@ -142,4 +157,5 @@ _OF_STYLE: dict[str, Callable[[Object, Any, World], Values]] = {
     "COIL": _coil,
     "CHAIN": _chain,
     "CUSTOM": _custom,
+    "ARCH": _arch,
 }

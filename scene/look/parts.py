@@ -21,6 +21,7 @@ WORDS = {
     "hung_collection": "hung collection",
     "end_piece": "end piece",
 }
+_OF_STYLE = {"TUBE": "profile", "ARCH": "profile", "CHAIN": "link", "CUSTOM": "custom_mesh"}
 # Each lays an axis along X. The first two keep Z up.
 _TURNS = ((0.0, 0.0, 0.0), (0.0, 0.0, -math.pi / 2), (0.0, math.pi / 2, 0.0))
 
@@ -37,7 +38,7 @@ class Piece(NamedTuple):
 
 def in_use(settings: Any) -> list[str]:
     """The settings for parts that the present look reads."""
-    of_style = {"TUBE": "profile", "CHAIN": "link", "CUSTOM": "custom_mesh"}.get(settings.style)
+    of_style = _OF_STYLE.get(settings.style)
     hung = {"OBJECT": "hung_object", "COLLECTION": "hung_collection"}.get(settings.hung)
     return [name for name in (of_style, hung, "end_piece") if name]
 

@@ -10,7 +10,7 @@ from ..cables import settings_of
 from .inputs import has_objects
 
 POLES, SWAY, OBJECTS, STYLE = range(4)
-_NAMES = ("Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary")
+NAMES = ("Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary")
 _PLACES = {sway.RECIPE.name: SWAY, hung.RECIPE.name: OBJECTS}
 _PLACES |= dict.fromkeys((recipe.name for recipe in STYLES.values()), STYLE)
 
@@ -67,7 +67,7 @@ def fit(target: Object, recipes: dict[int, Recipe | None]) -> dict[int, Any]:
 
 def _add(target: Object, place: int, present: dict[int, Any]) -> Any:
     modifiers = target.modifiers
-    modifier = modifiers.new(_NAMES[place], "NODES")
+    modifier = modifiers.new(NAMES[place], "NODES")
     # On a curve it goes last: there it would turn the points into a mesh before hooks act.
     if target.type == "MESH" and len(modifiers) > 1:
         before = [modifiers.find(other.name) for at, other in present.items() if at < place]

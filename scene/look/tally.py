@@ -48,19 +48,23 @@ def count(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
     return tally._replace(hung=objects, triangles=triangles)
 
 
-def extent(style: str, lines: Lines, values: Values) -> Floats | None:
+def extent(style: str, lengths: Floats, values: Values) -> Floats | None:
     if style == "ROPE":
-        return _over(lines.lengths, values["Lay Length"])
-    return lines.lengths if style == "CUSTOM" else None
+        return _over(lengths, values["Lay Length"])
+    return lengths if style == "CUSTOM" else None
 
 
 def _of_style(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
     settings, sides = settings_of(cable), values["Sides"]
     match settings.style:
-        case "TUBE" if values["Profile"]:
+        case "TUBE" | "ARCH" if values["Profile"]:
             return Tally(lines.spans * lines.points * parts.profile_points(values["Profile"]))
         case "TUBE":
             return Tally(lines.spans * lines.points * sides)
+        case "ARCH" if values["Dome"]:
+            return Tally(lines.spans * lines.points * 4 * sides)
+        case "ARCH":
+            return Tally(lines.spans * (8 * values["Stones"] or 4 * lines.points))
         case "RIBBON":
             return Tally(lines.spans * lines.points * 2 * (values["Flat"] + values["Upright"]))
         case "ROPE":

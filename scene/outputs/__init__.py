@@ -4,8 +4,8 @@ from typing import Any, Protocol
 
 from bpy.types import Object
 
-from ...solver import Spans
 from ...solver.arrays import Floats
+from ..models.model import Solved
 from . import curve, mesh
 from .geometry import Geometry
 
@@ -18,7 +18,7 @@ class Output(Protocol):
 
     def new_data(self, name: str) -> Any: ...
 
-    def draw(self, spans: Spans, segments: int) -> Floats: ...
+    def draw(self, spans: Solved, segments: int) -> Floats: ...
 
     def size(self, data: Any) -> tuple[int, ...]:
         """Counts that change when anything is added to the data or taken from it."""

@@ -1,7 +1,7 @@
 """A copy of a cable that plays its animation from shape keys, with no extension and no script."""
 
 from collections.abc import Generator, Sequence
-from numbers import Integral
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import bpy
@@ -10,18 +10,16 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import groups, versions
-from .. import hanging, record, table
+from .. import hanging, record
 from ..cables import require_editable, settings_of
 from ..look import inputs, stack
 from ..placing import Space
+from ..playback import frame_range, playing
 from ..world import World, evaluated_world
 from . import OUTPUTS, plain
 from .geometry import Geometry
 
-MAX_FRAMES = 10_000
 MAX_POINTS = 50_000_000
-LAST_FRAME = 1_048_573
-_SIMULATIONS = {"CLOTH", "SOFT_BODY"}
 
 
 class Pose(NamedTuple):
@@ -46,44 +44,16 @@ def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, 
     evaluated_world()
     if problem := record.read(cable).problem:
         raise CatenaryError(problem)
-    scene = World().scene
-    frames = _frames(frame_start, frame_end, scene)
-    # A simulation is right only if it is played from its start.
-    lead_in = range(min(_simulation_start(scene), frames[0]), frames[0])
-    poses: list[Pose] = []
-    current = scene.frame_current, scene.frame_subframe
-    try:
-        for done, frame in enumerate((*lead_in, *frames), 1):
-            scene.frame_set(frame)
+    frames, poses = frame_range(frame_start, frame_end), list[Pose]()
+    with closing(playing(frames)) as played:
+        for frame, share in played:
             if frame in frames:
                 poses.append(_pose(cable, frame))
                 _check_size(poses[0].geometry.lines, len(frames))
-            yield done / (len(lead_in) + len(frames))
-    finally:
-        scene.frame_set(current[0], subframe=current[1])
+            yield share
     if len({pose.geometry.lines.shape for pose in poses}) > 1:
         raise CatenaryError("The number of spans changes within the frame range")
     return _assemble(cable, frames, poses)
-
-
-def _frames(start: int, end: int, scene: Any) -> range:
-    if not all(isinstance(frame, Integral) and abs(frame) <= LAST_FRAME for frame in (start, end)):
-        raise CatenaryError(
-            f"Frames must be whole numbers within {LAST_FRAME:,}: not {start}, {end}"
-        )
-    if end < start:
-        raise CatenaryError(f"The last frame, {end}, comes before the first, {start}")
-    if end - start >= MAX_FRAMES:
-        raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MAX_FRAMES:,}")
-    margin = int(scene.render.use_motion_blur)  # The shutter is open beyond the frame itself.
-    return range(start - margin, end + margin + 1)
-
-
-def _simulation_start(scene: Any) -> int:
-    caches = [m.point_cache for o in scene.objects for m in o.modifiers if m.type in _SIMULATIONS]
-    if scene.rigidbody_world:
-        caches.append(scene.rigidbody_world.point_cache)
-    return min((cache.frame_start for cache in caches if not cache.is_baked), default=LAST_FRAME)
 
 
 def _check_size(geometry: Any, frames: int) -> None:
@@ -99,12 +69,13 @@ def _pose(cable: Object, frame: int) -> Pose:
         )
     try:
         wanted, space = hanging.read(cable, world), Space(world.matrix(cable))
-        spans = table.solve(wanted.table, wanted.gravity, np.array(space.origin)[:, None])
+        spans = wanted.solve(space.origin)
         space.check_fits(spans.length.max())
         lines = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
     except CatenaryError as error:
         raise CatenaryError(f"Frame {frame}: {error}") from None
-    geometry = Geometry(lines, space.localise_points(wanted.pole_markers), wanted.radius_scale)
+    point_data = wanted.point_data(spans, settings_of(cable).segments)
+    geometry = Geometry(lines, space.localise_points(wanted.pole_markers), point_data)
     return Pose(geometry, inputs.values(cable, hanging.animated_settings(cable, world), world))
 
 

@@ -6,8 +6,10 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...solver import Spans, drawing
+from ...solver import drawing
 from ...solver.arrays import Floats
+from ...styles.names import RADIUS_SCALE
+from ..models.model import Solved
 from .geometry import Geometry
 
 LAYERS = ("co", "handle_left", "handle_right")
@@ -24,7 +26,7 @@ def new_data(name: str) -> Any:
     return data
 
 
-def draw(spans: Spans, segments: int) -> Floats:
+def draw(spans: Solved, segments: int) -> Floats:
     return np.stack(drawing.bezier(spans, segments))
 
 
@@ -52,12 +54,11 @@ def write(cable: Object, geometry: Geometry) -> None:
             splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
 
     # Radii that a user has set on the points stay, unless a bundle needs them.
-    scale = geometry.radius_scale
+    scale = geometry.point_data.get(RADIUS_SCALE)
     if scale is not None or data.pop(VARIED, False):
         for row, spline in enumerate(splines):
-            spline.bezier_points.foreach_set(
-                "radius", [1 if scale is None else scale[row]] * points
-            )
+            radii = np.full(points, 1 if scale is None else scale[row], np.float32)
+            spline.bezier_points.foreach_set("radius", radii)
     if scale is not None:
         data[VARIED] = True
     data.update_tag()

@@ -12,7 +12,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import groups, names
-from .. import hanging, messages, record, table
+from .. import hanging, messages, record
 from ..cables import require_cable, settings_of
 from ..look import inputs, parts, review, stack
 from ..placing import Space
@@ -65,8 +65,8 @@ class _Model:
     def __init__(self, cable: Object, thing: Object, world: World) -> None:
         self.thing, self.style = thing, settings_of(cable).style
         self.wanted, self.space = hanging.read(cable, world), Space(world.matrix(cable))
-        origin = np.array(self.space.origin)[:, None]
-        self.spans = table.solve(self.wanted.table, self.wanted.gravity, origin)
+        self.spans = self.wanted.solve(self.space.origin)
+        self.point_data = self.wanted.point_data(self.spans, settings_of(cable).segments)
         self.values = inputs.values(cable, hanging.animated_settings(cable, world), world)
         drawn = mesh_output.draw(self.spans, settings_of(cable).segments)[0]
         self.line = self.space.localise(drawn)
@@ -76,12 +76,12 @@ class _Model:
 
     def refine(self, tolerance: float) -> None:
         """Half the tolerance goes to the line, and half to the cross-section."""
-        if self.style in _FOLLOW_THE_LINE:
+        if self.style in _FOLLOW_THE_LINE and not self.wanted.model:
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:
             points, counts = self.line.reshape(-1, 3), np.full(*self.line.shape[:2])
-        per_span = {names.FULL_LENGTH: self.lengths, names.RADIUS_SCALE: self.wanted.radius_scale}
+        per_span = {names.FULL_LENGTH: self.lengths[:, None], **self.point_data}
         markers = self.space.localise_points(self.wanted.pole_markers)
         _write(self.thing.data, points, counts, markers, per_span)
 
@@ -148,7 +148,7 @@ def _write(data: Any, points: Any, counts: Any, markers: Any, per_span: dict[str
     data.edges.add(len(starts))
     data.edges.foreach_set("vertices", np.stack((starts, starts + 1), axis=1).reshape(-1))
     for name, values in per_span.items():
-        if values is not None:
-            each = np.append(np.repeat(values, counts), np.zeros(len(markers))).astype(np.float32)
-            data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", each)
+        each = np.repeat(values, counts) if values.shape[1] == 1 else values
+        each = np.append(each, np.zeros(len(markers))).astype(np.float32)
+        data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", each)
     data.update()

@@ -1,5 +1,6 @@
 """What is written to a cable's mesh or curve."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 
@@ -8,7 +9,7 @@ class Geometry(NamedTuple):
     """float32 (layers, spans, points, 3) in the cable's space. A curve's layers add its handles."""
     pole_markers: Any
     """float32 (markers, 3): loose vertices after the lines."""
-    radius_scale: Any = None
-    """One for each of the cable's spans, if they differ."""
+    point_data: Mapping[str, Any] = {}
+    """Attributes by name, each as (all spans, points or 1)."""
     rows: Any = None
     """Which spans `lines` holds, if not all. The others stay as they are."""

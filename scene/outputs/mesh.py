@@ -1,5 +1,6 @@
 """The centre line as a mesh of edges, span after span."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -8,9 +9,10 @@ import bmesh
 import numpy as np
 from bpy.types import Object
 
-from ...solver import Spans, drawing
+from ...solver import drawing
 from ...solver.arrays import Floats
-from ...styles.names import OF_LINE, RADIUS_SCALE
+from ...styles.names import OF_LINE, SOLVED
+from ..models.model import Solved
 from .geometry import Geometry
 
 LAYERS = ("co",)
@@ -20,7 +22,7 @@ def new_data(name: str) -> Any:
     return bpy.data.meshes.new(name)
 
 
-def draw(spans: Spans, segments: int) -> Floats:
+def draw(spans: Solved, segments: int) -> Floats:
     return drawing.polyline(spans, segments)[None]
 
 
@@ -48,7 +50,7 @@ def write(cable: Object, geometry: Geometry) -> None:
         end = len(positions) - len(markers)
         positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
     data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
-    _write_radius(data, geometry.radius_scale, points)
+    write_point_data(data, geometry.point_data, points)
     data.update()
 
 
@@ -78,7 +80,9 @@ _small_edges = lru_cache(maxsize=8)(_edges)
 def _has_users_data(cable: Object) -> bool:
     data: Any = cable.data
     names = {attribute.name for attribute in data.attributes if not attribute.name.startswith(".")}
-    return bool(cable.vertex_groups or data.skin_vertices or names - {"position", *OF_LINE})
+    return bool(
+        cable.vertex_groups or data.skin_vertices or names - {"position", *OF_LINE, *SOLVED}
+    )
 
 
 def _resample(data: Any, count: int) -> None:
@@ -93,12 +97,13 @@ def _resample(data: Any, count: int) -> None:
     editable.free()
 
 
-def _write_radius(data: Any, scale: Any, points: int) -> None:
-    attribute = data.attributes.get(RADIUS_SCALE)
-    if scale is not None:
-        values = np.ones(len(data.vertices), np.float32)
-        values[: len(scale) * points].reshape(-1, points)[...] = scale[:, None]
-        attribute = attribute or data.attributes.new(RADIUS_SCALE, "FLOAT", "POINT")
-        attribute.data.foreach_set("value", values)
-    elif attribute:
-        data.attributes.remove(attribute)
+def write_point_data(data: Any, point_data: Mapping[str, Any], points: int) -> None:
+    for name in SOLVED:
+        attribute = data.attributes.get(name)
+        if (given := point_data.get(name)) is not None:
+            values = np.ones(len(data.vertices), np.float32)
+            values[: len(given) * points].reshape(-1, points)[...] = np.minimum(given, 1e30)
+            attribute = attribute or data.attributes.new(name, "FLOAT", "POINT")
+            attribute.data.foreach_set("value", values)
+        elif attribute:
+            data.attributes.remove(attribute)

@@ -14,6 +14,8 @@ from .survey import Survey
 def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     height = survey.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
     numbers = {"Length": survey.length[span], "Sag": survey.sag[span], "Lowest": height}
+    if settings_of(cable).style == "ARCH":
+        numbers = {"Length": survey.length[span], "Height": survey.sag[span]}
     lines = [f"Span {span}"] * (len(survey.sag) > 1)
     if status := survey.status[span]:
         lines.append(messages.IMPOSSIBLE[Status(status)])

@@ -60,7 +60,7 @@ def label(pixel: Any, lines: list[str], colour: Colour) -> None:
 
 
 def sketch(work: Sketch) -> None:
-    view, spans = View.of(bpy.context), work.preview()
+    view, spans = View.of(bpy.context.region), work.preview()
     placed = max(len(work.spots) - 1, 0)
     polylines(spans[:placed], CABLE, 3)
     polylines(spans[placed:], NEXT)

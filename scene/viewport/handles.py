@@ -9,6 +9,7 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...styles.versions import action_curves
 from .. import edits, hanging, modes, span_values, table
 from ..cables import quietly, require_editable, settings_of
 from ..sources import arrays, docks, routes
@@ -31,6 +32,8 @@ class Drag(NamedTuple):
     move: Callable[[Floats], None]
     """Takes the whole way from where the drag began, in world space."""
     cancel: Callable[[], None]
+    changes: tuple[Any, str] | None = None
+    """The owner and the name of the property."""
 
 
 def near(cable: Object, view: View) -> list[Handle]:
@@ -63,6 +66,15 @@ def begin(cable: Object, handle: Handle) -> Drag:
     if source not in _OF_SOURCE:
         raise CatenaryError("Edit the guide to move this end")
     return _OF_SOURCE[source](cable, handle.span, int(handle.kind == "END"), world)
+
+
+def auto_key(drag: Drag) -> None:
+    """As Blender does: an object's place always, and a setting if it has keys already."""
+    if drag.changes and World().scene.tool_settings.use_keyframe_insert_auto:
+        owner, name = drag.changes
+        paths = {curve.data_path for curve in action_curves(owner.id_data)}
+        if name == "location" or owner.path_from_id(name) in paths:
+            owner.keyframe_insert(name)
 
 
 def way(cable: Object, handle: Handle, view: View, start: Any, now: Any) -> Floats:
@@ -111,7 +123,7 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
             settings.held_mode = held
         edits.refresh(cable)
 
-    return Drag(move, cancel)
+    return Drag(move, cancel, (owner, setting))
 
 
 def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
@@ -130,12 +142,7 @@ def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
 
 
 def _dock(cable: Object, span: int, end: int, world: World) -> Drag:
-    settings = settings_of(cable)
-    wire = settings.wiring.in_use("wires")[span]
-    dock = settings.wiring.in_use("docks")[wire.end if end else wire.start]
-    pole = next(entry.object for entry in settings.anchors if entry.key == dock.pole)
-    # A dock in an instanced collection belongs to every pole.
-    moved = pole if docks.instanced_by(pole) else dock.object
+    moved = docks.holder(settings_of(cable), span, end)
     if moved.library:
         raise CatenaryError(f'"{moved.name}" is linked from another file')
     return _object(moved, world)
@@ -153,16 +160,21 @@ def _stored_point(cable: Object, span: int, end: int, _: World) -> Drag:
 
 
 def _object(thing: Object, world: World) -> Drag:
-    return _vector(thing, "location", world.matrix(thing) @ thing.matrix_basis.inverted_safe())
+    space = Matrix.Identity(4)
+    if thing.parent:
+        space = world.matrix(thing.parent) @ thing.matrix_parent_inverse
+    if thing.parent and thing.matrix_basis.determinant():  # This holds for bone parents too.
+        space = world.matrix(thing) @ thing.matrix_basis.inverted()
+    return _vector(thing, "location", space)
 
 
 def _vector(owner: Any, name: str, space: Matrix) -> Drag:
-    first, inward = getattr(owner, name).copy(), space.to_3x3().inverted_safe()
+    first, inward = getattr(owner, name).copy(), np.linalg.pinv(np.array(space.to_3x3(), float))
 
     def move(step: Floats) -> None:
-        setattr(owner, name, first + inward @ Vector(step.tolist()))
+        setattr(owner, name, first + Vector((inward @ step).tolist()))
 
-    return Drag(move, lambda: setattr(owner, name, first))
+    return Drag(move, lambda: setattr(owner, name, first), (owner, name))
 
 
 _OF_SOURCE = {"ANCHORS": _anchor, "POLES": _dock, "ARRAYS": _stored_point}

@@ -70,7 +70,9 @@ class Picker:
                 break
             hit = Hit(np.array(place, np.float64), thing.original, face, matrix)
             holder = self._holder(hit)
-            if holder.visible_get(viewport=self.viewport) and not self._is_wire(hit, holder):
+            is_solid = holder.display_type not in ("BOUNDS", "WIRE")
+            is_seen = is_solid and holder.visible_get(viewport=self.viewport)
+            if is_seen and not self._is_wire(hit, holder):
                 return hit
             origin = place + direction * (1e-4 * max(place.length, 1))
         return None

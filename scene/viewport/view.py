@@ -19,9 +19,8 @@ class View:
         self.size, self.pivot = np.array(size, np.float64), np.array(pivot, np.float64)
 
     @classmethod
-    def of(cls, context: Any) -> "View":
-        region, data = context.region, context.region_data
-        size = region.width, region.height
+    def of(cls, region: Any) -> "View":
+        data, size = region.data, (region.width, region.height)
         return cls(data.view_matrix, data.window_matrix, size, data.view_location)
 
     def project(self, points: Any) -> Floats:

@@ -114,3 +114,15 @@ def test_captions_and_warnings_come_from_the_saved_file(scene, tmp_path):
     words = [captions.of_span(cable, survey.of(cable), n, bpy.context.scene) for n in (0, 1)]
     assert words[0] == ["Span 0", "Length 12 cm", "Sag 2.923 cm", "Lowest 2.077 cm"]
     assert words[1][1] == "Too short for the anchors"
+
+
+def test_drags_are_auto_keyed_and_survive_a_flat_anchor(scene):
+    a, b = stage.pair()
+    b.scale.z, scene.tool_settings.use_keyframe_insert_auto = 0, True
+    cable = api.hang(a, b, sag=1)
+    stage.key(cable.catenary, "sag", {1: 1})
+    scene.frame_set(10)
+    drag(cable, "END", (0, 0, 1))
+    drag(cable, "BELLY", (0, 0, -1))
+    scene.frame_set(11)
+    assert (b.location[:], cable.catenary.sag) == ((10, 0, 1), approx(2))

@@ -47,6 +47,7 @@ def test_points_stick_to_surfaces_and_keep_their_depth_in_the_air(ortho):
 def test_cables_and_hidden_objects_are_looked_through():
     wall(0)
     looks.box(size=(9, 1, 9), location=(0, -6, 0)).hide_set(True)
+    looks.box(size=(9, 1, 9), location=(0, -8, 0)).display_type = "BOUNDS"
     api.hang((-3, -4, 0), (3, -4, 0), length_factor=0, radius=0.5)
     assert clicked((0, -1, 0)).spots[0].position == approx((0, -1, 0), abs=1e-4)
 

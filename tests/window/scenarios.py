@@ -286,3 +286,21 @@ def presets_and_styles():
     yield from hands.search("make game mesh")
     assert len(named("Cable Game Mesh").data.polygons) > 1000
     yield from hands.screenshot("game_mesh")
+
+
+def handing_over():
+    yield from two_empties()
+    stage.select(hands.api().hang(named("A"), named("B"), style="CHAIN", radius=0.04))
+    yield from hands.checkpoint()
+    before = stage.census()
+    for words, made in (("rigid", "Links"), ("cloth", "Cloth"), ("armature", "Rig")):
+        yield from hands.search(f"cable to {words}")
+        assert bpy.data.collections[f"Cable {made}"].objects
+        yield from hands.screenshot(f"to_{words}")
+        yield from hands.undo()
+        assert stage.census() == before
+    stage.select(named("A"), named("B"))
+    yield from hands.search("add arch")
+    assert stage.stored_line(named("Arch"))[:, 2].max() > 8
+    yield from hands.open_panels("style")
+    yield from hands.screenshot("arch")

@@ -125,6 +125,9 @@ def hang_tool():
     close(spans[1, 1], (3.5, -1, 4), 1e-5)
     stage.assert_hangs(line()[:33], *spans[0], factor=settings.length_factor)
     yield from hands.screenshot("hung_by_clicks")
+    yield from hands.click(*hands.on_screen(spans[1, 1]), ctrl=True)
+    assert hands.window().modal_operators, "the next cable can start where this one ends"
+    yield from hands.press("ESC")
     named("Left").location.z += 1
     yield from hands.settle()
     close(line()[0], (-5, -1, 5))

@@ -87,6 +87,7 @@ def save_screenshot(dump):
         "street_of_poles",
         "guide_and_cursor",
         "presets_and_styles",
+        "handing_over",
     ],
 )
 def test_scenario(play, name):

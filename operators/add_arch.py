@@ -1,0 +1,75 @@
+from typing import Any
+
+from bpy.props import EnumProperty, FloatProperty
+from bpy.types import Context
+
+from ..scene import makers, messages, record, selection
+from ..scene.cables import is_cable, settings_of
+from ..scene.shared_properties import DISTANCE, shared
+from .base import CatenaryOperator, selected
+from .maker import ONCE
+
+_LOOK = ("arch_form", "stones", "weighted", "foot_ratio")
+
+
+class CATENARY_OT_add_arch(CatenaryOperator):
+    """Stand a live arch on the selected objects: a hanging cable, turned over"""
+
+    bl_idname = "catenary.add_arch"
+    bl_label = "Add Arch"
+
+    by: EnumProperty(
+        name="By",
+        description="What decides the curve",
+        items=[
+            ("HEIGHT", "Height", "The crown's height above the line between the feet"),
+            ("LENGTH", "Length", "The length along the centre line"),
+        ],
+        **ONCE,
+    )
+    height: FloatProperty(
+        name="Height", description="Above the line between the feet", min=0, **DISTANCE, **ONCE
+    )
+    length: shared("length", **ONCE)
+    radius: shared("radius", **ONCE)
+    arch_form: shared("arch_form")
+    stones: shared("stones")
+    weighted: shared("weighted")
+    foot_ratio: shared("foot_ratio")
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return "" if len(selected(context)) >= 2 else "Select two objects or more for its feet"
+
+    def run(self, context: Context) -> None:
+        is_set, given = self.properties.is_property_set, {n: getattr(self, n) for n in _LOOK}
+        if is_set("length") and not is_set("by"):
+            self.by = "LENGTH"
+        if self.by == "LENGTH":
+            given["length"] = self.length
+        elif is_set("height"):
+            given["sag"] = self.height
+        if is_set("radius"):
+            given["radius"] = self.radius
+        feet = makers.in_route_order(selected(context), context.active_object, "PATH")
+        selection.select(arch := makers.arch(feet, "Arch", given))
+
+        last = record.read(arch)
+        self.by, self.radius = self.by, settings_of(arch).radius
+        if self.by == "LENGTH":
+            self.height = last.sag
+        else:
+            self.height, self.length = settings_of(arch).sag, last.length / last.spans
+        if warning := messages.warning(arch):
+            self.report({"WARNING"}, warning)
+
+    def draw(self, _: Context) -> None:
+        layout: Any = self.layout
+        layout.use_property_split = True
+        layout.row().prop(self, "by", expand=True)
+        for name in (self.by.lower(), "radius", *_LOOK[: 4 if self.weighted else 3]):
+            layout.prop(self, name)

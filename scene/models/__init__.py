@@ -1,0 +1,17 @@
+"""What takes the place of the plain catenary. Each model is a module with a `read` function."""
+
+from typing import Any
+
+from bpy.types import Object
+
+from ..cables import settings_of
+from ..world import World
+from . import weighted_arch
+from .model import Model
+
+
+def model_of(cable: Object, animated: Any, world: World) -> Model | None:
+    settings = settings_of(cable)
+    if settings.style == "ARCH" and settings.weighted:
+        return weighted_arch.read(animated)
+    return None

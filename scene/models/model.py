@@ -1,0 +1,25 @@
+"""What a model offers the rebuild."""
+
+from typing import Any, Protocol
+
+from ...solver import Spans
+from ...solver.arrays import Floats
+from ...solver.shapes import Shapes
+from ..table import Gravity
+
+Solved = Spans | Shapes
+
+
+class Model(Protocol):
+    @property
+    def key(self) -> bytes:
+        """Everything besides the table that the result depends on."""
+        ...
+
+    def solve(self, spans: Floats, gravity: Gravity, origin: Floats) -> Solved:
+        """Solve a table in world space, with results relative to the (3, 1) origin."""
+        ...
+
+    def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
+        """Attributes for the centre line, by name, each as (spans, points)."""
+        ...

@@ -1,0 +1,38 @@
+"""An arch that is thicker towards its feet."""
+
+import math
+import struct
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...solver import CatenaryError, arches
+from ...solver.arrays import Floats
+from ...styles import names
+from .. import modes, table
+
+
+class WeightedArch(NamedTuple):
+    ratio: float
+
+    @property
+    def key(self) -> bytes:
+        return struct.pack("<d", self.ratio)
+
+    def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> arches.WeightedArches:
+        """It has the length that was asked for, or else the plain arch's height."""
+        plain, up = table.solve(spans, gravity, origin), -table.up_of(gravity)
+        starts, ends = (spans[table.START] - origin).T, (spans[table.END] - origin).T
+        by_length = np.isin(spans[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
+        heights = arches.heights_for(ends - starts, plain.length * by_length, self.ratio, up)
+        heights = np.where(by_length, heights, plain.sag)
+        return arches.WeightedArches(starts, ends, heights, self.ratio, up, plain.status)
+
+    def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
+        return {names.RADIUS_SCALE: solved.thickness(fractions)}
+
+
+def read(animated: Any) -> WeightedArch:
+    if not math.isfinite(animated.foot_ratio):
+        raise CatenaryError("The foot ratio is not a number")
+    return WeightedArch(animated.foot_ratio)

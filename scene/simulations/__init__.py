@@ -1,0 +1,1 @@
+"""Rigid bodies, cloth and rigs that start in a cable's shape, and then need no extension."""

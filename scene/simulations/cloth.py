@@ -1,0 +1,94 @@
+"""A line of cloth, pinned to the anchors.
+
+Cloth collides by its faces, so each edge has a small fin below it. The fins share no edge, which
+leaves the line limp, and a mask takes them away before the style is drawn.
+"""
+
+from typing import Any
+
+import bmesh
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...solver.arrays import Floats
+from ...solver.shapes import unit
+from ..cables import require_cable, settings_of
+from ..placing import Space
+from ..world import World
+from . import kit, rest
+
+MAX_SEGMENTS = 20_000
+MAX_SPANS = 500
+FIN = 0.25  # In segments.
+# Wind pushes on the fins' area, so a vertex's mass goes with that, and all else with the mass.
+MASS, STIFFNESS, DAMPING = 1.0, 1e5, 50
+STIFFEST = 10_000
+
+
+def make(cable: Object, segments: Any = None) -> Object:
+    require_cable(cable)
+    segments = max(settings_of(cable).segments, 2) if segments is None else segments
+    scene = World().scene
+    with kit.at_frame(first := max(scene.frame_start, 0)) as world:
+        joints = rest.joints(cable, world, "segments", segments, MAX_SEGMENTS)
+        rest.check_count("spans", len(joints), 1, MAX_SPANS, 1)
+        with kit.building(cable, "Cloth") as parts:
+            line = parts.line(joints, world)
+            _add_fins(line, joints, rest.up_in(cable, world))
+            pins = _pin(parts, line, joints)
+            cloth = line.modifiers.new("Cloth", "CLOTH")
+            cloth.point_cache.frame_start = first
+            cloth.point_cache.frame_end = max(scene.frame_end, cloth.point_cache.frame_end)
+            _tune(cloth, pins.name, joints, settings_of(cable).radius)
+            mask = line.modifiers.new("Without Fins", "MASK")
+            mask.vertex_group = (kept := line.vertex_groups.new(name="Line")).name
+            kept.add(range(joints.size // 3), 1, "REPLACE")
+            parts.dress(line, joints.shape, world)
+    return line
+
+
+def _add_fins(line: Any, joints: Floats, up: Floats) -> None:
+    steps = np.diff(joints, axis=1)
+    sideways = np.cross(unit(steps), rest.across(joints[:, -1] - joints[:, 0], up)[:, None])
+    sideways *= np.where(sideways @ up > 0, -1, 1)[..., None]
+    # Straight down keeps the balance. On a plumb stretch that would leave no area.
+    way = unit(0.05 * sideways - up) * np.linalg.norm(steps, axis=2, keepdims=True)
+    tips = Space(line.matrix_basis).localise_points(
+        (joints[:, 1:] - steps / 2 + FIN * way).reshape(-1, 3)
+    )
+    shape: Any = bmesh.new()
+    shape.from_mesh(line.data)
+    for edge, tip in zip(list(shape.edges), tips.tolist(), strict=True):
+        shape.faces.new((*edge.verts[:], shape.verts.new(tip)))
+    shape.to_mesh(line.data)
+    shape.free()
+
+
+def _pin(parts: kit.Kit, line: Any, joints: Floats) -> Any:
+    pins, holders = line.vertex_groups.new(name="Pins"), {}
+    spans, points, _ = joints.shape
+    for span in range(spans):
+        for end in (0, 1):
+            holder = holders[span, end] = parts.new(f"{parts.cable.name} Holder")
+            holder.matrix_basis = Matrix.Translation(joints[span, -end].tolist())
+            holder.empty_display_size = np.linalg.norm(joints[span, 1] - joints[span, 0]) / 2
+            vertex = span * points + end * (points - 1)
+            pins.add([vertex], 1, "REPLACE")
+            kit.hook(line, holder, [vertex])
+    parts.hold(holders)
+    return pins
+
+
+def _tune(cloth: Any, pins: str, joints: Floats, radius: float) -> None:
+    settings, segment = cloth.settings, np.linalg.norm(np.diff(joints, axis=1), axis=2).mean()
+    settings.vertex_group_mass, settings.quality = pins, 12
+    settings.mass = MASS * segment**2
+    settings.air_damping = min(settings.mass / 0.3, 10)
+    settings.tension_stiffness = settings.compression_stiffness = min(
+        STIFFNESS * settings.mass, STIFFEST
+    )
+    settings.tension_damping = settings.compression_damping = min(settings.mass * DAMPING, 50)
+    settings.bending_stiffness = settings.bending_damping = 0
+    cloth.collision_settings.distance_min = min(max(radius, 0.001), 1)
+    cloth.collision_settings.collision_quality = 4

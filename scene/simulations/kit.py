@@ -1,0 +1,132 @@
+"""The collection that a result goes in, and the objects that all results need."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...styles import STYLES, groups, names
+from .. import hanging
+from ..cables import settings_of
+from ..look import inputs, stack, tally
+from ..outputs import mesh as mesh_output
+from ..placing import Space
+from ..sources import docks, routes
+from ..world import World, evaluated_world
+
+_KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
+
+
+class Kit:
+    def __init__(self, cable: Object, title: str) -> None:
+        self.cable, self.name = cable, f"{cable.name} {title}"
+        self.collection = bpy.data.collections.new(self.name)
+        World().scene.collection.children.link(self.collection)
+
+    def add(self, thing: Object) -> Any:
+        self.collection.objects.link(thing)
+        return thing
+
+    def new(self, name: str, data: Any = None) -> Any:
+        return self.add(bpy.data.objects.new(name, data))
+
+    def line(self, points: Floats, world: World) -> Any:
+        """A mesh of (spans, points, 3) world points, in the cable's own space."""
+        thing = self.new(self.name, data := bpy.data.meshes.new(self.name))
+        thing.matrix_world = matrix = world.matrix(self.cable).copy()
+        numbers = np.arange(points.size // 3).reshape(points.shape[:2])
+        edges = np.stack((numbers[:, :-1], numbers[:, 1:]), axis=2).reshape(-1, 2)
+        data.from_pydata(
+            Space(matrix).localise_points(points.reshape(-1, 3)).tolist(), edges.tolist(), []
+        )
+        for slot in self.cable.material_slots:
+            data.materials.append(slot.material)
+        return thing
+
+    def dress(self, line: Any, shape: tuple[int, ...], world: World, **changes: Any) -> None:
+        """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
+        cable, (spans, points) = self.cable, shape[:2]
+        values = inputs.values(cable, hanging.animated_settings(cable, world), world) | changes
+        if (scale := hanging.read(cable, world).radius_scale) is not None:
+            mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale[:, None]}, points)
+        # A fixed length keeps the number of links and hung objects steady as the line flexes.
+        stored = mesh_output.read(line.data)[: spans * points].reshape(spans, points, 3)
+        lengths = np.linalg.norm(np.diff(stored, axis=1), axis=2).sum(axis=1)
+        extent = tally.extent(settings_of(cable).style, lengths, values)
+        for name, each in ((names.FULL_LENGTH, lengths), (names.EXTENT, extent)):
+            if each is not None:
+                stored = np.resize(np.repeat(each, points), len(line.data.vertices))
+                attribute = line.data.attributes.new(name, "FLOAT", "POINT")
+                attribute.data.foreach_set("value", stored.astype(np.float32))
+        recipes = stack.wanted(cable) if cable.type == "MESH" else {stack.STYLE: STYLES["TUBE"]}
+        for place in (stack.OBJECTS, stack.STYLE):
+            if recipe := recipes.get(place):
+                modifier = line.modifiers.new(stack.NAMES[place], "NODES")
+                modifier.node_group = groups.node_group(recipe)
+                groups.set_inputs(modifier, values)
+
+    def hold(self, holders: dict[tuple[int, int], Object]) -> None:
+        """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
+        places = {thing: thing.matrix_basis.copy() for thing in holders.values()}
+        for (span, end), thing in holders.items():
+            _parent(thing, settings_of(self.cable), span, end)
+            thing.matrix_basis = Matrix.Identity(4)
+        world = evaluated_world()
+        for thing, place in places.items():
+            thing.matrix_parent_inverse = world.matrix(thing).inverted_safe()
+            thing.matrix_basis = place
+
+
+@contextmanager
+def building(cable: Object, title: str) -> Iterator[Kit]:
+    """On any failure, all that was made is taken away."""
+    if World().scene.library:
+        raise CatenaryError("The scene is linked from another file, so nothing can be added to it")
+    if bpy.context.mode != "OBJECT":
+        raise CatenaryError("Switch to Object Mode")
+    known = {kind: set(getattr(bpy.data, kind)) for kind in _KINDS}
+    try:
+        yield Kit(cable, title)
+    except BaseException:
+        bpy.data.batch_remove([new for k in _KINDS for new in set(getattr(bpy.data, k)) - known[k]])
+        raise
+
+
+@contextmanager
+def at_frame(frame: int) -> Iterator[World]:
+    """A simulation must be at rest on its first frame, wherever the anchors go later."""
+    scene = World().scene
+    current = scene.frame_current, scene.frame_subframe
+    scene.frame_set(frame)
+    try:
+        yield evaluated_world()
+    finally:
+        scene.frame_set(current[0], subframe=current[1])
+
+
+def hook(line: Any, target: Object, vertices: list[int]) -> None:
+    modifier = line.modifiers.new("Hook", "HOOK")
+    modifier.object, modifier.falloff_type, modifier.show_expanded = target, "NONE", False
+    modifier.vertex_indices_set(vertices)
+    modifier.matrix_inverse = target.matrix_basis.inverted() @ line.matrix_basis
+
+
+def _parent(thing: Any, settings: Any, strand: int, end: int) -> None:
+    span = strand // settings.strands
+    if settings.source == "GUIDE":
+        thing.parent = settings.guide
+    elif settings.source == "POLES":
+        thing.parent = docks.holder(settings, span, end)
+    elif settings.source == "ANCHORS":
+        anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
+        thing.parent = anchor.object if anchor.kind != "POINT" else None
+        if anchor.kind == "BONE":
+            thing.parent_type, thing.parent_bone = "BONE", anchor.bone
+        elif anchor.kind == "VERTEX":
+            thing.parent_type, thing.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)

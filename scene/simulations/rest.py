@@ -1,0 +1,89 @@
+"""A cable's spans as chains of equal rods at rest."""
+
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError, rods
+from ...solver.arrays import Floats
+from .. import hanging, table
+from ..cables import require_cable, settings_of
+from ..world import World, evaluated_world
+
+# With less slack than this the pull is so great that no simulation holds the shape.
+LEAST_FACTOR = 1e-3
+MAX_PARTICLES = 10_000_000
+
+
+class Rope(NamedTuple):
+    """Data for an engine's own Verlet rope, in world space."""
+
+    positions: Floats
+    """(spans, particles, 3): where equal masses rest. The first and last are pinned."""
+    rest_lengths: Floats
+    """(spans, particles - 1)."""
+
+
+def verlet_rope(cable: Object, particles: Any) -> Rope:
+    spans = hanging.measure(cable, evaluated_world())
+    check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
+    up = table.up_of(settings_of(cable).gravity)
+    steps = np.repeat(spans.length[:, None] / (particles - 1), particles - 1, axis=1)
+    return Rope(_joints(spans, particles - 1, up), steps)
+
+
+def joints(
+    cable: Object, world: World, name: str, count: Any, most: int, free: str = "NONE"
+) -> Floats:
+    """(spans, count + 1, 3), under the scene's gravity, since that is what a simulation feels."""
+    require_cable(cable)
+    spans, up = hanging.measure(cable, world), up_in(cable, world)
+    check_count(name, count, 2, most, len(spans.length))
+    if settings_of(cable).style == "ARCH":
+        raise CatenaryError("An arch does not hang. Use a cable")
+    if not spans.length.min() > 0:
+        raise CatenaryError("A span has no length")
+    if free != "NONE":
+        shares = np.linspace(0, 1, count + 1)[:: 1 if free == "END" else -1]
+        return spans.at([int(free == "START")]) - (spans.length[:, None] * shares)[..., None] * up
+    if (spans.length < spans.chord * (1 + 0.999 * LEAST_FACTOR)).any():
+        raise CatenaryError(
+            f"The cable is taut, so it cannot rest. It needs a length factor of {LEAST_FACTOR}"
+        )
+    return _joints(spans, count, up)
+
+
+def up_in(cable: Object, world: World) -> Floats:
+    scene = world.scene
+    is_felt = scene.use_gravity and any(scene.gravity)
+    return table.up_of(scene.gravity if is_felt else settings_of(cable).gravity)
+
+
+def across(chords: Floats, up: Floats) -> Floats:
+    """The normal of each span's plane. A plumb span gets one too."""
+    normals = np.cross(chords, up)
+    is_plumb = np.linalg.norm(normals, axis=-1) <= 1e-6 * np.linalg.norm(chords, axis=-1)
+    normals[is_plumb] = np.cross(np.eye(3)[np.abs(up).argmin()], up)
+    return normals / np.linalg.norm(normals, axis=-1, keepdims=True)
+
+
+def check_count(name: str, count: Any, least: int, most: int, spans: int) -> None:
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < least:
+        raise CatenaryError(f"{name} must be a whole number, {least} or more, not {count!r}")
+    if (total := int(count) * spans) > most:
+        raise CatenaryError(
+            f"That would make too many {name}: {total:,}, and the limit is {most:,}"
+        )
+
+
+def _joints(spans: Any, count: int, up: Floats) -> Floats:
+    ends = spans.at((0, 1))
+    points, closes = rods.joints(ends[:, 0], ends[:, 1], spans.length, count, up)
+    if not closes.all():
+        raise CatenaryError(
+            f"Span {closes.argmin()} is folded too tightly for {count} rigid pieces. "
+            "Use more, or move its anchors apart"
+        )
+    return points

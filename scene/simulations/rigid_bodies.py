@@ -1,0 +1,181 @@
+"""A chain of rigid bodies. They are plain rods, and a line hooked to them wears the style."""
+
+import math
+from itertools import pairwise
+from numbers import Real
+from typing import Any, NamedTuple
+
+import bpy
+import bmesh
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...solver.shapes import unit
+from .. import checks, selection
+from ..cables import require_cable, settings_of
+from ..world import World
+from . import kit, rest
+
+MAX_LINKS = 1000
+JOINTS, FREE_ENDS = ["POINT", "HINGE"], ["NONE", "START", "END"]
+# The drift to aim at, as a share of the length, and what a measurement gave for `_raise_accuracy`.
+AIM, GIVE = 0.003, 3.6
+MOST_SUBSTEPS, MOST_ITERATIONS = 200, 1000
+
+
+class Made(NamedTuple):
+    links: list[Object]
+    notice: str
+
+
+def make(cable: Object, links: Any, joint: str, free: str, mass: Any = None) -> Made:
+    require_cable(cable)
+    checks.checked_choice("joint", joint, JOINTS)
+    checks.checked_choice("free", free, FREE_ENDS)
+    if mass is not None and not (isinstance(mass, Real) and 0 < float(mass) < 1e12):
+        raise CatenaryError(f"mass must be a positive number, not {mass!r}")
+    scene = World().scene
+    simulation = scene.rigidbody_world
+    if simulation and simulation.point_cache.is_baked:
+        raise CatenaryError("The rigid body world is baked. Delete its bake first")
+    first = simulation.point_cache.frame_start if simulation else max(scene.frame_start, 0)
+    with kit.at_frame(first) as world:
+        joints = rest.joints(cable, world, "links", links, MAX_LINKS, free)
+        with kit.building(cable, "Links") as parts:
+            line = parts.line(joints, world)
+            bodies = _Bodies(parts, _simulation(scene, first), joint)
+            up = rest.up_in(cable, world)
+            made = bodies.chains(joints, up, free, mass, line)
+            parts.dress(line, joints.shape, world)
+        return Made(made, _raise_accuracy(scene, joints, up))
+
+
+class _Bodies:
+    """Each operator call evaluates the scene, so one of each kind is made, and then copied."""
+
+    def __init__(self, parts: kit.Kit, simulation: Any, joint: str) -> None:
+        self.parts, self.simulation = parts, simulation
+        self.body = parts.new("Link", bpy.data.meshes.new("Link"))
+        self.joint = parts.new("Joint")
+        with selection.only(self.body):
+            bpy.ops.rigidbody.object_add()
+        with selection.only(self.joint):
+            bpy.ops.rigidbody.constraint_add(type=joint)  # pyright: ignore[reportArgumentType]
+
+    def chains(self, joints: Floats, up: Floats, free: str, mass: Any, line: Any) -> list[Object]:
+        settings, links, holders = settings_of(self.parts.cable), [], {}
+        metres = World().metres_per_unit
+        normals = rest.across(joints[:, -1] - joints[:, 0], up)
+        for span, (points, normal) in enumerate(zip(joints, normals, strict=True)):
+            count, length = len(points) - 1, math.dist(points[0], points[1])
+            rod = _rod(length, min(max(settings.radius, length / 20), length / 4))
+            each = mass / count / len(joints) if mass else settings.weight * length * metres / 9.81
+            chain: list[Any] = []
+            for number, (a, b) in enumerate(pairwise(points)):
+                place = _frame((a + b) / 2, normal, unit(b - a))
+                chain.append(link := self._body(f"Link {len(links) + number:03}", rod, place))
+                link.rigid_body.mass, link.rigid_body.collision_shape = each, "CAPSULE"
+            links += chain
+            ends: list[Any] = [None, None]
+            for end in (0, 1):
+                if free != FREE_ENDS[1 + end]:
+                    ends[end] = holders[span, end] = self._holder(points[-end], rod)
+            # The ends go with the holders, so that no gap shows when a joint gives.
+            for number, body in enumerate((ends[0] or chain[0], *chain[1:], ends[1] or chain[-1])):
+                kit.hook(line, body, [span * (count + 1) + number])
+            bodies = [ends[0], *chain, ends[1]]
+            for point, first, second in zip(points, bodies[:-1], bodies[1:], strict=True):
+                if first and second:
+                    self._join(first, second, _frame(point, up, normal), length)
+        for number in _crowded(joints):
+            links[number].rigid_body.collision_collections = [False] * 20
+        bpy.data.batch_remove([self.body.data, self.body, self.joint])
+        self.parts.hold(holders)
+        return links
+
+    def _body(self, name: str, mesh: Any, place: Matrix) -> Any:
+        body = self.parts.add(self.body.copy())
+        body.name, body.data, body.matrix_basis = f"{self.parts.cable.name} {name}", mesh, place
+        body.display_type, body.hide_render = "WIRE", True
+        if body.name not in self.simulation.collection.objects:
+            self.simulation.collection.objects.link(body)
+        return body
+
+    def _holder(self, point: Floats, mesh: Any) -> Any:
+        holder = self._body("Holder", mesh, Matrix.Translation(point.tolist()))
+        holder.rigid_body.type, holder.rigid_body.kinematic = "PASSIVE", True
+        holder.rigid_body.collision_shape = "SPHERE"
+        holder.rigid_body.collision_collections = [False] * 20
+        return holder
+
+    def _join(self, first: Object, second: Object, place: Matrix, size: float) -> None:
+        joint = self.parts.add(self.joint.copy())
+        joint.name, joint.matrix_basis = f"{self.parts.cable.name} Joint", place
+        joint.empty_display_size, joint.empty_display_type = size / 8, "PLAIN_AXES"
+        joint.rigid_body_constraint.object1, joint.rigid_body_constraint.object2 = first, second
+        if joint.name not in self.simulation.constraints.objects:
+            self.simulation.constraints.objects.link(joint)
+
+
+def _crowded(joints: Floats) -> list[int]:
+    """Links that may touch an earlier one, other than their neighbour, would be thrown apart."""
+    centres = ((joints[:, 1:] + joints[:, :-1]) / 2).reshape(-1, 3)
+    reach = 0.75 * np.linalg.norm(np.diff(joints, axis=1), axis=2).reshape(-1)
+    is_near = np.linalg.norm(centres[:, None] - centres, axis=2) < reach[:, None] + reach
+    later = np.flatnonzero(np.arange(len(centres)) % (joints.shape[1] - 1))
+    is_near[later, later - 1] = False
+    return np.flatnonzero(np.tril(is_near, -1).any(axis=1)).tolist()
+
+
+def _simulation(scene: Any, first: int) -> Any:
+    if scene.rigidbody_world is None:
+        bpy.ops.rigidbody.world_add()
+        made: Any = scene.rigidbody_world
+        cache = made.point_cache
+        cache.frame_start, cache.frame_end = first, max(scene.frame_end, cache.frame_end)
+    return scene.rigidbody_world
+
+
+def _frame(origin: Floats, x: Floats, z: Floats) -> Matrix:
+    matrix = np.eye(4)
+    matrix[:3] = np.stack((x, np.cross(z, x), z, origin), axis=1)
+    return Matrix(matrix.tolist())
+
+
+def _rod(length: float, radius: float) -> Any:
+    shape, mesh = bmesh.new(), bpy.data.meshes.new("Link")
+    size = {"radius1": radius, "radius2": radius, "depth": length}
+    bmesh.ops.create_cone(shape, cap_ends=True, segments=4, **size)  # pyright: ignore[reportArgumentType]
+    shape.to_mesh(mesh)
+    shape.free()
+    return mesh
+
+
+def _raise_accuracy(scene: Any, joints: Floats, up: Floats) -> str:
+    """Joints give way by about gravity × (links × time step)² ÷ iterations, and more when taut."""
+    simulation, steps = scene.rigidbody_world, np.diff(joints, axis=1)
+    length = np.linalg.norm(steps, axis=2).sum(axis=1)
+    slack = 1 - np.linalg.norm(joints[:, -1] - joints[:, 0], axis=1) / length
+    tautness = np.where(
+        np.abs(unit(steps) @ up).min(axis=1) > 0.999, 1, 1 + 0.25 / slack.clip(1e-4)
+    )
+    frame = simulation.time_scale * scene.render.fps_base / scene.render.fps
+    fall = math.hypot(*scene.gravity) * (steps.shape[1] * frame) ** 2
+    needed = float((GIVE * fall * tautness / (AIM * length)).max())
+
+    before = substeps, iterations = simulation.substeps_per_frame, simulation.solver_iterations
+    if substeps**2 * iterations < needed:
+        substeps = max(
+            substeps, min(math.ceil((needed / max(iterations, 40)) ** 0.5), MOST_SUBSTEPS)
+        )
+        iterations = max(iterations, min(math.ceil(needed / substeps**2), MOST_ITERATIONS))
+    if (substeps, iterations) == before:
+        return ""
+    simulation.substeps_per_frame, simulation.solver_iterations = substeps, iterations
+    return (
+        f"Raised the rigid body world from {before[0]} substeps and {before[1]} iterations to "
+        f"{substeps} and {iterations}, so that the links hold"
+    )

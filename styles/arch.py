@@ -1,0 +1,100 @@
+"""An arch of one piece or of wedge stones, a barrel vault, or a dome."""
+
+import math
+
+from . import names, spans, tube
+from .builder import Builder, Outputs
+from .groups import Recipe, node_group
+from .values import Value
+
+
+def build(nodes: Builder) -> Value:
+    nodes.step("Spans")
+    parts = spans.take_apart(nodes)
+    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.LEVEL)
+    each = spans.one_point_each(nodes, curves)
+    steps = (
+        nodes.count(parts.curves, "CURVE") / nodes.count(curves, "CURVE", "Spline") - 1
+    ).at_least(2)
+    masonry, dome = _blocks(nodes, curves, each, steps), _dome(nodes, curves, each, steps)
+
+    nodes.step("Sharp corners")
+    built = nodes.switch("GEOMETRY", nodes.input("Dome"), masonry, dome)
+    is_smooth = nodes.geo("InputMeshEdgeAngle") < tube.SHARP
+    built = nodes.geo(
+        "SetShadeSmooth",
+        {0: nodes.geo("SetShadeSmooth", {0: built}), "Shade Smooth": is_smooth},
+        domain="EDGE",
+    )
+    built = nodes.geo("SetMaterial", {0: built, "Material": nodes.input("Material")})
+
+    nodes.step("Or with a profile")
+    shaped = nodes.group(node_group(tube.RECIPE), nodes.geometry, {"Caps": True})
+    has_profile = nodes.input("Use Profile")
+    return nodes.switch("GEOMETRY", has_profile, nodes.join(parts.instances, built), shaped)
+
+
+def _copies(nodes: Builder, each: Outputs, piece: Value, count: Value | int) -> tuple[Value, Value]:
+    made = spans.copies(nodes, each[0], count, names.MAX_VERTICES / nodes.count(piece, "MESH"))
+    instances = nodes.geo("InstanceOnPoints", {"Points": made.points, "Instance": piece})
+    return nodes.geo("RealizeInstances", {0: instances}), made.number
+
+
+def _section(
+    nodes: Builder, curves: Value, span: Value, share: Value
+) -> tuple[Outputs, Value, Value]:
+    """The place, how much thicker it is there, and the way from the middle to one face."""
+    inputs = {0: curves, "Value": nodes.stored(names.RADIUS_SCALE, 1.0), "Factor": share}
+    at = nodes.node("GeometryNodeSampleCurve", {**inputs, "Curve Index": span})
+    return (
+        at,
+        at["Value"],
+        at["Tangent"].cross(at["Normal"]) * (nodes.input("Radius") * at["Value"]),
+    )
+
+
+def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
+    nodes.step("One long block, or a short one for each stone")
+    stones = nodes.input("Stones")
+    # Neighbours overlap at the foot that they share, where faces in one plane would render black.
+    depth = nodes.input("Depth") * (1 - 0.004 * each["Span"].apply("MODULO", 2))
+    count = stones.at_least(1)
+    block = nodes.geo("MeshCube", {"Vertices X": nodes.switch("FLOAT", stones, steps + 1, 2.0)})
+    mesh, number = _copies(nodes, each, block, count)
+
+    nodes.step("Bend them, with a joint between stones")
+    x, y, z = nodes.geo("InputPosition").parts()
+    place = (number + x + 0.5) / count
+    joint = (nodes.input("Joint") / each["Length"]).at_most(0.5 / count)
+    share = place - x * joint * ((place - 0.5).apply("ABSOLUTE") < 0.5 - 1e-6) * (stones > 0)
+    at, scale, thickness = _section(nodes, curves, each["Span"], share)
+    across = y * depth * nodes.switch("FLOAT", nodes.input("Vault"), scale, 1.0)
+    uv = nodes.vector(share * each["Length"], across + 2 * z * nodes.input("Radius") * scale)
+    mesh = nodes.store(mesh, names.UV, uv * nodes.input("Metres per Unit"), "FLOAT2", "CORNER")
+    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
+    position = at["Position"] + at["Normal"] * across + thickness * (2 * z)
+    return nodes.geo("SetPosition", {0: mesh, "Position": position})
+
+
+def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
+    nodes.step("A sphere: its upper half becomes the outside, and its lower half the inside")
+    half = (steps / 2).apply("CEIL")
+    inputs = {"Segments": 4 * nodes.input("Sides"), "Rings": 2 * half + 1}
+    sphere = nodes.node("GeometryNodeMeshUVSphere", {**inputs})
+    mapped = nodes.store(sphere[0], names.UV, sphere["UV Map"], "FLOAT2", "CORNER")
+    mesh, _ = _copies(nodes, each, mapped, 1)
+    x, y, z = nodes.geo("InputPosition").parts()
+    ring = (z.apply("ABSOLUTE").apply("ARCCOSINE") * (2 * half + 1) / math.pi).apply("ROUND")
+    share = 0.5 - 0.5 * ring / half
+
+    nodes.step("Turn the first half of the span about its middle")
+    at, _, thickness = _section(nodes, curves, each["Span"], share)
+    crown = spans.sample(nodes, curves, each["Span"], 0.5)["Position"]
+    axis = spans.local_up(nodes) * -1
+    outline = at["Position"] - thickness * z.apply("SIGN") - crown
+    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
+    position = crown + outline.turned(axis, y.apply("ARCTAN2", x))
+    return nodes.geo("SetPosition", {0: mesh, "Position": position})
+
+
+RECIPE = Recipe("Arch", 1, build)
