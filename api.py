@@ -2,23 +2,26 @@
 
 import logging
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any
 
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import ensure_registered, hanging, makers, playback, presets
+from .scene import ensure_registered, hanging, list_edits, makers, playback, presets
 from .scene.anchor_list import Anchor
 from .scene.outputs import bake as baking
 from .scene.outputs import game_mesh as game_meshes
+from .scene.outputs import span_table as span_tables
 from .scene.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.world import evaluated_world
-from .solver import CatenaryError, Spans, Status
+from .solver import Cables, CatenaryError, Spans, Status
 
 __all__ = [
     "Anchor",
     "CatenaryError",
     "Status",
+    "add_weight",
     "apply_preset",
     "arch",
     "bake",
@@ -28,6 +31,7 @@ __all__ = [
     "hang_spans",
     "measure",
     "pose_bones",
+    "span_table",
     "to_armature",
     "to_cloth",
     "to_rigid_bodies",
@@ -91,11 +95,11 @@ def hang_along(
     return makers.along_guide(guide, pole, terrain, name, output, settings)
 
 
-def measure(cable: Object) -> Spans:
+def measure(cable: Object) -> Spans | Cables:
     """Solve a cable for where its anchors are now, in world space and Blender units.
 
     The result has one entry for each span in `.length`, `.sag`, `.lowest_point` and `.status`,
-    and everything else that `solver.solve` gives.
+    and everything else that `solver.solve` gives, or with Physics on, `solver.solve_elastic`.
     """
     ensure_registered()
     return hanging.measure(cable, evaluated_world())
@@ -135,7 +139,26 @@ def arch(
 ) -> Object:
     """Stand a live arch on two feet, or an arcade on more. Give a `height` or a `length`."""
     ensure_registered()
-    return makers.arch(feet, name, settings if height is None else {"sag": height, **settings})
+    return makers.arch(feet, name, settings if height is None else {"height": height, **settings})
+
+
+def add_weight(
+    cable: Object,
+    place: float = 0.5,
+    mass: float = 10,
+    *,
+    object: Object | None = None,
+    slides: bool = False,
+) -> Any:
+    """Hang so many kilograms at a place from 0 to 1, and return its entry in `weights`."""
+    ensure_registered()
+    return list_edits.add_weight(cable, place, mass, object, slides)
+
+
+def span_table(cable: Object, path: str | PathLike[str]) -> None:
+    """Save a CSV file with each span's length, sag, tensions and clearance."""
+    ensure_registered()
+    span_tables.write([cable], path)
 
 
 def to_rigid_bodies(

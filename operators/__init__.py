@@ -18,6 +18,12 @@ from .edit_mode import CATENARY_OT_add_between_faces, CATENARY_OT_add_between_ve
 from .find_docks import CATENARY_OT_find_docks
 from .hang import CATENARY_OT_hang
 from .make_game_mesh import CATENARY_OT_make_game_mesh
+from .physics import (
+    CATENARY_OT_add_weight,
+    CATENARY_OT_export_table,
+    CATENARY_OT_remove_weight,
+    CATENARY_OT_set_material,
+)
 from .presets import CATENARY_OT_add_preset, CATENARY_OT_apply_preset
 from .rebuild import CATENARY_OT_rebuild
 from .remove_override import CATENARY_OT_remove_override
@@ -51,6 +57,10 @@ register, unregister = bpy.utils.register_classes_factory(
         CATENARY_OT_convert,
         CATENARY_OT_make_game_mesh,
         CATENARY_OT_rebuild,
+        CATENARY_OT_set_material,
+        CATENARY_OT_add_weight,
+        CATENARY_OT_remove_weight,
+        CATENARY_OT_export_table,
         CATENARY_OT_add_arch,
         CATENARY_OT_to_rigid_bodies,
         CATENARY_OT_to_cloth,

@@ -99,6 +99,10 @@ class CATENARY_OT_pose_bones(CatenaryOperator):
     keyed: BoolProperty(**_KEYED)
 
     @classmethod
+    def poll(cls, context: Context) -> bool:
+        return (context.mode == "POSE" and not cls.why_not(context)) or super().poll(context)
+
+    @classmethod
     def why_not(cls, context: Context) -> str:
         kinds = sorted("CABLE" if is_cable(thing) else thing.type for thing in selected(context))
         return "" if kinds == ["ARMATURE", "CABLE"] else "Select one armature and one cable"

@@ -12,9 +12,14 @@ from ..solver import CatenaryError
 from ..solver.arrays import Floats, as_floats
 from .look.definitions import IMPLIED
 from .modes import MODES
+from .physics import definitions as physics
+from .physics import materials
 from .shared_properties import DEFINITIONS
+from .world import World
 
 _SHAPE_INPUTS = {mode.setting for mode in MODES.values()}
+_PHYSICS = frozenset(physics.NAMES)
+_IMPLIED = IMPLIED | {"floor_height": ("floor", "HEIGHT"), "floor_object": ("floor", "OBJECT")}
 
 
 def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | None]:
@@ -23,15 +28,23 @@ def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | No
     A shape input may have a value for each span. Those come second, and their median stands in.
     """
     settings, per_span = {}, None
+    if "material" in given:
+        name = checked_choice("material", given["material"], list(materials.MATERIALS))
+        given = materials.settings_for(name, World().metres_per_unit) | given
+        del given["material"]
     for name, value in given.items():
+        if name == "stiffness" and isinstance(value, float) and value == math.inf:
+            value = 0
         if name in _SHAPE_INPUTS and isinstance(value, np.ndarray | list | tuple):
             per_span = _checked_values(name, value)
             value = float(np.median(per_span)) or float(per_span.mean())
             per_span = per_span if len(per_span) > 1 else None
         if (value := checked_value(name, value)) is not None:
             settings[name] = value
-    for name in [name for name in settings if name in IMPLIED]:
-        settings.setdefault(*IMPLIED[name])
+    for name in [name for name in settings if name in _IMPLIED]:
+        settings.setdefault(*_IMPLIED[name])
+    if not _PHYSICS.isdisjoint(settings):
+        settings.setdefault("physics", True)
     implied = [name for name, mode in MODES.items() if mode.setting in settings]
     if len(implied) > 1:
         names = " and ".join(MODES[name].setting for name in implied)

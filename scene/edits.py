@@ -81,6 +81,20 @@ def style_changed(settings: Any) -> None:
     dressing.suit_material(settings.id_data)
 
 
+@_callback
+def physics_changed(owner: Any) -> None:
+    """Setting any of these turns Physics on, so that the change is never without effect."""
+    settings_of(owner.id_data).physics = True
+
+
+def floor_chosen(kind: str) -> Callback:
+    def choose(settings: Any) -> None:
+        if kind == "HEIGHT" or settings.floor_object:
+            settings.floor, settings.physics = kind, True
+
+    return _callback(choose)
+
+
 def part_picked(setting: str) -> Callback:
     def choose(settings: Any) -> None:
         parts.remember(settings, setting)

@@ -12,6 +12,7 @@ from bpy.types import Object
 PROPERTY = "_catenary_links"
 # Adding a variable goes through all the others of its driver, so a long line has several.
 PER_DRIVER = 200
+OF_MODEL = "model_"
 GEOMETRY = "dimensions[0]"  # Depends on an object's evaluated shape, and on its transform.
 
 
@@ -23,13 +24,14 @@ class Link(NamedTuple):
     """A property of the target to depend on, in place of its transform."""
 
 
-def connect(cable: Object, links: list[Link]) -> None:
+def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
+    """A source that changes its own links leaves the model's alone."""
     drivers, wanted = _drivers(cable), {link.name: link for link in links}
     for driver in drivers:
         for variable in list(driver.variables):
             if wanted.get(variable.name) == _as_link(variable):
                 del wanted[variable.name]
-            else:
+            elif not (keep_model and variable.name.startswith(OF_MODEL)):
                 driver.variables.remove(variable)
 
     missing, number = list(wanted.values())[::-1], 0

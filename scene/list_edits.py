@@ -1,10 +1,15 @@
-"""What the buttons beside the lists of anchors and overrides do."""
+"""What the buttons beside the lists of anchors, overrides and weights do."""
+
+from numbers import Real
+from typing import Any
 
 from bpy.types import Object
 
 from ..solver import CatenaryError
 from . import anchor_list, edits, limits, makers, modes, record, span_values
-from .cables import quietly, settings_of
+from .cables import quietly, require_editable, settings_of
+from .physics import materials
+from .physics.conditions import MAX_WEIGHTS
 from .sources import places
 from .world import World, with_world
 
@@ -54,6 +59,38 @@ def move_anchor(cable: Object, step: int) -> None:
 
 def _active(cable: Object) -> int:
     return min(settings_of(cable).active_anchor, len(settings_of(cable).anchors) - 1)
+
+
+def add_weight(cable: Object, place: Any, mass: Any, thing: Any, slides: Any) -> Any:
+    require_editable(cable)
+    settings = settings_of(cable)
+    for name, value, most in (("place", place, 1), ("mass", mass, 1e12)):
+        if not (isinstance(value, Real) and 0 <= float(value) <= most):
+            raise CatenaryError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+    if not isinstance(thing, Object | None):
+        raise CatenaryError(f"a weight can carry an object, not {thing!r}")
+    if len(settings.weights) >= MAX_WEIGHTS:
+        raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
+    entry = {"place": place, "mass": mass, "object": thing, "slides": bool(slides)}
+    anchor_list.append(settings.weights, [entry])
+    settings.physics = True
+    return settings.weights[-1]
+
+
+def remove_weight(cable: Object, index: int) -> None:
+    if index >= len(settings_of(cable).weights):
+        raise CatenaryError(f"There is no weight {index}")
+    with quietly():
+        anchor_list.remove(cable, "weights", index)
+    edits.refresh(cable)
+
+
+def set_material(cable: Object, name: str) -> None:
+    require_editable(cable)
+    with quietly():
+        for setting, value in materials.settings_for(name, World().metres_per_unit).items():
+            setattr(settings_of(cable), setting, value)
+    settings_of(cable).physics = True
 
 
 def add_override(cable: Object, span: int | None) -> None:

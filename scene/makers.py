@@ -1,5 +1,6 @@
 """One way to make a cable for each source of spans."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,7 +43,14 @@ def through_anchors(
 def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
     """Unless told otherwise, it is half as high as it is wide, and a twelfth as thick."""
     given = {"style": "ARCH", "gravity": (0, 0, 1)} | given
-    cable = through_anchors(anchors, False, name, "MESH", given)
+    if "height" in given:
+        if "sag" in given:
+            raise CatenaryError("give one shape input, not height and sag")
+        given["sag"] = given.pop("height")
+    try:
+        cable = through_anchors(anchors, False, name, "MESH", given)
+    except CatenaryError as error:
+        raise CatenaryError(re.sub(r"\bsag\b", "height", str(error))) from None
     settings = settings_of(cable)
     chord = float(np.median(with_world(lambda world: hanging.measure(cable, world)).chord))
     with quietly():

@@ -12,6 +12,8 @@ IMPOSSIBLE = {
     Status.TOO_HIGH: "The lowest height is above an anchor",
     Status.TOO_SLACK: "The tension is too low to hold the cable up",
     Status.INVALID: "The shape input is not a usable number",
+    Status.BELOW_FLOOR: "An anchor is below the floor",
+    Status.UNSOLVED: "No equilibrium was found",
 }
 
 

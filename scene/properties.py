@@ -19,6 +19,7 @@ from . import edits, line_properties, modes, record
 from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST, AnchorSettings
 from .line_properties import SpanOverride, Wiring
 from .look_properties import LookSettings
+from .physics_properties import PhysicsSettings, Weight
 from .shared_properties import shared
 from .sources.guide_edges import GUIDE_TYPES
 
@@ -41,7 +42,7 @@ def _set_slack(settings: Any, slack: float) -> None:
     settings.length_factor = SLACK_SLIDER_TOP * slack**3
 
 
-class CableSettings(LookSettings, PropertyGroup):
+class CableSettings(LookSettings, PhysicsSettings, PropertyGroup):
     __slots__ = ()  # Or a mistyped setting would become a Python attribute, unnoticed.
 
     format_version: IntProperty(
@@ -197,7 +198,7 @@ class CableSettings(LookSettings, PropertyGroup):
             seen.add(key)
 
 
-_CLASSES = (AnchorSettings, *line_properties.CLASSES, CableSettings)
+_CLASSES = (AnchorSettings, Weight, *line_properties.CLASSES, CableSettings)
 
 
 def register() -> None:

@@ -156,7 +156,9 @@ def _solve(jobs: list[Job]) -> list[Any]:
     return solving.solve([job.columns for job in jobs], origins, _batching(jobs[0]))
 
 
-def _write(job: Job, lines: Floats, readouts: Readouts, point_data: Any = None) -> record.Record:
+def _write(
+    job: Job, lines: Floats, readouts: Readouts, point_data: Any = None, figures: Any = None
+) -> record.Record:
     cable, wanted, space = job.cable, job.hanging, job.space
     space.check_fits(readouts.length[readouts.length.argmax()])
     markers = space.localise_points(wanted.pole_markers)
@@ -165,7 +167,7 @@ def _write(job: Job, lines: Floats, readouts: Readouts, point_data: Any = None) 
     geometry = Geometry(space.localise(lines), markers, point_data, job.rows)
     OUTPUTS[cable.type].write(cable, geometry)
 
-    if wanted.table.shape[1] >= MIN_SPANS:
+    if wanted.table.shape[1] >= MIN_SPANS and not wanted.model:
         kept = Readouts(*(part.copy() for part in (job.memo.readouts if job.memo else readouts)))
         if job.memo:
             for whole, part in zip(kept, readouts, strict=True):
@@ -173,11 +175,11 @@ def _write(job: Job, lines: Floats, readouts: Readouts, point_data: Any = None) 
         memos.put(_memo_key(cable), Memo(job.stamp, job.conditions, wanted.table, kept))
         readouts = kept
     record.write_spans(cable, *readouts)
-    record.write(cable, summary := _summary(job, readouts))
+    record.write(cable, summary := _summary(job, readouts, figures or {}))
     return summary
 
 
-def _summary(job: Job, readouts: Readouts) -> record.Record:
+def _summary(job: Job, readouts: Readouts, figures: dict[str, Any]) -> record.Record:
     counts, status = _counts(job.cable), readouts.status
     strands = int(counts["strands"])
     length, sag, lowest, worst = readouts.totals(job.hanging.gravity)
@@ -185,6 +187,7 @@ def _summary(job: Job, readouts: Readouts) -> record.Record:
         stamp=job.stamp,
         notice=job.hanging.notice,
         counts=counts,
+        figures=figures,
         size=OUTPUTS[job.cable.type].size(job.cable.data),
         origin=job.space.origin,
         spans=len(status) // strands,

@@ -35,6 +35,8 @@ class Record(NamedTuple):
     worst_span: int = 0
     flagged: int = 0
     """How many spans are drawn straight because they are impossible."""
+    figures: Mapping[str, Any] = {}
+    """From the model: tensions, clearance and the like."""
 
 
 def read(cable: Object) -> Record:
@@ -49,7 +51,9 @@ def read(cable: Object) -> Record:
 
 
 def is_flagged(cable: Object) -> bool:
-    return bool(_data(cable).get(KEY, {}).get("flagged"))
+    """Whether the overlay has anything to mark on it."""
+    stored = _data(cable).get(KEY, {})
+    return bool(stored.get("flagged") or stored.get("figures", {}).get("marks"))
 
 
 def write(cable: Object, record: Record) -> None:

@@ -8,10 +8,11 @@ from bpy.types import Object
 from . import edits, modes, span_values
 from .cables import is_cable, quietly, require_editable, settings_of
 from .look import definitions, parts
+from .physics import definitions as physics
 from .sources import source_of
 
 _SHAPE = ["mode", *(mode.setting for mode in modes.MODES.values()), "weight", "gravity"]
-_SHAPE += ["previous_mode", "held_mode", "held_value"]
+_SHAPE += [*physics.NAMES, "previous_mode", "held_mode", "held_value"]
 _LOOK = ["style", "radius", "sides", "segments", "strands", "spread", "slack_variation"]
 # The phase and the seeds are what keeps cables with one look from being all alike.
 _LOOK += [

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..solver import single
+from ..solver import drawing, single
 from ..solver.arrays import Floats
 from . import table
 from .hanging import Hanging
@@ -73,12 +73,16 @@ def solve(
 
 def solve_model(
     wanted: Hanging, origin: tuple[float, ...], batching: Batching
-) -> tuple[Floats, Readouts, dict[str, Floats]]:
-    """For a cable that is no plain catenary. Its attributes come third."""
+) -> tuple[Floats, Readouts, dict[str, Floats], dict[str, Any]]:
+    """For a cable that is no plain catenary. Its attributes and figures come last."""
     shapes = wanted.solve(origin)
     lines = OUTPUTS[batching.output].draw(shapes, batching.segments)
     readouts = Readouts(shapes.length, shapes.sag, shapes.lowest_point, shapes.status)
-    return lines, readouts, wanted.point_data(shapes, batching.segments)
+    data, model = wanted.point_data(shapes, batching.segments), wanted.model
+    figures = (
+        model.figures(shapes, drawing.places(shapes, batching.segments), data) if model else {}
+    )
+    return lines, readouts, data, figures
 
 
 def _one_by_one(columns: Floats, origin: tuple[float, ...], segments: int) -> Solved | None:

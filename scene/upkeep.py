@@ -10,6 +10,7 @@ from ..solver.arrays import Floats
 from ..styles.versions import action_curves
 from . import links, table
 from .cables import settings_of
+from .physics import conditions
 from .sources import source_of
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
@@ -29,15 +30,20 @@ def own_data(cable: Object) -> None:
 def relink(cable: Object) -> list[links.Link]:
     settings = settings_of(cable)
     settings.number_anchors()
-    wanted = source_of(settings).dependencies(cable)
-    links.connect(cable, wanted)
+    wanted = _dependencies(cable)
+    links.connect(cable, wanted, keep_model=False)
     return wanted
 
 
 def mend_links(cable: Object) -> None:
     """Scripts can change the list of anchors, or clear the driver, without a callback."""
-    if links.count(cable) != len(source_of(settings_of(cable)).dependencies(cable)):
+    if links.count(cable) != len(_dependencies(cable)):
         relink(cable)
+
+
+def _dependencies(cable: Object) -> list[links.Link]:
+    settings = settings_of(cable)
+    return source_of(settings).dependencies(cable) + conditions.dependencies(settings)
 
 
 def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:

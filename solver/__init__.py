@@ -1,9 +1,21 @@
 """Exact catenaries on arrays. Needs numpy alone, and takes any consistent units."""
 
 from .cache import ShapeCache, shared_cache
+from .elastic import Cables, rest_length, solve_elastic
 from .errors import CatenaryError, Status
 from .inextensible import solve
 from .sampling import Polylines
 from .spans import Spans
 
-__all__ = ["CatenaryError", "Polylines", "ShapeCache", "Spans", "Status", "shared_cache", "solve"]
+__all__ = [
+    "Cables",
+    "CatenaryError",
+    "Polylines",
+    "ShapeCache",
+    "Spans",
+    "Status",
+    "rest_length",
+    "shared_cache",
+    "solve",
+    "solve_elastic",
+]

@@ -19,3 +19,7 @@ class Status(IntEnum):
     """The parameter is so small that the cable would be over a billion chords long."""
     INVALID = 4
     """The shape input is negative, not finite or too large."""
+    BELOW_FLOOR = 5
+    """An anchor is below the floor."""
+    UNSOLVED = 6
+    """No equilibrium was found."""

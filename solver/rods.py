@@ -18,7 +18,7 @@ def joints(
 ) -> tuple[Floats, Flags]:
     """Return (spans, count + 1, 3), and which spans close.
 
-    One does not if it is folded so tightly that a rod would have to push.
+    In a fold narrower than a rod, the rod across the bottom is as short as it has to be.
     """
     chords = ends - starts
     rise = chords @ up
@@ -65,4 +65,11 @@ def _directions(goal: Floats, count: int) -> Floats:
                 break
             step[:, too_far] /= 2
         force += step
-    return pulls(force)[0]
+    directions, _, miss = pulls(force)
+    for span in np.flatnonzero((np.abs(miss) > 1e-8 * count).any(axis=0) & (goal[0] < 1)):
+        bottom = int(np.clip(np.round((count - 1 - goal[1, span]) / 2), 0, count - 1))
+        directions[:, span] = 0 * loads, np.sign(loads - loads[bottom])
+        left = goal[:, span] - directions[:, span].sum(axis=1)
+        if 1e-3 < np.hypot(*left) <= 1:
+            directions[:, span, bottom] = left
+    return directions

@@ -16,14 +16,20 @@ def bracketed_root(
     """Solve residual(x, rows) = 0, where it is negative at `low` and positive at `high`.
 
     Chandrupatla's method (Advances in Engineering Software 28, 1997): inverse quadratic
-    interpolation where three points show it to be safe, and bisection elsewhere.
+    interpolation where three points show it to be safe, and bisection elsewhere. A root outside
+    the bracket gives the nearer end.
     """
     roots = np.empty_like(low)
     rows = np.arange(len(low))
     x, f = low, residual(low, rows)
     x_across, f_across = high, residual(high, rows)
+    is_outside = (f > 0) | (f_across <= 0)
+    if is_outside.any():
+        roots[:] = np.where(f > 0, low, high)
+        rows = rows[~is_outside]
+        x, f, x_across, f_across = x[rows], f[rows], x_across[rows], f_across[rows]
     share = np.clip(f / (f - f_across), 0.01, 0.99)
-    for _ in range(MAX_STEPS):
+    for _ in range(MAX_STEPS if len(rows) else 0):
         x_new = x + share * (x_across - x)
         f_new = residual(x_new, rows)
         same_side = (f_new > 0) == (f > 0)

@@ -25,6 +25,8 @@ class Shapes:
         self, starts: Floats, ends: Floats, status: NDArray[np.uint8], shape: tuple[int, ...]
     ) -> None:
         self._starts, self._ends, self.shape = starts, ends, shape
+        self._notes: dict[str, Any] = {}
+        """For whoever asked for the solve."""
         self.status: NDArray[np.uint8] = self._shaped(status)
         """A `Status` value for each span."""
 
@@ -78,7 +80,8 @@ class Shapes:
 
 
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
+    sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return vectors / np.maximum(sizes, 1e-300)[..., None]
 
 
 def interpolate(at: Floats, known: Floats, values: Floats) -> Floats:

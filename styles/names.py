@@ -10,7 +10,8 @@ Vertex counts come from this and not from the present length, so a frame never c
 FULL_LENGTH = "catenary_full_length"
 """On a thinned line, the length that the span had before."""
 OF_LINE = (RADIUS_SCALE, EXTENT, FULL_LENGTH)
-SOLVED = (RADIUS_SCALE,)
+TENSION, CLEARANCE = "catenary_tension", "catenary_clearance"
+SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE)
 """What a rebuild writes beside the points."""
 UP = "catenary_up"
 """Up as a swaying span has turned it."""

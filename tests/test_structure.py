@@ -12,7 +12,7 @@ MAY_IMPORT = {
     "solver": {"numpy"},
     "styles": BLENDER,
     "scene": {"solver", "styles", "numpy", *BLENDER},
-    "operators": {"scene", "solver", "bl_operators", *BLENDER},
+    "operators": {"scene", "solver", "bl_operators", "bpy_extras", *BLENDER},
     "ui": {"scene", *BLENDER},
     "api.py": {"scene", "solver", "numpy", *BLENDER},
 }
@@ -40,12 +40,14 @@ def test_imports_run_one_way(room):
 def test_public_names():
     """A name may join these lists, but none may ever leave."""
     assert sorted(solver.__all__) == [
-        *("CatenaryError", "Polylines", "ShapeCache", "Spans", "Status", "shared_cache", "solve"),
+        *("Cables", "CatenaryError", "Polylines", "ShapeCache", "Spans", "Status", "rest_length"),
+        *("shared_cache", "solve", "solve_elastic"),
     ]
     assert sorted(api.__all__) == [
         "Anchor",
         "CatenaryError",
         "Status",
+        "add_weight",
         "apply_preset",
         "arch",
         "bake",
@@ -55,6 +57,7 @@ def test_public_names():
         "hang_spans",
         "measure",
         "pose_bones",
+        "span_table",
         "to_armature",
         "to_cloth",
         "to_rigid_bodies",

@@ -11,24 +11,25 @@ from . import (
     menus,
     output_panel,
     overlay,
+    physics_panels,
     selection_panels,
     tool,
 )
 
 _ATTACHED = (menus, look_panels, overlay, tool)
 
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (
-        *main_panel.CLASSES,
-        *anchor_panel.CLASSES,
-        *look_panels.CLASSES,
-        *line_panels.CLASSES,
-        *output_panel.CLASSES,
-        *selection_panels.CLASSES,
-        *menus.CLASSES,
-        *gizmos.CLASSES,
-    )
+CLASSES = (
+    *main_panel.CLASSES,
+    *anchor_panel.CLASSES,
+    *look_panels.CLASSES,
+    *line_panels.CLASSES,
+    *physics_panels.CLASSES,
+    *output_panel.CLASSES,
+    *selection_panels.CLASSES,
+    *menus.CLASSES,
+    *gizmos.CLASSES,
 )
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
 
 
 def register() -> None:

@@ -31,10 +31,13 @@ class CATENARY_MT_object(Menu):
         layout.menu_contents("CATENARY_MT_add_more")
         layout.separator()
         layout.menu("CATENARY_MT_presets", text="Cable Presets")
+        layout.operator_menu_enum("catenary.set_material", "material")
         for name in (
             "copy_settings",
             "select_anchors",
             "select_cables",
+            "add_weight",
+            "export_table",
             "find_docks",
             "add_override",
             "convert",

@@ -6,7 +6,9 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty
 
-from ..scene.viewport import captions, drawing, survey, watch
+from ..scene import record
+from ..scene.cables import settings_of
+from ..scene.viewport import captions, drawing, survey, tension_view, watch
 from ..scene.viewport.view import View
 from . import gizmos
 from .base import shows_settings
@@ -35,14 +37,19 @@ def _draw_in_world() -> None:
     context: Any = bpy.context
     if not _is_on(context):
         return
+    view = View.of(context.region)
     for cable in watch.flagged_cables(MOST_CABLES):
         if cable.visible_get(viewport=context.space_data) and (found := survey.of(cable)):
             rows = np.flatnonzero(found.status)[:MOST_SPANS]
             drawing.polylines(
                 np.stack((found.starts[rows], found.ends[rows]), 1), drawing.WARNING, 4
             )
-    view = View.of(context.region)
+            marks = np.reshape(record.read(cable).figures.get("marks", ()), (-1, 3))
+            drawing.rings(view, marks, drawing.WARNING, 14)
     if active := _active_span(context, view):
+        if settings_of(active[0]).show_tension:
+            for segments, colour in tension_view.bands(active[0]):
+                drawing.polylines(segments, colour, 6)
         drawing.rings(view, [active[1].lowest_point[active[2]]], drawing.NEXT, 3)
 
 

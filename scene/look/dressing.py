@@ -71,7 +71,7 @@ def dress_new(cable: Object, values: inputs.Values) -> None:
     if stack.OBJECTS in modifiers:
         values["Bulb Material"] = settings.bulb_material
     if cable.type == "MESH":
-        values = {name: value for name, value in values.items() if value != DEFAULTS[name]}
+        values = {name: value for name, value in values.items() if value != DEFAULTS.get(name)}
     _pass_on(cable, modifiers, values)
 
 

@@ -10,7 +10,7 @@ from ...solver import CatenaryError
 from ...styles import chain, hung
 from ..cables import settings_of
 from ..world import World
-from . import parts
+from . import carried, parts
 
 # In radii of the cable. Three-strand rope is laid at about 3.5 diameters, and a link's inside is
 # 3 to 5 diameters of its wire long.
@@ -42,6 +42,8 @@ def values(cable: Object, animated: Any, world: World) -> Values:
         found |= of_style(cable, animated, world)
     if has_objects(settings):
         found |= _objects(cable, animated)
+    if settings.physics:
+        found |= carried.values(cable)
     for name, value in found.items():
         if type(value) is float and not math.isfinite(value):
             raise CatenaryError(f"The {name.lower()} is not a number")
@@ -92,7 +94,7 @@ def _arch(cable: Object, animated: Any, _: World) -> Values:
         "Profile": profile,
         "Use Profile": profile is not None,
         "Depth": animated.arch_depth or radius * (VAULT_DEPTH if form == "VAULT" else 2),
-        "Stones": animated.stones,
+        "Stones": animated.stones * (animated.stones > 1),
         "Joint": animated.stone_joint or JOINT * radius,
         "Vault": form == "VAULT",
         "Dome": form == "DOME",

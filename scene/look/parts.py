@@ -46,7 +46,7 @@ def in_use(settings: Any) -> list[str]:
 def picked(cable: Object, setting: str) -> Any:
     """What is picked, unless it is the cable or holds it."""
     thing = getattr(settings_of(cable), setting)
-    return None if thing is None or _holds(thing, cable) else thing
+    return None if thing is None or holds(thing, cable) else thing
 
 
 def remember(settings: Any, setting: str) -> None:
@@ -61,7 +61,7 @@ def fault(cable: Object, setting: str, world: World) -> str:
     if thing is None:
         is_lost = setting in settings.picked_parts.split()
         return f"The {word} is missing. Pick another" if is_lost else ""
-    if _holds(thing, cable):
+    if holds(thing, cable):
         return f'The {word} "{thing.name}" is this cable, or contains it'
     if isinstance(thing, Collection):
         return "" if thing.all_objects else f'The {word} "{thing.name}" is empty'
@@ -138,7 +138,7 @@ def _is_empty(thing: Object, setting: str, world: World) -> bool:
     return thing.type in GEOMETRY_TYPES and not may_instance and not triangles(thing, world)
 
 
-def _holds(thing: Any, cable: Object) -> bool:
+def holds(thing: Any, cable: Object) -> bool:
     collection = thing if isinstance(thing, Collection) else thing.instance_collection
     return thing == cable or bool(collection and collection.all_objects.get(cable.name) == cable)
 

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object
 
+from ...styles.carried import MOST as MOST_CARRIED
 from ..cables import settings_of
 from ..world import World
-from . import parts, stack, tally
+from . import carried, parts, stack, tally
 from .inputs import Values, has_objects
 from .lines import Lines
 
@@ -32,13 +33,28 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
             hint = f"Pick the {parts.WORDS[setting]}"
     if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
         problem = problem or "The spacing is 0, which would make endless hung objects"
+    if settings.physics:
+        hint = hint or _not_in_effect(cable)
     return Review(problem, hint, float(counted.triangles))
+
+
+def _not_in_effect(cable: Object) -> str:
+    settings = settings_of(cable)
+    if settings.style == "ARCH" and settings.weighted:
+        return "Physics is not in effect on a weighted arch"
+    if sum(each.slides for each in settings.weights) > 1:
+        return "Slides is in effect on the first such weight only"
+    if sum(bool(each.object) for each in settings.weights) > len(carried.objects(cable)):
+        return f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
+    return "There are more weights than segments to bend at" * (
+        len(settings.weights) >= settings.segments
+    )
 
 
 def of_curve(cable: Object) -> Review:
     settings = settings_of(cable)
     is_round = settings.style == "LINE" or (settings.style == "TUBE" and not settings.profile)
-    if is_round and not (has_objects(settings) or stack.sways(cable)):
+    if is_round and not (has_objects(settings) or stack.sways(cable) or carried.objects(cable)):
         return Review()
     return Review(
         hint="A curve is a round tube. For styles, objects and sway, convert it to a mesh"

@@ -4,15 +4,17 @@ from typing import Any
 
 from bpy.types import Object
 
-from ...styles import STYLES, groups, hung, poles, sway, versions
+from ...styles import STYLES, carried, groups, hung, poles, sway, versions
 from ...styles.groups import Recipe
 from ..cables import settings_of
+from .carried import objects as carried_objects
 from .inputs import has_objects
 
-POLES, SWAY, OBJECTS, STYLE = range(4)
-NAMES = ("Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary")
+POLES, SWAY, OBJECTS, CARRIED, STYLE = range(5)
+NAMES = ("Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary Weights", "Catenary")
 _PLACES = {sway.RECIPE.name: SWAY, hung.RECIPE.name: OBJECTS}
 _PLACES |= dict.fromkeys((recipe.name for recipe in STYLES.values()), STYLE)
+_BY_PREFIX = {poles.PREFIX: POLES, carried.PREFIX: CARRIED}
 
 
 def ours(cable: Object) -> dict[int, Any]:
@@ -20,17 +22,16 @@ def ours(cable: Object) -> dict[int, Any]:
     found = {}
     for modifier in cable.modifiers:
         if name := groups.recipe_name(modifier):
-            found.setdefault(
-                POLES if name.startswith(poles.PREFIX) else _PLACES.get(name), modifier
-            )
+            found.setdefault(_PLACES.get(name, _BY_PREFIX.get(name.split()[0])), modifier)
     found.pop(None, None)
     return found
 
 
 def wanted(cable: Object) -> dict[int, Recipe | None]:
     """For a mesh. Poles are seen to on their own."""
-    settings = settings_of(cable)
+    settings, loads = settings_of(cable), len(carried_objects(cable))
     return {
+        CARRIED: carried.recipe(loads) if loads else None,
         STYLE: STYLES[settings.style],
         OBJECTS: hung.RECIPE if has_objects(settings) else None,
         SWAY: sway.RECIPE if sways(cable) else None,

@@ -9,7 +9,7 @@ from ...solver.arrays import Floats
 from ...styles import bulb, chain, coil, hung, names
 from ..cables import settings_of
 from ..world import World
-from . import parts, poles
+from . import carried, parts, poles
 from .inputs import Values
 from .lines import Lines
 
@@ -45,6 +45,7 @@ def count(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
         ends = lines.spans * (values["At Start"] + values["At End"])
         triangles += ends * parts.triangles(values["End Piece"], world)
         objects = max(objects, ends)
+    triangles += sum(parts.triangles(thing, world) for thing in carried.objects(cable).values())
     return tally._replace(hung=objects, triangles=triangles)
 
 

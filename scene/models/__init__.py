@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ..cables import settings_of
 from ..world import World
-from . import weighted_arch
+from . import elastic, weighted_arch
 from .model import Model
 
 
@@ -14,4 +14,4 @@ def model_of(cable: Object, animated: Any, world: World) -> Model | None:
     settings = settings_of(cable)
     if settings.style == "ARCH" and settings.weighted:
         return weighted_arch.read(animated)
-    return None
+    return elastic.read(cable, animated, world) if settings.physics else None

@@ -23,3 +23,7 @@ class Model(Protocol):
     def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
         """Attributes for the centre line, by name, each as (spans, points)."""
         ...
+
+    def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
+        """What to keep in the record for the panel, given the `point_data`."""
+        ...

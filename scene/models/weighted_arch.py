@@ -31,6 +31,9 @@ class WeightedArch(NamedTuple):
     def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
         return {names.RADIUS_SCALE: solved.thickness(fractions)}
 
+    def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
+        return {}
+
 
 def read(animated: Any) -> WeightedArch:
     if not math.isfinite(animated.foot_ratio):

@@ -41,6 +41,7 @@ def make(cable: Object, segments: Any = None) -> Object:
             cloth.point_cache.frame_start = first
             cloth.point_cache.frame_end = max(scene.frame_end, cloth.point_cache.frame_end)
             _tune(cloth, pins.name, joints, settings_of(cable).radius)
+            _spare_from_holders(parts, line, cloth, joints, world)
             mask = line.modifiers.new("Without Fins", "MASK")
             mask.vertex_group = (kept := line.vertex_groups.new(name="Line")).name
             kept.add(range(joints.size // 3), 1, "REPLACE")
@@ -78,6 +79,21 @@ def _pin(parts: kit.Kit, line: Any, joints: Floats) -> Any:
             kit.hook(line, holder, [vertex])
     parts.hold(holders)
     return pins
+
+
+def _spare_from_holders(
+    parts: kit.Kit, line: Any, cloth: Any, joints: Floats, world: World
+) -> None:
+    """Cloth that starts inside the collider that holds it would be thrown out."""
+    inside = parts.inside_holders(
+        joints, np.linalg.norm(np.diff(joints, axis=1), axis=2).max(), world
+    )
+    fins = np.flatnonzero(inside[:, 1:] | inside[:, :-1])
+    if len(fins):
+        spared = line.vertex_groups.new(name="No Collisions")
+        corners = {vertex for fin in fins.tolist() for vertex in line.data.polygons[fin].vertices}
+        spared.add(list(corners), 1, "REPLACE")
+        cloth.collision_settings.vertex_group_object_collisions = spared.name
 
 
 def _tune(cloth: Any, pins: str, joints: Floats, radius: float) -> None:

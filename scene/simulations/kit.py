@@ -17,7 +17,7 @@ from ..cables import settings_of
 from ..look import inputs, stack, tally
 from ..outputs import mesh as mesh_output
 from ..placing import Space
-from ..sources import docks, routes
+from ..sources import docks, places, routes
 from ..world import World, evaluated_world
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
@@ -53,8 +53,9 @@ class Kit:
         """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
         cable, (spans, points) = self.cable, shape[:2]
         values = inputs.values(cable, hanging.animated_settings(cable, world), world) | changes
-        if (scale := hanging.read(cable, world).radius_scale) is not None:
-            mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale[:, None]}, points)
+        wanted = hanging.read(cable, world)
+        scale = wanted.point_data(wanted.solve(), points - 1).get(names.RADIUS_SCALE)
+        mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(line.data)[: spans * points].reshape(spans, points, 3)
         lengths = np.linalg.norm(np.diff(stored, axis=1), axis=2).sum(axis=1)
@@ -71,14 +72,40 @@ class Kit:
                 modifier.node_group = groups.node_group(recipe)
                 groups.set_inputs(modifier, values)
 
+    def body_at(self, span: int, end: int) -> Object | None:
+        """The simulated rigid body that holds an end, if one does."""
+        bodies = (thing for thing in self._holders(span, end) if thing.rigid_body)
+        return next(
+            (b for b in bodies if b.rigid_body.type == "ACTIVE" and not b.rigid_body.kinematic),
+            None,
+        )
+
+    def inside_holders(self, joints: Floats, margin: float, world: World) -> Any:
+        """Which points lie within the bounds of a collider that holds their span."""
+        inside = np.zeros(joints.shape[:2], bool)
+        for span, points in enumerate(joints):
+            for thing in {*self._holders(span, 0), *self._holders(span, 1)}:
+                if thing.rigid_body or any(m.type == "COLLISION" for m in thing.modifiers):
+                    matrix, box = world.matrix(thing), np.array(world.evaluated(thing).bound_box)
+                    local = places.transform(matrix.inverted_safe(), points)
+                    nearest = places.transform(matrix, local.clip(box.min(axis=0), box.max(axis=0)))
+                    inside[span] |= np.linalg.norm(nearest - points, axis=1) <= margin
+        return inside
+
+    def _holders(self, span: int, end: int) -> list[Any]:
+        found = [_holder(settings_of(self.cable), span, end)[0]]
+        while found[-1]:
+            found.append(found[-1].parent)
+        return found[:-1]
+
     def hold(self, holders: dict[tuple[int, int], Object]) -> None:
         """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
-        places = {thing: thing.matrix_basis.copy() for thing in holders.values()}
+        stances = {thing: thing.matrix_basis.copy() for thing in holders.values()}
         for (span, end), thing in holders.items():
             _parent(thing, settings_of(self.cable), span, end)
             thing.matrix_basis = Matrix.Identity(4)
         world = evaluated_world()
-        for thing, place in places.items():
+        for thing, place in stances.items():
             thing.matrix_parent_inverse = world.matrix(thing).inverted_safe()
             thing.matrix_basis = place
 
@@ -118,15 +145,19 @@ def hook(line: Any, target: Object, vertices: list[int]) -> None:
 
 
 def _parent(thing: Any, settings: Any, strand: int, end: int) -> None:
+    thing.parent, anchor = _holder(settings, strand, end)
+    if anchor and anchor.kind == "BONE":
+        thing.parent_type, thing.parent_bone = "BONE", anchor.bone
+    elif anchor and anchor.kind == "VERTEX":
+        thing.parent_type, thing.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)
+
+
+def _holder(settings: Any, strand: int, end: int) -> tuple[Object | None, Any]:
+    """The object that holds an end, and its entry in the list of anchors if it has one."""
     span = strand // settings.strands
-    if settings.source == "GUIDE":
-        thing.parent = settings.guide
-    elif settings.source == "POLES":
-        thing.parent = docks.holder(settings, span, end)
-    elif settings.source == "ANCHORS":
-        anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
-        thing.parent = anchor.object if anchor.kind != "POINT" else None
-        if anchor.kind == "BONE":
-            thing.parent_type, thing.parent_bone = "BONE", anchor.bone
-        elif anchor.kind == "VERTEX":
-            thing.parent_type, thing.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)
+    if settings.source == "POLES":
+        return docks.holder(settings, span, end), None
+    if settings.source != "ANCHORS":
+        return settings.guide, None
+    anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
+    return anchor.object if anchor.kind != "POINT" else None, anchor

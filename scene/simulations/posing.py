@@ -70,6 +70,8 @@ def _chain_of(rig: Any, given: Sequence[str] | None) -> list[str]:
     if rig.library or rig.mode == "EDIT":
         raise CatenaryError(f'"{rig.name}" is linked or in Edit Mode, so it cannot be posed')
     data: Any = rig.data
+    if data.pose_position == "REST":
+        raise CatenaryError(f'"{rig.name}" is in Rest Position, where no pose shows')
     wanted = data.bones.keys() if given is None else [given] if isinstance(given, str) else given
     if missing := [name for name in wanted if not isinstance(name, str) or name not in data.bones]:
         raise CatenaryError(f'"{rig.name}" has no bone {missing[0]!r}')

@@ -30,8 +30,8 @@ def verlet_rope(cable: Object, particles: Any) -> Rope:
     spans = hanging.measure(cable, evaluated_world())
     check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
     up = table.up_of(settings_of(cable).gravity)
-    steps = np.repeat(spans.length[:, None] / (particles - 1), particles - 1, axis=1)
-    return Rope(_joints(spans, particles - 1, up), steps)
+    points = _joints(spans, particles - 1, up)
+    return Rope(points, np.linalg.norm(np.diff(points, axis=1), axis=2))
 
 
 def joints(
@@ -82,8 +82,5 @@ def _joints(spans: Any, count: int, up: Floats) -> Floats:
     ends = spans.at((0, 1))
     points, closes = rods.joints(ends[:, 0], ends[:, 1], spans.length, count, up)
     if not closes.all():
-        raise CatenaryError(
-            f"Span {closes.argmin()} is folded too tightly for {count} rigid pieces. "
-            "Use more, or move its anchors apart"
-        )
+        raise CatenaryError(f"Span {closes.argmin()} cannot fold into {count} pieces. Use one more")
     return points

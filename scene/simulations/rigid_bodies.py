@@ -16,10 +16,11 @@ from ...solver.arrays import Floats
 from ...solver.shapes import unit
 from .. import checks, selection
 from ..cables import require_cable, settings_of
-from ..world import World
+from ..world import World, evaluated_world
 from . import kit, rest
 
 MAX_LINKS = 1000
+GRAVITY = 9.81
 JOINTS, FREE_ENDS = ["POINT", "HINGE"], ["NONE", "START", "END"]
 # The drift to aim at, as a share of the length, and what a measurement gave for `_raise_accuracy`.
 AIM, GIVE = 0.003, 3.6
@@ -50,7 +51,8 @@ def make(cable: Object, links: Any, joint: str, free: str, mass: Any = None) -> 
             up = rest.up_in(cable, world)
             made = bodies.chains(joints, up, free, mass, line)
             parts.dress(line, joints.shape, world)
-        return Made(made, _raise_accuracy(scene, joints, up))
+        notices = _raise_accuracy(scene, joints, up), _cover_scene(scene)
+        return Made(made, ". ".join(filter(None, notices)))
 
 
 class _Bodies:
@@ -58,6 +60,8 @@ class _Bodies:
 
     def __init__(self, parts: kit.Kit, simulation: Any, joint: str) -> None:
         self.parts, self.simulation = parts, simulation
+        self.holders: dict[tuple[int, int], Object] = {}
+        self.rods: dict[str, Any] = {}
         self.body = parts.new("Link", bpy.data.meshes.new("Link"))
         self.joint = parts.new("Joint")
         with selection.only(self.body):
@@ -66,35 +70,43 @@ class _Bodies:
             bpy.ops.rigidbody.constraint_add(type=joint)  # pyright: ignore[reportArgumentType]
 
     def chains(self, joints: Floats, up: Floats, free: str, mass: Any, line: Any) -> list[Object]:
-        settings, links, holders = settings_of(self.parts.cable), [], {}
-        metres = World().metres_per_unit
-        normals = rest.across(joints[:, -1] - joints[:, 0], up)
-        for span, (points, normal) in enumerate(zip(joints, normals, strict=True)):
-            count, length = len(points) - 1, math.dist(points[0], points[1])
-            rod = _rod(length, min(max(settings.radius, length / 20), length / 4))
-            each = mass / count / len(joints) if mass else settings.weight * length * metres / 9.81
-            chain: list[Any] = []
-            for number, (a, b) in enumerate(pairwise(points)):
+        settings, world, links = settings_of(self.parts.cable), evaluated_world(), []
+        lengths = np.linalg.norm(np.diff(joints, axis=1), axis=2)
+        inside = self.parts.inside_holders(joints, lengths.max() / 4, world)
+        weight = settings.weight * world.metres_per_unit / GRAVITY
+        masses = lengths * (mass / lengths.sum() if mass else weight)
+        for span, normal in enumerate(rest.across(joints[:, -1] - joints[:, 0], up)):
+            points, chain = joints[span], list[Any]()
+            for (a, b), length, each in zip(
+                pairwise(points), lengths[span], masses[span], strict=True
+            ):
                 place = _frame((a + b) / 2, normal, unit(b - a))
-                chain.append(link := self._body(f"Link {len(links) + number:03}", rod, place))
+                link = self._body(f"Link {len(links) + len(chain):03}", self._rod(length), place)
                 link.rigid_body.mass, link.rigid_body.collision_shape = each, "CAPSULE"
+                chain.append(link)
             links += chain
-            ends: list[Any] = [None, None]
-            for end in (0, 1):
-                if free != FREE_ENDS[1 + end]:
-                    ends[end] = holders[span, end] = self._holder(points[-end], rod)
+            first, last = (
+                None if free == FREE_ENDS[1 + end] else self._end(span, end, points[-end], chain[0])
+                for end in (0, 1)
+            )
+            for point, (one, other) in zip(points, pairwise((first, *chain, last)), strict=True):
+                if one and other:
+                    self._join(one, other, _frame(point, up, normal), lengths[span].max())
             # The ends go with the holders, so that no gap shows when a joint gives.
-            for number, body in enumerate((ends[0] or chain[0], *chain[1:], ends[1] or chain[-1])):
-                kit.hook(line, body, [span * (count + 1) + number])
-            bodies = [ends[0], *chain, ends[1]]
-            for point, first, second in zip(points, bodies[:-1], bodies[1:], strict=True):
-                if first and second:
-                    self._join(first, second, _frame(point, up, normal), length)
-        for number in _crowded(joints):
+            for number, body in enumerate((*chain, chain[-1])):
+                end = {0: 0, len(chain): 1}.get(number, -1)
+                kit.hook(line, self.holders.get((span, end)) or body, [span * len(points) + number])
+        for number in {*_crowded(joints), *np.flatnonzero(inside[:, 1:] | inside[:, :-1]).tolist()}:
             links[number].rigid_body.collision_collections = [False] * 20
         bpy.data.batch_remove([self.body.data, self.body, self.joint])
-        self.parts.hold(holders)
+        self.parts.hold(self.holders)
         return links
+
+    def _rod(self, length: float) -> Any:
+        if (key := f"{length:.5g}") not in self.rods:
+            radius = min(max(settings_of(self.parts.cable).radius, length / 20), length / 4)
+            self.rods[key] = _rod(length, radius)
+        return self.rods[key]
 
     def _body(self, name: str, mesh: Any, place: Matrix) -> Any:
         body = self.parts.add(self.body.copy())
@@ -104,8 +116,11 @@ class _Bodies:
             self.simulation.collection.objects.link(body)
         return body
 
-    def _holder(self, point: Floats, mesh: Any) -> Any:
-        holder = self._body("Holder", mesh, Matrix.Translation(point.tolist()))
+    def _end(self, span: int, end: int, point: Floats, like: Object) -> Any:
+        if body := self.parts.body_at(span, end):
+            return body
+        holder = self._body("Holder", like.data, Matrix.Translation(point.tolist()))
+        self.holders[span, end] = holder
         holder.rigid_body.type, holder.rigid_body.kinematic = "PASSIVE", True
         holder.rigid_body.collision_shape = "SPHERE"
         holder.rigid_body.collision_collections = [False] * 20
@@ -139,6 +154,14 @@ def _simulation(scene: Any, first: int) -> Any:
     return scene.rigidbody_world
 
 
+def _cover_scene(scene: Any) -> str:
+    cache = scene.rigidbody_world.point_cache
+    if cache.frame_end >= scene.frame_end:
+        return ""
+    cache.frame_end = scene.frame_end
+    return f"The rigid body world now runs from frame {cache.frame_start} to {cache.frame_end}"
+
+
 def _frame(origin: Floats, x: Floats, z: Floats) -> Matrix:
     matrix = np.eye(4)
     matrix[:3] = np.stack((x, np.cross(z, x), z, origin), axis=1)
@@ -160,7 +183,7 @@ def _raise_accuracy(scene: Any, joints: Floats, up: Floats) -> str:
     length = np.linalg.norm(steps, axis=2).sum(axis=1)
     slack = 1 - np.linalg.norm(joints[:, -1] - joints[:, 0], axis=1) / length
     tautness = np.where(
-        np.abs(unit(steps) @ up).min(axis=1) > 0.999, 1, 1 + 0.25 / slack.clip(1e-4)
+        np.abs(unit(steps) @ up).min(axis=1) > 0.999, 2.5, 1 + 0.25 / slack.clip(1e-4)
     )
     frame = simulation.time_scale * scene.render.fps_base / scene.render.fps
     fall = math.hypot(*scene.gravity) * (steps.shape[1] * frame) ** 2

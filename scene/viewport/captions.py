@@ -1,12 +1,13 @@
 """The overlay's words."""
 
+import math
 from typing import Any
 
 import bpy
 from bpy.types import Object
 
 from ...solver import Status
-from .. import messages, table
+from .. import messages, record, table
 from ..cables import settings_of
 from .survey import Survey
 
@@ -19,7 +20,30 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     lines = [f"Span {span}"] * (len(survey.sag) > 1)
     if status := survey.status[span]:
         lines.append(messages.IMPOSSIBLE[Status(status)])
-    return lines + [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
+    lines += [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
+    if settings_of(cable).show_tension and (ends := record.read(cable).figures.get("tensions")):
+        lines.append(f"Blue {force(ends[0])}, red {force(ends[1])}")
+    return lines
+
+
+def of_physics(figures: Any, scene: Any) -> dict[str, str]:
+    if "tensions" not in figures:
+        return {}
+    pulls = figures["start_tension"], figures["end_tension"], figures["tensions"][1]
+    rows: dict[str, str] = dict(
+        zip(("At the Start", "At the End", "Greatest"), map(force, pulls), strict=True)
+    )
+    if figures["on_floor"]:
+        rows["On the Floor"] = distance(figures["on_floor"], scene)
+    if (gap := figures.get("clearance")) is not None:
+        rows["Clearance"] = distance(gap, scene) if gap < math.inf else "No terrain below"
+    return rows
+
+
+def force(newtons: float) -> str:
+    if newtons == math.inf:
+        return "Endless"
+    return f"{newtons:.4g} N" if newtons < 1000 else f"{newtons / 1000:,.2f} kN"
 
 
 def distance(value: float, scene: Any) -> str:

@@ -11,7 +11,7 @@ from gpu_extras.batch import batch_for_shader
 from .sketch import Sketch
 from .view import View
 
-Colour = tuple[float, float, float, float]
+Colour = tuple[float, ...]
 CABLE: Colour = (1.0, 0.63, 0.16, 1.0)
 NEXT: Colour = (1.0, 1.0, 1.0, 0.9)
 SNAPPED: Colour = (0.3, 0.9, 1.0, 1.0)

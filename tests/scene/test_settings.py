@@ -126,6 +126,7 @@ def test_everything_has_a_tooltip():
         settings.bl_rna,
         settings.anchors[0].bl_rna,
         settings.overrides.add().bl_rna,
+        settings.weights.add().bl_rna,
         *operators,
     ):
         for prop in struct.properties:

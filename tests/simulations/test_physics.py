@@ -46,13 +46,14 @@ def wearer():
         ((6, 3, 5), 0.1, 40, "POINT"),
         ((6, 3, -5), 0.1, 60, "HINGE"),
         ((0.5, 0, 0.1), 1, 20, "POINT"),
+        ((0, 0, -3), 0.3, 20, "POINT"),
     ],
 )
 def test_links_start_at_rest(end, factor, count, joint):
     cable = api.hang(*stage.pair(end), length_factor=factor)
     length, before = api.measure(cable).length[0], stage.line(cable)
     links = api.to_rigid_bodies(cable, count, joint=joint, mass=6)
-    assert [link.rigid_body.mass for link in links] == approx([6 / count] * count)
+    assert sum(link.rigid_body.mass for link in links) == approx(6)
     assert stage.line(cable) == approx(before)
     played = play(centres(links))
     assert np.linalg.norm(np.diff(played[0], axis=0), axis=1).max() <= length / count * 1.0001
@@ -161,7 +162,6 @@ def test_cloth_reacts(cause):
         (api.to_rigid_bodies, {}, {"links": 10**6}, "too many links"),
         (api.to_rigid_bodies, {}, {"links": 2.5}, "whole number"),
         (api.to_rigid_bodies, {}, {"free": "BOTH"}, "free must be"),
-        (api.to_rigid_bodies, {"length": 100}, {"links": 3}, "folded too tightly"),
         (api.to_armature, {}, {"bones": 5000}, "too many bones"),
         (api.to_armature, {}, {"frames": (9, 1)}, "comes before"),
     ],
@@ -185,3 +185,24 @@ def test_verlet_particles_are_in_balance(end):
     bends = np.diff(steps[:, 2] / np.hypot(steps[:, 0], steps[:, 1]))
     assert bends == approx(bends[0], rel=1e-6)
     assert bends[0] > 0
+
+
+@pytest.mark.parametrize("make", [api.to_rigid_bodies, api.to_cloth])
+def test_a_collider_that_holds_the_cable_does_not_throw_it(make, scene):
+    stage.select(post := looks.box(size=(1, 1, 1), location=(10, 0, 0)))
+    bpy.ops.rigidbody.object_add(type="PASSIVE")
+    post.modifiers.new("Collision", "COLLISION")
+    scene.frame_end = 400
+    make(api.hang((0, 0, 0), post, length=12, style="LINE"))
+    line = bpy.data.objects[scene.collection.children[0].name]
+    assert drift(play(lambda: stage.surface(line), frames=40)) < 0.06
+    assert make == api.to_cloth or scene.rigidbody_world.point_cache.frame_end == 400
+
+
+def test_an_active_body_swings_on_the_chain():
+    stage.select(lamp := looks.box(size=(0.3, 0.3, 0.3), location=(3, 0, -1)))
+    bpy.ops.rigidbody.object_add()
+    api.to_rigid_bodies(api.hang((0, 0, 0), lamp, length=3.3), 10, mass=2)
+    played = play(lambda: stage.where(lamp)[None], frames=50)[:, 0]
+    assert np.linalg.norm(played, axis=1).max() < 3.6
+    assert played[:, 0].min() < -1

@@ -136,13 +136,17 @@ def find_field(path, within=None, x=170):
 
 
 def open_panels(*names):
-    """Show these sub-panels alone. Python cannot open one, so they are registered as open."""
-    for panel in [getattr(bpy.types, n) for n in dir(bpy.types) if n.startswith("CATENARY_PT_")]:
-        if getattr(panel, "bl_parent_id", ""):
-            bpy.utils.unregister_class(panel)
-            if (name := panel.__name__.removeprefix("CATENARY_PT_")) in names:
-                panel.bl_options, panel.bl_idname = set(), f"CATENARY_PT_open_{name}"
-                bpy.utils.register_class(panel)
+    """Show these sub-panels, or all. Python cannot open one, so they are registered as open."""
+    from bl_ext.user_default.catenary import ui
+
+    panels = [each for each in ui.CLASSES if getattr(each, "bl_parent_id", "")]
+    for panel in reversed(panels):
+        bpy.utils.unregister_class(panel)
+    for panel in panels:
+        if (name := panel.__name__.removeprefix("CATENARY_PT_")) in names or not names:
+            panel.bl_options, panel.bl_idname = set(), f"CATENARY_PT_open_{name}"
+            panel.bl_parent_id = panel.bl_parent_id.replace("PT_physics", "PT_open_physics")
+            bpy.utils.register_class(panel)
     yield from settle(5)
 
 

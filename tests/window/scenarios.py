@@ -304,3 +304,23 @@ def handing_over():
     assert stage.stored_line(named("Arch"))[:, 2].max() > 8
     yield from hands.open_panels("style")
     yield from hands.screenshot("arch")
+
+
+def physics():
+    yield from two_empties()
+    bpy.ops.mesh.primitive_plane_add(size=14)
+    ground = bpy.context.view_layer.objects.active
+    given = {"clearance_terrain": ground, "clearance_limit": 2, "show_tension": True}
+    stage.select(hands.api().hang(named("A"), named("B"), length=11, **given))
+    yield from hands.checkpoint()
+    yield from hands.search("cable material steel wire")
+    yield from hands.search("catenary add weight")
+    settings = named("Cable").catenary
+    assert (settings.stiffness, len(settings.weights)) == (38.84e6, 1)
+    yield from hands.open_panels("physics", "weights", "readouts")
+    yield from hands.move(*hands.sidebar_button())
+    for page in range(2):
+        yield from hands.screenshot(f"physics_{page}")
+        yield from hands.press("PAGE_DOWN")
+    yield from hands.undo()
+    stage.assert_hangs(stage.stored_line(named("Cable")), (-5, 0, 3), (5, 0, 4), length=11)

@@ -200,8 +200,7 @@ def every_panel():
     yield from hands.look_at((2, 0, 2), 21)
     yield from hands.screenshot("closed_panels")
     hanging.read = relations.cables_on = None
-    names = [n.removeprefix("CATENARY_PT_") for n in dir(bpy.types) if "CATENARY_PT_" in n]
-    yield from hands.open_panels(*names)
+    yield from hands.open_panels()
     yield from hands.move(*hands.sidebar_button())
     for page in range(4):
         yield from hands.screenshot(f"panels_{page}")

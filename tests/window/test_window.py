@@ -88,6 +88,7 @@ def save_screenshot(dump):
         "guide_and_cursor",
         "presets_and_styles",
         "handing_over",
+        "physics",
     ],
 )
 def test_scenario(play, name):

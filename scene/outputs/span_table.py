@@ -1,0 +1,82 @@
+"""A table of spans, as CSV."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver import Cables, CatenaryError, Spans, Status
+from ...styles import names
+from .. import hanging
+from ..cables import require_cable, settings_of
+from ..sources import docks, routes
+from ..world import World, evaluated_world
+
+HEADER = (
+    *("Cable", "Span", "Strand", "From", "To", "Chord (m)", "Length (m)", "Sag (m)"),
+    *("Horizontal tension (N)", "Start tension (N)", "End tension (N)", "Clearance (m)", "Status"),
+)
+
+
+def write(cables: list[Object], path: Any) -> int:
+    """Return the number of rows. The file is touched only once all of them are known."""
+    for cable in cables:
+        require_cable(cable)
+    world, text = evaluated_world(), io.StringIO()
+    rows = [row for cable in cables for row in _rows(cable, world)]
+    csv.writer(text).writerows([HEADER, *rows])
+    try:
+        # The byte order mark is how a spreadsheet knows UTF-8.
+        Path(path).write_text(text.getvalue(), encoding="utf-8-sig", newline="")
+    except (OSError, TypeError, ValueError) as error:
+        raise CatenaryError(f"The table could not be written to {path}: {error}") from None
+    return len(rows)
+
+
+def _rows(cable: Object, world: World) -> Iterator[list[Any]]:
+    settings, wanted, metres = settings_of(cable), hanging.read(cable, world), world.metres_per_unit
+    spans = wanted.solve()
+    forces = np.full((3, len(spans.length)), np.nan)
+    if isinstance(spans, Cables):
+        forces[:] = spans.horizontal_tension, spans.start_tension, spans.end_tension
+    elif isinstance(spans, Spans):
+        weight = hanging.animated_settings(cable, world).weight * metres
+        forces[0], forces[1:] = spans.horizontal_tension(weight), spans.tension(weight).T
+    gaps = wanted.point_data(spans, settings.segments).get(names.CLEARANCE)
+    least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)
+    columns = (
+        spans.chord * metres,
+        spans.length * metres,
+        spans.sag * metres,
+        *forces,
+        least * metres,
+    )
+    ends = _end_names(settings, len(least) // settings.strands)
+    for row, numbers in enumerate(np.transpose(columns).tolist()):
+        span, strand = divmod(row, settings.strands)
+        cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
+        status = Status(spans.status[row]).name
+        yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status]
+
+
+def _end_names(settings: Any, count: int) -> list[Any]:
+    if settings.source == "POLES":
+        return [[docks.holder(settings, span, end).name for end in (0, 1)] for span in range(count)]
+    if settings.source != "ANCHORS":
+        return [("", "")] * count
+    known = [each.object.name if each.kind != "POINT" else "" for each in settings.anchors]
+    return [
+        (known[a], known[b]) for a, b in zip(*routes.pairs(settings.route, len(known)), strict=True)
+    ]
+
+
+def _text(name: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+    return (
+        f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) or name[:1].isspace() else name
+    )

@@ -1,0 +1,1 @@
+"""Stretch, heat, wind, ice, weights and the floor on a live cable."""

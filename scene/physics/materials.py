@@ -1,0 +1,30 @@
+"""Figures for common cables. docs/physics.md gives their sources."""
+
+from typing import NamedTuple
+
+
+class Material(NamedTuple):
+    label: str
+    weight: float
+    """Newtons per metre."""
+    stiffness: float
+    """EA, in newtons."""
+    expansion: float
+    """Millionths per kelvin."""
+    diameter: float
+    """Metres."""
+
+
+MATERIALS = {
+    "HAWK": Material("Hawk Conductor", 9.573, 20.5203e6, 18.9, 0.0218),
+    "DRAKE": Material("Drake Conductor", 15.966, 32.635e6, 18.8, 0.0281432),
+    "WIRE_ROPE": Material("Steel Wire Rope, 20 mm", 20.76, 38.84e6, 11.5, 0.02),
+    "CHAIN": Material("Steel Chain, 10 mm", 19.61, 8.56e6, 11.5, 0.018),
+    "POLYESTER": Material("Polyester Rope, 20 mm", 2.663, 1.725e6, 0, 0.02),
+}
+
+
+def settings_for(name: str, metres_per_unit: float) -> dict[str, float]:
+    _, weight, stiffness, expansion, diameter = MATERIALS[name]
+    found = {"weight": weight, "stiffness": stiffness, "expansion": expansion}
+    return found | {"diameter": diameter / metres_per_unit}

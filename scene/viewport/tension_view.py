@@ -1,0 +1,48 @@
+"""A cable's segments, sorted by tension into a few colours."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+
+from ...styles import names
+from .. import record
+from ..outputs import mesh as mesh_output
+from ..sources.places import transform
+
+MAX_POINTS = 300_000
+STEPS = 16
+# From the least tension to the greatest.
+_RAMP = np.array([(0.1, 0.35, 1), (0.1, 0.85, 0.8), (0.95, 0.9, 0.1), (1, 0.15, 0.1)])
+
+
+def bands(cable: Object) -> list[tuple[Any, tuple[float, ...]]]:
+    """Pairs of (segments, 2, 3) world points and a colour."""
+    data: Any = cable.data
+    last = record.read(cable)
+    attribute = data.attributes.get(names.TENSION) if cable.type == "MESH" else None
+    if (
+        not attribute
+        or data.is_editmode
+        or len(data.vertices) > MAX_POINTS
+        or "tensions" not in last.figures
+    ):
+        return []
+    tension, edges = (
+        np.empty(len(data.vertices), np.float32),
+        np.empty((len(data.edges), 2), np.int32),
+    )
+    attribute.data.foreach_get("value", tension)
+    data.edges.foreach_get("vertices", edges.reshape(-1))
+    low, high = np.minimum(last.figures["tensions"], 1e30)
+    shares = (tension[edges[:, 1]] - low) / max(high - low, 1e-6 * high, 1e-30)
+    levels = np.round(shares.clip(0, 1) * (STEPS - 1))
+    segments = transform(cable.matrix_world, mesh_output.read(data))[edges]
+    stops = np.linspace(0, STEPS - 1, len(_RAMP))
+    return [
+        (
+            segments[levels == level],
+            (*(float(np.interp(level, stops, part)) for part in _RAMP.T), 1),
+        )
+        for level in range(STEPS)
+    ]

@@ -1,0 +1,187 @@
+"""The result of an elastic solve."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Flags, Floats
+from ..shapes import Shapes, interpolate, unit
+from . import loose
+from .pieces import dot
+from .problem import FIRST, LAST, Cut, Problem
+
+BLOCK_POINTS = 50_000
+# As for a plain span: the turn within one segment from which points crowd towards a bend.
+MAX_TURN = 0.6
+_AROUND_BEND = np.array((0.35, 0.9, 2.2))
+
+
+class Solution(NamedTuple):
+    problem: Problem
+    state: Floats
+    axes: Floats
+    """(spans, 3, 3): each span's x, y and z in the world."""
+    rest_length: Floats
+    spare: Floats
+    """The length on the floor that cannot lie straight."""
+    seeds: Floats
+    straight: Flags
+
+
+class Cables(Shapes):
+    """Solved spans that may stretch. Places along one are fractions of its rest length."""
+
+    def __init__(
+        self, starts: Floats, ends: Floats, status: Any, shape: tuple[int, ...], found: Solution
+    ) -> None:
+        super().__init__(starts, ends, status, shape)
+        self._found, self._problem = found, found.problem
+        self._kept_places: dict[int, Floats] = {}
+        self._contact = found.problem.contact(found.state)
+
+    @cached_property
+    def _cut(self) -> Cut:
+        return self._problem.cut(self._found.state)
+
+    @cached_property
+    def rest_length(self) -> Floats:
+        return self._shaped(self._found.rest_length)
+
+    @cached_property
+    def length(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """As it hangs, with its stretch and its thermal strain."""
+        grown = self._problem.natural + self._problem.give * self._cut.pieces.pull().sum(axis=1)
+        return self._shaped(np.where(self._found.straight, np.reshape(self.chord, -1), grown))
+
+    @cached_property
+    def length_on_floor(self) -> Floats:
+        """Of the rest length."""
+        return self._shaped(np.diff(self._contact)[:, 0] * self._found.rest_length)
+
+    @cached_property
+    def horizontal_tension(self) -> Floats:
+        """The part of the tension that is square to the even load, at the start."""
+        first, along = self._end_tensions[0], unit(self._problem.load)
+        return self._force(first - dot(first, along)[:, None] * along)
+
+    @cached_property
+    def start_tension(self) -> Floats:
+        return self._force(self._end_tensions[0])
+
+    @cached_property
+    def end_tension(self) -> Floats:
+        return self._force(self._end_tensions[1])
+
+    @cached_property
+    def sag(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """The greatest distance from the chord, along the even load."""
+        chord, up = self._problem.chord, unit(self._problem.load)
+        rise = dot(chord, up)[:, None]
+        level = chord - rise * up
+        run = np.linalg.norm(level, axis=1, keepdims=True)
+        is_plumb = run <= 1e-12 * self._problem.natural[:, None]
+        upward = up - unit(level) * np.where(is_plumb, 0, rise / np.maximum(run, 1e-100))
+        places = self._problem.turning_places(self._cut, upward)
+        heights = np.einsum("spi,si->sp", self._local(places), upward).min(axis=1)
+        sag = np.where(is_plumb, np.minimum(rise, 0), 0)[:, 0] - heights
+        return self._shaped(np.maximum(sag, 0))
+
+    @cached_property
+    def lowest_point(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self._shaped(self._pinned(self._lowest_place)[:, 0])
+
+    def tension(self, fractions: ArrayLike = (0, 1)) -> Floats:
+        """As (..., len(fractions)). At a weight, that before it. Infinite if straight."""
+        return self._each(self._tension, fractions)
+
+    def _tension(self, fractions: Floats) -> Floats:
+        pulls = self._problem.parts_up_to(self._cut, fractions)[1].t1
+        return np.where(self._found.straight[:, None], np.inf, pulls)
+
+    @cached_property
+    def _end_tensions(self) -> tuple[Floats, Floats]:
+        state, problem = self._found.state, self._problem
+        first = state[:, [0, 1, FIRST]] * (1, 1, -1)
+        last = first + problem.load
+        last[:, 2] = problem.whole_weight - state[:, LAST]
+        return first, last
+
+    def _force(self, vectors: Floats) -> Floats:
+        sizes = np.linalg.norm(vectors, axis=1)
+        sizes[sizes < 1e-30 * np.abs(self._problem.whole_weight)] = 0
+        return self._shaped(np.where(self._found.straight, np.inf, sizes))
+
+    @cached_property
+    def _lowest_place(self) -> Floats:
+        places = self._problem.turning_places(
+            self._cut, np.tile((0.0, 0, 1), (len(self._starts), 1))
+        )
+        lowest = self._local(places)[..., 2].argmin(axis=1)
+        return np.take_along_axis(places, lowest[:, None], axis=1)
+
+    def _points(self, fractions: Floats) -> Floats:
+        return (
+            self._starts[:, None]
+            + (self._local(fractions) @ self._found.axes)[..., : self._starts.shape[1]]
+        )
+
+    def _local(self, fractions: Floats) -> Floats:
+        fractions = np.broadcast_to(fractions, (len(self._starts), fractions.shape[1]))
+        offsets = np.empty((*fractions.shape, 3))
+        block = max(BLOCK_POINTS // max(fractions.shape[1], 1), 1)
+        for first in range(0, len(fractions), block):
+            rows = slice(first, first + block)
+            offsets[rows] = self._local_block(rows, fractions[rows])
+        return offsets
+
+    def _local_block(self, rows: slice, fractions: Floats) -> Floats:
+        found, problem = self._found, self._problem.take(rows)
+        is_whole = len(problem.give) == len(self._starts)
+        offsets = problem.offsets(
+            self._cut if is_whole else problem.cut(found.state[rows]), fractions
+        )
+        if len(slack := np.flatnonzero(found.spare[rows])):
+            first, last = self._contact[rows][slack].T
+            length = problem.natural[slack] * (last - first)
+            shares = np.clip((fractions[slack] - first[:, None]) / (last - first)[:, None], 0, 1)
+            advance = 1 - found.spare[rows][slack] / length
+            bends = loose.offsets(advance, found.seeds[rows][slack], shares)
+            bends[..., 0] -= shares
+            offsets[slack, :, :2] += bends * length[:, None, None]
+        straight = found.straight[rows]
+        offsets[straight] = fractions[straight, :, None] * problem.chord[straight, None]
+        return offsets
+
+    def _places(self, segments: int) -> Floats:
+        if segments not in self._kept_places:
+            self._kept_places[segments] = self._choose_places(segments)
+        return self._kept_places[segments]
+
+    def _choose_places(self, segments: int) -> Floats:
+        """Even steps between knots: each weight, and a few around a bend that is too tight."""
+        problem, (first, last) = self._problem, self._contact.T
+        knots = [problem.places * (problem.forces != 0)]
+        radius = np.hypot(*self._found.state[:, :2].T) / np.linalg.norm(problem.load, axis=1)
+        lies, lowest = last > 0, self._lowest_place[:, 0]
+        is_tight = (radius * segments * MAX_TURN < 1) & ~self._found.straight
+        if is_tight.any() and segments >= 16 + problem.places.shape[1]:
+            steps = radius[:, None] * _AROUND_BEND
+            is_used = is_tight[:, None] & np.insert(
+                (steps > 1e-4) & (steps * segments < 1), 0, True, axis=1
+            )
+            for place, side in ((first, -1), (last, 1)):
+                around = np.where(lies, place, lowest)[:, None] + side * np.insert(
+                    steps, 0, 0, axis=1
+                )
+                knots.append(np.clip(around, 0, 1) * is_used)
+        known = np.sort(
+            np.concatenate((*knots, np.tile((0.0, 1), (len(first), 1))), axis=1), axis=1
+        )
+        taken = np.cumsum(np.diff(known, axis=1, prepend=0) > 1e-9, axis=1)
+        left = segments - taken[:, -1:]
+        numbers = np.where(left >= 0, taken + np.round(known * left), known * segments)
+        places = interpolate(np.arange(segments + 1)[None] / segments, numbers / segments, known)
+        places[:, 0], places[:, -1] = 0, 1
+        return places

@@ -1,0 +1,76 @@
+"""Checks and flattens a caller's arrays."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import LARGEST, Floats, as_floats, span_error
+from ..errors import CatenaryError
+from ..shapes import unit
+
+
+class Inputs(NamedTuple):
+    shape: tuple[int, ...]
+    axes: int
+    vectors: dict[str, Floats]
+    """Each as (spans, 3)."""
+    numbers: dict[str, Floats]
+
+
+def read(vectors: dict[str, Any], numbers: dict[str, Any]) -> Inputs:
+    """`vectors` holds "start" and "gravity" at least. One that is None gets its default."""
+    start = as_floats("start", vectors["start"])
+    if start.shape[-1:] not in ((2,), (3,)):
+        raise CatenaryError(f"start must be (..., 3) or (..., 2), not {start.shape}")
+    axes, arrays = start.shape[-1], {}
+    for name, value in vectors.items():
+        default = -np.eye(axes)[-1] * (name == "gravity")
+        is_default = value is None and name not in ("start", "end")
+        array = as_floats(name, default if is_default else vectors[name])
+        if array.shape == (3,) and name == "side_load" and not array.any():
+            array = default
+        if array.shape[-1:] != (axes,):
+            raise CatenaryError(f"{name} must be (..., {axes}) like start, not {array.shape}")
+        arrays[name] = array
+    scalars = {name: as_floats(name, value) for name, value in numbers.items()}
+    shapes = {n: a.shape[:-1] for n, a in arrays.items()} | {n: a.shape for n, a in scalars.items()}
+    try:
+        shape = np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        sizes = ", ".join(f"{name} {each}" for name, each in shapes.items() if each)
+        raise CatenaryError(f"these do not broadcast to one set of spans: {sizes}") from None
+
+    flat = {}
+    for name, array in arrays.items():
+        flat[name] = np.zeros((int(np.prod(shape)), 3))
+        flat[name][:, :axes] = np.broadcast_to(array, (*shape, axes)).reshape(-1, axes)
+        if not (np.abs(array) <= LARGEST).all() and flat[name].size:
+            bad = ~(np.abs(flat[name]) <= LARGEST).all(axis=1)
+            raise span_error(int(bad.argmax()), shape, f"{name} is not finite, or is too large")
+    if (bad := ~(np.abs(flat["gravity"]) @ np.ones(3) > 1e-100)).any():
+        raise span_error(int(bad.argmax()), shape, "gravity is zero")
+    flat["gravity"] = unit(flat["gravity"])
+    return Inputs(
+        shape, axes, flat, {n: np.broadcast_to(a, shape).flatten() for n, a in scalars.items()}
+    )
+
+
+def named_loads(loads: Any) -> dict[str, Any]:
+    try:
+        pairs = [(place, force) for place, force in loads]
+    except (TypeError, ValueError):
+        raise CatenaryError("loads must be pairs of a fraction and a force") from None
+    return {
+        f"load {number}'s {word}": value
+        for number, pair in enumerate(pairs)
+        for word, value in zip(("fraction", "force"), pair, strict=True)
+    }
+
+
+def frames(chords: Floats, up: Floats) -> Any:
+    """(spans, 3, 3): x along each chord's run, and z up."""
+    level = chords - np.einsum("si,si->s", chords, up)[:, None] * up
+    is_plumb = np.linalg.norm(level, axis=1) <= 1e-14 * np.linalg.norm(chords, axis=1)
+    level[is_plumb] = np.eye(3)[(np.abs(up[is_plumb]) + np.array((0, 0.1, 0.9))).argmin(axis=1)]
+    across = unit(np.cross(up, level))
+    return np.stack((np.cross(across, up), across, up), axis=1)

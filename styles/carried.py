@@ -1,0 +1,36 @@
+"""Objects at the weights. The centre line passes through to the style."""
+
+from . import pieces, spans
+from .builder import Builder
+from .groups import Recipe
+from .values import Value
+
+PREFIX = "Carried"
+MOST = 100
+
+
+def recipe(count: int) -> Recipe:
+    return Recipe(f"{PREFIX} {count}", 1, lambda nodes: _build(nodes, count))
+
+
+def input_names(number: int) -> tuple[str, str, str]:
+    """The object, whether to instance it whole, and its span's number plus its share of that."""
+    return f"Load {number + 1}", f"Load {number + 1} as Object", f"Place {number + 1}"
+
+
+def _build(nodes: Builder, count: int) -> Value:
+    nodes.step("Spans")
+    curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
+    up, placed = spans.local_up(nodes), []
+    for number in range(count):
+        nodes.step(f"Load {number + 1}")
+        kinds = zip(input_names(number), ("Object", "Bool", "Float"), strict=True)
+        thing, whole, place = (nodes.input(name, kind) for name, kind in kinds)
+        at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"))
+        inputs = {
+            "Points": nodes.geo("Points", {"Position": at["Position"]}),
+            "Instance": pieces.as_it_stands(nodes, thing, whole),
+            "Rotation": spans.rotation(nodes, "Z", up, at["Normal"]),
+        }
+        placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
+    return nodes.join(nodes.geometry, *placed)
