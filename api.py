@@ -28,6 +28,7 @@ __all__ = [
     "game_mesh",
     "hang",
     "hang_along",
+    "hang_net",
     "hang_spans",
     "measure",
     "pose_bones",
@@ -93,6 +94,22 @@ def hang_along(
     """
     ensure_registered()
     return makers.along_guide(guide, pole, terrain, name, output, settings)
+
+
+def hang_net(
+    guide: Object,
+    pinned: str | Sequence[int] | None = None,
+    *,
+    name: str = "Net",
+    output: str = "MESH",
+    **settings: Any,
+) -> Object:
+    """Hang the edges of a mesh as one live net, each `length_factor` longer than it is there.
+
+    `pinned` is the name of a vertex group, vertex indices, or None for the selected vertices.
+    """
+    ensure_registered()
+    return makers.net(guide, pinned, name, output, settings)
 
 
 def measure(cable: Object) -> Spans | Cables:

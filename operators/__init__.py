@@ -6,6 +6,7 @@ from .add import CATENARY_OT_add
 from .add_along import CATENARY_OT_add_along
 from .add_arch import CATENARY_OT_add_arch
 from .add_at_cursor import CATENARY_OT_add_at_cursor
+from .add_net import CATENARY_OT_add_net, CATENARY_OT_add_structure
 from .add_override import CATENARY_OT_add_override
 from .add_spans import CATENARY_OT_add_spans
 from .apply import CATENARY_OT_apply
@@ -57,6 +58,8 @@ register, unregister = bpy.utils.register_classes_factory(
         CATENARY_OT_convert,
         CATENARY_OT_make_game_mesh,
         CATENARY_OT_rebuild,
+        CATENARY_OT_add_net,
+        CATENARY_OT_add_structure,
         CATENARY_OT_set_material,
         CATENARY_OT_add_weight,
         CATENARY_OT_remove_weight,

@@ -82,4 +82,4 @@ class CATENARY_OT_export_table(CatenaryOperator, ExportHelper):
     def run(self: Any, context: Context) -> None:
         chosen: list[Any] = list(dict.fromkeys((context.active_object, *selected(context))))
         rows = span_table.write(list(filter(is_cable, chosen)), bpy.path.abspath(self.filepath))
-        self.report({"INFO"}, f"Saved {rows:,} spans")
+        self.report({"INFO"}, f"Saved {rows:,} span{'s' * (rows > 1)}")

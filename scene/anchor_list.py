@@ -11,25 +11,27 @@ from bpy.types import Object
 from ..solver import CatenaryError
 from ..styles.versions import action_curves
 from . import checks
-from .cables import quietly, settings_of
+from .cables import is_cable, quietly, require_cable, settings_of
 
 
 @dataclass(frozen=True)
 class Anchor:
-    """A place on an object: its origin, a bone or a vertex, plus an offset in that one's space."""
+    """A place on an object: its origin, a bone, a vertex or a cable's length, plus an offset."""
 
     object: Object
     _: KW_ONLY
     bone: str | None = None
     head_tail: float = 0.0
     vertex: int | None = None
+    place: float | None = None
+    """On a cable, from 0 at its start to 1 at its end."""
     offset: Sequence[float] = (0.0, 0.0, 0.0)
 
 
 def entry_for(anchor: Any) -> dict[str, Any]:
     """Check an object, an `Anchor` or a point, and return the properties that store it."""
     if isinstance(anchor, Object):
-        return {"object": anchor.original}
+        return {"object": anchor.original} | ({"kind": "CABLE"} if is_cable(anchor) else {})
     if not isinstance(anchor, Anchor):
         try:
             return {"kind": "POINT", "point": checks.checked_point("point", anchor)}
@@ -43,8 +45,13 @@ def entry_for(anchor: Any) -> dict[str, Any]:
         "object": anchor.object.original,
         "offset": checks.checked_point("offset", anchor.offset),
     }
-    if anchor.bone is not None and anchor.vertex is not None:
-        raise CatenaryError("an Anchor is on a bone or on a vertex, not both")
+    if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
+        raise CatenaryError("an Anchor is on a bone, a vertex or a place on a cable, not both")
+    if anchor.place is not None:
+        require_cable(anchor.object)
+        if not (isinstance(anchor.place, Real) and 0 <= float(anchor.place) <= 1):
+            raise CatenaryError(f"place must be from 0 to 1, not {anchor.place!r}")
+        entry.update(kind="CABLE", place=anchor.place)
     if anchor.bone is not None:
         if not (isinstance(anchor.head_tail, Real) and 0 <= float(anchor.head_tail) <= 1):
             raise CatenaryError(f"head_tail must be from 0 to 1, not {anchor.head_tail!r}")
@@ -65,6 +72,7 @@ def as_given(entry: Any) -> Any:
         bone=entry.bone if entry.kind == "BONE" else None,
         head_tail=entry.head_tail,
         vertex=entry.vertex if entry.kind == "VERTEX" else None,
+        place=entry.place if entry.kind == "CABLE" else None,
         offset=entry.offset[:],
     )
 

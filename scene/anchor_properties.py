@@ -43,6 +43,7 @@ class AnchorSettings(PropertyGroup):
             ("BONE", "Bone", "A bone of an armature", "BONE_DATA", 1),
             ("VERTEX", "Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL", 2),
             ("POINT", "Point", "A fixed point in the world", "WORLD", 3),
+            ("CABLE", "Cable", "A place on another cable", "CURVE_DATA", 4),
         ],
         update=edits.changed,
         **FIXED,
@@ -66,6 +67,16 @@ class AnchorSettings(PropertyGroup):
     head_tail: FloatProperty(
         name="Head/Tail",
         description="The place along the bone, from 0 at its head to 1 at its tail",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        update=edits.changed,
+        **KEYABLE,
+    )
+    place: FloatProperty(
+        name="Place",
+        description="From 0 at that cable's start to 1 at its end. Each span takes an equal share",
+        default=0.5,
         min=0,
         max=1,
         subtype="FACTOR",

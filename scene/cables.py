@@ -30,6 +30,11 @@ def is_cable(candidate: Any) -> bool:
     )
 
 
+def is_tied(settings: Any) -> bool:
+    """Whether its spans are pieces that hold each other, and not one for each pair of anchors."""
+    return settings.source == "NET" or settings.structure != "NONE"
+
+
 def require_cable(candidate: Any) -> None:
     """Raise unless this is a cable that this version can read."""
     if not is_cable(candidate):

@@ -13,6 +13,7 @@ from ..solver import CatenaryError
 from . import checks, hanging, interface_lock, messages, span_values, table, upkeep
 from .cables import FORMAT_VERSION, quietly, settings_of
 from .look import dressing, parts
+from .nets import structures
 from .outputs import OUTPUTS
 from .placing import Space
 from .rebuild import build_first
@@ -28,6 +29,8 @@ def new_cable(
         raise CatenaryError(f"name must be text, not {name!r}")
     values, per_span = checks.checked_settings(given)
     collection, world = active_collection(), World(trusting=True)
+    if values.get("structure", "NONE") != "NONE":
+        values = structures.first_settings(values, world.metres_per_unit)
     data = OUTPUTS[checks.checked_choice("output", output, list(OUTPUTS))].new_data(name)
     cable = bpy.data.objects.new(name, data)
     settings = settings_of(cable)
@@ -56,9 +59,10 @@ def new_cable(
                 on_failure.callback(collection.objects.unlink, target)
 
         wanted = with_world(lambda world: hanging.read(cable, world), world)
-        count = wanted.table.shape[1] // settings.strands
-        if per_span is not None and len(per_span) != count:
-            raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
+        if per_span is not None:
+            count = with_world(lambda world: hanging.read(cable, world, plain=True)).table.shape[1]
+            if len(per_span) != count:
+                raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
         cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
         summary = build_first(cable, wanted, Space(cable.matrix_basis))
         # Before any group or material is made, so that a refusal leaves none behind.

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..solver import CatenaryError
-from . import hanging, limits, modes, record, span_values, table, upkeep
+from . import hanging, limits, modes, record, riders, span_values, table, upkeep
 from .cables import (
     is_cable,
     is_quiet,
@@ -31,7 +31,7 @@ def refresh(cable: Object) -> None:
     if not why_untouchable(cable):
         dressing.fit(cable)
         upkeep.relink(cable)
-        rebuild([cable], World())
+        rebuild(riders.with_riders([cable]), World())
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})
 
@@ -91,6 +91,8 @@ def floor_chosen(kind: str) -> Callback:
     def choose(settings: Any) -> None:
         if kind == "HEIGHT" or settings.floor_object:
             settings.floor, settings.physics = kind, True
+        elif settings.floor == "OBJECT":
+            settings.floor = "NONE"
 
     return _callback(choose)
 
@@ -113,6 +115,8 @@ def part_picked(setting: str) -> Callback:
 def anchor_object_changed(anchor: Any) -> None:
     if anchor.object and anchor.kind == "POINT":
         anchor.kind = "OBJECT"
+    if anchor.kind in ("OBJECT", "CABLE") and anchor.object:
+        anchor.kind = "CABLE" if is_cable(anchor.object) else "OBJECT"
     look_for_docks(anchor.id_data)
 
 

@@ -14,7 +14,9 @@ from . import bundles, limits, links, modes, span_values, table
 from .cables import require_cable, settings_of
 from .models import model_of
 from .models.model import Model
+from .nets import structures
 from .sources import source_of
+from .sources.layout import Layout
 from .world import World
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ def animated_settings(cable: Object, world: World) -> "CableSettings":
 def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Hanging:
     """Raises CatenaryError if nothing could be drawn.
 
-    `plain` leaves out overrides, strands and the model.
+    `plain` leaves out overrides, a structure, strands and the model.
     """
     settings, animated = settings_of(cable), animated_settings(cable, world)
     gravity = animated.gravity[:]
@@ -64,20 +66,41 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
     layout = source_of(settings).layout(cable, animated, world)
     limits.check_points(len(layout.starts), settings)
 
-    mode = modes.mode_in_effect(animated, mode or settings.mode)
-    values = span_values.values_for(cable, mode, modes.value_of(animated, mode), layout)
-    values = modes.to_solver(mode, values, animated.weight, world.metres_per_unit)
-    spans, radius_scale = table.new_table(layout.starts, layout.ends, mode, values), None
-    notice = "" if plain else span_values.apply_overrides(cable, spans, layout, animated, world)
+    spans, notice = _table(cable, layout, animated, mode or settings.mode, world), ""
+    if layout.lengths is None and not plain:
+        notice = span_values.apply_overrides(cable, spans, layout, animated, world)
+        if settings.structure != "NONE":
+            _check_ends(spans)
+            layout = structures.layout(cable, layout, animated, table.solve(spans, gravity).sag)
+            spans = _table(cable, layout, animated, "", world)
+    radius_scale = layout.radius_scale
     if not plain and settings.strands > 1:
         if math.isnan(animated.spread + animated.slack_variation + animated.radius_variation):
             raise CatenaryError("A setting of the bundle is not a number")
-        spans, radius_scale = bundles.expand(spans, layout, animated)
+        spans, varied = bundles.expand(spans, layout, animated)
+        radius_scale = varied * (
+            1 if radius_scale is None else radius_scale.repeat(settings.strands)
+        )
+    _check_ends(spans)
+    model = None if plain else model_of(cable, animated, layout, world)
+    return Hanging(
+        spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice, model
+    )
+
+
+def _table(cable: Object, layout: Layout, animated: Any, mode: str, world: World) -> Floats:
+    if layout.lengths is not None:
+        return table.new_table(layout.starts, layout.ends, "LENGTH", layout.lengths)
+    mode = modes.mode_in_effect(animated, mode)
+    values = span_values.values_for(cable, mode, modes.value_of(animated, mode), layout)
+    values = modes.to_solver(mode, values, animated.weight, world.metres_per_unit)
+    return table.new_table(layout.starts, layout.ends, mode, values)
+
+
+def _check_ends(spans: Floats) -> None:
     coordinates = spans[: table.END.stop].reshape(-1)
     if not -1e18 < coordinates[coordinates.argmin()] <= coordinates[coordinates.argmax()] < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-    model, notice = None if plain else model_of(cable, animated, world), layout.notice or notice
-    return Hanging(spans, gravity, radius_scale, layout.pole_markers, notice, model)
 
 
 def measure(cable: Object, world: World) -> Any:

@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from ..solver import CatenaryError
 from . import anchor_list, edits, limits, makers, modes, record, span_values
-from .cables import quietly, require_editable, settings_of
+from .cables import is_tied, quietly, require_editable, settings_of
 from .physics import materials
 from .physics.conditions import MAX_WEIGHTS
 from .sources import places
@@ -23,7 +23,7 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
         raise CatenaryError("Select the poles to add, then the cable")
     at = min(settings.active_anchor + 1, count)
     objects = objects or [makers.new_empty(with_world(lambda world: _gap(cable, at, world)))]
-    anchor_list.append(settings.anchors, [{"object": thing} for thing in objects])
+    anchor_list.append(settings.anchors, [anchor_list.entry_for(thing) for thing in objects])
     for number in range(len(objects)):
         anchor_list.move(cable, "anchors", count + number, at + number)
     settings.active_anchor = at + len(objects) - 1
@@ -67,8 +67,8 @@ def add_weight(cable: Object, place: Any, mass: Any, thing: Any, slides: Any) ->
     for name, value, most in (("place", place, 1), ("mass", mass, 1e12)):
         if not (isinstance(value, Real) and 0 <= float(value) <= most):
             raise CatenaryError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
-    if not isinstance(thing, Object | None):
-        raise CatenaryError(f"a weight can carry an object, not {thing!r}")
+    if not isinstance(thing, Object | None) or thing == cable:
+        raise CatenaryError(f"a weight can carry another object, not {thing!r}")
     if len(settings.weights) >= MAX_WEIGHTS:
         raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
     entry = {"place": place, "mass": mass, "object": thing, "slides": bool(slides)}
@@ -96,6 +96,8 @@ def set_material(cable: Object, name: str) -> None:
 def add_override(cable: Object, span: int | None) -> None:
     """It starts with the span's present shape. By default, for the first span without one."""
     settings, count = settings_of(cable), record.read(cable).spans
+    if is_tied(settings):
+        raise CatenaryError("The pieces of a net or a structure have no shape input of their own")
     taken = {override.span for override in settings.overrides}
     if span is None:
         span = next((number for number in range(count) if number not in taken), 0)

@@ -7,9 +7,10 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ..styles import duplicates
-from . import interface_lock
+from . import interface_lock, riders
 from .cables import is_cable
 from .memos import memos
+from .nets import settling
 from .rebuild import rebuild
 from .viewport import watch
 from .world import World
@@ -62,6 +63,8 @@ def _forget() -> None:
     interface_lock.scenes_with_cables.clear()
     memos.clear()
     watch.forget()
+    settling.forget()
+    riders.forget()
 
 
 def _update(scene: Scene, world: World, depsgraph: Any) -> None:
@@ -77,7 +80,7 @@ def _update(scene: Scene, world: World, depsgraph: Any) -> None:
     if world.is_edit and any(isinstance(thing, Scene) for thing in changed):
         objects.add(depsgraph.view_layer.objects.active)
     if cables := [candidate for candidate in objects if is_cable(candidate)]:
-        rebuild(cables, world)
+        rebuild(cables := riders.with_riders(cables), world)
         interface_lock.cables_seen(scene, arrived=not first_look)
         if depsgraph.mode == "VIEWPORT":
             watch.note_cables(cables)

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, as_floats, span_error
-from . import anchor_list, edits, hanging, limits
+from . import anchor_list, checks, edits, hanging, limits
 from .cables import quietly, settings_of
 from .create import active_collection, new_cable
 from .modes import MODES
 from .sources import arrays, docks, guide_edges, routes
+from .sources import net as net_source
 from .world import World, with_world
 
 
@@ -28,7 +29,7 @@ def through_anchors(
     objects = all(isinstance(anchor, Object) for anchor in anchors)
     if use_docks and not objects:
         raise CatenaryError("only objects can be poles with docks")
-    if use_docks is None:
+    if use_docks is None and given.get("structure") != "WEB":
         world = World()
         use_docks = objects and all(docks.every_dock(anchor, world) for anchor in anchors)
 
@@ -115,6 +116,43 @@ def _move_out_of(pole: Collection, cable: Object) -> None:
     if cable.name in pole.all_objects:
         active_collection().objects.unlink(cable)
         World().scene.collection.objects.link(cable)
+
+
+def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) -> Object:
+    """With gravity turned over, a guide's faces become a shell unless told otherwise."""
+    if not isinstance(guide, Object) or guide.type != "MESH":
+        raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
+    others = given.keys() & {"mode", "structure", *(mode.setting for mode in MODES.values())}
+    if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
+        raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
+    pins = None if isinstance(pinned, str) else _pins(guide, pinned)
+    data: Any = guide.data
+    is_vault = checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))[2] > 0
+    first = {"segments": 6, "sides": 8, "shell": is_vault and len(data.polygons) > 0}
+
+    def set_source(cable: Object) -> None:
+        settings = settings_of(cable)
+        settings.source, settings.guide = "NET", guide
+        if pins is None:
+            settings.pin_group = pinned
+        else:
+            net_source.store_pins(cable, pins)
+
+    return new_cable(name, output, first | given, set_source)
+
+
+def _pins(guide: Any, pinned: Any) -> Any:
+    if pinned is None:
+        guide.update_from_editmode()
+        pinned = [vertex.index for vertex in guide.data.vertices if vertex.select]
+        if len(pinned) == len(guide.data.vertices):
+            raise CatenaryError("Every vertex is selected. Select only those that hold the net")
+    pins = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
+    if not (len(pins) and ((pins >= 0) & (pins < 2**31) & (pins == np.floor(pins))).all()):
+        raise CatenaryError(
+            "Nothing pins the net. Select vertices, or give indices or a vertex group"
+        )
+    return pins
 
 
 def from_arrays(

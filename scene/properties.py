@@ -19,6 +19,7 @@ from . import edits, line_properties, modes, record
 from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST, AnchorSettings
 from .line_properties import SpanOverride, Wiring
 from .look_properties import LookSettings
+from .net_properties import NetSettings
 from .physics_properties import PhysicsSettings, Weight
 from .shared_properties import shared
 from .sources.guide_edges import GUIDE_TYPES
@@ -42,7 +43,7 @@ def _set_slack(settings: Any, slack: float) -> None:
     settings.length_factor = SLACK_SLIDER_TOP * slack**3
 
 
-class CableSettings(LookSettings, PhysicsSettings, PropertyGroup):
+class CableSettings(LookSettings, PhysicsSettings, NetSettings, PropertyGroup):
     __slots__ = ()  # Or a mistyped setting would become a Python attribute, unnoticed.
 
     format_version: IntProperty(
@@ -64,6 +65,7 @@ class CableSettings(LookSettings, PhysicsSettings, PropertyGroup):
             ("POLES", "Poles", "The docks on a list of poles", 1),
             ("GUIDE", "Guide", "The edges of a mesh or curve", 2),
             ("ARRAYS", "Arrays", "Fixed points, stored on the cable", 3),
+            ("NET", "Net", "The edges of a mesh, tied to each other", 4),
         ],
         update=edits.rewired,
         **INTERNAL,

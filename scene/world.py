@@ -26,6 +26,9 @@ class World:
         self.depsgraph = depsgraph
         self.trusting = trusting
         """Take no object for deleted. Looking makes Blender go through the whole view layer."""
+        self.solved: dict[Object, Any] = {}
+        """Cables that hold others."""
+        self.solving: list[Object] = []
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
         """Whether a user's action led here. Only then may a cable's structure change."""

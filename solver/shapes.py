@@ -79,7 +79,7 @@ class Shapes:
         return rows.reshape(self.shape + rows.shape[1:])[()]
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: Any) -> Floats:
     sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return vectors / np.maximum(sizes, 1e-300)[..., None]
 

@@ -45,6 +45,8 @@ _define("Joint", "Float", "The gap between stones", 0, **_DISTANCE)
 _define("Vault", "Bool", "Keep the depth where the arch thickens", False)
 _define("Dome", "Bool", "Turn the arch about its middle", False)
 _define("Use Profile", "Bool", "Draw the profile in place of a rectangle", False)
+_define("Guide", "Object", "The mesh whose faces make the shell")
+_define("Face Material", "Material", "For a shell or a deck")
 
 _define("Hung Kind", "Int", "0 nothing, 1 bulbs, 2 the object, 3 the collection", 0)
 _define("Hung Object", "Object", "What hangs from the cable")

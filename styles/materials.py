@@ -27,6 +27,8 @@ HEMP = Finish("Rope", (0.42, 0.27, 0.125), (0.62, 0.47, 0.28), 0.85, has_fibres=
 STEEL = Finish("Steel", (0.5, 0.51, 0.53), (0.6, 0.61, 0.63), 0.35, metallic=1.0)
 BULB = Finish("Bulb", (1.0, 0.62, 0.26), (1.0, 0.85, 0.5), 0.2, glow=12.0)
 STONE = Finish("Stone", (0.55, 0.47, 0.36), (0.72, 0.66, 0.56), 0.9)
+WOOD = Finish("Wood", (0.2, 0.11, 0.05), (0.45, 0.3, 0.17), 0.8)
+SILK = Finish("Silk", (0.85, 0.86, 0.88), (0.9, 0.9, 0.9), 0.35)
 OF_STYLE = {"ARCH": STONE, "ROPE": HEMP, "CHAIN": STEEL}
 
 

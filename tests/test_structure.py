@@ -40,8 +40,17 @@ def test_imports_run_one_way(room):
 def test_public_names():
     """A name may join these lists, but none may ever leave."""
     assert sorted(solver.__all__) == [
-        *("Cables", "CatenaryError", "Polylines", "ShapeCache", "Spans", "Status", "rest_length"),
-        *("shared_cache", "solve", "solve_elastic"),
+        *(
+            "Cables",
+            "CatenaryError",
+            "Net",
+            "Polylines",
+            "ShapeCache",
+            "Spans",
+            "Status",
+            "rest_length",
+        ),
+        *("shared_cache", "solve", "solve_elastic", "solve_net"),
     ]
     assert sorted(api.__all__) == [
         "Anchor",
@@ -54,6 +63,7 @@ def test_public_names():
         "game_mesh",
         "hang",
         "hang_along",
+        "hang_net",
         "hang_spans",
         "measure",
         "pose_bones",

@@ -57,6 +57,8 @@ def _draw_details(layout: Any, anchor: Any) -> None:
     if anchor.kind == "BONE" and anchor.object and anchor.object.type == "ARMATURE":
         layout.prop_search(anchor, "bone", anchor.object.data, "bones")
         layout.prop(anchor, "head_tail")
+    if anchor.kind == "CABLE":
+        layout.prop(anchor, "place")
     if anchor.kind == "VERTEX":
         layout.prop(anchor, "vertex")
     layout.prop(anchor, "offset")

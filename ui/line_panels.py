@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..scene import modes, record, span_values
-from ..scene.cables import settings_of
+from ..scene.cables import is_tied, settings_of
 from .base import CablePanel, paragraph
 
 MAX_OVERRIDES_SHOWN = 30
@@ -44,7 +44,8 @@ class CATENARY_PT_overrides(CablePanel):
     def poll(cls, context: Any) -> bool:
         cable = context.active_object
         return super().poll(context) and bool(
-            record.read(cable).spans > 1 or settings_of(cable).overrides
+            (record.read(cable).spans > 1 and not is_tied(settings_of(cable)))
+            or settings_of(cable).overrides
         )
 
     def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:

@@ -18,6 +18,7 @@ class CATENARY_PT_main(SidebarPanel):
         if context.mode == "EDIT_MESH" and not is_cable(cable):
             layout.operator("catenary.add_between_vertices", text="Hang between Vertices")
             layout.operator("catenary.add_between_faces", text="Hang between Faces")
+            layout.operator("catenary.add_net", text="Hang as Net")
             return
         row = layout.row(align=True)
         row.scale_y = 1.3
@@ -45,6 +46,18 @@ class CATENARY_PT_main(SidebarPanel):
 
 def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
     draw_presets(layout)
+    if settings.source == "NET" or settings.structure == "WEB":
+        column = layout.column(align=True)
+        column.prop(settings, "length_factor")
+        column.prop(settings, "slack_slider", slider=True)
+    else:
+        _draw_mode(context, layout, settings)
+    column = layout.column()
+    for name in ("style", "radius", "segments", "live"):
+        column.prop(settings, name)
+
+
+def _draw_mode(context: Any, layout: Any, settings: Any) -> None:
     layout.prop(settings, "mode")
     chosen = modes.MODES[settings.mode]
     column = layout.column(align=True)
@@ -57,11 +70,6 @@ def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
     if modes.mode_in_effect(settings, settings.mode) != settings.mode:
         text = f"No one value gives this shape, so it is kept until you change {chosen.label}"
         paragraph(context, layout, text)
-    column = layout.column()
-    column.prop(settings, "style")
-    column.prop(settings, "radius")
-    column.prop(settings, "segments")
-    column.prop(settings, "live")
 
 
 def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:

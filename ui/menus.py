@@ -5,10 +5,12 @@ from typing import Any
 import bpy
 from bpy.types import Menu
 
+_STRUCTURES = {"WEB": "Spider Web", "OVERHEAD": "Overhead Line", "BRIDGE": "Bridge"}
+
 
 class CATENARY_MT_add_more(Menu):
     bl_label = "More Ways to Add"
-    bl_description = "Add a cable at the 3D cursor, or along the edges of a mesh or curve"
+    bl_description = "Other cables, arches, nets, webs and bridges"
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
@@ -19,6 +21,9 @@ class CATENARY_MT_add_more(Menu):
         layout.operator("catenary.add_spans", icon="EDGESEL")
         layout.separator()
         layout.operator("catenary.add_arch", icon="SPHERECURVE")
+        layout.operator("catenary.add_net", icon="MESH_GRID")
+        for kind, text in _STRUCTURES.items():
+            layout.operator("catenary.add_structure", text=f"Add {text}").structure = kind
 
 
 class CATENARY_MT_object(Menu):
@@ -78,6 +83,7 @@ def _object_menu(menu: Any, _: Any) -> None:
 def _vertex_menu(menu: Any, _: Any) -> None:
     menu.layout.separator()
     menu.layout.operator("catenary.add_between_vertices")
+    menu.layout.operator("catenary.add_net", text="Hang as Net from Vertices")
 
 
 def _face_menu(menu: Any, _: Any) -> None:

@@ -2,30 +2,41 @@
 
 from typing import Any
 
+import numpy as np
 from bpy.types import Object
 
 from ...styles import carried
 from .. import record
-from ..cables import settings_of
+from ..cables import is_tied, settings_of
 from . import parts
+from .lines import Lines
 
 
 def objects(cable: Object) -> dict[int, Object]:
     """By the number of the weight."""
     settings = settings_of(cable)
-    if not settings.physics:
+    if not settings.physics or is_tied(settings):
         return {}
     found = [(number, each.object) for number, each in enumerate(settings.weights) if each.object]
     return dict([pair for pair in found if not parts.holds(pair[1], cable)][: carried.MOST])
 
 
 def values(cable: Object) -> dict[str, Any]:
-    found, places = {}, record.read(cable).figures.get("weights", ())
+    found, vertices = {}, record.read(cable).figures.get("weights", ())
+    lines = Lines(cable) if cable.type == "MESH" else None
     for slot, (number, thing) in enumerate(objects(cable).items()):
-        given = (
-            thing,
-            not parts.is_generated(thing),
-            places[number] if number < len(places) else 0.0,
-        )
+        place = _place(lines, vertices[number]) if lines and number < len(vertices) else 0.0
+        given = thing, not parts.is_generated(thing), place
         found |= dict(zip(carried.input_names(slot), given, strict=True))
     return found
+
+
+def _place(lines: Lines, vertex: float) -> float:
+    """The span's number, plus the share of its length as the nodes measure it."""
+    span, along = divmod(vertex, lines.points)
+    if span >= lines.spans:
+        return 0.0
+    points = lines.positions[int(span)].astype(float)
+    walked = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1))
+    share = np.interp(along, np.arange(lines.points), walked) / max(walked[-1], 1e-30)
+    return span + min(float(share), 1 - 2e-7 * (span + 1))

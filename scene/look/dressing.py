@@ -65,9 +65,15 @@ def first_look(cable: Object, world: World, given: Iterable[str]) -> FirstLook:
 def dress_new(cable: Object, values: inputs.Values) -> None:
     settings = settings_of(cable)
     data: Any = cable.data
-    data.materials.append(material := materials.for_style(settings.style))
+    is_silk = (settings.structure, settings.style) == ("WEB", "TUBE")
+    material = (
+        materials.material(materials.SILK) if is_silk else materials.for_style(settings.style)
+    )
+    data.materials.append(material)
     modifiers = _fit(cable)
     values |= {"Material": material, "Phase": settings.sway_phase}
+    if stack.FACES in modifiers:
+        values["Face Material"] = settings.face_material
     if stack.OBJECTS in modifiers:
         values["Bulb Material"] = settings.bulb_material
     if cable.type == "MESH":
@@ -130,6 +136,11 @@ def _fit(cable: Object) -> dict[int, Any]:
     with quietly():
         if stack.OBJECTS in modifiers and settings.hung == "BULB" and not settings.bulb_material:
             settings.bulb_material = materials.material(materials.BULB)
+        if stack.FACES in modifiers and not settings.face_material:
+            is_shell = settings.source == "NET"
+            settings.face_material = materials.material(
+                materials.STONE if is_shell else materials.WOOD
+            )
         uses_phase = stack.SWAY in modifiers or settings.vertex_colour
         if uses_phase and not settings.is_property_set("sway_phase"):
             # Or separate cables would swing as one.

@@ -9,6 +9,7 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...styles import chain, hung
 from ..cables import settings_of
+from ..nets.suspended import has_deck
 from ..world import World
 from . import carried, parts
 
@@ -42,6 +43,9 @@ def values(cable: Object, animated: Any, world: World) -> Values:
         found |= of_style(cable, animated, world)
     if has_objects(settings):
         found |= _objects(cable, animated)
+    if has_faces(settings):
+        found["Guide"] = settings.guide if settings.source == "NET" else None
+        found["Face Material"] = settings.face_material
     if settings.physics:
         found |= carried.values(cable)
     for name, value in found.items():
@@ -54,6 +58,10 @@ def values(cable: Object, animated: Any, world: World) -> Values:
 
 def has_objects(settings: Any) -> bool:
     return settings.hung != "NONE" or settings.end_piece is not None
+
+
+def has_faces(settings: Any) -> bool:
+    return settings.shell if settings.source == "NET" else has_deck(settings)
 
 
 def steps(sides: int) -> int:

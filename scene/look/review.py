@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from bpy.types import Object
 
 from ...styles.carried import MOST as MOST_CARRIED
+from .. import record
 from ..cables import settings_of
 from ..world import World
 from . import carried, parts, stack, tally
@@ -34,16 +35,26 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
     if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
         problem = problem or "The spacing is 0, which would make endless hung objects"
     if settings.physics:
-        hint = hint or _not_in_effect(cable)
+        hint = hint or _not_in_effect(cable, world)
     return Review(problem, hint, float(counted.triangles))
 
 
-def _not_in_effect(cable: Object) -> str:
+def _not_in_effect(cable: Object, world: World) -> str:
     settings = settings_of(cable)
+    if settings.source == "NET":
+        extras = settings.wind_pressure or settings.weights or settings.free_end
+        is_unused = bool(extras) or settings.floor != "NONE"
+        return "Wind, weights, a free end and a floor are not in effect on a net" * is_unused
+    if settings.structure != "NONE":
+        return "Physics is not in effect on a web, a bridge or an overhead line"
     if settings.style == "ARCH" and settings.weighted:
         return "Physics is not in effect on a weighted arch"
-    if sum(each.slides for each in settings.weights) > 1:
-        return "Slides is in effect on the first such weight only"
+    terrain, spans = settings.clearance_terrain, record.read(cable).spans
+    if terrain and world.is_deleted(terrain):
+        return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
+    sliding = [min(int(each.place * spans), spans - 1) for each in settings.weights if each.slides]
+    if len(sliding) > len(set(sliding)):
+        return "In each span, Slides is in effect on the first such weight only"
     if sum(bool(each.object) for each in settings.weights) > len(carried.objects(cable)):
         return f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
     return "There are more weights than segments to bend at" * (

@@ -4,15 +4,22 @@ from typing import Any
 
 from bpy.types import Object
 
-from ...styles import STYLES, carried, groups, hung, poles, sway, versions
+from ...styles import STYLES, carried, faces, groups, hung, poles, sway, versions
 from ...styles.groups import Recipe
 from ..cables import settings_of
 from .carried import objects as carried_objects
-from .inputs import has_objects
+from .inputs import has_faces, has_objects
 
-POLES, SWAY, OBJECTS, CARRIED, STYLE = range(5)
-NAMES = ("Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary Weights", "Catenary")
-_PLACES = {sway.RECIPE.name: SWAY, hung.RECIPE.name: OBJECTS}
+POLES, FACES, SWAY, OBJECTS, CARRIED, STYLE = range(6)
+NAMES = (
+    "Catenary Poles",
+    "Catenary Faces",
+    "Catenary Sway",
+    "Catenary Objects",
+    "Catenary Weights",
+    "Catenary",
+)
+_PLACES = {faces.RECIPE.name: FACES, sway.RECIPE.name: SWAY, hung.RECIPE.name: OBJECTS}
 _PLACES |= dict.fromkeys((recipe.name for recipe in STYLES.values()), STYLE)
 _BY_PREFIX = {poles.PREFIX: POLES, carried.PREFIX: CARRIED}
 
@@ -31,6 +38,7 @@ def wanted(cable: Object) -> dict[int, Recipe | None]:
     """For a mesh. Poles are seen to on their own."""
     settings, loads = settings_of(cable), len(carried_objects(cable))
     return {
+        FACES: faces.RECIPE if has_faces(settings) else None,
         CARRIED: carried.recipe(loads) if loads else None,
         STYLE: STYLES[settings.style],
         OBJECTS: hung.RECIPE if has_objects(settings) else None,

@@ -37,7 +37,11 @@ class Tally(NamedTuple):
 def count(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
     tally = _of_style(cable, lines, values, world)
     triangles, objects = tally.triangles, 0.0
-    if lines.poles:
+    if values.get("Guide"):
+        triangles += 2 * parts.triangles(values["Guide"], world)  # Without its rim.
+    elif "Guide" in values:
+        triangles += 6 * lines.poles
+    elif lines.poles:
         triangles += lines.poles * poles.triangles(cable, world)
     if "Hung Kind" in values:
         objects = _hung(lines.lengths, values).sum() if values["Hung Kind"] else 0

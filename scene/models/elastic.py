@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object
 
-from ...solver import Cables, CatenaryError, Status, solve_elastic
+from ...solver import Cables, CatenaryError, Net, Status, solve_elastic
 from ...solver.arrays import Floats
 from ...solver.elastic import stringing
+from ...solver.roots import bracketed_root
 from ...solver.shapes import unit
 from ...styles import names
 from .. import limits, modes, table
@@ -25,12 +26,20 @@ class Elastic(NamedTuple):
     now: conditions.Conditions
     ground: clearance.Ground | None
     clearance_limit: float
+    net: Net | None
+    """A net has been solved already, and only wants its readouts."""
 
     @property
     def key(self) -> bytes:
         return repr((self.now, self.ground and self.ground.digest, self.clearance_limit)).encode()
 
     def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> Cables:
+        if self.net:
+            solved = self.net.cables
+            starts, ends = (each - origin[:, 0] for each in (solved._starts, solved._ends))
+            cables = Cables(starts, ends, solved.status, solved.shape, solved._found)
+            cables._notes |= {"weights": [], "origin": origin[:, 0]}
+            return cables
         now, up = self.now, table.up_of(gravity)
         starts, ends = (spans[table.START] - origin).T, (spans[table.END] - origin).T
         lengths, status = _rest_lengths(spans, gravity, origin, now)
@@ -49,11 +58,12 @@ class Elastic(NamedTuple):
         common = {"weight": now.weight, "stiffness": now.stiffness, "gravity": gravity}
         common |= {"thermal_strain": now.thermal_strain, "strict": False}
         places, forces, slots = _loads(now, len(starts))
-        if slider := next(
-            (slot for slot, each in zip(slots, now.weights, strict=True) if each[2] and each[1]),
-            None,
-        ):
-            _slide(slider, places, forces, given, common, now.strands)
+        sliders: dict[int, int] = {}
+        for (slot, row), (_, force, slides) in zip(slots, now.weights, strict=True):
+            if slides and force:
+                sliders.setdefault(row, slot)
+        for row, slot in sliders.items():
+            _slide((slot, row), places, forces, given, common, now.strands)
         cables = solve_elastic(**given, **common, loads=zip(places, forces, strict=True))
         cables.status = np.where((status != 0) & ~is_free, status, cables.status)
         cables._notes["weights"] = [(row, places[slot, row]) for slot, row in slots]
@@ -75,7 +85,7 @@ class Elastic(NamedTuple):
             "tensions": (float(tension.min()), float(tension.max())),
             "on_floor": float(solved.length_on_floor.sum()),
             "weights": [
-                _drawn_place(row, place, fractions, points)
+                row * fractions.shape[1] + _vertex_at(place, fractions[row])
                 for row, place in solved._notes["weights"]
             ],
         }
@@ -88,9 +98,9 @@ class Elastic(NamedTuple):
         return found
 
 
-def read(cable: Object, animated: Any, world: World) -> Elastic:
+def read(cable: Object, animated: Any, world: World, net: Net | None = None) -> Elastic:
     ground = clearance.read(cable, settings_of(cable).clearance_terrain, world)
-    return Elastic(conditions.read(cable, animated, world), ground, animated.clearance_limit)
+    return Elastic(conditions.read(cable, animated, world), ground, animated.clearance_limit, net)
 
 
 def _rest_lengths(
@@ -102,8 +112,40 @@ def _rest_lengths(
     by_length = np.isin(spans[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
     give = np.where(by_length, 0, now.bare_weight / now.stiffness)
     chords = (spans[table.END] - spans[table.START]).T
-    lengths = stringing.unstretched(chords, table.up_of(gravity), lengths, rigid.parameter, give)
-    return lengths, np.where(is_short, 0, rigid.status).astype(np.uint8)
+    cut = stringing.unstretched(chords, table.up_of(gravity), lengths, rigid.parameter, give)
+    by_depth = np.isin(spans[table.MODE], (modes.CODES["SAG"], modes.CODES["LOWEST"]))
+    if len(rows := np.flatnonzero(by_depth & (give > 0) & (rigid.sag > 0))):
+        cut[rows] = _for_depth(spans, rigid, rows, cut[rows], gravity, now)
+    return cut, np.where(is_short, 0, rigid.status).astype(np.uint8)
+
+
+def _for_depth(
+    spans: Floats,
+    rigid: Any,
+    rows: Any,
+    least: Floats,
+    gravity: table.Gravity,
+    now: conditions.Conditions,
+) -> Floats:
+    """At the rigid cable's tension a stretched one is lighter, and so hangs a little higher."""
+    starts, ends = rigid.at((0, 1))[rows].swapaxes(0, 1)
+    is_sag, up = spans[table.MODE, rows] == modes.CODES["SAG"], table.up_of(gravity)
+    given = {
+        "weight": now.bare_weight,
+        "stiffness": now.stiffness,
+        "gravity": gravity,
+        "strict": False,
+    }
+
+    def too_deep(lengths: Floats, some: Any) -> Floats:
+        cables, at = (
+            solve_elastic(starts[some], ends[some], rest_length=lengths, **given),
+            rows[some],
+        )
+        lower = (rigid.lowest_point[at] - cables.lowest_point) @ up
+        return np.where(is_sag[some], cables.sag - rigid.sag[at], lower) / rigid.sag[at]
+
+    return bracketed_root(too_deep, least, rigid.length[rows], 1e-10)
 
 
 def _last_spans(starts: Floats, ends: Floats) -> Any:
@@ -166,10 +208,5 @@ def _slide(
     places[slot, row : row + strands] = stringing.pulley_place(solve_at, forces[slot, row])
 
 
-def _drawn_place(row: int, place: float, fractions: Floats, points: Floats) -> float:
-    """The span's number, plus the share of its drawn length."""
-    walked = np.cumsum(
-        np.linalg.norm(np.diff(points[row], axis=0, prepend=points[row, :1]), axis=1)
-    )
-    share = np.interp(place, fractions[row], walked) / max(walked[-1], 1e-30)
-    return row + min(float(share), 1 - 2e-7 * (row + 1))
+def _vertex_at(place: float, fractions: Floats) -> float:
+    return float(np.interp(place, fractions, np.arange(len(fractions))))

@@ -13,7 +13,7 @@ from bpy.types import Object
 from ...solver import Cables, CatenaryError, Spans, Status
 from ...styles import names
 from .. import hanging
-from ..cables import require_cable, settings_of
+from ..cables import is_tied, require_cable, settings_of
 from ..sources import docks, routes
 from ..world import World, evaluated_world
 
@@ -44,7 +44,7 @@ def _rows(cable: Object, world: World) -> Iterator[list[Any]]:
     forces = np.full((3, len(spans.length)), np.nan)
     if isinstance(spans, Cables):
         forces[:] = spans.horizontal_tension, spans.start_tension, spans.end_tension
-    elif isinstance(spans, Spans):
+    elif isinstance(spans, Spans) and settings.structure == "NONE":
         weight = hanging.animated_settings(cable, world).weight * metres
         forces[0], forces[1:] = spans.horizontal_tension(weight), spans.tension(weight).T
     gaps = wanted.point_data(spans, settings.segments).get(names.CLEARANCE)
@@ -60,11 +60,14 @@ def _rows(cable: Object, world: World) -> Iterator[list[Any]]:
     for row, numbers in enumerate(np.transpose(columns).tolist()):
         span, strand = divmod(row, settings.strands)
         cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
-        status = Status(spans.status[row]).name
+        is_low = least[row] < settings.clearance_limit and not spans.status[row]
+        status = "TOO_LOW" if is_low else Status(spans.status[row]).name
         yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status]
 
 
 def _end_names(settings: Any, count: int) -> list[Any]:
+    if is_tied(settings):
+        return [("", "")] * count
     if settings.source == "POLES":
         return [[docks.holder(settings, span, end).name for end in (0, 1)] for span in range(count)]
     if settings.source != "ANCHORS":

@@ -23,7 +23,7 @@ class Ground(NamedTuple):
 
 
 def read(cable: Object, terrain: Object | None, world: World) -> Ground | None:
-    if terrain is None:
+    if terrain is None or world.is_deleted(terrain):
         return None
     places.usable(cable, terrain, "terrain", world)
     if terrain.type != "MESH":

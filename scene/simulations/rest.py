@@ -9,7 +9,7 @@ from bpy.types import Object
 from ...solver import CatenaryError, rods
 from ...solver.arrays import Floats
 from .. import hanging, table
-from ..cables import require_cable, settings_of
+from ..cables import is_tied, require_cable, settings_of
 from ..world import World, evaluated_world
 
 # With less slack than this the pull is so great that no simulation holds the shape.
@@ -43,6 +43,8 @@ def joints(
     check_count(name, count, 2, most, len(spans.length))
     if settings_of(cable).style == "ARCH":
         raise CatenaryError("An arch does not hang. Use a cable")
+    if is_tied(settings_of(cable)):
+        raise CatenaryError("Only spans between anchors can be simulated, not a net or a structure")
     if not spans.length.min() > 0:
         raise CatenaryError("A span has no length")
     if free != "NONE":

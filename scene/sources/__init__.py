@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ..links import Link
 from ..world import World
-from . import anchors, arrays, guide, poles
+from . import anchors, arrays, guide, net, poles
 from .layout import Layout
 
 if TYPE_CHECKING:
@@ -23,7 +23,13 @@ class Source(Protocol):
         ...
 
 
-SOURCES: dict[str, Source] = {"ANCHORS": anchors, "POLES": poles, "GUIDE": guide, "ARRAYS": arrays}
+SOURCES: dict[str, Source] = {
+    "ANCHORS": anchors,
+    "POLES": poles,
+    "GUIDE": guide,
+    "ARRAYS": arrays,
+    "NET": net,
+}
 
 
 def source_of(settings: "CableSettings") -> Source:

@@ -1,10 +1,11 @@
 """What a source hands on."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...solver import Net
 from ...solver.arrays import Floats
 from ..chance import Keys
 
@@ -18,7 +19,21 @@ class Layout(NamedTuple):
     identities: Callable[[], tuple[Keys, Keys]]
     """Numbers for the start and end anchors that stay the same when other spans come and go."""
     pole_markers: Floats = NO_POLES
-    """Two points for each pole to be instanced: its foot, and one along its X axis."""
+    """Two points for each pole to be instanced: its foot, and one along its X axis.
+
+    A net's shell and a bridge's deck have their corners here instead.
+    """
     notice: str = ""
     is_fixed: bool = False
     """Whether the spans always keep their numbers."""
+    lengths: Floats | None = None
+    """Of spans that are tied to each other, and so have no say in their slack."""
+    radius_scale: Floats | None = None
+    net: Net | None = None
+
+
+def tied(starts: Floats, ends: Floats, lengths: Floats, knots: Any = None, **more: Any) -> Layout:
+    """`knots` are (spans, 2) numbers for the ends, by which strands of a bundle meet."""
+    numbers = np.arange(2 * len(starts)).reshape(-1, 2) if knots is None else knots
+    keys = numbers.astype(np.uint64)
+    return Layout(starts, ends, lambda: (keys[:, 0], keys[:, 1]), lengths=lengths, **more)

@@ -1,4 +1,4 @@
-"""Where one anchor is: on an object, a bone or a vertex, or at a fixed point."""
+"""Where one anchor is: on an object, a bone, a vertex or another cable, or at a fixed point."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,10 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ...solver import CatenaryError
+from .. import riders
+from ..cables import is_cable, settings_of
 from ..links import GEOMETRY, Link
+from ..outputs import OUTPUTS
 from ..world import World
 
 if TYPE_CHECKING:
@@ -22,6 +25,8 @@ def position(
     if kind == "POINT":
         return animated.point[:]
     holder = usable(cable, anchor.object, "anchor", world)
+    if kind == "CABLE":
+        return _on_cable(cable, holder, animated.place, world) + animated.offset[:]
     matrix, offset = world.matrix(holder), animated.offset[:]
     if kind == "BONE":
         bone = _pose_bone(holder, anchor.bone, world)
@@ -63,6 +68,40 @@ def transform(matrix: Matrix, points: Any) -> Any:
     array = np.array(matrix, np.float64)
     with np.errstate(invalid="ignore"):
         return points @ array[:3, :3].T + array[:3, 3]
+
+
+def _on_cable(cable: Object, holder: Object, place: float, world: World) -> Any:
+    """The holder is solved here, since its stored points may still be those of another frame."""
+    from .. import hanging  # It reads anchors, and this is one.
+
+    if not is_cable(holder):
+        raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
+    if riders.leads_back(holder, cable):
+        raise CatenaryError(
+            f'"{holder.name}" hangs from this cable, so they would hold each other in a circle. '
+            "Pick another anchor, or make them one net"
+        )
+    if not 0 <= place <= 1:
+        raise CatenaryError("An anchor's place is not a number")
+    settings = settings_of(holder)
+    if not settings.live:
+        points = transform(world.matrix(holder), OUTPUTS[holder.type].read(holder.data))
+        return points[round(place * (len(points) - 1))]
+    if holder not in world.solved:
+        if len(world.solving) >= riders.MAX_DEPTH:
+            raise CatenaryError(f"Cables may hang from each other {riders.MAX_DEPTH} deep at most")
+        world.solving.append(holder)
+        try:
+            world.solved[holder] = hanging.read(holder, world).solve()
+        except CatenaryError as error:
+            raise CatenaryError(
+                f'"{holder.name}": {error}' if len(world.solving) == 1 else error
+            ) from None
+        finally:
+            world.solving.pop()
+    spans = len(world.solved[holder].length) // settings.strands
+    span = min(int(place * spans), spans - 1)
+    return world.solved[holder].at(place * spans - span)[span * settings.strands]
 
 
 def _pose_bone(holder: Object, name: str, world: World) -> Any:

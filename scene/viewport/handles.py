@@ -11,7 +11,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import action_curves
 from .. import edits, hanging, modes, span_values, table
-from ..cables import quietly, require_editable, settings_of
+from ..cables import is_tied, quietly, require_editable, settings_of
 from ..sources import arrays, docks, routes
 from ..world import World, evaluated_world
 from . import survey as surveying
@@ -38,7 +38,7 @@ class Drag(NamedTuple):
 
 def near(cable: Object, view: View) -> list[Handle]:
     survey = surveying.of(cable)
-    if survey is None:
+    if survey is None or is_tied(settings_of(cable)):
         return []
     found: dict[Any, Handle] = {}
     for span in surveying.nearby(survey, view).tolist():
@@ -51,7 +51,7 @@ def near(cable: Object, view: View) -> list[Handle]:
 
 def locate(cable: Object, kind: str, span: int) -> Handle:
     survey = surveying.of(cable)
-    if survey is None or not 0 <= span < len(survey.sag):
+    if survey is None or is_tied(settings_of(cable)) or not 0 <= span < len(survey.sag):
         raise CatenaryError(f"The cable has no span {span} now")
     if kind == "BELLY":
         return Handle(kind, span, surveying.belly(cable, survey, span))
@@ -131,6 +131,8 @@ def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
     anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
     if anchor.kind == "POINT":
         return _vector(anchor, "point", Matrix.Identity(4))
+    if anchor.kind == "CABLE":
+        return _vector(anchor, "offset", Matrix.Identity(4))
     holder = anchor.object
     is_free = not (holder.library or holder.constraints or any(holder.lock_location))
     if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):

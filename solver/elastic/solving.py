@@ -24,7 +24,7 @@ _RANGES = {
     "rest_length": (0, LARGEST),
     "weight": (SMALLEST, LARGEST),
     "stiffness": (SMALLEST, math.inf),
-    "thermal_strain": (-1 + 1e-9, 1e6),
+    "thermal_strain": (-0.999, 1e6),
     "floor": (-math.inf, LARGEST),
     "fraction": (0, 1),
 }

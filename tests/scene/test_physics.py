@@ -182,3 +182,30 @@ def test_all_of_it_at_once_on_a_bundle_survives_saving(tmp_path):
     cable = bpy.data.objects["Cable"]
     cable.catenary.temperature = 16
     assert stage.line(cable) == approx(before, abs=1e-4)
+
+
+@pytest.mark.parametrize("shape", [{"sag": 0.5}, {"lowest": -0.5}])
+def test_a_stretchy_cable_is_strung_to_the_depth_that_was_asked_for(shape):
+    assert stage.sag(api.hang(*stage.pair(), stiffness=10, **shape)) == approx(0.5, abs=1e-5)
+
+
+def test_each_span_has_its_own_pulley_and_a_scaled_cable_keeps_its_loads():
+    cable = api.hang((0, 0, 0), (8, 0, 3), (16, 0, 0), length=10, weight=1e-6)
+    for place in (0.4, 0.6):
+        api.add_weight(cable, place, slides=True, object=looks.box())
+    cable.scale = (1, 1, 3)
+    bpy.context.view_layer.update()
+    found = np.sort(stage.instances(cable)[8][:, :3, 3], axis=0)
+    assert found == approx(np.array([(2, 0, -1.5), (14, 0, -1.5)]), abs=1e-3)
+
+
+def test_a_deleted_terrain_does_not_stop_the_cable():
+    a, b = stage.pair((6, 0, 0))
+    cable = api.hang(a, b, length=12, clearance_terrain=(ground := looks.box()))
+    stage.select(ground)
+    bpy.ops.object.delete()
+    b.location.x = 10
+    assert (stage.sag(cable), "was deleted" in looks.warning(cable)) == (
+        approx(2.92344, abs=1e-5),
+        True,
+    )

@@ -324,3 +324,27 @@ def physics():
         yield from hands.press("PAGE_DOWN")
     yield from hands.undo()
     stage.assert_hangs(stage.stored_line(named("Cable")), (-5, 0, 3), (5, 0, 4), length=11)
+
+
+def nets():
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=6, y_subdivisions=6, size=8, location=(0, 0, 4))
+    yield from hands.look_at((2, 0, 2), 21, (1.1, 0, 0.2))
+    yield from hands.checkpoint()
+    yield from hands.press("TAB")
+    yield from hands.press("A", alt=True)
+    for corner in ((-4, -4, 4), (4, -4, 4), (4, 4, 4), (-4, 4, 4)):
+        yield from hands.click(*hands.on_screen(corner), shift=True)
+    yield from hands.search("hang as net")
+    assert stage.stored_line(named("Net"))[:, 2].min() < 2.5
+    yield from hands.open_panels("net")
+    yield from hands.screenshot("net")
+    yield from hands.undo()
+    assert "Net" not in bpy.data.objects
+
+    yield from hands.press("TAB")
+    stage.select(*stage.empties((-5, 0, 7), (5, 0, 6), (0, 0, -2)))
+    for words, name in (("spider web", "Web"), ("bridge", "Bridge")):
+        yield from hands.search(f"add {words}")
+        assert len(named(name).data.edges) > 300
+        yield from hands.screenshot(name.lower())
+        stage.select(named("A"), named("B"))

@@ -89,6 +89,7 @@ def save_screenshot(dump):
         "presets_and_styles",
         "handing_over",
         "physics",
+        "nets",
     ],
 )
 def test_scenario(play, name):

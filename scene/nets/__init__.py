@@ -1,0 +1,1 @@
+"""Cables whose spans are tied to each other: nets on a guide, and ready-made structures."""

@@ -1,0 +1,141 @@
+"""Ready-made structures. Each turns a cable's spans into many pieces."""
+
+import math
+from typing import Any
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
+from bpy.types import Material, Object
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ..modes import MODES
+from ..shared_properties import DISTANCE, define
+from ..sources.layout import Layout
+from . import suspended, web
+
+_LAYOUTS = {"WEB": web.layout, "OVERHEAD": suspended.overhead_line, "BRIDGE": suspended.bridge}
+SETTINGS = {
+    "WEB": ("radials", "web_turns", "irregularity", "seed"),
+    "OVERHEAD": ("hangers", "hanger_gap", "stagger"),
+    "BRIDGE": ("hangers", "hanger_gap", "deck_width", "deck_curve", "deck_weight"),
+}
+# The shape input, other settings, and settings in metres.
+_STARTS: dict[str, tuple[float, dict[str, Any], dict[str, float]]] = {
+    "WEB": (0.02, {"segments": 4, "sides": 5}, {"radius": 0.002}),
+    "OVERHEAD": (
+        0.001,
+        {"segments": 4, "hangers": 7},
+        {"radius": 0.012, "hanger_gap": 0.5, "stagger": 0.25},
+    ),
+    "BRIDGE": (0.026, {"segments": 4}, {"radius": 0.04, "hanger_gap": 1, "deck_width": 2}),
+}
+_SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
+
+define(
+    "structure",
+    EnumProperty,
+    "Structure",
+    "What is built between the anchors",
+    items=[
+        ("NONE", "None", "Plain spans", 0),
+        ("WEB", "Spider Web", "A frame, radials and a spiral, between three anchors or more", 1),
+        ("OVERHEAD", "Overhead Line", "A messenger, droppers and a contact wire", 2),
+        ("BRIDGE", "Bridge", "Main cables, and hangers down to a deck", 3),
+    ],
+)
+define(
+    "radials",
+    IntProperty,
+    "Radials",
+    "About so many threads run from the hub",
+    default=24,
+    min=3,
+    max=200,
+)
+define("web_turns", IntProperty, "Turns", "Of the spiral", default=14, min=1, max=200)
+define(
+    "irregularity",
+    FloatProperty,
+    "Irregularity",
+    "Uneven spacing, and broken threads",
+    default=0.5,
+    **_SHARE,
+)
+define(
+    "hangers",
+    IntProperty,
+    "Hangers",
+    "Hangers or droppers in each span",
+    default=19,
+    min=1,
+    max=2000,
+    soft_max=100,
+)
+define(
+    "hanger_gap",
+    FloatProperty,
+    "Shortest",
+    "The length of the shortest hanger",
+    default=1,
+    min=0,
+    step=1,
+    **DISTANCE,
+)
+define(
+    "stagger",
+    FloatProperty,
+    "Stagger",
+    "How far the contact wire zigzags to either side",
+    default=0.25,
+    min=-1e12,
+    step=1,
+    **DISTANCE,
+)
+define(
+    "deck_width",
+    FloatProperty,
+    "Width",
+    "Between the two main cables. 0 makes one",
+    default=2,
+    min=0,
+    step=1,
+    **DISTANCE,
+)
+define(
+    "deck_curve",
+    FloatProperty,
+    "Deck Curve",
+    "0 is a straight deck, and 1 the planks of a rope bridge",
+    **_SHARE,
+)
+define(
+    "deck_weight",
+    FloatProperty,
+    "Deck Weight",
+    "In newtons for each metre across",
+    default=1000,
+    min=0,
+    max=1e12,
+    step=1000,
+)
+define("shell", BoolProperty, "Shell", "Show the guide's faces on the net")
+define(
+    "face_material", PointerProperty, "Faces", "The material of a shell or a deck", type=Material
+)
+
+
+def layout(cable: Object, base: Layout, settings: Any, sags: Floats) -> Layout:
+    """`sags` are those that the spans would have alone."""
+    kind = settings.structure
+    if not math.isfinite(sum(getattr(settings, name) for name in (*SETTINGS[kind], "weight"))):
+        raise CatenaryError("A setting of the structure is not a number")
+    return _LAYOUTS[kind](cable, base, settings, sags)
+
+
+def first_settings(given: dict[str, Any], metres_per_unit: float) -> dict[str, Any]:
+    """What suits a new structure, apart from what is given."""
+    factor, plain, in_metres = _STARTS[given["structure"]]
+    found = plain | {name: metres / metres_per_unit for name, metres in in_metres.items()}
+    if given.keys().isdisjoint(mode.setting for mode in MODES.values()):
+        found["length_factor"] = factor
+    return found | given

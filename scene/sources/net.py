@@ -1,0 +1,96 @@
+"""The edges of a guide mesh as one net, held at its pinned vertices."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats, Indices
+from ...solver.nets.solving import MAX_EDGES
+from .. import limits, links
+from ..cables import settings_of
+from ..links import Link
+from ..nets import settling
+from ..outputs import mesh as mesh_output
+from ..physics import conditions
+from ..world import World
+from . import places
+from .layout import NO_POLES, Layout, tied
+
+if TYPE_CHECKING:
+    from ..properties import CableSettings
+
+KEY = "_catenary_pins"
+
+
+def store_pins(cable: Object, pins: Any) -> None:
+    cable[KEY] = {"vertices": np.unique(np.asarray(pins, np.int32))}
+
+
+def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
+    settings = settings_of(cable)
+    guide = places.usable(cable, settings.guide, "guide", world)
+    if guide.type != "MESH":
+        raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
+    with world.deformed(guide) as mesh:
+        if not 0 < len(mesh.edges) <= MAX_EDGES:
+            raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
+        limits.check_points(len(mesh.edges), settings)
+        deformed, pins = mesh_output.read(mesh), _pins(cable, guide, mesh)
+        edges = np.empty((len(mesh.edges), 2), np.int32)
+        mesh.edges.foreach_get("vertices", edges.reshape(-1))
+    points, cut = (
+        places.transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
+    )
+    if not np.isfinite(points).all():
+        raise CatenaryError(f'A point of "{guide.name}" is not a number')
+    rest = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
+    rest = np.maximum(rest, 1e-6 * rest.max()) * (1 + animated.length_factor)
+    if not rest.max() > 0:
+        raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
+
+    weight, stiffness = animated.weight * world.metres_per_unit, np.inf
+    if settings.physics:
+        now = conditions.read(cable, animated, world)
+        rest, weight, stiffness = rest * (1 + now.thermal_strain), now.weight, now.stiffness
+    used, pairs = np.unique(edges, return_inverse=True)
+    pairs = pairs.reshape(-1, 2)
+    given = {"points": points[used], "edges": pairs, "pinned": np.flatnonzero(np.isin(used, pins))}
+    given |= {"rest_length": rest, "weight": weight, "stiffness": stiffness}
+    net = settling.settle(cable, used, **given, gravity=animated.gravity[:])
+    points[used] = net.points
+    markers = points if settings.shell and cable.type == "MESH" else NO_POLES
+    starts, ends = points[edges.T]
+    return tied(starts, ends, net.cables.length, edges, pole_markers=markers, net=net)
+
+
+def dependencies(cable: Object) -> list[Link]:
+    guide = settings_of(cable).guide
+    return [Link("guide", guide, path=links.GEOMETRY)] if guide else []
+
+
+def _as_cut(guide: Object, deformed: Floats) -> Floats:
+    """Hooks, bones and shape keys move the pins. As for cloth, the plain mesh gives the lengths."""
+    data: Any = guide.data
+    is_plain = not data.is_editmode and len(data.vertices) == len(deformed)
+    return mesh_output.read(data) if is_plain else deformed
+
+
+def _pins(cable: Object, guide: Object, mesh: Any) -> Indices:
+    if name := settings_of(cable).pin_group:
+        if (index := guide.vertex_groups.find(name)) < 0:
+            raise CatenaryError(f'"{guide.name}" has no vertex group "{name}". Pick another')
+        found = [
+            vertex.index
+            for vertex in mesh.vertices
+            for member in vertex.groups
+            if member.group == index and member.weight > 0.5
+        ]
+    else:
+        found = list(cable[KEY]["vertices"]) if KEY in cable else []
+    if not found:
+        raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
+    if max(found) >= len(mesh.vertices):
+        raise CatenaryError(f'"{guide.name}" no longer has the pinned vertex {max(found)}')
+    return np.array(found)

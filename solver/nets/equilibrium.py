@@ -1,0 +1,126 @@
+"""Newton's method on the edges' tensions, with the knots' places as its multipliers.
+
+The tensions minimise a convex energy while they balance at each knot. No step has to keep an edge
+within its length, so a net that cannot stretch needs no special care, and no first guess.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..elastic.pieces import Pieces, dot
+from .fronts import Factors, System
+
+MAX_STEPS, MAX_WARM_STEPS, MAX_HALVINGS = 300, 30, 30
+CLOSE, CLOSE_ENOUGH = 2e-13, 1e-9
+# A tension this many times the whole load means that no tension will do.
+ENDLESS = 1e9
+DAMPING, LEAST_DAMPING = 0.3, 1e-11
+# Below this miss, factors serve again for as long as each step gains this much.
+NEAR, GAIN = 1e-4, 12
+
+
+class Web(NamedTuple):
+    edges: Indices
+    """Each has a free knot, and two different ones."""
+    free: Indices
+    natural: Floats
+    give: Floats
+    load: Floats
+    """(edges, 3): what the tension gains along each edge."""
+    forces: Floats
+    """(knots, 3): the loads at the knots."""
+    system: System
+
+    @property
+    def whole_load(self) -> float:
+        return float(
+            sum(np.sqrt(dot(each, each)).sum() for each in (self.load, self.forces[self.free]))
+        )
+
+    def sum_at_knots(self, at_start: Floats, at_end: Floats) -> Any:
+        ends, values = self.edges.T.reshape(-1), np.concatenate((at_start, -at_end)).T
+        return np.stack([np.bincount(ends, axis, len(self.forces)) for axis in values], axis=1)[
+            self.free
+        ]
+
+    def unbalanced(self, tension: Floats) -> Floats:
+        return self.sum_at_knots(tension, tension + self.load) + self.forces[self.free]
+
+    def chords(self, points: Floats) -> Floats:
+        return points[self.edges[:, 1]] - points[self.edges[:, 0]]
+
+    def step(self, points: Floats, tension: Floats, reach: Floats, factors: Factors) -> Floats:
+        """Move the points, and return the change of tension that balances every knot."""
+        stiffness = factors.stiffness
+        pull = np.einsum("eij,ej->ei", stiffness, self.chords(points) - reach)
+        moves = np.zeros_like(points)
+        moves[self.free] = factors.solve(self.unbalanced(tension + pull))
+        points += moves
+        return pull + np.einsum("eij,ej->ei", stiffness, self.chords(moves))
+
+
+class Outcome(NamedTuple):
+    points: Floats
+    tension: Floats
+    misses: Floats
+    """For each edge, as a share of its length and the net's size."""
+    steps: int
+    factors: Factors | None
+
+
+def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
+    """The force density method, as if each edge were a spring of no length."""
+    points, tension = points.copy(), -web.load / 2
+    pull = web.whole_load / np.sqrt(len(tension)) / 2
+    stiffness = np.eye(3) / (web.natural / pull + web.give)[:, None, None]
+    return points, tension + web.step(points, tension, 0 * tension, web.system.factorise(stiffness))
+
+
+def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = None) -> Outcome:
+    """`warm` factors are those with which the tensions were found."""
+    points, whole, factors = points.copy(), web.whole_load, warm
+    pieces = Pieces(tension, web.load, 1.0)
+    reach, last, best, steps, stalls = pieces.reach(web.natural, web.give), np.inf, np.inf, 0, 0
+    while True:
+        gaps = web.chords(points) - reach
+        gaps = np.sqrt(dot(gaps, gaps))
+        misses = gaps / (web.natural + np.sqrt(dot(reach, reach)) + 0.01 * np.abs(points).max())
+        worst = max(misses.max(), 0.1 * np.abs(web.unbalanced(tension)).max() / whole)
+        misses[misses.argmax()] = worst
+        stalls = (stalls + 1) * (best / 2 < worst < CLOSE_ENOUGH)
+        is_hopeless = (
+            steps == (MAX_WARM_STEPS if warm else MAX_STEPS)
+            or not pieces.t0.max() < ENDLESS * whole
+        )
+        if worst < CLOSE or stalls == 2 or is_hopeless:
+            return Outcome(points, tension, misses, steps, factors)
+
+        if factors is None or (steps and not worst < min(NEAR, last / GAIN)):
+            # An edge that is far from its knots does not trust its own stiffness along its length.
+            damping = np.minimum(gaps / web.natural, 1) * DAMPING + LEAST_DAMPING
+            compliance = pieces.compliance(web.natural, web.give)
+            compliance += (damping * web.natural * pieces.inverse)[:, None, None] * np.eye(3)
+            factors = web.system.factorise(_inverse(compliance))
+        change = web.step(points, tension, reach, factors)
+        last, best, steps = worst, min(best, worst), steps + 1
+
+        chords = web.chords(points)
+        limit = 0.5 * dot(chords - reach, change).sum()
+        for _ in range(MAX_HALVINGS):
+            pieces = Pieces(tension + change, web.load, 1.0)
+            reach = pieces.reach(web.natural, web.give)
+            if dot(reach - chords, change).sum() <= limit or worst < CLOSE_ENOUGH:
+                break
+            change, limit = change / 2, limit / 2
+        tension = pieces.tension
+
+
+def _inverse(matrices: Floats) -> Floats:
+    """Of symmetric 3 × 3 matrices, by their cofactors. numpy's own takes ten times as long."""
+    (a, b, c), (_, d, e), (_, _, f) = matrices.transpose(1, 2, 0)
+    xx, xy, xz = d * f - e * e, c * e - b * f, b * e - c * d
+    yy, yz, zz = a * f - c * c, b * c - a * e, a * d - b * b
+    cofactors = np.stack((xx, xy, xz, xy, yy, yz, xz, yz, zz), axis=1)
+    return (cofactors / (a * xx + b * xy + c * xz)[:, None]).reshape(-1, 3, 3)

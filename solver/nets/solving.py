@@ -1,0 +1,166 @@
+"""Solve a net: check it, settle it, and say what is wrong if that fails."""
+
+import math
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import LARGEST, SMALLEST, Floats, Indices, as_floats
+from ..elastic import Cables, even, inputs
+from ..elastic.cables import Solution
+from ..elastic.problem import Problem, state_of
+from ..errors import CatenaryError
+from . import equilibrium, graphs
+from .fronts import System
+from .net import Net
+
+MAX_KNOTS, MAX_EDGES = 50_000, 200_000
+# An edge lighter than this share of the whole load is as heavy as that, or rounding would shape it.
+LIGHTEST = 1e-12
+
+
+def solve_net(
+    points: ArrayLike,
+    edges: ArrayLike,
+    pinned: ArrayLike,
+    *,
+    rest_length: ArrayLike,
+    weight: ArrayLike,
+    stiffness: ArrayLike = math.inf,
+    loads: ArrayLike = 0,
+    gravity: ArrayLike | None = None,
+    previous: Net | None = None,
+) -> Net:
+    """Find where knots that are tied by cables come to rest. Only the pinned `points` matter.
+
+    `edges` are pairs of indices into `points`, and `pinned` indices. `rest_length`, `weight` and
+    `stiffness` are one number or one for each edge. `loads` are forces along gravity, one or one
+    for each knot, or a vector for each knot. A `previous` result of the same net makes it quicker.
+    A net with no equilibrium raises `CatenaryError`, which names the knots.
+    """
+    given = inputs.read({"start": points, "gravity": gravity}, {})
+    if len(given.shape) != 1:
+        raise CatenaryError(f"points must be (knots, 3) or (knots, 2), not {np.shape(points)}")
+    count = given.shape[0]
+    pairs, pins = _indices("edges", edges, count), np.unique(_indices("pinned", pinned, count))
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
+        raise CatenaryError(f"edges must be one pair of knots or more, not {pairs.shape}")
+    if count > MAX_KNOTS or len(pairs) > MAX_EDGES:
+        raise CatenaryError(f"a net may have {MAX_KNOTS:,} knots and {MAX_EDGES:,} edges")
+    named = {"rest_length": rest_length, "weight": weight, "stiffness": stiffness}
+    rest, heavy, stiff = (_positive(name, value, len(pairs)) for name, value in named.items())
+
+    axes = inputs.frames(np.zeros((1, 3)), -given.vectors["gravity"][:1])[0]
+    places = given.vectors["start"]
+    origin = places[pins].mean(axis=0) if len(pins) else np.zeros(3)
+    local, forces = (places - origin) @ axes.T, _forces(loads, count, given.axes, axes)
+    load = np.zeros((len(pairs), 3))
+    load[:, 2] = np.maximum(heavy * rest, LIGHTEST * (np.abs(forces).sum() + heavy @ rest))
+
+    free = np.setdiff1d(np.arange(count), pins)
+    numbers = np.full(count, -1)
+    numbers[free] = np.arange(len(free))
+    is_tied = (numbers[pairs] >= 0).any(axis=1) & (pairs[:, 0] != pairs[:, 1])
+    np.subtract.at(forces, pairs[~is_tied, 0], load[~is_tied])  # A loop hangs from its one knot.
+    topology = pairs.tobytes() + numbers.tobytes()
+    if not isinstance(previous, Net | None):
+        raise CatenaryError(f"previous must be a Net or None, not {previous!r}")
+    if previous is None or previous._topology != topology:
+        _require_pins(count, pairs, pins)
+        previous, system = None, System(len(free), numbers[pairs[is_tied]])
+    else:
+        system = previous._system
+
+    give, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
+    if is_tied.any():
+        web = equilibrium.Web(
+            pairs[is_tied], free, rest[is_tied], give[is_tied], load[is_tied], forces, system
+        )
+        warm = None
+        if previous:
+            local[free] = (previous.points[free] - origin[: given.axes]) @ axes.T[: given.axes]
+            warm = previous._tension[is_tied], previous._factors
+        local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
+    chords = local[pairs[:, 1]] - local[pairs[:, 0]]
+    slack = rest - np.linalg.norm(chords, axis=1)
+    if (short := ~is_tied & (give == 0) & (slack < -1e-14 * rest)).any():
+        _refuse("the net is too short for its pins at", pairs[short])
+    straight = ~is_tied & (give == 0) & (slack <= 1e-14 * rest)
+    if (rows := ~is_tied & ~straight).any():
+        tension[rows] = even.start_tension(chords[rows], load[rows], rest[rows], give[rows])
+
+    places[free] = local[free] @ axes + origin
+    places, none = places[:, : given.axes], np.zeros((len(pairs), 0))
+    problem = Problem(chords, rest, give, load, none, none, np.full(len(pairs), np.inf))
+    frames, zeros = np.broadcast_to(axes, (len(pairs), 3, 3)), np.zeros(len(pairs))
+    found = Solution(problem, state_of(tension), frames, rest, zeros, zeros, straight)
+    cables = Cables(
+        places[pairs[:, 0]], places[pairs[:, 1]], zeros.astype(np.uint8), (len(pairs),), found
+    )
+    return Net(places, cables, steps, topology, system, factors, tension)
+
+
+def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
+    try:
+        found = None if warm is None else equilibrium.settle(web, points, *warm)
+        if found is None or not found.misses.max() < equilibrium.CLOSE_ENOUGH:
+            found = equilibrium.settle(web, *equilibrium.first_guess(web, points))
+    except np.linalg.LinAlgError:
+        _refuse("no equilibrium was found for", web.free)
+    if found.misses.max() < equilibrium.CLOSE_ENOUGH:
+        return found
+    pulls = np.linalg.norm(found.tension, axis=1)
+    if pulls.max() > 1e4 * web.whole_load:
+        _refuse("the net is too short for its pins at", web.edges[pulls > pulls.max() / 2])
+    worst = ~(found.misses < found.misses.max() / 2)
+    _refuse(f"no equilibrium was found in {found.steps} steps for", web.edges[worst])
+
+
+def _require_pins(count: int, pairs: Indices, pins: Indices) -> None:
+    loose = np.flatnonzero(graphs.hops(graphs.neighbours(count, pairs), pins.tolist()) < 0)
+    if len(loose):
+        _refuse("nothing pins", loose)
+
+
+class NetError(CatenaryError):
+    def __init__(self, cause: str, knots: Indices) -> None:
+        self.cause, self.knots = cause, knots
+        more = f" and {len(knots) - 8:,} more" * (len(knots) > 8)
+        super().__init__(
+            f"{cause} knot{'s' * (len(knots) > 1)} {', '.join(map(str, knots[:8]))}{more}"
+        )
+
+
+def _refuse(cause: str, knots: Indices) -> NoReturn:
+    raise NetError(cause, np.unique(knots)) from None
+
+
+def _indices(name: str, value: Any, count: int) -> Indices:
+    array = as_floats(name, sorted(value) if isinstance(value, set | frozenset) else value)
+    if (bad := ~((array >= 0) & (array < count) & (array == np.floor(array)))).any():
+        raise CatenaryError(f"{name} has {array[bad][0]:g}, which is not one of the {count} knots")
+    return array.astype(np.intp)
+
+
+def _positive(name: str, value: Any, count: int) -> Floats:
+    array = as_floats(name, value)
+    if array.shape not in ((), (1,), (count,)):
+        raise CatenaryError(f"{name} must be one number or {count}, not {array.shape}")
+    array = np.broadcast_to(array, count).copy()
+    most = math.inf if name == "stiffness" else LARGEST
+    if (bad := ~((array >= SMALLEST) & (array <= most))).any():
+        raise CatenaryError(f"edge {bad.argmax()}: {name} must be positive, not {array[bad][0]:g}")
+    return array
+
+
+def _forces(loads: Any, count: int, dimensions: int, axes: Floats) -> Floats:
+    array = as_floats("loads", loads)
+    if (
+        array.shape not in ((), (count,), (count, dimensions))
+        or not (np.abs(array) <= LARGEST).all()
+    ):
+        raise CatenaryError("loads must be finite: one number, or a number or vector for each knot")
+    if array.ndim == 2:
+        return array @ axes.T[:dimensions]
+    return np.broadcast_to(array, count)[:, None] * (0.0, 0.0, -1.0)
