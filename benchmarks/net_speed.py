@@ -9,7 +9,9 @@ import numpy as np
 from bl_ext.user_default.catenary import solver
 from timing import heading, race, show_ratio, show_times
 
-FACTOR, MOST_FRAMES = 0.1, 1500
+FACTOR, MOST_FRAMES = 0.1, 160
+# Quality steps and air viscosity. Softer springs, as in the default, never come near.
+CLOTHS = ((2, 1), (4, 1), (4, 1.4), (10, 1))
 
 
 class Grid:
@@ -27,7 +29,7 @@ class Grid:
         return solver.solve_net(self.points, self.edges, self.pinned, **given)
 
 
-def cloth_seconds(grid: Grid, goal: np.ndarray, air: float) -> float:
+def cloth_seconds(grid: Grid, goal: np.ndarray, quality: int, air: float) -> float:
     """Until every knot is first within 1% of the net's width. It need not stay there."""
     bpy.ops.wm.read_homefile(use_empty=True)
     mesh = bpy.data.meshes.new("Cloth")
@@ -40,6 +42,7 @@ def cloth_seconds(grid: Grid, goal: np.ndarray, air: float) -> float:
     settings = cloth.settings
     settings.vertex_group_mass, settings.shrink_min, settings.air_damping = "Pins", -FACTOR, air
     settings.tension_stiffness, settings.bending_stiffness = 10_000, 0
+    settings.mass, settings.compression_stiffness, settings.quality = 0.1, 1000, quality
     points, start = np.empty(goal.shape, np.float32), time.perf_counter()
     for frame in range(1, MOST_FRAMES):
         bpy.context.scene.frame_set(frame)
@@ -48,10 +51,8 @@ def cloth_seconds(grid: Grid, goal: np.ndarray, air: float) -> float:
         if (off := np.linalg.norm(points - goal, axis=1).max()) < 0.1:
             break
     seconds = time.perf_counter() - start
-    print(
-        f"  cloth with air viscosity {air}: {off:.2f} m off after {frame} frames, {seconds:.1f} s"
-    )
-    return seconds
+    print(f"  cloth {quality, air}: {off:.2f} m off after {frame} frames, {seconds:.1f} s")
+    return seconds if off < 0.1 else np.inf
 
 
 def main() -> None:
@@ -67,7 +68,7 @@ def main() -> None:
     times = race({"1,024 knots, cold": small.solve, "1,024 knots, a 3 cm drag": drag}, rounds=15)
     times |= race({"10,000 knots, cold": large.solve}, rounds=2)
     times["cloth, at its best"] = min(
-        cloth_seconds(small, small.solve().points, air) for air in (1, 2, 4)
+        cloth_seconds(small, small.solve().points, *each) for each in CLOTHS
     )
     show_times(times)
     cold, warm, big, cloth = times.values()

@@ -44,7 +44,7 @@ def main() -> None:
     suspension_bridge(110)
     rope_bridge(0)
     studio.sun(towards=(0.5, 0.6, -0.6), strength=3)
-    studio.camera((-4, -17, 7.5), (0.2, 0, 6.6), lens=38)
+    studio.camera((-1.5, -19, 7.2), (0, 0, 6.1), lens=36)
     studio.save_and_render("bridges", size=(1400, 640))
 
 

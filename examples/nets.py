@@ -11,6 +11,7 @@ def square(side: int, location: studio.Triple) -> tuple[bpy.types.Object, list[i
         x_subdivisions=side, y_subdivisions=side, size=4, location=location
     )
     bpy.context.object.rotation_euler.z, bpy.context.object.hide_render = 0.4, True
+    bpy.context.view_layer.update()
     return bpy.context.object, [0, side, side * (side + 1), (side + 1) ** 2 - 1]
 
 

@@ -30,7 +30,7 @@ def main() -> None:
     api.hang(*masts, structure="OVERHEAD", sag=0.85, hanger_gap=0.4, radius=0.02)
 
     studio.sun(towards=(0.4, 0.6, -0.6), strength=2.5)
-    studio.camera((-13, -9, 2.6), (18, 2, 4.2), lens=36)
+    studio.camera((-17, -12, 3.4), (14, 1, 4.6), lens=42)
     studio.save_and_render("overhead_line", size=(1400, 520))
 
 

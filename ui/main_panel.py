@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..scene import messages, modes, record
-from ..scene.cables import is_cable, settings_of
+from ..scene.cables import is_cable, is_tied, settings_of
 from ..scene.look import review
 from .base import SidebarPanel, paragraph, shows_settings, split
 from .look_panels import draw_presets
@@ -77,14 +77,15 @@ def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
     box = layout.box()
     box.emboss = "NONE"
     column = box.column(align=True)
-    counts = [f"{spans:,} spans"] * (spans > 1)
+    counts = [f"{spans:,} {'pieces' if is_tied(settings) else 'spans'}"] * (spans > 1)
     if cable.type == "MESH":
         counts.append(f"{review.triangles(cable, context.view_layer.depsgraph):,} triangles")
     if counts:
         column.label(text=", ".join(counts))
     column.prop(settings, "shown_length", text="Total Length" if spans > 1 else "Length")
     sag, lowest = ("Height", "Top") if settings.style == "ARCH" else ("Sag", "Lowest")
-    column.prop(settings, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
+    if not is_tied(settings):
+        column.prop(settings, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
     box.column().prop(settings, "shown_lowest_point", text=lowest)
 
 

@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from ...solver import Status
 from .. import messages, record, table
-from ..cables import settings_of
+from ..cables import is_tied, settings_of
 from .survey import Survey
 
 
@@ -21,6 +21,8 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     if status := survey.status[span]:
         lines.append(messages.IMPOSSIBLE[Status(status)])
     lines += [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
+    if is_tied(settings_of(cable)):
+        lines = []  # One piece among thousands says little.
     if settings_of(cable).show_tension and (ends := record.read(cable).figures.get("tensions")):
         lines.append(f"Blue {force(ends[0])}, red {force(ends[1])}")
     return lines
