@@ -66,13 +66,16 @@ def new_cable(
         cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
         summary = build_first(cable, wanted, Space(cable.matrix_basis))
         # Before any group or material is made, so that a refusal leaves none behind.
-        look = dressing.first_look(cable, world, values)
+        look = None if dressing.is_plain(cable, values) else dressing.first_look(cable, world)
         on_failure.pop_all()
 
         settings.format_version = FORMAT_VERSION
-        dressing.dress_new(cable, look.values)
+        if look:
+            dressing.dress_new(cable, look.values)
+        else:
+            dressing.dress_plain(cable, world)
     interface_lock.cable_made(cable, world.scene)
-    if warning := messages.about(summary) or look.hint:  # A script has no panel to see it in.
+    if warning := messages.about(summary) or (look and look.hint):  # A script has no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
 

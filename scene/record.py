@@ -59,7 +59,9 @@ def is_flagged(cable: Object) -> bool:
 def write(cable: Object, record: Record) -> None:
     data = _data(cable)
     if not data.library:
-        data[KEY] = record._asdict()
+        data[KEY] = {
+            name: value for name, value in zip(Record._fields, record, strict=True) if value
+        }
 
 
 def amend(cable: Object, **changes: Any) -> None:

@@ -49,13 +49,27 @@ class FirstLook(NamedTuple):
     hint: str
 
 
-def first_look(cable: Object, world: World, given: Iterable[str]) -> FirstLook:
-    """Raises if a new cable cannot look as the `given` settings ask."""
+def is_plain(cable: Object, given: Iterable[str]) -> bool:
+    """Whether a new cable is a short, round tube. Scripts make those by the thousand."""
     data: Any = cable.data
+    is_tube = cable.type == "MESH" and _PLAIN.issuperset(given)
+    return is_tube and settings_of(cable).source == "ANCHORS" and len(data.vertices) < 100
+
+
+def dress_plain(cable: Object, world: World) -> None:
+    """Does for such a cable what `first_look` and `dress_new` do, with nothing to check."""
     settings = settings_of(cable)
-    is_plain = cable.type == "MESH" and settings.source == "ANCHORS" and _PLAIN.issuperset(given)
-    if is_plain and len(data.vertices) < 100:  # Scripts make these by the thousand.
-        return FirstLook(inputs.values(cable, settings, world), "")
+    data: Any = cable.data
+    data.materials.append(material := materials.for_style("TUBE"))
+    modifier: Any = cable.modifiers.new(stack.NAMES[stack.STYLE], "NODES")
+    modifier.node_group = groups.node_group(STYLES["TUBE"])
+    values = {"Material": material, "Radius": settings.radius, "Sides": settings.sides}
+    values["Metres per Unit"] = world.metres_per_unit
+    groups.set_inputs(modifier, {n: value for n, value in values.items() if value != DEFAULTS[n]})
+
+
+def first_look(cable: Object, world: World) -> FirstLook:
+    """Raises if a new cable cannot look as it was asked to."""
     values, verdict = _work_out(cable, world, reshaped=True)
     if verdict.problem:
         raise CatenaryError(verdict.problem)

@@ -41,6 +41,7 @@ def write(cable: Object, geometry: Geometry) -> None:
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
     spans, points, _ = lines.shape
+    may_be_stale = len(data.vertices) > 0
     if geometry.rows is None:
         if size(data) != (spans * points + len(markers), spans * (points - 1), 0):
             _connect(cable, spans, points, len(markers))
@@ -50,7 +51,8 @@ def write(cable: Object, geometry: Geometry) -> None:
         end = len(positions) - len(markers)
         positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
     data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
-    write_point_data(data, geometry.point_data, points)
+    if may_be_stale or geometry.point_data:
+        write_point_data(data, geometry.point_data, points)
     data.update()
 
 

@@ -42,6 +42,13 @@ for style in ("RIBBON", "ROPE", "CHAIN", "COIL"):
     api.hang((0, 0, 9), (2, 0, 9), style=style, name=style)
 api.hang((0, 0, 9), (2, 0, 9), custom_mesh=looks.box(), name="CUSTOM")
 api.hang((0, 0, 0), (10, 0, 0), length=12, hung="BULB", sway=0.5, sway_phase=0.2, name="Festoon")
+api.arch((0, 0, 0), (10, 0, 0), length=12, stones=7, radius=0.2)
+loaded = api.hang((0, 0, 0), (8, 0, 0), length=10, weight=1e-6, floor_height=-9, name="Loaded")
+api.add_weight(loaded, object=looks.box())
+api.hang(api.Anchor(loaded, place=0.5), (9, 9, 9), name="Rider")
+api.hang_net(stage.guide([(0, 0, 0), (5, 0, 0), (10, 0, 0)]), [0, 2], length_factor=0.2)
+api.hang((0, 0, 0), (100, 0, 0), structure="BRIDGE", sag=10, name="Bridge")
+api.hang((0, 0, 0), (1, 0, 0), (0, 0, 1), structure="WEB", radials=6, web_turns=3, name="Web")
 bpy.context.scene.frame_set(1)
 bpy.ops.wm.save_as_mainfile(
     filepath=str(Path(tempfile.gettempdir(), "format_1.blend")), compress=True

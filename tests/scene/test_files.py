@@ -186,6 +186,23 @@ def test_styles_of_format_1_open_whole():
         assert looks.points(cable) == approx(before, abs=1e-5)
 
 
+def test_arches_weights_and_nets_of_format_1_open_whole():
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "files/format_1.blend"))
+    for name in ("Arch", "Loaded", "Rider", "Net", "Bridge", "Web"):
+        cable, before = named(name), looks.points(named(name))
+        stage.select(cable)
+        bpy.ops.catenary.rebuild()
+        assert (np.abs(looks.points(cable) - before).max() < 1e-4, looks.warning(cable)) == (
+            True,
+            "",
+        )
+    assert len(stage.surface(named("Arch"))) == 7 * 8
+    assert looks.only_instances(named("Loaded"))[0, :3, 3] == approx((4, 0, -3), abs=1e-4)
+    assert stage.line(named("Rider"))[0] == approx((4, 0, -3), abs=1e-4)
+    assert stage.sag(named("Net")) == approx(2.92344, abs=1e-5)
+    assert stage.sag(named("Bridge")) == approx(11)
+
+
 def test_lines_of_format_1_open_whole():
     bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[1] / "files/format_1.blend"))
     for name, spans in (("Loop", 3), ("Poles", 6), ("Guided", 12), ("Arrays", 2), ("Bundle", 3)):

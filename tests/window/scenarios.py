@@ -142,7 +142,7 @@ def duplicate_and_delete():
     yield from hands.checkpoint()
     yield from hands.press("DEL")
     yield from hands.click(*hands.on_screen(stage.stored_line(named("Cable"))[8]))
-    assert "was deleted" in named("Cable").data["_catenary_record"]["problem"]
+    assert "was deleted" in named("Cable").data["_catenary_record"].get("problem")
     bpy.context.scene.render.use_lock_interface = False
     yield from hands.screenshot("deleted_anchor")
     yield from hands.click(*(yield from hands.find_field("use_lock_interface")))
@@ -152,7 +152,7 @@ def duplicate_and_delete():
     named("B").location.x = 3
     yield from hands.settle()
     assert_shown(length=12)
-    assert not named("Cable").data["_catenary_record"]["problem"]
+    assert not named("Cable").data["_catenary_record"].get("problem")
 
 
 def animated_cable(frames):

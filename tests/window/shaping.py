@@ -58,7 +58,7 @@ def gizmos():
     close(line()[-1], (3, 0, 5))
     close(named("B").matrix_world.translation, line()[-1], 1e-5)
     yield from pull((-5, 0, 4), (-8, 0, 2))
-    assert named("Cable").data["_catenary_record"]["flagged"]
+    assert named("Cable").data["_catenary_record"].get("flagged")
     yield from hands.screenshot("too_short_overlay")
     bpy.context.scene.catenary_overlay = False
     yield from hands.screenshot("overlay_off")
@@ -205,4 +205,4 @@ def every_panel():
     for page in range(4):
         yield from hands.screenshot(f"panels_{page}")
         yield from hands.press("PAGE_DOWN")
-    assert not named("Cable").data["_catenary_record"]["problem"]
+    assert not named("Cable").data["_catenary_record"].get("problem")
