@@ -18,6 +18,10 @@ def expand(spans: Floats, layout: Layout, settings: "CableSettings") -> tuple[Fl
     """Return a table of strands, span after span, and what each one's radius is multiplied by."""
     strand, seed = np.arange(settings.strands), settings.seed
     starts, ends = (identity[:, None] for identity in layout.identities())
+    if layout.lengths is not None:  # A length cut to fit would be too short once its ends shift.
+        chords = np.linalg.norm(layout.ends - layout.starts, axis=1)
+        factors = np.clip(layout.lengths / np.maximum(chords, 1e-30) - 1, 0, 1)
+        spans = table.new_table(layout.starts, layout.ends, "FACTOR", factors)
     strands = np.repeat(spans, len(strand), axis=1)
     # The shift belongs to the anchor and the radius to the strand, so a strand runs on unbroken.
     for rows, anchor in ((table.START, starts), (table.END, ends)):

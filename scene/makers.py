@@ -122,7 +122,9 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     """With gravity turned over, a guide's faces become a shell unless told otherwise."""
     if not isinstance(guide, Object) or guide.type != "MESH":
         raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
-    others = given.keys() & {"mode", "structure", *(mode.setting for mode in MODES.values())}
+    if "structure" in given:
+        raise CatenaryError("a structure is built between anchors, not on a net")
+    others = given.keys() & {"mode", *(mode.setting for mode in MODES.values())}
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
     pins = None if isinstance(pinned, str) else _pins(guide, pinned)
@@ -148,7 +150,9 @@ def _pins(guide: Any, pinned: Any) -> Any:
         if len(pinned) == len(guide.data.vertices):
             raise CatenaryError("Every vertex is selected. Select only those that hold the net")
     pins = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
-    if not (len(pins) and ((pins >= 0) & (pins < 2**31) & (pins == np.floor(pins))).all()):
+    if not ((pins >= 0) & (pins < 2**31) & (pins == np.floor(pins))).all():
+        raise CatenaryError("pinned must be the indices of vertices")
+    if not len(pins):
         raise CatenaryError(
             "Nothing pins the net. Select vertices, or give indices or a vertex group"
         )

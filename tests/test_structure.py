@@ -12,8 +12,8 @@ MAY_IMPORT = {
     "solver": {"numpy"},
     "styles": BLENDER,
     "scene": {"solver", "styles", "numpy", *BLENDER},
-    "operators": {"scene", "solver", "bl_operators", "bpy_extras", *BLENDER},
-    "ui": {"scene", *BLENDER},
+    "operators": {"scene", "solver", "numpy", "bl_operators", "bpy_extras", *BLENDER},
+    "ui": {"scene", "numpy", *BLENDER},
     "api.py": {"scene", "solver", "numpy", *BLENDER},
 }
 

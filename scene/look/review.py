@@ -9,7 +9,7 @@ from .. import record
 from ..cables import settings_of
 from ..world import World
 from . import carried, parts, stack, tally
-from .inputs import Values, has_objects
+from .inputs import Values, has_faces, has_objects
 from .lines import Lines
 
 KEY = "_catenary_look"
@@ -34,6 +34,10 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
             hint = f"Pick the {parts.WORDS[setting]}"
     if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
         problem = problem or "The spacing is 0, which would make endless hung objects"
+    if (settings.source == "NET" or settings.structure == "WEB") and settings.mode != "FACTOR":
+        hint = hint or "Of the shape inputs, only the length factor is in effect"
+    if settings.source == "NET" and settings.structure != "NONE":
+        hint = hint or "A structure is not in effect on a net"
     if settings.physics:
         hint = hint or _not_in_effect(cable, world)
     return Review(problem, hint, float(counted.triangles))
@@ -65,10 +69,14 @@ def _not_in_effect(cable: Object, world: World) -> str:
 def of_curve(cable: Object) -> Review:
     settings = settings_of(cable)
     is_round = settings.style == "LINE" or (settings.style == "TUBE" and not settings.profile)
-    if is_round and not (has_objects(settings) or stack.sways(cable) or carried.objects(cable)):
+    if (
+        is_round
+        and not has_faces(settings)
+        and not (has_objects(settings) or stack.sways(cable) or carried.objects(cable))
+    ):
         return Review()
     return Review(
-        hint="A curve is a round tube. For styles, objects and sway, convert it to a mesh"
+        hint="A curve is a round tube. For styles, objects, faces and sway, convert it to a mesh"
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from ...solver import CatenaryError, Net, solve_net
+from ...solver import Net, solve_net
 from ...solver.nets.solving import NetError
 
 MOST_KNOTS_KEPT = 60_000
@@ -19,7 +19,7 @@ _lock = threading.Lock()
 
 
 def settle(cable: Object, numbers: Any = None, **given: Any) -> Net:
-    """Takes the arguments of `solve_net`. `numbers` are what a message calls the knots."""
+    """Takes the arguments of `solve_net`. `numbers` are the knots' vertices, for messages."""
     digest = hashlib.sha1(usedforsecurity=False)
     for value in given.values():
         digest.update(np.ascontiguousarray(value).data)
@@ -30,8 +30,10 @@ def settle(cable: Object, numbers: Any = None, **given: Any) -> Net:
     try:
         net = solve_net(**given, previous=last)
     except NetError as error:
-        knots = error.knots if numbers is None else numbers[error.knots]
-        raise CatenaryError(str(NetError(error.cause.capitalize(), knots))) from None
+        if numbers is None:
+            raise
+        words = "vertex", "vertices"
+        raise NetError(error.cause.capitalize(), np.sort(numbers[error.knots]), words) from None
     with _lock:
         _kept.pop(key, None)
         _kept[key] = stamp, net

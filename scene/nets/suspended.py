@@ -3,6 +3,7 @@
 The hangers are cut to fit, as a builder's are, so the shape is worked out and not searched for.
 """
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -36,25 +37,24 @@ class _Parts:
 
 def bridge(cable: Object, base: Layout, settings: Any, sags: Floats) -> Layout:
     up, width = table.up_of(settings.gravity), settings.deck_width
-    sides = (-0.5, 0.5) if width else (0,)
-    chord, drops, lengths = _main_cable(base, settings, sags, settings.deck_weight / len(sides))
-    cable_knots = chord - drops[..., None] * up
+    sides, across = (-0.5, 0.5) if width else (0,), _across(base, up) * width
     # With a curve of 1 the deck runs parallel to the cable, as on a rope bridge.
     level = (1 - settings.deck_curve) * sags.max() + settings.hanger_gap
-    deck = chord - (level + settings.deck_curve * drops)[..., None] * up
-    across, parts = _across(base, up, chord.shape[1]) * width, _Parts()
+    parts, edges = _Parts(), []
     for side in sides:
-        knots, edge = cable_knots + side * across, deck + side * across
+        own = base._replace(
+            starts=base.starts + side * across[:, 0], ends=base.ends + side * across[:, 1]
+        )
+        chord, drops, lengths = _main_cable(own, settings, sags, settings.deck_weight / len(sides))
+        knots = chord - drops[..., None] * up
+        edges.append(edge := chord - (level + settings.deck_curve * drops)[..., None] * up)
         parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
         parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER)
         parts.add(edge[:, :-1], edge[:, 1:], 1)
     markers = base.pole_markers
     if has_deck(settings) and cable.type == "MESH":
-        left, right = deck - across / 2, deck + across / 2
         gap = PLANK_GAP / 2 * settings.deck_curve
-        corners = [
-            e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in (left, right)
-        ]
+        corners = [e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in edges]
         markers = np.stack(corners, axis=2).reshape(-1, 3)
     return parts.layout(markers, base.notice)
 
@@ -68,8 +68,8 @@ def overhead_line(cable: Object, base: Layout, settings: Any, sags: Floats) -> L
     up = table.up_of(settings.gravity)
     chord, drops, lengths = _main_cable(base, settings, sags, settings.weight)
     knots = chord - drops[..., None] * up
-    signs, is_first = _alternate(base)
-    aside = _across(base, up, 2) * (settings.stagger * signs)[..., None]
+    sides, is_first = _alternate(base, up)
+    aside = sides * settings.stagger
     shares = np.linspace(0, 1, chord.shape[1])[:, None]
     contact = chord - (sags.max() + settings.hanger_gap) * up
     contact += aside[:, :1] * (1 - shares) + aside[:, 1:] * shares
@@ -103,23 +103,37 @@ def _supports(base: Layout) -> Any:
     return np.unique(np.stack(base.identities(), axis=1), return_inverse=True)[1].reshape(-1, 2)
 
 
-def _across(base: Layout, up: Floats, points: int) -> Floats:
-    """(spans, points, 3): square to the line, and halving its turn at each support."""
-    normals, supports = unit(np.cross(up, base.ends - base.starts)), _supports(base)
-    sums = np.zeros((supports.max() + 1, 3))
-    np.add.at(sums, supports, normals[:, None])
-    ends = unit(sums[supports] + 1e-9 * normals[:, None])
-    shares = np.linspace(0, 1, points)[:, None]
-    return ends[:, :1] * (1 - shares) + ends[:, 1:] * shares
+def _across(base: Layout, up: Floats) -> Floats:
+    """(spans, 2, 3): to each span's left at its ends, halving the line's turn there."""
+    normals, supports = unit(np.cross(up, base.ends - base.starts))[:, None], _supports(base)
+    firsts = np.unique(supports, return_index=True)[1] // 2
+    # A guide's edges may run either way.
+    signs = np.where((normals * normals[firsts[supports], 0]).sum(axis=2) < 0, -1, 1)[..., None]
+    is_onward = np.zeros(supports.max() + 1, bool)
+    is_onward[np.intersect1d(supports[:, 0], supports[:, 1])] = True
+    signs[is_onward[supports]] = 1
+    sums = np.zeros((len(firsts), 3))
+    np.add.at(sums, supports, signs * normals)
+    return unit(signs * sums[supports] + 1e-9 * normals)
 
 
-def _alternate(base: Layout) -> tuple[Floats, Any]:
-    """Each end's side, which changes from support to support, and the first end at each support."""
-    supports, signs = _supports(base), {}
-    for start, end in supports.tolist():
-        signs.setdefault(end, -signs.setdefault(start, -signs.get(end, -1)))
-    is_first = np.zeros(supports.size, bool)
-    is_first[np.unique(supports, return_index=True)[1]] = True
-    return np.array([signs[number] for number in range(len(signs))])[supports], is_first.reshape(
-        -1, 2
-    )
+def _alternate(base: Layout, up: Floats) -> tuple[Floats, Any]:
+    """A side for each end that changes from support to support, and one end at each support."""
+    supports, across = _supports(base), _across(base, up)
+    firsts = np.unique(supports, return_index=True)[1]
+    sides, ends_at = across.reshape(-1, 3)[firsts], defaultdict(list)
+    for span, pair in enumerate(supports.tolist()):
+        for end, support in enumerate(pair):
+            ends_at[support].append((span, end))
+    seen: set[int] = set()
+    for first in range(len(sides)):
+        reached = [] if first in seen else [first]
+        seen.add(first)
+        for support in reached:
+            for span, end in ends_at[support]:
+                if (other := int(supports[span, 1 - end])) not in seen:
+                    is_left = sides[support] @ across[span, end] > 0
+                    sides[other] = across[span, 1 - end] * (-1 if is_left else 1)
+                    seen.add(other)
+                    reached.append(other)
+    return sides[supports], np.isin(np.arange(supports.size), firsts).reshape(-1, 2)

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 import bpy
+import bmesh
 import numpy as np
 from bpy.types import Object
 
@@ -42,12 +43,22 @@ def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
     with _model(cable, world) as model:
         model.refine(model.finest_within(triangles) if triangles else tolerance)
         data = realize.mesh_of(model.thing)
+    if settings_of(cable).style == "LINE" and data.polygons:
+        _drop_bare_lines(data)
 
     made = bpy.data.objects.new(f"{cable.name} Game Mesh", data)
     data.name, made.matrix_world = made.name, matrix
     plain.disown(made)
     plain.link_beside(made, cable)
     return made
+
+
+def _drop_bare_lines(data: Any) -> None:
+    shape: Any = bmesh.new()
+    shape.from_mesh(data)
+    bmesh.ops.delete(shape, geom=[vertex for vertex in shape.verts if not vertex.link_faces])
+    shape.to_mesh(data)
+    shape.free()
 
 
 def _check(tolerance: Any, triangles: Any) -> None:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..properties import CableSettings
 
 KEY = "_catenary_pins"
+EDGES_KEY = "_catenary_net_edges"
+WELD_METRES = 1e-4
 
 
 def store_pins(cable: Object, pins: Any) -> None:
@@ -43,12 +45,18 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     points, cut = (
         places.transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
     )
-    if not np.isfinite(points).all():
+    if not (np.abs(points).max() < 1e18 and np.abs(cut).max() < 1e18):
         raise CatenaryError(f'A point of "{guide.name}" is not a number')
-    rest = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
-    rest = np.maximum(rest, 1e-6 * rest.max()) * (1 + animated.length_factor)
-    if not rest.max() > 0:
+    _check_steady(cable, len(edges), world)
+    cells = np.round(cut * world.metres_per_unit / WELD_METRES) + 0.0
+    _, firsts, cell_of = np.unique(cells, axis=0, return_index=True, return_inverse=True)
+    welded = firsts[cell_of.reshape(-1)]
+    edges = _distinct(welded[edges])
+    if not len(edges):
         raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
+    rest = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1) * (
+        1 + animated.length_factor
+    )
 
     weight, stiffness = animated.weight * world.metres_per_unit, np.inf
     if settings.physics:
@@ -56,11 +64,15 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         rest, weight, stiffness = rest * (1 + now.thermal_strain), now.weight, now.stiffness
     used, pairs = np.unique(edges, return_inverse=True)
     pairs = pairs.reshape(-1, 2)
-    given = {"points": points[used], "edges": pairs, "pinned": np.flatnonzero(np.isin(used, pins))}
+    given = {
+        "points": points[used],
+        "edges": pairs,
+        "pinned": np.flatnonzero(np.isin(used, welded[pins])),
+    }
     given |= {"rest_length": rest, "weight": weight, "stiffness": stiffness}
     net = settling.settle(cable, used, **given, gravity=animated.gravity[:])
     points[used] = net.points
-    markers = points if settings.shell and cable.type == "MESH" else NO_POLES
+    markers = points[welded] if settings.shell and cable.type == "MESH" else NO_POLES
     starts, ends = points[edges.T]
     return tied(starts, ends, net.cables.length, edges, pole_markers=markers, net=net)
 
@@ -68,6 +80,25 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
 def dependencies(cable: Object) -> list[Link]:
     guide = settings_of(cable).guide
     return [Link("guide", guide, path=links.GEOMETRY)] if guide else []
+
+
+def _check_steady(cable: Object, count: int, world: World) -> None:
+    data: Any = cable.data
+    if data.get(EDGES_KEY) == count:
+        return
+    if not world.is_edit:
+        raise CatenaryError(
+            "The guide's edges change with the frame, or between viewport and render. "
+            "The net cannot follow that"
+        )
+    if not data.library:
+        data[EDGES_KEY] = count
+
+
+def _distinct(edges: Indices) -> Indices:
+    _, rows = np.unique(np.sort(edges, axis=1), axis=0, return_index=True)
+    edges = edges[np.sort(rows)]
+    return edges[edges[:, 0] != edges[:, 1]]
 
 
 def _as_cut(guide: Object, deformed: Floats) -> Floats:
@@ -92,5 +123,5 @@ def _pins(cable: Object, guide: Object, mesh: Any) -> Indices:
     if not found:
         raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
     if max(found) >= len(mesh.vertices):
-        raise CatenaryError(f'"{guide.name}" no longer has the pinned vertex {max(found)}')
+        raise CatenaryError(f'"{guide.name}" has no vertex {max(found)} to pin')
     return np.array(found)

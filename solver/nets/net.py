@@ -18,6 +18,8 @@ class Net:
     _topology: bytes = field(repr=False)
     _system: System = field(repr=False)
     _factors: Factors | None = field(repr=False)
+    _local: Floats = field(repr=False)
+    """The points about the middle of the pins, so that moving all of those costs nothing."""
     _tension: Floats = field(repr=False)
 
     @property

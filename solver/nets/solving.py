@@ -39,6 +39,8 @@ def solve_net(
     for each knot, or a vector for each knot. A `previous` result of the same net makes it quicker.
     A net with no equilibrium raises `CatenaryError`, which names the knots.
     """
+    if not (np.abs(as_floats("points", points)) <= LARGEST).all():
+        raise CatenaryError("points must be finite")
     given = inputs.read({"start": points, "gravity": gravity}, {})
     if len(given.shape) != 1:
         raise CatenaryError(f"points must be (knots, 3) or (knots, 2), not {np.shape(points)}")
@@ -79,7 +81,7 @@ def solve_net(
         )
         warm = None
         if previous:
-            local[free] = (previous.points[free] - origin[: given.axes]) @ axes.T[: given.axes]
+            local[free] = previous._local[free]
             warm = previous._tension[is_tied], previous._factors
         local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
     chords = local[pairs[:, 1]] - local[pairs[:, 0]]
@@ -98,7 +100,7 @@ def solve_net(
     cables = Cables(
         places[pairs[:, 0]], places[pairs[:, 1]], zeros.astype(np.uint8), (len(pairs),), found
     )
-    return Net(places, cables, steps, topology, system, factors, tension)
+    return Net(places, cables, steps, topology, system, factors, local, tension)
 
 
 def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
@@ -124,12 +126,12 @@ def _require_pins(count: int, pairs: Indices, pins: Indices) -> None:
 
 
 class NetError(CatenaryError):
-    def __init__(self, cause: str, knots: Indices) -> None:
+    def __init__(
+        self, cause: str, knots: Indices, words: tuple[str, str] = ("knot", "knots")
+    ) -> None:
         self.cause, self.knots = cause, knots
         more = f" and {len(knots) - 8:,} more" * (len(knots) > 8)
-        super().__init__(
-            f"{cause} knot{'s' * (len(knots) > 1)} {', '.join(map(str, knots[:8]))}{more}"
-        )
+        super().__init__(f"{cause} {words[len(knots) > 1]} {', '.join(map(str, knots[:8]))}{more}")
 
 
 def _refuse(cause: str, knots: Indices) -> NoReturn:
@@ -137,6 +139,8 @@ def _refuse(cause: str, knots: Indices) -> NoReturn:
 
 
 def _indices(name: str, value: Any, count: int) -> Indices:
+    if isinstance(value, np.ndarray) and value.dtype == bool:
+        raise CatenaryError(f"{name} must be indices, not a mask: use numpy.flatnonzero")
     array = as_floats(name, sorted(value) if isinstance(value, set | frozenset) else value)
     if (bad := ~((array >= 0) & (array < count) & (array == np.floor(array)))).any():
         raise CatenaryError(f"{name} has {array[bad][0]:g}, which is not one of the {count} knots")

@@ -61,7 +61,7 @@ def test_a_hooked_pin_moves_a_net_of_fixed_length_which_keeps_its_last_good_shap
             [sag] * 2, abs=1e-4
         )
     scene.frame_set(4)
-    assert "too short for its pins at knots 1, 2, 3, 4, 5" in looks.warning(net)
+    assert "too short for its pins at vertices 1, 2, 3, 4, 5" in looks.warning(net)
     assert stage.sag(net) == approx(4.02107, abs=1e-4)
 
 
@@ -69,7 +69,7 @@ def test_a_part_that_nothing_pins_is_refused():
     guide = stage.guide([(0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 0, 0)], [(0, 1), (2, 3)])
     before = stage.census()
     for pinned, words in (
-        ([0], "Nothing pins knots 2, 3"),
+        ([0], "Nothing pins vertices 2, 3"),
         ("Pins", "no vertex group"),
         ([9], "vertex 9"),
     ):
@@ -227,3 +227,37 @@ def test_structures_refuse_what_they_cannot_be():
         with pytest.raises(api.CatenaryError, match=words):
             api.hang((0, 0, 0), end, structure=structure)
     assert not bpy.data.objects
+
+
+def test_a_guide_with_split_edges_is_welded():
+    guide, corners = sheet(3)
+    whole = api.measure(api.hang_net(guide, corners))
+    guide.vertex_groups.new(name="Pins").add(corners, 1, "REPLACE")
+    guide.modifiers.new("Split", "EDGE_SPLIT").split_angle = 0
+    split = api.measure(api.hang_net(guide, "Pins"))
+    assert np.sort(split.lowest_point[:, 2]) == approx(np.sort(whole.lowest_point[:, 2]))
+
+
+def test_a_render_never_changes_a_nets_vertex_count(tmp_path):
+    guide, corners = sheet(3)
+    guide.modifiers.new("Finer", "SUBSURF")
+    net = api.hang_net(guide, corners, style="LINE")
+    count = len(stage.line(net))
+    stage.front_camera(pixels=8)
+    stage.render(tmp_path / "net.png")
+    assert len(net.data.vertices) == count
+
+
+@pytest.mark.parametrize("edges", [[(0, 1), (2, 1)], [(1, 0), (1, 2)], [(1, 2), (0, 1)]])
+def test_a_contact_wire_is_unbroken_whichever_way_the_guide_runs(edges):
+    guide = stage.guide([(0, 0, 7), (40, 0, 7), (80, 0, 7)], edges)
+    points, _, _ = knots_of(api.hang_along(guide, structure="OVERHEAD"))
+    contact = points[points[:, 2] < points[:, 2].min() + 1e-6]
+    assert (len(contact), *np.abs(np.diff(contact[::8, 1]))) == approx((17, 0.5, 0.5))
+
+
+@pytest.mark.parametrize("structure", ["BRIDGE", "OVERHEAD", "WEB"])
+@pytest.mark.parametrize("strands", [1, 3])
+def test_bends_and_bundles_leave_no_piece_too_short(structure, strands):
+    made = api.hang((0, 0, 12), (100, 0, 12), (200, 60, 15), structure=structure, strands=strands)
+    assert not api.measure(made).status.any()

@@ -89,6 +89,15 @@ def test_tangles_settle_and_a_warm_start_ends_where_a_cold_one_does(seed):
     )
 
 
+def test_moving_all_the_pins_together_takes_no_search():
+    points, edges, pinned, lengths = cases.grid(12)
+    first = solve_net(points, edges, pinned, rest_length=1.1 * lengths, weight=1)
+    moved = solve_net(
+        points + 7, edges, pinned, rest_length=1.1 * lengths, weight=1, previous=first
+    )
+    assert (moved.points, moved.steps <= 1) == (approx(first.points + 7), True)
+
+
 def test_a_hub_a_tail_other_gravity_and_two_dimensions():
     turns = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
     points = np.vstack(((0, 0, 0), np.stack((np.cos(turns), np.sin(turns), 0 * turns), axis=1)))

@@ -86,10 +86,6 @@ def save_screenshot(dump):
         "bake_with_progress_and_cancel",
         "street_of_poles",
         "guide_and_cursor",
-        "presets_and_styles",
-        "handing_over",
-        "physics",
-        "nets",
     ],
 )
 def test_scenario(play, name):
@@ -101,6 +97,11 @@ def test_scenario(play, name):
 )
 def test_shaping(play, name):
     play(name, "shaping")
+
+
+@pytest.mark.parametrize("name", ["presets_and_styles", "handing_over", "physics", "nets"])
+def test_feature(play, name):
+    play(name, "features")
 
 
 @pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))
