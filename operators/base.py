@@ -14,6 +14,11 @@ def selected(context: Context) -> list[Object]:
     return list(context.selected_objects or ())
 
 
+def chosen(context: Context) -> list[Object]:
+    """The active object first, then the other selected ones."""
+    return [thing for thing in dict.fromkeys((context.active_object, *selected(context))) if thing]
+
+
 def pointer(region: Any, event: Any) -> tuple[int, int]:
     return event.mouse_x - region.x, event.mouse_y - region.y
 
@@ -74,10 +79,8 @@ class CableOperator(CatenaryOperator):
 
     def for_each_selected(self, context: Context, action: Any, with_active: bool = True) -> None:
         """A cable that cannot be done does not stop the others."""
-        chosen = dict.fromkeys((self.active(context), *selected(context)))
-        if not with_active:
-            del chosen[self.active(context)]
-        cables, errors = [thing for thing in chosen if is_cable(thing)], []
+        things = chosen(context)[0 if with_active else 1 :]
+        cables, errors = [thing for thing in things if is_cable(thing)], []
         for cable in cables:
             try:
                 action(cable)

@@ -16,7 +16,15 @@ from eyes import view_from
 
 pytestmark = pytest.mark.usefixtures("scene")
 SEEDS = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40
-COMMANDS = ["convert", "rebuild", "add_weight", "add_override", "make_game_mesh", "to_armature", "to_cloth"]
+COMMANDS = [
+    "convert",
+    "rebuild",
+    "add_weight",
+    "add_override",
+    "make_game_mesh",
+    "to_armature",
+    "to_cloth",
+]
 
 
 def new_cable(kind):

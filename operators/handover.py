@@ -1,0 +1,27 @@
+"""What the operators that hand a cable to a simulation or a rig have in common."""
+
+from typing import Any
+
+from bpy.types import Context
+
+from ..scene import playback
+from ..scene.world import World
+from .base import CableOperator
+
+STAYS = "The live cable is still there: hide it when you no longer need it"
+
+KEYED: dict[str, Any] = {
+    "name": "Key the Frame Range",
+    "description": "Follow the cable on every frame of the scene",
+}
+
+
+def scene_frames(is_keyed: bool) -> range | None:
+    scene = World().scene
+    return playback.frame_range(scene.frame_start, scene.frame_end) if is_keyed else None
+
+
+class Handover(CableOperator):
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return cls.just_ran(context) or super().poll(context)
