@@ -35,6 +35,12 @@ def is_tied(settings: Any) -> bool:
     return settings.source == "NET" or settings.structure != "NONE"
 
 
+def span_at(place: float, spans: int) -> tuple[int, float]:
+    """The span and the share of it for a place from 0 to 1 along a whole cable."""
+    span = min(int(place * spans), spans - 1)
+    return span, place * spans - span
+
+
 def require_cable(candidate: Any) -> None:
     """Raise unless this is a cable that this version can read."""
     if not is_cable(candidate):

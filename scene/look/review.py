@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ...styles.carried import MOST as MOST_CARRIED
 from .. import record
-from ..cables import settings_of
+from ..cables import settings_of, span_at
 from ..world import World
 from . import carried, parts, stack, tally
 from .inputs import Values, has_faces, has_objects
@@ -56,7 +56,7 @@ def _not_in_effect(cable: Object, world: World) -> str:
     terrain, spans = settings.clearance_terrain, record.read(cable).spans
     if terrain and world.is_deleted(terrain):
         return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
-    sliding = [min(int(each.place * spans), spans - 1) for each in settings.weights if each.slides]
+    sliding = [span_at(each.place, spans)[0] for each in settings.weights if each.slides]
     if len(sliding) > len(set(sliding)):
         return "In each span, Slides is in effect on the first such weight only"
     if sum(bool(each.object) for each in settings.weights) > len(carried.objects(cable)):

@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ...solver import CatenaryError
 from .. import riders
-from ..cables import is_cable, settings_of
+from ..cables import is_cable, settings_of, span_at
 from ..links import GEOMETRY, Link
 from ..outputs import OUTPUTS
 from ..world import World
@@ -99,9 +99,8 @@ def _on_cable(cable: Object, holder: Object, place: float, world: World) -> Any:
             ) from None
         finally:
             world.solving.pop()
-    spans = len(world.solved[holder].length) // settings.strands
-    span = min(int(place * spans), spans - 1)
-    return world.solved[holder].at(place * spans - span)[span * settings.strands]
+    span, share = span_at(place, len(world.solved[holder].length) // settings.strands)
+    return world.solved[holder].at(share)[span * settings.strands]
 
 
 def _pose_bone(holder: Object, name: str, world: World) -> Any:
