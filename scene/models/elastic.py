@@ -67,7 +67,7 @@ class Elastic(NamedTuple):
         return found
 
     def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
-        points, tension = solved._pinned(fractions), data[names.TENSION]
+        tension = data[names.TENSION]
         found = {
             "start_tension": float(solved.start_tension[0]),
             "end_tension": float(solved.end_tension[-1]),
@@ -79,7 +79,7 @@ class Elastic(NamedTuple):
             ],
         }
         if self.ground:
-            gaps = data[names.CLEARANCE]
+            gaps, points = data[names.CLEARANCE], solved._pinned(fractions)
             least = gaps.min(axis=1)
             rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
             marks = points[rows, gaps[rows].argmin(axis=1)] + solved._notes["origin"]
