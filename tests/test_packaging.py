@@ -16,16 +16,12 @@ HANG = """
     cable.catenary.anchors[1].point.x = 8
     print("sag %.4f" % -min(vertex.co.z for vertex in cable.data.vertices))
 """
-ROOMS = {"__init__.py", "api.py", "operators", "scene", "solver", "styles", "ui"}
+ROOMS = {"__init__.py", "api.py", "operators", "presets", "scene", "solver", "styles", "ui"}
 
 
 def test_zip_holds_only_what_runs(archive):
     names = zipfile.ZipFile(archive).namelist()
-    assert {name.split("/")[0] for name in names} == ROOMS | {
-        "presets",
-        "LICENSE",
-        "blender_manifest.toml",
-    }
+    assert {name.split("/")[0] for name in names} == ROOMS | {"LICENSE", "blender_manifest.toml"}
     assert all(name.endswith((".py", "/")) for name in names if "/" in name)
 
 
