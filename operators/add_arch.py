@@ -4,15 +4,15 @@ from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context
 
 from ..scene import makers, messages, record, selection
-from ..scene.cables import is_cable, settings_of
+from ..scene.cables import settings_of
 from ..scene.shared_properties import DISTANCE, shared
-from .base import CatenaryOperator, selected
+from .base import AddOperator, selected
 from .maker import ONCE
 
 _LOOK = ("arch_form", "stones", "weighted", "foot_ratio")
 
 
-class CATENARY_OT_add_arch(CatenaryOperator):
+class CATENARY_OT_add_arch(AddOperator):
     """Stand a live arch on the selected objects: a hanging cable, turned over"""
 
     bl_idname = "catenary.add_arch"
@@ -36,10 +36,6 @@ class CATENARY_OT_add_arch(CatenaryOperator):
     stones: shared("stones")
     weighted: shared("weighted")
     foot_ratio: shared("foot_ratio")
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
 
     @classmethod
     def why_not(cls, context: Context) -> str:

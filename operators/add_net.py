@@ -8,11 +8,11 @@ from ..scene import makers, selection
 from ..scene.cables import is_cable
 from ..scene.shared_properties import shared
 from ..solver import CatenaryError
-from .base import CatenaryOperator
+from .base import AddOperator
 from .maker import ONCE
 
 
-class CATENARY_OT_add_net(CatenaryOperator):
+class CATENARY_OT_add_net(AddOperator):
     """Hang the active mesh's edges as a net, held by a vertex group or by the selected vertices"""
 
     bl_idname = "catenary.add_net"
@@ -30,11 +30,7 @@ class CATENARY_OT_add_net(CatenaryOperator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         is_ready = context.mode == "EDIT_MESH" and not cls.why_not(context)
-        return (
-            is_ready
-            or (cls.just_ran(context) and is_cable(context.active_object))
-            or super().poll(context)
-        )
+        return is_ready or super().poll(context)
 
     @classmethod
     def why_not(cls, context: Context) -> str:

@@ -2,11 +2,10 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ..scene import makers, messages, selection
-from ..scene.cables import is_cable
-from .base import CatenaryOperator, selected
+from .base import AddOperator, selected
 
 
-class CATENARY_OT_add_structure(CatenaryOperator):
+class CATENARY_OT_add_structure(AddOperator):
     """Build a spider web, an overhead line or a bridge between the selected objects"""
 
     bl_idname = "catenary.add_structure"
@@ -21,10 +20,6 @@ class CATENARY_OT_add_structure(CatenaryOperator):
             ("BRIDGE", "Bridge", "From the top of one tower to the next"),
         ],
     )
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
 
     @classmethod
     def why_not(cls, context: Context) -> str:

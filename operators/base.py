@@ -64,6 +64,14 @@ class CatenaryOperator(Operator):
         return {"CANCELLED"}
 
 
+class AddOperator(CatenaryOperator):
+    """Makes a cable, and leaves it active."""
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
+
+
 class CableOperator(CatenaryOperator):
     """Works on the active cable, or on it and the other selected ones."""
 

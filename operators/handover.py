@@ -1,4 +1,4 @@
-"""What the operators that hand a cable to a simulation or a rig have in common."""
+"""What the operators that hand a cable to a simulation, a rig or an engine have in common."""
 
 from typing import Any
 

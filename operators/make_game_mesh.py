@@ -7,10 +7,10 @@ from ..scene import selection
 from ..scene.look.parts import triangles_of
 from ..scene.outputs import game_mesh
 from ..scene.world import World
-from .base import CableOperator
+from .handover import Handover
 
 
-class CATENARY_OT_make_game_mesh(CableOperator):
+class CATENARY_OT_make_game_mesh(Handover):
     """Make a plain, light copy of each selected cable for a game engine. The live cable stays"""
 
     bl_idname = "catenary.make_game_mesh"
@@ -36,10 +36,6 @@ class CATENARY_OT_make_game_mesh(CableOperator):
     triangles: IntProperty(
         name="Triangles", description="The most triangles for each cable", default=2000, min=1
     )
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return cls.just_ran(context) or super().poll(context)
 
     def run(self, context: Context) -> None:
         is_set = self.properties.is_property_set

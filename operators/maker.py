@@ -6,18 +6,18 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..scene import edits, interface_lock, messages, selection
-from ..scene.cables import is_cable, settings_of
+from ..scene.cables import settings_of
 from ..scene.modes import MODES
 from ..scene.shared_properties import DEFAULT_METRES, shared
 from ..scene.world import World, with_world
 from ..solver import CatenaryError
-from .base import CatenaryOperator
+from .base import AddOperator
 
 # A length or height suits one pair of anchors only, so the next cable does not inherit it.
 ONCE: dict[str, Any] = {"options": {"SKIP_SAVE"}}
 
 
-class MakerOperator(CatenaryOperator):
+class MakerOperator(AddOperator):
     mode: shared("mode", **ONCE)
     length_factor: shared("length_factor")
     length: shared("length", **ONCE)
@@ -43,10 +43,6 @@ class MakerOperator(CatenaryOperator):
             ("CURVE", "Curve", "For the Curve modifier and Follow Path", "CURVE_DATA", 1),
         ],
     )
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return (cls.just_ran(context) and is_cable(context.active_object)) or super().poll(context)
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         raise NotImplementedError

@@ -3,6 +3,7 @@
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.types import Object
 
 from ..solver import CatenaryError
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
+
+Name = tuple[str, str | None]
 
 _quiet = ContextVar("quiet", default=False)
 
@@ -28,6 +31,17 @@ def is_cable(candidate: Any) -> bool:
         and settings_of(candidate).format_version > 0
         and candidate.type in ("MESH", "CURVE")
     )
+
+
+def name_of(cable: Object) -> Name:
+    """What an index may keep in place of the object, which undo would free."""
+    return cable.name, cable.library.filepath if cable.library else None
+
+
+def named(names: list[Name]) -> list[Any]:
+    """With None for each that is gone."""
+    objects: Any = bpy.data.objects
+    return [objects.get(name) for name in names]
 
 
 def is_tied(settings: Any) -> bool:

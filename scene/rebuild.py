@@ -49,21 +49,18 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
         with _recording_faults(cable):
             job = _prepare(cable, world)
             if job and job.hanging.model:
-                _write(job, *_solve([job])[0])
-                dressing.dress(cable, world, reshaped=True)
+                _show(job, _solve([job])[0], world)
             elif job:
                 batches[_batching(job)].append(job)
     for jobs in batches.values():
         for job, drawn in zip(jobs, _solve(jobs), strict=True):
             with _recording_faults(job.cable):
-                _write(job, *drawn)
-                dressing.dress(job.cable, world, reshaped=True)
+                _show(job, drawn, world)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
     if job := _prepare(cable, world, even_if_paused=True):
-        _write(job, *_solve([job])[0])
-        dressing.dress(cable, world, reshaped=True)
+        _show(job, _solve([job])[0], world)
 
 
 def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> record.Record:
@@ -135,8 +132,6 @@ def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
 
 def _narrowed(job: Job, last_stamp: str) -> Job:
     memo = memos.get(_memo_key(job.cable))
-    if job.hanging.model:
-        return job
     if memo is None or (memo.stamp, memo.conditions) != (last_stamp, job.conditions):
         return job
     differs = np.logical_or.reduce(job.hanging.table != memo.table)
@@ -154,6 +149,11 @@ def _solve(jobs: list[Job]) -> list[Any]:
     if jobs[0].hanging.model:
         return [solving.solve_model(jobs[0].hanging, origins[0], _batching(jobs[0]))]
     return solving.solve([job.columns for job in jobs], origins, _batching(jobs[0]))
+
+
+def _show(job: Job, drawn: Any, world: World) -> None:
+    _write(job, *drawn)
+    dressing.dress(job.cable, world, reshaped=True)
 
 
 def _write(

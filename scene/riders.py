@@ -4,16 +4,15 @@ A rider solves the cable that holds it for itself, so the order of updates does 
 has to be updated whenever that one is.
 """
 
-from typing import Any
 
 import bpy
 from bpy.types import Object
 
-from .cables import is_cable, settings_of
+from .cables import Name, is_cable, name_of, named, settings_of
 
 MAX_DEPTH = 30
 # Names, by a cable's session id and its number of users, which counts its riders' pointers.
-_known: dict[int, tuple[int, list[tuple[str, Any]]]] = {}
+_known: dict[int, tuple[int, list[Name]]] = {}
 
 
 def with_riders(cables: list[Object]) -> list[Object]:
@@ -44,13 +43,12 @@ def forget() -> None:
 
 def _riders(cable: Object) -> list[Object]:
     users, names = _known.get(cable.session_uid, (0, []))
-    found: list[Any] = [bpy.data.objects.get(name) for name in names]  # pyright: ignore[reportArgumentType]
+    found = named(names)
     if users != cable.users or not all(map(is_cable, found)):
         # One walk through the file serves every cable that has other users.
         shared = [thing for thing in bpy.data.objects if thing.users > 1 and is_cable(thing)]
         for held, others in bpy.data.user_map(subset=shared, value_types={"OBJECT"}).items():
-            names = [(o.name, o.library and o.library.filepath) for o in others if is_cable(o)]
+            names = [name_of(other) for other in others if is_cable(other)]  # pyright: ignore[reportArgumentType]
             _known[held.session_uid] = held.users, names
-        names = _known.get(cable.session_uid, (0, []))[1]
-        found = [bpy.data.objects.get(name) for name in names]  # pyright: ignore[reportArgumentType]
+        found = named(_known.get(cable.session_uid, (0, []))[1])
     return [rider for rider in found if cable in holders(rider)]

@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver.arrays import Floats
+from .. import mesh_arrays
 from ..cables import settings_of
 
 
@@ -22,9 +23,7 @@ class Lines:
     @cached_property
     def positions(self) -> Any:
         """(spans, points, 3)."""
-        positions = np.empty((len(self.data.vertices), 3), np.float32)
-        if len(positions):
-            self.data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
+        positions = mesh_arrays.positions(self.data)
         return positions[: self.spans * self.points].reshape(-1, self.points, 3)
 
     @cached_property
@@ -43,7 +42,6 @@ class Lines:
 
 def _first_run(data: Any) -> int:
     """The number of edges that follow on from the first."""
-    edges = np.empty((len(data.edges), 2), np.int32)
-    data.edges.foreach_get("vertices", edges.reshape(-1))
+    edges = mesh_arrays.edges(data)
     breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
     return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Collection, Object
 from mathutils import Euler, Vector
 
+from .. import mesh_arrays
 from ..cables import settings_of
 from ..world import World
 from .definitions import GEOMETRY_TYPES, OBJECT_TYPES
@@ -83,8 +84,7 @@ def piece(thing: Object | None, axis: str, world: World) -> Piece | None:
     with _mesh(thing, world) as mesh:
         if not (mesh and mesh.polygons):
             return None
-        points = np.empty((len(mesh.vertices), 3), np.float32)
-        mesh.attributes["position"].data.foreach_get("vector", points.reshape(-1))
+        points = mesh_arrays.positions(mesh)
         has_materials = any(mesh.materials)
     scale = np.array(world.matrix(thing).to_scale())
     low, high = points.min(axis=0) * scale, points.max(axis=0) * scale

@@ -12,6 +12,7 @@ from bpy.types import Object
 from ...solver import drawing
 from ...solver.arrays import Floats
 from ...styles.names import OF_LINE, SOLVED
+from .. import mesh_arrays
 from ..models.model import Solved
 from .geometry import Geometry
 
@@ -31,10 +32,7 @@ def size(data: Any) -> tuple[int, ...]:
 
 
 def read(data: Any) -> Any:
-    positions = np.empty((len(data.vertices), 3), np.float32)
-    if len(positions):
-        data.attributes["position"].data.foreach_get("vector", positions.reshape(-1))
-    return positions
+    return mesh_arrays.positions(data)
 
 
 def write(cable: Object, geometry: Geometry) -> None:

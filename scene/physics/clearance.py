@@ -9,7 +9,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..outputs import mesh as mesh_output
+from .. import mesh_arrays
 from ..sources import guide_poles, places
 from ..world import World
 
@@ -30,7 +30,7 @@ def read(cable: Object, terrain: Object | None, world: World) -> Ground | None:
         raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
     world.require_evaluation()
     with world.deformed(terrain) as mesh:
-        digest = hashlib.sha1(mesh_output.read(mesh).data, usedforsecurity=False)
+        digest = hashlib.sha1(mesh_arrays.positions(mesh).data, usedforsecurity=False)
     digest.update(np.array(world.matrix(terrain)).tobytes())
 
     def clearance(points: Floats) -> Floats:

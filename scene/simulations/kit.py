@@ -159,5 +159,5 @@ def _holder(settings: Any, strand: int, end: int) -> tuple[Object | None, Any]:
         return docks.holder(settings, span, end), None
     if settings.source != "ANCHORS":
         return settings.guide, None
-    anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
+    anchor = routes.anchor_at(settings, span, end)
     return anchor.object if anchor.kind != "POINT" else None, anchor

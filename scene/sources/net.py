@@ -8,11 +8,10 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from ...solver.nets.solving import MAX_EDGES
-from .. import limits, links
+from .. import limits, links, mesh_arrays
 from ..cables import settings_of
 from ..links import Link
 from ..nets import settling
-from ..outputs import mesh as mesh_output
 from ..physics import conditions
 from ..world import World
 from . import places
@@ -39,9 +38,8 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         if not 0 < len(mesh.edges) <= MAX_EDGES:
             raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
         limits.check_points(len(mesh.edges), settings)
-        deformed, pins = mesh_output.read(mesh), _pins(cable, guide, mesh)
-        edges = np.empty((len(mesh.edges), 2), np.int32)
-        mesh.edges.foreach_get("vertices", edges.reshape(-1))
+        deformed, pins = mesh_arrays.positions(mesh), _pins(cable, guide, mesh)
+        edges = mesh_arrays.edges(mesh)
     points, cut = (
         places.transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
     )
@@ -105,7 +103,7 @@ def _as_cut(guide: Object, deformed: Floats) -> Floats:
     """Hooks, bones and shape keys move the pins. As for cloth, the plain mesh gives the lengths."""
     data: Any = guide.data
     is_plain = not data.is_editmode and len(data.vertices) == len(deformed)
-    return mesh_output.read(data) if is_plain else deformed
+    return mesh_arrays.positions(data) if is_plain else deformed
 
 
 def _pins(cable: Object, guide: Object, mesh: Any) -> Indices:

@@ -1,5 +1,7 @@
 """Which anchors of a list are joined, and a short way through a set of points."""
 
+from typing import Any
+
 import numpy as np
 
 from ...solver.arrays import Floats, Indices
@@ -66,3 +68,8 @@ def _untangle(points: Floats, way: Indices, closed: bool) -> Indices:
         if not improved:
             break
     return way
+
+
+def anchor_at(settings: Any, span: int, end: int) -> Any:
+    """The entry in a cable's list that holds a span's start, for 0, or its end."""
+    return settings.anchors[pairs(settings.route, len(settings.anchors))[end][span]]

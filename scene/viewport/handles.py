@@ -128,7 +128,7 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
 
 def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
     settings = settings_of(cable)
-    anchor = settings.anchors[routes.pairs(settings.route, len(settings.anchors))[end][span]]
+    anchor = routes.anchor_at(settings, span, end)
     if anchor.kind == "POINT":
         return _vector(anchor, "point", Matrix.Identity(4))
     if anchor.kind == "CABLE":

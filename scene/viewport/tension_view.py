@@ -6,8 +6,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...styles import names
-from .. import record
-from ..outputs import mesh as mesh_output
+from .. import mesh_arrays, record
 from ..sources.places import transform
 
 MAX_POINTS = 300_000
@@ -28,16 +27,12 @@ def bands(cable: Object) -> list[tuple[Any, tuple[float, ...]]]:
         or "tensions" not in last.figures
     ):
         return []
-    tension, edges = (
-        np.empty(len(data.vertices), np.float32),
-        np.empty((len(data.edges), 2), np.int32),
-    )
+    tension, edges = np.empty(len(data.vertices), np.float32), mesh_arrays.edges(data)
     attribute.data.foreach_get("value", tension)
-    data.edges.foreach_get("vertices", edges.reshape(-1))
     low, high = np.minimum(last.figures["tensions"], 1e30)
     shares = (tension[edges[:, 1]] - low) / max(high - low, 1e-6 * high, 1e-30)
     levels = np.round(shares.clip(0, 1) * (STEPS - 1))
-    segments = transform(cable.matrix_world, mesh_output.read(data))[edges]
+    segments = transform(cable.matrix_world, mesh_arrays.positions(data))[edges]
     stops = np.linspace(0, STEPS - 1, len(_RAMP))
     return [
         (

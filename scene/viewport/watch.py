@@ -1,14 +1,10 @@
 """Names that the handlers note down, so that drawing never has to go through the scene."""
 
-from typing import Any
 
-import bpy
 from bpy.types import Object
 
 from .. import record, relations
-from ..cables import is_cable
-
-Name = tuple[str, str | None]
+from ..cables import Name, is_cable, name_of, named
 
 _flagged: dict[int, Name] = {}
 _on_active: dict[tuple[int, ...], list[Name]] = {}
@@ -17,7 +13,7 @@ _on_active: dict[tuple[int, ...], list[Name]] = {}
 def note_cables(cables: list[Object]) -> None:
     for cable in cables:
         if record.is_flagged(cable):
-            _flagged[cable.session_uid] = _name(cable)
+            _flagged[cable.session_uid] = name_of(cable)
         else:
             _flagged.pop(cable.session_uid, None)
 
@@ -28,9 +24,9 @@ def note_active(thing: Object | None) -> None:
         _on_active.clear()
         return
     key = thing.session_uid, thing.users
-    if key not in _on_active or not all(map(bpy.data.objects.get, _on_active[key])):
+    if key not in _on_active or not all(named(_on_active[key])):
         _on_active.clear()
-        _on_active[key] = [_name(cable) for cable in relations.cables_on([thing])]
+        _on_active[key] = [name_of(cable) for cable in relations.cables_on([thing])]
 
 
 def forget() -> None:
@@ -48,10 +44,5 @@ def cables_on_active(thing: Object, most: int) -> tuple[list[Object], int]:
     return _shown(names[:most]), len(names)
 
 
-def _name(cable: Object) -> Name:
-    return cable.name, cable.library.filepath if cable.library else None
-
-
 def _shown(names: list[Name]) -> list[Object]:
-    found: list[Any] = [bpy.data.objects.get(name) for name in names]  # pyright: ignore[reportArgumentType]
-    return [cable for cable in found if is_cable(cable)]
+    return [cable for cable in named(names) if is_cable(cable)]
