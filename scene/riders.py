@@ -4,7 +4,6 @@ A rider solves the cable that holds it for itself, so the order of updates does 
 has to be updated whenever that one is.
 """
 
-
 import bpy
 from bpy.types import Object
 

@@ -1,6 +1,5 @@
 """Names that the handlers note down, so that drawing never has to go through the scene."""
 
-
 from bpy.types import Object
 
 from .. import record, relations
