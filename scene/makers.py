@@ -15,8 +15,7 @@ from . import anchor_list, checks, edits, hanging, limits
 from .cables import quietly, settings_of
 from .create import active_collection, new_cable
 from .modes import MODES
-from .sources import arrays, docks, guide_edges, routes
-from .sources import net as net_source
+from .sources import arrays, docks, guide_edges, pins, routes
 from .world import World, with_world
 
 
@@ -127,7 +126,7 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     others = given.keys() & {"mode", *(mode.setting for mode in MODES.values())}
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
-    pins = None if isinstance(pinned, str) else _pins(guide, pinned)
+    vertices = None if isinstance(pinned, str) else _pins(guide, pinned)
     data: Any = guide.data
     is_vault = checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))[2] > 0
     first = {"segments": 6, "sides": 8, "shell": is_vault and len(data.polygons) > 0}
@@ -135,10 +134,10 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     def set_source(cable: Object) -> None:
         settings = settings_of(cable)
         settings.source, settings.guide = "NET", guide
-        if pins is None:
+        if vertices is None:
             settings.pin_group = pinned
         else:
-            net_source.store_pins(cable, pins)
+            pins.store(cable, vertices)
 
     return new_cable(name, output, first | given, set_source)
 
@@ -149,14 +148,14 @@ def _pins(guide: Any, pinned: Any) -> Any:
         pinned = [vertex.index for vertex in guide.data.vertices if vertex.select]
         if len(pinned) == len(guide.data.vertices):
             raise CatenaryError("Every vertex is selected. Select only those that hold the net")
-    pins = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
-    if not ((pins >= 0) & (pins < 2**31) & (pins == np.floor(pins))).all():
+    indices = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
+    if not ((indices >= 0) & (indices < 2**31) & (indices == np.floor(indices))).all():
         raise CatenaryError("pinned must be the indices of vertices")
-    if not len(pins):
+    if not len(indices):
         raise CatenaryError(
             "Nothing pins the net. Select vertices, or give indices or a vertex group"
         )
-    return pins
+    return indices
 
 
 def from_arrays(

@@ -16,5 +16,6 @@ def positions(mesh: Any) -> Any:
 def edges(mesh: Any) -> Any:
     """int32 (edges, 2)."""
     found = np.empty((len(mesh.edges), 2), np.int32)
-    mesh.edges.foreach_get("vertices", found.reshape(-1))
+    if len(found):
+        mesh.attributes[".edge_verts"].data.foreach_get("value", found.reshape(-1))
     return found

@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from .. import chance
+from .. import chance, mesh_arrays
 from ..world import World
 from . import places
 
@@ -35,15 +35,19 @@ def read(guide: Object, world: World) -> tuple[Floats, Indices]:
 
 
 def clean(points: Floats, edges: Indices, world: World) -> Indices:
-    """Join doubled points, then drop edges of no length and repeated ones. The order stays."""
-    edges = _weld(points, WELD_METRES / world.metres_per_unit)[edges]
+    return distinct(weld(points, world)[edges])
+
+
+def distinct(edges: Indices) -> Indices:
+    """Drop edges of no length, and repeated ones. The order stays."""
     edges = edges[edges[:, 0] != edges[:, 1]]
-    unordered = np.minimum(*edges.T) * len(points) + np.maximum(*edges.T)
+    unordered = np.minimum(*edges.T) * (edges.max(initial=0) + 1) + np.maximum(*edges.T)
     return edges[np.sort(np.unique(unordered, return_index=True)[1])]
 
 
-def _weld(points: Floats, distance: float) -> Indices:
+def weld(points: Floats, world: World) -> Indices:
     """Return, for each point, the first one at its place."""
+    distance = WELD_METRES / world.metres_per_unit
     # Points that are close are close along any line too, which rules out nearly all of the rest.
     along = points @ np.array((0.6457, 0.5612, 0.5178))
     by_line = np.argsort(along)
@@ -69,8 +73,7 @@ def _array(items: Any, name: str, width: int, kind: type = np.float32) -> Any:
 def _read_mesh(mesh: Any) -> tuple[Any, Any]:
     if not mesh.edges:
         return np.empty((0, 3)), np.empty((0, 2))
-    points = _array(mesh.attributes["position"].data, "vector", 3)
-    return points, _array(mesh.attributes[".edge_verts"].data, "value", 2, np.int32)
+    return mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
 
 
 def _read_splines(curve: Any) -> tuple[Any, Any]:

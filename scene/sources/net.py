@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...solver.arrays import Floats, Indices
+from ...solver.arrays import Floats
 from ...solver.nets.solving import MAX_EDGES
 from .. import limits, links, mesh_arrays
 from ..cables import settings_of
@@ -14,19 +14,13 @@ from ..links import Link
 from ..nets import settling
 from ..physics import conditions
 from ..world import World
-from . import places
+from . import guide_edges, pins, places
 from .layout import NO_POLES, Layout, tied
 
 if TYPE_CHECKING:
     from ..properties import CableSettings
 
-KEY = "_catenary_pins"
 EDGES_KEY = "_catenary_net_edges"
-WELD_METRES = 1e-4
-
-
-def store_pins(cable: Object, pins: Any) -> None:
-    cable[KEY] = {"vertices": np.unique(np.asarray(pins, np.int32))}
 
 
 def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
@@ -38,18 +32,16 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         if not 0 < len(mesh.edges) <= MAX_EDGES:
             raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
         limits.check_points(len(mesh.edges), settings)
-        deformed, pins = mesh_arrays.positions(mesh), _pins(cable, guide, mesh)
+        deformed, pinned = mesh_arrays.positions(mesh), pins.read(cable, guide, mesh, world)
         edges = mesh_arrays.edges(mesh)
     points, cut = (
         places.transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
     )
-    if not (np.abs(points).max() < 1e18 and np.abs(cut).max() < 1e18):
-        raise CatenaryError(f'A point of "{guide.name}" is not a number')
+    if not (np.abs(points).max() < 1e12 and np.abs(cut).max() < 1e12):
+        raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
     _check_steady(cable, len(edges), world)
-    cells = np.round(cut * world.metres_per_unit / WELD_METRES) + 0.0
-    _, firsts, cell_of = np.unique(cells, axis=0, return_index=True, return_inverse=True)
-    welded = firsts[cell_of.reshape(-1)]
-    edges = _distinct(welded[edges])
+    welded = guide_edges.weld(cut, world)
+    edges = guide_edges.distinct(welded[edges])
     if not len(edges):
         raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
     rest = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1) * (
@@ -65,7 +57,7 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     given = {
         "points": points[used],
         "edges": pairs,
-        "pinned": np.flatnonzero(np.isin(used, welded[pins])),
+        "pinned": np.flatnonzero(np.isin(used, welded[pinned])),
     }
     given |= {"rest_length": rest, "weight": weight, "stiffness": stiffness}
     net = settling.settle(cable, used, **given, gravity=animated.gravity[:])
@@ -93,33 +85,8 @@ def _check_steady(cable: Object, count: int, world: World) -> None:
         data[EDGES_KEY] = count
 
 
-def _distinct(edges: Indices) -> Indices:
-    _, rows = np.unique(np.sort(edges, axis=1), axis=0, return_index=True)
-    edges = edges[np.sort(rows)]
-    return edges[edges[:, 0] != edges[:, 1]]
-
-
 def _as_cut(guide: Object, deformed: Floats) -> Floats:
     """Hooks, bones and shape keys move the pins. As for cloth, the plain mesh gives the lengths."""
     data: Any = guide.data
     is_plain = not data.is_editmode and len(data.vertices) == len(deformed)
     return mesh_arrays.positions(data) if is_plain else deformed
-
-
-def _pins(cable: Object, guide: Object, mesh: Any) -> Indices:
-    if name := settings_of(cable).pin_group:
-        if (index := guide.vertex_groups.find(name)) < 0:
-            raise CatenaryError(f'"{guide.name}" has no vertex group "{name}". Pick another')
-        found = [
-            vertex.index
-            for vertex in mesh.vertices
-            for member in vertex.groups
-            if member.group == index and member.weight > 0.5
-        ]
-    else:
-        found = list(cable[KEY]["vertices"]) if KEY in cable else []
-    if not found:
-        raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
-    if max(found) >= len(mesh.vertices):
-        raise CatenaryError(f'"{guide.name}" has no vertex {max(found)} to pin')
-    return np.array(found)

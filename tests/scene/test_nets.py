@@ -261,3 +261,28 @@ def test_a_contact_wire_is_unbroken_whichever_way_the_guide_runs(edges):
 def test_bends_and_bundles_leave_no_piece_too_short(structure, strands):
     made = api.hang((0, 0, 12), (100, 0, 12), (200, 60, 15), structure=structure, strands=strands)
     assert not api.measure(made).status.any()
+
+
+def test_a_net_follows_its_group_through_a_renaming_but_not_a_deletion(tmp_path):
+    guide = cut_line()
+    for name, vertices in (("Other", [2, 4]), ("Pins", [1, 5])):
+        guide.vertex_groups.new(name=name).add(vertices, 1, "REPLACE")
+    api.hang_net(guide, "Pins")
+    guide.vertex_groups["Pins"].name = "Corners"
+    stage.reopen(tmp_path / "net.blend")
+    net, guide = bpy.data.objects["Net"], bpy.data.objects["Guide"]
+    net.catenary.length_factor = 0.2
+    assert (net.catenary.pin_group, looks.warning(net)) == ("Corners", "")
+    assert stage.sag(net) == approx(2.92344, abs=1e-4)
+    guide.vertex_groups.remove(guide.vertex_groups["Corners"])
+    assert 'no vertex group "Corners"' in looks.warning(net)
+    guide.vertex_groups.new(name="New").add([2, 3], 1, "REPLACE")
+    guide.update_tag()
+    assert 'no vertex group "Corners"' in looks.warning(net)
+
+
+@pytest.mark.parametrize("y", [0, 5e-5, 1e-4, 2e-4, 4e-4])
+def test_vertices_a_hair_apart_are_one_knot_wherever_they_lie(y):
+    points = [(0, 0, 0), (5, y - 1e-6, 0), (5, y + 1e-6, 0), (10, 0, 0)]
+    net = api.hang_net(stage.guide(points, [(0, 1), (2, 3)]), [0, 3], length_factor=0.2)
+    assert stage.sag(net) == approx(2.92344, abs=1e-4)
