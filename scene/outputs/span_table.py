@@ -14,7 +14,7 @@ from ...solver import Cables, CatenaryError, Spans, Status
 from ...styles import names
 from .. import hanging
 from ..cables import is_tied, require_cable, settings_of
-from ..sources import docks, routes
+from ..sources import holders
 from ..world import World, evaluated_world
 
 HEADER = (
@@ -66,16 +66,9 @@ def _rows(cable: Object, world: World) -> Iterator[list[Any]]:
 
 
 def _end_names(settings: Any, count: int) -> list[Any]:
-    if is_tied(settings):
-        return [("", "")] * count
-    if settings.source == "POLES":
-        return [[docks.holder(settings, span, end).name for end in (0, 1)] for span in range(count)]
-    if settings.source != "ANCHORS":
-        return [("", "")] * count
-    known = [each.object.name if each.kind != "POINT" else "" for each in settings.anchors]
-    return [
-        (known[a], known[b]) for a, b in zip(*routes.pairs(settings.route, len(known)), strict=True)
-    ]
+    held = [] if is_tied(settings) else holders.of_spans(settings)
+    found = [[end.object.name if end.object else "" for end in ends] for ends in held]
+    return found or [("", "")] * count
 
 
 def _text(name: str) -> str:

@@ -17,7 +17,8 @@ from ..cables import settings_of
 from ..look import inputs, stack, tally
 from ..outputs import mesh as mesh_output
 from ..placing import Space
-from ..sources import docks, places, routes
+from ..sources import places
+from ..sources.holders import Holder, of_spans
 from ..world import World, evaluated_world
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
@@ -26,6 +27,7 @@ _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_grou
 class Kit:
     def __init__(self, cable: Object, title: str) -> None:
         self.cable, self.name = cable, f"{cable.name} {title}"
+        self._held = of_spans(settings_of(cable))
         self.collection = bpy.data.collections.new(self.name)
         World().scene.collection.children.link(self.collection)
 
@@ -92,8 +94,12 @@ class Kit:
                     inside[span] |= np.linalg.norm(nearest - points, axis=1) <= margin
         return inside
 
+    def _holder(self, strand: int, end: int) -> Holder:
+        settings = settings_of(self.cable)
+        return self._held[strand // settings.strands][end] if self._held else Holder(settings.guide)
+
     def _holders(self, span: int, end: int) -> list[Any]:
-        found = [_holder(settings_of(self.cable), span, end)[0]]
+        found = [self._holder(span, end).object]
         while found[-1]:
             found.append(found[-1].parent)
         return found[:-1]
@@ -102,7 +108,7 @@ class Kit:
         """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
         stances = {thing: thing.matrix_basis.copy() for thing in holders.values()}
         for (span, end), thing in holders.items():
-            _parent(thing, settings_of(self.cable), span, end)
+            _parent(thing, self._holder(span, end))
             thing.matrix_basis = Matrix.Identity(4)
         world = evaluated_world()
         for thing, place in stances.items():
@@ -144,20 +150,9 @@ def hook(line: Any, target: Object, vertices: list[int]) -> None:
     modifier.matrix_inverse = target.matrix_basis.inverted() @ line.matrix_basis
 
 
-def _parent(thing: Any, settings: Any, strand: int, end: int) -> None:
-    thing.parent, anchor = _holder(settings, strand, end)
+def _parent(thing: Any, holder: Holder) -> None:
+    thing.parent, anchor = holder
     if anchor and anchor.kind == "BONE":
         thing.parent_type, thing.parent_bone = "BONE", anchor.bone
     elif anchor and anchor.kind == "VERTEX":
         thing.parent_type, thing.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)
-
-
-def _holder(settings: Any, strand: int, end: int) -> tuple[Object | None, Any]:
-    """The object that holds an end, and its entry in the list of anchors if it has one."""
-    span = strand // settings.strands
-    if settings.source == "POLES":
-        return docks.holder(settings, span, end), None
-    if settings.source != "ANCHORS":
-        return settings.guide, None
-    anchor = routes.anchor_at(settings, span, end)
-    return anchor.object if anchor.kind != "POINT" else None, anchor

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 import numpy as np
 from bpy.types import Collection, Object
@@ -108,11 +107,3 @@ def _cross(first: Floats, second: Floats, pairs: Pairs) -> bool:
         apart = section[:, None] - section
         sides.append(np.sign(apart[..., 0]) * (np.abs(apart[..., 0]) > 0.2 * np.abs(apart[..., 1])))
     return bool((sides[0] * sides[1] < 0).any())
-
-
-def holder(settings: Any, span: int, end: int) -> Object:
-    """The object that moves one end of a wire alone. An instanced dock belongs to every pole."""
-    wire = settings.wiring.in_use("wires")[span]
-    dock = settings.wiring.in_use("docks")[wire.end if end else wire.start]
-    pole = next(entry.object for entry in settings.anchors if entry.key == dock.pole)
-    return pole if instanced_by(pole) else dock.object

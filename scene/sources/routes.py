@@ -1,12 +1,13 @@
 """Which anchors of a list are joined, and a short way through a set of points."""
 
-from typing import Any
+import math
 
 import numpy as np
+from mathutils.kdtree import KDTree
 
 from ...solver.arrays import Floats, Indices
 
-MAX_SWEEPS = 8
+MAX_SWEEPS = 20
 
 
 def pairs(route: str, count: int) -> tuple[list[int], list[int]]:
@@ -49,27 +50,37 @@ def _nearest_first(points: Floats) -> Indices:
 
 
 def _untangle(points: Floats, way: Indices, closed: bool) -> Indices:
-    """2-opt: reverse a stretch wherever that shortens the way. An open way's ends are free."""
+    """2-opt: reverse a stretch wherever that shortens the way. An open way's ends are free.
+
+    Such a swap of two edges makes one of them shorter, so only nearer points are worth trying.
+    """
+    count, centred = len(way), (points - points.mean(axis=0)).tolist()
+    tree, way = KDTree(count), way if closed else np.append(way, count)
+    for index, point in enumerate(centred):
+        tree.insert(point, index)
+    tree.balance()
+    place = np.argsort(way)
+
+    def apart(a: int, b: int) -> float:
+        """An open way closes through one more point, which is next to all."""
+        return 0 if count in (a, b) else math.dist(centred[a], centred[b])
+
+    def shorten(a: int, step: int) -> bool:
+        """Swap the edge on one side of a point for the best other, if there is one."""
+        b = way.item((place.item(a) + step) % len(way))
+        best, saving = None, 1e-9 * (edge := apart(a, b))
+        nearer = [c for _, c, _ in tree.find_range(centred[a], edge) if c != a] if edge else []
+        for c in nearer + [count] * (not closed and b != count):
+            d = way.item((place.item(c) + step) % len(way))
+            if (gain := edge + apart(c, d) - apart(a, c) - apart(b, d)) > saving:
+                best, saving = c, gain
+        if best is not None:
+            first, last = sorted(place.item(each) + (step > 0) for each in (a, best))
+            way[first:last] = way[first:last][::-1].copy()
+            place[way[first:last]] = np.arange(first, last)
+        return best is not None
+
     for _ in range(MAX_SWEEPS):
-        improved = False
-        for first in range(int(closed), len(way) - 1):
-            here = points[way[first:]]
-            after = np.concatenate((here[1:], points[way[:1]]))
-            gain = _distances(after, here) - _distances(after, here[0])
-            if not closed:
-                gain[-1] = 0
-            if first:
-                reach = _distances(here, points[way[first - 1]])
-                gain += reach[0] - reach
-            last = first + int(gain.argmax())
-            if gain[last - first] > 1e-9 * np.abs(gain).max():
-                way[first : last + 1] = way[first : last + 1][::-1].copy()
-                improved = True
-        if not improved:
+        if not sum(shorten(point, step) for point in range(count) for step in (1, -1)):
             break
-    return way
-
-
-def anchor_at(settings: Any, span: int, end: int) -> Any:
-    """The entry in a cable's list that holds a span's start, for 0, or its end."""
-    return settings.anchors[pairs(settings.route, len(settings.anchors))[end][span]]
+    return way if closed else np.roll(way, -place[count])[1:]

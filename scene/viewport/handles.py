@@ -12,7 +12,7 @@ from ...solver.arrays import Floats
 from ...styles.versions import action_curves
 from .. import edits, hanging, modes, span_values, table
 from ..cables import is_tied, quietly, require_editable, settings_of
-from ..sources import arrays, docks, routes
+from ..sources import arrays, holders
 from ..world import World, evaluated_world
 from . import survey as surveying
 from .view import View
@@ -127,8 +127,7 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
 
 
 def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
-    settings = settings_of(cable)
-    anchor = routes.anchor_at(settings, span, end)
+    anchor = holders.of_spans(settings_of(cable))[span][end].anchor
     if anchor.kind == "POINT":
         return _vector(anchor, "point", Matrix.Identity(4))
     if anchor.kind == "CABLE":
@@ -144,7 +143,7 @@ def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
 
 
 def _dock(cable: Object, span: int, end: int, world: World) -> Drag:
-    moved = docks.holder(settings_of(cable), span, end)
+    moved: Any = holders.of_spans(settings_of(cable))[span][end].object
     if moved.library:
         raise CatenaryError(f'"{moved.name}" is linked from another file')
     return _object(moved, world)

@@ -65,6 +65,15 @@ def test_a_route_visits_everything_and_never_crosses_itself(seed, count, route):
     assert not stage.crossings(zip(points[order][starts], points[order][ends], strict=True))
 
 
+@pytest.mark.parametrize("route", ["PATH", "LOOP"])
+def test_thousands_of_anchors_far_away_are_put_in_order(route):
+    turns = np.random.default_rng(0).permutation(3000)
+    angles = turns * 1.9 * np.pi / 3000
+    points = 1e4 + 50 * np.stack((np.cos(angles), np.sin(angles), 0 * angles), axis=1)
+    steps = np.diff(turns[routes.order(points, route, int(turns.argmax()))]) % 3000
+    assert set(steps) in ({1}, {2999})
+
+
 def test_a_script_keeps_its_own_order():
     places = [(0, 0, 0), (30, 0, 0), (10, 5, 0)]
     cable = api.hang(*places)
