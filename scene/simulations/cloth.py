@@ -23,7 +23,8 @@ MAX_SPANS = 500
 FIN = 0.25  # In segments.
 # Wind pushes on the fins' area, so a vertex's mass goes with that, and all else with the mass.
 MASS, STIFFNESS, DAMPING = 1.0, 1e5, 50
-STIFFEST = 10_000
+# Blender's springs go no stiffer than this mass needs. A heavier line feels less wind instead.
+HEAVIEST = 0.1
 
 
 def make(cable: Object, segments: Any = None) -> Object:
@@ -99,12 +100,11 @@ def _spare_from_holders(
 def _tune(cloth: Any, pins: str, joints: Floats, radius: float) -> None:
     settings, segment = cloth.settings, np.linalg.norm(np.diff(joints, axis=1), axis=2).mean()
     settings.vertex_group_mass, settings.quality = pins, 12
-    settings.mass = MASS * segment**2
-    settings.air_damping = min(settings.mass / 0.3, 10)
-    settings.tension_stiffness = settings.compression_stiffness = min(
-        STIFFNESS * settings.mass, STIFFEST
-    )
-    settings.tension_damping = settings.compression_damping = min(settings.mass * DAMPING, 50)
+    settings.mass = min(MASS * segment**2, HEAVIEST)
+    settings.effector_weights.all = min(HEAVIEST / (MASS * segment**2), 1)
+    settings.air_damping = settings.mass / 0.3
+    settings.tension_stiffness = settings.compression_stiffness = STIFFNESS * settings.mass
+    settings.tension_damping = settings.compression_damping = DAMPING * settings.mass
     settings.bending_stiffness = settings.bending_damping = 0
     cloth.collision_settings.distance_min = min(max(radius, 0.001), 1)
     cloth.collision_settings.collision_quality = 4

@@ -47,6 +47,8 @@ def wearer():
         ((6, 3, -5), 0.1, 60, "HINGE"),
         ((0.5, 0, 0.1), 1, 20, "POINT"),
         ((0, 0, -3), 0.3, 20, "POINT"),
+        ((300, 0, 0), 0.002, 20, "POINT"),
+        ((1000, 0, 300), 0.02, 60, "POINT"),
     ],
 )
 def test_links_start_at_rest(end, factor, count, joint):
@@ -125,7 +127,15 @@ def test_they_wear_the_style_in_a_collection_of_their_own(make, look, scene):
 
 
 @pytest.mark.parametrize(
-    ("end", "factor"), [((10, 0, 0), 0.2), ((6, 3, 5), 0.02), ((0.3, 0, 0), 1)]
+    ("end", "factor"),
+    [
+        ((10, 0, 0), 0.2),
+        ((6, 3, 5), 0.02),
+        ((0.3, 0, 0), 1),
+        ((0.05, 0, 0), 0.001),
+        ((300, 0, 0), 0.002),
+        ((1000, 0, 300), 0.001),
+    ],
 )
 def test_cloth_starts_at_rest(end, factor):
     cable = api.hang(*stage.pair(end), length_factor=factor, style="LINE")
