@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..scene import edits, interface_lock, messages, selection
+from ..scene import interface_lock, messages, mode_switch, selection
 from ..scene.cables import settings_of
 from ..scene.modes import MODES
 from ..scene.shared_properties import DEFAULT_METRES, shared
@@ -61,7 +61,7 @@ class MakerOperator(AddOperator):
         for setting in DEFAULT_METRES:
             setattr(self, setting, getattr(settings_of(cable), setting))
         # With every mode's value at hand, a switch in the redo panel keeps the shape.
-        for setting, value in with_world(lambda w: edits.describe_shape(cable, w)).items():
+        for setting, value in with_world(lambda w: mode_switch.describe(cable, w)).items():
             if setting != MODES[self.mode].setting:
                 setattr(self, setting, value)
         if render.use_lock_interface != was_locked:

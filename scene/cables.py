@@ -49,6 +49,11 @@ def is_tied(settings: Any) -> bool:
     return settings.source == "NET" or settings.structure != "NONE"
 
 
+def has_factor_only(settings: Any) -> bool:
+    """Whether the length factor is the one shape input that has an effect."""
+    return settings.source == "NET" or settings.structure == "WEB"
+
+
 def span_at(place: float, spans: int) -> tuple[int, float]:
     """The span and the share of it for a place from 0 to 1 along a whole cable."""
     span = min(int(place * spans), spans - 1)

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import numpy as np
 from bpy.types import Context, Object
 
 from ..solver import CatenaryError
-from . import hanging, limits, modes, record, riders, span_values, table, upkeep
+from . import hanging, limits, mode_switch, record, riders, upkeep
 from .cables import (
     is_cable,
     is_quiet,
@@ -180,39 +179,7 @@ def value_changed(mode: str) -> Callback:
 def mode_changed(settings: Any) -> None:
     if settings.mode != settings.previous_mode:
         try:
-            with_world(lambda world: _keep_shape(settings.id_data, world))
+            with_world(lambda world: mode_switch.keep_shape(settings.id_data, world))
         except CatenaryError:
             settings.held_mode = ""  # There is no shape to keep, and the rebuild says why.
         settings.previous_mode = settings.mode
-
-
-def describe_shape(
-    cable: Object, world: World, mode: str = "", span: int | None = None
-) -> dict[str, float]:
-    """The value of every mode that has one for the cable's or a span's shape, by setting."""
-    current = hanging.read(cable, world, mode, plain=True)
-    if span is not None:
-        current = current._replace(table=current.table[:, span : span + 1])
-    spans, up, weight = current.solve(), table.up_of(current.gravity), settings_of(cable).weight
-    values = {
-        details.setting: modes.describe(spans, name, up, weight, world.metres_per_unit)
-        for name, details in modes.MODES.items()
-    }
-    return {setting: value for setting, value in values.items() if np.isfinite(value)}
-
-
-def _keep_shape(cable: Object, world: World) -> None:
-    settings = settings_of(cable)
-    old, new = modes.mode_in_effect(settings, settings.previous_mode), settings.mode
-    before = hanging.read(cable, world, settings.previous_mode, plain=True).solve()
-    values = describe_shape(cable, world, settings.previous_mode)
-    settings.held_mode, setting = "", modes.MODES[new].setting
-    if new == old:
-        return
-    if span_values.stored_mode(cable) == new:
-        span_values.remove(cable)  # They describe a shape that the cable has since left.
-    if setting in values:
-        setattr(settings, setting, values[setting])
-    after = hanging.read(cable, world, plain=True).solve()
-    if (np.abs(after.at(0.5) - before.at(0.5)).max(axis=1) > 1e-5 * before.length).any():
-        settings.held_mode, settings.held_value = old, modes.value_of(settings, new)

@@ -82,7 +82,7 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
             1 if radius_scale is None else radius_scale.repeat(settings.strands)
         )
     _check_ends(spans)
-    model = None if plain else model_of(cable, animated, layout, world)
+    model = None if plain else model_of(cable, animated, world, layout.net)
     return Hanging(
         spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice, model
     )

@@ -6,7 +6,7 @@ from typing import Any
 from bpy.types import Object
 
 from ..solver import CatenaryError
-from . import anchor_list, edits, limits, makers, modes, record, span_values
+from . import anchor_list, edits, limits, makers, mode_switch, modes, record, span_values
 from .cables import is_tied, quietly, require_editable, settings_of
 from .physics import materials
 from .physics.conditions import MAX_WEIGHTS
@@ -103,7 +103,7 @@ def add_override(cable: Object, span: int | None) -> None:
         span = next((number for number in range(count) if number not in taken), 0)
     if span in taken or span >= count:
         raise CatenaryError(f"Span {span} has an override already, or is not one of the {count:,}")
-    values = with_world(lambda world: edits.describe_shape(cable, world, span=span))
+    values = with_world(lambda world: mode_switch.describe(cable, world, span))
     mode = modes.mode_in_effect(settings, settings.mode)
     anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
     edits.refresh(cable)

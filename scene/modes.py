@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ..solver import Spans
+from ..solver.arrays import Floats
 
 if TYPE_CHECKING:
     from .properties import CableSettings
@@ -56,7 +57,21 @@ def to_solver(mode: str, value: Any, weight: float, metres_per_unit: float) -> A
     return value / (weight * metres_per_unit) if mode == "TENSION" else value
 
 
-def describe(spans: Spans, mode: str, up: Any, weight: float, metres_per_unit: float) -> float:
+class Measures(NamedTuple):
+    """Of each span, what the modes go by."""
+
+    chord: Floats
+    length: Floats
+    sag: Floats
+    lowest_point: Floats
+    parameter: Floats
+
+
+def measures_of(spans: Spans) -> Measures:
+    return Measures(spans.chord, spans.length, spans.sag, spans.lowest_point, spans.parameter)
+
+
+def describe(spans: Measures, mode: str, up: Any, weight: float, metres_per_unit: float) -> float:
     """The value of a mode that comes nearest to the shape of some spans. It may be infinite."""
     if mode == "FACTOR":
         chord = spans.chord.sum()

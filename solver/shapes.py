@@ -25,8 +25,6 @@ class Shapes:
         self, starts: Floats, ends: Floats, status: NDArray[np.uint8], shape: tuple[int, ...]
     ) -> None:
         self._starts, self._ends, self.shape = starts, ends, shape
-        self._notes: dict[str, Any] = {}
-        """For whoever asked for the solve."""
         self.status: NDArray[np.uint8] = self._shaped(status)
         """A `Status` value for each span."""
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..scene import messages, modes, record
-from ..scene.cables import is_cable, is_tied, settings_of
+from ..scene.cables import has_factor_only, is_cable, is_tied, settings_of
 from ..scene.look import review
 from .base import SidebarPanel, paragraph, shows_settings, split
 from .look_panels import draw_presets
@@ -46,7 +46,7 @@ class CATENARY_PT_main(SidebarPanel):
 
 def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
     draw_presets(layout)
-    if settings.source == "NET" or settings.structure == "WEB":
+    if has_factor_only(settings):
         column = layout.column(align=True)
         column.prop(settings, "length_factor")
         column.prop(settings, "slack_slider", slider=True)

@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ...styles.carried import MOST as MOST_CARRIED
 from .. import record
-from ..cables import settings_of, span_at
+from ..cables import has_factor_only, settings_of, span_at
 from ..world import World
 from . import carried, parts, stack, tally
 from .inputs import Values, has_faces, has_objects
@@ -34,7 +34,7 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
             hint = f"Pick the {parts.WORDS[setting]}"
     if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
         problem = problem or "The spacing is 0, which would make endless hung objects"
-    if (settings.source == "NET" or settings.structure == "WEB") and settings.mode != "FACTOR":
+    if has_factor_only(settings) and settings.mode != "FACTOR":
         hint = hint or "Of the shape inputs, only the length factor is in effect"
     if settings.source == "NET" and settings.structure != "NONE":
         hint = hint or "A structure is not in effect on a net"

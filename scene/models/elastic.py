@@ -9,12 +9,23 @@ from ...solver import Cables, Net, solve_elastic
 from ...solver.arrays import Floats
 from ...solver.shapes import unit
 from ...styles import names
-from .. import table
+from .. import modes, table
 from ..cables import settings_of
 from ..physics import clearance, conditions, cutting, weights
 from ..world import World
 
 MOST_MARKS = 200
+Weights = list[tuple[int, float]]
+"""For each, its row and its place along that."""
+
+
+class PlacedCables(Cables):
+    """Solved spans, with what the readouts need besides."""
+
+    def __init__(self, solved: Cables, shift: Any, origin: Floats, weights: Weights) -> None:
+        starts, ends = solved._starts + shift, solved._ends + shift
+        super().__init__(starts, ends, solved.status, solved.shape, solved._found)
+        self._origin, self._weights = origin[:, 0], weights
 
 
 class Elastic(NamedTuple):
@@ -30,11 +41,7 @@ class Elastic(NamedTuple):
 
     def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> Cables:
         if self.net:
-            solved = self.net.cables
-            starts, ends = (each - origin[:, 0] for each in (solved._starts, solved._ends))
-            cables = Cables(starts, ends, solved.status, solved.shape, solved._found)
-            cables._notes |= {"weights": [], "origin": origin[:, 0]}
-            return cables
+            return PlacedCables(self.net.cables, -origin[:, 0], origin, [])
         now, up = self.now, table.up_of(gravity)
         starts, ends = (spans[table.START] - origin).T, (spans[table.END] - origin).T
         lengths, status = cutting.rest_lengths(spans, gravity, origin, now)
@@ -55,14 +62,19 @@ class Elastic(NamedTuple):
         loads = weights.at_rest(now, given, common)
         cables = solve_elastic(**given, **common, loads=loads.pairs())
         cables.status = np.where((status != 0) & ~is_free, status, cables.status)
-        cables._notes["weights"] = [(row, loads.places[slot, row]) for slot, row in loads.cells]
-        cables._notes["origin"] = origin[:, 0]
-        return cables
+        hung = [(row, float(loads.places[slot, row])) for slot, row in loads.cells]
+        return PlacedCables(cables, 0, origin, hung)
+
+    def measures(self, spans: Floats, gravity: table.Gravity) -> modes.Measures:
+        lengths, _ = cutting.rest_lengths(spans, gravity, np.zeros((3, 1)), self.now)
+        bare = cutting.strung(spans[table.START].T, spans[table.END].T, lengths, gravity, self.now)
+        parameter = bare.horizontal_tension / self.now.bare_weight
+        return modes.Measures(bare.chord, lengths, bare.sag, bare.lowest_point, parameter)
 
     def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
         found = {names.TENSION: solved._tension(fractions)}
         if self.ground:
-            points = solved._pinned(fractions) + solved._notes["origin"]
+            points = solved._pinned(fractions) + solved._origin
             found[names.CLEARANCE] = self.ground.clearance(points)
         return found
 
@@ -75,14 +87,14 @@ class Elastic(NamedTuple):
             "on_floor": float(solved.length_on_floor.sum()),
             "weights": [
                 row * fractions.shape[1] + _vertex_at(place, fractions[row])
-                for row, place in solved._notes["weights"]
+                for row, place in solved._weights
             ],
         }
         if self.ground:
             gaps, points = data[names.CLEARANCE], solved._pinned(fractions)
             least = gaps.min(axis=1)
             rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
-            marks = points[rows, gaps[rows].argmin(axis=1)] + solved._notes["origin"]
+            marks = points[rows, gaps[rows].argmin(axis=1)] + solved._origin
             found |= {"clearance": float(least.min()), "marks": marks.reshape(-1).tolist()}
         return found
 

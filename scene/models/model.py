@@ -5,6 +5,7 @@ from typing import Any, Protocol
 from ...solver import Spans
 from ...solver.arrays import Floats
 from ...solver.shapes import Shapes
+from ..modes import Measures
 from ..table import Gravity
 
 Solved = Spans | Shapes
@@ -18,6 +19,10 @@ class Model(Protocol):
 
     def solve(self, spans: Floats, gravity: Gravity, origin: Floats) -> Solved:
         """Solve a table in world space, with results relative to the (3, 1) origin."""
+        ...
+
+    def measures(self, spans: Floats, gravity: Gravity) -> Measures:
+        """What each mode would have to ask for to give the same result."""
         ...
 
     def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:

@@ -28,6 +28,11 @@ class WeightedArch(NamedTuple):
         heights = np.where(by_length, heights, plain.sag)
         return arches.WeightedArches(starts, ends, heights, self.ratio, up, plain.status)
 
+    def measures(self, spans: Floats, gravity: table.Gravity) -> modes.Measures:
+        solved = self.solve(spans, gravity, np.zeros((3, 1)))
+        as_high = table.new_table(spans[table.START].T, spans[table.END].T, "SAG", solved.sag)
+        return modes.measures_of(table.solve(as_high, gravity))._replace(length=solved.length)
+
     def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
         return {names.RADIUS_SCALE: solved.thickness(fractions)}
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...solver import Status, solve_elastic
+from ...solver import Cables, Status, solve_elastic
 from ...solver.arrays import Floats
 from ...solver.elastic import stringing
 from ...solver.roots import bracketed_root
@@ -28,6 +28,20 @@ def rest_lengths(
     return cut, np.where(is_short, 0, rigid.status).astype(np.uint8)
 
 
+def strung(
+    starts: Floats,
+    ends: Floats,
+    lengths: Floats,
+    gravity: table.Gravity,
+    now: conditions.Conditions,
+) -> Cables:
+    """The bare cable at its reference temperature."""
+    material = {"weight": now.bare_weight, "stiffness": now.stiffness}
+    return solve_elastic(
+        starts, ends, rest_length=lengths, **material, gravity=gravity, strict=False
+    )
+
+
 def _for_depth(
     spans: Floats,
     rigid: Any,
@@ -39,18 +53,9 @@ def _for_depth(
     """At the rigid cable's tension a stretched one is lighter, and so hangs a little higher."""
     starts, ends = rigid.at((0, 1))[rows].swapaxes(0, 1)
     is_sag, up = spans[table.MODE, rows] == modes.CODES["SAG"], table.up_of(gravity)
-    given = {
-        "weight": now.bare_weight,
-        "stiffness": now.stiffness,
-        "gravity": gravity,
-        "strict": False,
-    }
 
     def too_deep(lengths: Floats, some: Any) -> Floats:
-        cables, at = (
-            solve_elastic(starts[some], ends[some], rest_length=lengths, **given),
-            rows[some],
-        )
+        cables, at = strung(starts[some], ends[some], lengths, gravity, now), rows[some]
         lower = (rigid.lowest_point[at] - cables.lowest_point) @ up
         return np.where(is_sag[some], cables.sag - rigid.sag[at], lower) / rigid.sag[at]
 

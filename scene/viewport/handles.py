@@ -101,7 +101,7 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
 
     def value_at(sag: float) -> float:
         column[table.MODE], column[table.VALUE] = modes.CODES["SAG"], sag
-        spans = table.solve(column, wanted.gravity)
+        spans = modes.measures_of(table.solve(column, wanted.gravity))
         return modes.describe(spans, mode, up, settings.weight, world.metres_per_unit)
 
     # A value that a script gave to this span moves in step with the cable's own.

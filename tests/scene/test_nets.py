@@ -286,3 +286,10 @@ def test_vertices_a_hair_apart_are_one_knot_wherever_they_lie(y):
     points = [(0, 0, 0), (5, y - 1e-6, 0), (5, y + 1e-6, 0), (10, 0, 0)]
     net = api.hang_net(stage.guide(points, [(0, 1), (2, 3)]), [0, 3], length_factor=0.2)
     assert stage.sag(net) == approx(2.92344, abs=1e-4)
+
+
+def test_switching_a_nets_mode_leaves_its_slack():
+    net = api.hang_net(cut_line(), [1, 5], length_factor=0.2)
+    for mode in ("SAG", "LENGTH", "TENSION", "FACTOR"):
+        net.catenary.mode = mode
+        assert stage.sag(net) == approx(2.92344, abs=1e-4)

@@ -61,6 +61,34 @@ def test_switching_mode_keeps_the_shape(end, length):
         assert not messages.warning(cable)
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"tension": 12_700, "material": "HAWK", "temperature": 60, "wind_pressure": 200},
+        {"tension": 90_000, "material": "HAWK"},
+        {"length_factor": 0.001, "material": "POLYESTER"},
+        {"length": 299, "material": "POLYESTER"},
+        {"sag": 190, "style": "ARCH", "gravity": (0, 0, 1), "weighted": True, "foot_ratio": 10},
+    ],
+    ids=["conductor", "shorter than its chord", "rope", "stretched rope", "weighted arch"],
+)
+def test_switching_mode_keeps_the_shape_of_what_is_no_plain_catenary(given):
+    cable = api.hang(*stage.pair((300, 0, 5)), **given)
+    before = stage.line(cable)
+    for mode in itertools.chain(*itertools.permutations(MODES, 2)):
+        cable.catenary.mode = mode
+        assert np.abs(stage.line(cable) - before).max() < 0.01, mode
+
+
+def test_a_strung_conductors_length_is_its_rest_length():
+    cable = api.hang(*stage.pair((300, 0, 0)), tension=12_700, material="HAWK")
+    cable.catenary.mode = "LENGTH"
+    # The parabola's slack, less the stretch under the mean tension.
+    hanging = 300 + 9.573**2 * 300**3 / (24 * 12_700**2)
+    assert cable.catenary.length == approx(hanging * (1 - 12_727 / 20.5203e6), abs=2e-3)
+    assert not cable.catenary.held_mode
+
+
 def test_after_a_switch_the_new_mode_rules():
     a, b = stage.pair()
     cable = api.hang(a, b, length_factor=0.2)

@@ -1,0 +1,53 @@
+"""Keeps a cable's shape when its mode changes."""
+
+import numpy as np
+from bpy.types import Object
+
+from . import hanging, modes, span_values, table
+from .cables import has_factor_only, is_tied, settings_of
+from .models import model_of
+from .world import World
+
+
+def describe(cable: Object, world: World, span: int | None = None) -> dict[str, float]:
+    """The value of every mode that has one for the cable's or a span's shape, by setting."""
+    return _values(cable, _measures(cable, world, span=span), world)
+
+
+def keep_shape(cable: Object, world: World) -> None:
+    settings = settings_of(cable)
+    if has_factor_only(settings):
+        return
+    old, new = modes.mode_in_effect(settings, settings.previous_mode), settings.mode
+    before = _measures(cable, world, settings.previous_mode)
+    values = _values(cable, before, world)
+    settings.held_mode, setting = "", modes.MODES[new].setting
+    if new == old:
+        return
+    if span_values.stored_mode(cable) == new:
+        span_values.remove(cable)  # They describe a shape that the cable has since left.
+    if setting in values:
+        setattr(settings, setting, values[setting])
+    if (np.abs(_measures(cable, world).sag - before.sag) > 1e-5 * before.length).any():
+        settings.held_mode, settings.held_value = old, modes.value_of(settings, new)
+
+
+def _measures(
+    cable: Object, world: World, mode: str = "", span: int | None = None
+) -> modes.Measures:
+    wanted = hanging.read(cable, world, mode, plain=True)
+    spans = wanted.table if span is None else wanted.table[:, span : span + 1]
+    animated = hanging.animated_settings(cable, world)
+    if not is_tied(settings_of(cable)) and (model := model_of(cable, animated, world)):
+        return model.measures(spans, wanted.gravity)
+    return modes.measures_of(table.solve(spans, wanted.gravity))
+
+
+def _values(cable: Object, shape: modes.Measures, world: World) -> dict[str, float]:
+    animated = hanging.animated_settings(cable, world)
+    up, weight = table.up_of(animated.gravity), animated.weight
+    values = {
+        details.setting: modes.describe(shape, name, up, weight, world.metres_per_unit)
+        for name, details in modes.MODES.items()
+    }
+    return {setting: value for setting, value in values.items() if np.isfinite(value)}
