@@ -32,11 +32,7 @@ class Lines:
         return np.sqrt(np.einsum("spi,spi->sp", steps, steps)).sum(axis=1)
 
     def store(self, name: str, per_span: Floats) -> None:
-        values = np.zeros(len(self.data.vertices), np.float32)
-        values[: self.spans * self.points] = np.repeat(np.minimum(per_span, 1e30), self.points)
-        attributes = self.data.attributes
-        attribute = attributes.get(name) or attributes.new(name, "FLOAT", "POINT")
-        attribute.data.foreach_set("value", values)
+        mesh_arrays.set_floats(self.data, name, np.repeat(per_span, self.points))
         self.data.update()
 
 

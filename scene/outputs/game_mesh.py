@@ -13,7 +13,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import groups, names
-from .. import hanging, messages, record
+from .. import hanging, mesh_arrays, messages, record
 from ..cables import require_cable, settings_of
 from ..look import inputs, parts, review, stack
 from ..placing import Space
@@ -160,6 +160,5 @@ def _write(data: Any, points: Any, counts: Any, markers: Any, per_span: dict[str
     data.edges.foreach_set("vertices", np.stack((starts, starts + 1), axis=1).reshape(-1))
     for name, values in per_span.items():
         each = np.repeat(values, counts) if values.shape[1] == 1 else values
-        each = np.append(each, np.zeros(len(markers))).astype(np.float32)
-        data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", each)
+        mesh_arrays.set_floats(data, name, each)
     data.update()

@@ -99,11 +99,7 @@ def _resample(data: Any, count: int) -> None:
 
 def write_point_data(data: Any, point_data: Mapping[str, Any], points: int) -> None:
     for name in SOLVED:
-        attribute = data.attributes.get(name)
         if (given := point_data.get(name)) is not None:
-            values = np.ones(len(data.vertices), np.float32)
-            values[: len(given) * points].reshape(-1, points)[...] = np.minimum(given, 1e30)
-            attribute = attribute or data.attributes.new(name, "FLOAT", "POINT")
-            attribute.data.foreach_set("value", values)
-        elif attribute:
+            mesh_arrays.set_floats(data, name, np.broadcast_to(given, (len(given), points)), 1)
+        elif attribute := data.attributes.get(name):
             data.attributes.remove(attribute)

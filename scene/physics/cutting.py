@@ -36,7 +36,7 @@ def strung(
     now: conditions.Conditions,
 ) -> Cables:
     """The bare cable at its reference temperature."""
-    material = {"weight": now.bare_weight, "stiffness": now.stiffness}
+    material: dict[str, Any] = {"weight": now.bare_weight, "stiffness": now.stiffness}
     return solve_elastic(
         starts, ends, rest_length=lengths, **material, gravity=gravity, strict=False
     )

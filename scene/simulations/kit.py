@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import STYLES, groups, names
-from .. import hanging
+from .. import hanging, mesh_arrays
 from ..cables import settings_of
 from ..look import inputs, stack, tally
 from ..outputs import mesh as mesh_output
@@ -64,9 +64,8 @@ class Kit:
         extent = tally.extent(settings_of(cable).style, lengths, values)
         for name, each in ((names.FULL_LENGTH, lengths), (names.EXTENT, extent)):
             if each is not None:
-                stored = np.resize(np.repeat(each, points), len(line.data.vertices))
-                attribute = line.data.attributes.new(name, "FLOAT", "POINT")
-                attribute.data.foreach_set("value", stored.astype(np.float32))
+                mesh_arrays.set_floats(line.data, name, np.repeat(each, points))
+
         recipes = stack.wanted(cable) if cable.type == "MESH" else {stack.STYLE: STYLES["TUBE"]}
         for place in (stack.OBJECTS, stack.STYLE):
             if recipe := recipes.get(place):
