@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -10,7 +10,7 @@ from bpy.types import Object
 from ..solver import CatenaryError, drawing
 from ..solver.arrays import LARGEST, Floats
 from ..styles.names import RADIUS_SCALE
-from . import bundles, limits, links, modes, span_values, table
+from . import bundles, limits, modes, span_values, table
 from .cables import require_cable, settings_of
 from .models import model_of
 from .models.model import Model
@@ -18,9 +18,6 @@ from .nets import structures
 from .sources import source_of
 from .sources.layout import Layout
 from .world import World
-
-if TYPE_CHECKING:
-    from .properties import CableSettings
 
 
 class Hanging(NamedTuple):
@@ -47,19 +44,12 @@ class Hanging(NamedTuple):
         return found
 
 
-def animated_settings(cable: Object, world: World) -> "CableSettings":
-    """Keyed and driven values are right only on the evaluated copy."""
-    if world.depsgraph and links.has_own_animation(cable):
-        return settings_of(world.evaluated(cable))
-    return settings_of(cable)
-
-
 def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Hanging:
     """Raises CatenaryError if nothing could be drawn.
 
     `plain` leaves out overrides, a structure, strands and the model.
     """
-    settings, animated = settings_of(cable), animated_settings(cable, world)
+    settings, animated = settings_of(cable), world.settings(cable)
     gravity = animated.gravity[:]
     if not 0 < math.hypot(*gravity) <= LARGEST:
         raise CatenaryError("Gravity must be a direction: it is zero or not a number")

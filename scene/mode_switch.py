@@ -37,14 +37,14 @@ def _measures(
 ) -> modes.Measures:
     wanted = hanging.read(cable, world, mode, plain=True)
     spans = wanted.table if span is None else wanted.table[:, span : span + 1]
-    animated = hanging.animated_settings(cable, world)
+    animated = world.settings(cable)
     if not is_tied(settings_of(cable)) and (model := model_of(cable, animated, world)):
         return model.measures(spans, wanted.gravity)
     return modes.measures_of(table.solve(spans, wanted.gravity))
 
 
 def _values(cable: Object, shape: modes.Measures, world: World) -> dict[str, float]:
-    animated = hanging.animated_settings(cable, world)
+    animated = world.settings(cable)
     up, weight = table.up_of(animated.gravity), animated.weight
     values = {
         details.setting: modes.describe(shape, name, up, weight, world.metres_per_unit)

@@ -3,11 +3,18 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import bpy
+import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix
+
+from . import links
+from .cables import settings_of
+
+if TYPE_CHECKING:
+    from .properties import CableSettings
 
 Result = TypeVar("Result")
 IDENTITY = Matrix.Identity(4).freeze()
@@ -38,9 +45,20 @@ class World:
         units = self.scene.unit_settings
         return units.scale_length if units.system != "NONE" else 1.0
 
+    @property
+    def seconds(self) -> float:
+        """The time as nodes see it."""
+        scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
+        return scene.frame_current_final * scene.render.fps_base / scene.render.fps
+
     def evaluated(self, thing: Any) -> Any:
         """The evaluated copy if there is one, or else the original."""
         return thing.evaluated_get(self.depsgraph) if self.depsgraph else thing
+
+    def settings(self, cable: Object) -> "CableSettings":
+        """Keyed and driven values are right only on the evaluated copy."""
+        is_animated = self.depsgraph and links.has_own_animation(cable)
+        return settings_of(self.evaluated(cable) if is_animated else cable)
 
     def matrix(self, thing: Object) -> Matrix:
         evaluated = self.evaluated(thing)
@@ -106,6 +124,13 @@ class World:
         collections = set(bpy.data.collections) - {world.collection for world in simulations}
         collections.update(scene.collection for scene in bpy.data.scenes)
         return {member for collection in collections for member in collection.objects}
+
+
+def transform(matrix: Matrix, points: Any) -> Any:
+    """Apply a matrix in float64, which mathutils cannot."""
+    array = np.array(matrix, np.float64)
+    with np.errstate(invalid="ignore"):
+        return points @ array[:3, :3].T + array[:3, 3]
 
 
 def with_world(read: Callable[[World], Result], first: World | None = None) -> Result:

@@ -8,6 +8,11 @@ from .groups import Recipe
 from .values import Value
 
 
+def angle_at(seconds: float, span: int, strength: float, speed: float, phase: float) -> float:
+    """What the nodes below work out, for whatever has to go along."""
+    return strength * math.sin((seconds * speed + span * spans.GOLDEN + phase) * math.tau)
+
+
 def build(nodes: Builder) -> Value:
     nodes.step("Each span's angle now")
     parts = spans.take_apart(nodes)

@@ -9,7 +9,6 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...styles import STYLES, groups, materials, names
 from ...styles.inputs import DEFAULTS
-from .. import hanging
 from ..cables import quietly, settings_of
 from ..modes import MODES
 from ..world import World
@@ -97,7 +96,7 @@ def dress_new(cable: Object, values: inputs.Values) -> None:
 
 def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Values, review.Review]:
     settings = settings_of(cable)
-    values = inputs.values(cable, hanging.animated_settings(cable, world), world)
+    values = inputs.values(cable, world.settings(cable), world)
     if cable.type == "CURVE":
         verdict = review.of_curve(cable)
     else:

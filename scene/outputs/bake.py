@@ -76,7 +76,7 @@ def _pose(cable: Object, frame: int) -> Pose:
         raise CatenaryError(f"Frame {frame}: {error}") from None
     point_data = wanted.point_data(spans, settings_of(cable).segments)
     geometry = Geometry(lines, space.localise_points(wanted.pole_markers), point_data)
-    return Pose(geometry, inputs.values(cable, hanging.animated_settings(cable, world), world))
+    return Pose(geometry, inputs.values(cable, world.settings(cable), world))
 
 
 def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:

@@ -78,7 +78,7 @@ class _Model:
         self.wanted, self.space = hanging.read(cable, world), Space(world.matrix(cable))
         self.spans = self.wanted.solve(self.space.origin)
         self.point_data = self.wanted.point_data(self.spans, settings_of(cable).segments)
-        self.values = inputs.values(cable, hanging.animated_settings(cable, world), world)
+        self.values = inputs.values(cable, world.settings(cable), world)
         drawn = mesh_output.draw(self.spans, settings_of(cable).segments)[0]
         self.line = self.space.localise(drawn)
         steps = np.diff(self.line.astype(np.float64), axis=1)

@@ -45,7 +45,7 @@ def _rows(cable: Object, world: World) -> Iterator[list[Any]]:
     if isinstance(spans, Cables):
         forces[:] = spans.horizontal_tension, spans.start_tension, spans.end_tension
     elif isinstance(spans, Spans) and settings.structure == "NONE":
-        weight = hanging.animated_settings(cable, world).weight * metres
+        weight = world.settings(cable).weight * metres
         forces[0], forces[1:] = spans.horizontal_tension(weight), spans.tension(weight).T
     gaps = wanted.point_data(spans, settings.segments).get(names.CLEARANCE)
     least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)

@@ -10,7 +10,7 @@ from ...solver import CatenaryError
 from .. import links, table
 from ..cables import settings_of
 from ..sources import places
-from ..world import World
+from ..world import World, transform
 
 GRAVITY = 9.80665
 ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design takes it.
@@ -86,9 +86,7 @@ def _floor(cable: Object, animated: Any, world: World) -> float:
     if thing.data:
         world.require_evaluation()
         corners = np.array(world.evaluated(thing).bound_box)
-    return float(
-        (places.transform(world.matrix(thing), corners) @ table.up_of(animated.gravity)).max()
-    )
+    return float((transform(world.matrix(thing), corners) @ table.up_of(animated.gravity)).max())
 
 
 # In radii.

@@ -17,9 +17,8 @@ from ..cables import settings_of
 from ..look import inputs, stack, tally
 from ..outputs import mesh as mesh_output
 from ..placing import Space
-from ..sources import places
 from ..sources.holders import Holder, of_spans
-from ..world import World, evaluated_world
+from ..world import World, evaluated_world, transform
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
 
@@ -54,7 +53,7 @@ class Kit:
     def dress(self, line: Any, shape: tuple[int, ...], world: World, **changes: Any) -> None:
         """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
         cable, (spans, points) = self.cable, shape[:2]
-        values = inputs.values(cable, hanging.animated_settings(cable, world), world) | changes
+        values = inputs.values(cable, world.settings(cable), world) | changes
         wanted = hanging.read(cable, world)
         scale = wanted.point_data(wanted.solve(), points - 1).get(names.RADIUS_SCALE)
         mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale}, points)
@@ -88,8 +87,8 @@ class Kit:
             for thing in {*self._holders(span, 0), *self._holders(span, 1)}:
                 if thing.rigid_body or any(m.type == "COLLISION" for m in thing.modifiers):
                     matrix, box = world.matrix(thing), np.array(world.evaluated(thing).bound_box)
-                    local = places.transform(matrix.inverted_safe(), points)
-                    nearest = places.transform(matrix, local.clip(box.min(axis=0), box.max(axis=0)))
+                    local = transform(matrix.inverted_safe(), points)
+                    nearest = transform(matrix, local.clip(box.min(axis=0), box.max(axis=0)))
                     inside[span] |= np.linalg.norm(nearest - points, axis=1) <= margin
         return inside
 

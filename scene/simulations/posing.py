@@ -14,8 +14,7 @@ from ...solver.arrays import Floats
 from ...styles.versions import action_curves
 from .. import hanging, playback, table
 from ..cables import require_cable, settings_of
-from ..sources.places import transform
-from ..world import World, evaluated_world
+from ..world import World, evaluated_world, transform
 from . import rest
 
 MAX_KEYS = 500_000

@@ -9,8 +9,7 @@ from bpy.types import Collection, Object
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from .. import limits
-from ..world import World
-from . import places
+from ..world import World, transform
 
 Pairs = list[tuple[int, int]]
 
@@ -42,7 +41,7 @@ def instanced_by(thing: Object) -> Collection | None:
 def position(pole: Object, dock: Object, world: World) -> Floats:
     place = np.array(world.matrix(dock).translation[:])
     if collection := instanced_by(pole):
-        return places.transform(world.matrix(pole), place - collection.instance_offset[:])
+        return transform(world.matrix(pole), place - collection.instance_offset[:])
     return place
 
 

@@ -8,8 +8,7 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from .. import chance, mesh_arrays
-from ..world import World
-from . import places
+from ..world import World, transform
 
 GUIDE_TYPES = ("MESH", "CURVE", "CURVES")
 WELD_METRES = 1e-4
@@ -28,7 +27,7 @@ def read(guide: Object, world: World) -> tuple[Floats, Indices]:
         points, edges = _read_hair(world.evaluated(guide).data)
     else:
         raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve')
-    points = places.transform(world.matrix(guide), points.astype(np.float64))
+    points = transform(world.matrix(guide), points.astype(np.float64))
     if not np.abs(points).max(initial=0) < 1e12:
         raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
     return points, edges.astype(np.intp)

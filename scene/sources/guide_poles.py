@@ -10,7 +10,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from .. import chance
 from ..cables import quietly, settings_of
-from ..world import World
+from ..world import World, transform
 from . import docks, places
 from .guide_plan import Stations
 from .layout import Layout
@@ -105,14 +105,14 @@ def stand_on(terrain: Object, points: Floats, world: World) -> int:
     if not ground.is_evaluated or not abs(matrix.determinant()) > 0:
         raise CatenaryError(f'The terrain "{terrain.name}" has a scale of zero, or is not loaded')
     inverse: Matrix = matrix.inverted()
-    heights = places.transform(matrix, np.array([corner[:] for corner in ground.bound_box]))[:, 2]
+    heights = transform(matrix, np.array([corner[:] for corner in ground.bound_box]))[:, 2]
     above = points.copy()
     above[:, 2] = heights.max() + 1 + 0.01 * np.ptp(heights)
     down = (inverse.to_3x3() @ Vector((0, 0, -1))).normalized()
     # A ray that runs exactly along an edge of the mesh can slip through, so it gets a second try.
     aside = inverse.to_3x3() @ Vector((7e-4, 3e-4, 0))
     rows, hits = [], []
-    for row, origin in enumerate(places.transform(inverse, above).tolist()):
+    for row, origin in enumerate(transform(inverse, above).tolist()):
         hit, place, *_ = ground.ray_cast(origin, down, depsgraph=world.depsgraph)
         if not hit:
             hit, place, *_ = ground.ray_cast(
@@ -122,5 +122,5 @@ def stand_on(terrain: Object, points: Floats, world: World) -> int:
             rows.append(row)
             hits.append(place[:])
     if rows:
-        points[rows, 2] = places.transform(matrix, np.array(hits))[:, 2]
+        points[rows, 2] = transform(matrix, np.array(hits))[:, 2]
     return len(points) - len(rows)

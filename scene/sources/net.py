@@ -13,7 +13,7 @@ from ..cables import settings_of
 from ..links import Link
 from ..nets import settling
 from ..physics import conditions
-from ..world import World
+from ..world import World, transform
 from . import guide_edges, pins, places
 from .layout import NO_POLES, Layout, tied
 
@@ -34,9 +34,7 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         limits.check_points(len(mesh.edges), settings)
         deformed, pinned = mesh_arrays.positions(mesh), pins.read(cable, guide, mesh, world)
         edges = mesh_arrays.edges(mesh)
-    points, cut = (
-        places.transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
-    )
+    points, cut = (transform(world.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed)))
     if not (np.abs(points).max() < 1e12 and np.abs(cut).max() < 1e12):
         raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
     _check_steady(cable, len(edges), world)

@@ -5,14 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from bpy.types import Object
-from mathutils import Matrix
 
 from ...solver import CatenaryError
-from .. import riders
-from ..cables import is_cable, settings_of, span_at
 from ..links import GEOMETRY, Link
-from ..outputs import OUTPUTS
-from ..world import World
+from ..world import World, transform
+from . import on_cable
 
 if TYPE_CHECKING:
     from ..anchor_properties import AnchorSettings
@@ -26,7 +23,7 @@ def position(
         return animated.point[:]
     holder = usable(cable, anchor.object, "anchor", world)
     if kind == "CABLE":
-        return _on_cable(cable, holder, animated.place, world) + animated.offset[:]
+        return on_cable.position(cable, holder, animated.place, world) + animated.offset[:]
     matrix, offset = world.matrix(holder), animated.offset[:]
     if kind == "BONE":
         bone = _pose_bone(holder, anchor.bone, world)
@@ -39,7 +36,8 @@ def position(
 
 def link(anchor: "AnchorSettings") -> Link:
     bone = anchor.bone if anchor.kind == "BONE" else ""
-    return Link(anchor.link_name, anchor.object, bone, GEOMETRY if anchor.kind == "VERTEX" else "")
+    path = GEOMETRY if anchor.kind in ("VERTEX", "CABLE") else ""
+    return Link(anchor.link_name, anchor.object, bone, path)
 
 
 def usable(cable: Object, holder: Object | None, role: str, world: World) -> Object:
@@ -61,46 +59,6 @@ def usable(cable: Object, holder: Object | None, role: str, world: World) -> Obj
 
 def _is_constrained_to(thing: Object, cable: Object) -> bool:
     return any(getattr(constraint, "target", None) == cable for constraint in thing.constraints)
-
-
-def transform(matrix: Matrix, points: Any) -> Any:
-    """Apply a matrix in float64, which mathutils cannot."""
-    array = np.array(matrix, np.float64)
-    with np.errstate(invalid="ignore"):
-        return points @ array[:3, :3].T + array[:3, 3]
-
-
-def _on_cable(cable: Object, holder: Object, place: float, world: World) -> Any:
-    """The holder is solved here, since its stored points may still be those of another frame."""
-    from .. import hanging  # It reads anchors, and this is one.
-
-    if not is_cable(holder):
-        raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
-    if riders.leads_back(holder, cable):
-        raise CatenaryError(
-            f'"{holder.name}" hangs from this cable, so they would hold each other in a circle. '
-            "Pick another anchor, or make them one net"
-        )
-    if not 0 <= place <= 1:
-        raise CatenaryError("An anchor's place is not a number")
-    settings = settings_of(holder)
-    if not settings.live:
-        points = transform(world.matrix(holder), OUTPUTS[holder.type].read(holder.data))
-        return points[round(place * (len(points) - 1))]
-    if holder not in world.solved:
-        if len(world.solving) >= riders.MAX_DEPTH:
-            raise CatenaryError(f"Cables may hang from each other {riders.MAX_DEPTH} deep at most")
-        world.solving.append(holder)
-        try:
-            world.solved[holder] = hanging.read(holder, world).solve()
-        except CatenaryError as error:
-            raise CatenaryError(
-                f'"{holder.name}": {error}' if len(world.solving) == 1 else error
-            ) from None
-        finally:
-            world.solving.pop()
-    span, share = span_at(place, len(world.solved[holder].length) // settings.strands)
-    return world.solved[holder].at(share)[span * settings.strands]
 
 
 def _pose_bone(holder: Object, name: str, world: World) -> Any:

@@ -10,7 +10,8 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from .. import chance, limits
 from ..anchor_list import Anchor
-from ..sources import places, routes
+from ..sources import routes
+from ..world import transform
 from .picking import keeps_vertices
 
 
@@ -23,7 +24,7 @@ class Patch(NamedTuple):
 
     @property
     def in_world(self) -> Floats:
-        return places.transform(self.holder.matrix_world, self.triangles)
+        return transform(self.holder.matrix_world, self.triangles)
 
 
 def vertices(objects: list[Object], route: str) -> list[Anchor]:

@@ -12,7 +12,7 @@ from .. import anchor_list
 from ..anchor_list import Anchor
 from ..cables import is_cable, settings_of
 from ..sources import places
-from ..world import World
+from ..world import World, transform
 from .view import Pixel, View
 
 SNAP_PIXELS = 20
@@ -108,7 +108,7 @@ class Picker:
         by_index = self._holder(hit) == hit.thing and keeps_vertices(hit.thing)
         spots = []
         for index in mesh.polygons[hit.face].vertices[:]:
-            place = places.transform(hit.matrix, np.array(mesh.vertices[index].co, np.float64))
+            place = transform(hit.matrix, np.array(mesh.vertices[index].co, np.float64))
             anchor = Anchor(hit.thing, vertex=index) if by_index else self._stuck(hit, place)
             spots.append(Spot(place, anchor, is_snapped=True))
         return spots

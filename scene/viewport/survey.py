@@ -9,7 +9,7 @@ from ...solver.arrays import Floats, Indices
 from .. import record, table
 from ..cables import settings_of
 from ..outputs import OUTPUTS
-from ..sources.places import transform
+from ..world import transform
 from .view import View
 
 NEARBY = 6

@@ -7,7 +7,7 @@ from bpy.types import Object
 
 from ...styles import names
 from .. import mesh_arrays, record
-from ..sources.places import transform
+from ..world import transform
 
 MAX_POINTS = 300_000
 STEPS = 16

@@ -134,6 +134,39 @@ def test_cables_on_cables_follow_in_the_same_frame(scene, tmp_path):
     pixels.assert_shows(tmp_path / "frame_0003.png", knot, (10, 0, 0), radius=0.15, length=14)
 
 
+@pytest.mark.parametrize("state", ["live", "paused", "scaled", "hidden"])
+def test_a_rider_goes_with_its_holders_sway(state, scene):
+    points = (0, 0, 0), (10, 0, 1), (20, 5, 0)
+    top = api.hang(*points, length_factor=0.2, sway=0.7, sway_speed=0.9, style="LINE")
+    rider = api.hang(api.Anchor(top, place=0.625), (9, 9, 0), style="LINE")
+    scene.render.fps_base, top.catenary.live = 1.25, state != "paused"
+    if state == "scaled":
+        top.scale, top.rotation_euler.x = (1, -2, 3), 0.4
+    seen = {}
+    for frame in (7, 3, 20):
+        scene.frame_set(frame)
+        seen[frame] = stage.surface(top)[33 + 8]
+    top.hide_viewport = state == "hidden"
+    baked = api.bake(rider, 3, 20)
+    assert np.ptp(list(seen.values()), axis=0).max() > 0.5
+    for frame, knot in seen.items():
+        scene.frame_set(frame)
+        assert stage.stored_line(rider)[0] == approx(knot, abs=1e-4)
+        assert stage.surface(baked)[0] == approx(knot, abs=1e-4)
+
+
+def test_a_rider_sways_in_a_render(scene, tmp_path):
+    top = api.hang((0, -5, 0), (0, 5, 0), length=12, sway=1, sway_speed=2, sway_phase=0)
+    api.hang(top, (10, 0, 0), length=14, radius=0.15)
+    top.hide_render, scene.frame_end = True, 3
+    stage.front_camera()
+    stage.render(tmp_path / "frame_", animation=True)
+    scene.frame_set(3)  # A quarter of a swing.
+    knot = stage.surface(top)[16 * 12 : 17 * 12].mean(axis=0)
+    assert np.abs(knot) == approx(2.92344 * np.array((np.sin(1), 0, np.cos(1))), abs=1e-4)
+    pixels.assert_shows(tmp_path / "frame_0003.png", knot, (10, 0, 0), radius=0.15, length=14)
+
+
 def test_a_circle_of_anchors_is_refused():
     first = api.hang((0, 0, 0), (10, 0, 0))
     second = api.hang(first, (5, 5, 0))

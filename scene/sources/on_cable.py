@@ -1,0 +1,82 @@
+"""A place along another cable."""
+
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...styles import sway
+from .. import riders
+from ..cables import is_cable, settings_of, span_at
+from ..look.lines import Lines
+from ..outputs import OUTPUTS
+from ..world import World, transform
+
+
+def position(cable: Object, holder: Object, place: float, world: World) -> Floats:
+    if not is_cable(holder):
+        raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
+    if riders.leads_back(holder, cable):
+        raise CatenaryError(
+            f'"{holder.name}" hangs from this cable, so they would hold each other in a circle. '
+            "Pick another anchor, or make them one net"
+        )
+    if not 0 <= place <= 1:
+        raise CatenaryError("An anchor's place is not a number")
+    settings, strands = settings_of(holder), settings_of(holder).strands
+    if settings.live:
+        solved = _solved(holder, world)
+        span, share = span_at(place, len(solved.length) // strands)
+        points = solved.at((0, share, 1))[span * strands]
+    else:
+        lines = _stored_lines(holder)
+        span, share = span_at(place, max(len(lines) // strands, 1))
+        line = transform(world.matrix(holder), lines[span * strands])
+        along = share * (len(line) - 1)
+        between = [np.interp(along, np.arange(len(line)), axis) for axis in line.T]
+        points = np.array((line[0], between, line[-1]))
+    return _swayed(holder, span * strands, points, world)
+
+
+def _solved(holder: Object, world: World) -> Any:
+    """The holder is solved here, since its stored points may still be those of another frame."""
+    from .. import hanging  # It reads anchors, and this is one.
+
+    if holder not in world.solved:
+        if len(world.solving) >= riders.MAX_DEPTH:
+            raise CatenaryError(f"Cables may hang from each other {riders.MAX_DEPTH} deep at most")
+        world.solving.append(holder)
+        try:
+            world.solved[holder] = hanging.read(holder, world).solve()
+        except CatenaryError as error:
+            raise CatenaryError(
+                f'"{holder.name}": {error}' if len(world.solving) == 1 else error
+            ) from None
+        finally:
+            world.solving.pop()
+    return world.solved[holder]
+
+
+def _stored_lines(holder: Object) -> Floats:
+    """(spans, points, 3), in the holder's space."""
+    data: Any = holder.data
+    if holder.type == "MESH" and not data.polygons and len(lines := Lines(holder).positions):
+        return lines
+    if holder.type == "CURVE" and len({len(each.bezier_points) for each in data.splines}) == 1:
+        return OUTPUTS["CURVE"].read(data).reshape(len(data.splines), -1, 3)
+    raise CatenaryError(f'"{holder.name}" is paused, and its geometry was edited. Rebuild it')
+
+
+def _swayed(holder: Object, row: int, points: Floats, world: World) -> Floats:
+    """Turn the middle one of three points about the others, in the space where the nodes do."""
+    now = world.settings(holder)
+    if holder.type != "MESH" or not now.sway:
+        return points[1]
+    matrix = world.matrix(holder)
+    start, point, end = transform(matrix.inverted_safe(), points)
+    angle = sway.angle_at(world.seconds, row, now.sway, now.sway_speed, now.sway_phase)
+    turn = np.array(Matrix.Rotation(angle, 3, (end - start).tolist()))
+    return transform(matrix, start + turn @ (point - start))
