@@ -128,7 +128,9 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
     The live cable stays, but is hidden from renders, where it would double the copy.
     """
     ensure_registered()
-    return baking.bake(cable, frame_start, frame_end)
+    baked = baking.bake(cable, frame_start, frame_end)
+    _warn(baked.notice)
+    return baked.copy
 
 
 def apply_preset(cable: Object, name: str) -> None:
@@ -192,15 +194,16 @@ def to_rigid_bodies(
     """
     ensure_registered()
     made = rigid_bodies.make(cable, links, joint, free, mass)
-    if made.notice:
-        logging.getLogger(__name__).warning("Catenary: %s", made.notice)
+    _warn(made.notice, rest.left_out(cable))
     return made.links
 
 
 def to_cloth(cable: Object, segments: int | None = None) -> Object:
     """Return a line of cloth at rest, pinned to the anchors, in the cable's style."""
     ensure_registered()
-    return cloth.make(cable, segments)
+    line = cloth.make(cable, segments)
+    _warn(rest.left_out(cable))
+    return line
 
 
 def to_armature(cable: Object, bones: int = 20, *, frames: Sequence[int] | None = None) -> Object:
@@ -219,14 +222,20 @@ def pose_bones(
 ) -> None:
     """Lay a chain of bones, by default all of them, along a span. They keep their lengths."""
     ensure_registered()
-    if notice := posing.pose_along(rig, cable, bones, span, playback.range_of(frames)):
-        logging.getLogger(__name__).warning("Catenary: %s", notice)
+    _warn(posing.pose_along(rig, cable, bones, span, playback.range_of(frames)))
 
 
 def verlet_rope(cable: Object, particles: int = 20) -> rest.Rope:
     """Return `.positions` and `.rest_lengths` at which an engine's own rope starts at rest."""
     ensure_registered()
-    return rest.verlet_rope(cable, particles)
+    rope = rest.verlet_rope(cable, particles)
+    _warn(rest.left_out(cable))
+    return rope
+
+
+def _warn(*notices: str) -> None:
+    for notice in filter(None, notices):
+        logging.getLogger(__name__).warning("Catenary: %s", notice)
 
 
 def _is_plain_empty(anchor: Any) -> bool:

@@ -2,10 +2,10 @@ import time
 from typing import Any
 
 from bpy.props import IntProperty
-from bpy.types import Context, Event, Object
+from bpy.types import Context, Event
 
 from ..scene import selection
-from ..scene.outputs.bake import bake, baking
+from ..scene.outputs.bake import Baked, bake, baking
 from ..solver import CatenaryError
 from .base import CableOperator, Outcome
 
@@ -77,6 +77,10 @@ class CATENARY_OT_bake(CableOperator):
                 setattr(self, name, getattr(context.scene, name))
         return self.frame_start, self.frame_end
 
-    def _announce(self, baked: Object) -> None:
-        selection.select(baked)
-        self.report({"INFO"}, f'Made "{baked.name}". The live cable is now hidden from renders')
+    def _announce(self, baked: Baked) -> None:
+        selection.select(baked.copy)
+        self.report(
+            {"INFO"}, f'Made "{baked.copy.name}". The live cable is now hidden from renders'
+        )
+        if baked.notice:
+            self.report({"WARNING"}, baked.notice)

@@ -12,7 +12,9 @@ class CATENARY_OT_copy_settings(CableOperator):
     bl_idname = "catenary.copy_settings"
     bl_label = "Copy Settings to Selected"
 
-    shape: BoolProperty(name="Shape", description="The mode, its input and gravity", default=True)
+    shape: BoolProperty(
+        name="Shape", description="The mode, its input, gravity and Physics", default=True
+    )
     look: BoolProperty(
         name="Look", description="Style, material, bundle, hung objects and sway", default=True
     )

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from bpy.types import Context
+from bpy.types import Context, Object
 
 from ..scene import playback
+from ..scene.simulations import rest
 from ..scene.world import World
 from .base import CableOperator
 
@@ -25,3 +26,9 @@ class Handover(CableOperator):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return cls.just_ran(context) or super().poll(context)
+
+    def announce(self, cable: Object, notice: str = "") -> None:
+        """For a simulation."""
+        self.report({"INFO"}, notice or STAYS)
+        if missing := rest.left_out(cable):
+            self.report({"WARNING"}, missing)

@@ -3,7 +3,7 @@ from bpy.types import Context
 
 from ..scene import selection
 from ..scene.simulations import cloth
-from .handover import STAYS, Handover
+from .handover import Handover
 
 
 class CATENARY_OT_to_cloth(Handover):
@@ -17,5 +17,5 @@ class CATENARY_OT_to_cloth(Handover):
     )
 
     def run(self, context: Context) -> None:
-        selection.select(cloth.make(self.active(context), self.segments))
-        self.report({"INFO"}, STAYS)
+        selection.select(cloth.make(cable := self.active(context), self.segments))
+        self.announce(cable)

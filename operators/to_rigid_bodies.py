@@ -3,7 +3,7 @@ from bpy.types import Context
 
 from ..scene import selection
 from ..scene.simulations import rigid_bodies
-from .handover import STAYS, Handover
+from .handover import Handover
 
 
 class CATENARY_OT_to_rigid_bodies(Handover):
@@ -32,6 +32,6 @@ class CATENARY_OT_to_rigid_bodies(Handover):
     )
 
     def run(self, context: Context) -> None:
-        made = rigid_bodies.make(self.active(context), self.links, self.joint, self.free)
+        made = rigid_bodies.make(cable := self.active(context), self.links, self.joint, self.free)
         selection.select(made.links[0], made.links)
-        self.report({"INFO"}, made.notice or STAYS)
+        self.announce(cable, made.notice)

@@ -18,8 +18,10 @@ from .cables import (
     why_untouchable,
 )
 from .look import definitions, dressing, parts
+from .nets import structures
 from .outputs import OUTPUTS
 from .rebuild import rebuild, rebuild_or_raise
+from .sources import net
 from .world import World, with_world
 
 Callback = Callable[[Any, Context], None]
@@ -78,6 +80,21 @@ def changed(_: Any) -> None:
 @_callback
 def style_changed(settings: Any) -> None:
     dressing.suit_material(settings.id_data)
+
+
+@_callback
+def gravity_changed(settings: Any) -> None:
+    """A net that is turned over gets a shell, unless the user has said otherwise."""
+    is_open = settings.source == "NET" and not settings.is_property_set("shell")
+    if is_open and net.is_vault(settings.guide, settings.gravity):
+        settings.shell = True
+
+
+@_callback
+def structure_changed(settings: Any) -> None:
+    if settings.source != "NET":
+        structures.suit(settings, World().metres_per_unit)
+        dressing.suit_material(settings.id_data)
 
 
 @_callback

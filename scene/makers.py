@@ -16,6 +16,7 @@ from .cables import quietly, settings_of
 from .create import active_collection, new_cable
 from .modes import MODES
 from .sources import arrays, docks, guide_edges, pins, routes
+from .sources.net import is_vault
 from .world import World, with_world
 
 
@@ -127,9 +128,9 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
     vertices = None if isinstance(pinned, str) else _pins(guide, pinned)
-    data: Any = guide.data
-    is_vault = checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))[2] > 0
-    first = {"segments": 6, "sides": 8, "shell": is_vault and len(data.polygons) > 0}
+    first = {"segments": 6, "sides": 8}
+    if is_vault(guide, checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))):
+        first["shell"] = True
 
     def set_source(cable: Object) -> None:
         settings = settings_of(cable)

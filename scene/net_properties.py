@@ -3,7 +3,7 @@
 from bpy.props import StringProperty
 
 from . import edits
-from .anchor_properties import FIXED, KEYABLE
+from .anchor_properties import FIXED, INTERNAL, KEYABLE
 from .shared_properties import shared
 
 
@@ -18,7 +18,8 @@ class NetSettings:
     )
     shell: shared("shell", update=edits.changed, **FIXED)
     face_material: shared("face_material", update=edits.changed, **FIXED)
-    structure: shared("structure", update=edits.changed, **FIXED)
+    structure: shared("structure", update=edits.structure_changed, **FIXED)
+    previous_structure: StringProperty(description="The structure before a switch", **INTERNAL)
     radials: shared("radials", update=edits.changed, **FIXED)
     web_turns: shared("web_turns", update=edits.changed, **FIXED)
     irregularity: shared("irregularity", update=edits.changed, **FIXED)

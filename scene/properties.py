@@ -133,7 +133,7 @@ class CableSettings(LookSettings, PhysicsSettings, NetSettings, PropertyGroup):
     lowest: shared("lowest", update=edits.value_changed("LOWEST"), **KEYABLE)
     tension: shared("tension", update=edits.value_changed("TENSION"), **KEYABLE)
     weight: shared("weight", update=edits.changed, **KEYABLE)
-    gravity: shared("gravity", update=edits.changed, **KEYABLE)
+    gravity: shared("gravity", update=edits.gravity_changed, **KEYABLE)
     slack_slider: FloatProperty(
         name="Slack",
         description="The length factor on a scale that is as fine near taut as it is near slack",

@@ -1,18 +1,19 @@
 """Which cables hang from which objects, and settings passed from one cable to another."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import bpy
 from bpy.types import Object
 
 from . import edits, modes, span_values
-from .cables import is_cable, quietly, require_editable, settings_of
+from .cables import has_factor_only, is_cable, quietly, require_editable, settings_of
 from .look import definitions, parts
 from .physics import definitions as physics
 from .sources import source_of
 
-_SHAPE = ["mode", *(mode.setting for mode in modes.MODES.values()), "weight", "gravity"]
-_SHAPE += [*physics.NAMES, "previous_mode", "held_mode", "held_value"]
+_INPUT = ["mode", *(mode.setting for mode in modes.MODES.values())]
+_INPUT += ["previous_mode", "held_mode", "held_value"]
 _LOOK = ["style", "radius", "sides", "segments", "strands", "spread", "slack_variation"]
 # The phase and the seeds are what keeps cables with one look from being all alike.
 _LOOK += [
@@ -41,7 +42,7 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
     require_editable(cable)
     given, settings = settings_of(source), settings_of(cable)
     with quietly():
-        for name in _SHAPE * shape + _LOOK * look:
+        for name in (_shape_settings(given, settings, look) if shape else []) + _LOOK * look:
             setattr(settings, name, getattr(given, name))
             if name in parts.WORDS:
                 parts.remember(settings, name)
@@ -50,6 +51,14 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
         if look and source.material_slots and cable.material_slots:
             cable.material_slots[0].material = source.material_slots[0].material
         edits.refresh(cable)
+
+
+def _shape_settings(given: Any, settings: Any, with_look: bool) -> list[str]:
+    """Those that suit: a net has no use for a sag, and an arch must not come to hang."""
+    takes_input = given.mode == "FACTOR" or not has_factor_only(settings)
+    style = given.style if with_look else settings.style
+    are_alike = (given.style == "ARCH" or given.shell) == (style == "ARCH" or settings.shell)
+    return [*_INPUT * takes_input, *["gravity"] * are_alike, "weight", *physics.NAMES]
 
 
 def _targets(cable: Object) -> list[Object]:

@@ -78,11 +78,7 @@ def first_look(cable: Object, world: World) -> FirstLook:
 def dress_new(cable: Object, values: inputs.Values) -> None:
     settings = settings_of(cable)
     data: Any = cable.data
-    is_silk = (settings.structure, settings.style) == ("WEB", "TUBE")
-    material = (
-        materials.material(materials.SILK) if is_silk else materials.for_style(settings.style)
-    )
-    data.materials.append(material)
+    data.materials.append(material := _own_material(settings))
     modifiers = _fit(cable)
     values |= {"Material": material, "Phase": settings.sway_phase}
     if stack.FACES in modifiers:
@@ -139,7 +135,12 @@ def suit_material(cable: Object) -> None:
     """Change one of our materials for the style's own, unless the user has worked on it."""
     slots = cable.material_slots
     if slots and materials.is_untouched_default(slots[0].material):
-        slots[0].material = materials.for_style(settings_of(cable).style)
+        slots[0].material = _own_material(settings_of(cable))
+
+
+def _own_material(settings: Any) -> Any:
+    is_silk = (settings.structure, settings.style) == ("WEB", "TUBE")
+    return materials.material(materials.SILK) if is_silk else materials.for_style(settings.style)
 
 
 def _fit(cable: Object) -> dict[int, Any]:

@@ -53,6 +53,8 @@ def _not_in_effect(cable: Object, world: World) -> str:
         return "Physics is not in effect on a web, a bridge or an overhead line"
     if settings.style == "ARCH" and settings.weighted:
         return "Physics is not in effect on a weighted arch"
+    if settings.floor != "NONE" and settings.sway:
+        return "Sway does not stop at the floor"
     terrain, spans = settings.clearance_terrain, record.read(cable).spans
     if terrain and world.is_deleted(terrain):
         return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
@@ -96,6 +98,11 @@ def read(cable: Object) -> Review:
 def write(cable: Object, review: Review) -> None:
     if review != read(cable):
         _data(cable)[KEY] = review._asdict()
+
+
+def pass_on(cable: Object, wearer: Object) -> None:
+    """Tell the glTF hooks how much a plain object in a cable's style instances."""
+    write(wearer, Review(triangles=read(cable).triangles))
 
 
 def _data(cable: Object) -> Any:

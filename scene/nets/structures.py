@@ -9,7 +9,7 @@ from bpy.types import Material, Object
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..modes import MODES
-from ..shared_properties import DISTANCE, define
+from ..shared_properties import DEFINITIONS, DISTANCE, define
 from ..sources.layout import Layout
 from . import suspended, web
 
@@ -19,15 +19,24 @@ SETTINGS = {
     "OVERHEAD": ("hangers", "hanger_gap", "stagger"),
     "BRIDGE": ("hangers", "hanger_gap", "deck_width", "deck_curve", "deck_weight"),
 }
-# The shape input, other settings, and settings in metres.
-_STARTS: dict[str, tuple[float, dict[str, Any], dict[str, float]]] = {
-    "WEB": (0.02, {"segments": 4, "sides": 5}, {"radius": 0.002}),
-    "OVERHEAD": (
-        0.001,
-        {"segments": 4, "hangers": 7},
-        {"radius": 0.012, "hanger_gap": 0.5, "stagger": 0.25},
-    ),
-    "BRIDGE": (0.026, {"segments": 4}, {"radius": 0.04, "hanger_gap": 1, "deck_width": 2}),
+# What each starts with.
+_STARTS: dict[str, dict[str, float]] = {
+    "WEB": {"length_factor": 0.02, "segments": 4, "sides": 5, "radius": 0.002},
+    "OVERHEAD": {
+        "length_factor": 0.001,
+        "segments": 4,
+        "radius": 0.012,
+        "hangers": 7,
+        "hanger_gap": 0.5,
+        "stagger": 0.25,
+    },
+    "BRIDGE": {
+        "length_factor": 0.026,
+        "segments": 4,
+        "radius": 0.04,
+        "hanger_gap": 1,
+        "deck_width": 2,
+    },
 }
 _SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
 
@@ -134,8 +143,28 @@ def layout(cable: Object, base: Layout, settings: Any, sags: Floats) -> Layout:
 
 def first_settings(given: dict[str, Any], metres_per_unit: float) -> dict[str, Any]:
     """What suits a new structure, apart from what is given."""
-    factor, plain, in_metres = _STARTS[given["structure"]]
-    found = plain | {name: metres / metres_per_unit for name, metres in in_metres.items()}
-    if given.keys().isdisjoint(mode.setting for mode in MODES.values()):
-        found["length_factor"] = factor
-    return found | given
+    found = _starts(given["structure"], metres_per_unit)
+    if not given.keys().isdisjoint(mode.setting for mode in MODES.values()):
+        del found["length_factor"]
+    return found | given | {"previous_structure": given["structure"]}
+
+
+def suit(settings: Any, metres_per_unit: float) -> None:
+    """After a switch, the settings that the user has left alone start afresh."""
+    old = _starts(settings.previous_structure, metres_per_unit)
+    new = _starts(settings.structure, metres_per_unit)
+    for name in old.keys() | new.keys():
+        default = _in_units(name, DEFINITIONS[name][1]["default"], metres_per_unit)
+        is_untouched = math.isclose(getattr(settings, name), old.get(name, default), rel_tol=1e-6)
+        if is_untouched or not settings.is_property_set(name):
+            setattr(settings, name, new.get(name, default))
+    settings.previous_structure = settings.structure
+
+
+def _starts(structure: str, metres_per_unit: float) -> dict[str, Any]:
+    starts = _STARTS.get(structure, {})
+    return {name: _in_units(name, value, metres_per_unit) for name, value in starts.items()}
+
+
+def _in_units(name: str, value: float, metres_per_unit: float) -> float:
+    return value / metres_per_unit if DEFINITIONS[name][1].get("unit") == "LENGTH" else value

@@ -9,10 +9,10 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...styles import groups, versions
+from ...styles import groups, names, versions
 from .. import hanging, record
 from ..cables import require_editable, settings_of
-from ..look import inputs, stack
+from ..look import inputs, review, stack
 from ..placing import Space
 from ..playback import frame_range, playing
 from ..world import World, evaluated_world
@@ -27,7 +27,12 @@ class Pose(NamedTuple):
     look: inputs.Values
 
 
-def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
+class Baked(NamedTuple):
+    copy: Object
+    notice: str
+
+
+def bake(cable: Object, frame_start: int, frame_end: int) -> Baked:
     steps = baking(cable, frame_start, frame_end)
     while True:
         try:
@@ -36,7 +41,7 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
             return finished.value
 
 
-def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Object]:
+def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Baked]:
     """Yield the share that is done. Nothing is made before the end, so closing it cancels."""
     require_editable(cable)
     if not settings_of(cable).live:
@@ -53,7 +58,15 @@ def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, 
             yield share
     if len({pose.geometry.lines.shape for pose in poses}) > 1:
         raise CatenaryError("The number of spans changes within the frame range")
-    return _assemble(cable, frames, poses)
+    return Baked(_assemble(cable, frames, poses), _left_still(poses))
+
+
+def _left_still(poses: list[Pose]) -> str:
+    """Shape keys move points, and nothing else that is stored on them."""
+    scales = [pose.geometry.point_data.get(names.RADIUS_SCALE, 1) for pose in poses]
+    if all(np.allclose(scale, scales[0], rtol=0.01) for scale in scales):
+        return ""
+    return "Vary Radius and a weighted arch's thickening stay as on the first frame of the bake"
 
 
 def _check_size(geometry: Any, frames: int) -> None:
@@ -92,6 +105,9 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
         baked.animation_data.action = baked.animation_data.action.copy()
     plain.disown(baked)
 
+    review.pass_on(cable, baked)
+    for modifier in stack.ours(baked).values():
+        groups.set_inputs(modifier, {"Shader Data": True})  # Nothing will turn it on later.
     baked.shape_key_clear()
     output.write(baked, poses[0].geometry)
     for frame, pose in zip(frames, poses, strict=True):

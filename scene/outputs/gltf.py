@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ..cables import is_cable, why_untouchable
-from ..look import review
+from ..look import review, stack
 from ..look.dressing import MANY_SPANS
 from ..look.lines import Lines
 from . import realize
@@ -18,22 +18,28 @@ def before_export(options: dict[str, Any]) -> None:
     after_export()  # An export that fails never reports its end.
     if not options.get("gltf_apply") or options.get("gltf_gn_mesh"):
         return
-    for cable in _cables():
+    for thing in _dressed():
         # A long line makes its UVs when it finds a modifier after its own.
-        is_lacking = review.read(cable).triangles or Lines(cable).spans >= MANY_SPANS
-        if is_lacking and (cable.select_get() or not options["gltf_selected"]):
+        is_long = is_cable(thing) and Lines(thing).spans >= MANY_SPANS
+        is_wanted = thing.select_get() or not options["gltf_selected"]
+        if is_wanted and (is_long or review.read(thing).triangles):
             try:
-                realize.check_size(cable)
-                realize.start(cable)
+                realize.check_size(thing)
+                realize.start(thing)
             except CatenaryError as error:
-                logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, error)
+                logging.getLogger(__name__).warning('Catenary: "%s": %s', thing.name, error)
 
 
 def after_export() -> None:
-    for cable in _cables():
-        realize.stop(cable)
+    for thing in _dressed():
+        realize.stop(thing)
 
 
-def _cables() -> list[Object]:
-    cables = [thing for thing in bpy.data.objects if is_cable(thing)]
-    return [cable for cable in cables if cable.type == "MESH" and not why_untouchable(cable)]
+def _dressed() -> list[Object]:
+    """Cables, and the bakes and simulated lines that wear a cable's style."""
+    meshes = [thing for thing in bpy.data.objects if thing.type == "MESH" and stack.ours(thing)]
+    return [
+        thing
+        for thing in meshes
+        if not (why_untouchable(thing) if is_cable(thing) else thing.library)
+    ]

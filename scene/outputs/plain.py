@@ -11,7 +11,7 @@ from .. import links, upkeep
 from ..cables import require_editable
 from ..look import stack
 from ..world import World, evaluated_world
-from . import realize
+from . import lights, realize
 
 
 def apply(cable: Object) -> None:
@@ -67,9 +67,12 @@ def _apply_stack_through(cable: Object, last: Any) -> None:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
         stand_in.modifiers[-1].show_viewport = True
+        lamps, matrix = lights.instanced_by(stand_in), evaluated_world().matrix(stand_in).copy()
         with realize.realizing(stand_in):
             mesh = realize.mesh_of(stand_in)
 
+    for lamp in lights.as_children(lamps, cable, matrix):
+        link_beside(lamp, cable)
     old: Any = cable.data
     if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
         mesh.materials.clear()

@@ -14,7 +14,7 @@ from ...solver.arrays import Floats
 from ...styles import STYLES, groups, names
 from .. import hanging, mesh_arrays
 from ..cables import settings_of
-from ..look import inputs, stack, tally
+from ..look import inputs, review, stack, tally
 from ..outputs import mesh as mesh_output
 from ..placing import Space
 from ..sources.holders import Holder, of_spans
@@ -71,6 +71,7 @@ class Kit:
                 modifier = line.modifiers.new(stack.NAMES[place], "NODES")
                 modifier.node_group = groups.node_group(recipe)
                 groups.set_inputs(modifier, values)
+        review.pass_on(cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:
         """The simulated rigid body that holds an end, if one does."""

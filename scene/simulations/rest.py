@@ -50,11 +50,28 @@ def joints(
     if free != "NONE":
         shares = np.linspace(0, 1, count + 1)[:: 1 if free == "END" else -1]
         return spans.at([int(free == "START")]) - (spans.length[:, None] * shares)[..., None] * up
+    if settings_of(cable).physics and settings_of(cable).free_end:
+        raise CatenaryError(
+            "The cable has a free end. Turn that off under Physics, or make rigid bodies with "
+            "their own free end"
+        )
     if (spans.length < spans.chord * (1 + 0.999 * LEAST_FACTOR)).any():
         raise CatenaryError(
             f"The cable is taut, so it cannot rest. It needs a length factor of {LEAST_FACTOR}"
         )
     return _joints(spans, count, up)
+
+
+def left_out(cable: Object) -> str:
+    """What shapes the live cable, but not a chain that rests under its own weight."""
+    settings = settings_of(cable)
+    causes = {
+        "wind": settings.wind_pressure,
+        "weights": settings.weights,
+        "floor": settings.floor != "NONE",
+    }
+    found = [name for name, is_used in causes.items() if is_used and settings.physics]
+    return f"It rests without the cable's {' and '.join(found)}" if found else ""
 
 
 def up_in(cable: Object, world: World) -> Floats:

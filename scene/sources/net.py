@@ -70,6 +70,10 @@ def dependencies(cable: Object) -> list[Link]:
     return [Link("guide", guide, path=links.GEOMETRY)] if guide else []
 
 
+def is_vault(guide: Any, gravity: Any) -> bool:
+    return gravity[2] > 0 and bool(guide and guide.type == "MESH" and guide.data.polygons)
+
+
 def _check_steady(cable: Object, count: int, world: World) -> None:
     data: Any = cable.data
     if data.get(EDGES_KEY) == count:

@@ -122,3 +122,12 @@ def test_a_paused_cable_is_refused(scene):
     cable.catenary.live = False
     with pytest.raises(api.CatenaryError, match="paused"):
         api.bake(cable, 1, 5)
+
+
+def test_a_bake_says_when_it_holds_the_thickness_still(scene, caplog):
+    cable = animated(scene, strands=3)
+    api.bake(cable, 1, 5)
+    assert "Vary Radius" not in caplog.text
+    stage.key(cable.catenary, "radius_variation", {1: 0, 5: 0.8})
+    api.bake(cable, 1, 5)
+    assert "Vary Radius" in caplog.text

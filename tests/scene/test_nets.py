@@ -326,3 +326,24 @@ def test_switching_a_nets_mode_leaves_its_slack():
     for mode in ("SAG", "LENGTH", "TENSION", "FACTOR"):
         net.catenary.mode = mode
         assert stage.sag(net) == approx(2.92344, abs=1e-4)
+
+
+@pytest.mark.parametrize("unit", [1, 0.001])
+@pytest.mark.parametrize("order", [("WEB", "BRIDGE", "NONE"), ("OVERHEAD", "WEB", "OVERHEAD")])
+def test_a_switch_of_structure_equals_making_it_so(order, unit, scene):
+    scene.unit_settings.scale_length = unit
+    points = np.array([(0, 0, 0), (10, 0, 0), (5, 9, 1)]) / unit
+    cable = api.hang(*points, sides=4)
+    for structure in order:
+        cable.catenary.structure = structure
+        made = api.hang(*points, sides=4, structure=structure)
+        assert np.abs(looks.points(cable) - looks.points(made)).max() < 1e-5 / unit
+        assert cable.active_material == made.active_material
+
+
+def test_a_net_that_is_turned_over_later_gets_its_shell_unless_that_was_refused():
+    guide, corners = sheet()
+    for given, triangles in (({}, 2 * (2 * 36 + 24)), ({"shell": False}, 0)):
+        net = api.hang_net(guide, corners, style="LINE", **given)
+        net.catenary.gravity.z = 1
+        assert looks.triangles(net) == triangles

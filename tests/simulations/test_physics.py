@@ -169,6 +169,7 @@ def test_cloth_reacts(cause):
     [
         (api.to_rigid_bodies, {"length_factor": 0}, {}, "taut"),
         (api.to_cloth, {"length": 9}, {}, "taut"),
+        (api.to_cloth, {"length": 12, "free_end": True}, {}, "has a free end"),
         (api.to_rigid_bodies, {}, {"links": 10**6}, "too many links"),
         (api.to_rigid_bodies, {}, {"links": 2.5}, "whole number"),
         (api.to_rigid_bodies, {}, {"free": "BOTH"}, "free must be"),
@@ -216,3 +217,11 @@ def test_an_active_body_swings_on_the_chain():
     played = play(lambda: stage.where(lamp)[None], frames=50)[:, 0]
     assert np.linalg.norm(played, axis=1).max() < 3.6
     assert played[:, 0].min() < -1
+
+
+@pytest.mark.parametrize("make", [api.to_rigid_bodies, api.to_cloth, api.verlet_rope])
+def test_what_is_not_handed_over_is_named(make, caplog):
+    make(api.hang(*stage.pair(), temperature=40))
+    assert "without" not in caplog.text
+    make(api.hang(*stage.pair(), wind_pressure=100, floor_height=-1))
+    assert "without the cable's wind and floor" in caplog.text

@@ -136,14 +136,18 @@ def test_the_panels_triangle_count_is_true(look, sides):
     assert looks.triangles(cable) == review.triangles(cable, bpy.context.view_layer.depsgraph)
 
 
-def through(kind, thing, folder):
+def through(kind, thing, folder, **options):
     """Export one object, and return the meshes that come back, one for each object."""
     path = str(folder / f"cable.{kind}")
     stage.select(thing)
     export, load = {
         "glb": (
             lambda: bpy.ops.export_scene.gltf(
-                filepath=path, use_selection=True, export_apply=True, export_vertex_color="ACTIVE"
+                filepath=path,
+                use_selection=True,
+                export_apply=True,
+                **options,
+                export_vertex_color="ACTIVE",
             ),
             bpy.ops.import_scene.gltf,
         ),
@@ -190,6 +194,17 @@ def test_live_cable_through_gltf(look, tmp_path):
     assert uv_range(each.data for each in back)[1] == approx(np.max(uv, axis=0)[1], abs=1e-4)
     assert np.concatenate([*map(looks.points, back)]).min(axis=0) == approx(
         points.min(axis=0), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("make", [lambda cable: api.bake(cable, 1, 2), api.to_cloth])
+def test_what_wears_a_cables_style_goes_through_gltf_too(make, tmp_path):
+    wearer = make(hang(style="CHAIN", hung="BULB"))
+    triangles = looks.triangles(wearer)
+    assert (
+        sum(map(looks.triangles, through("glb", wearer, tmp_path, export_morph=False)))
+        == triangles
+        > 10_000
     )
 
 

@@ -152,3 +152,38 @@ def test_poles_stand_still_under_a_swaying_chain():
     assert stage.instances(cable)[3][:, :3, 3] == approx(np.array([(0, 0, 0), (9, 0, 0)]))
     cable.catenary.hung, cable.catenary.sway = "NONE", 0
     assert cable.modifiers.keys() == ["Catenary Poles", "Catenary", "Mine"]
+
+
+def lights():
+    shown = bpy.context.evaluated_depsgraph_get().object_instances
+    return np.array(
+        sorted(
+            np.ravel(each.matrix_world).round(4).tolist()
+            for each in shown
+            if each.object.type == "LIGHT"
+        )
+    )
+
+
+@pytest.mark.parametrize("how", ["hung", "in a lantern", "on poles"])
+def test_apply_keeps_the_lights(how, scene):
+    kit = bpy.data.collections.new("Lantern")
+    lamp = stage.add("Lamp", bpy.data.lights.new("Lamp", "SPOT"), (0, 0, -0.3), collection=kit)
+    if how == "on poles":
+        scene.collection.objects.link(lamp)
+        lamp.parent = stage.pole((0, 9, 0))
+        cable = api.hang_along(stage.guide([(x, 0, 0) for x in (0, 20, 40, 60)]), lamp.parent)
+    else:
+        looks.box(collection=kit)
+        lantern = stage.add("Lantern", collection=kit if how == "hung" else None)
+        if how == "in a lantern":
+            lantern.instance_type, lantern.instance_collection = "COLLECTION", kit
+        cable = api.hang(
+            *stage.pair(), hung_object=lamp if how == "hung" else lantern, hung_count=4
+        )
+    cable.rotation_euler.z, cable.location.y = 0.5, 3
+    stage.select(cable)
+    before = lights()
+    bpy.ops.catenary.apply()
+    assert [child.data for child in cable.children] == [lamp.data] * 4
+    assert lights() == approx(before, abs=2e-4)

@@ -82,6 +82,18 @@ def test_copy_settings():
     assert (stage.sag(shape), shape.catenary.style) == (approx(2.92344, abs=1e-5), "TUBE")
 
 
+def test_a_copied_shape_leaves_an_arch_standing_and_a_net_its_slack():
+    arch = api.arch((0, 0, 0), (10, 0, 0), height=4)
+    net = api.hang_net(stage.guide([(0, 0, 0), (5, 0, 0), (10, 0, 0)]), [0, 2], length_factor=0.2)
+    stage.select(arch, net, cable := api.hang((0, 0, 0), (10, 0, 0), sag=2))
+    bpy.ops.catenary.copy_settings(look=False)
+    assert (stage.line(arch)[16, 2], stage.sag(net)) == approx((2, 2.92344), abs=1e-4)
+    stage.select(cable, arch)
+    for look, height in ((False, -2), (True, 2)):
+        bpy.ops.catenary.copy_settings(look=look)
+        assert stage.line(cable)[16, 2] == approx(height)
+
+
 def test_from_anchors_to_cables_and_back():
     a, b, c = stage.empties((0, 0, 0), (5, 0, 0), (9, 0, 0))
     first, second = api.hang(a, b), api.hang(b, c, end_piece=looks.box())
