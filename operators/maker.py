@@ -8,13 +8,14 @@ from bpy.types import Context, Object
 from ..scene import interface_lock, messages, mode_switch, selection
 from ..scene.cables import settings_of
 from ..scene.modes import MODES
-from ..scene.shared_properties import DEFAULT_METRES, shared
+from ..scene.shared_properties import shared
 from ..scene.world import World, with_world
 from ..solver import CatenaryError
 from .base import AddOperator
 
 # A length or height suits one pair of anchors only, so the next cable does not inherit it.
 ONCE: dict[str, Any] = {"options": {"SKIP_SAVE"}}
+_IN_METRES = ("radius", "spread")
 
 
 class MakerOperator(AddOperator):
@@ -58,7 +59,7 @@ class MakerOperator(AddOperator):
         cable = self.make(context, self._settings())
         selection.select(cable)
 
-        for setting in DEFAULT_METRES:
+        for setting in _IN_METRES:
             setattr(self, setting, getattr(settings_of(cable), setting))
         # With every mode's value at hand, a switch in the redo panel keeps the shape.
         for setting, value in with_world(lambda w: mode_switch.describe(cable, w)).items():
@@ -94,5 +95,5 @@ class MakerOperator(AddOperator):
         names = [MODES[self.mode].setting, "weight", "gravity", "style", "segments", "sides"]
         names += ["strands", "seed", "slack_variation", "radius_variation"]
         # Until they are set, these follow the scene's unit scale.
-        names += [name for name in DEFAULT_METRES if is_set(name, ghost=False)]
+        names += [name for name in _IN_METRES if is_set(name, ghost=False)]
         return {name: getattr(self, name) for name in names}

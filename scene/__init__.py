@@ -2,7 +2,7 @@
 
 import atexit
 
-import bpy
+from bpy.types import Object
 
 from ..solver import CatenaryError
 from . import live, properties
@@ -27,7 +27,7 @@ def unregister() -> None:
 
 def ensure_registered() -> None:
     """Installed with pip, there is no checkbox to tick, so the first use does it."""
-    if hasattr(bpy.types.Object, "catenary"):
+    if hasattr(Object, "catenary"):
         return
     if _IS_EXTENSION:
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")

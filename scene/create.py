@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -10,14 +9,17 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..solver import CatenaryError
+from ..solver.arrays import Floats
 from . import checks, hanging, interface_lock, messages, span_values, table, upkeep
 from .cables import FORMAT_VERSION, quietly, settings_of
+from .links import Link
 from .look import dressing, parts
 from .nets import structures
 from .outputs import OUTPUTS
 from .placing import Space
 from .rebuild import build_first
-from .shared_properties import DEFAULT_METRES, SELDOM_METRES
+from .record import Record
+from .shared_properties import DEFAULT_METRES
 from .world import World, with_world
 
 
@@ -32,52 +34,63 @@ def new_cable(
     if values.get("structure", "NONE") != "NONE":
         values = structures.first_settings(values, world.metres_per_unit)
     data = OUTPUTS[checks.checked_choice("output", output, list(OUTPUTS))].new_data(name)
-    cable = bpy.data.objects.new(name, data)
-    settings = settings_of(cable)
-    with ExitStack() as on_failure, quietly():
-        on_failure.callback(bpy.data.batch_remove, [cable, data])
-        collection.objects.link(cable)
-        scale = world.metres_per_unit
-        in_metres = DEFAULT_METRES if scale == 1 else DEFAULT_METRES | SELDOM_METRES
-        defaults = {key: metres / scale for key, metres in in_metres.items()}
-        for setting, value in (defaults | values).items():
-            setattr(settings, setting, value)
-            if setting in parts.WORDS:
-                parts.remember(settings, setting)
-        settings.previous_mode = settings.mode
-        if per_span is not None:
-            span_values.store(cable, per_span)
-        set_source(cable)
-
-        # An object in no collection would count as deleted. Counting users spares most the search.
-        pointers: dict[Object, int] = {}
-        for link in upkeep.relink(cable):
-            pointers[link.target] = pointers.get(link.target, 0) + 1
-        for target, count in pointers.items():
-            if target.users <= count and not target.users_collection:
-                collection.objects.link(target)
-                on_failure.callback(collection.objects.unlink, target)
-
-        wanted = with_world(lambda world: hanging.read(cable, world), world)
-        if per_span is not None:
-            count = with_world(lambda world: hanging.read(cable, world, plain=True)).table.shape[1]
-            if len(per_span) != count:
-                raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
-        cable.matrix_world = Matrix.Translation(wanted.table[table.START, 0].tolist())
-        summary = build_first(cable, wanted, Space(cable.matrix_basis))
-        # Before any group or material is made, so that a refusal leaves none behind.
-        look = None if dressing.is_plain(cable, values) else dressing.first_look(cable, world)
-        on_failure.pop_all()
-
-        settings.format_version = FORMAT_VERSION
+    cable, adopted = bpy.data.objects.new(name, data), list[Object]()
+    with quietly():
+        try:
+            collection.objects.link(cable)
+            _fill_in(cable, values, per_span, world)
+            set_source(cable)
+            for stray in (adopted := _strays(upkeep.relink(cable))):
+                collection.objects.link(stray)
+            summary = _build(cable, per_span, world)
+            # Before any group or material is made, so that a refusal leaves none behind.
+            look = None if dressing.is_plain(cable, values) else dressing.first_look(cable, world)
+        except BaseException:
+            for stray in adopted:
+                collection.objects.unlink(stray)
+            bpy.data.batch_remove([cable, data])
+            raise
+        settings_of(cable).format_version = FORMAT_VERSION
         if look:
             dressing.dress_new(cable, look.values)
         else:
-            dressing.dress_plain(cable, world)
+            dressing.dress_plain(cable, values, world)
     interface_lock.cable_made(cable, world.scene)
     if warning := messages.about(summary) or (look and look.hint):  # A script has no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
+
+
+def _fill_in(cable: Object, values: dict[str, Any], per_span: Floats | None, world: World) -> None:
+    settings, scale = settings_of(cable), world.metres_per_unit
+    if scale != 1:
+        values = {name: metres / scale for name, metres in DEFAULT_METRES.items()} | values
+    for setting, value in values.items():
+        setattr(settings, setting, value)
+        if setting in parts.WORDS:
+            parts.remember(settings, setting)
+    if "mode" in values:
+        settings.previous_mode = settings.mode
+    if per_span is not None:
+        span_values.store(cable, per_span)
+
+
+def _strays(links: list[Link]) -> list[Object]:
+    """Objects in no collection would count as deleted. Counting users spares most the search."""
+    pointers: dict[Object, int] = {}
+    for link in links:
+        pointers[link.target] = pointers.get(link.target, 0) + 1
+    return [t for t, count in pointers.items() if t.users <= count and not t.users_collection]
+
+
+def _build(cable: Object, per_span: Floats | None, world: World) -> Record:
+    wanted = with_world(lambda world: hanging.read(cable, world), world)
+    if per_span is not None:
+        count = with_world(lambda world: hanging.read(cable, world, plain=True)).table.shape[1]
+        if len(per_span) != count:
+            raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
+    cable.matrix_world = matrix = Matrix.Translation(wanted.table[table.START, 0].tolist())
+    return build_first(cable, wanted, Space(matrix))
 
 
 def active_collection() -> Any:

@@ -10,7 +10,7 @@ from ..solver import CatenaryError
 from . import edits
 from .cables import quietly, require_editable, settings_of
 from .look import definitions, dressing, parts
-from .shared_properties import DEFAULT_METRES, SELDOM_METRES
+from .shared_properties import DEFAULT_METRES
 from .world import World
 
 ROOT = Path(__file__).parents[1]
@@ -44,7 +44,7 @@ def apply(cable: Object, path: Path) -> None:
     with quietly():
         for name in SAVED:
             settings.property_unset(name)
-            if metres := (DEFAULT_METRES | SELDOM_METRES).get(name):
+            if metres := DEFAULT_METRES.get(name):
                 setattr(settings, name, metres / World().metres_per_unit)
         try:
             _run(path, cable)

@@ -7,9 +7,7 @@ from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, IntPrope
 from . import modes
 
 # Defaults that follow the scene's unit scale.
-DEFAULT_METRES = {"radius": 0.02, "spread": 0.08}
-# These follow it too, but are set only where it is not 1, since few cables use them.
-SELDOM_METRES = {"hung_spacing": 0.5}
+DEFAULT_METRES = {"radius": 0.02, "spread": 0.08, "hung_spacing": 0.5}
 DISTANCE = {"unit": "LENGTH", "precision": 4, "max": 1e12}
 
 DEFINITIONS: dict[str, tuple[Any, dict[str, Any]]] = {}

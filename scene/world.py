@@ -37,13 +37,10 @@ class World:
         """Cables that hold others."""
         self.solving: list[Object] = []
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
+        units = self.scene.unit_settings
+        self.metres_per_unit: float = units.scale_length if units.system != "NONE" else 1.0
         self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
         """Whether a user's action led here. Only then may a cable's structure change."""
-
-    @cached_property
-    def metres_per_unit(self) -> float:
-        units = self.scene.unit_settings
-        return units.scale_length if units.system != "NONE" else 1.0
 
     @property
     def seconds(self) -> float:

@@ -1,13 +1,13 @@
 """Keeps a cable's modifiers, or its bevel, in step with its settings."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...styles import STYLES, groups, materials, names
+from ...styles import STYLES, groups, materials, names, versions
 from ...styles.inputs import DEFAULTS
 from ..cables import quietly, settings_of
 from ..modes import MODES
@@ -55,16 +55,19 @@ def is_plain(cable: Object, given: Iterable[str]) -> bool:
     return is_tube and settings_of(cable).source == "ANCHORS" and len(data.vertices) < 100
 
 
-def dress_plain(cable: Object, world: World) -> None:
+def dress_plain(cable: Object, given: Container[str], world: World) -> None:
     """Does for such a cable what `first_look` and `dress_new` do, with nothing to check."""
     settings = settings_of(cable)
     data: Any = cable.data
     data.materials.append(material := materials.for_style("TUBE"))
     modifier: Any = cable.modifiers.new(stack.NAMES[stack.STYLE], "NODES")
     modifier.node_group = groups.node_group(STYLES["TUBE"])
-    values = {"Material": material, "Radius": settings.radius, "Sides": settings.sides}
-    values["Metres per Unit"] = world.metres_per_unit
-    groups.set_inputs(modifier, {n: value for n, value in values.items() if value != DEFAULTS[n]})
+    values = {"Material": material}
+    if "radius" in given or "sides" in given or world.metres_per_unit != 1:
+        values |= {"Radius": settings.radius, "Sides": settings.sides}
+        values["Metres per Unit"] = world.metres_per_unit
+    for name, value in values.items():
+        versions.set_input(modifier, groups.input_identifier(modifier, name), value)
 
 
 def first_look(cable: Object, world: World) -> FirstLook:
