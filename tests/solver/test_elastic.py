@@ -53,6 +53,11 @@ def test_otls_span_blown_out():
     length = rest_length(O, end, horizontal_tension=1000, weight=0.5, gravity=load)
     cable = hang(1000, 100, length, 0.3535533, side_load=(0, 0.3535533, 0))
     assert cable.at(0.5) == approx((506.2, 44.7, 5.7), rel=0.009)
+    # A cable stays in the plane of its chord and its load. The published point is 0.15 m off that,
+    # so no exact solver comes within its last digit.
+    normal = np.cross(end, load) / np.linalg.norm(np.cross(end, load))
+    assert cable.at(0.5) @ normal == approx(0, abs=1e-9)
+    assert abs(normal @ (506.2, 44.7, 5.7)) > 0.05 * np.abs(normal).sum()
     assert cable.at(0.5) == approx(solve(O, end, parameter=2000, gravity=load).at(0.5))
     assert cable.horizontal_tension == approx(1000, rel=1e-5)
 
