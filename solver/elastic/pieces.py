@@ -27,7 +27,7 @@ class Pieces:
         # t0 + t1 - gain, without the differences that cancel in a fold.
         first, last = self.t0 + np.abs(self.v0), self.t1 + np.abs(self.v1)
         self.gap = np.where(self.v0 < 0, self.hh / first, first)
-        self.gap += np.where(self.v1 > 0, self.hh / last, last)
+        self.gap = self.gap + np.where(self.v1 > 0, self.hh / last, last)
         ratio = np.maximum(2 * self.gain / self.gap, _TINY)
         self.inverse = 2 * self.size / self.gap * (np.log1p(ratio) / ratio)
         """The integral of 1 / tension."""

@@ -101,7 +101,10 @@ class Problem(NamedTuple):
 
     def parts_up_to(self, cut: Cut, fractions: Floats) -> tuple[Any, Pieces]:
         """For each place, the number of its piece, and that piece as far as the place."""
-        number = (fractions[..., None] > cut.starts[:, None, 1:]).sum(axis=2)
+        if cut.starts.shape[1] == 1:  # What all places on a span share is then worked out once.
+            number = np.zeros(cut.starts.shape, np.intp)
+        else:
+            number = (fractions[..., None] > cut.starts[:, None, 1:]).sum(axis=2)
         tension, load = (
             np.take_along_axis(each, number[..., None], axis=1)
             for each in (cut.pieces.tension, cut.pieces.load)
