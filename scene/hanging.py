@@ -61,7 +61,7 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
         notice = span_values.apply_overrides(cable, spans, layout, animated, world)
         if settings.structure != "NONE":
             _check_ends(spans)
-            layout = structures.layout(cable, layout, animated, table.solve(spans, gravity).sag)
+            layout = structures.layout(cable, layout, animated, table.solve(spans, gravity))
             spans = _table(cable, layout, animated, "", world)
     radius_scale = layout.radius_scale
     if not plain and settings.strands > 1:

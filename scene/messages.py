@@ -6,15 +6,7 @@ from ..solver import Status
 from . import record
 from .cables import settings_of, why_untouchable
 from .look import review
-
-IMPOSSIBLE = {
-    Status.TOO_SHORT: "Too short for the anchors",
-    Status.TOO_HIGH: "The lowest height is above an anchor",
-    Status.TOO_SLACK: "The tension is too low to hold the cable up",
-    Status.INVALID: "The shape input is not a usable number",
-    Status.BELOW_FLOOR: "An anchor is below the floor",
-    Status.UNSOLVED: "No equilibrium was found",
-}
+from .modes import IMPOSSIBLE
 
 
 def warning(cable: Object) -> str:

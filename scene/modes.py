@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..solver import Spans
+from ..solver import Spans, Status
 from ..solver.arrays import Floats
 
 if TYPE_CHECKING:
@@ -40,6 +40,14 @@ MODES = {
 }
 CODES = {name: code for code, name in enumerate(MODES)}
 ITEMS = [(name, mode.label, mode.description, CODES[name]) for name, mode in MODES.items()]
+IMPOSSIBLE = {
+    Status.TOO_SHORT: "Too short for the anchors",
+    Status.TOO_HIGH: "The lowest height is above an anchor",
+    Status.TOO_SLACK: "The tension is too low to hold the cable up",
+    Status.INVALID: "The shape input is not a usable number",
+    Status.BELOW_FLOOR: "An anchor is below the floor",
+    Status.UNSOLVED: "No equilibrium was found",
+}
 
 
 def value_of(settings: "CableSettings", mode: str) -> float:

@@ -97,7 +97,7 @@ def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Value
     settings = settings_of(cable)
     values = inputs.values(cable, world.settings(cable), world)
     if cable.type == "CURVE":
-        verdict = review.of_curve(cable)
+        verdict = review.of_curve(cable, world)
     else:
         lines = Lines(cable)
         if world.is_edit and settings.style == "COIL" and not settings.coil_turns:

@@ -4,11 +4,9 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object
 
-from ...styles.carried import MOST as MOST_CARRIED
-from .. import record
-from ..cables import has_factor_only, settings_of, span_at
+from ..cables import settings_of
 from ..world import World
-from . import carried, parts, stack, tally
+from . import carried, parts, stack, tally, unused
 from .inputs import Values, has_faces, has_objects
 from .lines import Lines
 
@@ -34,41 +32,10 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
             hint = f"Pick the {parts.WORDS[setting]}"
     if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
         problem = problem or "The spacing is 0, which would make endless hung objects"
-    if has_factor_only(settings) and settings.mode != "FACTOR":
-        hint = hint or "Of the shape inputs, only the length factor is in effect"
-    if settings.source == "NET" and settings.structure != "NONE":
-        hint = hint or "A structure is not in effect on a net"
-    if settings.physics:
-        hint = hint or _not_in_effect(cable, world)
-    return Review(problem, hint, float(counted.triangles))
+    return Review(problem, hint or unused.hint(cable, world), float(counted.triangles))
 
 
-def _not_in_effect(cable: Object, world: World) -> str:
-    settings = settings_of(cable)
-    if settings.source == "NET":
-        extras = settings.wind_pressure or settings.weights or settings.free_end
-        is_unused = bool(extras) or settings.floor != "NONE"
-        return "Wind, weights, a free end and a floor are not in effect on a net" * is_unused
-    if settings.structure != "NONE":
-        return "Physics is not in effect on a web, a bridge or an overhead line"
-    if settings.style == "ARCH" and settings.weighted:
-        return "Physics is not in effect on a weighted arch"
-    if settings.floor != "NONE" and settings.sway:
-        return "Sway does not stop at the floor"
-    terrain, spans = settings.clearance_terrain, record.read(cable).spans
-    if terrain and world.is_deleted(terrain):
-        return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
-    sliding = [span_at(each.place, spans)[0] for each in settings.weights if each.slides]
-    if len(sliding) > len(set(sliding)):
-        return "In each span, Slides is in effect on the first such weight only"
-    if sum(bool(each.object) for each in settings.weights) > len(carried.objects(cable)):
-        return f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
-    return "There are more weights than segments to bend at" * (
-        len(settings.weights) >= settings.segments
-    )
-
-
-def of_curve(cable: Object) -> Review:
+def of_curve(cable: Object, world: World) -> Review:
     settings = settings_of(cable)
     is_round = settings.style == "LINE" or (settings.style == "TUBE" and not settings.profile)
     if (
@@ -76,7 +43,7 @@ def of_curve(cable: Object) -> Review:
         and not has_faces(settings)
         and not (has_objects(settings) or stack.sways(cable) or carried.objects(cable))
     ):
-        return Review()
+        return Review(hint=unused.hint(cable, world))
     return Review(
         hint="A curve is a round tube. For styles, objects, faces and sway, convert it to a mesh"
     )

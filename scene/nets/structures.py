@@ -6,9 +6,8 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty
 from bpy.types import Material, Object
 
-from ...solver import CatenaryError
-from ...solver.arrays import Floats
-from ..modes import MODES
+from ...solver import CatenaryError, Spans, Status
+from ..modes import IMPOSSIBLE, MODES
 from ..shared_properties import DEFINITIONS, DISTANCE, define
 from ..sources.layout import Layout
 from . import suspended, web
@@ -133,12 +132,16 @@ define(
 )
 
 
-def layout(cable: Object, base: Layout, settings: Any, sags: Floats) -> Layout:
-    """`sags` are those that the spans would have alone."""
+def layout(cable: Object, base: Layout, settings: Any, alone: Spans) -> Layout:
+    """`alone` is how the spans would hang with nothing on them."""
     kind = settings.structure
     if not math.isfinite(sum(getattr(settings, name) for name in (*SETTINGS[kind], "weight"))):
         raise CatenaryError("A setting of the structure is not a number")
-    return _LAYOUTS[kind](cable, base, settings, sags)
+    if alone.status.any():
+        span = int(alone.status.argmax())
+        cause = IMPOSSIBLE[Status(alone.status[span])]
+        base = base._replace(notice=f"{cause}: span {span} is drawn straight")
+    return _LAYOUTS[kind](cable, base, settings, alone.sag)
 
 
 def first_settings(given: dict[str, Any], metres_per_unit: float) -> dict[str, Any]:

@@ -43,9 +43,11 @@ def read(cable: Object, animated: Any, world: World) -> Conditions:
     iced = animated.weight + ICE_WEIGHT * math.pi * ice * (diameter + ice)
     push = animated.wind_pressure * (diameter + 2 * ice) * metres
     direction = animated.wind_direction[:]
-    if push and not math.hypot(*direction) > 0:
-        raise CatenaryError("The wind needs a direction")
+    push = push / math.hypot(*direction) if any(direction) else 0  # Keys may pass through none.
     keyed = animated.weights if len(animated.weights) == len(settings.weights) else settings.weights
+    upward_scale = math.hypot(
+        *table.up_of(animated.gravity) @ np.array(world.matrix(cable))[:3, :3]
+    )
     found = Conditions(
         bare_weight=animated.weight * metres,
         weight=iced * metres,
@@ -53,9 +55,9 @@ def read(cable: Object, animated: Any, world: World) -> Conditions:
         thermal_strain=animated.expansion
         * 1e-6
         * (animated.temperature - animated.reference_temperature),
-        wind=tuple(push and push * part / math.hypot(*direction) for part in direction),
+        wind=tuple(push and push * part for part in direction),
         floor=_floor(cable, animated, world),
-        lift=animated.radius * _LIFT.get(settings.style, 1),
+        lift=animated.radius * _LIFT.get(settings.style, 1) * upward_scale,
         free_end=settings.free_end,
         seed=settings.seed,
         strands=settings.strands,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...solver import Cables, CatenaryError, solve_elastic
-from ...solver.arrays import Floats
+from ...solver.arrays import Floats, Indices
 from ...solver.elastic import stringing
 from .. import limits
 from ..cables import span_at
@@ -25,13 +25,22 @@ class Loads(NamedTuple):
 
 def at_rest(now: Conditions, each_span: dict[str, Any], common: dict[str, Any]) -> Loads:
     """The two dictionaries are the other arguments of `solve_elastic`."""
-    loads, slid = _placed(now, len(each_span["start"])), set()
+    loads, sliding = _placed(now, len(each_span["start"])), dict[int, int]()
     for (slot, row), (_, force, slides) in zip(loads.cells, now.weights, strict=True):
-        if slides and force and row not in slid:
-            slid.add(row)
-            # A pulley is the lowest point, so a floor can only stop it where it would have gone.
-            span = {name: value[row] for name, value in each_span.items() if name != "floor"}
-            loads.places[slot, row : row + now.strands] = _slide(loads, slot, row, span | common)
+        if slides and force:
+            sliding.setdefault(row, slot)
+    if not sliding:
+        return loads
+    rows, slots = np.array(list(sliding.items())).T
+
+    def solve_at(places: Floats, some: Indices) -> Cables:
+        loads.places[slots[some], rows[some]] = places
+        # A pulley is the lowest point, so a floor can only stop it where it would have gone.
+        spans = {name: value[rows[some]] for name, value in each_span.items() if name != "floor"}
+        return solve_elastic(**spans, **common, loads=loads.pairs(rows[some]))
+
+    places = stringing.pulley_places(solve_at, loads.forces[slots, rows])
+    loads.places[slots[:, None], rows[:, None] + np.arange(now.strands)] = places[:, None]
     return loads
 
 
@@ -49,11 +58,3 @@ def _placed(now: Conditions, count: int) -> Loads:
         places[slot, row : row + now.strands] = share
         forces[slot, row : row + now.strands] = force / now.strands
     return Loads(places, forces, cells)
-
-
-def _slide(loads: Loads, slot: int, row: int, given: dict[str, Any]) -> float:
-    def solve_at(place: float) -> Cables:
-        loads.places[slot, row] = place
-        return solve_elastic(**given, loads=loads.pairs(row))
-
-    return stringing.pulley_place(solve_at, loads.forces[slot, row])

@@ -45,8 +45,11 @@ def distinct(edges: Indices) -> Indices:
 
 
 def weld(points: Floats, world: World) -> Indices:
+    return first_within(points, WELD_METRES / world.metres_per_unit)
+
+
+def first_within(points: Floats, distance: float) -> Indices:
     """Return, for each point, the first one at its place."""
-    distance = WELD_METRES / world.metres_per_unit
     # Points that are close are close along any line too, which rules out nearly all of the rest.
     along = points @ np.array((0.6457, 0.5612, 0.5178))
     by_line = np.argsort(along)

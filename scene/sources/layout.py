@@ -8,6 +8,7 @@ import numpy as np
 from ...solver import Net
 from ...solver.arrays import Floats
 from ..chance import Keys
+from .guide_edges import first_within
 
 NO_POLES: Floats = np.empty((0, 3))
 
@@ -33,7 +34,13 @@ class Layout(NamedTuple):
 
 
 def tied(starts: Floats, ends: Floats, lengths: Floats, knots: Any = None, **more: Any) -> Layout:
-    """`knots` are (spans, 2) numbers for the ends, by which strands of a bundle meet."""
-    numbers = np.arange(2 * len(starts)).reshape(-1, 2) if knots is None else knots
-    keys = numbers.astype(np.uint64)
-    return Layout(starts, ends, lambda: (keys[:, 0], keys[:, 1]), lengths=lengths, **more)
+    """`knots` are (spans, 2) numbers by which strands meet. By default, ends that touch are one."""
+
+    def identities() -> tuple[Keys, Keys]:
+        numbers, points = knots, np.stack((starts, ends), axis=1).reshape(-1, 3)
+        if numbers is None:
+            numbers = first_within(points - points[0], 1e-8 * np.ptp(points, axis=0).max())
+        keys = numbers.reshape(-1, 2).astype(np.uint64)
+        return keys[:, 0], keys[:, 1]
+
+    return Layout(starts, ends, identities, lengths=lengths, **more)

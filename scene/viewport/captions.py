@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Object
 
 from ...solver import Status
-from .. import messages, record, table
+from .. import modes, record, table
 from ..cables import is_tied, settings_of
 from .survey import Survey
 
@@ -19,7 +19,7 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
         numbers = {"Length": survey.length[span], "Height": survey.sag[span]}
     lines = [f"Span {span}"] * (len(survey.sag) > 1)
     if status := survey.status[span]:
-        lines.append(messages.IMPOSSIBLE[Status(status)])
+        lines.append(modes.IMPOSSIBLE[Status(status)])
     lines += [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
     if is_tied(settings_of(cable)):
         lines = []  # One piece among thousands says little.

@@ -60,13 +60,13 @@ def unstretched(
     return lengths
 
 
-def pulley_place(solve_at: Callable[[float], Cables], force: float) -> float:
-    """Where a weight that slides on one span rests: the pull is then equal on both its sides."""
+def pulley_places(solve_at: Callable[[Floats, Indices], Cables], forces: Floats) -> Floats:
+    """Where one weight on each span slides to: the pull is then equal on both its sides."""
 
-    def uphill(places: Floats, _: Indices) -> Floats:
-        cable = solve_at(place := float(np.clip(places[0], 1e-12, 1)))
-        part = cable._problem.parts_up_to(cable._cut, np.array([[place]]))[1]
-        climb = part.tension[0, 0, 2] + part.load[0, 0, 2] * part.size[0, 0]
-        return np.array([climb / force + 0.5])
+    def uphill(places: Floats, rows: Indices) -> Floats:
+        cables = solve_at(places := np.clip(places, 1e-12, 1), rows)
+        part = cables._problem.parts_up_to(cables._cut, places[:, None])[1]
+        climb = part.tension[:, 0, 2] + part.load[:, 0, 2] * part.size[:, 0]
+        return climb / forces[rows] + 0.5
 
-    return float(bracketed_root(uphill, np.zeros(1), np.ones(1), 1e-9)[0])
+    return bracketed_root(uphill, np.zeros(len(forces)), np.ones(len(forces)), 1e-9)

@@ -347,3 +347,30 @@ def test_a_net_that_is_turned_over_later_gets_its_shell_unless_that_was_refused(
         net = api.hang_net(guide, corners, style="LINE", **given)
         net.catenary.gravity.z = 1
         assert looks.triangles(net) == triangles
+
+
+@pytest.mark.parametrize("structure", ["BRIDGE", "OVERHEAD", "WEB"])
+def test_each_strand_of_a_structure_is_as_whole_as_a_single_one(structure):
+    def knots(strands):
+        points = (0, 0, 12), (100, 0, 12), (200, 60, 15)
+        made = api.hang(*points, structure=structure, strands=strands, spread=0.3)
+        return len(np.unique(api.measure(made).at((0, 1)).reshape(-1, 3).round(5) + 0.0, axis=0))
+
+    assert knots(3) == 3 * knots(1)
+
+
+@pytest.mark.parametrize("output", ["MESH", "CURVE"])
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"structure": "BRIDGE", "length": 5}, "Too short for the anchors: span 0"),
+        ({"structure": "OVERHEAD", "lowest": 20}, "lowest height is above"),
+        ({"structure": "OVERHEAD", "ice": 0.1}, "Physics is not in effect"),
+        ({"structure": "WEB", "sag": 1}, "only the length factor"),
+        ({"structure": "OVERHEAD", "sway": 1}, "sway"),
+        ({"wind_pressure": 9, "wind_direction": (0, 0, 0)}, "wind has no direction"),
+    ],
+)
+def test_the_panel_says_what_cannot_be(given, words, output):
+    cable = api.hang((0, 0, 0), (10, 0, 0), (5, 9, 0), output=output, deck_width=0, **given)
+    assert words.lower() in looks.warning(cable).lower()

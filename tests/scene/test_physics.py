@@ -209,3 +209,40 @@ def test_a_deleted_terrain_does_not_stop_the_cable():
         approx(2.92344, abs=1e-5),
         True,
     )
+
+
+def test_a_driver_on_physics_that_is_off_is_pointed_out():
+    cable = api.hang(*stage.pair())
+    stage.drive(cable.catenary, "wind_pressure", "frame * 50")
+    assert "Physics is off" in looks.warning(cable)
+    cable.catenary.physics = True
+    assert not looks.warning(cable)
+
+
+def test_a_wind_that_is_keyed_to_turn_round_is_calm_half_way(scene):
+    cable = api.hang(*stage.pair(), wind_pressure=100, length=12)
+    stage.key(cable.catenary, "wind_direction", {1: (0, 1, 0), 9: (0, -1, 0)})
+    for before in (1, 9):
+        scene.frame_set(before)
+        scene.frame_set(5)
+        stage.assert_hangs(stage.line(cable), (0, 0, 0), (10, 0, 0), length=12)
+
+
+@pytest.mark.parametrize("scale", [(2, 2, 2), (3, 3, 0.5)])
+def test_a_scaled_cable_rests_on_its_side(scale):
+    cable = api.hang((0, 0, 5), (10, 0, 5), length=15, floor_height=2, radius=0.2, sides=64)
+    cable.scale = scale
+    assert stage.surface(cable)[:, 2].min() == approx(2, abs=2e-3)
+
+
+def test_each_span_of_a_line_has_its_own_pulley():
+    rises = np.linspace(-3, 3, 12)
+    starts = np.arange(12)[:, None] * (0, 1, 0)
+    ends = starts + (8, 0, 0) + rises[:, None] * (0, 0, 1)
+    cable = api.hang_spans(starts, ends, length=10, weight=1e-6, segments=4)
+    for span in range(12):
+        api.add_weight(cable, (span + 0.1) / 12, slides=True)
+    # A light rope runs off a pulley at equal slopes: here 3 down for 4 along.
+    expected = np.stack((4 - rises * 2 / 3, np.arange(12), rises / 2 - 3), axis=1)
+    assert api.measure(cable).lowest_point == approx(expected, abs=1e-4)
+    assert not looks.warning(cable)
