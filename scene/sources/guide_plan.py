@@ -49,12 +49,13 @@ def stations(plan: Plan, points: Floats) -> Stations:
     in_use[plan.edges] = True
     used, number = np.flatnonzero(in_use), np.cumsum(in_use) - 1
 
-    edge = np.repeat(np.arange(len(plan.edges)), plan.pieces)
-    piece = np.arange(len(edge)) - (np.cumsum(plan.pieces) - plan.pieces)[edge]
-    cut = np.flatnonzero(piece)  # Spans that start at an added station.
-    starts, ends = number[plan.edges[:, 0]][edge], number[plan.edges[:, 1]][edge]
-    starts[cut] = ends[cut - 1] = len(used) + np.arange(len(cut))
-
+    edge, (starts, ends) = np.arange(len(plan.edges)), number.take(plan.edges).T
+    piece = cut = edge[:0]  # `cut` are the spans that start at an added station.
+    if plan.pieces.max() > 1:
+        edge = np.repeat(edge, plan.pieces)
+        piece = np.arange(len(edge)) - (np.cumsum(plan.pieces) - plan.pieces)[edge]
+        cut, starts, ends = np.flatnonzero(piece), starts[edge], ends[edge]
+        starts[cut] = ends[cut - 1] = len(used) + np.arange(len(cut))
     first, second = plan.edges[edge[cut]].T
     chords = points[second] - points[first]
     added = points[first] + chords * (piece[cut] / plan.pieces[edge[cut]])[:, None]
@@ -67,7 +68,8 @@ def stations(plan: Plan, points: Floats) -> Stations:
         bisector = np.where(np.hypot(*(ahead - behind).T)[:, None] > 1e-6, ahead - behind, ahead)
         headings = _level_unit(np.concatenate((bisector, chords[:, :2])))
         headings[~headings.any(axis=1)] = (1, 0)
-    return Stations(np.concatenate((points[used], added)), identities, starts, ends, edge, headings)
+    places = np.concatenate((points.take(used, axis=0), added))
+    return Stations(places, identities, starts, ends, edge, headings)
 
 
 def through_lines(points: Floats, edges: Indices) -> Indices:

@@ -64,7 +64,8 @@ def wire(stations: Stations, offsets: Floats) -> Layout:
     points, starts, ends = stations.points, stations.starts, stations.ends
     identities, x = stations.identities, stations.headings
     if not len(x):
-        return Layout(points[starts], points[ends], lambda: (identities[starts], identities[ends]))
+        first, second = points.take(starts, axis=0), points.take(ends, axis=0)
+        return Layout(first, second, lambda: (identities[starts], identities[ends]))
 
     places = np.empty((len(points), len(offsets), 3))
     places[..., 0] = np.outer(x[:, 0], offsets[:, 0]) - np.outer(x[:, 1], offsets[:, 1])
