@@ -1,12 +1,10 @@
 """The one way by which a cable's geometry is brought up to date."""
 
 import hashlib
-import logging
 import operator
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +12,7 @@ from bpy.types import Object
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, Indices
-from . import hanging, limits, record, solving, upkeep
+from . import faults, hanging, limits, record, solving, upkeep
 from .cables import settings_of, why_not_ours, why_untouchable
 from .look import dressing
 from .memos import MIN_SPANS, Memo, memos
@@ -22,9 +20,7 @@ from .outputs import OUTPUTS
 from .outputs.geometry import Geometry
 from .placing import Space
 from .solving import Readouts
-from .world import NotEvaluated, World
-
-log = logging.getLogger(__name__)
+from .world import World
 
 
 class Job(NamedTuple):
@@ -46,16 +42,15 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
     """Update those cables that are out of date. A faulty one keeps its shape and gets a message."""
     batches: dict[solving.Batching, list[Job]] = defaultdict(list)
     for cable in cables:
-        with _recording_faults(cable):
-            job = _prepare(cable, world)
-            if job and job.hanging.model:
-                _show(job, _solve([job])[0], world)
-            elif job:
-                batches[_batching(job)].append(job)
+        job = faults.contained(cable, _prepare, cable, world)
+        if job and job.hanging.model:
+            if drawn := faults.contained(cable, _solve, [job]):
+                faults.contained(cable, _show, job, drawn[0], world)
+        elif job:
+            batches[_batching(job)].append(job)
     for jobs in batches.values():
         for job, drawn in zip(jobs, _solve(jobs), strict=True):
-            with _recording_faults(job.cable):
-                _show(job, drawn, world)
+            faults.contained(job.cable, _show, job, drawn, world)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
@@ -67,19 +62,6 @@ def build_first(cable: Object, wanted: hanging.Hanging, space: Space) -> record.
     """For a new cable, whose spans have just been read."""
     job = _new_job(cable, wanted, space)
     return _write(job, *_solve([job])[0])
-
-
-@contextmanager
-def _recording_faults(cable: Object) -> Iterator[None]:
-    try:
-        yield
-    except NotEvaluated:
-        cable.update_tag(refresh={"OBJECT"})  # The handler comes back to it with a graph.
-    except CatenaryError as error:
-        record.amend(cable, problem=str(error))
-    except Exception as error:
-        log.exception('Catenary could not update "%s"', cable.name)
-        record.amend(cable, problem=f"Unexpected error, see the console: {error}")
 
 
 def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job | None:

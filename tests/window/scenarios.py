@@ -1,6 +1,7 @@
 """What an artist does in the window. Objects are fetched by name, since undo replaces them."""
 
 import os
+import threading
 from pathlib import Path
 
 import bpy
@@ -207,6 +208,36 @@ def threaded_render():
     yield from hands.settle(20)
     assert scene.frame_current == 1
     assert_shown(length=12)
+
+
+def frame_change_while_drawing():
+    """In some Blenders no thread may write while one draws a panel or polls a button."""
+    from bl_ext.user_default.catenary import api
+
+    a, b = stage.pair()
+    scene, cable = bpy.context.scene, api.hang(a, b, length=12)
+    stage.key(b, "location", {1: (10, 0, 0), 2: (8, 0, 0)})
+    stage.key(cable.catenary, "radius", {1: 0.1, 2: 0.3})
+    stage.key(cable.catenary, "gravity", {2: (0, 0, -1), 3: (0, 0, 0)})
+    scene.frame_set(1)
+    yield from hands.settle()
+
+    class TEST_OT_slow(bpy.types.Operator):
+        bl_idname, bl_label = "test.slow", "Slow"
+
+        @classmethod
+        def poll(cls, _):
+            renderer.start()
+            renderer.join(0.5)
+            return True
+
+    bpy.utils.register_class(TEST_OT_slow)
+    for frame, problem in ((2, ""), (3, "Gravity")):
+        renderer = threading.Thread(target=scene.frame_set, args=(frame,))
+        bpy.ops.test.slow.poll()
+        renderer.join()
+        assert cable.data["_catenary_record"].get("problem", "")[:7] == problem
+        assert abs(cable.catenary.shown_sag - 4.02107) < 1e-5
 
 
 def street_of_poles():

@@ -84,6 +84,7 @@ def save_screenshot(dump):
         "add_menu",
         "duplicate_and_delete",
         "bake_with_progress_and_cancel",
+        "frame_change_while_drawing",
         "street_of_poles",
         "guide_and_cursor",
     ],
