@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...styles import STYLES, groups, materials, names, versions
+from ...styles import STYLES, groups, materials, names
 from ...styles.inputs import DEFAULTS
 from ..cables import quietly, settings_of
 from ..modes import MODES
@@ -66,8 +66,7 @@ def dress_plain(cable: Object, given: Container[str], world: World) -> None:
     if "radius" in given or "sides" in given or world.metres_per_unit != 1:
         values |= {"Radius": settings.radius, "Sides": settings.sides}
         values["Metres per Unit"] = world.metres_per_unit
-    for name, value in values.items():
-        versions.set_input(modifier, groups.input_identifier(modifier, name), value)
+    groups.set_inputs(modifier, values)
 
 
 def first_look(cable: Object, world: World) -> FirstLook:
