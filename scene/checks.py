@@ -11,13 +11,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProper
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, as_floats
 from .look.definitions import IMPLIED
-from .modes import MODES
+from .modes import INPUTS, MODES
 from .physics import definitions as physics
 from .physics import materials
 from .shared_properties import DEFINITIONS
 from .world import World
 
-_SHAPE_INPUTS = {mode.setting for mode in MODES.values()}
 _PHYSICS = frozenset(physics.NAMES)
 _IMPLIED = IMPLIED | {"floor_height": ("floor", "HEIGHT"), "floor_object": ("floor", "OBJECT")}
 
@@ -35,7 +34,7 @@ def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | No
     for name, value in given.items():
         if name == "stiffness" and isinstance(value, float) and value == math.inf:
             value = 0
-        if name in _SHAPE_INPUTS and isinstance(value, np.ndarray | list | tuple):
+        if name in INPUTS and isinstance(value, np.ndarray | list | tuple):
             per_span = _checked_values(name, value)
             value = float(np.median(per_span)) or float(per_span.mean())
             per_span = per_span if len(per_span) > 1 else None

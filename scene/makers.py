@@ -14,7 +14,7 @@ from ..solver.arrays import Floats, as_floats, span_error
 from . import anchor_list, checks, edits, hanging, limits
 from .cables import quietly, settings_of
 from .create import active_collection, new_cable
-from .modes import MODES
+from .modes import INPUTS
 from .sources import arrays, docks, guide_edges, pins, routes
 from .sources.net import is_vault
 from .world import World, with_world
@@ -57,7 +57,7 @@ def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
     with quietly():
         if "radius" not in given:
             settings.radius = chord / 24
-        if given.keys().isdisjoint(("mode", *(mode.setting for mode in MODES.values()))):
+        if given.keys().isdisjoint(("mode", *INPUTS)):
             settings.sag, settings.mode, settings.previous_mode = chord / 2, "SAG", "SAG"
         edits.refresh(cable)
     return cable
@@ -124,7 +124,7 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
         raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
     if "structure" in given:
         raise CatenaryError("a structure is built between anchors, not on a net")
-    others = given.keys() & {"mode", *(mode.setting for mode in MODES.values())}
+    others = given.keys() & {"mode", *INPUTS}
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
     vertices = None if isinstance(pinned, str) else _pins(guide, pinned)

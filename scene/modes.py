@@ -38,6 +38,7 @@ MODES = {
         "One horizontal tension in every span, as on a real power line",
     ),
 }
+INPUTS = tuple(mode.setting for mode in MODES.values())
 CODES = {name: code for code, name in enumerate(MODES)}
 ITEMS = [(name, mode.label, mode.description, CODES[name]) for name, mode in MODES.items()]
 IMPOSSIBLE = {

@@ -12,8 +12,7 @@ from .look import definitions, parts
 from .physics import definitions as physics
 from .sources import source_of
 
-_INPUT = ["mode", *(mode.setting for mode in modes.MODES.values())]
-_INPUT += ["previous_mode", "held_mode", "held_value"]
+_INPUT = ["mode", *modes.INPUTS, "previous_mode", "held_mode", "held_value"]
 _LOOK = ["style", "radius", "sides", "segments", "strands", "spread", "slack_variation"]
 # The phase and the seeds are what keeps cables with one look from being all alike.
 _LOOK += [

@@ -10,6 +10,7 @@ from . import modes
 DEFAULT_METRES = {"radius": 0.02, "spread": 0.08, "hung_spacing": 0.5}
 DISTANCE = {"unit": "LENGTH", "precision": 4, "max": 1e12}
 
+SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
 DEFINITIONS: dict[str, tuple[Any, dict[str, Any]]] = {}
 
 
@@ -177,14 +178,13 @@ define(
     step=0.1,
     **DISTANCE,
 )
-_SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
 define(
     "slack_variation",
     FloatProperty,
     "Vary Slack",
     "How much more or less slack a strand may have, as a share",
     default=0.4,
-    **_SHARE,
+    **SHARE,
 )
 define(
     "radius_variation",
@@ -192,5 +192,5 @@ define(
     "Vary Radius",
     "How much thicker or thinner a strand may be, as a share",
     default=0.25,
-    **_SHARE,
+    **SHARE,
 )

@@ -10,7 +10,7 @@ from ...solver import CatenaryError
 from ...styles import STYLES, groups, materials, names
 from ...styles.inputs import DEFAULTS
 from ..cables import quietly, settings_of
-from ..modes import MODES
+from ..modes import INPUTS
 from ..world import World
 from . import inputs, poles, review, stack, tally
 from .inputs import has_objects
@@ -18,7 +18,7 @@ from .lines import Lines
 
 COIL_PITCH = 3.2  # In radii of the wire: a cord that is a little pulled out.
 MANY_SPANS = 2000  # From here on UVs, which cost three times what a tube does, slow a drag.
-_PLAIN = {"mode", "radius", "sides", "segments", *(mode.setting for mode in MODES.values())}
+_PLAIN = {"mode", "radius", "sides", "segments", *INPUTS}
 
 
 def fit(cable: Object) -> None:

@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from bpy.types import Material, Object
 
 from ...solver import CatenaryError, Spans, Status
-from ..modes import IMPOSSIBLE, MODES
-from ..shared_properties import DEFINITIONS, DISTANCE, define
+from ..modes import IMPOSSIBLE, INPUTS
+from ..shared_properties import DEFINITIONS, DISTANCE, SHARE, define
 from ..sources.layout import Layout
 from . import suspended, web
 
@@ -37,7 +37,6 @@ _STARTS: dict[str, dict[str, float]] = {
         "deck_width": 2,
     },
 }
-_SHARE = {"min": 0, "max": 1, "subtype": "FACTOR"}
 
 define(
     "structure",
@@ -67,7 +66,7 @@ define(
     "Irregularity",
     "Uneven spacing, and broken threads",
     default=0.5,
-    **_SHARE,
+    **SHARE,
 )
 define(
     "hangers",
@@ -114,7 +113,7 @@ define(
     FloatProperty,
     "Deck Curve",
     "0 is a straight deck, and 1 the planks of a rope bridge",
-    **_SHARE,
+    **SHARE,
 )
 define(
     "deck_weight",
@@ -147,7 +146,7 @@ def layout(cable: Object, base: Layout, settings: Any, alone: Spans) -> Layout:
 def first_settings(given: dict[str, Any], metres_per_unit: float) -> dict[str, Any]:
     """What suits a new structure, apart from what is given."""
     found = _starts(given["structure"], metres_per_unit)
-    if not given.keys().isdisjoint(mode.setting for mode in MODES.values()):
+    if not given.keys().isdisjoint(INPUTS):
         del found["length_factor"]
     return found | given | {"previous_structure": given["structure"]}
 

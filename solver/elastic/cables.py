@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats
+from ..drawing import MAX_TURN
 from ..shapes import Shapes, interpolate, unit
 from . import loose
 from .pieces import dot
 from .problem import FIRST, LAST, Cut, Problem
 
 BLOCK_POINTS = 50_000
-# As for a plain span: the turn within one segment from which points crowd towards a bend.
-MAX_TURN = 0.6
 _AROUND_BEND = np.array((0.35, 0.9, 2.2))
 
 
