@@ -19,9 +19,10 @@ def register() -> None:
 def unregister() -> None:
     from . import operators, scene, ui
 
-    ui.unregister()
-    operators.unregister()
-    scene.unregister()
+    if scene.is_registered():
+        ui.unregister()
+        operators.unregister()
+        scene.unregister()
 
 
 # Blender's glTF exporter looks for these two names in every enabled add-on.

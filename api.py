@@ -8,8 +8,18 @@ from typing import Any
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import ensure_registered, hanging, list_edits, makers, playback, presets
+from .scene import (
+    ensure_registered,
+    hanging,
+    list_edits,
+    makers,
+    messages,
+    playback,
+    playback_risks,
+    presets,
+)
 from .scene.anchor_list import Anchor
+from .scene.cables import is_cable, require_cable
 from .scene.outputs import bake as baking
 from .scene.outputs import game_mesh as game_meshes
 from .scene.outputs import span_table as span_tables
@@ -31,6 +41,7 @@ __all__ = [
     "hang_net",
     "hang_spans",
     "measure",
+    "message",
     "pose_bones",
     "span_table",
     "to_armature",
@@ -120,6 +131,14 @@ def measure(cable: Object) -> Spans | Cables:
     """
     ensure_registered()
     return hanging.measure(cable, evaluated_world())
+
+
+def message(cable: Object) -> str:
+    """Evaluate the scene, and return what the panel warns of for a cable, or an empty string."""
+    ensure_registered()
+    if not is_cable(cable):
+        require_cable(cable)
+    return messages.warning(cable, playback_risks.warning(cable, evaluated_world()))
 
 
 def bake(cable: Object, frame_start: int, frame_end: int) -> Object:

@@ -39,7 +39,7 @@ class CATENARY_OT_apply_preset(CableOperator):
         if is_cable(context.active_object):
             self.for_each_selected(context, lambda cable: presets.apply(cable, path))
         # Blender takes a preset menu's label for the preset in use.
-        getattr(bpy.types, MENU).bl_label = bpy.path.display_name(path.name)
+        getattr(bpy.types, MENU).bl_label = presets.label_of(path)
 
 
 class CATENARY_OT_add_preset(AddPresetBase, Operator):
@@ -61,4 +61,9 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
         if self.remove_active and (in_use is None or in_use.is_relative_to(presets.ROOT)):
             self.report({"WARNING"}, "Choose one of your own presets first. Built-in ones stay")
             return {"CANCELLED"}
-        return super().execute(context)
+        known = presets.available()
+        outcome = super().execute(context)
+        # Blender would show a new preset in title case, and then not find it to remove it.
+        for label in presets.available().keys() - known.keys():
+            getattr(bpy.types, MENU).bl_label = label
+        return outcome

@@ -11,8 +11,12 @@ _IS_EXTENSION = __name__.startswith("bl_ext.")
 
 
 def register() -> None:
-    if properties.CableSettings.is_registered:  # pyright: ignore[reportAttributeAccessIssue]
+    """Raises if another copy of Catenary is enabled, whose classes this one would replace."""
+    if is_registered():
         return
+    if other := Object.bl_rna.properties.get("catenary"):
+        package = type(other.fixed_type).__module__.partition(".scene")[0]  # pyright: ignore[reportAttributeAccessIssue]
+        raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
     properties.register()
     live.register()
     if not _IS_EXTENSION:
@@ -25,10 +29,12 @@ def unregister() -> None:
     properties.unregister()
 
 
+def is_registered() -> bool:
+    return properties.CableSettings.is_registered  # pyright: ignore[reportAttributeAccessIssue]
+
+
 def ensure_registered() -> None:
     """Installed with pip, there is no checkbox to tick, so the first use does it."""
-    if hasattr(Object, "catenary"):
-        return
-    if _IS_EXTENSION:
+    if _IS_EXTENSION and not hasattr(Object, "catenary"):
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")
     register()

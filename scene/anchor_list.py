@@ -96,7 +96,10 @@ def move(cable: Object, list_name: str, index: int, to: int) -> None:
 def remove(cable: Object, list_name: str, index: int) -> None:
     entries = getattr(settings_of(cable), list_name)
     order = [old for old in range(len(entries)) if old != index]
-    entries.remove(index)
+    try:
+        entries.remove(index)
+    except TypeError:  # A library override can lose only the entries that it added.
+        raise CatenaryError("That entry is the library's. Remove it in its own file") from None
     _renumber_animation(cable, list_name, order)
 
 

@@ -1,5 +1,6 @@
 """One entry of `Object.catenary.anchors`."""
 
+import zlib
 from typing import Any
 
 from bpy.props import (
@@ -21,15 +22,22 @@ INTERNAL: dict[str, Any] = {**KEYABLE, "options": {"HIDDEN"}}
 LIST: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE", "USE_INSERTION", "NO_PROPERTY_NAME"}}
 
 
+def _bone_target(anchor: Any) -> Any:
+    """Format 1 named a bone's link like any other."""
+    names = anchor.bone_link_name, anchor.link_name
+    found = (links.bone_target(anchor.id_data, name, anchor.object) for name in names)
+    return next(filter(None, found), None)
+
+
 def _get_bone(anchor: Any) -> str:
-    target = links.bone_target(anchor.id_data, anchor.link_name)
+    target = _bone_target(anchor)
     return target.bone_target if target else anchor.bone_name
 
 
 def _set_bone(anchor: Any, name: str) -> None:
-    anchor.bone_name = name
-    if target := links.bone_target(anchor.id_data, anchor.link_name):
+    if target := _bone_target(anchor):
         target.bone_target = name
+    anchor.bone_name = name
 
 
 class AnchorSettings(PropertyGroup):
@@ -110,3 +118,8 @@ class AnchorSettings(PropertyGroup):
     @property
     def link_name(self) -> str:
         return f"anchor_{self.key}"
+
+    @property
+    def bone_link_name(self) -> str:
+        """It holds the bone that was picked, so another cable's driver is not taken for ours."""
+        return f"{self.link_name}_{zlib.crc32(self.bone_name.encode()):x}"

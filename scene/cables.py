@@ -11,7 +11,7 @@ from ..solver import CatenaryError
 if TYPE_CHECKING:
     from .properties import CableSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
 
 Name = tuple[str, str | None]

@@ -40,7 +40,7 @@ def new_cable(
             collection.objects.link(cable)
             _fill_in(cable, values, per_span, world)
             set_source(cable)
-            for stray in (adopted := _strays(upkeep.relink(cable))):
+            for stray in (adopted := _strays(upkeep.relink(cable, world))):
                 collection.objects.link(stray)
             summary = _build(cable, per_span, world)
             # Before any group or material is made, so that a refusal leaves none behind.

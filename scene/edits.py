@@ -17,7 +17,7 @@ from .cables import (
     why_not_ours,
     why_untouchable,
 )
-from .look import definitions, dressing, parts
+from .look import definitions, dressing, parts, stack
 from .nets import structures
 from .outputs import OUTPUTS
 from .rebuild import rebuild, rebuild_or_raise
@@ -31,7 +31,7 @@ def refresh(cable: Object) -> None:
     """Bring a cable up to date after its settings were changed."""
     if not why_untouchable(cable):
         dressing.fit(cable)
-        upkeep.relink(cable)
+        upkeep.relink(cable, World())
         rebuild(riders.with_riders([cable]), World())
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})
@@ -45,12 +45,12 @@ def reset(cable: Object) -> None:
     upkeep.own_data(cable)
     cable.shape_key_clear()
     data: Any = cable.data
-    if cable.type == "CURVE":
-        data.splines.clear()
-    elif data.polygons:
+    if cable.type == "MESH" and data.polygons and not cable.vertex_groups:
         data.clear_geometry()
     record.write(cable, record.Record(size=OUTPUTS[cable.type].size(data)))
     with_world(lambda world: rebuild_or_raise(cable, world))
+    for modifier in stack.ours(cable).values():
+        modifier.show_viewport = modifier.show_render = True
     refresh(cable)
 
 

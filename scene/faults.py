@@ -1,7 +1,6 @@
 """Keeps one cable's trouble from stopping the others."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,16 +9,18 @@ from bpy.types import Object
 
 from ..solver import CatenaryError
 from . import record
-from .world import NotEvaluated
+from .world import NotEvaluated, World
 
 Result = TypeVar("Result")
 PAUSE_SECONDS, MOST_PAUSES = 0.005, 1000
 
 
-def contained(cable: Object, step: Callable[..., Result], *given: Any) -> Result | None:
+def contained(
+    cable: Object, world: World, step: Callable[..., Result], *given: Any
+) -> Result | None:
     """Run a step of an update, which must bear repeating. A fault becomes the cable's message."""
     try:
-        return _patiently(lambda: step(*given))
+        return _patiently(world, lambda: step(*given))
     except NotEvaluated:
         cable.update_tag(refresh={"OBJECT"})  # The handler comes back to it with a graph.
         return None
@@ -28,18 +29,18 @@ def contained(cable: Object, step: Callable[..., Result], *given: Any) -> Result
     except Exception as error:
         logging.getLogger(__name__).exception('Catenary could not update "%s"', cable.name)
         problem = f"Unexpected error, see the console: {error}"
-    _patiently(lambda: record.amend(cable, problem=problem))
+    _patiently(world, lambda: record.amend(cable, problem=problem))
     return None
 
 
-def _patiently(step: Callable[[], Result]) -> Result:
+def _patiently(world: World, step: Callable[[], Result]) -> Result:
     """Blender 4.3 refuses a render's writes while the interface draws a panel, so wait for that."""
     for _ in range(MOST_PAUSES):
         try:
             return step()
         except (AttributeError, RuntimeError) as error:
-            is_beside = threading.current_thread() is not threading.main_thread()
-            if not (is_beside and "Writing to ID classes" in str(error)):
+            # An edit runs on the interface's own thread, which would wait for itself.
+            if world.is_edit or "Writing to ID classes" not in str(error):
                 raise
         time.sleep(PAUSE_SECONDS)
     return step()

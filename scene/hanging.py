@@ -64,15 +64,15 @@ def read(cable: Object, world: World, mode: str = "", plain: bool = False) -> Ha
             layout = structures.layout(cable, layout, animated, table.solve(spans, gravity))
             spans = _table(cable, layout, animated, "", world)
     radius_scale = layout.radius_scale
+    model = None if plain else model_of(cable, animated, world, layout.net)
     if not plain and settings.strands > 1:
         if math.isnan(animated.spread + animated.slack_variation + animated.radius_variation):
             raise CatenaryError("A setting of the bundle is not a number")
-        spans, varied = bundles.expand(spans, layout, animated)
+        spans, varied = bundles.expand(spans, layout, animated, model.floor if model else -math.inf)
         radius_scale = varied * (
             1 if radius_scale is None else radius_scale.repeat(settings.strands)
         )
     _check_ends(spans)
-    model = None if plain else model_of(cable, animated, world, layout.net)
     return Hanging(
         spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice, model
     )

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .properties import CableSettings
 
 MAX_POINTS = 20_000_000
+MAX_CURVE_POINTS = 5_000_000  # Blender evaluates four points for each.
 MAX_ANCHORS = 5_000
 MAX_DOCKS = 64
 COUNT_SETTINGS = ("segments", "strands", "max_span")
@@ -18,10 +19,9 @@ class TooLarge(CatenaryError):
 
 
 def check_points(spans: float, settings: "CableSettings") -> None:
-    if (points := spans * settings.strands * (settings.segments + 1)) > MAX_POINTS:
-        raise TooLarge(
-            f"The cable would have {points:,.0f} points, and the limit is {MAX_POINTS:,}"
-        )
+    most = MAX_CURVE_POINTS if getattr(settings.id_data, "type", "") == "CURVE" else MAX_POINTS
+    if (points := spans * settings.strands * (settings.segments + 1)) > most:
+        raise TooLarge(f"The cable would have {points:,.0f} points, and the limit is {most:,}")
 
 
 def check_anchors(count: int) -> None:

@@ -14,6 +14,8 @@ PROPERTY = "_catenary_links"
 PER_DRIVER = 200
 OF_MODEL = "model_"
 GEOMETRY = "dimensions[0]"  # Depends on an object's evaluated shape, and on its transform.
+# Stands in for GEOMETRY where that would close a circle: it still shows the link, but is none.
+IN_CIRCLE = "pass_index"
 
 
 class Link(NamedTuple):
@@ -27,7 +29,9 @@ class Link(NamedTuple):
 def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
     """A source that changes its own links leaves the model's alone."""
     drivers, wanted = _drivers(cable), {link.name: link for link in links}
-    for driver in drivers:
+    for number, driver in enumerate(drivers):
+        if _name(number) not in cable:  # Link Animation Data brings a driver without its property.
+            cable[_name(number)] = 0.0
         for variable in list(driver.variables):
             if wanted.get(variable.name) == _as_link(variable):
                 del wanted[variable.name]
@@ -42,25 +46,31 @@ def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
         number += 1
 
 
-def count(cable: Object) -> int:
-    return sum(len(driver.variables) for driver in _drivers(cable))
+def is_ours(curve: Any) -> bool:
+    return curve.data_path.startswith(f'["{PROPERTY}')
+
+
+def reads_shape(path: str) -> bool:
+    """Whether a driver variable with this data path stands for its target's geometry."""
+    return path == IN_CIRCLE or path.startswith(("dimensions", "bound_box"))
 
 
 def disconnect(cable: Object) -> None:
     animation = cable.animation_data
     if animation is None:
         return
-    for curve in [c for c in animation.drivers if c.data_path.startswith(f'["{PROPERTY}')]:
+    for curve in list(filter(is_ours, animation.drivers)):
         animation.drivers.remove(curve)
     if not (animation.action or animation.drivers or animation.nla_tracks):
         cable.animation_data_clear()
 
 
-def bone_target(cable: Object, name: str) -> Any:
+def bone_target(cable: Object, name: str, armature: Object | None) -> Any:
     """The driver target of a link. Blender keeps its bone's name up to date through renames."""
     for driver in _drivers(cable):
-        if (variable := driver.variables.get(name)) and variable.targets[0].bone_target:
-            return variable.targets[0]
+        target = variable.targets[0] if (variable := driver.variables.get(name)) else None
+        if target and target.bone_target and target.id == armature:
+            return target
     return None
 
 

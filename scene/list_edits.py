@@ -6,7 +6,17 @@ from typing import Any
 from bpy.types import Object
 
 from ..solver import CatenaryError
-from . import anchor_list, edits, limits, makers, mode_switch, modes, record, span_values
+from . import (
+    anchor_list,
+    edits,
+    library_overrides,
+    limits,
+    makers,
+    mode_switch,
+    modes,
+    record,
+    span_values,
+)
 from .cables import is_tied, quietly, require_editable, settings_of
 from .physics import materials
 from .physics.conditions import MAX_WEIGHTS
@@ -114,6 +124,8 @@ def remove_override(cable: Object, index: int | None) -> None:
     overrides = settings_of(cable).overrides
     if index is not None and index >= len(overrides):
         raise CatenaryError(f"There is no override {index}")
+    if index is None and span_values.stored_mode(cable):
+        library_overrides.require_local(cable, "A script's values for the spans")
     with quietly():
         for doomed in reversed(range(len(overrides))) if index is None else [index]:
             anchor_list.remove(cable, "overrides", doomed)

@@ -17,17 +17,15 @@ from .world import World
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
 _unit_scales: dict[tuple[int, str], float] = {}
-_last_counts = {"groups": 0, "objects": 0}
+_shared_counts = [0, 0]
 
 
 @persistent
 def before_edit(*_: Any) -> None:
-    """Groups that come with objects were appended or pasted. One on its own is the user's copy."""
-    groups, objects = len(bpy.data.node_groups), len(bpy.data.objects)
-    if groups > _last_counts["groups"] and objects > _last_counts["objects"]:
+    """The counts only say when to look. `merge` goes by each data-block's own origin."""
+    if _shared_counts != [len(bpy.data.node_groups), len(bpy.data.materials)]:
         duplicates.merge()
-        groups = len(bpy.data.node_groups)
-    _last_counts.update(groups=groups, objects=objects)
+        _shared_counts[:] = len(bpy.data.node_groups), len(bpy.data.materials)
 
 
 @persistent
@@ -52,10 +50,15 @@ def before_save(*_: Any) -> None:
 def after_load(*_: Any) -> None:
     """The first evaluation of a file calls no handler."""
     _forget()
-    _last_counts.update(groups=len(bpy.data.node_groups), objects=len(bpy.data.objects))
+    duplicates.keep_present()
     if bpy.context.view_layer:
         depsgraph = bpy.context.evaluated_depsgraph_get()
         after_edit(bpy.context.scene, depsgraph)  # pyright: ignore[reportArgumentType]
+
+
+@persistent
+def after_undo(*_: Any) -> None:
+    watch.forget_active()
 
 
 def _forget() -> None:
@@ -64,7 +67,6 @@ def _forget() -> None:
     memos.clear()
     watch.forget()
     settling.forget()
-    riders.forget()
 
 
 def _update(scene: Scene, world: World, depsgraph: Any) -> None:
@@ -83,9 +85,9 @@ def _update(scene: Scene, world: World, depsgraph: Any) -> None:
         rebuild(cables := riders.with_riders(cables), world)
         interface_lock.cables_seen(scene, arrived=not first_look)
         if depsgraph.mode == "VIEWPORT":
-            watch.note_cables(cables)
+            watch.note_cables(cables, depsgraph.view_layer.objects.active)
     if world.is_edit:
-        watch.note_active(depsgraph.view_layer.objects.active)
+        watch.note_active(depsgraph.view_layer.objects.active, world)
 
 
 _HANDLERS = {
@@ -94,6 +96,8 @@ _HANDLERS = {
     "frame_change_post": after_frame_change,
     "save_pre": before_save,
     "load_post": after_load,
+    "undo_post": after_undo,
+    "redo_post": after_undo,
 }
 
 

@@ -3,7 +3,6 @@
 Numbers only. A memo counts only while its stamp is the mesh's, and may be dropped at any time.
 """
 
-import threading
 from typing import NamedTuple
 
 from ..solver.arrays import Floats
@@ -30,25 +29,24 @@ class Memos:
 
     def __init__(self) -> None:
         self._memos: dict[int, Memo] = {}
-        self._bytes = 0
-        self._lock = threading.Lock()
 
     def get(self, key: int) -> Memo | None:
         return self._memos.get(key)
 
     def put(self, key: int, memo: Memo) -> None:
-        with self._lock:
-            if old := self._memos.pop(key, None):
-                self._bytes -= old.nbytes
-            self._memos[key] = memo
-            self._bytes += memo.nbytes
-            while self._bytes > MAX_BYTES:
-                self._bytes -= self._memos.pop(next(iter(self._memos))).nbytes
+        """Each step is atomic, since a render calls this from a thread of its own."""
+        self._memos.pop(key, None)
+        self._memos[key] = memo
+        kept = list(self._memos.items())
+        excess = sum(each.nbytes for _, each in kept) - MAX_BYTES
+        for oldest, each in kept:
+            if excess <= 0:
+                break
+            self._memos.pop(oldest, None)
+            excess -= each.nbytes
 
     def clear(self) -> None:
-        with self._lock:
-            self._memos.clear()
-            self._bytes = 0
+        self._memos.clear()
 
 
 memos = Memos()

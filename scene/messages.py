@@ -5,17 +5,18 @@ from bpy.types import Object
 from ..solver import Status
 from . import record
 from .cables import settings_of, why_untouchable
-from .look import review
+from .look import review, stack
 from .modes import IMPOSSIBLE
 
 
-def warning(cable: Object) -> str:
+def warning(cable: Object, of_playback: str = "") -> str:
     """Why the cable is not on its true curve or in its look, or an empty string."""
     if reason := why_untouchable(cable):
         return reason
     look = review.read(cable)
     of_shape = about(record.read(cable)) if settings_of(cable).live else ""
-    return ". ".join(filter(None, (of_shape, look.problem or look.hint)))
+    of_look = look.problem or stack.turned_off(cable) or look.hint
+    return ". ".join(filter(None, (of_shape, of_look, of_playback)))
 
 
 def about(last: record.Record) -> str:

@@ -25,15 +25,21 @@ def available() -> dict[str, Path]:
     """The user's own presets come last, and so win."""
     folders = [ROOT / "presets" / SUBFOLDER, *map(Path, bpy.utils.preset_paths(SUBFOLDER))]
     files = [path for folder in dict.fromkeys(folders) for path in sorted(folder.glob("*.py"))]
-    return {bpy.path.display_name(path.name): path for path in files}
+    return {label_of(path): path for path in files}
+
+
+def label_of(path: Path) -> str:
+    """The name under which Blender's menu lists a preset."""
+    return bpy.path.display_name(path.name, title_case=False)
 
 
 def find(name: Any) -> Path:
+    """Look a preset up by its label. Case counts only where two would match."""
     known = available()
-    for label, path in known.items():
-        if isinstance(name, str) and _plain(label) == _plain(name):
-            return path
-    raise CatenaryError(f"there is no preset {name!r}. There are: {', '.join(known)}")
+    alike = [label for label in known if isinstance(name, str) and _plain(label) == _plain(name)]
+    if not alike:
+        raise CatenaryError(f"there is no preset {name!r}. There are: {', '.join(known)}")
+    return known[name if name in alike else alike[-1]]
 
 
 def apply(cable: Object, path: Path) -> None:

@@ -190,8 +190,11 @@ class CableSettings(LookSettings, PhysicsSettings, NetSettings, PropertyGroup):
         options=set(),
     )
 
-    def number_anchors(self) -> None:
-        """Give each new anchor a key of its own."""
+    def tidy_anchors(self) -> None:
+        """Give each new anchor a key of its own, and note the names of renamed bones."""
+        for anchor in self.anchors:
+            if anchor.kind == "BONE" and anchor.bone != anchor.bone_name:
+                anchor.bone_name = anchor.bone
         keys = [anchor.key for anchor in self.anchors]
         seen, last = {0}, max(keys, default=0)
         for index, key in enumerate(keys):

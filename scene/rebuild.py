@@ -12,7 +12,7 @@ from bpy.types import Object
 
 from ..solver import CatenaryError
 from ..solver.arrays import Floats, Indices
-from . import faults, hanging, limits, record, solving, upkeep
+from . import faults, hanging, integrity, limits, record, solving, upkeep
 from .cables import settings_of, why_not_ours, why_untouchable
 from .look import dressing
 from .memos import MIN_SPANS, Memo, memos
@@ -32,6 +32,8 @@ class Job(NamedTuple):
     rows: Indices | None = None
     """The spans that differ from the memo, or None to solve all."""
     memo: Memo | None = None
+    is_repair: bool = False
+    """The shape is the last one, and only its points are put back."""
 
     @property
     def columns(self) -> Floats:
@@ -42,15 +44,15 @@ def rebuild(cables: Iterable[Object], world: World) -> None:
     """Update those cables that are out of date. A faulty one keeps its shape and gets a message."""
     batches: dict[solving.Batching, list[Job]] = defaultdict(list)
     for cable in cables:
-        job = faults.contained(cable, _prepare, cable, world)
+        job = faults.contained(cable, world, _prepare, cable, world)
         if job and job.hanging.model:
-            if drawn := faults.contained(cable, _solve, [job]):
-                faults.contained(cable, _show, job, drawn[0], world)
+            if drawn := faults.contained(cable, world, _solve, [job]):
+                faults.contained(cable, world, _show, job, drawn[0], world)
         elif job:
             batches[_batching(job)].append(job)
     for jobs in batches.values():
         for job, drawn in zip(jobs, _solve(jobs), strict=True):
-            faults.contained(job.cable, _show, job, drawn, world)
+            faults.contained(job.cable, world, _show, job, drawn, world)
 
 
 def rebuild_or_raise(cable: Object, world: World) -> None:
@@ -70,31 +72,24 @@ def _prepare(cable: Object, world: World, even_if_paused: bool = False) -> Job |
         if not why_not_ours(cable):
             record.amend(cable, stamp="")  # The points may be moved meanwhile.
         return None
-    settings, data = settings_of(cable), cable.data
     upkeep.own_data(cable)
-    if not (settings.live or even_if_paused):
+    if world.is_edit:
+        upkeep.repair(cable, world)
+    if not (settings_of(cable).live or even_if_paused):
         dressing.dress(cable, world)
         return None
-    if world.is_edit:
-        upkeep.mend_links(cable)
-    last = record.read(cable)
-    if getattr(data, "shape_keys", None):
-        raise CatenaryError("Shape keys override the cable's shape. Remove them, or apply it")
-    size = OUTPUTS[cable.type].size(data)
-    if any(size) and size != tuple(last.size):
-        raise CatenaryError(
-            "The geometry was joined, applied or edited, so it is left as it is. "
-            "Apply the cable to keep it, or rebuild it"
-        )
+    if reason := integrity.why_frozen(cable):
+        raise CatenaryError(reason)
 
+    last = record.read(cable)
     wanted, matrix = hanging.read(cable, world), world.matrix(cable)
     if world.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = upkeep.follow_far_anchors(cable, matrix, wanted.table)
     job = _new_job(cable, wanted, Space(matrix))
-    if not any(size):
-        return job
     if job.stamp != last.stamp:
-        return _narrowed(job, last.stamp)
+        return _narrowed(job, last)
+    if not integrity.is_unmoved(cable, last):
+        return job._replace(is_repair=True)
     dressing.dress(cable, world)
     if last.problem or last.counts != _counts(cable):
         record.amend(cable, problem="", counts=_counts(cable))
@@ -112,14 +107,15 @@ def _new_job(cable: Object, wanted: hanging.Hanging, space: Space) -> Job:
     return Job(cable, wanted, space, conditions, digest.hexdigest())
 
 
-def _narrowed(job: Job, last_stamp: str) -> Job:
+def _narrowed(job: Job, last: record.Record) -> Job:
     memo = memos.get(_memo_key(job.cable))
-    if memo is None or (memo.stamp, memo.conditions) != (last_stamp, job.conditions):
+    if memo is None or (memo.stamp, memo.conditions) != (last.stamp, job.conditions):
         return job
     differs = np.logical_or.reduce(job.hanging.table != memo.table)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
     rows = np.flatnonzero(differs)
-    return job._replace(rows=rows, memo=memo) if len(rows) < len(differs) // 2 else job
+    is_worth_it = len(rows) < len(differs) // 2 and integrity.is_unmoved(job.cable, last)
+    return job._replace(rows=rows, memo=memo) if is_worth_it else job
 
 
 def _batching(job: Job) -> solving.Batching:
@@ -135,7 +131,7 @@ def _solve(jobs: list[Job]) -> list[Any]:
 
 def _show(job: Job, drawn: Any, world: World) -> None:
     _write(job, *drawn)
-    dressing.dress(job.cable, world, reshaped=True)
+    dressing.dress(job.cable, world, reshaped=not job.is_repair)
 
 
 def _write(
@@ -171,6 +167,7 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, Any]) -> record.Re
         counts=counts,
         figures=figures,
         size=OUTPUTS[job.cable.type].size(job.cable.data),
+        checksum=OUTPUTS[job.cable.type].checksum(job.cable.data),
         origin=job.space.origin,
         spans=len(status) // strands,
         length=length,

@@ -26,6 +26,8 @@ class Record(NamedTuple):
     """The settings that decided the number of points, to go back to if a change is refused."""
     size: tuple[int, ...] = ()
     """The counts of what was written, by which an edit by hand shows."""
+    checksum: str = ""
+    """Of the points that were written."""
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)
     spans: int = 0
     length: float = 0.0
@@ -37,6 +39,16 @@ class Record(NamedTuple):
     """How many spans are drawn straight because they are impossible."""
     figures: Mapping[str, Any] = {}
     """From the model: tensions, clearance and the like."""
+
+    @property
+    def lines(self) -> int:
+        """One for each strand of each span."""
+        return self.spans * int(self.counts["strands"])
+
+    @property
+    def points(self) -> int:
+        """On each line."""
+        return int(self.counts["segments"]) + 1
 
 
 def read(cable: Object) -> Record:
@@ -81,7 +93,7 @@ def write_spans(cable: Object, length: Any, sag: Any, lowest_point: Any, status:
 def read_spans(cable: Object) -> Floats:
     """A row for each strand: its length, sag, lowest point in the world, and status."""
     last = read(cable)
-    if last.spans * last.counts["strands"] == 1 or SPANS_KEY not in _data(cable):
+    if last.lines == 1 or SPANS_KEY not in _data(cable):
         return np.array([(last.length, last.sag, *last.lowest_point, last.status)])
     rows = np.array(_data(cable)[SPANS_KEY]["columns"], np.float64).reshape(6, -1).T
     rows[:, 2:5] += last.origin

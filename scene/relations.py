@@ -33,7 +33,7 @@ def cables_on(things: Iterable[Object]) -> list[Object]:
     wanted = set(things)
     users = {user for found in bpy.data.user_map(subset=list(wanted)).values() for user in found}
     cables: list[Object] = [user for user in users if is_cable(user)]  # pyright: ignore[reportAssignmentType]
-    hung = [cable for cable in cables if cable.users and not wanted.isdisjoint(_targets(cable))]
+    hung = [cable for cable in cables if cable.users and not wanted.isdisjoint(targets(cable))]
     return sorted(hung, key=lambda cable: cable.name)
 
 
@@ -60,5 +60,5 @@ def _shape_settings(given: Any, settings: Any, with_look: bool) -> list[str]:
     return [*_INPUT * takes_input, *["gravity"] * are_alike, "weight", *physics.NAMES]
 
 
-def _targets(cable: Object) -> list[Object]:
+def targets(cable: Object) -> list[Object]:
     return [link.target for link in source_of(settings_of(cable)).dependencies(cable)]

@@ -45,14 +45,14 @@ def values_for(cable: Object, mode: str, value: float, layout: Layout) -> Any:
     stored, count = cable[KEY], len(layout.starts)
     reference, values = stored["reference"], np.array(stored["values"])
     if "spans" in stored:
-        known, keys = np.array(stored["spans"], np.int32).view(np.uint64), _span_keys(layout)
+        known, keys = np.array(stored["spans"], np.intc).view(np.uint64), _span_keys(layout)
         by_key = np.argsort(known)
         rows = by_key[np.minimum(np.searchsorted(known[by_key], keys), len(known) - 1)]
         values = np.where(known[rows] == keys, values[rows], reference)
     elif len(values) != count:
         return value
     elif not layout.is_fixed:
-        stored["spans"] = _span_keys(layout).view(np.int32)
+        stored["spans"] = _span_keys(layout).view(np.intc)
     by_ratio = mode != "LOWEST" and reference > 0
     return values * (value / reference) if by_ratio else values + (value - reference)
 

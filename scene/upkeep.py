@@ -8,10 +8,11 @@ from mathutils import Matrix
 
 from ..solver.arrays import Floats
 from ..styles.versions import action_curves
-from . import links, table
-from .cables import settings_of
+from . import library_overrides, links, table
+from .cables import FORMAT_VERSION, settings_of
 from .physics import conditions
 from .sources import source_of
+from .world import World
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
@@ -27,23 +28,29 @@ def own_data(cable: Object) -> None:
         cable.data = copy
 
 
-def relink(cable: Object) -> list[links.Link]:
+def repair(cable: Object, world: World) -> None:
+    """Put right what Blender's own commands and scripts change without a callback."""
+    if cable.override_library:
+        library_overrides.follow_materials(cable)
+    elif settings_of(cable).format_version < FORMAT_VERSION:
+        # All else that format 2 adds is filled in by the update that follows.
+        settings_of(cable).format_version = FORMAT_VERSION
+    relink(cable, world)
+
+
+def relink(cable: Object, world: World) -> list[links.Link]:
+    """Make the cable's driver point at just what it depends on, and return those links."""
     settings = settings_of(cable)
-    settings.number_anchors()
-    wanted = _dependencies(cable)
+    settings.tidy_anchors()
+    wanted = source_of(settings).dependencies(cable) + conditions.dependencies(settings)
+    wanted = [
+        link._replace(path=links.IN_CIRCLE)
+        if link.path == links.GEOMETRY and world.is_made_from(link.target, cable)
+        else link
+        for link in wanted
+    ]
     links.connect(cable, wanted, keep_model=False)
     return wanted
-
-
-def mend_links(cable: Object) -> None:
-    """Scripts can change the list of anchors, or clear the driver, without a callback."""
-    if links.count(cable) != len(_dependencies(cable)):
-        relink(cable)
-
-
-def _dependencies(cable: Object) -> list[links.Link]:
-    settings = settings_of(cable)
-    return source_of(settings).dependencies(cable) + conditions.dependencies(settings)
 
 
 def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:

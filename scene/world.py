@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix
 
-from . import links
+from . import links, upstream
 from .cables import settings_of
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class World:
         self.solved: dict[Object, Any] = {}
         """Cables that hold others."""
         self.solving: list[Object] = []
+        self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings
         self.metres_per_unit: float = units.scale_length if units.system != "NONE" else 1.0
@@ -99,6 +100,17 @@ class World:
         if thing.visible_get(view_layer=layer) or thing.hide_get(view_layer=layer):
             return False
         return not thing.library and thing not in self._collected
+
+    def upstream_of(self, obj: Object, is_shape: bool) -> set[upstream.Need]:
+        """All that an object's shape, or only its place, depends on."""
+        start = upstream.Need(obj, is_shape)
+        if start not in self._upstream:
+            self._upstream[start] = upstream.walk(start)
+        return self._upstream[start]
+
+    def is_made_from(self, obj: Object, cable: Object, is_shape: bool = True) -> bool:
+        """Whether the cable would close a circle by using this object."""
+        return (cable, True) in self.upstream_of(obj, is_shape)
 
     def descendants(self, thing: Any) -> list[Object]:
         """`Object.children` goes through every object at each call. This does so once."""

@@ -1,7 +1,5 @@
 """One solution for all spans of the same shape, within a batch and from one call to the next."""
 
-import threading
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,7 +43,8 @@ class ShapeCache:
         self._keys = np.zeros((3, 1 << bits), np.uint64)
         self._solutions = np.zeros(1 << bits)
         self._claims = np.zeros(1 << bits, np.int32)
-        self._lock = threading.Lock()  # Blender renders on a thread of its own.
+        # Blender renders on a thread of its own. Whoever pops this token has the table.
+        self._token = [True]
 
     @property
     def nbytes(self) -> int:
@@ -53,33 +52,43 @@ class ShapeCache:
 
     def clear(self) -> None:
         """Forget every shape, and count from zero."""
-        with self._lock:
-            self._keys.fill(0)
-            self.hits = self.misses = 0
+        self._keys.fill(0)
+        self.hits = self.misses = 0
 
     def _solve(
         self, equation: Equation, run: Floats, rise: Floats, value: Floats
     ) -> tuple[Floats, Indices | None]:
         """Return each span's solution, and the row of the span that stands for its shape."""
-        with self._lock:
-            if len(run) > LARGE_BATCH:
-                rows = (_SAMPLE * len(run)).astype(np.intp)
-                keys = _keys(equation, run[rows], rise[rows], value[rows])
-                if self._look_up(keys)[0].all():
-                    solutions = equation(run, rise, value)
-                    self._store(keys, solutions[rows])
-                    self.misses += len(run)
-                    return solutions, None
+        try:
+            self._token.pop()
+        except IndexError:
+            return equation(run, rise, value), None
+        try:
+            return self._solve_with_table(equation, run, rise, value)
+        finally:
+            self._token.append(True)
 
-            keys = _keys(equation, run, rise, value)
-            unsolved, leader = self._look_up(keys)
-            new = np.flatnonzero(unsolved)
-            solutions = self._solutions.take(self._slots(keys))
-            if len(new):
-                solutions[new] = equation(run[new], rise[new], value[new])
-                self._store(keys[:, new], solutions[new])
-            self.misses += len(new)
-            self.hits += len(run) - len(new)
+    def _solve_with_table(
+        self, equation: Equation, run: Floats, rise: Floats, value: Floats
+    ) -> tuple[Floats, Indices | None]:
+        if len(run) > LARGE_BATCH:
+            rows = (_SAMPLE * len(run)).astype(np.intp)
+            keys = _keys(equation, run[rows], rise[rows], value[rows])
+            if self._look_up(keys)[0].all():
+                solutions = equation(run, rise, value)
+                self._store(keys, solutions[rows])
+                self.misses += len(run)
+                return solutions, None
+
+        keys = _keys(equation, run, rise, value)
+        unsolved, leader = self._look_up(keys)
+        new = np.flatnonzero(unsolved)
+        solutions = self._solutions.take(self._slots(keys))
+        if len(new):
+            solutions[new] = equation(run[new], rise[new], value[new])
+            self._store(keys[:, new], solutions[new])
+        self.misses += len(new)
+        self.hits += len(run) - len(new)
         return solutions[leader], leader
 
     def _slots(self, keys: Keys) -> Indices:

@@ -1,35 +1,60 @@
-"""Tells whether two node groups or materials are alike, whatever they are called."""
+"""Tells whether two node groups or materials are alike in everything but their names."""
 
 import hashlib
+from collections.abc import Iterator
 from typing import Any
 
-from .layout import own_options
+from bpy.types import ID, Node
+
+# What Blender keeps on every data-block or changes by itself, and the ways back up a tree.
+_IGNORED = {
+    *ID.bl_rna.properties.keys(),
+    *("select", "parent", "node", "internal_links", "texture_paint_images"),
+    *("texture_paint_slots", "paint_active_slot", "paint_clone_slot"),
+}
+_LAYOUT = {"location", "location_absolute", "width", "height"}  # It differs between Blenders.
+_OUR_MARKS = ("catenary_material", "catenary_given_name")
 
 
-def of(thing: Any) -> str:
-    tree = getattr(thing, "node_tree", thing)
-    facts: list[Any] = [bool(thing.animation_data), _plain(getattr(thing, "diffuse_color", None))]
-    if tree:
-        facts += sorted(map(_node, tree.nodes)) + sorted(map(_link, tree.links))
-        facts.append(bool(tree.animation_data))
+def of(block: Any) -> str:
+    """A digest of all that a user can set on a material or a node group."""
+    facts = list(_of_block(block, set()))
     return hashlib.sha1(repr(facts).encode(), usedforsecurity=False).hexdigest()
 
 
-def _node(node: Any) -> str:
-    options = [
-        getattr(node, option.identifier)
-        for option in own_options(node)
-        if option.type in ("ENUM", "BOOLEAN", "INT", "FLOAT", "STRING")
-    ]
-    values = [getattr(socket, "default_value", None) for socket in node.inputs]
-    inner = of(node.node_tree) if getattr(node, "node_tree", None) else ""
-    return repr((node.name, node.bl_idname, node.mute, inner, *map(_plain, options + values)))
+def _of_block(block: Any, seen: set[Any]) -> Iterator[Any]:
+    yield block.use_fake_user, bool(block.asset_data)
+    for key in sorted(set(block.keys()) - set(block.bl_rna.properties.keys())):
+        if not key.startswith(_OUR_MARKS):
+            yield key, repr(block[key])
+    yield from _of_struct(block, seen)
 
 
-def _link(link: Any) -> str:
-    ends = link.from_node.name, link.from_socket.identifier
-    return repr((*ends, link.to_node.name, link.to_socket.identifier, link.is_muted))
+def _of_struct(struct: Any, seen: set[Any]) -> Iterator[Any]:
+    key = struct.bl_rna.identifier, struct.as_pointer()
+    yield key[0], None if isinstance(struct, ID) else getattr(struct, "name", None)
+    if key in seen:
+        yield getattr(struct, "identifier", None)
+        return
+    seen.add(key)
+    for option in struct.bl_rna.properties:
+        name = option.identifier
+        if name in _IGNORED or (name in _LAYOUT and isinstance(struct, Node)):
+            continue
+        if option.type == "COLLECTION":
+            for member in getattr(struct, name):
+                yield from _of_pointer(member, seen)
+        elif option.type == "POINTER":
+            yield from _of_pointer(getattr(struct, name), seen)
+        elif not option.is_readonly:
+            value = getattr(struct, name)
+            yield repr(value[:]) if getattr(option, "is_array", False) else value
 
 
-def _plain(value: Any) -> Any:
-    return tuple(value) if hasattr(value, "__len__") and not isinstance(value, str) else value
+def _of_pointer(target: Any, seen: set[Any]) -> Iterator[Any]:
+    if not isinstance(target, ID):
+        yield from _of_struct(target, seen) if target else (None,)
+    elif target.id_type == "NODETREE":  # An appended group brings its own inner groups.
+        yield from _of_block(target, seen)
+    else:
+        yield target.session_uid

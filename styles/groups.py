@@ -1,4 +1,4 @@
-"""Shared node groups, known by a mark inside them, so that a user may rename them."""
+"""Shared node groups. A mark inside each says what it does, whatever it is called."""
 
 import math
 from collections.abc import Callable
@@ -7,12 +7,13 @@ from typing import Any
 
 import bpy
 
-from . import versions
+from . import fingerprints, versions
 from .builder import Builder
 from .values import Value
 
 MARK = "catenary_group"
 VERSION = "catenary_group_version"
+GIVEN_NAME = "catenary_given_name"
 
 
 @dataclass(frozen=True)
@@ -26,19 +27,30 @@ class Recipe:
 
 def node_group(recipe: Recipe) -> Any:
     """Return the file's own group for a recipe, building it the first time."""
-    for group in bpy.data.node_groups:
-        if (
-            group.get(MARK) == recipe.name
-            and group[VERSION] == recipe.version
-            and not group.library
-        ):
+    marked = [group for group in bpy.data.node_groups if group.get(MARK) == recipe.name]
+    shared = [group for group in marked if is_shared(group) and not group.library]
+    for group in shared:
+        if group[VERSION] == recipe.version:
             return group
+    for older in shared:  # Bakes go on using it, but the plain name is for the present one.
+        older.name = f"Catenary {recipe.name} v{older[VERSION]}"
+        older[GIVEN_NAME] = older.name
     group: Any = bpy.data.node_groups.new(f"Catenary {recipe.name}", "GeometryNodeTree")
-    group[MARK], group[VERSION] = recipe.name, recipe.version
+    group[MARK], group[VERSION], group[GIVEN_NAME] = recipe.name, recipe.version, group.name
     group.is_modifier = recipe.is_modifier
     builder = Builder(group)
     builder.finish(recipe.build(builder))
-    return group
+    return adopt(group, marked, bpy.data.node_groups)
+
+
+def adopt(fresh: Any, marked: list[Any], blocks: Any) -> Any:
+    """Return `fresh`, or in its place a group or material of ours that was merely renamed."""
+    for block in marked:
+        if not block.library and fingerprints.of(block) == fingerprints.of(fresh):
+            blocks.remove(fresh)
+            block[GIVEN_NAME] = block.name
+            return block
+    return fresh
 
 
 def recipe_name(modifier: Any) -> str | None:
@@ -47,8 +59,29 @@ def recipe_name(modifier: Any) -> str | None:
     return group.get(MARK) if group else None
 
 
+def is_shared(group: Any) -> bool:
+    """Whether a marked group is still ours. One under another name may be the user's copy."""
+    return group.name == group.get(GIVEN_NAME, f"Catenary {group[MARK]}")
+
+
 def is_outdated(modifier: Any, recipe: Recipe) -> bool:
-    return recipe_name(modifier) != recipe.name or modifier.node_group[VERSION] < recipe.version
+    """Whether a modifier needs another group for a recipe. A user's copy is never too old."""
+    group = modifier.node_group
+    return group[MARK] != recipe.name or (group[VERSION] < recipe.version and _came_as_ours(group))
+
+
+def release(modifier: Any) -> None:
+    """Call before a modifier loses its group: Blender would not save a user's unused copy."""
+    group = modifier.node_group
+    if group.users == 1 and not (group.library or _came_as_ours(group)):
+        group.use_fake_user = True
+
+
+def _came_as_ours(group: Any) -> bool:
+    """An appended group gets a number after its name if the file has one of that name."""
+    origin, given = group.library_weak_reference, group.get(GIVEN_NAME, f"Catenary {group[MARK]}")
+    is_numbered = group.name.rpartition(".")[0] == given
+    return is_shared(group) or bool(origin and origin.id_name[2:] == given and is_numbered)
 
 
 def input_identifier(modifier: Any, name: str) -> str:

@@ -1,13 +1,14 @@
 """The materials that cables wear until they are given others."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
 
 from . import fingerprints, layout, versions
+from .groups import GIVEN_NAME, adopt
 
 MARK = "catenary_material"
-AS_MADE = "catenary_material_as_made"
 
 
 class Finish(NamedTuple):
@@ -30,6 +31,7 @@ STONE = Finish("Stone", (0.55, 0.47, 0.36), (0.72, 0.66, 0.56), 0.9)
 WOOD = Finish("Wood", (0.2, 0.11, 0.05), (0.45, 0.3, 0.17), 0.8)
 SILK = Finish("Silk", (0.85, 0.86, 0.88), (0.9, 0.9, 0.9), 0.35)
 OF_STYLE = {"ARCH": STONE, "ROPE": HEMP, "CHAIN": STEEL}
+_FINISHES = {finish.name: finish for finish in (RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK)}
 
 
 def for_style(style: str) -> Any:
@@ -37,10 +39,41 @@ def for_style(style: str) -> Any:
 
 
 def material(finish: Finish) -> Any:
-    """The file's own material for a finish, made the first time."""
-    for candidate in bpy.data.materials:
-        if candidate.get(MARK) == finish.name and not candidate.library:
-            return candidate
+    """The file's own material for a finish, made the first time. A user's copy never serves."""
+    marked = [each for each in bpy.data.materials if each.get(MARK) == finish.name]
+    if shared := next(filter(_is_shared, marked), None):
+        return shared
+    made = _build(finish)
+    made[MARK], made[GIVEN_NAME] = finish.name, made.name
+    return adopt(made, marked, bpy.data.materials)
+
+
+def is_untouched_default(candidate: Any) -> bool:
+    """Whether a material is one of ours, under its own name, and just as it was made."""
+    finish = _FINISHES.get(candidate.get(MARK)) if candidate else None
+    is_ours = finish and candidate.name == candidate.get(GIVEN_NAME, finish.name)
+    return bool(finish and is_ours) and fingerprints.of(candidate) == _as_made(finish)
+
+
+def is_plain_default(candidate: Any) -> bool:
+    return candidate.get(MARK) == RUBBER.name and is_untouched_default(candidate)
+
+
+def _is_shared(candidate: Any) -> bool:
+    return not candidate.library and candidate.name == candidate.get(GIVEN_NAME, candidate[MARK])
+
+
+@cache
+def _as_made(finish: Finish) -> str:
+    """Worked out and not stored, since each Blender has its own settings on a material."""
+    fresh = _build(finish)
+    try:
+        return fingerprints.of(fresh)
+    finally:
+        bpy.data.materials.remove(fresh)
+
+
+def _build(finish: Finish) -> Any:
     made: Any = bpy.data.materials.new(finish.name)
     made.diffuse_color = (*finish.viewport, 1)
     made.roughness, made.metallic = finish.roughness, finish.metallic
@@ -54,16 +87,7 @@ def material(finish: Finish) -> Any:
         inputs["Emission Strength"].default_value = finish.glow
     if finish.has_fibres:
         _add_fibres(tree, inputs["Normal"])
-    made[MARK], made[AS_MADE] = finish.name, fingerprints.of(made)
     return made
-
-
-def is_untouched_default(candidate: Any) -> bool:
-    return bool(candidate) and candidate.get(AS_MADE, "") == fingerprints.of(candidate)
-
-
-def is_plain_default(candidate: Any) -> bool:
-    return candidate.get(MARK) == RUBBER.name and is_untouched_default(candidate)
 
 
 def _add_fibres(tree: Any, normal: Any) -> None:

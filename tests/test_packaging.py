@@ -1,5 +1,6 @@
 """The zip, the wheel and a git URL, each installed away from the checkout."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -92,3 +93,34 @@ def test_pip_install(way, tmp_path):
         code, tmp_path, clean_exit=bpy.app.version >= (4, 5), PYTHONPATH=str(tmp_path / "only")
     )
     assert "sag 4.0211" in printed
+
+
+def test_a_second_copy_is_refused_and_the_first_goes_on(archive, tmp_path):
+    code = f"""
+    import bpy, addon_utils
+    bpy.context.preferences.extensions.repos.new(name="Other", module="other")
+    for repo, is_first in (("user_default", True), ("other", False)):
+        bpy.ops.extensions.package_install_files(
+            filepath={str(archive)!r}, repo=repo, enable_on_install=is_first
+        )
+    addon_utils.enable("bl_ext.other.catenary", handle_error=print)
+    import bl_ext.other.catenary as second
+    second.unregister()
+    from bl_ext.user_default.catenary import api
+    {HANG}
+    bpy.ops.catenary.add_at_cursor()
+    print(len(bpy.data.objects), addon_utils.check("bl_ext.other.catenary"))
+    """
+    printed = run_python(code, tmp_path)
+    assert "Another copy of Catenary is enabled (bl_ext.user_default.catenary)" in printed
+    assert "sag 4.0211" in printed
+    assert "(False, False)" in printed
+
+
+def test_the_extensions_platforms_rules(archive):
+    files = zipfile.ZipFile(archive)
+    assert tomllib.loads(files.read("blender_manifest.toml").decode())["copyright"]
+    for name in (name for name in files.namelist() if name.endswith(".py")):
+        assert not re.search(r"import (threading|_thread)|np\.int32", files.read(name).decode()), (
+            name
+        )

@@ -66,6 +66,7 @@ def test_public_names():
         "hang_net",
         "hang_spans",
         "measure",
+        "message",
         "pose_bones",
         "span_table",
         "to_armature",

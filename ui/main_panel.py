@@ -5,6 +5,7 @@ from typing import Any
 from ..scene import messages, modes, record
 from ..scene.cables import has_factor_only, is_cable, is_tied, settings_of
 from ..scene.look import review
+from ..scene.viewport import watch
 from .base import SidebarPanel, paragraph, shows_settings, split
 from .look_panels import draw_presets
 from .selection_panels import draw_cables_on
@@ -34,7 +35,7 @@ class CATENARY_PT_main(SidebarPanel):
 
         if shows_settings(cable):
             _draw_settings(context, layout, settings_of(cable))
-        if warning := messages.warning(cable):
+        if warning := messages.warning(cable, watch.playback_warning(cable)):
             box = layout.box()
             box.alert = True
             paragraph(context, box, warning, "ERROR")

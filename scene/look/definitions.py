@@ -61,7 +61,14 @@ _whole("rope_strands", "Strands", "The number of strands twisted together", 2, 2
 _size("lay_length", "Lay Length", "The length of one full twist. 0 suits it to the radius")
 _object("link", "Link", "A mesh to use in place of the built-in link, at its own size")
 _size("link_pitch", "Pitch", "The inside length of a link. 0 suits it to the radius or the link")
-_whole("coil_turns", "Turns", "The turns in each span. 0 counts them from the length", 0, 100_000)
+_whole(
+    "coil_turns",
+    "Turns",
+    "The turns in each span. 0 counts them from the length",
+    0,
+    100_000,
+    soft_max=500,
+)
 _size("coil_radius", "Coil Radius", "The radius of the turns. 0 suits it to the wire")
 _size("coil_lead", "Leads", "The straight length at each end. 0 suits it to the wire")
 _object("custom_mesh", "Mesh", "The mesh to bend along the cable. Its origin is on the centre line")
@@ -90,7 +97,14 @@ _choice(
 _size(
     "arch_depth", "Depth", "From front to back. 0 makes an arch square, and a vault 40 radii long"
 )
-_whole("stones", "Stones", "Separate wedge stones in each span. 0 makes it one piece", 0, 10_000)
+_whole(
+    "stones",
+    "Stones",
+    "Separate wedge stones in each span. 0 makes it one piece",
+    0,
+    10_000,
+    soft_max=100,
+)
 _size("stone_joint", "Joint", "The gap between stones. 0 suits it to the radius")
 _define(
     "weighted",
@@ -122,7 +136,9 @@ _object("hung_object", "Object", "What to hang. Its origin is put on the cable")
 _define("hung_collection", PointerProperty, "Collection", "What to pick from", type=Collection)
 _define("bulb_material", PointerProperty, "Glass", "The bulbs' material", type=Material)
 _size("hung_spacing", "Spacing", "The length of cable from one object to the next", 0.5)
-_whole("hung_count", "Count", "So many in each span. 0 goes by the spacing", 0, 1_000_000)
+_whole(
+    "hung_count", "Count", "So many in each span. 0 goes by the spacing", 0, 1_000_000, soft_max=200
+)
 _size("hung_margin", "Margin", "The length kept free at each end of a span")
 _choice(
     "hung_align",

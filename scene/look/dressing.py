@@ -34,13 +34,9 @@ def dress(cable: Object, world: World, reshaped: bool = False) -> None:
     """Pass the settings on. Call it once the centre line is as it will be shown."""
     if getattr(cable.data, "polygons", None):
         return  # The user has applied it.
-    values, _ = _work_out(cable, world, reshaped)
-    modifiers = stack.ours(cable)
-    # A first key or driver comes with no callback.
-    is_still = cable.type == "MESH" and stack.STYLE in modifiers and stack.SWAY not in modifiers
-    if world.is_edit and is_still and stack.sways(cable):
-        modifiers = stack.fit(cable, stack.wanted(cable))
-    _pass_on(cable, modifiers, values)
+    # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
+    modifiers = _fit(cable) if world.is_edit else stack.ours(cable)
+    _pass_on(cable, modifiers, _work_out(cable, world, reshaped)[0])
 
 
 class FirstLook(NamedTuple):
@@ -97,6 +93,7 @@ def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Value
     values = inputs.values(cable, world.settings(cable), world)
     if cable.type == "CURVE":
         verdict = review.of_curve(cable, world)
+        values["Radius"] *= not verdict.problem
     else:
         lines = Lines(cable)
         if world.is_edit and settings.style == "COIL" and not settings.coil_turns:
@@ -106,6 +103,7 @@ def _work_out(cable: Object, world: World, reshaped: bool) -> tuple[inputs.Value
         if extent is not None and (reshaped or names.EXTENT not in lines.data.attributes):
             lines.store(names.EXTENT, extent)
         values["Shader Data"] = lines.spans < MANY_SPANS or _has_reader(cable, values["Material"])
+        values["Vertex Limit"] = tally.vertex_limit(settings, lines.spans)
         verdict = review.of_mesh(cable, lines, values, world)
     review.write(cable, verdict)
     return values, verdict
@@ -147,8 +145,10 @@ def _own_material(settings: Any) -> Any:
 
 def _fit(cable: Object) -> dict[int, Any]:
     if cable.type == "CURVE":
-        return stack.fit(cable, {stack.STYLE: STYLES["LINE"]})
-    settings, modifiers = settings_of(cable), stack.fit(cable, stack.wanted(cable))
+        return stack.fit(cable, dict.fromkeys(range(stack.STYLE)) | {stack.STYLE: STYLES["LINE"]})
+    settings = settings_of(cable)
+    no_poles = {stack.POLES: None} if settings.source != "GUIDE" else {}
+    modifiers = stack.fit(cable, no_poles | stack.wanted(cable))
     with quietly():
         if stack.OBJECTS in modifiers and settings.hung == "BULB" and not settings.bulb_material:
             settings.bulb_material = materials.material(materials.BULB)
@@ -175,6 +175,6 @@ def _count_turns(settings: Any, lines: Lines, values: inputs.Values) -> int:
 
 
 def _set_bevel(data: Any, radius: float, settings: Any) -> None:
-    wanted = radius, min(max((settings.sides - 4) // 2, 0), 32), settings.caps
+    wanted = radius, tally.bevel_resolution(settings.sides), settings.caps
     if (data.bevel_depth, data.bevel_resolution, data.use_fill_caps) != wanted:
         data.bevel_depth, data.bevel_resolution, data.use_fill_caps = wanted

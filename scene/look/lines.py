@@ -9,13 +9,14 @@ from bpy.types import Object
 from ...solver.arrays import Floats
 from .. import mesh_arrays
 from ..cables import settings_of
+from ..outputs.mesh import first_run
 
 
 class Lines:
     def __init__(self, cable: Object) -> None:
         self.data: Any = cable.data
         # A paused cable keeps its points whatever its settings say.
-        segments = settings_of(cable).segments if settings_of(cable).live else _first_run(self.data)
+        segments = settings_of(cable).segments if settings_of(cable).live else first_run(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
         self.poles = max(len(self.data.vertices) - self.spans * self.points, 0) // 2
@@ -34,10 +35,3 @@ class Lines:
     def store(self, name: str, per_span: Floats) -> None:
         mesh_arrays.set_floats(self.data, name, np.repeat(per_span, self.points))
         self.data.update()
-
-
-def _first_run(data: Any) -> int:
-    """The number of edges that follow on from the first."""
-    edges = mesh_arrays.edges(data)
-    breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
-    return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)

@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Collection, Object
 from mathutils import Euler, Vector
 
-from .. import mesh_arrays
+from .. import mesh_arrays, upstream
 from ..cables import settings_of
 from ..world import World
 from .definitions import GEOMETRY_TYPES, OBJECT_TYPES
@@ -63,7 +63,9 @@ def fault(cable: Object, setting: str, world: World) -> str:
         is_lost = setting in settings.picked_parts.split()
         return f"The {word} is missing. Pick another" if is_lost else ""
     if holds(thing, cable):
-        return f'The {word} "{thing.name}" is this cable, or contains it'
+        return (
+            f'The {word} "{thing.name}" is this cable, contains it, or is made from it in a circle'
+        )
     if isinstance(thing, Collection):
         return "" if thing.all_objects else f'The {word} "{thing.name}" is empty'
     if thing.type not in OBJECT_TYPES.get(setting, (thing.type,)):
@@ -139,8 +141,9 @@ def _is_empty(thing: Object, setting: str, world: World) -> bool:
 
 
 def holds(thing: Any, cable: Object) -> bool:
-    collection = thing if isinstance(thing, Collection) else thing.instance_collection
-    return thing == cable or bool(collection and collection.all_objects.get(cable.name) == cable)
+    """Whether an object or collection is the cable, contains it, or is made from it."""
+    members = thing.all_objects if isinstance(thing, Collection) else (thing,)
+    return any((cable, True) in upstream.walk(upstream.Need(each, True)) for each in members)
 
 
 @contextmanager

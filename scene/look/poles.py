@@ -13,7 +13,7 @@ from . import parts, stack
 
 def fit(cable: Object) -> None:
     pole = pole_of(cable)
-    if pole is None:
+    if pole is None or any(parts.holds(each, cable) for each in (pole, *_family(cable)) if each):
         stack.fit(cable, {stack.POLES: None})
         return
     if isinstance(pole, Object):

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from bpy.types import Object
 
+from ...styles import names
 from ..cables import settings_of
 from ..world import World
 from . import carried, parts, stack, tally, unused
@@ -25,7 +26,7 @@ class Review(NamedTuple):
 def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review:
     settings = settings_of(cable)
     counted = tally.count(cable, lines, values, world)
-    problem, hint = counted.excess(), ""
+    problem, hint = counted.excess(values["Vertex Limit"]), ""
     for setting in parts.in_use(settings):
         problem = problem or parts.fault(cable, setting, world)
         if setting in _NEEDED and getattr(settings, setting) is None:
@@ -37,6 +38,8 @@ def of_mesh(cable: Object, lines: Lines, values: Values, world: World) -> Review
 
 def of_curve(cable: Object, world: World) -> Review:
     settings = settings_of(cable)
+    if problem := tally.of_curve(cable).excess(names.MAX_VERTICES):
+        return Review(problem)
     is_round = settings.style == "LINE" or (settings.style == "TUBE" and not settings.profile)
     if (
         is_round

@@ -1,5 +1,6 @@
 """A cable's own modifiers: poles, sway, hung objects and style, each only where it is used."""
 
+from itertools import pairwise
 from typing import Any
 
 from bpy.types import Object
@@ -25,13 +26,25 @@ _BY_PREFIX = {poles.PREFIX: POLES, carried.PREFIX: CARRIED}
 
 
 def ours(cable: Object) -> dict[int, Any]:
-    """The modifier at each place."""
-    found = {}
-    for modifier in cable.modifiers:
-        if name := groups.recipe_name(modifier):
-            found.setdefault(_PLACES.get(name, _BY_PREFIX.get(name.split()[0])), modifier)
-    found.pop(None, None)
-    return found
+    """The modifier in use at each place."""
+    return {place: each for place, each in _marked(cable)[::-1] if not is_idle(each)}
+
+
+def is_idle(modifier: Any) -> bool:
+    """A library override cannot lose a modifier, so one that is not needed is turned off."""
+    return _is_all_off(modifier) and _is_from_library(modifier)
+
+
+def turned_off(cable: Object) -> str:
+    """Say which of our modifiers the user has turned off, if any."""
+    for modifier in ours(cable).values():
+        for where, is_on in (
+            ("renders", modifier.show_render),
+            ("viewports", modifier.show_viewport),
+        ):
+            if not is_on:
+                return f'The modifier "{modifier.name}" is turned off in {where}'
+    return ""
 
 
 def wanted(cable: Object) -> dict[int, Recipe | None]:
@@ -60,18 +73,59 @@ def sways(cable: Object) -> bool:
 
 
 def fit(target: Object, recipes: dict[int, Recipe | None]) -> dict[int, Any]:
-    """Add, change or remove modifiers. New ones go ahead of the user's own."""
-    present = ours(target)
+    """Leave one modifier for each recipe, in order. New ones go ahead of the user's own."""
+    present: dict[int, Any] = {}
+    for place, modifier in sorted(_marked(target), key=lambda pair: _is_all_off(pair[1])):
+        if place not in recipes:
+            if not is_idle(modifier):
+                present.setdefault(place, modifier)
+        elif _keep(target, modifier, None if place in present else recipes[place]):
+            present[place] = modifier
     for place, recipe in recipes.items():
-        if recipe is None:
-            if place in present:
-                target.modifiers.remove(present.pop(place))
-            continue
-        if place not in present:
+        if recipe and place not in present:
             present[place] = _add(target, place, present)
-        if groups.is_outdated(present[place], recipe):
             present[place].node_group = groups.node_group(recipe)
+    _put_in_order(target, present)
     return present
+
+
+def _marked(target: Object) -> list[tuple[int, Any]]:
+    named = ((groups.recipe_name(modifier), modifier) for modifier in target.modifiers)
+    placed = ((_PLACES.get(n, _BY_PREFIX.get(n.split()[0])), each) for n, each in named if n)
+    return [(place, modifier) for place, modifier in placed if place is not None]
+
+
+def _keep(target: Object, modifier: Any, recipe: Recipe | None) -> bool:
+    """Have a modifier serve a recipe, or get it out of the way. Return whether it serves."""
+    if _is_from_library(modifier):
+        # With another group it would lose its inputs on reopening, so a local one stands in.
+        serves = recipe is not None and not groups.is_outdated(modifier, recipe)
+        if serves == _is_all_off(modifier):
+            modifier.show_viewport = modifier.show_render = modifier.show_in_editmode = serves
+        return serves
+    if recipe is None:
+        groups.release(modifier)
+        target.modifiers.remove(modifier)
+    elif groups.is_outdated(modifier, recipe):
+        groups.release(modifier)
+        modifier.node_group = groups.node_group(recipe)
+    return recipe is not None
+
+
+def _is_from_library(modifier: Any) -> bool:
+    return bool(modifier.id_data.override_library) and modifier.is_override_data
+
+
+def _is_all_off(modifier: Any) -> bool:
+    return not (modifier.show_viewport or modifier.show_render or modifier.show_in_editmode)
+
+
+def _put_in_order(target: Object, present: dict[int, Any]) -> None:
+    modifiers = target.modifiers
+    for later, earlier in pairwise(present[place] for place in sorted(present, reverse=True)):
+        if (index := modifiers.find(earlier.name)) > (goal := modifiers.find(later.name)):
+            earlier.use_pin_to_last = False
+            modifiers.move(index, goal)
 
 
 def _add(target: Object, place: int, present: dict[int, Any]) -> Any:

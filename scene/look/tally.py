@@ -8,10 +8,14 @@ from bpy.types import Object
 from ...solver.arrays import Floats
 from ...styles import bulb, chain, coil, hung, names
 from ..cables import settings_of
+from ..outputs import curve
 from ..world import World
 from . import carried, parts, poles
 from .inputs import Values
 from .lines import Lines
+
+# A span of a style that has its own points along the line. One slider could make them endless.
+MAX_SPAN_VERTICES = 4_000_000
 
 
 class Tally(NamedTuple):
@@ -23,11 +27,11 @@ class Tally(NamedTuple):
     triangles: float = 0
     """Of all instances."""
 
-    def excess(self) -> str:
+    def excess(self, most_vertices: int) -> str:
         for count, limit, what, advice in (
             (self.hung, names.MAX_INSTANCES, "hung objects", "Widen the spacing"),
             (self.pieces, names.MAX_INSTANCES, "links or pieces", "Make them longer"),
-            (self.vertices, names.MAX_VERTICES, "vertices", "Use fewer sides, turns or segments"),
+            (self.vertices, most_vertices, "vertices", "Use fewer sides, turns or segments"),
         ):
             if count > limit:
                 return f"That would make {count:,.0f} {what}, and the limit is {limit:,}. {advice}"
@@ -51,6 +55,22 @@ def count(cable: Object, lines: Lines, values: Values, world: World) -> Tally:
         objects = max(objects, ends)
     triangles += sum(parts.triangles(thing, world) for thing in carried.objects(cable).values())
     return tally._replace(hung=objects, triangles=triangles)
+
+
+def vertex_limit(settings: Any, lines: int) -> int:
+    if settings.style not in ("ROPE", "COIL", "CUSTOM"):
+        return names.MAX_VERTICES
+    return min(max(lines // settings.strands, 1) * MAX_SPAN_VERTICES, names.MAX_VERTICES)
+
+
+def of_curve(cable: Object) -> Tally:
+    settings, data = settings_of(cable), cable.data
+    around = (settings.style != "LINE") * (4 + 2 * bevel_resolution(settings.sides))
+    return Tally(curve.size(data)[1] * getattr(data, "resolution_u", 1) * around)
+
+
+def bevel_resolution(sides: int) -> int:
+    return min(max((sides - 4) // 2, 0), 32)
 
 
 def extent(style: str, lengths: Floats, values: Values) -> Floats | None:

@@ -39,6 +39,10 @@ class Elastic(NamedTuple):
     def key(self) -> bytes:
         return repr((self.now, self.ground and self.ground.digest, self.clearance_limit)).encode()
 
+    @property
+    def floor(self) -> float:
+        return self.now.floor + self.now.lift
+
     def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> Cables:
         if self.net:
             return PlacedCables(self.net.cables, -origin[:, 0], origin, [])

@@ -17,6 +17,11 @@ class Model(Protocol):
         """Everything besides the table that the result depends on."""
         ...
 
+    @property
+    def floor(self) -> float:
+        """The height at which the centre line comes to lie, or minus infinity."""
+        ...
+
     def solve(self, spans: Floats, gravity: Gravity, origin: Floats) -> Solved:
         """Solve a table in world space, with results relative to the (3, 1) origin."""
         ...

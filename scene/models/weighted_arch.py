@@ -19,6 +19,10 @@ class WeightedArch(NamedTuple):
     def key(self) -> bytes:
         return struct.pack("<d", self.ratio)
 
+    @property
+    def floor(self) -> float:
+        return -math.inf
+
     def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> arches.WeightedArches:
         """It has the length that was asked for, or else the plain arch's height."""
         plain, up = table.solve(spans, gravity, origin), -table.up_of(gravity)

@@ -24,6 +24,14 @@ class Output(Protocol):
         """Counts that change when anything is added to the data or taken from it."""
         ...
 
+    def is_joined_as(self, data: Any, lines: int, points: int) -> bool:
+        """Whether the data holds so many lines of so many points, each after the last."""
+        ...
+
+    def checksum(self, data: Any) -> str:
+        """Changes when anything that `write` sets does."""
+        ...
+
     def read(self, data: Any) -> Any:
         """The stored points, as float32 (points, 3)."""
         ...

@@ -16,7 +16,7 @@ from ..look import inputs, review, stack
 from ..placing import Space
 from ..playback import frame_range, playing
 from ..world import World, evaluated_world
-from . import OUTPUTS, plain
+from . import OUTPUTS, homes, plain
 from .geometry import Geometry
 
 MAX_POINTS = 50_000_000
@@ -97,12 +97,16 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     source: Any = cable.data
     data = source.copy()
     baked = cable.copy()
-    if baked.override_library:
+    if cable.override_library:
+        cable.override_library.is_system_override = False  # Or hiding it would not be saved.
         baked.make_local()
+    for modifier in filter(stack.is_idle, cable.modifiers):
+        baked.modifiers.remove(baked.modifiers[modifier.name])
     baked.data = data
     baked.name = data.name = f"{cable.name} Baked"
-    if baked.animation_data and baked.animation_data.action:
-        baked.animation_data.action = baked.animation_data.action.copy()
+    for animation in (baked.animation_data, data.animation_data):
+        if animation and animation.action:
+            animation.action = animation.action.copy()
     plain.disown(baked)
 
     review.pass_on(cable, baked)
@@ -120,7 +124,7 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     _key(data.shape_keys, "eval_time", frames, [key.frame for key in data.shape_keys.key_blocks])
     _key_look(cable, baked, frames, [pose.look for pose in poses])
 
-    plain.link_beside(baked, cable)
+    homes.link_beside(baked, cable)
     # Both would show in a render, and on a farm the live one would stand still.
     for thing, hidden in ((baked, False), (cable, True)):
         thing.hide_render = hidden

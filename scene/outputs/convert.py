@@ -7,16 +7,17 @@ import bpy
 from bpy.types import Object
 
 from ...solver import CatenaryError
+from ...styles import groups
 from .. import edits, selection
 from ..cables import require_editable, settings_of
 from ..look import stack
 from ..rebuild import rebuild_or_raise
 from ..world import evaluated_world
-from . import OUTPUTS
+from . import OUTPUTS, carry_over, plain
 
 
 def convert(cable: Object, output: str) -> list[str]:
-    """Return the names of the modifiers and vertex groups that a curve cannot have."""
+    """Return the names of the modifiers, vertex groups and attributes that a curve cannot have."""
     require_editable(cable)
     if cable.type == output:
         return []
@@ -29,7 +30,9 @@ def convert(cable: Object, output: str) -> list[str]:
     rebuild_or_raise(cable, evaluated_world())  # Fail here, while nothing has changed.
 
     old: Any = cable.data
-    keeper = cable.copy()
+    for modifier in stack.ours(cable).values():
+        groups.release(modifier)
+    keeper, painted = cable.copy(), carry_over.attribute_names(old) if output == "CURVE" else []
     # Only Blender's own operator can change an object's type. Give it nothing to apply or copy.
     cable.modifiers.clear()
     cable.data = stub = _stub(cable.type)
@@ -43,10 +46,10 @@ def convert(cable: Object, output: str) -> list[str]:
         if cable.type == keeper.type:
             cable.data = old
         else:
-            scrap.add(old)
+            scrap |= set() if old.use_fake_user else {old}
             cable.data = _successor(old, output)
         _copy_slots(keeper, cable)
-        lost = _copy_modifiers(keeper, cable) + [group.name for group in keeper.vertex_groups]
+        lost = _copy_modifiers(keeper, cable) + keeper.vertex_groups.keys() + painted
         name = old.name
         bpy.data.batch_remove([keeper, *scrap])
         cable.data.name = name  # pyright: ignore[reportOptionalMemberAccess]
@@ -66,6 +69,7 @@ def _stub(kind: str) -> Any:
 
 def _successor(old: Any, output: str) -> Any:
     data = OUTPUTS[output].new_data(old.name)
+    plain.copy_custom_properties(old, data)
     for material in old.materials:
         data.materials.append(material)
     return data

@@ -18,8 +18,8 @@ from ..cables import require_cable, settings_of
 from ..look import inputs, parts, review, stack
 from ..placing import Space
 from ..world import World, evaluated_world
+from . import homes, plain, realize
 from . import mesh as mesh_output
-from . import plain, realize
 
 DEFAULT_TOLERANCE_METRES = 0.005
 SEARCH_STEPS = 12
@@ -49,7 +49,7 @@ def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
     made = bpy.data.objects.new(f"{cable.name} Game Mesh", data)
     data.name, made.matrix_world = made.name, matrix
     plain.disown(made)
-    plain.link_beside(made, cable)
+    homes.link_beside(made, cable)
     return made
 
 
@@ -152,7 +152,7 @@ def _steps_around(radius: float, tolerance: float) -> int:
 
 
 def _write(data: Any, points: Any, counts: Any, markers: Any, per_span: dict[str, Any]) -> None:
-    starts = np.delete(np.arange(len(points), dtype=np.int32), np.cumsum(counts) - 1)
+    starts = np.delete(np.arange(len(points), dtype=np.intc), np.cumsum(counts) - 1)
     data.clear_geometry()
     data.vertices.add(len(points) + len(markers))
     data.attributes["position"].data.foreach_set("vector", np.append(points, markers))

@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 import bpy
-import bmesh
 import numpy as np
 from bpy.types import Object
 
 from ...solver import drawing
 from ...solver.arrays import Floats
-from ...styles.names import OF_LINE, SOLVED
+from ...styles.names import SOLVED
 from .. import mesh_arrays
 from ..models.model import Solved
+from . import carry_over
 from .geometry import Geometry
 
 LAYERS = ("co",)
@@ -31,6 +31,17 @@ def size(data: Any) -> tuple[int, ...]:
     return len(data.vertices), len(data.edges), len(data.polygons)
 
 
+def is_joined_as(data: Any, lines: int, points: int) -> bool:
+    if len(data.edges) != lines * (points - 1):
+        return False
+    return mesh_arrays.checksum(mesh_arrays.edges(data)) == _edges_checksum(lines, points)
+
+
+def checksum(data: Any) -> str:
+    attributes = "".join(str(int(name in data.attributes)) for name in SOLVED)
+    return mesh_arrays.checksum(read(data)) + attributes
+
+
 def read(data: Any) -> Any:
     return mesh_arrays.positions(data)
 
@@ -41,9 +52,10 @@ def write(cable: Object, geometry: Geometry) -> None:
     spans, points, _ = lines.shape
     may_be_stale = len(data.vertices) > 0
     if geometry.rows is None:
-        if size(data) != (spans * points + len(markers), spans * (points - 1), 0):
-            _connect(cable, spans, points, len(markers))
         positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
+        is_as_large = size(data) == (positions.size // 3, spans * (points - 1), 0)
+        if not (is_as_large and is_joined_as(data, spans, points)):
+            _connect(cable, spans, points, positions.reshape(-1, 3))
     else:
         positions = read(data)
         end = len(positions) - len(markers)
@@ -54,47 +66,43 @@ def write(cable: Object, geometry: Geometry) -> None:
     data.update()
 
 
-def _connect(cable: Object, spans: int, points: int, markers: int) -> None:
+def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
     data: Any = cable.data
-    if data.vertices and _has_users_data(cable):
-        _resample(data, spans * points + markers)
-    else:
-        if data.vertices:
-            data.clear_geometry()
-        data.vertices.add(spans * points + markers)
-    data.edges.add(spans * (points - 1))
-    edges = _small_edges(spans, points) if spans * points < 1000 else _edges(spans, points)
-    data.attributes[".edge_verts"].data.foreach_set("value", edges)
+    edges = _edges(spans, points)
+    if data.vertices and carry_over.has_users_data(cable):
+        carry_over.to_mesh_line(cable, _layout(data), (spans, points), positions, edges)
+        return
+    if data.vertices:
+        data.clear_geometry()
+    data.vertices.add(len(positions))
+    data.edges.add(len(edges))
+    data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
+
+
+def _layout(data: Any) -> tuple[int, int] | None:
+    """The lines and the points on each, unless the mesh was edited."""
+    points = first_run(data) + 1
+    lines = len(data.edges) // (points - 1)
+    return (lines, points) if lines and is_joined_as(data, lines, points) else None
+
+
+def first_run(data: Any) -> int:
+    """The number of edges that follow on from the first."""
+    edges = mesh_arrays.edges(data)
+    breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
+    return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)
 
 
 def _edges(spans: int, points: int) -> Any:
-    numbers = np.arange(spans * points, dtype=np.int32).reshape(spans, points)
-    edges = np.empty((spans, points - 1, 2), np.int32)
+    numbers = np.arange(spans * points, dtype=np.intc).reshape(spans, points)
+    edges = np.empty((spans, points - 1, 2), np.intc)
     edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
-    return edges.reshape(-1)
+    return edges.reshape(-1, 2)
 
 
-_small_edges = lru_cache(maxsize=8)(_edges)
-
-
-def _has_users_data(cable: Object) -> bool:
-    data: Any = cable.data
-    names = {attribute.name for attribute in data.attributes if not attribute.name.startswith(".")}
-    return bool(
-        cable.vertex_groups or data.skin_vertices or names - {"position", *OF_LINE, *SOLVED}
-    )
-
-
-def _resample(data: Any, count: int) -> None:
-    """Leave `count` loose vertices, each with the weights and attributes of an old one."""
-    editable = bmesh.new()
-    editable.from_mesh(data)
-    old: list[Any] = list(editable.verts)
-    for index in ((np.arange(count) + 0.5) * len(old) / count).astype(int).tolist():
-        editable.verts.new((0, 0, 0), old[index])
-    bmesh.ops.delete(editable, geom=old)
-    editable.to_mesh(data)
-    editable.free()
+@lru_cache(maxsize=256)
+def _edges_checksum(spans: int, points: int) -> str:
+    return mesh_arrays.checksum(_edges(spans, points))
 
 
 def write_point_data(data: Any, point_data: Mapping[str, Any], points: int) -> None:

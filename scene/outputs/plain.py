@@ -3,15 +3,17 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
+from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
 from .. import links, upkeep
 from ..cables import require_editable
 from ..look import stack
-from ..world import World, evaluated_world
-from . import lights, realize
+from ..world import evaluated_world
+from . import homes, lights, realize
 
 
 def apply(cable: Object) -> None:
@@ -22,12 +24,13 @@ def apply(cable: Object) -> None:
     evaluated_world()  # Whatever a script has just moved is taken in.
     realize.check_size(cable)
     upkeep.own_data(cable)
-    modifier = stack.ours(cable).get(stack.STYLE)
-    data: Any = cable.data
-    if modifier and cable.type == "MESH" and not data.polygons:
-        _apply_stack_through(cable, modifier)
-    elif modifier:
-        cable.modifiers.remove(modifier)
+    modifiers = list(stack.ours(cable).values())
+    if cable.type == "CURVE":
+        for modifier in modifiers:
+            cable.modifiers.remove(modifier)
+    # No mesh with the style's vertices could hold shape keys, so there the modifiers stay.
+    elif modifiers and not getattr(cable.data, "shape_keys", None):
+        _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
     disown(cable)
 
 
@@ -42,13 +45,8 @@ def disown(cable: Object) -> None:
     for owner in (cable, cable.data):
         _remove_stored(owner)
     cable.property_unset("catenary")
+    cable.pop("catenary", None)  # Blender 5 keeps a second copy of an older file's settings.
     cable.update_tag()
-
-
-def link_beside(made: Object, cable: Object) -> None:
-    homes = [c for c in cable.users_collection if not (c.library or c.override_library)]
-    for collection in homes or [World().scene.collection]:
-        collection.objects.link(made)
 
 
 def _remove_stored(owner: Any) -> None:
@@ -61,25 +59,52 @@ def _remove_setting_curves(curves: Any) -> None:
         curves.remove(curve)
 
 
-def _apply_stack_through(cable: Object, last: Any) -> None:
-    count = cable.modifiers.find(last.name) + 1
+def _apply_first(cable: Object, count: int) -> None:
     with realize.stand_in(cable) as stand_in:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
-        stand_in.modifiers[-1].show_viewport = True
+        for modifier in stack.ours(stand_in).values():
+            modifier.show_viewport |= modifier.show_render
         lamps, matrix = lights.instanced_by(stand_in), evaluated_world().matrix(stand_in).copy()
         with realize.realizing(stand_in):
             mesh = realize.mesh_of(stand_in)
 
     for lamp in lights.as_children(lamps, cable, matrix):
-        link_beside(lamp, cable)
+        homes.link_beside(lamp, cable)
     old: Any = cable.data
     if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
         mesh.materials.clear()
         for material in old.materials:
             mesh.materials.append(material)
-    cable.data, name = mesh, old.name
-    bpy.data.meshes.remove(old)
-    mesh.name = name
+    groups, name = cable.vertex_groups.keys(), old.name
+    cable.data = mesh
+    copy_custom_properties(old, mesh)
+    _restore_vertex_groups(cable, groups)
+    if not old.use_fake_user:
+        bpy.data.meshes.remove(old)
+        mesh.name = name
     for modifier in cable.modifiers[:count]:
+        if recipe_name(modifier):
+            release(modifier)
         cable.modifiers.remove(modifier)
+
+
+def copy_custom_properties(source: Any, target: Any) -> None:
+    """Copy those that are the user's."""
+    for name, value in source.items():
+        if not name.startswith("_catenary_"):
+            target[name] = value
+
+
+def _restore_vertex_groups(obj: Object, names: list[str]) -> None:
+    """Nodes turn a vertex group into a plain attribute."""
+    mesh: Any = obj.data
+    for name in [name for name in names if name not in obj.vertex_groups]:
+        weights = np.zeros(len(mesh.vertices), np.float32)
+        attribute = mesh.attributes.get(name)
+        if attribute and (attribute.domain, attribute.data_type) == ("POINT", "FLOAT"):
+            attribute.data.foreach_get("value", weights)
+            mesh.attributes.remove(attribute)
+        group = obj.vertex_groups.new(name=name)
+        for vertex in np.flatnonzero(weights).tolist():
+            group.add([vertex], weights.item(vertex), "REPLACE")

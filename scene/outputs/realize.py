@@ -86,7 +86,7 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     others = [layer.name for layer in mesh.uv_layers if layer.name != name]
     if not (others and mesh.polygons):
         return
-    starts = np.empty(len(mesh.polygons), np.int32)
+    starts = np.empty(len(mesh.polygons), np.intc)
     mesh.polygons.foreach_get("loop_start", starts)
     sizes = np.diff(starts, append=len(mesh.loops))
 
@@ -109,7 +109,7 @@ def _drop_unused_materials(mesh: Any) -> None:
     """Nodes leave an empty first slot, which exporters would turn into a material."""
     if not mesh.polygons:
         return
-    indices = np.zeros(len(mesh.polygons), np.int32)
+    indices = np.zeros(len(mesh.polygons), np.intc)
     if stored := mesh.attributes.get("material_index"):
         stored.data.foreach_get("value", indices)
     used, indices = np.unique(indices, return_inverse=True)
@@ -118,4 +118,4 @@ def _drop_unused_materials(mesh: Any) -> None:
     for material in materials if any(materials) else ():
         mesh.materials.append(material)
     if len(materials) > 1:
-        mesh.polygons.foreach_set("material_index", indices.astype(np.int32))
+        mesh.polygons.foreach_set("material_index", indices.astype(np.intc))

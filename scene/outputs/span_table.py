@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ HEADER = (
     *("Cable", "Span", "Strand", "From", "To", "Chord (m)", "Length (m)", "Sag (m)"),
     *("Horizontal tension (N)", "Start tension (N)", "End tension (N)", "Clearance (m)", "Status"),
 )
+# Where a cell may begin, whichever separator a spreadsheet assumes, and what it would then run.
+_FORMULA = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])|^(?=\s)""")
 
 
 def write(cables: list[Object], path: Any) -> int:
@@ -73,6 +76,4 @@ def _end_names(settings: Any, count: int) -> list[Any]:
 
 def _text(name: str) -> str:
     """An apostrophe keeps a spreadsheet from running a name as a formula."""
-    return (
-        f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) or name[:1].isspace() else name
-    )
+    return _FORMULA.sub("'", name)

@@ -25,7 +25,7 @@ class Ground(NamedTuple):
 def read(cable: Object, terrain: Object | None, world: World) -> Ground | None:
     if terrain is None or world.is_deleted(terrain):
         return None
-    places.usable(cable, terrain, "terrain", world)
+    places.usable(cable, terrain, "terrain", world, is_shape=True)
     if terrain.type != "MESH":
         raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
     world.require_evaluation()

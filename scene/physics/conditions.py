@@ -10,7 +10,8 @@ from ...solver import CatenaryError
 from .. import links, table
 from ..cables import settings_of
 from ..sources import places
-from ..world import World, transform
+from ..world import World
+from . import floors
 
 GRAVITY = 9.80665
 ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design takes it.
@@ -72,9 +73,14 @@ def dependencies(settings: Any) -> list[links.Link]:
     if not settings.physics:
         return []
     floor = settings.floor_object if settings.floor == "OBJECT" else None
+    named = {"floor": floor, "terrain": settings.clearance_terrain}
+    if floor and floor.instance_collection:
+        named |= {
+            f"floor_{n}": each for n, each in enumerate(floor.instance_collection.all_objects)
+        }
     return [
         links.Link(links.OF_MODEL + name, thing, path=links.GEOMETRY if thing.data else "")
-        for name, thing in (("floor", floor), ("terrain", settings.clearance_terrain))
+        for name, thing in named.items()
         if thing and thing != settings.id_data
     ]
 
@@ -83,12 +89,8 @@ def _floor(cable: Object, animated: Any, world: World) -> float:
     settings = settings_of(cable)
     if settings.floor != "OBJECT":
         return animated.floor_height if settings.floor == "HEIGHT" else -math.inf
-    thing = places.usable(cable, settings.floor_object, "floor", world)
-    corners = np.zeros((1, 3))
-    if thing.data:
-        world.require_evaluation()
-        corners = np.array(world.evaluated(thing).bound_box)
-    return float((transform(world.matrix(thing), corners) @ table.up_of(animated.gravity)).max())
+    thing = places.usable(cable, settings.floor_object, "floor", world, is_shape=True)
+    return floors.top_of(thing, table.up_of(animated.gravity), world)
 
 
 # In radii.

@@ -15,6 +15,7 @@ from ...styles import STYLES, groups, names
 from .. import hanging, mesh_arrays
 from ..cables import settings_of
 from ..look import inputs, review, stack, tally
+from ..outputs import homes
 from ..outputs import mesh as mesh_output
 from ..placing import Space
 from ..sources.holders import Holder, of_spans
@@ -28,7 +29,8 @@ class Kit:
         self.cable, self.name = cable, f"{cable.name} {title}"
         self._held = of_spans(settings_of(cable))
         self.collection = bpy.data.collections.new(self.name)
-        World().scene.collection.children.link(self.collection)
+        for home in homes.beside(cable, self.name):
+            home.children.link(self.collection)
 
     def add(self, thing: Object) -> Any:
         self.collection.objects.link(thing)

@@ -1,12 +1,12 @@
 """Spans between the anchors in a list."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from bpy.types import Object
 
-from .. import limits, riders
-from ..cables import is_cable, settings_of
+from .. import limits
+from ..cables import settings_of
 from ..links import Link
 from ..world import World
 from . import places, routes
@@ -36,10 +36,4 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
 
 def dependencies(cable: Object) -> list[Link]:
     anchors = settings_of(cable).anchors
-    return [places.link(anchor) for anchor in anchors if anchor.object and _is_link(anchor, cable)]
-
-
-def _is_link(anchor: Any, cable: Object) -> bool:
-    if anchor.kind == "CABLE" and is_cable(anchor.object):
-        return not riders.leads_back(anchor.object, cable)
-    return anchor.kind != "POINT"
+    return [places.link(anchor) for anchor in anchors if anchor.object and anchor.kind != "POINT"]

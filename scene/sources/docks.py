@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from bpy.types import Collection, Object
@@ -32,6 +33,26 @@ def every_dock(pole: Object | Collection, world: World) -> list[Object]:
         for member in members
         if member.type == "EMPTY" and not instanced_by(member) and not world.descendants(member)
     ]
+
+
+def is_on(pole: Object | Collection, dock: Object) -> bool:
+    """Whether a dock that was found on a pole still belongs to it."""
+    if collection := pole if isinstance(pole, Collection) else instanced_by(pole):
+        return dock in collection.all_objects.values()
+    ancestor = dock.parent
+    while ancestor and ancestor != pole:
+        ancestor = ancestor.parent
+    return ancestor is not None
+
+
+def strays(wired: list[tuple[Any, Object | None]]) -> tuple[bool, str]:
+    """For pairs of a pole and a dock: whether some pole has lost all, and a notice if any left."""
+    gone = [(pole, dock) for pole, dock in wired if dock and not is_on(pole, dock)]
+    if not gone:
+        return False, ""
+    kept = {pole for pole, _ in set(wired).difference(gone)}
+    notice = f'The dock "{gone[0][1].name}" has left "{gone[0][0].name}". Press Find Docks'
+    return any(pole not in kept for pole, _ in gone), notice
 
 
 def instanced_by(thing: Object) -> Collection | None:

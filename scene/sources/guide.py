@@ -12,7 +12,7 @@ from .. import limits, links
 from ..cables import settings_of, why_not_ours
 from ..links import Link
 from ..world import World
-from . import guide_edges, guide_plan, guide_poles, places
+from . import docks, guide_edges, guide_plan, guide_poles, places
 from .guide_plan import KEY, Plan
 from .layout import Layout
 
@@ -24,16 +24,19 @@ MAX_REFINEMENTS = 8
 
 def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     settings, data = settings_of(cable), _data(cable)
-    guide = places.usable(cable, settings.guide, "guide", world)
+    guide = places.usable(cable, settings.guide, "guide", world, is_shape=True)
     pole, ours = guide_poles.pole_of(cable), not (why_not_ours(cable) or data.library)
     if pole and cable.type != "MESH":
         raise CatenaryError("Poles need a mesh cable, not a curve")
-    if ours and not settings.wiring.signature:
+    found = settings.wiring.in_use("docks") if pole else []
+    is_stale, notice = docks.strays([(pole, entry.object) for entry in found])
+    if ours and (is_stale or not settings.wiring.signature):
+        notice = ""
         guide_poles.take_stock(cable, world)
         settings.wiring.signature = "GUIDE"
         links.connect(cable, dependencies(cable))
     if settings.terrain:
-        places.usable(cable, settings.terrain, "terrain", world)
+        places.usable(cable, settings.terrain, "terrain", world, is_shape=True)
 
     points, edges = guide_edges.read(guide, world)
     offsets = guide_poles.dock_offsets(cable, world)
@@ -44,9 +47,10 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     }
     changed = {name for name, value in now.items() if data.get(KEY, {}).get(name) != value}
     if changed == {"geometry"} and not world.is_edit:
+        changed.clear()
         if ours:
             data[KEY]["geometry"] = now["geometry"]  # Or the next edit would take it for one.
-    elif changed:
+    if changed:
         if not world.is_edit and "options" not in changed and guide.modifiers:
             raise CatenaryError(
                 f'The edges of "{guide.name}" change with the frame, or between viewport and '
@@ -55,8 +59,9 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         plan, result = _make_plan(cable, points, edges, offsets, world)
         if ours:
             guide_plan.save(data, plan, **now)
-        return result
-    return _realise(cable, guide_plan.load(data), points, offsets, world)[0]
+    else:
+        result = _realise(cable, guide_plan.load(data), points, offsets, world)[0]
+    return result._replace(notice=notice or result.notice)
 
 
 def dependencies(cable: Object) -> list[Link]:

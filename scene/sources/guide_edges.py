@@ -91,7 +91,7 @@ def _read_splines(curve: Any) -> tuple[Any, Any]:
 def _read_hair(curves: Any) -> tuple[Any, Any]:
     if not curves.curves:
         return np.empty((0, 3)), np.empty((0, 2))
-    offsets = _array(curves.curve_offset_data, "value", 1, np.int32)[:, 0]
+    offsets = _array(curves.curve_offset_data, "value", 1, np.intc)[:, 0]
     cyclic = np.zeros(len(offsets) - 1, bool)
     if "cyclic" in curves.attributes:
         curves.attributes["cyclic"].data.foreach_get("value", cyclic)

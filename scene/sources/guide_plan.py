@@ -40,7 +40,7 @@ def load(data: Any) -> Plan:
 
 
 def save(data: Any, plan: Plan, **signatures: str) -> None:
-    arrays = {name: part.astype(np.int32).reshape(-1) for name, part in plan._asdict().items()}
+    arrays = {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
     data[KEY] = arrays | signatures
 
 

@@ -46,9 +46,15 @@ def dock_offsets(cable: Object, world: World) -> Floats:
     """(docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
     pole, entries = pole_of(cable), settings_of(cable).wiring.in_use("docks")
     if isinstance(pole, Object):
-        places.usable(cable, pole, "pole", world)
-    elif pole and cable.name in pole.all_objects:
-        raise CatenaryError(f'The pole collection "{pole.name}" contains this cable. Move it out')
+        places.usable(cable, pole, "pole", world, is_shape=True)
+        for part in settings_of(cable).wiring.in_use("parts"):
+            if part.object and world.is_made_from(part.object, cable):
+                places.usable(cable, part.object, "pole's part", world, is_shape=True)
+    elif pole and any(world.is_made_from(member, cable) for member in pole.all_objects):
+        raise CatenaryError(
+            f'The pole collection "{pole.name}" contains this cable, or depends on it in a circle. '
+            "Move it out"
+        )
     found = [places.usable(cable, entry.object, "dock", world) for entry in entries]
     if not pole or not found:
         return np.zeros((1, 3))

@@ -25,7 +25,7 @@ EDGES_KEY = "_catenary_net_edges"
 
 def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
     settings = settings_of(cable)
-    guide = places.usable(cable, settings.guide, "guide", world)
+    guide = places.usable(cable, settings.guide, "guide", world, is_shape=True)
     if guide.type != "MESH":
         raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
     with world.deformed(guide) as mesh:

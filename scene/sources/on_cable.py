@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import sway
-from .. import riders
+from .. import integrity, riders
 from ..cables import is_cable, settings_of, span_at
 from ..look.lines import Lines
 from ..outputs import OUTPUTS
@@ -19,15 +19,12 @@ from ..world import World, transform
 def position(cable: Object, holder: Object, place: float, world: World) -> Floats:
     if not is_cable(holder):
         raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
-    if riders.leads_back(holder, cable):
-        raise CatenaryError(
-            f'"{holder.name}" hangs from this cable, so they would hold each other in a circle. '
-            "Pick another anchor, or make them one net"
-        )
     if not 0 <= place <= 1:
         raise CatenaryError("An anchor's place is not a number")
     settings, strands = settings_of(holder), settings_of(holder).strands
-    if settings.live:
+    if settings.live and not holder.library:
+        if reason := integrity.why_frozen(holder):
+            raise CatenaryError(f'"{holder.name}": {reason}')
         solved = _solved(holder, world)
         span, share = span_at(place, len(solved.length) // strands)
         points = solved.at((0, share, 1))[span * strands]

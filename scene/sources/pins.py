@@ -15,7 +15,7 @@ GROUPS_KEY = "_catenary_guide_groups"
 
 
 def store(cable: Object, pins: Any) -> None:
-    cable[KEY] = {"vertices": np.unique(np.asarray(pins, np.int32))}
+    cable[KEY] = {"vertices": np.unique(np.asarray(pins, np.intc))}
 
 
 def read(cable: Object, guide: Object, mesh: Any, world: World) -> Indices:

@@ -21,7 +21,7 @@ def position(
     kind = anchor.kind
     if kind == "POINT":
         return animated.point[:]
-    holder = usable(cable, anchor.object, "anchor", world)
+    holder = usable(cable, anchor.object, "anchor", world, kind in ("VERTEX", "CABLE"))
     if kind == "CABLE":
         return on_cable.position(cable, holder, animated.place, world) + animated.offset[:]
     matrix, offset = world.matrix(holder), animated.offset[:]
@@ -35,13 +35,15 @@ def position(
 
 
 def link(anchor: "AnchorSettings") -> Link:
-    bone = anchor.bone if anchor.kind == "BONE" else ""
-    path = GEOMETRY if anchor.kind in ("VERTEX", "CABLE") else ""
-    return Link(anchor.link_name, anchor.object, bone, path)
+    if anchor.kind == "BONE":
+        return Link(anchor.bone_link_name, anchor.object, anchor.bone)
+    return Link(anchor.link_name, anchor.object, path=GEOMETRY if anchor.kind != "OBJECT" else "")
 
 
-def usable(cable: Object, holder: Object | None, role: str, world: World) -> Object:
-    """Return an object that the cable depends on, or raise if it cannot serve."""
+def usable(
+    cable: Object, holder: Object | None, role: str, world: World, is_shape: bool = False
+) -> Object:
+    """Return an object whose place or shape the cable reads, or raise if it cannot serve."""
     remedy = "Press Find Docks" if role == "dock" else "Pick another"
     if holder is None:
         raise CatenaryError(f"The {role} is missing. {remedy}")
@@ -54,6 +56,11 @@ def usable(cable: Object, holder: Object | None, role: str, world: World) -> Obj
                 f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
             )
         ancestor = ancestor.parent
+    if world.is_made_from(holder, cable, is_shape):
+        raise CatenaryError(
+            f'The {role} "{holder.name}" depends on this cable, so they would shape each other '
+            "in a circle. Pick another"
+        )
     return holder
 
 

@@ -28,7 +28,12 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         entry.key: places.usable(cable, entry.object, "pole", world) for entry in settings.anchors
     }
     signature = f"{settings.route} {list(poles)}"
-    if settings.wiring.signature != signature and not why_not_ours(cable):
+    is_stale, notice = settings.wiring.signature != signature, ""
+    if not is_stale:
+        wired = [(poles[dock.pole], dock.object) for dock in settings.wiring.in_use("docks")]
+        is_stale, notice = docks.strays(wired)
+    if is_stale and not why_not_ours(cable):
+        notice = ""
         with quietly():
             _wire(cable, poles, world)
             settings.wiring.signature = signature
@@ -49,7 +54,7 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         keys = np.array([d.pole * limits.MAX_DOCKS + d.number for d in pieces], np.uint64)
         return keys[starts], keys[ends]
 
-    return Layout(points[starts], points[ends], identities, notice=settings.wiring.notice)
+    return Layout(points[starts], points[ends], identities, notice=notice or settings.wiring.notice)
 
 
 def dependencies(cable: Object) -> list[Link]:

@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import action_curves
-from .. import edits, hanging, modes, span_values, table
+from .. import edits, hanging, library_overrides, modes, span_values, table
 from ..cables import is_tied, quietly, require_editable, settings_of
 from ..sources import arrays, holders
 from ..world import World, evaluated_world
@@ -150,6 +150,7 @@ def _dock(cable: Object, span: int, end: int, world: World) -> Drag:
 
 
 def _stored_point(cable: Object, span: int, end: int, _: World) -> Drag:
+    library_overrides.require_local(cable, "The fixed spans")
     points = np.array(cable[arrays.KEY]["points"]).reshape(2, 3, -1).transpose(0, 2, 1)
     is_shared = (points == points[end, span]).all(axis=2, keepdims=True)
 

@@ -1,47 +1,75 @@
-"""Names that the handlers note down, so that drawing never has to go through the scene."""
+"""What the handlers note down, so that drawing never has to go through the scene."""
 
 from bpy.types import Object
 
-from .. import record, relations
+from .. import playback_risks, record, relations
 from ..cables import Name, is_cable, name_of, named
+from ..world import World
 
-_flagged: dict[int, Name] = {}
-_on_active: dict[tuple[int, ...], list[Name]] = {}
+Noted = dict[int, Name]
+"""Cables by session id. The name finds one again, and the id tells that it is the same."""
+
+_flagged: Noted = {}
+# These two are for the active object alone, by its session id.
+_on_active: dict[int, Noted] = {}
+_risks: dict[int, str] = {}
 
 
-def note_cables(cables: list[Object]) -> None:
+def note_cables(cables: list[Object], active: Object | None) -> None:
+    on_active = _on_active.get(active.session_uid) if active else None
     for cable in cables:
-        if record.is_flagged(cable):
-            _flagged[cable.session_uid] = name_of(cable)
-        else:
-            _flagged.pop(cable.session_uid, None)
+        _note(_flagged, cable, record.is_flagged(cable))
+        if on_active is not None:
+            _note(
+                on_active,
+                cable,
+                bool(active and active.users > 1) and active in relations.targets(cable),
+            )
 
 
-def note_active(thing: Object | None) -> None:
-    """A cable counts as a user of its anchors, so the search is repeated only when that changes."""
-    if thing is None or thing.users < 2:
+def note_active(obj: Object | None, world: World) -> None:
+    """Search once when an object becomes active. From then on, cables report as they change."""
+    _risks.clear()
+    if obj is None or obj.session_uid not in _on_active:
         _on_active.clear()
-        return
-    key = thing.session_uid, thing.users
-    if key not in _on_active or not all(named(_on_active[key])):
-        _on_active.clear()
-        _on_active[key] = [name_of(cable) for cable in relations.cables_on([thing])]
+    if obj and not _on_active:
+        cables = relations.cables_on([obj]) if obj.users > 1 else []
+        _on_active[obj.session_uid] = {cable.session_uid: name_of(cable) for cable in cables}
+    if obj and is_cable(obj):
+        _risks[obj.session_uid] = playback_risks.warning(obj, world)
+
+
+def forget_active() -> None:
+    _on_active.clear()
+    _risks.clear()
 
 
 def forget() -> None:
     _flagged.clear()
-    _on_active.clear()
+    forget_active()
 
 
 def flagged_cables(most: int) -> list[Object]:
-    return _shown(list(_flagged.values())[-most:])
+    return _found(dict(list(_flagged.items())[-most:]))
 
 
-def cables_on_active(thing: Object, most: int) -> tuple[list[Object], int]:
+def cables_on_active(obj: Object, most: int) -> tuple[list[Object], int]:
     """The first few, and how many there are."""
-    names = _on_active.get((thing.session_uid, thing.users), [])
-    return _shown(names[:most]), len(names)
+    cables = sorted(_found(_on_active.get(obj.session_uid, {})), key=lambda cable: cable.name)
+    return cables[:most], len(cables)
 
 
-def _shown(names: list[Name]) -> list[Object]:
-    return [cable for cable in named(names) if is_cable(cable)]
+def playback_warning(active: Object) -> str:
+    return _risks.get(active.session_uid, "")
+
+
+def _note(noted: Noted, cable: Object, belongs: bool) -> None:
+    if belongs:
+        noted[cable.session_uid] = name_of(cable)
+    else:
+        noted.pop(cable.session_uid, None)
+
+
+def _found(noted: Noted) -> list[Object]:
+    pairs = zip(noted, named(list(noted.values())), strict=True)
+    return [obj for uid, obj in pairs if is_cable(obj) and obj.session_uid == uid and obj.users]

@@ -1,6 +1,5 @@
 """Random settings and commands on every kind of cable: a message at worst, and never a NaN."""
 
-import contextlib
 import os
 import random
 
@@ -9,6 +8,7 @@ import looks
 import numpy as np
 import pytest
 import stage
+import twins
 from catenary import api
 from catenary.scene.shared_properties import DEFINITIONS
 from catenary.scene.viewport import captions, handles, survey, tension_view
@@ -75,11 +75,14 @@ def test_any_mixture(seed, scene, tmp_path):
         assert np.isfinite(stage.line(cable)).all()
         handles.near(cable, view_from((0, -30, 0), (0, 0, 0)))
         tension_view.bands(cable)
-        if found := survey.of(cable):
-            assert captions.of_span(cable, found, 0, scene) is not None
-    for finish in (
-        lambda: api.span_table(cable, tmp_path / "t.csv"),
-        lambda: api.bake(cable, 1, 2),
-    ):
-        with contextlib.suppress(api.CatenaryError):
-            finish()
+        if (found := survey.of(cable)) and cable.catenary.structure == "NONE" and seed % 5 != 4:
+            assert any(
+                line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
+            )
+    if looks.warning(cable) or not cable.catenary.live:
+        cable = new_cable(seed % 5)  # A refusal would be in order, and so would prove nothing.
+    api.span_table(cable, tmp_path / "t.csv")
+    rows = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert len(rows) == 1 + len(api.measure(cable).length)
+    baked = api.bake(cable, scene.frame_current, scene.frame_current + 1)
+    assert twins.is_alike(twins.shown(baked), twins.shown(cable))

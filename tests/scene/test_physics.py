@@ -246,3 +246,14 @@ def test_each_span_of_a_line_has_its_own_pulley():
     expected = np.stack((4 - rises * 2 / 3, np.arange(12), rises / 2 - 3), axis=1)
     assert api.measure(cable).lowest_point == approx(expected, abs=1e-4)
     assert not looks.warning(cable)
+
+
+@pytest.mark.parametrize("name", ["x;=1+1", "＝1+1", "x\t@y", 'x;"+1', "x,-1", "x\n=1", " =1"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_of_the_table_is_a_formula_whatever_the_separator(tmp_path, name, separator):
+    a, b = stage.pair()
+    b.name = name
+    api.span_table(api.hang(a, b, name=name), tmp_path / "spans.csv")
+    with (tmp_path / "spans.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@＝"))]

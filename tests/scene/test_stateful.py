@@ -1,11 +1,20 @@
-"""Random everyday work. A model of its own knows where each live cable must be."""
+"""Random everyday work, judged in two ways.
 
+Plain cables are held to a model that knows their true curves. Cables of every kind are held to a
+freshly made twin. `SOAK_DAYS=200` makes that 10,000 steps.
+"""
+
+import os
+import random
 import tempfile
 from pathlib import Path
 
 import bpy
 import numpy as np
+import pytest
 import stage
+import twins
+import workday
 from catenary import api
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -33,7 +42,7 @@ def thing(label):
     return next(o for o in bpy.context.scene.objects if o.get("label") == label)
 
 
-class Workday(RuleBasedStateMachine):
+class PlainDay(RuleBasedStateMachine):
     @initialize()
     def new_file(self):
         bpy.ops.wm.read_homefile(use_empty=True)
@@ -177,9 +186,63 @@ class Workday(RuleBasedStateMachine):
                     assert api.measure(thing(label)).status[0] == api.Status.OK
 
 
-def test_random_workdays(scene):
+def test_plain_cables_stay_on_their_true_curves(scene):
     days = settings.default.max_examples // 10
     run_state_machine_as_test(
-        Workday,
+        PlainDay,
         settings=settings(max_examples=days, phases=[Phase.generate], stateful_step_count=40),
     )
+
+
+# Messages about what was done to this very cable, which a twin cannot share.
+OF_HISTORY = ("joined, applied", "Change refused", "Find Docks", "circle", "moves with it")
+OF_HISTORY += ("not in effect", "that span is gone", "frame late", "change with the frame")
+
+
+def check_against_twin(cable, was_rebuilt):
+    message = api.message(cable)
+    line, shown = stage.line(cable), twins.shown(cable)
+    assert "Unexpected" not in message
+    assert np.isfinite(line).all() and np.isfinite(shown).all()
+    assert not (was_rebuilt and ("joined, applied" in message or "Find Docks" in message))
+    if not cable.catenary.live or any(words in message for words in OF_HISTORY):
+        return
+    with twins.twin_of(cable) as twin:
+        assert bool(api.message(twin)) == bool(message), message or api.message(twin)
+        if message:
+            return
+        assert twins.is_alike(line, stage.line(twin)), "the centre line differs"
+        fresh = twins.shown(twin)
+    if cable.catenary.style in ("ROPE", "CUSTOM") and bpy.data.actions:
+        # These keep the number of vertices from the frame of their last edit.
+        assert (len(shown) > len(line)) == (len(fresh) > len(line))
+    else:
+        assert twins.is_alike(shown, fresh), "the look differs"
+
+
+def check_users_data(day):
+    numbers = {
+        each["number"] for each in bpy.data.materials if each.get("number") == each.pass_index
+    }
+    assert numbers == set(range(1, day.materials + 1))
+    assert sorted(len(stage.surface(part)) for part in workday.with_role("part")) == [4, 8]
+    for cable in workday.cables():
+        if cable.get("pinned"):
+            assert "Mine" in cable.modifiers
+            assert cable.vertex_groups["Pin"].weight(0) == 0.5
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SOAK_DAYS", 8))))
+def test_every_cable_equals_a_fresh_twin_or_has_a_message(scene, tmp_path, seed):
+    day, log = workday.Workday(random.Random(seed), tmp_path), []
+    for _ in range(50):
+        log.append(step := day.pick(day.steps()))
+        try:
+            rebuilt = getattr(day, step)()
+            day.trim()
+            for cable in workday.cables():
+                check_against_twin(cable, cable == rebuilt)
+            check_users_data(day)
+        except Exception as error:
+            error.add_note(f"Step {len(log)}, after {', '.join(log[-6:])}")
+            raise

@@ -215,3 +215,20 @@ def test_a_paused_cable_can_change_its_look():
     cable.catenary.live, cable.catenary.segments = False, 5
     cable.catenary.hung = "BULB"
     assert len(looks.only_instances(cable)) == 23
+
+
+@pytest.mark.parametrize("name", ["my look", "My LOOK 2.0", "festoon"])
+def test_a_preset_is_listed_and_removed_under_the_name_it_was_given(name):
+    from catenary.scene import presets
+
+    built_in = ["Barrier Chain", "Festoon", "Mooring Rope", "Phone Cord", "Power Line"]
+    stage.select(cable := hang(style="RIBBON"))
+    bpy.ops.catenary.add_preset(name=name)
+    for is_picked in (False, True):
+        assert list(presets.available()) == [*built_in, name.replace(".", " ")]
+        if is_picked:
+            bpy.ops.catenary.apply_preset(filepath=str(presets.find(name.replace(".", " "))))
+        assert bpy.ops.catenary.add_preset(remove_active=True) == {"FINISHED"}
+        assert (list(presets.available()), cable.catenary.style) == (built_in, "RIBBON")
+        if not is_picked:
+            bpy.ops.catenary.add_preset(name=name)

@@ -77,7 +77,6 @@ def only_instances(cable):
 
 
 def warning(cable):
-    from catenary.scene import messages
+    from catenary import api
 
-    bpy.context.view_layer.update()
-    return messages.warning(cable)
+    return api.message(cable)

@@ -196,3 +196,11 @@ def crossings(spans):
         side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
         for (a, b), (c, d) in itertools.combinations(spans, 2)
     )
+
+
+def sort_elements(elements=("VERT", "EDGE")):
+    """Shuffle the active mesh, as Mesh > Sort Elements > Randomize does."""
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.mesh.sort_elements(type="RANDOMIZE", elements=set(elements), seed=1)
+    bpy.ops.object.mode_set(mode="OBJECT")

@@ -1,0 +1,58 @@
+"""What Blender gets wrong around a live cable that moves, and how to avoid it.
+
+A handler's write counts as an edit: it resets each point cache that depends on the cable, and
+reaches other objects only after the frame's handlers have run.
+"""
+
+from typing import Any
+
+from bpy.types import Object
+
+from . import riders, upstream
+from .cables import is_cable, settings_of, why_not_ours
+from .world import World
+
+_PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
+
+
+def warning(cable: Object, world: World) -> str:
+    """It goes through the scene, so a panel must not call it."""
+    if not _moves(cable, world):
+        return ""
+    if simulated := next((o for o in world.scene.objects if _is_reset(o, cable, world)), None):
+        return (
+            f'While it is live, this cable resets the simulation of "{simulated.name}" whenever '
+            "it moves. Bake the cable first, and use the bake"
+        )
+    solved_here = {cable, *riders.holders(cable)}
+    for holder in list(solved_here - {cable}):
+        solved_here.update(obj for obj, _ in world.upstream_of(holder, True))
+    for obj, is_shape in world.upstream_of(cable, True):
+        if is_shape and obj not in solved_here and is_cable(obj) and _moves(obj, world):
+            return f'It follows the live cable "{obj.name}" one frame late. Bake that cable first'
+    return ""
+
+
+def _moves(cable: Object, world: World) -> bool:
+    is_live = settings_of(cable).live and not why_not_ours(cable)
+    return is_live and upstream.is_animated(world.upstream_of(cable, True))
+
+
+def _is_reset(obj: Any, cable: Object, world: World) -> bool:
+    bodies = world.scene.rigidbody_world
+    is_simulated = obj.rigid_body and bodies and not bodies.point_cache.is_baked
+    if is_simulated and world.is_made_from(obj, cable):
+        return True
+    if not any(modifier.type in _PUSHED_AROUND for modifier in obj.modifiers):
+        return False
+    caches = [m.point_cache for m in obj.modifiers if m.type in ("CLOTH", "SOFT_BODY")]
+    caches += [
+        system.point_cache
+        for system in obj.particle_systems
+        if system.settings.type == "EMITTER" or system.use_hair_dynamics
+    ]
+    pushes = any(m.type == "COLLISION" for m in cable.modifiers) or (
+        cable.field is not None and cable.field.type != "NONE"
+    )
+    is_open = not all(cache.is_baked for cache in caches)
+    return is_open and (pushes or world.is_made_from(obj, cable))
