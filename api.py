@@ -9,13 +9,13 @@ from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
 from .scene import (
+    diagnosis,
     ensure_registered,
     hanging,
     list_edits,
     makers,
     messages,
     playback,
-    playback_risks,
     presets,
 )
 from .scene.anchor_list import Anchor
@@ -138,7 +138,7 @@ def message(cable: Object) -> str:
     ensure_registered()
     if not is_cable(cable):
         require_cable(cable)
-    return messages.warning(cable, playback_risks.warning(cable, evaluated_world()))
+    return messages.warning(cable, diagnosis.warning(cable, evaluated_world()))
 
 
 def bake(cable: Object, frame_start: int, frame_end: int) -> Object:

@@ -7,7 +7,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ..styles import duplicates
-from . import interface_lock, riders
+from . import interface_lock, riders, upkeep
 from .cables import is_cable
 from .memos import memos
 from .nets import settling
@@ -18,6 +18,7 @@ from .world import World
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
 _unit_scales: dict[tuple[int, str], float] = {}
 _shared_counts = [0, 0]
+_rounds: list[None] = []  # One entry for each evaluation that `after_edit` has started itself.
 
 
 @persistent
@@ -30,7 +31,15 @@ def before_edit(*_: Any) -> None:
 
 @persistent
 def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
-    _update(scene, World(depsgraph), depsgraph)
+    _update(scene, world := World(depsgraph), depsgraph)
+    # Blender evaluates a handler's writes, but calls no handler for what depends on them.
+    is_read = any(cable.session_uid in upkeep.shapes_read for cable in world.rewritten)
+    if world.is_edit and is_read and len(_rounds) < riders.MAX_DEPTH:
+        _rounds.append(None)
+        try:
+            depsgraph.update()
+        finally:
+            _rounds.pop()
 
 
 @persistent
@@ -65,6 +74,7 @@ def _forget() -> None:
     _unit_scales.clear()
     interface_lock.scenes_with_cables.clear()
     memos.clear()
+    upkeep.shapes_read.clear()
     watch.forget()
     settling.forget()
 

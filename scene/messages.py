@@ -9,14 +9,14 @@ from .look import review, stack
 from .modes import IMPOSSIBLE
 
 
-def warning(cable: Object, of_playback: str = "") -> str:
+def warning(cable: Object, diagnosis: str = "") -> str:
     """Why the cable is not on its true curve or in its look, or an empty string."""
     if reason := why_untouchable(cable):
         return reason
     look = review.read(cable)
     of_shape = about(record.read(cable)) if settings_of(cable).live else ""
     of_look = look.problem or stack.turned_off(cable) or look.hint
-    return ". ".join(filter(None, (of_shape, of_look, of_playback)))
+    return ". ".join(filter(None, (of_shape, of_look, diagnosis)))
 
 
 def about(last: record.Record) -> str:

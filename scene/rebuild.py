@@ -131,6 +131,7 @@ def _solve(jobs: list[Job]) -> list[Any]:
 
 def _show(job: Job, drawn: Any, world: World) -> None:
     _write(job, *drawn)
+    world.rewritten.append(job.cable)
     dressing.dress(job.cable, world, reshaped=not job.is_repair)
 
 

@@ -16,6 +16,8 @@ from .world import World
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
+# Session ids of objects whose evaluated shape some cable reads, or once did.
+shapes_read: set[int] = set()
 
 
 def own_data(cable: Object) -> None:
@@ -50,6 +52,9 @@ def relink(cable: Object, world: World) -> list[links.Link]:
         for link in wanted
     ]
     links.connect(cable, wanted, keep_model=False)
+    for link in wanted:
+        needs = world.upstream_of(link.target, links.reads_shape(link.path))
+        shapes_read.update(obj.session_uid for obj, is_shape in needs if is_shape)
     return wanted
 
 

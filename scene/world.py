@@ -36,6 +36,8 @@ class World:
         self.solved: dict[Object, Any] = {}
         """Cables that hold others."""
         self.solving: list[Object] = []
+        self.rewritten: list[Object] = []
+        """The cables whose geometry this update has changed."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings

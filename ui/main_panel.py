@@ -35,7 +35,7 @@ class CATENARY_PT_main(SidebarPanel):
 
         if shows_settings(cable):
             _draw_settings(context, layout, settings_of(cable))
-        if warning := messages.warning(cable, watch.playback_warning(cable)):
+        if warning := messages.warning(cable, watch.diagnosis_of(cable)):
             box = layout.box()
             box.alert = True
             paragraph(context, box, warning, "ERROR")

@@ -2,7 +2,7 @@
 
 from bpy.types import Object
 
-from .. import playback_risks, record, relations
+from .. import diagnosis, record, relations
 from ..cables import Name, is_cable, name_of, named
 from ..world import World
 
@@ -12,7 +12,7 @@ Noted = dict[int, Name]
 _flagged: Noted = {}
 # These two are for the active object alone, by its session id.
 _on_active: dict[int, Noted] = {}
-_risks: dict[int, str] = {}
+_diagnoses: dict[int, str] = {}
 
 
 def note_cables(cables: list[Object], active: Object | None) -> None:
@@ -29,19 +29,19 @@ def note_cables(cables: list[Object], active: Object | None) -> None:
 
 def note_active(obj: Object | None, world: World) -> None:
     """Search once when an object becomes active. From then on, cables report as they change."""
-    _risks.clear()
+    _diagnoses.clear()
     if obj is None or obj.session_uid not in _on_active:
         _on_active.clear()
     if obj and not _on_active:
         cables = relations.cables_on([obj]) if obj.users > 1 else []
         _on_active[obj.session_uid] = {cable.session_uid: name_of(cable) for cable in cables}
     if obj and is_cable(obj):
-        _risks[obj.session_uid] = playback_risks.warning(obj, world)
+        _diagnoses[obj.session_uid] = diagnosis.warning(obj, world)
 
 
 def forget_active() -> None:
     _on_active.clear()
-    _risks.clear()
+    _diagnoses.clear()
 
 
 def forget() -> None:
@@ -59,8 +59,8 @@ def cables_on_active(obj: Object, most: int) -> tuple[list[Object], int]:
     return cables[:most], len(cables)
 
 
-def playback_warning(active: Object) -> str:
-    return _risks.get(active.session_uid, "")
+def diagnosis_of(active: Object) -> str:
+    return _diagnoses.get(active.session_uid, "")
 
 
 def _note(noted: Noted, cable: Object, belongs: bool) -> None:

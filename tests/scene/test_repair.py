@@ -189,9 +189,12 @@ def test_wires_go_with_a_swapped_collection(source):
     assert (stage.ends(cable)[0, 1, 2], api.message(cable)) == (approx(12), "")
 
 
-def test_a_dock_that_has_left_its_pole_is_named():
+def test_a_dock_that_has_come_to_a_pole_or_left_it_is_named():
     poles = [stage.pole((x, 0, 0)) for x in (0, 30)]
     cable = api.hang(*poles)
+    new = stage.add("New", parent=poles[0])
+    assert api.message(cable) == 'The dock "New" has no wire yet. Press Find Docks'
+    bpy.data.objects.remove(new)
     bpy.data.objects["Top"].parent = None
     assert api.message(cable) == 'The dock "Top" has left "Pole". Press Find Docks'
 
@@ -305,7 +308,7 @@ def test_a_moving_cable_says_that_it_resets_a_simulation(way):
     stage.key(b, "location", {1: (10, 0, 0), 3: (8, 0, 0)})
     stage.select(cable)
     assert "Bake the cable first" in api.message(cable)
-    assert watch.playback_warning(cable) == api.message(cable)
+    assert watch.diagnosis_of(cable) == api.message(cable)
     cable.catenary.live = False
     assert api.message(cable) == ""
 
@@ -352,3 +355,15 @@ def test_no_counts_slider_reaches_far():
         is_count = prop.type == "INT" and not prop.is_hidden
         if is_count and prop.identifier not in ("seed", "hung_seed", "active_anchor"):
             assert prop.soft_max <= 500, prop.identifier
+
+
+def test_an_edit_reaches_cables_that_read_a_cables_geometry_at_once():
+    a, b = stage.pair()
+    holder = api.hang(a, b, length=12, style="LINE")
+    clip = stage.add("Clip", parent=holder)
+    clip.parent_type, clip.parent_vertices = "VERTEX", (16, 0, 0)
+    second = api.hang(clip, (5, 5, 0), style="LINE")
+    third = api.hang_along(second, segments=1)
+    bpy.context.view_layer.update()
+    b.location.x = 8
+    assert stage.line(third)[0] == approx((4, 0, -4.02107), abs=1e-4)

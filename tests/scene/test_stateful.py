@@ -245,4 +245,5 @@ def test_every_cable_equals_a_fresh_twin_or_has_a_message(scene, tmp_path, seed)
             check_users_data(day)
         except Exception as error:
             error.add_note(f"Step {len(log)}, after {', '.join(log[-6:])}")
+            error.add_note(str([twins.changed_settings(each) for each in workday.cables()]))
             raise

@@ -93,3 +93,11 @@ def _copy(source, target):
                 _copy(entry, getattr(target, name).add())
         elif not prop.is_readonly and name != "slack_slider" and source.is_property_set(name):
             setattr(target, name, getattr(source, name))
+
+
+def changed_settings(cable):
+    """For the report of a failure."""
+    settings, values = cable.catenary, plain_settings(cable)
+    changed = {name: value for name, value in values.items() if settings.is_property_set(name)}
+    changed = {name: value for name, value in changed.items() if value is not None}
+    return cable.type, settings.source, changed

@@ -302,7 +302,7 @@ class Workday:
         stage.reopen(self.folder / "day.blend")
 
     def do_append(self):
-        name, path = self.cable().name, str(self.folder / "library.blend")
+        name, path = self.cable().name, str(self.folder / f"{self.chance.random()}.blend")
         bpy.ops.wm.save_as_mainfile(filepath=path, copy=True)
         known = set(bpy.data.objects)
         with bpy.data.libraries.load(path) as (_, wanted):

@@ -1,8 +1,4 @@
-"""What Blender gets wrong around a live cable that moves, and how to avoid it.
-
-A handler's write counts as an edit: it resets each point cache that depends on the cable, and
-reaches other objects only after the frame's handlers have run.
-"""
+"""Warnings that take a search through the scene, so a panel must not ask for them."""
 
 from typing import Any
 
@@ -10,13 +6,34 @@ from bpy.types import Object
 
 from . import riders, upstream
 from .cables import is_cable, settings_of, why_not_ours
+from .sources import docks
+from .sources.guide_poles import pole_of
 from .world import World
 
 _PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
 
 
 def warning(cable: Object, world: World) -> str:
-    """It goes through the scene, so a panel must not call it."""
+    return _of_docks(cable, world) or _of_playback(cable, world)
+
+
+def _of_docks(cable: Object, world: World) -> str:
+    """Docks are looked for only when a line is wired."""
+    settings = settings_of(cable)
+    poles = {"POLES": [entry.object for entry in settings.anchors], "GUIDE": [pole_of(cable)]}
+    wired = {entry.object for entry in settings.wiring.in_use("docks")}
+    if settings.live and not settings.wiring.notice and settings.route != "PAIRS":
+        for pole in filter(None, poles.get(settings.source, ())):
+            if new := [dock for dock in docks.every_dock(pole, world) if dock not in wired]:
+                return f'The dock "{new[0].name}" has no wire yet. Press Find Docks'
+    return ""
+
+
+def _of_playback(cable: Object, world: World) -> str:
+    """A handler's write counts as an edit, which resets each point cache that depends on it.
+
+    It also reaches other objects only after the frame's handlers have run.
+    """
     if not _moves(cable, world):
         return ""
     if simulated := next((o for o in world.scene.objects if _is_reset(o, cable, world)), None):
