@@ -5,9 +5,8 @@ from typing import Any, Protocol
 from bpy.types import Object
 
 from ...solver.arrays import Floats
-from ..models.model import Solved
 from . import curve, mesh
-from .geometry import Geometry
+from .geometry import Geometry, Solved
 
 
 class Output(Protocol):

@@ -10,9 +10,8 @@ from ...solver import drawing
 from ...solver.arrays import Floats
 from ...styles.names import RADIUS_SCALE
 from .. import mesh_arrays
-from ..models.model import Solved
 from . import carry_over
-from .geometry import Geometry
+from .geometry import Geometry, Solved
 
 LAYERS = ("co", "handle_left", "handle_right")
 _PAINTED = ("radius", "tilt", "weight_softbody")

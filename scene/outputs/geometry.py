@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ...solver import Spans
+from ...solver.shapes import Shapes
+
+Solved = Spans | Shapes
+
 
 class Geometry(NamedTuple):
     lines: Any

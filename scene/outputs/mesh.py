@@ -12,9 +12,8 @@ from ...solver import drawing
 from ...solver.arrays import Floats
 from ...styles.names import SOLVED
 from .. import mesh_arrays
-from ..models.model import Solved
 from . import carry_over
-from .geometry import Geometry
+from .geometry import Geometry, Solved
 
 LAYERS = ("co",)
 
