@@ -11,7 +11,7 @@ from .values import Value
 def build(nodes: Builder) -> Value:
     nodes.step("Spans")
     parts = spans.take_apart(nodes)
-    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.LEVEL)
+    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.LEVEL, keep_level=True)
     each = spans.one_point_each(nodes, curves)
     steps = (
         nodes.count(parts.curves, "CURVE") / nodes.count(curves, "CURVE", "Spline") - 1
@@ -29,13 +29,16 @@ def build(nodes: Builder) -> Value:
     built = nodes.geo("SetMaterial", {0: built, "Material": nodes.input("Material")})
 
     nodes.step("Or with a profile")
-    shaped = nodes.group(node_group(tube.RECIPE), nodes.geometry, {"Caps": True})
+    shaped = nodes.group(
+        node_group(tube.RECIPE), nodes.geometry, {"Caps": True, "Keep Level": True}
+    )
     has_profile = nodes.input("Use Profile")
     return nodes.switch("GEOMETRY", has_profile, nodes.join(parts.instances, built), shaped)
 
 
 def _copies(nodes: Builder, each: Outputs, piece: Value, count: Value | int) -> tuple[Value, Value]:
-    made = spans.copies(nodes, each[0], count, names.MAX_VERTICES / nodes.count(piece, "MESH"))
+    limit = nodes.input("Vertex Limit") / nodes.count(piece, "MESH")
+    made = spans.copies(nodes, each[0], count, limit)
     instances = nodes.geo("InstanceOnPoints", {"Points": made.points, "Instance": piece})
     return nodes.geo("RealizeInstances", {0: instances}), made.number
 
@@ -97,4 +100,4 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
 
-RECIPE = Recipe("Arch", 1, build)
+RECIPE = Recipe("Arch", 2, build)

@@ -10,7 +10,7 @@ MOST = 100
 
 
 def recipe(count: int) -> Recipe:
-    return Recipe(f"{PREFIX} {count}", 1, lambda nodes: _build(nodes, count))
+    return Recipe(f"{PREFIX} {count}", 2, lambda nodes: _build(nodes, count))
 
 
 def input_names(number: int) -> tuple[str, str, str]:
@@ -22,15 +22,16 @@ def _build(nodes: Builder, count: int) -> Value:
     nodes.step("Spans")
     curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
     up, placed = spans.local_up(nodes), []
+    across = spans.plumb_normal(nodes, up, spans.SWINGING)
     for number in range(count):
         nodes.step(f"Load {number + 1}")
         kinds = zip(input_names(number), ("Object", "Bool", "Float"), strict=True)
         thing, whole, place = (nodes.input(name, kind) for name, kind in kinds)
-        at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"))
+        at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"), across)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
             "Instance": pieces.as_it_stands(nodes, thing, whole),
-            "Rotation": spans.rotation(nodes, "Z", up, at["Normal"]),
+            "Rotation": spans.rotation(nodes, "Z", up, at["Value"]),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
     return nodes.join(nodes.geometry, *placed)

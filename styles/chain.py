@@ -54,7 +54,7 @@ def build(nodes: Builder) -> Value:
         "Rotation": spans.rotation(nodes, "X", direction, normal),
     }
     chain = nodes.geo("InstanceOnPoints", {**inputs})
-    bare = nodes.geo("CurveToMesh", {0: parts.curves})
+    bare = nodes.geo("CurveToMesh", {0: spans.without_up(nodes, parts.curves)})
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
 
 
@@ -83,4 +83,4 @@ def _link(nodes: Builder, pitch: Value) -> Value:
     return sweep.swept(nodes, ring[0], sweep.circle(nodes, radius), {"Along": along, "Caps": False})
 
 
-RECIPE = Recipe("Chain", 1, build)
+RECIPE = Recipe("Chain", 2, build)

@@ -2,7 +2,7 @@
 
 import math
 
-from . import names, spans, sweep
+from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
@@ -14,7 +14,7 @@ LONGEST_LEAD = 0.3  # As a share of the span.
 def build(nodes: Builder) -> Value:
     nodes.step("Points for the leads and the turns")
     parts, turns = spans.take_apart(nodes), nodes.input("Turns")
-    line = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.ROUND)
+    line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     steps = turns * nodes.input("Steps")
     count = steps + (2 * LEAD_STEPS + 1)
     total = count * nodes.count(parts.curves, "CURVE", "Spline") * nodes.input("Sides")
@@ -40,7 +40,8 @@ def build(nodes: Builder) -> Value:
     nodes.step("Thickness")
     wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
     wire = spans.marked(nodes, wire, span, place["Share"], place["Length"])
-    wire = nodes.switch("GEOMETRY", total > names.MAX_VERTICES, wire, parts.curves)
+    plain = spans.without_up(nodes, parts.curves)
+    wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
     metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
     measured = nodes.capture(wire, Along=metres)
     section = sweep.circle(nodes, nodes.input("Radius"))
@@ -48,4 +49,4 @@ def build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, cord)
 
 
-RECIPE = Recipe("Coil", 1, build)
+RECIPE = Recipe("Coil", 2, build)

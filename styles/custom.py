@@ -13,11 +13,11 @@ def build(nodes: Builder) -> Value:
 
     nodes.step("A whole number of copies in each span")
     parts = spans.take_apart(nodes)
-    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.LEVEL)
+    curves = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
     extent = nodes.stored(names.EXTENT, nodes.geo("SplineLength"))
     each = spans.one_point_each(nodes, curves, Extent=extent)
     count = (each["Extent"] / pitch * nodes.input("Repeat")).apply("ROUND").at_least(1)
-    limit = (names.MAX_VERTICES / vertices).at_most(names.MAX_INSTANCES)
+    limit = (nodes.input("Vertex Limit") / vertices).at_most(names.MAX_INSTANCES)
     made = spans.copies(nodes, each[0], count, limit)
     instances = nodes.geo("InstanceOnPoints", {"Points": made.points, "Instance": piece})
     mesh = nodes.geo("RealizeInstances", {0: instances})
@@ -31,8 +31,9 @@ def build(nodes: Builder) -> Value:
     bent = nodes.join(parts.instances, nodes.geo("SetPosition", {0: mesh, "Position": position}))
 
     nodes.step("With no piece, or too many, a tube")
-    plain = nodes.group(node_group(tube.RECIPE), nodes.geometry, {"Profile": None, "Caps": True})
+    inputs = {"Profile": None, "Caps": True, "Keep Level": False}
+    plain = nodes.group(node_group(tube.RECIPE), nodes.geometry, {**inputs})
     return nodes.switch("GEOMETRY", made.too_many + (vertices < 1), bent, plain)
 
 
-RECIPE = Recipe("Custom", 1, build)
+RECIPE = Recipe("Custom", 2, build)

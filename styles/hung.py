@@ -6,11 +6,14 @@ from .groups import Recipe, node_group
 from .values import Value
 
 KINDS = ("NONE", "BULB", "OBJECT", "COLLECTION")
+# As `spans.SWINGING`, but a flag must run along the cable for as long as that has a heading.
+UPRIGHT = (0.1, 0.2)
 
 
 def build(nodes: Builder) -> Value:
     nodes.step("Spans")
-    curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
+    curves, keep_level = spans.take_apart(nodes).curves, nodes.input("Keep Level")
+    curves = spans.framed(nodes, curves, spans.LEVEL, roll=0, keep_level=keep_level)
     each = spans.one_point_each(nodes, curves)
     hung, ends = _along(nodes, curves, each), _ends(nodes, curves, each)
     return nodes.join(nodes.geometry, hung, ends)
@@ -43,8 +46,9 @@ def _along(nodes: Builder, curves: Value, each: Outputs) -> Value:
 
     nodes.step("Place them about the middle")
     share = 0.5 + (made.number - (count - 1) / 2) * step / length
-    at = spans.sample(nodes, curves, each["Span"], share)
-    plumb = spans.rotation(nodes, "Z", spans.local_up(nodes), at["Normal"])
+    up = spans.local_up(nodes)
+    at = spans.sample(nodes, curves, each["Span"], share, spans.plumb_normal(nodes, up, UPRIGHT))
+    plumb = spans.rotation(nodes, "Z", up, at["Value"])
     tilted = spans.rotation(nodes, "X", at["Tangent"], at["Normal"])
     last = nodes.count(choice, "INSTANCES", "Instance") - 1
     inputs = {"Max": last, "ID": made.number, "Seed": _seed_of(nodes, each["Span"])}
@@ -83,4 +87,4 @@ def _ends(nodes: Builder, curves: Value, each: Outputs) -> Value:
     return nodes.geo("InstanceOnPoints", {**inputs})
 
 
-RECIPE = Recipe("Hung Objects", 1, build)
+RECIPE = Recipe("Hung Objects", 2, build)

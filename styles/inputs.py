@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from . import names
+
 INPUTS: dict[str, tuple[str, dict[str, Any]]] = {}
 
 
@@ -19,10 +21,12 @@ _define("Caps", "Bool", "Close the ends", True)
 _define("Material", "Material", "For the cable itself")
 _define("Gravity", "Vector", "In world space", (0, 0, -1))
 _define("Roll", "Float", "A turn about the centre line", 0, subtype="ANGLE")
+_define("Keep Level", "Bool", "Keep steep spans level too, as an arch needs", False)
 _define("Metres per Unit", "Float", "For UVs and distances", 1, min_value=0)
 _define("Phase", "Float", "Added to each span's phase", 0)
 _define("Shader Data", "Bool", "Store UVs and attributes", True)
 _define("Vertex Colour", "Bool", "Also store sway weight, phase and place as a colour", False)
+_define("Vertex Limit", "Int", "Past this, draw something plainer", names.MAX_VERTICES, min_value=0)
 
 _define("Profile", "Object", "A curve to use in place of a circle")
 _define("Flat", "Bool", "A level strip", True)

@@ -17,8 +17,8 @@ def build(nodes: Builder) -> Value:
 
     nodes.step("Along the spans")
     parts = spans.take_apart(nodes)
-    curves = spans.framed(nodes, spans.marked_curves(nodes, parts.curves), spans.LEVEL)
+    curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
     return nodes.join(parts.instances, sweep.swept(nodes, curves, section, {"Caps": False}))
 
 
-RECIPE = Recipe("Ribbon", 1, build)
+RECIPE = Recipe("Ribbon", 2, build)

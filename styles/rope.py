@@ -20,7 +20,7 @@ def build(nodes: Builder) -> Value:
     turns = nodes.geo("SplineLength") / nodes.input("Lay Length")
     steps = (nodes.stored(names.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
     total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
-    too_many = total * nodes.count(section, "CURVE") > names.MAX_VERTICES
+    too_many = total * nodes.count(section, "CURVE") > nodes.input("Vertex Limit")
     fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, parts.curves), "Count": steps + 1})
     curves = nodes.switch("GEOMETRY", too_many, fine, parts.curves)
 
@@ -47,4 +47,4 @@ def _section(nodes: Builder) -> Value:
     return nodes.geo("RealizeInstances", {0: nodes.geo("InstanceOnPoints", {**inputs})})
 
 
-RECIPE = Recipe("Rope", 1, build)
+RECIPE = Recipe("Rope", 2, build)

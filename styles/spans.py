@@ -1,5 +1,6 @@
 """What every style needs of the centre line: its spans, which way is up, and places along it."""
 
+import math
 from typing import NamedTuple
 
 from . import names
@@ -7,11 +8,13 @@ from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .values import Value
 
-# No rule keeps a cross-section level for every direction of a span without a jump somewhere. Near
-# the vertical, the span's heading gives way to this one, which no axis or diagonal runs into.
+# No rule gives a cross-section for every direction of a span without a jump somewhere. Near the
+# vertical, the span's heading gives way to this one, which no axis or diagonal runs into.
 ODD_HEADING = (0.3714, 0.8285, 0.4191)
-# How soon it gives way, as the sine of the angle from the vertical. What is round need not stay
-# level, and turns the more slowly for starting early.
+# Sines of angles from the vertical. Up to the first a span keeps to that heading, so a pendulum
+# does not roll. From the second on it is level. The jump lies between them.
+SWINGING = (math.sin(math.radians(45)), math.sin(math.radians(53)))
+# The sine at which the heading starts to give way in any case. What is round need not stay level.
 LEVEL, ROUND = 0.2, 1.0
 GOLDEN = 0.618034  # Its multiples spread evenly, so neighbours never swing together.
 
@@ -39,14 +42,15 @@ def end_point(nodes: Builder, which: int) -> Value:
     return nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
 
 
-def local_direction(nodes: Builder, direction: Value | tuple[float, ...]) -> Value:
+def local_directions(nodes: Builder, *directions: Value | tuple[float, ...]) -> list[Value]:
     cable = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})
     inverse = nodes.node("FunctionNodeInvertMatrix", {0: cable["Transform"]})[0]
-    return nodes.node("FunctionNodeTransformDirection", {0: direction, 1: inverse})[0].unit()
+    kind = "FunctionNodeTransformDirection"
+    return [nodes.node(kind, {0: each, 1: inverse})[0].unit() for each in directions]
 
 
 def local_up(nodes: Builder) -> Value:
-    return local_direction(nodes, nodes.input("Gravity") * -1)
+    return local_directions(nodes, nodes.input("Gravity") * -1)[0]
 
 
 def phase(nodes: Builder, span: Value) -> Value:
@@ -54,33 +58,75 @@ def phase(nodes: Builder, span: Value) -> Value:
 
 
 def _build_frame(nodes: Builder) -> Value:
-    """A span lies in a plane, and a normal at a fixed angle to that plane cannot twist."""
-    nodes.step("The span's heading")
-    up = nodes.stored(names.UP, local_up(nodes)).unit()
-    chord = (end_point(nodes, -1) - end_point(nodes, 0)).unit()
-    heading = chord.square_to(up)
-    reach = heading.length()
+    """Blender's normals of minimum twist, turned by one angle for each span.
 
-    nodes.step("Near the vertical, keep to a fixed heading")
-    fixed = local_direction(nodes, ODD_HEADING).square_to(up).unit()
-    steady = heading + fixed * (2 * (nodes.input("Cone", "Float") - reach).at_least(0))
-    heading = nodes.switch("VECTOR", reach < 1e-4, heading, steady)
-    turn = heading.cross(steady).dot(up).apply("ARCTAN2", heading.dot(steady))
-    turn *= chord.dot(up).apply("SIGN")
-    span = nodes.capture(nodes.geometry, "CURVE", Across=up.cross(heading).unit(), Turn=turn)
-
-    nodes.step("Normals")
+    Such normals carry a vector along the line as two constant numbers. So what each point would
+    like for its normal can be averaged over the span in those numbers.
+    """
+    nodes.step("Normals without twist")
+    curves = nodes.geo("SetCurveNormal", {0: nodes.geometry}, mode="MINIMUM_TWIST")
     tangent = nodes.geo("InputTangent")
-    normal = span["Across"].square_to(tangent).unit()
+    binormal = tangent.cross(nodes.geo("InputNormal")).unit()
+    normal = binormal.cross(tangent)
+
+    def mean(wanted: Value, third: Value | float = 0) -> Value:
+        numbers = nodes.vector(wanted.dot(normal), wanted.dot(binormal), third)
+        on_points = nodes.geo("FieldOnDomain", {0: numbers}, data_type="FLOAT_VECTOR")
+        return nodes.geo("FieldOnDomain", {0: on_points}, data_type="FLOAT_VECTOR", domain="CURVE")
+
+    nodes.step("As level as can be. In a plane, this is the chord's run and rise")
+    gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
+    up = nodes.stored(names.UP, gravity * -1)
+    following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})
+    here = nodes.geo("InputPosition")
+    inputs = {"Index": following["Point Index"], "Value": here}
+    ahead = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
+    step = (ahead - here) * following["Is Valid Offset"]
+    # The nudge decides for a span that ends where it starts.
+    slope = mean(up.cross(step), up.dot(step) - step.length() * 1e-5)
+    span = nodes.capture(curves, "CURVE", Slope=slope.unit())
+    level = span["Slope"] * (1, 1, 0)
+    reach = level.length()
+
+    nodes.step("Or a fixed normal of the plumb line, tipped over to each tangent")
+    fixed = up.cross(heading)
+    way = span["Slope"].dot((0, 0, 1)).apply("SIGN")
+    # Its length falls to 0 where the line doubles back, so only the longer leg of a fold counts.
+    steady = mean(fixed + tangent.cross(fixed.cross(up)) * way).unit()
+
+    nodes.step("The one or the other, by the slope")
+    early = reach / (2 * nodes.input("Cone", "Float") - reach).at_least(reach)
+    share = _ramp(nodes, reach, SWINGING, nodes.input("Keep Level")).at_most(early)
+    x, y, _ = (level.unit() * share + steady * (1 - share)).parts()
+    span = nodes.capture(span[0], "CURVE", Turn=y.apply("ARCTAN2", x))
     return with_normal(nodes, span[0], normal.turned(tangent, span["Turn"] + nodes.input("Roll")))
 
 
-FRAME = Recipe("Frame", 1, _build_frame, is_modifier=False)
+FRAME = Recipe("Frame", 2, _build_frame, is_modifier=False)
 
 
-def framed(nodes: Builder, curves: Value, cone: float, roll: Value | float | None = None) -> Value:
+def framed(
+    nodes: Builder,
+    curves: Value,
+    cone: float,
+    roll: Value | float | None = None,
+    keep_level: Value | bool = False,
+) -> Value:
     roll = nodes.input("Roll") if roll is None else roll
-    return nodes.group(node_group(FRAME), curves, {"Cone": cone, "Roll": roll})
+    inputs = {"Cone": cone, "Roll": roll, "Keep Level": keep_level}
+    return nodes.group(node_group(FRAME), curves, {**inputs})
+
+
+def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:
+    """The Y of a plumb object: across the cable, or the frame's normal where that is steep."""
+    across = nodes.stored(names.UP, up).cross(nodes.geo("InputTangent"))
+    share = _ramp(nodes, across.length(), sines)
+    return across * share + nodes.geo("InputNormal") * (1 - share)
+
+
+def _ramp(nodes: Builder, at: Value, ends: tuple[float, float], least: Value | float = 0) -> Value:
+    inputs = {"Value": at, "From Min": ends[0], "From Max": ends[1], "To Min": least}
+    return nodes.node("ShaderNodeMapRange", {**inputs})[0]
 
 
 def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
@@ -100,10 +146,20 @@ def _build_marks(nodes: Builder) -> Value:
     coloured = nodes.store(marked, names.COLOUR, nodes.vector(weight, offset, share), "FLOAT_COLOR")
     marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
     marked = nodes.switch("GEOMETRY", nodes.input("Shader Data"), nodes.geometry, marked)
-    return nodes.geo("RemoveAttribute", {0: marked, "Name": names.UP})
+    return without_up(nodes, marked)
 
 
-MARKS = Recipe("Attributes", 1, _build_marks, is_modifier=False)
+def without_up(nodes: Builder, geometry: Value) -> Value:
+    """Only a swaying span has the attribute. A missing name gives a warning, a pattern none."""
+    removal = nodes.node("GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{names.UP}*"})
+    if "Pattern Mode" in removal.node.inputs:  # A socket from Blender 5 on.
+        removal.node.inputs["Pattern Mode"].default_value = "Wildcard"
+    else:
+        removal.node.pattern_mode = "WILDCARD"
+    return removal[0]
+
+
+MARKS = Recipe("Attributes", 2, _build_marks, is_modifier=False)
 
 
 def marked(nodes: Builder, geometry: Value, span: Value, share: Value, length: Value) -> Value:
@@ -146,9 +202,14 @@ def copies(nodes: Builder, points: Value, count: Value | int, limit: Value | int
     return Copies(made[0], made["Duplicate Index"], too_many)
 
 
-def sample(nodes: Builder, curves: Value, span: Value, share: Value | float) -> Outputs:
-    """The "Position", "Tangent" and "Normal" at a share of a span's length."""
-    return nodes.node("GeometryNodeSampleCurve", {0: curves, "Factor": share, "Curve Index": span})
+def sample(
+    nodes: Builder, curves: Value, span: Value, share: Value | float, vector: Value | None = None
+) -> Outputs:
+    """The "Position", "Tangent", "Normal" and a vector's "Value" at a share of a span's length."""
+    inputs = {0: curves, "Factor": share, "Curve Index": span}
+    if vector is not None:
+        inputs["Value"] = vector
+    return nodes.node("GeometryNodeSampleCurve", inputs, data_type="FLOAT_VECTOR")
 
 
 def rotation(nodes: Builder, axis: str, direction: Value, normal: Value) -> Value:

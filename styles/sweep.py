@@ -53,7 +53,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Too many vertices: the bare line")
     count = nodes.count(nodes.geometry, "CURVE") * nodes.count(section, "CURVE")
     bare = nodes.geo("CurveToMesh", {0: nodes.geometry})
-    return nodes.switch("GEOMETRY", count > names.MAX_VERTICES, shaded, bare)
+    return nodes.switch("GEOMETRY", count > nodes.input("Vertex Limit"), shaded, bare)
 
 
-RECIPE = Recipe("Sweep", 1, _build, is_modifier=False)
+RECIPE = Recipe("Sweep", 2, _build, is_modifier=False)

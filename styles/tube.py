@@ -14,17 +14,17 @@ def build(nodes: Builder) -> Value:
     nodes.step("Spans")
     radius = nodes.input("Radius")
     parts = spans.take_apart(nodes)
-    curves = spans.marked_curves(nodes, parts.curves)
 
     nodes.step("Round")
-    round_curves = spans.framed(nodes, curves, spans.ROUND)
+    round_curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     tube = sweep.swept(nodes, round_curves, sweep.circle(nodes, radius))
 
     nodes.step("The profile, anticlockwise and as large as the radius")
     profile = _profile(nodes, radius)
 
     nodes.step("Or with the profile, and its corners sharp")
-    shaped = sweep.swept(nodes, spans.framed(nodes, curves, spans.LEVEL), profile)
+    curves = spans.framed(nodes, parts.curves, spans.LEVEL, keep_level=nodes.input("Keep Level"))
+    shaped = sweep.swept(nodes, spans.marked_curves(nodes, curves), profile)
     is_corner = nodes.geo("InputMeshEdgeAngle") > SHARP
     inputs = {"Selection": is_corner, "Shade Smooth": False}
     shaped = nodes.geo("SetShadeSmooth", {0: shaped, **inputs}, domain="EDGE")
@@ -51,4 +51,4 @@ def _profile(nodes: Builder, radius: Value) -> Value:
     return nodes.geo("ReverseCurve", {0: curves, "Selection": area < 0})
 
 
-RECIPE = Recipe("Tube", 1, build)
+RECIPE = Recipe("Tube", 2, build)

@@ -33,8 +33,7 @@ def make(cable: Object, bones: Any, frames: range | None) -> Object:
     with kit.building(cable, "Rig") as parts:
         rig = parts.new(parts.name, bpy.data.armatures.new(parts.name))
         rig.location, rig.show_in_front = joints[0, 0].tolist(), True
-        up = table.up_of(settings_of(cable).gravity)
-        chains = _add_bones(rig, joints - np.array(rig.location), up, is_connected=frames is None)
+        chains = _add_bones(rig, cable, joints - np.array(rig.location), frames is None)
         segments = bones * max(-(-settings_of(cable).segments // bones), 2)
         _skin(parts, rig, chains, spans.sample(segments + 1), world)
         if frames is not None:
@@ -42,17 +41,19 @@ def make(cable: Object, bones: Any, frames: range | None) -> Object:
     return rig
 
 
-def _add_bones(rig: Any, joints: Floats, up: Floats, is_connected: bool) -> list[posing.Chain]:
-    chains, normals = [], rest.across(joints[:, -1] - joints[:, 0], up)
+def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> list[posing.Chain]:
+    chains, settings = [], settings_of(cable)
+    up, is_arch = table.up_of(settings.gravity), settings.style == "ARCH"
     with selection.only(rig):
         bpy.ops.object.mode_set(mode="EDIT")
         for span, points in enumerate(joints.tolist()):
             parent, chain = None, posing.Chain([], span, is_ours=True)
+            normals = rest.normals(joints[span], up, is_arch=is_arch)
             for number, ends in enumerate(pairwise(points)):
                 bone = rig.data.edit_bones.new(f"Span {span} Bone {number:03}")
                 (bone.head, bone.tail), bone.parent = ends, parent
                 bone.use_connect, parent = is_connected and number > 0, bone
-                bone.align_roll(Vector(normals[span]).cross(bone.vector))
+                bone.align_roll(Vector(normals[number]).cross(bone.vector))
                 chain.bones.append(bone.name)
             chains.append(chain)
         bpy.ops.object.mode_set(mode="OBJECT")

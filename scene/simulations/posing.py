@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...styles.spans import ODD_HEADING
 from ...styles.versions import action_curves
 from .. import hanging, playback, table
 from ..cables import require_cable, settings_of
@@ -48,13 +49,18 @@ def pose_along(rig: Any, cable: Object, bones: Sequence[str] | None, span: Any, 
 
 def pose(rig: Any, cable: Object, chains: list[Chain], frames: range | None) -> None:
     """Nothing is changed before every frame has been worked out."""
+    # Once for all frames, or the bones would flip as the rig turns.
+    up = _up_in(rig, cable, evaluated_world())
+    at_rest = [_rest_normals(rig, chain, up) for chain in chains]
     if frames is None:
-        poses = [_bases(rig, cable, chains, evaluated_world())]
+        poses = [_bases(rig, cable, chains, at_rest, evaluated_world())]
     else:
         rest.check_count("keys", len(frames), 1, MAX_KEYS, sum(len(c.bones) for c in chains))
         with closing(playback.playing(frames)) as played:
             poses = [
-                _bases(rig, cable, chains, evaluated_world()) for f, _ in played if f in frames
+                _bases(rig, cable, chains, at_rest, evaluated_world())
+                for f, _ in played
+                if f in frames
             ]
     for name in poses[0]:
         bone, matrices = rig.pose.bones[name], [each[name] for each in poses]
@@ -91,21 +97,37 @@ def _chain_of(rig: Any, given: Sequence[str] | None) -> list[str]:
     return [bone.name for bone in bones]
 
 
-def _bases(rig: Any, cable: Object, chains: list[Chain], world: World) -> dict[str, Matrix]:
+def _up_in(rig: Any, cable: Object, world: World) -> Floats:
+    inward = world.matrix(rig).inverted_safe().to_3x3()
+    return table.up_of(inward @ Vector(settings_of(cable).gravity))
+
+
+def _rest_normals(rig: Any, chain: Chain, up: Floats) -> Floats:
+    """The side of each bone that is laid along the cable's normal."""
+    bones = [rig.data.bones[name] for name in chain.bones]
+    if chain.is_ours:
+        return np.array([bone.matrix_local.col[0][:3] for bone in bones])
+    chord = bones[-1].tail_local - bones[0].head_local
+    steps = np.array([chord, *(bone.tail_local - bone.head_local for bone in bones)], float)
+    return rest.transported(rest.across(steps[:1], up)[0], steps)[1:]
+
+
+def _bases(
+    rig: Any, cable: Object, chains: list[Chain], at_rest: list[Floats], world: World
+) -> dict[str, Matrix]:
     spans, inward = hanging.measure(cable, world), world.matrix(rig).inverted_safe()
-    up = table.up_of(inward.to_3x3() @ Vector(settings_of(cable).gravity))
+    up, heading = _up_in(rig, cable, world), inward.to_3x3() @ Vector(ODD_HEADING)
     if max(chain.span for chain in chains) >= len(spans.length):
         raise CatenaryError("The number of spans changes within the frame range")
     shares = np.linspace(0, 1, len(chains[0].bones) + 1) if chains[0].is_ours else FINE
     lines, bases = transform(inward, spans.at(shares)), {}
-    for chain in chains:
+    for chain, sides in zip(chains, at_rest, strict=True):
         bones, line = [rig.data.bones[name] for name in chain.bones], lines[chain.span]
         joints = line if chain.is_ours else _walk(line, [bone.length for bone in bones])
-        at_rest = np.array(bones[-1].tail_local - bones[0].head_local)
-        was, now = (Vector(n) for n in rest.across(np.stack((at_rest, line[-1] - line[0])), up))
+        normals = rest.normals(joints, up, heading, settings_of(cable).style == "ARCH")
         parent = bones[0].parent and world.evaluated(rig).pose.bones[bones[0].parent.name].matrix
-        for bone, head, tail in zip(bones, joints[:-1], joints[1:], strict=True):
-            reach = Vector(tail - head)
+        for number, (bone, (head, tail)) in enumerate(zip(bones, pairwise(joints), strict=True)):
+            reach, was, now = Vector(tail - head), Vector(sides[number]), Vector(normals[number])
             turn = _frame(reach, now) @ _frame(bone.tail_local - bone.head_local, was).transposed()
             matrix = Matrix.Translation(head) @ (turn @ bone.matrix_local.to_3x3()).to_4x4()
             if chain.is_ours and bone == bones[-1]:  # It has no child to shear, so it can stretch.

@@ -1,13 +1,17 @@
 """A cable's spans as chains of equal rods at rest."""
 
+from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Vector
 
 from ...solver import CatenaryError, rods
 from ...solver.arrays import Floats
+from ...solver.shapes import unit
+from ...styles.spans import LEVEL, ODD_HEADING, SWINGING
 from .. import hanging, table
 from ..cables import is_tied, require_cable, settings_of
 from ..world import World, evaluated_world
@@ -81,11 +85,39 @@ def up_in(cable: Object, world: World) -> Floats:
 
 
 def across(chords: Floats, up: Floats) -> Floats:
-    """The normal of each span's plane. A plumb span gets one too."""
+    """The normal of the plane in which each span rests. A plumb span gets one too."""
     normals = np.cross(chords, up)
     is_plumb = np.linalg.norm(normals, axis=-1) <= 1e-6 * np.linalg.norm(chords, axis=-1)
     normals[is_plumb] = np.cross(np.eye(3)[np.abs(up).argmin()], up)
     return normals / np.linalg.norm(normals, axis=-1, keepdims=True)
+
+
+def transported(normal: Floats, steps: Floats) -> Floats:
+    """A normal of the first step, carried to each step without twist."""
+    normals = [normal]
+    for before, after in pairwise(unit(steps)):
+        between = before + after
+        if (size := between @ between) > 1e-12:  # Or the line folds, about any axis.
+            normal = normal - between * (2 * (normal @ between) / size)
+        normals.append(normal)
+    return np.array(normals)
+
+
+def normals(line: Floats, up: Floats, heading: Any = ODD_HEADING, is_arch: bool = False) -> Floats:
+    """The normal of each step of a line, by the rule of the styles' Frame group."""
+    steps = np.diff(line, axis=0)
+    tangents = unit(steps)
+    first = transported(np.array(Vector(tangents[0]).orthogonal().normalized()), steps)
+    axes = first + 1j * np.cross(tangents, first)  # A normal is then one complex number.
+
+    level, rise = (np.cross(up, steps) * axes).sum(), (line[-1] - line[0]) @ up
+    rise -= 1e-5 * np.linalg.norm(steps, axis=1).sum()
+    fixed = np.cross(up, heading)
+    steady = ((fixed + np.sign(rise) * np.cross(tangents, np.cross(fixed, up))) * axes).sum()
+    reach = np.sin(np.arctan2(abs(level), abs(rise)))
+    share = reach / max(2 * LEVEL - reach, reach) if is_arch else np.interp(reach, SWINGING, (0, 1))
+    turn = share * np.exp(1j * np.angle(level)) + (1 - share) * np.exp(1j * np.angle(steady))
+    return (axes * np.exp(-1j * np.angle(turn))).real
 
 
 def check_count(name: str, count: Any, least: int, most: int, spans: int) -> None:
