@@ -31,8 +31,7 @@ def build(nodes: Builder) -> Value:
     bent = nodes.join(parts.instances, nodes.geo("SetPosition", {0: mesh, "Position": position}))
 
     nodes.step("With no piece, or too many, a tube")
-    inputs = {"Profile": None, "Caps": True, "Keep Level": False}
-    plain = nodes.group(node_group(tube.RECIPE), nodes.geometry, {**inputs})
+    plain = nodes.group(node_group(tube.RECIPE), nodes.geometry, {"Profile": None, "Caps": True})
     return nodes.switch("GEOMETRY", made.too_many + (vertices < 1), bent, plain)
 
 

@@ -12,8 +12,7 @@ UPRIGHT = (0.1, 0.2)
 
 def build(nodes: Builder) -> Value:
     nodes.step("Spans")
-    curves, keep_level = spans.take_apart(nodes).curves, nodes.input("Keep Level")
-    curves = spans.framed(nodes, curves, spans.LEVEL, roll=0, keep_level=keep_level)
+    curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
     each = spans.one_point_each(nodes, curves)
     hung, ends = _along(nodes, curves, each), _ends(nodes, curves, each)
     return nodes.join(nodes.geometry, hung, ends)

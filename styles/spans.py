@@ -1,7 +1,7 @@
 """What every style needs of the centre line: its spans, which way is up, and places along it."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import names
 from .builder import Builder, Outputs
@@ -65,7 +65,13 @@ def _build_frame(nodes: Builder) -> Value:
     """
     nodes.step("Normals without twist")
     curves = nodes.geo("SetCurveNormal", {0: nodes.geometry}, mode="MINIMUM_TWIST")
-    tangent = nodes.geo("InputTangent")
+    following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})
+    here = nodes.geo("InputPosition")
+    inputs = {"Index": following["Point Index"], "Value": here}
+    ahead = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
+    step = (ahead - here) * following["Is Valid Offset"]
+    # At the tip of a fold, Blender 4 has no tangent, and its normal may lean after it.
+    tangent = (nodes.geo("InputTangent") + step * 1e-6).unit()
     binormal = tangent.cross(nodes.geo("InputNormal")).unit()
     normal = binormal.cross(tangent)
 
@@ -77,11 +83,6 @@ def _build_frame(nodes: Builder) -> Value:
     nodes.step("As level as can be. In a plane, this is the chord's run and rise")
     gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
     up = nodes.stored(names.UP, gravity * -1)
-    following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})
-    here = nodes.geo("InputPosition")
-    inputs = {"Index": following["Point Index"], "Value": here}
-    ahead = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
-    step = (ahead - here) * following["Is Valid Offset"]
     # The nudge decides for a span that ends where it starts.
     slope = mean(up.cross(step), up.dot(step) - step.length() * 1e-5)
     span = nodes.capture(curves, "CURVE", Slope=slope.unit())
@@ -110,11 +111,19 @@ def framed(
     curves: Value,
     cone: float,
     roll: Value | float | None = None,
-    keep_level: Value | bool = False,
+    keep_level: bool | None = None,
 ) -> Value:
     roll = nodes.input("Roll") if roll is None else roll
-    inputs = {"Cone": cone, "Roll": roll, "Keep Level": keep_level}
+    level = nodes.input("Keep Level") if keep_level is None else keep_level
+    inputs = {"Cone": cone, "Roll": roll, "Keep Level": level}
     return nodes.group(node_group(FRAME), curves, {**inputs})
+
+
+def keeps_level(settings: Any) -> bool:
+    """A cable's "Keep Level". An arch never swings, and what is flat must lie flat on its floor."""
+    has_profile = settings.style == "TUBE" and settings.profile is not None
+    is_flat = has_profile or settings.style in ("RIBBON", "CUSTOM")
+    return settings.style == "ARCH" or (is_flat and settings.physics and settings.floor != "NONE")
 
 
 def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:

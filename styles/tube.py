@@ -23,7 +23,7 @@ def build(nodes: Builder) -> Value:
     profile = _profile(nodes, radius)
 
     nodes.step("Or with the profile, and its corners sharp")
-    curves = spans.framed(nodes, parts.curves, spans.LEVEL, keep_level=nodes.input("Keep Level"))
+    curves = spans.framed(nodes, parts.curves, spans.LEVEL)
     shaped = sweep.swept(nodes, spans.marked_curves(nodes, curves), profile)
     is_corner = nodes.geo("InputMeshEdgeAngle") > SHARP
     inputs = {"Selection": is_corner, "Shade Smooth": False}

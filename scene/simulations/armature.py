@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import names
-from ...styles.spans import GOLDEN
+from ...styles.spans import GOLDEN, keeps_level
 from .. import hanging, selection, table
 from ..cables import require_cable, settings_of
 from ..outputs import realize
@@ -43,12 +43,12 @@ def make(cable: Object, bones: Any, frames: range | None) -> Object:
 
 def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> list[posing.Chain]:
     chains, settings = [], settings_of(cable)
-    up, is_arch = table.up_of(settings.gravity), settings.style == "ARCH"
+    up = table.up_of(settings.gravity)
     with selection.only(rig):
         bpy.ops.object.mode_set(mode="EDIT")
         for span, points in enumerate(joints.tolist()):
             parent, chain = None, posing.Chain([], span, is_ours=True)
-            normals = rest.normals(joints[span], up, is_arch=is_arch)
+            normals = rest.normals(joints[span], up, keeps_level(settings))
             for number, ends in enumerate(pairwise(points)):
                 bone = rig.data.edit_bones.new(f"Span {span} Bone {number:03}")
                 (bone.head, bone.tail), bone.parent = ends, parent

@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...styles.spans import ODD_HEADING
+from ...styles.spans import ODD_HEADING, keeps_level
 from ...styles.versions import action_curves
 from .. import hanging, playback, table
 from ..cables import require_cable, settings_of
@@ -124,7 +124,7 @@ def _bases(
     for chain, sides in zip(chains, at_rest, strict=True):
         bones, line = [rig.data.bones[name] for name in chain.bones], lines[chain.span]
         joints = line if chain.is_ours else _walk(line, [bone.length for bone in bones])
-        normals = rest.normals(joints, up, heading, settings_of(cable).style == "ARCH")
+        normals = rest.normals(joints, up, keeps_level(settings_of(cable)), heading)
         parent = bones[0].parent and world.evaluated(rig).pose.bones[bones[0].parent.name].matrix
         for number, (bone, (head, tail)) in enumerate(zip(bones, pairwise(joints), strict=True)):
             reach, was, now = Vector(tail - head), Vector(sides[number]), Vector(normals[number])

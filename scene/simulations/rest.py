@@ -103,7 +103,7 @@ def transported(normal: Floats, steps: Floats) -> Floats:
     return np.array(normals)
 
 
-def normals(line: Floats, up: Floats, heading: Any = ODD_HEADING, is_arch: bool = False) -> Floats:
+def normals(line: Floats, up: Floats, keep_level: bool, heading: Any = ODD_HEADING) -> Floats:
     """The normal of each step of a line, by the rule of the styles' Frame group."""
     steps = np.diff(line, axis=0)
     tangents = unit(steps)
@@ -115,7 +115,7 @@ def normals(line: Floats, up: Floats, heading: Any = ODD_HEADING, is_arch: bool 
     fixed = np.cross(up, heading)
     steady = ((fixed + np.sign(rise) * np.cross(tangents, np.cross(fixed, up))) * axes).sum()
     reach = np.sin(np.arctan2(abs(level), abs(rise)))
-    share = reach / max(2 * LEVEL - reach, reach) if is_arch else np.interp(reach, SWINGING, (0, 1))
+    share = min(np.interp(reach, SWINGING, (keep_level, 1)), reach / max(2 * LEVEL - reach, reach))
     turn = share * np.exp(1j * np.angle(level)) + (1 - share) * np.exp(1j * np.angle(steady))
     return (axes * np.exp(-1j * np.angle(turn))).real
 

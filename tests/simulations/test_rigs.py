@@ -1,5 +1,7 @@
 """Armatures made from cables, and users' chains of bones."""
 
+from itertools import pairwise
+
 import bpy
 import looks
 import numpy as np
@@ -120,3 +122,53 @@ def test_operators(caplog):
     stage.select(rig, cable)
     bpy.ops.catenary.pose_bones()
     assert joints(rig)[0] == approx((0, 0, 0), abs=1e-5)
+
+
+def rolls(before, after):
+    """Degrees by which bones have turned about themselves."""
+    turns = [
+        a.to_quaternion().rotation_difference(b.to_quaternion())
+        for a, b in zip(before, after, strict=True)
+    ]
+    return np.degrees([2 * np.arctan(abs(turn.y / turn.w)) for turn in turns])
+
+
+def matrices(rig):
+    return [rig.matrix_world @ bone.matrix for bone in stage.evaluated(rig).pose.bones]
+
+
+@pytest.mark.parametrize("whose", ["ours", "the user's"])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("beside", [0, 0.05])
+def test_bones_do_not_flip_as_a_cable_swings_through_the_vertical(whose, order, beside):
+    a, b = stage.pair()
+    stage.key(b, "location", {1: (-9, beside, -12), 18: (9, beside, -12)})
+    cable = api.hang(*(a, b)[::order], length_factor=0)
+    if whose == "ours":
+        rig = api.to_armature(cable, 4, frames=(1, 18))
+    else:
+        api.pose_bones(rig := users_rig(), cable, frames=(1, 18))
+    poses = []
+    for frame in range(1, 19):
+        bpy.context.scene.frame_set(frame)
+        poses.append(matrices(rig))
+    assert max(rolls(*pair).max() for pair in pairwise(poses)) < 1
+
+
+def test_bones_do_not_twist_in_wind_or_on_a_floor():
+    windy = api.hang((0, 0, 0), (6, 1, 2), length=9, wind_pressure=400, weight=2)
+    api.add_weight(windy, 0.3, 5)
+    for cable in (windy, api.hang((0, 0, 0.1), (1, 0, 0.1), length=6, floor_height=0)):
+        rig = api.to_armature(cable, 40, frames=(1, 2))
+        for bones in (matrices(rig), [bone.matrix_local for bone in rig.data.bones]):
+            assert rolls(bones[:-1], bones[1:]).max() < 0.1
+
+
+@pytest.mark.parametrize("end", [(-3, 1, -9), (-4, -3, 5), (-3, -5, 2)])
+def test_a_skin_turns_as_the_live_cable_does(end):
+    a, b = stage.pair()
+    stage.key(b, "location", {1: (np.linalg.norm(end), 0, 0), 2: end})
+    cable = api.hang(a, b, length_factor=0, style="RIBBON")
+    (skin,) = api.to_armature(cable, 4, frames=(1, 2)).children
+    bpy.context.scene.frame_set(2)
+    assert stage.surface(skin) == approx(stage.surface(cable), abs=1e-3)
