@@ -70,37 +70,38 @@ def _build_frame(nodes: Builder) -> Value:
     inputs = {"Index": following["Point Index"], "Value": here}
     ahead = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
     step = (ahead - here) * following["Is Valid Offset"]
-    # At the tip of a fold, Blender 4 has no tangent, and its normal may lean after it.
+    # At the tip of a fold, Blender may have no tangent, or a normal that leans.
     tangent = (nodes.geo("InputTangent") + step * 1e-6).unit()
     binormal = tangent.cross(nodes.geo("InputNormal")).unit()
     normal = binormal.cross(tangent)
 
-    def mean(wanted: Value, third: Value | float = 0) -> Value:
-        numbers = nodes.vector(wanted.dot(normal), wanted.dot(binormal), third)
-        on_points = nodes.geo("FieldOnDomain", {0: numbers}, data_type="FLOAT_VECTOR")
-        return nodes.geo("FieldOnDomain", {0: on_points}, data_type="FLOAT_VECTOR", domain="CURVE")
-
-    nodes.step("As level as can be. In a plane, this is the chord's run and rise")
+    nodes.step("The level normal. In a plane, its mean and the rise give the chord's slope")
     gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
     up = nodes.stored(names.UP, gravity * -1)
-    # The nudge decides for a span that ends where it starts.
-    slope = mean(up.cross(step), up.dot(step) - step.length() * 1e-5)
-    span = nodes.capture(curves, "CURVE", Slope=slope.unit())
-    level = span["Slope"] * (1, 1, 0)
+    across = up.cross(step)
+    rise = up.dot(step) - step.length() * 1e-5  # This decides for a span that ends at its start.
+    slope = nodes.vector(across.dot(normal), across.dot(binormal), rise)
+    # Read for a whole span, each of these is its mean.
+    point = nodes.capture(curves, Normal=normal, Binormal=binormal, Slope=slope)
+    normal, binormal, slope = point["Normal"], point["Binormal"], point["Slope"].unit()
+    level = slope * (1, 1, 0)
     reach = level.length()
 
-    nodes.step("Or a fixed normal of the plumb line, tipped over to each tangent")
+    nodes.step("A fixed normal of the plumb line, tipped over to each tangent")
     fixed = up.cross(heading)
-    way = span["Slope"].dot((0, 0, 1)).apply("SIGN")
-    # Its length falls to 0 where the line doubles back, so only the longer leg of a fold counts.
-    steady = mean(fixed + tangent.cross(fixed.cross(up)) * way).unit()
+    third = fixed.cross(up) * slope.dot((0, 0, 1)).apply("SIGN")
+    # The terms cancel where the line doubles back, so only the longer leg of a fold counts.
+    steady = nodes.vector(
+        fixed.dot(normal) - third.dot(binormal), fixed.dot(binormal) + third.dot(normal)
+    )
 
     nodes.step("The one or the other, by the slope")
     early = reach / (2 * nodes.input("Cone", "Float") - reach).at_least(reach)
     share = _ramp(nodes, reach, SWINGING, nodes.input("Keep Level")).at_most(early)
-    x, y, _ = (level.unit() * share + steady * (1 - share)).parts()
-    span = nodes.capture(span[0], "CURVE", Turn=y.apply("ARCTAN2", x))
-    return with_normal(nodes, span[0], normal.turned(tangent, span["Turn"] + nodes.input("Roll")))
+    x, y, _ = (level.unit() * share + steady.unit() * (1 - share)).parts()
+    span = nodes.capture(point[0], "CURVE", Turn=y.apply("ARCTAN2", x))
+    turned = normal.turned(normal.cross(binormal), span["Turn"] + nodes.input("Roll"))
+    return with_normal(nodes, span[0], turned)
 
 
 FRAME = Recipe("Frame", 2, _build_frame, is_modifier=False)
