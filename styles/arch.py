@@ -11,7 +11,7 @@ from .values import Value
 def build(nodes: Builder) -> Value:
     nodes.step("Spans")
     parts = spans.take_apart(nodes)
-    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.LEVEL, keep_level=True)
+    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.ARCHED, keep_level=True)
     each = spans.one_point_each(nodes, curves)
     steps = (
         nodes.count(parts.curves, "CURVE") / nodes.count(curves, "CURVE", "Spline") - 1

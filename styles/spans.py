@@ -15,7 +15,7 @@ ODD_HEADING = (0.3714, 0.8285, 0.4191)
 # does not roll. From the second on it is level. The jump lies between them.
 SWINGING = (math.sin(math.radians(45)), math.sin(math.radians(53)))
 # The sine at which the heading starts to give way in any case. What is round need not stay level.
-LEVEL, ROUND = 0.2, 1.0
+LEVEL, ARCHED, ROUND = 0.02, 0.2, 1.0
 GOLDEN = 0.618034  # Its multiples spread evenly, so neighbours never swing together.
 
 
