@@ -17,6 +17,15 @@ def warnings(cable):
     return [(m.name, warning.message) for m in cable.modifiers for warning in m.node_warnings]
 
 
+def limited(cable, limit):
+    """A plain object with the cable's modifiers, whose inputs no handler sets back."""
+    twin = stage.add("Twin", cable.data.copy())
+    stage.select(twin, cable)
+    bpy.ops.object.make_links_data(type="MODIFIERS")
+    groups.set_inputs(twin.modifiers["Catenary"], {"Vertex Limit": limit})
+    return twin
+
+
 def extras():
     flags = stage.collection("Flags")
     looks.box(collection=flags)
@@ -69,15 +78,13 @@ def test_no_structure_or_unusual_part_has_a_warning():
 @pytest.mark.parametrize("limit", [10**6, 100])
 def test_sways_attribute_is_not_in_the_result(look, limit):
     cable = api.hang((0, 0, 0), (2, 0, 0), sway=0.3, hung="BULB", **looks.settings(look))
-    groups.set_inputs(cable.modifiers["Catenary"], {"Vertex Limit": limit})
-    assert not any("catenary_up" in mesh.attributes for _, mesh in looks.meshes(cable))
+    shown = looks.meshes(limited(cable, limit))
+    assert not any("catenary_up" in mesh.attributes for _, mesh in shown)
 
 
 @pytest.mark.parametrize("look", [look for look in LOOKS if look not in ("CHAIN", "LINE")])
 def test_the_vertex_limit_is_an_input(look):
     cable = api.hang((0, 0, 0), (9, 0, 0), **looks.settings(look))
     full = len(looks.points(cable))
-    groups.set_inputs(cable.modifiers[0], {"Vertex Limit": full})
-    assert len(looks.points(cable)) == full
-    groups.set_inputs(cable.modifiers[0], {"Vertex Limit": full - 1})
-    assert len(stage.surface(cable)) < full
+    assert len(stage.surface(limited(cable, full))) == full
+    assert len(stage.surface(limited(cable, full - 1))) < full
