@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices
+from ..arrays import Flags, Floats, Indices
 from ..errors import CatenaryError
 from . import graphs
 
 LEAF_KNOTS = 32
 MOST_FRONT_KNOTS = 1200
+# A knot with this many times the usual number of edges is a hub.
+HUB_DEGREE = 3
 _AXES = np.arange(3)
 
 
@@ -36,9 +38,10 @@ class System:
         inner = edges[(edges >= 0).all(axis=1)]
         parts: list[tuple[Indices, int]] = []
         if count:
-            _dissect(
-                np.arange(count), inner, _coordinates(count, inner), np.zeros(count, np.int8), parts
-            )
+            degree = np.bincount(inner.reshape(-1), minlength=count)
+            is_hub = degree > HUB_DEGREE * max(np.median(degree), 2)
+            knots, side = np.arange(count), np.zeros(count, np.int8)
+            _dissect(knots, inner, _coordinates(inner, is_hub), is_hub, side, parts)
         self.order = np.concatenate([knots for knots, _ in parts] or [np.zeros(0, np.intp)])
         rank = np.append(np.argsort(self.order), -1)
         a, b = rank[edges].T
@@ -86,9 +89,11 @@ class Factors(NamedTuple):
         return moves
 
 
-def _coordinates(count: int, edges: Indices) -> Indices:
+def _coordinates(edges: Indices, is_hub: Flags) -> Indices:
     """Hops from knots that are far apart. They need no geometry, so a crumpled net does as well."""
-    around = graphs.neighbours(count, edges)
+    around = graphs.neighbours(len(is_hub), edges)
+    for hub in np.flatnonzero(is_hub):
+        around[hub] = []  # Through a hub, everything would be near everything else.
     first = graphs.hops(around, [int(graphs.hops(around, [0]).argmax())], everywhere=True)
     second = graphs.hops(around, [int(first.argmax())], everywhere=True)
     between = np.flatnonzero(np.minimum(first, second) >= np.minimum(first, second).max())
@@ -101,6 +106,7 @@ def _dissect(
     knots: Indices,
     edges: Indices,
     coordinates: Indices,
+    is_hub: Flags,
     side: np.ndarray,
     parts: list[tuple[Indices, int]],
 ) -> None:
@@ -112,9 +118,11 @@ def _dissect(
     for values in coordinates[:, knots]:
         upper = knots[np.argsort(values, kind="stable")[len(knots) // 2 :]]
         side[knots], side[upper] = 0, 1
-        crossing = edges[side[edges[:, 0]] != side[edges[:, 1]]].reshape(-1)
+        crossing = edges[side[edges[:, 0]] != side[edges[:, 1]]]
         for which in (0, 1):
-            separator = np.unique(crossing[side[crossing] == which])
+            # One end of each edge that crosses: a hub, or else that on one side.
+            claims = 2 * is_hub[crossing] + (side[crossing] == which)
+            separator = np.unique(np.where(claims[:, 0] > claims[:, 1], *crossing.T))
             if best is None or len(separator) < len(best[0]):
                 best = separator, upper
     assert best is not None
@@ -124,7 +132,7 @@ def _dissect(
         (knots[side[knots] == n], edges[(ends[:, 0] == n) & (ends[:, 1] == n)]) for n in (0, 1)
     ]
     for half in halves:
-        _dissect(*half, coordinates, side, parts)
+        _dissect(*half, coordinates, is_hub, side, parts)
     parts.append((best[0], 2))
 
 
