@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Floats
 from .batch import Batch
 from .grid import BLOCK_POINTS, points_on_grid
-from .shapes import Shapes
+from .shapes import SAME_PLACE, Shapes, nearest_whole
 from .spans import Spans
 
 # Radians that one segment may turn through before points are drawn in towards the bend.
@@ -46,7 +46,7 @@ def bezier(spans: Spans | Shapes, segments: int) -> tuple[Floats, Floats, Floats
     # A handle longer than the radius of the bend would overshoot a fold.
     a = batch.profiles.parameter
     vertical = batch.profiles.vertical(fractions)
-    vertical[np.abs(vertical) < 1e-12 * batch.length] = 0
+    vertical[np.abs(vertical) < SAME_PLACE * batch.length] = 0
     radius = np.where(batch.straight, np.inf, a + vertical * vertical / a)
     behind = np.minimum(np.concatenate((thirds[:1], thirds)), radius)
     ahead = np.minimum(np.concatenate((thirds, thirds[-1:])), radius)
@@ -70,7 +70,7 @@ def _crowding(batch: Batch, segments: int) -> Floats:
     tight = (turn > MAX_TURN) & ~batch.straight
     if segments < 2 or not tight.any():
         return np.zeros(len(batch))
-    tight &= (batch.lowest_fraction > 0) & (batch.lowest_fraction < 1)
+    tight &= np.abs(batch.lowest_fraction - 0.5) < 0.5 - SAME_PLACE
     return np.where(tight, np.minimum(2 * segments * (turn - MAX_TURN), 8 * segments), 0)
 
 
@@ -83,7 +83,7 @@ def _fractions(batch: Batch, segments: int) -> Floats:
     if len(rows):
         lowest, crowding = batch.lowest_fraction[rows], crowding[rows]
         before, after = np.arcsinh(crowding * lowest), np.arcsinh(crowding * (1 - lowest))
-        middle = np.clip(np.round(segments * before / (before + after)), 1, segments - 1)
+        middle = np.clip(nearest_whole(segments * before / (before + after)), 1, segments - 1)
         step = np.where(index < middle, before / middle, after / (segments - middle))
         fractions[1:-1, rows] = (lowest + np.sinh((index - middle) * step) / crowding)[1:-1]
     return fractions

@@ -10,6 +10,9 @@ from . import sampling
 from .arrays import Floats, as_floats
 from .errors import CatenaryError
 
+# Places along a span that are closer than this share of it may differ by a solve's noise alone.
+SAME_PLACE = 1e-6
+
 
 class Shapes:
     """Each value has the shape of the batch: a plain number for a single span.
@@ -80,6 +83,11 @@ class Shapes:
 def unit(vectors: Any) -> Floats:
     sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return vectors / np.maximum(sizes, 1e-300)[..., None]
+
+
+def nearest_whole(numbers: Floats) -> Floats:
+    """Round so that noise does not decide a half, which is just what a symmetric span has."""
+    return np.round(np.round(numbers, 3))
 
 
 def interpolate(at: Floats, known: Floats, values: Floats) -> Floats:

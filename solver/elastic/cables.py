@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats
 from ..drawing import MAX_TURN
-from ..shapes import Shapes, interpolate, unit
+from ..shapes import SAME_PLACE, Shapes, interpolate, nearest_whole, unit
 from . import loose
 from .pieces import dot
 from .problem import FIRST, LAST, Cut, Problem
@@ -117,8 +117,10 @@ class Cables(Shapes):
         places = self._problem.turning_places(
             self._cut, np.tile((0.0, 0, 1), (len(self._starts), 1))
         )
-        lowest = self._local(places)[..., 2].argmin(axis=1)
-        return np.take_along_axis(places, lowest[:, None], axis=1)
+        heights = self._local(places)[..., 2]
+        # Of places that are level but for rounding, the first.
+        level = heights.min(axis=1) + 1e-12 * self._problem.natural
+        return np.where(heights <= level[:, None], places, 1).min(axis=1, keepdims=True)
 
     def _points(self, fractions: Floats) -> Floats:
         return (
@@ -178,9 +180,9 @@ class Cables(Shapes):
         known = np.sort(
             np.concatenate((*knots, np.tile((0.0, 1), (len(first), 1))), axis=1), axis=1
         )
-        taken = np.cumsum(np.diff(known, axis=1, prepend=0) > 1e-9, axis=1)
+        taken = np.cumsum(np.diff(known, axis=1, prepend=0) > SAME_PLACE, axis=1)
         left = segments - taken[:, -1:]
-        numbers = np.where(left >= 0, taken + np.round(known * left), known * segments)
+        numbers = np.where(left >= 0, taken + nearest_whole(known * left), known * segments)
         places = interpolate(np.arange(segments + 1)[None] / segments, numbers / segments, known)
         places[:, 0], places[:, -1] = 0, 1
         return places
