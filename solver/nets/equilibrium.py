@@ -16,7 +16,9 @@ MAX_STEPS, MAX_WARM_STEPS, MAX_HALVINGS = 300, 30, 30
 CLOSE, CLOSE_ENOUGH = 2e-13, 1e-9
 # A tension this many times the whole load means that no tension will do.
 ENDLESS = 1e9
-DAMPING, LEAST_DAMPING = 0.3, 1e-11
+# From so many times the whole load on, the tensions show which edges are too short.
+STRAINED = 1e4
+DAMPING, LEAST_DAMPING = 0.1, 1e-11
 # Below this miss, factors serve again for as long as each step gains this much.
 NEAR, GAIN = 1e-4, 12
 
@@ -51,6 +53,20 @@ class Web(NamedTuple):
     def chords(self, points: Floats) -> Floats:
         return points[self.edges[:, 1]] - points[self.edges[:, 0]]
 
+    def is_strained(self, tension: Floats) -> bool:
+        return dot(tension, tension).max() > (STRAINED * self.whole_load) ** 2
+
+    def is_too_short(self, points: Floats, tension: Floats) -> bool:
+        """Whether these balanced tensions prove that no places of the knots fit the edges.
+
+        Their work along the chords is the same for all places, but for that of the loads. Edges
+        that cannot stretch take no more of it than their tensions times their lengths.
+        """
+        if self.give.any():
+            return False
+        excess = dot(tension, self.chords(points)) - self.natural * np.sqrt(dot(tension, tension))
+        return excess.sum() > 4 * self.whole_load * (self.natural.sum() + np.abs(points).max())
+
     def step(self, points: Floats, tension: Floats, reach: Floats, factors: Factors) -> Floats:
         """Move the points, and return the change of tension that balances every knot."""
         stiffness = factors.stiffness
@@ -69,11 +85,16 @@ class Outcome(NamedTuple):
     steps: int
     factors: Factors | None
 
+    @property
+    def is_settled(self) -> bool:
+        return self.misses.max() < CLOSE_ENOUGH
+
 
 def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
     """The force density method, as if each edge were a spring of no length."""
     points, tension = points.copy(), -web.load / 2
-    pull = web.whole_load / np.sqrt(len(tension)) / 2
+    # On the taut side: a tension that is too high falls in fewer steps than a low one rises.
+    pull = 15 * web.whole_load / np.sqrt(len(tension))
     stiffness = np.eye(3) / (web.natural / pull + web.give)[:, None, None]
     return points, tension + web.step(points, tension, 0 * tension, web.system.factorise(stiffness))
 
@@ -90,20 +111,21 @@ def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = Non
         worst = max(misses.max(), 0.1 * np.abs(web.unbalanced(tension)).max() / whole)
         misses[misses.argmax()] = worst
         stalls = (stalls + 1) * (best / 2 < worst < CLOSE_ENOUGH)
+        is_strained = web.is_strained(tension)
         is_hopeless = (
             steps == (MAX_WARM_STEPS if warm else MAX_STEPS)
             or not pieces.t0.max() < ENDLESS * whole
+            or (is_strained and web.is_too_short(points, tension))
         )
         if worst < CLOSE or stalls == 2 or is_hopeless:
             return Outcome(points, tension, misses, steps, factors)
 
         if factors is None or (steps and not worst < min(NEAR, last / GAIN)):
-            # An edge that is far from its knots does not trust its own stiffness along its length.
-            damping = np.minimum(gaps / web.natural, 1) * DAMPING + LEAST_DAMPING
-            compliance = pieces.compliance(web.natural, web.give)
-            compliance += (damping * web.natural * pieces.inverse)[:, None, None] * np.eye(3)
+            compliance = _damped_compliance(web, pieces, web.chords(points), reach)
             factors = web.system.factorise(_inverse(compliance))
         change = web.step(points, tension, reach, factors)
+        if is_strained:  # Rounding has left much of the balance undone.
+            change += web.step(points, tension + change, web.chords(points), factors)
         last, best, steps = worst, min(best, worst), steps + 1
 
         chords = web.chords(points)
@@ -115,6 +137,21 @@ def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = Non
                 break
             change, limit = change / 2, limit / 2
         tension = pieces.tension
+
+
+def _damped_compliance(web: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
+    """An edge that is far from its knots does not trust its own stiffness along its length."""
+    stretch = web.give[:, None] * (pieces.tension + web.load / 2)
+    own, asked = ((each - stretch) / web.natural[:, None] for each in (reach, chords))
+    gaps = np.sqrt(dot(own - asked, own - asked))
+    damping = (np.minimum(gaps, 1) * DAMPING + LEAST_DAMPING)[:, None, None] * np.eye(3)
+    # A taut edge whose knots are too near gives so much that one step takes its tension to nothing,
+    # and no further: a step that turned a tension round would be cut short for the whole net.
+    asked /= np.maximum(np.sqrt(dot(asked, asked)), 1)[:, None]
+    spare = np.maximum(dot(own - asked, own), 0)
+    damping += spare[:, None, None] * own[:, :, None] * own[:, None, :]
+    sideways = (web.natural * pieces.inverse)[:, None, None]
+    return pieces.compliance(web.natural, web.give) + sideways * damping
 
 
 def _inverse(matrices: Floats) -> Floats:

@@ -106,14 +106,15 @@ def solve_net(
 def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
     try:
         found = None if warm is None else equilibrium.settle(web, points, *warm)
-        if found is None or not found.misses.max() < equilibrium.CLOSE_ENOUGH:
+        # A net that is just taut has no equilibrium, so where a search ends depends on its start.
+        if found is None or not found.is_settled or web.is_strained(found.tension):
             found = equilibrium.settle(web, *equilibrium.first_guess(web, points))
     except np.linalg.LinAlgError:
         _refuse("no equilibrium was found for", web.free)
-    if found.misses.max() < equilibrium.CLOSE_ENOUGH:
+    if found.is_settled:
         return found
-    pulls = np.linalg.norm(found.tension, axis=1)
-    if pulls.max() > 1e4 * web.whole_load:
+    if web.is_strained(found.tension):
+        pulls = np.linalg.norm(found.tension, axis=1)
         _refuse("the net is too short for its pins at", web.edges[pulls > pulls.max() / 2])
     worst = ~(found.misses < found.misses.max() / 2)
     _refuse(f"no equilibrium was found in {found.steps} steps for", web.edges[worst])
