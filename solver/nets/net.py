@@ -1,10 +1,22 @@
 """The result of a net's solve."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..arrays import Floats
 from ..elastic import Cables
 from .fronts import Factors, System
+
+
+class WarmStart(NamedTuple):
+    """What makes the next solve of the same net quicker."""
+
+    topology: bytes
+    system: System
+    factors: Factors | None
+    local: Floats
+    """The points about the middle of the pins, so that moving all of those costs nothing."""
+    tension: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,12 +27,7 @@ class Net:
     """One exact span for each edge."""
     steps: int
     """Of Newton's method."""
-    _topology: bytes = field(repr=False)
-    _system: System = field(repr=False)
-    _factors: Factors | None = field(repr=False)
-    _local: Floats = field(repr=False)
-    """The points about the middle of the pins, so that moving all of those costs nothing."""
-    _tension: Floats = field(repr=False)
+    _start: WarmStart | None = field(repr=False)
 
     @property
     def horizontal_tension(self) -> Floats:

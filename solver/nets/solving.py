@@ -13,7 +13,7 @@ from ..elastic.problem import Problem, state_of
 from ..errors import CatenaryError
 from . import equilibrium, graphs
 from .fronts import System
-from .net import Net
+from .net import Net, WarmStart
 
 MAX_KNOTS, MAX_EDGES = 50_000, 200_000
 # An edge lighter than this share of the whole load is as heavy as that, or rounding would shape it.
@@ -68,11 +68,12 @@ def solve_net(
     topology = pairs.tobytes() + numbers.tobytes()
     if not isinstance(previous, Net | None):
         raise CatenaryError(f"previous must be a Net or None, not {previous!r}")
-    if previous is None or previous._topology != topology:
+    start = previous._start if previous else None
+    if start is None or start.topology != topology:
         _require_pins(count, pairs, pins)
-        previous, system = None, System(len(free), numbers[pairs[is_tied]])
+        start, system = None, System(len(free), numbers[pairs[is_tied]])
     else:
-        system = previous._system
+        system = start.system
 
     give, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
     if is_tied.any():
@@ -80,9 +81,9 @@ def solve_net(
             pairs[is_tied], free, rest[is_tied], give[is_tied], load[is_tied], forces, system
         )
         warm = None
-        if previous:
-            local[free] = previous._local[free]
-            warm = previous._tension[is_tied], previous._factors
+        if start:
+            local[free] = start.local[free]
+            warm = start.tension[is_tied], start.factors
         local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
     chords = local[pairs[:, 1]] - local[pairs[:, 0]]
     slack = rest - np.linalg.norm(chords, axis=1)
@@ -100,7 +101,7 @@ def solve_net(
     cables = Cables(
         places[pairs[:, 0]], places[pairs[:, 1]], zeros.astype(np.uint8), (len(pairs),), found
     )
-    return Net(places, cables, steps, topology, system, factors, local, tension)
+    return Net(places, cables, steps, WarmStart(topology, system, factors, local, tension))
 
 
 def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
