@@ -1,4 +1,4 @@
-"""A square net, 10 m wide and 10% slack, on its corners: the solver beside Blender's cloth."""
+"""A square net, 10 m wide and 10% slack, on its corners: beside Blender's cloth and a web."""
 
 import itertools
 import time
@@ -6,7 +6,7 @@ import tracemalloc
 
 import bpy
 import numpy as np
-from bl_ext.user_default.catenary import solver
+from bl_ext.user_default.catenary import api, solver
 from timing import heading, race, show_ratio, show_times
 
 FACTOR, MOST_FRAMES = 0.1, 160
@@ -55,6 +55,25 @@ def cloth_seconds(grid: Grid, goal: np.ndarray, quality: int, air: float) -> flo
     return seconds if off < 0.1 else np.inf
 
 
+def add_web() -> None:
+    """3,019 knots, with a hub that ties them all."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    anchors = [bpy.data.objects.new("Anchor", None) for _ in range(3)]
+    for anchor, place in zip(anchors, ((0, 0, 0), (4, 0, 0), (2, 0, 3)), strict=True):
+        anchor.location = place
+        bpy.context.collection.objects.link(anchor)
+    api.hang(*anchors, structure="WEB", radials=200)
+
+
+def add_square() -> None:
+    """3,025 knots."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    grid, mesh = Grid(55), bpy.data.meshes.new("Guide")
+    mesh.from_pydata(grid.points.tolist(), grid.edges.tolist(), [])
+    bpy.context.collection.objects.link(guide := bpy.data.objects.new("Guide", mesh))
+    api.hang_net(guide, grid.pinned.tolist(), length_factor=FACTOR)
+
+
 def main() -> None:
     heading(__doc__)
     small, dragged, large = Grid(32), Grid(32), Grid(100)
@@ -70,11 +89,14 @@ def main() -> None:
     times["cloth, at its best"] = min(
         cloth_seconds(small, small.solve().points, *each) for each in CLOTHS
     )
+    added = {"adding a web of 200 radials": add_web, "adding a square of as many knots": add_square}
+    times |= race(added, rounds=3)
     show_times(times)
-    cold, warm, big, cloth = times.values()
+    cold, warm, big, cloth, web, square = times.values()
     show_ratio("cloth / cold", cloth / cold, at_least=10)
     show_ratio("cold / warm", cold / warm, at_least=5)
     show_ratio("10,000 / 1,024", big / cold, at_most=40)
+    show_ratio("web / square", web / square, at_most=6)
     tracemalloc.start()
     large.solve()
     print(f"  peak memory for 10,000 knots: {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB")

@@ -58,8 +58,9 @@ define(
     default=24,
     min=3,
     max=200,
+    soft_max=60,
 )
-define("web_turns", IntProperty, "Turns", "Of the spiral", default=14, min=1, max=200)
+define("web_turns", IntProperty, "Turns", "Of the spiral", default=14, min=1, max=200, soft_max=30)
 define(
     "irregularity",
     FloatProperty,

@@ -6,6 +6,7 @@ import net_cases as cases
 import numpy as np
 import pytest
 from catenary.solver import CatenaryError, solve_elastic, solve_net
+from catenary.solver.nets.fronts import System
 from oracle import Cable
 from pytest import approx
 
@@ -96,6 +97,31 @@ def test_moving_all_the_pins_together_takes_no_search():
         points + 7, edges, pinned, rest_length=1.1 * lengths, weight=1, previous=first
     )
     assert (moved.points, moved.steps <= 1) == (approx(first.points + 7), True)
+
+
+def test_a_taut_web_takes_few_steps_and_its_hub_does_not_widen_the_fronts():
+    points, edges, pinned, rest = cases.wheel(120, 8)
+    given = {"rest_length": rest, "weight": 1, "stiffness": 400 * rest.sum()}
+    net = solve_net(points, edges, pinned, **given)
+    assert net.steps <= 35
+    # No part needs more than the hub and four cuts as long as the 7 free rings are wide.
+    assert max(len(front.border) for front in net._start.system.fronts) <= 3 * (4 * 7 + 1)
+
+
+@pytest.mark.parametrize("diagonals", [False, True])
+def test_a_net_that_is_just_taut_has_a_straight_rim(diagonals):
+    points, edges, pinned, lengths = cases.grid(6, diagonals=diagonals)
+    net = solve_net(points, edges, pinned, rest_length=lengths, weight=1)
+    assert net.points[:6] == approx(points[:6], abs=1e-4)
+
+
+def test_a_net_that_is_too_short_is_refused_in_few_steps(monkeypatch):
+    points, edges, pinned, lengths = cases.grid(12)
+    calls, factorise = [], System.factorise
+    monkeypatch.setattr(System, "factorise", lambda *given: calls.append(1) or factorise(*given))
+    with pytest.raises(CatenaryError, match="too short"):
+        solve_net(points, edges, pinned, rest_length=0.9 * lengths, weight=1)
+    assert len(calls) <= 8
 
 
 def test_a_hub_a_tail_other_gravity_and_two_dimensions():

@@ -110,6 +110,38 @@ def test_bezier_follows_the_curve_between_its_points(end, length, segments, with
         assert distance_to_polyline(curve, true).max() < within
 
 
+@pytest.mark.parametrize("segments", [1, 4, 5, 17, 19])
+@pytest.mark.parametrize(
+    ("end", "length"),
+    [
+        ((1, 0, 0), 8),
+        ((0, 0, 0), 8),
+        ((0, 0, -4), 8),
+        ((0, 0, -8), 8 + 1e-9),
+        ((0, 0, 8), 8 + 1e-9),
+    ],
+)
+def test_noise_does_not_decide_how_a_span_is_drawn(end, length, segments):
+    ends = end + np.random.default_rng(0).uniform(-1e-11, 1e-11, (40, 3))
+    elastic = {"rest_length": length, "weight": 1}
+    for spans in (
+        solver.solve((0, 0, 0), ends, length=length),
+        solver.solve_elastic((0, 0, 0), ends, **elastic),
+        solver.solve_elastic((0, 0, 0), ends, **elastic, loads=[(0.5, 3)]),
+        solver.solve_elastic((0, 0, 0), ends, **elastic, loads=[(0.25, 3), (0.75, 3)]),
+    ):
+        for part in (*drawing.bezier(spans, segments), spans.lowest_point):
+            assert np.ptp(part, axis=0).max() < 1e-4
+
+
+def test_of_two_lowest_points_the_first_counts():
+    ends = (4, 0, 0) + np.random.default_rng(0).uniform(-1e-14, 1e-14, (40, 3))
+    lifted = solver.solve_elastic((0, 0, 0), ends, rest_length=8, weight=1, loads=[(0.5, -4)])
+    # The float carries half, so each half hangs as a level span does.
+    expected = Cable((0, 0, 0), (2, 0, 0), 4).lowest_point
+    assert lifted.lowest_point == approx(np.tile(expected, (40, 1)), abs=1e-6)
+
+
 def test_one_span_in_plain_floats_agrees_with_the_batch():
     start, end, factor = harsh_spans(3000, seed=8)
     spans = solver.solve(start, end, length_factor=factor)

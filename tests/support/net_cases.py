@@ -28,3 +28,19 @@ def tangle(count, seed):
 
 def lengths(points, edges):
     return np.linalg.norm(points[edges[:, 0]] - points[edges[:, 1]], axis=1)
+
+
+def wheel(spokes, rings):
+    """An upright web, pinned at its rim: taut spokes from a hub, and slack rings."""
+    turn = 2 * np.pi * np.arange(spokes) / spokes
+    circle = np.stack((np.cos(turn), 0 * turn, np.sin(turn)), axis=1)
+    points = np.vstack([(0, 0, 0), *(circle * (ring + 1) for ring in range(rings))])
+    numbers = 1 + np.arange(rings * spokes).reshape(rings, spokes)
+    pairs = (np.vstack((0 * numbers[0], numbers[:-1])), numbers), (numbers, np.roll(numbers, 1, 1))
+    edges = np.concatenate([np.stack(pair, axis=2).reshape(-1, 2) for pair in pairs])
+    return (
+        points,
+        edges,
+        numbers[-1],
+        lengths(points, edges) * np.repeat((0.98, 1.02), numbers.size),
+    )
