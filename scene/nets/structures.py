@@ -58,7 +58,7 @@ define(
     default=24,
     min=3,
     max=200,
-    soft_max=60,
+    soft_max=50,
 )
 define("web_turns", IntProperty, "Turns", "Of the spiral", default=14, min=1, max=200, soft_max=30)
 define(
@@ -77,7 +77,7 @@ define(
     default=19,
     min=1,
     max=2000,
-    soft_max=100,
+    soft_max=60,
 )
 define(
     "hanger_gap",

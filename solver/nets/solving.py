@@ -82,8 +82,9 @@ def solve_net(
         )
         warm = None
         if start:
-            local[free] = start.local[free]
-            warm = start.tension[is_tied], start.factors
+            # `local` stays as it is, so that a cold start has no trace of the last result.
+            last = np.where(numbers[:, None] >= 0, start.local, local)
+            warm = last, start.tension[is_tied], start.factors
         local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
     chords = local[pairs[:, 1]] - local[pairs[:, 0]]
     slack = rest - np.linalg.norm(chords, axis=1)
@@ -106,7 +107,7 @@ def solve_net(
 
 def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
     try:
-        found = None if warm is None else equilibrium.settle(web, points, *warm)
+        found = None if warm is None else equilibrium.settle(web, *warm)
         # A net that is just taut has no equilibrium, so where a search ends depends on its start.
         if found is None or not found.is_settled or web.is_strained(found.tension):
             found = equilibrium.settle(web, *equilibrium.first_guess(web, points))

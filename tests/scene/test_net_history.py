@@ -48,7 +48,7 @@ def assert_no_history(cable, factor):
         (4, "one", 1, 4, False),
         (5, "side", 2, 1, False),
         (6, "corners", 10, 17, True),
-        (4, "corners", 0, 4, False),
+        (7, "corners", 0, 3, False),
     ],
 )
 def test_a_symmetric_net_is_drawn_alike_whatever_came_before(

@@ -135,7 +135,7 @@ def test_noise_does_not_decide_how_a_span_is_drawn(end, length, segments):
 
 
 def test_of_two_lowest_points_the_first_counts():
-    ends = (4, 0, 0) + np.random.default_rng(0).uniform(-1e-14, 1e-14, (40, 3))
+    ends = np.array((4, 0, 0)) + np.random.default_rng(0).uniform(-1e-14, 1e-14, (40, 3))
     lifted = solver.solve_elastic((0, 0, 0), ends, rest_length=8, weight=1, loads=[(0.5, -4)])
     # The float carries half, so each half hangs as a level span does.
     expected = Cable((0, 0, 0), (2, 0, 0), 4).lowest_point
