@@ -9,7 +9,7 @@ from bpy.types import ID, Node
 # What Blender keeps on every data-block or changes by itself, and the ways back up a tree.
 _IGNORED = {
     *ID.bl_rna.properties.keys(),
-    *("select", "parent", "node", "internal_links", "texture_paint_images"),
+    *("select", "use_nodes", "parent", "node", "internal_links", "texture_paint_images"),
     *("texture_paint_slots", "paint_active_slot", "paint_clone_slot"),
 }
 _LAYOUT = {"location", "location_absolute", "width", "height"}  # It differs between Blenders.

@@ -7,7 +7,7 @@ from typing import Any
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ...styles import chain, hung
+from ...styles import chain, hung, names, spans
 from ..cables import settings_of
 from ..nets.suspended import has_deck
 from ..world import World
@@ -33,6 +33,8 @@ def values(cable: Object, animated: Any, world: World) -> Values:
         "Material": slots[0].material if slots else None,
         "Gravity": animated.gravity[:],
         "Roll": animated.roll,
+        "Keep Level": spans.keeps_level(settings),
+        "Vertex Limit": names.MAX_VERTICES,
         "Metres per Unit": world.metres_per_unit,
         "Phase": animated.sway_phase,
         "Vertex Colour": settings.vertex_colour,

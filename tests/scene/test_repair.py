@@ -36,6 +36,7 @@ def test_a_rider_under_a_freed_name_follows(scene):
     holder = api.hang(*moving_pair(), length=12)
     doomed = api.hang(api.Anchor(holder, place=0.5), (5, 5, 0), name="Drop")
     stage.select(holder)
+    stage.line(holder)
     scene.frame_set(2)
     bpy.data.objects.remove(doomed)
     api.hang((0, 9, 0), (5, 9, 0), name="Drop")
