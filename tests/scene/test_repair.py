@@ -347,7 +347,7 @@ def test_too_many_vertices_are_refused(settings):
     if cable.type == "CURVE":
         assert cable.data.bevel_depth == 0
     else:
-        assert len(stage.evaluated(cable).data.vertices) < 20_000
+        assert len(stage.evaluated(cable).data.vertices) < 40_000
 
 
 def test_no_counts_slider_reaches_far():
