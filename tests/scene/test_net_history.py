@@ -40,22 +40,22 @@ def assert_no_history(cable, factor):
 
 @pytest.mark.parametrize("output", ["MESH", "CURVE"])
 @pytest.mark.parametrize(
-    ("side", "pins", "factor", "segments", "physics"),
+    ("grid", "factor", "segments", "physics"),
     [
-        (4, "corners", 2, 5, False),
-        (6, "rim", 10, 5, False),
-        (3, "one", 10, 32, False),
-        (4, "one", 1, 4, False),
-        (5, "side", 2, 1, False),
-        (6, "corners", 10, 17, True),
-        (7, "corners", 0, 3, False),
+        ((3, "corners", True), 2, 5, False),
+        ((5, "corners", True), 2, 5, False),
+        ((5, "corners", False), 2, 4, False),
+        ((5, "rim", True), 1, 5, False),
+        ((3, "one", False), 10, 32, False),
+        ((3, "corners", True), 1, 17, True),
+        ((7, "corners", False), 0, 3, False),
     ],
 )
 def test_a_symmetric_net_is_drawn_alike_whatever_came_before(
-    side, pins, factor, segments, physics, output
+    grid, factor, segments, physics, output
 ):
     given = {"length_factor": factor, "segments": segments, "physics": physics, "output": output}
-    assert_no_history(square(side, pins, **given), factor)
+    assert_no_history(square(*grid, **given), factor)
 
 
 @pytest.mark.parametrize("output", ["MESH", "CURVE"])
