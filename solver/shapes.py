@@ -85,7 +85,7 @@ def unit(vectors: Any) -> Floats:
     return vectors / np.maximum(sizes, 1e-300)[..., None]
 
 
-def nearest_whole(numbers: NDArray[Any]) -> Floats:
+def nearest_whole(numbers: Any) -> Floats:
     """Round so that noise does not decide a half, which is just what a symmetric span has."""
     return np.round(np.round(numbers, 3))
 
