@@ -27,12 +27,12 @@ def unregister() -> None:
 
 # Blender's glTF exporter looks for these two names in every enabled add-on.
 def glTF2_pre_export_callback(options: dict[str, Any]) -> None:
-    from .scene.outputs import gltf
+    from .scene.export import gltf
 
     gltf.before_export(options)
 
 
 def glTF2_post_export_callback(_: dict[str, Any]) -> None:
-    from .scene.outputs import gltf
+    from .scene.export import gltf
 
     gltf.after_export()

@@ -8,23 +8,17 @@ from typing import Any
 from bpy.types import Collection, Object
 from numpy.typing import ArrayLike
 
-from .scene import (
-    diagnosis,
-    ensure_registered,
-    hanging,
-    list_edits,
-    makers,
-    messages,
-    playback,
-    presets,
-)
-from .scene.anchor_list import Anchor
-from .scene.cables import is_cable, require_cable
-from .scene.outputs import bake as baking
-from .scene.outputs import game_mesh as game_meshes
-from .scene.outputs import span_table as span_tables
-from .scene.simulations import armature, cloth, posing, rest, rigid_bodies
-from .scene.world import evaluated_world
+from .scene import ensure_registered
+from .scene.data.cables import is_cable, require_cable
+from .scene.data.context import evaluated_context
+from .scene.edit import list_edits, makers, presets
+from .scene.edit.anchor_list import Anchor
+from .scene.export import bake as baking
+from .scene.export import game_mesh as game_meshes
+from .scene.export import playback
+from .scene.export import span_table as span_tables
+from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
+from .scene.update import diagnosis, messages, solutions
 from .solver import Cables, CatenaryError, Spans, Status
 
 __all__ = [
@@ -130,7 +124,7 @@ def measure(cable: Object) -> Spans | Cables:
     and everything else that `solver.solve` gives, or with Physics on, `solver.solve_elastic`.
     """
     ensure_registered()
-    return hanging.measure(cable, evaluated_world())
+    return solutions.measure(cable, evaluated_context())
 
 
 def message(cable: Object) -> str:
@@ -138,7 +132,7 @@ def message(cable: Object) -> str:
     ensure_registered()
     if not is_cable(cable):
         require_cable(cable)
-    return messages.warning(cable, diagnosis.warning(cable, evaluated_world()))
+    return messages.warning(cable, diagnosis.warning(cable, evaluated_context()))
 
 
 def bake(cable: Object, frame_start: int, frame_end: int) -> Object:

@@ -8,7 +8,7 @@ from unittest import mock
 import bpy
 import numpy as np
 from bl_ext.user_default.catenary import api
-from bl_ext.user_default.catenary.scene.simulations import rest
+from bl_ext.user_default.catenary.scene.export.simulations import rest
 from timing import heading
 
 FRAMES, PIECES, LENGTH = 100, 20, 12

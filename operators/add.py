@@ -3,8 +3,8 @@ from typing import Any
 from bpy.props import BoolProperty
 from bpy.types import Context, Object
 
-from ..scene import makers
-from ..scene.shared_properties import shared
+from ..scene.data.shared_properties import shared
+from ..scene.edit import makers
 from .base import selected
 from .maker import ONCE, MakerOperator
 

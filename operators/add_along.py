@@ -2,8 +2,8 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene import makers
-from ..scene.shared_properties import shared
+from ..scene.data.shared_properties import shared
+from ..scene.edit import makers
 from ..scene.sources.guide_edges import GUIDE_TYPES
 from .base import selected
 from .maker import MakerOperator
@@ -36,4 +36,4 @@ class CATENARY_OT_add_along(MakerOperator):
 def _poles(context: Context) -> list[Object]:
     """A pole may be selected together with its children."""
     others = set(selected(context)) - {context.active_object}
-    return [thing for thing in others if thing and thing.parent not in others]
+    return [obj for obj in others if obj and obj.parent not in others]

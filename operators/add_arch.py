@@ -3,9 +3,11 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context
 
-from ..scene import makers, messages, record, selection
-from ..scene.cables import settings_of
-from ..scene.shared_properties import DISTANCE, shared
+from ..scene.data import record, selection
+from ..scene.data.cables import settings_of
+from ..scene.data.shared_properties import DISTANCE, shared
+from ..scene.edit import makers
+from ..scene.update import messages
 from .base import AddOperator, selected
 from .maker import ONCE
 

@@ -4,8 +4,8 @@ import bpy
 from bpy.types import Context, Object
 from mathutils import Vector
 
-from ..scene import makers
-from ..scene.world import World, with_world
+from ..scene.data.context import EvalContext, with_context
+from ..scene.edit import makers
 from ..solver import CatenaryError
 from .base import selected
 from .maker import MakerOperator
@@ -24,14 +24,14 @@ class CATENARY_OT_add_at_cursor(MakerOperator):
         return "Select one object, or none" if len(selected(context)) > 1 else ""
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors, world = selected(context), World()
+        anchors, evaluation = selected(context), EvalContext()
         cursor, step = (
-            world.scene.cursor.location,
-            Vector((SPAN_METRES / world.metres_per_unit, 0, 0)),
+            evaluation.scene.cursor.location,
+            Vector((SPAN_METRES / evaluation.metres_per_unit, 0, 0)),
         )
         if not anchors:
             places = [cursor - step / 2, cursor + step / 2]
-        elif with_world(lambda world: world.matrix(anchors[0])).translation == cursor:
+        elif with_context(lambda evaluation: evaluation.matrix(anchors[0])).translation == cursor:
             places = [cursor + step]  # A cable of no length would look like a failure.
         else:
             places = [cursor]

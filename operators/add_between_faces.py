@@ -3,8 +3,8 @@ from typing import Any
 from bpy.props import IntProperty
 from bpy.types import Context, Object
 
-from ..scene import limits
-from ..scene.modes import MODES
+from ..scene.data import limits
+from ..scene.data.modes import MODES
 from ..scene.viewport import mesh_selection
 from .edit_mode import EditModeMaker, edited
 
@@ -26,7 +26,7 @@ class CATENARY_OT_add_between_faces(EditModeMaker):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        count = sum(thing.data.total_face_sel for thing in edited(context))
+        count = sum(obj.data.total_face_sel for obj in edited(context))
         return "" if count >= 2 else "Select two groups of faces"
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:

@@ -2,7 +2,7 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene.shared_properties import shared
+from ..scene.data.shared_properties import shared
 from ..scene.viewport import mesh_selection
 from .edit_mode import EditModeMaker, edited
 from .maker import ONCE
@@ -18,7 +18,7 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        count = sum(thing.data.total_vert_sel for thing in edited(context))
+        count = sum(obj.data.total_vert_sel for obj in edited(context))
         return "" if count >= 2 else "Select two vertices or more"
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:

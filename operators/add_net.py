@@ -4,9 +4,10 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
-from ..scene import makers, selection
-from ..scene.cables import is_cable
-from ..scene.shared_properties import shared
+from ..scene.data import selection
+from ..scene.data.cables import is_cable
+from ..scene.data.shared_properties import shared
+from ..scene.edit import makers
 from ..solver import CatenaryError
 from .base import AddOperator
 from .maker import ONCE

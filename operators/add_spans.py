@@ -2,7 +2,7 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene import makers
+from ..scene.edit import makers
 from ..scene.sources.guide_edges import GUIDE_TYPES
 from .base import selected
 from .maker import MakerOperator
@@ -16,9 +16,9 @@ class CATENARY_OT_add_spans(MakerOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        usable = any(thing.type in GUIDE_TYPES for thing in selected(context))
+        usable = any(obj.type in GUIDE_TYPES for obj in selected(context))
         return "" if usable else "Select meshes or curves whose edges are the spans"
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        guides = [thing for thing in selected(context) if thing.type in GUIDE_TYPES]
+        guides = [obj for obj in selected(context) if obj.type in GUIDE_TYPES]
         return makers.from_arrays(*makers.edges_of(guides), "Cable", self.output, settings)

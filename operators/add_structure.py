@@ -1,7 +1,9 @@
 from bpy.props import EnumProperty
 from bpy.types import Context
 
-from ..scene import makers, messages, selection
+from ..scene.data import selection
+from ..scene.edit import makers
+from ..scene.update import messages
 from .base import AddOperator, selected
 
 

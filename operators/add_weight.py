@@ -1,9 +1,10 @@
 from bpy.types import Context
 
-from ..scene import list_edits, record
-from ..scene.cables import settings_of
-from ..scene.physics.conditions import GRAVITY
-from ..scene.world import World
+from ..scene.data import record
+from ..scene.data.cables import settings_of
+from ..scene.data.context import EvalContext
+from ..scene.edit import list_edits
+from ..scene.models.elastic.conditions import GRAVITY
 from .base import CableOperator
 
 
@@ -17,6 +18,6 @@ class CATENARY_OT_add_weight(CableOperator):
         cable = self.active(context)
         settings, last = settings_of(cable), record.read(cable)
         spans = max(last.spans, 1)
-        mass = settings.weight * last.length * World().metres_per_unit / spans / GRAVITY
+        mass = settings.weight * last.length * EvalContext().metres_per_unit / spans / GRAVITY
         place = (0.5 / spans + 0.382 * len(settings.weights)) % 1
         list_edits.add_weight(cable, place, min(float(f"{mass:.2g}"), 1e12), None, False)

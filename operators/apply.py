@@ -1,6 +1,6 @@
 from bpy.types import Context
 
-from ..scene.outputs.plain import apply
+from ..scene.export.apply import apply
 from .base import CableOperator
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from bpy.props import IntProperty
 from bpy.types import Context, Event
 
-from ..scene import selection
-from ..scene.outputs.bake import Baked, bake, baking
+from ..scene.data import selection
+from ..scene.export.bake import Baked, bake, baking
 from ..solver import CatenaryError
 from .base import CableOperator, Outcome
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Context, Object, Operator
 
-from ..scene.cables import is_cable, why_untouchable
+from ..scene.data.cables import is_cable, locked_reason
 from ..solver import CatenaryError
 
 Outcome = set[Any]
@@ -16,7 +16,7 @@ def selected(context: Context) -> list[Object]:
 
 def chosen(context: Context) -> list[Object]:
     """The active object first, then the other selected ones."""
-    return [thing for thing in dict.fromkeys((context.active_object, *selected(context))) if thing]
+    return [obj for obj in dict.fromkeys((context.active_object, *selected(context))) if obj]
 
 
 def pointer(region: Any, event: Any) -> tuple[int, int]:
@@ -78,7 +78,7 @@ class CableOperator(CatenaryOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         cable: Any = context.active_object
-        return why_untouchable(cable) if is_cable(cable) else "Make a cable the active object"
+        return locked_reason(cable) if is_cable(cable) else "Make a cable the active object"
 
     @staticmethod
     def active(context: Context) -> Object:
@@ -88,7 +88,7 @@ class CableOperator(CatenaryOperator):
     def for_each_selected(self, context: Context, action: Any, with_active: bool = True) -> None:
         """A cable that cannot be done does not stop the others."""
         things = chosen(context)[0 if with_active else 1 :]
-        cables, errors = [thing for thing in things if is_cable(thing)], []
+        cables, errors = [obj for obj in things if is_cable(obj)], []
         for cable in cables:
             try:
                 action(cable)

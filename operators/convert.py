@@ -1,7 +1,7 @@
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..scene.outputs.convert import convert
+from ..scene.export.convert import convert
 from .base import CableOperator
 
 

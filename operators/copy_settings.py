@@ -1,8 +1,8 @@
 from bpy.props import BoolProperty
 from bpy.types import Context
 
-from ..scene import relations
-from ..scene.cables import is_cable
+from ..scene.data.cables import is_cable
+from ..scene.edit import relations
 from .base import CableOperator, selected
 
 
@@ -23,7 +23,7 @@ class CATENARY_OT_copy_settings(CableOperator):
     def why_not(cls, context: Context) -> str:
         if not is_cable(context.active_object):
             return super().why_not(context)
-        others = (thing for thing in selected(context) if thing != context.active_object)
+        others = (obj for obj in selected(context) if obj != context.active_object)
         return "" if any(map(is_cable, others)) else "Select the other cables first, and this last"
 
     def run(self, context: Context) -> None:

@@ -1,8 +1,8 @@
 from bpy.props import EnumProperty
 from bpy.types import Context
 
-from ..scene import list_edits
-from ..scene.cables import settings_of
+from ..scene.data.cables import settings_of
+from ..scene.edit import list_edits
 from .base import CableOperator, selected
 
 

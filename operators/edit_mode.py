@@ -5,14 +5,14 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ..scene import makers
-from ..scene.cables import is_cable
+from ..scene.data.cables import is_cable
+from ..scene.edit import makers
 from ..solver import CatenaryError
 from .maker import MakerOperator
 
 
 def edited(context: Any) -> list[Any]:
-    return [thing for thing in context.objects_in_mode_unique_data if not is_cable(thing)]
+    return [obj for obj in context.objects_in_mode_unique_data if not is_cable(obj)]
 
 
 class EditModeMaker(MakerOperator):

@@ -5,8 +5,8 @@ from bpy.props import StringProperty
 from bpy.types import Context
 from bpy_extras.io_utils import ExportHelper
 
-from ..scene.cables import is_cable
-from ..scene.outputs import span_table
+from ..scene.data.cables import is_cable
+from ..scene.export import span_table
 from .base import CatenaryOperator, chosen
 
 

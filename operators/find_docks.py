@@ -1,6 +1,6 @@
 from bpy.types import Context
 
-from ..scene import edits
+from ..scene.update import callbacks
 from .base import CableOperator
 
 
@@ -11,4 +11,4 @@ class CATENARY_OT_find_docks(CableOperator):
     bl_label = "Find Docks"
 
     def run(self, context: Context) -> None:
-        self.for_each_selected(context, edits.rewire)
+        self.for_each_selected(context, callbacks.rewire)

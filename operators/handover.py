@@ -4,9 +4,9 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene import playback
-from ..scene.simulations import rest
-from ..scene.world import World
+from ..scene.data.context import EvalContext
+from ..scene.export import playback
+from ..scene.export.simulations import rest
 from .base import CableOperator
 
 STAYS = "The live cable is still there: hide it when you no longer need it"
@@ -18,7 +18,7 @@ KEYED: dict[str, Any] = {
 
 
 def scene_frames(is_keyed: bool) -> range | None:
-    scene = World().scene
+    scene = EvalContext().scene
     return playback.frame_range(scene.frame_start, scene.frame_end) if is_keyed else None
 
 

@@ -5,12 +5,14 @@ import bpy
 from bpy.props import BoolProperty
 from bpy.types import Operator
 
-from ..scene import interface_lock, presets, selection
+from ..scene.data import selection
+from ..scene.data.context import evaluated_context
+from ..scene.edit import presets
+from ..scene.update import interface_lock
 from ..scene.viewport import drawing
 from ..scene.viewport.picking import Picker
 from ..scene.viewport.sketch import Sketch
 from ..scene.viewport.view import View
-from ..scene.world import evaluated_world
 from ..solver import CatenaryError
 from .base import Outcome, pointer
 from .presets import last_preset
@@ -49,7 +51,7 @@ class CATENARY_OT_hang(Operator):
         except CatenaryError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        self._sketch = Sketch(Picker(evaluated_world(), context.space_data), settings)
+        self._sketch = Sketch(Picker(evaluated_context(), context.space_data), settings)
         self._sketch.length_factor = _last_slack.get(self._preset, self._sketch.length_factor)
         if self.starts_here:
             self._aim(context, event)

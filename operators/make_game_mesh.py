@@ -3,10 +3,10 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Object
 
-from ..scene import selection
-from ..scene.look.parts import triangles_of
-from ..scene.outputs import game_mesh
-from ..scene.world import World
+from ..scene.appearance.parts import triangles_of
+from ..scene.data import selection
+from ..scene.data.context import EvalContext
+from ..scene.export import game_mesh
 from .handover import Handover
 
 
@@ -42,7 +42,7 @@ class CATENARY_OT_make_game_mesh(Handover):
         if is_set("triangles", ghost=False) and not is_set("limit", ghost=False):
             self.limit = "TRIANGLES"
         if not is_set("tolerance"):
-            self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / World().metres_per_unit
+            self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / EvalContext().metres_per_unit
         limit = {self.limit.lower(): getattr(self, self.limit.lower())}
         made: list[Object] = []
         self.for_each_selected(context, lambda cable: made.append(game_mesh.make(cable, **limit)))

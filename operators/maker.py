@@ -5,11 +5,12 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..scene import interface_lock, messages, mode_switch, selection
-from ..scene.cables import settings_of
-from ..scene.modes import MODES
-from ..scene.shared_properties import shared
-from ..scene.world import World, with_world
+from ..scene.data import selection
+from ..scene.data.cables import settings_of
+from ..scene.data.context import EvalContext, with_context
+from ..scene.data.modes import MODES
+from ..scene.data.shared_properties import shared
+from ..scene.update import interface_lock, messages, mode_switch
 from ..solver import CatenaryError
 from .base import AddOperator
 
@@ -54,7 +55,7 @@ class MakerOperator(AddOperator):
     def run(self, context: Context) -> None:
         if reason := self.why_not(context):
             raise CatenaryError(reason)
-        render = World().scene.render
+        render = EvalContext().scene.render
         was_locked = render.use_lock_interface
         cable = self.make(context, self._settings())
         selection.select(cable)
@@ -62,7 +63,7 @@ class MakerOperator(AddOperator):
         for setting in _IN_METRES:
             setattr(self, setting, getattr(settings_of(cable), setting))
         # With every mode's value at hand, a switch in the redo panel keeps the shape.
-        for setting, value in with_world(lambda w: mode_switch.describe(cable, w)).items():
+        for setting, value in with_context(lambda w: mode_switch.describe(cable, w)).items():
             if setting != MODES[self.mode].setting:
                 setattr(self, setting, value)
         if render.use_lock_interface != was_locked:

@@ -3,8 +3,8 @@ from typing import Any
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context
 
-from ..scene.cables import is_cable
-from ..scene.simulations import posing
+from ..scene.data.cables import is_cable
+from ..scene.export.simulations import posing
 from .base import CatenaryOperator, selected
 from .handover import KEYED, scene_frames
 
@@ -24,7 +24,7 @@ class CATENARY_OT_pose_bones(CatenaryOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        kinds = sorted("CABLE" if is_cable(thing) else thing.type for thing in selected(context))
+        kinds = sorted("CABLE" if is_cable(obj) else obj.type for obj in selected(context))
         return "" if kinds == ["ARMATURE", "CABLE"] else "Select one armature and one cable"
 
     def run(self, context: Context) -> None:

@@ -8,8 +8,8 @@ from bl_operators.presets import AddPresetBase
 from bpy.props import StringProperty
 from bpy.types import Context, Operator
 
-from ..scene import presets
-from ..scene.cables import is_cable
+from ..scene.data.cables import is_cable
+from ..scene.edit import presets
 from .base import CableOperator
 
 MENU = "CATENARY_MT_presets"

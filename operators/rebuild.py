@@ -1,6 +1,6 @@
 from bpy.types import Context
 
-from ..scene import edits
+from ..scene.update import callbacks
 from .base import CableOperator
 
 
@@ -11,4 +11,4 @@ class CATENARY_OT_rebuild(CableOperator):
     bl_label = "Rebuild Cable"
 
     def run(self, context: Context) -> None:
-        self.for_each_selected(context, edits.reset)
+        self.for_each_selected(context, callbacks.reset)

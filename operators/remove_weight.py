@@ -1,7 +1,7 @@
 from bpy.props import IntProperty
 from bpy.types import Context
 
-from ..scene import list_edits
+from ..scene.edit import list_edits
 from .base import CableOperator
 
 

@@ -1,7 +1,7 @@
 from bpy.props import StringProperty
 from bpy.types import Context
 
-from ..scene import relations
+from ..scene.edit import relations
 from .base import CatenaryOperator, chosen, selected
 from .selecting import select_visible
 

@@ -2,12 +2,12 @@
 
 from bpy.types import Object
 
-from ..scene import selection
+from ..scene.data import selection
 from ..solver import CatenaryError
 
 
 def select_visible(things: list[Object], otherwise: str) -> None:
-    shown = [thing for thing in things if thing.visible_get() and not thing.hide_select]
+    shown = [obj for obj in things if obj.visible_get() and not obj.hide_select]
     if not shown:
         raise CatenaryError(otherwise)
     selection.select(shown[-1], shown)

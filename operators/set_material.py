@@ -1,8 +1,8 @@
 from bpy.props import EnumProperty
 from bpy.types import Context
 
-from ..scene import list_edits
-from ..scene.physics.materials import MATERIALS
+from ..scene.edit import list_edits
+from ..scene.models.elastic.materials import MATERIALS
 from .base import CableOperator
 
 

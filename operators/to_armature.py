@@ -1,8 +1,8 @@
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context
 
-from ..scene import selection
-from ..scene.simulations import armature
+from ..scene.data import selection
+from ..scene.export.simulations import armature
 from .handover import KEYED, STAYS, Handover, scene_frames
 
 

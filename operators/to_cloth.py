@@ -1,8 +1,8 @@
 from bpy.props import IntProperty
 from bpy.types import Context
 
-from ..scene import selection
-from ..scene.simulations import cloth
+from ..scene.data import selection
+from ..scene.export.simulations import cloth
 from .handover import Handover
 
 

@@ -1,8 +1,8 @@
 from bpy.props import EnumProperty, IntProperty
 from bpy.types import Context
 
-from ..scene import selection
-from ..scene.simulations import rigid_bodies
+from ..scene.data import selection
+from ..scene.export.simulations import rigid_bodies
 from .handover import Handover
 
 

@@ -5,7 +5,8 @@ import atexit
 from bpy.types import Object
 
 from ..solver import CatenaryError
-from . import live, properties
+from .data import cable_settings
+from .update import handlers
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
 
@@ -17,20 +18,20 @@ def register() -> None:
     if other := Object.bl_rna.properties.get("catenary"):
         package = type(other.fixed_type).__module__.partition(".scene")[0]  # pyright: ignore[reportAttributeAccessIssue]
         raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
-    properties.register()
-    live.register()
+    cable_settings.register()
+    handlers.register()
     if not _IS_EXTENSION:
         atexit.register(unregister)  # The bpy module hangs at exit while a group is registered.
 
 
 def unregister() -> None:
     atexit.unregister(unregister)
-    live.unregister()
-    properties.unregister()
+    handlers.unregister()
+    cable_settings.unregister()
 
 
 def is_registered() -> bool:
-    return properties.CableSettings.is_registered  # pyright: ignore[reportAttributeAccessIssue]
+    return cable_settings.CableSettings.is_registered  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def ensure_registered() -> None:

@@ -1,12 +1,12 @@
 """Exact catenaries on arrays. Needs numpy alone, and takes any consistent units."""
 
-from .cache import ShapeCache, shared_cache
+from .catenary.cache import ShapeCache, shared_cache
+from .catenary.sampling import Polylines
+from .catenary.solving import solve
+from .catenary.spans import Spans
 from .elastic import Cables, rest_length, solve_elastic
 from .errors import CatenaryError, Status
-from .inextensible import solve
 from .nets import Net, solve_net
-from .sampling import Polylines
-from .spans import Spans
 
 __all__ = [
     "Cables",

@@ -26,11 +26,11 @@ def _build(nodes: Builder, count: int) -> Value:
     for number in range(count):
         nodes.step(f"Load {number + 1}")
         kinds = zip(input_names(number), ("Object", "Bool", "Float"), strict=True)
-        thing, whole, place = (nodes.input(name, kind) for name, kind in kinds)
+        obj, whole, place = (nodes.input(name, kind) for name, kind in kinds)
         at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"), across)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
-            "Instance": pieces.as_it_stands(nodes, thing, whole),
+            "Instance": pieces.as_it_stands(nodes, obj, whole),
             "Rotation": spans.rotation(nodes, "Z", up, at["Value"]),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))

@@ -27,8 +27,8 @@ def _along(nodes: Builder, curves: Value, each: Outputs) -> Value:
     single = pieces.as_it_stands(nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"))
     built_in = nodes.group(node_group(bulb.RECIPE), nodes.geometry)
     picks = kind > KINDS.index("OBJECT")
-    thing = nodes.switch("GEOMETRY", kind > KINDS.index("BULB"), built_in, single)
-    thing = nodes.switch("GEOMETRY", picks, thing, choice)
+    obj = nodes.switch("GEOMETRY", kind > KINDS.index("BULB"), built_in, single)
+    obj = nodes.switch("GEOMETRY", picks, obj, choice)
 
     nodes.step("How many fit. With no margin, none sits on an anchor")
     length, spacing, margin = each["Length"], nodes.input("Spacing"), nodes.input("Margin")
@@ -54,7 +54,7 @@ def _along(nodes: Builder, curves: Value, each: Outputs) -> Value:
     points = nodes.geo("SetPosition", {0: made.points, "Position": at["Position"]})
     inputs = {
         "Points": spans.marked(nodes, points, each["Span"], share, length),
-        "Instance": thing,
+        "Instance": obj,
         "Pick Instance": picks,
         "Instance Index": nodes.node("FunctionNodeRandomValue", {**inputs}, data_type="INT")[0],
         "Rotation": nodes.switch("ROTATION", nodes.input("Plumb"), tilted, plumb),

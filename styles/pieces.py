@@ -19,9 +19,9 @@ def lengthwise(nodes: Builder) -> Value:
     return nodes.switch("GEOMETRY", nodes.input("Keep Materials"), painted, placed)
 
 
-def as_it_stands(nodes: Builder, thing: Value, whole: Value) -> Value:
+def as_it_stands(nodes: Builder, obj: Value, whole: Value) -> Value:
     """An object with its turn and scale, at the origin."""
-    source = nodes.node("GeometryNodeObjectInfo", {0: thing, "As Instance": whole})
+    source = nodes.node("GeometryNodeObjectInfo", {0: obj, "As Instance": whole})
     inputs = {"Rotation": source["Rotation"], "Scale": source["Scale"]}
     placed = nodes.geo("Transform", {0: source["Geometry"], **inputs})
     return _right_side_out(nodes, placed, source["Scale"])

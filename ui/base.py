@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Context, Panel
 
-from ..scene.cables import FORMAT_VERSION, is_cable, settings_of
+from ..scene.data.cables import FORMAT_VERSION, is_cable, settings_of
 
 # At an interface scale of 1: the width of an average letter, and what margins and an icon take.
 LETTER_PIXELS, MARGIN_PIXELS = 6.2, 85
@@ -40,8 +40,8 @@ class CablePanel(SidebarPanel):
         raise NotImplementedError
 
 
-def shows_settings(thing: Any) -> bool:
-    return is_cable(thing) and settings_of(thing).format_version <= FORMAT_VERSION
+def shows_settings(obj: Any) -> bool:
+    return is_cable(obj) and settings_of(obj).format_version <= FORMAT_VERSION
 
 
 def split(layout: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from bpy.types import Gizmo, GizmoGroup
 from mathutils import Matrix
 
-from ..scene.cables import settings_of, why_untouchable
+from ..scene.data.cables import locked_reason, settings_of
 from ..scene.viewport import handles, survey
 from ..scene.viewport.view import View
 from .base import shows_settings
@@ -49,7 +49,7 @@ class CATENARY_GGT_handles(GizmoGroup):
         tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
         if tool and tool.idname == HangTool.bl_idname:
             return False  # A handle would take the click that starts the next cable.
-        return settings_of(cable).live and cable.visible_get() and not why_untouchable(cable)
+        return settings_of(cable).live and cable.visible_get() and not locked_reason(cable)
 
     @classmethod
     def setup_keymap(cls, keyconfig: Any) -> Any:

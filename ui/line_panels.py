@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from ..scene import modes, record, span_values
-from ..scene.cables import is_tied, settings_of
+from ..scene.data import modes, record
+from ..scene.data.cables import is_tied, settings_of
+from ..scene.sources import span_values
 from .base import CablePanel, paragraph
 
 MAX_OVERRIDES_SHOWN = 30

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Menu
 
-from ..scene import presets
+from ..scene.edit import presets
 from .base import CablePanel
 
 _OF_STYLE = {

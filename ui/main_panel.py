@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..scene import messages, modes, record
-from ..scene.cables import has_factor_only, is_cable, is_tied, settings_of
-from ..scene.look import review
-from ..scene.viewport import watch
+from ..scene.appearance import review
+from ..scene.data import modes, record
+from ..scene.data.cables import has_factor_only, is_cable, is_tied, settings_of
+from ..scene.update import messages, watch
 from .base import SidebarPanel, paragraph, shows_settings, split
 from .look_panels import draw_presets
 from .selection_panels import draw_cables_on

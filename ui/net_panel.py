@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..scene.look.inputs import has_faces
-from ..scene.nets.structures import SETTINGS
+from ..scene.appearance.inputs import has_faces
+from ..scene.sources.structures import SETTINGS
 from .base import CablePanel
 
 

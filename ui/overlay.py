@@ -6,9 +6,10 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty
 
-from ..scene import record
-from ..scene.cables import settings_of
-from ..scene.viewport import captions, drawing, survey, tension_view, watch
+from ..scene.data import record
+from ..scene.data.cables import settings_of
+from ..scene.update import watch
+from ..scene.viewport import captions, drawing, survey, tension_view
 from ..scene.viewport.view import View
 from . import gizmos
 from .base import shows_settings

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..scene import record
-from ..scene.cables import settings_of
+from ..scene.data import record
+from ..scene.data.cables import settings_of
 from ..scene.viewport import captions
 from .base import CablePanel
 

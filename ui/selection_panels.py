@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..scene import modes
-from ..scene.cables import settings_of
-from ..scene.viewport import watch
+from ..scene.data import modes
+from ..scene.data.cables import settings_of
+from ..scene.update import watch
 from .base import CablePanel, shows_settings
 
 MOST_LISTED = 8

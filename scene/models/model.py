@@ -4,11 +4,11 @@ from typing import Any, Protocol
 
 from ...solver import Spans
 from ...solver.arrays import Floats
-from ...solver.shapes import Shapes
-from ..modes import Measures
-from ..table import Gravity
+from ...solver.solution import Solution
+from ..data.modes import Measures
+from ..data.table import Gravity
 
-Solved = Spans | Shapes
+Solved = Spans | Solution
 
 
 class Model(Protocol):

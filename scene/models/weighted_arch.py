@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...solver import CatenaryError, arches
+from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.statics import arches
 from ...styles import names
-from .. import modes, table
+from ..data import modes, table
 
 
 class WeightedArch(NamedTuple):
@@ -44,7 +45,7 @@ class WeightedArch(NamedTuple):
         return {}
 
 
-def read(animated: Any) -> WeightedArch:
-    if not math.isfinite(animated.foot_ratio):
+def read(settings_eval: Any) -> WeightedArch:
+    if not math.isfinite(settings_eval.foot_ratio):
         raise CatenaryError("The foot ratio is not a number")
-    return WeightedArch(animated.foot_ratio)
+    return WeightedArch(settings_eval.foot_ratio)

@@ -4,17 +4,19 @@ from typing import TYPE_CHECKING, Protocol
 
 from bpy.types import Object
 
-from ..links import Link
-from ..world import World
+from ..data.context import EvalContext
+from ..data.drivers import Link
 from . import anchors, arrays, guide, net, poles
-from .layout import Layout
+from .span_set import SpanSet
 
 if TYPE_CHECKING:
-    from ..properties import CableSettings
+    from ..data.cable_settings import CableSettings
 
 
 class Source(Protocol):
-    def layout(self, cable: Object, animated: "CableSettings", world: World) -> Layout:
+    def layout(
+        self, cable: Object, settings_eval: "CableSettings", context: EvalContext
+    ) -> SpanSet:
         """The spans now. Raises CatenaryError if something that they need is missing."""
         ...
 

@@ -5,25 +5,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 from bpy.types import Object
 
-from .. import limits
-from ..cables import settings_of
-from ..links import Link
-from ..world import World
+from ..data import limits
+from ..data.cables import settings_of
+from ..data.context import EvalContext
+from ..data.drivers import Link
 from . import places, routes
-from .layout import Layout
+from .span_set import SpanSet
 
 if TYPE_CHECKING:
-    from ..properties import CableSettings
+    from ..data.cable_settings import CableSettings
 
 
-def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
+def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
     settings = settings_of(cable)
     anchors = settings.anchors
     limits.check_anchors(len(anchors))
     # A script that adds to the list does not refresh the evaluated copy.
-    keyed = animated.anchors if len(animated.anchors) == len(anchors) else anchors
+    keyed = settings_eval.anchors if len(settings_eval.anchors) == len(anchors) else anchors
     both = zip(anchors, keyed, strict=True)
-    points = [places.position(cable, anchor, twin, world) for anchor, twin in both]
+    points = [places.position(cable, anchor, twin, context) for anchor, twin in both]
     starts, ends = routes.pairs(settings.route, len(points))
 
     def identities() -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +31,7 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         return keys[starts], keys[ends]
 
     spans = np.array([points[index] for index in starts + ends])
-    return Layout(spans[: len(starts)], spans[len(starts) :], identities)
+    return SpanSet(spans[: len(starts)], spans[len(starts) :], identities)
 
 
 def dependencies(cable: Object) -> list[Link]:

@@ -7,13 +7,13 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from .. import chance
-from ..links import Link
-from ..world import World
-from .layout import Layout
+from ..data import hash_random
+from ..data.context import EvalContext
+from ..data.drivers import Link
+from .span_set import SpanSet
 
 if TYPE_CHECKING:
-    from ..properties import CableSettings
+    from ..data.cable_settings import CableSettings
 
 KEY = "_catenary_spans"
 
@@ -22,17 +22,17 @@ def store(cable: Object, starts: Floats, ends: Floats) -> None:
     cable[KEY] = {"points": np.concatenate((starts.T, ends.T)).reshape(-1)}
 
 
-def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
+def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
     if KEY not in cable:
         raise CatenaryError(f"The spans are gone: the custom property {KEY} was deleted")
     starts, ends = np.array(cable[KEY]["points"]).reshape(2, 3, -1)
 
-    def identities() -> tuple[chance.Keys, chance.Keys]:
-        return chance.mix(*(starts + 0.0).view(np.uint64)), chance.mix(
+    def identities() -> tuple[hash_random.Keys, hash_random.Keys]:
+        return hash_random.mix(*(starts + 0.0).view(np.uint64)), hash_random.mix(
             *(ends + 0.0).view(np.uint64)
         )
 
-    return Layout(starts.T, ends.T, identities, is_fixed=True)
+    return SpanSet(starts.T, ends.T, identities, is_fixed=True)
 
 
 def dependencies(cable: Object) -> list[Link]:

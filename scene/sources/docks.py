@@ -9,14 +9,14 @@ from bpy.types import Collection, Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from .. import limits
-from ..world import World, transform
+from ..data import limits
+from ..data.context import EvalContext, transform
 
 Pairs = list[tuple[int, int]]
 
 
-def find(pole: Object | Collection, world: World) -> list[Object]:
-    docks = every_dock(pole, world)
+def find(pole: Object | Collection, context: EvalContext) -> list[Object]:
+    docks = every_dock(pole, context)
     if len(docks) > limits.MAX_DOCKS:
         raise CatenaryError(
             f'"{pole.name}" has {len(docks)} docks. The limit is {limits.MAX_DOCKS}'
@@ -24,14 +24,14 @@ def find(pole: Object | Collection, world: World) -> list[Object]:
     return sorted(docks, key=lambda dock: dock.name)
 
 
-def every_dock(pole: Object | Collection, world: World) -> list[Object]:
+def every_dock(pole: Object | Collection, context: EvalContext) -> list[Object]:
     """The childless empties below an object, or in the collection that it is or instances."""
     collection = pole if isinstance(pole, Collection) else instanced_by(pole)
-    members = collection.all_objects if collection else world.descendants(pole)
+    members = collection.all_objects if collection else context.descendants(pole)
     return [
         member
         for member in members
-        if member.type == "EMPTY" and not instanced_by(member) and not world.descendants(member)
+        if member.type == "EMPTY" and not instanced_by(member) and not context.descendants(member)
     ]
 
 
@@ -55,14 +55,14 @@ def strays(wired: list[tuple[Any, Object | None]]) -> tuple[bool, str]:
     return any(pole not in kept for pole, _ in gone), notice
 
 
-def instanced_by(thing: Object) -> Collection | None:
-    return thing.instance_collection if thing.instance_type == "COLLECTION" else None
+def instanced_by(obj: Object) -> Collection | None:
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
-def position(pole: Object, dock: Object, world: World) -> Floats:
-    place = np.array(world.matrix(dock).translation[:])
+def position(pole: Object, dock: Object, context: EvalContext) -> Floats:
+    place = np.array(context.matrix(dock).translation[:])
     if collection := instanced_by(pole):
-        return transform(world.matrix(pole), place - collection.instance_offset[:])
+        return transform(context.matrix(pole), place - collection.instance_offset[:])
     return place
 
 

@@ -8,59 +8,59 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from .. import limits, links
-from ..cables import settings_of, why_not_ours
-from ..links import Link
-from ..world import World
+from ..data import drivers, limits
+from ..data.cables import read_only_reason, settings_of
+from ..data.context import EvalContext
+from ..data.drivers import Link
 from . import docks, guide_edges, guide_plan, guide_poles, places
 from .guide_plan import KEY, Plan
-from .layout import Layout
+from .span_set import SpanSet
 
 if TYPE_CHECKING:
-    from ..properties import CableSettings
+    from ..data.cable_settings import CableSettings
 
 MAX_REFINEMENTS = 8
 
 
-def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
+def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
     settings, data = settings_of(cable), _data(cable)
-    guide = places.usable(cable, settings.guide, "guide", world, is_shape=True)
-    pole, ours = guide_poles.pole_of(cable), not (why_not_ours(cable) or data.library)
+    guide = places.usable(cable, settings.guide, "guide", context, is_shape=True)
+    pole, ours = guide_poles.pole_of(cable), not (read_only_reason(cable) or data.library)
     if pole and cable.type != "MESH":
         raise CatenaryError("Poles need a mesh cable, not a curve")
     found = settings.wiring.in_use("docks") if pole else []
     is_stale, notice = docks.strays([(pole, entry.object) for entry in found])
     if ours and (is_stale or not settings.wiring.signature):
         notice = ""
-        guide_poles.take_stock(cable, world)
+        guide_poles.take_stock(cable, context)
         settings.wiring.signature = "GUIDE"
-        links.connect(cable, dependencies(cable))
+        drivers.connect(cable, dependencies(cable))
     if settings.terrain:
-        places.usable(cable, settings.terrain, "terrain", world, is_shape=True)
+        places.usable(cable, settings.terrain, "terrain", context, is_shape=True)
 
-    points, edges = guide_edges.read(guide, world)
-    offsets = guide_poles.dock_offsets(cable, world)
+    points, edges = guide_edges.read(guide, context)
+    offsets = guide_poles.dock_offsets(cable, context)
     now = {
         "options": f"{settings.max_span} {bool(pole)} {bool(settings.terrain)}",
         "topology": f"{len(points)} {_digest(edges)}",
         "geometry": _digest(points) + _digest(offsets),
     }
     changed = {name for name, value in now.items() if data.get(KEY, {}).get(name) != value}
-    if changed == {"geometry"} and not world.is_edit:
+    if changed == {"geometry"} and not context.is_edit:
         changed.clear()
         if ours:
             data[KEY]["geometry"] = now["geometry"]  # Or the next edit would take it for one.
     if changed:
-        if not world.is_edit and "options" not in changed and guide.modifiers:
+        if not context.is_edit and "options" not in changed and guide.modifiers:
             raise CatenaryError(
                 f'The edges of "{guide.name}" change with the frame, or between viewport and '
                 "render. The cable cannot follow that"
             )
-        plan, result = _make_plan(cable, points, edges, offsets, world)
+        plan, result = _make_plan(cable, points, edges, offsets, context)
         if ours:
             guide_plan.save(data, plan, **now)
     else:
-        result = _realise(cable, guide_plan.load(data), points, offsets, world)[0]
+        result = _realise(cable, guide_plan.load(data), points, offsets, context)[0]
     return result._replace(notice=notice or result.notice)
 
 
@@ -68,8 +68,8 @@ def dependencies(cable: Object) -> list[Link]:
     settings = settings_of(cable)
     pole = guide_poles.pole_of(cable)
     wanted = [
-        Link("guide", settings.guide, path=links.GEOMETRY),
-        Link("terrain", settings.terrain, path=links.GEOMETRY),
+        Link("guide", settings.guide, path=drivers.GEOMETRY),
+        Link("terrain", settings.terrain, path=drivers.GEOMETRY),
         Link("pole", pole),
         *(Link(f"dock_{n}", dock.object) for n, dock in enumerate(settings.wiring.in_use("docks"))),
     ]
@@ -77,10 +77,10 @@ def dependencies(cable: Object) -> list[Link]:
 
 
 def _make_plan(
-    cable: Object, points: Floats, edges: Indices, offsets: Floats, world: World
-) -> tuple[Plan, Layout]:
+    cable: Object, points: Floats, edges: Indices, offsets: Floats, context: EvalContext
+) -> tuple[Plan, SpanSet]:
     settings = settings_of(cable)
-    edges = guide_edges.clean(points, edges, world)
+    edges = guide_edges.clean(points, edges, context)
     if not len(edges):
         raise CatenaryError(f'The guide "{settings.guide.name}" has no edges of any length')
     pieces, longest = np.ones(len(edges)), settings.max_span * (1 + 1e-6)
@@ -95,7 +95,7 @@ def _make_plan(
     refinements = 0
     while True:
         plan = Plan(edges, pieces.astype(np.intp), through)
-        result, edge_of_span = _realise(cable, plan, points, offsets, world)
+        result, edge_of_span = _realise(cable, plan, points, offsets, context)
         if not longest:
             return plan, result
         chords = np.linalg.norm(result.ends - result.starts, axis=1).reshape(-1, len(offsets))
@@ -108,13 +108,13 @@ def _make_plan(
 
 
 def _realise(
-    cable: Object, plan: Plan, points: Floats, offsets: Floats, world: World
-) -> tuple[Layout, Indices]:
+    cable: Object, plan: Plan, points: Floats, offsets: Floats, context: EvalContext
+) -> tuple[SpanSet, Indices]:
     settings, notice = settings_of(cable), ""
     limits.check_points(float(plan.pieces.sum()) * len(offsets), settings)
     stations, pole = guide_plan.stations(plan, points), guide_poles.pole_of(cable)
     if settings.terrain and (
-        missed := guide_poles.stand_on(settings.terrain, stations.points, world)
+        missed := guide_poles.stand_on(settings.terrain, stations.points, context)
     ):
         notice = f"Points beside the terrain keep the guide's height: {missed:,}"
     if pole and not settings.wiring.in_use("docks"):

@@ -7,34 +7,34 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from .. import chance, mesh_arrays
-from ..world import World, transform
+from ..data import hash_random, mesh_arrays
+from ..data.context import EvalContext, transform
 
 GUIDE_TYPES = ("MESH", "CURVE", "CURVES")
 WELD_METRES = 1e-4
 
 
-def read(guide: Object, world: World) -> tuple[Floats, Indices]:
+def read(guide: Object, context: EvalContext) -> tuple[Floats, Indices]:
     """Return (points, 3) in world space, and (edges, 2)."""
     if guide.type == "MESH":
-        with world.deformed(guide) as mesh:
+        with context.deformed(guide) as mesh:
             points, edges = _read_mesh(mesh)
     elif guide.type == "CURVE":
         data: Any = guide.data
-        points, edges = _read_splines(data if data.is_editmode else world.evaluated(data))
+        points, edges = _read_splines(data if data.is_editmode else context.evaluated(data))
     elif guide.type == "CURVES":
-        world.require_evaluation()
-        points, edges = _read_hair(world.evaluated(guide).data)
+        context.require_evaluation()
+        points, edges = _read_hair(context.evaluated(guide).data)
     else:
         raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve')
-    points = transform(world.matrix(guide), points.astype(np.float64))
+    points = transform(context.matrix(guide), points.astype(np.float64))
     if not np.abs(points).max(initial=0) < 1e12:
         raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
     return points, edges.astype(np.intp)
 
 
-def clean(points: Floats, edges: Indices, world: World) -> Indices:
-    return distinct(weld(points, world)[edges])
+def clean(points: Floats, edges: Indices, context: EvalContext) -> Indices:
+    return distinct(weld(points, context)[edges])
 
 
 def distinct(edges: Indices) -> Indices:
@@ -44,8 +44,8 @@ def distinct(edges: Indices) -> Indices:
     return edges[np.sort(np.unique(unordered, return_index=True)[1])]
 
 
-def weld(points: Floats, world: World) -> Indices:
-    return first_within(points, WELD_METRES / world.metres_per_unit)
+def weld(points: Floats, context: EvalContext) -> Indices:
+    return first_within(points, WELD_METRES / context.metres_per_unit)
 
 
 def first_within(points: Floats, distance: float) -> Indices:
@@ -59,7 +59,7 @@ def first_within(points: Floats, distance: float) -> Indices:
     # Two points within a quarter of a cell share a cell in at least one of four shifted grids.
     for shift in range(4 if len(suspects) else 0):
         cells = np.floor((points[first[suspects]] / distance + shift) / 4).astype(np.int64)
-        _, cell = np.unique(chance.mix(*cells.T), return_inverse=True)
+        _, cell = np.unique(hash_random.mix(*cells.T), return_inverse=True)
         lowest = np.full(len(suspects), len(points))
         np.minimum.at(lowest, cell, first[suspects])
         first[suspects] = lowest[cell]

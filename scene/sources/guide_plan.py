@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...solver.arrays import Floats, Indices
-from .. import chance
+from ..data import hash_random
 
 KEY = "_catenary_plan"
 # At a junction of more lines than this, only the first are considered for the through line.
@@ -25,7 +25,7 @@ class Stations(NamedTuple):
     """The guide's points that are in use, then those added along its edges."""
 
     points: Floats
-    identities: chance.Keys
+    identities: hash_random.Keys
     starts: Indices
     ends: Indices
     edge: Indices
@@ -59,7 +59,9 @@ def stations(plan: Plan, points: Floats) -> Stations:
     first, second = plan.edges[edge[cut]].T
     chords = points[second] - points[first]
     added = points[first] + chords * (piece[cut] / plan.pieces[edge[cut]])[:, None]
-    identities = np.concatenate((used.astype(np.uint64), chance.mix(first, second, piece[cut])))
+    identities = np.concatenate(
+        (used.astype(np.uint64), hash_random.mix(first, second, piece[cut]))
+    )
 
     headings = np.empty((0, 2))
     if len(plan.through):

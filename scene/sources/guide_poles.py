@@ -8,12 +8,12 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from .. import chance
-from ..cables import quietly, settings_of
-from ..world import World, transform
+from ..data import hash_random
+from ..data.cables import settings_of, suppress_updates
+from ..data.context import EvalContext, transform
 from . import docks, places
 from .guide_plan import Stations
-from .layout import Layout
+from .span_set import SpanSet
 
 MAX_PARTS = 64
 # Far enough from the foot that float32 keeps the direction, even kilometres out.
@@ -25,53 +25,53 @@ def pole_of(cable: Object) -> Any:
     return settings.pole_collection if settings.pole_kind == "COLLECTION" else settings.pole
 
 
-def take_stock(cable: Object, world: World) -> None:
+def take_stock(cable: Object, context: EvalContext) -> None:
     """Store the pole's docks, and its parts if it is an object with children."""
     pole, wiring = pole_of(cable), settings_of(cable).wiring
     parts, found = [], []
     if isinstance(pole, Object):
-        family = [places.usable(cable, pole, "pole", world), *world.descendants(pole)]
+        family = [places.usable(cable, pole, "pole", context), *context.descendants(pole)]
         parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
         parts = [part for part in parts if part != cable]
         if len(parts) > MAX_PARTS:
             raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
     if pole:
-        found = docks.find(pole, world)
-    with quietly():
+        found = docks.find(pole, context)
+    with suppress_updates():
         wiring.refill("docks", [{"object": dock} for dock in found])
         wiring.refill("parts", [{"object": part} for part in parts])
 
 
-def dock_offsets(cable: Object, world: World) -> Floats:
+def dock_offsets(cable: Object, context: EvalContext) -> Floats:
     """(docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
     pole, entries = pole_of(cable), settings_of(cable).wiring.in_use("docks")
     if isinstance(pole, Object):
-        places.usable(cable, pole, "pole", world, is_shape=True)
+        places.usable(cable, pole, "pole", context, is_shape=True)
         for part in settings_of(cable).wiring.in_use("parts"):
-            if part.object and world.is_made_from(part.object, cable):
-                places.usable(cable, part.object, "pole's part", world, is_shape=True)
-    elif pole and any(world.is_made_from(member, cable) for member in pole.all_objects):
+            if part.object and context.is_made_from(part.object, cable):
+                places.usable(cable, part.object, "pole's part", context, is_shape=True)
+    elif pole and any(context.is_made_from(member, cable) for member in pole.all_objects):
         raise CatenaryError(
             f'The pole collection "{pole.name}" contains this cable, or depends on it in a circle. '
             "Move it out"
         )
-    found = [places.usable(cable, entry.object, "dock", world) for entry in entries]
+    found = [places.usable(cable, entry.object, "dock", context) for entry in entries]
     if not pole or not found:
         return np.zeros((1, 3))
     if not isinstance(pole, Object):
-        return np.array([world.matrix(d).translation[:] for d in found]) - pole.instance_offset[:]
-    foot, turn, _ = world.matrix(pole).decompose()
-    offsets = np.array([docks.position(pole, dock, world) for dock in found]) - foot[:]
+        return np.array([context.matrix(d).translation[:] for d in found]) - pole.instance_offset[:]
+    foot, turn, _ = context.matrix(pole).decompose()
+    offsets = np.array([docks.position(pole, dock, context) for dock in found]) - foot[:]
     return offsets @ np.array(turn.to_matrix(), np.float64)
 
 
-def wire(stations: Stations, offsets: Floats) -> Layout:
+def wire(stations: Stations, offsets: Floats) -> SpanSet:
     """Join each dock to its like on the next pole, or to its mirror image if that faces back."""
     points, starts, ends = stations.points, stations.starts, stations.ends
     identities, x = stations.identities, stations.headings
     if not len(x):
         first, second = points.take(starts, axis=0), points.take(ends, axis=0)
-        return Layout(first, second, lambda: (identities[starts], identities[ends]))
+        return SpanSet(first, second, lambda: (identities[starts], identities[ends]))
 
     places = np.empty((len(points), len(offsets), 3))
     places[..., 0] = np.outer(x[:, 0], offsets[:, 0]) - np.outer(x[:, 1], offsets[:, 1])
@@ -86,15 +86,15 @@ def wire(stations: Stations, offsets: Floats) -> Layout:
     markers = np.repeat(points, 2, axis=0)
     markers[1::2, :2] += MARKER_REACH * x
 
-    def dock_identities() -> tuple[chance.Keys, chance.Keys]:
+    def dock_identities() -> tuple[hash_random.Keys, hash_random.Keys]:
         first, second = (
-            chance.mix(identities[starts, None], own),
-            chance.mix(identities[ends, None], partner),
+            hash_random.mix(identities[starts, None], own),
+            hash_random.mix(identities[ends, None], partner),
         )
         return first.reshape(-1), second.reshape(-1)
 
     arrivals = places[ends[:, None], partner]
-    return Layout(places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers)
+    return SpanSet(places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers)
 
 
 def _mirror(offsets: Floats) -> Indices:
@@ -103,12 +103,12 @@ def _mirror(offsets: Floats) -> Indices:
     return np.array([partner for _, partner in pairs])
 
 
-def stand_on(terrain: Object, points: Floats, world: World) -> int:
+def stand_on(terrain: Object, points: Floats, context: EvalContext) -> int:
     """Move points straight up or down onto the terrain's top. Return how many are beside it."""
     if terrain.type != "MESH":
         raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
-    world.require_evaluation()
-    ground, matrix = world.evaluated(terrain), world.matrix(terrain)
+    context.require_evaluation()
+    ground, matrix = context.evaluated(terrain), context.matrix(terrain)
     if not ground.is_evaluated or not abs(matrix.determinant()) > 0:
         raise CatenaryError(f'The terrain "{terrain.name}" has a scale of zero, or is not loaded')
     inverse: Matrix = matrix.inverted()
@@ -120,10 +120,10 @@ def stand_on(terrain: Object, points: Floats, world: World) -> int:
     aside = inverse.to_3x3() @ Vector((7e-4, 3e-4, 0))
     rows, hits = [], []
     for row, origin in enumerate(transform(inverse, above).tolist()):
-        hit, place, *_ = ground.ray_cast(origin, down, depsgraph=world.depsgraph)
+        hit, place, *_ = ground.ray_cast(origin, down, depsgraph=context.depsgraph)
         if not hit:
             hit, place, *_ = ground.ray_cast(
-                Vector(origin) + aside, down, depsgraph=world.depsgraph
+                Vector(origin) + aside, down, depsgraph=context.depsgraph
             )
         if hit:
             rows.append(row)

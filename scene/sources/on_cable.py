@@ -9,14 +9,14 @@ from mathutils import Matrix
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import sway
-from .. import integrity, riders
-from ..cables import is_cable, settings_of, span_at
-from ..look.lines import Lines
-from ..outputs import OUTPUTS
-from ..world import World, transform
+from ..data.cables import is_cable, settings_of, span_at
+from ..data.context import EvalContext, transform
+from ..geometry import OUTPUTS, integrity
+from ..geometry.lines import Lines
+from ..update import dependents
 
 
-def position(cable: Object, holder: Object, place: float, world: World) -> Floats:
+def position(cable: Object, holder: Object, place: float, context: EvalContext) -> Floats:
     if not is_cable(holder):
         raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
     if not 0 <= place <= 1:
@@ -25,36 +25,38 @@ def position(cable: Object, holder: Object, place: float, world: World) -> Float
     if settings.live and not holder.library:
         if reason := integrity.why_frozen(holder):
             raise CatenaryError(f'"{holder.name}": {reason}')
-        solved = _solved(holder, world)
+        solved = _solved(holder, context)
         span, share = span_at(place, len(solved.length) // strands)
         points = solved.at((0, share, 1))[span * strands]
     else:
         lines = _stored_lines(holder)
         span, share = span_at(place, max(len(lines) // strands, 1))
-        line = transform(world.matrix(holder), lines[span * strands])
+        line = transform(context.matrix(holder), lines[span * strands])
         along = share * (len(line) - 1)
         between = [np.interp(along, np.arange(len(line)), axis) for axis in line.T]
         points = np.array((line[0], between, line[-1]))
-    return _swayed(holder, span * strands, points, world)
+    return _swayed(holder, span * strands, points, context)
 
 
-def _solved(holder: Object, world: World) -> Any:
+def _solved(holder: Object, context: EvalContext) -> Any:
     """The holder is solved here, since its stored points may still be those of another frame."""
-    from .. import hanging  # It reads anchors, and this is one.
+    from ..update import solutions
 
-    if holder not in world.solved:
-        if len(world.solving) >= riders.MAX_DEPTH:
-            raise CatenaryError(f"Cables may hang from each other {riders.MAX_DEPTH} deep at most")
-        world.solving.append(holder)
+    if holder not in context.solved:
+        if len(context.solving) >= dependents.MAX_DEPTH:
+            raise CatenaryError(
+                f"Cables may hang from each other {dependents.MAX_DEPTH} deep at most"
+            )
+        context.solving.append(holder)
         try:
-            world.solved[holder] = hanging.read(holder, world).solve()
+            context.solved[holder] = solutions.read(holder, context).solve()
         except CatenaryError as error:
             raise CatenaryError(
-                f'"{holder.name}": {error}' if len(world.solving) == 1 else error
+                f'"{holder.name}": {error}' if len(context.solving) == 1 else error
             ) from None
         finally:
-            world.solving.pop()
-    return world.solved[holder]
+            context.solving.pop()
+    return context.solved[holder]
 
 
 def _stored_lines(holder: Object) -> Floats:
@@ -67,13 +69,13 @@ def _stored_lines(holder: Object) -> Floats:
     raise CatenaryError(f'"{holder.name}" is paused, and its geometry was edited. Rebuild it')
 
 
-def _swayed(holder: Object, row: int, points: Floats, world: World) -> Floats:
+def _swayed(holder: Object, row: int, points: Floats, context: EvalContext) -> Floats:
     """Turn the middle one of three points about the others, in the space where the nodes do."""
-    now = world.settings(holder)
+    now = context.settings(holder)
     if holder.type != "MESH" or not now.sway:
         return points[1]
-    matrix = world.matrix(holder)
+    matrix = context.matrix(holder)
     start, point, end = transform(matrix.inverted_safe(), points)
-    angle = sway.angle_at(world.seconds, row, now.sway, now.sway_speed, now.sway_phase)
+    angle = sway.angle_at(context.seconds, row, now.sway, now.sway_speed, now.sway_phase)
     turn = np.array(Matrix.Rotation(angle, 3, (end - start).tolist()))
     return transform(matrix, start + turn @ (point - start))

@@ -7,30 +7,32 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ..links import GEOMETRY, Link
-from ..world import World, transform
+from ..data.context import EvalContext, transform
+from ..data.drivers import GEOMETRY, Link
 from . import on_cable
 
 if TYPE_CHECKING:
-    from ..anchor_properties import AnchorSettings
+    from ..data.anchor_properties import AnchorSettings
 
 
 def position(
-    cable: Object, anchor: "AnchorSettings", animated: "AnchorSettings", world: World
+    cable: Object, anchor: "AnchorSettings", settings_eval: "AnchorSettings", context: EvalContext
 ) -> Sequence[float]:
     kind = anchor.kind
     if kind == "POINT":
-        return animated.point[:]
-    holder = usable(cable, anchor.object, "anchor", world, kind in ("VERTEX", "CABLE"))
+        return settings_eval.point[:]
+    holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE"))
     if kind == "CABLE":
-        return on_cable.position(cable, holder, animated.place, world) + animated.offset[:]
-    matrix, offset = world.matrix(holder), animated.offset[:]
+        return (
+            on_cable.position(cable, holder, settings_eval.place, context) + settings_eval.offset[:]
+        )
+    matrix, offset = context.matrix(holder), settings_eval.offset[:]
     if kind == "BONE":
-        bone = _pose_bone(holder, anchor.bone, world)
-        along = np.array((0, animated.head_tail * bone.bone.length, 0))
+        bone = _pose_bone(holder, anchor.bone, context)
+        along = np.array((0, settings_eval.head_tail * bone.bone.length, 0))
         return transform(matrix, transform(bone.matrix, along + offset))
     if kind == "VERTEX":
-        return transform(matrix, np.add(_vertex(holder, anchor.vertex, world), offset))
+        return transform(matrix, np.add(_vertex(holder, anchor.vertex, context), offset))
     return transform(matrix, offset) if any(offset) else matrix.translation[:]
 
 
@@ -41,13 +43,13 @@ def link(anchor: "AnchorSettings") -> Link:
 
 
 def usable(
-    cable: Object, holder: Object | None, role: str, world: World, is_shape: bool = False
+    cable: Object, holder: Object | None, role: str, context: EvalContext, is_shape: bool = False
 ) -> Object:
     """Return an object whose place or shape the cable reads, or raise if it cannot serve."""
     remedy = "Press Find Docks" if role == "dock" else "Pick another"
     if holder is None:
         raise CatenaryError(f"The {role} is missing. {remedy}")
-    if world.is_deleted(holder):
+    if context.is_deleted(holder):
         raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
     ancestor = holder
     while ancestor:
@@ -56,7 +58,7 @@ def usable(
                 f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
             )
         ancestor = ancestor.parent
-    if world.is_made_from(holder, cable, is_shape):
+    if context.is_made_from(holder, cable, is_shape):
         raise CatenaryError(
             f'The {role} "{holder.name}" depends on this cable, so they would shape each other '
             "in a circle. Pick another"
@@ -64,24 +66,24 @@ def usable(
     return holder
 
 
-def _is_constrained_to(thing: Object, cable: Object) -> bool:
-    return any(getattr(constraint, "target", None) == cable for constraint in thing.constraints)
+def _is_constrained_to(obj: Object, cable: Object) -> bool:
+    return any(getattr(constraint, "target", None) == cable for constraint in obj.constraints)
 
 
-def _pose_bone(holder: Object, name: str, world: World) -> Any:
+def _pose_bone(holder: Object, name: str, context: EvalContext) -> Any:
     if holder.type != "ARMATURE":
         raise CatenaryError(f'"{holder.name}" is not an armature, so it has no bones')
-    world.require_evaluation()
-    pose = world.evaluated(holder).pose
+    context.require_evaluation()
+    pose = context.evaluated(holder).pose
     if pose is None or name not in pose.bones:
         raise CatenaryError(f'"{holder.name}" has no bone "{name}". Pick another')
     return pose.bones[name]
 
 
-def _vertex(holder: Object, index: int, world: World) -> Sequence[float]:
+def _vertex(holder: Object, index: int, context: EvalContext) -> Sequence[float]:
     if holder.type != "MESH":
         raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
-    with world.deformed(holder) as mesh:
+    with context.deformed(holder) as mesh:
         if index >= len(mesh.vertices):
             raise CatenaryError(
                 f'"{holder.name}" has no vertex {index}: it has {len(mesh.vertices)}'

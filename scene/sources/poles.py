@@ -10,40 +10,40 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from .. import limits, links
-from ..cables import quietly, settings_of, why_not_ours
-from ..links import Link
-from ..world import World
+from ..data import drivers, limits
+from ..data.cables import read_only_reason, settings_of, suppress_updates
+from ..data.context import EvalContext
+from ..data.drivers import Link
 from . import docks, places, routes
-from .layout import Layout
+from .span_set import SpanSet
 
 if TYPE_CHECKING:
-    from ..properties import CableSettings
+    from ..data.cable_settings import CableSettings
 
 
-def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
+def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
     settings = settings_of(cable)
     limits.check_anchors(len(settings.anchors))
     poles = {
-        entry.key: places.usable(cable, entry.object, "pole", world) for entry in settings.anchors
+        entry.key: places.usable(cable, entry.object, "pole", context) for entry in settings.anchors
     }
     signature = f"{settings.route} {list(poles)}"
     is_stale, notice = settings.wiring.signature != signature, ""
     if not is_stale:
         wired = [(poles[dock.pole], dock.object) for dock in settings.wiring.in_use("docks")]
         is_stale, notice = docks.strays(wired)
-    if is_stale and not why_not_ours(cable):
+    if is_stale and not read_only_reason(cable):
         notice = ""
-        with quietly():
-            _wire(cable, poles, world)
+        with suppress_updates():
+            _wire(cable, poles, context)
             settings.wiring.signature = signature
-        links.connect(cable, dependencies(cable))
+        drivers.connect(cable, dependencies(cable))
 
     pieces, wires = settings.wiring.in_use("docks"), settings.wiring.in_use("wires")
     points = np.array(
         [
             docks.position(
-                poles[dock.pole], places.usable(cable, dock.object, "dock", world), world
+                poles[dock.pole], places.usable(cable, dock.object, "dock", context), context
             )
             for dock in pieces
         ]
@@ -54,7 +54,9 @@ def layout(cable: Object, animated: "CableSettings", world: World) -> Layout:
         keys = np.array([d.pole * limits.MAX_DOCKS + d.number for d in pieces], np.uint64)
         return keys[starts], keys[ends]
 
-    return Layout(points[starts], points[ends], identities, notice=notice or settings.wiring.notice)
+    return SpanSet(
+        points[starts], points[ends], identities, notice=notice or settings.wiring.notice
+    )
 
 
 def dependencies(cable: Object) -> list[Link]:
@@ -74,16 +76,16 @@ def dependencies(cable: Object) -> list[Link]:
     ]
 
 
-def _wire(cable: Object, poles: dict[int, Object], world: World) -> None:
+def _wire(cable: Object, poles: dict[int, Object], context: EvalContext) -> None:
     settings = settings_of(cable)
     keys, objects = list(poles), list(poles.values())
-    found = [docks.find(pole, world) for pole in objects]
+    found = [docks.find(pole, context) for pole in objects]
     for pole, its_docks in zip(objects, found, strict=True):
         if not its_docks:
             raise CatenaryError(f'"{pole.name}" has no docks. Parent empties to it')
-    origins = np.array([world.matrix(pole).translation[:] for pole in objects])
+    origins = np.array([context.matrix(pole).translation[:] for pole in objects])
     offsets = [
-        np.array([docks.position(pole, dock, world) for dock in its_docks]) - origin
+        np.array([docks.position(pole, dock, context) for dock in its_docks]) - origin
         for pole, its_docks, origin in zip(objects, found, origins, strict=True)
     ]
 

@@ -7,8 +7,8 @@ import bpy
 from bpy.types import Object
 
 from ...solver import Status
-from .. import modes, record, table
-from ..cables import is_tied, settings_of
+from ..data import modes, record, table
+from ..data.cables import is_tied, settings_of
 from .survey import Survey
 
 

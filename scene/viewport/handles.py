@@ -10,10 +10,11 @@ from mathutils import Matrix, Vector
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import action_curves
-from .. import edits, hanging, library_overrides, modes, span_values, table
-from ..cables import is_tied, quietly, require_editable, settings_of
-from ..sources import arrays, holders
-from ..world import World, evaluated_world
+from ..data import library_overrides, modes, table
+from ..data.cables import is_tied, require_editable, settings_of, suppress_updates
+from ..data.context import EvalContext, evaluated_context
+from ..sources import arrays, holders, span_values
+from ..update import callbacks, solutions
 from . import survey as surveying
 from .view import View
 
@@ -60,17 +61,17 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
 
 def begin(cable: Object, handle: Handle) -> Drag:
     require_editable(cable)
-    world, source = evaluated_world(), settings_of(cable).source
+    context, source = evaluated_context(), settings_of(cable).source
     if handle.kind == "BELLY":
-        return _belly(cable, handle.span, world)
+        return _belly(cable, handle.span, context)
     if source not in _OF_SOURCE:
         raise CatenaryError("Edit the guide to move this end")
-    return _OF_SOURCE[source](cable, handle.span, int(handle.kind == "END"), world)
+    return _OF_SOURCE[source](cable, handle.span, int(handle.kind == "END"), context)
 
 
 def auto_key(drag: Drag) -> None:
     """As Blender does: an object's place always, and a setting if it has keys already."""
-    if drag.changes and World().scene.tool_settings.use_keyframe_insert_auto:
+    if drag.changes and EvalContext().scene.tool_settings.use_keyframe_insert_auto:
         owner, name = drag.changes
         paths = {curve.data_path for curve in action_curves(owner.id_data)}
         if name == "location" or owner.path_from_id(name) in paths:
@@ -90,8 +91,8 @@ def way(cable: Object, handle: Handle, view: View, start: Any, now: Any) -> Floa
     return up * np.linalg.norm(step) * (now[1] - start[1]) / max(np.hypot(*now - start), 1e-9)
 
 
-def _belly(cable: Object, span: int, world: World) -> Drag:
-    settings, wanted = settings_of(cable), hanging.read(cable, world)
+def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
+    settings, wanted = settings_of(cable), solutions.read(cable, context)
     column = wanted.table[:, [span * settings.strands]]
     column[table.SLACK_SCALE] = 1
     owner = next((each for each in reversed(settings.overrides) if each.span == span), settings)
@@ -102,7 +103,7 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
     def value_at(sag: float) -> float:
         column[table.MODE], column[table.VALUE] = modes.CODES["SAG"], sag
         spans = modes.measures_of(table.solve(column, wanted.gravity))
-        return modes.describe(spans, mode, up, settings.weight, world.metres_per_unit)
+        return modes.describe(spans, mode, up, settings.weight, context.metres_per_unit)
 
     # A value that a script gave to this span moves in step with the cable's own.
     own = value_at(before.sag[0])
@@ -118,15 +119,15 @@ def _belly(cable: Object, span: int, world: World) -> Drag:
             setattr(owner, setting, value)
 
     def cancel() -> None:
-        with quietly():
+        with suppress_updates():
             setattr(owner, setting, first)
             settings.held_mode = held
-        edits.refresh(cable)
+        callbacks.refresh(cable)
 
     return Drag(move, cancel, (owner, setting))
 
 
-def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
+def _anchor(cable: Object, span: int, end: int, context: EvalContext) -> Drag:
     anchor = holders.of_spans(settings_of(cable))[span][end].anchor
     if anchor.kind == "POINT":
         return _vector(anchor, "point", Matrix.Identity(4))
@@ -135,39 +136,39 @@ def _anchor(cable: Object, span: int, end: int, world: World) -> Drag:
     holder = anchor.object
     is_free = not (holder.library or holder.constraints or any(holder.lock_location))
     if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):
-        return _object(holder, world)
-    space = world.matrix(holder)
+        return _object(holder, context)
+    space = context.matrix(holder)
     if anchor.kind == "BONE":
-        space = space @ world.evaluated(holder).pose.bones[anchor.bone].matrix
+        space = space @ context.evaluated(holder).pose.bones[anchor.bone].matrix
     return _vector(anchor, "offset", space)
 
 
-def _dock(cable: Object, span: int, end: int, world: World) -> Drag:
+def _dock(cable: Object, span: int, end: int, context: EvalContext) -> Drag:
     moved: Any = holders.of_spans(settings_of(cable))[span][end].object
     if moved.library:
         raise CatenaryError(f'"{moved.name}" is linked from another file')
-    return _object(moved, world)
+    return _object(moved, context)
 
 
-def _stored_point(cable: Object, span: int, end: int, _: World) -> Drag:
+def _stored_point(cable: Object, span: int, end: int, _: EvalContext) -> Drag:
     library_overrides.require_local(cable, "The fixed spans")
     points = np.array(cable[arrays.KEY]["points"]).reshape(2, 3, -1).transpose(0, 2, 1)
     is_shared = (points == points[end, span]).all(axis=2, keepdims=True)
 
     def move(step: Floats) -> None:
         arrays.store(cable, *(points + is_shared * step))
-        edits.refresh(cable)
+        callbacks.refresh(cable)
 
     return Drag(move, lambda: move(np.zeros(3)))
 
 
-def _object(thing: Object, world: World) -> Drag:
+def _object(obj: Object, context: EvalContext) -> Drag:
     space = Matrix.Identity(4)
-    if thing.parent:
-        space = world.matrix(thing.parent) @ thing.matrix_parent_inverse
-    if thing.parent and thing.matrix_basis.determinant():  # This holds for bone parents too.
-        space = world.matrix(thing) @ thing.matrix_basis.inverted()
-    return _vector(thing, "location", space)
+    if obj.parent:
+        space = context.matrix(obj.parent) @ obj.matrix_parent_inverse
+    if obj.parent and obj.matrix_basis.determinant():  # This holds for bone parents too.
+        space = context.matrix(obj) @ obj.matrix_basis.inverted()
+    return _vector(obj, "location", space)
 
 
 def _vector(owner: Any, name: str, space: Matrix) -> Drag:

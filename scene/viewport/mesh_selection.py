@@ -8,10 +8,10 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from .. import chance, limits
-from ..anchor_list import Anchor
+from ..data import hash_random, limits
+from ..data.context import transform
+from ..edit.anchor_list import Anchor
 from ..sources import routes
-from ..world import transform
 from .picking import keeps_vertices
 
 
@@ -29,20 +29,20 @@ class Patch(NamedTuple):
 
 def vertices(objects: list[Object], route: str) -> list[Anchor]:
     """In the order of the clicks, if each was clicked, or else along a short way."""
-    limits.check_anchors(sum(_data(thing).total_vert_sel for thing in objects))
+    limits.check_anchors(sum(_data(obj).total_vert_sel for obj in objects))
     anchors, points, clicked = [], [], []
-    for thing in objects:
-        mesh: Any = bmesh.from_edit_mesh(_data(thing))
+    for obj in objects:
+        mesh: Any = bmesh.from_edit_mesh(_data(obj))
         mesh.verts.index_update()
         history = [mesh.select_history[at] for at in range(len(mesh.select_history))]
         clicked = [each for each in history if isinstance(each, bmesh.types.BMVert)]
         for vertex in dict.fromkeys((*clicked, *(v for v in mesh.verts if v.select))):
             by_index, by_place = (
-                Anchor(thing, vertex=vertex.index),
-                Anchor(thing, offset=vertex.co[:]),
+                Anchor(obj, vertex=vertex.index),
+                Anchor(obj, offset=vertex.co[:]),
             )
-            anchors.append(by_index if keeps_vertices(thing) else by_place)
-            points.append((thing.matrix_world @ vertex.co)[:])
+            anchors.append(by_index if keeps_vertices(obj) else by_place)
+            points.append((obj.matrix_world @ vertex.co)[:])
     if len(clicked) == len(anchors) and route != "STAR":
         return anchors
     active = len(clicked) - 1 if clicked and len(objects) == 1 else len(anchors) - 1
@@ -52,17 +52,17 @@ def vertices(objects: list[Object], route: str) -> list[Anchor]:
 def between_faces(objects: list[Object], count: int, seed: int) -> list[Anchor]:
     """Pairs of anchors, spread evenly over two groups of faces. More leave the first ones alone."""
     limits.check_anchors(2 * count)
-    groups = _two_groups([patch for thing in objects for patch in _patches(thing)])
+    groups = _two_groups([patch for obj in objects for patch in _patches(obj)])
     sides = [_scatter(group, count, seed, side) for side, group in enumerate(groups)]
     return [anchor for pair in zip(*sides, strict=True) for anchor in pair]
 
 
 def varied(value: float, variation: float, count: int, seed: int) -> Floats:
-    return value * (1 + variation * chance.signed(seed, 2, np.arange(count)))
+    return value * (1 + variation * hash_random.signed(seed, 2, np.arange(count)))
 
 
-def _patches(thing: Object) -> list[Patch]:
-    mesh: Any = bmesh.from_edit_mesh(_data(thing))
+def _patches(obj: Object) -> list[Patch]:
+    mesh: Any = bmesh.from_edit_mesh(_data(obj))
     number_of: dict[Any, int] = {}
     count = 0
     for face in mesh.faces:
@@ -78,7 +78,7 @@ def _patches(thing: Object) -> list[Patch]:
     for corners in mesh.calc_loop_triangles():
         if corners[0].face in number_of:
             triangles[number_of[corners[0].face]].append([each.vert.co[:] for each in corners])
-    return [Patch(thing, np.array(part)) for part in triangles]
+    return [Patch(obj, np.array(part)) for part in triangles]
 
 
 def _two_groups(patches: list[Patch]) -> list[list[Patch]]:
@@ -102,7 +102,7 @@ def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Ancho
     areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1))
     if not 0 < areas[-1] < np.inf:
         raise CatenaryError("One group of faces has no area")
-    pick, u, v = (np.abs(chance.signed(seed, side, n, np.arange(count))) for n in range(3))
+    pick, u, v = (np.abs(hash_random.signed(seed, side, n, np.arange(count))) for n in range(3))
     rows = np.minimum(np.searchsorted(areas, pick * areas[-1]), len(areas) - 1)
     weights = np.stack((1 - np.sqrt(u), np.sqrt(u) * (1 - v), np.sqrt(u) * v), axis=1)
     triangles = np.concatenate([patch.triangles for patch in group])[rows]
@@ -113,5 +113,5 @@ def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Ancho
     ]
 
 
-def _data(thing: Object) -> Any:
-    return thing.data
+def _data(obj: Object) -> Any:
+    return obj.data

@@ -8,11 +8,11 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from .. import anchor_list
-from ..anchor_list import Anchor
-from ..cables import is_cable, settings_of
+from ..data.cables import is_cable, settings_of
+from ..data.context import EvalContext, transform
+from ..edit import anchor_list
+from ..edit.anchor_list import Anchor
 from ..sources import places
-from ..world import World, transform
 from .view import Pixel, View
 
 SNAP_PIXELS = 20
@@ -35,14 +35,14 @@ class Spot(NamedTuple):
 
 class Hit(NamedTuple):
     position: Floats
-    thing: Object
+    obj: Object
     face: int
     matrix: Matrix
 
 
 class Picker:
-    def __init__(self, world: World, viewport: Any = None) -> None:
-        self.world, self.viewport = world, viewport
+    def __init__(self, context: EvalContext, viewport: Any = None) -> None:
+        self.world, self.viewport = context, viewport
         self._anchors: list[Spot] | None = None
         self._instancers: dict[tuple[Object, Any], Object] | None = None
 
@@ -63,12 +63,12 @@ class Picker:
     def _cast(self, view: View, pixel: Pixel) -> Hit | None:
         origin, direction = (Vector(part.tolist()) for part in view.ray(pixel))
         for _ in range(_MOST_SKIPPED):
-            found, place, _, face, thing, matrix = self.world.scene.ray_cast(
+            found, place, _, face, obj, matrix = self.world.scene.ray_cast(
                 self.world.depsgraph, origin, direction
             )
             if not found:
                 break
-            hit = Hit(np.array(place, np.float64), thing.original, face, matrix)
+            hit = Hit(np.array(place, np.float64), obj.original, face, matrix)
             holder = self._holder(hit)
             is_solid = holder.display_type not in ("BOUNDS", "WIRE")
             is_seen = is_solid and holder.visible_get(viewport=self.viewport)
@@ -79,13 +79,13 @@ class Picker:
 
     def _is_wire(self, hit: Hit, holder: Object) -> bool:
         """A cable is looked through, but not the poles that it carries."""
-        return is_cable(holder) and hit.thing == holder
+        return is_cable(holder) and hit.obj == holder
 
     def _holder(self, hit: Hit) -> Object:
         """For an instance, the object that makes it."""
-        own = self.world.evaluated(hit.thing)
-        if is_cable(hit.thing) or (own.visible_get() and own.matrix_world == hit.matrix):
-            return hit.thing
+        own = self.world.evaluated(hit.obj)
+        if is_cable(hit.obj) or (own.visible_get() and own.matrix_world == hit.matrix):
+            return hit.obj
         if self._instancers is None:
             depsgraph: Any = self.world.depsgraph
             self._instancers = {
@@ -93,7 +93,7 @@ class Picker:
                 for each in depsgraph.object_instances
                 if each.is_instance
             }
-        return self._instancers.get((hit.thing, hit.matrix.copy().freeze()), hit.thing)
+        return self._instancers.get((hit.obj, hit.matrix.copy().freeze()), hit.obj)
 
     def _stuck(self, hit: Hit, position: Floats) -> Any:
         holder = self._holder(hit)
@@ -102,14 +102,14 @@ class Picker:
         return on_object(holder, position, self.world)
 
     def _corners(self, hit: Hit) -> list[Spot]:
-        mesh = self.world.evaluated(hit.thing).data
-        if hit.thing.type != "MESH" or not 0 <= hit.face < len(mesh.polygons):
+        mesh = self.world.evaluated(hit.obj).data
+        if hit.obj.type != "MESH" or not 0 <= hit.face < len(mesh.polygons):
             return []
-        by_index = self._holder(hit) == hit.thing and keeps_vertices(hit.thing)
+        by_index = self._holder(hit) == hit.obj and keeps_vertices(hit.obj)
         spots = []
         for index in mesh.polygons[hit.face].vertices[:]:
             place = transform(hit.matrix, np.array(mesh.vertices[index].co, np.float64))
-            anchor = Anchor(hit.thing, vertex=index) if by_index else self._stuck(hit, place)
+            anchor = Anchor(hit.obj, vertex=index) if by_index else self._stuck(hit, place)
             spots.append(Spot(place, anchor, is_snapped=True))
         return spots
 
@@ -117,34 +117,34 @@ class Picker:
         if self._anchors is None:
             self._anchors = []
             depsgraph: Any = self.world.depsgraph
-            for thing in depsgraph.view_layer.objects:
-                if thing.visible_get(viewport=self.viewport):
-                    self._anchors += self._anchors_of(thing)
+            for obj in depsgraph.view_layer.objects:
+                if obj.visible_get(viewport=self.viewport):
+                    self._anchors += self._anchors_of(obj)
         return self._anchors
 
-    def _anchors_of(self, thing: Object) -> list[Spot]:
-        if thing.type == "EMPTY" and thing.instance_type == "NONE":
-            return [Spot(np.array(self.world.matrix(thing).translation, np.float64), thing, True)]
-        if not is_cable(thing) or settings_of(thing).source != "ANCHORS":
+    def _anchors_of(self, obj: Object) -> list[Spot]:
+        if obj.type == "EMPTY" and obj.instance_type == "NONE":
+            return [Spot(np.array(self.world.matrix(obj).translation, np.float64), obj, True)]
+        if not is_cable(obj) or settings_of(obj).source != "ANCHORS":
             return []
         spots = []
-        for entry in settings_of(thing).anchors:
+        for entry in settings_of(obj).anchors:
             try:
-                place = places.position(thing, entry, entry, self.world)
+                place = places.position(obj, entry, entry, self.world)
             except CatenaryError:
                 continue
             spots.append(Spot(np.array(place), anchor_list.as_given(entry), is_snapped=True))
         return spots
 
 
-def on_object(holder: Object, position: Any, world: World) -> Anchor:
-    offset = world.matrix(holder).inverted_safe() @ Vector(tuple(position))
+def on_object(holder: Object, position: Any, context: EvalContext) -> Anchor:
+    offset = context.matrix(holder).inverted_safe() @ Vector(tuple(position))
     return Anchor(holder, offset=offset[:])
 
 
-def keeps_vertices(thing: Object) -> bool:
+def keeps_vertices(obj: Object) -> bool:
     """Whether an index means the same vertex before the modifiers, after them, and in a render."""
-    return all(modifier.type in _KEEP_VERTICES for modifier in thing.modifiers)
+    return all(modifier.type in _KEEP_VERTICES for modifier in obj.modifiers)
 
 
 def _nearest(spots: list[Spot], view: View, pixel: Pixel) -> tuple[Spot, float]:

@@ -7,8 +7,9 @@ from bpy.types import Object
 
 from ... import solver
 from ...solver.arrays import Floats
-from .. import limits, makers
-from ..shared_properties import DEFINITIONS
+from ..data import limits
+from ..data.shared_properties import DEFINITIONS
+from ..edit import makers
 from .picking import Picker, Spot
 from .view import Pixel, View
 

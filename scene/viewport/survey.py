@@ -6,10 +6,10 @@ import numpy as np
 from bpy.types import Object
 
 from ...solver.arrays import Floats, Indices
-from .. import record, table
-from ..cables import settings_of
-from ..outputs import OUTPUTS
-from ..world import transform
+from ..data import record, table
+from ..data.cables import settings_of
+from ..data.context import transform
+from ..geometry import OUTPUTS
 from .view import View
 
 NEARBY = 6

@@ -6,8 +6,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...styles import names
-from .. import mesh_arrays, record
-from ..world import transform
+from ..data import mesh_arrays, record
+from ..data.context import transform
 
 MAX_POINTS = 300_000
 STEPS = 16

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats
-from ..drawing import MAX_TURN
-from ..shapes import SAME_PLACE, Shapes, interpolate, nearest_whole, unit
+from ..catenary.drawing import MAX_TURN
+from ..solution import SAME_PLACE, Solution, interpolate, nearest_whole, unit
 from . import loose
 from .pieces import dot
 from .problem import FIRST, LAST, Cut, Problem
@@ -17,7 +17,7 @@ BLOCK_POINTS = 50_000
 _AROUND_BEND = np.array((0.35, 0.9, 2.2))
 
 
-class Solution(NamedTuple):
+class Equilibrium(NamedTuple):
     problem: Problem
     state: Floats
     axes: Floats
@@ -29,11 +29,11 @@ class Solution(NamedTuple):
     straight: Flags
 
 
-class Cables(Shapes):
+class Cables(Solution):
     """Solved spans that may stretch. Places along one are fractions of its rest length."""
 
     def __init__(
-        self, starts: Floats, ends: Floats, status: Any, shape: tuple[int, ...], found: Solution
+        self, starts: Floats, ends: Floats, status: Any, shape: tuple[int, ...], found: Equilibrium
     ) -> None:
         super().__init__(starts, ends, status, shape)
         self._found, self._problem = found, found.problem

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..roots import bracketed_root
-from ..shapes import unit
+from ..solution import unit
 from .pieces import dot
 
 LEAST_RUN = 1e-40

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import LARGEST, Floats, as_floats, span_error
 from ..errors import CatenaryError
-from ..shapes import unit
+from ..solution import unit
 
 
 class Inputs(NamedTuple):

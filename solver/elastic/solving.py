@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import LARGEST, SMALLEST, Flags, Floats, span_error
 from ..errors import Status
 from . import even, inputs, newton, planar
-from .cables import Cables, Solution
+from .cables import Cables, Equilibrium
 from .pieces import dot
 from .problem import FIRST, LAST, LYING, Problem, X, state_of
 
@@ -89,7 +89,7 @@ def solve_elastic(
         row = int(np.flatnonzero(status)[0])
         cause = _explain(Status(status[row]), problem.natural[row], chord[row], causes.get(row))
         raise span_error(row, given.shape, cause)
-    found = Solution(
+    found = Equilibrium(
         problem, state, axes, given.numbers["rest_length"], spare, given.numbers["seed"], straight
     )
     return Cables(starts[:, : given.axes], ends[:, : given.axes], status, given.shape, found)

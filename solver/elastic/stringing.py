@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import LARGEST, SMALLEST, Floats, Indices, span_error
-from ..inextensible import solve
+from ..catenary.solving import solve
 from ..roots import bracketed_root
 from . import inputs
 from .cables import Cables

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..elastic.pieces import Pieces, dot
-from .fronts import Factors, System
+from .multifrontal import Factors, System
 
 MAX_STEPS, MAX_WARM_STEPS, MAX_HALVINGS = 300, 30, 30
 CLOSE, CLOSE_ENOUGH = 2e-13, 1e-9

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..arrays import Floats
 from ..elastic import Cables
-from .fronts import Factors, System
+from .multifrontal import Factors, System
 
 
 class WarmStart(NamedTuple):

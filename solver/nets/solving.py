@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import LARGEST, SMALLEST, Floats, Indices, as_floats
 from ..elastic import Cables, even, inputs
-from ..elastic.cables import Solution
+from ..elastic.cables import Equilibrium
 from ..elastic.problem import Problem, state_of
 from ..errors import CatenaryError
 from . import equilibrium, graphs
-from .fronts import System
+from .multifrontal import System
 from .net import Net, WarmStart
 
 MAX_KNOTS, MAX_EDGES = 50_000, 200_000
@@ -98,7 +98,7 @@ def solve_net(
     places, none = places[:, : given.axes], np.zeros((len(pairs), 0))
     problem = Problem(chords, rest, give, load, none, none, np.full(len(pairs), np.inf))
     frames, zeros = np.broadcast_to(axes, (len(pairs), 3, 3)), np.zeros(len(pairs))
-    found = Solution(problem, state_of(tension), frames, rest, zeros, zeros, straight)
+    found = Equilibrium(problem, state_of(tension), frames, rest, zeros, zeros, straight)
     cables = Cables(
         places[pairs[:, 0]], places[pairs[:, 1]], zeros.astype(np.uint8), (len(pairs),), found
     )

@@ -6,7 +6,7 @@ import net_cases as cases
 import numpy as np
 import pytest
 from catenary.solver import CatenaryError, solve_elastic, solve_net
-from catenary.solver.nets.fronts import System
+from catenary.solver.nets.multifrontal import System
 from oracle import Cable
 from pytest import approx
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from catenary import solver
-from catenary.solver import drawing, single
+from catenary.solver.catenary import drawing, single
 from harsh import factors, harsh_spans, points, powers_of_ten
 from hypothesis import example, given
 from oracle import Cable, distance_to_polyline

@@ -7,7 +7,7 @@ import looks
 import numpy as np
 import stage
 from catenary import api
-from catenary.scene.cables import quietly
+from catenary.scene.data.cables import suppress_updates
 
 # What says where the spans come from, or is another view of a setting.
 NOT_OF_THE_LOOK = {"name", "rna_type", "slack_slider", "active_anchor", "live", "pin_group"}
@@ -72,7 +72,7 @@ def twin_of(cable):
     twin.parent, twin.matrix_parent_inverse = cable.parent, cable.matrix_parent_inverse
     twin.matrix_basis = cable.matrix_world if cable.parent is None else cable.matrix_basis
     twin.lock_location = (True,) * 3
-    with quietly():
+    with suppress_updates():
         _copy(cable.catenary, twin.catenary)
     for name in ("_catenary_spans", "_catenary_values", "_catenary_pins"):
         if name in cable:

@@ -6,7 +6,7 @@ import bpy
 import looks
 import stage
 from catenary import api
-from catenary.scene import presets
+from catenary.scene.edit import presets
 
 MOST_CABLES = 3
 SMALL = {"radius": 0.1, "segments": 4, "sides": 3, "radials": 3, "web_turns": 2, "hangers": 2}

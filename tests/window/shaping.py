@@ -193,13 +193,14 @@ def many_at_once():
 
 def every_panel():
     """Drawing may neither solve nor search, so both are made to fail."""
-    from bl_ext.user_default.catenary.scene import hanging, relations
+    from bl_ext.user_default.catenary.scene.edit import relations
+    from bl_ext.user_default.catenary.scene.update import solutions
 
     a, b, c = stage.empties((-5, 0, 3), (0, 0, 4), (5, 0, 3))
     stage.select(hands.api().hang(a, b, c, style="COIL", hung="BULB", strands=2))
     yield from hands.look_at((2, 0, 2), 21)
     yield from hands.screenshot("closed_panels")
-    hanging.read = relations.cables_on = None
+    solutions.read = relations.cables_on = None
     yield from hands.open_panels()
     yield from hands.move(*hands.sidebar_button())
     for page in range(4):

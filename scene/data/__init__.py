@@ -1,0 +1,1 @@
+"""What a cable stores, and how the scene around it is read."""

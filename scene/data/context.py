@@ -1,0 +1,162 @@
+"""Reads where things are: from a dependency graph, or without the cost of evaluating one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import bpy
+import numpy as np
+from bpy.types import Depsgraph, Object
+from mathutils import Matrix
+
+from . import drivers, upstream
+from .cables import settings_of
+
+if TYPE_CHECKING:
+    from .cable_settings import CableSettings
+
+Result = TypeVar("Result")
+IDENTITY = Matrix.Identity(4).freeze()
+
+
+class NotEvaluated(Exception):
+    """The answer depends on constraints, bones or modifiers that Blender has yet to evaluate."""
+
+
+class EvalContext:
+    """In a render, original objects stay on the viewport's frame: only the graph knows better."""
+
+    def __init__(
+        self, depsgraph: Depsgraph | None = None, frame_change: bool = False, trusting: bool = False
+    ) -> None:
+        self.depsgraph = depsgraph
+        self.trusting = trusting
+        """Take no object for deleted. Looking makes Blender go through the whole view layer."""
+        self.solved: dict[Object, Any] = {}
+        """Cables that hold others."""
+        self.solving: list[Object] = []
+        self.rewritten: list[Object] = []
+        """The cables whose geometry this update has changed."""
+        self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
+        self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
+        units = self.scene.unit_settings
+        self.metres_per_unit: float = units.scale_length if units.system != "NONE" else 1.0
+        self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
+        """Whether a user's action led here. Only then may a cable's structure change."""
+
+    @property
+    def seconds(self) -> float:
+        """The time as nodes see it."""
+        scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
+        return scene.frame_current_final * scene.render.fps_base / scene.render.fps
+
+    def evaluated(self, obj: Any) -> Any:
+        """The evaluated copy if there is one, or else the original."""
+        return obj.evaluated_get(self.depsgraph) if self.depsgraph else obj
+
+    def settings(self, cable: Object) -> "CableSettings":
+        """Keyed and driven values are right only on the evaluated copy."""
+        is_animated = self.depsgraph and drivers.has_own_animation(cable)
+        return settings_of(self.evaluated(cable) if is_animated else cable)
+
+    def matrix(self, obj: Object) -> Matrix:
+        evaluated = self.evaluated(obj)
+        if evaluated.is_evaluated:
+            return evaluated.matrix_world
+        parent = obj.parent
+        if obj.constraints or obj.rigid_body or (parent and not _plain_parent(obj, parent)):
+            # As last evaluated. The handler corrects it before anything is drawn.
+            if obj.matrix_world == IDENTITY:
+                self.require_evaluation()
+            return obj.matrix_world
+        # matrix_world is stale on an object that a script has just made or moved.
+        if parent is None:
+            return obj.matrix_basis
+        return self.matrix(parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
+
+    @contextmanager
+    def deformed(self, obj: Object) -> Iterator[Any]:
+        """An object's mesh with its modifiers, shape keys and Edit Mode changes."""
+        data: Any = obj.data
+        if obj.modifiers or data.shape_keys or data.is_editmode:
+            self.require_evaluation()
+        evaluated = self.evaluated(obj)
+        if not data.is_editmode:
+            yield evaluated.data
+            return
+        try:
+            yield evaluated.to_mesh()  # The mesh itself is empty meanwhile.
+        finally:
+            evaluated.to_mesh_clear()
+
+    def require_evaluation(self) -> None:
+        if self.depsgraph is None:
+            raise NotEvaluated
+
+    def is_deleted(self, obj: Object) -> bool:
+        """A deleted object lives on while a cable points at it, but is in no collection."""
+        if self.trusting:
+            return False
+        layer = self.depsgraph.view_layer if self.depsgraph else bpy.context.view_layer
+        if obj.visible_get(view_layer=layer) or obj.hide_get(view_layer=layer):
+            return False
+        return not obj.library and obj not in self._collected
+
+    def upstream_of(self, obj: Object, is_shape: bool) -> set[upstream.Need]:
+        """All that an object's shape, or only its place, depends on."""
+        start = upstream.Need(obj, is_shape)
+        if start not in self._upstream:
+            self._upstream[start] = upstream.walk(start)
+        return self._upstream[start]
+
+    def is_made_from(self, obj: Object, cable: Object, is_shape: bool = True) -> bool:
+        """Whether the cable would close a circle by using this object."""
+        return (cable, True) in self.upstream_of(obj, is_shape)
+
+    def descendants(self, obj: Any) -> list[Object]:
+        """`Object.children` goes through every object at each call. This does so once."""
+        found = list(self._children.get(obj, ()))
+        for member in found:
+            found += self._children.get(member, ())
+        return found
+
+    @cached_property
+    def _children(self) -> dict[Object, list[Object]]:
+        children: dict[Object, list[Object]] = {}
+        for obj in bpy.data.objects:
+            if obj.parent and obj in self._collected:
+                children.setdefault(obj.parent, []).append(obj)
+        return children
+
+    @cached_property
+    def _collected(self) -> set[Object]:
+        simulations = [scene.rigidbody_world for scene in bpy.data.scenes if scene.rigidbody_world]
+        collections = set(bpy.data.collections) - {context.collection for context in simulations}
+        collections.update(scene.collection for scene in bpy.data.scenes)
+        return {member for collection in collections for member in collection.objects}
+
+
+def transform(matrix: Matrix, points: Any) -> Any:
+    """Apply a matrix in float64, which mathutils cannot."""
+    array = np.array(matrix, np.float64)
+    with np.errstate(invalid="ignore"):
+        return points @ array[:3, :3].T + array[:3, 3]
+
+
+def with_context(read: Callable[[EvalContext], Result], first: EvalContext | None = None) -> Result:
+    """Call `read`, evaluating the scene only if it turns out to need that."""
+    try:
+        return read(first or EvalContext())
+    except NotEvaluated:
+        return read(evaluated_context())
+
+
+def evaluated_context() -> EvalContext:
+    return EvalContext(bpy.context.evaluated_depsgraph_get())
+
+
+def _plain_parent(child: Object, parent: Object) -> bool:
+    data: Any = parent.data
+    rides_path = parent.type == "CURVE" and data.use_path
+    return child.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not rides_path

@@ -1,0 +1,94 @@
+"""The five ways to say how slack a cable is."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ...solver import Spans, Status
+from ...solver.arrays import Floats
+
+if TYPE_CHECKING:
+    from .cable_settings import CableSettings
+
+
+class Mode(NamedTuple):
+    setting: str
+    solver_input: str
+    label: str
+    description: str
+
+
+# Saved files hold a mode's place in this table: add new ones at the end.
+MODES = {
+    "FACTOR": Mode(
+        "length_factor",
+        "length_factor",
+        "Length Factor",
+        "Longer than the straight distance by a share of it, wherever the anchors go",
+    ),
+    "LENGTH": Mode(
+        "length", "length", "Length", "A fixed length, which tightens as the anchors move apart"
+    ),
+    "SAG": Mode("sag", "sag", "Sag", "A fixed drop below the straight line between the anchors"),
+    "LOWEST": Mode("lowest", "lowest", "Lowest Height", "The lowest point is at a fixed height"),
+    "TENSION": Mode(
+        "tension",
+        "parameter",
+        "Tension",
+        "One horizontal tension in every span, as on a real power line",
+    ),
+}
+INPUTS = tuple(mode.setting for mode in MODES.values())
+CODES = {name: code for code, name in enumerate(MODES)}
+ITEMS = [(name, mode.label, mode.description, CODES[name]) for name, mode in MODES.items()]
+IMPOSSIBLE = {
+    Status.TOO_SHORT: "Too short for the anchors",
+    Status.TOO_HIGH: "The lowest height is above an anchor",
+    Status.TOO_SLACK: "The tension is too low to hold the cable up",
+    Status.INVALID: "The shape input is not a usable number",
+    Status.BELOW_FLOOR: "An anchor is below the floor",
+    Status.UNSOLVED: "No equilibrium was found",
+}
+
+
+def value_of(settings: "CableSettings", mode: str) -> float:
+    return getattr(settings, MODES[mode].setting)
+
+
+def mode_in_effect(settings: "CableSettings", chosen: str) -> str:
+    """A mode that could not express the shape at the switch waits until its value changes."""
+    if settings.held_mode and value_of(settings, chosen) == settings.held_value:
+        return settings.held_mode
+    return chosen
+
+
+def to_solver(mode: str, value: Any, weight: float, metres_per_unit: float) -> Any:
+    return value / (weight * metres_per_unit) if mode == "TENSION" else value
+
+
+class Measures(NamedTuple):
+    """Of each span, what the modes go by."""
+
+    chord: Floats
+    length: Floats
+    sag: Floats
+    lowest_point: Floats
+    parameter: Floats
+
+
+def measures_of(spans: Spans) -> Measures:
+    return Measures(spans.chord, spans.length, spans.sag, spans.lowest_point, spans.parameter)
+
+
+def describe(spans: Measures, mode: str, up: Any, weight: float, metres_per_unit: float) -> float:
+    """The value of a mode that comes nearest to the shape of some spans. It may be infinite."""
+    if mode == "FACTOR":
+        chord = spans.chord.sum()
+        return float(spans.length.sum() / chord - 1) if chord else np.inf
+    if mode == "LENGTH":
+        return float(spans.length.max())
+    if mode == "SAG":
+        return float(np.median(spans.sag))
+    if mode == "LOWEST":
+        return float((spans.lowest_point @ up).min())
+    return float(np.median(spans.parameter)) * weight * metres_per_unit

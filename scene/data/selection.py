@@ -1,0 +1,37 @@
+"""Changes to the selection."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+
+def select(active: Object | None, others: Iterable[Object] = ()) -> None:
+    objects = _layer_objects()
+    for obj in list(objects.selected):
+        obj.select_set(False)
+    for obj in (active, *others):
+        if obj and obj.visible_get():
+            obj.select_set(True)
+    objects.active = active if active and active.name in objects else None
+
+
+@contextmanager
+def only(active: Object) -> Iterator[None]:
+    """For those of Blender's operators that ignore a context override."""
+    objects = _layer_objects()
+    was_active, was_selected = objects.active, list(objects.selected)
+    select(active)
+    try:
+        yield
+    finally:
+        select(None, was_selected)
+        objects.active = was_active
+
+
+def _layer_objects() -> Any:
+    layer: Any = bpy.context.view_layer
+    _ = layer.objects.active  # This brings the list up to date after a removal.
+    return layer.objects

@@ -1,0 +1,73 @@
+"""Everything that decides the shape of some spans, as one array with a column for each."""
+
+from typing import Any
+
+import numpy as np
+
+from ... import solver
+from ...solver.arrays import Flags, Floats
+from .modes import CODES, MODES
+
+START, END, MODE, VALUE, SLACK_SCALE = slice(0, 3), slice(3, 6), 6, 7, 8
+ROWS = 9
+Gravity = tuple[float, float, float]
+
+_INPUTS = [mode.solver_input for mode in MODES.values()]
+_FLOAT32_STEP = 2.0**-23
+
+
+def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -> Floats:
+    table = np.empty((ROWS, len(starts)))
+    table[START], table[END] = starts.T, ends.T
+    table[MODE], table[VALUE], table[SLACK_SCALE] = CODES[mode], values, 1
+    return table
+
+
+def up_of(gravity: Any) -> Floats:
+    down = np.array(gravity)
+    return -down / np.linalg.norm(down)
+
+
+def solve(table: Floats, gravity: Gravity, origins: Floats | None = None) -> solver.Spans:
+    """Solve a table that is in world space, with results relative to (3, spans) `origins`."""
+    starts, ends = table[START], table[END]
+    codes, values = table[MODE], _forgive_rounding(table, gravity)
+    if origins is not None:
+        starts, ends = starts - origins, ends - origins
+        heights = codes == CODES["LOWEST"]
+        if heights.any():
+            values = values - heights * (up_of(gravity) @ origins)
+
+    def solve_part(rows: slice | Flags, name: str, values: Floats) -> solver.Spans:
+        given = {name: values[rows], "gravity": gravity, "strict": False}
+        return solver.solve(starts[:, rows].T, ends[:, rows].T, **given)
+
+    if (codes == codes[0]).all() and (table[SLACK_SCALE] == 1).all():
+        return solve_part(slice(None), _INPUTS[int(codes[0])], values)
+
+    # Spans of different modes, and strands of varied slack, meet as plain lengths.
+    lengths, status = np.empty(len(codes)), np.empty(len(codes), np.uint8)
+    for code in np.unique(codes):
+        rows = codes == code
+        part = solve_part(rows, _INPUTS[int(code)], values)
+        lengths[rows] = part.chord + (part.length - part.chord) * table[SLACK_SCALE, rows]
+        status[rows] = part.status
+    spans = solve_part(slice(None), "length", lengths)
+    spans.status = status
+    return spans
+
+
+def _forgive_rounding(table: Floats, gravity: Gravity) -> Floats:
+    """Blender stores float32. A value that means "just taut" must neither sag nor be flagged."""
+    codes, values = table[MODE], table[VALUE]
+    lengths, heights = codes == CODES["LENGTH"], codes == CODES["LOWEST"]
+    if not (lengths.any() or heights.any()):
+        return values
+    anchor_error = _FLOAT32_STEP * np.abs(table[: END.stop]).max(axis=0)
+    value_error = 0.5 * _FLOAT32_STEP * np.abs(values)
+    chord = np.sqrt(np.square(table[END] - table[START]).sum(axis=0))
+    taut = (values <= chord + value_error) & (values >= chord - value_error - anchor_error)
+    up = up_of(gravity)
+    lower = np.minimum(up @ table[START], up @ table[END])
+    level = (values > lower) & (values <= lower + value_error + anchor_error)
+    return np.where(lengths & taut, chord, np.where(heights & level, lower, values))

@@ -1,0 +1,112 @@
+"""What an object's place or shape is made from, as far back as that goes."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from bpy.types import Collection, Object
+
+from ...styles import groups, versions
+from . import drivers
+
+_READ_SHAPE = {"FOLLOW_PATH", "CLAMP_TO", "SHRINKWRAP", "SPLINE_IK", "GEOMETRY_ATTRIBUTE"}
+_CHANGE_WITH_TIME = {"CLOTH", "SOFT_BODY", "WAVE", "OCEAN", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
+
+
+class Need(NamedTuple):
+    obj: Object
+    is_shape: bool
+    """Its evaluated geometry, or else only its transform."""
+
+
+def walk(start: Need) -> set[Need]:
+    """Return all that `start` depends on, and itself."""
+    found, waiting = {start}, [start]
+    while waiting:
+        obj, is_shape = waiting.pop()
+        for need in _of_shape(obj) if is_shape else _of_place(obj):
+            if need not in found:
+                found.add(need)
+                waiting.append(need)
+    return found
+
+
+def is_animated(needs: set[Need]) -> bool:
+    """Whether any of these may change from frame to frame."""
+    for obj, is_shape in needs:
+        data: Any = obj.data
+        if drivers.has_own_animation(obj) or (obj.rigid_body and obj.rigid_body.type == "ACTIVE"):
+            return True
+        if is_shape and data:
+            keyed = (
+                owner.animation_data for owner in (data, getattr(data, "shape_keys", None)) if owner
+            )
+            if any(keyed) or any(each.type in _CHANGE_WITH_TIME for each in obj.modifiers):
+                return True
+    return False
+
+
+def _of_place(obj: Object) -> Iterator[Need]:
+    if parent := obj.parent:
+        rides_path = parent.type == "CURVE" and getattr(parent.data, "use_path", False)
+        yield Need(parent, rides_path or obj.parent_type in ("VERTEX", "VERTEX_3"))
+    bones = obj.pose.bones if obj.pose else ()
+    for constraint in (each for owner in (obj, *bones) for each in owner.constraints):
+        if target := getattr(constraint, "target", None):
+            on_group = target.type == "MESH" and bool(getattr(constraint, "subtarget", ""))
+            yield Need(target, on_group or constraint.type in _READ_SHAPE)
+    yield from _of_drivers(obj, ours=False)
+
+
+def _of_shape(obj: Object) -> Iterator[Need]:
+    yield Need(obj, is_shape=False)
+    yield from _of_drivers(obj, ours=True)
+    picked: list[Any] = [obj.instance_collection]
+    if obj.type == "CURVE":
+        picked += [getattr(obj.data, name) for name in ("bevel_object", "taper_object")]
+    for modifier in obj.modifiers:
+        picked += [getattr(modifier, name) for name in _pointers(type(modifier))]
+        if tree := getattr(modifier, "node_group", None):
+            picked += _of_inputs(modifier, tree)
+            picked += _in_tree(tree, set())
+    for each in filter(None, picked):
+        members = each.all_objects if isinstance(each, Collection) else (each,)
+        yield from (Need(member, is_shape=True) for member in members)
+
+
+def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
+    for curve in obj.animation_data.drivers if obj.animation_data else ():
+        if drivers.is_ours(curve) == ours and curve.driver:
+            for target in (
+                each for variable in curve.driver.variables for each in variable.targets
+            ):
+                if isinstance(target.id, Object):
+                    yield Need(target.id, drivers.reads_shape(target.data_path))
+
+
+def _of_inputs(modifier: Any, tree: Any) -> Iterator[Any]:
+    for item in tree.interface.items_tree:
+        is_input = item.item_type == "SOCKET" and item.in_out == "INPUT"
+        if is_input and item.socket_type in ("NodeSocketObject", "NodeSocketCollection"):
+            yield versions.get_input(modifier, item.identifier)
+
+
+def _in_tree(tree: Any, seen: set[Any]) -> Iterator[Any]:
+    """What is picked on the nodes themselves. Our groups pick nothing there."""
+    if tree in seen or groups.MARK in tree:
+        return
+    seen.add(tree)
+    for node in tree.nodes:
+        if node.type in ("OBJECT_INFO", "COLLECTION_INFO", "GROUP"):
+            sockets = (each for each in node.inputs if each.type in ("OBJECT", "COLLECTION"))
+            yield from (socket.default_value for socket in sockets if not socket.is_linked)
+            if node.type == "GROUP" and node.node_tree:
+                yield from _in_tree(node.node_tree, seen)
+
+
+@cache
+def _pointers(modifier_type: Any) -> list[str]:
+    """The fields of a kind of modifier that pick an object or a collection."""
+    fields = modifier_type.bl_rna.properties
+    pointers = (field for field in fields if field.type == "POINTER")
+    return [p.identifier for p in pointers if p.fixed_type.identifier in ("Object", "Collection")]

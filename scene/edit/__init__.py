@@ -1,0 +1,1 @@
+"""Makes cables, and changes them."""

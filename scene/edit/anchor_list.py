@@ -1,0 +1,122 @@
+"""Filling and editing a cable's lists of anchors and overrides."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles.versions import action_curves
+from ..data.cables import is_cable, require_cable, settings_of, suppress_updates
+from . import checks
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A place on an object: its origin, a bone, a vertex or a cable's length, plus an offset."""
+
+    object: Object
+    _: KW_ONLY
+    bone: str | None = None
+    head_tail: float = 0.0
+    vertex: int | None = None
+    place: float | None = None
+    """On a cable, from 0 at its start to 1 at its end."""
+    offset: Sequence[float] = (0.0, 0.0, 0.0)
+
+
+def entry_for(anchor: Any) -> dict[str, Any]:
+    """Check an object, an `Anchor` or a point, and return the properties that store it."""
+    if isinstance(anchor, Object):
+        return {"object": anchor.original} | ({"kind": "CABLE"} if is_cable(anchor) else {})
+    if not isinstance(anchor, Anchor):
+        try:
+            return {"kind": "POINT", "point": checks.checked_point("point", anchor)}
+        except CatenaryError:
+            raise CatenaryError(
+                f"an anchor must be an object, an Anchor or three finite numbers, not {anchor!r}"
+            ) from None
+    if not isinstance(anchor.object, Object):
+        raise CatenaryError(f"an Anchor needs an object, not {anchor.object!r}")
+    entry = {
+        "object": anchor.object.original,
+        "offset": checks.checked_point("offset", anchor.offset),
+    }
+    if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
+        raise CatenaryError("an Anchor is on a bone, a vertex or a place on a cable, not both")
+    if anchor.place is not None:
+        require_cable(anchor.object)
+        if not (isinstance(anchor.place, Real) and 0 <= float(anchor.place) <= 1):
+            raise CatenaryError(f"place must be from 0 to 1, not {anchor.place!r}")
+        entry.update(kind="CABLE", place=anchor.place)
+    if anchor.bone is not None:
+        if not (isinstance(anchor.head_tail, Real) and 0 <= float(anchor.head_tail) <= 1):
+            raise CatenaryError(f"head_tail must be from 0 to 1, not {anchor.head_tail!r}")
+        entry.update(kind="BONE", bone_name=str(anchor.bone), head_tail=anchor.head_tail)
+    if anchor.vertex is not None:
+        if not (isinstance(anchor.vertex, Integral) and 0 <= int(anchor.vertex) < 2**31):
+            raise CatenaryError(f"vertex must be an index, not {anchor.vertex!r}")
+        entry.update(kind="VERTEX", vertex=anchor.vertex)
+    return entry
+
+
+def as_given(entry: Any) -> Any:
+    """The opposite of `entry_for`."""
+    if entry.kind == "POINT":
+        return entry.point[:]
+    return Anchor(
+        entry.object,
+        bone=entry.bone if entry.kind == "BONE" else None,
+        head_tail=entry.head_tail,
+        vertex=entry.vertex if entry.kind == "VERTEX" else None,
+        place=entry.place if entry.kind == "CABLE" else None,
+        offset=entry.offset[:],
+    )
+
+
+def append(entries: Any, values: list[dict[str, Any]]) -> None:
+    with suppress_updates():
+        for properties in values:
+            entry = entries.add()
+            for name, value in properties.items():
+                setattr(entry, name, value)
+
+
+def move(cable: Object, list_name: str, index: int, to: int) -> None:
+    entries = getattr(settings_of(cable), list_name)
+    order = list(range(len(entries)))
+    order.insert(to, order.pop(index))
+    entries.move(index, to)
+    _renumber_animation(cable, list_name, order)
+
+
+def remove(cable: Object, list_name: str, index: int) -> None:
+    entries = getattr(settings_of(cable), list_name)
+    order = [old for old in range(len(entries)) if old != index]
+    try:
+        entries.remove(index)
+    except TypeError:  # A library override can lose only the entries that it added.
+        raise CatenaryError("That entry is the library's. Remove it in its own file") from None
+    _renumber_animation(cable, list_name, order)
+
+
+def _renumber_animation(cable: Object, list_name: str, order: list[int]) -> None:
+    """Keys and drivers name an entry by its place in the list, and must go with it."""
+    animation, path = cable.animation_data, re.compile(rf"catenary\.{list_name}\[(\d+)\](.*)")
+    if animation is None:
+        return
+    shared = animation.action and animation.action.users > 1 + animation.action.use_fake_user
+    if shared and any(path.match(curve.data_path) for curve in action_curves(cable)):
+        animation.action = animation.action.copy()  # pyright: ignore[reportOptionalMemberAccess]
+    for curves in (action_curves(cable), animation.drivers):
+        for curve in list(curves):
+            if found := path.match(curve.data_path):
+                if int(found[1]) in order:
+                    curve.data_path = (
+                        f"catenary.{list_name}[{order.index(int(found[1]))}]{found[2]}"
+                    )
+                else:
+                    curves.remove(curve)

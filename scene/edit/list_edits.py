@@ -1,0 +1,126 @@
+"""What the buttons beside the lists of anchors, overrides and weights do."""
+
+from numbers import Real
+from typing import Any
+
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ..data import library_overrides, limits, modes, record
+from ..data.cables import is_tied, require_editable, settings_of, suppress_updates
+from ..data.context import EvalContext, with_context
+from ..models.elastic import materials
+from ..models.elastic.conditions import MAX_WEIGHTS
+from ..sources import places, span_values
+from ..update import callbacks, mode_switch
+from . import anchor_list, makers
+
+
+def insert_anchors(cable: Object, objects: list[Object]) -> None:
+    """Put them after the active anchor. With no objects, make an empty there."""
+    settings = settings_of(cable)
+    count = len(settings.anchors)
+    limits.check_anchors(max(count + max(len(objects), 1), 2))
+    if not objects and settings.source == "POLES":
+        raise CatenaryError("Select the poles to add, then the cable")
+    at = min(settings.active_anchor + 1, count)
+    objects = objects or [makers.new_empty(with_context(lambda context: _gap(cable, at, context)))]
+    anchor_list.append(settings.anchors, [anchor_list.entry_for(obj) for obj in objects])
+    for number in range(len(objects)):
+        anchor_list.move(cable, "anchors", count + number, at + number)
+    settings.active_anchor = at + len(objects) - 1
+    callbacks.refresh(cable)
+
+
+def _gap(cable: Object, at: int, context: EvalContext) -> list[float]:
+    """Half way between two anchors, or one more step beyond the last."""
+    anchors = settings_of(cable).anchors
+    if len(anchors) < 2:
+        return context.scene.cursor.location[:]
+    index, share = (at, 0.5) if at < len(anchors) else (at - 1, 2)
+    first, second = (places.position(cable, a, a, context) for a in anchors[index - 1 : index + 1])
+    return [a + share * (b - a) for a, b in zip(first, second, strict=True)]
+
+
+def remove_anchor(cable: Object) -> None:
+    settings = settings_of(cable)
+    if len(settings.anchors) <= 2:
+        raise CatenaryError("A cable needs two anchors or more")
+    anchor_list.remove(cable, "anchors", _active(cable))
+    settings.active_anchor = _active(cable)
+    callbacks.refresh(cable)
+
+
+def move_anchor(cable: Object, step: int) -> None:
+    settings, index = settings_of(cable), _active(cable)
+    if 0 <= index + step < len(settings.anchors):
+        anchor_list.move(cable, "anchors", index, index + step)
+        settings.active_anchor = index + step
+        callbacks.refresh(cable)
+
+
+def _active(cable: Object) -> int:
+    return min(settings_of(cable).active_anchor, len(settings_of(cable).anchors) - 1)
+
+
+def add_weight(cable: Object, place: Any, mass: Any, obj: Any, slides: Any) -> Any:
+    require_editable(cable)
+    settings = settings_of(cable)
+    for name, value, most in (("place", place, 1), ("mass", mass, 1e12)):
+        if not (isinstance(value, Real) and 0 <= float(value) <= most):
+            raise CatenaryError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+    if not isinstance(obj, Object | None) or obj == cable:
+        raise CatenaryError(f"a weight can carry another object, not {obj!r}")
+    if len(settings.weights) >= MAX_WEIGHTS:
+        raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
+    entry = {"place": place, "mass": mass, "object": obj, "slides": bool(slides)}
+    anchor_list.append(settings.weights, [entry])
+    settings.physics = True
+    return settings.weights[-1]
+
+
+def remove_weight(cable: Object, index: int) -> None:
+    if index >= len(settings_of(cable).weights):
+        raise CatenaryError(f"There is no weight {index}")
+    with suppress_updates():
+        anchor_list.remove(cable, "weights", index)
+    callbacks.refresh(cable)
+
+
+def set_material(cable: Object, name: str) -> None:
+    require_editable(cable)
+    with suppress_updates():
+        for setting, value in materials.settings_for(name, EvalContext().metres_per_unit).items():
+            setattr(settings_of(cable), setting, value)
+    settings_of(cable).physics = True
+
+
+def add_override(cable: Object, span: int | None) -> None:
+    """It starts with the span's present shape. By default, for the first span without one."""
+    settings, count = settings_of(cable), record.read(cable).spans
+    if is_tied(settings):
+        raise CatenaryError("The pieces of a net or a structure have no shape input of their own")
+    taken = {override.span for override in settings.overrides}
+    if span is None:
+        span = next((number for number in range(count) if number not in taken), 0)
+    if span in taken or span >= count:
+        raise CatenaryError(f"Span {span} has an override already, or is not one of the {count:,}")
+    values = with_context(lambda context: mode_switch.describe(cable, context, span))
+    mode = modes.mode_in_effect(settings, settings.mode)
+    anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
+    callbacks.refresh(cable)
+
+
+def remove_override(cable: Object, index: int | None) -> None:
+    """With no index, remove them all, and the values that a script gave."""
+    overrides = settings_of(cable).overrides
+    if index is not None and index >= len(overrides):
+        raise CatenaryError(f"There is no override {index}")
+    if index is None and span_values.stored_mode(cable):
+        library_overrides.require_local(cable, "A script's values for the spans")
+    with suppress_updates():
+        for doomed in reversed(range(len(overrides))) if index is None else [index]:
+            anchor_list.remove(cable, "overrides", doomed)
+    if index is None:
+        span_values.remove(cable)
+    callbacks.refresh(cable)

@@ -1,0 +1,205 @@
+"""One way to make a cable for each source of spans."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+from numpy.typing import ArrayLike
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats, as_floats, span_error
+from ..data import limits
+from ..data.cables import settings_of, suppress_updates
+from ..data.context import EvalContext, with_context
+from ..data.modes import INPUTS
+from ..sources import arrays, docks, guide_edges, pins, routes
+from ..sources.net import is_vault
+from ..update import callbacks, solutions
+from . import anchor_list, checks
+from .create import active_collection, new_cable
+
+
+def through_anchors(
+    anchors: Sequence[Any], use_docks: bool | None, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    """With `use_docks=None`, docks are used if every anchor is an object that has some."""
+    entries = [anchor_list.entry_for(anchor) for anchor in anchors]
+    limits.check_anchors(len(entries))
+    objects = all(isinstance(anchor, Object) for anchor in anchors)
+    if use_docks and not objects:
+        raise CatenaryError("only objects can be poles with docks")
+    if use_docks is None and given.get("structure") != "WEB":
+        context = EvalContext()
+        use_docks = objects and all(docks.every_dock(anchor, context) for anchor in anchors)
+
+    def set_source(cable: Object) -> None:
+        if use_docks:
+            settings_of(cable).source = "POLES"
+        anchor_list.append(settings_of(cable).anchors, entries)
+
+    return new_cable(name, output, given, set_source)
+
+
+def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
+    """Unless told otherwise, it is half as high as it is wide, and a twelfth as thick."""
+    given = {"style": "ARCH", "gravity": (0, 0, 1)} | given
+    if "height" in given:
+        if "sag" in given:
+            raise CatenaryError("give one shape input, not height and sag")
+        given["sag"] = given.pop("height")
+    try:
+        cable = through_anchors(anchors, False, name, "MESH", given)
+    except CatenaryError as error:
+        raise CatenaryError(re.sub(r"\bsag\b", "height", str(error))) from None
+    settings = settings_of(cable)
+    chord = float(np.median(with_context(lambda context: solutions.measure(cable, context)).chord))
+    with suppress_updates():
+        if "radius" not in given:
+            settings.radius = chord / 24
+        if given.keys().isdisjoint(("mode", *INPUTS)):
+            settings.sag, settings.mode, settings.previous_mode = chord / 2, "SAG", "SAG"
+        callbacks.refresh(cable)
+    return cable
+
+
+def without_pole_parts(objects: list[Object]) -> list[Object]:
+    """A box round some poles selects their docks and other children too."""
+    context = EvalContext()
+    parts = {part for obj in objects for part in context.descendants(obj)}
+    poles = [obj for obj in objects if obj not in parts]
+    is_street = len(poles) > 1 and all(docks.every_dock(pole, context) for pole in poles)
+    return poles if is_street else objects
+
+
+def in_route_order(objects: list[Object], active: Object | None, route: str) -> list[Object]:
+    limits.check_anchors(len(objects))
+    objects = sorted(objects, key=lambda obj: obj.name)
+    points = np.array(
+        with_context(lambda context: [context.matrix(o).translation[:] for o in objects])
+    )
+    if not np.isfinite(points).all():
+        raise CatenaryError("An anchor's position is not a number")
+    chosen = objects.index(active) if active in objects else len(objects) - 1
+    return [objects[index] for index in routes.order(points, route, chosen)]
+
+
+def new_empty(location: Any) -> Object:
+    empty = bpy.data.objects.new("Anchor", None)
+    empty.location, empty.empty_display_size = location, 0.25 / EvalContext().metres_per_unit
+    active_collection().objects.link(empty)
+    return empty
+
+
+def along_guide(
+    guide: Any, pole: Any, terrain: Any, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    if not isinstance(guide, Object):
+        raise CatenaryError(f"guide must be a mesh or curve object, not {guide!r}")
+    if not isinstance(pole, Object | Collection | None):
+        raise CatenaryError(f"pole must be an object or a collection, not {pole!r}")
+    if not isinstance(terrain, Object | None):
+        raise CatenaryError(f"terrain must be a mesh object, not {terrain!r}")
+
+    def set_source(cable: Object) -> None:
+        settings = settings_of(cable)
+        settings.source, settings.guide, settings.terrain = "GUIDE", guide, terrain
+        if isinstance(pole, Collection):
+            settings.pole_kind, settings.pole_collection = "COLLECTION", pole
+            _move_out_of(pole, cable)
+        else:
+            settings.pole = pole
+
+    return new_cable(name, output, given, set_source)
+
+
+def _move_out_of(pole: Collection, cable: Object) -> None:
+    """The pole's collection may be the active one, and a pole cannot contain its own line."""
+    if cable.name in pole.all_objects:
+        active_collection().objects.unlink(cable)
+        EvalContext().scene.collection.objects.link(cable)
+
+
+def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) -> Object:
+    """With gravity turned over, a guide's faces become a shell unless told otherwise."""
+    if not isinstance(guide, Object) or guide.type != "MESH":
+        raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
+    if "structure" in given:
+        raise CatenaryError("a structure is built between anchors, not on a net")
+    others = given.keys() & {"mode", *INPUTS}
+    if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
+        raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
+    vertices = None if isinstance(pinned, str) else _pins(guide, pinned)
+    first = {"segments": 6, "sides": 8}
+    if is_vault(guide, checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))):
+        first["shell"] = True
+
+    def set_source(cable: Object) -> None:
+        settings = settings_of(cable)
+        settings.source, settings.guide = "NET", guide
+        if vertices is None:
+            settings.pin_group = pinned
+        else:
+            pins.store(cable, vertices)
+
+    return new_cable(name, output, first | given, set_source)
+
+
+def _pins(guide: Any, pinned: Any) -> Any:
+    if pinned is None:
+        guide.update_from_editmode()
+        pinned = [vertex.index for vertex in guide.data.vertices if vertex.select]
+        if len(pinned) == len(guide.data.vertices):
+            raise CatenaryError("Every vertex is selected. Select only those that hold the net")
+    indices = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
+    if not ((indices >= 0) & (indices < 2**31) & (indices == np.floor(indices))).all():
+        raise CatenaryError("pinned must be the indices of vertices")
+    if not len(indices):
+        raise CatenaryError(
+            "Nothing pins the net. Select vertices, or give indices or a vertex group"
+        )
+    return indices
+
+
+def from_arrays(
+    starts: ArrayLike, ends: ArrayLike, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    first, second = _points("starts", starts), _points("ends", ends)
+    if len(first) != len(second) and 1 not in (len(first), len(second)):
+        raise CatenaryError(f"there are {len(first):,} starts but {len(second):,} ends")
+    first, second = np.broadcast_arrays(first, second)
+
+    def set_source(cable: Object) -> None:
+        limits.check_points(len(first), settings_of(cable))
+        for points in (first, second):
+            if not np.abs(points).max() < 1e18:
+                row = int((np.abs(points) < 1e18).all(axis=1).argmin())
+                raise span_error(
+                    row, (len(points),), f"{points[row].tolist()} is not a finite point"
+                )
+        settings_of(cable).source = "ARRAYS"
+        arrays.store(cable, first, second)
+
+    return new_cable(name, output, given, set_source)
+
+
+def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
+    """The starts and ends that these guides give now."""
+
+    def read(context: EvalContext) -> Floats:
+        meshes = [guide_edges.read(guide, context) for guide in guides]
+        return np.concatenate([p[guide_edges.clean(p, edges, context)] for p, edges in meshes])
+
+    spans = with_context(read)
+    if not len(spans):
+        raise CatenaryError("The selected objects have no edges of any length")
+    return spans[:, 0], spans[:, 1]
+
+
+def _points(name: str, value: ArrayLike) -> Floats:
+    points = as_floats(name, value)
+    if points.shape[-1:] != (3,) or not points.size:
+        raise CatenaryError(f"{name} must be one point or more, as (spans, 3), not {points.shape}")
+    return points.reshape(-1, 3)

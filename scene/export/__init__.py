@@ -1,0 +1,1 @@
+"""What is made from a cable: bakes, plain meshes, tables and simulations."""

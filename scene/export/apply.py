@@ -1,0 +1,111 @@
+"""Makes a cable an ordinary object."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles.groups import recipe_name, release
+from ...styles.versions import action_curves
+from ..appearance import stack
+from ..data import drivers
+from ..data.cables import require_editable
+from ..data.context import evaluated_context
+from ..update import repair
+from . import homes, lights, realize
+
+
+def apply(cable: Object) -> None:
+    """Keep what is seen as real geometry, along with the user's own modifiers."""
+    require_editable(cable)
+    if cable.override_library:
+        raise CatenaryError("A library override cannot be applied. Make it local first")
+    evaluated_context()  # Whatever a script has just moved is taken in.
+    realize.check_size(cable)
+    repair.own_data(cable)
+    modifiers = list(stack.ours(cable).values())
+    if cable.type == "CURVE":
+        for modifier in modifiers:
+            cable.modifiers.remove(modifier)
+    # No mesh with the style's vertices could hold shape keys, so there the modifiers stay.
+    elif modifiers and not getattr(cable.data, "shape_keys", None):
+        _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
+    disown(cable)
+
+
+def disown(cable: Object) -> None:
+    """Take away everything that needs the extension."""
+    if cable.animation_data:
+        _remove_setting_curves(cable.animation_data.drivers)
+        action = cable.animation_data.action
+        if action and action.users == 1 + action.use_fake_user:
+            _remove_setting_curves(action_curves(cable))
+    drivers.disconnect(cable)
+    for owner in (cable, cable.data):
+        _remove_stored(owner)
+    cable.property_unset("catenary")
+    cable.pop("catenary", None)  # Blender 5 keeps a second copy of an older file's settings.
+    cable.update_tag()
+
+
+def _remove_stored(owner: Any) -> None:
+    for name in [name for name in owner.keys() if name.startswith("_catenary_")]:  # noqa: SIM118
+        del owner[name]
+
+
+def _remove_setting_curves(curves: Any) -> None:
+    for curve in [curve for curve in curves if curve.data_path.startswith("catenary.")]:
+        curves.remove(curve)
+
+
+def _apply_first(cable: Object, count: int) -> None:
+    with realize.stand_in(cable) as stand_in:
+        for modifier in stand_in.modifiers[count:]:
+            stand_in.modifiers.remove(modifier)
+        for modifier in stack.ours(stand_in).values():
+            modifier.show_viewport |= modifier.show_render
+        lamps, matrix = lights.instanced_by(stand_in), evaluated_context().matrix(stand_in).copy()
+        with realize.realizing(stand_in):
+            mesh = realize.mesh_of(stand_in)
+
+    for lamp in lights.as_children(lamps, cable, matrix):
+        homes.link_beside(lamp, cable)
+    old: Any = cable.data
+    if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
+        mesh.materials.clear()
+        for material in old.materials:
+            mesh.materials.append(material)
+    groups, name = cable.vertex_groups.keys(), old.name
+    cable.data = mesh
+    copy_custom_properties(old, mesh)
+    _restore_vertex_groups(cable, groups)
+    if not old.use_fake_user:
+        bpy.data.meshes.remove(old)
+        mesh.name = name
+    for modifier in cable.modifiers[:count]:
+        if recipe_name(modifier):
+            release(modifier)
+        cable.modifiers.remove(modifier)
+
+
+def copy_custom_properties(source: Any, target: Any) -> None:
+    """Copy those that are the user's."""
+    for name, value in source.items():
+        if not name.startswith("_catenary_"):
+            target[name] = value
+
+
+def _restore_vertex_groups(obj: Object, names: list[str]) -> None:
+    """Nodes turn a vertex group into a plain attribute."""
+    mesh: Any = obj.data
+    for name in [name for name in names if name not in obj.vertex_groups]:
+        weights = np.zeros(len(mesh.vertices), np.float32)
+        attribute = mesh.attributes.get(name)
+        if attribute and (attribute.domain, attribute.data_type) == ("POINT", "FLOAT"):
+            attribute.data.foreach_get("value", weights)
+            mesh.attributes.remove(attribute)
+        group = obj.vertex_groups.new(name=name)
+        for vertex in np.flatnonzero(weights).tolist():
+            group.add([vertex], weights.item(vertex), "REPLACE")

@@ -1,0 +1,168 @@
+"""A copy of a cable that plays its animation from shape keys, with no extension and no script."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import groups, names, versions
+from ..appearance import inputs, review, stack
+from ..data import record
+from ..data.cables import require_editable, settings_of
+from ..data.context import EvalContext, evaluated_context
+from ..geometry import OUTPUTS
+from ..geometry.centre_line import Geometry
+from ..geometry.space import Space
+from ..update import solutions
+from . import apply, homes
+from .playback import frame_range, playing
+
+MAX_POINTS = 50_000_000
+
+
+class Pose(NamedTuple):
+    geometry: Geometry
+    look: inputs.Values
+
+
+class Baked(NamedTuple):
+    copy: Object
+    notice: str
+
+
+def bake(cable: Object, frame_start: int, frame_end: int) -> Baked:
+    steps = baking(cable, frame_start, frame_end)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as finished:
+            return finished.value
+
+
+def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Baked]:
+    """Yield the share that is done. Nothing is made before the end, so closing it cancels."""
+    require_editable(cable)
+    if not settings_of(cable).live:
+        raise CatenaryError("The cable is paused, so it has no animation. Turn Live on first")
+    evaluated_context()
+    if problem := record.read(cable).problem:
+        raise CatenaryError(problem)
+    frames, poses = frame_range(frame_start, frame_end), list[Pose]()
+    with closing(playing(frames)) as played:
+        for frame, share in played:
+            if frame in frames:
+                poses.append(_pose(cable, frame))
+                _check_size(poses[0].geometry.lines, len(frames))
+            yield share
+    if len({pose.geometry.lines.shape for pose in poses}) > 1:
+        raise CatenaryError("The number of spans changes within the frame range")
+    return Baked(_assemble(cable, frames, poses), _left_still(poses))
+
+
+def _left_still(poses: list[Pose]) -> str:
+    """Shape keys move points, and nothing else that is stored on them."""
+    scales = [pose.geometry.point_data.get(names.RADIUS_SCALE, 1) for pose in poses]
+    if all(np.allclose(scale, scales[0], rtol=0.01) for scale in scales):
+        return ""
+    return "Vary Radius and a weighted arch's thickening stay as on the first frame of the bake"
+
+
+def _check_size(geometry: Any, frames: int) -> None:
+    if (points := geometry.size // 3 * frames) > MAX_POINTS:
+        raise CatenaryError(f"The bake would hold {points:,} points. The limit is {MAX_POINTS:,}")
+
+
+def _pose(cable: Object, frame: int) -> Pose:
+    context = EvalContext(bpy.context.evaluated_depsgraph_get(), frame_change=True)
+    if not context.evaluated(cable).is_evaluated:
+        raise CatenaryError(
+            f'"{cable.name}" is disabled in viewports, or is not in this view layer'
+        )
+    try:
+        wanted, space = solutions.read(cable, context), Space(context.matrix(cable))
+        spans = wanted.solve(space.origin)
+        space.check_fits(spans.length.max())
+        lines = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
+    except CatenaryError as error:
+        raise CatenaryError(f"Frame {frame}: {error}") from None
+    point_data = wanted.point_data(spans, settings_of(cable).segments)
+    geometry = Geometry(lines, space.localise_points(wanted.pole_markers), point_data)
+    return Pose(geometry, inputs.values(cable, context.settings(cable), context))
+
+
+def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
+    output = OUTPUTS[cable.type]
+    source: Any = cable.data
+    data = source.copy()
+    baked = cable.copy()
+    if cable.override_library:
+        cable.override_library.is_system_override = False  # Or hiding it would not be saved.
+        baked.make_local()
+    for modifier in filter(stack.is_idle, cable.modifiers):
+        baked.modifiers.remove(baked.modifiers[modifier.name])
+    baked.data = data
+    baked.name = data.name = f"{cable.name} Baked"
+    for animation in (baked.animation_data, data.animation_data):
+        if animation and animation.action:
+            animation.action = animation.action.copy()
+    apply.disown(baked)
+
+    review.pass_on(cable, baked)
+    for modifier in stack.ours(baked).values():
+        groups.set_inputs(modifier, {"Shader Data": True})  # Nothing will turn it on later.
+    baked.shape_key_clear()
+    output.write(baked, poses[0].geometry)
+    for frame, pose in zip(frames, poses, strict=True):
+        key = baked.shape_key_add(name=f"Frame {frame}", from_mix=False)
+        data.shape_keys.use_relative = False
+        key.interpolation = "KEY_LINEAR"
+        for name, layer in zip(output.LAYERS, pose.geometry.lines, strict=True):
+            points = np.concatenate((layer.reshape(-1, 3), pose.geometry.pole_markers))
+            key.data.foreach_set(name, points.reshape(-1))
+    _key(data.shape_keys, "eval_time", frames, [key.frame for key in data.shape_keys.key_blocks])
+    _key_look(cable, baked, frames, [pose.look for pose in poses])
+
+    homes.link_beside(baked, cable)
+    # Both would show in a render, and on a farm the live one would stand still.
+    for obj, hidden in ((baked, False), (cable, True)):
+        obj.hide_render = hidden
+        _mute_visibility(obj, hidden)
+    return baked
+
+
+def _mute_visibility(obj: Object, mute: bool) -> None:
+    drivers = obj.animation_data.drivers if obj.animation_data else ()
+    for curve in (*versions.action_curves(obj), *drivers):
+        if curve.data_path == "hide_render":
+            curve.mute = mute
+
+
+def _key_look(cable: Object, baked: Object, frames: range, looks: list[inputs.Values]) -> None:
+    for name, first in looks[0].items():
+        values = [look.get(name, first) for look in looks]
+        if not isinstance(first, float | tuple) or len(set(values)) == 1:
+            continue
+        if baked.type == "CURVE" and name == "Radius" and settings_of(cable).style != "LINE":
+            _key(baked.data, "bevel_depth", frames, values)
+        for modifier in stack.ours(baked).values():
+            if name in modifier.node_group.interface.items_tree:
+                path = versions.input_path(modifier, groups.input_identifier(modifier, name))
+                if isinstance(first, float):
+                    _key(baked, path, frames, values)
+                else:
+                    for index, part in enumerate(zip(*values, strict=True)):
+                        _key(baked, path, frames, part, index)
+
+
+def _key(owner: Any, path: str, frames: range, values: Sequence[float], index: int = -1) -> None:
+    owner.keyframe_insert(path, index=index, frame=frames[0])
+    curve = versions.action_curves(owner).find(path, index=max(index, 0))
+    curve.keyframe_points.clear()
+    curve.keyframe_points.add(len(frames))
+    for point, frame, value in zip(curve.keyframe_points, frames, values, strict=True):
+        point.co, point.interpolation = (frame, value), "LINEAR"
+    curve.update()

@@ -1,0 +1,97 @@
+"""Turns a mesh cable into a curve cable or back, as the same object."""
+
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import groups
+from ..appearance import stack
+from ..data import selection
+from ..data.cables import require_editable, settings_of
+from ..data.context import evaluated_context
+from ..geometry import OUTPUTS, carry_over
+from ..update import callbacks
+from ..update.rebuild import rebuild_or_raise
+from . import apply
+
+
+def convert(cable: Object, output: str) -> list[str]:
+    """Return the names of the modifiers, vertex groups and attributes that a curve cannot have."""
+    require_editable(cable)
+    if cable.type == output:
+        return []
+    if cable.override_library:
+        raise CatenaryError("A library override cannot be converted. Make it local first")
+    if not cable.visible_get():
+        raise CatenaryError("A hidden cable cannot be converted")
+    if stack.POLES in stack.ours(cable):
+        raise CatenaryError("Poles need a mesh cable, not a curve")
+    rebuild_or_raise(cable, evaluated_context())  # Fail here, while nothing has changed.
+
+    old: Any = cable.data
+    for modifier in stack.ours(cable).values():
+        groups.release(modifier)
+    keeper, painted = cable.copy(), carry_over.attribute_names(old) if output == "CURVE" else []
+    # Only Blender's own operator can change an object's type. Give it nothing to apply or copy.
+    cable.modifiers.clear()
+    cable.data = stub = _stub(cable.type)
+    version, settings_of(cable).format_version = settings_of(cable).format_version, 0
+    try:
+        with selection.only(cable):
+            bpy.ops.object.convert(target=output)  # pyright: ignore[reportArgumentType]
+    finally:
+        settings_of(cable).format_version = version
+        scrap = {stub, cable.data}
+        if cable.type == keeper.type:
+            cable.data = old
+        else:
+            scrap |= set() if old.use_fake_user else {old}
+            cable.data = _successor(old, output)
+        _copy_slots(keeper, cable)
+        lost = _copy_modifiers(keeper, cable) + keeper.vertex_groups.keys() + painted
+        name = old.name
+        bpy.data.batch_remove([keeper, *scrap])
+        cable.data.name = name  # pyright: ignore[reportOptionalMemberAccess]
+    callbacks.refresh(cable)
+    rebuild_or_raise(cable, evaluated_context())
+    return lost
+
+
+def _stub(kind: str) -> Any:
+    data = OUTPUTS[kind].new_data("Stub")
+    if kind == "MESH":
+        data.from_pydata([(0, 0, 0), (1, 0, 0)], [(0, 1)], [])
+    else:
+        data.splines.new("POLY").points.add(1)
+    return data
+
+
+def _successor(old: Any, output: str) -> Any:
+    data = OUTPUTS[output].new_data(old.name)
+    apply.copy_custom_properties(old, data)
+    for material in old.materials:
+        data.materials.append(material)
+    return data
+
+
+def _copy_slots(source: Object, target: Object) -> None:
+    for old, new in zip(source.material_slots, target.material_slots, strict=False):
+        if old.link == "OBJECT":
+            new.link, new.material = "OBJECT", old.material
+
+
+def _copy_modifiers(source: Object, target: Object) -> list[str]:
+    ours, lost = list(stack.ours(source).values()), []
+    for modifier in source.modifiers:
+        if modifier in ours:
+            continue
+        count = len(target.modifiers)
+        both: Any = bpy.context.temp_override(object=source, selected_objects=[target])
+        with both, suppress(RuntimeError):
+            bpy.ops.object.modifier_copy_to_selected(modifier=modifier.name)
+        if len(target.modifiers) == count:
+            lost.append(modifier.name)
+    return lost

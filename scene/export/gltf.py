@@ -1,0 +1,41 @@
+"""The glTF exporter drops instances that nodes make, so they are real while it runs."""
+
+import logging
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ..appearance import review, stack
+from ..appearance.sync import MANY_SPANS
+from ..data.cables import is_cable, locked_reason
+from ..geometry.lines import Lines
+from . import realize
+
+
+def before_export(options: dict[str, Any]) -> None:
+    after_export()  # An export that fails never reports its end.
+    if not options.get("gltf_apply") or options.get("gltf_gn_mesh"):
+        return
+    for obj in _dressed():
+        # A long line makes its UVs when it finds a modifier after its own.
+        is_long = is_cable(obj) and Lines(obj).spans >= MANY_SPANS
+        is_wanted = obj.select_get() or not options["gltf_selected"]
+        if is_wanted and (is_long or review.read(obj).triangles):
+            try:
+                realize.check_size(obj)
+                realize.start(obj)
+            except CatenaryError as error:
+                logging.getLogger(__name__).warning('Catenary: "%s": %s', obj.name, error)
+
+
+def after_export() -> None:
+    for obj in _dressed():
+        realize.stop(obj)
+
+
+def _dressed() -> list[Object]:
+    """Cables, and the bakes and simulated lines that wear a cable's style."""
+    meshes = [obj for obj in bpy.data.objects if obj.type == "MESH" and stack.ours(obj)]
+    return [obj for obj in meshes if not (locked_reason(obj) if is_cable(obj) else obj.library)]

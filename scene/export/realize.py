@@ -1,0 +1,121 @@
+"""Turns what a modifier stack shows, instances included, into one plain mesh."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...styles import groups, names, poles
+from ..appearance import review, stack
+from ..data.context import EvalContext, evaluated_context
+
+MAX_TRIANGLES = 20_000_000
+
+
+def check_size(cable: Object) -> None:
+    if (triangles := review.read(cable).triangles) > MAX_TRIANGLES:
+        raise CatenaryError(
+            f"The instances would make {triangles:,.0f} triangles. The limit is {MAX_TRIANGLES:,}"
+        )
+
+
+@contextmanager
+def stand_in(source: Object) -> Iterator[Object]:
+    """A visible copy that is no cable. Hidden objects are not evaluated."""
+    copy = source.copy()
+    try:
+        copy.property_unset("catenary")
+        copy.animation_data_clear()
+        copy.hide_viewport = False
+        EvalContext().scene.collection.objects.link(copy)
+        yield copy
+    finally:
+        bpy.data.objects.remove(copy)
+
+
+@contextmanager
+def realizing(obj: Object) -> Iterator[None]:
+    for modifier in stack.ours(obj).values():
+        groups.set_inputs(modifier, {"Shader Data": True})
+    start(obj)
+    try:
+        yield
+    finally:
+        stop(obj)
+
+
+def start(obj: Object) -> None:
+    modifier: Any = obj.modifiers.new("Catenary Realize", "NODES")
+    modifier.node_group = groups.node_group(poles.REALIZE)
+
+
+def stop(obj: Object) -> None:
+    for modifier in list[Any](obj.modifiers):
+        if groups.recipe_name(modifier) == poles.REALIZE.name:
+            group = modifier.node_group
+            obj.modifiers.remove(modifier)
+            if not group.users:
+                bpy.data.node_groups.remove(group)
+
+
+def mesh_of(obj: Object) -> Any:
+    mesh = bpy.data.meshes.new_from_object(evaluated_context().evaluated(obj))
+    for name in (*names.OF_LINE, names.UP):
+        if attribute := mesh.attributes.get(name):
+            mesh.attributes.remove(attribute)
+    _drop_unused_materials(mesh)
+    _adopt_uvs(mesh)
+    if names.COLOUR in mesh.color_attributes:
+        mesh.color_attributes.active_color_name = names.COLOUR
+        mesh.color_attributes.default_color_name = names.COLOUR
+    return mesh
+
+
+def _adopt_uvs(mesh: Any) -> None:
+    if layer := mesh.uv_layers.get(names.UV) or next(iter(mesh.uv_layers), None):
+        layer.active = layer.active_render = True
+        _fill_unmapped_faces(mesh, layer.name)
+
+
+def _fill_unmapped_faces(mesh: Any, name: str) -> None:
+    """A hung object's UV map may have another name, and an engine reads only the first."""
+    others = [layer.name for layer in mesh.uv_layers if layer.name != name]
+    if not (others and mesh.polygons):
+        return
+    starts = np.empty(len(mesh.polygons), np.intc)
+    mesh.polygons.foreach_get("loop_start", starts)
+    sizes = np.diff(starts, append=len(mesh.loops))
+
+    def read(layer: str) -> tuple[Any, Any]:
+        uvs = np.empty((len(mesh.loops), 2), np.float32)
+        mesh.attributes[layer].data.foreach_get("vector", uvs.reshape(-1))
+        return uvs, np.repeat(np.logical_or.reduceat(uvs.any(axis=1), starts), sizes)
+
+    uvs, is_mapped = read(name)
+    for other in others:
+        theirs, is_theirs = read(other)
+        if not (is_theirs & is_mapped).any():
+            mesh.uv_layers.remove(mesh.uv_layers[other])
+        uvs[~is_mapped] = theirs[~is_mapped]
+        is_mapped |= is_theirs
+    mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
+
+
+def _drop_unused_materials(mesh: Any) -> None:
+    """Nodes leave an empty first slot, which exporters would turn into a material."""
+    if not mesh.polygons:
+        return
+    indices = np.zeros(len(mesh.polygons), np.intc)
+    if stored := mesh.attributes.get("material_index"):
+        stored.data.foreach_get("value", indices)
+    used, indices = np.unique(indices, return_inverse=True)
+    materials = [mesh.materials[at] if at < len(mesh.materials) else None for at in used.tolist()]
+    mesh.materials.clear()
+    for material in materials if any(materials) else ():
+        mesh.materials.append(material)
+    if len(materials) > 1:
+        mesh.polygons.foreach_set("material_index", indices.astype(np.intc))

@@ -1,0 +1,105 @@
+"""Bones at equal steps along a cable, and a real mesh in its style that they carry."""
+
+from itertools import pairwise
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix, Vector
+
+from ....solver import CatenaryError
+from ....solver.arrays import Floats
+from ....styles import names
+from ....styles.spans import GOLDEN, keeps_level
+from ...data import selection, table
+from ...data.cables import require_cable, settings_of
+from ...data.context import EvalContext, evaluated_context
+from ...update import solutions
+from .. import realize
+from . import kit, posing, rest
+
+MAX_BONES = 1000
+
+
+def make(cable: Object, bones: Any, frames: range | None) -> Object:
+    require_cable(cable)
+    context = evaluated_context()
+    spans = solutions.measure(cable, context)
+    rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
+    realize.check_size(cable)
+    joints = spans.sample(bones + 1)
+    if np.linalg.norm(np.diff(joints, axis=1), axis=2).min() < 1e-5:
+        raise CatenaryError("A bone would have no length. Lengthen the cable, or change the count")
+    with kit.building(cable, "Rig") as parts:
+        rig = parts.new(parts.name, bpy.data.armatures.new(parts.name))
+        rig.location, rig.show_in_front = joints[0, 0].tolist(), True
+        chains = _add_bones(rig, cable, joints - np.array(rig.location), frames is None)
+        segments = bones * max(-(-settings_of(cable).segments // bones), 2)
+        _skin(parts, rig, chains, spans.sample(segments + 1), context)
+        if frames is not None:
+            posing.pose(rig, cable, chains, frames)
+    return rig
+
+
+def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> list[posing.Chain]:
+    chains, settings = [], settings_of(cable)
+    up = table.up_of(settings.gravity)
+    with selection.only(rig):
+        bpy.ops.object.mode_set(mode="EDIT")
+        for span, points in enumerate(joints.tolist()):
+            parent, chain = None, posing.Chain([], span, is_ours=True)
+            normals = rest.normals(joints[span], up, keeps_level(settings))
+            for number, ends in enumerate(pairwise(points)):
+                bone = rig.data.edit_bones.new(f"Span {span} Bone {number:03}")
+                (bone.head, bone.tail), bone.parent = ends, parent
+                bone.use_connect, parent = is_connected and number > 0, bone
+                bone.align_roll(Vector(normals[number]).cross(bone.vector))
+                chain.bones.append(bone.name)
+            chains.append(chain)
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return chains
+
+
+def _skin(
+    parts: kit.Kit, rig: Any, chains: list[posing.Chain], line: Floats, context: EvalContext
+) -> None:
+    """The style's own attributes say where along which span each vertex is."""
+    skin = parts.line(line, context)
+    parts.sync_inputs(skin, line.shape, context, **{"Vertex Colour": True, "Phase": 0.0})
+    with realize.realizing(skin):
+        mesh = realize.mesh_of(skin)
+    skin.modifiers.clear()
+    skin.data, unused = mesh, skin.data
+    bpy.data.meshes.remove(unused)
+    skin.name = mesh.name = f"{parts.cable.name} Skin"
+    mesh.transform(Matrix.Translation(-rig.location) @ skin.matrix_basis)
+    skin.matrix_basis, skin.parent = Matrix.Identity(4), rig
+    skin.modifiers.new("Armature", "ARMATURE").object = rig
+
+    if colour := mesh.attributes.get(names.COLOUR):
+        values = np.empty((len(mesh.vertices), 4), np.float32)
+        colour.data.foreach_get("color", values.reshape(-1))
+        mesh.attributes.remove(colour)
+        phases = np.arange(len(chains)) * GOLDEN % 1
+        order = np.argsort(phases)
+        spans = order[np.searchsorted((phases[order][1:] + phases[order][:-1]) / 2, values[:, 1])]
+        shares = values[:, 2]
+    else:  # A bare line.
+        spans, steps = np.divmod(np.arange(len(mesh.vertices)), line.shape[1])
+        shares = steps / (line.shape[1] - 1)
+    _weigh(skin, chains, spans, shares)
+
+
+def _weigh(skin: Any, chains: list[posing.Chain], spans: Any, shares: Any) -> None:
+    """A vertex belongs to the two bones whose middles it lies between."""
+    count, levels = len(chains[0].bones), 256
+    groups = [skin.vertex_groups.new(name=name) for chain in chains for name in chain.bones]
+    places = np.round((spans * count + np.clip(shares * count - 0.5, 0, count - 1)) * levels)
+    order = np.argsort(places, kind="stable")
+    distinct, starts = np.unique(places[order].astype(int), return_index=True)
+    for place, vertices in zip(distinct.tolist(), np.split(order, starts[1:]), strict=False):
+        bone, weight = place // levels, place % levels / levels
+        groups[bone].add(vertices.tolist(), 1 - weight, "REPLACE")
+        if weight:
+            groups[bone + 1].add(vertices.tolist(), weight, "REPLACE")

@@ -1,0 +1,162 @@
+"""The collection that a result goes in, and the objects that all results need."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ....solver import CatenaryError
+from ....solver.arrays import Floats
+from ....styles import STYLES, groups, names
+from ...appearance import budget, inputs, review, stack
+from ...data import mesh_arrays
+from ...data.cables import settings_of
+from ...data.context import EvalContext, evaluated_context, transform
+from ...geometry import mesh as mesh_output
+from ...geometry.space import Space
+from ...sources.holders import Holder, of_spans
+from ...update import solutions
+from .. import homes
+
+_KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
+
+
+class Kit:
+    def __init__(self, cable: Object, title: str) -> None:
+        self.cable, self.name = cable, f"{cable.name} {title}"
+        self._held = of_spans(settings_of(cable))
+        self.collection = bpy.data.collections.new(self.name)
+        for home in homes.beside(cable, self.name):
+            home.children.link(self.collection)
+
+    def add(self, obj: Object) -> Any:
+        self.collection.objects.link(obj)
+        return obj
+
+    def new(self, name: str, data: Any = None) -> Any:
+        return self.add(bpy.data.objects.new(name, data))
+
+    def line(self, points: Floats, context: EvalContext) -> Any:
+        """A mesh of (spans, points, 3) world points, in the cable's own space."""
+        obj = self.new(self.name, data := bpy.data.meshes.new(self.name))
+        obj.matrix_world = matrix = context.matrix(self.cable).copy()
+        numbers = np.arange(points.size // 3).reshape(points.shape[:2])
+        edges = np.stack((numbers[:, :-1], numbers[:, 1:]), axis=2).reshape(-1, 2)
+        data.from_pydata(
+            Space(matrix).localise_points(points.reshape(-1, 3)).tolist(), edges.tolist(), []
+        )
+        for slot in self.cable.material_slots:
+            data.materials.append(slot.material)
+        return obj
+
+    def sync_inputs(
+        self, line: Any, shape: tuple[int, ...], context: EvalContext, **changes: Any
+    ) -> None:
+        """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
+        cable, (spans, points) = self.cable, shape[:2]
+        values = inputs.values(cable, context.settings(cable), context) | changes
+        wanted = solutions.read(cable, context)
+        scale = wanted.point_data(wanted.solve(), points - 1).get(names.RADIUS_SCALE)
+        mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale}, points)
+        # A fixed length keeps the number of links and hung objects steady as the line flexes.
+        stored = mesh_output.read(line.data)[: spans * points].reshape(spans, points, 3)
+        lengths = np.linalg.norm(np.diff(stored, axis=1), axis=2).sum(axis=1)
+        extent = budget.extent(settings_of(cable).style, lengths, values)
+        for name, each in ((names.FULL_LENGTH, lengths), (names.EXTENT, extent)):
+            if each is not None:
+                mesh_arrays.set_floats(line.data, name, np.repeat(each, points))
+
+        recipes = stack.wanted(cable) if cable.type == "MESH" else {stack.STYLE: STYLES["TUBE"]}
+        for place in (stack.OBJECTS, stack.STYLE):
+            if recipe := recipes.get(place):
+                modifier = line.modifiers.new(stack.NAMES[place], "NODES")
+                modifier.node_group = groups.node_group(recipe)
+                groups.set_inputs(modifier, values)
+        review.pass_on(cable, line)
+
+    def body_at(self, span: int, end: int) -> Object | None:
+        """The simulated rigid body that holds an end, if one does."""
+        bodies = (obj for obj in self._holders(span, end) if obj.rigid_body)
+        return next(
+            (b for b in bodies if b.rigid_body.type == "ACTIVE" and not b.rigid_body.kinematic),
+            None,
+        )
+
+    def inside_holders(self, joints: Floats, margin: float, context: EvalContext) -> Any:
+        """Which points lie within the bounds of a collider that holds their span."""
+        inside = np.zeros(joints.shape[:2], bool)
+        for span, points in enumerate(joints):
+            for obj in {*self._holders(span, 0), *self._holders(span, 1)}:
+                if obj.rigid_body or any(m.type == "COLLISION" for m in obj.modifiers):
+                    matrix, box = context.matrix(obj), np.array(context.evaluated(obj).bound_box)
+                    local = transform(matrix.inverted_safe(), points)
+                    nearest = transform(matrix, local.clip(box.min(axis=0), box.max(axis=0)))
+                    inside[span] |= np.linalg.norm(nearest - points, axis=1) <= margin
+        return inside
+
+    def _holder(self, strand: int, end: int) -> Holder:
+        settings = settings_of(self.cable)
+        return self._held[strand // settings.strands][end] if self._held else Holder(settings.guide)
+
+    def _holders(self, span: int, end: int) -> list[Any]:
+        found = [self._holder(span, end).object]
+        while found[-1]:
+            found.append(found[-1].parent)
+        return found[:-1]
+
+    def hold(self, holders: dict[tuple[int, int], Object]) -> None:
+        """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
+        stances = {obj: obj.matrix_basis.copy() for obj in holders.values()}
+        for (span, end), obj in holders.items():
+            _parent(obj, self._holder(span, end))
+            obj.matrix_basis = Matrix.Identity(4)
+        context = evaluated_context()
+        for obj, place in stances.items():
+            obj.matrix_parent_inverse = context.matrix(obj).inverted_safe()
+            obj.matrix_basis = place
+
+
+@contextmanager
+def building(cable: Object, title: str) -> Iterator[Kit]:
+    """On any failure, all that was made is taken away."""
+    if EvalContext().scene.library:
+        raise CatenaryError("The scene is linked from another file, so nothing can be added to it")
+    if bpy.context.mode != "OBJECT":
+        raise CatenaryError("Switch to Object Mode")
+    known = {kind: set(getattr(bpy.data, kind)) for kind in _KINDS}
+    try:
+        yield Kit(cable, title)
+    except BaseException:
+        bpy.data.batch_remove([new for k in _KINDS for new in set(getattr(bpy.data, k)) - known[k]])
+        raise
+
+
+@contextmanager
+def at_frame(frame: int) -> Iterator[EvalContext]:
+    """A simulation must be at rest on its first frame, wherever the anchors go later."""
+    scene = EvalContext().scene
+    current = scene.frame_current, scene.frame_subframe
+    scene.frame_set(frame)
+    try:
+        yield evaluated_context()
+    finally:
+        scene.frame_set(current[0], subframe=current[1])
+
+
+def hook(line: Any, target: Object, vertices: list[int]) -> None:
+    modifier = line.modifiers.new("Hook", "HOOK")
+    modifier.object, modifier.falloff_type, modifier.show_expanded = target, "NONE", False
+    modifier.vertex_indices_set(vertices)
+    modifier.matrix_inverse = target.matrix_basis.inverted() @ line.matrix_basis
+
+
+def _parent(obj: Any, holder: Holder) -> None:
+    obj.parent, anchor = holder
+    if anchor and anchor.kind == "BONE":
+        obj.parent_type, obj.parent_bone = "BONE", anchor.bone
+    elif anchor and anchor.kind == "VERTEX":
+        obj.parent_type, obj.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)

@@ -1,0 +1,139 @@
+"""A cable's spans as chains of equal rods at rest."""
+
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Vector
+
+from ....solver import CatenaryError
+from ....solver.arrays import Floats
+from ....solver.solution import unit
+from ....solver.statics import rigid_chain
+from ....styles.spans import LEVEL, ODD_HEADING, SWINGING
+from ...data import table
+from ...data.cables import is_tied, require_cable, settings_of
+from ...data.context import EvalContext, evaluated_context
+from ...update import solutions
+
+# With less slack than this the pull is so great that no simulation holds the shape.
+LEAST_FACTOR = 1e-3
+MAX_PARTICLES = 10_000_000
+
+
+class Rope(NamedTuple):
+    """Data for an engine's own Verlet rope, in world space."""
+
+    positions: Floats
+    """(spans, particles, 3): where equal masses rest. The first and last are pinned."""
+    rest_lengths: Floats
+    """(spans, particles - 1)."""
+
+
+def verlet_rope(cable: Object, particles: Any) -> Rope:
+    spans = solutions.measure(cable, evaluated_context())
+    check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
+    up = table.up_of(settings_of(cable).gravity)
+    points = _joints(spans, particles - 1, up)
+    return Rope(points, np.linalg.norm(np.diff(points, axis=1), axis=2))
+
+
+def joints(
+    cable: Object, context: EvalContext, name: str, count: Any, most: int, free: str = "NONE"
+) -> Floats:
+    """(spans, count + 1, 3), under the scene's gravity, since that is what a simulation feels."""
+    require_cable(cable)
+    spans, up = solutions.measure(cable, context), up_in(cable, context)
+    check_count(name, count, 2, most, len(spans.length))
+    if settings_of(cable).style == "ARCH":
+        raise CatenaryError("An arch does not hang. Use a cable")
+    if is_tied(settings_of(cable)):
+        raise CatenaryError("Only spans between anchors can be simulated, not a net or a structure")
+    if not spans.length.min() > 0:
+        raise CatenaryError("A span has no length")
+    if free != "NONE":
+        shares = np.linspace(0, 1, count + 1)[:: 1 if free == "END" else -1]
+        return spans.at([int(free == "START")]) - (spans.length[:, None] * shares)[..., None] * up
+    if settings_of(cable).physics and settings_of(cable).free_end:
+        raise CatenaryError(
+            "The cable has a free end. Turn that off under Physics, or make rigid bodies with "
+            "their own free end"
+        )
+    if (spans.length < spans.chord * (1 + 0.999 * LEAST_FACTOR)).any():
+        raise CatenaryError(
+            f"The cable is taut, so it cannot rest. It needs a length factor of {LEAST_FACTOR}"
+        )
+    return _joints(spans, count, up)
+
+
+def left_out(cable: Object) -> str:
+    """What shapes the live cable, but not a chain that rests under its own weight."""
+    settings = settings_of(cable)
+    causes = {
+        "wind": settings.wind_pressure,
+        "weights": settings.weights,
+        "floor": settings.floor != "NONE",
+    }
+    found = [name for name, is_used in causes.items() if is_used and settings.physics]
+    return f"It rests without the cable's {' and '.join(found)}" if found else ""
+
+
+def up_in(cable: Object, context: EvalContext) -> Floats:
+    scene = context.scene
+    is_felt = scene.use_gravity and any(scene.gravity)
+    return table.up_of(scene.gravity if is_felt else settings_of(cable).gravity)
+
+
+def across(chords: Floats, up: Floats) -> Floats:
+    """The normal of the plane in which each span rests. A plumb span gets one too."""
+    normals = np.cross(chords, up)
+    is_plumb = np.linalg.norm(normals, axis=-1) <= 1e-6 * np.linalg.norm(chords, axis=-1)
+    normals[is_plumb] = np.cross(np.eye(3)[np.abs(up).argmin()], up)
+    return normals / np.linalg.norm(normals, axis=-1, keepdims=True)
+
+
+def transported(normal: Floats, steps: Floats) -> Floats:
+    """A normal of the first step, carried to each step without twist."""
+    normals = [normal]
+    for before, after in pairwise(unit(steps)):
+        between = before + after
+        if (size := between @ between) > 1e-12:  # Or the line folds, about any axis.
+            normal = normal - between * (2 * (normal @ between) / size)
+        normals.append(normal)
+    return np.array(normals)
+
+
+def normals(line: Floats, up: Floats, keep_level: bool, heading: Any = ODD_HEADING) -> Floats:
+    """The normal of each step of a line, by the rule of the styles' Frame group."""
+    steps = np.diff(line, axis=0)
+    tangents = unit(steps)
+    first = transported(np.array(Vector(tangents[0]).orthogonal().normalized()), steps)
+    axes = first + 1j * np.cross(tangents, first)  # A normal is then one complex number.
+
+    level, rise = (np.cross(up, steps) * axes).sum(), (line[-1] - line[0]) @ up
+    rise -= 1e-5 * np.linalg.norm(steps, axis=1).sum()
+    fixed = np.cross(up, heading)
+    steady = ((fixed + np.sign(rise) * np.cross(tangents, np.cross(fixed, up))) * axes).sum()
+    reach = np.sin(np.arctan2(abs(level), abs(rise)))
+    share = min(np.interp(reach, SWINGING, (keep_level, 1)), reach / max(2 * LEVEL - reach, reach))
+    turn = share * np.exp(1j * np.angle(level)) + (1 - share) * np.exp(1j * np.angle(steady))
+    return (axes * np.exp(-1j * np.angle(turn))).real
+
+
+def check_count(name: str, count: Any, least: int, most: int, spans: int) -> None:
+    if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < least:
+        raise CatenaryError(f"{name} must be a whole number, {least} or more, not {count!r}")
+    if (total := int(count) * spans) > most:
+        raise CatenaryError(
+            f"That would make too many {name}: {total:,}, and the limit is {most:,}"
+        )
+
+
+def _joints(spans: Any, count: int, up: Floats) -> Floats:
+    ends = spans.at((0, 1))
+    points, closes = rigid_chain.joints(ends[:, 0], ends[:, 1], spans.length, count, up)
+    if not closes.all():
+        raise CatenaryError(f"Span {closes.argmin()} cannot fold into {count} pieces. Use one more")
+    return points

@@ -1,0 +1,100 @@
+"""The centre line as a curve, with one Bézier spline for each span."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver.arrays import Floats
+from ...solver.catenary import drawing
+from ...styles.names import RADIUS_SCALE
+from ..data import mesh_arrays
+from . import carry_over
+from .centre_line import Geometry, Solved
+
+LAYERS = ("co", "handle_left", "handle_right")
+_PAINTED = ("radius", "tilt", "weight_softbody")
+RESOLUTION = 4
+VARIED = "_catenary_varied_radius"
+
+
+def new_data(name: str) -> Any:
+    data = bpy.data.curves.new(name, "CURVE")
+    data.dimensions = "3D"
+    data.use_path = True
+    data.use_fill_caps = True
+    data.resolution_u = RESOLUTION
+    return data
+
+
+def draw(spans: Solved, segments: int) -> Floats:
+    return np.stack(drawing.bezier(spans, segments))
+
+
+def size(data: Any) -> tuple[int, ...]:
+    return len(data.splines), sum(len(spline.bezier_points) for spline in data.splines)
+
+
+def is_joined_as(data: Any, lines: int, points: int) -> bool:
+    return [len(spline.bezier_points) for spline in data.splines] == [points] * lines
+
+
+def checksum(data: Any) -> str:
+    shape = [data.dimensions == "3D", *(spline.use_cyclic_u for spline in data.splines)]
+    return mesh_arrays.checksum(np.array(shape), *(_gather(data, name, 3) for name in LAYERS))
+
+
+def read(data: Any) -> Any:
+    return _gather(data, "co", 3).reshape(-1, 3)
+
+
+def _gather(data: Any, name: str, width: int = 1) -> Any:
+    lines = [np.empty(width * len(spline.bezier_points), np.float32) for spline in data.splines]
+    for spline, line in zip(data.splines, lines, strict=True):
+        spline.bezier_points.foreach_get(name, line)
+    return np.concatenate([np.empty(0, np.float32), *lines])
+
+
+def _make_splines(data: Any, spans: int, points: int) -> None:
+    """The radii, tilts and materials that a user has set are carried over."""
+    counts = {len(spline.bezier_points) for spline in data.splines}
+    old = (len(data.splines), counts.pop()) if len(counts) == 1 and min(counts) else None
+    painted, materials = {}, [0] * spans
+    if old:
+        picks = carry_over.sources(old, (spans, points)).reshape(spans, points)
+        painted = {name: _gather(data, name)[picks] for name in _PAINTED}
+        slots = np.array([spline.material_index for spline in data.splines])
+        materials = slots[carry_over.evenly(old[0], spans)].tolist()
+    data.splines.clear()
+    for row, material in enumerate(materials):
+        spline = data.splines.new("BEZIER")
+        spline.bezier_points.add(points - 1)
+        if material:
+            spline.material_index = material
+        for name, values in painted.items():
+            spline.bezier_points.foreach_set(name, values[row])
+
+
+def write(cable: Object, geometry: Geometry) -> None:
+    data: Any = cable.data
+    _, spans, points, _ = geometry.lines.shape
+    if data.dimensions != "3D":
+        data.dimensions = "3D"
+    is_closed = any(spline.use_cyclic_u for spline in data.splines)
+    if geometry.rows is None and (is_closed or not is_joined_as(data, spans, points)):
+        _make_splines(data, spans, points)
+    splines = data.splines[:]  # Indexing Blender's own list walks it from the start.
+    for number, row in enumerate(range(spans) if geometry.rows is None else geometry.rows):
+        for name, layer in zip(LAYERS, geometry.lines, strict=True):
+            splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
+
+    # Radii that a user has set on the points stay, unless a bundle needs them.
+    scale = geometry.point_data.get(RADIUS_SCALE)
+    if scale is not None or data.pop(VARIED, False):
+        for row, spline in enumerate(splines):
+            radii = np.full(points, 1 if scale is None else scale[row], np.float32)
+            spline.bezier_points.foreach_set("radius", radii)
+    if scale is not None:
+        data[VARIED] = True
+    data.update_tag()

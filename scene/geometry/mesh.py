@@ -1,0 +1,112 @@
+"""The centre line as a mesh of edges, span after span."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...solver.arrays import Floats
+from ...solver.catenary import drawing
+from ...styles.names import SOLVED
+from ..data import mesh_arrays
+from . import carry_over
+from .centre_line import Geometry, Solved
+
+LAYERS = ("co",)
+
+
+def new_data(name: str) -> Any:
+    return bpy.data.meshes.new(name)
+
+
+def draw(spans: Solved, segments: int) -> Floats:
+    return drawing.polyline(spans, segments)[None]
+
+
+def size(data: Any) -> tuple[int, ...]:
+    return len(data.vertices), len(data.edges), len(data.polygons)
+
+
+def is_joined_as(data: Any, lines: int, points: int) -> bool:
+    if len(data.edges) != lines * (points - 1):
+        return False
+    return mesh_arrays.checksum(mesh_arrays.edges(data)) == _edges_checksum(lines, points)
+
+
+def checksum(data: Any) -> str:
+    attributes = "".join(str(int(name in data.attributes)) for name in SOLVED)
+    return mesh_arrays.checksum(read(data)) + attributes
+
+
+def read(data: Any) -> Any:
+    return mesh_arrays.positions(data)
+
+
+def write(cable: Object, geometry: Geometry) -> None:
+    data: Any = cable.data
+    lines, markers = geometry.lines[0], geometry.pole_markers
+    spans, points, _ = lines.shape
+    may_be_stale = len(data.vertices) > 0
+    if geometry.rows is None:
+        positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
+        is_as_large = size(data) == (positions.size // 3, spans * (points - 1), 0)
+        if not (is_as_large and is_joined_as(data, spans, points)):
+            _connect(cable, spans, points, positions.reshape(-1, 3))
+    else:
+        positions = read(data)
+        end = len(positions) - len(markers)
+        positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
+    data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
+    if may_be_stale or geometry.point_data:
+        write_point_data(data, geometry.point_data, points)
+    data.update()
+
+
+def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
+    data: Any = cable.data
+    edges = _edges(spans, points)
+    if data.vertices and carry_over.has_users_data(cable):
+        carry_over.to_mesh_line(cable, _layout(data), (spans, points), positions, edges)
+        return
+    if data.vertices:
+        data.clear_geometry()
+    data.vertices.add(len(positions))
+    data.edges.add(len(edges))
+    data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
+
+
+def _layout(data: Any) -> tuple[int, int] | None:
+    """The lines and the points on each, unless the mesh was edited."""
+    points = first_run(data) + 1
+    lines = len(data.edges) // (points - 1)
+    return (lines, points) if lines and is_joined_as(data, lines, points) else None
+
+
+def first_run(data: Any) -> int:
+    """The number of edges that follow on from the first."""
+    edges = mesh_arrays.edges(data)
+    breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
+    return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)
+
+
+def _edges(spans: int, points: int) -> Any:
+    numbers = np.arange(spans * points, dtype=np.intc).reshape(spans, points)
+    edges = np.empty((spans, points - 1, 2), np.intc)
+    edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
+    return edges.reshape(-1, 2)
+
+
+@lru_cache(maxsize=256)
+def _edges_checksum(spans: int, points: int) -> str:
+    return mesh_arrays.checksum(_edges(spans, points))
+
+
+def write_point_data(data: Any, point_data: Mapping[str, Any], points: int) -> None:
+    for name in SOLVED:
+        if (given := point_data.get(name)) is not None:
+            mesh_arrays.set_floats(data, name, np.broadcast_to(given, (len(given), points)), 1)
+        elif attribute := data.attributes.get(name):
+            data.attributes.remove(attribute)

@@ -1,0 +1,46 @@
+"""From world space to a cable's own."""
+
+import math
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+from numpy.typing import NDArray
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+
+_UNTURNED = Matrix.Identity(3).freeze()
+_NO_POINTS = np.empty((0, 3), np.float32)
+
+
+class Space:
+    """Spans are solved relative to the origin in float64, so only the turn and scale are left."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.origin: tuple[float, ...] = matrix.translation[:]
+        self.inverse: Floats | None = None
+        linear = matrix.to_3x3()
+        if linear == _UNTURNED and math.isfinite(sum(self.origin)):
+            self.numbers = (*self.origin, 1, 0, 0, 0, 1, 0, 0, 0, 1)
+            return
+        array = np.array(linear, np.float64)
+        self.numbers = (*self.origin, *array.flat)
+        if not math.isfinite(sum(self.numbers)) or np.linalg.cond(array) > 1e9:
+            raise CatenaryError("The cable's scale is zero, or its transform is not a number")
+        self.inverse = np.linalg.inv(array).T.astype(np.float64)
+
+    def check_fits(self, length: float) -> None:
+        """A cable of this length, on anchors within 1e18, must not overflow float32."""
+        stretch = 1 if self.inverse is None else np.abs(self.inverse).sum()
+        if not (length + 1e18 + max(map(abs, self.origin))) * stretch < 1e38:
+            raise CatenaryError("The cable is too large for Blender to store, or its scale is zero")
+
+    def localise_points(self, points: Floats) -> NDArray[np.float32]:
+        return self.localise(points - self.origin) if len(points) else _NO_POINTS
+
+    def localise(self, offsets: Any) -> NDArray[np.float32]:
+        """Take (..., 3) offsets from the origin to what Blender stores."""
+        if self.inverse is not None:
+            offsets = offsets @ self.inverse
+        return np.ascontiguousarray(offsets, np.float32)

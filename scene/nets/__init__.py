@@ -1,1 +1,0 @@
-"""Cables whose spans are tied to each other: nets on a guide, and ready-made structures."""

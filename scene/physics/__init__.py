@@ -1,1 +1,0 @@
-"""Stretch, heat, wind, ice, weights and the floor on a live cable."""

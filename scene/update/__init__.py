@@ -1,0 +1,1 @@
+"""Brings cables up to date, and says what is wrong with them."""

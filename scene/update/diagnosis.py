@@ -1,0 +1,76 @@
+"""Warnings that take a search through the scene, so a panel must not ask for them."""
+
+from typing import Any
+
+from bpy.types import Object
+
+from ..data import upstream
+from ..data.cables import is_cable, read_only_reason, settings_of
+from ..data.context import EvalContext
+from ..sources import docks
+from ..sources.guide_poles import pole_of
+from . import dependents
+
+_PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
+
+
+def warning(cable: Object, context: EvalContext) -> str:
+    return _of_docks(cable, context) or _of_playback(cable, context)
+
+
+def _of_docks(cable: Object, context: EvalContext) -> str:
+    """Docks are looked for only when a line is wired."""
+    settings = settings_of(cable)
+    poles = {"POLES": [entry.object for entry in settings.anchors], "GUIDE": [pole_of(cable)]}
+    wired = {entry.object for entry in settings.wiring.in_use("docks")}
+    if settings.live and not settings.wiring.notice and settings.route != "PAIRS":
+        for pole in filter(None, poles.get(settings.source, ())):
+            if new := [dock for dock in docks.every_dock(pole, context) if dock not in wired]:
+                return f'The dock "{new[0].name}" has no wire yet. Press Find Docks'
+    return ""
+
+
+def _of_playback(cable: Object, context: EvalContext) -> str:
+    """A handler's write counts as an edit, which resets each point cache that depends on it.
+
+    It also reaches other objects only after the frame's handlers have run.
+    """
+    if not _moves(cable, context):
+        return ""
+    if simulated := next((o for o in context.scene.objects if _is_reset(o, cable, context)), None):
+        return (
+            f'While it is live, this cable resets the simulation of "{simulated.name}" whenever '
+            "it moves. Bake the cable first, and use the bake"
+        )
+    solved_here = {cable, *dependents.holders(cable)}
+    for holder in list(solved_here - {cable}):
+        solved_here.update(obj for obj, _ in context.upstream_of(holder, True))
+    for obj, is_shape in context.upstream_of(cable, True):
+        if is_shape and obj not in solved_here and is_cable(obj) and _moves(obj, context):
+            return f'It follows the live cable "{obj.name}" one frame late. Bake that cable first'
+    return ""
+
+
+def _moves(cable: Object, context: EvalContext) -> bool:
+    is_live = settings_of(cable).live and not read_only_reason(cable)
+    return is_live and upstream.is_animated(context.upstream_of(cable, True))
+
+
+def _is_reset(obj: Any, cable: Object, context: EvalContext) -> bool:
+    bodies = context.scene.rigidbody_world
+    is_simulated = obj.rigid_body and bodies and not bodies.point_cache.is_baked
+    if is_simulated and context.is_made_from(obj, cable):
+        return True
+    if not any(modifier.type in _PUSHED_AROUND for modifier in obj.modifiers):
+        return False
+    caches = [m.point_cache for m in obj.modifiers if m.type in ("CLOTH", "SOFT_BODY")]
+    caches += [
+        system.point_cache
+        for system in obj.particle_systems
+        if system.settings.type == "EMITTER" or system.use_hair_dynamics
+    ]
+    pushes = any(m.type == "COLLISION" for m in cable.modifiers) or (
+        cable.field is not None and cable.field.type != "NONE"
+    )
+    is_open = not all(cache.is_baked for cache in caches)
+    return is_open and (pushes or context.is_made_from(obj, cable))

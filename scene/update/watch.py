@@ -1,0 +1,77 @@
+"""What the handlers note down, so that drawing never has to go through the scene."""
+
+from bpy.types import Object
+
+from ..data import record
+from ..data.cables import Name, is_cable, name_of, named
+from ..data.context import EvalContext
+from ..edit import relations
+from . import diagnosis
+
+Noted = dict[int, Name]
+"""Cables by session id. The name finds one again, and the id tells that it is the same."""
+
+_flagged: Noted = {}
+# These two are for the active object alone, by its session id.
+_on_active: dict[int, Noted] = {}
+_diagnoses: dict[int, str] = {}
+
+
+def note_cables(cables: list[Object], active: Object | None) -> None:
+    on_active = _on_active.get(active.session_uid) if active else None
+    for cable in cables:
+        _note(_flagged, cable, record.is_flagged(cable))
+        if on_active is not None:
+            _note(
+                on_active,
+                cable,
+                bool(active and active.users > 1) and active in relations.targets(cable),
+            )
+
+
+def note_active(obj: Object | None, context: EvalContext) -> None:
+    """Search once when an object becomes active. From then on, cables report as they change."""
+    _diagnoses.clear()
+    if obj is None or obj.session_uid not in _on_active:
+        _on_active.clear()
+    if obj and not _on_active:
+        cables = relations.cables_on([obj]) if obj.users > 1 else []
+        _on_active[obj.session_uid] = {cable.session_uid: name_of(cable) for cable in cables}
+    if obj and is_cable(obj):
+        _diagnoses[obj.session_uid] = diagnosis.warning(obj, context)
+
+
+def forget_active() -> None:
+    _on_active.clear()
+    _diagnoses.clear()
+
+
+def forget() -> None:
+    _flagged.clear()
+    forget_active()
+
+
+def flagged_cables(most: int) -> list[Object]:
+    return _found(dict(list(_flagged.items())[-most:]))
+
+
+def cables_on_active(obj: Object, most: int) -> tuple[list[Object], int]:
+    """The first few, and how many there are."""
+    cables = sorted(_found(_on_active.get(obj.session_uid, {})), key=lambda cable: cable.name)
+    return cables[:most], len(cables)
+
+
+def diagnosis_of(active: Object) -> str:
+    return _diagnoses.get(active.session_uid, "")
+
+
+def _note(noted: Noted, cable: Object, belongs: bool) -> None:
+    if belongs:
+        noted[cable.session_uid] = name_of(cable)
+    else:
+        noted.pop(cable.session_uid, None)
+
+
+def _found(noted: Noted) -> list[Object]:
+    pairs = zip(noted, named(list(noted.values())), strict=True)
+    return [obj for uid, obj in pairs if is_cable(obj) and obj.session_uid == uid and obj.users]

@@ -1,0 +1,1 @@
+"""Cables that do not stretch. docs/numerics.md has the method."""

@@ -1,0 +1,277 @@
+"""UVs, attributes, game meshes, and the way through each exporter and back."""
+
+import json
+import struct
+
+import bpy
+import bmesh
+import looks
+import numpy as np
+import pytest
+import stage
+from catenary import api
+from catenary.scene.appearance import review
+from oracle import Cable, distance_to_polyline
+from pytest import approx
+
+pytestmark = pytest.mark.usefixtures("scene")
+TRUE = Cable((0, 0, 0), (10, 0, 0), 12)
+
+
+def hang(**settings):
+    return api.hang(*stage.pair(), length=12, **settings)
+
+
+def uv_areas(mesh):
+    uv = looks.uvs(mesh).astype(float)
+    corners = (uv[list(face.loop_indices)].T for face in mesh.polygons)
+    return np.array([(u @ np.roll(v, -1) - v @ np.roll(u, -1)) / 2 for u, v in corners])
+
+
+@pytest.mark.parametrize("look", ["TUBE", "PROFILE", "RIBBON", "ROPE"])
+@pytest.mark.parametrize("unit", [1, 0.01])
+def test_u_is_in_metres_on_short_and_long_spans(look, unit):
+    bpy.context.scene.unit_settings.scale_length = unit
+    ends = [(2, 0, 0), (20, 0, 0)]
+    cable = api.hang_spans(
+        [(0, 0, 0)] * 2, ends, length_factor=0, caps=False, **looks.settings(look)
+    )
+    mesh = stage.evaluated(cable).data
+    x = looks.values(mesh.vertices, "co", 3)[
+        looks.values(mesh.loops, "vertex_index").astype(int), 0
+    ]
+    assert looks.uvs(mesh)[:, 0] == approx(x * unit, abs=5e-3 * unit)
+    areas = uv_areas(mesh)
+    assert areas.min() > 0, "a face at the seam would run backwards"
+    assert areas.sum() == approx(22 * unit * {"RIBBON": 2, "ROPE": 3}.get(look, 1), rel=1e-3)
+
+
+@pytest.mark.parametrize("look", ["TUBE", "ROPE", "CHAIN", "COIL"])
+def test_no_face_has_mirrored_or_empty_uvs(look):
+    cable = api.hang((0, 0, 0), (2, 0, 0), sides=5, **looks.settings(look))
+    mesh = api.game_mesh(cable, tolerance=1e-3).data
+    is_side = np.array([len(face.vertices) == 4 for face in mesh.polygons])
+    assert uv_areas(mesh)[is_side].min() > 1e-5
+    assert np.abs(uv_areas(mesh)).min() > 1e-5
+
+
+@pytest.mark.parametrize("look", looks.ALL)
+def test_attributes_for_shaders_and_their_colour(look):
+    starts, ends = [(0, 0, 0), (0, 5, 0)], [(4, 0, 0), (8, 5, 0)]
+    cable = api.hang_spans(starts, ends, length_factor=0, **looks.settings(look))
+    mesh = api.game_mesh(cable, tolerance=1e-3).data
+    x, y, _ = looks.values(mesh.vertices, "co", 3).T
+    share, within = x / np.where(y > 2, 8, 4), 0.31 if look == "CHAIN" else 0.06
+    distance, weight, phase = (
+        looks.attribute(mesh, f"catenary_{name}") for name in ("distance", "sway", "phase")
+    )
+    assert distance == approx(x, abs=within)
+    assert weight == approx(4 * share * (1 - share), abs=within)
+    assert look == "CHAIN" or weight[np.argmin(distance)] == 0
+    assert np.ptp(phase[y > 2]) == np.ptp(phase[y < 2]) == 0 < np.ptp(phase) < 1
+    colour = looks.values(mesh.color_attributes.active_color.data, "color", 4)
+    assert colour[:, :2] == approx(np.stack([weight, phase], axis=1), abs=1e-6)
+
+
+@pytest.mark.parametrize("tolerance", [0.05, 0.01, 0.001])
+@pytest.mark.parametrize("output", ["MESH", "CURVE"])
+def test_game_mesh_keeps_its_tolerance_and_the_live_cable(tolerance, output):
+    cable = hang(radius=0.05, sides=32, caps=False, sway=0.5, output=output)
+    cable.location, before = (1, 2, 3), stage.census()
+    made = api.game_mesh(cable, tolerance=tolerance)
+    assert not (made.modifiers or made.animation_data or made.keys() or made.data.keys())
+    assert stage.census() == before | {
+        "objects": [*before["objects"], made.name],
+        "meshes": [*before["meshes"], made.name],
+    }
+    bpy.context.view_layer.update()
+    middles = stage.to_world(made, [face.center for face in made.data.polygons])
+    errors = np.abs(distance_to_polyline(middles, TRUE.dense()) - 0.05)
+    assert tolerance / 5 < errors.max() <= tolerance
+    assert api.measure(cable).length == approx(12)
+
+
+@pytest.mark.parametrize(
+    ("look", "budget"),
+    [("TUBE", 150), ("RIBBON", 60), ("ROPE", 9000), ("CHAIN", 4000), ("COIL", 9000)],
+)
+def test_game_mesh_uses_its_budget(look, budget):
+    cable = hang(**looks.settings(look))
+    assert budget / 2 < looks.triangles(api.game_mesh(cable, triangles=budget)) <= budget
+    before = stage.census()
+    with pytest.raises(api.CatenaryError, match="triangles at the least"):
+        api.game_mesh(cable, triangles=3)
+    assert stage.census() == before
+
+
+def test_a_coarse_game_mesh_has_as_many_hung_objects_and_poles():
+    guide, thing = stage.guide([(0, 0, 0), (10, 0, 0)]), looks.box(material="Paint")
+    cable = api.hang_along(guide, stage.pole(), length=12, hung_object=thing, hung_spacing=0.25)
+    mesh = api.game_mesh(cable, tolerance=1).data
+    used = [getattr(mesh.materials[face.material_index], "name", "") for face in mesh.polygons]
+    assert (used.count("Paint"), used.count("")) == (3 * 47 * 6, 2)
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [{"tolerance": 0}, {"tolerance": np.nan}, {"triangles": 1.5}, {"tolerance": 1, "triangles": 9}],
+)
+def test_bad_limits(limit):
+    with pytest.raises(api.CatenaryError, match=r"tolerance|triangles"):
+        api.game_mesh(hang(), **limit)
+
+
+def test_operator_takes_a_budget():
+    stage.select(hang())
+    bpy.ops.catenary.make_game_mesh(triangles=200)
+    assert 100 < looks.triangles(bpy.context.object) <= 200
+
+
+@pytest.mark.parametrize("look", looks.ALL)
+@pytest.mark.parametrize("sides", [3, 8])
+def test_the_panels_triangle_count_is_true(look, sides):
+    guide, end = stage.guide([(0, 0, 0), (9, 0, 0), (13, 2, 1)]), looks.box()
+    given = {"hung": "BULB", "end_piece": end, "sides": sides, **looks.settings(look)}
+    cable = api.hang_along(guide, stage.pole(), **given)
+    assert looks.triangles(cable) == review.triangles(cable, bpy.context.view_layer.depsgraph)
+
+
+def through(kind, thing, folder, **options):
+    """Export one object, and return the meshes that come back, one for each object."""
+    path = str(folder / f"cable.{kind}")
+    stage.select(thing)
+    export, load = {
+        "glb": (
+            lambda: bpy.ops.export_scene.gltf(
+                filepath=path,
+                use_selection=True,
+                export_apply=True,
+                **options,
+                export_vertex_color="ACTIVE",
+            ),
+            bpy.ops.import_scene.gltf,
+        ),
+        "fbx": (
+            lambda: bpy.ops.export_scene.fbx(filepath=path, use_selection=True),
+            bpy.ops.import_scene.fbx,
+        ),
+        "obj": (
+            lambda: bpy.ops.wm.obj_export(
+                filepath=path, export_selected_objects=True, export_colors=True
+            ),
+            bpy.ops.wm.obj_import,
+        ),
+        "usdc": (
+            lambda: bpy.ops.wm.usd_export(filepath=path, selected_objects_only=True),
+            bpy.ops.wm.usd_import,
+        ),
+    }[kind]
+    addons, before = bpy.context.preferences.addons, stage.census()
+    addons.new().module = "catenary"  # As when it is installed.
+    try:
+        export()
+    finally:
+        addons.remove(addons["catenary"])
+    assert stage.census() == before
+    bpy.ops.wm.read_homefile(use_empty=True)
+    load(filepath=path)
+    return [each for each in bpy.data.objects if each.type == "MESH" and each.data.polygons]
+
+
+def uv_range(meshes):
+    uv = np.concatenate([looks.uvs(mesh) for mesh in meshes if mesh.polygons])
+    return np.array([uv.min(axis=0), uv.max(axis=0)])
+
+
+@pytest.mark.parametrize("look", [*looks.ALL, "BULBS"])
+def test_live_cable_through_gltf(look, tmp_path):
+    given = {"hung": "BULB"} if look == "BULBS" else looks.settings(look)
+    cable = api.hang(*stage.pair((3, 0, 1)), **given)
+    triangles, points = looks.triangles(cable), looks.points(cable)
+    uv = [uv_range([mesh]) for _, mesh in looks.meshes(cable) if mesh.polygons]
+    back = through("glb", cable, tmp_path)
+    assert sum(map(looks.triangles, back)) == triangles
+    assert uv_range(each.data for each in back)[1] == approx(np.max(uv, axis=0)[1], abs=1e-4)
+    assert np.concatenate([*map(looks.points, back)]).min(axis=0) == approx(
+        points.min(axis=0), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("make", [lambda cable: api.bake(cable, 1, 2), api.to_cloth])
+def test_what_wears_a_cables_style_goes_through_gltf_too(make, tmp_path):
+    wearer = make(hang(style="CHAIN", hung="BULB"))
+    triangles = looks.triangles(wearer)
+    assert (
+        sum(map(looks.triangles, through("glb", wearer, tmp_path, export_morph=False)))
+        == triangles
+        > 10_000
+    )
+
+
+@pytest.mark.parametrize("kind", ["glb", "fbx", "obj", "usdc"])
+@pytest.mark.parametrize("look", looks.ALL)
+def test_game_mesh_through_each_format(kind, look, tmp_path):
+    made = api.game_mesh(api.hang(*stage.pair((3, 0, 1)), sway_phase=0.4, **looks.settings(look)))
+    triangles, uv = looks.triangles(made), uv_range([made.data])
+    weight = looks.attribute(made.data, "catenary_sway")
+    (back,) = through(kind, made, tmp_path)
+    assert looks.triangles(back) == triangles
+    assert uv_range([back.data]) == approx(uv, abs=1e-4)
+    colour = looks.values(back.data.color_attributes[0].data, "color", 4)
+    assert (colour[:, 0].min(), colour[:, 0].max()) == approx(
+        (weight.min(), weight.max()), abs=0.01
+    )
+    assert colour[:, 1] == approx(0.4, abs=0.01)
+
+
+def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
+    through("glb", api.game_mesh(hang(sway_phase=0.4)), tmp_path)
+    data = (tmp_path / "cable.glb").read_bytes()
+    (size,) = struct.unpack_from("<I", data, 12)
+    tree = json.loads(data[20 : 20 + size])
+    accessor = tree["accessors"][tree["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"]]
+    start = 28 + size + tree["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
+    kind, top = {5126: ("<f4", 1), 5123: ("<u2", 65535)}[accessor["componentType"]]
+    colour = np.frombuffer(data, kind, accessor["count"] * int(accessor["type"][3]), start)
+    red, green, blue = colour.reshape(accessor["count"], -1).T[:3] / top
+    assert (red, green) == (approx(4 * blue * (1 - blue), abs=1e-3), approx(0.4, abs=1e-3))
+    assert np.ptp(red) == approx(1, abs=1e-2)
+
+
+def test_a_very_long_line_has_uvs_once_anything_may_read_them(tmp_path):
+    starts = np.arange(2000)[:, None] * (0, 1, 0)
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+
+    def has_uvs():
+        bpy.context.view_layer.update()
+        return "UVMap" in stage.evaluated(cable).data.uv_layers
+
+    assert not has_uvs()
+    assert "UVMap" in api.game_mesh(cable).data.uv_layers
+    for wanted in (True, False):
+        cable.catenary.always_uvs = wanted
+        assert has_uvs() == wanted
+    cable.modifiers.new("Mine", "TRIANGULATE")
+    assert has_uvs()
+    cable.modifiers.remove(cable.modifiers["Mine"])
+    assert not has_uvs()
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+    assert through("glb", cable, tmp_path)[0].data.uv_layers
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
+    assert not has_uvs()
+    tree = cable.active_material.node_tree
+    colour = tree.nodes["Principled BSDF"].inputs[0]
+    tree.links.new(tree.nodes.new("ShaderNodeTexImage").outputs[0], colour)
+    assert has_uvs()
+
+
+@pytest.mark.parametrize("setting", ["hung_object", "custom_mesh", "link", "end_piece"])
+def test_a_mirrored_part_with_its_own_uv_name_comes_out_whole(setting):
+    part = looks.box(material="Paint")
+    part.scale.x, part.data.uv_layers[0].name = -1, "map1"
+    mesh = api.game_mesh(hang(radius=0.001, **{setting: part})).data
+    assert len(mesh.uv_layers) == 1
+    assert np.abs(uv_areas(mesh))[[len(f.vertices) == 4 for f in mesh.polygons]].min() > 0
+    shape = bmesh.new()
+    shape.from_mesh(mesh)
+    assert shape.calc_volume(signed=True) > 0.005
