@@ -1,5 +1,6 @@
 """Catenary for scripts. Nothing here needs a selection, a window or an operator's context."""
 
+import copy
 import logging
 from collections.abc import Sequence
 from os import PathLike
@@ -19,7 +20,8 @@ from .scene.export import playback
 from .scene.export import span_table as span_tables
 from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.update import diagnosis, messages, solutions
-from .solver import Cables, CatenaryError, Spans, Status
+from .solver import CatenaryError, Status
+from .solver.solution import Solution
 
 __all__ = [
     "Anchor",
@@ -117,14 +119,14 @@ def hang_net(
     return makers.net(guide, pinned, name, output, settings)
 
 
-def measure(cable: Object) -> Spans | Cables:
+def measure(cable: Object) -> Solution:
     """Solve a cable for where its anchors are now, in world space and Blender units.
 
     The result has one entry for each span in `.length`, `.sag`, `.lowest_point` and `.status`,
     and everything else that `solver.solve` gives, or with Physics on, `solver.solve_elastic`.
     """
     ensure_registered()
-    return solutions.measure(cable, evaluated_context())
+    return copy.deepcopy(solutions.measure(cable, evaluated_context()))  # The caller may change it.
 
 
 def message(cable: Object) -> str:

@@ -3,10 +3,10 @@ from typing import Any
 from bpy.props import BoolProperty
 from bpy.types import Context, Object
 
-from ..scene.data.shared_properties import shared
 from ..scene.edit import makers
+from ..scene.sources.anchors import Listed
 from .base import selected
-from .maker import ONCE, MakerOperator
+from .maker import MakerOperator
 
 
 class CATENARY_OT_add(MakerOperator):
@@ -14,8 +14,8 @@ class CATENARY_OT_add(MakerOperator):
 
     bl_idname = "catenary.add"
     bl_label = "Add Catenary"
+    takes = ("route",)
 
-    route: shared("route", **ONCE)
     use_docks: BoolProperty(
         name="Use Docks",
         description="If every selected object has child empties, wire those to each other",
@@ -35,9 +35,9 @@ class CATENARY_OT_add(MakerOperator):
         anchors = (
             makers.without_pole_parts(selected(context)) if self.use_docks else selected(context)
         )
-        anchors = makers.in_route_order(anchors, context.active_object, self.route)
+        settings["route"] = route = self.value(Listed.route)
+        anchors = makers.in_route_order(anchors, context.active_object, route)
         use_docks = None if self.use_docks else False
-        settings["route"] = self.route
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)
 
     def draw_source(self, layout: Any) -> None:

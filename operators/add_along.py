@@ -2,7 +2,6 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene.data.shared_properties import shared
 from ..scene.edit import makers
 from ..scene.sources.guide_edges import GUIDE_TYPES
 from .base import selected
@@ -14,8 +13,7 @@ class CATENARY_OT_add_along(MakerOperator):
 
     bl_idname = "catenary.add_along"
     bl_label = "Add Catenary Along Guide"
-
-    max_span: shared("max_span")
+    takes = ("max_span",)
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -26,7 +24,7 @@ class CATENARY_OT_add_along(MakerOperator):
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         pole = next(iter(_poles(context)), None)
-        settings["max_span"] = self.max_span
+        settings |= self.given("max_span")
         return makers.along_guide(context.active_object, pole, None, "Cable", self.output, settings)
 
     def draw_source(self, layout: Any) -> None:

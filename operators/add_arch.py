@@ -4,10 +4,10 @@ from bpy.props import EnumProperty, FloatProperty
 from bpy.types import Context
 
 from ..scene.data import record, selection
-from ..scene.data.cables import settings_of
-from ..scene.data.shared_properties import DISTANCE, shared
+from ..scene.data.cable_settings import settings_of
 from ..scene.edit import makers
 from ..scene.update import messages
+from ..styles.arch import Arch
 from .base import AddOperator, selected
 from .maker import ONCE
 
@@ -19,6 +19,8 @@ class CATENARY_OT_add_arch(AddOperator):
 
     bl_idname = "catenary.add_arch"
     bl_label = "Add Arch"
+    takes = ("length", "radius", "arch_form", "stones", "weighted", "foot_ratio")
+    forgets = ("radius",)
 
     by: EnumProperty(
         name="By",
@@ -30,21 +32,21 @@ class CATENARY_OT_add_arch(AddOperator):
         **ONCE,
     )
     height: FloatProperty(
-        name="Height", description="Above the line between the feet", min=0, **DISTANCE, **ONCE
+        name="Height",
+        description="Above the line between the feet",
+        min=0,
+        max=1e12,
+        unit="LENGTH",
+        precision=4,
+        **ONCE,
     )
-    length: shared("length", **ONCE)
-    radius: shared("radius", **ONCE)
-    arch_form: shared("arch_form")
-    stones: shared("stones")
-    weighted: shared("weighted")
-    foot_ratio: shared("foot_ratio")
 
     @classmethod
     def why_not(cls, context: Context) -> str:
         return "" if len(selected(context)) >= 2 else "Select two objects or more for its feet"
 
     def run(self, context: Context) -> None:
-        is_set, given = self.properties.is_property_set, {n: getattr(self, n) for n in _LOOK}
+        is_set, given = self.properties.is_property_set, self.given(*_LOOK)
         if is_set("length") and not is_set("by"):
             self.by = "LENGTH"
         if self.by == "LENGTH":
@@ -69,5 +71,5 @@ class CATENARY_OT_add_arch(AddOperator):
         layout: Any = self.layout
         layout.use_property_split = True
         layout.row().prop(self, "by", expand=True)
-        for name in (self.by.lower(), "radius", *_LOOK[: 4 if self.weighted else 3]):
+        for name in (self.by.lower(), "radius", *_LOOK[: 4 if self.value(Arch.weighted) else 3]):
             layout.prop(self, name)

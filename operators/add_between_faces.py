@@ -4,6 +4,7 @@ from bpy.props import IntProperty
 from bpy.types import Context, Object
 
 from ..scene.data import limits
+from ..scene.data.cable_settings import CableSettings
 from ..scene.data.modes import MODES
 from ..scene.viewport import mesh_selection
 from .edit_mode import EditModeMaker, edited
@@ -30,10 +31,11 @@ class CATENARY_OT_add_between_faces(EditModeMaker):
         return "" if count >= 2 else "Select two groups of faces"
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = mesh_selection.between_faces(edited(context), self.count, self.seed)
+        seed = self.value(CableSettings.seed)
+        anchors = mesh_selection.between_faces(edited(context), self.count, seed)
         if self.mode in ("FACTOR", "SAG"):
             name = MODES[self.mode].setting
-            spread = self.slack_variation, self.count, self.seed
+            spread = self.value(CableSettings.slack_variation), self.count, seed
             settings[name] = mesh_selection.varied(settings[name], *spread)
         return self.hang(anchors, settings | {"route": "PAIRS"})
 

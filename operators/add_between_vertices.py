@@ -2,10 +2,9 @@ from typing import Any
 
 from bpy.types import Context, Object
 
-from ..scene.data.shared_properties import shared
+from ..scene.sources.anchors import Listed
 from ..scene.viewport import mesh_selection
 from .edit_mode import EditModeMaker, edited
-from .maker import ONCE
 
 
 class CATENARY_OT_add_between_vertices(EditModeMaker):
@@ -13,8 +12,7 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
 
     bl_idname = "catenary.add_between_vertices"
     bl_label = "Hang Cable between Vertices"
-
-    route: shared("route", **ONCE)
+    takes = ("route",)
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -22,8 +20,8 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
         return "" if count >= 2 else "Select two vertices or more"
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = mesh_selection.vertices(edited(context), self.route)
-        return self.hang(anchors, settings | {"route": self.route})
+        anchors = mesh_selection.vertices(edited(context), self.value(Listed.route))
+        return self.hang(anchors, settings | self.given("route"))
 
     def draw_source(self, layout: Any) -> None:
         layout.prop(self, "route")

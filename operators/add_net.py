@@ -6,7 +6,6 @@ from bpy.types import Context
 
 from ..scene.data import selection
 from ..scene.data.cables import is_cable
-from ..scene.data.shared_properties import shared
 from ..scene.edit import makers
 from ..solver import CatenaryError
 from .base import AddOperator
@@ -18,12 +17,11 @@ class CATENARY_OT_add_net(AddOperator):
 
     bl_idname = "catenary.add_net"
     bl_label = "Add Net"
+    takes = ("length_factor", "style")
 
     pin_group: StringProperty(
         name="Pins", description="A vertex group. Empty takes the selected vertices", **ONCE
     )
-    length_factor: shared("length_factor")
-    style: shared("style")
     turned_over: BoolProperty(
         name="Turn Over", description="Let it hang upward, with its faces as a vault's shell"
     )
@@ -47,7 +45,7 @@ class CATENARY_OT_add_net(AddOperator):
         was_editing, group = context.mode == "EDIT_MESH", guide.vertex_groups.active
         if group and not was_editing and not self.properties.is_property_set("pin_group"):
             self.pin_group = group.name
-        given = {"length_factor": self.length_factor, "style": self.style}
+        given = self.given("length_factor", "style")
         given["gravity"] = (0, 0, 1 if self.turned_over else -1)
         if was_editing:
             bpy.ops.object.mode_set(mode="OBJECT")

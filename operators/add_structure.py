@@ -3,6 +3,7 @@ from bpy.types import Context
 
 from ..scene.data import selection
 from ..scene.edit import makers
+from ..scene.sources.structures import STRUCTURES
 from ..scene.update import messages
 from .base import AddOperator, selected
 
@@ -13,28 +14,24 @@ class CATENARY_OT_add_structure(AddOperator):
     bl_idname = "catenary.add_structure"
     bl_label = "Add Structure"
 
-    structure: EnumProperty(
-        name="Structure",
-        description="What to build",
-        items=[
-            ("WEB", "Spider Web", "Between three objects or more"),
-            ("OVERHEAD", "Overhead Line", "Along a row of poles"),
-            ("BRIDGE", "Bridge", "From the top of one tower to the next"),
-        ],
-    )
+    @classmethod
+    def declared_properties(cls) -> dict[str, object]:
+        items = [(name, k.label, k.description) for name, k in STRUCTURES.items() if k.is_tied]
+        return {
+            "structure": EnumProperty(name="Structure", description="What to build", items=items)
+        }
 
     @classmethod
     def why_not(cls, context: Context) -> str:
         return "" if len(selected(context)) >= 2 else "Select two objects or more"
 
     def run(self, context: Context) -> None:
-        given = {
-            "structure": self.structure,
-            "route": "LOOP" if self.structure == "WEB" else "PATH",
-        }
+        given = self.given("structure")
+        kind = STRUCTURES[str(given["structure"])]
+        given["route"] = kind.route_of_new
         anchors = makers.without_pole_parts(selected(context))
-        anchors = makers.in_route_order(anchors, context.active_object, given["route"])
-        name = {"OVERHEAD": "Overhead Line"}.get(self.structure, self.structure.title())
+        anchors = makers.in_route_order(anchors, context.active_object, kind.route_of_new)
+        name = kind.label.removeprefix("Spider ")
         selection.select(made := makers.through_anchors(anchors, None, name, "MESH", given))
         if warning := messages.warning(made):
             self.report({"WARNING"}, warning)

@@ -1,10 +1,10 @@
 from bpy.types import Context
 
 from ..scene.data import record
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import settings_of
 from ..scene.data.context import EvalContext
 from ..scene.edit import list_edits
-from ..scene.models.elastic.conditions import GRAVITY
+from ..scene.models.elastic.physics import GRAVITY, Physics
 from .base import CableOperator
 
 
@@ -16,7 +16,7 @@ class CATENARY_OT_add_weight(CableOperator):
 
     def run(self, context: Context) -> None:
         cable = self.active(context)
-        settings, last = settings_of(cable), record.read(cable)
+        settings, last = settings_of(cable).view(Physics), record.read(cable)
         spans = max(last.spans, 1)
         mass = settings.weight * last.length * EvalContext().metres_per_unit / spans / GRAVITY
         place = (0.5 / spans + 0.382 * len(settings.weights)) % 1

@@ -5,6 +5,8 @@ from typing import Any
 from bpy.types import Context, Object, Operator
 
 from ..scene.data.cables import is_cable, locked_reason
+from ..scene.update import registry
+from ..settings import Setting, Use, Value
 from ..solver import CatenaryError
 
 Outcome = set[Any]
@@ -28,6 +30,27 @@ class CatenaryOperator(Operator):
 
     bl_options = {"REGISTER", "UNDO"}
     blender_mode = "OBJECT"
+    takes: tuple[str, ...] = ()
+    """The settings of a cable that it has as properties."""
+    forgets: tuple[str, ...] = ()
+    """Those of them that it does not remember, beyond the ones that no operator does."""
+
+    @classmethod
+    def declared_properties(cls) -> dict[str, object]:
+        """Return the properties that come from the declared settings."""
+        once, declared = {*registry.settings(Use.ONCE), *cls.forgets}, registry.settings()
+        return {
+            name: declared[name].blender_property(options={"SKIP_SAVE"} if name in once else None)
+            for name in cls.takes
+        }
+
+    def value(self, setting: Setting[Value]) -> Value:
+        """Return the property that comes from a declared setting."""
+        return getattr(self, setting.name)
+
+    def given(self, *names: str) -> dict[str, object]:
+        """Return some of its properties by name."""
+        return {name: getattr(self, name) for name in names}
 
     @classmethod
     def why_not(cls, context: Context) -> str:

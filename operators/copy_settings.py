@@ -2,7 +2,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context
 
 from ..scene.data.cables import is_cable
-from ..scene.edit import relations
+from ..scene.edit.copy_settings import copy_settings
 from .base import CableOperator, selected
 
 
@@ -30,6 +30,6 @@ class CATENARY_OT_copy_settings(CableOperator):
         source = self.active(context)
         self.for_each_selected(
             context,
-            lambda cable: relations.copy_settings(source, cable, self.shape, self.look),
+            lambda cable: copy_settings(source, cable, self.shape, self.look),
             with_active=False,
         )

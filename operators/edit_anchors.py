@@ -1,8 +1,9 @@
 from bpy.props import EnumProperty
 from bpy.types import Context
 
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import settings_of
 from ..scene.edit import list_edits
+from ..scene.sources import source_of
 from .base import CableOperator, selected
 
 
@@ -30,7 +31,7 @@ class CATENARY_OT_edit_anchors(CableOperator):
             return reason
         if cls.active(context).override_library:
             return "The list of a library override can be changed only in its own file"
-        has_list = settings_of(cls.active(context)).source in ("ANCHORS", "POLES")
+        has_list = source_of(settings_of(cls.active(context))).has_anchor_list
         return "" if has_list else "This cable has no list of anchors"
 
     def run(self, context: Context) -> None:

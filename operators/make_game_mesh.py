@@ -3,9 +3,10 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Object
 
-from ..scene.appearance.parts import triangles_of
 from ..scene.data import selection
+from ..scene.data.cables import mesh_of
 from ..scene.data.context import EvalContext
+from ..scene.data.mesh_arrays import triangles
 from ..scene.export import game_mesh
 from .handover import Handover
 
@@ -47,7 +48,8 @@ class CATENARY_OT_make_game_mesh(Handover):
         made: list[Object] = []
         self.for_each_selected(context, lambda cable: made.append(game_mesh.make(cable, **limit)))
         selection.select(made[0], made)
-        self.report({"INFO"}, f"{sum(triangles_of(thing.data) for thing in made):,} triangles")
+        count = sum(triangles(mesh_of(thing)) for thing in made)
+        self.report({"INFO"}, f"{count:,} triangles")
 
     def draw(self, _: Context) -> None:
         layout: Any = self.layout

@@ -6,37 +6,19 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..scene.data import selection
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import settings_of
 from ..scene.data.context import EvalContext, with_context
 from ..scene.data.modes import MODES
-from ..scene.data.shared_properties import shared
-from ..scene.update import interface_lock, messages, mode_switch
+from ..scene.update import interface_lock, messages, mode_switch, registry
+from ..settings import Use
 from ..solver import CatenaryError
 from .base import AddOperator
 
 # A length or height suits one pair of anchors only, so the next cable does not inherit it.
 ONCE: dict[str, Any] = {"options": {"SKIP_SAVE"}}
-_IN_METRES = ("radius", "spread")
 
 
 class MakerOperator(AddOperator):
-    mode: shared("mode", **ONCE)
-    length_factor: shared("length_factor")
-    length: shared("length", **ONCE)
-    sag: shared("sag", **ONCE)
-    lowest: shared("lowest", **ONCE)
-    tension: shared("tension", **ONCE)
-    weight: shared("weight")
-    gravity: shared("gravity")
-    style: shared("style")
-    segments: shared("segments")
-    radius: shared("radius")
-    sides: shared("sides")
-    strands: shared("strands", **ONCE)
-    seed: shared("seed")
-    spread: shared("spread")
-    slack_variation: shared("slack_variation")
-    radius_variation: shared("radius_variation")
     output: EnumProperty(
         name="Output",
         description="The type of object to make",
@@ -45,6 +27,11 @@ class MakerOperator(AddOperator):
             ("CURVE", "Curve", "For the Curve modifier and Follow Path", "CURVE_DATA", 1),
         ],
     )
+
+    @classmethod
+    def declared_properties(cls) -> dict[str, object]:
+        cls.takes = tuple(dict.fromkeys((*cls.takes, *registry.settings(Use.OPERATOR))))
+        return super().declared_properties()
 
     def make(self, context: Context, settings: dict[str, Any]) -> Object:
         raise NotImplementedError
@@ -60,8 +47,8 @@ class MakerOperator(AddOperator):
         cable = self.make(context, self._settings())
         selection.select(cable)
 
-        for setting in _IN_METRES:
-            setattr(self, setting, getattr(settings_of(cable), setting))
+        for name, setting in registry.settings(Use.OPERATOR | Use.METRES).items():
+            setattr(self, name, setting.read(settings_of(cable)))
         # With every mode's value at hand, a switch in the redo panel keeps the shape.
         for setting, value in with_context(lambda w: mode_switch.describe(cable, w)).items():
             if setting != MODES[self.mode].setting:
@@ -93,8 +80,11 @@ class MakerOperator(AddOperator):
                 names = " and ".join(MODES[name].setting for name in given)
                 raise CatenaryError(f"give one shape input, not {names}")
             self.mode = given[0] if given else "FACTOR"
-        names = [MODES[self.mode].setting, "weight", "gravity", "style", "segments", "sides"]
-        names += ["strands", "seed", "slack_variation", "radius_variation"]
-        # Until they are set, these follow the scene's unit scale.
-        names += [name for name in _IN_METRES if is_set(name, ghost=False)]
-        return {name: getattr(self, name) for name in names}
+        # Until they are set, some follow the scene's unit scale.
+        unused = {
+            name
+            for name in registry.settings(Use.METRES)
+            if name not in self.takes or not is_set(name, ghost=False)
+        }
+        unused |= {mode.setting for name, mode in MODES.items() if name != self.mode}
+        return self.given(*(name for name in registry.settings(Use.OPERATOR) if name not in unused))

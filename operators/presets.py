@@ -10,6 +10,8 @@ from bpy.types import Context, Operator
 
 from ..scene.data.cables import is_cable
 from ..scene.edit import presets
+from ..scene.update import registry
+from ..settings import Use
 from .base import CableOperator
 
 MENU = "CATENARY_MT_presets"
@@ -50,7 +52,10 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
     preset_menu = MENU
     preset_subdir = presets.SUBFOLDER
     preset_defines = ["settings = bpy.context.object.catenary"]
-    preset_values = [f"settings.{name}" for name in presets.SAVED]
+
+    @property
+    def preset_values(self) -> list[str]:
+        return [f"settings.{name}" for name in registry.settings(Use.PRESET)]
 
     @classmethod
     def poll(cls, context: Context) -> bool:

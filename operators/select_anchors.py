@@ -1,7 +1,7 @@
 from bpy.types import Context
 
 from ..scene.data.cables import is_cable
-from ..scene.edit import relations
+from ..scene.update import dependents
 from .base import CatenaryOperator, chosen, selected
 from .selecting import select_visible
 
@@ -19,5 +19,5 @@ class CATENARY_OT_select_anchors(CatenaryOperator):
 
     def run(self, context: Context) -> None:
         cables = filter(is_cable, chosen(context))
-        anchors = [anchor for cable in cables for anchor in relations.anchors_of(cable)]
+        anchors = [anchor for cable in cables for anchor in dependents.anchors_of(cable)]
         select_visible(anchors, "No visible object holds these cables")

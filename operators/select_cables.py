@@ -1,7 +1,7 @@
 from bpy.props import StringProperty
 from bpy.types import Context
 
-from ..scene.edit import relations
+from ..scene.update import dependents
 from .base import CatenaryOperator, chosen, selected
 from .selecting import select_visible
 
@@ -19,5 +19,5 @@ class CATENARY_OT_select_cables(CatenaryOperator):
         return "" if context.active_object or selected(context) else "Select an anchor"
 
     def run(self, context: Context) -> None:
-        cables = [c for c in relations.cables_on(chosen(context)) if self.name in ("", c.name)]
+        cables = [c for c in dependents.cables_on(chosen(context)) if self.name in ("", c.name)]
         select_visible(cables, "No visible cable hangs from the selection")

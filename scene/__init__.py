@@ -4,38 +4,38 @@ import atexit
 
 from bpy.types import Object
 
+from ..saved_format import SETTINGS
 from ..solver import CatenaryError
-from .data import cable_settings
-from .update import handlers
+from .data.context import EvalContext
+from .update import handlers, properties, solutions
+from .update.properties import is_registered
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
 
 
 def register() -> None:
-    """Raises if another copy of Catenary is enabled, whose classes this one would replace."""
+    """Add the settings and handlers. Raise if another copy has, as ours would replace it."""
     if is_registered():
         return
-    if other := Object.bl_rna.properties.get("catenary"):
-        package = type(other.fixed_type).__module__.partition(".scene")[0]  # pyright: ignore[reportAttributeAccessIssue]
+    if other := getattr(Object, SETTINGS, None):
+        package = other.keywords["type"].__module__.partition(".scene")[0]
         raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
-    cable_settings.register()
+    EvalContext.solve = solutions.measure
+    properties.register()
     handlers.register()
     if not _IS_EXTENSION:
         atexit.register(unregister)  # The bpy module hangs at exit while a group is registered.
 
 
 def unregister() -> None:
+    """Undo `register`."""
     atexit.unregister(unregister)
     handlers.unregister()
-    cable_settings.unregister()
-
-
-def is_registered() -> bool:
-    return cable_settings.CableSettings.is_registered  # pyright: ignore[reportAttributeAccessIssue]
+    properties.unregister()
 
 
 def ensure_registered() -> None:
-    """Installed with pip, there is no checkbox to tick, so the first use does it."""
-    if _IS_EXTENSION and not hasattr(Object, "catenary"):
+    """Register on first use. Installed with pip, there is no checkbox to tick."""
+    if _IS_EXTENSION and not hasattr(Object, SETTINGS):
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")
     register()

@@ -12,6 +12,7 @@ Flags = NDArray[np.bool_]
 # Within these bounds no product in the solver overflows or underflows.
 LARGEST = 1e30
 SMALLEST = 1e-30
+MAX_POINTS = 50_000_000
 
 
 def as_floats(name: str, value: ArrayLike) -> Floats:
@@ -41,3 +42,9 @@ def as_positive(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Floats:
 def span_error(row: int, shape: tuple[int, ...], cause: str) -> CatenaryError:
     index = tuple(int(i) for i in np.unravel_index(row, shape or (1,)))
     return CatenaryError(f"span {index[0] if len(index) == 1 else index}: {cause}")
+
+
+def check_size(points: float) -> None:
+    """Refuse a sampling of too many points."""
+    if points > MAX_POINTS:
+        raise CatenaryError(f"that takes {points:.3g} points, and the limit is {MAX_POINTS:,}")

@@ -1,13 +1,13 @@
-"""What the results that are not plain catenaries have in common."""
+"""The one type of result, whatever the model."""
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .arrays import Floats, as_floats
-from .catenary import sampling
+from .arrays import Floats, as_floats, check_size
 from .errors import CatenaryError
 
 # Places along a span that are closer than this share of it may differ by a solve's noise alone.
@@ -15,14 +15,12 @@ SAME_PLACE = 1e-6
 
 
 class Solution:
-    """Each value has the shape of the batch: a plain number for a single span.
+    """Solved spans. Each value has the shape of the batch: a plain number for a single span.
 
-    Subclasses work on flat rows, with fractions as (spans or 1, count).
+    A place along a span is a fraction of its length without stretch, from 0 at the start to 1 at
+    the end. The methods from `places` on serve drawing: they take the batch as flat rows, with
+    places as (spans or 1, count).
     """
-
-    length: Floats
-    sag: Floats
-    lowest_point: Floats
 
     def __init__(
         self, starts: Floats, ends: Floats, status: NDArray[np.uint8], shape: tuple[int, ...]
@@ -35,23 +33,75 @@ class Solution:
         return f"<{type(self).__name__} of shape {self.shape}>"
 
     @cached_property
+    def length(self) -> Floats:
+        """The length of each span as it hangs."""
+        raise NotImplementedError
+
+    @cached_property
+    def sag(self) -> Floats:
+        """The greatest distance from the chord, along the load."""
+        raise NotImplementedError
+
+    @cached_property
+    def lowest_point(self) -> Floats:
+        """The point furthest along gravity. On a steep, taut span that is the lower anchor."""
+        raise NotImplementedError
+
+    @cached_property
     def chord(self) -> Floats:
         """The straight distance between the ends."""
         return self._shaped(np.linalg.norm(self._ends - self._starts, axis=1))
 
     def at(self, fractions: ArrayLike) -> Floats:
-        """Points, as (..., len(fractions), axes). 0 and 1 give the ends exactly."""
-        return self._each(self._pinned, fractions)
+        """Return points, as (..., len(fractions), axes). 0 and 1 give the ends exactly."""
+        return self._each(self.points_on, fractions)
 
     def tangents(self, fractions: ArrayLike = (0, 1)) -> Floats:
-        """Unit vectors from start towards end, shaped like `at`."""
+        """Return unit vectors from start towards end, shaped like `at`."""
         return self._each(self._tangents, fractions)
 
+    def tension_at(self, fractions: ArrayLike = (0, 1)) -> Floats:
+        """Return the force along the cable, as (..., len(fractions)).
+
+        At a weight it is the force before that, and on a straight span it is infinite.
+        """
+        return self._each(self.tension_on, fractions)
+
     def sample(self, count: int) -> Floats:
+        """Return `count` points a span at equal steps, as (..., count, axes)."""
         if not isinstance(count, int | np.integer) or count < 2:
             raise CatenaryError(f"count must be a whole number, 2 or more, not {count!r}")
-        sampling.check_size(int(count) * max(len(self._starts), 1))
+        check_size(int(count) * max(len(self._starts), 1))
         return self.at(np.arange(count) / (count - 1))
+
+    def places(self, segments: int) -> Floats:
+        """Choose the places at which to draw each span."""
+        return np.arange(segments + 1)[None] / segments
+
+    def points_on(self, places: Floats) -> Floats:
+        """Return the points at each row's own places."""
+        points = np.where(places[..., None] == 0, self._starts[:, None], self._points(places))
+        return np.where(places[..., None] == 1, self._ends[:, None], points)
+
+    def tension_on(self, places: Floats) -> Floats:
+        """Return the tensions at each row's own places."""
+        raise NotImplementedError
+
+    def polyline(self, segments: int) -> Floats:
+        """Return the points at `places`, as (spans, segments + 1, axes)."""
+        return self.points_on(self.places(segments))
+
+    def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
+        """Return `polyline`, and left and right handles. Each has the tangent of its own side."""
+        places, points = self.places(segments), self.polyline(segments)
+        thirds = np.linalg.norm(np.diff(points, axis=1), axis=2, keepdims=True) / 3
+        behind, ahead = (self._tangents(np.clip(places + step, 0, 1)) for step in (-1e-5, 1e-5))
+        left = points - behind * np.concatenate((thirds[:, :1], thirds), axis=1)
+        return points, left, points + ahead * np.concatenate((thirds, thirds[:, -1:]), axis=1)
+
+    def take(self, rows: slice) -> Self:
+        """Return the solution of some rows alone."""
+        raise NotImplementedError
 
     def _points(self, fractions: Floats) -> Floats:
         raise NotImplementedError
@@ -60,17 +110,9 @@ class Solution:
         ahead, behind = (self._points(np.clip(fractions + step, 0, 1)) for step in (1e-6, -1e-6))
         return unit(ahead - behind)
 
-    def _places(self, segments: int) -> Floats:
-        """The fractions at which to draw each span."""
-        return np.arange(segments + 1)[None] / segments
-
-    def _pinned(self, fractions: Floats) -> Floats:
-        points = np.where(fractions[..., None] == 0, self._starts[:, None], self._points(fractions))
-        return np.where(fractions[..., None] == 1, self._ends[:, None], points)
-
-    def _each(self, function: Any, fractions: ArrayLike) -> Floats:
+    def _each(self, function: Callable[[Floats], Floats], fractions: ArrayLike) -> Floats:
         array = as_floats("fractions", fractions)
-        sampling.check_size(array.size * len(self._starts))
+        check_size(array.size * len(self._starts))
         if not ((array >= 0) & (array <= 1)).all():
             raise CatenaryError("fractions must lie between 0 and 1")
         found = function(array.reshape(1, -1))

@@ -1,15 +1,25 @@
 """Node groups and materials that turn a centre line into what is seen."""
 
+from ..settings import Choice, Settings, Use
 from . import arch, chain, coil, custom, line, ribbon, rope, tube
-from .groups import Recipe
+from .style import Look, Style
 
-STYLES: dict[str, Recipe] = {
-    "TUBE": tube.RECIPE,
-    "RIBBON": ribbon.RECIPE,
-    "ROPE": rope.RECIPE,
-    "CHAIN": chain.RECIPE,
-    "COIL": coil.RECIPE,
-    "CUSTOM": custom.RECIPE,
-    "ARCH": arch.RECIPE,
-    "LINE": line.RECIPE,
+STYLES: dict[str, type[Style]] = {
+    "TUBE": tube.Tube,
+    "RIBBON": ribbon.Ribbon,
+    "ROPE": rope.Rope,
+    "CHAIN": chain.Chain,
+    "COIL": coil.Coil,
+    "CUSTOM": custom.Custom,
+    "ARCH": arch.Arch,
+    "LINE": line.Line,
 }
+
+
+class StyleChoice(Look):
+    style = Choice("Style", "What is drawn along the centre line", STYLES, use=Use.OPERATOR)
+
+
+def style_of(settings: Settings) -> Style:
+    """Return a cable's style."""
+    return settings.view(STYLES[StyleChoice.style.read(settings)])

@@ -1,11 +1,25 @@
 """An arch of one piece or of wedge stones, a barrel vault, or a dome."""
 
 import math
+from collections.abc import Sequence
 
-from . import names, spans, tube
+from bpy.types import Object
+
+from .. import saved_format
+from ..settings import Choice, Number, Toggle, Whole, distance
+from . import materials, spans, tube
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
+from .style import (
+    Budget,
+    Inputs,
+    Lines,
+    Parts,
+    Style,
+)
 from .values import Value
+
+VAULT_DEPTH, JOINT = 40.0, 0.08  # In radii.
 
 
 def build(nodes: Builder) -> Value:
@@ -30,7 +44,7 @@ def build(nodes: Builder) -> Value:
 
     nodes.step("Or with a profile")
     shaped = nodes.group(
-        node_group(tube.RECIPE), nodes.geometry, {"Caps": True, "Keep Level": True}
+        node_group(tube.Tube.recipe), nodes.geometry, {"Caps": True, "Keep Level": True}
     )
     has_profile = nodes.input("Use Profile")
     return nodes.switch("GEOMETRY", has_profile, nodes.join(parts.instances, built), shaped)
@@ -47,7 +61,7 @@ def _section(
     nodes: Builder, curves: Value, span: Value, share: Value
 ) -> tuple[Outputs, Value, Value]:
     """The place, how much thicker it is there, and the way from the middle to one face."""
-    inputs = {0: curves, "Value": nodes.stored(names.RADIUS_SCALE, 1.0), "Factor": share}
+    inputs = {0: curves, "Value": nodes.stored(saved_format.RADIUS_SCALE, 1.0), "Factor": share}
     at = nodes.node("GeometryNodeSampleCurve", {**inputs, "Curve Index": span})
     return (
         at,
@@ -73,7 +87,9 @@ def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value
     at, scale, thickness = _section(nodes, curves, each["Span"], share)
     across = y * depth * nodes.switch("FLOAT", nodes.input("Vault"), scale, 1.0)
     uv = nodes.vector(share * each["Length"], across + 2 * z * nodes.input("Radius") * scale)
-    mesh = nodes.store(mesh, names.UV, uv * nodes.input("Metres per Unit"), "FLOAT2", "CORNER")
+    mesh = nodes.store(
+        mesh, saved_format.UV, uv * nodes.input("Metres per Unit"), "FLOAT2", "CORNER"
+    )
     mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
     position = at["Position"] + at["Normal"] * across + thickness * (2 * z)
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
@@ -84,7 +100,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     half = (steps / 2).apply("CEIL")
     inputs = {"Segments": 4 * nodes.input("Sides"), "Rings": 2 * half + 1}
     sphere = nodes.node("GeometryNodeMeshUVSphere", {**inputs})
-    mapped = nodes.store(sphere[0], names.UV, sphere["UV Map"], "FLOAT2", "CORNER")
+    mapped = nodes.store(sphere[0], saved_format.UV, sphere["UV Map"], "FLOAT2", "CORNER")
     mesh, _ = _copies(nodes, each, mapped, 1)
     x, y, z = nodes.geo("InputPosition").parts()
     ring = (z.apply("ABSOLUTE").apply("ARCCOSINE") * (2 * half + 1) / math.pi).apply("ROUND")
@@ -100,4 +116,71 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
 
-RECIPE = Recipe("Arch", 2, build)
+class Arch(Style):
+    label, number = "Arch", 7
+    description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
+    recipe = Recipe("Arch", 2, build)
+    finish, stands = materials.STONE, True
+
+    profile = tube.Tube.profile
+    arch_form = Choice(
+        "Form",
+        "What is built on the curve",
+        {
+            "ARCH": ("Arch", "A single arch"),
+            "VAULT": ("Vault", "A barrel vault: the arch, extruded"),
+            "DOME": ("Dome", "The arch, turned about its middle"),
+        },
+        implies={"style": "ARCH"},
+    )
+    arch_depth = distance(
+        "Depth", "From front to back. 0 makes an arch square, and a vault 40 radii long"
+    )
+    stones = Whole(
+        "Stones",
+        "Separate wedge stones in each span. 0 makes it one piece",
+        min=0,
+        max=10_000,
+        soft_max=100,
+    )
+    stone_joint = distance("Joint", "The gap between stones. 0 suits it to the radius")
+    weighted = Toggle("Weighted", "Thicken towards the feet, and take the curve that suits that")
+    foot_ratio = Number(
+        "Foot Ratio",
+        "The area of the cross-section at the feet, as a multiple of that at the crown",
+        default=4,
+        min=1,
+        max=1000,
+        soft_max=20,
+    )
+
+    def fields(self) -> Sequence[str]:
+        masonry = ["arch_depth", "stones"] + ["stone_joint"] * bool(self.stones)
+        return [
+            "arch_form",
+            *["profile"] * (self.arch_form == "ARCH"),
+            *masonry * (self.arch_form != "DOME" and not self._profile),
+            "weighted",
+            *["foot_ratio"] * self.weighted,
+        ]
+
+    def inputs(self, parts: Parts) -> Inputs:
+        form, profile = self.arch_form, parts.usable(self._profile)
+        return {
+            "Profile": profile,
+            "Use Profile": profile is not None,
+            "Depth": self.arch_depth or self.radius * (VAULT_DEPTH if form == "VAULT" else 2),
+            "Stones": self.stones * (self.stones > 1),
+            "Joint": self.stone_joint or JOINT * self.radius,
+            "Vault": form == "VAULT",
+            "Dome": form == "DOME",
+        }
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        around = 4 * self.sides if self.arch_form == "DOME" else len(parts.outline(self._profile))
+        each = around * lines.points or 8 * self.stones * (self.stones > 1) or 4 * lines.points
+        return Budget(lines.spans * each)
+
+    @property
+    def _profile(self) -> Object | None:
+        return self.profile if self.arch_form == "ARCH" else None

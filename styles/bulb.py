@@ -1,6 +1,6 @@
 """A festoon bulb in its holder, hanging from the origin, in proportion to the cable."""
 
-from . import names
+from .. import saved_format
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
@@ -18,7 +18,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Holder")
     inputs = {"Vertices": sides, "Radius": HOLDER_RADIUS, "Depth": HOLDER_LENGTH}
     cylinder = nodes.node("GeometryNodeMeshCylinder", {**inputs})
-    holder = nodes.store(cylinder[0], names.UV, cylinder["UV Map"], "FLOAT2", "CORNER")
+    holder = nodes.store(cylinder[0], saved_format.UV, cylinder["UV Map"], "FLOAT2", "CORNER")
     holder = nodes.geo("SetShadeSmooth", {0: holder, "Selection": cylinder["Side"]})
     holder = nodes.geo("Transform", {0: holder, "Translation": (0, 0, 1.5 - HOLDER_LENGTH / 2)})
     holder = nodes.geo("SetMaterial", {0: holder, "Material": nodes.input("Material")})
@@ -27,7 +27,7 @@ def _build(nodes: Builder) -> Value:
     rings = (2 * sides / 3).apply("FLOOR").at_least(3)
     inputs = {"Segments": sides, "Rings": rings, "Radius": GLASS_RADIUS}
     sphere = nodes.node("GeometryNodeMeshUVSphere", {**inputs})
-    glass = nodes.store(sphere[0], names.UV, sphere["UV Map"], "FLOAT2", "CORNER")
+    glass = nodes.store(sphere[0], saved_format.UV, sphere["UV Map"], "FLOAT2", "CORNER")
     drop = (0, 0, 2.6 - HOLDER_LENGTH - GLASS_RADIUS)
     glass = nodes.geo(
         "Transform", {0: nodes.geo("SetShadeSmooth", {0: glass}), "Translation": drop}

@@ -1,16 +1,23 @@
 """Rigid links. Whatever a whole number of them has too much of is shared out as play."""
 
 import math
+from collections.abc import Sequence
 
-from . import names, pieces, spans, sweep
+import numpy as np
+from bpy.types import Object
+
+from ..settings import Pick, distance
+from . import limits, materials, pieces, spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
 
+PITCH = 8.0  # In radii of the wire. A link's inside is 3 to 5 diameters long.
 BEND = 2.3  # The radius of a link's ends, to the middle of its wire, in radii of that wire.
 
 
-def bend_points(sides: int) -> int:
+def _bend_points(sides: int) -> int:
     return 2 * (sides // 3) + 1
 
 
@@ -28,8 +35,8 @@ def build(nodes: Builder) -> Value:
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
     each = spans.one_point_each(nodes, curves)
     span, length = each["Span"], each["Length"]
-    count = (length / pitch - names.SLIP).apply("CEIL").at_least(1)
-    links = spans.copies(nodes, each[0], count, names.MAX_INSTANCES)
+    count = (length / pitch - limits.SLIP).apply("CEIL").at_least(1)
+    links = spans.copies(nodes, each[0], count, limits.MAX_INSTANCES)
 
     nodes.step("Each reaches from one place on the line to another")
     size = (pitch / length).at_most(1)
@@ -61,7 +68,7 @@ def build(nodes: Builder) -> Value:
 def _link(nodes: Builder, pitch: Value) -> Value:
     """Two half rings, whose insides are one pitch apart."""
     radius = nodes.input("Radius")
-    half = 2 * (nodes.input("Sides") / 3).apply("FLOOR") + 1  # As in `bend_points`.
+    half = 2 * (nodes.input("Sides") / 3).apply("FLOOR") + 1  # As in `_bend_points`.
     ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": 2 * half})
     index = nodes.geo("InputIndex")
     far = index > half - 0.5
@@ -83,4 +90,46 @@ def _link(nodes: Builder, pitch: Value) -> Value:
     return sweep.swept(nodes, ring[0], sweep.circle(nodes, radius), {"Along": along, "Caps": False})
 
 
-RECIPE = Recipe("Chain", 2, build)
+class Chain(PieceStyle):
+    label, description, number = "Chain", "Rigid links. The radius is that of their wire", 4
+    recipe = Recipe("Chain", 2, build)
+    finish = materials.STEEL
+
+    link = Pick(
+        "Link",
+        "A mesh to use in place of the built-in link, at its own size",
+        Object,
+        types=GEOMETRY_TYPES,
+        part="link object",
+        implies={"style": "CHAIN"},
+    )
+    link_pitch = distance(
+        "Pitch", "The inside length of a link. 0 suits it to the radius or the link"
+    )
+
+    def fields(self) -> Sequence[str]:
+        return (
+            ("link", "piece_axis", "link_pitch", "roll")
+            if self.link
+            else ("link", "link_pitch", "sides", "roll")
+        )
+
+    def inputs(self, parts: Parts) -> Inputs:
+        piece = parts.piece(self.link, self.piece_axis)
+        own: Inputs = piece.inputs(piece.centre) if piece else {"Piece": parts.usable(self.link)}
+        return own | {"Pitch": self._pitch(parts)}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        links = np.maximum(np.ceil(over(lines.lengths, self._pitch(parts)) - limits.SLIP), 1).sum()
+        each = parts.triangles(self.link) or 4 * _bend_points(self.sides) * self.sides
+        return Budget(pieces=links, triangles=links * each * (links <= limits.MAX_INSTANCES))
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        piece = parts.piece(self.link, self.piece_axis)
+        return OuterRadius(0, max(piece.size[1:]) / 2 if piece else (BEND + 1) * self.radius)
+
+    def _pitch(self, parts: Parts) -> float:
+        if piece := parts.piece(self.link, self.piece_axis):
+            length, *across = piece.size
+            return self.link_pitch or max(length - 2 * min(across), length / 2)
+        return max(self.link_pitch or PITCH * self.radius, 2 * BEND * self.radius)

@@ -1,12 +1,23 @@
 """A wire wound around the centre line a fixed number of times, with a straight lead at each end."""
 
 import math
+from collections.abc import Sequence
 
+from ..settings import Use, Whole, distance
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    Budget,
+    Inputs,
+    Lines,
+    OuterRadius,
+    Parts,
+    Style,
+)
 from .values import Value
 
+REACH, LEAD, PITCH = 3.5, 20.0, 3.2  # In radii of the wire: a cord that is a little pulled out.
 LEAD_STEPS = 6
 LONGEST_LEAD = 0.3  # As a share of the span.
 
@@ -49,4 +60,48 @@ def build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, cord)
 
 
-RECIPE = Recipe("Coil", 2, build)
+class Coil(Style):
+    label, description, number = "Coil", "A telephone cord. The radius is that of its wire", 5
+    recipe = Recipe("Coil", 2, build)
+    subdivides = True
+
+    coil_turns = Whole(
+        "Turns",
+        "The turns in each span. 0 counts them from the length",
+        min=0,
+        max=100_000,
+        soft_max=500,
+        use=Use.DERIVED,
+        without=Use.PRESET,
+    )
+    coil_radius = distance("Coil Radius", "The radius of the turns. 0 suits it to the wire")
+    coil_lead = distance("Leads", "The straight length at each end. 0 suits it to the wire")
+
+    def fields(self) -> Sequence[str]:
+        return "coil_turns", "coil_radius", "coil_lead", "sides", "caps"
+
+    def inputs(self, parts: Parts) -> Inputs:
+        sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead}
+        return {"Turns": max(self.coil_turns, 1), "Steps": self.steps, **sizes}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        return Budget(
+            lines.spans * (self.coil_turns * self.steps + 2 * LEAD_STEPS + 1) * self.sides
+        )
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        return OuterRadius(self.radius, self.turn_radius)
+
+    def derive(self, lines: Lines) -> None:
+        if not self.coil_turns:
+            length = lines.lengths.sum() / max(lines.spans, 1)
+            wound = max(length - 2 * self._lead, 0.4 * length)
+            self.coil_turns = round(min(1000, max(3, wound / (PITCH * self.radius or 1))))
+
+    @property
+    def turn_radius(self) -> float:
+        return self.coil_radius or REACH * self.radius
+
+    @property
+    def _lead(self) -> float:
+        return self.coil_lead or LEAD * self.radius

@@ -1,8 +1,17 @@
 """A user's mesh, bent along each span by arc length."""
 
-from . import names, pieces, spans, tube
+from collections.abc import Sequence
+
+import numpy as np
+from bpy.types import Object
+
+from .. import saved_format
+from ..settings import Choice, Pick
+from ..solver.arrays import Floats
+from . import limits, pieces, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
+from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
 
 
@@ -14,10 +23,10 @@ def build(nodes: Builder) -> Value:
     nodes.step("A whole number of copies in each span")
     parts = spans.take_apart(nodes)
     curves = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
-    extent = nodes.stored(names.EXTENT, nodes.geo("SplineLength"))
+    extent = nodes.stored(saved_format.EXTENT, nodes.geo("SplineLength"))
     each = spans.one_point_each(nodes, curves, Extent=extent)
     count = (each["Extent"] / pitch * nodes.input("Repeat")).apply("ROUND").at_least(1)
-    limit = (nodes.input("Vertex Limit") / vertices).at_most(names.MAX_INSTANCES)
+    limit = (nodes.input("Vertex Limit") / vertices).at_most(limits.MAX_INSTANCES)
     made = spans.copies(nodes, each[0], count, limit)
     instances = nodes.geo("InstanceOnPoints", {"Points": made.points, "Instance": piece})
     mesh = nodes.geo("RealizeInstances", {0: instances})
@@ -31,8 +40,61 @@ def build(nodes: Builder) -> Value:
     bent = nodes.join(parts.instances, nodes.geo("SetPosition", {0: mesh, "Position": position}))
 
     nodes.step("With no piece, or too many, a tube")
-    plain = nodes.group(node_group(tube.RECIPE), nodes.geometry, {"Profile": None, "Caps": True})
+    plain = nodes.group(
+        node_group(tube.Tube.recipe), nodes.geometry, {"Profile": None, "Caps": True}
+    )
     return nodes.switch("GEOMETRY", made.too_many + (vertices < 1), bent, plain)
 
 
-RECIPE = Recipe("Custom", 2, build)
+class Custom(PieceStyle):
+    label, description, number = "Custom", "Your own mesh, repeated or stretched along the cable", 6
+    recipe = Recipe("Custom", 2, build)
+    subdivides = True
+
+    custom_mesh = Pick(
+        "Mesh",
+        "The mesh to bend along the cable. Its origin is on the centre line",
+        Object,
+        types=GEOMETRY_TYPES,
+        part="custom mesh",
+        is_needed=True,
+        implies={"style": "CUSTOM"},
+    )
+    custom_fit = Choice(
+        "Fit",
+        "How the mesh fills a span",
+        {
+            "REPEAT": ("Repeat", "A whole number of copies, each as near its own length as can be"),
+            "STRETCH": ("Stretch", "One copy from anchor to anchor"),
+        },
+    )
+
+    def fields(self) -> Sequence[str]:
+        return "custom_mesh", "custom_fit", "piece_axis", "roll"
+
+    def inputs(self, parts: Parts) -> Inputs:
+        found: Inputs = {"Piece": parts.usable(self.custom_mesh), "Pitch": 0.0}
+        if piece := parts.piece(self.custom_mesh, self.piece_axis):
+            found = piece.inputs(piece.centre * (1, 0, 0)) | {"Pitch": piece.size[0]}
+        return found | {"Repeat": self.custom_fit == "REPEAT"}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        if not (piece := parts.piece(self.custom_mesh, self.piece_axis)):
+            return Budget()
+        repeats = np.round(over(lines.lengths, piece.size[0]) * (self.custom_fit == "REPEAT"))
+        copies = np.maximum(repeats, 1).sum()
+        return Budget(copies * len(piece.points), copies)
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        piece = parts.piece(self.custom_mesh, self.piece_axis)
+        return (
+            OuterRadius(0, self.depth_of(piece.points[:, 1:]))
+            if piece
+            else OuterRadius(self.radius)
+        )
+
+    def is_flat(self) -> bool:
+        return True
+
+    def extent(self, lengths: Floats) -> Floats:
+        return lengths

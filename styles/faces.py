@@ -1,6 +1,6 @@
 """A shell or a deck. Its corners are the centre line's loose vertices."""
 
-from . import names
+from .. import saved_format
 from .builder import Builder
 from .groups import Recipe
 from .tube import SHARP
@@ -17,7 +17,7 @@ def _build(nodes: Builder) -> Value:
     guide = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Guide")})["Geometry"]
     guide = nodes.node("GeometryNodeSeparateComponents", {0: guide})["Mesh"]
     grid = nodes.node("GeometryNodeMeshGrid", {"Vertices X": 2, "Vertices Y": 2})
-    plank = nodes.store(grid[0], names.UV, grid["UV Map"], "FLOAT2", "CORNER")
+    plank = nodes.store(grid[0], saved_format.UV, grid["UV Map"], "FLOAT2", "CORNER")
     points = nodes.geo("Points", {"Count": nodes.count(corners, "MESH") / 4})
     planks = nodes.geo(
         "RealizeInstances",

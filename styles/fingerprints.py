@@ -6,6 +6,8 @@ from typing import Any
 
 from bpy.types import ID, Node
 
+from .. import saved_format
+
 # What Blender keeps on every data-block or changes by itself, and the ways back up a tree.
 _IGNORED = {
     *ID.bl_rna.properties.keys(),
@@ -13,7 +15,7 @@ _IGNORED = {
     *("texture_paint_slots", "paint_active_slot", "paint_clone_slot"),
 }
 _LAYOUT = {"location", "location_absolute", "width", "height"}  # It differs between Blenders.
-_OUR_MARKS = ("catenary_material", "catenary_given_name")
+_OUR_MARKS = (saved_format.MATERIAL, saved_format.GIVEN_NAME)
 
 
 def of(block: Any) -> str:

@@ -1,19 +1,16 @@
 """Shared node groups. A mark inside each says what it does, whatever it is called."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
 
+from ..saved_format import GIVEN_NAME, GROUP, GROUP_VERSION, NODE_COUNT
 from . import fingerprints, versions
 from .builder import Builder
 from .values import Value
-
-MARK = "catenary_group"
-VERSION = "catenary_group_version"
-GIVEN_NAME = "catenary_given_name"
 
 
 @dataclass(frozen=True)
@@ -27,19 +24,20 @@ class Recipe:
 
 def node_group(recipe: Recipe) -> Any:
     """Return the file's own group for a recipe, building it the first time."""
-    marked = [group for group in bpy.data.node_groups if group.get(MARK) == recipe.name]
+    marked = [group for group in bpy.data.node_groups if group.get(GROUP) == recipe.name]
     shared = [group for group in marked if is_shared(group) and not group.library]
     for group in shared:
-        if group[VERSION] == recipe.version:
+        if group[GROUP_VERSION] == recipe.version:
             return group
     for older in shared:  # Bakes go on using it, but the plain name is for the present one.
-        older.name = f"Catenary {recipe.name} v{older[VERSION]}"
+        older.name = f"Catenary {recipe.name} v{older[GROUP_VERSION]}"
         older[GIVEN_NAME] = older.name
     group: Any = bpy.data.node_groups.new(f"Catenary {recipe.name}", "GeometryNodeTree")
-    group[MARK], group[VERSION], group[GIVEN_NAME] = recipe.name, recipe.version, group.name
+    group[GROUP], group[GROUP_VERSION], group[GIVEN_NAME] = recipe.name, recipe.version, group.name
     group.is_modifier = recipe.is_modifier
     builder = Builder(group)
     builder.finish(recipe.build(builder))
+    group[NODE_COUNT] = len(group.nodes)
     return adopt(group, marked, bpy.data.node_groups)
 
 
@@ -56,18 +54,38 @@ def adopt(fresh: Any, marked: list[Any], blocks: Any) -> Any:
 def recipe_name(modifier: Any) -> str | None:
     """Which of our groups a modifier uses, if any."""
     group = modifier.node_group if modifier.type == "NODES" else None
-    return group.get(MARK) if group else None
+    return group.get(GROUP) if group else None
 
 
 def is_shared(group: Any) -> bool:
     """Whether a marked group is still ours. One under another name may be the user's copy."""
-    return group.name == group.get(GIVEN_NAME, f"Catenary {group[MARK]}")
+    return group.name == group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
 
 
 def is_outdated(modifier: Any, recipe: Recipe) -> bool:
     """Whether a modifier needs another group for a recipe. A user's copy is never too old."""
     group = modifier.node_group
-    return group[MARK] != recipe.name or (group[VERSION] < recipe.version and _came_as_ours(group))
+    return group[GROUP] != recipe.name or (
+        group[GROUP_VERSION] < recipe.version and _came_as_ours(group)
+    )
+
+
+def is_damaged(group: Any) -> bool:
+    """Whether nodes or inner groups were deleted, so that what is left cannot work."""
+    if GROUP not in group:
+        return False
+    if len(group.nodes) < group.get(NODE_COUNT, 0) and is_shared(group):
+        return True
+    inner = (node.node_tree for node in group.nodes if node.type == "GROUP")
+    return any(tree is None or is_damaged(tree) for tree in inner)
+
+
+def retire_damaged(group: Any) -> None:
+    """Make a damaged group, and the damaged ones inside it, count as outdated."""
+    if group and is_damaged(group) and not group.library:
+        group[GROUP_VERSION] = 0
+        for node in group.nodes:
+            retire_damaged(getattr(node, "node_tree", None))
 
 
 def release(modifier: Any) -> None:
@@ -79,16 +97,21 @@ def release(modifier: Any) -> None:
 
 def _came_as_ours(group: Any) -> bool:
     """An appended group gets a number after its name if the file has one of that name."""
-    origin, given = group.library_weak_reference, group.get(GIVEN_NAME, f"Catenary {group[MARK]}")
+    origin, given = group.library_weak_reference, group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
     is_numbered = group.name.rpartition(".")[0] == given
     return is_shared(group) or bool(origin and origin.id_name[2:] == given and is_numbered)
+
+
+def has_input(modifier: Any, name: str) -> bool:
+    """Whether a modifier's group has an input of this name."""
+    return name in modifier.node_group.interface.items_tree
 
 
 def input_identifier(modifier: Any, name: str) -> str:
     return modifier.node_group.interface.items_tree[name].identifier
 
 
-def set_inputs(modifier: Any, values: dict[str, Any]) -> None:
+def set_inputs(modifier: Any, values: Mapping[str, object]) -> None:
     """Set those inputs that the group has. Equal values are left, since a write re-evaluates."""
     sockets = modifier.node_group.interface.items_tree
     for name, value in values.items():

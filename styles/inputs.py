@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import names
+from . import limits
 
 INPUTS: dict[str, tuple[str, dict[str, Any]]] = {}
 
@@ -24,9 +24,10 @@ _define("Roll", "Float", "A turn about the centre line", 0, subtype="ANGLE")
 _define("Keep Level", "Bool", "Keep steep spans level too, though they flip as they swing", False)
 _define("Metres per Unit", "Float", "For UVs and distances", 1, min_value=0)
 _define("Phase", "Float", "Added to each span's phase", 0)
-_define("Shader Data", "Bool", "Store UVs and attributes", True)
 _define("Vertex Colour", "Bool", "Also store sway weight, phase and place as a colour", False)
-_define("Vertex Limit", "Int", "Past this, draw something plainer", names.MAX_VERTICES, min_value=0)
+_define(
+    "Vertex Limit", "Int", "Past this, draw something plainer", limits.MAX_VERTICES, min_value=0
+)
 
 _define("Profile", "Object", "A curve to use in place of a circle")
 _define("Flat", "Bool", "A level strip", True)
@@ -71,5 +72,3 @@ _define("At End", "Bool", "A piece at the end of each span", True)
 
 _define("Sway", "Float", "The swing to either side", 0, subtype="ANGLE")
 _define("Speed", "Float", "Swings a second", 0.4)
-
-DEFAULTS = {name: options.get("default_value") for name, (_, options) in INPUTS.items()}

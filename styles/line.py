@@ -3,9 +3,16 @@
 Exporters and motion blur take an object without modifiers to be still, so even this is one.
 """
 
+from bpy.types import UILayout
+
 from . import spans
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    OuterRadius,
+    Parts,
+    Style,
+)
 from .values import Value
 
 
@@ -14,4 +21,16 @@ def build(nodes: Builder) -> Value:
     return spans.without_up(nodes, nodes.geometry)
 
 
-RECIPE = Recipe("Line", 2, build)
+class Line(Style):
+    label, description, number = "Line", "The bare centre line, for your own modifiers", 1
+    recipe = Recipe("Line", 2, build)
+    has_surface, follows_line = False, True
+
+    def draw(self, layout: UILayout) -> None:
+        layout.label(text="A line has no settings")
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        return OuterRadius(0)
+
+    def is_round(self) -> bool:
+        return True

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ..saved_format import GIVEN_NAME, MATERIAL
 from . import fingerprints, layout, versions
-from .groups import GIVEN_NAME, adopt
-
-MARK = "catenary_material"
+from .groups import adopt
 
 
 class Finish(NamedTuple):
@@ -30,37 +29,30 @@ BULB = Finish("Bulb", (1.0, 0.62, 0.26), (1.0, 0.85, 0.5), 0.2, glow=12.0)
 STONE = Finish("Stone", (0.55, 0.47, 0.36), (0.72, 0.66, 0.56), 0.9)
 WOOD = Finish("Wood", (0.2, 0.11, 0.05), (0.45, 0.3, 0.17), 0.8)
 SILK = Finish("Silk", (0.85, 0.86, 0.88), (0.9, 0.9, 0.9), 0.35)
-OF_STYLE = {"ARCH": STONE, "ROPE": HEMP, "CHAIN": STEEL}
 _FINISHES = {finish.name: finish for finish in (RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK)}
-
-
-def for_style(style: str) -> Any:
-    return material(OF_STYLE.get(style, RUBBER))
 
 
 def material(finish: Finish) -> Any:
     """The file's own material for a finish, made the first time. A user's copy never serves."""
-    marked = [each for each in bpy.data.materials if each.get(MARK) == finish.name]
+    marked = [each for each in bpy.data.materials if each.get(MATERIAL) == finish.name]
     if shared := next(filter(_is_shared, marked), None):
         return shared
     made = _build(finish)
-    made[MARK], made[GIVEN_NAME] = finish.name, made.name
+    made[MATERIAL], made[GIVEN_NAME] = finish.name, made.name
     return adopt(made, marked, bpy.data.materials)
 
 
 def is_untouched_default(candidate: Any) -> bool:
     """Whether a material is one of ours, under its own name, and just as it was made."""
-    finish = _FINISHES.get(candidate.get(MARK)) if candidate else None
+    finish = _FINISHES.get(candidate.get(MATERIAL)) if candidate else None
     is_ours = finish and candidate.name == candidate.get(GIVEN_NAME, finish.name)
     return bool(finish and is_ours) and fingerprints.of(candidate) == _as_made(finish)
 
 
-def is_plain_default(candidate: Any) -> bool:
-    return candidate.get(MARK) == RUBBER.name and is_untouched_default(candidate)
-
-
 def _is_shared(candidate: Any) -> bool:
-    return not candidate.library and candidate.name == candidate.get(GIVEN_NAME, candidate[MARK])
+    return not candidate.library and candidate.name == candidate.get(
+        GIVEN_NAME, candidate[MATERIAL]
+    )
 
 
 @cache

@@ -1,8 +1,20 @@
 """One strip or two crossed ones: the cheapest thing that reads as a wire from afar."""
 
+import math
+from collections.abc import Sequence
+
+from ..settings import Choice
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    Budget,
+    Inputs,
+    Lines,
+    OuterRadius,
+    Parts,
+    Style,
+)
 from .values import Value
 
 
@@ -21,4 +33,34 @@ def build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, sweep.swept(nodes, curves, section, {"Caps": False}))
 
 
-RECIPE = Recipe("Ribbon", 2, build)
+class Ribbon(Style):
+    label, description, number = "Ribbon", "A flat or crossed strip, for distant wires", 2
+    recipe = Recipe("Ribbon", 2, build)
+    follows_line = True
+
+    ribbon_shape = Choice(
+        "Shape",
+        "How the strip stands",
+        {
+            "CROSSED": ("Crossed", "Two strips, seen from every side"),
+            "FLAT": ("Flat", "One level strip, like a strap"),
+            "UPRIGHT": ("Upright", "One strip on edge, like barrier tape"),
+        },
+    )
+
+    def fields(self) -> Sequence[str]:
+        return "ribbon_shape", "roll"
+
+    def inputs(self, parts: Parts) -> Inputs:
+        return {"Flat": self.ribbon_shape != "UPRIGHT", "Upright": self.ribbon_shape != "FLAT"}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        return Budget(lines.spans * lines.points * (4 if self.ribbon_shape == "CROSSED" else 2))
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        flat = abs(math.sin(self.roll)) * (self.ribbon_shape != "UPRIGHT")
+        upright = abs(math.cos(self.roll)) * (self.ribbon_shape != "FLAT")
+        return OuterRadius(self.radius * max(flat, upright, 0.05))  # Never in the floor's plane.
+
+    def is_flat(self) -> bool:
+        return True

@@ -1,12 +1,27 @@
 """Strands laid to the right around the centre line."""
 
 import math
+from collections.abc import Sequence
 
-from . import names, spans, sweep
+import numpy as np
+
+from .. import saved_format
+from ..settings import Whole, distance
+from ..solver.arrays import Floats
+from . import materials, spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    Budget,
+    Inputs,
+    Lines,
+    Parts,
+    Style,
+    over,
+)
 from .values import Value
 
+LAY = 7.0  # In radii. Three-strand rope is laid at about 3.5 diameters.
 SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press into each other.
 FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
 
@@ -18,7 +33,9 @@ def build(nodes: Builder) -> Value:
     nodes.step("Enough points for the twist")
     parts = spans.take_apart(nodes)
     turns = nodes.geo("SplineLength") / nodes.input("Lay Length")
-    steps = (nodes.stored(names.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
+    steps = (
+        (nodes.stored(saved_format.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
+    )
     total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
     too_many = total * nodes.count(section, "CURVE") > nodes.input("Vertex Limit")
     fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, parts.curves), "Count": steps + 1})
@@ -47,4 +64,29 @@ def _section(nodes: Builder) -> Value:
     return nodes.geo("RealizeInstances", {0: nodes.geo("InstanceOnPoints", {**inputs})})
 
 
-RECIPE = Recipe("Rope", 2, build)
+class Rope(Style):
+    label, description, number = "Rope", "Twisted strands", 3
+    recipe = Recipe("Rope", 2, build)
+    finish, subdivides = materials.HEMP, True
+
+    rope_strands = Whole(
+        "Strands", "The number of strands twisted together", default=3, min=2, max=24
+    )
+    lay_length = distance("Lay Length", "The length of one full twist. 0 suits it to the radius")
+
+    def fields(self) -> Sequence[str]:
+        return "rope_strands", "lay_length", "sides", "caps"
+
+    def inputs(self, parts: Parts) -> Inputs:
+        return {"Strands": self.rope_strands, "Lay Length": self._lay, "Steps": self.steps}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        steps = np.maximum(np.ceil(self.extent(lines.lengths) * self.steps), 1)
+        return Budget((steps + 1).sum() * self.rope_strands * self.sides)
+
+    def extent(self, lengths: Floats) -> Floats:
+        return over(lengths, self._lay)
+
+    @property
+    def _lay(self) -> float:
+        return self.lay_length or LAY * self.radius

@@ -1,9 +1,9 @@
 """What every style needs of the centre line: its spans, which way is up, and places along it."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from . import names
+from .. import saved_format
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .values import Value
@@ -77,7 +77,7 @@ def _build_frame(nodes: Builder) -> Value:
 
     nodes.step("The level normal. In a plane, its mean and the rise give the chord's slope")
     gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
-    up = nodes.stored(names.UP, gravity * -1)
+    up = nodes.stored(saved_format.UP, gravity * -1)
     across = up.cross(step)
     rise = up.dot(step) - step.length() * 1e-5  # This decides for a span that ends at its start.
     slope = nodes.vector(across.dot(normal), across.dot(binormal), rise)
@@ -120,16 +120,9 @@ def framed(
     return nodes.group(node_group(FRAME), curves, {**inputs})
 
 
-def keeps_level(settings: Any) -> bool:
-    """A cable's "Keep Level". An arch never swings, and what is flat must lie flat on its floor."""
-    has_profile = settings.style == "TUBE" and settings.profile is not None
-    is_flat = has_profile or settings.style in ("RIBBON", "CUSTOM")
-    return settings.style == "ARCH" or (is_flat and settings.physics and settings.floor != "NONE")
-
-
 def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:
     """The Y of a plumb object: across the cable, or the frame's normal where that is steep."""
-    across = nodes.stored(names.UP, up).cross(nodes.geo("InputTangent"))
+    across = nodes.stored(saved_format.UP, up).cross(nodes.geo("InputTangent"))
     share = _ramp(nodes, across.length(), sines)
     return across * share + nodes.geo("InputNormal") * (1 - share)
 
@@ -149,19 +142,22 @@ def _build_marks(nodes: Builder) -> Value:
     weight = 4 * share * (1 - share)
     offset = phase(nodes, nodes.input("Span", "Float"))
     metres = share * length * nodes.input("Metres per Unit")
-    marked = nodes.store(nodes.geometry, names.DISTANCE, metres)
-    marked = nodes.store(nodes.store(marked, names.SWAY, weight), names.PHASE, offset)
+    marked = nodes.store(nodes.geometry, saved_format.DISTANCE, metres)
+    marked = nodes.store(nodes.store(marked, saved_format.SWAY, weight), saved_format.PHASE, offset)
 
     nodes.step("The same as a colour")
-    coloured = nodes.store(marked, names.COLOUR, nodes.vector(weight, offset, share), "FLOAT_COLOR")
+    coloured = nodes.store(
+        marked, saved_format.COLOUR, nodes.vector(weight, offset, share), "FLOAT_COLOR"
+    )
     marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
-    marked = nodes.switch("GEOMETRY", nodes.input("Shader Data"), nodes.geometry, marked)
     return without_up(nodes, marked)
 
 
 def without_up(nodes: Builder, geometry: Value) -> Value:
     """Only a swaying span has the attribute. A missing name gives a warning, a pattern none."""
-    removal = nodes.node("GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{names.UP}*"})
+    removal = nodes.node(
+        "GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{saved_format.UP}*"}
+    )
     if "Pattern Mode" in removal.node.inputs:  # A socket from Blender 5 on.
         removal.node.inputs["Pattern Mode"].default_value = "Wildcard"
     else:
@@ -183,7 +179,7 @@ def marked_curves(nodes: Builder, curves: Value) -> Value:
 
 
 def full_length(nodes: Builder) -> Value:
-    return nodes.stored(names.FULL_LENGTH, nodes.geo("SplineLength"))
+    return nodes.stored(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
 
 def one_point_each(nodes: Builder, curves: Value, **fields: Value) -> Outputs:

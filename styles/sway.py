@@ -2,15 +2,15 @@
 
 import math
 
-from . import names, spans
+from .. import saved_format
+from ..settings import Number, Use
+from . import spans
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    Look,
+)
 from .values import Value
-
-
-def angle_at(seconds: float, span: int, strength: float, speed: float, phase: float) -> float:
-    """What the nodes below work out, for whatever has to go along."""
-    return strength * math.sin((seconds * speed + span * spans.GOLDEN + phase) * math.tau)
 
 
 def build(nodes: Builder) -> Value:
@@ -29,8 +29,37 @@ def build(nodes: Builder) -> Value:
     inputs = {"Selection": between, "Position": span["Start"] + offset}
     swung = nodes.geo("SetPosition", {0: span[0], **inputs})
     up = spans.local_up(nodes).turned(span["Chord"], span["Angle"])
-    swung = nodes.store(swung, names.UP, up, "FLOAT_VECTOR")
+    swung = nodes.store(swung, saved_format.UP, up, "FLOAT_VECTOR")
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: swung}))
 
 
 RECIPE = Recipe("Sway", 1, build)
+
+
+class Sway(Look):
+    sway = Number(
+        "Strength",
+        "How far each span swings to either side",
+        min=0,
+        max=math.pi,
+        soft_max=math.pi / 2,
+        subtype="ANGLE",
+        step=100,
+    )
+    sway_speed = Number(
+        "Speed", "The number of swings in a second", default=0.4, min=0, max=1e3, step=1
+    )
+    sway_phase = Number(
+        "Phase",
+        "Where in its swing the first span starts, as a share of one swing",
+        min=-1e6,
+        max=1e6,
+        soft_min=0,
+        soft_max=1,
+        without=Use.PRESET | Use.LOOK,  # It keeps cables with one look from being all alike.
+    )
+
+    def angle_at(self, seconds: float, span: int) -> float:
+        """Return what the nodes work out, for whatever has to go along."""
+        swings = seconds * self.sway_speed + span * spans.GOLDEN + self.sway_phase
+        return self.sway * math.sin(swings * math.tau)

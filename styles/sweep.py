@@ -2,7 +2,7 @@
 
 import math
 
-from . import names
+from .. import saved_format
 from .builder import Builder, Inputs
 from .groups import Recipe, node_group
 from .values import Value
@@ -12,7 +12,7 @@ def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None =
     """U is the distance along the span, unless "Along" is among the inputs."""
     given: Inputs = {"Section": section, **(inputs or {})}
     if "Along" not in given:
-        given["Along"] = nodes.geo("InputNamedAttribute", {"Name": names.DISTANCE})
+        given["Along"] = nodes.geo("InputNamedAttribute", {"Name": saved_format.DISTANCE})
     return nodes.group(node_group(RECIPE), curves, given)
 
 
@@ -24,11 +24,9 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Sweep")
     section = nodes.input("Section", "Geometry")
     around = nodes.capture(section, Around=nodes.geo("SplineParameter"))
-    has_uvs = nodes.input("Shader Data")
-    scale = nodes.stored(names.RADIUS_SCALE, 1.0)
+    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0)
     curves = nodes.geo("SetCurveRadius", {"Curve": nodes.geometry, "Radius": scale})
-    profile = nodes.switch("GEOMETRY", has_uvs, section, around[0])
-    inputs: Inputs = {"Curve": curves, "Profile Curve": profile, "Fill Caps": nodes.input("Caps")}
+    inputs: Inputs = {"Curve": curves, "Profile Curve": around[0], "Fill Caps": nodes.input("Caps")}
     mesh = nodes.node("GeometryNodeCurveToMesh", inputs)
     if "Scale" in mesh.node.inputs:  # Later versions ignore the curve's radius unless told.
         nodes.connect(scale, mesh.node.inputs["Scale"])
@@ -38,16 +36,15 @@ def _build(nodes: Builder) -> Value:
     corner = nodes.node("GeometryNodeFaceOfCorner")["Index in Face"]
     at_seam = (turn < 1e-6) * corner.apply("COMPARE", 1.5, 0.6)
     side = nodes.vector(along, 1 - (turn + at_seam))  # Turned over, or textures would mirror.
-    mapped = nodes.store(mesh[0], names.UV, side, "FLOAT2", "CORNER")
+    mapped = nodes.store(mesh[0], saved_format.UV, side, "FLOAT2", "CORNER")
 
     nodes.step("Caps are discs")
     middle = nodes.geo("FieldOnDomain", {0: along}, domain="FACE")
     is_cap = middle.apply("COMPARE", along, 0)
     angle, size = turn * math.tau, nodes.input("Radius") * nodes.input("Metres per Unit")
     disc = nodes.vector(angle.apply("COSINE") * size + along, angle.apply("SINE") / math.tau + 0.5)
-    inputs = {0: mapped, "Selection": is_cap, "Name": names.UV, "Value": disc}
+    inputs = {0: mapped, "Selection": is_cap, "Name": saved_format.UV, "Value": disc}
     mapped = nodes.geo("StoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER")
-    mapped = nodes.switch("GEOMETRY", has_uvs, mesh[0], mapped)
     shaded = nodes.geo("SetMaterial", {0: mapped, "Material": nodes.input("Material")})
 
     nodes.step("Too many vertices: the bare line")

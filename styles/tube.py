@@ -1,10 +1,23 @@
 """A smooth tube, round or with the cross-section of a curve object."""
 
 import math
+from collections.abc import Sequence
 
+import numpy as np
+from bpy.types import Object
+
+from ..settings import Pick
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .style import (
+    Budget,
+    Inputs,
+    Lines,
+    OuterRadius,
+    Parts,
+    Style,
+)
 from .values import Value
 
 SHARP = math.radians(40)
@@ -51,4 +64,36 @@ def _profile(nodes: Builder, radius: Value) -> Value:
     return nodes.geo("ReverseCurve", {0: curves, "Selection": area < 0})
 
 
-RECIPE = Recipe("Tube", 2, build)
+class Tube(Style):
+    label, description, number = "Tube", "A smooth tube, round or with a profile", 0
+    recipe = Recipe("Tube", 2, build)
+    follows_line = True
+
+    profile = Pick(
+        "Profile",
+        "A curve for the cross-section, which is scaled to the radius",
+        Object,
+        types=("CURVE",),
+        part="profile",
+        implies={"style": "TUBE"},
+    )
+
+    def fields(self) -> Sequence[str]:
+        return ["sides"] * (not self.profile) + ["caps", "profile", "roll"]
+
+    def inputs(self, parts: Parts) -> Inputs:
+        return {"Profile": parts.usable(self.profile)}
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        return Budget(lines.spans * lines.points * (len(parts.outline(self.profile)) or self.sides))
+
+    def outer_radius(self, parts: Parts) -> OuterRadius:
+        outline = parts.outline(self.profile)
+        size = np.linalg.norm(outline, axis=1).max(initial=0)
+        return OuterRadius(self.radius * (self.depth_of(outline) / size if size else 1))
+
+    def is_round(self) -> bool:
+        return not self.profile
+
+    def is_flat(self) -> bool:
+        return bool(self.profile)

@@ -18,6 +18,7 @@ HANG = """
     print("sag %.4f" % -min(vertex.co.z for vertex in cable.data.vertices))
 """
 ROOMS = {"__init__.py", "api.py", "operators", "presets", "scene", "solver", "styles", "ui"}
+ROOMS |= {"saved_format.py", "settings.py"}
 
 
 def test_zip_holds_only_what_runs(archive):

@@ -3,13 +3,12 @@
 import bpy
 
 from . import (
-    anchor_panel,
     gizmos,
+    kind_panels,
     line_panels,
     look_panels,
     main_panel,
     menus,
-    net_panel,
     output_panel,
     overlay,
     physics_panels,
@@ -18,29 +17,34 @@ from . import (
 )
 
 _ATTACHED = (menus, look_panels, overlay, tool)
-
-CLASSES = (
-    *main_panel.CLASSES,
-    *anchor_panel.CLASSES,
-    *look_panels.CLASSES,
-    *line_panels.CLASSES,
-    *net_panel.CLASSES,
-    *physics_panels.CLASSES,
-    *output_panel.CLASSES,
-    *selection_panels.CLASSES,
-    *menus.CLASSES,
-    *gizmos.CLASSES,
-)
-_register_classes, _unregister_classes = bpy.utils.register_classes_factory(CLASSES)
+CLASSES: list[type] = []
 
 
 def register() -> None:
-    _register_classes()
+    """Register the interface, with the sub-panels in the sidebar's order."""
+    CLASSES[:] = (
+        *main_panel.CLASSES,
+        kind_panels.CATENARY_UL_anchors,
+        *kind_panels.of_sources(),
+        *look_panels.CLASSES,
+        *line_panels.CLASSES,
+        kind_panels.CATENARY_PT_structure,
+        *kind_panels.of_models(),
+        *physics_panels.CLASSES,
+        *output_panel.CLASSES,
+        *selection_panels.CLASSES,
+        *menus.CLASSES,
+        *gizmos.CLASSES,
+    )
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
     for part in _ATTACHED:
         part.attach()
 
 
 def unregister() -> None:
+    """Undo `register`."""
     for part in reversed(_ATTACHED):
         part.detach()
-    _unregister_classes()
+    while CLASSES:
+        bpy.utils.unregister_class(CLASSES.pop())

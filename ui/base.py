@@ -3,9 +3,10 @@
 import textwrap
 from typing import Any
 
-from bpy.types import Context, Panel
+from bpy.types import Context, Panel, UILayout
 
-from ..scene.data.cables import FORMAT_VERSION, is_cable, settings_of
+from ..scene.data.cable_settings import CableSettings, settings_of
+from ..scene.data.cables import is_readable
 
 # At an interface scale of 1: the width of an average letter, and what margins and an icon take.
 LETTER_PIXELS, MARGIN_PIXELS = 6.2, 85
@@ -22,29 +23,28 @@ class CablePanel(SidebarPanel):
 
     bl_parent_id = "CATENARY_PT_main"
     bl_options = {"DEFAULT_CLOSED"}
-    sources: tuple[str, ...] = ()
-    """The sources of spans that it is for, if not all."""
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        cable: Any = context.active_object
-        return shows_settings(cable) and (
-            not cls.sources or settings_of(cable).source in cls.sources
-        )
+        return is_readable(cable := context.active_object) and cls.applies(settings_of(cable))
+
+    @classmethod
+    def applies(cls, settings: CableSettings) -> bool:
+        """Whether the panel is for this cable."""
+        return True
 
     def draw(self, context: Context) -> None:
-        cable: Any = context.active_object
-        self.draw_cable(context, split(self.layout), cable, settings_of(cable))
+        if is_readable(cable := context.active_object):
+            self.draw_cable(context, split(self.layout), settings_of(cable))
 
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        """Fill the panel."""
         raise NotImplementedError
 
 
-def shows_settings(obj: Any) -> bool:
-    return is_cable(obj) and settings_of(obj).format_version <= FORMAT_VERSION
-
-
-def split(layout: Any) -> Any:
+def split(layout: UILayout | None) -> UILayout:
+    """Put labels left of their fields."""
+    assert layout is not None
     layout.use_property_split = True
     layout.use_property_decorate = False
     return layout

@@ -6,10 +6,10 @@ from typing import Any
 from bpy.types import Gizmo, GizmoGroup
 from mathutils import Matrix
 
-from ..scene.data.cables import locked_reason, settings_of
+from ..scene.data.cable_settings import settings_of
+from ..scene.data.cables import is_readable, locked_reason
 from ..scene.viewport import handles, survey
 from ..scene.viewport.view import View
-from .base import shows_settings
 from .tool import HangTool
 
 ANCHOR_COLOUR, BELLY_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15)
@@ -44,7 +44,7 @@ class CATENARY_GGT_handles(GizmoGroup):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cable = context.active_object
-        if not (context.scene.catenary_gizmos and shows_settings(cable) and cable.select_get()):
+        if not (context.scene.catenary_gizmos and is_readable(cable) and cable.select_get()):
             return False
         tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
         if tool and tool.idname == HangTool.bl_idname:

@@ -4,9 +4,12 @@ from typing import Any
 
 from ..scene.appearance import review
 from ..scene.data import modes, record
-from ..scene.data.cables import has_factor_only, is_cable, is_tied, settings_of
+from ..scene.data.cable_settings import settings_of
+from ..scene.data.cables import is_cable, is_readable
+from ..scene.sources.structures import has_knots, is_tied
 from ..scene.update import messages, watch
-from .base import SidebarPanel, paragraph, shows_settings, split
+from ..styles import style_of
+from .base import SidebarPanel, paragraph, split
 from .look_panels import draw_presets
 from .selection_panels import draw_cables_on
 
@@ -33,13 +36,13 @@ class CATENARY_PT_main(SidebarPanel):
                 paragraph(context, layout, text)
             return
 
-        if shows_settings(cable):
+        if is_readable(cable):
             _draw_settings(context, layout, settings_of(cable))
         if warning := messages.warning(cable, watch.diagnosis_of(cable)):
             box = layout.box()
             box.alert = True
             paragraph(context, box, warning, "ERROR")
-        if shows_settings(cable):
+        if is_readable(cable):
             _draw_measurements(context, layout, cable)
         if not context.scene.render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
@@ -47,28 +50,28 @@ class CATENARY_PT_main(SidebarPanel):
 
 def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
     draw_presets(layout)
-    if has_factor_only(settings):
+    if has_knots(settings):
         column = layout.column(align=True)
-        column.prop(settings, "length_factor")
-        column.prop(settings, "slack_slider", slider=True)
+        column.prop(settings.stored, "length_factor")
+        column.prop(settings.stored, "slack_slider", slider=True)
     else:
         _draw_mode(context, layout, settings)
     column = layout.column()
     for name in ("style", "radius", "segments", "live"):
-        column.prop(settings, name)
+        column.prop(settings.stored, name)
 
 
 def _draw_mode(context: Any, layout: Any, settings: Any) -> None:
-    layout.prop(settings, "mode")
+    layout.prop(settings.stored, "mode")
     chosen = modes.MODES[settings.mode]
     column = layout.column(align=True)
-    is_height = (settings.style, settings.mode) == ("ARCH", "SAG")
-    column.prop(settings, chosen.setting, text="Height" if is_height else chosen.label)
+    is_height = style_of(settings).stands and settings.mode == "SAG"
+    column.prop(settings.stored, chosen.setting, text="Height" if is_height else chosen.label)
     if settings.mode == "FACTOR":
-        column.prop(settings, "slack_slider", slider=True)
+        column.prop(settings.stored, "slack_slider", slider=True)
     if settings.mode == "TENSION":
-        column.prop(settings, "weight")
-    if modes.mode_in_effect(settings, settings.mode) != settings.mode:
+        column.prop(settings.stored, "weight")
+    if settings.mode_in_effect(settings.mode) != settings.mode:
         text = f"No one value gives this shape, so it is kept until you change {chosen.label}"
         paragraph(context, layout, text)
 
@@ -83,11 +86,11 @@ def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
         counts.append(f"{review.triangles(cable, context.view_layer.depsgraph):,} triangles")
     if counts:
         column.label(text=", ".join(counts))
-    column.prop(settings, "shown_length", text="Total Length" if spans > 1 else "Length")
-    sag, lowest = ("Height", "Top") if settings.style == "ARCH" else ("Sag", "Lowest")
+    column.prop(settings.stored, "shown_length", text="Total Length" if spans > 1 else "Length")
+    sag, lowest = ("Height", "Top") if style_of(settings).stands else ("Sag", "Lowest")
     if not is_tied(settings):
-        column.prop(settings, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
-    box.column().prop(settings, "shown_lowest_point", text=lowest)
+        column.prop(settings.stored, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
+    box.column().prop(settings.stored, "shown_lowest_point", text=lowest)
 
 
 def _draw_lock_offer(context: Any, box: Any) -> None:

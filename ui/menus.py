@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.types import Menu
 
-_STRUCTURES = {"WEB": "Spider Web", "OVERHEAD": "Overhead Line", "BRIDGE": "Bridge"}
+from ..scene.sources.structures import STRUCTURES
 
 
 class CATENARY_MT_add_more(Menu):
@@ -22,8 +22,9 @@ class CATENARY_MT_add_more(Menu):
         layout.separator()
         layout.operator("catenary.add_arch", icon="SPHERECURVE")
         layout.operator("catenary.add_net", icon="MESH_GRID")
-        for kind, text in _STRUCTURES.items():
-            layout.operator("catenary.add_structure", text=f"Add {text}").structure = kind
+        for name, kind in STRUCTURES.items():
+            if kind.is_tied:
+                layout.operator("catenary.add_structure", text=f"Add {kind.label}").structure = name
 
 
 class CATENARY_MT_object(Menu):

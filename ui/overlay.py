@@ -7,12 +7,13 @@ import numpy as np
 from bpy.props import BoolProperty
 
 from ..scene.data import record
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import settings_of
+from ..scene.data.cables import is_readable
+from ..scene.models.elastic.physics import Physics
 from ..scene.update import watch
 from ..scene.viewport import captions, drawing, survey, tension_view
 from ..scene.viewport.view import View
 from . import gizmos
-from .base import shows_settings
 
 MOST_CABLES, MOST_SPANS = 50, 20_000
 _POPOVER: Any = bpy.types.VIEW3D_PT_overlay_object
@@ -26,7 +27,7 @@ def _is_on(context: Any) -> bool:
 def _active_span(context: Any, view: View) -> tuple[Any, survey.Survey, int] | None:
     """The one whose handle was last under the pointer, or else the one nearest the middle."""
     cable = context.active_object
-    is_shown = shows_settings(cable) and cable.select_get() and cable.visible_get()
+    is_shown = is_readable(cable) and cable.select_get() and cable.visible_get()
     found = survey.of(cable) if is_shown and context.mode == "OBJECT" else None
     if found is None or not (spans := survey.nearby(found, view).tolist()):
         return None
@@ -48,7 +49,7 @@ def _draw_in_world() -> None:
             marks = np.reshape(record.read(cable).figures.get("marks", ()), (-1, 3))
             drawing.rings(view, marks, drawing.WARNING, 14)
     if active := _active_span(context, view):
-        if settings_of(active[0]).show_tension:
+        if settings_of(active[0]).view(Physics).show_tension:
             for segments, colour in tension_view.bands(active[0]):
                 drawing.polylines(segments, colour, 6)
         drawing.rings(view, [active[1].lowest_point[active[2]]], drawing.NEXT, 3)

@@ -1,34 +1,16 @@
-"""Stretch, weather, weights, the floor, and what they come to."""
+"""The weights, and the tensions and clearance that Physics comes to."""
 
-from typing import Any
+from itertools import islice
+
+from bpy.types import Context, UILayout
 
 from ..scene.data import record
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import CableSettings
+from ..scene.models.elastic.physics import Physics
 from ..scene.viewport import captions
 from .base import CablePanel
 
 MOST_WEIGHTS_SHOWN = 20
-
-
-class CATENARY_PT_physics(CablePanel):
-    bl_label = "Physics"
-
-    def draw_header(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.prop(settings_of(context.active_object), "physics", text="")
-
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
-        layout.operator_menu_enum(
-            "catenary.set_material", "material", text="Material", icon="PRESET"
-        )
-        _column(layout, settings, "weight", "stiffness", "expansion", "diameter")
-        _column(layout, settings, "reference_temperature", "temperature")
-        _column(layout, settings, "ice", "wind_pressure")
-        if settings.wind_pressure:
-            layout.prop(settings, "wind_direction")
-        of_floor = {"HEIGHT": ("floor_height", "seed"), "OBJECT": ("floor_object", "seed")}
-        _column(layout, settings, "floor", *of_floor.get(settings.floor, ()))
-        layout.prop(settings, "free_end")
 
 
 class PhysicsPart(CablePanel):
@@ -39,15 +21,16 @@ class PhysicsPart(CablePanel):
 class CATENARY_PT_weights(PhysicsPart):
     bl_label = "Weights"
 
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
-        for index, weight in enumerate(settings.weights[:MOST_WEIGHTS_SHOWN]):
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        weights = settings.view(Physics).weights
+        for index, weight in enumerate(islice(weights, MOST_WEIGHTS_SHOWN)):
             column = layout.box().column(align=True)
             row = column.row(align=True)
-            row.prop(weight, "place")
+            row.prop(weight.stored, "place")
             row.operator("catenary.remove_weight", text="", icon="X").index = index
             for name in ("mass", "object", "slides"):
-                column.prop(weight, name)
-        if (hidden := len(settings.weights) - MOST_WEIGHTS_SHOWN) > 0:
+                column.prop(weight.stored, name)
+        if (hidden := len(weights) - MOST_WEIGHTS_SHOWN) > 0:
             layout.label(text=f"And {hidden:,} more")
         layout.operator("catenary.add_weight", icon="ADD")
 
@@ -55,8 +38,8 @@ class CATENARY_PT_weights(PhysicsPart):
 class CATENARY_PT_readouts(PhysicsPart):
     bl_label = "Tension and Clearance"
 
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
-        figures = record.read(cable).figures
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        figures = record.read(settings.cable).figures
         if rows := captions.of_physics(figures, context.scene):
             column = layout.box().column(align=True)
             for name, value in rows.items():
@@ -64,14 +47,8 @@ class CATENARY_PT_readouts(PhysicsPart):
                 row.alert = name == "Clearance" and bool(figures.get("marks"))
                 row.label(text=name)
                 row.label(text=value, translate=False)
-        _column(layout, settings, "show_tension", "clearance_terrain", "clearance_limit")
+        settings.show(layout, "show_tension", "clearance_terrain", "clearance_limit", align=True)
         layout.operator("catenary.export_table", icon="EXPORT")
 
 
-def _column(layout: Any, settings: Any, *names: str) -> None:
-    column = layout.column(align=True)
-    for name in names:
-        column.prop(settings, name)
-
-
-CLASSES = (CATENARY_PT_physics, CATENARY_PT_weights, CATENARY_PT_readouts)
+CLASSES = (CATENARY_PT_weights, CATENARY_PT_readouts)

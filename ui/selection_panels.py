@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from bpy.types import Context, UILayout
+
 from ..scene.data import modes
-from ..scene.data.cables import settings_of
+from ..scene.data.cable_settings import CableSettings, settings_of
+from ..scene.data.cables import is_readable
 from ..scene.update import watch
-from .base import CablePanel, shows_settings
+from .base import CablePanel
 
 MOST_LISTED = 8
 
@@ -18,11 +21,11 @@ def draw_cables_on(layout: Any, anchor: Any) -> bool:
     box = layout.box()
     box.use_property_split = False
     box.label(text="Cables on This Anchor")
-    for cable in filter(shows_settings, cables):
+    for cable in filter(is_readable, cables):
         settings, column = settings_of(cable), box.column(align=True)
         button = column.operator("catenary.select_cables", text=cable.name, translate=False)
         button.name = cable.name
-        column.prop(settings, modes.MODES[settings.mode].setting)
+        column.prop(settings.stored, modes.MODES[settings.mode].setting)
     if count > 1:
         box.operator("catenary.select_cables", text=f"Select All {count:,}")
     return True
@@ -31,7 +34,7 @@ def draw_cables_on(layout: Any, anchor: Any) -> bool:
 class CATENARY_PT_viewport(CablePanel):
     bl_label = "Selection and Viewport"
 
-    def draw_cable(self, context: Any, layout: Any, cable: Any, settings: Any) -> None:
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         column = layout.column()
         column.operator("catenary.select_anchors", icon="RESTRICT_SELECT_OFF")
         column.operator("catenary.copy_settings", icon="COPYDOWN")

@@ -1,33 +1,40 @@
 """The objects that a cable's weights carry."""
 
-from typing import Any
-
 import numpy as np
 from bpy.types import Object
 
 from ...styles import carried
+from ...styles.style import Inputs, is_generated
 from ..data import record
-from ..data.cables import is_tied, settings_of
-from ..geometry.lines import Lines
-from . import parts
+from ..data.cable_settings import CableSettings
+from ..geometry.lines import Lines, steps_of
+from ..geometry.parts import Parts
+from ..models import model_of
+from ..models.elastic.physics import Physics
 
 
-def objects(cable: Object) -> dict[int, Object]:
-    """By the number of the weight."""
-    settings = settings_of(cable)
-    if not settings.physics or is_tied(settings):
+def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
+    """Return those that are shown, by the number of their weight."""
+    weights = settings.view(Physics).weights
+    if not weights or "weights" not in model_of(settings).effects():
         return {}
-    found = [(number, each.object) for number, each in enumerate(settings.weights) if each.object]
-    return dict([pair for pair in found if not parts.holds(pair[1], cable)][: carried.MOST])
+    found = [
+        (number, obj) for number, each in enumerate(weights) if (obj := parts.usable(each.object))
+    ]
+    return dict(found[: carried.MOST])
 
 
-def values(cable: Object) -> dict[str, Any]:
-    found, vertices = {}, record.read(cable).figures.get("weights", ())
-    lines = Lines(cable) if cable.type == "MESH" else None
-    for slot, (number, obj) in enumerate(objects(cable).items()):
-        place = _place(lines, vertices[number]) if lines and number < len(vertices) else 0.0
-        given = obj, not parts.is_generated(obj), place
-        found |= dict(zip(carried.input_names(slot), given, strict=True))
+def inputs(settings: CableSettings, parts: Parts) -> Inputs:
+    """Return the inputs of the group that shows them."""
+    found, cable = {}, settings.cable
+    if not (shown := objects(settings, parts)) or cable.type != "MESH":
+        return found
+    lines, vertices = Lines(cable), record.read(cable).figures.get("weights", ())
+    for slot, (number, obj) in enumerate(shown.items()):
+        place = _place(lines, vertices[number]) if number < len(vertices) else 0.0
+        found.update(
+            zip(carried.input_names(slot), (obj, not is_generated(obj), place), strict=True)
+        )
     return found
 
 
@@ -36,7 +43,6 @@ def _place(lines: Lines, vertex: float) -> float:
     span, along = divmod(vertex, lines.points)
     if span >= lines.spans:
         return 0.0
-    points = lines.positions[int(span)].astype(float)
-    walked = np.cumsum(np.linalg.norm(np.diff(points, axis=0, prepend=points[:1]), axis=1))
+    walked = np.cumsum([0, *steps_of(lines.positions[int(span)])])
     share = np.interp(along, np.arange(lines.points), walked) / max(walked[-1], 1e-30)
     return span + min(float(share), 1 - 2e-7 * (span + 1))

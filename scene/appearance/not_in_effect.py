@@ -1,65 +1,62 @@
-"""Settings that were given, but are not in effect on this kind of cable."""
+"""Settings that were given, but have no effect on this kind of cable."""
 
-from collections import Counter
+from functools import cache
 from typing import Any
 
-from bpy.types import Object
-
-from ...styles.carried import MOST as MOST_CARRIED
+from ...saved_format import SETTINGS
+from ...settings import Setting
+from ...styles.sway import Sway
 from ...styles.versions import action_curves
-from ..data import drivers, record
-from ..data import physics_definitions as physics
-from ..data.cables import has_factor_only, settings_of, span_at
+from ..data import drivers
+from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
-from . import carried
+from ..models import MODELS, model_of
+from ..models.model import Model
+from ..sources import source_of
+from ..sources.structures import chosen_structure, has_knots
 
 
-def hint(cable: Object, context: EvalContext) -> str:
-    settings = settings_of(cable)
-    if has_factor_only(settings) and settings.mode != "FACTOR":
+def hint(settings: CableSettings, context: EvalContext) -> str:
+    """Name one such setting, if there is any."""
+    source, structure, model = source_of(settings), chosen_structure(settings), model_of(settings)
+    label = next((kind.label for kind in (source, structure) if kind.is_tied), model.label).lower()
+    here = f"{'an' if label.startswith(tuple('aeiou')) else 'a'} {label}"
+    if has_knots(settings) and settings.mode != "FACTOR":
         return "Of the shape inputs, only the length factor is in effect"
-    if settings.source == "NET" and settings.structure != "NONE":
-        return "A structure is not in effect on a net"
-    if settings.structure in ("BRIDGE", "OVERHEAD") and settings.sway:
-        return "Sway is not in effect on a bridge or an overhead line, whose pieces are taut"
-    if settings.physics:
-        return _of_physics(settings, context) or _of_weights(cable, settings)
-    return "Physics is off, so its keys and drivers are not in effect" * _has_keyed_physics(cable)
+    if source.is_tied and structure.is_tied:
+        return f"A structure is not in effect on {here}"
+    if not structure.can_sway and settings.view(Sway).sway:
+        return f"Sway is not in effect on {here}, whose pieces are taut"
+    if unused := [effect for effect in effects_in_use(settings) if effect not in model.effects()]:
+        verb = "are" if unused[0].endswith("s") else "is"
+        return f"{unused[0].capitalize()} {verb} not in effect on {here}"
+    return model.hint(context) or _keyed_but_off(settings)
 
 
-def _has_keyed_physics(cable: Object) -> bool:
-    if not drivers.has_own_animation(cable):
-        return False
-    animation: Any = cable.animation_data
-    paths = {curve.data_path for curve in (*action_curves(cable), *animation.drivers)}
-    return any(f"catenary.{name}" in paths for name in physics.NAMES)
+def effects_in_use(settings: CableSettings) -> list[str]:
+    """Name the effects that a cable's settings ask for."""
+    named = (each for each in _of_models(*MODELS) if each.effect and _is_on(each, settings))
+    return [each.effect for each in named if (value := each.read(settings)) and value != "NONE"]
 
 
-def _of_physics(settings: Any, context: EvalContext) -> str:
-    if settings.source == "NET":
-        extras = settings.wind_pressure or settings.weights or settings.free_end
-        is_unused = bool(extras) or settings.floor != "NONE"
-        return "Wind, weights, a free end and a floor are not in effect on a net" * is_unused
-    if settings.structure != "NONE":
-        return "Physics is not in effect on a web, a bridge or an overhead line"
-    if settings.style == "ARCH" and settings.weighted:
-        return "Physics is not in effect on a weighted arch"
-    if settings.wind_pressure and not any(settings.wind_direction):
-        return "The wind has no direction, so it is not in effect"
-    if settings.floor != "NONE" and settings.sway:
-        return "Sway does not stop at the floor"
-    if (terrain := settings.clearance_terrain) and context.is_deleted(terrain):
-        return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
+def _keyed_but_off(settings: CableSettings) -> str:
+    cable = settings.cable
+    if not (cable.animation_data and drivers.has_own_animation(cable)):
+        return ""
+    paths = {curve.data_path for curve in (*action_curves(cable), *cable.animation_data.drivers)}
+    for setting in _of_models(*MODELS):
+        if f"{SETTINGS}.{setting.name}" in paths and not _is_on(setting, settings):
+            toggle = next(iter(setting.owner.default_implies))
+            return f"{toggle.capitalize()} is off, so its keys and drivers are not in effect"
     return ""
 
 
-def _of_weights(cable: Object, settings: Any) -> str:
-    spans, weights = record.read(cable).spans, settings.weights
-    where = [span_at(each.place, spans)[0] for each in weights]
-    sliding = [span for span, each in zip(where, weights, strict=True) if each.slides]
-    if len(sliding) > len(set(sliding)):
-        return "In each span, Slides is in effect on the first such weight only"
-    if sum(bool(each.object) for each in weights) > len(carried.objects(cable)):
-        return f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
-    is_crowded = max(Counter(where).values(), default=0) >= settings.segments
-    return "A span has more weights than segments to bend at" * is_crowded
+def _is_on(setting: Setting[Any], settings: CableSettings) -> bool:
+    """Whether the switch that its class turns on is on."""
+    return all(getattr(settings.stored, name) for name in setting.owner.default_implies)
+
+
+@cache
+def _of_models(*models: type[Model]) -> list[Setting[Any]]:
+    declared = {name: each for model in models for name, each in model.declared().items()}
+    return [each for name, each in declared.items() if name not in Model.declared()]

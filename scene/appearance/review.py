@@ -1,17 +1,22 @@
 """What there is to say about a cable's look. It is kept on the mesh for the panel to read."""
 
-from typing import Any, NamedTuple
+import math
+from typing import NamedTuple
 
-from bpy.types import Object
+from bpy.types import Depsgraph, Object
 
-from ...styles import names
-from ..data.cables import settings_of
-from ..data.context import EvalContext
+from ...saved_format import LOOK
+from ...settings import Pick
+from ...styles import limits
+from ...styles.carried import MOST as MOST_CARRIED
+from ...styles.style import Budget
+from ..data import mesh_arrays
+from ..data.cables import data_of, mesh_of
+from ..geometry import curve
 from ..geometry.lines import Lines
-from . import budget, carried, not_in_effect, parts, stack
-from .inputs import Values, has_faces, has_objects
-
-KEY = "_catenary_look"
+from ..models.elastic.physics import Physics
+from . import carried, not_in_effect
+from .inputs import Look
 
 
 class Review(NamedTuple):
@@ -23,51 +28,64 @@ class Review(NamedTuple):
     """Of the instances. The evaluated mesh knows the rest."""
 
 
-def of_mesh(cable: Object, lines: Lines, values: Values, context: EvalContext) -> Review:
-    settings = settings_of(cable)
-    counted = budget.count(cable, lines, values, context)
-    problem, hint = counted.excess(values["Vertex Limit"]), ""
-    for setting in parts.in_use(settings):
-        problem = problem or parts.fault(cable, setting, context)
-        if setting in _NEEDED and getattr(settings, setting) is None:
-            hint = f"Pick the {parts.WORDS[setting]}"
-    if values.get("Hung Kind") and not (values["Spacing"] or values["Count"]):
-        problem = problem or "The spacing is 0, which would make endless hung objects"
-    return Review(problem, hint or not_in_effect.hint(cable, context), float(counted.triangles))
+def of_mesh(look: Look, lines: Lines) -> Review:
+    """Check a mesh cable's parts, and that its groups stay within their limits."""
+    budget = _budget(look, lines)
+    problem, hint = _excess(budget, vertex_limit(look, lines)), ""
+    for kind in (look.style, look.hung):
+        for setting in (getattr(type(kind), name) for name in kind.fields()):
+            if isinstance(setting, Pick) and setting.part:
+                problem = problem or look.parts.fault(setting)
+                hint = (
+                    f"Pick the {setting.part}"
+                    if setting.is_needed and not setting.read(kind)
+                    else hint
+                )
+    hint = hint or not_in_effect.hint(look.settings, look.context)
+    physics = look.settings.view(Physics)
+    loads = sum(bool(each.object) for each in physics.weights) if physics.physics else 0
+    if not hint and loads > len(carried.objects(look.settings, look.parts)):
+        hint = f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
+    return Review(problem, hint, float(budget.triangles))
 
 
-def of_curve(cable: Object, context: EvalContext) -> Review:
-    settings = settings_of(cable)
-    if problem := budget.of_curve(cable).excess(names.MAX_VERTICES):
+def of_curve(look: Look) -> Review:
+    """Check that a bevel can show a curve cable's look."""
+    around = look.style.has_surface * (4 + 2 * curve.bevel_resolution(look.settings.sides))
+    vertices = curve.evaluated_points(data_of(look.cable)) * around
+    if problem := _excess(Budget(vertices), limits.MAX_VERTICES):
         return Review(problem)
-    is_round = settings.style == "LINE" or (settings.style == "TUBE" and not settings.profile)
-    if (
-        is_round
-        and not has_faces(settings)
-        and not (has_objects(settings) or stack.sways(cable) or carried.objects(cable))
-    ):
-        return Review(hint=not_in_effect.hint(cable, context))
+    if look.style.is_round() and sum(map(bool, look.recipes("MESH").values())) == 1:
+        return Review(hint=not_in_effect.hint(look.settings, look.context))
     return Review(
         hint="A curve is a round tube. For styles, objects, faces and sway, convert it to a mesh"
     )
 
 
-def triangles(cable: Object, depsgraph: Any) -> int:
-    """Of a mesh cable as last evaluated. It evaluates nothing, so a panel can call it."""
-    shown = cable.evaluated_get(depsgraph).data if depsgraph else cable.data
-    return parts.triangles_of(shown) + round(read(cable).triangles)
+def vertex_limit(look: Look, lines: Lines) -> int:
+    """Return the most vertices that the style may make."""
+    spans = max(lines.spans // look.settings.strands, 1)
+    return min(
+        spans * limits.MAX_SPAN_VERTICES if look.style.subdivides else 2**31, limits.MAX_VERTICES
+    )
+
+
+def triangles(cable: Object, depsgraph: Depsgraph | None) -> int:
+    """Count a mesh cable's triangles as last evaluated. A panel can call it."""
+    shown = cable.evaluated_get(depsgraph) if depsgraph else cable
+    return mesh_arrays.triangles(mesh_of(shown)) + round(read(cable).triangles)
 
 
 def read(cable: Object) -> Review:
-    stored = _data(cable).get(KEY)
-    if stored is None:
-        return Review()
+    """Return the last review."""
+    stored = data_of(cable).get(LOOK, {})
     return Review(**{name: stored[name] for name in Review._fields if name in stored})
 
 
 def write(cable: Object, review: Review) -> None:
+    """Store a review."""
     if review != read(cable):
-        _data(cable)[KEY] = review._asdict()
+        data_of(cable)[LOOK] = review._asdict()
 
 
 def pass_on(cable: Object, wearer: Object) -> None:
@@ -75,8 +93,30 @@ def pass_on(cable: Object, wearer: Object) -> None:
     write(wearer, Review(triangles=read(cable).triangles))
 
 
-def _data(cable: Object) -> Any:
-    return cable.data
+def _budget(look: Look, lines: Lines) -> Budget:
+    parts, own = look.parts, look.style.budget(lines, look.parts)
+    hung = look.hung.budget(lines, parts) if look.hung.is_used() else Budget()
+    triangles = (
+        own.triangles
+        + hung.triangles
+        + sum(map(parts.triangles, carried.objects(look.settings, parts).values()))
+    )
+    if look.sheet:  # A shell is counted without its rim.
+        triangles += 2 * parts.triangles(look.sheet.guide) or 3 * lines.markers
+    elif look.pole:
+        family = look.source.pole_parts() if isinstance(look.pole, Object) else [look.pole]
+        triangles += lines.markers // 2 * sum(map(parts.triangles, family))
+    return own._replace(hung=hung.hung, triangles=triangles)
 
 
-_NEEDED = ("custom_mesh", "hung_object", "hung_collection")
+def _excess(budget: Budget, most_vertices: int) -> str:
+    if budget.hung == math.inf:
+        return "The spacing is 0, which would make endless hung objects"
+    for count, limit, what, advice in (
+        (budget.hung, limits.MAX_INSTANCES, "hung objects", "Widen the spacing"),
+        (budget.pieces, limits.MAX_INSTANCES, "links or pieces", "Make them longer"),
+        (budget.vertices, most_vertices, "vertices", "Use fewer sides, turns or segments"),
+    ):
+        if count > limit:
+            return f"That would make {count:,.0f} {what}, and the limit is {limit:,}. {advice}"
+    return ""

@@ -1,36 +1,42 @@
 """A cable's own modifiers: poles, sway, hung objects and style, each only where it is used."""
 
+from enum import IntEnum
 from itertools import pairwise
-from typing import Any
 
-from bpy.types import Object
+from bpy.types import Modifier, NodesModifier, Object
 
-from ...styles import STYLES, carried, faces, groups, hung, poles, sway, versions
+from ...styles import carried, faces, groups, hung, poles, sway
 from ...styles.groups import Recipe
-from ..data.cables import settings_of
-from .carried import objects as carried_objects
-from .inputs import has_faces, has_objects
-
-POLES, FACES, SWAY, OBJECTS, CARRIED, STYLE = range(6)
-NAMES = (
-    "Catenary Poles",
-    "Catenary Faces",
-    "Catenary Sway",
-    "Catenary Objects",
-    "Catenary Weights",
-    "Catenary",
-)
-_PLACES = {faces.RECIPE.name: FACES, sway.RECIPE.name: SWAY, hung.RECIPE.name: OBJECTS}
-_PLACES |= dict.fromkeys((recipe.name for recipe in STYLES.values()), STYLE)
-_BY_PREFIX = {poles.PREFIX: POLES, carried.PREFIX: CARRIED}
 
 
-def ours(cable: Object) -> dict[int, Any]:
+class Place(IntEnum):
+    """In the order of the stack."""
+
+    POLES, FACES, SWAY, OBJECTS, WEIGHTS, STYLE = range(6)
+
+    @property
+    def modifier_name(self) -> str:
+        return "Catenary" if self is Place.STYLE else f"Catenary {self.name.title()}"
+
+
+Recipes = dict[Place, Recipe | None]
+# By the first word of a group's mark. Any other group that is a modifier is a style's.
+_PLACES = {
+    poles.PREFIX: Place.POLES,
+    faces.RECIPE.name: Place.FACES,
+    sway.RECIPE.name: Place.SWAY,
+    hung.RECIPE.name.split()[0]: Place.OBJECTS,
+    carried.PREFIX: Place.WEIGHTS,
+    poles.REALIZE.name: None,
+}
+
+
+def ours(cable: Object) -> dict[Place, NodesModifier]:
     """The modifier in use at each place."""
     return {place: each for place, each in _marked(cable)[::-1] if not is_idle(each)}
 
 
-def is_idle(modifier: Any) -> bool:
+def is_idle(modifier: Modifier) -> bool:
     """A library override cannot lose a modifier, so one that is not needed is turned off."""
     return _is_all_off(modifier) and _is_from_library(modifier)
 
@@ -47,34 +53,21 @@ def turned_off(cable: Object) -> str:
     return ""
 
 
-def wanted(cable: Object) -> dict[int, Recipe | None]:
-    """For a mesh. Poles are seen to on their own."""
-    settings, loads = settings_of(cable), len(carried_objects(cable))
-    return {
-        FACES: faces.RECIPE if has_faces(settings) else None,
-        CARRIED: carried.recipe(loads) if loads else None,
-        STYLE: STYLES[settings.style],
-        OBJECTS: hung.RECIPE if has_objects(settings) else None,
-        SWAY: sway.RECIPE if sways(cable) else None,
-    }
+def is_damaged(cable: Object) -> bool:
+    """Whether one of its groups has lost an inner group, or its output."""
+    return any(groups.is_damaged(modifier.node_group) for modifier in ours(cable).values())
 
 
-def sways(cable: Object) -> bool:
-    """Now or on another frame, when no modifier can be added."""
-    settings, animation = settings_of(cable), cable.animation_data
-    if settings.sway or not animation:
-        return bool(settings.sway)
-    if animation.nla_tracks and settings.is_property_set("sway"):
-        return True
-    curves = versions.action_curves(cable)
-    return bool(
-        animation.drivers.find("catenary.sway") or (curves and curves.find("catenary.sway"))
-    )
+def mend(cable: Object) -> None:
+    """Turn our modifiers on, and have damaged groups built anew at the next `fit`."""
+    for modifier in ours(cable).values():
+        modifier.show_viewport = modifier.show_render = True
+        groups.retire_damaged(modifier.node_group)
 
 
-def fit(target: Object, recipes: dict[int, Recipe | None]) -> dict[int, Any]:
+def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
     """Leave one modifier for each recipe, in order. New ones go ahead of the user's own."""
-    present: dict[int, Any] = {}
+    present: dict[Place, NodesModifier] = {}
     for place, modifier in sorted(_marked(target), key=lambda pair: _is_all_off(pair[1])):
         if place not in recipes:
             if not is_idle(modifier):
@@ -89,13 +82,17 @@ def fit(target: Object, recipes: dict[int, Recipe | None]) -> dict[int, Any]:
     return present
 
 
-def _marked(target: Object) -> list[tuple[int, Any]]:
-    named = ((groups.recipe_name(modifier), modifier) for modifier in target.modifiers)
-    placed = ((_PLACES.get(n, _BY_PREFIX.get(n.split()[0])), each) for n, each in named if n)
-    return [(place, modifier) for place, modifier in placed if place is not None]
+def _marked(target: Object) -> list[tuple[Place, NodesModifier]]:
+    found = []
+    for modifier in target.modifiers:
+        if isinstance(modifier, NodesModifier) and (name := groups.recipe_name(modifier)):
+            place = _PLACES.get(name.split()[0], Place.STYLE)
+            if place is not None and getattr(modifier.node_group, "is_modifier", False):
+                found.append((place, modifier))
+    return found
 
 
-def _keep(target: Object, modifier: Any, recipe: Recipe | None) -> bool:
+def _keep(target: Object, modifier: NodesModifier, recipe: Recipe | None) -> bool:
     """Have a modifier serve a recipe, or get it out of the way. Return whether it serves."""
     if _is_from_library(modifier):
         # With another group it would lose its inputs on reopening, so a local one stands in.
@@ -112,15 +109,16 @@ def _keep(target: Object, modifier: Any, recipe: Recipe | None) -> bool:
     return recipe is not None
 
 
-def _is_from_library(modifier: Any) -> bool:
-    return bool(modifier.id_data.override_library) and modifier.is_override_data
+def _is_from_library(modifier: Modifier) -> bool:
+    owner = modifier.id_data
+    return bool(owner and owner.override_library) and modifier.is_override_data
 
 
-def _is_all_off(modifier: Any) -> bool:
+def _is_all_off(modifier: Modifier) -> bool:
     return not (modifier.show_viewport or modifier.show_render or modifier.show_in_editmode)
 
 
-def _put_in_order(target: Object, present: dict[int, Any]) -> None:
+def _put_in_order(target: Object, present: dict[Place, NodesModifier]) -> None:
     modifiers = target.modifiers
     for later, earlier in pairwise(present[place] for place in sorted(present, reverse=True)):
         if (index := modifiers.find(earlier.name)) > (goal := modifiers.find(later.name)):
@@ -128,9 +126,10 @@ def _put_in_order(target: Object, present: dict[int, Any]) -> None:
             modifiers.move(index, goal)
 
 
-def _add(target: Object, place: int, present: dict[int, Any]) -> Any:
+def _add(target: Object, place: Place, present: dict[Place, NodesModifier]) -> NodesModifier:
     modifiers = target.modifiers
-    modifier = modifiers.new(NAMES[place], "NODES")
+    modifier = modifiers.new(place.modifier_name, "NODES")
+    assert isinstance(modifier, NodesModifier)
     # On a curve it goes last: there it would turn the points into a mesh before hooks act.
     if target.type == "MESH" and len(modifiers) > 1:
         before = [modifiers.find(other.name) for at, other in present.items() if at < place]

@@ -1,223 +1,234 @@
-"""`Object.catenary`. Names and enum numbers are in users' files and scripts: they stay."""
+"""The part of `Object.catenary` that every cable has.
+
+Names, defaults and the order of choices are in users' files and scripts: they stay.
+"""
 
 from typing import Any
 
-import bpy
-from bpy.props import (
-    BoolProperty,
-    CollectionProperty,
-    EnumProperty,
-    FloatProperty,
-    FloatVectorProperty,
-    IntProperty,
-    PointerProperty,
-    StringProperty,
-)
-from bpy.types import Collection, Object, PropertyGroup
+from bpy.types import Material, Object, PropertyGroup
 
-from ..sources.guide_edges import GUIDE_TYPES
-from ..update import callbacks
-from . import line_properties, modes, record
-from .anchor_properties import FIXED, INTERNAL, KEYABLE, LIST, AnchorSettings
-from .line_properties import SpanOverride, Wiring
-from .look_properties import LookSettings
-from .net_properties import NetSettings
-from .physics_properties import PhysicsSettings, Weight
-from .shared_properties import shared
+from ...settings import (
+    Choice,
+    Entries,
+    Number,
+    Pick,
+    Settings,
+    Text,
+    Toggle,
+    Use,
+    Vector,
+    Whole,
+    distance,
+    share,
+)
+from ...styles.style import Look
+from . import record
+from .anchor_settings import AnchorSettings
+from .cables import stored_settings
+from .modes import MODES
 
 SLACK_SLIDER_TOP = 2.0
+_GIVEN = Use.KEYWORD | Use.OPERATOR
+_MODE_CHOICES = {name: (mode.label, mode.description) for name, mode in MODES.items()}
 
 
-def _readout(field: str) -> Any:
-    return lambda settings: getattr(record.read(settings.id_data), field)
+def _readout(field: str) -> dict[str, Any]:
+    def get(stored: PropertyGroup) -> object:
+        return getattr(record.read(Settings(stored).cable), field)
+
+    return {"get": get, "precision": 4, "without": Use.KEYED}
 
 
-def _other_object_of(*types: str) -> Any:
-    return lambda settings, obj: obj.type in types and obj != settings.id_data
+class ShapeInput(Settings):
+    """How slack a cable is, or one of its spans. Setting a value chooses its mode."""
 
+    default_use = _GIVEN | Use.ONCE | Use.SHAPE
 
-def _get_slack(settings: Any) -> float:
-    return (settings.length_factor / SLACK_SLIDER_TOP) ** (1 / 3)
-
-
-def _set_slack(settings: Any, slack: float) -> None:
-    settings.length_factor = SLACK_SLIDER_TOP * slack**3
-
-
-class CableSettings(LookSettings, PhysicsSettings, NetSettings, PropertyGroup):
-    __slots__ = ()  # Or a mistyped setting would become a Python attribute, unnoticed.
-
-    format_version: IntProperty(
-        name="Format Version",
-        description="How this cable is stored. 0 on an object that is not a cable",
-        **INTERNAL,
-    )
-    live: BoolProperty(
-        name="Live",
-        description="Follow the anchors and settings. Turn off to keep the present shape",
-        default=True,
-        update=callbacks.changed,
-        **FIXED,
-    )
-    source: EnumProperty(
-        description="Where the spans come from",
-        items=[
-            ("ANCHORS", "Anchors", "A list of anchors", 0),
-            ("POLES", "Poles", "The docks on a list of poles", 1),
-            ("GUIDE", "Guide", "The edges of a mesh or curve", 2),
-            ("ARRAYS", "Arrays", "Fixed points, stored on the cable", 3),
-            ("NET", "Net", "The edges of a mesh, tied to each other", 4),
-        ],
-        update=callbacks.rewired,
-        **INTERNAL,
-    )
-    anchors: CollectionProperty(
-        name="Anchors",
-        description="Where the cable is held, in order",
-        type=AnchorSettings,
-        **LIST,
-    )
-    active_anchor: IntProperty(
-        name="Anchor", description="The anchor whose details are shown", min=0, **FIXED
-    )
-
-    route: shared("route", update=callbacks.changed, **FIXED)
-    wiring: PointerProperty(description="The docks that were found", type=Wiring, **INTERNAL)
-
-    guide: PointerProperty(
-        name="Guide",
-        description="The mesh or curve whose edges are the spans",
-        type=Object,
-        poll=_other_object_of(*GUIDE_TYPES),
-        update=callbacks.rewired,
-        **FIXED,
-    )
-    pole_kind: EnumProperty(
-        name="Pole",
-        description="What is copied to each point of the guide",
-        items=[
-            ("OBJECT", "Object", "An object with its children", 0),
-            ("COLLECTION", "Collection", "A whole collection", 1),
-        ],
-        update=callbacks.rewired,
-        **FIXED,
-    )
-    pole: PointerProperty(
-        name="Pole",
-        description="The object to copy to each point of the guide. Its child empties are docks",
-        type=Object,
-        poll=lambda settings, obj: obj != settings.id_data,
-        update=callbacks.pole_picked("OBJECT"),
-        **FIXED,
-    )
-    pole_collection: PointerProperty(
-        name="Pole",
-        description="The collection to copy to each point of the guide. Its empties are docks",
-        type=Collection,
-        update=callbacks.pole_picked("COLLECTION"),
-        **FIXED,
-    )
-    max_span: shared("max_span", update=callbacks.count_changed("max_span"), **FIXED)
-    terrain: PointerProperty(
-        name="Terrain",
-        description="A mesh to stand the poles on, straight above or below the guide",
-        type=Object,
-        poll=_other_object_of("MESH"),
-        update=callbacks.changed,
-        **FIXED,
-    )
-
-    mode: shared("mode", update=callbacks.mode_changed, **FIXED)
-    length_factor: shared("length_factor", update=callbacks.value_changed("FACTOR"), **KEYABLE)
-    length: shared("length", update=callbacks.value_changed("LENGTH"), **KEYABLE)
-    sag: shared("sag", update=callbacks.value_changed("SAG"), **KEYABLE)
-    lowest: shared("lowest", update=callbacks.value_changed("LOWEST"), **KEYABLE)
-    tension: shared("tension", update=callbacks.value_changed("TENSION"), **KEYABLE)
-    weight: shared("weight", update=callbacks.changed, **KEYABLE)
-    gravity: shared("gravity", update=callbacks.gravity_changed, **KEYABLE)
-    slack_slider: FloatProperty(
-        name="Slack",
-        description="The length factor on a scale that is as fine near taut as it is near slack",
+    mode = Choice("Mode", "What decides how slack the cable is", _MODE_CHOICES)
+    length_factor = Number(
+        "Length Factor",
+        "How much longer than the straight distance the cable is: 0 is taut, and 0.1 is 10% longer",
+        default=0.05,
         min=0,
-        max=1,
+        max=1e6,
+        soft_max=10,
+        step=0.1,
+        precision=4,
+        use=Use.PRESET,
+        without=Use.ONCE,
+        implies={"mode": "FACTOR"},
+    )
+    length = distance(
+        "Length", "The length of each span", default=10, step=3, implies={"mode": "LENGTH"}
+    )
+    sag = distance(
+        "Sag",
+        "How far each span drops below the straight line between its anchors",
+        default=1,
+        implies={"mode": "SAG"},
+    )
+    lowest = distance(
+        "Lowest Height",
+        "The height of each span's lowest point in the world, measured against gravity",
+        min=-1e12,
+        implies={"mode": "LOWEST"},
+    )
+    tension = Number(
+        "Tension",
+        "The horizontal pull in the cable, in newtons",
+        default=100,
+        min=0,
+        max=1e18,
+        step=10,
+        implies={"mode": "TENSION"},
+    )
+
+    def value_of(self, mode: str) -> float:
+        """Return the input that a mode goes by."""
+        return getattr(self, MODES[mode].setting)
+
+
+class SpanOverride(ShapeInput):
+    span = Whole("Span", "The number of the span, counted from 0", min=0)
+    span_key = Text("", "Stands for the span's two anchors", use=Use.HIDDEN)
+
+    def changed(self, name: str) -> None:
+        if name == "span":
+            self.span_key = ""
+
+
+class CableSettings(Look, ShapeInput):
+    default_use = Use.NONE
+
+    format_version = Whole(
+        "Format Version",
+        "How this cable is stored. 0 on an object that is not a cable",
+        use=Use.HIDDEN,
+    )
+    live = Toggle(
+        "Live", "Follow the anchors and settings. Turn off to keep the present shape", default=True
+    )
+    anchors = Entries("Anchors", "Where the cable is held, in order", AnchorSettings)
+    active_anchor = Whole("Anchor", "The anchor whose details are shown", min=0, update=None)
+    overrides = Entries("Overrides", "Spans with a shape input of their own", SpanOverride)
+    face_material = Pick("Faces", "The material of a shell or a deck", Material, use=Use.KEYWORD)
+    picked_parts = Text("", "The object fields that were filled", use=Use.HIDDEN)
+
+    weight = Number(
+        "Weight",
+        "The weight of one metre of cable, in newtons. A kilogram weighs about 9.8",
+        default=1,
+        min=1e-9,
+        soft_min=0.001,
+        max=1e12,
+        precision=3,
+        use=_GIVEN | Use.SHAPE,
+    )
+    gravity = Vector(
+        "Gravity",
+        "The direction in which the cable hangs, in world space",
+        default=(0, 0, -1),
+        subtype="XYZ",
+        use=_GIVEN | Use.SHAPE,
+    )
+    segments = Whole(
+        "Segments",
+        "The number of pieces in each span",
+        default=32,
+        min=1,
+        max=100_000,
+        soft_max=256,
+        use=Look.default_use | Use.OPERATOR | Use.COUNT,
+    )
+    previous_mode = Choice(
+        "", "The mode before a switch", _MODE_CHOICES, use=Use.HIDDEN | Use.SHAPE
+    )
+    held_mode = Text("", "A mode that still shapes the cable", use=Use.HIDDEN | Use.SHAPE)
+    held_value = Number(
+        "", "The chosen mode's value at the switch", use=Use.HIDDEN | Use.SHAPE, without=Use.KEYED
+    )
+
+    strands = Whole(
+        "Strands",
+        "The number of cables in each span",
+        default=1,
+        min=1,
+        max=1000,
+        soft_max=32,
+        use=_GIVEN | Use.ONCE | Use.LOOK | Use.COUNT,
+    )
+    seed = Whole("Seed", "Picks another set of variations", min=0, max=2**31 - 1, use=_GIVEN)
+    spread = distance(
+        "Spread",
+        "How far from its anchor a strand may end",
+        default=0.08,
+        step=0.1,
+        use=_GIVEN | Use.LOOK | Use.METRES,
+    )
+    slack_variation = share(
+        "Vary Slack",
+        "How much more or less slack a strand may have, as a share",
+        default=0.4,
+        use=_GIVEN | Use.LOOK,
+    )
+    radius_variation = share(
+        "Vary Radius",
+        "How much thicker or thinner a strand may be, as a share",
+        default=0.25,
+        use=_GIVEN | Use.LOOK,
+    )
+
+    slack_slider = share(
+        "Slack",
+        "The length factor on a scale that is as fine near taut as it is near slack",
         precision=2,
-        subtype="FACTOR",
-        get=_get_slack,
-        set=_set_slack,
-        options=set(),
+        get=lambda stored: (stored.length_factor / SLACK_SLIDER_TOP) ** (1 / 3),
+        set=lambda stored, slack: setattr(stored, "length_factor", SLACK_SLIDER_TOP * slack**3),
+        update=None,
+        without=Use.KEYED,
     )
-    previous_mode: EnumProperty(
-        description="The mode before a switch", items=modes.ITEMS, **INTERNAL
+    shown_length = Number(
+        "Length", "The length of the whole cable", unit="LENGTH", **_readout("length")
     )
-    held_mode: StringProperty(description="A mode that still shapes the cable", **INTERNAL)
-    held_value: FloatProperty(description="The chosen mode's value at the switch", **INTERNAL)
-
-    segments: shared("segments", update=callbacks.count_changed("segments"), **FIXED)
-
-    strands: shared("strands", update=callbacks.count_changed("strands"), **FIXED)
-    seed: shared("seed", update=callbacks.changed, **FIXED)
-    spread: shared("spread", update=callbacks.changed, **KEYABLE)
-    slack_variation: shared("slack_variation", update=callbacks.changed, **KEYABLE)
-    radius_variation: shared("radius_variation", update=callbacks.changed, **KEYABLE)
-    overrides: CollectionProperty(
-        name="Overrides",
-        description="Spans with a shape input of their own",
-        type=SpanOverride,
-        **LIST,
-    )
-
-    shown_length: FloatProperty(
-        name="Length",
-        description="The length of the whole cable",
+    shown_sag = Number(
+        "Sag",
+        "The greatest drop below the straight line between two anchors",
         unit="LENGTH",
-        precision=4,
-        get=_readout("length"),
-        options=set(),
+        **_readout("sag"),
     )
-    shown_sag: FloatProperty(
-        name="Sag",
-        description="The greatest drop below the straight line between two anchors",
-        unit="LENGTH",
-        precision=4,
-        get=_readout("sag"),
-        options=set(),
-    )
-    shown_lowest_point: FloatVectorProperty(
-        name="Lowest Point",
-        description="Where the cable hangs lowest, in world space",
+    shown_lowest_point = Vector(
+        "Lowest Point",
+        "Where the cable hangs lowest, in world space",
         subtype="TRANSLATION",
-        precision=4,
-        get=_readout("lowest_point"),
-        options=set(),
+        **_readout("lowest_point"),
     )
+
+    def changed(self, name: str) -> None:
+        if any(mode.setting == name for mode in MODES.values()):
+            self.previous_mode, self.held_mode = self.mode, ""
+
+    def mode_in_effect(self, chosen: str) -> str:
+        """Return `chosen`, unless it could not express the shape and waits for a new value."""
+        is_held = self.held_mode and self.value_of(chosen) == self.held_value
+        return self.held_mode if is_held else chosen
+
+    def note_part(self, name: str) -> None:
+        """Note whether a field was filled or cleared. Deleting an object calls no callback."""
+        others = [each for each in self.picked_parts.split() if each != name]
+        self.picked_parts = " ".join(others + [name] * bool(getattr(self.stored, name)))
 
     def tidy_anchors(self) -> None:
         """Give each new anchor a key of its own, and note the names of renamed bones."""
-        for anchor in self.anchors:
+        anchors = list(self.anchors)
+        seen, last = {0}, max((anchor.key for anchor in anchors), default=0)
+        for anchor in anchors:
             if anchor.kind == "BONE" and anchor.bone != anchor.bone_name:
                 anchor.bone_name = anchor.bone
-        keys = [anchor.key for anchor in self.anchors]
-        seen, last = {0}, max(keys, default=0)
-        for index, key in enumerate(keys):
-            if key in seen:
-                self.anchors[index].key = last = last + 1
-            seen.add(key)
+            if anchor.key in seen:
+                anchor.key = last = last + 1
+            seen.add(anchor.key)
 
 
-_CLASSES = (AnchorSettings, Weight, *line_properties.CLASSES, CableSettings)
-
-
-def register() -> None:
-    for cls in _CLASSES:
-        bpy.utils.register_class(cls)
-    owner: Any = bpy.types.Object
-    owner.catenary = PointerProperty(
-        name="Catenary", description="Settings of a hanging cable", type=CableSettings, **KEYABLE
-    )
-
-
-def unregister() -> None:
-    owner: Any = bpy.types.Object
-    del owner.catenary
-    for cls in reversed(_CLASSES):
-        bpy.utils.unregister_class(cls)
+def settings_of(cable: Object) -> CableSettings:
+    """Return a cable's settings as stored. `EvalContext.settings` has them with their keys."""
+    return CableSettings(stored_settings(cable))

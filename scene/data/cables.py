@@ -1,101 +1,98 @@
 """Which objects are cables, and which of those may be changed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeGuard
 
-import bpy
-from bpy.types import Object
+from bpy.types import Curve, Mesh, Object
 
+from ... import saved_format
 from ...solver import CatenaryError
 
-if TYPE_CHECKING:
-    from .cable_settings import CableSettings
-
-FORMAT_VERSION = 2
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
-
-Name = tuple[str, str | None]
-
-_quiet = ContextVar("quiet", default=False)
+_suppressed = ContextVar("suppressed", default=False)
 
 
-def settings_of(cable: Object) -> "CableSettings":
-    return cable.catenary  # pyright: ignore[reportAttributeAccessIssue]
+def stored_settings(obj: Object) -> Any:
+    """Return `Object.catenary` itself. `settings_of` gives it with its types."""
+    return getattr(obj, saved_format.SETTINGS)
 
 
-def is_cable(candidate: Any) -> bool:
+def is_cable(candidate: object) -> TypeGuard[Object]:
+    """Whether anything is a cable, of this format version or another."""
     return (
         isinstance(candidate, Object)
         # Merely reading the settings would add them to an object that is not ours.
-        and candidate.is_property_set("catenary")
-        and settings_of(candidate).format_version > 0
+        and candidate.is_property_set(saved_format.SETTINGS)
+        and stored_settings(candidate).format_version > 0
         and candidate.type in ("MESH", "CURVE")
     )
 
 
-def name_of(cable: Object) -> Name:
-    """What an index may keep in place of the object, which undo would free."""
-    return cable.name, cable.library.filepath if cable.library else None
+def is_readable(candidate: object) -> TypeGuard[Object]:
+    """Whether anything is a cable that this version understands."""
+    return is_cable(candidate) and stored_settings(candidate).format_version <= saved_format.VERSION
 
 
-def named(names: list[Name]) -> list[Any]:
-    """With None for each that is gone."""
-    objects: Any = bpy.data.objects
-    return [objects.get(name) for name in names]
+def data_of(cable: Object) -> Mesh | Curve:
+    """Return a cable's mesh or curve."""
+    data = cable.data
+    assert isinstance(data, Mesh | Curve)
+    return data
 
 
-def is_tied(settings: Any) -> bool:
-    """Whether its spans are pieces that hold each other, and not one for each pair of anchors."""
-    return settings.source == "NET" or settings.structure != "NONE"
-
-
-def has_factor_only(settings: Any) -> bool:
-    """Whether the length factor is the one shape input that has an effect."""
-    return settings.source == "NET" or settings.structure == "WEB"
+def mesh_of(obj: Object) -> Mesh:
+    """Return the data of an object that is known to be a mesh."""
+    data = obj.data
+    assert isinstance(data, Mesh)
+    return data
 
 
 def span_at(place: float, spans: int) -> tuple[int, float]:
-    """The span and the share of it for a place from 0 to 1 along a whole cable."""
+    """Return the span and the share of it for a place from 0 to 1 along a whole cable."""
     span = min(int(place * spans), spans - 1)
     return span, place * spans - span
 
 
-def require_cable(candidate: Any) -> None:
+def require_cable(candidate: object) -> None:
     """Raise unless this is a cable that this version can read."""
     if not is_cable(candidate):
         raise CatenaryError(f"{getattr(candidate, 'name', candidate)!r} is not a cable")
-    if settings_of(candidate).format_version > FORMAT_VERSION:
+    if not is_readable(candidate):
         raise CatenaryError(_NEWER)
 
 
-def require_editable(candidate: Any) -> None:
+def require_editable(candidate: Object) -> None:
+    """Raise unless this is a cable that may be changed now."""
     require_cable(candidate)
     if reason := locked_reason(candidate):
         raise CatenaryError(reason)
 
 
 def read_only_reason(cable: Object) -> str:
-    """Why this cable is never written to, or an empty string."""
-    if settings_of(cable).format_version > FORMAT_VERSION:
+    """Say why this cable is never written to, if it is not."""
+    if stored_settings(cable).format_version > saved_format.VERSION:
         return _NEWER
     return "Linked from another file. Make a library override to edit it" if cable.library else ""
 
 
 def locked_reason(cable: Object) -> str:
-    """Why this cable's geometry may not be written to now, or an empty string."""
+    """Say why this cable's geometry may not be written to now, if it may not."""
     paused = "Paused until the cable is back in Object Mode" if cable.mode != "OBJECT" else ""
     return read_only_reason(cable) or paused
 
 
-class suppress_updates:
-    """In this context, settings can be changed without a rebuild after each."""
-
-    def __enter__(self) -> None:
-        self._token = _quiet.set(True)
-
-    def __exit__(self, *_: object) -> None:
-        _quiet.reset(self._token)
+@contextmanager
+def suppress_updates() -> Iterator[None]:
+    """Let settings be changed without a rebuild after each."""
+    token = _suppressed.set(True)
+    try:
+        yield
+    finally:
+        _suppressed.reset(token)
 
 
 def are_updates_suppressed() -> bool:
-    return _quiet.get()
+    """Whether this is inside `suppress_updates`."""
+    return _suppressed.get()

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
 from mathutils import Matrix
+from numpy.typing import ArrayLike
 
+from ...solver.arrays import Floats
+from ...solver.solution import Solution
 from . import drivers, upstream
-from .cables import settings_of
-
-if TYPE_CHECKING:
-    from .cable_settings import CableSettings
+from .cable_settings import CableSettings
+from .cables import stored_settings
 
 Result = TypeVar("Result")
 IDENTITY = Matrix.Identity(4).freeze()
@@ -27,15 +28,20 @@ class NotEvaluated(Exception):
 class EvalContext:
     """In a render, original objects stay on the viewport's frame: only the graph knows better."""
 
+    solve: ClassVar[Callable[[Object, "EvalContext"], Solution]]
+    """Gives a cable's spans, for those that hang from it. It is set on registration."""
+
     def __init__(
         self, depsgraph: Depsgraph | None = None, frame_change: bool = False, trusting: bool = False
     ) -> None:
         self.depsgraph = depsgraph
         self.trusting = trusting
         """Take no object for deleted. Looking makes Blender go through the whole view layer."""
-        self.solved: dict[Object, Any] = {}
+        self.solved: dict[Object, Solution] = {}
         """Cables that hold others."""
         self.solving: list[Object] = []
+        self.is_provisional = False
+        """Whether an answer may change once Blender has evaluated the scene."""
         self.rewritten: list[Object] = []
         """The cables whose geometry this update has changed."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
@@ -55,10 +61,11 @@ class EvalContext:
         """The evaluated copy if there is one, or else the original."""
         return obj.evaluated_get(self.depsgraph) if self.depsgraph else obj
 
-    def settings(self, cable: Object) -> "CableSettings":
-        """Keyed and driven values are right only on the evaluated copy."""
+    def settings(self, cable: Object) -> CableSettings:
+        """Return a cable's settings, with keyed and driven ones as they are in this context."""
         is_animated = self.depsgraph and drivers.has_own_animation(cable)
-        return settings_of(self.evaluated(cable) if is_animated else cable)
+        evaluated = stored_settings(self.evaluated(cable)) if is_animated else None
+        return CableSettings(stored_settings(cable), evaluated)
 
     def matrix(self, obj: Object) -> Matrix:
         evaluated = self.evaluated(obj)
@@ -137,11 +144,11 @@ class EvalContext:
         return {member for collection in collections for member in collection.objects}
 
 
-def transform(matrix: Matrix, points: Any) -> Any:
+def transform(matrix: Matrix, points: ArrayLike) -> Floats:
     """Apply a matrix in float64, which mathutils cannot."""
     array = np.array(matrix, np.float64)
     with np.errstate(invalid="ignore"):
-        return points @ array[:3, :3].T + array[:3, 3]
+        return np.asarray(points) @ array[:3, :3].T + array[:3, 3]
 
 
 def with_context(read: Callable[[EvalContext], Result], first: EvalContext | None = None) -> Result:

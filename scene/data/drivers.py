@@ -7,12 +7,12 @@ updated whenever one of them moves. A sum needs no permission to run scripts.
 
 from typing import Any, NamedTuple
 
-from bpy.types import Object
+from bpy.types import DriverTarget, Object
 
-PROPERTY = "_catenary_links"
+from ...saved_format import LINKS
+
 # Adding a variable goes through all the others of its driver, so a long line has several.
 PER_DRIVER = 200
-OF_MODEL = "model_"
 GEOMETRY = "dimensions[0]"  # Depends on an object's evaluated shape, and on its transform.
 # Stands in for GEOMETRY where that would close a circle: it still shows the link, but is none.
 IN_CIRCLE = "pass_index"
@@ -26,8 +26,8 @@ class Link(NamedTuple):
     """A property of the target to depend on, in place of its transform."""
 
 
-def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
-    """A source that changes its own links leaves the model's alone."""
+def connect(cable: Object, links: list[Link]) -> None:
+    """Leave the cable with just these links."""
     drivers, wanted = _drivers(cable), {link.name: link for link in links}
     for number, driver in enumerate(drivers):
         if _name(number) not in cable:  # Link Animation Data brings a driver without its property.
@@ -35,7 +35,7 @@ def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
         for variable in list(driver.variables):
             if wanted.get(variable.name) == _as_link(variable):
                 del wanted[variable.name]
-            elif not (keep_model and variable.name.startswith(OF_MODEL)):
+            else:
                 driver.variables.remove(variable)
 
     missing, number = list(wanted.values())[::-1], 0
@@ -46,8 +46,13 @@ def connect(cable: Object, links: list[Link], keep_model: bool = True) -> None:
         number += 1
 
 
+def current(cable: Object) -> list[Link]:
+    """Return the links that the cable has now."""
+    return [_as_link(variable) for driver in _drivers(cable) for variable in driver.variables]
+
+
 def is_ours(curve: Any) -> bool:
-    return curve.data_path.startswith(f'["{PROPERTY}')
+    return curve.data_path.startswith(f'["{LINKS}')
 
 
 def reads_shape(path: str) -> bool:
@@ -65,7 +70,7 @@ def disconnect(cable: Object) -> None:
         cable.animation_data_clear()
 
 
-def bone_target(cable: Object, name: str, armature: Object | None) -> Any:
+def bone_target(cable: Object, name: str, armature: Object | None) -> DriverTarget | None:
     """The driver target of a link. Blender keeps its bone's name up to date through renames."""
     for driver in _drivers(cable):
         target = variable.targets[0] if (variable := driver.variables.get(name)) else None
@@ -84,7 +89,7 @@ def has_own_animation(cable: Object) -> bool:
 
 
 def _name(number: int) -> str:
-    return f"{PROPERTY}_{number}" if number else PROPERTY
+    return f"{LINKS}_{number}" if number else LINKS
 
 
 def _drivers(cable: Object) -> list[Any]:

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import Material, Object
 
+from ...saved_format import LIBRARY_MATERIALS
 from ...solver import CatenaryError
 from ...styles import materials
-
-KEY = "_catenary_library_materials"
 
 
 def require_local(cable: Object, what: str) -> None:
@@ -22,21 +21,20 @@ def follow_materials(cable: Object) -> None:
     reference: Any = cable.override_library and cable.override_library.reference
     if not reference or reference.type != cable.type:
         return
-    theirs = {str(slot): each for slot, each in enumerate(reference.data.materials) if each}
-    before = dict(data[KEY]) if KEY in data else None
-    if theirs == before:
+    names = [material.name_full if material else "" for material in reference.data.materials]
+    before = list(data[LIBRARY_MATERIALS]) if LIBRARY_MATERIALS in data else None
+    if names == before:
         return
     for slot, material in enumerate(reference.data.materials):
         if slot >= len(data.materials):
             data.materials.append(material)
-        elif _is_librarys(data.materials[slot], before, str(slot)):
+        elif _gives_way(data.materials[slot], material, before):
             data.materials[slot] = material
-    data[KEY] = theirs
+    data[LIBRARY_MATERIALS] = names
 
 
-def _is_librarys(material: Any, before: dict[str, Any] | None, slot: str) -> bool:
-    if before is None:  # Just overridden, or saved in format 1.
-        return material is None or bool(material.library)
-    return material == before.get(slot) or (
-        not (material and material.library) and materials.is_untouched_default(material)
-    )
+def _gives_way(own: Material | None, librarys: Material | None, before: list[str] | None) -> bool:
+    """A default of the override's own style gives way only to a material that somebody chose."""
+    if own is None or own.library:
+        return own is None or before is None or own.name_full in before
+    return materials.is_untouched_default(own) and not materials.is_untouched_default(librarys)

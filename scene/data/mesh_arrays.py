@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 
 from . import hash_random
 
@@ -24,6 +25,11 @@ def edges(mesh: Any) -> Any:
     if len(found):
         mesh.attributes[".edge_verts"].data.foreach_get("value", found.reshape(-1))
     return found
+
+
+def triangles(mesh: Mesh) -> int:
+    """Count a mesh's triangles."""
+    return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
 def set_floats(mesh: Any, name: str, values: Any, otherwise: float = 0) -> None:

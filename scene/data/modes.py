@@ -1,14 +1,11 @@
 """The five ways to say how slack a cable is."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...solver import Spans, Status
 from ...solver.arrays import Floats
-
-if TYPE_CHECKING:
-    from .cable_settings import CableSettings
 
 
 class Mode(NamedTuple):
@@ -40,7 +37,6 @@ MODES = {
 }
 INPUTS = tuple(mode.setting for mode in MODES.values())
 CODES = {name: code for code, name in enumerate(MODES)}
-ITEMS = [(name, mode.label, mode.description, CODES[name]) for name, mode in MODES.items()]
 IMPOSSIBLE = {
     Status.TOO_SHORT: "Too short for the anchors",
     Status.TOO_HIGH: "The lowest height is above an anchor",
@@ -51,19 +47,9 @@ IMPOSSIBLE = {
 }
 
 
-def value_of(settings: "CableSettings", mode: str) -> float:
-    return getattr(settings, MODES[mode].setting)
-
-
-def mode_in_effect(settings: "CableSettings", chosen: str) -> str:
-    """A mode that could not express the shape at the switch waits until its value changes."""
-    if settings.held_mode and value_of(settings, chosen) == settings.held_value:
-        return settings.held_mode
-    return chosen
-
-
-def to_solver(mode: str, value: Any, weight: float, metres_per_unit: float) -> Any:
-    return value / (weight * metres_per_unit) if mode == "TENSION" else value
+def to_solver(mode: str, value: Floats | float, weight: float) -> Floats | float:
+    """Return an input as the solver takes it, for a weight per Blender unit."""
+    return value / weight if mode == "TENSION" else value
 
 
 class Measures(NamedTuple):
@@ -77,11 +63,12 @@ class Measures(NamedTuple):
 
 
 def measures_of(spans: Spans) -> Measures:
+    """Return the measures of plain catenaries."""
     return Measures(spans.chord, spans.length, spans.sag, spans.lowest_point, spans.parameter)
 
 
-def describe(spans: Measures, mode: str, up: Any, weight: float, metres_per_unit: float) -> float:
-    """The value of a mode that comes nearest to the shape of some spans. It may be infinite."""
+def describe(spans: Measures, mode: str, up: Floats, weight: float) -> float:
+    """Return a mode's value that is nearest to the shape of some spans. It may be infinite."""
     if mode == "FACTOR":
         chord = spans.chord.sum()
         return float(spans.length.sum() / chord - 1) if chord else np.inf
@@ -91,4 +78,4 @@ def describe(spans: Measures, mode: str, up: Any, weight: float, metres_per_unit
         return float(np.median(spans.sag))
     if mode == "LOWEST":
         return float((spans.lowest_point @ up).min())
-    return float(np.median(spans.parameter)) * weight * metres_per_unit
+    return float(np.median(spans.parameter)) * weight

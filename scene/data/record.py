@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from numpy.typing import NDArray
 
-from ...solver.arrays import Floats
-
-KEY = "_catenary_record"
-SPANS_KEY = "_catenary_readouts"
+from ...saved_format import READOUTS, RECORD
+from ...solver.arrays import Floats, Indices
+from .cables import data_of
 
 
 class Record(NamedTuple):
-    stamp: str = ""
+    digest: str = ""
     """A digest of everything that the geometry was made from."""
     problem: str = ""
     """Why the geometry could not be brought up to date."""
@@ -53,7 +53,7 @@ class Record(NamedTuple):
 
 def read(cable: Object) -> Record:
     # Library overrides read every property of every object, those of empties too.
-    stored = _data(cable).get(KEY) if cable.data else None
+    stored = data_of(cable).get(RECORD) if cable.data else None
     if stored is None:
         return Record()
     values = stored.to_dict()
@@ -64,14 +64,14 @@ def read(cable: Object) -> Record:
 
 def is_flagged(cable: Object) -> bool:
     """Whether the overlay has anything to mark on it."""
-    stored = _data(cable).get(KEY, {})
+    stored = data_of(cable).get(RECORD, {})
     return bool(stored.get("flagged") or stored.get("figures", {}).get("marks"))
 
 
 def write(cable: Object, record: Record) -> None:
-    data = _data(cable)
+    data = data_of(cable)
     if not data.library:
-        data[KEY] = {
+        data[RECORD] = {
             name: value for name, value in zip(Record._fields, record, strict=True) if value
         }
 
@@ -82,23 +82,33 @@ def amend(cable: Object, **changes: Any) -> None:
         write(cable, amended)
 
 
-def write_spans(cable: Object, length: Any, sag: Any, lowest_point: Any, status: Any) -> None:
-    """The lowest points are relative to the record's origin. A single span needs none of this."""
-    if len(length) > 1 and not _data(cable).library:
-        columns = np.empty((6, len(length)), np.float32)
-        columns[0], columns[1], columns[2:5], columns[5] = length, sag, lowest_point.T, status
-        _data(cable)[SPANS_KEY] = {"columns": columns.reshape(-1)}
+class Readouts(NamedTuple):
+    """For each strand of each span, in world space."""
+
+    length: Floats
+    sag: Floats
+    lowest_point: Floats
+    status: NDArray[np.uint8]
+
+    def take(self, rows: slice | Indices) -> "Readouts":
+        """Return a copy of some rows."""
+        return self._make(each[rows].copy() for each in self)
+
+
+def write_spans(cable: Object, readouts: Readouts, origin: tuple[float, ...]) -> None:
+    """Store the readouts about the record's origin. A single span's are in the record."""
+    if len(readouts.length) > 1 and not data_of(cable).library:
+        columns = np.empty((6, len(readouts.length)), np.float32)
+        columns[0], columns[1], columns[5] = readouts.length, readouts.sag, readouts.status
+        columns[2:5] = readouts.lowest_point.T - np.array(origin)[:, None]
+        data_of(cable)[READOUTS] = {"columns": columns.reshape(-1)}
 
 
 def read_spans(cable: Object) -> Floats:
     """A row for each strand: its length, sag, lowest point in the world, and status."""
     last = read(cable)
-    if last.lines == 1 or SPANS_KEY not in _data(cable):
+    if last.lines == 1 or READOUTS not in data_of(cable):
         return np.array([(last.length, last.sag, *last.lowest_point, last.status)])
-    rows = np.array(_data(cable)[SPANS_KEY]["columns"], np.float64).reshape(6, -1).T
+    rows = np.array(data_of(cable)[READOUTS]["columns"], np.float64).reshape(6, -1).T
     rows[:, 2:5] += last.origin
     return rows
-
-
-def _data(cable: Object) -> Any:
-    return cable.data

@@ -1,6 +1,6 @@
 """Everything that decides the shape of some spans, as one array with a column for each."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,29 +17,27 @@ _FLOAT32_STEP = 2.0**-23
 
 
 def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -> Floats:
+    """Return the table for (spans, 3) ends that share a mode."""
     table = np.empty((ROWS, len(starts)))
     table[START], table[END] = starts.T, ends.T
     table[MODE], table[VALUE], table[SLACK_SCALE] = CODES[mode], values, 1
     return table
 
 
-def up_of(gravity: Any) -> Floats:
+def up_of(gravity: Sequence[float]) -> Floats:
+    """Return the unit vector against gravity."""
     down = np.array(gravity)
     return -down / np.linalg.norm(down)
 
 
-def solve(table: Floats, gravity: Gravity, origins: Floats | None = None) -> solver.Spans:
-    """Solve a table that is in world space, with results relative to (3, spans) `origins`."""
+def solve(table: Floats, gravity: Gravity, weight: Floats | float = 1) -> solver.Spans:
+    """Solve a table as plain catenaries."""
     starts, ends = table[START], table[END]
     codes, values = table[MODE], _forgive_rounding(table, gravity)
-    if origins is not None:
-        starts, ends = starts - origins, ends - origins
-        heights = codes == CODES["LOWEST"]
-        if heights.any():
-            values = values - heights * (up_of(gravity) @ origins)
 
     def solve_part(rows: slice | Flags, name: str, values: Floats) -> solver.Spans:
         given = {name: values[rows], "gravity": gravity, "strict": False}
+        given["weight"] = weight if isinstance(rows, slice) else 1
         return solver.solve(starts[:, rows].T, ends[:, rows].T, **given)
 
     if (codes == codes[0]).all() and (table[SLACK_SCALE] == 1).all():

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from bpy.types import Collection, Object
 
-from ...styles import groups, versions
+from ... import saved_format
+from ...styles import versions
 from . import drivers
 
 _READ_SHAPE = {"FOLLOW_PATH", "CLAMP_TO", "SHRINKWRAP", "SPLINE_IK", "GEOMETRY_ATTRIBUTE"}
@@ -93,7 +94,7 @@ def _of_inputs(modifier: Any, tree: Any) -> Iterator[Any]:
 
 def _in_tree(tree: Any, seen: set[Any]) -> Iterator[Any]:
     """What is picked on the nodes themselves. Our groups pick nothing there."""
-    if tree in seen or groups.MARK in tree:
+    if tree in seen or saved_format.GROUP in tree:
         return
     seen.add(tree)
     for node in tree.nodes:

@@ -1,16 +1,18 @@
 """Filling and editing a cable's lists of anchors and overrides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any
 
 from bpy.types import Object
 
+from ...settings import EntryList, View
 from ...solver import CatenaryError
 from ...styles.versions import action_curves
-from ..data.cables import is_cable, require_cable, settings_of, suppress_updates
+from ..data.anchor_settings import AnchorSettings
+from ..data.cables import is_cable, require_cable, stored_settings, suppress_updates
 from . import checks
 
 
@@ -63,9 +65,9 @@ def entry_for(anchor: Any) -> dict[str, Any]:
     return entry
 
 
-def as_given(entry: Any) -> Any:
+def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
     """The opposite of `entry_for`."""
-    if entry.kind == "POINT":
+    if entry.kind == "POINT" or entry.object is None:
         return entry.point[:]
     return Anchor(
         entry.object,
@@ -77,16 +79,15 @@ def as_given(entry: Any) -> Any:
     )
 
 
-def append(entries: Any, values: list[dict[str, Any]]) -> None:
+def append(entries: EntryList[View], values: Sequence[Mapping[str, object]]) -> None:
+    """Add entries to a list, with no update."""
     with suppress_updates():
-        for properties in values:
-            entry = entries.add()
-            for name, value in properties.items():
-                setattr(entry, name, value)
+        for each in values:
+            entries.add(each)
 
 
 def move(cable: Object, list_name: str, index: int, to: int) -> None:
-    entries = getattr(settings_of(cable), list_name)
+    entries = getattr(stored_settings(cable), list_name)
     order = list(range(len(entries)))
     order.insert(to, order.pop(index))
     entries.move(index, to)
@@ -94,7 +95,7 @@ def move(cable: Object, list_name: str, index: int, to: int) -> None:
 
 
 def remove(cable: Object, list_name: str, index: int) -> None:
-    entries = getattr(settings_of(cable), list_name)
+    entries = getattr(stored_settings(cable), list_name)
     order = [old for old in range(len(entries)) if old != index]
     try:
         entries.remove(index)

@@ -2,115 +2,110 @@
 
 import difflib
 import math
+from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, PointerProperty
+from bpy.types import ID
 
+from ...settings import Choice, Pick, Setting, Toggle, Use, Vector, Whole
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
-from ..data import physics_definitions as physics
 from ..data.context import EvalContext
-from ..data.look_definitions import IMPLIED
-from ..data.modes import INPUTS, MODES
-from ..data.shared_properties import DEFINITIONS
+from ..data.modes import INPUTS
 from ..models.elastic import materials
-
-_PHYSICS = frozenset(physics.NAMES)
-_IMPLIED = IMPLIED | {"floor_height": ("floor", "HEIGHT"), "floor_object": ("floor", "OBJECT")}
+from ..update import registry
 
 
-def checked_settings(given: dict[str, Any]) -> tuple[dict[str, Any], Floats | None]:
-    """Return the settings as Blender takes them, with the mode that they imply.
+def checked_settings(given: Mapping[str, Any]) -> tuple[dict[str, object], Floats | None]:
+    """Return the settings as Blender takes them, with those that they imply.
 
     A shape input may have a value for each span. Those come second, and their median stands in.
     """
-    settings, per_span = {}, None
+    given, settings, per_span = dict(given), dict[str, object](), None
     if "material" in given:
-        name = checked_choice("material", given["material"], list(materials.MATERIALS))
+        name = checked_choice("material", given.pop("material"), list(materials.MATERIALS))
         given = materials.settings_for(name, EvalContext().metres_per_unit) | given
-        del given["material"]
     for name, value in given.items():
+        setting = _declared(name)
         if name == "stiffness" and isinstance(value, float) and value == math.inf:
             value = 0
         if name in INPUTS and isinstance(value, np.ndarray | list | tuple):
-            per_span = _checked_values(name, value)
+            per_span = _checked_values(setting, as_floats(name, value).reshape(-1))
             value = float(np.median(per_span)) or float(per_span.mean())
             per_span = per_span if len(per_span) > 1 else None
-        if (value := checked_value(name, value)) is not None:
+        if (value := _checked_value(setting, value)) is not None:
             settings[name] = value
-    for name in [name for name in settings if name in _IMPLIED]:
-        settings.setdefault(*_IMPLIED[name])
-    if not _PHYSICS.isdisjoint(settings):
-        settings.setdefault("physics", True)
-    implied = [name for name, mode in MODES.items() if mode.setting in settings]
-    if len(implied) > 1:
-        names = " and ".join(MODES[name].setting for name in implied)
-        raise CatenaryError(f"give one shape input, not {names}")
-    if implied and settings.setdefault("mode", implied[0]) != implied[0]:
-        raise CatenaryError(f"mode {settings['mode']} does not use {MODES[implied[0]].setting}")
+    if len(inputs := [name for name in INPUTS if name in settings]) > 1:
+        raise CatenaryError(f"give one shape input, not {' and '.join(inputs)}")
+    implied = [pair for name in settings for pair in _declared(name).implies.items()]
+    for name, value in implied:
+        if settings.setdefault(name, value) != value and name == "mode":
+            raise CatenaryError(f"mode {settings['mode']} does not use {inputs[0]}")
     return settings, per_span
 
 
-def _checked_values(name: str, value: Any) -> Floats:
-    values, options = as_floats(name, value).reshape(-1), DEFINITIONS[name][1]
+def _declared(name: str) -> Setting[Any]:
+    if name not in (known := registry.settings(Use.KEYWORD)):
+        close = difflib.get_close_matches(name, known, n=1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"There are: {', '.join(known)}"
+        raise TypeError(f"a cable has no setting {name!r}. {hint}")
+    return known[name]
+
+
+def _checked_values(setting: Setting[Any], values: Floats) -> Floats:
     if not len(values):
-        raise CatenaryError(f"{name} has no values")
-    row = int(((values >= options["min"]) & (values <= options["max"])).argmin())
-    check_range(name, values[row], f"span {row}: ")
+        raise CatenaryError(f"{setting.name} has no values")
+    row = int(((values >= setting.options["min"]) & (values <= setting.options["max"])).argmin())
+    _check_range(setting, values[row], f"span {row}: ")
     return values
 
 
-def checked_value(name: str, value: Any) -> Any:
-    if name not in DEFINITIONS:
-        close = difflib.get_close_matches(name, DEFINITIONS, n=1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"There are: {', '.join(DEFINITIONS)}"
-        raise TypeError(f"a cable has no setting {name!r}. {hint}")
-    kind, options = DEFINITIONS[name]
-    if kind is EnumProperty:
-        return checked_choice(name, value, [item[0] for item in options["items"]])
-    if kind is FloatVectorProperty:
+def _checked_value(setting: Setting[Any], value: Any) -> object:
+    name = setting.name
+    if isinstance(setting, Choice):
+        return checked_choice(name, value, list(setting.choices))
+    if isinstance(setting, Vector):
         return checked_point(name, value)
-    if kind is BoolProperty:
+    if isinstance(setting, Pick):
+        return _checked_pointer(name, value, setting.kind)
+    if isinstance(setting, Toggle):
         if not isinstance(value, bool | np.bool_):
             raise CatenaryError(f"{name} must be True or False, not {value!r}")
         return bool(value)
-    if kind is PointerProperty:
-        return _checked_pointer(name, value, options["type"])
-    whole = kind is IntProperty
+    whole = isinstance(setting, Whole)
     if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
         raise CatenaryError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
-    check_range(name, value)
+    _check_range(setting, value)
     return int(float(value)) if whole else float(value)
 
 
-def check_range(name: str, value: Any, where: str = "") -> None:
-    options = DEFINITIONS[name][1]
-    if not options["min"] <= value <= options["max"]:
+def _check_range(setting: Setting[Any], value: Any, where: str = "") -> None:
+    least, most = setting.options.get("min", -1e18), setting.options.get("max", 1e18)
+    if not least <= value <= most:
         if value != value or abs(value) == math.inf:
             cause = "is not finite"
-        elif value < 0 <= options["min"]:
-            cause = "is negative"
         else:
-            cause = f"is outside {options['min']:g} to {options['max']:g}"
-        raise CatenaryError(f"{where}{name} {value} {cause}")
+            cause = "is negative" if value < 0 <= least else f"is outside {least:g} to {most:g}"
+        raise CatenaryError(f"{where}{setting.name} {value} {cause}")
 
 
-def checked_choice(name: str, value: Any, choices: list[str]) -> str:
+def checked_choice(name: str, value: object, choices: list[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise CatenaryError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return value
 
 
-def checked_point(name: str, value: Any) -> tuple[float, ...]:
+def checked_point(name: str, value: object) -> tuple[float, float, float]:
     point = as_floats(name, value)
     if point.shape != (3,) or not np.abs(point).max() < 1e18:
         raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
-    return tuple(point.tolist())
+    x, y, z = point.tolist()
+    return x, y, z
 
 
-def _checked_pointer(name: str, value: Any, kind: Any) -> Any:
+def _checked_pointer(name: str, value: object, kind: type[ID]) -> ID | None:
     try:
         if value is None or isinstance(value, kind):
             return value and value.original

@@ -1,82 +1,99 @@
 """Makes a cable, or nothing at all."""
 
 import logging
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 import bpy
-from bpy.types import Object
+from bpy.types import Collection, Object
 from mathutils import Matrix
 
+from ... import saved_format
+from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..appearance import parts, sync
-from ..data import table
-from ..data.cables import FORMAT_VERSION, settings_of, suppress_updates
+from ..appearance import sync
+from ..appearance.inputs import Look
+from ..data.cable_settings import CableSettings, settings_of
+from ..data.cables import suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.drivers import Link
-from ..data.record import Record
-from ..data.shared_properties import DEFAULT_METRES
 from ..geometry import OUTPUTS
+from ..geometry.lines import Lines
 from ..geometry.space import Space
-from ..sources import span_values, structures
-from ..update import interface_lock, messages, repair, solutions
-from ..update.rebuild import build_first
+from ..models import model_of
+from ..sources import source_of, span_values, structures
+from ..update import interface_lock, messages, registry, repair, solutions
+from ..update.rebuild import write_first
 from . import checks
 
 
 def new_cable(
-    name: str, output: str, given: dict[str, Any], set_source: Callable[[Object], None]
+    name: str, output: str, given: Mapping[str, object], set_source: Callable[[CableSettings], None]
 ) -> Object:
-    """`set_source` tells the new object where its spans come from."""
+    """Make a cable. `set_source` tells the new object where its spans come from."""
     if not isinstance(name, str):
         raise CatenaryError(f"name must be text, not {name!r}")
     values, per_span = checks.checked_settings(given)
     collection, context = active_collection(), EvalContext(trusting=True)
-    if values.get("structure", "NONE") != "NONE":
-        values = structures.first_settings(values, context.metres_per_unit)
     data = OUTPUTS[checks.checked_choice("output", output, list(OUTPUTS))].new_data(name)
     cable, adopted = bpy.data.objects.new(name, data), list[Object]()
+    settings = settings_of(cable)
     with suppress_updates():
         try:
             collection.objects.link(cable)
-            _fill_in(cable, values, per_span, context)
-            set_source(cable)
-            for stray in (adopted := _strays(repair.relink(cable, context))):
+            _fill_in(settings, values, per_span, context.metres_per_unit)
+            set_source(settings)
+            settings.tidy_anchors()
+            for stray in (
+                adopted := _strays(source_of(settings).links() + model_of(settings).links())
+            ):
                 collection.objects.link(stray)
-            summary = _build(cable, per_span, context)
-            # Before any group or material is made, so that a refusal leaves none behind.
-            look = None if sync.is_plain(cable, values) else sync.first_look(cable, context)
+            with_context(lambda context: _build(settings, per_span, context), context)
         except BaseException:
             for stray in adopted:
                 collection.objects.unlink(stray)
             bpy.data.batch_remove([cable, data])
             raise
-        settings_of(cable).format_version = FORMAT_VERSION
-        if look:
-            sync.dress_new(cable, look.values)
-        else:
-            sync.dress_plain(cable, values, context)
+        settings.format_version = saved_format.VERSION
+        data.materials.append(sync.own_material(settings))
+        sync.sync_inputs(cable, context, reshaped=True)
     interface_lock.cable_made(cable, context.scene)
-    if warning := messages.about(summary) or (look and look.hint):  # A script has no panel.
+    if warning := messages.warning(cable):  # A script has no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
 
 
 def _fill_in(
-    cable: Object, values: dict[str, Any], per_span: Floats | None, context: EvalContext
+    settings: CableSettings, values: dict[str, object], per_span: Floats | None, metres: float
 ) -> None:
-    settings, scale = settings_of(cable), context.metres_per_unit
-    if scale != 1:
-        values = {name: metres / scale for name, metres in DEFAULT_METRES.items()} | values
-    for setting, value in values.items():
-        setattr(settings, setting, value)
-        if setting in parts.WORDS:
-            parts.remember(settings, setting)
+    scaled = registry.scaled_defaults(metres) if metres != 1 else {}
+    settings.assign({**scaled, **structures.first_settings(values, metres)})
+    for name in values:
+        if isinstance(setting := registry.settings()[name], Pick) and setting.part:
+            settings.note_part(name)
     if "mode" in values:
         settings.previous_mode = settings.mode
     if per_span is not None:
-        span_values.store(cable, per_span)
+        span_values.store(settings, per_span)
+
+
+def _build(settings: CableSettings, per_span: Floats | None, context: EvalContext) -> None:
+    """Write the centre line and check the look, but make no group that a refusal would leave."""
+    cable, source = settings.cable, source_of(settings)
+    source.prepare(context)
+    repair.relink(cable, context)
+    if per_span is not None and len(per_span) != (count := len(source.spans(context).starts)):
+        raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
+    solution = solutions.solution_of(cable, context, is_rebuild=True)
+    cable.matrix_world = matrix = Matrix.Translation(
+        solution.problem.given.spans.starts[0].tolist()
+    )
+    write_first(cable, solution, Space(matrix), context)
+    look, lines = Look(cable, context), Lines(cable) if cable.type == "MESH" else None
+    if lines:
+        look.style.derive(lines)
+    if problem := sync.check(look, lines).problem:
+        raise CatenaryError(problem)
 
 
 def _strays(links: list[Link]) -> list[Object]:
@@ -87,19 +104,8 @@ def _strays(links: list[Link]) -> list[Object]:
     return [t for t, count in pointers.items() if t.users <= count and not t.users_collection]
 
 
-def _build(cable: Object, per_span: Floats | None, context: EvalContext) -> Record:
-    wanted = with_context(lambda context: solutions.read(cable, context), context)
-    if per_span is not None:
-        count = with_context(
-            lambda context: solutions.read(cable, context, plain=True)
-        ).table.shape[1]
-        if len(per_span) != count:
-            raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
-    cable.matrix_world = matrix = Matrix.Translation(wanted.table[table.START, 0].tolist())
-    return build_first(cable, wanted, Space(matrix))
-
-
-def active_collection() -> Any:
+def active_collection() -> Collection:
+    """Return the collection that new objects go in."""
     collection = bpy.context.collection
     if collection is None or collection.library or collection.override_library:
         collection = EvalContext().scene.collection

@@ -6,12 +6,14 @@ from typing import Any
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ..data import library_overrides, limits, modes, record
-from ..data.cables import is_tied, require_editable, settings_of, suppress_updates
+from ..data import library_overrides, limits, record
+from ..data.cable_settings import settings_of
+from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..models.elastic import materials
-from ..models.elastic.conditions import MAX_WEIGHTS
-from ..sources import places, span_values
+from ..models.elastic.physics import MAX_WEIGHTS, Physics
+from ..sources import places, source_of, span_values
+from ..sources.structures import is_tied
 from ..update import callbacks, mode_switch
 from . import anchor_list, makers
 
@@ -21,7 +23,7 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
     settings = settings_of(cable)
     count = len(settings.anchors)
     limits.check_anchors(max(count + max(len(objects), 1), 2))
-    if not objects and settings.source == "POLES":
+    if not objects and not source_of(settings).takes_new_empties:
         raise CatenaryError("Select the poles to add, then the cable")
     at = min(settings.active_anchor + 1, count)
     objects = objects or [makers.new_empty(with_context(lambda context: _gap(cable, at, context)))]
@@ -38,7 +40,7 @@ def _gap(cable: Object, at: int, context: EvalContext) -> list[float]:
     if len(anchors) < 2:
         return context.scene.cursor.location[:]
     index, share = (at, 0.5) if at < len(anchors) else (at - 1, 2)
-    first, second = (places.position(cable, a, a, context) for a in anchors[index - 1 : index + 1])
+    first, second = (places.position(cable, anchors[at], context) for at in (index - 1, index))
     return [a + share * (b - a) for a, b in zip(first, second, strict=True)]
 
 
@@ -65,7 +67,7 @@ def _active(cable: Object) -> int:
 
 def add_weight(cable: Object, place: Any, mass: Any, obj: Any, slides: Any) -> Any:
     require_editable(cable)
-    settings = settings_of(cable)
+    settings = settings_of(cable).view(Physics)
     for name, value, most in (("place", place, 1), ("mass", mass, 1e12)):
         if not (isinstance(value, Real) and 0 <= float(value) <= most):
             raise CatenaryError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
@@ -76,11 +78,11 @@ def add_weight(cable: Object, place: Any, mass: Any, obj: Any, slides: Any) -> A
     entry = {"place": place, "mass": mass, "object": obj, "slides": bool(slides)}
     anchor_list.append(settings.weights, [entry])
     settings.physics = True
-    return settings.weights[-1]
+    return settings.weights[-1].stored
 
 
 def remove_weight(cable: Object, index: int) -> None:
-    if index >= len(settings_of(cable).weights):
+    if index >= len(settings_of(cable).view(Physics).weights):
         raise CatenaryError(f"There is no weight {index}")
     with suppress_updates():
         anchor_list.remove(cable, "weights", index)
@@ -89,10 +91,10 @@ def remove_weight(cable: Object, index: int) -> None:
 
 def set_material(cable: Object, name: str) -> None:
     require_editable(cable)
+    settings = settings_of(cable).view(Physics)
     with suppress_updates():
-        for setting, value in materials.settings_for(name, EvalContext().metres_per_unit).items():
-            setattr(settings_of(cable), setting, value)
-    settings_of(cable).physics = True
+        settings.assign(materials.settings_for(name, EvalContext().metres_per_unit))
+    settings.physics = True
 
 
 def add_override(cable: Object, span: int | None) -> None:
@@ -106,7 +108,7 @@ def add_override(cable: Object, span: int | None) -> None:
     if span in taken or span >= count:
         raise CatenaryError(f"Span {span} has an override already, or is not one of the {count:,}")
     values = with_context(lambda context: mode_switch.describe(cable, context, span))
-    mode = modes.mode_in_effect(settings, settings.mode)
+    mode = settings.mode_in_effect(settings.mode)
     anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
     callbacks.refresh(cable)
 

@@ -12,11 +12,18 @@ from numpy.typing import ArrayLike
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats, span_error
 from ..data import limits
-from ..data.cables import settings_of, suppress_updates
+from ..data.cable_settings import CableSettings, settings_of
+from ..data.cables import suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.modes import INPUTS
-from ..sources import arrays, docks, guide_edges, pins, routes
-from ..sources.net import is_vault
+from ..sources import choose, docks, guide_edges, routes
+from ..sources.anchors import Anchors
+from ..sources.arrays import Arrays
+from ..sources.guide import Guide
+from ..sources.net import Net, is_vault
+from ..sources.poles import Poles
+from ..sources.structures import STRUCTURES
+from ..sources.structures.structure import Structure
 from ..update import callbacks, solutions
 from . import anchor_list, checks
 from .create import active_collection, new_cable
@@ -31,14 +38,12 @@ def through_anchors(
     objects = all(isinstance(anchor, Object) for anchor in anchors)
     if use_docks and not objects:
         raise CatenaryError("only objects can be poles with docks")
-    if use_docks is None and given.get("structure") != "WEB":
+    if use_docks is None and STRUCTURES.get(str(given.get("structure")), Structure).uses_docks:
         context = EvalContext()
         use_docks = objects and all(docks.every_dock(anchor, context) for anchor in anchors)
 
-    def set_source(cable: Object) -> None:
-        if use_docks:
-            settings_of(cable).source = "POLES"
-        anchor_list.append(settings_of(cable).anchors, entries)
+    def set_source(settings: CableSettings) -> None:
+        anchor_list.append(choose(settings, Poles if use_docks else Anchors).anchors, entries)
 
     return new_cable(name, output, given, set_source)
 
@@ -103,14 +108,14 @@ def along_guide(
     if not isinstance(terrain, Object | None):
         raise CatenaryError(f"terrain must be a mesh object, not {terrain!r}")
 
-    def set_source(cable: Object) -> None:
-        settings = settings_of(cable)
-        settings.source, settings.guide, settings.terrain = "GUIDE", guide, terrain
+    def set_source(settings: CableSettings) -> None:
+        source = choose(settings, Guide)
+        source.guide, source.terrain = guide, terrain
         if isinstance(pole, Collection):
-            settings.pole_kind, settings.pole_collection = "COLLECTION", pole
-            _move_out_of(pole, cable)
+            source.pole_kind, source.pole_collection = "COLLECTION", pole
+            _move_out_of(pole, settings.cable)
         else:
-            settings.pole = pole
+            source.pole = pole
 
     return new_cable(name, output, given, set_source)
 
@@ -136,13 +141,12 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     if is_vault(guide, checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))):
         first["shell"] = True
 
-    def set_source(cable: Object) -> None:
-        settings = settings_of(cable)
-        settings.source, settings.guide = "NET", guide
+    def set_source(settings: CableSettings) -> None:
+        (source := choose(settings, Net)).guide = guide
         if vertices is None:
-            settings.pin_group = pinned
+            source.pin_group = pinned
         else:
-            pins.store(cable, vertices)
+            source.store_pins(vertices)
 
     return new_cable(name, output, first | given, set_source)
 
@@ -171,16 +175,15 @@ def from_arrays(
         raise CatenaryError(f"there are {len(first):,} starts but {len(second):,} ends")
     first, second = np.broadcast_arrays(first, second)
 
-    def set_source(cable: Object) -> None:
-        limits.check_points(len(first), settings_of(cable))
+    def set_source(settings: CableSettings) -> None:
+        limits.check_points(len(first), settings)
         for points in (first, second):
             if not np.abs(points).max() < 1e18:
                 row = int((np.abs(points) < 1e18).all(axis=1).argmin())
                 raise span_error(
                     row, (len(points),), f"{points[row].tolist()} is not a finite point"
                 )
-        settings_of(cable).source = "ARRAYS"
-        arrays.store(cable, first, second)
+        choose(settings, Arrays).store(first, second)
 
     return new_cable(name, output, given, set_source)
 

@@ -6,20 +6,16 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
+from ...settings import Use
 from ...solver import CatenaryError
-from ..appearance import parts, sync
-from ..data import look_definitions
-from ..data.cables import require_editable, settings_of, suppress_updates
+from ..appearance import sync
+from ..data.cable_settings import settings_of
+from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext
-from ..data.shared_properties import DEFAULT_METRES
-from ..update import callbacks
+from ..update import callbacks, registry
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 SUBFOLDER = "catenary"
-# Objects belong to one file, and the phase and the turns to one cable.
-_LEFT_OUT = (*parts.WORDS, "bulb_material", "sway_phase", "coil_turns")
-SAVED = ["style", "radius", "sides", "segments", "length_factor"]
-SAVED += [name for name in look_definitions.NAMES if name not in _LEFT_OUT]
 
 
 def available() -> dict[str, Path]:
@@ -46,31 +42,30 @@ def find(name: Any) -> Path:
 def apply(cable: Object, path: Path) -> None:
     """What a preset leaves out goes back to its default. It leaves the cable in its mode."""
     require_editable(cable)
-    settings = settings_of(cable)
-    before = {name: getattr(settings, name) for name in SAVED}
+    settings, saved = settings_of(cable), registry.settings(Use.PRESET)
+    before = {name: setting.read(settings) for name, setting in saved.items()}
+    scaled = registry.scaled_defaults(EvalContext().metres_per_unit)
     with suppress_updates():
-        for name in SAVED:
-            settings.property_unset(name)
-            if metres := DEFAULT_METRES.get(name):
-                setattr(settings, name, metres / EvalContext().metres_per_unit)
+        for name in saved:
+            settings.stored.property_unset(name)
+        settings.assign({name: value for name, value in scaled.items() if name in saved})
         try:
             _run(path, cable)
         except CatenaryError:
-            for name, value in before.items():
-                setattr(settings, name, value)
+            settings.assign(before)
             raise
-        settings.coil_turns = 0
-        sync.suit_material(cable)
+        settings.assign(dict.fromkeys(registry.settings(Use.DERIVED), 0))
+        sync.suit_material(settings)
         callbacks.refresh(cable)
 
 
-def settings_in(path: Path) -> dict[str, Any]:
-    """What a preset sets, as keywords for a new cable."""
+def settings_in(path: Path) -> dict[str, object]:
+    """Return what a preset sets, as keywords for a new cable."""
     stand_in = bpy.data.objects.new("Preset", None)
     try:
         _run(path, stand_in)
-        settings = settings_of(stand_in)
-        return {name: getattr(settings, name) for name in SAVED if settings.is_property_set(name)}
+        settings, saved = settings_of(stand_in), registry.settings(Use.PRESET)
+        return {name: each.read(settings) for name, each in saved.items() if settings.is_set(name)}
     finally:
         bpy.data.objects.remove(stand_in)
 

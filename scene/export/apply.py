@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...saved_format import PREFIX, SETTINGS
 from ...solver import CatenaryError
 from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
@@ -45,18 +46,18 @@ def disown(cable: Object) -> None:
     drivers.disconnect(cable)
     for owner in (cable, cable.data):
         _remove_stored(owner)
-    cable.property_unset("catenary")
-    cable.pop("catenary", None)  # Blender 5 keeps a second copy of an older file's settings.
+    cable.property_unset(SETTINGS)
+    cable.pop(SETTINGS, None)  # Blender 5 keeps a second copy of an older file's settings.
     cable.update_tag()
 
 
 def _remove_stored(owner: Any) -> None:
-    for name in [name for name in owner.keys() if name.startswith("_catenary_")]:  # noqa: SIM118
+    for name in [name for name in owner.keys() if name.startswith(PREFIX)]:  # noqa: SIM118
         del owner[name]
 
 
 def _remove_setting_curves(curves: Any) -> None:
-    for curve in [curve for curve in curves if curve.data_path.startswith("catenary.")]:
+    for curve in [curve for curve in curves if curve.data_path.startswith(f"{SETTINGS}.")]:
         curves.remove(curve)
 
 
@@ -93,7 +94,7 @@ def _apply_first(cable: Object, count: int) -> None:
 def copy_custom_properties(source: Any, target: Any) -> None:
     """Copy those that are the user's."""
     for name, value in source.items():
-        if not name.startswith("_catenary_"):
+        if not name.startswith(PREFIX):
             target[name] = value
 
 

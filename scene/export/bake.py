@@ -8,16 +8,21 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ... import saved_format
 from ...solver import CatenaryError
-from ...styles import groups, names, versions
-from ..appearance import inputs, review, stack
+from ...styles import groups, style_of, versions
+from ...styles.style import Inputs
+from ..appearance import review, stack
+from ..appearance.inputs import Look
 from ..data import record
-from ..data.cables import require_editable, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import require_editable
 from ..data.context import EvalContext, evaluated_context
 from ..geometry import OUTPUTS
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
-from ..update import solutions
+from ..models import model_of
+from ..update.solutions import solution_of
 from . import apply, homes
 from .playback import frame_range, playing
 
@@ -26,7 +31,7 @@ MAX_POINTS = 50_000_000
 
 class Pose(NamedTuple):
     geometry: Geometry
-    look: inputs.Values
+    look: Inputs
 
 
 class Baked(NamedTuple):
@@ -65,7 +70,7 @@ def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, 
 
 def _left_still(poses: list[Pose]) -> str:
     """Shape keys move points, and nothing else that is stored on them."""
-    scales = [pose.geometry.point_data.get(names.RADIUS_SCALE, 1) for pose in poses]
+    scales = [pose.geometry.point_data.get(saved_format.RADIUS_SCALE, 1) for pose in poses]
     if all(np.allclose(scale, scales[0], rtol=0.01) for scale in scales):
         return ""
     return "Vary Radius and a weighted arch's thickening stay as on the first frame of the bake"
@@ -83,15 +88,14 @@ def _pose(cable: Object, frame: int) -> Pose:
             f'"{cable.name}" is disabled in viewports, or is not in this view layer'
         )
     try:
-        wanted, space = solutions.read(cable, context), Space(context.matrix(cable))
-        spans = wanted.solve(space.origin)
-        space.check_fits(spans.length.max())
-        lines = space.localise(OUTPUTS[cable.type].draw(spans, settings_of(cable).segments))
+        solution, space = solution_of(cable, context), Space(context.matrix(cable))
+        drawing = solution.draw(cable.type, settings_of(cable).segments)
+        drawing, _ = model_of(context.settings(cable)).annotate(solution.problem, drawing, context)
+        space.check_fits(drawing.readouts.length.max())
     except CatenaryError as error:
         raise CatenaryError(f"Frame {frame}: {error}") from None
-    point_data = wanted.point_data(spans, settings_of(cable).segments)
-    geometry = Geometry(lines, space.localise_points(wanted.pole_markers), point_data)
-    return Pose(geometry, inputs.values(cable, context.settings(cable), context))
+    lines, markers = space.localise(drawing.lines), space.localise(solution.problem.markers())
+    return Pose(Geometry(lines, markers, drawing.attributes), Look(cable, context).inputs())
 
 
 def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
@@ -112,8 +116,6 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     apply.disown(baked)
 
     review.pass_on(cable, baked)
-    for modifier in stack.ours(baked).values():
-        groups.set_inputs(modifier, {"Shader Data": True})  # Nothing will turn it on later.
     baked.shape_key_clear()
     output.write(baked, poses[0].geometry)
     for frame, pose in zip(frames, poses, strict=True):
@@ -141,15 +143,15 @@ def _mute_visibility(obj: Object, mute: bool) -> None:
             curve.mute = mute
 
 
-def _key_look(cable: Object, baked: Object, frames: range, looks: list[inputs.Values]) -> None:
+def _key_look(cable: Object, baked: Object, frames: range, looks: list[Inputs]) -> None:
     for name, first in looks[0].items():
         values = [look.get(name, first) for look in looks]
         if not isinstance(first, float | tuple) or len(set(values)) == 1:
             continue
-        if baked.type == "CURVE" and name == "Radius" and settings_of(cable).style != "LINE":
+        if baked.type == "CURVE" and name == "Radius" and style_of(settings_of(cable)).has_surface:
             _key(baked.data, "bevel_depth", frames, values)
         for modifier in stack.ours(baked).values():
-            if name in modifier.node_group.interface.items_tree:
+            if groups.has_input(modifier, name):
                 path = versions.input_path(modifier, groups.input_identifier(modifier, name))
                 if isinstance(first, float):
                     _key(baked, path, frames, values)
@@ -158,7 +160,7 @@ def _key_look(cable: Object, baked: Object, frames: range, looks: list[inputs.Va
                         _key(baked, path, frames, part, index)
 
 
-def _key(owner: Any, path: str, frames: range, values: Sequence[float], index: int = -1) -> None:
+def _key(owner: Any, path: str, frames: range, values: Sequence[object], index: int = -1) -> None:
     owner.keyframe_insert(path, index=index, frame=frames[0])
     curve = versions.action_curves(owner).find(path, index=max(index, 0))
     curve.keyframe_points.clear()

@@ -10,7 +10,8 @@ from ...solver import CatenaryError
 from ...styles import groups
 from ..appearance import stack
 from ..data import selection
-from ..data.cables import require_editable, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import require_editable
 from ..data.context import evaluated_context
 from ..geometry import OUTPUTS, carry_over
 from ..update import callbacks
@@ -27,7 +28,7 @@ def convert(cable: Object, output: str) -> list[str]:
         raise CatenaryError("A library override cannot be converted. Make it local first")
     if not cable.visible_get():
         raise CatenaryError("A hidden cable cannot be converted")
-    if stack.POLES in stack.ours(cable):
+    if stack.Place.POLES in stack.ours(cable):
         raise CatenaryError("Poles need a mesh cable, not a curve")
     rebuild_or_raise(cable, evaluated_context())  # Fail here, while nothing has changed.
 

@@ -11,21 +11,24 @@ import bmesh
 import numpy as np
 from bpy.types import Object
 
-from ...solver import CatenaryError
-from ...styles import groups, names
-from ..appearance import inputs, parts, review, stack
+from ... import saved_format
+from ...solver import CatenaryError, Spans
+from ...styles import groups, style_of
+from ..appearance import review, stack
+from ..appearance.inputs import Look
 from ..data import mesh_arrays, record
-from ..data.cables import require_cable, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import require_cable
 from ..data.context import EvalContext, evaluated_context
-from ..geometry import mesh as mesh_output
+from ..geometry.lines import steps_of
 from ..geometry.space import Space
-from ..update import messages, solutions
+from ..models import model_of
+from ..update import messages
+from ..update.solutions import solution_of
 from . import apply, homes, realize
 
 DEFAULT_TOLERANCE_METRES = 0.005
 SEARCH_STEPS = 12
-# The others have their own points along the line, so a thinner line would save nothing.
-_FOLLOW_THE_LINE = ("TUBE", "RIBBON", "LINE")
 
 
 def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
@@ -44,7 +47,7 @@ def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
     with _model(cable, context) as model:
         model.refine(model.finest_within(triangles) if triangles else tolerance)
         data = realize.mesh_of(model.obj)
-    if settings_of(cable).style == "LINE" and data.polygons:
+    if not style_of(settings_of(cable)).has_surface and data.polygons:
         _drop_bare_lines(data)
 
     made = bpy.data.objects.new(f"{cable.name} Game Mesh", data)
@@ -75,47 +78,45 @@ class _Model:
     """The cable's look on a line of its own, whose fineness can be changed."""
 
     def __init__(self, cable: Object, obj: Object, context: EvalContext) -> None:
-        self.obj, self.style = obj, settings_of(cable).style
-        self.wanted, self.space = solutions.read(cable, context), Space(context.matrix(cable))
-        self.spans = self.wanted.solve(self.space.origin)
-        self.point_data = self.wanted.point_data(self.spans, settings_of(cable).segments)
-        self.values = inputs.values(cable, context.settings(cable), context)
-        drawn = mesh_output.draw(self.spans, settings_of(cable).segments)[0]
-        self.line = self.space.localise(drawn)
-        steps = np.diff(self.line.astype(np.float64), axis=1)
-        self.lengths = np.linalg.norm(steps, axis=2).sum(axis=1)
-        self.modifiers = stack.fit(obj, stack.wanted(cable) | {stack.SWAY: None})
+        look, solution = Look(cable, context), solution_of(cable, context)
+        self.obj, self.style, self.spans = obj, look.style, solution.spans
+        self.space, self.inputs = Space(context.matrix(cable)), look.inputs()
+        drawing = solution.draw("MESH", look.settings.segments)
+        drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, context)
+        self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
+        self.attributes[saved_format.FULL_LENGTH] = steps_of(self.line.astype(float)).sum(axis=1)[
+            :, None
+        ]
+        self.markers = self.space.localise(solution.problem.markers())
+        self.modifiers = stack.fit(obj, look.recipes("MESH") | {stack.Place.SWAY: None})
 
     def refine(self, tolerance: float) -> None:
-        """Half the tolerance goes to the line, and half to the cross-section."""
-        if self.style in _FOLLOW_THE_LINE and not self.wanted.model:
+        """Give half the tolerance to the line, and half to the cross-section."""
+        if self.style.follows_line and isinstance(self.spans, Spans):
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:
             points, counts = self.line.reshape(-1, 3), np.full(*self.line.shape[:2])
-        per_span = {names.FULL_LENGTH: self.lengths[:, None], **self.point_data}
-        markers = self.space.localise_points(self.wanted.pole_markers)
-        _write(self.obj.data, points, counts, markers, per_span)
+        _write(self.obj.data, points, counts, self.markers, self.attributes)
 
-        values = self.values | {"Vertex Colour": True, "Shader Data": True}
-        values["Sides"] = min(_steps_around(values["Radius"], tolerance / 2), values["Sides"])
-        reach = values.get("Coil Radius", values["Radius"])
-        values["Steps"] = min(max(_steps_around(reach, tolerance / 2), 6), values.get("Steps", 6))
-        for place, modifier in self.modifiers.items():
-            if place != stack.POLES:
-                groups.set_inputs(modifier, values)
+        sides = min(_steps_around(self.style.radius, tolerance / 2), self.style.sides)
+        steps = min(max(_steps_around(self.style.turn_radius, tolerance / 2), 6), self.style.steps)
+        inputs = self.inputs | {"Vertex Colour": True, "Sides": sides, "Steps": steps}
+        for modifier in self.modifiers.values():
+            groups.set_inputs(modifier, inputs)
 
     def triangles_at(self, tolerance: float) -> int:
+        """Refine it, and count what that gives."""
         self.refine(tolerance)
-        return parts.triangles_of(evaluated_context().evaluated(self.obj).data)
+        return mesh_arrays.triangles(evaluated_context().evaluated(self.obj).data)
 
     def finest_within(self, budget: int) -> float:
-        coarse = max(self.spans.length.max(), 4 * self.values["Radius"], 1e-9)
+        coarse = max(self.spans.length.max(), 4 * self.style.radius, 1e-9)
         if (fewest := self.triangles_at(coarse)) > budget:
             raise CatenaryError(
                 f"This cable takes {fewest:,} triangles at the least, not {budget:,}"
             )
-        fine = max(self.values["Radius"] / 100, coarse * 1e-5)
+        fine = max(self.style.radius / 100, coarse * 1e-5)
         for _ in range(SEARCH_STEPS):
             middle = math.sqrt(fine * coarse)
             if self.triangles_at(middle) <= budget:

@@ -8,9 +8,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ..appearance import review, stack
-from ..appearance.sync import MANY_SPANS
 from ..data.cables import is_cable, locked_reason
-from ..geometry.lines import Lines
 from . import realize
 
 
@@ -19,10 +17,8 @@ def before_export(options: dict[str, Any]) -> None:
     if not options.get("gltf_apply") or options.get("gltf_gn_mesh"):
         return
     for obj in _dressed():
-        # A long line makes its UVs when it finds a modifier after its own.
-        is_long = is_cable(obj) and Lines(obj).spans >= MANY_SPANS
         is_wanted = obj.select_get() or not options["gltf_selected"]
-        if is_wanted and (is_long or review.read(obj).triangles):
+        if is_wanted and review.read(obj).triangles:
             try:
                 realize.check_size(obj)
                 realize.start(obj)

@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ... import saved_format
 from ...solver import CatenaryError
-from ...styles import groups, names, poles
-from ..appearance import review, stack
+from ...styles import groups, poles
+from ..appearance import review
 from ..data.context import EvalContext, evaluated_context
 
 MAX_TRIANGLES = 20_000_000
@@ -28,7 +29,7 @@ def stand_in(source: Object) -> Iterator[Object]:
     """A visible copy that is no cable. Hidden objects are not evaluated."""
     copy = source.copy()
     try:
-        copy.property_unset("catenary")
+        copy.property_unset(saved_format.SETTINGS)
         copy.animation_data_clear()
         copy.hide_viewport = False
         EvalContext().scene.collection.objects.link(copy)
@@ -39,8 +40,6 @@ def stand_in(source: Object) -> Iterator[Object]:
 
 @contextmanager
 def realizing(obj: Object) -> Iterator[None]:
-    for modifier in stack.ours(obj).values():
-        groups.set_inputs(modifier, {"Shader Data": True})
     start(obj)
     try:
         yield
@@ -64,19 +63,19 @@ def stop(obj: Object) -> None:
 
 def mesh_of(obj: Object) -> Any:
     mesh = bpy.data.meshes.new_from_object(evaluated_context().evaluated(obj))
-    for name in (*names.OF_LINE, names.UP):
+    for name in (*saved_format.OF_LINE, saved_format.UP):
         if attribute := mesh.attributes.get(name):
             mesh.attributes.remove(attribute)
     _drop_unused_materials(mesh)
     _adopt_uvs(mesh)
-    if names.COLOUR in mesh.color_attributes:
-        mesh.color_attributes.active_color_name = names.COLOUR
-        mesh.color_attributes.default_color_name = names.COLOUR
+    if saved_format.COLOUR in mesh.color_attributes:
+        mesh.color_attributes.active_color_name = saved_format.COLOUR
+        mesh.color_attributes.default_color_name = saved_format.COLOUR
     return mesh
 
 
 def _adopt_uvs(mesh: Any) -> None:
-    if layer := mesh.uv_layers.get(names.UV) or next(iter(mesh.uv_layers), None):
+    if layer := mesh.uv_layers.get(saved_format.UV) or next(iter(mesh.uv_layers), None):
         layer.active = layer.active_render = True
         _fill_unmapped_faces(mesh, layer.name)
 

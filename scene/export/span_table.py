@@ -4,19 +4,23 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
+from ... import saved_format
 from ...solver import Cables, CatenaryError, Spans, Status
-from ...styles import names
-from ..data.cables import is_tied, require_cable, settings_of
+from ..data.cable_settings import CableSettings
+from ..data.cables import require_cable
 from ..data.context import EvalContext, evaluated_context
-from ..sources import holders
-from ..update import solutions
+from ..models import model_of
+from ..models.elastic.physics import Physics
+from ..sources import source_of
+from ..sources.structures import is_tied, structure_of
+from ..update.solutions import solution_of
 
 HEADER = (
     *("Cable", "Span", "Strand", "From", "To", "Chord (m)", "Length (m)", "Sag (m)"),
@@ -41,20 +45,19 @@ def write(cables: list[Object], path: Any) -> int:
     return len(rows)
 
 
-def _rows(cable: Object, context: EvalContext) -> Iterator[list[Any]]:
-    settings, wanted, metres = (
-        settings_of(cable),
-        solutions.read(cable, context),
-        context.metres_per_unit,
-    )
-    spans = wanted.solve()
+def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
+    settings, metres = context.settings(cable), context.metres_per_unit
+    solution = solution_of(cable, context)
+    spans, drawing = solution.spans, solution.draw("MESH", settings.segments)
     forces = np.full((3, len(spans.length)), np.nan)
-    if isinstance(spans, Cables):
-        forces[:] = spans.horizontal_tension, spans.start_tension, spans.end_tension
-    elif isinstance(spans, Spans) and settings.structure == "NONE":
-        weight = context.settings(cable).weight * metres
-        forces[0], forces[1:] = spans.horizontal_tension(weight), spans.tension(weight).T
-    gaps = wanted.point_data(spans, settings.segments).get(names.CLEARANCE)
+    if not structure_of(settings).is_tied:  # Its hangers are cut to fit, whatever they carry.
+        forces[1:] = spans.tension_at().T
+        if isinstance(spans, Cables):
+            forces[0] = spans.horizontal_tension
+        elif isinstance(spans, Spans):
+            forces[0] = spans.horizontal_tension(solution.problem.given.weight)
+    drawing, _ = model_of(settings).annotate(solution.problem, drawing, context)
+    gaps = drawing.attributes.get(saved_format.CLEARANCE)
     least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)
     columns = (
         spans.chord * metres,
@@ -67,13 +70,13 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[Any]]:
     for row, numbers in enumerate(np.transpose(columns).tolist()):
         span, strand = divmod(row, settings.strands)
         cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
-        is_low = least[row] < settings.clearance_limit and not spans.status[row]
+        is_low = least[row] < settings.view(Physics).clearance_limit and not spans.status[row]
         status = "TOO_LOW" if is_low else Status(spans.status[row]).name
         yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status]
 
 
-def _end_names(settings: Any, count: int) -> list[Any]:
-    held = [] if is_tied(settings) else holders.of_spans(settings)
+def _end_names(settings: CableSettings, count: int) -> Sequence[Sequence[str]]:
+    held = [] if is_tied(settings) else source_of(settings).holders()
     found = [[end.object.name if end.object else "" for end in ends] for ends in held]
     return found or [("", "")] * count
 

@@ -1,12 +1,13 @@
-"""What is made from a cable. The two live outputs are modules with the functions of `Output`."""
+"""Writing and reading a centre line. Mesh and curve are modules with the functions of `Output`."""
 
 from typing import Any, Protocol
 
 from bpy.types import Object
 
 from ...solver.arrays import Floats
+from ...solver.solution import Solution
 from . import curve, mesh
-from .centre_line import Geometry, Solved
+from .centre_line import Geometry
 
 
 class Output(Protocol):
@@ -17,7 +18,7 @@ class Output(Protocol):
 
     def new_data(self, name: str) -> Any: ...
 
-    def draw(self, spans: Solved, segments: int) -> Floats: ...
+    def draw(self, spans: Solution, segments: int) -> Floats: ...
 
     def size(self, data: Any) -> tuple[int, ...]:
         """Counts that change when anything is added to the data or taken from it."""
@@ -25,6 +26,10 @@ class Output(Protocol):
 
     def is_joined_as(self, data: Any, lines: int, points: int) -> bool:
         """Whether the data holds so many lines of so many points, each after the last."""
+        ...
+
+    def layout(self, data: Any) -> tuple[int, int] | None:
+        """Return the number of lines and of points on each, unless the data was edited."""
         ...
 
     def checksum(self, data: Any) -> str:

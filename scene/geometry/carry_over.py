@@ -7,8 +7,8 @@ import numpy as np
 from bpy.types import Object
 from mathutils.kdtree import KDTree
 
+from ...saved_format import OF_LINE, SOLVED
 from ...solver.arrays import Indices
-from ...styles.names import OF_LINE, SOLVED
 from ..data import mesh_arrays
 
 Layout = tuple[int, int]

@@ -3,11 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...solver import Spans
-from ...solver.solution import Solution
-
-Solved = Spans | Solution
-
 
 class Geometry(NamedTuple):
     lines: Any

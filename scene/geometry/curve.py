@@ -6,17 +6,16 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...saved_format import RADIUS_SCALE, VARIED_RADIUS
 from ...solver.arrays import Floats
-from ...solver.catenary import drawing
-from ...styles.names import RADIUS_SCALE
+from ...solver.solution import Solution
 from ..data import mesh_arrays
 from . import carry_over
-from .centre_line import Geometry, Solved
+from .centre_line import Geometry
 
 LAYERS = ("co", "handle_left", "handle_right")
 _PAINTED = ("radius", "tilt", "weight_softbody")
 RESOLUTION = 4
-VARIED = "_catenary_varied_radius"
 
 
 def new_data(name: str) -> Any:
@@ -28,8 +27,8 @@ def new_data(name: str) -> Any:
     return data
 
 
-def draw(spans: Solved, segments: int) -> Floats:
-    return np.stack(drawing.bezier(spans, segments))
+def draw(spans: Solution, segments: int) -> Floats:
+    return np.stack(spans.bezier(segments))
 
 
 def size(data: Any) -> tuple[int, ...]:
@@ -40,8 +39,19 @@ def is_joined_as(data: Any, lines: int, points: int) -> bool:
     return [len(spline.bezier_points) for spline in data.splines] == [points] * lines
 
 
+def layout(data: Any) -> tuple[int, int] | None:
+    counts = {len(spline.bezier_points) for spline in data.splines}
+    return (len(data.splines), counts.pop()) if len(counts) == 1 and min(counts) else None
+
+
+def _is_reshaped(data: Any) -> bool:
+    """Whether a spline was closed, or given handles that Blender would set by itself."""
+    kinds = (_gather(data, f"handle_{side}_type", kind=np.intc) for side in ("left", "right"))
+    return any(spline.use_cyclic_u for spline in data.splines) or any(map(np.any, kinds))
+
+
 def checksum(data: Any) -> str:
-    shape = [data.dimensions == "3D", *(spline.use_cyclic_u for spline in data.splines)]
+    shape = [data.dimensions == "3D", _is_reshaped(data)]
     return mesh_arrays.checksum(np.array(shape), *(_gather(data, name, 3) for name in LAYERS))
 
 
@@ -49,8 +59,8 @@ def read(data: Any) -> Any:
     return _gather(data, "co", 3).reshape(-1, 3)
 
 
-def _gather(data: Any, name: str, width: int = 1) -> Any:
-    lines = [np.empty(width * len(spline.bezier_points), np.float32) for spline in data.splines]
+def _gather(data: Any, name: str, width: int = 1, kind: type = np.float32) -> Any:
+    lines = [np.empty(width * len(spline.bezier_points), kind) for spline in data.splines]
     for spline, line in zip(data.splines, lines, strict=True):
         spline.bezier_points.foreach_get(name, line)
     return np.concatenate([np.empty(0, np.float32), *lines])
@@ -58,9 +68,7 @@ def _gather(data: Any, name: str, width: int = 1) -> Any:
 
 def _make_splines(data: Any, spans: int, points: int) -> None:
     """The radii, tilts and materials that a user has set are carried over."""
-    counts = {len(spline.bezier_points) for spline in data.splines}
-    old = (len(data.splines), counts.pop()) if len(counts) == 1 and min(counts) else None
-    painted, materials = {}, [0] * spans
+    old, painted, materials = layout(data), {}, [0] * spans
     if old:
         picks = carry_over.sources(old, (spans, points)).reshape(spans, points)
         painted = {name: _gather(data, name)[picks] for name in _PAINTED}
@@ -81,8 +89,7 @@ def write(cable: Object, geometry: Geometry) -> None:
     _, spans, points, _ = geometry.lines.shape
     if data.dimensions != "3D":
         data.dimensions = "3D"
-    is_closed = any(spline.use_cyclic_u for spline in data.splines)
-    if geometry.rows is None and (is_closed or not is_joined_as(data, spans, points)):
+    if geometry.rows is None and (_is_reshaped(data) or not is_joined_as(data, spans, points)):
         _make_splines(data, spans, points)
     splines = data.splines[:]  # Indexing Blender's own list walks it from the start.
     for number, row in enumerate(range(spans) if geometry.rows is None else geometry.rows):
@@ -91,10 +98,27 @@ def write(cable: Object, geometry: Geometry) -> None:
 
     # Radii that a user has set on the points stay, unless a bundle needs them.
     scale = geometry.point_data.get(RADIUS_SCALE)
-    if scale is not None or data.pop(VARIED, False):
+    if scale is not None or data.pop(VARIED_RADIUS, False):
         for row, spline in enumerate(splines):
             radii = np.full(points, 1 if scale is None else scale[row], np.float32)
             spline.bezier_points.foreach_set("radius", radii)
     if scale is not None:
-        data[VARIED] = True
+        data[VARIED_RADIUS] = True
     data.update_tag()
+
+
+def evaluated_points(data: Any) -> int:
+    """Count the points along which Blender will draw the bevel."""
+    return size(data)[1] * data.resolution_u
+
+
+def bevel_resolution(sides: int) -> int:
+    """Return the resolution that gives about so many sides."""
+    return min(max((sides - 4) // 2, 0), 32)
+
+
+def set_bevel(data: Any, radius: float, sides: int, caps: bool) -> None:
+    """Make the curve a round tube."""
+    wanted = radius, bevel_resolution(sides), caps
+    if (data.bevel_depth, data.bevel_resolution, data.use_fill_caps) != wanted:
+        data.bevel_depth, data.bevel_resolution, data.use_fill_caps = wanted

@@ -6,11 +6,11 @@ from ..data import record
 from . import OUTPUTS
 
 
-def why_frozen(cable: Object) -> str:
+def why_frozen(cable: Object, last: record.Record) -> str:
     """Why an update would destroy the user's work on the geometry, or an empty string."""
     if getattr(cable.data, "shape_keys", None):
         return "Shape keys override the cable's shape. Remove them, or apply it"
-    output, last = OUTPUTS[cable.type], record.read(cable)
+    output = OUTPUTS[cable.type]
     size = output.size(cable.data)
     is_ours = size == tuple(last.size) and (
         not last.counts or output.is_joined_as(cable.data, last.lines, last.points)

@@ -1,37 +1,42 @@
 """A mesh cable's centre line as its node groups see it."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
 from ...solver.arrays import Floats
 from ..data import mesh_arrays
-from ..data.cables import settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import mesh_of
 from .mesh import first_run
 
 
 class Lines:
     def __init__(self, cable: Object) -> None:
-        self.data: Any = cable.data
+        self.data, settings = mesh_of(cable), settings_of(cable)
         # A paused cable keeps its points whatever its settings say.
-        segments = settings_of(cable).segments if settings_of(cable).live else first_run(self.data)
+        segments = settings.segments if settings.live else first_run(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
-        self.poles = max(len(self.data.vertices) - self.spans * self.points, 0) // 2
+        self.markers = len(self.data.vertices) - self.spans * self.points
 
     @cached_property
-    def positions(self) -> Any:
+    def positions(self) -> Floats:
         """(spans, points, 3)."""
-        positions = mesh_arrays.positions(self.data)
-        return positions[: self.spans * self.points].reshape(-1, self.points, 3)
+        positions = mesh_arrays.positions(self.data)[: self.spans * self.points]
+        return positions.reshape(-1, self.points, 3).astype(np.float64)
+
+    @property
+    def lengths(self) -> Floats:
+        return self._lengths
 
     @cached_property
-    def lengths(self) -> Floats:
-        steps = np.diff(self.positions, axis=1).astype(np.float64)
-        return np.sqrt(np.einsum("spi,spi->sp", steps, steps)).sum(axis=1)
+    def _lengths(self) -> Floats:
+        return steps_of(self.positions).sum(axis=1)
 
-    def store(self, name: str, per_span: Floats) -> None:
-        mesh_arrays.set_floats(self.data, name, np.repeat(per_span, self.points))
-        self.data.update()
+
+def steps_of(lines: Floats) -> Floats:
+    """Return the length of each segment of (..., points, 3) lines."""
+    steps = np.diff(lines, axis=-2)
+    return np.sqrt(np.einsum("...i,...i->...", steps, steps))

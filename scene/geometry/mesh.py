@@ -8,12 +8,12 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...saved_format import SOLVED
 from ...solver.arrays import Floats
-from ...solver.catenary import drawing
-from ...styles.names import SOLVED
+from ...solver.solution import Solution
 from ..data import mesh_arrays
 from . import carry_over
-from .centre_line import Geometry, Solved
+from .centre_line import Geometry
 
 LAYERS = ("co",)
 
@@ -22,8 +22,8 @@ def new_data(name: str) -> Any:
     return bpy.data.meshes.new(name)
 
 
-def draw(spans: Solved, segments: int) -> Floats:
-    return drawing.polyline(spans, segments)[None]
+def draw(spans: Solution, segments: int) -> Floats:
+    return spans.polyline(segments)[None]
 
 
 def size(data: Any) -> tuple[int, ...]:
@@ -69,7 +69,7 @@ def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
     data: Any = cable.data
     edges = _edges(spans, points)
     if data.vertices and carry_over.has_users_data(cable):
-        carry_over.to_mesh_line(cable, _layout(data), (spans, points), positions, edges)
+        carry_over.to_mesh_line(cable, layout(data), (spans, points), positions, edges)
         return
     if data.vertices:
         data.clear_geometry()
@@ -78,8 +78,7 @@ def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
     data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
 
 
-def _layout(data: Any) -> tuple[int, int] | None:
-    """The lines and the points on each, unless the mesh was edited."""
+def layout(data: Any) -> tuple[int, int] | None:
     points = first_run(data) + 1
     lines = len(data.edges) // (points - 1)
     return (lines, points) if lines and is_joined_as(data, lines, points) else None

@@ -1,7 +1,6 @@
 """From world space to a cable's own."""
 
 import math
-from typing import Any
 
 import numpy as np
 from mathutils import Matrix
@@ -11,11 +10,10 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 
 _UNTURNED = Matrix.Identity(3).freeze()
-_NO_POINTS = np.empty((0, 3), np.float32)
 
 
 class Space:
-    """Spans are solved relative to the origin in float64, so only the turn and scale are left."""
+    """Spans are solved in float64, and rounded to float32 only once they are near the origin."""
 
     def __init__(self, matrix: Matrix) -> None:
         self.origin: tuple[float, ...] = matrix.translation[:]
@@ -36,11 +34,11 @@ class Space:
         if not (length + 1e18 + max(map(abs, self.origin))) * stretch < 1e38:
             raise CatenaryError("The cable is too large for Blender to store, or its scale is zero")
 
-    def localise_points(self, points: Floats) -> NDArray[np.float32]:
-        return self.localise(points - self.origin) if len(points) else _NO_POINTS
-
-    def localise(self, offsets: Any) -> NDArray[np.float32]:
-        """Take (..., 3) offsets from the origin to what Blender stores."""
+    def localise(self, points: Floats) -> NDArray[np.float32]:
+        """Take (..., count, 3) world points to what Blender stores."""
         if self.inverse is not None:
-            offsets = offsets @ self.inverse
-        return np.ascontiguousarray(offsets, np.float32)
+            return ((points - self.origin) @ self.inverse).astype(np.float32)
+        # Row by row, since numpy is slow to repeat over an axis of three.
+        rows = (*points.shape[:-2], 3 * points.shape[-2])
+        local, origins = np.empty(rows, np.float32), np.array(self.origin * points.shape[-2])
+        return np.subtract(points.reshape(rows), origins, out=local).reshape(points.shape)

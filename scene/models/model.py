@@ -1,39 +1,195 @@
-"""What a model offers the rebuild."""
+"""What every model declares, and the problem that it reads from a cable."""
 
-from typing import Any, Protocol
+import copy
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
 
-from ...solver import Spans
+import numpy as np
+
+from ...saved_format import RADIUS_SCALE
+from ...settings import Kind
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
-from ..data.modes import Measures
-from ..data.table import Gravity
+from ..data import mesh_arrays, modes, table
+from ..data.cable_settings import CableSettings
+from ..data.context import EvalContext
+from ..data.drivers import Link
+from ..data.record import Readouts
+from ..sources.bundles import Bundle
+from ..sources.span_set import SpanSet
 
-Solved = Spans | Solution
+
+class Given(NamedTuple):
+    """What every model starts from."""
+
+    spans: SpanSet
+    table: Floats
+    """A column for each span."""
+    bundle: Bundle | None
+    gravity: table.Gravity
+    weight: float
+    """Of one Blender unit of cable."""
 
 
-class Model(Protocol):
-    @property
+class Drawing(NamedTuple):
+    """A solution at so many segments, in world space. Each array has a row for each strand."""
+
+    lines: Floats
+    """(layers, rows, points, 3). A curve's layers add its handles."""
+    readouts: Readouts
+    attributes: Mapping[str, Floats] = {}
+    """For the centre line, each as (rows, points or 1)."""
+    details: Mapping[str, Floats] = {}
+    """Whatever else the model's `annotate` needs."""
+
+    def take(self, rows: slice) -> "Drawing":
+        """Return the drawing of some rows alone."""
+        named = ({name: each[rows] for name, each in part.items()} for part in self[2:])
+        return Drawing(self.lines[:, rows], self.readouts.take(rows), *named)
+
+
+class Problem:
+    """A cable as numbers. Making one solves nothing."""
+
+    is_separable: ClassVar[bool] = False
+    """Whether any strands can be solved without the others, by this class on their columns."""
+    floor = -math.inf
+    """The height at which the centre line comes to lie."""
+
+    def __init__(self, given: Given) -> None:
+        self.given = given
+
     def key(self) -> bytes:
-        """Everything besides the table that the result depends on."""
-        ...
+        """Return all that the solution depends on beyond what is given."""
+        return b""
+
+    def batch_key(self) -> Hashable:
+        """Return what problems of this class must have in common to be solved together."""
+        return id(self)
+
+    @classmethod
+    def solve(cls, problems: Sequence[Self]) -> Solution:
+        """Solve the strands of several problems, one after another."""
+        raise NotImplementedError
+
+    @classmethod
+    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+        """Add attributes and details to a drawing of what `solve` gave."""
+        return drawing
+
+    def sketch(self, segments: int) -> Drawing | None:
+        """Return the polyline without a solution, if that is quicker for a few spans."""
+        return None
+
+    def start_from(self, earlier: "Problem") -> None:
+        """Take what makes solving quicker, and changes nothing else, from the cable's last one."""
+
+    def only(self, span: int, column: Floats) -> Self:
+        """Return the problem of one span with another (rows, 1) table, and no bundle."""
+        spans = self.given.spans._replace(radius_scale=None)
+        part = copy.copy(self)
+        for name in ("strands", "radius_scale", "conditions", "digest"):
+            vars(part).pop(name, None)
+        part.given = self.given._replace(spans=spans, table=column, bundle=None)
+        return part
+
+    def measures(self) -> modes.Measures:
+        """Return what each mode would have to ask for to give the same spans."""
+        return modes.measures_of(table.solve(self.given.table, self.given.gravity))
 
     @property
-    def floor(self) -> float:
-        """The height at which the centre line comes to lie, or minus infinity."""
-        ...
+    def rows(self) -> int:
+        """The number of strands in all spans."""
+        return self.given.table.shape[1] * (self.given.bundle.strands if self.given.bundle else 1)
 
-    def solve(self, spans: Floats, gravity: Gravity, origin: Floats) -> Solved:
-        """Solve a table in world space, with results relative to the (3, 1) origin."""
-        ...
+    @property
+    def nbytes(self) -> int:
+        """About how much it holds once it is solved."""
+        return 4000 + 400 * self.rows
 
-    def measures(self, spans: Floats, gravity: Gravity) -> Measures:
-        """What each mode would have to ask for to give the same result."""
-        ...
+    @cached_property
+    def strands(self) -> Floats:
+        """The table with a column for each strand of each span."""
+        return self.bundled(self.given.table)
 
-    def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
-        """Attributes for the centre line, by name, each as (spans, points)."""
-        ...
+    @cached_property
+    def radius_scale(self) -> Floats | None:
+        """What each strand's radius is multiplied by."""
+        own, bundle = self.given.spans.radius_scale, self.given.bundle
+        if bundle is None:
+            return own
+        each_span = np.ones(self.given.table.shape[1]) if own is None else own
+        return (each_span[:, None] * bundle.radius_scale()).reshape(-1)
 
-    def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
-        """What to keep in the record for the panel, given the `point_data`."""
-        ...
+    def markers(self) -> Floats:
+        """Return the loose points that follow the lines."""
+        return self.given.spans.markers
+
+    @cached_property
+    def conditions(self) -> bytes:
+        """What all strands depend on alike."""
+        given = self.given
+        return repr((type(self).__name__, *given[2:], self.rows)).encode() + self.key()
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever the solution may."""
+        spans, arrays = (
+            self.given.spans,
+            [np.frombuffer(self.conditions, np.uint8), self.given.table],
+        )
+        arrays += [each for each in (spans.directions, spans.radius_scale) if each is not None]
+        return mesh_arrays.checksum(
+            *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
+        )
+
+    def bundled(self, columns: Floats) -> Floats:
+        """Return a table of spans with each replaced by its strands."""
+        spans, _, bundle, gravity, _ = self.given
+        return (
+            bundle.expand(columns, spans, table.up_of(gravity), self.floor) if bundle else columns
+        )
+
+    def with_radii(self, drawing: Drawing) -> Drawing:
+        """Add the strands' radii to a drawing of this problem."""
+        if self.radius_scale is None:
+            return drawing
+        scale = drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
+        return drawing._replace(attributes={**drawing.attributes, RADIUS_SCALE: scale})
+
+
+class Model(CableSettings, Kind):
+    """Turns spans into a problem. The first in `MODELS` that applies is a cable's."""
+
+    title: ClassVar[str] = ""
+    """Of its panel, if it has one."""
+    toggle: ClassVar[str] = ""
+    """The setting in that panel's header."""
+
+    def applies(self) -> bool:
+        """Whether this model is for the cable."""
+        return True
+
+    def problem(self, given: Given, context: EvalContext) -> Problem:
+        """Read what the model needs besides."""
+        raise NotImplementedError
+
+    def effects(self) -> set[str]:
+        """Name the effects of settings that it supports."""
+        return set()
+
+    def links(self) -> list[Link]:
+        """List the objects that the problem depends on."""
+        return []
+
+    def annotate(
+        self, problem: Problem, drawing: Drawing, context: EvalContext
+    ) -> tuple[Drawing, dict[str, object]]:
+        """Add attributes that take the scene to work out. Return figures for the panel too."""
+        return drawing, {}
+
+    def hint(self, context: EvalContext) -> str:
+        """Say why a setting that it supports has no effect all the same."""
+        return ""

@@ -2,50 +2,68 @@
 
 import math
 import struct
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
+from ...saved_format import RADIUS_SCALE
 from ...solver import CatenaryError
-from ...solver.arrays import Floats
+from ...solver.solution import Solution
 from ...solver.statics import arches
-from ...styles import names
+from ...styles import style_of
+from ...styles.arch import Arch
 from ..data import modes, table
+from ..data.context import EvalContext
+from ..sources.structures import is_tied
+from .model import Drawing, Given, Model, Problem
 
 
-class WeightedArch(NamedTuple):
-    ratio: float
+class WeightedArch(Model):
+    label = "Weighted Arch"
 
-    @property
+    def applies(self) -> bool:
+        return self.view(Arch).weighted and isinstance(style_of(self), Arch) and not is_tied(self)
+
+    def problem(self, given: Given, context: EvalContext) -> Problem:
+        if not math.isfinite(ratio := self.view(Arch).foot_ratio):
+            raise CatenaryError("The foot ratio is not a number")
+        return ArchProblem(given, ratio)
+
+
+class ArchProblem(Problem):
+    def __init__(self, given: Given, ratio: float) -> None:
+        super().__init__(given)
+        self.ratio = ratio
+
     def key(self) -> bytes:
         return struct.pack("<d", self.ratio)
 
-    @property
-    def floor(self) -> float:
-        return -math.inf
-
-    def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> arches.WeightedArches:
+    @classmethod
+    def solve(cls, problems: Sequence[Self]) -> arches.WeightedArches:
         """It has the length that was asked for, or else the plain arch's height."""
-        plain, up = table.solve(spans, gravity, origin), -table.up_of(gravity)
-        starts, ends = (spans[table.START] - origin).T, (spans[table.END] - origin).T
-        by_length = np.isin(spans[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
-        heights = arches.heights_for(ends - starts, plain.length * by_length, self.ratio, up)
-        heights = np.where(by_length, heights, plain.sag)
-        return arches.WeightedArches(starts, ends, heights, self.ratio, up, plain.status)
+        columns, (*_, gravity, weight), ratio = (
+            problems[0].strands,
+            problems[0].given,
+            problems[0].ratio,
+        )
+        plain, up = table.solve(columns, gravity), -table.up_of(gravity)
+        by_length = np.isin(columns[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
+        chords = (columns[table.END] - columns[table.START]).T
+        heights = arches.heights_for(chords, plain.length * by_length, ratio, up)
+        return arches.WeightedArches(
+            plain, np.where(by_length, heights, plain.sag), ratio, up, weight
+        )
 
-    def measures(self, spans: Floats, gravity: table.Gravity) -> modes.Measures:
-        solved = self.solve(spans, gravity, np.zeros((3, 1)))
-        as_high = table.new_table(spans[table.START].T, spans[table.END].T, "SAG", solved.sag)
-        return modes.measures_of(table.solve(as_high, gravity))._replace(length=solved.length)
+    @classmethod
+    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+        assert isinstance(solution, arches.WeightedArches)
+        return drawing._replace(
+            attributes={RADIUS_SCALE: solution.thickness(solution.places(segments))}
+        )
 
-    def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
-        return {names.RADIUS_SCALE: solved.thickness(fractions)}
-
-    def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
-        return {}
-
-
-def read(settings_eval: Any) -> WeightedArch:
-    if not math.isfinite(settings_eval.foot_ratio):
-        raise CatenaryError("The foot ratio is not a number")
-    return WeightedArch(settings_eval.foot_ratio)
+    def measures(self) -> modes.Measures:
+        solved, as_high = self.solve([self]), self.strands.copy()
+        as_high[table.MODE], as_high[table.VALUE] = modes.CODES["SAG"], solved.sag
+        plain = modes.measures_of(table.solve(as_high, self.given.gravity))
+        return plain._replace(length=solved.length)

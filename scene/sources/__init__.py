@@ -1,38 +1,31 @@
-"""Where a cable's spans come from. Each source is a module with the functions of `Source`."""
+"""Where a cable's spans come from."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TypeVar
 
-from bpy.types import Object
-
-from ..data.context import EvalContext
-from ..data.drivers import Link
+from ...settings import Choice, Settings
 from . import anchors, arrays, guide, net, poles
-from .span_set import SpanSet
+from .source import Source
 
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
-
-
-class Source(Protocol):
-    def layout(
-        self, cable: Object, settings_eval: "CableSettings", context: EvalContext
-    ) -> SpanSet:
-        """The spans now. Raises CatenaryError if something that they need is missing."""
-        ...
-
-    def dependencies(self, cable: Object) -> list[Link]:
-        """What the spans move with."""
-        ...
-
-
-SOURCES: dict[str, Source] = {
-    "ANCHORS": anchors,
-    "POLES": poles,
-    "GUIDE": guide,
-    "ARRAYS": arrays,
-    "NET": net,
+Chosen = TypeVar("Chosen", bound=Source)
+SOURCES: dict[str, type[Source]] = {
+    "ANCHORS": anchors.Anchors,
+    "POLES": poles.Poles,
+    "GUIDE": guide.Guide,
+    "ARRAYS": arrays.Arrays,
+    "NET": net.Net,
 }
 
 
-def source_of(settings: "CableSettings") -> Source:
-    return SOURCES[settings.source]
+class SourceChoice(Settings):
+    source = Choice("", "Where the spans come from", SOURCES, options={"HIDDEN"})
+
+
+def source_of(settings: Settings) -> Source:
+    """Return a cable's source."""
+    return settings.view(SOURCES[SourceChoice.source.read(settings)])
+
+
+def choose(settings: Settings, kind: type[Chosen]) -> Chosen:
+    """Give a new cable its source, and return that."""
+    settings.view(SourceChoice).source = next(n for n, each in SOURCES.items() if each is kind)
+    return settings.view(kind)

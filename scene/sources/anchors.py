@@ -1,39 +1,88 @@
 """Spans between the anchors in a list."""
 
-from typing import TYPE_CHECKING
+from typing import Final
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import UILayout
 
+from ...settings import Choice, Use
 from ..data import limits
-from ..data.cables import settings_of
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from . import places, routes
+from .source import Holder, Source
 from .span_set import SpanSet
 
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
+_BUTTONS: Final = (("ADD", "ADD"), ("REMOVE", "REMOVE"), ("UP", "TRIA_UP"), ("DOWN", "TRIA_DOWN"))
 
 
-def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
-    settings = settings_of(cable)
-    anchors = settings.anchors
-    limits.check_anchors(len(anchors))
-    # A script that adds to the list does not refresh the evaluated copy.
-    keyed = settings_eval.anchors if len(settings_eval.anchors) == len(anchors) else anchors
-    both = zip(anchors, keyed, strict=True)
-    points = [places.position(cable, anchor, twin, context) for anchor, twin in both]
-    starts, ends = routes.pairs(settings.route, len(points))
+class Listed(Source):
+    """A source with a list of anchors."""
 
-    def identities() -> tuple[np.ndarray, np.ndarray]:
-        keys = np.array([anchor.key for anchor in anchors], np.uint64)
-        return keys[starts], keys[ends]
+    title = "Anchors"
+    has_anchor_list = has_end_handles = True
 
-    spans = np.array([points[index] for index in starts + ends])
-    return SpanSet(spans[: len(starts)], spans[len(starts) :], identities)
+    route = Choice(
+        "Route",
+        "Which anchors are joined",
+        {
+            "PATH": ("Path", "Each anchor to the next"),
+            "LOOP": ("Loop", "Each anchor to the next, and the last to the first"),
+            "STAR": ("Star", "The first anchor to each of the others"),
+            "PAIRS": (
+                "Pairs",
+                "The first anchor to the second, the third to the fourth, and so on",
+            ),
+        },
+        use=Use.KEYWORD | Use.ONCE,
+    )
+
+    def draw(self, layout: UILayout) -> None:
+        row, stored = layout.row(), self.stored
+        row.template_list(
+            "CATENARY_UL_anchors", "", stored, "anchors", stored, "active_anchor", rows=4
+        )
+        buttons = row.column(align=True)
+        for action, icon in _BUTTONS:
+            buttons.operator("catenary.edit_anchors", text="", icon=icon).action = action
+        self.show(layout, *["route"] * (len(self.anchors) > 2))
 
 
-def dependencies(cable: Object) -> list[Link]:
-    anchors = settings_of(cable).anchors
-    return [places.link(anchor) for anchor in anchors if anchor.object and anchor.kind != "POINT"]
+class Anchors(Listed):
+    label, description, number = "Anchors", "A list of anchors", 0
+    takes_new_empties = True
+
+    def spans(self, context: EvalContext) -> SpanSet:
+        anchors = list(self.anchors)
+        limits.check_anchors(len(anchors))
+        cable, (starts, ends) = self.cable, routes.pairs(self.route, len(anchors))
+        points = [places.position(cable, anchor, context) for anchor in anchors]
+        both, keys = np.array([points[at] for at in starts + ends]), [each.key for each in anchors]
+
+        def ids() -> tuple[np.ndarray, np.ndarray]:
+            return np.array(keys, np.uint64)[starts], np.array(keys, np.uint64)[ends]
+
+        return SpanSet(both[: len(starts)], both[len(starts) :], ids)
+
+    def links(self) -> list[Link]:
+        return [link for link in map(places.link, self.anchors) if link]
+
+    def holders(self) -> list[tuple[Holder, Holder]]:
+        held = [
+            Holder(each.object if each.kind != "POINT" else None, each) for each in self.anchors
+        ]
+        return [
+            (held[a], held[b]) for a, b in zip(*routes.pairs(self.route, len(held)), strict=True)
+        ]
+
+    def draw(self, layout: UILayout) -> None:
+        super().draw(layout)
+        if self.active_anchor >= len(self.anchors):
+            return
+        anchor = self.anchors[self.active_anchor]
+        anchor.show(layout, "kind")
+        if anchor.kind == "BONE" and anchor.object and anchor.object.type == "ARMATURE":
+            layout.prop_search(anchor.stored, "bone", anchor.object.data, "bones")
+        details = {"BONE": ["head_tail"], "CABLE": ["place"], "VERTEX": ["vertex"]}
+        place = "point" if anchor.kind == "POINT" else "offset"
+        anchor.show(layout, *details.get(anchor.kind, ()), place)

@@ -1,39 +1,42 @@
 """Spans between fixed world points, kept on the object in float64."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
-from bpy.types import Object
 
+from ...saved_format import SPANS
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..data import hash_random
+from ..data import hash_random, library_overrides
 from ..data.context import EvalContext
-from ..data.drivers import Link
+from .source import Source
 from .span_set import SpanSet
 
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
 
-KEY = "_catenary_spans"
+class Arrays(Source):
+    label, description, number = "Arrays", "Fixed points, stored on the cable", 3
+    has_end_handles = True
 
+    def store(self, starts: Floats, ends: Floats) -> None:
+        """Keep (spans, 3) world points."""
+        self.cable[SPANS] = {"points": np.concatenate((starts.T, ends.T)).reshape(-1)}
 
-def store(cable: Object, starts: Floats, ends: Floats) -> None:
-    cable[KEY] = {"points": np.concatenate((starts.T, ends.T)).reshape(-1)}
+    def spans(self, context: EvalContext) -> SpanSet:
+        starts, ends = self._points()
 
+        def ids() -> tuple[hash_random.Keys, hash_random.Keys]:
+            first, second = ((points + 0.0).view(np.uint64) for points in (starts, ends))
+            return hash_random.mix(*first), hash_random.mix(*second)
 
-def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
-    if KEY not in cable:
-        raise CatenaryError(f"The spans are gone: the custom property {KEY} was deleted")
-    starts, ends = np.array(cable[KEY]["points"]).reshape(2, 3, -1)
+        return SpanSet(starts.T, ends.T, ids, is_fixed=True)
 
-    def identities() -> tuple[hash_random.Keys, hash_random.Keys]:
-        return hash_random.mix(*(starts + 0.0).view(np.uint64)), hash_random.mix(
-            *(ends + 0.0).view(np.uint64)
-        )
+    def end_mover(self, span: int, end: int) -> Callable[[Floats], None]:
+        library_overrides.require_local(self.cable, "The fixed spans")
+        points = self._points().transpose(0, 2, 1)
+        is_shared = (points == points[end, span]).all(axis=2, keepdims=True)
+        return lambda step: self.store(*(points + is_shared * step))
 
-    return SpanSet(starts.T, ends.T, identities, is_fixed=True)
-
-
-def dependencies(cable: Object) -> list[Link]:
-    return []
+    def _points(self) -> Floats:
+        if SPANS not in self.cable:
+            raise CatenaryError(f"The spans are gone: the custom property {SPANS} was deleted")
+        return np.array(self.cable[SPANS]["points"]).reshape(2, 3, -1)

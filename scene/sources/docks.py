@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from bpy.types import Collection, Object
@@ -45,7 +45,7 @@ def is_on(pole: Object | Collection, dock: Object) -> bool:
     return ancestor is not None
 
 
-def strays(wired: list[tuple[Any, Object | None]]) -> tuple[bool, str]:
+def strays(wired: Sequence[tuple[Object | Collection, Object | None]]) -> tuple[bool, str]:
     """For pairs of a pole and a dock: whether some pole has lost all, and a notice if any left."""
     gone = [(pole, dock) for pole, dock in wired if dock and not is_on(pole, dock)]
     if not gone:

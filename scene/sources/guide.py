@@ -1,137 +1,222 @@
 """Spans along the edges of a mesh or the segments of a curve, with or without poles."""
 
-import hashlib
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
-from bpy.types import Object
+from bpy.types import Collection, Object, UILayout
 
+from ...saved_format import GUIDE_PLAN
+from ...settings import Choice, Pick, Use, distance
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from ..data import drivers, limits
-from ..data.cables import read_only_reason, settings_of
+from ..data import drivers, limits, mesh_arrays
+from ..data.cables import data_of
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from . import docks, guide_edges, guide_plan, guide_poles, places
-from .guide_plan import KEY, Plan
+from .guide_plan import Plan
+from .source import Source
 from .span_set import SpanSet
+from .wiring import Wired, in_use, refill
 
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
-
-MAX_REFINEMENTS = 8
+MAX_REFINEMENTS, MAX_PARTS = 8, 64
 
 
-def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
-    settings, data = settings_of(cable), _data(cable)
-    guide = places.usable(cable, settings.guide, "guide", context, is_shape=True)
-    pole, ours = guide_poles.pole_of(cable), not (read_only_reason(cable) or data.library)
-    if pole and cable.type != "MESH":
-        raise CatenaryError("Poles need a mesh cable, not a curve")
-    found = settings.wiring.in_use("docks") if pole else []
-    is_stale, notice = docks.strays([(pole, entry.object) for entry in found])
-    if ours and (is_stale or not settings.wiring.signature):
-        notice = ""
-        guide_poles.take_stock(cable, context)
-        settings.wiring.signature = "GUIDE"
-        drivers.connect(cable, dependencies(cable))
-    if settings.terrain:
-        places.usable(cable, settings.terrain, "terrain", context, is_shape=True)
+class OnGuide(Source):
+    """A source that reads the edges of an object."""
 
-    points, edges = guide_edges.read(guide, context)
-    offsets = guide_poles.dock_offsets(cable, context)
-    now = {
-        "options": f"{settings.max_span} {bool(pole)} {bool(settings.terrain)}",
-        "topology": f"{len(points)} {_digest(edges)}",
-        "geometry": _digest(points) + _digest(offsets),
-    }
-    changed = {name for name, value in now.items() if data.get(KEY, {}).get(name) != value}
-    if changed == {"geometry"} and not context.is_edit:
-        changed.clear()
-        if ours:
-            data[KEY]["geometry"] = now["geometry"]  # Or the next edit would take it for one.
-    if changed:
-        if not context.is_edit and "options" not in changed and guide.modifiers:
+    guide = Pick(
+        "Guide",
+        "The mesh or curve whose edges are the spans",
+        Object,
+        types=guide_edges.GUIDE_TYPES,
+    )
+
+    def links(self) -> list[Link]:
+        return [Link("guide", self.guide, path=drivers.GEOMETRY)] if self.guide else []
+
+    def carrier(self) -> Object | None:
+        return self.guide
+
+
+class Guide(OnGuide, Wired):
+    label, description, number = "Guide", "The edges of a mesh or curve", 2
+    title, has_poles = "Guide and Poles", True
+
+    pole_kind = Choice(
+        "Pole",
+        "What is copied to each point of the guide",
+        {
+            "OBJECT": ("Object", "An object with its children"),
+            "COLLECTION": ("Collection", "A whole collection"),
+        },
+    )
+    pole = Pick(
+        "Pole", "The object to copy to each point of the guide. Its child empties are docks", Object
+    )
+    pole_collection = Pick(
+        "Pole",
+        "The collection to copy to each point of the guide. Its empties are docks",
+        Collection,
+    )
+    max_span = distance(
+        "Longest Span",
+        "Add poles along the guide so that no span is longer than this. 0 adds none",
+        step=100,
+        use=Use.KEYWORD | Use.COUNT,
+        without=Use.KEYED,
+    )
+    terrain = Pick(
+        "Terrain",
+        "A mesh to stand the poles on, straight above or below the guide",
+        Object,
+        types=("MESH",),
+    )
+
+    def changed(self, name: str) -> None:
+        super().changed(name)
+        if name in ("pole", "pole_collection"):
+            self.pole_kind = "OBJECT" if name == "pole" else "COLLECTION"
+
+    def instanced_pole(self) -> Object | Collection | None:
+        return self.pole_collection if self.pole_kind == "COLLECTION" else self.pole
+
+    def pole_parts(self) -> list[Object | None]:
+        return [entry.object for entry in in_use(self.wiring.parts)]
+
+    def prepare(self, context: EvalContext) -> None:
+        if self.wiring.signature and not self._strays()[0]:
+            return
+        pole, parts = self.instanced_pole(), []
+        if isinstance(pole, Object):
+            family = [places.usable(self.cable, pole, "pole", context), *context.descendants(pole)]
+            parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
+            parts = [part for part in parts if part != self.cable]
+            if len(parts) > MAX_PARTS:
+                raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
+        found = docks.find(pole, context) if pole else []
+        refill(self.wiring.docks, [{"object": dock} for dock in found])
+        refill(self.wiring.parts, [{"object": part} for part in parts])
+        self.wiring.signature = "found"
+
+    def spans(self, context: EvalContext) -> SpanSet:
+        guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
+        if self.terrain:
+            places.usable(self.cable, self.terrain, "terrain", context, is_shape=True)
+        (points, edges), offsets = guide_edges.read(guide, context), self._offsets(context)
+        stored = data_of(self.cable).get(GUIDE_PLAN, {})
+        now = {
+            "options": f"{self.max_span} {bool(self.instanced_pole())} {bool(self.terrain)}",
+            "topology": f"{len(points)} {mesh_arrays.checksum(edges)}",
+            "geometry": mesh_arrays.checksum(points, offsets),
+        }
+        changed = {name for name, value in now.items() if stored.get(name) != value}
+        # A frame only moves the points. Its geometry is stored, or the next edit would replan.
+        if changed <= ({"geometry"} if not context.is_edit else set()):
+            plan = guide_plan.load(stored)
+            found = self._realise(plan, points, offsets, context)[0]
+        elif not context.is_edit and "options" not in changed and guide.modifiers:
             raise CatenaryError(
                 f'The edges of "{guide.name}" change with the frame, or between viewport and '
                 "render. The cable cannot follow that"
             )
-        plan, result = _make_plan(cable, points, edges, offsets, context)
-        if ours:
-            guide_plan.save(data, plan, **now)
-    else:
-        result = _realise(cable, guide_plan.load(data), points, offsets, context)[0]
-    return result._replace(notice=notice or result.notice)
+        elif len(edges := guide_edges.clean(points, edges, context)):
+            plan, found = self._make_plan(points, edges, offsets, context)
+        else:
+            raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
+        to_store = {GUIDE_PLAN: guide_plan.dump(plan) | now} if changed else {}
+        return found._replace(notice=self._strays()[1] or found.notice, to_store=to_store)
 
+    def links(self) -> list[Link]:
+        pole, found = self.instanced_pole(), enumerate(in_use(self.wiring.docks))
+        return [
+            *super().links(),
+            *([Link("terrain", self.terrain, path=drivers.GEOMETRY)] if self.terrain else ()),
+            *([Link("pole", pole)] if isinstance(pole, Object) else ()),
+            *(Link(f"dock_{number}", dock.object) for number, dock in found if dock.object),
+        ]
 
-def dependencies(cable: Object) -> list[Link]:
-    settings = settings_of(cable)
-    pole = guide_poles.pole_of(cable)
-    wanted = [
-        Link("guide", settings.guide, path=drivers.GEOMETRY),
-        Link("terrain", settings.terrain, path=drivers.GEOMETRY),
-        Link("pole", pole),
-        *(Link(f"dock_{n}", dock.object) for n, dock in enumerate(settings.wiring.in_use("docks"))),
-    ]
-    return [link for link in wanted if isinstance(link.target, Object)]
+    def diagnose(self, context: EvalContext) -> str:
+        return self.unwired([self.instanced_pole()], context)
 
+    def draw(self, layout: UILayout) -> None:
+        self.show(layout, "guide")
+        column = layout.column(align=True)
+        column.prop(self.stored, "pole_kind")
+        column.prop(
+            self.stored, "pole" if self.pole_kind == "OBJECT" else "pole_collection", text=" "
+        )
+        self.show(layout, "max_span", "terrain")
+        if self.instanced_pole():
+            layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 
-def _make_plan(
-    cable: Object, points: Floats, edges: Indices, offsets: Floats, context: EvalContext
-) -> tuple[Plan, SpanSet]:
-    settings = settings_of(cable)
-    edges = guide_edges.clean(points, edges, context)
-    if not len(edges):
-        raise CatenaryError(f'The guide "{settings.guide.name}" has no edges of any length')
-    pieces, longest = np.ones(len(edges)), settings.max_span * (1 + 1e-6)
-    if longest:
-        chords = (points[edges[:, 1]] - points[edges[:, 0]])[:, : 2 if settings.terrain else 3]
-        pieces = np.maximum(np.ceil(np.linalg.norm(chords, axis=1) / longest), 1)
-    limits.check_points(pieces.sum() * len(offsets), settings)
-    has_poles = bool(guide_poles.pole_of(cable))
-    through = guide_plan.through_lines(points, edges) if has_poles else np.empty((0, 2), np.intp)
+    def _strays(self) -> tuple[bool, str]:
+        pole = self.instanced_pole()
+        return docks.strays(
+            [(pole, dock.object) for dock in in_use(self.wiring.docks)] if pole else []
+        )
 
-    # Slopes, and the outside of corners, make spans longer than their share of the edge.
-    refinements = 0
-    while True:
-        plan = Plan(edges, pieces.astype(np.intp), through)
-        result, edge_of_span = _realise(cable, plan, points, offsets, context)
-        if not longest:
-            return plan, result
-        chords = np.linalg.norm(result.ends - result.starts, axis=1).reshape(-1, len(offsets))
-        excess = np.ones(len(edges))
-        np.maximum.at(excess, edge_of_span, chords.max(axis=1) / longest)
-        if excess.max() == 1 or refinements == MAX_REFINEMENTS:
-            return plan, result
-        # A cliff stays too long however it is cut, so each round adds a quarter at most.
-        pieces, refinements = np.ceil(pieces * np.minimum(excess, 1.25)), refinements + 1
-
-
-def _realise(
-    cable: Object, plan: Plan, points: Floats, offsets: Floats, context: EvalContext
-) -> tuple[SpanSet, Indices]:
-    settings, notice = settings_of(cable), ""
-    limits.check_points(float(plan.pieces.sum()) * len(offsets), settings)
-    stations, pole = guide_plan.stations(plan, points), guide_poles.pole_of(cable)
-    if settings.terrain and (
-        missed := guide_poles.stand_on(settings.terrain, stations.points, context)
-    ):
-        notice = f"Points beside the terrain keep the guide's height: {missed:,}"
-    if pole and not settings.wiring.in_use("docks"):
-        notice = f'"{pole.name}" has no docks, so its origin holds the cable. Parent empties to it'
-    result = guide_poles.wire(stations, offsets)
-    if settings.max_span and not notice:
-        longest = np.linalg.norm(result.ends - result.starts, axis=1).max()
-        if longest > settings.max_span * (1 + 1e-5):
-            notice = (
-                "A span is longer than Longest Span: it is on a cliff, or the guide is animated"
+    def _offsets(self, context: EvalContext) -> Floats:
+        pole, cable = self.instanced_pole(), self.cable
+        if pole and cable.type != "MESH":
+            raise CatenaryError("Poles need a mesh cable, not a curve")
+        if isinstance(pole, Object):
+            places.usable(cable, pole, "pole", context, is_shape=True)
+            for part in filter(None, self.pole_parts()):
+                places.check_circle(cable, part, "pole's part", context, is_shape=True)
+        elif pole and any(context.is_made_from(member, cable) for member in pole.all_objects):
+            raise CatenaryError(
+                f'The pole collection "{pole.name}" contains this cable, or depends on it in a '
+                "circle. Move it out"
             )
-    return result._replace(notice=notice), stations.edge
+        found = [places.usable(cable, d.object, "dock", context) for d in in_use(self.wiring.docks)]
+        return guide_poles.dock_offsets(pole, found, context)
 
+    def _make_plan(
+        self, points: Floats, edges: Indices, offsets: Floats, context: EvalContext
+    ) -> tuple[Plan, SpanSet]:
+        pieces, longest = np.ones(len(edges)), self.max_span * (1 + 1e-6)
+        if longest:
+            chords = (points[edges[:, 1]] - points[edges[:, 0]])[:, : 2 if self.terrain else 3]
+            pieces = np.maximum(np.ceil(np.linalg.norm(chords, axis=1) / longest), 1)
+        limits.check_points(pieces.sum() * len(offsets), self)
+        has_poles = bool(self.instanced_pole())
+        through = (
+            guide_plan.through_lines(points, edges) if has_poles else np.empty((0, 2), np.intp)
+        )
 
-def _digest(array: Any) -> str:
-    return hashlib.sha1(np.ascontiguousarray(array).data, usedforsecurity=False).hexdigest()
+        # Slopes, and the outside of corners, make spans longer than their share of the edge.
+        refinements = 0
+        while True:
+            plan = Plan(edges, pieces.astype(np.intp), through)
+            result, edge_of_span = self._realise(plan, points, offsets, context)
+            if not longest:
+                return plan, result
+            chords = np.linalg.norm(result.ends - result.starts, axis=1).reshape(-1, len(offsets))
+            excess = np.ones(len(edges))
+            np.maximum.at(excess, edge_of_span, chords.max(axis=1) / longest)
+            if excess.max() == 1 or refinements == MAX_REFINEMENTS:
+                return plan, result
+            # A cliff stays too long however it is cut, so each round adds a quarter at most.
+            pieces, refinements = np.ceil(pieces * np.minimum(excess, 1.25)), refinements + 1
 
-
-def _data(cable: Object) -> Any:
-    return cable.data
+    def _realise(
+        self, plan: Plan, points: Floats, offsets: Floats, context: EvalContext
+    ) -> tuple[SpanSet, Indices]:
+        notice = ""
+        limits.check_points(float(plan.pieces.sum()) * len(offsets), self)
+        stations, pole = guide_plan.stations(plan, points), self.instanced_pole()
+        if self.terrain and (
+            missed := guide_poles.stand_on(self.terrain, stations.points, context)
+        ):
+            notice = f"Points beside the terrain keep the guide's height: {missed:,}"
+        if pole and not in_use(self.wiring.docks):
+            notice = (
+                f'"{pole.name}" has no docks, so its origin holds the cable. Parent empties to it'
+            )
+        result = guide_poles.wire(stations, offsets)
+        if self.max_span and not notice:
+            longest = np.linalg.norm(result.ends - result.starts, axis=1).max()
+            if longest > self.max_span * (1 + 1e-5):
+                notice = (
+                    "A span is longer than Longest Span: it is on a cliff, or the guide is animated"
+                )
+        return result._replace(notice=notice), stations.edge

@@ -28,9 +28,14 @@ def read(guide: Object, context: EvalContext) -> tuple[Floats, Indices]:
     else:
         raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve')
     points = transform(context.matrix(guide), points.astype(np.float64))
-    if not np.abs(points).max(initial=0) < 1e12:
-        raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
+    check_finite(guide, points)
     return points, edges.astype(np.intp)
+
+
+def check_finite(guide: Object, *points: Floats) -> None:
+    """Raise if a guide's points cannot be worked with."""
+    if not all(np.abs(each).max(initial=0) < 1e12 for each in points):
+        raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
 
 
 def clean(points: Floats, edges: Indices, context: EvalContext) -> Indices:

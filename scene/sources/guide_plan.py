@@ -1,14 +1,14 @@
 """Which spans and poles a guide gives. Edits change the plan, but frames only move its points."""
 
+from collections.abc import Mapping
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...solver.arrays import Floats, Indices
 from ..data import hash_random
 
-KEY = "_catenary_plan"
 # At a junction of more lines than this, only the first are considered for the through line.
 MAX_BRANCHES = 8
 
@@ -34,14 +34,15 @@ class Stations(NamedTuple):
     """(stations, 2) of unit length. Empty without poles."""
 
 
-def load(data: Any) -> Plan:
-    edges, pieces, through = (np.array(data[KEY][name], np.intp) for name in Plan._fields)
+def load(stored: Mapping[str, object]) -> Plan:
+    """Return the plan that `dump` gave."""
+    edges, pieces, through = (np.array(stored[name], np.intp) for name in Plan._fields)
     return Plan(edges.reshape(-1, 2), pieces, through.reshape(-1, 2))
 
 
-def save(data: Any, plan: Plan, **signatures: str) -> None:
-    arrays = {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
-    data[KEY] = arrays | signatures
+def dump(plan: Plan) -> dict[str, object]:
+    """Return a plan as a custom property can hold it."""
+    return {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
 
 
 def stations(plan: Plan, points: Floats) -> Stations:

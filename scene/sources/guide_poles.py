@@ -1,64 +1,28 @@
 """The pole that a guide's stations get copies of, and the ground that they stand on."""
 
-from typing import Any
-
 import numpy as np
-from bpy.types import Object
+from bpy.types import Collection, Object
 from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from ..data import hash_random
-from ..data.cables import settings_of, suppress_updates
 from ..data.context import EvalContext, transform
-from . import docks, places
+from . import docks
 from .guide_plan import Stations
 from .span_set import SpanSet
 
-MAX_PARTS = 64
 # Far enough from the foot that float32 keeps the direction, even kilometres out.
 MARKER_REACH = 10
 
 
-def pole_of(cable: Object) -> Any:
-    settings = settings_of(cable)
-    return settings.pole_collection if settings.pole_kind == "COLLECTION" else settings.pole
-
-
-def take_stock(cable: Object, context: EvalContext) -> None:
-    """Store the pole's docks, and its parts if it is an object with children."""
-    pole, wiring = pole_of(cable), settings_of(cable).wiring
-    parts, found = [], []
-    if isinstance(pole, Object):
-        family = [places.usable(cable, pole, "pole", context), *context.descendants(pole)]
-        parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
-        parts = [part for part in parts if part != cable]
-        if len(parts) > MAX_PARTS:
-            raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
-    if pole:
-        found = docks.find(pole, context)
-    with suppress_updates():
-        wiring.refill("docks", [{"object": dock} for dock in found])
-        wiring.refill("parts", [{"object": part} for part in parts])
-
-
-def dock_offsets(cable: Object, context: EvalContext) -> Floats:
-    """(docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
-    pole, entries = pole_of(cable), settings_of(cable).wiring.in_use("docks")
-    if isinstance(pole, Object):
-        places.usable(cable, pole, "pole", context, is_shape=True)
-        for part in settings_of(cable).wiring.in_use("parts"):
-            if part.object and context.is_made_from(part.object, cable):
-                places.usable(cable, part.object, "pole's part", context, is_shape=True)
-    elif pole and any(context.is_made_from(member, cable) for member in pole.all_objects):
-        raise CatenaryError(
-            f'The pole collection "{pole.name}" contains this cable, or depends on it in a circle. '
-            "Move it out"
-        )
-    found = [places.usable(cable, entry.object, "dock", context) for entry in entries]
+def dock_offsets(
+    pole: Object | Collection | None, found: list[Object], context: EvalContext
+) -> Floats:
+    """Return (docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
     if not pole or not found:
         return np.zeros((1, 3))
-    if not isinstance(pole, Object):
+    if isinstance(pole, Collection):
         return np.array([context.matrix(d).translation[:] for d in found]) - pole.instance_offset[:]
     foot, turn, _ = context.matrix(pole).decompose()
     offsets = np.array([docks.position(pole, dock, context) for dock in found]) - foot[:]
@@ -94,7 +58,9 @@ def wire(stations: Stations, offsets: Floats) -> SpanSet:
         return first.reshape(-1), second.reshape(-1)
 
     arrivals = places[ends[:, None], partner]
-    return SpanSet(places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers)
+    return SpanSet(
+        places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers=markers
+    )
 
 
 def _mirror(offsets: Floats) -> Indices:

@@ -1,96 +1,121 @@
 """The edges of a guide mesh as one net, held at its pinned vertices."""
 
-from typing import TYPE_CHECKING, Any
-
 import numpy as np
-from bpy.types import Object
+from bpy.types import Mesh, Object, UILayout
 
+from ...saved_format import GUIDE_GROUPS, NET_EDGES, PINS
+from ...settings import Point, Text, Toggle, Use
 from ...solver import CatenaryError
-from ...solver.arrays import Floats
+from ...solver.arrays import Floats, Indices
 from ...solver.nets.solving import MAX_EDGES
-from ..data import drivers, limits, mesh_arrays
-from ..data.cables import settings_of
+from ...styles import materials
+from ..data import limits, mesh_arrays
+from ..data.cables import data_of, mesh_of
 from ..data.context import EvalContext, transform
-from ..data.drivers import Link
-from ..models import settling
-from ..models.elastic import conditions
-from . import guide_edges, pins, places
-from .span_set import NO_POLES, SpanSet, tied
-
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
-
-EDGES_KEY = "_catenary_net_edges"
+from . import guide_edges, places
+from .guide import OnGuide
+from .source import Sheet
+from .span_set import Knots, SpanSet, between_knots
 
 
-def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
-    settings = settings_of(cable)
-    guide = places.usable(cable, settings.guide, "guide", context, is_shape=True)
-    if guide.type != "MESH":
-        raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
-    with context.deformed(guide) as mesh:
-        if not 0 < len(mesh.edges) <= MAX_EDGES:
-            raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
-        limits.check_points(len(mesh.edges), settings)
-        deformed, pinned = mesh_arrays.positions(mesh), pins.read(cable, guide, mesh, context)
-        edges = mesh_arrays.edges(mesh)
-    points, cut = (
-        transform(context.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
+class Net(OnGuide):
+    label, description, number = "Net", "The edges of a mesh, tied to each other", 4
+    title = "Net"
+    is_tied = has_knots = True
+
+    pin_group = Text(
+        "Pins", "The guide's vertex group that holds the net. Empty keeps the first pins"
     )
-    if not (np.abs(points).max() < 1e12 and np.abs(cut).max() < 1e12):
-        raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
-    _check_steady(cable, len(edges), context)
-    welded = guide_edges.weld(cut, context)
-    edges = guide_edges.distinct(welded[edges])
-    if not len(edges):
-        raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
-    rest = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1) * (
-        1 + settings_eval.length_factor
-    )
+    shell = Toggle("Shell", "Show the guide's faces on the net", use=Use.KEYWORD)
 
-    weight, stiffness = settings_eval.weight * context.metres_per_unit, np.inf
-    if settings.physics:
-        now = conditions.read(cable, settings_eval, context)
-        rest, weight, stiffness = rest * (1 + now.thermal_strain), now.weight, now.stiffness
-    used, pairs = np.unique(edges, return_inverse=True)
-    pairs = pairs.reshape(-1, 2)
-    given = {
-        "points": points[used],
-        "edges": pairs,
-        "pinned": np.flatnonzero(np.isin(used, welded[pinned])),
-    }
-    given |= {"rest_length": rest, "weight": weight, "stiffness": stiffness}
-    net = settling.settle(cable, used, **given, gravity=settings_eval.gravity[:])
-    points[used] = net.points
-    markers = points[welded] if settings.shell and cable.type == "MESH" else NO_POLES
-    starts, ends = points[edges.T]
-    return tied(starts, ends, net.cables.length, edges, pole_markers=markers, net=net)
+    def store_pins(self, vertices: Floats) -> None:
+        """Keep the indices of the vertices that hold the net while it has no vertex group."""
+        self.cable[PINS] = {"vertices": np.unique(vertices.astype(np.intc))}
 
+    def changed(self, name: str) -> None:
+        """A net that is turned over gets a shell, unless the user has said otherwise."""
+        super().changed(name)
+        if name == "gravity" and not self.is_set("shell") and is_vault(self.guide, self.gravity):
+            self.shell = True
 
-def dependencies(cable: Object) -> list[Link]:
-    guide = settings_of(cable).guide
-    return [Link("guide", guide, path=drivers.GEOMETRY)] if guide else []
+    def prepare(self, context: EvalContext) -> None:
+        """Blender reports no renaming, so it is told from the names that the groups had last."""
+        if self.guide and self.pin_group and context.is_edit:
+            now, before = self.guide.vertex_groups.keys(), list(self.cable.get(GUIDE_GROUPS, ()))
+            if self.pin_group not in now and self.pin_group in before and len(before) == len(now):
+                successor = now[before.index(self.pin_group)]
+                self.pin_group = self.pin_group if successor in before else successor
+            self.cable[GUIDE_GROUPS] = now
 
-
-def is_vault(guide: Any, gravity: Any) -> bool:
-    return gravity[2] > 0 and bool(guide and guide.type == "MESH" and guide.data.polygons)
-
-
-def _check_steady(cable: Object, count: int, context: EvalContext) -> None:
-    data: Any = cable.data
-    if data.get(EDGES_KEY) == count:
-        return
-    if not context.is_edit:
-        raise CatenaryError(
-            "The guide's edges change with the frame, or between viewport and render. "
-            "The net cannot follow that"
+    def spans(self, context: EvalContext) -> SpanSet:
+        guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
+        if guide.type != "MESH":
+            raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
+        with context.deformed(guide) as mesh:
+            if not 0 < (count := len(mesh.edges)) <= MAX_EDGES:
+                raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
+            limits.check_points(count, self)
+            deformed, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
+            pinned = self._pinned(guide, mesh)
+        points, cut = (
+            transform(context.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
         )
-    if not data.library:
-        data[EDGES_KEY] = count
+        guide_edges.check_finite(guide, points, cut)
+        if data_of(self.cable).get(NET_EDGES) != count and not context.is_edit:
+            raise CatenaryError(
+                "The guide's edges change with the frame, or between viewport and render. "
+                "The net cannot follow that"
+            )
+        welded = guide_edges.weld(cut, context)
+        if not len(edges := guide_edges.distinct(welded[edges])):
+            raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
+
+        used, knot_of = np.unique(edges), np.full(len(points), -1)
+        knot_of[used] = np.arange(len(used))
+        markers = welded if self.shell and self.cable.type == "MESH" else welded[:0]
+        pins = np.flatnonzero(np.isin(used, welded[pinned]))
+        knots = Knots(
+            points[used], knot_of[edges], pins, vertices=used, of_markers=knot_of[markers]
+        )
+        lengths = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
+        found = between_knots(knots, lengths * (1 + self.length_factor), edges)
+        return found._replace(markers=points[markers], to_store={NET_EDGES: count})
+
+    def sheet(self) -> Sheet | None:
+        return Sheet(self.guide, materials.STONE) if self.shell else None
+
+    def draw(self, layout: UILayout) -> None:
+        self.show(layout, "guide")
+        if self.guide:
+            layout.prop_search(self.stored, "pin_group", self.guide, "vertex_groups")
+        self.show(layout, "shell", *["face_material"] * self.shell)
+
+    def _pinned(self, guide: Object, mesh: Mesh) -> Indices:
+        if not self.pin_group:
+            found = list(self.cable[PINS]["vertices"]) if PINS in self.cable else []
+        elif (group := guide.vertex_groups.find(self.pin_group)) < 0:
+            raise CatenaryError(
+                f'"{guide.name}" has no vertex group "{self.pin_group}". Pick another'
+            )
+        else:
+            members = ((vertex, member) for vertex in mesh.vertices for member in vertex.groups)
+            found = [
+                v.index for v, member in members if member.group == group and member.weight > 0.5
+            ]
+        if not found:
+            raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
+        if max(found) >= len(mesh.vertices):
+            raise CatenaryError(f'"{guide.name}" has no vertex {max(found)} to pin')
+        return np.array(found)
+
+
+def is_vault(guide: Object | None, gravity: Point) -> bool:
+    """Whether a net on this guide hangs upward, and has faces for a shell."""
+    return gravity[2] > 0 and bool(guide and guide.type == "MESH" and mesh_of(guide).polygons)
 
 
 def _as_cut(guide: Object, deformed: Floats) -> Floats:
     """Hooks, bones and shape keys move the pins. As for cloth, the plain mesh gives the lengths."""
-    data: Any = guide.data
+    data = mesh_of(guide)
     is_plain = not data.is_editmode and len(data.vertices) == len(deformed)
     return mesh_arrays.positions(data) if is_plain else deformed

@@ -1,45 +1,46 @@
 """Where one anchor is: on an object, a bone, a vertex or another cable, or at a fixed point."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, PoseBone
 
 from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
 from . import on_cable
 
-if TYPE_CHECKING:
-    from ..data.anchor_properties import AnchorSettings
-
 
 def position(
-    cable: Object, anchor: "AnchorSettings", settings_eval: "AnchorSettings", context: EvalContext
-) -> Sequence[float]:
+    cable: Object, anchor: AnchorSettings, context: EvalContext
+) -> Sequence[float] | Floats:
+    """Return where an anchor is in the world."""
     kind = anchor.kind
     if kind == "POINT":
-        return settings_eval.point[:]
+        return anchor.point
     holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE"))
     if kind == "CABLE":
-        return (
-            on_cable.position(cable, holder, settings_eval.place, context) + settings_eval.offset[:]
-        )
-    matrix, offset = context.matrix(holder), settings_eval.offset[:]
+        return on_cable.position(holder, anchor.place, context) + anchor.offset
+    matrix, offset = context.matrix(holder), anchor.offset
     if kind == "BONE":
-        bone = _pose_bone(holder, anchor.bone, context)
-        along = np.array((0, settings_eval.head_tail * bone.bone.length, 0))
+        bone = pose_bone(holder, anchor.bone, context)
+        along = np.array((0, anchor.head_tail * bone.bone.length, 0))
         return transform(matrix, transform(bone.matrix, along + offset))
     if kind == "VERTEX":
         return transform(matrix, np.add(_vertex(holder, anchor.vertex, context), offset))
     return transform(matrix, offset) if any(offset) else matrix.translation[:]
 
 
-def link(anchor: "AnchorSettings") -> Link:
-    if anchor.kind == "BONE":
-        return Link(anchor.bone_link_name, anchor.object, anchor.bone)
-    return Link(anchor.link_name, anchor.object, path=GEOMETRY if anchor.kind != "OBJECT" else "")
+def link(anchor: AnchorSettings) -> Link | None:
+    """Return what an anchor moves with."""
+    kind, holder = anchor.kind, anchor.object
+    if holder is None or kind == "POINT":
+        return None
+    if kind == "BONE":
+        return Link(anchor.bone_link_name, holder, anchor.bone)
+    return Link(anchor.link_name, holder, path=GEOMETRY if kind != "OBJECT" else "")
 
 
 def usable(
@@ -58,19 +59,27 @@ def usable(
                 f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
             )
         ancestor = ancestor.parent
+    check_circle(cable, holder, role, context, is_shape)
+    return holder
+
+
+def check_circle(
+    cable: Object, holder: Object, role: str, context: EvalContext, is_shape: bool
+) -> None:
+    """Raise if an object's place or shape is made from the cable."""
     if context.is_made_from(holder, cable, is_shape):
         raise CatenaryError(
             f'The {role} "{holder.name}" depends on this cable, so they would shape each other '
             "in a circle. Pick another"
         )
-    return holder
 
 
 def _is_constrained_to(obj: Object, cable: Object) -> bool:
     return any(getattr(constraint, "target", None) == cable for constraint in obj.constraints)
 
 
-def _pose_bone(holder: Object, name: str, context: EvalContext) -> Any:
+def pose_bone(holder: Object, name: str, context: EvalContext) -> PoseBone:
+    """Return an evaluated bone, or raise if there is no such one."""
     if holder.type != "ARMATURE":
         raise CatenaryError(f'"{holder.name}" is not an armature, so it has no bones')
     context.require_evaluation()

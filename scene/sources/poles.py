@@ -4,105 +4,108 @@ Docks are matched when the list changes, and the wires are stored. So renaming a
 pole in an animation, rewires nothing.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, UILayout
 
 from ...solver import CatenaryError
-from ..data import drivers, limits
-from ..data.cables import read_only_reason, settings_of, suppress_updates
+from ..data import limits
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from . import docks, places, routes
+from .anchors import Listed
+from .source import Holder
 from .span_set import SpanSet
-
-if TYPE_CHECKING:
-    from ..data.cable_settings import CableSettings
+from .wiring import Wired, in_use, refill
 
 
-def layout(cable: Object, settings_eval: "CableSettings", context: EvalContext) -> SpanSet:
-    settings = settings_of(cable)
-    limits.check_anchors(len(settings.anchors))
-    poles = {
-        entry.key: places.usable(cable, entry.object, "pole", context) for entry in settings.anchors
-    }
-    signature = f"{settings.route} {list(poles)}"
-    is_stale, notice = settings.wiring.signature != signature, ""
-    if not is_stale:
-        wired = [(poles[dock.pole], dock.object) for dock in settings.wiring.in_use("docks")]
-        is_stale, notice = docks.strays(wired)
-    if is_stale and not read_only_reason(cable):
-        notice = ""
-        with suppress_updates():
-            _wire(cable, poles, context)
-            settings.wiring.signature = signature
-        drivers.connect(cable, dependencies(cable))
+class Poles(Listed, Wired):
+    label, description, number = "Poles", "The docks on a list of poles", 1
 
-    pieces, wires = settings.wiring.in_use("docks"), settings.wiring.in_use("wires")
-    points = np.array(
-        [
-            docks.position(
-                poles[dock.pole], places.usable(cable, dock.object, "dock", context), context
-            )
-            for dock in pieces
+    def prepare(self, context: EvalContext) -> None:
+        poles = self._poles(context)
+        if self.wiring.signature != self._signature(poles) or self._strays(poles)[0]:
+            self._wire(poles, context)
+
+    def spans(self, context: EvalContext) -> SpanSet:
+        poles, cable = self._poles(context), self.cable
+        if self.wiring.signature != self._signature(poles):
+            raise CatenaryError("The poles have changed. Press Find Docks")
+        pieces, wires = in_use(self.wiring.docks), in_use(self.wiring.wires)
+        found = (places.usable(cable, piece.object, "dock", context) for piece in pieces)
+        pairs = zip(pieces, found, strict=True)
+        points = np.array([docks.position(poles[p.pole], dock, context) for p, dock in pairs])
+        keys = np.array([each.pole * limits.MAX_DOCKS + each.number for each in pieces], np.uint64)
+        starts, ends = [wire.start for wire in wires], [wire.end for wire in wires]
+        notice = self._strays(poles)[1] or self.wiring.notice
+        return SpanSet(
+            points[starts], points[ends], lambda: (keys[starts], keys[ends]), notice=notice
+        )
+
+    def links(self) -> list[Link]:
+        poles = [Link(entry.link_name, entry.object) for entry in self.anchors if entry.object]
+        # One pole stands for all that instance a collection, and follows its offset for them.
+        instancers = {docks.instanced_by(link.target): link for link in poles}
+        offset = "instance_collection.instance_offset[0]"
+        poles += [
+            Link(f"offset_{k.name}", k.target, path=offset) for c, k in instancers.items() if c
         ]
-    )
-    starts, ends = ([getattr(wire, end) for wire in wires] for end in ("start", "end"))
+        pieces = in_use(self.wiring.docks)
+        return poles + [Link(f"dock_{d.pole}_{d.number}", d.object) for d in pieces if d.object]
 
-    def identities() -> tuple[np.ndarray, np.ndarray]:
-        keys = np.array([d.pole * limits.MAX_DOCKS + d.number for d in pieces], np.uint64)
-        return keys[starts], keys[ends]
+    def holders(self) -> list[tuple[Holder, Holder]]:
+        # An instanced dock belongs to every pole.
+        instancers = {
+            a.key: a.object for a in self.anchors if a.object and docks.instanced_by(a.object)
+        }
+        held = [
+            Holder(instancers.get(dock.pole, dock.object)) for dock in in_use(self.wiring.docks)
+        ]
+        return [(held[wire.start], held[wire.end]) for wire in in_use(self.wiring.wires)]
 
-    return SpanSet(
-        points[starts], points[ends], identities, notice=notice or settings.wiring.notice
-    )
+    def diagnose(self, context: EvalContext) -> str:
+        is_all_wired = not self.wiring.notice and self.route != "PAIRS"
+        return self.unwired([entry.object for entry in self.anchors] * is_all_wired, context)
 
+    def draw(self, layout: UILayout) -> None:
+        super().draw(layout)
+        layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 
-def dependencies(cable: Object) -> list[Link]:
-    settings = settings_of(cable)
-    poles = [Link(entry.link_name, entry.object) for entry in settings.anchors if entry.object]
-    # One pole stands for all that instance a collection, and follows its offset for them.
-    instancers = {docks.instanced_by(link.target): link for link in poles}
-    poles += [
-        Link(f"offset_{link.name}", link.target, path="instance_collection.instance_offset[0]")
-        for collection, link in instancers.items()
-        if collection
-    ]
-    return poles + [
-        Link(f"dock_{dock.pole}_{dock.number}", dock.object)
-        for dock in settings.wiring.in_use("docks")
-        if dock.object
-    ]
+    def _poles(self, context: EvalContext) -> dict[int, Object]:
+        limits.check_anchors(len(self.anchors))
+        return {a.key: places.usable(self.cable, a.object, "pole", context) for a in self.anchors}
 
+    def _signature(self, poles: dict[int, Object]) -> str:
+        return f"{self.route} {list(poles)}"
 
-def _wire(cable: Object, poles: dict[int, Object], context: EvalContext) -> None:
-    settings = settings_of(cable)
-    keys, objects = list(poles), list(poles.values())
-    found = [docks.find(pole, context) for pole in objects]
-    for pole, its_docks in zip(objects, found, strict=True):
-        if not its_docks:
-            raise CatenaryError(f'"{pole.name}" has no docks. Parent empties to it')
-    origins = np.array([context.matrix(pole).translation[:] for pole in objects])
-    offsets = [
-        np.array([docks.position(pole, dock, context) for dock in its_docks]) - origin
-        for pole, its_docks, origin in zip(objects, found, origins, strict=True)
-    ]
+    def _strays(self, poles: dict[int, Object]) -> tuple[bool, str]:
+        return docks.strays([(poles[dock.pole], dock.object) for dock in in_use(self.wiring.docks)])
 
-    used: dict[tuple[int, int], int] = {}
-    wires, notice = [], ""
-    for a, b in zip(*routes.pairs(settings.route, len(objects)), strict=True):
-        names = [[dock.name for dock in found[pole]] for pole in (a, b)]
-        for start, end in docks.match(names, [offsets[a], offsets[b]], origins[b] - origins[a]):
-            wires.append([used.setdefault(dock, len(used)) for dock in ((a, start), (b, end))])
-        if len(found[a]) != len(found[b]) and not notice:
-            notice = (
-                f'"{objects[a].name}" has {len(found[a])} docks and "{objects[b].name}" has '
-                f"{len(found[b])}. Only those that match are wired"
-            )
+    def _wire(self, poles: dict[int, Object], context: EvalContext) -> None:
+        keys, objects = list(poles), list(poles.values())
+        found = [docks.find(pole, context) for pole in objects]
+        for pole, its_docks in zip(objects, found, strict=True):
+            if not its_docks:
+                raise CatenaryError(f'"{pole.name}" has no docks. Parent empties to it')
+        origins = np.array([context.matrix(pole).translation[:] for pole in objects])
+        offsets = [
+            np.array([docks.position(pole, dock, context) for dock in its_docks]) - origin
+            for pole, its_docks, origin in zip(objects, found, origins, strict=True)
+        ]
 
-    wiring = settings.wiring
-    wiring.notice = notice
-    pieces = [{"object": found[pole][n], "pole": keys[pole], "number": n} for pole, n in used]
-    wiring.refill("docks", pieces)
-    wiring.refill("wires", [{"start": start, "end": end} for start, end in wires])
+        used: dict[tuple[int, int], int] = {}
+        wires, notice = [], ""
+        for a, b in zip(*routes.pairs(self.route, len(objects)), strict=True):
+            names = [[dock.name for dock in found[pole]] for pole in (a, b)]
+            for start, end in docks.match(names, [offsets[a], offsets[b]], origins[b] - origins[a]):
+                wires.append([used.setdefault(dock, len(used)) for dock in ((a, start), (b, end))])
+            if len(found[a]) != len(found[b]) and not notice:
+                notice = (
+                    f'"{objects[a].name}" has {len(found[a])} docks and "{objects[b].name}" has '
+                    f"{len(found[b])}. Only those that match are wired"
+                )
+
+        wiring = self.wiring
+        wiring.signature, wiring.notice = self._signature(poles), notice
+        pieces = [{"object": found[pole][n], "pole": keys[pole], "number": n} for pole, n in used]
+        refill(wiring.docks, pieces)
+        refill(wiring.wires, [{"start": start, "end": end} for start, end in wires])

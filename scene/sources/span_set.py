@@ -1,25 +1,42 @@
 """What a source hands on."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from ...solver import Net
-from ...solver.arrays import Floats
+from ...solver.arrays import Floats, Indices
 from ..data.hash_random import Keys
-from .guide_edges import first_within
 
-NO_POLES: Floats = np.empty((0, 3))
+NO_MARKERS: Floats = np.empty((0, 3))
+
+
+class Knots(NamedTuple):
+    """How spans are tied to each other, where that leaves their ends to be solved for."""
+
+    points: Floats
+    edges: Indices
+    """A pair of knots for each span."""
+    pinned: Indices
+    stiffness: float = np.inf
+    """EA, in weights of one unit of cable."""
+    vertices: Indices | None = None
+    """The guide's number for each knot, for messages."""
+    of_markers: Indices | None = None
+    """The knot that each marker goes with, or -1."""
 
 
 class SpanSet(NamedTuple):
+    """Numbers only, in world space."""
+
     starts: Floats
-    """(spans, 3), in world space."""
+    """(spans, 3)."""
     ends: Floats
-    identities: Callable[[], tuple[Keys, Keys]]
+    ids: Callable[[], tuple[Keys, Keys]]
     """Numbers for the start and end anchors that stay the same when other spans come and go."""
-    pole_markers: Floats = NO_POLES
+    directions: Floats | None = None
+    """(spans, 2, 3), from each anchor into the cable. Zero, or None, where it may turn freely."""
+    markers: Floats = NO_MARKERS
     """Two points for each pole to be instanced: its foot, and one along its X axis.
 
     A net's shell and a bridge's deck have their corners here instead.
@@ -30,17 +47,13 @@ class SpanSet(NamedTuple):
     lengths: Floats | None = None
     """Of spans that are tied to each other, and so have no say in their slack."""
     radius_scale: Floats | None = None
-    net: Net | None = None
+    knots: Knots | None = None
+    to_store: Mapping[str, object] = {}
+    """What a rebuild should keep on the mesh or curve for the next reading."""
 
 
-def tied(starts: Floats, ends: Floats, lengths: Floats, knots: Any = None, **more: Any) -> SpanSet:
-    """`knots` are (spans, 2) numbers by which strands meet. By default, ends that touch are one."""
-
-    def identities() -> tuple[Keys, Keys]:
-        numbers, points = knots, np.stack((starts, ends), axis=1).reshape(-1, 3)
-        if numbers is None:
-            numbers = first_within(points - points[0], 1e-8 * np.ptp(points, axis=0).max())
-        keys = numbers.reshape(-1, 2).astype(np.uint64)
-        return keys[:, 0], keys[:, 1]
-
-    return SpanSet(starts, ends, identities, lengths=lengths, **more)
+def between_knots(knots: Knots, lengths: Floats, numbers: Indices) -> SpanSet:
+    """Return the spans of a net. `numbers` are (spans, 2) ids of their ends."""
+    starts, ends = knots.points[knots.edges.T]
+    first, second = numbers.T.astype(np.uint64)
+    return SpanSet(starts, ends, lambda: (first, second), lengths=lengths, knots=knots)

@@ -1,38 +1,67 @@
 """What happens when a user or a script changes a setting."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
-from bpy.types import Context, Object
+from bpy.types import Mesh, Object, PropertyGroup
 
+from ...settings import Pick, Setting, Use
 from ...solver import CatenaryError
-from ..appearance import parts, stack, sync
-from ..data import limits, look_definitions, record
+from ...styles import StyleChoice, style_of
+from ..appearance import stack, sync
+from ..data import limits, record
+from ..data.anchor_settings import AnchorSettings
+from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import (
     are_updates_suppressed,
+    data_of,
     is_cable,
     locked_reason,
     read_only_reason,
     require_editable,
-    settings_of,
     suppress_updates,
 )
 from ..data.context import EvalContext, with_context
 from ..geometry import OUTPUTS
-from ..sources import net, structures
-from . import dependents, mode_switch, repair, solutions
+from ..sources import source_of
+from ..sources.structures import StructureChoice
+from . import dependents, fresh, mode_switch, repair, solutions
 from .rebuild import rebuild, rebuild_or_raise
 
-Callback = Callable[[Any, Context], None]
+
+def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
+    """Follow a change of one setting, of the cable or of an entry in one of its lists."""
+    cable = stored.id_data
+    if are_updates_suppressed() or not is_cable(cable) or read_only_reason(cable):
+        return
+    settings, owner = settings_of(cable), setting.owner(stored)
+    with suppress_updates():
+        style, is_own = style_of(settings), stored == settings.stored
+        implied = dict(setting.implies) if setting.read(owner) is not None else {}
+        if not isinstance(setting, Pick) or setting.name in style.declared():
+            implied.pop("style", None)  # Only picking another style's part changes the style.
+        owner.assign(implied)
+        owner.changed(setting.name)
+        if is_own or setting is AnchorSettings.object:
+            source_of(settings).changed(setting.name)
+        if isinstance(setting, Pick) and setting.part:
+            settings.note_part(setting.name)
+        if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:
+            sync.suit_material(settings)
+        if setting is CableSettings.mode and is_own:
+            mode_switch.keep_shape(settings)
+        refusal = _take_back(settings, setting.name) if Use.COUNT in setting.use else ""
+        refresh(cable)
+        if refusal:
+            record.amend(cable, notice=f"Change refused. {refusal}")
 
 
 def refresh(cable: Object) -> None:
     """Bring a cable up to date after its settings were changed."""
     if not locked_reason(cable):
-        sync.fit(cable)
-        repair.relink(cable, EvalContext())
-        rebuild(dependents.with_dependents([cable]), EvalContext())
+        rebuild(
+            cables := dependents.with_dependents([cable]), context := EvalContext(), is_edited=True
+        )
+        fresh.note(cables, context)
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})
 
@@ -40,165 +69,36 @@ def refresh(cable: Object) -> None:
 def reset(cable: Object) -> None:
     """Throw a cable's geometry away, whatever was done to it, and make it anew."""
     require_editable(cable)
-    look_for_docks(cable)
-    with_context(
-        lambda context: solutions.read(cable, context)
-    )  # Fail here, while nothing has changed.
+    with suppress_updates():
+        (source := source_of(settings_of(cable))).forget()
+        with_context(source.prepare)
+    with_context(lambda context: solutions.measure(cable, context))  # Fail before any change.
     repair.own_data(cable)
     cable.shape_key_clear()
-    data: Any = cable.data
-    if cable.type == "MESH" and data.polygons and not cable.vertex_groups:
+    data = data_of(cable)
+    if isinstance(data, Mesh) and data.polygons and not cable.vertex_groups:
         data.clear_geometry()
     record.write(cable, record.Record(size=OUTPUTS[cable.type].size(data)))
+    stack.mend(cable)
     with_context(lambda context: rebuild_or_raise(cable, context))
-    for modifier in stack.ours(cable).values():
-        modifier.show_viewport = modifier.show_render = True
     refresh(cable)
 
 
 def rewire(cable: Object) -> None:
+    """Find the docks and parts of a cable's poles afresh."""
     require_editable(cable)
-    look_for_docks(cable)
+    source_of(settings_of(cable)).forget()
     with_context(lambda context: rebuild_or_raise(cable, context))
 
 
-def _callback(adjust: Callable[[Any], None]) -> Callback:
-    @wraps(adjust)
-    def callback(owner: Any, _: Context) -> None:
-        cable = owner.id_data
-        if not are_updates_suppressed() and is_cable(cable) and not read_only_reason(cable):
-            with suppress_updates():
-                adjust(owner)
-                refresh(cable)
-
-    return callback
-
-
-@_callback
-def changed(_: Any) -> None:
-    """For a setting that affects no other."""
-
-
-@_callback
-def style_changed(settings: Any) -> None:
-    sync.suit_material(settings.id_data)
-
-
-@_callback
-def gravity_changed(settings: Any) -> None:
-    """A net that is turned over gets a shell, unless the user has said otherwise."""
-    is_open = settings.source == "NET" and not settings.is_property_set("shell")
-    if is_open and net.is_vault(settings.guide, settings.gravity):
-        settings.shell = True
-
-
-@_callback
-def structure_changed(settings: Any) -> None:
-    if settings.source != "NET":
-        structures.suit(settings, EvalContext().metres_per_unit)
-        sync.suit_material(settings.id_data)
-
-
-@_callback
-def physics_changed(owner: Any) -> None:
-    """Setting any of these turns Physics on, so that the change is never without effect."""
-    settings_of(owner.id_data).physics = True
-
-
-def floor_chosen(kind: str) -> Callback:
-    def choose(settings: Any) -> None:
-        if kind == "HEIGHT" or settings.floor_object:
-            settings.floor, settings.physics = kind, True
-        elif settings.floor == "OBJECT":
-            settings.floor = "NONE"
-
-    return _callback(choose)
-
-
-def part_picked(setting: str) -> Callback:
-    def choose(settings: Any) -> None:
-        parts.remember(settings, setting)
-        if getattr(settings, setting) and setting in look_definitions.IMPLIED:
-            choice, value = look_definitions.IMPLIED[setting]
-            is_arch = (setting, settings.style) == ("profile", "ARCH")
-            if getattr(settings, choice) != value and not is_arch:
-                setattr(settings, choice, value)
-                if choice == "style":
-                    sync.suit_material(settings.id_data)
-
-    return _callback(choose)
-
-
-@_callback
-def anchor_object_changed(anchor: Any) -> None:
-    if anchor.object and anchor.kind == "POINT":
-        anchor.kind = "OBJECT"
-    if anchor.kind in ("OBJECT", "CABLE") and anchor.object:
-        anchor.kind = "CABLE" if is_cable(anchor.object) else "OBJECT"
-    look_for_docks(anchor.id_data)
-
-
-@_callback
-def rewired(settings: Any) -> None:
-    look_for_docks(settings.id_data)
-
-
-def look_for_docks(cable: Object) -> None:
-    """Have the next rebuild find the poles' docks and parts afresh."""
-    if settings_of(cable).source != "ANCHORS":
-        settings_of(cable).wiring.signature = ""
-
-
-def pole_picked(kind: str) -> Callback:
-    def choose(settings: Any) -> None:
-        settings.pole_kind = kind
-        look_for_docks(settings.id_data)
-
-    return _callback(choose)
-
-
-def count_changed(setting: str) -> Callback:
-    """A change that would make too many points is taken back, and the cable stays live."""
-
-    def check(settings: Any) -> None:
-        cable = settings.id_data
-        try:
-            with_context(lambda context: solutions.read(cable, context, plain=True))
-        except limits.TooLarge as error:
-            if setting in (counts := record.read(cable).counts):
-                setattr(settings, setting, counts[setting])
-                refresh(cable)
-                record.amend(cable, notice=f"Change refused. {error}")
-        except CatenaryError:
-            pass  # The rebuild says why.
-
-    return _callback(check)
-
-
-@_callback
-def override_moved(override: Any) -> None:
-    override.span_key = ""
-
-
-def override_changed(mode: str) -> Callback:
-    return _callback(lambda override: setattr(override, "mode", mode))
-
-
-def value_changed(mode: str) -> Callback:
-    """Setting a mode's value chooses that mode, so that the change is never without effect."""
-
-    def choose(settings: Any) -> None:
-        settings.mode = settings.previous_mode = mode
-        settings.held_mode = ""
-
-    return _callback(choose)
-
-
-@_callback
-def mode_changed(settings: Any) -> None:
-    if settings.mode != settings.previous_mode:
-        try:
-            with_context(lambda context: mode_switch.keep_shape(settings.id_data, context))
-        except CatenaryError:
-            settings.held_mode = ""  # There is no shape to keep, and the rebuild says why.
-        settings.previous_mode = settings.mode
+def _take_back(settings: CableSettings, name: str) -> str:
+    """Undo a change that would make too many points, so that the cable stays live. Say why."""
+    try:
+        with_context(lambda context: solutions.bare_problem(settings.cable, context))
+    except limits.TooLarge as error:
+        if name in (counts := record.read(settings.cable).counts):
+            settings.assign({name: counts[name]})
+            return str(error)
+    except CatenaryError:
+        pass  # The rebuild says why.
+    return ""

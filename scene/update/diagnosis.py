@@ -4,30 +4,22 @@ from typing import Any
 
 from bpy.types import Object
 
+from ..appearance import stack
 from ..data import upstream
-from ..data.cables import is_cable, read_only_reason, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import is_cable, read_only_reason
 from ..data.context import EvalContext
-from ..sources import docks
-from ..sources.guide_poles import pole_of
-from . import dependents
+from ..sources import source_of
 
 _PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
 
 
 def warning(cable: Object, context: EvalContext) -> str:
-    return _of_docks(cable, context) or _of_playback(cable, context)
-
-
-def _of_docks(cable: Object, context: EvalContext) -> str:
-    """Docks are looked for only when a line is wired."""
-    settings = settings_of(cable)
-    poles = {"POLES": [entry.object for entry in settings.anchors], "GUIDE": [pole_of(cable)]}
-    wired = {entry.object for entry in settings.wiring.in_use("docks")}
-    if settings.live and not settings.wiring.notice and settings.route != "PAIRS":
-        for pole in filter(None, poles.get(settings.source, ())):
-            if new := [dock for dock in docks.every_dock(pole, context) if dock not in wired]:
-                return f'The dock "{new[0].name}" has no wire yet. Press Find Docks'
-    return ""
+    """Say what such a search shows to be amiss with a cable, if anything."""
+    if stack.is_damaged(cable):
+        return "A part of its node groups was deleted. Press Rebuild"
+    source = source_of(settings_of(cable))
+    return (source.diagnose(context) if source.live else "") or _of_playback(cable, context)
 
 
 def _of_playback(cable: Object, context: EvalContext) -> str:
@@ -42,8 +34,8 @@ def _of_playback(cable: Object, context: EvalContext) -> str:
             f'While it is live, this cable resets the simulation of "{simulated.name}" whenever '
             "it moves. Bake the cable first, and use the bake"
         )
-    solved_here = {cable, *dependents.holders(cable)}
-    for holder in list(solved_here - {cable}):
+    solved_here = {cable}
+    for holder in (a.object for a in settings_of(cable).anchors if a.kind == "CABLE" and a.object):
         solved_here.update(obj for obj, _ in context.upstream_of(holder, True))
     for obj, is_shape in context.upstream_of(cable, True):
         if is_shape and obj not in solved_here and is_cable(obj) and _moves(obj, context):

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from bpy.types import Object
 
@@ -12,24 +12,30 @@ from ..data import record
 from ..data.context import EvalContext, NotEvaluated
 
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 PAUSE_SECONDS, MOST_PAUSES = 0.005, 1000
 
 
 def contained(
-    cable: Object, context: EvalContext, step: Callable[..., Result], *given: Any
+    cables: list[Object],
+    context: EvalContext,
+    step: Callable[[*Arguments], Result],
+    *given: *Arguments,
 ) -> Result | None:
-    """Run a step of an update, which must bear repeating. A fault becomes the cable's message."""
+    """Run a step of an update, which must bear repeating. A fault becomes the cables' message."""
     try:
         return _patiently(context, lambda: step(*given))
     except NotEvaluated:
-        cable.update_tag(refresh={"OBJECT"})  # The handler comes back to it with a graph.
+        context.is_provisional = True
+        for cable in cables:
+            cable.update_tag(refresh={"OBJECT"})  # The handler comes back to it with a graph.
         return None
     except CatenaryError as error:
         problem = str(error)
     except Exception as error:
-        logging.getLogger(__name__).exception('Catenary could not update "%s"', cable.name)
+        logging.getLogger(__name__).exception('Catenary could not update "%s"', cables[0].name)
         problem = f"Unexpected error, see the console: {error}"
-    _patiently(context, lambda: record.amend(cable, problem=problem))
+    _patiently(context, lambda: [record.amend(cable, problem=problem) for cable in cables])
     return None
 
 

@@ -1,30 +1,33 @@
 """Handlers that keep cables up to date. Blender lists what changed, so nothing scans the scene."""
 
-from typing import Any
-
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Depsgraph, Object, Scene
 
 from ...styles import duplicates
+from ..data import caches, limits
 from ..data.cables import is_cable
+from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..models import settling
-from . import dependents, interface_lock, repair, watch
-from .cache import memos
+from . import dependents, fresh, interface_lock, repair, watch
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
-_unit_scales: dict[tuple[int, str], float] = {}
+_unit_scales = Cache[tuple[int, str], float]()
+# By session id, the appended groups and materials. Each is judged once, as it arrives.
+_judged = Cache[int, bool]()
 _shared_counts = [0, 0]
 _rounds: list[None] = []  # One entry for each evaluation that `after_edit` has started itself.
 
 
 @persistent
-def before_edit(*_: Any) -> None:
-    """The counts only say when to look. `merge` goes by each data-block's own origin."""
+def before_edit(*_: object) -> None:
+    """Merge what was appended. The counts only say when to look."""
     if _shared_counts != [len(bpy.data.node_groups), len(bpy.data.materials)]:
-        duplicates.merge()
+        for block in duplicates.appended():
+            if block.session_uid not in _judged:
+                _judged[block.session_uid] = True
+                duplicates.merge(block)
         _shared_counts[:] = len(bpy.data.node_groups), len(bpy.data.materials)
 
 
@@ -33,7 +36,7 @@ def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     _update(scene, context := EvalContext(depsgraph), depsgraph)
     # Blender evaluates a handler's writes, but calls no handler for what depends on them.
     is_read = any(cable.session_uid in repair.shapes_read for cable in context.rewritten)
-    if context.is_edit and is_read and len(_rounds) < dependents.MAX_DEPTH:
+    if context.is_edit and is_read and len(_rounds) < limits.MAX_DEPTH:
         _rounds.append(None)
         try:
             depsgraph.update()
@@ -48,55 +51,52 @@ def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None
 
 
 @persistent
-def before_save(*_: Any) -> None:
+def before_save(*_: object) -> None:
     """A script may have moved an anchor with no redraw since."""
     if layer := bpy.context.view_layer:
         layer.update()
 
 
 @persistent
-def after_load(*_: Any) -> None:
+def after_load(*_: object) -> None:
     """The first evaluation of a file calls no handler."""
-    _forget()
-    duplicates.keep_present()
-    if bpy.context.view_layer:
-        depsgraph = bpy.context.evaluated_depsgraph_get()
-        after_edit(bpy.context.scene, depsgraph)  # pyright: ignore[reportArgumentType]
+    caches.clear_all()
+    _judged.update((block.session_uid, True) for block in duplicates.appended())
+    repair.return_to_library_data()
+    if bpy.context.view_layer and bpy.context.scene:
+        after_edit(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
 
 
 @persistent
-def after_undo(*_: Any) -> None:
+def after_undo(*_: object) -> None:
     watch.forget_active()
 
 
-def _forget() -> None:
-    _unit_scales.clear()
-    interface_lock.scenes_with_cables.clear()
-    memos.clear()
-    repair.shapes_read.clear()
-    watch.forget()
-    settling.forget()
-
-
-def _update(scene: Scene, context: EvalContext, depsgraph: Any) -> None:
-    layer = scene.session_uid, depsgraph.view_layer.name
+def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
+    assert depsgraph.view_layer
+    layer, active = (
+        (scene.session_uid, depsgraph.view_layer.name),
+        depsgraph.view_layer.objects.active,
+    )
     first_look = layer not in _unit_scales
     if _unit_scales.get(layer) != context.metres_per_unit:
         _unit_scales[layer] = context.metres_per_unit
         changed = list(depsgraph.ids)
     else:
-        changed = [update.id for update in depsgraph.updates]
-    objects: set[Any] = {obj.original for obj in changed if isinstance(obj, Object)}
+        changed = [block for update in depsgraph.updates if (block := update.id)]
+    objects = [each.original for each in changed if isinstance(each, Object)]
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.
-    if context.is_edit and any(isinstance(obj, Scene) for obj in changed):
-        objects.add(depsgraph.view_layer.objects.active)
-    if cables := [candidate for candidate in objects if is_cable(candidate)]:
+    if context.is_edit and any(isinstance(each, Scene) for each in changed):
+        objects.append(active)
+    cables = list(dict.fromkeys(filter(is_cable, objects)))
+    if not fresh.explains(changed, context):
         rebuild(cables := dependents.with_dependents(cables), context)
+    if cables:
         interface_lock.cables_seen(scene, arrived=not first_look)
-        if depsgraph.mode == "VIEWPORT":
-            watch.note_cables(cables, depsgraph.view_layer.objects.active)
+    if depsgraph.mode == "VIEWPORT":
+        watch.note_cables(cables, active)
     if context.is_edit:
-        watch.note_active(depsgraph.view_layer.objects.active, context)
+        watch.note_active(active, context)
 
 
 _HANDLERS = {
@@ -120,4 +120,4 @@ def unregister() -> None:
         handlers = getattr(bpy.app.handlers, event)
         if handler in handlers:
             handlers.remove(handler)
-    _forget()
+    caches.clear_all()

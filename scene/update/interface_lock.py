@@ -5,17 +5,18 @@ import logging
 from bpy.types import Object, Scene
 
 from ..data.cables import is_cable
+from ..data.caches import Cache
 
 NOTICE = "Turned on Render > Lock Interface, which keeps live cables safe in a render"
 
 # Where the lock is off although there were cables already, the user wants it off.
-scenes_with_cables: set[int] = set()
+_has_cables = Cache[int, bool]()
 
 
 def cables_seen(scene: Scene, arrived: bool) -> None:
     """`arrived` cables were made, appended or pasted just now, and not loaded with the scene."""
-    is_first = arrived and scene.session_uid not in scenes_with_cables
-    scenes_with_cables.add(scene.session_uid)
+    is_first = arrived and scene.session_uid not in _has_cables
+    _has_cables[scene.session_uid] = True
     if is_first and not (scene.render.use_lock_interface or scene.library):
         scene.render.use_lock_interface = True
         logging.getLogger(__name__).warning("Catenary: %s", NOTICE)
@@ -24,7 +25,7 @@ def cables_seen(scene: Scene, arrived: bool) -> None:
 def cable_made(cable: Object, scene: Scene) -> None:
     # Undo can take a scene's first cable away again, so what is remembered is not enough.
     if scene.render.use_lock_interface or any(o != cable and is_cable(o) for o in scene.objects):
-        scenes_with_cables.add(scene.session_uid)
+        _has_cables[scene.session_uid] = True
     else:
-        scenes_with_cables.discard(scene.session_uid)
+        _has_cables.pop(scene.session_uid, None)
         cables_seen(scene, arrived=True)

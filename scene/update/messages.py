@@ -5,7 +5,8 @@ from bpy.types import Object
 from ...solver import Status
 from ..appearance import review, stack
 from ..data import record
-from ..data.cables import locked_reason, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import locked_reason
 from ..data.modes import IMPOSSIBLE
 
 

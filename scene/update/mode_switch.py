@@ -1,55 +1,57 @@
 """Keeps a cable's shape when its mode changes."""
 
+from contextlib import suppress
+
 import numpy as np
 from bpy.types import Object
 
+from ...solver import CatenaryError
 from ..data import modes, table
-from ..data.cables import has_factor_only, is_tied, settings_of
-from ..data.context import EvalContext
-from ..models import model_of
+from ..data.cable_settings import CableSettings
+from ..data.context import EvalContext, with_context
+from ..models.model import Problem
 from ..sources import span_values
-from . import solutions
+from ..sources.structures import has_knots
+from .solutions import bare_problem
 
 
 def describe(cable: Object, context: EvalContext, span: int | None = None) -> dict[str, float]:
-    """The value of every mode that has one for the cable's or a span's shape, by setting."""
-    return _values(cable, _measures(cable, context, span=span), context)
+    """Return each mode's value for the shape of a cable or a span, where it has one."""
+    problem = bare_problem(cable, context)
+    if span is not None:
+        problem = problem.only(span, problem.given.table[:, span : span + 1])
+    return _values(problem, problem.measures())
 
 
-def keep_shape(cable: Object, context: EvalContext) -> None:
-    settings = settings_of(cable)
-    if has_factor_only(settings):
-        return
-    old, new = modes.mode_in_effect(settings, settings.previous_mode), settings.mode
-    before = _measures(cable, context, settings.previous_mode)
-    values = _values(cable, before, context)
-    settings.held_mode, setting = "", modes.MODES[new].setting
+def keep_shape(settings: CableSettings) -> None:
+    """Give the new mode the value of the present shape, or hold the old mode if there is none."""
+    if settings.mode != settings.previous_mode and not has_knots(settings):
+        old = settings.mode_in_effect(settings.previous_mode)
+        # With no shape to keep, the rebuild says why.
+        with suppress(CatenaryError):
+            with_context(lambda context: _switch(settings, old, context))
+    settings.previous_mode = settings.mode
+
+
+def _switch(settings: CableSettings, old: str, context: EvalContext) -> None:
+    cable, new = settings.cable, settings.mode
+    settings.held_mode = ""
     if new == old:
         return
+    problem = bare_problem(cable, context, old)
+    before = problem.measures()
     if span_values.stored_mode(cable) == new:
         span_values.remove(cable)  # They describe a shape that the cable has since left.
-    if setting in values:
-        setattr(settings, setting, values[setting])
-    if (np.abs(_measures(cable, context).sag - before.sag) > 1e-5 * before.length).any():
-        settings.held_mode, settings.held_value = old, modes.value_of(settings, new)
+    if (name := modes.MODES[new].setting) in (values := _values(problem, before)):
+        settings.assign({name: values[name]})
+    after = bare_problem(cable, context).measures()
+    if (np.abs(after.sag - before.sag) > 1e-5 * before.length).any():
+        settings.held_mode, settings.held_value = old, settings.value_of(new)
 
 
-def _measures(
-    cable: Object, context: EvalContext, mode: str = "", span: int | None = None
-) -> modes.Measures:
-    wanted = solutions.read(cable, context, mode, plain=True)
-    spans = wanted.table if span is None else wanted.table[:, span : span + 1]
-    settings_eval = context.settings(cable)
-    if not is_tied(settings_of(cable)) and (model := model_of(cable, settings_eval, context)):
-        return model.measures(spans, wanted.gravity)
-    return modes.measures_of(table.solve(spans, wanted.gravity))
-
-
-def _values(cable: Object, shape: modes.Measures, context: EvalContext) -> dict[str, float]:
-    settings_eval = context.settings(cable)
-    up, weight = table.up_of(settings_eval.gravity), settings_eval.weight
+def _values(problem: Problem, shape: modes.Measures) -> dict[str, float]:
+    up, weight = table.up_of(problem.given.gravity), problem.given.weight
     values = {
-        details.setting: modes.describe(shape, name, up, weight, context.metres_per_unit)
-        for name, details in modes.MODES.items()
+        mode.setting: modes.describe(shape, name, up, weight) for name, mode in modes.MODES.items()
     }
-    return {setting: value for setting, value in values.items() if np.isfinite(value)}
+    return {name: value for name, value in values.items() if np.isfinite(value)}

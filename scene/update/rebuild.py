@@ -1,191 +1,209 @@
 """The one way by which a cable's geometry is brought up to date."""
 
 import hashlib
-import operator
 import struct
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from ..appearance import sync
-from ..data import limits, record
-from ..data.cables import locked_reason, read_only_reason, settings_of
+from ..appearance.sync import sync_inputs
+from ..data import record
+from ..data.cable_settings import settings_of
+from ..data.cables import data_of, locked_reason, read_only_reason, suppress_updates
+from ..data.caches import Cache
 from ..data.context import EvalContext
+from ..data.record import Readouts, Record
 from ..geometry import OUTPUTS, integrity
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
-from ..models import catenary
-from ..models.catenary import Readouts
-from . import faults, repair, solutions
-from .cache import MIN_SPANS, Memo, memos
+from ..models import model_of
+from ..models.model import Drawing
+from ..models.solution import CableSolution, draw_together
+from . import faults, registry, repair
+from .solutions import solution_of
+
+MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
+
+
+class Written(NamedTuple):
+    """What a large cable was last made from, so that an edit solves only the spans it touches."""
+
+    digest: str
+    conditions: bytes
+    strands: Floats
+    readouts: Readouts
 
 
 class Job(NamedTuple):
     cable: Object
-    hanging: solutions.Hanging
+    solution: CableSolution
     space: Space
     conditions: bytes
-    stamp: str
-    rows: Indices | None = None
-    """The spans that differ from the memo, or None to solve all."""
-    memo: Memo | None = None
-    is_repair: bool = False
-    """The shape is the last one, and only its points are put back."""
-
-    @property
-    def columns(self) -> Floats:
-        return self.hanging.table if self.rows is None else self.hanging.table[:, self.rows]
+    """Whatever all of its strands depend on alike."""
+    digest: str
+    is_reshaped: bool = True
+    """Or else its points are only put back."""
+    patch: tuple[Indices, Readouts] | None = None
+    """The strands that have changed, if only those are to be solved, and the last readouts."""
 
 
-def rebuild(cables: Iterable[Object], context: EvalContext) -> None:
-    """Update those cables that are out of date. A faulty one keeps its shape and gets a message."""
-    batches: dict[catenary.Batching, list[Job]] = defaultdict(list)
-    for cable in cables:
-        job = faults.contained(cable, context, _prepare, cable, context)
-        if job and job.hanging.model:
-            if drawn := faults.contained(cable, context, _solve, [job]):
-                faults.contained(cable, context, _show, job, drawn[0], context)
-        elif job:
-            batches[_batching(job)].append(job)
-    for jobs in batches.values():
-        for job, drawn in zip(jobs, _solve(jobs), strict=True):
-            faults.contained(job.cable, context, _show, job, drawn, context)
+_written = Cache[int, Written](max_bytes=100e6)
+
+
+def rebuild(cables: Iterable[Object], context: EvalContext, is_edited: bool = False) -> None:
+    """Update those cables that are out of date. A faulty one keeps its shape and gets a message.
+
+    `is_edited` says that a setting was changed, so that the look is measured anew.
+    """
+    batches: dict[Hashable, list[Job]] = defaultdict(list)
+    with suppress_updates():
+        # All are repaired first, since one may read another.
+        ready = [
+            each for each in cables if faults.contained([each], context, _make_ready, each, context)
+        ]
+        for cable in ready:
+            if job := faults.contained([cable], context, _plan, cable, context, is_edited):
+                problem, segments = job.solution.problem, settings_of(cable).segments
+                shared = (
+                    id(job) if job.solution.is_solved and not job.patch else problem.batch_key()
+                )
+                batches[type(problem), shared, cable.type, segments].append(job)
+        for jobs in batches.values():
+            drawings = faults.contained([job.cable for job in jobs], context, _draw, jobs)
+            for job, drawing in zip(jobs, drawings or (), strict=False):
+                faults.contained([job.cable], context, _show, job, drawing, context)
 
 
 def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
-    if job := _prepare(cable, context, even_if_paused=True):
-        _show(job, _solve([job])[0], context)
+    """Update one cable, even if it is paused."""
+    with suppress_updates():
+        if _make_ready(cable, context, even_if_paused=True) and (job := _plan(cable, context)):
+            _show(job, _draw([job])[0], context)
 
 
-def build_first(cable: Object, wanted: solutions.Hanging, space: Space) -> record.Record:
-    """For a new cable, whose spans have just been read."""
-    job = _new_job(cable, wanted, space)
-    return _write(job, *_solve([job])[0])
+def write_first(
+    cable: Object, solution: CableSolution, space: Space, context: EvalContext
+) -> Record:
+    """Give a new cable its centre line."""
+    job = _new_job(cable, solution, space)
+    return _write(job, _draw([job])[0], context)
 
 
-def _prepare(cable: Object, context: EvalContext, even_if_paused: bool = False) -> Job | None:
-    """Return the work to be done, if there is any."""
+def _make_ready(cable: Object, context: EvalContext, even_if_paused: bool = False) -> bool:
+    """Return whether its shape is to follow the scene."""
     if locked_reason(cable):
         if not read_only_reason(cable):
-            record.amend(cable, stamp="")  # The points may be moved meanwhile.
-        return None
-    repair.own_data(cable)
-    if context.is_edit:
-        repair.repair(cable, context)
-    if not (settings_of(cable).live or even_if_paused):
-        sync.sync_inputs(cable, context)
-        return None
-    if reason := integrity.why_frozen(cable):
-        raise CatenaryError(reason)
+            record.amend(cable, digest="")  # The points may be moved meanwhile.
+        return False
+    is_live = settings_of(cable).live or even_if_paused
+    repair.repair(cable, context, is_live)
+    if not is_live:
+        sync_inputs(cable, context)
+    return is_live
 
+
+def _plan(cable: Object, context: EvalContext, is_edited: bool = False) -> Job | None:
+    """Return the work to be done, if there is any."""
     last = record.read(cable)
-    wanted, matrix = solutions.read(cable, context), context.matrix(cable)
+    if reason := integrity.why_frozen(cable, last):
+        raise CatenaryError(reason)
+    solution, matrix = solution_of(cable, context, is_rebuild=True), context.matrix(cable)
     if context.is_edit and matrix.translation[:] == tuple(last.origin):
-        matrix = repair.follow_far_anchors(cable, matrix, wanted.table)
-    job = _new_job(cable, wanted, Space(matrix))
-    if job.stamp != last.stamp:
+        matrix = repair.follow_far_anchors(cable, matrix, solution.problem.given.table)
+    job = _new_job(cable, solution, Space(matrix))
+    if last.counts and not last.checksum:
+        return job._replace(is_reshaped=is_edited)  # Format 1 has another digest of the same shape.
+    if job.digest != last.digest:
         return _narrowed(job, last)
     if not integrity.is_unmoved(cable, last):
-        return job._replace(is_repair=True)
-    sync.sync_inputs(cable, context)
-    if last.problem or last.counts != _counts(cable):
-        record.amend(cable, problem="", counts=_counts(cable))
+        return job._replace(is_reshaped=is_edited)
+    sync_inputs(cable, context, reshaped=is_edited)
+    if last.problem or last.counts != registry.counts(cable):
+        record.amend(cable, problem="", counts=registry.counts(cable))
     return None
 
 
-def _new_job(cable: Object, wanted: solutions.Hanging, space: Space) -> Job:
-    sizes = settings_of(cable).segments, wanted.table.shape[1], len(wanted.pole_markers)
-    conditions = struct.pack("<18d", *wanted.gravity, *space.numbers, *sizes)
-    conditions += wanted.model.key if wanted.model else b""
-    digest = hashlib.sha1(conditions + wanted.notice.encode(), usedforsecurity=False)
-    for array in (wanted.table, wanted.pole_markers, wanted.radius_scale):
-        if array is not None and len(array):
-            digest.update(array.data)
-    return Job(cable, wanted, space, conditions, digest.hexdigest())
+def _new_job(cable: Object, solution: CableSolution, space: Space) -> Job:
+    problem = solution.problem
+    sizes = settings_of(cable).segments, len(problem.given.spans.markers)
+    conditions = struct.pack("<14d", *space.numbers, *sizes) + problem.conditions
+    whole = conditions + (problem.digest + problem.given.spans.notice).encode()
+    return Job(
+        cable, solution, space, conditions, hashlib.sha1(whole, usedforsecurity=False).hexdigest()
+    )
 
 
-def _narrowed(job: Job, last: record.Record) -> Job:
-    memo = memos.get(_memo_key(job.cable))
-    if memo is None or (memo.stamp, memo.conditions) != (last.stamp, job.conditions):
+def _narrowed(job: Job, last: Record) -> Job:
+    written = _written.get(data_of(job.cable).session_uid)
+    if written is None or written[:2] != (last.digest, job.conditions):
         return job
-    differs = np.logical_or.reduce(job.hanging.table != memo.table)
+    differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
     rows = np.flatnonzero(differs)
     is_worth_it = len(rows) < len(differs) // 2 and integrity.is_unmoved(job.cable, last)
-    return job._replace(rows=rows, memo=memo) if is_worth_it else job
+    return job._replace(patch=(rows, written.readouts)) if is_worth_it else job
 
 
-def _batching(job: Job) -> catenary.Batching:
-    return catenary.Batching(job.cable.type, settings_of(job.cable).segments, job.hanging.gravity)
+def _draw(jobs: list[Job]) -> list[Drawing]:
+    def to_solve(job: Job) -> CableSolution:
+        problem = job.solution.problem
+        return (
+            CableSolution(problem.only(0, problem.strands[:, job.patch[0]]))
+            if job.patch
+            else job.solution
+        )
+
+    first = jobs[0].cable
+    return draw_together(list(map(to_solve, jobs)), first.type, settings_of(first).segments)
 
 
-def _solve(jobs: list[Job]) -> list[Any]:
-    origins = [job.space.origin for job in jobs]
-    if jobs[0].hanging.model:
-        return [catenary.solve_model(jobs[0].hanging, origins[0], _batching(jobs[0]))]
-    return catenary.solve([job.columns for job in jobs], origins, _batching(jobs[0]))
-
-
-def _show(job: Job, drawn: Any, context: EvalContext) -> None:
-    _write(job, *drawn)
+def _show(job: Job, drawing: Drawing, context: EvalContext) -> None:
+    _write(job, drawing, context)
     context.rewritten.append(job.cable)
-    sync.sync_inputs(job.cable, context, reshaped=not job.is_repair)
+    sync_inputs(job.cable, context, reshaped=job.is_reshaped)
 
 
-def _write(
-    job: Job, lines: Floats, readouts: Readouts, point_data: Any = None, figures: Any = None
-) -> record.Record:
-    cable, wanted, space = job.cable, job.hanging, job.space
+def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
+    cable, problem, space, readouts = job.cable, job.solution.problem, job.space, drawing.readouts
     space.check_fits(readouts.length[readouts.length.argmax()])
-    markers = space.localise_points(wanted.pole_markers)
-    if point_data is None:
-        point_data = wanted.point_data(None, 0)
-    geometry = Geometry(space.localise(lines), markers, point_data, job.rows)
-    OUTPUTS[cable.type].write(cable, geometry)
+    rows = job.patch and job.patch[0]
+    if job.patch:
+        drawing, readouts = problem.with_radii(drawing), job.patch[1].take(slice(None))
+        for whole, part in zip(readouts, drawing.readouts, strict=True):
+            whole[rows] = part
+    drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
+    lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
+    OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
 
-    if wanted.table.shape[1] >= MIN_SPANS and not wanted.model:
-        kept = Readouts(*(part.copy() for part in (job.memo.readouts if job.memo else readouts)))
-        if job.memo:
-            for whole, part in zip(kept, readouts, strict=True):
-                whole[job.rows] = part
-        memos.put(_memo_key(cable), Memo(job.stamp, job.conditions, wanted.table, kept))
-        readouts = kept
-    record.write_spans(cable, *readouts)
-    record.write(cable, summary := _summary(job, readouts, figures or {}))
+    if problem.is_separable and problem.rows >= MIN_ROWS_PATCHED:
+        written = Written(job.digest, job.conditions, problem.strands, readouts)
+        _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
+    record.write_spans(cable, readouts, space.origin)
+    record.write(cable, summary := _summary(job, readouts)._replace(figures=figures))
     return summary
 
 
-def _summary(job: Job, readouts: Readouts, figures: dict[str, Any]) -> record.Record:
-    counts, status = _counts(job.cable), readouts.status
-    strands = int(counts["strands"])
-    length, sag, lowest, worst = readouts.totals(job.hanging.gravity)
-    return record.Record(
-        stamp=job.stamp,
-        notice=job.hanging.notice,
+def _summary(job: Job, readouts: Readouts) -> Record:
+    (length, sag, lowest, status), given = readouts, job.solution.problem.given
+    counts, output, data = registry.counts(job.cable), OUTPUTS[job.cable.type], data_of(job.cable)
+    strands, worst = int(counts["strands"]), int(status.argmax())
+    return Record(
+        digest=job.digest,
+        notice=given.spans.notice,
         counts=counts,
-        figures=figures,
-        size=OUTPUTS[job.cable.type].size(job.cable.data),
-        checksum=OUTPUTS[job.cable.type].checksum(job.cable.data),
+        size=output.size(data),
+        checksum=output.checksum(data),
         origin=job.space.origin,
         spans=len(status) // strands,
-        length=length,
-        sag=sag,
-        lowest_point=tuple(map(operator.add, lowest, job.space.origin)),
+        length=float(length.sum()),
+        sag=float(sag.max()),
+        lowest_point=lowest[(lowest @ given.gravity).argmax()].tolist(),
         status=int(status[worst]),
         worst_span=worst // strands,
         flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,
     )
-
-
-def _counts(cable: Object) -> dict[str, float]:
-    settings = settings_of(cable)
-    return {name: getattr(settings, name) for name in limits.COUNT_SETTINGS}
-
-
-def _memo_key(cable: Object) -> int:
-    return cable.data.session_uid  # pyright: ignore[reportOptionalMemberAccess]

@@ -1,28 +1,54 @@
 """Repairs to a cable object that everyday work calls for: copying, overriding, moving far."""
 
 import math
-from typing import Any
+from contextlib import suppress
 
+import bpy
+import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ... import saved_format
+from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import action_curves
-from ..data import drivers, library_overrides, table
-from ..data.cables import FORMAT_VERSION, settings_of
+from ..data import drivers, library_overrides, record, table
+from ..data.cable_settings import settings_of
+from ..data.cables import data_of, is_cable
+from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..models.elastic import conditions
+from ..geometry import integrity
+from ..models import model_of
 from ..sources import source_of
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
-# Session ids of objects whose evaluated shape some cable reads, or once did.
-shapes_read: set[int] = set()
+# By session id: objects whose evaluated shape some cable reads, or once did.
+shapes_read = Cache[int, bool]()
+
+
+def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
+    """Put right what Blender's own commands and scripts change without a callback."""
+    own_data(cable)
+    settings = settings_of(cable)
+    if not context.is_edit:
+        return
+    if cable.override_library:
+        library_overrides.follow_materials(cable)
+    elif settings.format_version < saved_format.VERSION:
+        # All else that format 2 adds is filled in by the update that follows.
+        settings.format_version = saved_format.VERSION
+    settings.tidy_anchors()
+    try:
+        with suppress(*[CatenaryError] * (not is_live)):
+            source_of(settings).prepare(context)
+    finally:
+        relink(cable, context)
 
 
 def own_data(cable: Object) -> None:
-    """Each cable has its own shape, so a linked duplicate or an override needs its own data."""
-    data: Any = cable.data
+    """Give a linked duplicate or an override data of its own, since each has its own shape."""
+    data = data_of(cable)
     if data.library or data.override_library or data.users > 1 + data.use_fake_user:
         copy = data.copy()
         if copy.override_library:
@@ -30,32 +56,28 @@ def own_data(cable: Object) -> None:
         cable.data = copy
 
 
-def repair(cable: Object, context: EvalContext) -> None:
-    """Put right what Blender's own commands and scripts change without a callback."""
-    if cable.override_library:
-        library_overrides.follow_materials(cable)
-    elif settings_of(cable).format_version < FORMAT_VERSION:
-        # All else that format 2 adds is filled in by the update that follows.
-        settings_of(cable).format_version = FORMAT_VERSION
-    relink(cable, context)
+def return_to_library_data() -> None:
+    """Take away an override's own centre line, if the library's cable was applied or converted."""
+    for obj in bpy.data.objects:
+        original = obj.override_library and obj.override_library.reference
+        if isinstance(original, Object) and obj.data and saved_format.RECORD in obj.data:
+            is_alike = is_cable(original) and type(original.data) is type(obj.data)
+            if not is_alike or integrity.why_frozen(original, record.read(original)):
+                obj.data = original.data
 
 
 def relink(cable: Object, context: EvalContext) -> list[drivers.Link]:
     """Make the cable's driver point at just what it depends on, and return those links."""
-    settings = settings_of(cable)
-    settings.tidy_anchors()
-    wanted = source_of(settings).dependencies(cable) + conditions.dependencies(settings)
-    wanted = [
-        link._replace(path=drivers.IN_CIRCLE)
-        if link.path == drivers.GEOMETRY and context.is_made_from(link.target, cable)
-        else link
-        for link in wanted
-    ]
-    drivers.connect(cable, wanted, keep_model=False)
-    for link in wanted:
-        needs = context.upstream_of(link.target, drivers.reads_shape(link.path))
-        shapes_read.update(obj.session_uid for obj, is_shape in needs if is_shape)
-    return wanted
+    settings, links = settings_of(cable), []
+    for link in source_of(settings).links() + model_of(settings).links():
+        is_shape = link.path == drivers.GEOMETRY
+        needs = context.upstream_of(link.target, is_shape)
+        shapes_read.update((obj.session_uid, True) for obj, reads_shape in needs if reads_shape)
+        links.append(
+            link._replace(path=drivers.IN_CIRCLE) if is_shape and (cable, True) in needs else link
+        )
+    drivers.connect(cable, links)
+    return links
 
 
 def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
@@ -64,10 +86,15 @@ def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
     distance = math.dist(start, matrix.translation[:])
     if distance < max(FAR_UNITS, FAR_CHORDS * math.dist(start, end)):
         return matrix
-    drivers = cable.animation_data.drivers if cable.animation_data else ()
-    keyed = any("location" in curve.data_path for curve in (*action_curves(cable), *drivers))
-    locks: Any = cable.lock_location
-    if keyed or cable.parent or cable.constraints or any(locks) or cable.children:
+    driven = cable.animation_data.drivers if cable.animation_data else ()
+    keyed = any("location" in curve.data_path for curve in (*action_curves(cable), *driven))
+    if (
+        keyed
+        or cable.parent
+        or cable.constraints
+        or np.array(cable.lock_location).any()
+        or cable.children
+    ):
         return matrix
     moved = matrix.copy()
     moved.translation = start

@@ -1,104 +1,103 @@
-"""From a cable's settings and the state of the scene to the spans that it should show."""
+"""The one way from a cable's settings and the scene to its solution."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
 
-import numpy as np
 from bpy.types import Object
 
-from ...solver import CatenaryError
+from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
-from ...solver.catenary import drawing
-from ...styles.names import RADIUS_SCALE
+from ...solver.solution import Solution
 from ..data import limits, modes, table
-from ..data.cables import require_cable, settings_of
+from ..data.cable_settings import CableSettings
+from ..data.cables import data_of, require_cable
+from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..models import model_of
-from ..models.model import Model
-from ..sources import bundles, source_of, span_values, structures
+from ..models.catenary import CatenaryProblem
+from ..models.model import Given, Problem
+from ..models.solution import CableSolution
+from ..sources import bundles, source_of, span_values
 from ..sources.span_set import SpanSet
+from ..sources.structures import is_tied, structure_of
+
+_solutions = Cache[int, CableSolution](max_bytes=600e6)
 
 
-class Hanging(NamedTuple):
-    table: Floats
-    """A column for each strand of each span."""
-    gravity: table.Gravity
-    radius_scale: Floats | None
-    pole_markers: Floats
-    notice: str
-    model: Model | None = None
+def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -> CableSolution:
+    """Return a cable's solution: the same one for as long as nothing that shapes it changes.
 
-    def solve(self, origin: Sequence[float] = (0, 0, 0)) -> Any:
-        """Return `Spans`, or a model's `Shapes`, relative to the origin."""
-        solve = self.model.solve if self.model else table.solve
-        return solve(self.table, self.gravity, np.array(origin, float)[:, None])
-
-    def point_data(self, solved: Any, segments: int) -> dict[str, Floats]:
-        """Attributes for the centre line, each as (spans, points or 1)."""
-        found = (
-            self.model.point_data(solved, drawing.places(solved, segments)) if self.model else {}
-        )
-        if self.radius_scale is not None:
-            found[RADIUS_SCALE] = found.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
-        return found
-
-
-def read(cable: Object, context: EvalContext, mode: str = "", plain: bool = False) -> Hanging:
-    """Raises CatenaryError if nothing could be drawn.
-
-    `plain` leaves out overrides, a structure, strands and the model.
+    A rebuild also stores what the reading found out. Raises if nothing could be drawn.
     """
-    settings, settings_eval = settings_of(cable), context.settings(cable)
-    gravity = settings_eval.gravity[:]
-    if not 0 < math.hypot(*gravity) <= LARGEST:
-        raise CatenaryError("Gravity must be a direction: it is zero or not a number")
-    layout = source_of(settings).layout(cable, settings_eval, context)
-    limits.check_points(len(layout.starts), settings)
+    problem, key = _read(context.settings(cable), context, is_rebuild), cable.session_uid
+    if last := _solutions.get(key):
+        if last.problem.digest == problem.digest:
+            return last
+        problem.start_from(last.problem)
+    _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
+    return solution
 
-    spans, notice = _table(cable, layout, settings_eval, mode or settings.mode, context), ""
-    if layout.lengths is None and not plain:
-        notice = span_values.apply_overrides(cable, spans, layout, settings_eval, context)
-        if settings.structure != "NONE":
-            _check_ends(spans)
-            layout = structures.layout(cable, layout, settings_eval, table.solve(spans, gravity))
-            spans = _table(cable, layout, settings_eval, "", context)
-    radius_scale = layout.radius_scale
-    model = None if plain else model_of(cable, settings_eval, context, layout.net)
-    if not plain and settings.strands > 1:
-        if math.isnan(
-            settings_eval.spread + settings_eval.slack_variation + settings_eval.radius_variation
-        ):
-            raise CatenaryError("A setting of the bundle is not a number")
-        spans, varied = bundles.expand(
-            spans, layout, settings_eval, model.floor if model else -math.inf
-        )
-        radius_scale = varied * (
-            1 if radius_scale is None else radius_scale.repeat(settings.strands)
-        )
-    _check_ends(spans)
-    return Hanging(
-        spans, gravity, radius_scale, layout.pole_markers, layout.notice or notice, model
+
+def measure(cable: Object, context: EvalContext) -> Solution:
+    """Return a cable's solved spans, in world space."""
+    require_cable(cable)
+    return solution_of(cable, context).spans
+
+
+def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem:
+    """Return the spans that a shape input acts on: no overrides, no structure and no strands."""
+    settings = context.settings(cable)
+    given = _given(settings, context, mode or settings.mode)
+    return (
+        CatenaryProblem(given) if is_tied(settings) else model_of(settings).problem(given, context)
     )
 
 
-def _table(
-    cable: Object, layout: SpanSet, settings_eval: Any, mode: str, context: EvalContext
-) -> Floats:
-    if layout.lengths is not None:
-        return table.new_table(layout.starts, layout.ends, "LENGTH", layout.lengths)
-    mode = modes.mode_in_effect(settings_eval, mode)
-    values = span_values.values_for(cable, mode, modes.value_of(settings_eval, mode), layout)
-    values = modes.to_solver(mode, values, settings_eval.weight, context.metres_per_unit)
-    return table.new_table(layout.starts, layout.ends, mode, values)
+def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Problem:
+    given = _given(settings, context, settings.mode)
+    spans, columns, structure = given.spans, given.table, structure_of(settings)
+    if is_rebuild:
+        data_of(settings.cable).id_properties_ensure().update(dict(spans.to_store))
+    if spans.lengths is None:
+        if is_rebuild and context.is_edit:
+            span_values.tie(settings, spans)
+        notice = span_values.apply_overrides(settings, spans, columns, given.weight)
+        spans = spans._replace(notice=spans.notice or notice)
+    if structure.is_tied:
+        if not math.isfinite(
+            sum(getattr(structure, name) for name in (*structure.fields(), "weight"))
+        ):
+            raise CatenaryError("A setting of the structure is not a number")
+        alone = table.solve(columns, given.gravity)
+        if alone.status.any():
+            cause = modes.IMPOSSIBLE[Status(alone.status.max())]
+            spans = spans._replace(
+                notice=f"{cause}: span {alone.status.argmax()} is drawn straight"
+            )
+        spans = structure.build(source_of(settings), spans, alone.sag)
+        columns = _table(settings, spans, "", given.weight)
+    given = given._replace(spans=spans, table=columns, bundle=bundles.read(settings))
+    return model_of(settings).problem(given, context)
 
 
-def _check_ends(spans: Floats) -> None:
-    coordinates = spans[: table.END.stop].reshape(-1)
-    if not -1e18 < coordinates[coordinates.argmin()] <= coordinates[coordinates.argmax()] < 1e18:
+def _given(settings: CableSettings, context: EvalContext, mode: str) -> Given:
+    gravity, weight = settings.gravity, settings.weight * context.metres_per_unit
+    if not 0 < math.hypot(*gravity) <= LARGEST:
+        raise CatenaryError("Gravity must be a direction: it is zero or not a number")
+    if not weight > 0:
+        raise CatenaryError("The weight is not a number")
+    spans = source_of(settings).spans(context)
+    limits.check_points(len(spans.starts), settings)
+    return Given(spans, _table(settings, spans, mode, weight), None, gravity, weight)
+
+
+def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:
+    if spans.lengths is None:
+        mode = settings.mode_in_effect(mode)
+        values = modes.to_solver(mode, span_values.values_for(settings, mode, spans), weight)
+    else:
+        mode, values = "LENGTH", spans.lengths
+    columns = table.new_table(spans.starts, spans.ends, mode, values)
+    ends = columns[: table.END.stop].reshape(-1)
+    if not -1e18 < ends[ends.argmin()] <= ends[ends.argmax()] < 1e18:
         raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-
-
-def measure(cable: Object, context: EvalContext) -> Any:
-    require_cable(cable)
-    return read(cable, context).solve()
+    return columns

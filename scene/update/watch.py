@@ -1,20 +1,21 @@
 """What the handlers note down, so that drawing never has to go through the scene."""
 
+import bpy
 from bpy.types import Object
 
 from ..data import record
-from ..data.cables import Name, is_cable, name_of, named
+from ..data.cables import is_cable
+from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..edit import relations
-from . import diagnosis
+from . import dependents, diagnosis
 
+Name = tuple[str, str | None]
 Noted = dict[int, Name]
 """Cables by session id. The name finds one again, and the id tells that it is the same."""
 
-_flagged: Noted = {}
+_flagged = Cache[int, Name]()
 # These two are for the active object alone, by its session id.
-_on_active: dict[int, Noted] = {}
-_diagnoses: dict[int, str] = {}
+_on_active, _diagnoses = Cache[int, Noted](), Cache[int, str]()
 
 
 def note_cables(cables: list[Object], active: Object | None) -> None:
@@ -25,7 +26,7 @@ def note_cables(cables: list[Object], active: Object | None) -> None:
             _note(
                 on_active,
                 cable,
-                bool(active and active.users > 1) and active in relations.targets(cable),
+                bool(active and active.users > 1) and active in dependents.targets(cable),
             )
 
 
@@ -35,8 +36,8 @@ def note_active(obj: Object | None, context: EvalContext) -> None:
     if obj is None or obj.session_uid not in _on_active:
         _on_active.clear()
     if obj and not _on_active:
-        cables = relations.cables_on([obj]) if obj.users > 1 else []
-        _on_active[obj.session_uid] = {cable.session_uid: name_of(cable) for cable in cables}
+        cables = dependents.cables_on([obj])
+        _on_active[obj.session_uid] = {cable.session_uid: _name_of(cable) for cable in cables}
     if obj and is_cable(obj):
         _diagnoses[obj.session_uid] = diagnosis.warning(obj, context)
 
@@ -44,11 +45,6 @@ def note_active(obj: Object | None, context: EvalContext) -> None:
 def forget_active() -> None:
     _on_active.clear()
     _diagnoses.clear()
-
-
-def forget() -> None:
-    _flagged.clear()
-    forget_active()
 
 
 def flagged_cables(most: int) -> list[Object]:
@@ -67,11 +63,15 @@ def diagnosis_of(active: Object) -> str:
 
 def _note(noted: Noted, cable: Object, belongs: bool) -> None:
     if belongs:
-        noted[cable.session_uid] = name_of(cable)
+        noted[cable.session_uid] = _name_of(cable)
     else:
         noted.pop(cable.session_uid, None)
 
 
 def _found(noted: Noted) -> list[Object]:
-    pairs = zip(noted, named(list(noted.values())), strict=True)
+    pairs = zip(noted, map(bpy.data.objects.get, noted.values()), strict=True)
     return [obj for uid, obj in pairs if is_cable(obj) and obj.session_uid == uid and obj.users]
+
+
+def _name_of(cable: Object) -> Name:
+    return cable.name, cable.library.filepath if cable.library else None

@@ -7,15 +7,18 @@ import bpy
 from bpy.types import Object
 
 from ...solver import Status
+from ...styles import style_of
 from ..data import modes, record, table
-from ..data.cables import is_tied, settings_of
+from ..data.cable_settings import settings_of
+from ..models.elastic.physics import Physics
+from ..sources.structures import is_tied
 from .survey import Survey
 
 
 def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     height = survey.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
     numbers = {"Length": survey.length[span], "Sag": survey.sag[span], "Lowest": height}
-    if settings_of(cable).style == "ARCH":
+    if style_of(settings_of(cable)).stands:
         numbers = {"Length": survey.length[span], "Height": survey.sag[span]}
     lines = [f"Span {span}"] * (len(survey.sag) > 1)
     if status := survey.status[span]:
@@ -23,7 +26,9 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     lines += [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
     if is_tied(settings_of(cable)):
         lines = []  # One piece among thousands says little.
-    if settings_of(cable).show_tension and (ends := record.read(cable).figures.get("tensions")):
+    if settings_of(cable).view(Physics).show_tension and (
+        ends := record.read(cable).figures.get("tensions")
+    ):
         lines.append(f"Blue {force(ends[0])}, red {force(ends[1])}")
     return lines
 

@@ -10,17 +10,20 @@ from mathutils import Matrix, Vector
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import action_curves
-from ..data import library_overrides, modes, table
-from ..data.cables import is_tied, require_editable, settings_of, suppress_updates
+from ..data import modes, table
+from ..data.anchor_settings import AnchorSettings
+from ..data.cable_settings import ShapeInput, settings_of
+from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
-from ..sources import arrays, holders, span_values
-from ..update import callbacks, solutions
+from ..sources import places, source_of, span_values
+from ..sources.structures import is_tied
+from ..update import callbacks
+from ..update.solutions import solution_of
 from . import survey as surveying
+from .sag_input import SagInput
 from .view import View
 
 KINDS = ("BELLY", "START", "END")
-# A cable with no sag at all has no tension to describe it.
-LEAST_SAG = 1e-5
 
 
 class Handle(NamedTuple):
@@ -44,7 +47,7 @@ def near(cable: Object, view: View) -> list[Handle]:
     found: dict[Any, Handle] = {}
     for span in surveying.nearby(survey, view).tolist():
         found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
-        if settings_of(cable).source in _OF_SOURCE:
+        if source_of(settings_of(cable)).has_end_handles:
             for kind, place in (("START", survey.starts[span]), ("END", survey.ends[span])):
                 found.setdefault(place.round(4).tobytes(), Handle(kind, span, place))
     return list(found.values())
@@ -61,12 +64,24 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
 
 def begin(cable: Object, handle: Handle) -> Drag:
     require_editable(cable)
-    context, source = evaluated_context(), settings_of(cable).source
+    context, source = evaluated_context(), source_of(settings_of(cable))
     if handle.kind == "BELLY":
         return _belly(cable, handle.span, context)
-    if source not in _OF_SOURCE:
+    if not source.has_end_handles:
         raise CatenaryError("Edit the guide to move this end")
-    return _OF_SOURCE[source](cable, handle.span, int(handle.kind == "END"), context)
+    if mover := source.end_mover(handle.span, end := int(handle.kind == "END")):
+
+        def move(step: Floats) -> None:
+            mover(step)
+            callbacks.refresh(cable)
+
+        return Drag(move, lambda: move(np.zeros(3)))
+    holder, anchor = source.holders()[handle.span][end]
+    if anchor:
+        return _anchor(anchor, context)
+    if holder is None or holder.library:
+        raise CatenaryError("This dock is missing, or is linked from another file")
+    return _object(holder, context)
 
 
 def auto_key(drag: Drag) -> None:
@@ -92,74 +107,53 @@ def way(cable: Object, handle: Handle, view: View, start: Any, now: Any) -> Floa
 
 
 def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
-    settings, wanted = settings_of(cable), solutions.read(cable, context)
-    column = wanted.table[:, [span * settings.strands]]
-    column[table.SLACK_SCALE] = 1
-    owner = next((each for each in reversed(settings.overrides) if each.span == span), settings)
-    mode, up = owner.mode, table.up_of(wanted.gravity)
-    setting, before = modes.MODES[mode].setting, table.solve(column, wanted.gravity)
-    first, held = getattr(owner, setting), settings.held_mode
-
-    def value_at(sag: float) -> float:
-        column[table.MODE], column[table.VALUE] = modes.CODES["SAG"], sag
-        spans = modes.measures_of(table.solve(column, wanted.gravity))
-        return modes.describe(spans, mode, up, settings.weight, context.metres_per_unit)
-
+    settings, problem = settings_of(cable), solution_of(cable, context).problem
+    owner: ShapeInput = next(
+        (each for each in list(settings.overrides)[::-1] if each.span == span), settings
+    )
+    mode, held, up = owner.mode, settings.held_mode, table.up_of(problem.given.gravity)
+    name, first, pull = (
+        modes.MODES[mode].setting,
+        owner.value_of(mode),
+        SagInput(problem, span, mode),
+    )
     # A value that a script gave to this span moves in step with the cable's own.
-    own = value_at(before.sag[0])
-    is_relative = owner == settings and span_values.stored_mode(cable) == mode
-    least = LEAST_SAG * before.chord[0] * (mode == "TENSION")
+    own = (
+        pull.value_for(pull.sag)
+        if owner is settings and span_values.stored_mode(cable) == mode
+        else None
+    )
 
     def move(step: Floats) -> None:
-        value = value_at(max(before.sag[0] - step @ up, least))
-        if is_relative:
+        value = pull.value_for(pull.sag - float(step @ up))
+        if own is not None:
             by_ratio = mode != "LOWEST" and first > 0 and 0 < own < np.inf
             value = first * value / own if by_ratio else first + value - own
         if np.isfinite(value):
-            setattr(owner, setting, value)
+            owner.assign({name: value})
 
     def cancel() -> None:
         with suppress_updates():
-            setattr(owner, setting, first)
+            owner.assign({name: first})
             settings.held_mode = held
         callbacks.refresh(cable)
 
-    return Drag(move, cancel, (owner, setting))
+    return Drag(move, cancel, (owner.stored, name))
 
 
-def _anchor(cable: Object, span: int, end: int, context: EvalContext) -> Drag:
-    anchor = holders.of_spans(settings_of(cable))[span][end].anchor
-    if anchor.kind == "POINT":
-        return _vector(anchor, "point", Matrix.Identity(4))
-    if anchor.kind == "CABLE":
-        return _vector(anchor, "offset", Matrix.Identity(4))
+def _anchor(anchor: AnchorSettings, context: EvalContext) -> Drag:
     holder = anchor.object
-    is_free = not (holder.library or holder.constraints or any(holder.lock_location))
+    if anchor.kind in ("POINT", "CABLE") or holder is None:
+        return _vector(
+            anchor.stored, "point" if anchor.kind == "POINT" else "offset", Matrix.Identity(4)
+        )
+    is_free = not (holder.library or holder.constraints or np.array(holder.lock_location).any())
     if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):
         return _object(holder, context)
     space = context.matrix(holder)
     if anchor.kind == "BONE":
-        space = space @ context.evaluated(holder).pose.bones[anchor.bone].matrix
-    return _vector(anchor, "offset", space)
-
-
-def _dock(cable: Object, span: int, end: int, context: EvalContext) -> Drag:
-    moved: Any = holders.of_spans(settings_of(cable))[span][end].object
-    if moved.library:
-        raise CatenaryError(f'"{moved.name}" is linked from another file')
-    return _object(moved, context)
-
-
-def _stored_point(cable: Object, span: int, end: int, _: EvalContext) -> Drag:
-    library_overrides.require_local(cable, "The fixed spans")
-    points = np.array(cable[arrays.KEY]["points"]).reshape(2, 3, -1).transpose(0, 2, 1)
-    is_shared = (points == points[end, span]).all(axis=2, keepdims=True)
-
-    def move(step: Floats) -> None:
-        arrays.store(cable, *(points + is_shared * step))
-        callbacks.refresh(cable)
-
-    return Drag(move, lambda: move(np.zeros(3)))
+        space = space @ places.pose_bone(holder, anchor.bone, context).matrix
+    return _vector(anchor.stored, "offset", space)
 
 
 def _object(obj: Object, context: EvalContext) -> Drag:
@@ -178,6 +172,3 @@ def _vector(owner: Any, name: str, space: Matrix) -> Drag:
         setattr(owner, name, first + Vector((inward @ step).tolist()))
 
     return Drag(move, lambda: setattr(owner, name, first), (owner, name))
-
-
-_OF_SOURCE = {"ANCHORS": _anchor, "POLES": _dock, "ARRAYS": _stored_point}

@@ -8,11 +8,12 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..data.cables import is_cable, settings_of
+from ..data.cable_settings import settings_of
+from ..data.cables import is_cable
 from ..data.context import EvalContext, transform
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
-from ..sources import places
+from ..sources import places, source_of
 from .view import Pixel, View
 
 SNAP_PIXELS = 20
@@ -125,12 +126,12 @@ class Picker:
     def _anchors_of(self, obj: Object) -> list[Spot]:
         if obj.type == "EMPTY" and obj.instance_type == "NONE":
             return [Spot(np.array(self.world.matrix(obj).translation, np.float64), obj, True)]
-        if not is_cable(obj) or settings_of(obj).source != "ANCHORS":
+        if not is_cable(obj) or not source_of(settings_of(obj)).takes_new_empties:
             return []
         spots = []
         for entry in settings_of(obj).anchors:
             try:
-                place = places.position(obj, entry, entry, self.world)
+                place = places.position(obj, entry, self.world)
             except CatenaryError:
                 continue
             spots.append(Spot(np.array(place), anchor_list.as_given(entry), is_snapped=True))

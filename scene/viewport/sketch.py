@@ -8,7 +8,7 @@ from bpy.types import Object
 from ... import solver
 from ...solver.arrays import Floats
 from ..data import limits
-from ..data.shared_properties import DEFINITIONS
+from ..data.cable_settings import ShapeInput
 from ..edit import makers
 from .picking import Picker, Spot
 from .view import Pixel, View
@@ -22,7 +22,7 @@ PREVIEW_POINTS = 49
 class Sketch:
     def __init__(self, picker: Picker, settings: dict[str, Any]) -> None:
         self.picker, self.settings = picker, settings
-        default = DEFINITIONS["length_factor"][1]["default"]
+        default = ShapeInput.length_factor.options["default"]
         self.length_factor: float = settings.get("length_factor", default)
         self.spots: list[Spot] = []
         self.aimed: Spot | None = None

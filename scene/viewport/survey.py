@@ -7,14 +7,14 @@ from bpy.types import Object
 
 from ...solver.arrays import Floats, Indices
 from ..data import record, table
-from ..data.cables import settings_of
+from ..data.cable_settings import settings_of
+from ..data.caches import Cache
 from ..data.context import transform
 from ..geometry import OUTPUTS
 from .view import View
 
 NEARBY = 6
-_MOST_KEPT = 64
-_kept: dict[tuple[int, str], "Survey"] = {}
+_kept = Cache[tuple[int, str], "Survey"](max_bytes=1e6)
 
 
 class Survey(NamedTuple):
@@ -31,17 +31,13 @@ class Survey(NamedTuple):
 
 def of(cable: Object) -> Survey | None:
     last, data = record.read(cable), cable.data
-    if last.problem or not last.stamp or data is None:
+    if last.problem or not last.digest or data is None:
         return None
-    key = data.session_uid, last.stamp
-    if key not in _kept:
-        found = _read(cable, last)
-        if found is None:
-            return None
-        if len(_kept) >= _MOST_KEPT or last.spans > 1000:
-            _kept.clear()
-        _kept[key] = found
-    return _kept[key]
+    key = data.session_uid, last.digest
+    found = _kept.get(key)
+    if found is None and (found := _read(cable, last)):
+        _kept.put(key, found, 10_000 + 150 * last.spans)
+    return found
 
 
 def nearby(survey: Survey, view: View, count: int = NEARBY) -> Indices:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
-from ...styles import names
+from ... import saved_format
 from ..data import mesh_arrays, record
 from ..data.context import transform
 
@@ -19,7 +19,7 @@ def bands(cable: Object) -> list[tuple[Any, tuple[float, ...]]]:
     """Pairs of (segments, 2, 3) world points and a colour."""
     data: Any = cable.data
     last = record.read(cable)
-    attribute = data.attributes.get(names.TENSION) if cable.type == "MESH" else None
+    attribute = data.attributes.get(saved_format.TENSION) if cable.type == "MESH" else None
     if (
         not attribute
         or data.is_editmode

@@ -42,7 +42,7 @@ class ShapeCache:
         self._shift = np.uint64(64 - bits)
         self._keys = np.zeros((3, 1 << bits), np.uint64)
         self._solutions = np.zeros(1 << bits)
-        self._claims = np.zeros(1 << bits, np.int32)
+        self._claims = np.zeros(1 << bits, np.intc)
         # Blender renders on a thread of its own. Whoever pops this token has the table.
         self._token = [True]
 

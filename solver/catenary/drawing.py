@@ -3,43 +3,29 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..solution import SAME_PLACE, Solution, nearest_whole
+from ..solution import SAME_PLACE, nearest_whole
 from .batch import Batch
 from .grid import BLOCK_POINTS, points_on_grid
-from .spans import Spans
 
 # Radians that one segment may turn through before points are drawn in towards the bend.
 MAX_TURN = 0.6
 
 
-def polyline(spans: Spans | Solution, segments: int) -> Floats:
+def polyline(batch: Batch, segments: int) -> Floats:
     """Return (spans, segments + 1, axes), at equal arc length except on a tightly bent span."""
-    if isinstance(spans, Solution):
-        return spans._pinned(spans._places(segments))
-    batch = spans._batch
     points = points_on_grid(batch, np.arange(segments + 1) / segments)
     tight = np.flatnonzero(_crowding(batch, segments))
     block = max(1, BLOCK_POINTS // segments)
     for first in range(0, len(tight), block):
         rows = tight[first : first + block]
         part = batch.take(rows)
-        points[rows] = part.points(_fractions(part, segments)).T
+        points[rows] = part.points(places(part, segments)).T
     return points
 
 
-def places(spans: Spans | Solution, segments: int) -> Floats:
-    """The fractions at which `polyline` has its points, as (spans or 1, segments + 1)."""
-    if isinstance(spans, Solution):
-        return spans._places(segments)
-    return _fractions(spans._batch, segments).T
-
-
-def bezier(spans: Spans | Solution, segments: int) -> tuple[Floats, Floats, Floats]:
+def bezier(batch: Batch, segments: int) -> tuple[Floats, Floats, Floats]:
     """Return the points of `polyline`, and their left and right handles along the tangents."""
-    if isinstance(spans, Solution):
-        return _kinked_bezier(spans, segments)
-    batch = spans._batch
-    fractions = _fractions(batch, segments)
+    fractions = places(batch, segments)
     points, tangents = batch.points(fractions), batch.tangents(fractions)
     thirds = np.diff(fractions, axis=0) * batch.length / 3
 
@@ -53,16 +39,6 @@ def bezier(spans: Spans | Solution, segments: int) -> tuple[Floats, Floats, Floa
     return points.T, (points - behind * tangents).T, (points + ahead * tangents).T
 
 
-def _kinked_bezier(spans: Solution, segments: int) -> tuple[Floats, Floats, Floats]:
-    """Each handle has the tangent of its own side."""
-    fractions = spans._places(segments)
-    points = spans._pinned(fractions)
-    thirds = np.linalg.norm(np.diff(points, axis=1), axis=2, keepdims=True) / 3
-    behind, ahead = (spans._tangents(np.clip(fractions + step, 0, 1)) for step in (-1e-5, 1e-5))
-    left = points - behind * np.concatenate((thirds[:, :1], thirds), axis=1)
-    return points, left, points + ahead * np.concatenate((thirds, thirds[:, -1:]), axis=1)
-
-
 def _crowding(batch: Batch, segments: int) -> Floats:
     """0 where equal steps do, and growing from there with the tightness of the lowest bend."""
     profiles = batch.profiles
@@ -74,7 +50,7 @@ def _crowding(batch: Batch, segments: int) -> Floats:
     return np.where(tight, np.minimum(2 * segments * (turn - MAX_TURN), 8 * segments), 0)
 
 
-def _fractions(batch: Batch, segments: int) -> Floats:
+def places(batch: Batch, segments: int) -> Floats:
     """Return (segments + 1, spans). Crowded steps grow as sinh does, from the lowest point."""
     index = np.arange(segments + 1.0)[:, None]
     fractions = np.repeat(index / segments, len(batch), axis=1)

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
-from ..errors import CatenaryError
+from ..arrays import Floats, Indices, check_size
 from .batch import Batch
 from .grid import BLOCK_POINTS
-
-MAX_POINTS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,6 @@ class Polylines:
 
     def __iter__(self) -> Iterator[Floats]:
         return (self[span] for span in range(len(self)))
-
-
-def check_size(points: float) -> None:
-    if points > MAX_POINTS:
-        raise CatenaryError(f"that takes {points:.3g} points, and the limit is {MAX_POINTS:,}")
 
 
 def by_step(batch: Batch, step: Floats) -> Polylines:

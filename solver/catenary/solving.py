@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import LARGEST, Floats, Indices, as_floats, span_error
+from ..arrays import LARGEST, Floats, Indices, as_floats, as_positive, span_error
 from ..errors import CatenaryError, Status
 from . import equations
 from .batch import Batch
@@ -26,6 +26,7 @@ def solve(
     sag: ArrayLike | None = None,
     lowest: ArrayLike | None = None,
     parameter: ArrayLike | None = None,
+    weight: ArrayLike = 1,
     gravity: ArrayLike | None = None,
     strict: bool = True,
     cache: ShapeCache | None = shared_cache,
@@ -40,6 +41,7 @@ def solve(
     - `lowest`: the height of the lowest point, measured from the origin against gravity
     - `parameter`: horizontal tension over weight per length
 
+    `weight` is per length, and changes nothing but what `tension_at` gives.
     `gravity` is a direction, by default (0, 0, -1). An impossible span raises `CatenaryError`;
     with `strict=False` it becomes its chord, and `.status` says why. Anchors and gravity that
     are not finite always raise. `cache=None` solves every span on its own.
@@ -56,7 +58,7 @@ def solve(
     chords, shape = read_chords(start, end, gravity, value.shape)
     values = np.empty(shape)
     values[...] = value
-    values = values.reshape(-1)
+    values, weights = values.reshape(-1), as_positive("weight", weight, shape)
 
     valid = (values >= (-LARGEST if name == "lowest" else 0)) & (values <= LARGEST)
     status = np.zeros(len(values), np.uint8)
@@ -70,14 +72,14 @@ def solve(
     straight = goal.straight | (status != 0)
     if not straight.any():
         profiles, leader = _hang(chords, goal, name, cache)
-        return Spans(Batch(chords, profiles, straight, leader), status, shape)
+        return Spans(Batch(chords, profiles, straight, leader), status, shape, weights)
 
     # Straight spans get a harmless profile that nothing reads, so no formula needs a special case.
     rows = np.flatnonzero(~straight)
     hung, _ = _hang(chords.take(rows), goal._replace(value=goal.value[rows]), name, cache)
     fields = np.ones((5, len(values)))
     fields[:, rows] = hung.run, hung.rise, hung.chord, hung.slack, hung.half_angle
-    return Spans(Batch(chords, Profiles(*fields), straight), status, shape)
+    return Spans(Batch(chords, Profiles(*fields), straight), status, shape, weights)
 
 
 def _hang(

@@ -1,33 +1,30 @@
-"""The result of a solve, in the shape of the caller's arrays."""
+"""The solution for cables that do not stretch."""
 
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats, as_floats, as_positive
-from ..errors import CatenaryError
-from . import sampling
+from ..arrays import Floats, as_positive
+from ..solution import Solution
+from . import drawing, sampling
 from .batch import Batch
 from .grid import points_on_grid
 
 
-class Spans:
-    """Solved spans. Each value has the shape of the batch: a plain number for a single span.
+class Spans(Solution):
+    """Exact catenaries. Places along one are fractions of its arc length."""
 
-    Places along a span are fractions of its arc length, from 0 at the start to 1 at the end.
-    """
-
-    def __init__(self, batch: Batch, status: NDArray[np.uint8], shape: tuple[int, ...]) -> None:
-        self._batch = batch
-        self.shape = shape
-        self.status: NDArray[np.uint8] = self._shaped(status)
-        """A `Status` value for each span."""
+    def __init__(
+        self, batch: Batch, status: NDArray[np.uint8], shape: tuple[int, ...], weight: Floats
+    ) -> None:
+        super().__init__(batch.chords.start.T, batch.chords.end.T, status, shape)
+        self._batch, self._weight = batch, weight
 
     def __repr__(self) -> str:
         if self.shape:
-            return f"<Spans of shape {self.shape}>"
+            return super().__repr__()
         return f"<Spans: length {self.length:g}, sag {self.sag:g}>"
 
     @cached_property
@@ -36,70 +33,58 @@ class Spans:
 
     @cached_property
     def chord(self) -> Floats:
-        """The straight distance between the anchors."""
         return self._shaped(self._batch.chords.length.copy())
 
     @cached_property
     def sag(self) -> Floats:
-        """The greatest distance below the chord, along gravity."""
         return self._shaped(self._batch.sag)
+
+    @cached_property
+    def lowest_point(self) -> Floats:
+        return self._shaped(self._batch.points(self._batch.lowest_fraction).T)
 
     @cached_property
     def parameter(self) -> Floats:
         """Horizontal tension over weight per length: infinite if straight, 0 if folded plumb."""
         return self._shaped(self._batch.parameter)
 
-    @cached_property
-    def lowest_point(self) -> Floats:
-        """The point furthest along gravity. On a steep, taut span that is the lower anchor."""
-        return self._shaped(self._batch.points(self._batch.lowest_fraction).T)
-
-    def at(self, fractions: ArrayLike) -> Floats:
-        """Points, as (..., len(fractions), axes). 0 and 1 give the anchors exactly."""
-        flat, shape = self._read_fractions(fractions)
-        points = points_on_grid(self._batch, flat)
-        return points.reshape(*self.shape, *shape, points.shape[-1])
-
-    def tangents(self, fractions: ArrayLike = (0, 1)) -> Floats:
-        """Unit vectors from start towards end, shaped like `at`. Zero on a span of no length."""
-        flat, shape = self._read_fractions(fractions)
-        tangents = self._batch.tangents(flat[:, None]).T
-        return tangents.reshape(*self.shape, *shape, tangents.shape[-1])
-
     def tension(self, weight: ArrayLike, fractions: ArrayLike = (0, 1)) -> Floats:
-        """The pull along the cable for a weight per length, as (..., len(fractions)).
-
-        It is infinite on a straight span: no finite pull takes all the sag out.
-        """
-        flat, shape = self._read_fractions(fractions)
-        tension = self._batch.tension(flat[:, None]) * as_positive("weight", weight, self.shape)
-        return tension.T.reshape((*self.shape, *shape))[()]
+        """Return `tension_at` for another weight per length."""
+        weights = as_positive("weight", weight, self.shape)
+        return self._each(lambda places: (self._batch.tension(places.T) * weights).T, fractions)
 
     def horizontal_tension(self, weight: ArrayLike) -> Floats:
-        """The horizontal part of the tension, which is the same all along a span."""
+        """Return the horizontal part of the tension, which is the same all along a span."""
         return self._shaped(self._batch.parameter * as_positive("weight", weight, self.shape))
 
-    def sample(self, count: int) -> Floats:
-        """`count` points a span at equal steps of arc length, as (..., count, axes)."""
-        if not isinstance(count, int | np.integer) or count < 2:
-            raise CatenaryError(f"count must be a whole number, 2 or more, not {count!r}")
-        sampling.check_size(int(count) * max(len(self._batch), 1))
-        return self.at(np.arange(count) / (count - 1))
-
     def sample_by_step(self, step: ArrayLike) -> sampling.Polylines:
-        """A point at every `step` of arc length from the start, and one at the end."""
+        """Return a point at every `step` of arc length from the start, and one at the end."""
         return sampling.by_step(self._batch, as_positive("step", step, self.shape))
 
     def sample_by_tolerance(self, tolerance: ArrayLike) -> sampling.Polylines:
-        """Few points whose polyline stays within `tolerance`, with one at the lowest place."""
+        """Return few points whose polyline stays within `tolerance`, one at the lowest place."""
         return sampling.by_tolerance(self._batch, as_positive("tolerance", tolerance, self.shape))
 
-    def _shaped(self, rows: NDArray[Any]) -> Any:
-        return rows.reshape(self.shape + rows.shape[1:])[()]
+    def places(self, segments: int) -> Floats:
+        return drawing.places(self._batch, segments).T
 
-    def _read_fractions(self, fractions: ArrayLike) -> tuple[Floats, tuple[int, ...]]:
-        array = as_floats("fractions", fractions)
-        sampling.check_size(array.size * len(self._batch))
-        if not ((array >= 0) & (array <= 1)).all():
-            raise CatenaryError("fractions must lie between 0 and 1")
-        return array.reshape(-1), array.shape
+    def points_on(self, places: Floats) -> Floats:
+        if len(places) == 1:
+            return points_on_grid(self._batch, places[0])
+        return self._batch.points(places.T).T
+
+    def tension_on(self, places: Floats) -> Floats:
+        return (self._batch.tension(places.T) * self._weight).T
+
+    def polyline(self, segments: int) -> Floats:
+        return drawing.polyline(self._batch, segments)
+
+    def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
+        return drawing.bezier(self._batch, segments)
+
+    def take(self, rows: slice) -> Self:
+        batch = self._batch.take(np.arange(len(self._batch))[rows])
+        return type(self)(batch, self.status[rows], (len(batch),), self._weight[rows])
+
+    def _tangents(self, fractions: Floats) -> Floats:
+        return self._batch.tangents(fractions.T).T

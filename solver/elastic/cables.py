@@ -1,7 +1,7 @@
 """The result of an elastic solve."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,7 +49,7 @@ class Cables(Solution):
         return self._shaped(self._found.rest_length)
 
     @cached_property
-    def length(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def length(self) -> Floats:
         """As it hangs, with its stretch and its thermal strain."""
         grown = self._problem.natural + self._problem.give * self._cut.pieces.pull().sum(axis=1)
         return self._shaped(np.where(self._found.straight, np.reshape(self.chord, -1), grown))
@@ -74,7 +74,7 @@ class Cables(Solution):
         return self._force(self._end_tensions[1])
 
     @cached_property
-    def sag(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def sag(self) -> Floats:
         """The greatest distance from the chord, along the even load."""
         chord, up = self._problem.chord, unit(self._problem.load)
         rise = dot(chord, up)[:, None]
@@ -88,15 +88,22 @@ class Cables(Solution):
         return self._shaped(np.maximum(sag, 0))
 
     @cached_property
-    def lowest_point(self) -> Floats:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self._shaped(self._pinned(self._lowest_place)[:, 0])
+    def lowest_point(self) -> Floats:
+        return self._shaped(self.points_on(self._lowest_place)[:, 0])
 
     def tension(self, fractions: ArrayLike = (0, 1)) -> Floats:
-        """As (..., len(fractions)). At a weight, that before it. Infinite if straight."""
-        return self._each(self._tension, fractions)
+        """The same as `tension_at`."""
+        return self.tension_at(fractions)
 
-    def _tension(self, fractions: Floats) -> Floats:
-        pulls = self._problem.parts_up_to(self._cut, fractions)[1].t1
+    def take(self, rows: slice) -> Self:
+        found = Equilibrium._make(
+            (self._problem.take(rows), *(each[rows] for each in self._found[1:]))
+        )
+        starts = self._starts[rows]
+        return type(self)(starts, self._ends[rows], self.status[rows], (len(starts),), found)
+
+    def tension_on(self, places: Floats) -> Floats:
+        pulls = self._problem.parts_up_to(self._cut, places)[1].t1
         return np.where(self._found.straight[:, None], np.inf, pulls)
 
     @cached_property
@@ -155,7 +162,7 @@ class Cables(Solution):
         offsets[straight] = fractions[straight, :, None] * problem.chord[straight, None]
         return offsets
 
-    def _places(self, segments: int) -> Floats:
+    def places(self, segments: int) -> Floats:
         if segments not in self._kept_places:
             self._kept_places[segments] = self._choose_places(segments)
         return self._kept_places[segments]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from numpy.typing import ArrayLike
+
 from ..arrays import Floats
 from ..elastic import Cables
 from .multifrontal import Factors, System
@@ -40,3 +42,7 @@ class Net:
     @property
     def end_tension(self) -> Floats:
         return self.cables.end_tension
+
+    def tension_at(self, fractions: ArrayLike = (0, 1)) -> Floats:
+        """Return the force along each edge, as (edges, len(fractions))."""
+        return self.cables.tension_at(fractions)

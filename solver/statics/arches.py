@@ -19,29 +19,40 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(2)
 
 class WeightedArches(Solution):
     def __init__(
-        self, starts: Floats, ends: Floats, heights: Floats, ratio: float, up: Floats, status: Any
+        self, plain: Solution, heights: Floats, ratio: float, up: Floats, weight: float
     ) -> None:
-        """`up` points from the chord to the crown. What a cable calls its sag is the height."""
-        super().__init__(starts, ends, status, (len(starts),))
-        self.sag, self._up, self._ratio = heights, up, max(ratio, 1 + 1e-6)
-        steps = _steps(ends - starts, heights, self._ratio, up)
-        self.length = steps.sum(axis=1)
+        """Stand on the ends of `plain`. `up` points to the crown, where `weight` is per length."""
+        super().__init__(plain._starts, plain._ends, plain.status, plain.shape)
+        self._up, self._ratio, self._weight = up, max(ratio, 1 + 1e-6), weight
+        self._chords, self._rate = self._ends - self._starts, np.arccosh(self._ratio)
+        steps = _steps(self._chords, heights, self._ratio, up)
+        self.sag, self.length = heights, steps.sum(axis=1)
         walked = np.cumsum(np.insert(steps + 1e-300, 0, 0, axis=1), axis=1)
         self._walked = walked / walked[:, -1:]
-        rate = np.arccosh(self._ratio)
-        slope = (ends - starts) @ up * (self._ratio - 1) / np.maximum(2 * rate * heights, 1e-100)
-        self.lowest_point = self._along(np.clip(np.arcsinh(slope) / rate, -1, 1)[:, None])[:, 0]
+        slope = self._chords @ up * (self._ratio - 1) / np.maximum(2 * self._rate * heights, 1e-100)
+        crown = np.clip(np.arcsinh(slope) / self._rate, -1, 1)
+        self.lowest_point = self._along(crown[:, None])[:, 0]
+
+    def tension_on(self, places: Floats) -> Floats:
+        """The thrust. The load on each unit of run grows as the cross-section does."""
+        u, height = interpolate(places, self._walked, _U), self.sag[:, None]
+        rise = self._chords @ self._up
+        run = np.linalg.norm(self._chords - rise[:, None] * self._up, axis=1)[:, None]
+        bend = height * self._rate / (self._ratio - 1)
+        speed = np.hypot(run / 2, rise[:, None] / 2 - bend * np.sinh(self._rate * u))
+        thrust = self._weight * run / 2 * speed / np.maximum(bend * self._rate, 1e-100)
+        return np.where(height > 0, thrust, np.inf)
 
     def thickness(self, fractions: Floats) -> Floats:
-        """As a multiple of that at the crown."""
-        return np.sqrt(np.cosh(np.arccosh(self._ratio) * interpolate(fractions, self._walked, _U)))
+        """Return the thickness as a multiple of that at the crown."""
+        return np.sqrt(np.cosh(self._rate * interpolate(fractions, self._walked, _U)))
 
     def _points(self, fractions: Floats) -> Floats:
         return self._along(interpolate(fractions, self._walked, _U))
 
     def _along(self, u: Floats) -> Floats:
-        rise = (self._ratio - np.cosh(np.arccosh(self._ratio) * u)) / (self._ratio - 1)
-        chords = (self._ends - self._starts)[:, None] * (u[..., None] + 1) / 2
+        rise = (self._ratio - np.cosh(self._rate * u)) / (self._ratio - 1)
+        chords = self._chords[:, None] * (u[..., None] + 1) / 2
         return self._starts[:, None] + chords + (self.sag[:, None] * rise)[..., None] * self._up
 
 

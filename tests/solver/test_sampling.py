@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from catenary import solver
-from catenary.solver.catenary import drawing, single
+from catenary.solver.catenary import single
 from harsh import factors, harsh_spans, points, powers_of_ten
 from hypothesis import example, given
 from oracle import Cable, distance_to_polyline
@@ -19,8 +19,8 @@ def test_every_sampling_ends_exactly_on_the_anchors():
         spans.sample(17),
         spans.sample_by_step(spans.length / 6.5),
         spans.sample_by_tolerance(spans.length * 1e-3),
-        drawing.polyline(spans, 9),
-        drawing.bezier(spans, 9)[0],
+        spans.polyline(9),
+        spans.bezier(9)[0],
     ):
         assert np.array_equal([line[0] for line in lines], start)
         assert np.array_equal([line[-1] for line in lines], end)
@@ -88,9 +88,9 @@ def test_bad_sampling_is_refused(method, value, message):
 
 
 def test_drawn_line_has_equal_steps_unless_the_bend_is_tight():
-    assert np.array_equal(drawing.polyline(LEVEL, 32)[0], LEVEL.sample(33))
+    assert np.array_equal(LEVEL.polyline(32)[0], LEVEL.sample(33))
     loop = solver.solve((0, 0, 0), (0.3, 0, 0.5), length=6)
-    drawn, equal = drawing.polyline(loop, 32)[0], loop.sample(33)
+    drawn, equal = loop.polyline(32)[0], loop.sample(33)
     assert drawn[:, 2].min() == approx(Cable((0, 0, 0), (0.3, 0, 0.5), 6).lowest_point[2])
     true = loop.sample(3000)
     assert distance_to_polyline(true, drawn).max() < distance_to_polyline(true, equal).max() / 8
@@ -102,7 +102,7 @@ def test_drawn_line_has_equal_steps_unless_the_bend_is_tight():
 )
 def test_bezier_follows_the_curve_between_its_points(end, length, segments, within):
     spans = solver.solve((0, 0, 0), end, length=length)
-    knots, left, right = (part[0] for part in drawing.bezier(spans, segments))
+    knots, left, right = (part[0] for part in spans.bezier(segments))
     true = spans.sample_by_tolerance(1e-7)[0]
     for t in (0.2, 0.5, 0.9):
         s = 1 - t
@@ -130,7 +130,7 @@ def test_noise_does_not_decide_how_a_span_is_drawn(end, length, segments):
         solver.solve_elastic((0, 0, 0), ends, **elastic, loads=[(0.5, 3)]),
         solver.solve_elastic((0, 0, 0), ends, **elastic, loads=[(0.25, 3), (0.75, 3)]),
     ):
-        for part in (*drawing.bezier(spans, segments), spans.lowest_point):
+        for part in (*spans.bezier(segments), spans.lowest_point):
             assert np.ptp(part, axis=0).max() < 1e-4
 
 
@@ -145,7 +145,7 @@ def test_of_two_lowest_points_the_first_counts():
 def test_one_span_in_plain_floats_agrees_with_the_batch():
     start, end, factor = harsh_spans(3000, seed=8)
     spans = solver.solve(start, end, length_factor=factor)
-    lines, ordinary = drawing.polyline(spans, 32), 0
+    lines, ordinary = spans.polyline(32), 0
     for row, slack in enumerate(factor * spans.chord):
         if drawn := single.polyline(start[row].tolist(), end[row].tolist(), slack, 32):
             expected = lines[row], spans.length[row], spans.sag[row], spans.lowest_point[row]

@@ -8,12 +8,14 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from .... import saved_format
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....styles import names
-from ....styles.spans import GOLDEN, keeps_level
+from ....styles.spans import GOLDEN
+from ...appearance.inputs import keeps_level
 from ...data import selection, table
-from ...data.cables import require_cable, settings_of
+from ...data.cable_settings import settings_of
+from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context
 from ...update import solutions
 from .. import realize
@@ -77,7 +79,7 @@ def _skin(
     skin.matrix_basis, skin.parent = Matrix.Identity(4), rig
     skin.modifiers.new("Armature", "ARMATURE").object = rig
 
-    if colour := mesh.attributes.get(names.COLOUR):
+    if colour := mesh.attributes.get(saved_format.COLOUR):
         values = np.empty((len(mesh.vertices), 4), np.float32)
         colour.data.foreach_get("color", values.reshape(-1))
         mesh.attributes.remove(colour)

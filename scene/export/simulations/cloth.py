@@ -13,7 +13,8 @@ from mathutils import Matrix
 
 from ....solver.arrays import Floats
 from ....solver.solution import unit
-from ...data.cables import require_cable, settings_of
+from ...data.cable_settings import settings_of
+from ...data.cables import require_cable
 from ...data.context import EvalContext
 from ...geometry.space import Space
 from . import kit, rest
@@ -56,9 +57,7 @@ def _add_fins(line: Any, joints: Floats, up: Floats) -> None:
     sideways *= np.where(sideways @ up > 0, -1, 1)[..., None]
     # Straight down keeps the balance. On a plumb stretch that would leave no area.
     way = unit(0.05 * sideways - up) * np.linalg.norm(steps, axis=2, keepdims=True)
-    tips = Space(line.matrix_basis).localise_points(
-        (joints[:, 1:] - steps / 2 + FIN * way).reshape(-1, 3)
-    )
+    tips = Space(line.matrix_basis).localise((joints[:, 1:] - steps / 2 + FIN * way).reshape(-1, 3))
     shape: Any = bmesh.new()
     shape.from_mesh(line.data)
     for edge, tip in zip(list(shape.edges), tips.tolist(), strict=True):

@@ -9,17 +9,23 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from .... import saved_format
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....styles import STYLES, groups, names
-from ...appearance import budget, inputs, review, stack
+from ....styles import groups
+from ....styles.tube import Tube
+from ...appearance import review
+from ...appearance.inputs import Look
+from ...appearance.stack import Place
 from ...data import mesh_arrays
-from ...data.cables import settings_of
+from ...data.cable_settings import settings_of
 from ...data.context import EvalContext, evaluated_context, transform
 from ...geometry import mesh as mesh_output
+from ...geometry.lines import steps_of
 from ...geometry.space import Space
-from ...sources.holders import Holder, of_spans
-from ...update import solutions
+from ...sources import source_of
+from ...sources.source import Holder
+from ...update.solutions import solution_of
 from .. import homes
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
@@ -28,7 +34,7 @@ _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_grou
 class Kit:
     def __init__(self, cable: Object, title: str) -> None:
         self.cable, self.name = cable, f"{cable.name} {title}"
-        self._held = of_spans(settings_of(cable))
+        self._held = source_of(settings_of(cable)).holders()
         self.collection = bpy.data.collections.new(self.name)
         for home in homes.beside(cable, self.name):
             home.children.link(self.collection)
@@ -46,9 +52,7 @@ class Kit:
         obj.matrix_world = matrix = context.matrix(self.cable).copy()
         numbers = np.arange(points.size // 3).reshape(points.shape[:2])
         edges = np.stack((numbers[:, :-1], numbers[:, 1:]), axis=2).reshape(-1, 2)
-        data.from_pydata(
-            Space(matrix).localise_points(points.reshape(-1, 3)).tolist(), edges.tolist(), []
-        )
+        data.from_pydata(Space(matrix).localise(points.reshape(-1, 3)).tolist(), edges.tolist(), [])
         for slot in self.cable.material_slots:
             data.materials.append(slot.material)
         return obj
@@ -57,26 +61,27 @@ class Kit:
         self, line: Any, shape: tuple[int, ...], context: EvalContext, **changes: Any
     ) -> None:
         """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
-        cable, (spans, points) = self.cable, shape[:2]
-        values = inputs.values(cable, context.settings(cable), context) | changes
-        wanted = solutions.read(cable, context)
-        scale = wanted.point_data(wanted.solve(), points - 1).get(names.RADIUS_SCALE)
-        mesh_output.write_point_data(line.data, {names.RADIUS_SCALE: scale}, points)
+        look, (spans, points) = Look(self.cable, context), shape[:2]
+        drawing = solution_of(self.cable, context).draw("MESH", points - 1)
+        scale = drawing.attributes.get(saved_format.RADIUS_SCALE)
+        mesh_output.write_point_data(line.data, {saved_format.RADIUS_SCALE: scale}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(line.data)[: spans * points].reshape(spans, points, 3)
-        lengths = np.linalg.norm(np.diff(stored, axis=1), axis=2).sum(axis=1)
-        extent = budget.extent(settings_of(cable).style, lengths, values)
-        for name, each in ((names.FULL_LENGTH, lengths), (names.EXTENT, extent)):
+        lengths = steps_of(stored).sum(axis=1)
+        for name, each in (
+            (saved_format.FULL_LENGTH, lengths),
+            (saved_format.EXTENT, look.style.extent(lengths)),
+        ):
             if each is not None:
                 mesh_arrays.set_floats(line.data, name, np.repeat(each, points))
 
-        recipes = stack.wanted(cable) if cable.type == "MESH" else {stack.STYLE: STYLES["TUBE"]}
-        for place in (stack.OBJECTS, stack.STYLE):
+        recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
+        for place in (Place.OBJECTS, Place.STYLE):
             if recipe := recipes.get(place):
-                modifier = line.modifiers.new(stack.NAMES[place], "NODES")
+                modifier = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
-                groups.set_inputs(modifier, values)
-        review.pass_on(cable, line)
+                groups.set_inputs(modifier, look.inputs() | changes)
+        review.pass_on(self.cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:
         """The simulated rigid body that holds an end, if one does."""
@@ -100,7 +105,11 @@ class Kit:
 
     def _holder(self, strand: int, end: int) -> Holder:
         settings = settings_of(self.cable)
-        return self._held[strand // settings.strands][end] if self._held else Holder(settings.guide)
+        return (
+            self._held[strand // settings.strands][end]
+            if self._held
+            else Holder(source_of(settings).carrier())
+        )
 
     def _holders(self, span: int, end: int) -> list[Any]:
         found = [self._holder(span, end).object]

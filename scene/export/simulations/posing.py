@@ -11,10 +11,12 @@ from mathutils import Matrix, Vector
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....styles.spans import ODD_HEADING, keeps_level
+from ....styles.spans import ODD_HEADING
 from ....styles.versions import action_curves
+from ...appearance.inputs import keeps_level
 from ...data import table
-from ...data.cables import require_cable, settings_of
+from ...data.cable_settings import settings_of
+from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context, transform
 from ...update import solutions
 from .. import playback
@@ -101,7 +103,7 @@ def _chain_of(rig: Any, given: Sequence[str] | None) -> list[str]:
 
 def _up_in(rig: Any, cable: Object, context: EvalContext) -> Floats:
     inward = context.matrix(rig).inverted_safe().to_3x3()
-    return table.up_of(inward @ Vector(settings_of(cable).gravity))
+    return table.up_of((inward @ Vector(settings_of(cable).gravity))[:])
 
 
 def _rest_normals(rig: Any, chain: Chain, up: Floats) -> Floats:

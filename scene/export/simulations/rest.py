@@ -12,10 +12,14 @@ from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....solver.solution import unit
 from ....solver.statics import rigid_chain
+from ....styles import style_of
 from ....styles.spans import LEVEL, ODD_HEADING, SWINGING
+from ...appearance.not_in_effect import effects_in_use
 from ...data import table
-from ...data.cables import is_tied, require_cable, settings_of
+from ...data.cable_settings import settings_of
+from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context
+from ...sources.structures import is_tied
 from ...update import solutions
 
 # With less slack than this the pull is so great that no simulation holds the shape.
@@ -47,7 +51,7 @@ def joints(
     require_cable(cable)
     spans, up = solutions.measure(cable, context), up_in(cable, context)
     check_count(name, count, 2, most, len(spans.length))
-    if settings_of(cable).style == "ARCH":
+    if style_of(settings_of(cable)).stands:
         raise CatenaryError("An arch does not hang. Use a cable")
     if is_tied(settings_of(cable)):
         raise CatenaryError("Only spans between anchors can be simulated, not a net or a structure")
@@ -56,7 +60,7 @@ def joints(
     if free != "NONE":
         shares = np.linspace(0, 1, count + 1)[:: 1 if free == "END" else -1]
         return spans.at([int(free == "START")]) - (spans.length[:, None] * shares)[..., None] * up
-    if settings_of(cable).physics and settings_of(cable).free_end:
+    if "free end" in effects_in_use(settings_of(cable)):
         raise CatenaryError(
             "The cable has a free end. Turn that off under Physics, or make rigid bodies with "
             "their own free end"
@@ -70,13 +74,9 @@ def joints(
 
 def left_out(cable: Object) -> str:
     """What shapes the live cable, but not a chain that rests under its own weight."""
-    settings = settings_of(cable)
-    causes = {
-        "wind": settings.wind_pressure,
-        "weights": settings.weights,
-        "floor": settings.floor != "NONE",
-    }
-    found = [name for name, is_used in causes.items() if is_used and settings.physics]
+    found = [
+        each for each in effects_in_use(settings_of(cable)) if each not in ("Physics", "free end")
+    ]
     return f"It rests without the cable's {' and '.join(found)}" if found else ""
 
 

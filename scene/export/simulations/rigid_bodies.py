@@ -15,13 +15,14 @@ from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....solver.solution import unit
 from ...data import selection
-from ...data.cables import require_cable, settings_of
+from ...data.cable_settings import settings_of
+from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context
 from ...edit import checks
+from ...models.elastic.physics import GRAVITY
 from . import kit, rest
 
 MAX_LINKS = 1000
-GRAVITY = 9.81
 JOINTS, FREE_ENDS = ["POINT", "HINGE"], ["NONE", "START", "END"]
 # The drift to aim at, as a share of the length, and what a measurement gave for `_raise_accuracy`.
 AIM, GIVE = 0.003, 3.6

@@ -1,135 +1,122 @@
-"""A cable with stretch, weather, weights and a floor."""
+"""The model of a cable with stretch, weather, weights and a floor."""
 
-from typing import Any, NamedTuple
+import math
+from collections import Counter
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import UILayout
 
-from ....solver import Cables, Net, solve_elastic
-from ....solver.arrays import Floats
-from ....solver.solution import unit
-from ....styles import names
-from ...data import modes, table
-from ...data.cables import settings_of
+from ....solver import CatenaryError
+from ....styles import style_of
+from ....styles.style import OuterRadius
+from ....styles.sway import Sway
+from ...data import limits, record, table
+from ...data.cables import span_at
 from ...data.context import EvalContext
-from . import clearance, conditions, cutting, weights
-
-MOST_MARKS = 200
-Weights = list[tuple[int, float]]
-"""For each, its row and its place along that."""
-
-
-class PlacedCables(Cables):
-    """Solved spans, with what the readouts need besides."""
-
-    def __init__(self, solved: Cables, shift: Any, origin: Floats, weights: Weights) -> None:
-        starts, ends = solved._starts + shift, solved._ends + shift
-        super().__init__(starts, ends, solved.status, solved.shape, solved._found)
-        self._origin, self._weights = origin[:, 0], weights
+from ...data.drivers import GEOMETRY, Link
+from ...geometry.parts import Parts
+from ...sources import places
+from ...sources.structures import is_tied
+from ..model import Drawing, Given, Problem
+from . import floors
+from .physics import GRAVITY, MAX_WEIGHTS, Physics, require_numbers
+from .problem import ElasticProblem, Load, Surroundings
 
 
-class Elastic(NamedTuple):
-    now: conditions.Conditions
-    ground: clearance.Ground | None
-    clearance_limit: float
-    net: Net | None
-    """A net has been solved already, and only wants its readouts."""
+class Elastic(Physics):
+    title, toggle = "Physics", "physics"
 
-    @property
-    def key(self) -> bytes:
-        return repr((self.now, self.ground and self.ground.digest, self.clearance_limit)).encode()
+    def applies(self) -> bool:
+        return self.physics and not is_tied(self)
 
-    @property
-    def floor(self) -> float:
-        return self.now.floor + self.now.lift
+    def effects(self) -> set[str]:
+        return {"Physics", "wind", "weights", "free end", "floor"}
 
-    def solve(self, spans: Floats, gravity: table.Gravity, origin: Floats) -> Cables:
-        if self.net:
-            return PlacedCables(self.net.cables, -origin[:, 0], origin, [])
-        now, up = self.now, table.up_of(gravity)
-        starts, ends = (spans[table.START] - origin).T, (spans[table.END] - origin).T
-        lengths, status = cutting.rest_lengths(spans, gravity, origin, now)
-        along, wind = unit(ends - starts), np.array(now.wind)
-        is_free = _last_spans(starts, ends) & now.free_end
-        along[is_free] = up
-        given = {
-            "start": starts,
-            "end": ends,
-            "rest_length": lengths,
-            "side_load": wind - along * (along @ wind)[:, None],
-            "floor": _floors(now, starts, np.where(is_free[:, None], starts, ends), origin, up),
-            "free_end": is_free,
-            "seed": now.seed % 9973 * 7.31 + np.arange(len(starts)),
-        }
-        common = {"weight": now.weight, "stiffness": now.stiffness, "gravity": gravity}
-        common |= {"thermal_strain": now.thermal_strain, "strict": False}
-        loads = weights.at_rest(now, given, common)
-        cables = solve_elastic(**given, **common, loads=loads.pairs())
-        cables.status = np.where((status != 0) & ~is_free, status, cables.status)
-        hung = [(row, float(loads.places[slot, row])) for slot, row in loads.cells]
-        return PlacedCables(cables, 0, origin, hung)
+    def problem(self, given: Given, context: EvalContext) -> Problem:
+        if len(self.weights) > MAX_WEIGHTS:
+            raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
+        weights = [(each.place, each.mass * GRAVITY, each.slides) for each in self.weights]
+        wind, (floor, lift) = self._wind(context), self._floor(context)
+        require_numbers(*wind, floor, *lift, *map(sum, weights))
+        spans = given.table.shape[1]
+        loads = tuple(
+            Load(*span_at(place, spans), force, slides) for place, force, slides in weights
+        )
+        around = Surroundings(
+            wind, floor, lift, self.free_end, self.seed, loads, self.terrain_key(context)
+        )
+        problem = ElasticProblem(given, self.material(context), around)
+        if problem.slots * problem.rows > limits.MAX_POINTS // 10:
+            raise CatenaryError("That is too many weights in one span, for a line of so many spans")
+        return problem
 
-    def measures(self, spans: Floats, gravity: table.Gravity) -> modes.Measures:
-        lengths, _ = cutting.rest_lengths(spans, gravity, np.zeros((3, 1)), self.now)
-        bare = cutting.strung(spans[table.START].T, spans[table.END].T, lengths, gravity, self.now)
-        parameter = bare.horizontal_tension / self.now.bare_weight
-        return modes.Measures(bare.chord, lengths, bare.sag, bare.lowest_point, parameter)
+    def links(self) -> list[Link]:
+        floor = self.floor_object if self.floor == "OBJECT" else None
+        members = (
+            floor.instance_collection.all_objects if floor and floor.instance_collection else ()
+        )
+        return super().links() + [
+            Link(f"model_floor_{number}", obj, path=GEOMETRY if obj.data else "")
+            for number, obj in enumerate(filter(None, (floor, *members)))
+        ]
 
-    def point_data(self, solved: Any, fractions: Floats) -> dict[str, Floats]:
-        found = {names.TENSION: solved._tension(fractions)}
-        if self.ground:
-            points = solved._pinned(fractions) + solved._origin
-            found[names.CLEARANCE] = self.ground.clearance(points)
-        return found
+    def annotate(
+        self, problem: Problem, drawing: Drawing, context: EvalContext
+    ) -> tuple[Drawing, dict[str, object]]:
+        """Each weight's figure is the vertex that it hangs at, counted over all lines."""
+        drawing, figures = super().annotate(problem, drawing, context)
+        if isinstance(problem, ElasticProblem) and problem.rest_places:
+            along = drawing.details["places"]
+            figures["weights"] = [
+                row * along.shape[1]
+                + float(np.interp(place, along[row], np.arange(along.shape[1])))
+                for row, place in problem.rest_places
+            ]
+        return drawing, figures
 
-    def figures(self, solved: Any, fractions: Floats, data: dict[str, Floats]) -> dict[str, Any]:
-        tension = data[names.TENSION]
-        found = {
-            "start_tension": float(solved.start_tension[0]),
-            "end_tension": float(solved.end_tension[-1]),
-            "tensions": (float(tension.min()), float(tension.max())),
-            "on_floor": float(solved.length_on_floor.sum()),
-            "weights": [
-                row * fractions.shape[1] + _vertex_at(place, fractions[row])
-                for row, place in solved._weights
-            ],
-        }
-        if self.ground:
-            gaps, points = data[names.CLEARANCE], solved._pinned(fractions)
-            least = gaps.min(axis=1)
-            rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
-            marks = points[rows, gaps[rows].argmin(axis=1)] + solved._origin
-            found |= {"clearance": float(least.min()), "marks": marks.reshape(-1).tolist()}
-        return found
+    def hint(self, context: EvalContext) -> str:
+        if self.wind_pressure and not any(self.wind_direction):
+            return "The wind has no direction, so it is not in effect"
+        if self.floor != "NONE" and self.view(Sway).sway:
+            return "Sway does not stop at the floor"
+        spans = record.read(self.cable).spans if self.weights else 0
+        where = [(span_at(each.place, spans)[0], each.slides) for each in self.weights]
+        if max(Counter(span for span, slides in where if slides).values(), default=0) > 1:
+            return "In each span, Slides is in effect on the first such weight only"
+        if max(Counter(span for span, _ in where).values(), default=0) >= self.segments:
+            return "A span has more weights than segments to bend at"
+        return super().hint(context)
 
+    def draw(self, layout: UILayout) -> None:
+        layout.operator_menu_enum(
+            "catenary.set_material", "material", text="Material", icon="PRESET"
+        )
+        of_floor = {"HEIGHT": ("floor_height", "seed"), "OBJECT": ("floor_object", "seed")}
+        for names in (
+            ("weight", "stiffness", "expansion", "diameter"),
+            ("reference_temperature", "temperature"),
+            ("ice", "wind_pressure"),
+            ["wind_direction"] * bool(self.wind_pressure),
+            ("floor", *of_floor.get(self.floor, ())),
+            ["free_end"],
+        ):
+            self.show(layout, *names, align=True)
 
-def read(
-    cable: Object, settings_eval: Any, context: EvalContext, net: Net | None = None
-) -> Elastic:
-    ground = clearance.read(cable, settings_of(cable).clearance_terrain, context)
-    return Elastic(
-        conditions.read(cable, settings_eval, context), ground, settings_eval.clearance_limit, net
-    )
+    def _wind(self, context: EvalContext) -> tuple[float, ...]:
+        push = self.wind_pressure * (self.thickness + 2 * self.ice) * context.metres_per_unit**2
+        size = math.hypot(*self.wind_direction)  # Keys may pass through none.
+        return tuple(push and size and push * part / size for part in self.wind_direction)
 
-
-def _last_spans(starts: Floats, ends: Floats) -> Any:
-    """Those from whose end no other span starts. On a loop, the last."""
-    keys = [np.ascontiguousarray(points + 0.0).view("V24")[:, 0] for points in (ends, starts)]
-    is_last = ~np.isin(keys[0], keys[1])
-    is_last[-1] = True
-    return is_last
-
-
-def _floors(
-    now: conditions.Conditions, starts: Floats, ends: Floats, origin: Floats, up: Floats
-) -> Any:
-    """The cable rests on its side, but may be held by an anchor on the floor itself."""
-    if now.floor == -np.inf:
-        return None
-    floor, lower = now.floor - up @ origin[:, 0], np.minimum(starts @ up, ends @ up)
-    is_above = lower >= floor - 1e-6 * (1 + abs(now.floor))
-    return np.where(is_above, np.minimum(floor + now.lift, lower), floor)
-
-
-def _vertex_at(place: float, fractions: Floats) -> float:
-    return float(np.interp(place, fractions, np.arange(len(fractions))))
+    def _floor(self, context: EvalContext) -> tuple[float, OuterRadius]:
+        """Its height, and how far above that the style rests at the cable's scale."""
+        if self.floor == "NONE":
+            return -math.inf, OuterRadius(0)
+        up, height, style = table.up_of(self.gravity), self.floor_height, style_of(self)
+        if self.floor == "OBJECT":
+            floor = places.usable(self.cable, self.floor_object, "floor", context, is_shape=True)
+            height = floors.top_of(floor, up, context)
+        lift = OuterRadius(self.radius * style.has_surface)  # A curve's bevel is round.
+        if self.cable.type == "MESH":
+            lift = style.outer_radius(Parts(self, context))
+        scale = math.hypot(*up @ np.array(context.matrix(self.cable))[:3, :3])
+        return height, OuterRadius(lift.scaled * scale, lift.fixed * scale)

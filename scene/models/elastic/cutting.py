@@ -1,62 +1,54 @@
 """Rest lengths. The shape input strings the bare cable at its reference temperature."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from ....solver import Cables, Status, solve_elastic
-from ....solver.arrays import Floats
+from ....solver.arrays import Floats, Indices
 from ....solver.elastic import stringing
 from ....solver.roots import bracketed_root
-from ...data import modes, table
-from . import conditions
+from ...data import table
+from ...data.modes import CODES
 
 
 def rest_lengths(
-    spans: Floats, gravity: table.Gravity, origin: Floats, now: conditions.Conditions
-) -> tuple[Floats, Any]:
-    rigid = table.solve(spans, gravity, origin)
+    columns: Floats, gravity: table.Gravity, weight: Floats, stiffness: Floats
+) -> tuple[Floats, NDArray[np.uint8]]:
+    """Return the length to cut for each column of a table, and its status."""
+    rigid, up, modes = table.solve(columns, gravity), table.up_of(gravity), columns[table.MODE]
     is_short = rigid.status == Status.TOO_SHORT  # It may yet stretch, or grow with heat.
-    lengths = np.where(is_short, spans[table.VALUE], rigid.length)
-    by_length = np.isin(spans[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
-    give = np.where(by_length, 0, now.bare_weight / now.stiffness)
-    chords = (spans[table.END] - spans[table.START]).T
-    cut = stringing.unstretched(chords, table.up_of(gravity), lengths, rigid.parameter, give)
-    by_depth = np.isin(spans[table.MODE], (modes.CODES["SAG"], modes.CODES["LOWEST"]))
-    if len(rows := np.flatnonzero(by_depth & (give > 0) & (rigid.sag > 0))):
-        cut[rows] = _for_depth(spans, rigid, rows, cut[rows], gravity, now)
+    lengths = np.where(is_short, columns[table.VALUE], rigid.length)
+    strain = np.where(
+        (modes == CODES["FACTOR"]) | (modes == CODES["LENGTH"]), 0, weight / stiffness
+    )
+    chords = (columns[table.END] - columns[table.START]).T
+    cut = stringing.unstretched(chords, up, lengths, rigid.parameter, strain)
+
+    # At the rigid cable's tension a stretched one is lighter, and so hangs a little higher.
+    is_sag = modes == CODES["SAG"]
+    rows = np.flatnonzero((is_sag | (modes == CODES["LOWEST"])) & (strain > 0) & (rigid.sag > 0))
+
+    def too_deep(lengths: Floats, some: Indices) -> Floats:
+        at = rows[some]
+        cables = strung(columns[:, at], lengths, gravity, weight[at], stiffness[at])
+        lower = (rigid.lowest_point[at] - cables.lowest_point) @ up
+        return np.where(is_sag[at], cables.sag - rigid.sag[at], lower) / rigid.sag[at]
+
+    if len(rows):
+        cut[rows] = bracketed_root(too_deep, cut[rows], rigid.length[rows], 1e-10)
     return cut, np.where(is_short, 0, rigid.status).astype(np.uint8)
 
 
 def strung(
-    starts: Floats,
-    ends: Floats,
-    lengths: Floats,
-    gravity: table.Gravity,
-    now: conditions.Conditions,
+    columns: Floats, lengths: Floats, gravity: table.Gravity, weight: Floats, stiffness: Floats
 ) -> Cables:
-    """The bare cable at its reference temperature."""
-    material: dict[str, Any] = {"weight": now.bare_weight, "stiffness": now.stiffness}
+    """Solve the bare cable at its reference temperature."""
+    ends = columns[table.START].T, columns[table.END].T
     return solve_elastic(
-        starts, ends, rest_length=lengths, **material, gravity=gravity, strict=False
+        *ends,
+        rest_length=lengths,
+        weight=weight,
+        stiffness=stiffness,
+        gravity=gravity,
+        strict=False,
     )
-
-
-def _for_depth(
-    spans: Floats,
-    rigid: Any,
-    rows: Any,
-    least: Floats,
-    gravity: table.Gravity,
-    now: conditions.Conditions,
-) -> Floats:
-    """At the rigid cable's tension a stretched one is lighter, and so hangs a little higher."""
-    starts, ends = rigid.at((0, 1))[rows].swapaxes(0, 1)
-    is_sag, up = spans[table.MODE, rows] == modes.CODES["SAG"], table.up_of(gravity)
-
-    def too_deep(lengths: Floats, some: Any) -> Floats:
-        cables, at = strung(starts[some], ends[some], lengths, gravity, now), rows[some]
-        lower = (rigid.lowest_point[at] - cables.lowest_point) @ up
-        return np.where(is_sag[some], cables.sag - rigid.sag[at], lower) / rigid.sag[at]
-
-    return bracketed_root(too_deep, least, rigid.length[rows], 1e-10)

@@ -4,17 +4,23 @@ The hangers are cut to fit, as a builder's are, so the shape is worked out and n
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from bpy.types import Object
 
+from ....settings import Number, Use, Whole, distance, share
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....solver.solution import unit
 from ....solver.statics import suspension
+from ....styles import materials
 from ...data import limits, table
-from ..span_set import SpanSet, tied
+from ...data.hash_random import Keys
+from ..guide_edges import first_within
+from ..source import Sheet, Source
+from ..span_set import SpanSet
+from .structure import Structure
 
 HANGER, CONTACT_WIRE = 0.45, 0.9  # In radii of the cable.
 PLANK_GAP = 0.1
@@ -31,62 +37,124 @@ class _Parts:
         flat = starts.reshape(-1, 3), ends.reshape(-1, 3), lengths.reshape(-1)
         self._columns.append((*flat, np.full(len(flat[2]), scale)))
 
-    def layout(self, markers: Floats, notice: str) -> SpanSet:
+    def spans(self, markers: Floats, notice: str) -> SpanSet:
         starts, ends, lengths, scale = map(np.concatenate, zip(*self._columns, strict=True))
-        return tied(starts, ends, lengths, radius_scale=scale, pole_markers=markers, notice=notice)
 
+        def ids() -> tuple[Keys, Keys]:
+            """Ends that touch are one."""
+            points = np.stack((starts, ends), axis=1).reshape(-1, 3)
+            numbers = first_within(points - points[0], 1e-8 * np.ptp(points, axis=0).max())
+            return numbers[::2].astype(np.uint64), numbers[1::2].astype(np.uint64)
 
-def bridge(cable: Object, base: SpanSet, settings: Any, sags: Floats) -> SpanSet:
-    up, width = table.up_of(settings.gravity), settings.deck_width
-    sides, across = (-0.5, 0.5) if width else (0,), _across(base, up) * width
-    # With a curve of 1 the deck runs parallel to the cable, as on a rope bridge.
-    level = (1 - settings.deck_curve) * sags.max() + settings.hanger_gap
-    parts, edges = _Parts(), []
-    for side in sides:
-        own = base._replace(
-            starts=base.starts + side * across[:, 0], ends=base.ends + side * across[:, 1]
+        return SpanSet(
+            starts, ends, ids, None, markers, notice, lengths=lengths, radius_scale=scale
         )
-        chord, drops, lengths = _main_cable(own, settings, sags, settings.deck_weight / len(sides))
+
+
+class Suspended(Structure):
+    is_tied, can_sway = True, False
+    default_use = Use.KEYWORD
+
+    hangers = Whole(
+        "Hangers", "Hangers or droppers in each span", default=19, min=1, max=2000, soft_max=60
+    )
+    hanger_gap = distance("Shortest", "The length of the shortest hanger", default=1)
+
+
+class Bridge(Suspended):
+    label, description, number = "Bridge", "Main cables, and hangers down to a deck", 3
+    starts_with = {
+        "length_factor": 0.026,
+        "segments": 4,
+        "radius": 0.04,
+        "hanger_gap": 1,
+        "deck_width": 2,
+    }
+
+    deck_width = distance(
+        "Width",
+        "The distance between the two main cables. 0 makes one",
+        default=2,
+        without=Use.KEYED,
+    )
+    deck_curve = share("Deck Curve", "0 is a straight deck, and 1 the planks of a rope bridge")
+    deck_weight = Number(
+        "Deck Weight",
+        "The deck's weight, in newtons for each metre across",
+        default=1000,
+        min=0,
+        max=1e12,
+        step=1000,
+    )
+
+    def fields(self) -> Sequence[str]:
+        return "hangers", "hanger_gap", "deck_width", "deck_curve", "deck_weight"
+
+    def sheet(self, source: Source) -> Sheet | None:
+        return Sheet(None, materials.WOOD) if self.deck_width > 0 and not source.has_poles else None
+
+    def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
+        up, width = table.up_of(self.gravity), self.deck_width
+        sides, across = (-0.5, 0.5) if width else (0,), _across(spans, up) * width
+        # With a curve of 1 the deck runs parallel to the cable, as on a rope bridge.
+        level = (1 - self.deck_curve) * sags.max() + self.hanger_gap
+        parts, edges = _Parts(), []
+        for side in sides:
+            own = spans._replace(
+                starts=spans.starts + side * across[:, 0], ends=spans.ends + side * across[:, 1]
+            )
+            chord, drops, lengths = _main_cable(own, self, sags, self.deck_weight / len(sides))
+            knots = chord - drops[..., None] * up
+            edges.append(edge := chord - (level + self.deck_curve * drops)[..., None] * up)
+            parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
+            parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER)
+            parts.add(edge[:, :-1], edge[:, 1:], 1)
+        markers = spans.markers
+        if self.sheet(source) and self.cable.type == "MESH":
+            gap = PLANK_GAP / 2 * self.deck_curve
+            corners = [e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in edges]
+            markers = np.stack(corners, axis=2).reshape(-1, 3)
+        return parts.spans(markers, spans.notice)
+
+
+class OverheadLine(Suspended):
+    label, description, number = "Overhead Line", "A messenger, droppers and a contact wire", 2
+    starts_with = {"length_factor": 0.001, "segments": 4, "radius": 0.012}
+    starts_with |= {"hangers": 7, "hanger_gap": 0.5, "stagger": 0.25}
+
+    stagger = distance(
+        "Stagger", "How far the contact wire zigzags to either side", default=0.25, min=-1e12
+    )
+
+    def fields(self) -> Sequence[str]:
+        return "hangers", "hanger_gap", "stagger"
+
+    def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
+        up = table.up_of(self.gravity)
+        chord, drops, lengths = _main_cable(spans, self, sags, self.weight)
         knots = chord - drops[..., None] * up
-        edges.append(edge := chord - (level + settings.deck_curve * drops)[..., None] * up)
+        sides, is_first = _alternate(spans, up)
+        aside = sides * self.stagger
+        shares = np.linspace(0, 1, chord.shape[1])[:, None]
+        contact = chord - (sags.max() + self.hanger_gap) * up
+        contact += aside[:, :1] * (1 - shares) + aside[:, 1:] * shares
+        parts = _Parts()
         parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
-        parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER)
-        parts.add(edge[:, :-1], edge[:, 1:], 1)
-    markers = base.pole_markers
-    if has_deck(settings) and cable.type == "MESH":
-        gap = PLANK_GAP / 2 * settings.deck_curve
-        corners = [e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in edges]
-        markers = np.stack(corners, axis=2).reshape(-1, 3)
-    return parts.layout(markers, base.notice)
-
-
-def has_deck(settings: Any) -> bool:
-    """A guide's markers are its poles."""
-    return settings.structure == "BRIDGE" and settings.source != "GUIDE" and settings.deck_width > 0
-
-
-def overhead_line(cable: Object, base: SpanSet, settings: Any, sags: Floats) -> SpanSet:
-    up = table.up_of(settings.gravity)
-    chord, drops, lengths = _main_cable(base, settings, sags, settings.weight)
-    knots = chord - drops[..., None] * up
-    sides, is_first = _alternate(base, up)
-    aside = sides * settings.stagger
-    shares = np.linspace(0, 1, chord.shape[1])[:, None]
-    contact = chord - (sags.max() + settings.hanger_gap) * up
-    contact += aside[:, :1] * (1 - shares) + aside[:, 1:] * shares
-    parts = _Parts()
-    parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
-    parts.add(contact[:, :-1], contact[:, 1:], CONTACT_WIRE)
-    parts.add(knots[:, 1:-1], contact[:, 1:-1], HANGER)
-    parts.add(knots[:, [0, -1]][is_first], contact[:, [0, -1]][is_first], 1)
-    return parts.layout(base.pole_markers, base.notice)
+        parts.add(contact[:, :-1], contact[:, 1:], CONTACT_WIRE)
+        parts.add(knots[:, 1:-1], contact[:, 1:-1], HANGER)
+        parts.add(knots[:, [0, -1]][is_first], contact[:, [0, -1]][is_first], 1)
+        return parts.spans(spans.markers, spans.notice)
 
 
 def _main_cable(
-    base: SpanSet, settings: Any, sags: Floats, load: float
+    spans: SpanSet, settings: Suspended, sags: Floats, load: float
 ) -> tuple[Floats, Floats, Floats]:
     """Points along each chord, the cable's drop below them, and its pieces' lengths."""
-    count, up, chords = settings.hangers + 1, table.up_of(settings.gravity), base.ends - base.starts
+    count, up, chords = (
+        settings.hangers + 1,
+        table.up_of(settings.gravity),
+        spans.ends - spans.starts,
+    )
     limits.check_points(6.0 * count * len(chords), settings)
     run = np.linalg.norm(np.cross(chords, up), axis=1)
     if not run.min() > 0:
@@ -94,19 +162,19 @@ def _main_cable(
             f"Span {run.argmin()} is vertical or has no length, so it has no room for hangers"
         )
     drops, lengths = suspension.pieces(run, chords @ up, sags, count, load / settings.weight)
-    points = base.starts[:, None] + chords[:, None] * np.linspace(0, 1, count + 1)[:, None]
-    points[:, -1] = base.ends
+    points = spans.starts[:, None] + chords[:, None] * np.linspace(0, 1, count + 1)[:, None]
+    points[:, -1] = spans.ends
     return points, drops, lengths
 
 
-def _supports(base: SpanSet) -> Any:
+def _supports(spans: SpanSet) -> Any:
     """(spans, 2): one number for all the ends that share a support."""
-    return np.unique(np.stack(base.identities(), axis=1), return_inverse=True)[1].reshape(-1, 2)
+    return np.unique(np.stack(spans.ids(), axis=1), return_inverse=True)[1].reshape(-1, 2)
 
 
-def _across(base: SpanSet, up: Floats) -> Floats:
+def _across(spans: SpanSet, up: Floats) -> Floats:
     """(spans, 2, 3): to each span's left at its ends, halving the line's turn there."""
-    normals, supports = unit(np.cross(up, base.ends - base.starts))[:, None], _supports(base)
+    normals, supports = unit(np.cross(up, spans.ends - spans.starts))[:, None], _supports(spans)
     firsts = np.unique(supports, return_index=True)[1] // 2
     # A guide's edges may run either way.
     signs = np.where((normals * normals[firsts[supports], 0]).sum(axis=2) < 0, -1, 1)[..., None]
@@ -118,9 +186,9 @@ def _across(base: SpanSet, up: Floats) -> Floats:
     return unit(signs * sums[supports] + 1e-9 * normals)
 
 
-def _alternate(base: SpanSet, up: Floats) -> tuple[Floats, Any]:
+def _alternate(spans: SpanSet, up: Floats) -> tuple[Floats, Any]:
     """A side for each end that changes from support to support, and one end at each support."""
-    supports, across = _supports(base), _across(base, up)
+    supports, across = _supports(spans), _across(spans, up)
     firsts = np.unique(supports, return_index=True)[1]
     sides, ends_at = across.reshape(-1, 3)[firsts], defaultdict(list)
     for span, pair in enumerate(supports.tolist()):

@@ -4,16 +4,19 @@ Frame and radials are cut a little short and stretch, as a spider's are. Only th
 Which knots are tied depends on the settings alone, so moving an anchor never changes it.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from bpy.types import Object
 
+from ....settings import Use, Whole, share
 from ....solver import CatenaryError
-from ....solver.arrays import Floats
+from ....solver.arrays import Floats, Indices
+from ....styles import materials
 from ...data import hash_random, limits
-from ...models import settling
-from ..span_set import SpanSet, tied
+from ..anchors import Anchors
+from ..source import Source
+from ..span_set import Knots, SpanSet, between_knots
+from .structure import Structure
 
 MOST_KNOTS = 20_000
 FRAME, BOW, HUB, RIM = 0.86, 0.09, 0.1, 0.9  # Shares of the way from the hub to the anchors.
@@ -22,37 +25,53 @@ STIFFNESS = 400  # In weights of the whole web.
 THICKNESS = {"frame": 1.6, "radial": 1.15, "spiral": 0.8}
 
 
-def layout(cable: Object, base: SpanSet, settings: Any, _sags: Any) -> SpanSet:
-    is_loop = (base.starts[0] == base.ends[-1]).all() and settings.route == "LOOP"
-    anchors = base.starts if is_loop else np.vstack((base.starts, base.ends[-1]))
-    if len(anchors) < 3 or settings.source != "ANCHORS" or settings.route not in ("PATH", "LOOP"):
-        raise CatenaryError("A web needs three anchors or more, in a path or a loop")
-    each = max(round(settings.radials / len(anchors)), 1)
-    if (knots := len(anchors) * each * (settings.web_turns + 1)) > MOST_KNOTS:
-        raise CatenaryError(f"The web would have {knots:,} knots, and the limit is {MOST_KNOTS:,}")
-    points, threads = _pattern(anchors, each, settings)
-    edges = np.concatenate(list(threads.values()))
-    limits.check_points(len(edges), settings)
-    kinds = np.repeat(list(threads), [len(part) for part in threads.values()])
-    rest = np.linalg.norm(points[edges[:, 1]] - points[edges[:, 0]], axis=1)
-    if not rest.max() > 0:
-        raise CatenaryError("The web's anchors are all in one place")
-    rest = np.maximum(rest, 1e-6 * rest.max())
-    rest *= np.where(kinds == "spiral", 1 + settings.length_factor, 1 - PRETENSION)
-    given = {
-        "points": points,
-        "edges": edges,
-        "pinned": np.arange(len(anchors)),
-        "rest_length": rest,
-    }
-    given |= {"weight": 1.0, "stiffness": STIFFNESS * rest.sum(), "gravity": settings.gravity[:]}
-    net = settling.settle(cable, **given)
-    scale = np.array([THICKNESS[kind] for kind in kinds.tolist()])
-    starts, ends = net.points[edges.T]
-    return tied(starts, ends, net.cables.length, edges, radius_scale=scale)
+class Web(Structure):
+    label, number = "Spider Web", 1
+    description = "A frame, radials and a spiral, between three anchors or more"
+    starts_with = {"length_factor": 0.02, "segments": 4, "sides": 5, "radius": 0.002}
+    route_of_new, uses_docks, finish = "LOOP", False, materials.SILK
+    is_tied = has_knots = True
+    default_use = Use.KEYWORD
+
+    radials = Whole(
+        "Radials", "About so many threads run from the hub", default=24, min=3, max=200, soft_max=50
+    )
+    web_turns = Whole(
+        "Turns", "Number of turns in the web's spiral", default=14, min=1, max=200, soft_max=30
+    )
+    irregularity = share(
+        "Irregularity", "Uneven spacing, and broken threads", default=0.5, without=Use.KEYED
+    )
+
+    def fields(self) -> Sequence[str]:
+        return "radials", "web_turns", "irregularity", "seed"
+
+    def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
+        route = source.route if isinstance(source, Anchors) else None
+        is_loop = (spans.starts[0] == spans.ends[-1]).all() and route == "LOOP"
+        anchors = spans.starts if is_loop else np.vstack((spans.starts, spans.ends[-1]))
+        if len(anchors) < 3 or route not in ("PATH", "LOOP"):
+            raise CatenaryError("A web needs three anchors or more, in a path or a loop")
+        each = max(round(self.radials / len(anchors)), 1)
+        if (count := len(anchors) * each * (self.web_turns + 1)) > MOST_KNOTS:
+            raise CatenaryError(
+                f"The web would have {count:,} knots, and the limit is {MOST_KNOTS:,}"
+            )
+        points, threads = _pattern(anchors, each, self)
+        edges, counts = np.concatenate(list(threads.values())), list(map(len, threads.values()))
+        limits.check_points(len(edges), self)
+        rest = np.linalg.norm(points[edges[:, 1]] - points[edges[:, 0]], axis=1)
+        if not rest.max() > 0:
+            raise CatenaryError("The web's anchors are all in one place")
+        is_spiral = np.repeat([kind == "spiral" for kind in threads], counts)
+        rest = np.maximum(rest, 1e-6 * rest.max())
+        rest *= np.where(is_spiral, 1 + self.length_factor, 1 - PRETENSION)
+        knots = Knots(points, edges, np.arange(len(anchors)), STIFFNESS * rest.sum())
+        scale = np.repeat([THICKNESS[kind] for kind in threads], counts)
+        return between_knots(knots, rest, edges)._replace(radius_scale=scale)
 
 
-def _pattern(anchors: Floats, each: int, settings: Any) -> tuple[Floats, dict[str, Any]]:
+def _pattern(anchors: Floats, each: int, settings: Web) -> tuple[Floats, dict[str, Indices]]:
     count, turns, radials = len(anchors), settings.web_turns, len(anchors) * each
 
     def wobble(purpose: int, size: int) -> Floats:
@@ -87,5 +106,5 @@ def _pattern(anchors: Floats, each: int, settings: Any) -> tuple[Floats, dict[st
     return np.vstack((anchors, hub, hub + spiral, hub + rim)), threads
 
 
-def _pairs(starts: Any, ends: Any) -> Any:
+def _pairs(starts: Indices, ends: Indices) -> Indices:
     return np.stack((starts, ends), axis=1)

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.models import settling
+from catenary.scene.models import net as net_model
+from catenary.scene.update import solutions
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -68,9 +69,9 @@ def test_so_is_a_regular_web(output):
 @pytest.fixture
 def solves(monkeypatch):
     """A list that grows with each solve."""
-    calls, solve_net = [], settling.solve_net
+    calls, solve_net = [], net_model.solve_net
     monkeypatch.setattr(
-        settling, "solve_net", lambda **given: calls.append(1) or solve_net(**given)
+        net_model, "solve_net", lambda *net, **given: calls.append(1) or solve_net(*net, **given)
     )
     return calls
 
@@ -108,15 +109,13 @@ def test_a_refusal_is_remembered(solves, fault, words):
         assert not looks.warning(net)
 
 
-def test_results_outlast_warm_starts_and_both_are_bounded(solves, monkeypatch):
-    monkeypatch.setattr(settling, "MOST_KNOTS_WARM", 10)
-    monkeypatch.setattr(settling, "MOST_EDGES_KEPT", 300)
+def test_a_solution_is_kept_while_there_is_room(solves, monkeypatch):
     first, second = square(), square(length_factor=0.3)
     solves.clear()
     for net in (first, second):
         touch(net)
     assert not solves
-    first.catenary.length_factor, first.catenary.segments = 0.3, second.catenary.segments
+    monkeypatch.setattr(solutions._solutions, "max_bytes", 1)
+    first.catenary.length_factor = 0.3
     assert stage.line(first) == approx(stage.line(second), abs=1e-6)
-    square()
-    assert len(settling._kept) == 2
+    assert len(solutions._solutions) == 1

@@ -10,8 +10,9 @@ import pytest
 import stage
 import twins
 from catenary import api
-from catenary.scene.data.shared_properties import DEFINITIONS
+from catenary.scene.update import registry
 from catenary.scene.viewport import captions, handles, survey, tension_view
+from catenary.settings import Use
 from eyes import view_from
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -56,7 +57,10 @@ def any_value(chance, prop, things):
 def test_any_mixture(seed, scene, tmp_path):
     chance, cable = random.Random(seed), new_cable(seed % 5)
     things = [looks.box(location=(0, 0, -1)), looks.outline(), stage.add("Empty"), cable]
-    names = [*DEFINITIONS, *["structure", "style", "physics", "mode", "strands", "floor"] * 5]
+    names = [
+        *registry.settings(Use.KEYWORD),
+        *["structure", "style", "physics", "mode", "strands", "floor"] * 5,
+    ]
     cable.catenary.radials = cable.catenary.web_turns = cable.catenary.hangers = 3
     for _ in range(25):
         if chance.random() < 0.2:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.models import catenary
+from catenary.scene.data import caches
+from catenary.scene.models.catenary import CatenaryProblem
 from catenary.scene.update import messages
-from catenary.scene.update.cache import memos
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -26,10 +26,10 @@ def sags(cable):
 
 def solved_while(action):
     bpy.context.view_layer.update()
-    with mock.patch.object(catenary, "solve", wraps=catenary.solve) as spy:
+    with mock.patch.object(CatenaryProblem, "solve", wraps=CatenaryProblem.solve) as spy:
         action()
         bpy.context.view_layer.update()
-    return sum(table.shape[1] for call in spy.call_args_list for table in call.args[0])
+    return sum(problem.rows for call in spy.call_args_list for problem in call.args[0])
 
 
 @pytest.mark.parametrize("output", ["MESH", "CURVE"])
@@ -213,7 +213,7 @@ def test_editing_one_guide_vertex_solves_only_its_spans(output):
 
     assert solved_while(lambda: lift(100)) == 2
     assert solved_while(lambda: lift(299)) == 1
-    memos.clear()
+    caches.clear_all()
     assert solved_while(lambda: lift(7)) == 299
     assert solved_while(lambda: lift(50)) == 2
     lines = stage.span_lines(cable)

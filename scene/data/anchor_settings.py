@@ -1,0 +1,68 @@
+"""One entry of `Object.catenary.anchors`."""
+
+import zlib
+
+from bpy.types import DriverTarget, Object
+
+from ...settings import Choice, Pick, Settings, Text, Use, Vector, Whole, share
+from . import drivers
+from .cables import is_cable
+
+
+class AnchorSettings(Settings):
+    kind = Choice(
+        "Held By",
+        "What holds the cable here",
+        {
+            "OBJECT": ("Object", "An object's origin", "OBJECT_DATA"),
+            "BONE": ("Bone", "A bone of an armature", "BONE_DATA"),
+            "VERTEX": ("Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL"),
+            "POINT": ("Point", "A fixed point in the world", "WORLD"),
+            "CABLE": ("Cable", "A place on another cable", "CURVE_DATA"),
+        },
+    )
+    object = Pick("Object", "The object that holds the cable", Object)
+    bone = Text(
+        "Bone",
+        "The bone that holds the cable",
+        get=lambda stored: AnchorSettings(stored)._get_bone(),
+        set=lambda stored, name: AnchorSettings(stored)._set_bone(name),
+    )
+    head_tail = share("Head/Tail", "The place along the bone, from 0 at its head to 1 at its tail")
+    place = share(
+        "Place",
+        "From 0 at that cable's start to 1 at its end. Each span takes an equal share",
+        default=0.5,
+    )
+    vertex = Whole("Vertex", "The index of the vertex that holds the cable", min=0)
+    offset = Vector("Offset", "A shift in the space of the object or bone", subtype="TRANSLATION")
+    point = Vector("Point", "Where the cable is held, in world space", subtype="TRANSLATION")
+    key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
+    bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
+
+    def changed(self, name: str) -> None:
+        if name == "object" and self.object and self.kind in ("POINT", "OBJECT", "CABLE"):
+            self.kind = "CABLE" if is_cable(self.object) else "OBJECT"
+
+    @property
+    def link_name(self) -> str:
+        return f"anchor_{self.key}"
+
+    @property
+    def bone_link_name(self) -> str:
+        """It holds the bone that was picked, so another cable's driver is not taken for ours."""
+        return f"{self.link_name}_{zlib.crc32(self.bone_name.encode()):x}"
+
+    def _bone_target(self) -> DriverTarget | None:
+        names = self.bone_link_name, self.link_name  # The second is that of format 1.
+        found = (drivers.bone_target(self.cable, name, self.object) for name in names)
+        return next(filter(None, found), None)
+
+    def _get_bone(self) -> str:
+        target = self._bone_target()
+        return target.bone_target if target else self.bone_name
+
+    def _set_bone(self, name: str) -> None:
+        if target := self._bone_target():
+            target.bone_target = name
+        self.bone_name = name

@@ -1,0 +1,41 @@
+"""Passes settings from one cable to another."""
+
+from bpy.types import Object
+
+from ...settings import Pick, Use
+from ...styles import style_of
+from ..data.cable_settings import CableSettings, ShapeInput, settings_of
+from ..data.cables import require_editable, suppress_updates
+from ..sources import source_of, span_values
+from ..sources.structures import has_knots
+from ..update import callbacks, registry
+
+
+def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> None:
+    """Give a cable the shape or the look of another."""
+    require_editable(cable)
+    given, settings = settings_of(source), settings_of(cable)
+    with suppress_updates():
+        for name, setting in registry.settings(Use.LOOK).items() if look else ():
+            settings.assign({name: setting.read(given)})
+            if isinstance(setting, Pick) and setting.part:
+                settings.note_part(name)
+        if shape:
+            shared = registry.settings(Use.SHAPE).items()
+            left_out = _unsuited(given, settings)
+            settings.assign(
+                {name: each.read(given) for name, each in shared if name not in left_out}
+            )
+            span_values.remove(cable)
+        if look and source.material_slots and cable.material_slots:
+            cable.material_slots[0].material = source.material_slots[0].material
+        callbacks.refresh(cable)
+
+
+def _unsuited(given: CableSettings, settings: CableSettings) -> list[str]:
+    """A net has no use for a sag, and an arch must not come to hang."""
+    inputs = [*ShapeInput.declared(), "previous_mode", "held_mode", "held_value"]
+    stand = [style_of(each).stands or bool(source_of(each).sheet()) for each in (given, settings)]
+    return inputs * (given.mode != "FACTOR" and has_knots(settings)) + ["gravity"] * (
+        stand[0] != stand[1]
+    )

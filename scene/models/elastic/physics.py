@@ -1,0 +1,190 @@
+"""The settings under Physics, and what they come to in Blender units and newtons."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ....saved_format import CLEARANCE, TENSION
+from ....settings import (
+    Choice,
+    Entries,
+    Number,
+    Options,
+    Pick,
+    Settings,
+    Toggle,
+    Use,
+    Vector,
+    distance,
+    share,
+)
+from ....solver import Cables, CatenaryError
+from ....solver.solution import Solution
+from ...data.cable_settings import settings_of
+from ...data.context import EvalContext
+from ...data.drivers import GEOMETRY, Link
+from ..model import Drawing, Model, Problem
+from . import clearance
+
+GRAVITY = 9.80665
+ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design takes it.
+MAX_WEIGHTS, MOST_MARKS = 1000, 200
+_AMOUNT: Options = {"min": 0, "max": 1e18, "precision": 0}
+_DEGREES: Options = {"default": 15, "min": -273, "max": 1500, "step": 100, "precision": 1}
+
+
+class Weight(Settings):
+    place = share(
+        "Place",
+        "From 0 at the cable's start to 1 at its end. Each span takes an equal share",
+        default=0.5,
+    )
+    mass = Number("Mass", "The weight's mass, in kilograms", default=10, min=0, max=1e12, step=100)
+    slides = Toggle("Slides", "Run along its span to where it rests, as a pulley does")
+    object = Pick("Carries", "An object to show here. Its origin is put on the cable", Object)
+
+    def changed(self, name: str) -> None:
+        settings_of(self.cable).view(Physics).physics = True
+
+
+class Material(NamedTuple):
+    """A cable in its weather. The weights are those of one unit of it."""
+
+    bare_weight: float
+    weight: float
+    """With ice."""
+    stiffness: float
+    thermal_strain: float
+
+
+class Physics(Model):
+    """The base of the models that stretch. Setting any of these turns Physics on."""
+
+    default_use, default_implies = Use.KEYWORD | Use.SHAPE, {"physics": True}
+
+    physics = Toggle("Physics", "Use stretch, weather, weights and a floor", effect="Physics")
+    stiffness = Number(
+        "Stiffness",
+        "EA: the pull in newtons that would double its length. 0 never stretches",
+        step=1e5,
+        **_AMOUNT,
+    )
+    expansion = Number(
+        "Expansion", "Growth with heat, in millionths for each degree Celsius", min=-100, max=500
+    )
+    diameter = distance("Diameter", "What wind and ice act on. 0 takes twice the radius", step=0.1)
+    temperature = Number("Temperature", "The cable's temperature, in degrees Celsius", **_DEGREES)
+    reference_temperature = Number(
+        "Strung At",
+        "The temperature at which the shape input holds, with no wind, ice or weights",
+        **_DEGREES,
+    )
+    wind_pressure = Number(
+        "Wind",
+        "The wind's pressure in pascals. A gale of 20 m/s has about 250",
+        step=1000,
+        effect="wind",
+        **_AMOUNT,
+    )
+    wind_direction = Vector(
+        "Towards", "Where the wind blows to, in world space", default=(0, 1, 0), subtype="XYZ"
+    )
+    ice = distance("Ice", "The thickness of the ice around the cable", step=0.1)
+    weights = Entries(
+        "Weights", "Masses that hang from the cable", Weight, effect="weights", without=default_use
+    )
+    free_end = Toggle("Free End", "Let go of the last anchor", effect="free end")
+    floor = Choice(
+        "Floor",
+        "A level floor for the cable to lie on",
+        {
+            "NONE": ("None", "No floor"),
+            "HEIGHT": ("Height", "At a height in the world"),
+            "OBJECT": ("Object", "At the top of an object"),
+        },
+        effect="floor",
+    )
+    floor_height = distance(
+        "Height", "The floor's height in the world", min=-1e12, implies={"floor": "HEIGHT"}
+    )
+    floor_object = Pick(
+        "Object", "The object whose highest point is the floor", Object, implies={"floor": "OBJECT"}
+    )
+    clearance_terrain = Pick(
+        "Terrain", "The mesh to measure the clearance to", Object, types=("MESH",)
+    )
+    clearance_limit = distance(
+        "Limit", "Mark where the cable is nearer to the terrain than this", step=3
+    )
+    show_tension = Toggle("Tension Colors", "Color the active cable by its tension, in the overlay")
+
+    def changed(self, name: str) -> None:
+        if name == "floor_object" and self.floor == "OBJECT" and not self.floor_object:
+            self.floor = "NONE"
+
+    def material(self, context: EvalContext) -> Material:
+        """Read the weight, the stretch and the heat."""
+        metres, ice = context.metres_per_unit, self.ice * context.metres_per_unit
+        iced = self.weight + ICE_WEIGHT * math.pi * ice * (self.thickness * metres + ice)
+        strain = self.expansion * 1e-6 * (self.temperature - self.reference_temperature)
+        found = Material(self.weight * metres, iced * metres, self.stiffness or math.inf, strain)
+        require_numbers(*found)
+        return found
+
+    @property
+    def thickness(self) -> float:
+        """What wind and ice act on."""
+        return self.diameter or 2 * self.radius
+
+    def terrain_key(self, context: EvalContext) -> tuple[str, float]:
+        """Return what the clearance depends on."""
+        return clearance.digest(self.cable, self.clearance_terrain, context), self.clearance_limit
+
+    def links(self) -> list[Link]:
+        terrain = self.clearance_terrain if self.physics else None
+        return [Link("model_terrain", terrain, path=GEOMETRY)] if terrain else []
+
+    def annotate(
+        self, problem: Problem, drawing: Drawing, context: EvalContext
+    ) -> tuple[Drawing, dict[str, object]]:
+        if (tension := drawing.attributes.get(TENSION)) is None:
+            return drawing, {}
+        ends = drawing.details["ends"]
+        figures: dict[str, object] = {
+            "start_tension": ends.item(0),
+            "end_tension": ends.item(-1),
+            "tensions": (float(tension.min()), float(tension.max())),
+            "on_floor": float(drawing.details["on_floor"].sum()),
+        }
+        terrain, points = self.clearance_terrain, drawing.lines[0]
+        if terrain and not context.is_deleted(terrain):
+            gaps = clearance.above(terrain, points, context)
+            least = gaps.min(axis=1)
+            rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
+            marks = points[rows, gaps[rows].argmin(axis=1)].reshape(-1).tolist()
+            figures |= {"clearance": float(least.min()), "marks": marks}
+            drawing = drawing._replace(attributes={**drawing.attributes, CLEARANCE: gaps})
+        return drawing, figures
+
+    def hint(self, context: EvalContext) -> str:
+        if self.physics and (terrain := self.clearance_terrain) and context.is_deleted(terrain):
+            return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
+        return ""
+
+
+def with_tensions(solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+    """Add what `Physics.annotate` reads, if these spans stretch."""
+    if not isinstance(solution, Cables):
+        return drawing
+    places = np.broadcast_to(solution.places(segments), drawing.lines.shape[1:3])
+    ends = np.stack((solution.start_tension, solution.end_tension), axis=1)
+    details = {"ends": ends, "on_floor": solution.length_on_floor, "places": places}
+    return drawing._replace(attributes={TENSION: solution.tension_on(places)}, details=details)
+
+
+def require_numbers(*values: float) -> None:
+    """Raise if a driver or a script has made a setting NaN."""
+    if any(map(math.isnan, values)):
+        raise CatenaryError("A setting under Physics is not a number")

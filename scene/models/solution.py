@@ -1,0 +1,68 @@
+"""A cable's one solution, which is solved when it is first needed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from ...solver import CatenaryError
+from ...solver.solution import Solution
+from ..data.record import Readouts
+from ..geometry import OUTPUTS
+from .model import Drawing, Problem
+
+# Up to this many strands, one at a time in plain floats is quicker than a batch.
+FEW_ROWS = 8
+
+
+class CableSolution:
+    """Numbers only, in world space."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.refusal = ""
+        self._batch: tuple[Solution, slice] | None = None
+
+    @property
+    def is_solved(self) -> bool:
+        return bool(self._batch or self.refusal or "spans" in vars(self))
+
+    @cached_property
+    def spans(self) -> Solution:
+        """The solver's result, with a row for each strand. Raises if there is none."""
+        if self._batch:
+            return self._batch[0].take(self._batch[1])
+        if not self.refusal:
+            try:
+                return self.problem.solve([self.problem])
+            except CatenaryError as error:
+                self.refusal = str(error)
+        raise CatenaryError(self.refusal)
+
+    def draw(self, output: str, segments: int) -> Drawing:
+        """Return the centre line for a type of object."""
+        return self.problem.with_radii(_draw(self.problem, self.spans, output, segments))
+
+
+def draw_together(solutions: Sequence[CableSolution], output: str, segments: int) -> list[Drawing]:
+    """Solve and draw as one batch. More than one must be unsolved, with one batch key."""
+    problems = [each.problem for each in solutions]
+    if output == "MESH" and sum(problem.rows for problem in problems) <= FEW_ROWS:
+        sketches = [sketch for problem in problems if (sketch := problem.sketch(segments))]
+        if len(sketches) == len(problems):
+            return list(map(Problem.with_radii, problems, sketches))
+    if len(solutions) == 1:
+        return [solutions[0].draw(output, segments)]
+    whole = problems[0].solve(problems)
+    drawing, drawings = _draw(problems[0], whole, output, segments), []
+    edges = pairwise(accumulate((problem.rows for problem in problems), initial=0))
+    for solution, (first, last) in zip(solutions, edges, strict=True):
+        solution._batch = whole, slice(first, last)
+        drawings.append(solution.problem.with_radii(drawing.take(slice(first, last))))
+    return drawings
+
+
+def _draw(problem: Problem, spans: Solution, output: str, segments: int) -> Drawing:
+    readouts = Readouts(spans.length, spans.sag, spans.lowest_point, spans.status)
+    return problem.describe(
+        spans, Drawing(OUTPUTS[output].draw(spans, segments), readouts), segments
+    )

@@ -1,0 +1,46 @@
+"""All settings of a cable, gathered from the kinds that declare them."""
+
+from functools import cache
+from typing import Any
+
+from bpy.types import Object
+
+from ...settings import Setting, Settings, Use
+from ...styles import STYLES, StyleChoice
+from ...styles.hung import Hung
+from ...styles.sway import Sway
+from ..data.cable_settings import CableSettings
+from ..data.cables import stored_settings
+from ..models import MODELS
+from ..sources import SOURCES, SourceChoice
+from ..sources.structures import STRUCTURES, StructureChoice
+
+
+@cache
+def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
+    """Return the settings that have this use, by name. Registering starts it afresh."""
+    classes: list[type[Settings]] = [
+        CableSettings,
+        SourceChoice,
+        StructureChoice,
+        StyleChoice,
+        Hung,
+        Sway,
+    ]
+    classes += [*SOURCES.values(), *STRUCTURES.values(), *MODELS, *STYLES.values()]
+    found = {}
+    for name, setting in (pair for each in classes for pair in each.declared().items()):
+        assert found.setdefault(name, setting) is setting, f"two kinds declare {name}"
+    return {name: setting for name, setting in found.items() if use in setting.use}
+
+
+def counts(cable: Object) -> dict[str, float]:
+    """Return the settings that decide a cable's number of points."""
+    stored = stored_settings(cable)
+    return {name: getattr(stored, name) for name in settings(Use.COUNT)}
+
+
+def scaled_defaults(metres_per_unit: float) -> dict[str, float]:
+    """Return the defaults that follow the scene's unit scale."""
+    scaled = settings(Use.METRES).items()
+    return {name: setting.options["default"] / metres_per_unit for name, setting in scaled}
