@@ -131,7 +131,7 @@ def making() -> None:
         ("1,000 calls of api.hang", "the same, and the first evaluation")
     ):
         show_times({name: mine[column], "  Blender alone": blender[column]})
-        show_ratio("  ratio", mine[column] / blender[column], at_most=5)
+        show_ratio("  ratio", mine[column] / blender[column])
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from unittest import mock
 
 import numpy as np
-from bl_ext.user_default.catenary.scene.models import catenary
+from bl_ext.user_default.catenary.scene.models.catenary import CatenaryProblem
 
 
 def distinct_spans(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -23,6 +23,6 @@ def fresh_factors() -> Iterator[float]:
 
 
 def spans_solved_by(action: Callable[[], object]) -> int:
-    with mock.patch.object(catenary, "solve", wraps=catenary.solve) as spy:
+    with mock.patch.object(CatenaryProblem, "solve", wraps=CatenaryProblem.solve) as spy:
         action()
-    return sum(table.shape[1] for call in spy.call_args_list for table in call.args[0])
+    return sum(problem.rows for call in spy.call_args_list for problem in call.args[0])

@@ -38,5 +38,6 @@ def show_times(times: dict[str, float]) -> None:
 
 def show_ratio(name: str, ratio: float, at_most: float = np.inf, at_least: float = 0) -> None:
     target = f"at least {at_least:g}" if at_least else f"at most {at_most:g}"
-    verdict = "met" if at_least <= ratio <= at_most else "MISSED"
-    print(f"  {name:<58}{ratio:>11.2f} x   {target}: {verdict}", flush=True)
+    verdict = f"{target}: {'met' if at_least <= ratio <= at_most else 'MISSED'}"
+    has_target = at_least or at_most < np.inf
+    print(f"  {name:<58}{ratio:>11.2f} x   {verdict if has_target else ''}", flush=True)

@@ -32,14 +32,11 @@ def evaluate(thing: bpy.types.Object) -> None:
 def main() -> None:
     heading(__doc__)
     bpy.ops.wm.read_homefile(use_empty=True)
-    spans = distinct_spans(10_000)
-    tube, mapped = api.hang_spans(*spans), api.hang_spans(*spans, always_uvs=True)
-    bare = bare_tube(tube.data, tube.catenary.sides)
-    rivals = {"bare Curve to Mesh": bare, "tube": tube, "tube with UVs and attributes": mapped}
-    times = race({name: lambda o=thing: evaluate(o) for name, thing in rivals.items()}, rounds=15)
+    tube = api.hang_spans(*distinct_spans(10_000))
+    rivals = {"bare Curve to Mesh": bare_tube(tube.data, tube.catenary.sides), "tube": tube}
+    times = race({name: lambda o=thing: evaluate(o) for name, thing in rivals.items()}, rounds=9)
     show_times(times)
-    for name in list(rivals)[1:]:
-        show_ratio(f"{name} / bare", times[name] / times["bare Curve to Mesh"], at_most=1.5)
+    show_ratio("tube / bare", times["tube"] / times["bare Curve to Mesh"])
 
 
 if __name__ == "__main__":

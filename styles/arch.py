@@ -22,7 +22,7 @@ from .values import Value
 VAULT_DEPTH, JOINT = 40.0, 0.08  # In radii.
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
     parts = spans.take_apart(nodes)
     curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.ARCHED, keep_level=True)
@@ -119,7 +119,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
 class Arch(Style):
     label, number = "Arch", 7
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
-    recipe = Recipe("Arch", 2, build)
+    recipe = Recipe("Arch", 2, _build)
     finish, stands = materials.STONE, True
 
     profile = tube.Tube.profile

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from bpy.types import Node
+
 from . import layout, versions
 from .inputs import INPUTS
-from .values import Value
+from .values import Operand, Value
 
-Inputs = dict[str | int, Any]
+Inputs = dict[str | int, object]
 
 
 class Builder:
@@ -14,8 +16,8 @@ class Builder:
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
-        self._frame: Any = None
-        self._frame_input: Any = None
+        self._frame: Node | None = None
+        self._frame_input: Node | None = None
         tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
         self.geometry = self.input("Geometry", "Geometry")
 
@@ -33,7 +35,7 @@ class Builder:
                 setattr(socket, option, value)
         return Value(self, name, kind == "Vector")
 
-    def node(self, kind: str, inputs: Inputs | None = None, **options: Any) -> "Outputs":
+    def node(self, kind: str, inputs: Inputs | None = None, **options: object) -> "Outputs":
         node = self._add(kind)
         for option, value in options.items():
             versions.set_node_option(node, option, value)
@@ -41,7 +43,7 @@ class Builder:
             self.connect(value, _find(node.inputs, key))
         return Outputs(self, node)
 
-    def geo(self, kind: str, inputs: Inputs | None = None, **options: Any) -> Value:
+    def geo(self, kind: str, inputs: Inputs | None = None, **options: object) -> Value:
         """The first output of a geometry node."""
         return self.node(f"GeometryNode{kind}", inputs, **options)[0]
 
@@ -51,7 +53,7 @@ class Builder:
         passed: Inputs = {name: self.input(name) for name in names if name not in (inputs or {})}
         return self.geo("Group", {0: geometry, **passed, **(inputs or {})}, node_tree=tree)
 
-    def connect(self, value: Any, socket: Any) -> None:
+    def connect(self, value: object, socket: Any) -> None:
         if isinstance(value, list):
             for part in value:
                 self.connect(part, socket)
@@ -60,12 +62,14 @@ class Builder:
         else:
             socket.default_value = value
 
-    def switch(self, kind: str, condition: Value, if_false: Any, if_true: Any) -> Value:
+    def switch(
+        self, kind: str, condition: Value, if_false: Operand | None, if_true: Operand | None
+    ) -> Value:
         inputs: Inputs = {"Switch": condition, "False": if_false, "True": if_true}
         given = {key: value for key, value in inputs.items() if value is not None}
         return self.geo("Switch", given, input_type=kind)
 
-    def vector(self, x: Any, y: Any, z: Any = 0) -> Value:
+    def vector(self, x: Operand, y: Operand, z: Operand = 0) -> Value:
         return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})[0]
 
     def join(self, *parts: Value) -> Value:
@@ -79,7 +83,7 @@ class Builder:
             self.connect(field, outputs.node.inputs[name])
         return outputs
 
-    def stored(self, name: str, otherwise: Any) -> Value:
+    def stored(self, name: str, otherwise: Operand) -> Value:
         """A named attribute, where there is one."""
         is_vector = isinstance(otherwise, Value) and otherwise.is_vector
         kind = "FLOAT_VECTOR" if is_vector else "FLOAT"
@@ -92,7 +96,9 @@ class Builder:
         inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
 
-    def statistic(self, geometry: Value, field: Any, which: str, domain: str = "POINT") -> Value:
+    def statistic(
+        self, geometry: Value, field: Operand, which: str, domain: str = "POINT"
+    ) -> Value:
         inputs: Inputs = {"Geometry": geometry, "Attribute": field}
         return self.node("GeometryNodeAttributeStatistic", inputs, domain=domain)[which]
 

@@ -10,6 +10,7 @@ HOLDER_RADIUS, HOLDER_LENGTH, GLASS_RADIUS = 2.4, 7.5, 4.6
 
 
 def triangles(sides: int) -> int:
+    """Count the triangles of one bulb."""
     return 4 * sides - 4 + 2 * sides * (max(2 * sides // 3, 3) - 1)
 
 

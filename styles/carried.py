@@ -10,11 +10,12 @@ MOST = 100
 
 
 def recipe(count: int) -> Recipe:
+    """Return the group that carries so many objects."""
     return Recipe(f"{PREFIX} {count}", 2, lambda nodes: _build(nodes, count))
 
 
 def input_names(number: int) -> tuple[str, str, str]:
-    """The object, whether to instance it whole, and its span's number plus its share of that."""
+    """Name the inputs for an object, whether to instance it whole, and its place on the cable."""
     return f"Load {number + 1}", f"Load {number + 1} as Object", f"Place {number + 1}"
 
 

@@ -21,7 +21,7 @@ def _bend_points(sides: int) -> int:
     return 2 * (sides // 3) + 1
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("The built-in link")
     pitch = nodes.input("Pitch")
     built_in = _link(nodes, pitch)
@@ -92,7 +92,7 @@ def _link(nodes: Builder, pitch: Value) -> Value:
 
 class Chain(PieceStyle):
     label, description, number = "Chain", "Rigid links. The radius is that of their wire", 4
-    recipe = Recipe("Chain", 2, build)
+    recipe = Recipe("Chain", 2, _build)
     finish = materials.STEEL
 
     link = Pick(

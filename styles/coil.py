@@ -22,7 +22,7 @@ LEAD_STEPS = 6
 LONGEST_LEAD = 0.3  # As a share of the span.
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Points for the leads and the turns")
     parts, turns = spans.take_apart(nodes), nodes.input("Turns")
     line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
@@ -62,7 +62,7 @@ def build(nodes: Builder) -> Value:
 
 class Coil(Style):
     label, description, number = "Coil", "A telephone cord. The radius is that of its wire", 5
-    recipe = Recipe("Coil", 2, build)
+    recipe = Recipe("Coil", 2, _build)
     subdivides = True
 
     coil_turns = Whole(

@@ -15,7 +15,7 @@ from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, Pi
 from .values import Value
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("The piece")
     piece, pitch = pieces.lengthwise(nodes), nodes.input("Pitch")
     vertices = nodes.count(piece, "MESH")
@@ -48,7 +48,7 @@ def build(nodes: Builder) -> Value:
 
 class Custom(PieceStyle):
     label, description, number = "Custom", "Your own mesh, repeated or stretched along the cable", 6
-    recipe = Recipe("Custom", 2, build)
+    recipe = Recipe("Custom", 2, _build)
     subdivides = True
 
     custom_mesh = Pick(

@@ -18,13 +18,13 @@ _LAYOUT = {"location", "location_absolute", "width", "height"}  # It differs bet
 _OUR_MARKS = (saved_format.MATERIAL, saved_format.GIVEN_NAME)
 
 
-def of(block: Any) -> str:
-    """A digest of all that a user can set on a material or a node group."""
+def of(block: ID) -> str:
+    """Return a digest of all that a user can set on a material or a node group."""
     facts = list(_of_block(block, set()))
     return hashlib.sha1(repr(facts).encode(), usedforsecurity=False).hexdigest()
 
 
-def _of_block(block: Any, seen: set[Any]) -> Iterator[Any]:
+def _of_block(block: ID, seen: set[object]) -> Iterator[object]:
     yield block.use_fake_user, bool(block.asset_data)
     for key in sorted(set(block.keys()) - set(block.bl_rna.properties.keys())):
         if not key.startswith(_OUR_MARKS):
@@ -32,7 +32,7 @@ def _of_block(block: Any, seen: set[Any]) -> Iterator[Any]:
     yield from _of_struct(block, seen)
 
 
-def _of_struct(struct: Any, seen: set[Any]) -> Iterator[Any]:
+def _of_struct(struct: Any, seen: set[object]) -> Iterator[object]:
     key = struct.bl_rna.identifier, struct.as_pointer()
     yield key[0], None if isinstance(struct, ID) else getattr(struct, "name", None)
     if key in seen:
@@ -53,7 +53,7 @@ def _of_struct(struct: Any, seen: set[Any]) -> Iterator[Any]:
             yield repr(value[:]) if getattr(option, "is_array", False) else value
 
 
-def _of_pointer(target: Any, seen: set[Any]) -> Iterator[Any]:
+def _of_pointer(target: object, seen: set[object]) -> Iterator[object]:
     if not isinstance(target, ID):
         yield from _of_struct(target, seen) if target else (None,)
     elif target.id_type == "NODETREE":  # An appended group brings its own inner groups.

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree
 
 from ..saved_format import GIVEN_NAME, GROUP, GROUP_VERSION, NODE_COUNT
+from ..settings import Block
 from . import fingerprints, versions
 from .builder import Builder
 from .values import Value
@@ -22,7 +24,7 @@ class Recipe:
     is_modifier: bool = True
 
 
-def node_group(recipe: Recipe) -> Any:
+def node_group(recipe: Recipe) -> NodeTree:
     """Return the file's own group for a recipe, building it the first time."""
     marked = [group for group in bpy.data.node_groups if group.get(GROUP) == recipe.name]
     shared = [group for group in marked if is_shared(group) and not group.library]
@@ -41,7 +43,7 @@ def node_group(recipe: Recipe) -> Any:
     return adopt(group, marked, bpy.data.node_groups)
 
 
-def adopt(fresh: Any, marked: list[Any], blocks: Any) -> Any:
+def adopt(fresh: Block, marked: list[Block], blocks: Any) -> Block:
     """Return `fresh`, or in its place a group or material of ours that was merely renamed."""
     for block in marked:
         if not block.library and fingerprints.of(block) == fingerprints.of(fresh):
@@ -52,12 +54,12 @@ def adopt(fresh: Any, marked: list[Any], blocks: Any) -> Any:
 
 
 def recipe_name(modifier: Any) -> str | None:
-    """Which of our groups a modifier uses, if any."""
+    """Say which of our groups a modifier uses, if any."""
     group = modifier.node_group if modifier.type == "NODES" else None
     return group.get(GROUP) if group else None
 
 
-def is_shared(group: Any) -> bool:
+def is_shared(group: NodeTree) -> bool:
     """Whether a marked group is still ours. One under another name may be the user's copy."""
     return group.name == group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
 
@@ -89,13 +91,13 @@ def retire_damaged(group: Any) -> None:
 
 
 def release(modifier: Any) -> None:
-    """Call before a modifier loses its group: Blender would not save a user's unused copy."""
+    """Have a user's copy of a group saved, though the modifier is about to lose it."""
     group = modifier.node_group
     if group.users == 1 and not (group.library or _came_as_ours(group)):
         group.use_fake_user = True
 
 
-def _came_as_ours(group: Any) -> bool:
+def _came_as_ours(group: NodeTree) -> bool:
     """An appended group gets a number after its name if the file has one of that name."""
     origin, given = group.library_weak_reference, group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
     is_numbered = group.name.rpartition(".")[0] == given
@@ -108,6 +110,7 @@ def has_input(modifier: Any, name: str) -> bool:
 
 
 def input_identifier(modifier: Any, name: str) -> str:
+    """Return the key under which a modifier holds the input of this name."""
     return modifier.node_group.interface.items_tree[name].identifier
 
 

@@ -17,7 +17,7 @@ KINDS = ("NONE", "BULB", "OBJECT", "COLLECTION")
 UPRIGHT = (0.1, 0.2)
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
     curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
     each = spans.one_point_each(nodes, curves)
@@ -93,7 +93,7 @@ def _ends(nodes: Builder, curves: Value, each: Outputs) -> Value:
     return nodes.geo("InstanceOnPoints", {**inputs})
 
 
-RECIPE = Recipe("Hung Objects", 2, build)
+RECIPE = Recipe("Hung Objects", 2, _build)
 
 
 class Hung(Look, Kind):

@@ -1,13 +1,13 @@
 """The inputs that the groups share. A name means the same in all of them."""
 
-from typing import Any
-
 from . import limits
 
-INPUTS: dict[str, tuple[str, dict[str, Any]]] = {}
+INPUTS: dict[str, tuple[str, dict[str, object]]] = {}
 
 
-def _define(name: str, kind: str, description: str, default: Any = None, **options: Any) -> None:
+def _define(
+    name: str, kind: str, description: str, default: object = None, **options: object
+) -> None:
     if default is not None:
         options["default_value"] = default
     INPUTS[name] = kind, {"description": description, **options}

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from typing import Any
 
+from bpy.types import Node, NodeTree, Property
+
 COLUMN, FRAME_GAP, ROW_GAP, LINE = 200, 100, 30, 22
 
 
-def arrange(tree: Any) -> None:
-    readers: dict[Any, list[Any]] = defaultdict(list)
+def arrange(tree: NodeTree) -> None:
+    """Place a tree's nodes."""
+    readers: dict[Node, list[Node]] = defaultdict(list)
     for link in tree.links:
-        if link.from_node.parent == link.to_node.parent:
+        if link.from_node and link.to_node and link.from_node.parent == link.to_node.parent:
             readers[link.from_node].append(link.to_node)
-    frames: dict[Any, list[Any]] = defaultdict(list)
+    frames: dict[Node | None, list[Node]] = defaultdict(list)
     for node in tree.nodes:
         node.select = False
         if node.type != "FRAME":
@@ -29,11 +32,11 @@ def arrange(tree: Any) -> None:
         left += COLUMN * columns + FRAME_GAP
 
 
-def _depths(members: list[Any], readers: dict[Any, list[Any]]) -> dict[Any, int]:
+def _depths(members: list[Node], readers: dict[Node, list[Node]]) -> dict[Node, int]:
     """Each node stands one column left of the first that needs it."""
-    depths: dict[Any, int] = {}
+    depths: dict[Node, int] = {}
 
-    def depth(node: Any) -> int:
+    def depth(node: Node) -> int:
         if node not in depths:
             depths[node] = max((depth(reader) + 1 for reader in readers[node]), default=0)
         return depths[node]
@@ -45,7 +48,7 @@ def _depths(members: list[Any], readers: dict[Any, list[Any]]) -> dict[Any, int]
 
 def _height(node: Any) -> int:
     """An estimate: Blender knows a node's size only once it has drawn it."""
-    lines = 2 + sum(option.type == "ENUM" for option in own_options(node)) + (node.type == "GROUP")
+    lines = 2 + sum(option.type == "ENUM" for option in _own_options(node)) + (node.type == "GROUP")
     for socket in (*node.inputs, *node.outputs):
         if socket.enabled and not socket.hide:
             has_fields = not (socket.is_output or socket.is_linked or socket.hide_value)
@@ -53,7 +56,7 @@ def _height(node: Any) -> int:
     return LINE * lines
 
 
-def own_options(node: Any) -> list[Any]:
+def _own_options(node: Any) -> list[Property]:
     """The properties that a node has beyond those of every node."""
     common = node.bl_rna.base.properties
     return [option for option in node.bl_rna.properties if option.identifier not in common]

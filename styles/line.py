@@ -16,14 +16,14 @@ from .style import (
 from .values import Value
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Without what sway left for a style")
     return spans.without_up(nodes, nodes.geometry)
 
 
 class Line(Style):
     label, description, number = "Line", "The bare centre line, for your own modifiers", 1
-    recipe = Recipe("Line", 2, build)
+    recipe = Recipe("Line", 2, _build)
     has_surface, follows_line = False, True
 
     def draw(self, layout: UILayout) -> None:

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Material
 
 from ..saved_format import GIVEN_NAME, MATERIAL
 from . import fingerprints, layout, versions
@@ -32,8 +33,8 @@ SILK = Finish("Silk", (0.85, 0.86, 0.88), (0.9, 0.9, 0.9), 0.35)
 _FINISHES = {finish.name: finish for finish in (RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK)}
 
 
-def material(finish: Finish) -> Any:
-    """The file's own material for a finish, made the first time. A user's copy never serves."""
+def material(finish: Finish) -> Material:
+    """Return the file's own material for a finish, making it the first time."""
     marked = [each for each in bpy.data.materials if each.get(MATERIAL) == finish.name]
     if shared := next(filter(_is_shared, marked), None):
         return shared
@@ -42,14 +43,14 @@ def material(finish: Finish) -> Any:
     return adopt(made, marked, bpy.data.materials)
 
 
-def is_untouched_default(candidate: Any) -> bool:
+def is_untouched_default(candidate: Material | None) -> bool:
     """Whether a material is one of ours, under its own name, and just as it was made."""
     finish = _FINISHES.get(candidate.get(MATERIAL)) if candidate else None
     is_ours = finish and candidate.name == candidate.get(GIVEN_NAME, finish.name)
     return bool(finish and is_ours) and fingerprints.of(candidate) == _as_made(finish)
 
 
-def _is_shared(candidate: Any) -> bool:
+def _is_shared(candidate: Material | None) -> bool:
     return not candidate.library and candidate.name == candidate.get(
         GIVEN_NAME, candidate[MATERIAL]
     )
@@ -65,7 +66,7 @@ def _as_made(finish: Finish) -> str:
         bpy.data.materials.remove(fresh)
 
 
-def _build(finish: Finish) -> Any:
+def _build(finish: Finish) -> Material:
     made: Any = bpy.data.materials.new(finish.name)
     made.diffuse_color = (*finish.viewport, 1)
     made.roughness, made.metallic = finish.roughness, finish.metallic

@@ -5,7 +5,7 @@ from .values import Value
 
 
 def lengthwise(nodes: Builder) -> Value:
-    """The mesh of "Piece" at the object's scale, along X and centred."""
+    """Return the mesh of "Piece" at the object's scale, along X and centred."""
     source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Piece")})
     real = nodes.geo("RealizeInstances", {0: source["Geometry"]})
     mesh = nodes.node("GeometryNodeSeparateComponents", {0: real})["Mesh"]
@@ -20,7 +20,7 @@ def lengthwise(nodes: Builder) -> Value:
 
 
 def as_it_stands(nodes: Builder, obj: Value, whole: Value) -> Value:
-    """An object with its turn and scale, at the origin."""
+    """Return an object with its turn and scale, at the origin."""
     source = nodes.node("GeometryNodeObjectInfo", {0: obj, "As Instance": whole})
     inputs = {"Rotation": source["Rotation"], "Scale": source["Scale"]}
     placed = nodes.geo("Transform", {0: source["Geometry"], **inputs})

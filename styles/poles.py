@@ -9,7 +9,7 @@ REALIZE = Recipe("Realize", 1, lambda nodes: nodes.geo("RealizeInstances", {0: n
 
 
 def recipe(parts: int | None) -> Recipe:
-    """For a pole of so many objects, or None for a collection.
+    """Return the group for a pole of so many objects, or with None for a collection.
 
     A collection would serve for all, but its instances vanish when the original is hidden.
     """
@@ -18,10 +18,12 @@ def recipe(parts: int | None) -> Recipe:
 
 
 def part_input(number: int) -> str:
+    """Name the input for one object of a pole."""
     return f"Part {number + 1}"
 
 
 def whole_input(number: int) -> str:
+    """Name the input that says whether that object is instanced whole."""
     return f"{part_input(number)} as Object"
 
 

@@ -18,7 +18,7 @@ from .style import (
 from .values import Value
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Cross-section")
     strips = []
     for name, direction in (("Flat", (-1, 0, 0)), ("Upright", (0, 1, 0))):
@@ -35,7 +35,7 @@ def build(nodes: Builder) -> Value:
 
 class Ribbon(Style):
     label, description, number = "Ribbon", "A flat or crossed strip, for distant wires", 2
-    recipe = Recipe("Ribbon", 2, build)
+    recipe = Recipe("Ribbon", 2, _build)
     follows_line = True
 
     ribbon_shape = Choice(

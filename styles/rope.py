@@ -26,7 +26,7 @@ SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press int
 FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Cross-section")
     section = _section(nodes)
 
@@ -66,7 +66,7 @@ def _section(nodes: Builder) -> Value:
 
 class Rope(Style):
     label, description, number = "Rope", "Twisted strands", 3
-    recipe = Recipe("Rope", 2, build)
+    recipe = Recipe("Rope", 2, _build)
     finish, subdivides = materials.HEMP, True
 
     rope_strands = Whole(

@@ -26,23 +26,25 @@ class Parts(NamedTuple):
 
 
 def take_apart(nodes: Builder) -> Parts:
+    """Split the group's geometry into a curve for each span, and instances."""
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
     return Parts(nodes.geo("MeshToCurve", {"Mesh": parts["Mesh"]}), parts["Instances"])
 
 
 def smoothed(nodes: Builder, curves: Value) -> Value:
-    """For a style with more points than the line, which would show the line's corners."""
+    """Round off the line's corners, which a style with more points would show."""
     return nodes.geo("CurveSplineType", {0: curves}, spline_type="CATMULL_ROM")
 
 
 def end_point(nodes: Builder, which: int) -> Value:
-    """A span's first point for 0, and its last for -1."""
+    """Return a span's first point for 0, and its last for -1."""
     index = nodes.geo("PointsOfCurve", {"Sort Index": which})
     inputs = {"Index": index, "Value": nodes.geo("InputPosition")}
     return nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
 
 
 def local_directions(nodes: Builder, *directions: Value | tuple[float, ...]) -> list[Value]:
+    """Turn world directions into the cable's space."""
     cable = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})
     inverse = nodes.node("FunctionNodeInvertMatrix", {0: cable["Transform"]})[0]
     kind = "FunctionNodeTransformDirection"
@@ -50,10 +52,12 @@ def local_directions(nodes: Builder, *directions: Value | tuple[float, ...]) -> 
 
 
 def local_up(nodes: Builder) -> Value:
+    """Return the direction against gravity, in the cable's space."""
     return local_directions(nodes, nodes.input("Gravity") * -1)[0]
 
 
 def phase(nodes: Builder, span: Value) -> Value:
+    """Return where a span is in its swing, from 0 to 1."""
     return (span * GOLDEN + nodes.input("Phase")).apply("FRACT")
 
 
@@ -114,6 +118,7 @@ def framed(
     roll: Value | float | None = None,
     keep_level: bool | None = None,
 ) -> Value:
+    """Give curves normals without twist, level outside a cone about the vertical."""
     roll = nodes.input("Roll") if roll is None else roll
     level = nodes.input("Keep Level") if keep_level is None else keep_level
     inputs = {"Cone": cone, "Roll": roll, "Keep Level": level}
@@ -121,7 +126,7 @@ def framed(
 
 
 def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:
-    """The Y of a plumb object: across the cable, or the frame's normal where that is steep."""
+    """Return a plumb object's Y: across the cable, or the frame's normal where that is steep."""
     across = nodes.stored(saved_format.UP, up).cross(nodes.geo("InputTangent"))
     share = _ramp(nodes, across.length(), sines)
     return across * share + nodes.geo("InputNormal") * (1 - share)
@@ -133,6 +138,7 @@ def _ramp(nodes: Builder, at: Value, ends: tuple[float, float], least: Value | f
 
 
 def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
+    """Set the curves' normals."""
     return nodes.geo("SetCurveNormal", {0: curves, "Normal": normal}, mode="FREE")
 
 
@@ -154,7 +160,7 @@ def _build_marks(nodes: Builder) -> Value:
 
 
 def without_up(nodes: Builder, geometry: Value) -> Value:
-    """Only a swaying span has the attribute. A missing name gives a warning, a pattern none."""
+    """Remove a swaying span's attribute, by a pattern, since a missing name gives a warning."""
     removal = nodes.node(
         "GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{saved_format.UP}*"}
     )
@@ -169,21 +175,24 @@ MARKS = Recipe("Attributes", 2, _build_marks, is_modifier=False)
 
 
 def marked(nodes: Builder, geometry: Value, span: Value, share: Value, length: Value) -> Value:
+    """Store the attributes for shaders on any geometry."""
     inputs = {"Span": span, "Share": share, "Span Length": length}
     return nodes.group(node_group(MARKS), geometry, {**inputs})
 
 
 def marked_curves(nodes: Builder, curves: Value) -> Value:
+    """Store the attributes for shaders on a curve for each span."""
     span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
     return marked(nodes, curves, span, share, full_length(nodes))
 
 
 def full_length(nodes: Builder) -> Value:
+    """Return a span's length before any thinning."""
     return nodes.stored(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
 
 def one_point_each(nodes: Builder, curves: Value, **fields: Value) -> Outputs:
-    """A point at the origin for each span, with its number as "Span", its "Length" and `fields`."""
+    """Make a point for each span, with its number as "Span", its "Length" and `fields`."""
     index = nodes.geo("InputIndex")
     sampled = {
         name: nodes.geo("SampleIndex", {0: curves, "Value": field, "Index": index}, domain="CURVE")
@@ -201,7 +210,7 @@ class Copies(NamedTuple):
 
 
 def copies(nodes: Builder, points: Value, count: Value | int, limit: Value | int) -> Copies:
-    """So many of each point, or none at all if that is over the limit."""
+    """Make so many of each point, or none at all if that is over the limit."""
     too_many = nodes.statistic(points, count, "Sum") > limit
     allowed = nodes.switch("GEOMETRY", too_many, points, None)
     made = nodes.node("GeometryNodeDuplicateElements", {0: allowed, "Amount": count})
@@ -211,7 +220,7 @@ def copies(nodes: Builder, points: Value, count: Value | int, limit: Value | int
 def sample(
     nodes: Builder, curves: Value, span: Value, share: Value | float, vector: Value | None = None
 ) -> Outputs:
-    """The "Position", "Tangent", "Normal" and a vector's "Value" at a share of a span's length."""
+    """Read the "Position", "Tangent", "Normal" and a vector's "Value" at a share of a span."""
     inputs = {0: curves, "Factor": share, "Curve Index": span}
     if vector is not None:
         inputs["Value"] = vector
@@ -219,7 +228,7 @@ def sample(
 
 
 def rotation(nodes: Builder, axis: str, direction: Value, normal: Value) -> Value:
-    """Turns an axis into a direction, and Y as near to the normal as that allows."""
+    """Turn an axis into a direction, and Y as near to the normal as that allows."""
     inputs = {0: direction, 1: normal}
     kind = "FunctionNodeAxesToRotation"
     return nodes.node(kind, {**inputs}, primary_axis=axis, secondary_axis="Y")[0]

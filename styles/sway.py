@@ -13,7 +13,7 @@ from .style import (
 from .values import Value
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Each span's angle now")
     parts = spans.take_apart(nodes)
     swings = nodes.geo("InputSceneTime") * nodes.input("Speed")
@@ -33,7 +33,7 @@ def build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: swung}))
 
 
-RECIPE = Recipe("Sway", 1, build)
+RECIPE = Recipe("Sway", 1, _build)
 
 
 class Sway(Look):

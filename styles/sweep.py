@@ -9,7 +9,7 @@ from .values import Value
 
 
 def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None) -> Value:
-    """U is the distance along the span, unless "Along" is among the inputs."""
+    """Draw a section along curves. U is the distance along the span, or the input "Along"."""
     given: Inputs = {"Section": section, **(inputs or {})}
     if "Along" not in given:
         given["Along"] = nodes.geo("InputNamedAttribute", {"Name": saved_format.DISTANCE})
@@ -17,6 +17,7 @@ def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None =
 
 
 def circle(nodes: Builder, radius: Value) -> Value:
+    """Return a round cross-section."""
     return nodes.geo("CurvePrimitiveCircle", {"Resolution": nodes.input("Sides"), "Radius": radius})
 
 

@@ -23,7 +23,7 @@ from .values import Value
 SHARP = math.radians(40)
 
 
-def build(nodes: Builder) -> Value:
+def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
     radius = nodes.input("Radius")
     parts = spans.take_apart(nodes)
@@ -66,7 +66,7 @@ def _profile(nodes: Builder, radius: Value) -> Value:
 
 class Tube(Style):
     label, description, number = "Tube", "A smooth tube, round or with a profile", 0
-    recipe = Recipe("Tube", 2, build)
+    recipe = Recipe("Tube", 2, _build)
     follows_line = True
 
     profile = Pick(

@@ -9,50 +9,50 @@ class Value:
     def __init__(self, nodes: Any, source: Any, is_vector: bool) -> None:
         self.nodes, self.source, self.is_vector = nodes, source, is_vector
 
-    def __add__(self, other: Any) -> "Value":
+    def __add__(self, other: "Operand") -> "Value":
         return self._math("ADD", self, other)
 
-    def __sub__(self, other: Any) -> "Value":
+    def __sub__(self, other: "Operand") -> "Value":
         return self._math("SUBTRACT", self, other)
 
-    def __rsub__(self, other: Any) -> "Value":
+    def __rsub__(self, other: "Operand") -> "Value":
         return self._math("SUBTRACT", other, self)
 
-    def __mul__(self, other: Any) -> "Value":
+    def __mul__(self, other: "Operand") -> "Value":
         if _is_vector(other) == self.is_vector:
             return self._math("MULTIPLY", self, other)
         vector, factor = (self, other) if self.is_vector else (other, self)
         return self._vector_math("SCALE", vector, factor)
 
-    def __truediv__(self, other: Any) -> "Value":
+    def __truediv__(self, other: "Operand") -> "Value":
         """Blender's division gives 0 for a divisor of 0."""
         return self._math("DIVIDE", self, other)
 
-    def __rtruediv__(self, other: Any) -> "Value":
+    def __rtruediv__(self, other: "Operand") -> "Value":
         return self._math("DIVIDE", other, self)
 
-    def __lt__(self, other: Any) -> "Value":
+    def __lt__(self, other: "Operand") -> "Value":
         return self._math("LESS_THAN", self, other)
 
-    def __gt__(self, other: Any) -> "Value":
+    def __gt__(self, other: "Operand") -> "Value":
         return self._math("GREATER_THAN", self, other)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def at_least(self, other: Any) -> "Value":
+    def at_least(self, other: "Operand") -> "Value":
         return self._math("MAXIMUM", self, other)
 
-    def at_most(self, other: Any) -> "Value":
+    def at_most(self, other: "Operand") -> "Value":
         return self._math("MINIMUM", self, other)
 
-    def apply(self, operation: str, *others: Any) -> "Value":
+    def apply(self, operation: str, *others: "Operand") -> "Value":
         """Any other operation of the Math node."""
         return self._math(operation, self, *others)
 
-    def dot(self, other: Any) -> "Value":
+    def dot(self, other: "Operand") -> "Value":
         return self._vector_math("DOT_PRODUCT", self, other)
 
-    def cross(self, other: Any) -> "Value":
+    def cross(self, other: "Operand") -> "Value":
         return self._vector_math("CROSS_PRODUCT", self, other)
 
     def length(self) -> "Value":
@@ -65,7 +65,7 @@ class Value:
         """What is left without the part along a unit direction."""
         return self - direction * self.dot(direction)
 
-    def turned(self, axis: Any, angle: Any) -> "Value":
+    def turned(self, axis: "Operand", angle: "Operand") -> "Value":
         inputs = {"Vector": self, "Axis": axis, "Angle": angle}
         return self.nodes.node("ShaderNodeVectorRotate", inputs)[0]
 
@@ -73,15 +73,18 @@ class Value:
         outputs = self.nodes.node("ShaderNodeSeparateXYZ", {0: self})
         return outputs[0], outputs[1], outputs[2]
 
-    def _math(self, operation: str, *values: Any) -> "Value":
+    def _math(self, operation: str, *values: "Operand") -> "Value":
         if any(map(_is_vector, values)):
             return self._vector_math(operation, *values)
         return self.nodes.node("ShaderNodeMath", dict(enumerate(values)), operation=operation)[0]
 
-    def _vector_math(self, operation: str, *values: Any) -> "Value":
+    def _vector_math(self, operation: str, *values: "Operand") -> "Value":
         inputs = dict(enumerate(values))
         return self.nodes.node("ShaderNodeVectorMath", inputs, operation=operation)[0]
 
 
-def _is_vector(value: Any) -> bool:
+Operand = Value | float | tuple[float, ...]
+
+
+def _is_vector(value: "Operand") -> bool:
     return value.is_vector if isinstance(value, Value) else isinstance(value, tuple)

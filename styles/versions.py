@@ -7,13 +7,15 @@ import bpy
 _INPUTS_ARE_STRUCTS = "properties" in bpy.types.NodesModifier.bl_rna.properties
 
 
-def get_input(modifier: Any, identifier: str) -> Any:
+def get_input(modifier: Any, identifier: str) -> object:
+    """Read an input of a Geometry Nodes modifier."""
     if _INPUTS_ARE_STRUCTS:
         return getattr(modifier.properties.inputs, identifier).value
     return modifier.get(identifier)
 
 
-def set_input(modifier: Any, identifier: str, value: Any) -> None:
+def set_input(modifier: Any, identifier: str, value: object) -> None:
+    """Write an input of a Geometry Nodes modifier."""
     if _INPUTS_ARE_STRUCTS:
         getattr(modifier.properties.inputs, identifier).value = value
     else:
@@ -22,28 +24,29 @@ def set_input(modifier: Any, identifier: str, value: Any) -> None:
 
 
 def input_path(modifier: Any, identifier: str) -> str:
-    """The data path, from the object, by which a modifier's input is keyed."""
+    """Return the data path, from the object, by which a modifier's input is keyed."""
     if _INPUTS_ARE_STRUCTS:
         return getattr(modifier.properties.inputs, identifier).path_from_id("value")
     return f'{modifier.path_from_id()}["{identifier}"]'
 
 
-def set_node_option(node: Any, option: str, value: Any) -> None:
-    """Blender 5 made some nodes' modes into menu sockets."""
+def set_node_option(node: Any, option: str, value: object) -> None:
+    """Set a node's option, which from Blender 5 on may be a menu socket."""
     if option == "mode" and "Mode" in node.inputs:
-        node.inputs["Mode"].default_value = value.replace("_", " ").title()
+        node.inputs["Mode"].default_value = str(value).replace("_", " ").title()
     else:
         setattr(node, option, value)
 
 
 def shader_tree(material: Any) -> Any:
+    """Return a material's nodes, making them if need be."""
     if material.node_tree is None:
         material.use_nodes = True
     return material.node_tree
 
 
 def action_curves(owner: Any) -> Any:
-    """The collection of F-Curves that animate a data-block, or an empty tuple."""
+    """Return the F-Curves that animate a data-block, or an empty tuple."""
     animation = owner.animation_data
     if animation is None or animation.action is None:
         return ()

@@ -32,12 +32,12 @@ _PLACES = {
 
 
 def ours(cable: Object) -> dict[Place, NodesModifier]:
-    """The modifier in use at each place."""
+    """Return the modifier in use at each place."""
     return {place: each for place, each in _marked(cable)[::-1] if not is_idle(each)}
 
 
 def is_idle(modifier: Modifier) -> bool:
-    """A library override cannot lose a modifier, so one that is not needed is turned off."""
+    """Whether a modifier is off because it is not needed and an override cannot lose it."""
     return _is_all_off(modifier) and _is_from_library(modifier)
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Mesh, Object
+from numpy.typing import NDArray
 
 from ...saved_format import SOLVED
 from ...solver.arrays import Floats
@@ -18,34 +19,41 @@ from .centre_line import Geometry
 LAYERS = ("co",)
 
 
-def new_data(name: str) -> Any:
+def new_data(name: str) -> Mesh:
+    """Make an empty mesh."""
     return bpy.data.meshes.new(name)
 
 
 def draw(spans: Solution, segments: int) -> Floats:
+    """Return the points of solved spans, as one layer."""
     return spans.polyline(segments)[None]
 
 
-def size(data: Any) -> tuple[int, ...]:
+def size(data: Mesh) -> tuple[int, ...]:
+    """Count the vertices, edges and faces."""
     return len(data.vertices), len(data.edges), len(data.polygons)
 
 
-def is_joined_as(data: Any, lines: int, points: int) -> bool:
+def is_joined_as(data: Mesh, lines: int, points: int) -> bool:
+    """Whether the edges form so many lines of so many points."""
     if len(data.edges) != lines * (points - 1):
         return False
     return mesh_arrays.checksum(mesh_arrays.edges(data)) == _edges_checksum(lines, points)
 
 
-def checksum(data: Any) -> str:
+def checksum(data: Mesh) -> str:
+    """Return a digest of all that a rebuild writes."""
     attributes = "".join(str(int(name in data.attributes)) for name in SOLVED)
     return mesh_arrays.checksum(read(data)) + attributes
 
 
-def read(data: Any) -> Any:
+def read(data: Mesh) -> Any:
+    """Return the vertices' positions."""
     return mesh_arrays.positions(data)
 
 
 def write(cable: Object, geometry: Geometry) -> None:
+    """Put a centre line into the cable's mesh."""
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
     spans, points, _ = lines.shape
@@ -78,20 +86,21 @@ def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
     data.attributes[".edge_verts"].data.foreach_set("value", edges.reshape(-1))
 
 
-def layout(data: Any) -> tuple[int, int] | None:
+def layout(data: Mesh) -> tuple[int, int] | None:
+    """Return the number of lines and of points in each, if the mesh is a centre line."""
     points = first_run(data) + 1
     lines = len(data.edges) // (points - 1)
     return (lines, points) if lines and is_joined_as(data, lines, points) else None
 
 
-def first_run(data: Any) -> int:
-    """The number of edges that follow on from the first."""
+def first_run(data: Mesh) -> int:
+    """Count the edges that follow on from the first."""
     edges = mesh_arrays.edges(data)
     breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
     return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)
 
 
-def _edges(spans: int, points: int) -> Any:
+def _edges(spans: int, points: int) -> NDArray[np.intc]:
     numbers = np.arange(spans * points, dtype=np.intc).reshape(spans, points)
     edges = np.empty((spans, points - 1, 2), np.intc)
     edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
@@ -103,7 +112,8 @@ def _edges_checksum(spans: int, points: int) -> str:
     return mesh_arrays.checksum(_edges(spans, points))
 
 
-def write_point_data(data: Any, point_data: Mapping[str, Any], points: int) -> None:
+def write_point_data(data: Mesh, point_data: Mapping[str, Floats], points: int) -> None:
+    """Store the solved attributes, and remove those that are not given."""
     for name in SOLVED:
         if (given := point_data.get(name)) is not None:
             mesh_arrays.set_floats(data, name, np.broadcast_to(given, (len(given), points)), 1)

@@ -33,6 +33,7 @@ def before_edit(*_: object) -> None:
 
 @persistent
 def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
+    """Update the cables that an edit has touched."""
     _update(scene, context := EvalContext(depsgraph), depsgraph)
     # Blender evaluates a handler's writes, but calls no handler for what depends on them.
     is_read = any(cable.session_uid in repair.shapes_read for cable in context.rewritten)
@@ -46,20 +47,21 @@ def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None:
+    """Update the cables that a new frame has touched."""
     if depsgraph is not None:
         _update(scene, EvalContext(depsgraph, frame_change=True), depsgraph)
 
 
 @persistent
 def before_save(*_: object) -> None:
-    """A script may have moved an anchor with no redraw since."""
+    """Update the cables, since a script may have moved an anchor with no redraw since."""
     if layer := bpy.context.view_layer:
         layer.update()
 
 
 @persistent
 def after_load(*_: object) -> None:
-    """The first evaluation of a file calls no handler."""
+    """Update a file's cables, since its first evaluation calls no handler."""
     caches.clear_all()
     _judged.update((block.session_uid, True) for block in duplicates.appended())
     repair.return_to_library_data()
@@ -69,6 +71,7 @@ def after_load(*_: object) -> None:
 
 @persistent
 def after_undo(*_: object) -> None:
+    """Forget what was known of the scene before the undo."""
     watch.forget_active()
 
 
@@ -111,11 +114,13 @@ _HANDLERS = {
 
 
 def register() -> None:
+    """Add the handlers."""
     for event, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, event).append(handler)
 
 
 def unregister() -> None:
+    """Remove the handlers."""
     for event, handler in _HANDLERS.items():
         handlers = getattr(bpy.app.handlers, event)
         if handler in handlers:

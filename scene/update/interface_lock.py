@@ -23,6 +23,7 @@ def cables_seen(scene: Scene, arrived: bool) -> None:
 
 
 def cable_made(cable: Object, scene: Scene) -> None:
+    """Turn on Lock Interface for a scene's first cable."""
     # Undo can take a scene's first cable away again, so what is remembered is not enough.
     if scene.render.use_lock_interface or any(o != cable and is_cable(o) for o in scene.objects):
         _has_cables[scene.session_uid] = True

@@ -21,6 +21,7 @@ def warning(cable: Object, diagnosis: str = "") -> str:
 
 
 def about(last: record.Record) -> str:
+    """Gather what the panel says of a cable."""
     if last.problem or not last.flagged:
         return last.problem or last.notice
     cause = IMPOSSIBLE[Status(last.status)]

@@ -19,6 +19,7 @@ _on_active, _diagnoses = Cache[int, Noted](), Cache[int, str]()
 
 
 def note_cables(cables: list[Object], active: Object | None) -> None:
+    """Note which of these cables have a message."""
     on_active = _on_active.get(active.session_uid) if active else None
     for cable in cables:
         _note(_flagged, cable, record.is_flagged(cable))
@@ -43,21 +44,24 @@ def note_active(obj: Object | None, context: EvalContext) -> None:
 
 
 def forget_active() -> None:
+    """Drop what was noted of the active object."""
     _on_active.clear()
     _diagnoses.clear()
 
 
 def flagged_cables(most: int) -> list[Object]:
+    """List the cables that have a message."""
     return _found(dict(list(_flagged.items())[-most:]))
 
 
 def cables_on_active(obj: Object, most: int) -> tuple[list[Object], int]:
-    """The first few, and how many there are."""
+    """Return the first few cables on the active object, and how many there are."""
     cables = sorted(_found(_on_active.get(obj.session_uid, {})), key=lambda cable: cable.name)
     return cables[:most], len(cables)
 
 
 def diagnosis_of(active: Object) -> str:
+    """Return the cause that was noted for a cable's message."""
     return _diagnoses.get(active.session_uid, "")
 
 

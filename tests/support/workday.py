@@ -215,6 +215,8 @@ class Workday:
 
     def do_rename(self):
         blocks = [*bpy.data.objects, *bpy.data.meshes, *bpy.data.node_groups, *bpy.data.materials]
+        # Docks are paired by name when they are first found, which a fresh twin would do anew.
+        blocks = [each for each in blocks if not getattr(each, "parent", None)]
         for block in self.chance.sample(blocks, 4):
             block.name = self.pick(["A", "Cable", '"]x'])
 

@@ -13,7 +13,7 @@ _WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 def top_of(floor: Object, up: Floats, context: EvalContext) -> float:
-    """The height of its highest point, with modifiers and instances, or else of its origin."""
+    """Return the height of an object's top, with modifiers and instances, or of its origin."""
     heights = []
     if floor.type in _WITH_SURFACE:
         context.require_evaluation()

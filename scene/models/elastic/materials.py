@@ -25,6 +25,7 @@ MATERIALS = {
 
 
 def settings_for(name: str, metres_per_unit: float) -> dict[str, float]:
+    """Return the settings that make a cable of a real material."""
     _, weight, stiffness, expansion, diameter = MATERIALS[name]
     found = {"weight": weight, "stiffness": stiffness, "expansion": expansion}
     return found | {"diameter": diameter / metres_per_unit}

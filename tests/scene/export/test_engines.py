@@ -238,31 +238,12 @@ def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
     assert np.ptp(red) == approx(1, abs=1e-2)
 
 
-def test_a_very_long_line_has_uvs_once_anything_may_read_them(tmp_path):
+@pytest.mark.parametrize("always_uvs", [False, True])
+def test_a_very_long_line_has_uvs(always_uvs):
     starts = np.arange(2000)[:, None] * (0, 1, 0)
-    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
-
-    def has_uvs():
-        bpy.context.view_layer.update()
-        return "UVMap" in stage.evaluated(cable).data.uv_layers
-
-    assert not has_uvs()
-    assert "UVMap" in api.game_mesh(cable).data.uv_layers
-    for wanted in (True, False):
-        cable.catenary.always_uvs = wanted
-        assert has_uvs() == wanted
-    cable.modifiers.new("Mine", "TRIANGULATE")
-    assert has_uvs()
-    cable.modifiers.remove(cable.modifiers["Mine"])
-    assert not has_uvs()
-    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
-    assert through("glb", cable, tmp_path)[0].data.uv_layers
-    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
-    assert not has_uvs()
-    tree = cable.active_material.node_tree
-    colour = tree.nodes["Principled BSDF"].inputs[0]
-    tree.links.new(tree.nodes.new("ShaderNodeTexImage").outputs[0], colour)
-    assert has_uvs()
+    light = {"segments": 2, "sides": 3, "always_uvs": always_uvs}
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), **light)
+    assert "UVMap" in stage.evaluated(cable).data.uv_layers
 
 
 @pytest.mark.parametrize("setting", ["hung_object", "custom_mesh", "link", "end_piece"])

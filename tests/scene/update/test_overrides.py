@@ -157,3 +157,22 @@ def test_every_setting_lasts_through_a_reopening(tmp_path, where, part):
             settings, shown = found
         assert twins.plain_settings(cable()) == settings, name
         assert twins.is_alike(twins.shown(cable()), shown) or "Pick" in api.message(cable()), name
+
+
+def test_it_shows_the_librarys_mesh_once_that_was_applied(tmp_path):
+    def change(original):
+        stage.select(original)
+        bpy.ops.catenary.apply()
+
+    shot = Shot(tmp_path)
+    cable().catenary.length_factor = 0.3
+    shot.in_library(change)
+    assert len(cable().data.polygons) == 2 * (32 * 12 + 2)
+
+
+def test_another_style_keeps_its_own_material(tmp_path):
+    shot = Shot(tmp_path)
+    cable().catenary.style = "CHAIN"
+    for _ in range(2):
+        shot.reopen()
+        assert "Steel" in cable().material_slots[0].material.name

@@ -368,3 +368,26 @@ def test_an_edit_reaches_cables_that_read_a_cables_geometry_at_once():
     bpy.context.view_layer.update()
     b.location.x = 8
     assert stage.line(third)[0] == approx((4, 0, -4.02107), abs=1e-4)
+
+
+@pytest.mark.parametrize("lost", ["inner group", "node"])
+def test_a_damaged_group_is_named_and_rebuild_mends_it(lost):
+    cable = api.hang(*stage.pair())
+    if lost == "node":
+        nodes = cable.modifiers[0].node_group.nodes
+        nodes.remove(next(node for node in nodes if node.type == "GROUP_OUTPUT"))
+    else:
+        bpy.data.node_groups.remove(bpy.data.node_groups["Catenary Sweep"])
+    cable.catenary.length_factor = 0.2
+    assert "Rebuild" in api.message(cable)
+    stage.select(cable)
+    bpy.ops.catenary.rebuild()
+    assert (len(stage.surface(cable)), api.message(cable)) == (33 * 12, "")
+
+
+def test_vector_handles_on_a_curve_are_put_back():
+    cable = api.hang(*stage.pair(), length=12, output="CURVE")
+    before = stage.surface(cable)
+    for point in cable.data.splines[0].bezier_points:
+        point.handle_left_type = point.handle_right_type = "VECTOR"
+    assert stage.surface(cable) == pytest.approx(before, abs=1e-5)
