@@ -3,12 +3,11 @@
 Imports stay inside the functions, so that `catenary.solver` loads where there is no bpy.
 """
 
-from typing import Any
-
 __all__ = ["register", "unregister"]
 
 
 def register() -> None:
+    """Add the extension to Blender."""
     from . import operators, scene, ui
 
     scene.register()
@@ -17,6 +16,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    """Take the extension out of Blender."""
     from . import operators, scene, ui
 
     if scene.is_registered():
@@ -26,13 +26,13 @@ def unregister() -> None:
 
 
 # Blender's glTF exporter looks for these two names in every enabled add-on.
-def glTF2_pre_export_callback(options: dict[str, Any]) -> None:
+def glTF2_pre_export_callback(options: dict[str, object]) -> None:
     from .scene.export import gltf
 
     gltf.before_export(options)
 
 
-def glTF2_post_export_callback(_: dict[str, Any]) -> None:
+def glTF2_post_export_callback(_: dict[str, object]) -> None:
     from .scene.export import gltf
 
     gltf.after_export()

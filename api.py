@@ -4,9 +4,8 @@ import copy
 import logging
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
 
-from bpy.types import Collection, Object
+from bpy.types import Collection, Object, PropertyGroup
 from numpy.typing import ArrayLike
 
 from .scene import ensure_registered
@@ -52,7 +51,7 @@ def hang(
     use_docks: bool | None = None,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: Any,
+    **settings: object,
 ) -> Object:
     """Hang a live cable through objects, `Anchor`s or world points, and return the new object.
 
@@ -78,7 +77,7 @@ def hang_spans(
     *,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: Any,
+    **settings: object,
 ) -> Object:
     """Hang one cable of many spans between (spans, 3) world points. Settings are as for `hang`."""
     ensure_registered()
@@ -92,7 +91,7 @@ def hang_along(
     terrain: Object | None = None,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: Any,
+    **settings: object,
 ) -> Object:
     """Hang a span on every edge of a mesh or segment of a curve, and follow it from then on.
 
@@ -109,7 +108,7 @@ def hang_net(
     *,
     name: str = "Net",
     output: str = "MESH",
-    **settings: Any,
+    **settings: object,
 ) -> Object:
     """Hang the edges of a mesh as one live net, each `length_factor` longer than it is there.
 
@@ -169,7 +168,7 @@ def arch(
     *feet: Object | Anchor | Sequence[float],
     height: float | None = None,
     name: str = "Arch",
-    **settings: Any,
+    **settings: object,
 ) -> Object:
     """Stand a live arch on two feet, or an arcade on more. Give a `height` or a `length`."""
     ensure_registered()
@@ -183,7 +182,7 @@ def add_weight(
     *,
     object: Object | None = None,
     slides: bool = False,
-) -> Any:
+) -> PropertyGroup:
     """Hang so many kilograms at a place from 0 to 1, and return its entry in `weights`."""
     ensure_registered()
     return list_edits.add_weight(cable, place, mass, object, slides)
@@ -253,5 +252,5 @@ def _warn(*notices: str) -> None:
         logging.getLogger(__name__).warning("Catenary: %s", notice)
 
 
-def _is_plain_empty(anchor: Any) -> bool:
+def _is_plain_empty(anchor: object) -> bool:
     return isinstance(anchor, Object) and anchor.type == "EMPTY" and anchor.instance_type == "NONE"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
-from typing import Any
 
 from bpy.types import Object
 
@@ -30,7 +29,7 @@ class Anchor:
     offset: Sequence[float] = (0.0, 0.0, 0.0)
 
 
-def entry_for(anchor: Any) -> dict[str, Any]:
+def entry_for(anchor: object) -> Mapping[str, object]:
     """Check an object, an `Anchor` or a point, and return the properties that store it."""
     if isinstance(anchor, Object):
         return {"object": anchor.original} | ({"kind": "CABLE"} if is_cable(anchor) else {})
@@ -43,10 +42,8 @@ def entry_for(anchor: Any) -> dict[str, Any]:
             ) from None
     if not isinstance(anchor.object, Object):
         raise CatenaryError(f"an Anchor needs an object, not {anchor.object!r}")
-    entry = {
-        "object": anchor.object.original,
-        "offset": checks.checked_point("offset", anchor.offset),
-    }
+    offset = checks.checked_point("offset", anchor.offset)
+    entry: dict[str, object] = {"object": anchor.object.original, "offset": offset}
     if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
         raise CatenaryError("an Anchor is on a bone, a vertex or a place on a cable, not both")
     if anchor.place is not None:
@@ -66,7 +63,7 @@ def entry_for(anchor: Any) -> dict[str, Any]:
 
 
 def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
-    """The opposite of `entry_for`."""
+    """Return the anchor that an entry stores: the opposite of `entry_for`."""
     if entry.kind == "POINT" or entry.object is None:
         return entry.point[:]
     return Anchor(
@@ -87,6 +84,7 @@ def append(entries: EntryList[View], values: Sequence[Mapping[str, object]]) -> 
 
 
 def move(cable: Object, list_name: str, index: int, to: int) -> None:
+    """Move an entry of a list, with its keys and drivers."""
     entries = getattr(stored_settings(cable), list_name)
     order = list(range(len(entries)))
     order.insert(to, order.pop(index))
@@ -95,6 +93,7 @@ def move(cable: Object, list_name: str, index: int, to: int) -> None:
 
 
 def remove(cable: Object, list_name: str, index: int) -> None:
+    """Remove an entry of a list, with its keys and drivers."""
     entries = getattr(stored_settings(cable), list_name)
     order = [old for old in range(len(entries)) if old != index]
     try:
@@ -109,15 +108,14 @@ def _renumber_animation(cable: Object, list_name: str, order: list[int]) -> None
     animation, path = cable.animation_data, re.compile(rf"catenary\.{list_name}\[(\d+)\](.*)")
     if animation is None:
         return
-    shared = animation.action and animation.action.users > 1 + animation.action.use_fake_user
-    if shared and any(path.match(curve.data_path) for curve in action_curves(cable)):
-        animation.action = animation.action.copy()  # pyright: ignore[reportOptionalMemberAccess]
+    action = animation.action
+    is_shared = action and action.users > 1 + action.use_fake_user
+    if action and is_shared and any(path.match(curve.data_path) for curve in action_curves(cable)):
+        animation.action = action.copy()
     for curves in (action_curves(cable), animation.drivers):
         for curve in list(curves):
-            if found := path.match(curve.data_path):
-                if int(found[1]) in order:
-                    curve.data_path = (
-                        f"catenary.{list_name}[{order.index(int(found[1]))}]{found[2]}"
-                    )
-                else:
-                    curves.remove(curve)
+            found = path.match(curve.data_path)
+            if found and (old := int(found[1])) in order:
+                curve.data_path = f"catenary.{list_name}[{order.index(old)}]{found[2]}"
+            elif found:
+                curves.remove(curve)

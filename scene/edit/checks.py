@@ -2,14 +2,14 @@
 
 import difflib
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from bpy.types import ID
 
-from ...settings import Choice, Pick, Setting, Toggle, Use, Vector, Whole
+from ...settings import Choice, Pick, Point, Setting, Toggle, Use, Value, Vector, Whole
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
 from ..data.context import EvalContext
@@ -18,14 +18,14 @@ from ..models.elastic import materials
 from ..update import registry
 
 
-def checked_settings(given: Mapping[str, Any]) -> tuple[dict[str, object], Floats | None]:
+def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Floats | None]:
     """Return the settings as Blender takes them, with those that they imply.
 
     A shape input may have a value for each span. Those come second, and their median stands in.
     """
     given, settings, per_span = dict(given), dict[str, object](), None
     if "material" in given:
-        name = checked_choice("material", given.pop("material"), list(materials.MATERIALS))
+        name = checked_choice("material", given.pop("material"), materials.MATERIALS)
         given = materials.settings_for(name, EvalContext().metres_per_unit) | given
     for name, value in given.items():
         setting = _declared(name)
@@ -54,7 +54,7 @@ def _declared(name: str) -> Setting[Any]:
     return known[name]
 
 
-def _checked_values(setting: Setting[Any], values: Floats) -> Floats:
+def _checked_values(setting: Setting[Value], values: Floats) -> Floats:
     if not len(values):
         raise CatenaryError(f"{setting.name} has no values")
     row = int(((values >= setting.options["min"]) & (values <= setting.options["max"])).argmin())
@@ -62,10 +62,10 @@ def _checked_values(setting: Setting[Any], values: Floats) -> Floats:
     return values
 
 
-def _checked_value(setting: Setting[Any], value: Any) -> object:
+def _checked_value(setting: Setting[Value], value: object) -> object:
     name = setting.name
     if isinstance(setting, Choice):
-        return checked_choice(name, value, list(setting.choices))
+        return checked_choice(name, value, setting.choices)
     if isinstance(setting, Vector):
         return checked_point(name, value)
     if isinstance(setting, Pick):
@@ -81,7 +81,7 @@ def _checked_value(setting: Setting[Any], value: Any) -> object:
     return int(float(value)) if whole else float(value)
 
 
-def _check_range(setting: Setting[Any], value: Any, where: str = "") -> None:
+def _check_range(setting: Setting[Value], value: Any, where: str = "") -> None:
     least, most = setting.options.get("min", -1e18), setting.options.get("max", 1e18)
     if not least <= value <= most:
         if value != value or abs(value) == math.inf:
@@ -91,18 +91,19 @@ def _check_range(setting: Setting[Any], value: Any, where: str = "") -> None:
         raise CatenaryError(f"{where}{setting.name} {value} {cause}")
 
 
-def checked_choice(name: str, value: object, choices: list[str]) -> str:
+def checked_choice(name: str, value: object, choices: Collection[str]) -> str:
+    """Return the value, or raise if it is not one of the choices."""
     if not isinstance(value, str) or value not in choices:
         raise CatenaryError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return value
 
 
-def checked_point(name: str, value: object) -> tuple[float, float, float]:
+def checked_point(name: str, value: Any) -> Point:
+    """Return the value as a point, or raise if it is not three finite numbers."""
     point = as_floats(name, value)
     if point.shape != (3,) or not np.abs(point).max() < 1e18:
         raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
-    x, y, z = point.tolist()
-    return x, y, z
+    return tuple(point.tolist())
 
 
 def _checked_pointer(name: str, value: object, kind: type[ID]) -> ID | None:

@@ -21,11 +21,9 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
             if isinstance(setting, Pick) and setting.part:
                 settings.note_part(name)
         if shape:
-            shared = registry.settings(Use.SHAPE).items()
-            left_out = _unsuited(given, settings)
-            settings.assign(
-                {name: each.read(given) for name, each in shared if name not in left_out}
-            )
+            shared, left_out = registry.settings(Use.SHAPE), _unsuited(given, settings)
+            names = [name for name in shared if name not in left_out]
+            settings.assign({name: shared[name].read(given) for name in names})
             span_values.remove(cable)
         if look and source.material_slots and cable.material_slots:
             cable.material_slots[0].material = source.material_slots[0].material
@@ -36,6 +34,5 @@ def _unsuited(given: CableSettings, settings: CableSettings) -> list[str]:
     """A net has no use for a sag, and an arch must not come to hang."""
     inputs = [*ShapeInput.declared(), "previous_mode", "held_mode", "held_value"]
     stand = [style_of(each).stands or bool(source_of(each).sheet()) for each in (given, settings)]
-    return inputs * (given.mode != "FACTOR" and has_knots(settings)) + ["gravity"] * (
-        stand[0] != stand[1]
-    )
+    left_out = inputs if given.mode != "FACTOR" and has_knots(settings) else []
+    return left_out if stand[0] == stand[1] else [*left_out, "gravity"]

@@ -1,6 +1,7 @@
 """Makes a cable, or nothing at all."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 import bpy
@@ -35,7 +36,7 @@ def new_cable(
         raise CatenaryError(f"name must be text, not {name!r}")
     values, per_span = checks.checked_settings(given)
     collection, context = active_collection(), EvalContext(trusting=True)
-    data = OUTPUTS[checks.checked_choice("output", output, list(OUTPUTS))].new_data(name)
+    data = OUTPUTS[checks.checked_choice("output", output, OUTPUTS)].new_data(name)
     cable, adopted = bpy.data.objects.new(name, data), list[Object]()
     settings = settings_of(cable)
     with suppress_updates():
@@ -44,9 +45,8 @@ def new_cable(
             _fill_in(settings, values, per_span, context.metres_per_unit)
             set_source(settings)
             settings.tidy_anchors()
-            for stray in (
-                adopted := _strays(source_of(settings).links() + model_of(settings).links())
-            ):
+            adopted = _strays(source_of(settings).links() + model_of(settings).links())
+            for stray in adopted:
                 collection.objects.link(stray)
             with_context(lambda context: _build(settings, per_span, context), context)
         except BaseException:
@@ -85,9 +85,8 @@ def _build(settings: CableSettings, per_span: Floats | None, context: EvalContex
     if per_span is not None and len(per_span) != (count := len(source.spans(context).starts)):
         raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
     solution = solutions.solution_of(cable, context, is_rebuild=True)
-    cable.matrix_world = matrix = Matrix.Translation(
-        solution.problem.given.spans.starts[0].tolist()
-    )
+    origin = solution.problem.given.spans.starts[0].tolist()
+    cable.matrix_world = matrix = Matrix.Translation(origin)
     write_first(cable, solution, Space(matrix), context)
     look, lines = Look(cable, context), Lines(cable) if cable.type == "MESH" else None
     if lines:
@@ -98,9 +97,7 @@ def _build(settings: CableSettings, per_span: Floats | None, context: EvalContex
 
 def _strays(links: list[Link]) -> list[Object]:
     """Objects in no collection would count as deleted. Counting users spares most the search."""
-    pointers: dict[Object, int] = {}
-    for link in links:
-        pointers[link.target] = pointers.get(link.target, 0) + 1
+    pointers = Counter(link.target for link in links)
     return [t for t, count in pointers.items() if t.users <= count and not t.users_collection]
 
 

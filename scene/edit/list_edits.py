@@ -1,9 +1,8 @@
 """What the buttons beside the lists of anchors, overrides and weights do."""
 
 from numbers import Real
-from typing import Any
 
-from bpy.types import Object
+from bpy.types import Object, PropertyGroup
 
 from ...solver import CatenaryError
 from ..data import library_overrides, limits, record
@@ -19,7 +18,7 @@ from . import anchor_list, makers
 
 
 def insert_anchors(cable: Object, objects: list[Object]) -> None:
-    """Put them after the active anchor. With no objects, make an empty there."""
+    """Insert objects after the active anchor. With no objects, make an empty there."""
     settings = settings_of(cable)
     count = len(settings.anchors)
     limits.check_anchors(max(count + max(len(objects), 1), 2))
@@ -45,6 +44,7 @@ def _gap(cable: Object, at: int, context: EvalContext) -> list[float]:
 
 
 def remove_anchor(cable: Object) -> None:
+    """Remove the active anchor."""
     settings = settings_of(cable)
     if len(settings.anchors) <= 2:
         raise CatenaryError("A cable needs two anchors or more")
@@ -54,6 +54,7 @@ def remove_anchor(cable: Object) -> None:
 
 
 def move_anchor(cable: Object, step: int) -> None:
+    """Move the active anchor up or down the list, if there is room."""
     settings, index = settings_of(cable), _active(cable)
     if 0 <= index + step < len(settings.anchors):
         anchor_list.move(cable, "anchors", index, index + step)
@@ -65,7 +66,10 @@ def _active(cable: Object) -> int:
     return min(settings_of(cable).active_anchor, len(settings_of(cable).anchors) - 1)
 
 
-def add_weight(cable: Object, place: Any, mass: Any, obj: Any, slides: Any) -> Any:
+def add_weight(
+    cable: Object, place: float, mass: float, obj: object, slides: bool
+) -> PropertyGroup:
+    """Hang a weight on a cable, turn Physics on, and return the weight's entry."""
     require_editable(cable)
     settings = settings_of(cable).view(Physics)
     for name, value, most in (("place", place, 1), ("mass", mass, 1e12)):
@@ -82,6 +86,7 @@ def add_weight(cable: Object, place: Any, mass: Any, obj: Any, slides: Any) -> A
 
 
 def remove_weight(cable: Object, index: int) -> None:
+    """Take a weight off a cable."""
     if index >= len(settings_of(cable).view(Physics).weights):
         raise CatenaryError(f"There is no weight {index}")
     with suppress_updates():
@@ -90,6 +95,7 @@ def remove_weight(cable: Object, index: int) -> None:
 
 
 def set_material(cable: Object, name: str) -> None:
+    """Give a cable the physical settings of a material, and turn Physics on."""
     require_editable(cable)
     settings = settings_of(cable).view(Physics)
     with suppress_updates():
@@ -98,7 +104,7 @@ def set_material(cable: Object, name: str) -> None:
 
 
 def add_override(cable: Object, span: int | None) -> None:
-    """It starts with the span's present shape. By default, for the first span without one."""
+    """Give a span an override with its present shape. By default, the first that has none."""
     settings, count = settings_of(cable), record.read(cable).spans
     if is_tied(settings):
         raise CatenaryError("The pieces of a net or a structure have no shape input of their own")
@@ -114,7 +120,7 @@ def add_override(cable: Object, span: int | None) -> None:
 
 
 def remove_override(cable: Object, index: int | None) -> None:
-    """With no index, remove them all, and the values that a script gave."""
+    """Remove an override. With no index, remove them all, and the values that a script gave."""
     overrides = settings_of(cable).overrides
     if index is not None and index >= len(overrides):
         raise CatenaryError(f"There is no override {index}")

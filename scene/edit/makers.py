@@ -1,7 +1,7 @@
 """One way to make a cable for each source of spans."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
@@ -13,7 +13,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats, span_error
 from ..data import limits
 from ..data.cable_settings import CableSettings, settings_of
-from ..data.cables import suppress_updates
+from ..data.cables import mesh_of, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.modes import INPUTS
 from ..sources import choose, docks, guide_edges, routes
@@ -30,17 +30,22 @@ from .create import active_collection, new_cable
 
 
 def through_anchors(
-    anchors: Sequence[Any], use_docks: bool | None, name: str, output: str, given: dict[str, Any]
+    anchors: Sequence[object],
+    use_docks: bool | None,
+    name: str,
+    output: str,
+    given: Mapping[str, object],
 ) -> Object:
-    """With `use_docks=None`, docks are used if every anchor is an object that has some."""
+    """Make a cable through anchors. `use_docks=None` uses docks if every anchor has some."""
     entries = [anchor_list.entry_for(anchor) for anchor in anchors]
     limits.check_anchors(len(entries))
-    objects = all(isinstance(anchor, Object) for anchor in anchors)
-    if use_docks and not objects:
+    poles = [anchor for anchor in anchors if isinstance(anchor, Object)]
+    are_objects = len(poles) == len(anchors)
+    if use_docks and not are_objects:
         raise CatenaryError("only objects can be poles with docks")
     if use_docks is None and STRUCTURES.get(str(given.get("structure")), Structure).uses_docks:
         context = EvalContext()
-        use_docks = objects and all(docks.every_dock(anchor, context) for anchor in anchors)
+        use_docks = are_objects and all(docks.every_dock(pole, context) for pole in poles)
 
     def set_source(settings: CableSettings) -> None:
         anchor_list.append(choose(settings, Poles if use_docks else Anchors).anchors, entries)
@@ -48,9 +53,9 @@ def through_anchors(
     return new_cable(name, output, given, set_source)
 
 
-def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
-    """Unless told otherwise, it is half as high as it is wide, and a twelfth as thick."""
-    given = {"style": "ARCH", "gravity": (0, 0, 1)} | given
+def arch(anchors: Sequence[object], name: str, given: Mapping[str, object]) -> Object:
+    """Make an arch: by default half as high as it is wide, and a twelfth as thick."""
+    given = {"style": "ARCH", "gravity": (0, 0, 1), **given}
     if "height" in given:
         if "sag" in given:
             raise CatenaryError("give one shape input, not height and sag")
@@ -71,7 +76,7 @@ def arch(anchors: Sequence[Any], name: str, given: dict[str, Any]) -> Object:
 
 
 def without_pole_parts(objects: list[Object]) -> list[Object]:
-    """A box round some poles selects their docks and other children too."""
+    """Leave out the docks and other children that a box round some poles selects too."""
     context = EvalContext()
     parts = {part for obj in objects for part in context.descendants(obj)}
     poles = [obj for obj in objects if obj not in parts]
@@ -80,18 +85,19 @@ def without_pole_parts(objects: list[Object]) -> list[Object]:
 
 
 def in_route_order(objects: list[Object], active: Object | None, route: str) -> list[Object]:
+    """Return objects in the order in which a cable on this route visits them."""
     limits.check_anchors(len(objects))
     objects = sorted(objects, key=lambda obj: obj.name)
-    points = np.array(
-        with_context(lambda context: [context.matrix(o).translation[:] for o in objects])
-    )
+    places = with_context(lambda context: [context.matrix(obj).translation[:] for obj in objects])
+    points = np.array(places)
     if not np.isfinite(points).all():
         raise CatenaryError("An anchor's position is not a number")
     chosen = objects.index(active) if active in objects else len(objects) - 1
     return [objects[index] for index in routes.order(points, route, chosen)]
 
 
-def new_empty(location: Any) -> Object:
+def new_empty(location: Sequence[float]) -> Object:
+    """Add an empty to serve as an anchor."""
     empty = bpy.data.objects.new("Anchor", None)
     empty.location, empty.empty_display_size = location, 0.25 / EvalContext().metres_per_unit
     active_collection().objects.link(empty)
@@ -99,8 +105,14 @@ def new_empty(location: Any) -> Object:
 
 
 def along_guide(
-    guide: Any, pole: Any, terrain: Any, name: str, output: str, given: dict[str, Any]
+    guide: object,
+    pole: object,
+    terrain: object,
+    name: str,
+    output: str,
+    given: Mapping[str, object],
 ) -> Object:
+    """Make a cable that follows a mesh or a curve."""
     if not isinstance(guide, Object):
         raise CatenaryError(f"guide must be a mesh or curve object, not {guide!r}")
     if not isinstance(pole, Object | Collection | None):
@@ -113,22 +125,20 @@ def along_guide(
         source.guide, source.terrain = guide, terrain
         if isinstance(pole, Collection):
             source.pole_kind, source.pole_collection = "COLLECTION", pole
-            _move_out_of(pole, settings.cable)
+            # The pole's collection may be the active one, and a pole cannot contain its own line.
+            if settings.cable.name in pole.all_objects:
+                active_collection().objects.unlink(settings.cable)
+                EvalContext().scene.collection.objects.link(settings.cable)
         else:
             source.pole = pole
 
     return new_cable(name, output, given, set_source)
 
 
-def _move_out_of(pole: Collection, cable: Object) -> None:
-    """The pole's collection may be the active one, and a pole cannot contain its own line."""
-    if cable.name in pole.all_objects:
-        active_collection().objects.unlink(cable)
-        EvalContext().scene.collection.objects.link(cable)
-
-
-def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) -> Object:
-    """With gravity turned over, a guide's faces become a shell unless told otherwise."""
+def net(
+    guide: object, pinned: str | Sequence[int] | None, name: str, output: str, given: dict[str, Any]
+) -> Object:
+    """Make a net of a mesh's edges. With gravity turned over, its faces are a shell by default."""
     if not isinstance(guide, Object) or guide.type != "MESH":
         raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
     if "structure" in given:
@@ -136,26 +146,26 @@ def net(guide: Any, pinned: Any, name: str, output: str, given: dict[str, Any]) 
     others = given.keys() & {"mode", *INPUTS}
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
-    vertices = None if isinstance(pinned, str) else _pins(guide, pinned)
+    pins = pinned if isinstance(pinned, str) else _pins(guide, pinned)
     first = {"segments": 6, "sides": 8}
     if is_vault(guide, checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))):
         first["shell"] = True
 
     def set_source(settings: CableSettings) -> None:
         (source := choose(settings, Net)).guide = guide
-        if vertices is None:
-            source.pin_group = pinned
+        if isinstance(pins, str):
+            source.pin_group = pins
         else:
-            source.store_pins(vertices)
+            source.store_pins(pins)
 
     return new_cable(name, output, first | given, set_source)
 
 
-def _pins(guide: Any, pinned: Any) -> Any:
+def _pins(guide: Object, pinned: Sequence[int] | None) -> Floats:
     if pinned is None:
         guide.update_from_editmode()
-        pinned = [vertex.index for vertex in guide.data.vertices if vertex.select]
-        if len(pinned) == len(guide.data.vertices):
+        pinned = [vertex.index for vertex in mesh_of(guide).vertices if vertex.select]
+        if len(pinned) == len(mesh_of(guide).vertices):
             raise CatenaryError("Every vertex is selected. Select only those that hold the net")
     indices = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
     if not ((indices >= 0) & (indices < 2**31) & (indices == np.floor(indices))).all():
@@ -168,8 +178,9 @@ def _pins(guide: Any, pinned: Any) -> Any:
 
 
 def from_arrays(
-    starts: ArrayLike, ends: ArrayLike, name: str, output: str, given: dict[str, Any]
+    starts: ArrayLike, ends: ArrayLike, name: str, output: str, given: Mapping[str, object]
 ) -> Object:
+    """Make a cable of spans between fixed points."""
     first, second = _points("starts", starts), _points("ends", ends)
     if len(first) != len(second) and 1 not in (len(first), len(second)):
         raise CatenaryError(f"there are {len(first):,} starts but {len(second):,} ends")
@@ -180,16 +191,15 @@ def from_arrays(
         for points in (first, second):
             if not np.abs(points).max() < 1e18:
                 row = int((np.abs(points) < 1e18).all(axis=1).argmin())
-                raise span_error(
-                    row, (len(points),), f"{points[row].tolist()} is not a finite point"
-                )
+                cause = f"{points[row].tolist()} is not a finite point"
+                raise span_error(row, (len(points),), cause)
         choose(settings, Arrays).store(first, second)
 
     return new_cable(name, output, given, set_source)
 
 
 def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
-    """The starts and ends that these guides give now."""
+    """Return the starts and ends that these guides give now."""
 
     def read(context: EvalContext) -> Floats:
         meshes = [guide_edges.read(guide, context) for guide in guides]

@@ -19,18 +19,18 @@ SUBFOLDER = "catenary"
 
 
 def available() -> dict[str, Path]:
-    """The user's own presets come last, and so win."""
+    """Return the presets' files by label. The user's own come last, and so win."""
     folders = [ROOT / "presets" / SUBFOLDER, *map(Path, bpy.utils.preset_paths(SUBFOLDER))]
     files = [path for folder in dict.fromkeys(folders) for path in sorted(folder.glob("*.py"))]
     return {label_of(path): path for path in files}
 
 
 def label_of(path: Path) -> str:
-    """The name under which Blender's menu lists a preset."""
+    """Return the name under which Blender's menu lists a preset."""
     return bpy.path.display_name(path.name, title_case=False)
 
 
-def find(name: Any) -> Path:
+def find(name: str) -> Path:
     """Look a preset up by its label. Case counts only where two would match."""
     known = available()
     alike = [label for label in known if isinstance(name, str) and _plain(label) == _plain(name)]
@@ -40,7 +40,7 @@ def find(name: Any) -> Path:
 
 
 def apply(cable: Object, path: Path) -> None:
-    """What a preset leaves out goes back to its default. It leaves the cable in its mode."""
+    """Run a preset on a cable, which stays in its mode. What it leaves out is reset."""
     require_editable(cable)
     settings, saved = settings_of(cable), registry.settings(Use.PRESET)
     before = {name: setting.read(settings) for name, setting in saved.items()}

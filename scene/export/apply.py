@@ -4,7 +4,8 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, FloatAttribute, Object
+from mathutils import Matrix
 
 from ...saved_format import PREFIX, SETTINGS
 from ...solver import CatenaryError
@@ -12,10 +13,12 @@ from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
 from ..appearance import stack
 from ..data import drivers
-from ..data.cables import require_editable
+from ..data.cables import data_of, mesh_of, require_editable
 from ..data.context import evaluated_context
 from ..update import repair
-from . import homes, lights, realize
+from . import homes, realize
+
+MAX_LIGHTS = 5000
 
 
 def apply(cable: Object) -> None:
@@ -31,7 +34,7 @@ def apply(cable: Object) -> None:
         for modifier in modifiers:
             cable.modifiers.remove(modifier)
     # No mesh with the style's vertices could hold shape keys, so there the modifiers stay.
-    elif modifiers and not getattr(cable.data, "shape_keys", None):
+    elif modifiers and not mesh_of(cable).shape_keys:
         _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
     disown(cable)
 
@@ -44,16 +47,12 @@ def disown(cable: Object) -> None:
         if action and action.users == 1 + action.use_fake_user:
             _remove_setting_curves(action_curves(cable))
     drivers.disconnect(cable)
-    for owner in (cable, cable.data):
-        _remove_stored(owner)
+    for owner in (cable, data_of(cable)):
+        for name in [name for name in owner.keys() if name.startswith(PREFIX)]:  # noqa: SIM118
+            del owner[name]
     cable.property_unset(SETTINGS)
     cable.pop(SETTINGS, None)  # Blender 5 keeps a second copy of an older file's settings.
     cable.update_tag()
-
-
-def _remove_stored(owner: Any) -> None:
-    for name in [name for name in owner.keys() if name.startswith(PREFIX)]:  # noqa: SIM118
-        del owner[name]
 
 
 def _remove_setting_curves(curves: Any) -> None:
@@ -67,13 +66,16 @@ def _apply_first(cable: Object, count: int) -> None:
             stand_in.modifiers.remove(modifier)
         for modifier in stack.ours(stand_in).values():
             modifier.show_viewport |= modifier.show_render
-        lamps, matrix = lights.instanced_by(stand_in), evaluated_context().matrix(stand_in).copy()
+        lamps, matrix = _lights_of(stand_in), evaluated_context().matrix(stand_in).copy()
         with realize.realizing(stand_in):
-            mesh = realize.mesh_of(stand_in)
+            mesh = realize.plain_mesh(stand_in)
 
-    for lamp in lights.as_children(lamps, cable, matrix):
+    for light, place in lamps:
+        lamp = bpy.data.objects.new(light.name, light.data)
+        lamp.parent, lamp.matrix_basis = cable, place
+        lamp.matrix_parent_inverse = matrix.inverted_safe()
         homes.link_beside(lamp, cable)
-    old: Any = cable.data
+    old = mesh_of(cable)
     if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
         mesh.materials.clear()
         for material in old.materials:
@@ -91,8 +93,20 @@ def _apply_first(cable: Object, count: int) -> None:
         cable.modifiers.remove(modifier)
 
 
-def copy_custom_properties(source: Any, target: Any) -> None:
-    """Copy those that are the user's."""
+def _lights_of(obj: Object) -> list[tuple[Object, Matrix]]:
+    """The lights that it instances, and where. No mesh can hold them, so they become objects."""
+    found, depsgraph = [], evaluated_context().depsgraph
+    for instance in depsgraph.object_instances if depsgraph and bpy.data.lights else ():
+        light, owner = instance.object, instance.parent
+        if owner and light and light.type == "LIGHT" and owner.original == obj:
+            found.append((light.original, instance.matrix_world.copy()))
+            if len(found) > MAX_LIGHTS:
+                raise CatenaryError(f"That would make over {MAX_LIGHTS:,} lights. Bake it instead")
+    return found
+
+
+def copy_custom_properties(source: ID, target: ID) -> None:
+    """Copy the custom properties that are the user's."""
     for name, value in source.items():
         if not name.startswith(PREFIX):
             target[name] = value
@@ -100,11 +114,11 @@ def copy_custom_properties(source: Any, target: Any) -> None:
 
 def _restore_vertex_groups(obj: Object, names: list[str]) -> None:
     """Nodes turn a vertex group into a plain attribute."""
-    mesh: Any = obj.data
+    mesh = mesh_of(obj)
     for name in [name for name in names if name not in obj.vertex_groups]:
         weights = np.zeros(len(mesh.vertices), np.float32)
         attribute = mesh.attributes.get(name)
-        if attribute and (attribute.domain, attribute.data_type) == ("POINT", "FLOAT"):
+        if isinstance(attribute, FloatAttribute) and attribute.domain == "POINT":
             attribute.data.foreach_get("value", weights)
             mesh.attributes.remove(attribute)
         group = obj.vertex_groups.new(name=name)

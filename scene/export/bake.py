@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from ... import saved_format
 from ...solver import CatenaryError
@@ -16,7 +16,7 @@ from ..appearance import review, stack
 from ..appearance.inputs import Look
 from ..data import record
 from ..data.cable_settings import settings_of
-from ..data.cables import require_editable
+from ..data.cables import data_of, require_editable
 from ..data.context import EvalContext, evaluated_context
 from ..geometry import OUTPUTS
 from ..geometry.centre_line import Geometry
@@ -40,6 +40,7 @@ class Baked(NamedTuple):
 
 
 def bake(cable: Object, frame_start: int, frame_end: int) -> Baked:
+    """Run `baking` to its end, and return the result."""
     steps = baking(cable, frame_start, frame_end)
     while True:
         try:
@@ -49,7 +50,7 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Baked:
 
 
 def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, None, Baked]:
-    """Yield the share that is done. Nothing is made before the end, so closing it cancels."""
+    """Bake, and yield the share done. Nothing is made before the end, so closing it cancels."""
     require_editable(cable)
     if not settings_of(cable).live:
         raise CatenaryError("The cable is paused, so it has no animation. Turn Live on first")
@@ -61,7 +62,7 @@ def baking(cable: Object, frame_start: int, frame_end: int) -> Generator[float, 
         for frame, share in played:
             if frame in frames:
                 poses.append(_pose(cable, frame))
-                _check_size(poses[0].geometry.lines, len(frames))
+                _check_size(poses[0].geometry.lines.size // 3 * len(frames))
             yield share
     if len({pose.geometry.lines.shape for pose in poses}) > 1:
         raise CatenaryError("The number of spans changes within the frame range")
@@ -76,8 +77,8 @@ def _left_still(poses: list[Pose]) -> str:
     return "Vary Radius and a weighted arch's thickening stay as on the first frame of the bake"
 
 
-def _check_size(geometry: Any, frames: int) -> None:
-    if (points := geometry.size // 3 * frames) > MAX_POINTS:
+def _check_size(points: int) -> None:
+    if points > MAX_POINTS:
         raise CatenaryError(f"The bake would hold {points:,} points. The limit is {MAX_POINTS:,}")
 
 
@@ -100,8 +101,7 @@ def _pose(cable: Object, frame: int) -> Pose:
 
 def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     output = OUTPUTS[cable.type]
-    source: Any = cable.data
-    data = source.copy()
+    data: Any = data_of(cable).copy()
     baked = cable.copy()
     if cable.override_library:
         cable.override_library.is_system_override = False  # Or hiding it would not be saved.
@@ -132,15 +132,11 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
     # Both would show in a render, and on a farm the live one would stand still.
     for obj, hidden in ((baked, False), (cable, True)):
         obj.hide_render = hidden
-        _mute_visibility(obj, hidden)
+        drivers = obj.animation_data.drivers if obj.animation_data else ()
+        for curve in (*versions.action_curves(obj), *drivers):
+            if curve.data_path == "hide_render":
+                curve.mute = hidden
     return baked
-
-
-def _mute_visibility(obj: Object, mute: bool) -> None:
-    drivers = obj.animation_data.drivers if obj.animation_data else ()
-    for curve in (*versions.action_curves(obj), *drivers):
-        if curve.data_path == "hide_render":
-            curve.mute = mute
 
 
 def _key_look(cable: Object, baked: Object, frames: range, looks: list[Inputs]) -> None:
@@ -149,7 +145,7 @@ def _key_look(cable: Object, baked: Object, frames: range, looks: list[Inputs]) 
         if not isinstance(first, float | tuple) or len(set(values)) == 1:
             continue
         if baked.type == "CURVE" and name == "Radius" and style_of(settings_of(cable)).has_surface:
-            _key(baked.data, "bevel_depth", frames, values)
+            _key(data_of(baked), "bevel_depth", frames, values)
         for modifier in stack.ours(baked).values():
             if groups.has_input(modifier, name):
                 path = versions.input_path(modifier, groups.input_identifier(modifier, name))
@@ -160,7 +156,7 @@ def _key_look(cable: Object, baked: Object, frames: range, looks: list[Inputs]) 
                         _key(baked, path, frames, part, index)
 
 
-def _key(owner: Any, path: str, frames: range, values: Sequence[object], index: int = -1) -> None:
+def _key(owner: ID, path: str, frames: range, values: Sequence[object], index: int = -1) -> None:
     owner.keyframe_insert(path, index=index, frame=frames[0])
     curve = versions.action_curves(owner).find(path, index=max(index, 0))
     curve.keyframe_points.clear()

@@ -4,14 +4,14 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import Curve, Mesh, Object
 
 from ...solver import CatenaryError
 from ...styles import groups
 from ..appearance import stack
 from ..data import selection
 from ..data.cable_settings import settings_of
-from ..data.cables import require_editable
+from ..data.cables import data_of, require_editable
 from ..data.context import evaluated_context
 from ..geometry import OUTPUTS, carry_over
 from ..update import callbacks
@@ -20,7 +20,10 @@ from . import apply
 
 
 def convert(cable: Object, output: str) -> list[str]:
-    """Return the names of the modifiers, vertex groups and attributes that a curve cannot have."""
+    """Change a cable's type, and return the names of what a curve cannot have.
+
+    Those are modifiers, vertex groups and attributes.
+    """
     require_editable(cable)
     if cable.type == output:
         return []
@@ -32,17 +35,17 @@ def convert(cable: Object, output: str) -> list[str]:
         raise CatenaryError("Poles need a mesh cable, not a curve")
     rebuild_or_raise(cable, evaluated_context())  # Fail here, while nothing has changed.
 
-    old: Any = cable.data
+    old = data_of(cable)
     for modifier in stack.ours(cable).values():
         groups.release(modifier)
-    keeper, painted = cable.copy(), carry_over.attribute_names(old) if output == "CURVE" else []
+    keeper, painted = cable.copy(), carry_over.attribute_names(old) if isinstance(old, Mesh) else []
     # Only Blender's own operator can change an object's type. Give it nothing to apply or copy.
     cable.modifiers.clear()
     cable.data = stub = _stub(cable.type)
     version, settings_of(cable).format_version = settings_of(cable).format_version, 0
     try:
         with selection.only(cable):
-            bpy.ops.object.convert(target=output)  # pyright: ignore[reportArgumentType]
+            bpy.ops.object.convert(target="MESH" if output == "MESH" else "CURVE")
     finally:
         settings_of(cable).format_version = version
         scrap = {stub, cable.data}
@@ -55,22 +58,22 @@ def convert(cable: Object, output: str) -> list[str]:
         lost = _copy_modifiers(keeper, cable) + keeper.vertex_groups.keys() + painted
         name = old.name
         bpy.data.batch_remove([keeper, *scrap])
-        cable.data.name = name  # pyright: ignore[reportOptionalMemberAccess]
+        data_of(cable).name = name
     callbacks.refresh(cable)
     rebuild_or_raise(cable, evaluated_context())
     return lost
 
 
-def _stub(kind: str) -> Any:
+def _stub(kind: str) -> Mesh | Curve:
     data = OUTPUTS[kind].new_data("Stub")
-    if kind == "MESH":
+    if isinstance(data, Mesh):
         data.from_pydata([(0, 0, 0), (1, 0, 0)], [(0, 1)], [])
     else:
         data.splines.new("POLY").points.add(1)
     return data
 
 
-def _successor(old: Any, output: str) -> Any:
+def _successor(old: Mesh | Curve, output: str) -> Mesh | Curve:
     data = OUTPUTS[output].new_data(old.name)
     apply.copy_custom_properties(old, data)
     for material in old.materials:

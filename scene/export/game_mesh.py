@@ -10,9 +10,11 @@ import bpy
 import bmesh
 import numpy as np
 from bpy.types import Object
+from numpy.typing import NDArray
 
 from ... import saved_format
 from ...solver import CatenaryError, Spans
+from ...solver.arrays import Indices
 from ...styles import groups, style_of
 from ..appearance import review, stack
 from ..appearance.inputs import Look
@@ -31,7 +33,8 @@ DEFAULT_TOLERANCE_METRES = 0.005
 SEARCH_STEPS = 12
 
 
-def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
+def make(cable: Object, tolerance: float | None = None, triangles: int | None = None) -> Object:
+    """Return a plain copy of a cable, within a tolerance or a number of triangles."""
     require_cable(cable)
     _check(tolerance, triangles)
     context = evaluated_context()
@@ -46,9 +49,10 @@ def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
     matrix = context.matrix(cable).copy()
     with _model(cable, context) as model:
         model.refine(model.finest_within(triangles) if triangles else tolerance)
-        data = realize.mesh_of(model.obj)
+        data = realize.plain_mesh(model.obj)
     if not style_of(settings_of(cable)).has_surface and data.polygons:
-        _drop_bare_lines(data)
+        with realize.editing(data) as shape:  # Drop the bare lines.
+            bmesh.ops.delete(shape, geom=[each for each in shape.verts if not each.link_faces])
 
     made = bpy.data.objects.new(f"{cable.name} Game Mesh", data)
     data.name, made.matrix_world = made.name, matrix
@@ -57,15 +61,7 @@ def make(cable: Object, tolerance: Any = None, triangles: Any = None) -> Object:
     return made
 
 
-def _drop_bare_lines(data: Any) -> None:
-    shape: Any = bmesh.new()
-    shape.from_mesh(data)
-    bmesh.ops.delete(shape, geom=[vertex for vertex in shape.verts if not vertex.link_faces])
-    shape.to_mesh(data)
-    shape.free()
-
-
-def _check(tolerance: Any, triangles: Any) -> None:
+def _check(tolerance: float | None, triangles: int | None) -> None:
     if tolerance is not None and triangles is not None:
         raise CatenaryError("give a tolerance or a number of triangles, not both")
     if tolerance is not None and not (isinstance(tolerance, Real) and 0 < float(tolerance) < 1e18):
@@ -84,9 +80,8 @@ class _Model:
         drawing = solution.draw("MESH", look.settings.segments)
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, context)
         self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
-        self.attributes[saved_format.FULL_LENGTH] = steps_of(self.line.astype(float)).sum(axis=1)[
-            :, None
-        ]
+        lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
+        self.attributes[saved_format.FULL_LENGTH] = lengths
         self.markers = self.space.localise(solution.problem.markers())
         self.modifiers = stack.fit(obj, look.recipes("MESH") | {stack.Place.SWAY: None})
 
@@ -97,7 +92,7 @@ class _Model:
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:
             points, counts = self.line.reshape(-1, 3), np.full(*self.line.shape[:2])
-        _write(self.obj.data, points, counts, self.markers, self.attributes)
+        self._write(points, counts)
 
         sides = min(_steps_around(self.style.radius, tolerance / 2), self.style.sides)
         steps = min(max(_steps_around(self.style.turn_radius, tolerance / 2), 6), self.style.steps)
@@ -105,12 +100,26 @@ class _Model:
         for modifier in self.modifiers.values():
             groups.set_inputs(modifier, inputs)
 
+    def _write(self, points: NDArray[np.floating], counts: Indices) -> None:
+        data: Any = self.obj.data
+        starts = np.delete(np.arange(len(points), dtype=np.intc), np.cumsum(counts) - 1)
+        data.clear_geometry()
+        data.vertices.add(len(points) + len(self.markers))
+        data.attributes["position"].data.foreach_set("vector", np.append(points, self.markers))
+        data.edges.add(len(starts))
+        data.edges.foreach_set("vertices", np.stack((starts, starts + 1), axis=1).reshape(-1))
+        for name, values in self.attributes.items():
+            each = np.repeat(values, counts) if values.shape[1] == 1 else values
+            mesh_arrays.set_floats(data, name, each)
+        data.update()
+
     def triangles_at(self, tolerance: float) -> int:
         """Refine it, and count what that gives."""
         self.refine(tolerance)
         return mesh_arrays.triangles(evaluated_context().evaluated(self.obj).data)
 
     def finest_within(self, budget: int) -> float:
+        """Return the least tolerance that gives no more than so many triangles."""
         coarse = max(self.spans.length.max(), 4 * self.style.radius, 1e-9)
         if (fewest := self.triangles_at(coarse)) > budget:
             raise CatenaryError(
@@ -151,16 +160,3 @@ def _steps_around(radius: float, tolerance: float) -> int:
     if tolerance >= radius / 2:
         return 3
     return math.ceil(math.pi / math.acos(1 - max(tolerance / radius, 1e-9)))
-
-
-def _write(data: Any, points: Any, counts: Any, markers: Any, per_span: dict[str, Any]) -> None:
-    starts = np.delete(np.arange(len(points), dtype=np.intc), np.cumsum(counts) - 1)
-    data.clear_geometry()
-    data.vertices.add(len(points) + len(markers))
-    data.attributes["position"].data.foreach_set("vector", np.append(points, markers))
-    data.edges.add(len(starts))
-    data.edges.foreach_set("vertices", np.stack((starts, starts + 1), axis=1).reshape(-1))
-    for name, values in per_span.items():
-        each = np.repeat(values, counts) if values.shape[1] == 1 else values
-        mesh_arrays.set_floats(data, name, each)
-    data.update()

@@ -1,7 +1,6 @@
 """The glTF exporter drops instances that nodes make, so they are real while it runs."""
 
 import logging
-from typing import Any
 
 import bpy
 from bpy.types import Object
@@ -12,7 +11,8 @@ from ..data.cables import is_cable, locked_reason
 from . import realize
 
 
-def before_export(options: dict[str, Any]) -> None:
+def before_export(options: dict[str, object]) -> None:
+    """Make the instances of the cables that will be exported real."""
     after_export()  # An export that fails never reports its end.
     if not options.get("gltf_apply") or options.get("gltf_gn_mesh"):
         return
@@ -27,6 +27,7 @@ def before_export(options: dict[str, Any]) -> None:
 
 
 def after_export() -> None:
+    """Undo `before_export`."""
     for obj in _dressed():
         realize.stop(obj)
 

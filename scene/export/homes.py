@@ -1,10 +1,9 @@
 """Where to put what is made from a cable, so that it shows in the same view layers."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Collection, LayerCollection, Object
 
 from ..data.context import EvalContext
 
@@ -13,15 +12,15 @@ _OF_COLLECTION = ("hide_render", "hide_viewport")
 
 
 def link_beside(made: Object, cable: Object) -> None:
+    """Put an object where it shows in the same view layers as the cable."""
     for collection in beside(cable, made.name):
         collection.objects.link(made)
 
 
 def beside(cable: Object, name: str) -> list[Collection]:
     """Return the cable's collections, each replaced by a local one if it takes no objects."""
-    bodies = {
-        scene.rigidbody_world.collection for scene in bpy.data.scenes if scene.rigidbody_world
-    }
+    worlds = (scene.rigidbody_world for scene in bpy.data.scenes)
+    bodies = {world.collection for world in worlds if world}
     own = [collection for collection in cable.users_collection if collection not in bodies]
     found = [each for each in own if _is_local(each)]
     found += [home for each in own if not _is_local(each) for home in _stand_ins(each, name)]
@@ -30,7 +29,7 @@ def beside(cable: Object, name: str) -> list[Collection]:
 
 def _stand_ins(collection: Collection, name: str) -> Iterator[Collection]:
     """The nearest local collection above, or a new one in it that is hidden as this one is."""
-    places: dict[Collection, list[list[Any]]] = {}
+    places: dict[Collection, list[list[LayerCollection]]] = {}
     for layer in (layer for scene in bpy.data.scenes for layer in scene.view_layers):
         for path in _paths(layer.layer_collection, collection):
             if local := [depth for depth, step in enumerate(path) if _is_local(step.collection)]:
@@ -57,7 +56,7 @@ def _stand_ins(collection: Collection, name: str) -> Iterator[Collection]:
         yield home
 
 
-def _paths(top: Any, goal: Collection) -> Iterator[list[Any]]:
+def _paths(top: LayerCollection, goal: Collection) -> Iterator[list[LayerCollection]]:
     """Each way down a view layer's tree to a collection."""
     if top.collection == goal:
         yield [top]

@@ -1,8 +1,11 @@
 """Steps through a frame range, and comes back."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
+
+from bpy.types import Scene
 
 from ...solver import CatenaryError
 from ..data.context import EvalContext
@@ -16,19 +19,25 @@ def playing(frames: range) -> Generator[tuple[int, float], None, None]:
     """Yield each frame as it is set, and the share done. Simulations need earlier frames too."""
     scene = EvalContext().scene
     lead_in = range(min(_simulation_start(scene), frames[0]), frames[0])
-    current = scene.frame_current, scene.frame_subframe
-    try:
+    with returning(scene):
         for done, frame in enumerate((*lead_in, *frames), 1):
             scene.frame_set(frame)
             yield frame, done / (len(lead_in) + len(frames))
+
+
+@contextmanager
+def returning(scene: Scene) -> Iterator[None]:
+    """Go back to the present frame afterwards."""
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
     finally:
-        scene.frame_set(current[0], subframe=current[1])
+        scene.frame_set(frame, subframe=subframe)
 
 
-def frame_range(start: Any, end: Any) -> range:
-    if not all(
-        isinstance(frame, Integral) and abs(int(frame)) <= LAST_FRAME for frame in (start, end)
-    ):
+def frame_range(start: int, end: int) -> range:
+    """Check a first and a last frame, and return the frames to key."""
+    if not all(isinstance(at, Integral) and abs(int(at)) <= LAST_FRAME for at in (start, end)):
         raise CatenaryError(
             f"Frames must be whole numbers within {LAST_FRAME:,}: not {start}, {end}"
         )
@@ -36,13 +45,13 @@ def frame_range(start: Any, end: Any) -> range:
         raise CatenaryError(f"The last frame, {end}, comes before the first, {start}")
     if end - start >= MAX_FRAMES:
         raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MAX_FRAMES:,}")
-    margin = int(
-        EvalContext().scene.render.use_motion_blur
-    )  # The shutter is open beyond the frame itself.
+    # The shutter is open beyond the frame itself.
+    margin = int(EvalContext().scene.render.use_motion_blur)
     return range(start - margin, end + margin + 1)
 
 
-def range_of(frames: Any) -> range | None:
+def range_of(frames: Sequence[int] | None) -> range | None:
+    """Return `frame_range` for a script's (first, last), or None for None."""
     if frames is None:
         return None
     if not isinstance(frames, tuple | list) or len(frames) != 2:

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
+import bmesh
 import numpy as np
-from bpy.types import Object
+from bpy.types import IntAttribute, Mesh, Object
+from numpy.typing import NDArray
 
 from ... import saved_format
 from ...solver import CatenaryError
+from ...solver.arrays import Flags
 from ...styles import groups, poles
 from ..appearance import review
 from ..data.context import EvalContext, evaluated_context
@@ -18,6 +21,7 @@ MAX_TRIANGLES = 20_000_000
 
 
 def check_size(cable: Object) -> None:
+    """Raise if a cable's instances would make too many triangles."""
     if (triangles := review.read(cable).triangles) > MAX_TRIANGLES:
         raise CatenaryError(
             f"The instances would make {triangles:,.0f} triangles. The limit is {MAX_TRIANGLES:,}"
@@ -26,7 +30,7 @@ def check_size(cable: Object) -> None:
 
 @contextmanager
 def stand_in(source: Object) -> Iterator[Object]:
-    """A visible copy that is no cable. Hidden objects are not evaluated."""
+    """Yield a visible copy that is no cable. Hidden objects are not evaluated."""
     copy = source.copy()
     try:
         copy.property_unset(saved_format.SETTINGS)
@@ -40,6 +44,7 @@ def stand_in(source: Object) -> Iterator[Object]:
 
 @contextmanager
 def realizing(obj: Object) -> Iterator[None]:
+    """Make an object's instances real meanwhile."""
     start(obj)
     try:
         yield
@@ -48,11 +53,13 @@ def realizing(obj: Object) -> Iterator[None]:
 
 
 def start(obj: Object) -> None:
+    """Add the modifier that makes instances real."""
     modifier: Any = obj.modifiers.new("Catenary Realize", "NODES")
     modifier.node_group = groups.node_group(poles.REALIZE)
 
 
 def stop(obj: Object) -> None:
+    """Remove the modifier that `start` added."""
     for modifier in list[Any](obj.modifiers):
         if groups.recipe_name(modifier) == poles.REALIZE.name:
             group = modifier.node_group
@@ -61,23 +68,30 @@ def stop(obj: Object) -> None:
                 bpy.data.node_groups.remove(group)
 
 
-def mesh_of(obj: Object) -> Any:
+def plain_mesh(obj: Object) -> Mesh:
+    """Return a new mesh of what an object shows, tidied for exporters."""
     mesh = bpy.data.meshes.new_from_object(evaluated_context().evaluated(obj))
     for name in (*saved_format.OF_LINE, saved_format.UP):
         if attribute := mesh.attributes.get(name):
             mesh.attributes.remove(attribute)
     _drop_unused_materials(mesh)
-    _adopt_uvs(mesh)
+    if layer := mesh.uv_layers.get(saved_format.UV) or next(iter(mesh.uv_layers), None):
+        layer.active = layer.active_render = True
+        _fill_unmapped_faces(mesh, layer.name)
     if saved_format.COLOUR in mesh.color_attributes:
         mesh.color_attributes.active_color_name = saved_format.COLOUR
         mesh.color_attributes.default_color_name = saved_format.COLOUR
     return mesh
 
 
-def _adopt_uvs(mesh: Any) -> None:
-    if layer := mesh.uv_layers.get(saved_format.UV) or next(iter(mesh.uv_layers), None):
-        layer.active = layer.active_render = True
-        _fill_unmapped_faces(mesh, layer.name)
+@contextmanager
+def editing(mesh: Mesh) -> Iterator[bmesh.types.BMesh]:
+    """Yield a mesh as a BMesh, and write that back."""
+    shape = bmesh.new()
+    shape.from_mesh(mesh)
+    yield shape
+    shape.to_mesh(mesh)
+    shape.free()
 
 
 def _fill_unmapped_faces(mesh: Any, name: str) -> None:
@@ -89,7 +103,7 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     mesh.polygons.foreach_get("loop_start", starts)
     sizes = np.diff(starts, append=len(mesh.loops))
 
-    def read(layer: str) -> tuple[Any, Any]:
+    def read(layer: str) -> tuple[NDArray[np.float32], Flags]:
         uvs = np.empty((len(mesh.loops), 2), np.float32)
         mesh.attributes[layer].data.foreach_get("vector", uvs.reshape(-1))
         return uvs, np.repeat(np.logical_or.reduceat(uvs.any(axis=1), starts), sizes)
@@ -104,12 +118,12 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
 
 
-def _drop_unused_materials(mesh: Any) -> None:
+def _drop_unused_materials(mesh: Mesh) -> None:
     """Nodes leave an empty first slot, which exporters would turn into a material."""
     if not mesh.polygons:
         return
     indices = np.zeros(len(mesh.polygons), np.intc)
-    if stored := mesh.attributes.get("material_index"):
+    if isinstance(stored := mesh.attributes.get("material_index"), IntAttribute):
         stored.data.foreach_get("value", indices)
     used, indices = np.unique(indices, return_inverse=True)
     materials = [mesh.materials[at] if at < len(mesh.materials) else None for at in used.tolist()]

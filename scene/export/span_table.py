@@ -5,8 +5,8 @@ import io
 import math
 import re
 from collections.abc import Iterator, Sequence
+from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -30,8 +30,8 @@ HEADER = (
 _FORMULA = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])|^(?=\s)""")
 
 
-def write(cables: list[Object], path: Any) -> int:
-    """Return the number of rows. The file is touched only once all of them are known."""
+def write(cables: list[Object], path: str | PathLike[str]) -> int:
+    """Save the table once all its rows are known, and return their number."""
     for cable in cables:
         require_cable(cable)
     context, text = evaluated_context(), io.StringIO()
@@ -59,15 +59,9 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
     drawing, _ = model_of(settings).annotate(solution.problem, drawing, context)
     gaps = drawing.attributes.get(saved_format.CLEARANCE)
     least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)
-    columns = (
-        spans.chord * metres,
-        spans.length * metres,
-        spans.sag * metres,
-        *forces,
-        least * metres,
-    )
+    sizes = np.array((spans.chord, spans.length, spans.sag)) * metres
     ends = _end_names(settings, len(least) // settings.strands)
-    for row, numbers in enumerate(np.transpose(columns).tolist()):
+    for row, numbers in enumerate(np.transpose((*sizes, *forces, least * metres)).tolist()):
         span, strand = divmod(row, settings.strands)
         cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
         is_low = least[row] < settings.view(Physics).clearance_limit and not spans.status[row]

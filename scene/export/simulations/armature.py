@@ -7,16 +7,18 @@ import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
+from numpy.typing import NDArray
 
 from .... import saved_format
 from ....solver import CatenaryError
-from ....solver.arrays import Floats
+from ....solver.arrays import Floats, Indices
 from ....styles.spans import GOLDEN
 from ...appearance.inputs import keeps_level
 from ...data import selection, table
 from ...data.cable_settings import settings_of
-from ...data.cables import require_cable
-from ...data.context import EvalContext, evaluated_context
+from ...data.cables import mesh_of, require_cable
+from ...data.context import evaluated_context
+from ...geometry.lines import steps_of
 from ...update import solutions
 from .. import realize
 from . import kit, posing, rest
@@ -24,27 +26,30 @@ from . import kit, posing, rest
 MAX_BONES = 1000
 
 
-def make(cable: Object, bones: Any, frames: range | None) -> Object:
+def make(cable: Object, bones: int, frames: range | None) -> Object:
+    """Return an armature with so many bones in each span, keyed over `frames` if given."""
     require_cable(cable)
     context = evaluated_context()
     spans = solutions.measure(cable, context)
     rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
     realize.check_size(cable)
     joints = spans.sample(bones + 1)
-    if np.linalg.norm(np.diff(joints, axis=1), axis=2).min() < 1e-5:
+    if steps_of(joints).min() < 1e-5:
         raise CatenaryError("A bone would have no length. Lengthen the cable, or change the count")
-    with kit.building(cable, "Rig") as parts:
+    with kit.building(cable, "Rig", context) as parts:
         rig = parts.new(parts.name, bpy.data.armatures.new(parts.name))
         rig.location, rig.show_in_front = joints[0, 0].tolist(), True
         chains = _add_bones(rig, cable, joints - np.array(rig.location), frames is None)
         segments = bones * max(-(-settings_of(cable).segments // bones), 2)
-        _skin(parts, rig, chains, spans.sample(segments + 1), context)
+        _skin(parts, rig, chains, spans.sample(segments + 1))
         if frames is not None:
             posing.pose(rig, cable, chains, frames)
     return rig
 
 
-def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> list[posing.Chain]:
+def _add_bones(
+    rig: Object, cable: Object, joints: Floats, is_connected: bool
+) -> list[posing.Chain]:
     chains, settings = [], settings_of(cable)
     up = table.up_of(settings.gravity)
     with selection.only(rig):
@@ -53,7 +58,7 @@ def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> l
             parent, chain = None, posing.Chain([], span, is_ours=True)
             normals = rest.normals(joints[span], up, keeps_level(settings))
             for number, ends in enumerate(pairwise(points)):
-                bone = rig.data.edit_bones.new(f"Span {span} Bone {number:03}")
+                bone: Any = posing.armature_of(rig).edit_bones.new(f"Span {span} Bone {number:03}")
                 (bone.head, bone.tail), bone.parent = ends, parent
                 bone.use_connect, parent = is_connected and number > 0, bone
                 bone.align_roll(Vector(normals[number]).cross(bone.vector))
@@ -63,23 +68,23 @@ def _add_bones(rig: Any, cable: Object, joints: Floats, is_connected: bool) -> l
     return chains
 
 
-def _skin(
-    parts: kit.Kit, rig: Any, chains: list[posing.Chain], line: Floats, context: EvalContext
-) -> None:
+def _skin(parts: kit.Kit, rig: Object, chains: list[posing.Chain], line: Floats) -> None:
     """The style's own attributes say where along which span each vertex is."""
-    skin = parts.line(line, context)
-    parts.sync_inputs(skin, line.shape, context, **{"Vertex Colour": True, "Phase": 0.0})
+    skin = parts.line(line)
+    parts.sync_inputs(skin, line.shape, **{"Vertex Colour": True, "Phase": 0.0})
     with realize.realizing(skin):
-        mesh = realize.mesh_of(skin)
+        mesh = realize.plain_mesh(skin)
     skin.modifiers.clear()
-    skin.data, unused = mesh, skin.data
+    skin.data, unused = mesh, mesh_of(skin)
     bpy.data.meshes.remove(unused)
     skin.name = mesh.name = f"{parts.cable.name} Skin"
-    mesh.transform(Matrix.Translation(-rig.location) @ skin.matrix_basis)
+    mesh.transform(Matrix.Translation((-rig.location)[:]) @ skin.matrix_basis)
     skin.matrix_basis, skin.parent = Matrix.Identity(4), rig
-    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    modifier: Any = skin.modifiers.new("Armature", "ARMATURE")
+    modifier.object = rig
 
-    if colour := mesh.attributes.get(saved_format.COLOUR):
+    colour: Any = mesh.attributes.get(saved_format.COLOUR)
+    if colour:
         values = np.empty((len(mesh.vertices), 4), np.float32)
         colour.data.foreach_get("color", values.reshape(-1))
         mesh.attributes.remove(colour)
@@ -93,7 +98,9 @@ def _skin(
     _weigh(skin, chains, spans, shares)
 
 
-def _weigh(skin: Any, chains: list[posing.Chain], spans: Any, shares: Any) -> None:
+def _weigh(
+    skin: Object, chains: list[posing.Chain], spans: Indices, shares: NDArray[np.floating]
+) -> None:
     """A vertex belongs to the two bones whose middles it lies between."""
     count, levels = len(chains[0].bones), 256
     groups = [skin.vertex_groups.new(name=name) for chain in chains for name in chain.bones]

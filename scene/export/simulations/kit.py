@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, Object
 from mathutils import Matrix
 
 from .... import saved_format
@@ -19,6 +19,7 @@ from ...appearance.inputs import Look
 from ...appearance.stack import Place
 from ...data import mesh_arrays
 from ...data.cable_settings import settings_of
+from ...data.cables import mesh_of
 from ...data.context import EvalContext, evaluated_context, transform
 from ...geometry import mesh as mesh_output
 from ...geometry.lines import steps_of
@@ -26,30 +27,32 @@ from ...geometry.space import Space
 from ...sources import source_of
 from ...sources.source import Holder
 from ...update.solutions import solution_of
-from .. import homes
+from .. import homes, playback
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
 
 
 class Kit:
-    def __init__(self, cable: Object, title: str) -> None:
-        self.cable, self.name = cable, f"{cable.name} {title}"
+    def __init__(self, cable: Object, title: str, context: EvalContext) -> None:
+        self.cable, self.name, self.context = cable, f"{cable.name} {title}", context
         self._held = source_of(settings_of(cable)).holders()
         self.collection = bpy.data.collections.new(self.name)
         for home in homes.beside(cable, self.name):
             home.children.link(self.collection)
 
-    def add(self, obj: Object) -> Any:
+    def add(self, obj: Object) -> Object:
+        """Put an object in the collection, and return it."""
         self.collection.objects.link(obj)
         return obj
 
-    def new(self, name: str, data: Any = None) -> Any:
+    def new(self, name: str, data: ID | None = None) -> Object:
+        """Make an object in the collection."""
         return self.add(bpy.data.objects.new(name, data))
 
-    def line(self, points: Floats, context: EvalContext) -> Any:
-        """A mesh of (spans, points, 3) world points, in the cable's own space."""
+    def line(self, points: Floats) -> Object:
+        """Make a mesh of (spans, points, 3) world points, in the cable's own space."""
         obj = self.new(self.name, data := bpy.data.meshes.new(self.name))
-        obj.matrix_world = matrix = context.matrix(self.cable).copy()
+        obj.matrix_world = matrix = self.context.matrix(self.cable).copy()
         numbers = np.arange(points.size // 3).reshape(points.shape[:2])
         edges = np.stack((numbers[:, :-1], numbers[:, 1:]), axis=2).reshape(-1, 2)
         data.from_pydata(Space(matrix).localise(points.reshape(-1, 3)).tolist(), edges.tolist(), [])
@@ -57,43 +60,37 @@ class Kit:
             data.materials.append(slot.material)
         return obj
 
-    def sync_inputs(
-        self, line: Any, shape: tuple[int, ...], context: EvalContext, **changes: Any
-    ) -> None:
+    def sync_inputs(self, line: Object, shape: tuple[int, ...], **changes: float) -> None:
         """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
-        look, (spans, points) = Look(self.cable, context), shape[:2]
-        drawing = solution_of(self.cable, context).draw("MESH", points - 1)
+        look, data, (spans, points) = Look(self.cable, self.context), mesh_of(line), shape[:2]
+        drawing = solution_of(self.cable, self.context).draw("MESH", points - 1)
         scale = drawing.attributes.get(saved_format.RADIUS_SCALE)
-        mesh_output.write_point_data(line.data, {saved_format.RADIUS_SCALE: scale}, points)
+        mesh_output.write_point_data(data, {saved_format.RADIUS_SCALE: scale}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
-        stored = mesh_output.read(line.data)[: spans * points].reshape(spans, points, 3)
+        stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
         lengths = steps_of(stored).sum(axis=1)
-        for name, each in (
-            (saved_format.FULL_LENGTH, lengths),
-            (saved_format.EXTENT, look.style.extent(lengths)),
-        ):
-            if each is not None:
-                mesh_arrays.set_floats(line.data, name, np.repeat(each, points))
+        mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
+        if (extent := look.style.extent(lengths)) is not None:
+            mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
 
         recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
         for place in (Place.OBJECTS, Place.STYLE):
             if recipe := recipes.get(place):
-                modifier = line.modifiers.new(place.modifier_name, "NODES")
+                modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
                 groups.set_inputs(modifier, look.inputs() | changes)
         review.pass_on(self.cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:
-        """The simulated rigid body that holds an end, if one does."""
-        bodies = (obj for obj in self._holders(span, end) if obj.rigid_body)
-        return next(
-            (b for b in bodies if b.rigid_body.type == "ACTIVE" and not b.rigid_body.kinematic),
-            None,
-        )
+        """Return the simulated rigid body that holds an end, if one does."""
+        for obj in self._holders(span, end):
+            if (body := obj.rigid_body) and body.type == "ACTIVE" and not body.kinematic:
+                return obj
+        return None
 
-    def inside_holders(self, joints: Floats, margin: float, context: EvalContext) -> Any:
-        """Which points lie within the bounds of a collider that holds their span."""
-        inside = np.zeros(joints.shape[:2], bool)
+    def inside_holders(self, joints: Floats, margin: float) -> list[int]:
+        """Return the segments that end within the bounds of a collider that holds their span."""
+        inside, context = np.zeros(joints.shape[:2], bool), self.context
         for span, points in enumerate(joints):
             for obj in {*self._holders(span, 0), *self._holders(span, 1)}:
                 if obj.rigid_body or any(m.type == "COLLISION" for m in obj.modifiers):
@@ -101,21 +98,19 @@ class Kit:
                     local = transform(matrix.inverted_safe(), points)
                     nearest = transform(matrix, local.clip(box.min(axis=0), box.max(axis=0)))
                     inside[span] |= np.linalg.norm(nearest - points, axis=1) <= margin
-        return inside
+        return np.flatnonzero(inside[:, 1:] | inside[:, :-1]).tolist()
 
     def _holder(self, strand: int, end: int) -> Holder:
         settings = settings_of(self.cable)
-        return (
-            self._held[strand // settings.strands][end]
-            if self._held
-            else Holder(source_of(settings).carrier())
-        )
+        if not self._held:
+            return Holder(source_of(settings).carrier())
+        return self._held[strand // settings.strands][end]
 
-    def _holders(self, span: int, end: int) -> list[Any]:
-        found = [self._holder(span, end).object]
-        while found[-1]:
-            found.append(found[-1].parent)
-        return found[:-1]
+    def _holders(self, span: int, end: int) -> Iterator[Object]:
+        obj = self._holder(span, end).object
+        while obj:
+            yield obj
+            obj = obj.parent
 
     def hold(self, holders: dict[tuple[int, int], Object]) -> None:
         """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
@@ -130,15 +125,15 @@ class Kit:
 
 
 @contextmanager
-def building(cable: Object, title: str) -> Iterator[Kit]:
-    """On any failure, all that was made is taken away."""
-    if EvalContext().scene.library:
+def building(cable: Object, title: str, context: EvalContext) -> Iterator[Kit]:
+    """Yield a new kit. On any failure, all that was made is taken away."""
+    if context.scene.library:
         raise CatenaryError("The scene is linked from another file, so nothing can be added to it")
     if bpy.context.mode != "OBJECT":
         raise CatenaryError("Switch to Object Mode")
     known = {kind: set(getattr(bpy.data, kind)) for kind in _KINDS}
     try:
-        yield Kit(cable, title)
+        yield Kit(cable, title, context)
     except BaseException:
         bpy.data.batch_remove([new for k in _KINDS for new in set(getattr(bpy.data, k)) - known[k]])
         raise
@@ -146,18 +141,16 @@ def building(cable: Object, title: str) -> Iterator[Kit]:
 
 @contextmanager
 def at_frame(frame: int) -> Iterator[EvalContext]:
-    """A simulation must be at rest on its first frame, wherever the anchors go later."""
+    """Go to a frame meanwhile: a simulation must rest on its first, wherever anchors go later."""
     scene = EvalContext().scene
-    current = scene.frame_current, scene.frame_subframe
-    scene.frame_set(frame)
-    try:
+    with playback.returning(scene):
+        scene.frame_set(frame)
         yield evaluated_context()
-    finally:
-        scene.frame_set(current[0], subframe=current[1])
 
 
-def hook(line: Any, target: Object, vertices: list[int]) -> None:
-    modifier = line.modifiers.new("Hook", "HOOK")
+def hook(line: Object, target: Object, vertices: list[int]) -> None:
+    """Make some vertices of a line follow an object."""
+    modifier: Any = line.modifiers.new("Hook", "HOOK")
     modifier.object, modifier.falloff_type, modifier.show_expanded = target, "NONE", False
     modifier.vertex_indices_set(vertices)
     modifier.matrix_inverse = target.matrix_basis.inverted() @ line.matrix_basis

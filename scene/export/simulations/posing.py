@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from bpy.types import Object
-from mathutils import Matrix, Vector
+from bpy.types import Armature, Object, PoseBone
+from mathutils import Euler, Matrix, Vector
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
@@ -34,8 +34,21 @@ class Chain(NamedTuple):
     """Our bones sit at equal steps whatever the length. A user's keep theirs."""
 
 
-def pose_along(rig: Any, cable: Object, bones: Sequence[str] | None, span: Any, frames: Any) -> str:
-    """Return a notice if the chain and the span differ in length."""
+def armature_of(rig: Object) -> Armature:
+    """Return the data of an object that is known to be an armature."""
+    assert isinstance(rig.data, Armature)
+    return rig.data
+
+
+def _posed(rig: Object, name: str) -> PoseBone:
+    assert rig.pose
+    return rig.pose.bones[name]
+
+
+def pose_along(
+    rig: Object, cable: Object, bones: Sequence[str] | None, span: int, frames: range | None
+) -> str:
+    """Lay a user's chain of bones along a span. Return a notice if they differ in length."""
     require_cable(cable)
     chain, context = _chain_of(rig, bones), evaluated_context()
     lengths = solutions.measure(cable, context).length
@@ -45,14 +58,15 @@ def pose_along(rig: Any, cable: Object, bones: Sequence[str] | None, span: Any, 
     if frames is not None and action and action.library:
         raise CatenaryError(f'The action of "{rig.name}" is linked, so it cannot be keyed')
     pose(rig, cable, [Chain(chain, span)], frames)
-    own = sum(rig.data.bones[name].length for name in chain) * context.matrix(rig).median_scale
+    scale = context.matrix(rig).median_scale
+    own = sum(armature_of(rig).bones[name].length for name in chain) * scale
     if abs(own / max(lengths[span], 1e-30) - 1) < 0.01:
         return ""
     return f"The bones are {own:.4g} long and the span {lengths[span]:.4g}. Set its Length to match"
 
 
-def pose(rig: Any, cable: Object, chains: list[Chain], frames: range | None) -> None:
-    """Nothing is changed before every frame has been worked out."""
+def pose(rig: Object, cable: Object, chains: list[Chain], frames: range | None) -> None:
+    """Pose chains, and key them over `frames`. Nothing changes until all are worked out."""
     # Once for all frames, or the bones would flip as the rig turns.
     up = _up_in(rig, cable, evaluated_context())
     at_rest = [_rest_normals(rig, chain, up) for chain in chains]
@@ -61,32 +75,28 @@ def pose(rig: Any, cable: Object, chains: list[Chain], frames: range | None) -> 
     else:
         rest.check_count("keys", len(frames), 1, MAX_KEYS, sum(len(c.bones) for c in chains))
         with closing(playback.playing(frames)) as played:
-            poses = [
-                _bases(rig, cable, chains, at_rest, evaluated_context())
-                for f, _ in played
-                if f in frames
-            ]
+            wanted = (evaluated_context() for frame, _ in played if frame in frames)
+            poses = [_bases(rig, cable, chains, at_rest, context) for context in wanted]
     for name in poses[0]:
-        bone, matrices = rig.pose.bones[name], [each[name] for each in poses]
+        bone, matrices = _posed(rig, name), [each[name] for each in poses]
         bone.matrix_basis = matrices[0]
         if frames is not None:
             _key(bone, frames, matrices)
 
 
-def _chain_of(rig: Any, given: Sequence[str] | None) -> list[str]:
+def _chain_of(rig: Object, given: Sequence[str] | None) -> list[str]:
     if not isinstance(rig, Object) or rig.type != "ARMATURE":
         raise CatenaryError(f"{getattr(rig, 'name', rig)!r} is not an armature")
     if rig.library or rig.mode == "EDIT":
         raise CatenaryError(f'"{rig.name}" is linked or in Edit Mode, so it cannot be posed')
-    data: Any = rig.data
+    data = armature_of(rig)
     if data.pose_position == "REST":
         raise CatenaryError(f'"{rig.name}" is in Rest Position, where no pose shows')
     wanted = data.bones.keys() if given is None else [given] if isinstance(given, str) else given
     if missing := [name for name in wanted if not isinstance(name, str) or name not in data.bones]:
         raise CatenaryError(f'"{rig.name}" has no bone {missing[0]!r}')
-    bones = sorted(
-        (data.bones[name] for name in set(wanted)), key=lambda b: len(b.parent_recursive)
-    )
+    bones = [data.bones[name] for name in set(wanted)]
+    bones.sort(key=lambda bone: len(bone.parent_recursive))
     if not bones or any(child.parent != bone for bone, child in pairwise(bones)):
         raise CatenaryError(
             "The bones are not one chain, each the child of the last. Choose such bones"
@@ -96,28 +106,28 @@ def _chain_of(rig: Any, given: Sequence[str] | None) -> list[str]:
             f'"{bones[0].name}" is connected to its parent, so it cannot reach the anchor'
         )
     for bone in bones:
-        if any(c.enabled and c.influence for c in rig.pose.bones[bone.name].constraints):  # pyright: ignore[reportOptionalMemberAccess]
+        if any(c.enabled and c.influence for c in _posed(rig, bone.name).constraints):
             raise CatenaryError(f'"{bone.name}" has a constraint, which would override the pose')
     return [bone.name for bone in bones]
 
 
-def _up_in(rig: Any, cable: Object, context: EvalContext) -> Floats:
+def _up_in(rig: Object, cable: Object, context: EvalContext) -> Floats:
     inward = context.matrix(rig).inverted_safe().to_3x3()
     return table.up_of((inward @ Vector(settings_of(cable).gravity))[:])
 
 
-def _rest_normals(rig: Any, chain: Chain, up: Floats) -> Floats:
+def _rest_normals(rig: Object, chain: Chain, up: Floats) -> Floats:
     """The side of each bone that is laid along the cable's normal."""
-    bones = [rig.data.bones[name] for name in chain.bones]
+    bones = [armature_of(rig).bones[name] for name in chain.bones]
     if chain.is_ours:
-        return np.array([bone.matrix_local.col[0][:3] for bone in bones])
+        return np.array([bone.matrix_local.transposed()[0][:3] for bone in bones])
     chord = bones[-1].tail_local - bones[0].head_local
     steps = np.array([chord, *(bone.tail_local - bone.head_local for bone in bones)], float)
     return rest.transported(rest.across(steps[:1], up)[0], steps)[1:]
 
 
 def _bases(
-    rig: Any, cable: Object, chains: list[Chain], at_rest: list[Floats], context: EvalContext
+    rig: Object, cable: Object, chains: list[Chain], at_rest: list[Floats], context: EvalContext
 ) -> dict[str, Matrix]:
     spans, inward = solutions.measure(cable, context), context.matrix(rig).inverted_safe()
     up, heading = _up_in(rig, cable, context), inward.to_3x3() @ Vector(ODD_HEADING)
@@ -126,9 +136,9 @@ def _bases(
     shares = np.linspace(0, 1, len(chains[0].bones) + 1) if chains[0].is_ours else FINE
     lines, bases = transform(inward, spans.at(shares)), {}
     for chain, sides in zip(chains, at_rest, strict=True):
-        bones, line = [rig.data.bones[name] for name in chain.bones], lines[chain.span]
+        bones, line = [armature_of(rig).bones[name] for name in chain.bones], lines[chain.span]
         joints = line if chain.is_ours else _walk(line, [bone.length for bone in bones])
-        normals = rest.normals(joints, up, keeps_level(settings_of(cable)), heading)
+        normals = rest.normals(joints, up, keeps_level(settings_of(cable)), heading[:])
         parent = bones[0].parent and context.evaluated(rig).pose.bones[bones[0].parent.name].matrix
         for number, (bone, (head, tail)) in enumerate(zip(bones, pairwise(joints), strict=True)):
             reach, was, now = Vector(tail - head), Vector(sides[number]), Vector(normals[number])
@@ -136,14 +146,11 @@ def _bases(
             matrix = Matrix.Translation(head) @ (turn @ bone.matrix_local.to_3x3()).to_4x4()
             if chain.is_ours and bone == bones[-1]:  # It has no child to shear, so it can stretch.
                 matrix @= Matrix.Diagonal((1, reach.length / bone.length, 1, 1))
-            above = (
-                {"parent_matrix": parent, "parent_matrix_local": bone.parent.matrix_local}
-                if parent
-                else {}
-            )
-            bases[bone.name] = bone.convert_local_to_pose(
-                matrix, bone.matrix_local, invert=True, **above
-            )
+            above = {}
+            if parent and bone.parent:
+                above = {"parent_matrix": parent, "parent_matrix_local": bone.parent.matrix_local}
+            to_pose = bone.convert_local_to_pose
+            bases[bone.name] = to_pose(matrix, bone.matrix_local, invert=True, **above)
             parent = matrix
     return bases
 
@@ -152,7 +159,8 @@ def _frame(along: Vector, across: Vector) -> Matrix:
     y = along.normalized() if along.length else across.orthogonal().normalized()
     x = across - y * across.dot(y)
     x = (x if x.length > 1e-4 else y.orthogonal()).normalized()
-    return Matrix((x, y, x.cross(y))).transposed()  # pyright: ignore[reportArgumentType]
+    axes: Any = x, y, x.cross(y)
+    return Matrix(axes).transposed()
 
 
 def _walk(line: Floats, lengths: list[float]) -> Floats:
@@ -168,15 +176,15 @@ def _walk(line: Floats, lengths: list[float]) -> Floats:
     return np.array(joints)
 
 
-def _key(bone: Any, frames: range, matrices: list[Matrix]) -> None:
+def _key(bone: PoseBone, frames: range, matrices: list[Matrix]) -> None:
     turn = _TURNS.get(bone.rotation_mode, "rotation_euler")
-    rows: dict[str, list[Any]] = {"location": [], turn: [], "scale": []}
+    rows: dict[str, list[tuple[float, ...]]] = {"location": [], turn: [], "scale": []}
     for matrix in matrices:
         before = getattr(bone, turn)[:]
         bone.matrix_basis = matrix
         if turn == "rotation_euler":
-            bone.rotation_euler.make_compatible(type(bone.rotation_euler)(before))
-        elif turn == "rotation_quaternion" and np.dot(before, bone.rotation_quaternion) < 0:
+            bone.rotation_euler.make_compatible(Euler(before))
+        elif turn == "rotation_quaternion" and np.dot(before, bone.rotation_quaternion[:]) < 0:
             bone.rotation_quaternion.negate()
         for name, values in rows.items():
             values.append(getattr(bone, name)[:])
@@ -185,7 +193,6 @@ def _key(bone: Any, frames: range, matrices: list[Matrix]) -> None:
         for index, column in enumerate(zip(*values, strict=True)):
             curve = action_curves(bone.id_data).find(bone.path_from_id(name), index=index)
             for frame, value in zip(frames, column, strict=True):
-                curve.keyframe_points.insert(
-                    frame, value, options={"FAST"}
-                ).interpolation = "LINEAR"
+                key = curve.keyframe_points.insert(frame, value, options={"FAST"})
+                key.interpolation = "LINEAR"
             curve.update()

@@ -1,8 +1,9 @@
 """A cable's spans as chains of equal rods at rest."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -10,15 +11,15 @@ from mathutils import Vector
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....solver.solution import unit
+from ....solver.solution import Solution, unit
 from ....solver.statics import rigid_chain
 from ....styles import style_of
 from ....styles.spans import LEVEL, ODD_HEADING, SWINGING
 from ...appearance.not_in_effect import effects_in_use
 from ...data import table
 from ...data.cable_settings import settings_of
-from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context
+from ...geometry.lines import steps_of
 from ...sources.structures import is_tied
 from ...update import solutions
 
@@ -36,19 +37,19 @@ class Rope(NamedTuple):
     """(spans, particles - 1)."""
 
 
-def verlet_rope(cable: Object, particles: Any) -> Rope:
+def verlet_rope(cable: Object, particles: int) -> Rope:
+    """Return where so many equal masses rest in each span."""
     spans = solutions.measure(cable, evaluated_context())
     check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
     up = table.up_of(settings_of(cable).gravity)
     points = _joints(spans, particles - 1, up)
-    return Rope(points, np.linalg.norm(np.diff(points, axis=1), axis=2))
+    return Rope(points, steps_of(points))
 
 
 def joints(
-    cable: Object, context: EvalContext, name: str, count: Any, most: int, free: str = "NONE"
+    cable: Object, context: EvalContext, name: str, count: int, most: int, free: str = "NONE"
 ) -> Floats:
-    """(spans, count + 1, 3), under the scene's gravity, since that is what a simulation feels."""
-    require_cable(cable)
+    """Return (spans, count + 1, 3) joints at rest under the gravity that a simulation feels."""
     spans, up = solutions.measure(cable, context), up_in(cable, context)
     check_count(name, count, 2, most, len(spans.length))
     if style_of(settings_of(cable)).stands:
@@ -73,21 +74,21 @@ def joints(
 
 
 def left_out(cable: Object) -> str:
-    """What shapes the live cable, but not a chain that rests under its own weight."""
-    found = [
-        each for each in effects_in_use(settings_of(cable)) if each not in ("Physics", "free end")
-    ]
+    """Say what shapes the live cable, but not a chain that rests under its own weight."""
+    in_use = effects_in_use(settings_of(cable))
+    found = [each for each in in_use if each not in ("Physics", "free end")]
     return f"It rests without the cable's {' and '.join(found)}" if found else ""
 
 
 def up_in(cable: Object, context: EvalContext) -> Floats:
+    """Return the direction against the scene's gravity, or the cable's if the scene has none."""
     scene = context.scene
     is_felt = scene.use_gravity and any(scene.gravity)
     return table.up_of(scene.gravity if is_felt else settings_of(cable).gravity)
 
 
 def across(chords: Floats, up: Floats) -> Floats:
-    """The normal of the plane in which each span rests. A plumb span gets one too."""
+    """Return the normal of the plane in which each span rests. A plumb span gets one too."""
     normals = np.cross(chords, up)
     is_plumb = np.linalg.norm(normals, axis=-1) <= 1e-6 * np.linalg.norm(chords, axis=-1)
     normals[is_plumb] = np.cross(np.eye(3)[np.abs(up).argmin()], up)
@@ -95,7 +96,7 @@ def across(chords: Floats, up: Floats) -> Floats:
 
 
 def transported(normal: Floats, steps: Floats) -> Floats:
-    """A normal of the first step, carried to each step without twist."""
+    """Carry a normal of the first step to each step, without twist."""
     normals = [normal]
     for before, after in pairwise(unit(steps)):
         between = before + after
@@ -105,8 +106,10 @@ def transported(normal: Floats, steps: Floats) -> Floats:
     return np.array(normals)
 
 
-def normals(line: Floats, up: Floats, keep_level: bool, heading: Any = ODD_HEADING) -> Floats:
-    """The normal of each step of a line, by the rule of the styles' Frame group."""
+def normals(
+    line: Floats, up: Floats, keep_level: bool, heading: Sequence[float] = ODD_HEADING
+) -> Floats:
+    """Return the normal of each step of a line, by the rule of the styles' Frame group."""
     steps = np.diff(line, axis=0)
     tangents = unit(steps)
     first = transported(np.array(Vector(tangents[0]).orthogonal().normalized()), steps)
@@ -122,7 +125,8 @@ def normals(line: Floats, up: Floats, keep_level: bool, heading: Any = ODD_HEADI
     return (axes * np.exp(-1j * np.angle(turn))).real
 
 
-def check_count(name: str, count: Any, least: int, most: int, spans: int) -> None:
+def check_count(name: str, count: int, least: int, most: int, spans: int) -> None:
+    """Raise unless a count for each span is a whole number within the limits."""
     if isinstance(count, bool) or not isinstance(count, Integral) or int(count) < least:
         raise CatenaryError(f"{name} must be a whole number, {least} or more, not {count!r}")
     if (total := int(count) * spans) > most:
@@ -131,7 +135,7 @@ def check_count(name: str, count: Any, least: int, most: int, spans: int) -> Non
         )
 
 
-def _joints(spans: Any, count: int, up: Floats) -> Floats:
+def _joints(spans: Solution, count: int, up: Floats) -> Floats:
     ends = spans.at((0, 1))
     points, closes = rigid_chain.joints(ends[:, 0], ends[:, 1], spans.length, count, up)
     if not closes.all():
