@@ -51,7 +51,9 @@ class Cables(Solution):
     @cached_property
     def length(self) -> Floats:
         """As it hangs, with its stretch and its thermal strain."""
-        grown = self._problem.natural + self._problem.give * self._cut.pieces.pull().sum(axis=1)
+        grown = self._problem.natural + self._problem.compliance * self._cut.pieces.pull().sum(
+            axis=1
+        )
         return self._shaped(np.where(self._found.straight, np.reshape(self.chord, -1), grown))
 
     @cached_property
@@ -146,7 +148,7 @@ class Cables(Solution):
 
     def _local_block(self, rows: slice, fractions: Floats) -> Floats:
         found, problem = self._found, self._problem.take(rows)
-        is_whole = len(problem.give) == len(self._starts)
+        is_whole = len(problem.compliance) == len(self._starts)
         offsets = problem.offsets(
             self._cut if is_whole else problem.cut(found.state[rows]), fractions
         )

@@ -17,13 +17,13 @@ LEAST_RUN = 1e-40
 _LOG_ANGLES = -150.0, 5.3
 
 
-def start_tension(chord: Floats, load: Floats, natural: Floats, give: Floats) -> Floats:
+def start_tension(chord: Floats, load: Floats, natural: Floats, compliance: Floats) -> Floats:
     """(spans, 3). `load` is what the tension gains from start to end."""
     weight, up = np.sqrt(dot(load, load)), unit(load)
     rise = dot(chord, up)
     level = chord - rise[:, None] * up
     run = np.sqrt(dot(level, level))
-    beta = give * weight / (2 * natural)
+    beta = compliance * weight / (2 * natural)
     h, v = np.maximum(run / natural, LEAST_RUN), rise / natural
     angle = _half_angle(h, v, beta)
     horizontal, middle = h / (2 * (angle + beta)), v / (2 * (beta + np.tanh(angle)))

@@ -1,7 +1,7 @@
 """Slack on the floor, as bends whose heading swings like a cosine, the way a river meanders.
 
 Every bend advances by J₀(swing) of its length and returns to the axis, so any seeded lengths of
-bend give the right length and the right end.
+bend compliance the right length and the right end.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""Newton's method on the state. The misses are the slopes of a convex energy."""
+"""Newton's method on the state. The residuals are the gradient of a convex energy."""
 
 import numpy as np
 
@@ -18,33 +18,33 @@ def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Fla
     state, rows, is_done = state.copy(), np.arange(len(state)), np.zeros(len(state), bool)
     for _ in range(MAX_STEPS):
         now = state[rows]
-        slope, curvature = _slope(problem, now, on_floor, with_curvature=True)
+        gradient, hessian = _derivatives(problem, now, on_floor, with_hessian=True)
         size = problem.natural + np.abs(problem.chord).max(axis=1)
-        is_done[rows] = np.abs(slope).max(axis=1) <= 100 * CLOSE * size
-        going = np.abs(slope).max(axis=1) > CLOSE * size
+        is_done[rows] = np.abs(gradient).max(axis=1) <= 100 * CLOSE * size
+        going = np.abs(gradient).max(axis=1) > CLOSE * size
         # A little on the diagonal covers what nothing resists, such as FIRST on a free span.
-        largest = np.einsum("sii->si", curvature).max(axis=1)
-        damped = curvature + 4e-16 * largest[:, None, None] * np.eye(4)
-        step = -np.linalg.solve(damped, slope[..., None])[..., 0]
+        largest = np.einsum("sii->si", hessian).max(axis=1)
+        damped = hessian + 4e-16 * largest[:, None, None] * np.eye(4)
+        step = -np.linalg.solve(damped, gradient[..., None])[..., 0]
         forces = np.abs(now).max(axis=1) + np.abs(problem.whole_weight)
         going &= np.abs(step).max(axis=1) > 1e-16 * forces
         step *= (10 * forces / np.maximum(np.abs(step).max(axis=1), 10 * forces))[:, None]
-        rows, problem, now, step, slope = (
+        rows, problem, now, step, gradient = (
             rows[going],
             problem.take(going),
             now[going],
             step[going],
-            slope[going],
+            gradient[going],
         )
         if not len(rows):
             break
-        limit = -0.5 * (slope * step).sum(axis=1)
+        limit = -0.5 * (gradient * step).sum(axis=1)
         if not on_floor:
             step[:, FIRST] = step[:, LAST]
         late = np.arange(len(rows))
         for _ in range(MAX_HALVINGS):
             trial = now[late] + step[late]
-            ahead = (_slope(problem.take(late), trial, on_floor)[0] * step[late]).sum(axis=1)
+            ahead = (_derivatives(problem.take(late), trial, on_floor)[0] * step[late]).sum(axis=1)
             late = late[(ahead > limit[late]) | (on_floor & (trial[:, LAST] <= trial[:, FIRST]))]
             if not len(late):
                 break
@@ -54,18 +54,18 @@ def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Fla
     return state, is_done
 
 
-def _slope(
-    problem: Problem, state: Floats, on_floor: bool, with_curvature: bool = False
+def _derivatives(
+    problem: Problem, state: Floats, on_floor: bool, with_hessian: bool = False
 ) -> tuple[Floats, Floats]:
     cut = problem.cut(state)
     effect = _EFFECT[cut.part]
-    slope = np.einsum("spi,spij->sj", problem.reaches(cut), effect)
-    slope[:, :2] -= problem.chord[:, :2]
-    slope[:, LAST] += problem.chord[:, 2]
+    gradient = np.einsum("spi,spij->sj", problem.reaches(cut), effect)
+    gradient[:, :2] -= problem.chord[:, :2]
+    gradient[:, LAST] += problem.chord[:, 2]
     if on_floor:
-        slope[:, FIRST] -= problem.height
-        slope[:, LAST] += problem.height
-    if not with_curvature:
-        return slope, slope
-    compliance = cut.pieces.compliance(problem.natural[:, None], problem.give[:, None])
-    return slope, (effect.swapaxes(2, 3) @ compliance @ effect).sum(axis=1)
+        gradient[:, FIRST] -= problem.height
+        gradient[:, LAST] += problem.height
+    if not with_hessian:
+        return gradient, gradient
+    flexibility = cut.pieces.flexibility(problem.natural[:, None], problem.compliance[:, None])
+    return gradient, (effect.swapaxes(2, 3) @ flexibility @ effect).sum(axis=1)

@@ -32,14 +32,14 @@ class Pieces:
         self.inverse = 2 * self.size / self.gap * (np.log1p(ratio) / ratio)
         """The integral of 1 / tension."""
 
-    def reach(self, natural: Any, give: Any) -> Floats:
-        """From start to end, for a cable of this length unloaded that grows by `give` a newton."""
+    def reach(self, natural: Any, compliance: Any) -> Floats:
+        """Return the vector from start to end. The cable grows by `compliance` for each newton."""
         climb = self.size * (self.v0 + self.v1) / (self.t0 + self.t1)
         rigid = self.across * self.inverse[..., None] + self.along * climb[..., None]
         mean = self.tension + self.load * (self.size / 2)[..., None]
-        return natural[..., None] * rigid + (give * self.size)[..., None] * mean
+        return natural[..., None] * rigid + (compliance * self.size)[..., None] * mean
 
-    def compliance(self, natural: Any, give: Any) -> Floats:
+    def flexibility(self, natural: Any, compliance: Any) -> Floats:
         """(..., 3, 3): how the reach changes with the tension."""
         total, product = self.t0 + self.t1, self.t0 * self.t1
         a = 2 * self.size * (total / product) * (self.hh / self.gap) / (self.gap + 2 * self.gain)
@@ -48,7 +48,7 @@ class Pieces:
         with_n = a[..., None] * n + b[..., None] * u
         with_u = b[..., None] * n + (self.inverse - a)[..., None] * u
         turning = n[..., :, None] * with_n[..., None, :] + u[..., :, None] * with_u[..., None, :]
-        even = natural * self.inverse + give * self.size
+        even = natural * self.inverse + compliance * self.size
         return even[..., None, None] * np.eye(3) - natural[..., None, None] * turning
 
     def pull(self) -> Floats:

@@ -18,7 +18,7 @@ _TOLERANCE = 1e-15
 
 
 def hang_free(problem: Problem) -> Floats:
-    return _by_run(problem, _free_state, np.full(len(problem.give), TAUTEST))
+    return _by_run(problem, _free_state, np.full(len(problem.compliance), TAUTEST))
 
 
 def lay_on_floor(problem: Problem, free: Floats) -> Floats:
@@ -27,7 +27,7 @@ def lay_on_floor(problem: Problem, free: Floats) -> Floats:
     if not problem.forces.any():
         return _by_run(problem, _lying_state, most)
     state = _lying_state(problem, _scale(problem) * np.exp(SLACKEST))
-    rows = np.flatnonzero(problem.miss(state)[:, 0] < -1e-15 * problem.natural)
+    rows = np.flatnonzero(problem.residual(state)[:, 0] < -1e-15 * problem.natural)
     if len(rows):
         part = problem.take(rows)
         guess = state[rows]
@@ -48,11 +48,13 @@ def _by_run(
     """A span that reaches its end with next to no tension is plumb, or has slack on the floor."""
     scale = _scale(problem)
     state = state_at(problem, scale * np.exp(SLACKEST))
-    taut = np.flatnonzero(problem.miss(state)[:, 0] < -1e-15 * problem.natural)
+    taut = np.flatnonzero(problem.residual(state)[:, 0] < -1e-15 * problem.natural)
 
     def overshoot(log_pull: Floats, rows: Indices) -> Floats:
         part = problem.take(taut[rows])
-        return part.miss(state_at(part, scale[taut[rows]] * np.exp(log_pull)))[:, 0] / part.natural
+        return (
+            part.residual(state_at(part, scale[taut[rows]] * np.exp(log_pull)))[:, 0] / part.natural
+        )
 
     if len(taut):
         roots = bracketed_root(overshoot, np.full(len(taut), SLACKEST), most[taut], _TOLERANCE)
@@ -68,7 +70,7 @@ def _free_state(problem: Problem, pull: Floats) -> Floats:
         return np.stack((pull[rows], 0 * hung, hung, hung), axis=1)
 
     def too_high(spread: Floats, rows: Indices) -> Floats:
-        return problem.take(rows).miss(state(spread, rows))[:, 2] / problem.natural[rows]
+        return problem.take(rows).residual(state(spread, rows))[:, 2] / problem.natural[rows]
 
     ends = np.full(len(pull), 70.0)
     return state(bracketed_root(too_high, -ends, ends, _TOLERANCE / 4), np.arange(len(pull)))
@@ -89,9 +91,9 @@ def _lying_state(problem: Problem, pull: Floats) -> Floats:
 def _hanging_weight(problem: Problem, pull: Floats) -> Floats:
     """What hangs between the start and the floor."""
     if not problem.forces.any():
-        b, c = problem.natural + problem.give * pull, problem.load[:, 2] * problem.height
+        b, c = problem.natural + problem.compliance * pull, problem.load[:, 2] * problem.height
         extra = (
-            2 * c / (b + np.sqrt(b * b + 2 * problem.give * c))
+            2 * c / (b + np.sqrt(b * b + 2 * problem.compliance * c))
         )  # The tension at the top, less H.
         return np.sqrt(extra * (extra + 2 * pull))
     whole = problem.whole_weight

@@ -28,7 +28,7 @@ class Problem(NamedTuple):
     chord: Floats
     natural: Floats
     """The length under no tension."""
-    give: Floats
+    compliance: Floats
     """The growth in length for each newton."""
     load: Floats
     """(spans, 3): what the tension gains from the even load, over the whole span."""
@@ -79,9 +79,9 @@ class Problem(NamedTuple):
         return Cut(starts, part, Pieces(tension, load, sizes))
 
     def reaches(self, cut: Cut) -> Floats:
-        return cut.pieces.reach(self.natural[:, None], self.give[:, None])
+        return cut.pieces.reach(self.natural[:, None], self.compliance[:, None])
 
-    def miss(self, state: Floats) -> Floats:
+    def residual(self, state: Floats) -> Floats:
         """(spans, 3): from the end's anchor to where the cable ends."""
         return self.reaches(self.cut(state)).sum(axis=1) - self.chord
 
@@ -97,7 +97,7 @@ class Problem(NamedTuple):
         number, part = self.parts_up_to(cut, fractions)
         reaches = self.reaches(cut)
         before = np.take_along_axis(np.cumsum(reaches, axis=1) - reaches, number[..., None], axis=1)
-        return before + part.reach(self.natural[:, None], self.give[:, None])
+        return before + part.reach(self.natural[:, None], self.compliance[:, None])
 
     def parts_up_to(self, cut: Cut, fractions: Floats) -> tuple[Any, Pieces]:
         """For each place, the number of its piece, and that piece as far as the place."""

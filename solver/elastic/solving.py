@@ -15,7 +15,7 @@ from .pieces import dot
 from .problem import FIRST, LAST, LYING, Problem, X, state_of
 
 # A result that ends further than this share of its size from its anchor is no result.
-MAX_MISS = 1e-6
+MAX_RESIDUAL = 1e-6
 # A cable lighter than this share of its weights is as heavy as that, or rounding would shape it.
 LIGHTEST = 1e-9
 # How much of a free end's length on the floor lies out straight.
@@ -73,7 +73,7 @@ def solve_elastic(
     chord = np.sqrt(dot(problem.chord, problem.chord))
     size = problem.natural + chord + 1e-3 * np.sqrt(dot(starts, starts))
     below = np.minimum(problem.height, problem.height + problem.chord[:, 2]) < -1e-12 * size
-    straight = (problem.give == 0) & (chord >= problem.natural * (1 - 2e-16)) & ~dangling
+    straight = (problem.compliance == 0) & (chord >= problem.natural * (1 - 2e-16)) & ~dangling
     status[(status == 0) & straight & (chord > problem.natural + 4e-16 * size)] = Status.TOO_SHORT
     status[(status == 0) & below] = Status.BELOW_FLOOR
     np.maximum(problem.height, 0, out=problem.height)
@@ -152,7 +152,9 @@ def _hang(problem: Problem) -> tuple[Floats, Floats, Flags]:
     size = problem.natural + np.sqrt(dot(problem.chord, problem.chord))
     smeared = problem.load.copy()
     smeared[:, 2] += np.abs(problem.forces).sum(axis=1) * np.where(smeared[:, 2] < 0, -1, 1)
-    state = state_of(even.start_tension(problem.chord, smeared, problem.natural, problem.give))
+    state = state_of(
+        even.start_tension(problem.chord, smeared, problem.natural, problem.compliance)
+    )
     if len(rows := np.flatnonzero(problem.forces.any(axis=1))):
         is_plumb = is_planar & (problem.chord[:, 0] <= 1e-12 * size)
         wide, missed = ~is_plumb[rows], np.ones(len(rows), bool)
@@ -171,11 +173,11 @@ def _hang(problem: Problem) -> tuple[Floats, Floats, Flags]:
         rows = rows[closes[rows]]
         state[rows], spare[rows] = _lay(problem.take(rows), state[rows], is_planar[rows])
         sunk = -_lowest(problem.take(rows), state[rows]) - problem.height[rows]
-        closes[rows] = np.abs(sunk) <= MAX_MISS * size[rows]
-    miss = problem.miss(state)
-    miss[:, 0] -= spare
-    size += problem.give * np.abs(problem.whole_weight)
-    return state, spare, closes & (dot(miss, miss) <= (MAX_MISS * size) ** 2)
+        closes[rows] = np.abs(sunk) <= MAX_RESIDUAL * size[rows]
+    residual = problem.residual(state)
+    residual[:, 0] -= spare
+    size += problem.compliance * np.abs(problem.whole_weight)
+    return state, spare, closes & (dot(residual, residual) <= (MAX_RESIDUAL * size) ** 2)
 
 
 def _lowest(problem: Problem, state: Floats) -> Floats:
@@ -191,7 +193,7 @@ def _lay(problem: Problem, free: Floats, is_planar: Flags) -> tuple[Floats, Floa
     state = planar.lay_on_floor(calm, upper)
     lying = (calm.cut(state).part == LYING).any(axis=1)
     is_slack = is_planar & lying & (state[:, X] < 1e-35 * problem.whole_weight)
-    spare = np.where(is_slack, np.maximum(calm.miss(state)[:, 0], 0), 0)
+    spare = np.where(is_slack, np.maximum(calm.residual(state)[:, 0], 0), 0)
     if len(rows := np.flatnonzero(~is_planar)):
         guess = state[rows]
         guess[:, :2] += (0.05, 0) * np.abs(problem.load[rows, :2]).sum(axis=1, keepdims=True)

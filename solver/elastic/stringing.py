@@ -40,14 +40,14 @@ def rest_length(
 
 
 def unstretched(
-    chords: Floats, down: Floats, rigid: Floats, parameter: Floats, give: Floats
+    chords: Floats, down: Floats, rigid: Floats, parameter: Floats, compliance: Floats
 ) -> Floats:
-    """`rigid` is the length without stretch, and `give` weight per length over stiffness."""
+    """`rigid` is the length without stretch, and `compliance` weight per length over stiffness."""
     rise = np.einsum("si,si->s", chords, np.broadcast_to(down, chords.shape))
     run = np.linalg.norm(chords - rise[:, None] * down, axis=1)
     lengths = rigid.copy()
-    some = np.flatnonzero((give > 0) & (run > 0) & (parameter > 0) & (parameter < np.inf))
-    columns = np.stack((run, rise, parameter, give))[:, some]
+    some = np.flatnonzero((compliance > 0) & (run > 0) & (parameter > 0) & (parameter < np.inf))
+    columns = np.stack((run, rise, parameter, compliance))[:, some]
 
     def too_long(log_length: Floats, rows: Indices) -> Floats:
         (h, v, a, g), length = columns[:, rows], np.exp(log_length)

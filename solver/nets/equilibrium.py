@@ -19,7 +19,7 @@ ENDLESS = 1e9
 # From so many times the whole load on, the tensions show which edges are too short.
 STRAINED = 1e4
 DAMPING, LEAST_DAMPING = 0.1, 1e-11
-# Below this miss, factors serve again for as long as each step gains this much.
+# Below this residual, factors serve again for as long as each step gains this much.
 NEAR, GAIN = 1e-4, 12
 
 
@@ -28,7 +28,7 @@ class Web(NamedTuple):
     """Each has a free knot, and two different ones."""
     free: Indices
     natural: Floats
-    give: Floats
+    compliance: Floats
     load: Floats
     """(edges, 3): what the tension gains along each edge."""
     forces: Floats
@@ -62,7 +62,7 @@ class Web(NamedTuple):
         Their work along the chords is the same for all places, but for that of the loads. Edges
         that cannot stretch take no more of it than their tensions times their lengths.
         """
-        if self.give.any():
+        if self.compliance.any():
             return False
         excess = dot(tension, self.chords(points)) - self.natural * np.sqrt(dot(tension, tension))
         return excess.sum() > 4 * self.whole_load * (self.natural.sum() + np.abs(points).max())
@@ -80,14 +80,14 @@ class Web(NamedTuple):
 class Outcome(NamedTuple):
     points: Floats
     tension: Floats
-    misses: Floats
+    residuals: Floats
     """For each edge, as a share of its length and the net's size."""
     steps: int
     factors: Factors | None
 
     @property
     def is_settled(self) -> bool:
-        return self.misses.max() < CLOSE_ENOUGH
+        return self.residuals.max() < CLOSE_ENOUGH
 
 
 def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
@@ -95,7 +95,7 @@ def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
     points, tension = points.copy(), -web.load / 2
     # On the taut side: a tension that is too high falls in fewer steps than a low one rises.
     pull = 15 * web.whole_load / np.sqrt(len(tension))
-    stiffness = np.eye(3) / (web.natural / pull + web.give)[:, None, None]
+    stiffness = np.eye(3) / (web.natural / pull + web.compliance)[:, None, None]
     return points, tension + web.step(points, tension, 0 * tension, web.system.factorise(stiffness))
 
 
@@ -103,13 +103,19 @@ def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = Non
     """`warm` factors are those with which the tensions were found."""
     points, whole, factors = points.copy(), web.whole_load, warm
     pieces = Pieces(tension, web.load, 1.0)
-    reach, last, best, steps, stalls = pieces.reach(web.natural, web.give), np.inf, np.inf, 0, 0
+    reach, last, best, steps, stalls = (
+        pieces.reach(web.natural, web.compliance),
+        np.inf,
+        np.inf,
+        0,
+        0,
+    )
     while True:
         gaps = web.chords(points) - reach
         gaps = np.sqrt(dot(gaps, gaps))
-        misses = gaps / (web.natural + np.sqrt(dot(reach, reach)) + 0.01 * np.abs(points).max())
-        worst = max(misses.max(), 0.1 * np.abs(web.unbalanced(tension)).max() / whole)
-        misses[misses.argmax()] = worst
+        residuals = gaps / (web.natural + np.sqrt(dot(reach, reach)) + 0.01 * np.abs(points).max())
+        worst = max(residuals.max(), 0.1 * np.abs(web.unbalanced(tension)).max() / whole)
+        residuals[residuals.argmax()] = worst
         stalls = (stalls + 1) * (best / 2 < worst < CLOSE_ENOUGH)
         is_strained = web.is_strained(tension)
         is_hopeless = (
@@ -118,11 +124,11 @@ def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = Non
             or (is_strained and web.is_too_short(points, tension))
         )
         if worst < CLOSE or stalls == 2 or is_hopeless:
-            return Outcome(points, tension, misses, steps, factors)
+            return Outcome(points, tension, residuals, steps, factors)
 
         if factors is None or (steps and not worst < min(NEAR, last / GAIN)):
-            compliance = _damped_compliance(web, pieces, web.chords(points), reach)
-            factors = web.system.factorise(_inverse(compliance))
+            flexibility = _damped_flexibility(web, pieces, web.chords(points), reach)
+            factors = web.system.factorise(_inverse(flexibility))
         change = web.step(points, tension, reach, factors)
         if is_strained:  # Rounding has left much of the balance undone.
             change += web.step(points, tension + change, web.chords(points), factors)
@@ -132,16 +138,16 @@ def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = Non
         limit = 0.5 * dot(chords - reach, change).sum()
         for _ in range(MAX_HALVINGS):
             pieces = Pieces(tension + change, web.load, 1.0)
-            reach = pieces.reach(web.natural, web.give)
+            reach = pieces.reach(web.natural, web.compliance)
             if dot(reach - chords, change).sum() <= limit or worst < CLOSE_ENOUGH:
                 break
             change, limit = change / 2, limit / 2
         tension = pieces.tension
 
 
-def _damped_compliance(web: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
+def _damped_flexibility(web: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
     """An edge that is far from its knots does not trust its own stiffness along its length."""
-    stretch = web.give[:, None] * (pieces.tension + web.load / 2)
+    stretch = web.compliance[:, None] * (pieces.tension + web.load / 2)
     own, asked = ((each - stretch) / web.natural[:, None] for each in (reach, chords))
     gaps = np.sqrt(dot(own - asked, own - asked))
     damping = (np.minimum(gaps, 1) * DAMPING + LEAST_DAMPING)[:, None, None] * np.eye(3)
@@ -151,7 +157,7 @@ def _damped_compliance(web: Web, pieces: Pieces, chords: Floats, reach: Floats) 
     spare = np.maximum(dot(own - asked, own), 0)
     damping += spare[:, None, None] * own[:, :, None] * own[:, None, :]
     sideways = (web.natural * pieces.inverse)[:, None, None]
-    return pieces.compliance(web.natural, web.give) + sideways * damping
+    return pieces.flexibility(web.natural, web.compliance) + sideways * damping
 
 
 def _inverse(matrices: Floats) -> Floats:

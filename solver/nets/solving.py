@@ -75,10 +75,10 @@ def solve_net(
     else:
         system = start.system
 
-    give, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
+    compliance, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
     if is_tied.any():
         web = equilibrium.Web(
-            pairs[is_tied], free, rest[is_tied], give[is_tied], load[is_tied], forces, system
+            pairs[is_tied], free, rest[is_tied], compliance[is_tied], load[is_tied], forces, system
         )
         warm = None
         if start:
@@ -88,15 +88,15 @@ def solve_net(
         local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
     chords = local[pairs[:, 1]] - local[pairs[:, 0]]
     slack = rest - np.linalg.norm(chords, axis=1)
-    if (short := ~is_tied & (give == 0) & (slack < -1e-14 * rest)).any():
+    if (short := ~is_tied & (compliance == 0) & (slack < -1e-14 * rest)).any():
         _refuse("the net is too short for its pins at", pairs[short])
-    straight = ~is_tied & (give == 0) & (slack <= 1e-14 * rest)
+    straight = ~is_tied & (compliance == 0) & (slack <= 1e-14 * rest)
     if (rows := ~is_tied & ~straight).any():
-        tension[rows] = even.start_tension(chords[rows], load[rows], rest[rows], give[rows])
+        tension[rows] = even.start_tension(chords[rows], load[rows], rest[rows], compliance[rows])
 
     places[free] = local[free] @ axes + origin
     places, none = places[:, : given.axes], np.zeros((len(pairs), 0))
-    problem = Problem(chords, rest, give, load, none, none, np.full(len(pairs), np.inf))
+    problem = Problem(chords, rest, compliance, load, none, none, np.full(len(pairs), np.inf))
     frames, zeros = np.broadcast_to(axes, (len(pairs), 3, 3)), np.zeros(len(pairs))
     found = Equilibrium(problem, state_of(tension), frames, rest, zeros, zeros, straight)
     cables = Cables(
@@ -118,7 +118,7 @@ def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outc
     if web.is_strained(found.tension):
         pulls = np.linalg.norm(found.tension, axis=1)
         _refuse("the net is too short for its pins at", web.edges[pulls > pulls.max() / 2])
-    worst = ~(found.misses < found.misses.max() / 2)
+    worst = ~(found.residuals < found.residuals.max() / 2)
     _refuse(f"no equilibrium was found in {found.steps} steps for", web.edges[worst])
 
 

@@ -52,21 +52,23 @@ def _directions(goal: Floats, count: int) -> Floats:
         return pull / size, size, (pull / size).sum(axis=2) - goal
 
     for _ in range(MAX_STEPS):
-        (x, y), size, miss = pulls(force)
-        if not (np.abs(miss) > 1e-12 * count).any():
+        (x, y), size, residual = pulls(force)
+        if not (np.abs(residual) > 1e-12 * count).any():
             break
         xx, xy, yy = ((part / size).sum(axis=1) for part in (y * y, -x * y, x * x))
-        step = np.stack((yy * miss[0] - xy * miss[1], xx * miss[1] - xy * miss[0]))
+        step = np.stack((yy * residual[0] - xy * residual[1], xx * residual[1] - xy * residual[0]))
         step /= -np.maximum(xx * yy - xy * xy, 1e-100)
         for _ in range(MAX_HALVINGS):
-            # Past the minimum along the step, the slope turns upward.
-            too_far = (pulls(force + step)[2] * step).sum(axis=0) > -0.5 * (miss * step).sum(axis=0)
+            # Past the minimum along the step, the gradient turns upward.
+            too_far = (pulls(force + step)[2] * step).sum(axis=0) > -0.5 * (residual * step).sum(
+                axis=0
+            )
             if not too_far.any():
                 break
             step[:, too_far] /= 2
         force += step
-    directions, _, miss = pulls(force)
-    for span in np.flatnonzero((np.abs(miss) > 1e-8 * count).any(axis=0) & (goal[0] < 1)):
+    directions, _, residual = pulls(force)
+    for span in np.flatnonzero((np.abs(residual) > 1e-8 * count).any(axis=0) & (goal[0] < 1)):
         bottom = int(np.clip(np.round((count - 1 - goal[1, span]) / 2), 0, count - 1))
         directions[:, span] = 0 * loads, np.sign(loads - loads[bottom])
         left = goal[:, span] - directions[:, span].sum(axis=1)
