@@ -8,6 +8,7 @@ from .errors import CatenaryError
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+Statuses = NDArray[np.uint8]
 
 # Within these bounds no product in the solver overflows or underflows.
 LARGEST = 1e30
@@ -15,7 +16,8 @@ SMALLEST = 1e-30
 MAX_POINTS = 50_000_000
 
 
-def as_floats(name: str, value: ArrayLike) -> Floats:
+def as_floats(name: str, value: object) -> Floats:
+    """Return a value as float64, or raise if it is not made of numbers."""
     try:
         array = np.asarray(value)
         if array.dtype.kind in "fiuO":
@@ -40,6 +42,7 @@ def as_positive(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Floats:
 
 
 def span_error(row: int, shape: tuple[int, ...], cause: str) -> CatenaryError:
+    """Make an error that names a span by its index in the batch."""
     index = tuple(int(i) for i in np.unravel_index(row, shape or (1,)))
     return CatenaryError(f"span {index[0] if len(index) == 1 else index}: {cause}")
 

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .arrays import Floats, as_floats, check_size
+from .arrays import Floats, Statuses, as_floats, check_size
 from .errors import CatenaryError
 
 # Places along a span that are closer than this share of it may differ by a solve's noise alone.
@@ -23,10 +23,10 @@ class Solution:
     """
 
     def __init__(
-        self, starts: Floats, ends: Floats, status: NDArray[np.uint8], shape: tuple[int, ...]
+        self, starts: Floats, ends: Floats, status: Statuses, shape: tuple[int, ...]
     ) -> None:
         self._starts, self._ends, self.shape = starts, ends, shape
-        self.status: NDArray[np.uint8] = self._shaped(status)
+        self.status: Statuses = self._shaped(status)
         """A `Status` value for each span."""
 
     def __repr__(self) -> str:
@@ -118,22 +118,23 @@ class Solution:
         found = function(array.reshape(1, -1))
         return found.reshape((*self.shape, *array.shape, *found.shape[2:]))[()]
 
-    def _shaped(self, rows: NDArray[Any]) -> Any:
+    def _shaped(self, rows: np.ndarray) -> Any:
         return rows.reshape(self.shape + rows.shape[1:])[()]
 
 
-def unit(vectors: Any) -> Floats:
+def unit(vectors: np.ndarray) -> Floats:
+    """Scale vectors along the last axis to length 1. Zero stays zero."""
     sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return vectors / np.maximum(sizes, 1e-300)[..., None]
 
 
-def nearest_whole(numbers: Any) -> Floats:
+def nearest_whole(numbers: np.ndarray) -> Floats:
     """Round so that noise does not decide a half, which is just what a symmetric span has."""
     return np.round(np.round(numbers, 3))
 
 
 def interpolate(at: Floats, known: Floats, values: Floats) -> Floats:
-    """`np.interp` for each row, where each row of `known` rises from 0 to 1."""
+    """Do `np.interp` for each row, where each row of `known` rises from 0 to 1."""
     apart = 2.0 * np.arange(len(known))[:, None]
     values = np.broadcast_to(values, known.shape)
     return np.interp(at + apart, (known + apart).reshape(-1), values.reshape(-1))

@@ -46,11 +46,12 @@ class AnchorSettings(Settings):
 
     @property
     def link_name(self) -> str:
+        """The name of its driver variable."""
         return f"anchor_{self.key}"
 
     @property
     def bone_link_name(self) -> str:
-        """It holds the bone that was picked, so another cable's driver is not taken for ours."""
+        """The variable's name for a bone. It holds the bone, so no other cable's passes for it."""
         return f"{self.link_name}_{zlib.crc32(self.bone_name.encode()):x}"
 
     def _bone_target(self) -> DriverTarget | None:

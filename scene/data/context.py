@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import ID, Depsgraph, Mesh, Object
 from mathutils import Matrix
 from numpy.typing import ArrayLike
 
@@ -15,7 +15,7 @@ from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from . import drivers, upstream
 from .cable_settings import CableSettings
-from .cables import stored_settings
+from .cables import mesh_of, stored_settings
 
 Result = TypeVar("Result")
 IDENTITY = Matrix.Identity(4).freeze()
@@ -57,8 +57,8 @@ class EvalContext:
         scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
         return scene.frame_current_final * scene.render.fps_base / scene.render.fps
 
-    def evaluated(self, obj: Any) -> Any:
-        """The evaluated copy if there is one, or else the original."""
+    def evaluated(self, obj: ID) -> Any:
+        """Return the evaluated copy if there is one, or else the original."""
         return obj.evaluated_get(self.depsgraph) if self.depsgraph else obj
 
     def settings(self, cable: Object) -> CableSettings:
@@ -68,6 +68,7 @@ class EvalContext:
         return CableSettings(stored_settings(cable), evaluated)
 
     def matrix(self, obj: Object) -> Matrix:
+        """Return an object's world matrix."""
         evaluated = self.evaluated(obj)
         if evaluated.is_evaluated:
             return evaluated.matrix_world
@@ -83,9 +84,9 @@ class EvalContext:
         return self.matrix(parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
     @contextmanager
-    def deformed(self, obj: Object) -> Iterator[Any]:
-        """An object's mesh with its modifiers, shape keys and Edit Mode changes."""
-        data: Any = obj.data
+    def deformed(self, obj: Object) -> Iterator[Mesh]:
+        """Yield an object's mesh with its modifiers, shape keys and Edit Mode changes."""
+        data = mesh_of(obj)
         if obj.modifiers or data.shape_keys or data.is_editmode:
             self.require_evaluation()
         evaluated = self.evaluated(obj)
@@ -98,11 +99,12 @@ class EvalContext:
             evaluated.to_mesh_clear()
 
     def require_evaluation(self) -> None:
+        """Raise `NotEvaluated` if there is no dependency graph."""
         if self.depsgraph is None:
             raise NotEvaluated
 
     def is_deleted(self, obj: Object) -> bool:
-        """A deleted object lives on while a cable points at it, but is in no collection."""
+        """Whether an object is in no collection. A deleted one lives on while a cable picks it."""
         if self.trusting:
             return False
         layer = self.depsgraph.view_layer if self.depsgraph else bpy.context.view_layer
@@ -111,7 +113,7 @@ class EvalContext:
         return not obj.library and obj not in self._collected
 
     def upstream_of(self, obj: Object, is_shape: bool) -> set[upstream.Need]:
-        """All that an object's shape, or only its place, depends on."""
+        """Return all that an object's shape, or only its place, depends on."""
         start = upstream.Need(obj, is_shape)
         if start not in self._upstream:
             self._upstream[start] = upstream.walk(start)
@@ -121,8 +123,8 @@ class EvalContext:
         """Whether the cable would close a circle by using this object."""
         return (cable, True) in self.upstream_of(obj, is_shape)
 
-    def descendants(self, obj: Any) -> list[Object]:
-        """`Object.children` goes through every object at each call. This does so once."""
+    def descendants(self, obj: Object) -> list[Object]:
+        """List all below an object, without the search that `Object.children` makes each time."""
         found = list(self._children.get(obj, ()))
         for member in found:
             found += self._children.get(member, ())
@@ -160,10 +162,9 @@ def with_context(read: Callable[[EvalContext], Result], first: EvalContext | Non
 
 
 def evaluated_context() -> EvalContext:
+    """Evaluate the scene, and return a context on it."""
     return EvalContext(bpy.context.evaluated_depsgraph_get())
 
 
 def _plain_parent(child: Object, parent: Object) -> bool:
-    data: Any = parent.data
-    rides_path = parent.type == "CURVE" and data.use_path
-    return child.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not rides_path
+    return child.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not upstream.is_path(parent)

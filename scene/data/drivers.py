@@ -7,7 +7,7 @@ updated whenever one of them moves. A sum needs no permission to run scripts.
 
 from typing import Any, NamedTuple
 
-from bpy.types import DriverTarget, Object
+from bpy.types import Driver, DriverTarget, DriverVariable, FCurve, Object
 
 from ...saved_format import LINKS
 
@@ -51,7 +51,8 @@ def current(cable: Object) -> list[Link]:
     return [_as_link(variable) for driver in _drivers(cable) for variable in driver.variables]
 
 
-def is_ours(curve: Any) -> bool:
+def is_ours(curve: FCurve) -> bool:
+    """Whether a driver is one that holds links."""
     return curve.data_path.startswith(f'["{LINKS}')
 
 
@@ -61,6 +62,7 @@ def reads_shape(path: str) -> bool:
 
 
 def disconnect(cable: Object) -> None:
+    """Remove a cable's links, and its animation data if nothing else is in it."""
     animation = cable.animation_data
     if animation is None:
         return
@@ -71,7 +73,7 @@ def disconnect(cable: Object) -> None:
 
 
 def bone_target(cable: Object, name: str, armature: Object | None) -> DriverTarget | None:
-    """The driver target of a link. Blender keeps its bone's name up to date through renames."""
+    """Find a link's driver target. Blender keeps its bone's name up to date through renames."""
     for driver in _drivers(cable):
         target = variable.targets[0] if (variable := driver.variables.get(name)) else None
         if target and target.bone_target and target.id == armature:
@@ -92,21 +94,21 @@ def _name(number: int) -> str:
     return f"{LINKS}_{number}" if number else LINKS
 
 
-def _drivers(cable: Object) -> list[Any]:
+def _drivers(cable: Object) -> list[Driver]:
     animation, found = cable.animation_data, []
     while animation and (curve := animation.drivers.find(f'["{_name(len(found))}"]')):
         found.append(curve.driver)
     return found
 
 
-def _add(cable: Object, number: int) -> Any:
+def _add(cable: Object, number: int) -> Driver:
     cable[_name(number)] = 0.0
     curve: Any = cable.driver_add(f'["{_name(number)}"]')
     curve.driver.type = "SUM"
     return curve.driver
 
 
-def _fill(variable: Any, link: Link) -> None:
+def _fill(variable: DriverVariable, link: Link) -> None:
     variable.name = link.name
     if not link.path:
         variable.type = "TRANSFORMS"
@@ -118,6 +120,7 @@ def _fill(variable: Any, link: Link) -> None:
         target.bone_target = link.bone
 
 
-def _as_link(variable: Any) -> Link:
+def _as_link(variable: DriverVariable) -> Link:
     target = variable.targets[0]
-    return Link(variable.name, target.id, target.bone_target, target.data_path)
+    held: Any = target.id  # None once its object is removed.
+    return Link(variable.name, held, target.bone_target, target.data_path)

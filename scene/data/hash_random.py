@@ -1,16 +1,14 @@
 """Random numbers that depend on what they are for, and not on the order of asking."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...solver.arrays import Floats
 
 Keys = NDArray[np.uint64]
 
 
-def mix(*parts: Any) -> Keys:
+def mix(*parts: ArrayLike) -> Keys:
     """Hash whole numbers, or arrays of them that broadcast. The steps are SplitMix64's."""
     state = np.zeros(1, np.uint64)
     for part in parts:
@@ -21,13 +19,13 @@ def mix(*parts: Any) -> Keys:
     return state
 
 
-def signed(*parts: Any) -> Floats:
-    """Evenly spread from -1 to 1."""
+def signed(*parts: ArrayLike) -> Floats:
+    """Hash to numbers evenly spread from -1 to 1."""
     return np.asarray((mix(*parts) >> np.uint64(11)) * 2.0**-52 - 1, np.float64)
 
 
-def in_ball(*parts: Any) -> Floats:
-    """Evenly spread in a ball of radius 1, as (3, ...)."""
+def in_ball(*parts: ArrayLike) -> Floats:
+    """Hash to points evenly spread in a ball of radius 1, as (3, ...)."""
     key = mix(*parts)
     z, turn, reach = signed(key, 0), np.pi * signed(key, 1), np.cbrt(np.abs(signed(key, 2)))
     across = np.sqrt(1 - z * z)

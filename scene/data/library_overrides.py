@@ -7,6 +7,7 @@ from bpy.types import Material, Object
 from ...saved_format import LIBRARY_MATERIALS
 from ...solver import CatenaryError
 from ...styles import materials
+from .cables import data_of
 
 
 def require_local(cable: Object, what: str) -> None:
@@ -17,7 +18,7 @@ def require_local(cable: Object, what: str) -> None:
 
 def follow_materials(cable: Object) -> None:
     """Pass the library's materials on to the local mesh, unless the user has picked others."""
-    data: Any = cable.data
+    data = data_of(cable)
     reference: Any = cable.override_library and cable.override_library.reference
     if not reference or reference.type != cable.type:
         return

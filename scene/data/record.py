@@ -42,16 +42,17 @@ class Record(NamedTuple):
 
     @property
     def lines(self) -> int:
-        """One for each strand of each span."""
+        """The number of lines: one for each strand of each span."""
         return self.spans * int(self.counts["strands"])
 
     @property
     def points(self) -> int:
-        """On each line."""
+        """The number of points on each line."""
         return int(self.counts["segments"]) + 1
 
 
 def read(cable: Object) -> Record:
+    """Return a cable's record, or an empty one."""
     # Library overrides read every property of every object, those of empties too.
     stored = data_of(cable).get(RECORD) if cable.data else None
     if stored is None:
@@ -69,14 +70,14 @@ def is_flagged(cable: Object) -> bool:
 
 
 def write(cable: Object, record: Record) -> None:
+    """Store a record, unless the cable's data is linked."""
     data = data_of(cable)
     if not data.library:
-        data[RECORD] = {
-            name: value for name, value in zip(Record._fields, record, strict=True) if value
-        }
+        data[RECORD] = {name: value for name, value in record._asdict().items() if value}
 
 
-def amend(cable: Object, **changes: Any) -> None:
+def amend(cable: Object, **changes: object) -> None:
+    """Change some fields of the record, and write only if that makes a difference."""
     record = read(cable)
     if (amended := record._replace(**changes)) != record:
         write(cable, amended)
@@ -105,7 +106,7 @@ def write_spans(cable: Object, readouts: Readouts, origin: tuple[float, ...]) ->
 
 
 def read_spans(cable: Object) -> Floats:
-    """A row for each strand: its length, sag, lowest point in the world, and status."""
+    """Return a row for each strand: its length, sag, lowest point in the world, and status."""
     last = read(cable)
     if last.lines == 1 or READOUTS not in data_of(cable):
         return np.array([(last.length, last.sag, *last.lowest_point, last.status)])

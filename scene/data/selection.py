@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import LayerObjects, Object
 
 
 def select(active: Object | None, others: Iterable[Object] = ()) -> None:
+    """Select just these objects, and make the first active."""
     objects = _layer_objects()
     for obj in list(objects.selected):
         obj.select_set(False)
@@ -20,7 +20,7 @@ def select(active: Object | None, others: Iterable[Object] = ()) -> None:
 
 @contextmanager
 def only(active: Object) -> Iterator[None]:
-    """For those of Blender's operators that ignore a context override."""
+    """Select one object for a while, for Blender's operators that ignore a context override."""
     objects = _layer_objects()
     was_active, was_selected = objects.active, list(objects.selected)
     select(active)
@@ -31,7 +31,8 @@ def only(active: Object) -> Iterator[None]:
         objects.active = was_active
 
 
-def _layer_objects() -> Any:
-    layer: Any = bpy.context.view_layer
+def _layer_objects() -> LayerObjects:
+    layer = bpy.context.view_layer
+    assert layer is not None
     _ = layer.objects.active  # This brings the list up to date after a removal.
     return layer.objects

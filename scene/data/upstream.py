@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from bpy.types import Collection, Object
+from bpy.types import Collection, Modifier, NodeTree, Object
 
 from ... import saved_format
 from ...styles import versions
@@ -35,22 +35,24 @@ def walk(start: Need) -> set[Need]:
 def is_animated(needs: set[Need]) -> bool:
     """Whether any of these may change from frame to frame."""
     for obj, is_shape in needs:
-        data: Any = obj.data
         if drivers.has_own_animation(obj) or (obj.rigid_body and obj.rigid_body.type == "ACTIVE"):
             return True
-        if is_shape and data:
-            keyed = (
-                owner.animation_data for owner in (data, getattr(data, "shape_keys", None)) if owner
-            )
+        if is_shape and (data := obj.data):
+            owners = data, getattr(data, "shape_keys", None)
+            keyed = (getattr(owner, "animation_data", None) for owner in owners)
             if any(keyed) or any(each.type in _CHANGE_WITH_TIME for each in obj.modifiers):
                 return True
     return False
 
 
+def is_path(parent: Object) -> bool:
+    """Whether an object's children ride along it."""
+    return parent.type == "CURVE" and getattr(parent.data, "use_path", False)
+
+
 def _of_place(obj: Object) -> Iterator[Need]:
     if parent := obj.parent:
-        rides_path = parent.type == "CURVE" and getattr(parent.data, "use_path", False)
-        yield Need(parent, rides_path or obj.parent_type in ("VERTEX", "VERTEX_3"))
+        yield Need(parent, is_path(parent) or obj.parent_type in ("VERTEX", "VERTEX_3"))
     bones = obj.pose.bones if obj.pose else ()
     for constraint in (each for owner in (obj, *bones) for each in owner.constraints):
         if target := getattr(constraint, "target", None):
@@ -62,7 +64,7 @@ def _of_place(obj: Object) -> Iterator[Need]:
 def _of_shape(obj: Object) -> Iterator[Need]:
     yield Need(obj, is_shape=False)
     yield from _of_drivers(obj, ours=True)
-    picked: list[Any] = [obj.instance_collection]
+    picked: list[Object | Collection | None] = [obj.instance_collection]
     if obj.type == "CURVE":
         picked += [getattr(obj.data, name) for name in ("bevel_object", "taper_object")]
     for modifier in obj.modifiers:
@@ -78,21 +80,19 @@ def _of_shape(obj: Object) -> Iterator[Need]:
 def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
     for curve in obj.animation_data.drivers if obj.animation_data else ():
         if drivers.is_ours(curve) == ours and curve.driver:
-            for target in (
-                each for variable in curve.driver.variables for each in variable.targets
-            ):
+            for target in (each for var in curve.driver.variables for each in var.targets):
                 if isinstance(target.id, Object):
                     yield Need(target.id, drivers.reads_shape(target.data_path))
 
 
-def _of_inputs(modifier: Any, tree: Any) -> Iterator[Any]:
+def _of_inputs(modifier: Modifier, tree: Any) -> Iterator[Object | Collection | None]:
     for item in tree.interface.items_tree:
         is_input = item.item_type == "SOCKET" and item.in_out == "INPUT"
         if is_input and item.socket_type in ("NodeSocketObject", "NodeSocketCollection"):
             yield versions.get_input(modifier, item.identifier)
 
 
-def _in_tree(tree: Any, seen: set[Any]) -> Iterator[Any]:
+def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | None]:
     """What is picked on the nodes themselves. Our groups pick nothing there."""
     if tree in seen or saved_format.GROUP in tree:
         return

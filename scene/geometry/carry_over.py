@@ -1,22 +1,22 @@
 """Carries what a user has put on a centre line over to one with other points."""
 
-from typing import Any
-
 import bmesh
 import numpy as np
-from bpy.types import Object
+from bmesh.types import BMesh, BMVert
+from bpy.types import HookModifier, Mesh, Object
 from mathutils.kdtree import KDTree
 
 from ...saved_format import OF_LINE, SOLVED
 from ...solver.arrays import Indices
 from ..data import mesh_arrays
+from ..data.cables import mesh_of
 
 Layout = tuple[int, int]
 """The number of lines, and of points on each."""
 
 
 def sources(old: Layout, new: Layout) -> Indices:
-    """For each new point, the old one at its place along its line. Ends stay ends."""
+    """Return, for each new point, the old one at its place along its line. Ends stay ends."""
     along = np.round(np.linspace(0, old[1] - 1, new[1])).astype(np.intp)
     found = (evenly(old[0], new[0])[:, None] * old[1] + along).reshape(-1)
     found[0], found[-1] = 0, old[0] * old[1] - 1
@@ -24,28 +24,29 @@ def sources(old: Layout, new: Layout) -> Indices:
 
 
 def evenly(old: int, new: int) -> Indices:
-    """For each of `new` equal parts of a row, the one of `old` parts at its middle."""
+    """Return, for each of `new` equal parts of a row, the one of `old` parts at its middle."""
     return ((np.arange(new) + 0.5) * old / max(new, 1)).astype(np.intp)
 
 
-def attribute_names(mesh: Any) -> list[str]:
-    """Of the user's own attributes."""
+def attribute_names(mesh: Mesh) -> list[str]:
+    """List the user's own attributes."""
     names = [each.name for each in mesh.attributes if not each.name.startswith(".")]
     return [name for name in names if name not in ("position", *OF_LINE, *SOLVED)]
 
 
 def has_users_data(cable: Object) -> bool:
-    data: Any = cable.data
+    """Whether a mesh cable has groups, a skin, hooks or attributes to carry over."""
+    data = mesh_of(cable)
     return bool(cable.vertex_groups or data.skin_vertices or _hooks(cable) or attribute_names(data))
 
 
 def to_mesh_line(
-    cable: Object, old: Layout | None, new: Layout, positions: Any, edges: Indices
+    cable: Object, old: Layout | None, new: Layout, positions: np.ndarray, edges: Indices
 ) -> None:
     """Give the mesh these vertices and edges, with the weights and attributes of old ones."""
-    data: Any = cable.data
+    data = mesh_of(cable)
     picks = _picks(data, old, new, positions)
-    editable: Any = bmesh.new()
+    editable = bmesh.new()
     editable.from_mesh(data)
     old_vertices, old_edges = list(editable.verts), list(editable.edges)
     vertices = [editable.verts.new((0, 0, 0), old_vertices[pick]) for pick in picks.tolist()]
@@ -57,16 +58,16 @@ def to_mesh_line(
         examples = [()] * len(edges)
     for (start, end), example in zip(edges.tolist(), examples, strict=True):
         editable.edges.new((vertices[start], vertices[end]), *example)
-    bmesh.ops.delete(editable, geom=old_vertices)
+    bmesh.ops.delete(editable, geom=[*old_vertices])
     editable.to_mesh(data)
     editable.free()
     for hook in _hooks(cable):
-        held = np.array(hook.vertex_indices[:], np.intp)
+        held = np.array(hook.vertex_indices, np.intp)
         nearest = sources(new, old)[held[held < old[0] * old[1]]] if old else held[:0]
         hook.vertex_indices_set(np.union1d(np.flatnonzero(np.isin(picks, held)), nearest).tolist())
 
 
-def _picks(data: Any, old: Layout | None, new: Layout, positions: Any) -> Indices:
+def _picks(data: Mesh, old: Layout | None, new: Layout, positions: np.ndarray) -> Indices:
     if old is None:  # Edited, so its order means nothing.
         tree = KDTree(len(data.vertices))
         for index, point in enumerate(mesh_arrays.positions(data).tolist()):
@@ -79,7 +80,7 @@ def _picks(data: Any, old: Layout | None, new: Layout, positions: Any) -> Indice
 
 
 def _keep_lone_weights(
-    editable: Any, old: list[Any], new: list[Any], picks: Indices, nearest: Indices
+    editable: BMesh, old: list[BMVert], new: list[BMVert], picks: Indices, nearest: Indices
 ) -> None:
     """A weight on a point that is dropped goes to the nearest, if that has none in its group."""
     if layer := editable.verts.layers.deform.active:
@@ -90,5 +91,5 @@ def _keep_lone_weights(
                     target[group] = weight
 
 
-def _hooks(cable: Object) -> list[Any]:
-    return [modifier for modifier in cable.modifiers if modifier.type == "HOOK"]
+def _hooks(cable: Object) -> list[HookModifier]:
+    return [modifier for modifier in cable.modifiers if isinstance(modifier, HookModifier)]

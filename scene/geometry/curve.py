@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Curve, Object
 
 from ...saved_format import RADIUS_SCALE, VARIED_RADIUS
 from ...solver.arrays import Floats
@@ -18,7 +18,8 @@ _PAINTED = ("radius", "tilt", "weight_softbody")
 RESOLUTION = 4
 
 
-def new_data(name: str) -> Any:
+def new_data(name: str) -> Curve:
+    """Make an empty 3D curve."""
     data = bpy.data.curves.new(name, "CURVE")
     data.dimensions = "3D"
     data.use_path = True
@@ -28,45 +29,51 @@ def new_data(name: str) -> Any:
 
 
 def draw(spans: Solution, segments: int) -> Floats:
+    """Return the points and their left and right handles."""
     return np.stack(spans.bezier(segments))
 
 
-def size(data: Any) -> tuple[int, ...]:
+def size(data: Curve) -> tuple[int, ...]:
+    """Count the splines and their points."""
     return len(data.splines), sum(len(spline.bezier_points) for spline in data.splines)
 
 
-def is_joined_as(data: Any, lines: int, points: int) -> bool:
+def is_joined_as(data: Curve, lines: int, points: int) -> bool:
+    """Whether the curve has so many splines of so many points."""
     return [len(spline.bezier_points) for spline in data.splines] == [points] * lines
 
 
-def layout(data: Any) -> tuple[int, int] | None:
+def layout(data: Curve) -> tuple[int, int] | None:
+    """Return the number of splines and of points on each, if all have as many."""
     counts = {len(spline.bezier_points) for spline in data.splines}
     return (len(data.splines), counts.pop()) if len(counts) == 1 and min(counts) else None
 
 
-def _is_reshaped(data: Any) -> bool:
+def _is_reshaped(data: Curve) -> bool:
     """Whether a spline was closed, or given handles that Blender would set by itself."""
     kinds = (_gather(data, f"handle_{side}_type", kind=np.intc) for side in ("left", "right"))
     return any(spline.use_cyclic_u for spline in data.splines) or any(map(np.any, kinds))
 
 
-def checksum(data: Any) -> str:
+def checksum(data: Curve) -> str:
+    """Return a digest of the points, the handles and their kinds."""
     shape = [data.dimensions == "3D", _is_reshaped(data)]
     return mesh_arrays.checksum(np.array(shape), *(_gather(data, name, 3) for name in LAYERS))
 
 
-def read(data: Any) -> Any:
+def read(data: Curve) -> np.ndarray:
+    """Return the control points, as (points, 3)."""
     return _gather(data, "co", 3).reshape(-1, 3)
 
 
-def _gather(data: Any, name: str, width: int = 1, kind: type = np.float32) -> Any:
+def _gather(data: Curve, name: str, width: int = 1, kind: type = np.float32) -> np.ndarray:
     lines = [np.empty(width * len(spline.bezier_points), kind) for spline in data.splines]
     for spline, line in zip(data.splines, lines, strict=True):
         spline.bezier_points.foreach_get(name, line)
     return np.concatenate([np.empty(0, np.float32), *lines])
 
 
-def _make_splines(data: Any, spans: int, points: int) -> None:
+def _make_splines(data: Curve, spans: int, points: int) -> None:
     """The radii, tilts and materials that a user has set are carried over."""
     old, painted, materials = layout(data), {}, [0] * spans
     if old:
@@ -85,7 +92,9 @@ def _make_splines(data: Any, spans: int, points: int) -> None:
 
 
 def write(cable: Object, geometry: Geometry) -> None:
-    data: Any = cable.data
+    """Set the points and handles, on new splines if the old ones do not fit."""
+    data = cable.data
+    assert isinstance(data, Curve)
     _, spans, points, _ = geometry.lines.shape
     if data.dimensions != "3D":
         data.dimensions = "3D"

@@ -7,7 +7,7 @@ from . import OUTPUTS
 
 
 def why_frozen(cable: Object, last: record.Record) -> str:
-    """Why an update would destroy the user's work on the geometry, or an empty string."""
+    """Say why an update would destroy the user's work on the geometry, if it would."""
     if getattr(cable.data, "shape_keys", None):
         return "Shape keys override the cable's shape. Remove them, or apply it"
     output = OUTPUTS[cable.type]
@@ -24,5 +24,5 @@ def why_frozen(cable: Object, last: record.Record) -> str:
 
 
 def is_unmoved(cable: Object, last: record.Record) -> bool:
-    """Set Origin, sculpting and scripts move points without a word."""
+    """Whether the points are as written. Set Origin, sculpting and scripts give no notice."""
     return last.checksum == OUTPUTS[cable.type].checksum(cable.data)

@@ -23,12 +23,13 @@ class Lines:
 
     @cached_property
     def positions(self) -> Floats:
-        """(spans, points, 3)."""
+        """The points, as (spans, points, 3)."""
         positions = mesh_arrays.positions(self.data)[: self.spans * self.points]
         return positions.reshape(-1, self.points, 3).astype(np.float64)
 
     @property
     def lengths(self) -> Floats:
+        """The length of each span. The styles' protocol takes no cached property."""
         return self._lengths
 
     @cached_property

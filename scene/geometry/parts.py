@@ -66,19 +66,15 @@ class Parts:
         if part is None:
             is_lost = setting.name in self._settings.picked_parts.split()
             return f"The {setting.part} is missing. Pick another" * is_lost
-        cause = (
-            self._fault_of_collection(part)
-            if isinstance(part, Collection)
-            else self._fault_of(part, setting.types)
-        )
+        if not self.usable(part):
+            cause = _IN_CIRCLE
+        elif isinstance(part, Collection):
+            cause = "is empty" * (not part.all_objects)
+        else:
+            cause = self._fault_of(part, setting.types)
         return cause and f'The {setting.part} "{part.name}" {cause}'
 
-    def _fault_of_collection(self, part: Collection) -> str:
-        return "is empty" * (not part.all_objects) if self.usable(part) else _IN_CIRCLE
-
     def _fault_of(self, obj: Object, types: tuple[str, ...]) -> str:
-        if not self.usable(obj):
-            return _IN_CIRCLE
         if types and obj.type not in types:
             return f"is not a {types[0].lower()}"
         if obj.type == "EMPTY" and not obj.instance_collection:

@@ -29,7 +29,7 @@ class Space:
         self.inverse = np.linalg.inv(array).T.astype(np.float64)
 
     def check_fits(self, length: float) -> None:
-        """A cable of this length, on anchors within 1e18, must not overflow float32."""
+        """Raise if a cable of this length, on anchors within 1e18, would overflow float32."""
         stretch = 1 if self.inverse is None else np.abs(self.inverse).sum()
         if not (length + 1e18 + max(map(abs, self.origin))) * stretch < 1e38:
             raise CatenaryError("The cable is too large for Blender to store, or its scale is zero")

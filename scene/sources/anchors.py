@@ -1,7 +1,5 @@
 """Spans between the anchors in a list."""
 
-from typing import Final
-
 import numpy as np
 from bpy.types import UILayout
 
@@ -12,8 +10,6 @@ from ..data.drivers import Link
 from . import places, routes
 from .source import Holder, Source
 from .span_set import SpanSet
-
-_BUTTONS: Final = (("ADD", "ADD"), ("REMOVE", "REMOVE"), ("UP", "TRIA_UP"), ("DOWN", "TRIA_DOWN"))
 
 
 class Listed(Source):
@@ -43,7 +39,8 @@ class Listed(Source):
             "CATENARY_UL_anchors", "", stored, "anchors", stored, "active_anchor", rows=4
         )
         buttons = row.column(align=True)
-        for action, icon in _BUTTONS:
+        for action in ("ADD", "REMOVE", "UP", "DOWN"):
+            icon = "TRIA_UP" if action == "UP" else "TRIA_DOWN" if action == "DOWN" else action
             buttons.operator("catenary.edit_anchors", text="", icon=icon).action = action
         self.show(layout, *["route"] * (len(self.anchors) > 2))
 
@@ -68,12 +65,9 @@ class Anchors(Listed):
         return [link for link in map(places.link, self.anchors) if link]
 
     def holders(self) -> list[tuple[Holder, Holder]]:
-        held = [
-            Holder(each.object if each.kind != "POINT" else None, each) for each in self.anchors
-        ]
-        return [
-            (held[a], held[b]) for a, b in zip(*routes.pairs(self.route, len(held)), strict=True)
-        ]
+        held = [Holder(a.object if a.kind != "POINT" else None, a) for a in self.anchors]
+        starts, ends = routes.pairs(self.route, len(held))
+        return [(held[a], held[b]) for a, b in zip(starts, ends, strict=True)]
 
     def draw(self, layout: UILayout) -> None:
         super().draw(layout)

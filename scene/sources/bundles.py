@@ -38,10 +38,8 @@ class Bundle(NamedTuple):
         values, modes = strands[table.VALUE], strands[table.MODE]
         chords, lower = _chords(strands), _lower_ends(strands, up)
         if spans.lengths is not None:  # A length cut to fit would be too short once its ends shift.
-            values[:], modes[:] = (
-                np.clip(values / np.maximum(chords, 1e-30) - 1, 0, 1),
-                CODES["FACTOR"],
-            )
+            values[:] = np.clip(values / np.maximum(chords, 1e-30) - 1, 0, 1)
+            modes[:] = CODES["FACTOR"]
         # The shift belongs to the anchor and the radius to the strand, so strands run unbroken.
         for rows, anchor in ((table.START, starts), (table.END, ends)):
             least = np.minimum(up @ strands[rows], floor)

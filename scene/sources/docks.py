@@ -16,23 +16,19 @@ Pairs = list[tuple[int, int]]
 
 
 def find(pole: Object | Collection, context: EvalContext) -> list[Object]:
+    """List a pole's docks by name, or raise if it has too many."""
     docks = every_dock(pole, context)
-    if len(docks) > limits.MAX_DOCKS:
-        raise CatenaryError(
-            f'"{pole.name}" has {len(docks)} docks. The limit is {limits.MAX_DOCKS}'
-        )
+    if (count := len(docks)) > limits.MAX_DOCKS:
+        raise CatenaryError(f'"{pole.name}" has {count} docks. The limit is {limits.MAX_DOCKS}')
     return sorted(docks, key=lambda dock: dock.name)
 
 
 def every_dock(pole: Object | Collection, context: EvalContext) -> list[Object]:
-    """The childless empties below an object, or in the collection that it is or instances."""
-    collection = pole if isinstance(pole, Collection) else instanced_by(pole)
-    members = collection.all_objects if collection else context.descendants(pole)
-    return [
-        member
-        for member in members
-        if member.type == "EMPTY" and not instanced_by(member) and not context.descendants(member)
-    ]
+    """List the childless empties below an object, or in the collection that it is or instances."""
+    holder = pole if isinstance(pole, Collection) else instanced_by(pole) or pole
+    members = holder.all_objects if isinstance(holder, Collection) else context.descendants(holder)
+    empties = (each for each in members if each.type == "EMPTY" and not instanced_by(each))
+    return [empty for empty in empties if not context.descendants(empty)]
 
 
 def is_on(pole: Object | Collection, dock: Object) -> bool:
@@ -46,7 +42,7 @@ def is_on(pole: Object | Collection, dock: Object) -> bool:
 
 
 def strays(wired: Sequence[tuple[Object | Collection, Object | None]]) -> tuple[bool, str]:
-    """For pairs of a pole and a dock: whether some pole has lost all, and a notice if any left."""
+    """Say whether a pole of these (pole, dock) pairs lost all docks, with a notice if any left."""
     gone = [(pole, dock) for pole, dock in wired if dock and not is_on(pole, dock)]
     if not gone:
         return False, ""
@@ -56,10 +52,12 @@ def strays(wired: Sequence[tuple[Object | Collection, Object | None]]) -> tuple[
 
 
 def instanced_by(obj: Object) -> Collection | None:
+    """Return the collection that an object instances, if any."""
     return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
 def position(pole: Object, dock: Object, context: EvalContext) -> Floats:
+    """Return a dock's place in the world."""
     place = np.array(context.matrix(dock).translation[:])
     if collection := instanced_by(pole):
         return transform(context.matrix(pole), place - collection.instance_offset[:])
@@ -73,9 +71,7 @@ def match(names: list[list[str]], offsets: list[Floats], direction: Floats) -> P
     """
     first, second = (_cross_section(part, direction) for part in offsets)
     first_names, second_names = (_unique_names(part) for part in names)
-    pairs = [
-        (index, second_names[name]) for name, index in first_names.items() if name in second_names
-    ]
+    pairs = [(at, second_names[name]) for name, at in first_names.items() if name in second_names]
     if _cross(first, second, pairs):
         pairs = by_position(first, second, [a for a, _ in pairs], [b for _, b in pairs])
     spare_first = sorted(set(range(len(first))) - {a for a, _ in pairs})

@@ -141,18 +141,16 @@ class Guide(OnGuide, Wired):
         self.show(layout, "guide")
         column = layout.column(align=True)
         column.prop(self.stored, "pole_kind")
-        column.prop(
-            self.stored, "pole" if self.pole_kind == "OBJECT" else "pole_collection", text=" "
-        )
+        picked = "pole" if self.pole_kind == "OBJECT" else "pole_collection"
+        column.prop(self.stored, picked, text=" ")
         self.show(layout, "max_span", "terrain")
         if self.instanced_pole():
             layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 
     def _strays(self) -> tuple[bool, str]:
         pole = self.instanced_pole()
-        return docks.strays(
-            [(pole, dock.object) for dock in in_use(self.wiring.docks)] if pole else []
-        )
+        wired = [(pole, dock.object) for dock in in_use(self.wiring.docks)] if pole else []
+        return docks.strays(wired)
 
     def _offsets(self, context: EvalContext) -> Floats:
         pole, cable = self.instanced_pole(), self.cable
@@ -178,10 +176,9 @@ class Guide(OnGuide, Wired):
             chords = (points[edges[:, 1]] - points[edges[:, 0]])[:, : 2 if self.terrain else 3]
             pieces = np.maximum(np.ceil(np.linalg.norm(chords, axis=1) / longest), 1)
         limits.check_points(pieces.sum() * len(offsets), self)
-        has_poles = bool(self.instanced_pole())
-        through = (
-            guide_plan.through_lines(points, edges) if has_poles else np.empty((0, 2), np.intp)
-        )
+        through = np.empty((0, 2), np.intp)
+        if self.instanced_pole():
+            through = guide_plan.through_lines(points, edges)
 
         # Slopes, and the outside of corners, make spans longer than their share of the edge.
         refinements = 0
@@ -204,9 +201,7 @@ class Guide(OnGuide, Wired):
         notice = ""
         limits.check_points(float(plan.pieces.sum()) * len(offsets), self)
         stations, pole = guide_plan.stations(plan, points), self.instanced_pole()
-        if self.terrain and (
-            missed := guide_poles.stand_on(self.terrain, stations.points, context)
-        ):
+        if missed := self.terrain and guide_poles.stand_on(self.terrain, stations.points, context):
             notice = f"Points beside the terrain keep the guide's height: {missed:,}"
         if pole and not in_use(self.wiring.docks):
             notice = (

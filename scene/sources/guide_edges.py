@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Curve, Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
@@ -18,9 +18,9 @@ def read(guide: Object, context: EvalContext) -> tuple[Floats, Indices]:
     """Return (points, 3) in world space, and (edges, 2)."""
     if guide.type == "MESH":
         with context.deformed(guide) as mesh:
-            points, edges = _read_mesh(mesh)
-    elif guide.type == "CURVE":
-        data: Any = guide.data
+            points = mesh_arrays.positions(mesh) if mesh.edges else np.empty((0, 3))
+            edges = mesh_arrays.edges(mesh)
+    elif guide.type == "CURVE" and isinstance(data := guide.data, Curve):
         points, edges = _read_splines(data if data.is_editmode else context.evaluated(data))
     elif guide.type == "CURVES":
         context.require_evaluation()
@@ -39,6 +39,7 @@ def check_finite(guide: Object, *points: Floats) -> None:
 
 
 def clean(points: Floats, edges: Indices, context: EvalContext) -> Indices:
+    """Return the edges with close points welded, and without repeated or empty ones."""
     return distinct(weld(points, context)[edges])
 
 
@@ -50,6 +51,7 @@ def distinct(edges: Indices) -> Indices:
 
 
 def weld(points: Floats, context: EvalContext) -> Indices:
+    """Return, for each point, the first one within welding distance."""
     return first_within(points, WELD_METRES / context.metres_per_unit)
 
 
@@ -71,19 +73,13 @@ def first_within(points: Floats, distance: float) -> Indices:
     return first
 
 
-def _array(items: Any, name: str, width: int, kind: type = np.float32) -> Any:
+def _array(items: Any, name: str, width: int, kind: type = np.float32) -> np.ndarray:
     values = np.empty((len(items), width), kind)
     items.foreach_get(name, values.reshape(-1))
     return values
 
 
-def _read_mesh(mesh: Any) -> tuple[Any, Any]:
-    if not mesh.edges:
-        return np.empty((0, 3)), np.empty((0, 2))
-    return mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
-
-
-def _read_splines(curve: Any) -> tuple[Any, Any]:
+def _read_splines(curve: Curve) -> tuple[np.ndarray, np.ndarray]:
     parts = [
         _array(s.bezier_points, "co", 3) if s.type == "BEZIER" else _array(s.points, "co", 4)[:, :3]
         for s in curve.splines
@@ -93,7 +89,7 @@ def _read_splines(curve: Any) -> tuple[Any, Any]:
     return np.concatenate([np.empty((0, 3)), *parts]), _segments(offsets, cyclic)
 
 
-def _read_hair(curves: Any) -> tuple[Any, Any]:
+def _read_hair(curves: Any) -> tuple[np.ndarray, np.ndarray]:
     if not curves.curves:
         return np.empty((0, 3)), np.empty((0, 2))
     offsets = _array(curves.curve_offset_data, "value", 1, np.intc)[:, 0]
@@ -103,7 +99,7 @@ def _read_hair(curves: Any) -> tuple[Any, Any]:
     return _array(curves.position_data, "vector", 3), _segments(offsets, cyclic)
 
 
-def _segments(offsets: Any, cyclic: Any) -> Indices:
+def _segments(offsets: np.ndarray, cyclic: np.ndarray) -> Indices:
     """Each point to the next. An open line's last point goes to itself, which `clean` drops."""
     following, last = np.arange(1, offsets[-1] + 1), offsets[1:] - 1
     following[last] = np.where(cyclic, offsets[:-1], last)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solver.arrays import Floats, Indices
+from ...solver.nets import graphs
 from ..data import hash_random
 
 # At a junction of more lines than this, only the first are considered for the through line.
@@ -46,6 +47,7 @@ def dump(plan: Plan) -> dict[str, object]:
 
 
 def stations(plan: Plan, points: Floats) -> Stations:
+    """Lay a plan out on the guide's points."""
     in_use = np.zeros(len(points), bool)
     in_use[plan.edges] = True
     used, number = np.flatnonzero(in_use), np.cumsum(in_use) - 1
@@ -60,9 +62,8 @@ def stations(plan: Plan, points: Floats) -> Stations:
     first, second = plan.edges[edge[cut]].T
     chords = points[second] - points[first]
     added = points[first] + chords * (piece[cut] / plan.pieces[edge[cut]])[:, None]
-    identities = np.concatenate(
-        (used.astype(np.uint64), hash_random.mix(first, second, piece[cut]))
-    )
+    added_ids = hash_random.mix(first, second, piece[cut])
+    identities = np.concatenate((used.astype(np.uint64), added_ids))
 
     headings = np.empty((0, 2))
     if len(plan.through):
@@ -77,10 +78,7 @@ def stations(plan: Plan, points: Floats) -> Stations:
 
 def through_lines(points: Floats, edges: Indices) -> Indices:
     """Give each point the neighbours between which its pole stands, all along a line one way."""
-    neighbours: list[list[int]] = [[] for _ in points]
-    for a, b in edges.tolist():
-        neighbours[a].append(b)
-        neighbours[b].append(a)
+    neighbours = graphs.neighbours(len(points), edges)
     through = [_straightest(points, here, near) for here, near in enumerate(neighbours)]
 
     done = [False] * len(points)

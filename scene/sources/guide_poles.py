@@ -51,16 +51,12 @@ def wire(stations: Stations, offsets: Floats) -> SpanSet:
     markers[1::2, :2] += MARKER_REACH * x
 
     def dock_identities() -> tuple[hash_random.Keys, hash_random.Keys]:
-        first, second = (
-            hash_random.mix(identities[starts, None], own),
-            hash_random.mix(identities[ends, None], partner),
-        )
+        first = hash_random.mix(identities[starts, None], own)
+        second = hash_random.mix(identities[ends, None], partner)
         return first.reshape(-1), second.reshape(-1)
 
-    arrivals = places[ends[:, None], partner]
-    return SpanSet(
-        places[starts].reshape(-1, 3), arrivals.reshape(-1, 3), dock_identities, markers=markers
-    )
+    arrivals = places[ends[:, None], partner].reshape(-1, 3)
+    return SpanSet(places[starts].reshape(-1, 3), arrivals, dock_identities, markers=markers)
 
 
 def _mirror(offsets: Floats) -> Indices:
@@ -88,9 +84,8 @@ def stand_on(terrain: Object, points: Floats, context: EvalContext) -> int:
     for row, origin in enumerate(transform(inverse, above).tolist()):
         hit, place, *_ = ground.ray_cast(origin, down, depsgraph=context.depsgraph)
         if not hit:
-            hit, place, *_ = ground.ray_cast(
-                Vector(origin) + aside, down, depsgraph=context.depsgraph
-            )
+            beside = Vector(origin) + aside
+            hit, place, *_ = ground.ray_cast(beside, down, depsgraph=context.depsgraph)
         if hit:
             rows.append(row)
             hits.append(place[:])

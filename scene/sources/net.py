@@ -33,13 +33,13 @@ class Net(OnGuide):
         self.cable[PINS] = {"vertices": np.unique(vertices.astype(np.intc))}
 
     def changed(self, name: str) -> None:
-        """A net that is turned over gets a shell, unless the user has said otherwise."""
+        """Give a net that is turned over a shell, unless the user has said otherwise."""
         super().changed(name)
         if name == "gravity" and not self.is_set("shell") and is_vault(self.guide, self.gravity):
             self.shell = True
 
     def prepare(self, context: EvalContext) -> None:
-        """Blender reports no renaming, so it is told from the names that the groups had last."""
+        """Follow a renamed pin group. Blender reports none, so the groups' last names tell."""
         if self.guide and self.pin_group and context.is_edit:
             now, before = self.guide.vertex_groups.keys(), list(self.cable.get(GUIDE_GROUPS, ()))
             if self.pin_group not in now and self.pin_group in before and len(before) == len(now):
@@ -57,9 +57,8 @@ class Net(OnGuide):
             limits.check_points(count, self)
             deformed, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
             pinned = self._pinned(guide, mesh)
-        points, cut = (
-            transform(context.matrix(guide), p) for p in (deformed, _as_cut(guide, deformed))
-        )
+        matrix = context.matrix(guide)
+        points, cut = transform(matrix, deformed), transform(matrix, _as_cut(guide, deformed))
         guide_edges.check_finite(guide, points, cut)
         if data_of(self.cable).get(NET_EDGES) != count and not context.is_edit:
             raise CatenaryError(
@@ -98,10 +97,8 @@ class Net(OnGuide):
                 f'"{guide.name}" has no vertex group "{self.pin_group}". Pick another'
             )
         else:
-            members = ((vertex, member) for vertex in mesh.vertices for member in vertex.groups)
-            found = [
-                v.index for v, member in members if member.group == group and member.weight > 0.5
-            ]
+            members = ((vertex.index, each) for vertex in mesh.vertices for each in vertex.groups)
+            found = [index for index, each in members if each.group == group and each.weight > 0.5]
         if not found:
             raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
         if max(found) >= len(mesh.vertices):

@@ -93,8 +93,6 @@ def _vertex(holder: Object, index: int, context: EvalContext) -> Sequence[float]
     if holder.type != "MESH":
         raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
     with context.deformed(holder) as mesh:
-        if index >= len(mesh.vertices):
-            raise CatenaryError(
-                f'"{holder.name}" has no vertex {index}: it has {len(mesh.vertices)}'
-            )
+        if index >= (count := len(mesh.vertices)):
+            raise CatenaryError(f'"{holder.name}" has no vertex {index}: it has {count}')
         return mesh.vertices[index].co[:]

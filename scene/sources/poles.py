@@ -54,12 +54,9 @@ class Poles(Listed, Wired):
 
     def holders(self) -> list[tuple[Holder, Holder]]:
         # An instanced dock belongs to every pole.
-        instancers = {
-            a.key: a.object for a in self.anchors if a.object and docks.instanced_by(a.object)
-        }
-        held = [
-            Holder(instancers.get(dock.pole, dock.object)) for dock in in_use(self.wiring.docks)
-        ]
+        poles = {anchor.key: anchor.object for anchor in self.anchors if anchor.object}
+        instancers = {key: pole for key, pole in poles.items() if docks.instanced_by(pole)}
+        held = [Holder(instancers.get(d.pole, d.object)) for d in in_use(self.wiring.docks)]
         return [(held[wire.start], held[wire.end]) for wire in in_use(self.wiring.wires)]
 
     def diagnose(self, context: EvalContext) -> str:

@@ -23,7 +23,7 @@ def pairs(route: str, count: int) -> tuple[list[int], list[int]]:
 
 
 def order(points: Floats, route: str, active: int) -> list[int]:
-    """A star and a loop begin at the active point, and a path ends on its side."""
+    """Order points for a route: a star or loop begins at the active one, a path ends near it."""
     if route == "STAR":
         offsets = points - points[active]
         around = np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]), kind="stable").tolist()

@@ -24,6 +24,7 @@ class Batch:
         return len(self.straight)
 
     def take(self, rows: Indices) -> "Batch":
+        """Return the batch of some rows."""
         return Batch(self.chords.take(rows), self.profiles.take(rows), self.straight[rows])
 
     @cached_property
@@ -46,20 +47,21 @@ class Batch:
         return np.where(self.straight, lower_end, self.profiles.lowest_fraction)
 
     def points(self, fractions: Floats) -> Floats:
+        """Return the points at these fractions. 0 and 1 give the ends exactly."""
         chords = self.chords
         progress, height = self.profiles.place(fractions)
         if self.straight.any():
             progress = np.where(self.straight, fractions, progress)
             height = np.where(self.straight, fractions * chords.rise, height)
-        start, end, across, up = _spread(
-            fractions, chords.start, chords.end, chords.across, chords.up
-        )
+        start, end = _spread(fractions, chords.start, chords.end)
+        across, up = _spread(fractions, chords.across, chords.up)
         points = progress * across + height * up + start
         np.copyto(points, start, where=fractions == 0)
         np.copyto(points, end, where=fractions == 1)
         return points
 
     def tangents(self, fractions: Floats) -> Floats:
+        """Return the unit tangents at these fractions."""
         chords, profiles = self.chords, self.profiles
         sideways = np.where(self.straight, 1, 0.5 / profiles.half_angle)
         vertical = np.where(self.straight, chords.rise, profiles.vertical(fractions))
@@ -71,7 +73,7 @@ class Batch:
         return tangents / np.where(size > 0, size, 1)
 
     def tension(self, fractions: Floats) -> Floats:
-        """Per unit of weight per length."""
+        """Return the tension, per unit of weight per length."""
         return np.hypot(self.parameter, self.profiles.vertical(fractions))
 
 

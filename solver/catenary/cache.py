@@ -48,6 +48,7 @@ class ShapeCache:
 
     @property
     def nbytes(self) -> int:
+        """The memory that the table takes."""
         return self._keys.nbytes + self._solutions.nbytes + self._claims.nbytes
 
     def clear(self) -> None:
@@ -101,9 +102,8 @@ class ShapeCache:
         # Of the spans that want one slot, the last gets it, and leads those of its shape.
         self._claims[slots] = rows
         claimant = self._claims.take(slots)
-        leader = np.where(
-            np.logical_and.reduce(keys.take(claimant, axis=1) == keys), claimant, rows
-        )
+        is_alike = np.logical_and.reduce(keys.take(claimant, axis=1) == keys)
+        leader = np.where(is_alike, claimant, rows)
         return (leader == rows) & ~known, leader
 
     def _store(self, keys: Keys, solutions: Floats) -> None:

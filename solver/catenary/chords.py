@@ -28,6 +28,7 @@ class Chords:
 
     @classmethod
     def between(cls, start: Floats, end: Floats, up: Floats) -> "Chords":
+        """Measure the chords from each start to each end."""
         across = end - start
         rise = dot(across, up)
         across -= rise * up
@@ -44,19 +45,14 @@ class Chords:
         return np.minimum(dot(self.start, self.up), dot(self.end, self.up))
 
     def take(self, rows: Indices) -> "Chords":
+        """Return the chords of some spans."""
         up = self.up if self.up.shape[1] == 1 else self.up[:, rows]
-        return Chords(
-            self.start[:, rows],
-            self.end[:, rows],
-            up,
-            self.across[:, rows],
-            self.run[rows],
-            self.rise[rows],
-            self.length[rows],
-        )
+        start, end, across = self.start[:, rows], self.end[:, rows], self.across[:, rows]
+        return Chords(start, end, up, across, self.run[rows], self.rise[rows], self.length[rows])
 
 
 def dot(a: Floats, b: Floats) -> Floats:
+    """Return the dot products of (axes, spans) vectors."""
     return np.add.reduce(a * b)
 
 

@@ -47,6 +47,7 @@ def half_angle_from_slack(run: Floats, rise: Floats, slack: Floats) -> Floats:
 
 
 def half_angle_from_sag(run: Floats, rise: Floats, sag: Floats) -> Floats:
+    """Solve for the half-angle that gives this sag."""
     chord = np.sqrt(run * run + rise * rise)
 
     def residual(log_angle: Floats, rows: Indices) -> Floats:
@@ -59,7 +60,7 @@ def half_angle_from_sag(run: Floats, rise: Floats, sag: Floats) -> Floats:
 
 
 def half_angle_from_depth(run: Floats, rise: Floats, depth: Floats) -> Floats:
-    """For a lowest point `depth` below the lower anchor.
+    """Solve for a lowest point `depth` below the lower anchor.
 
     With q² = A and each anchor d above that point, q² is the sum of asinh(q sqrt(d / h)).
     """
@@ -76,6 +77,7 @@ def half_angle_from_depth(run: Floats, rise: Floats, depth: Floats) -> Floats:
 
 
 def half_angle_from_parameter(run: Floats, rise: Floats, parameter: Floats) -> Floats:
+    """Return h / 2a."""
     return run / (2 * parameter)
 
 
@@ -89,6 +91,7 @@ EQUATIONS: tuple[Equation, ...] = (
 
 
 def slack_of(run: Floats, chord: Floats, angle: Floats) -> Floats:
+    """Return L - c for a half-angle, without cancellation."""
     squared = angle * angle
     excess = np.where(
         angle < 0.2,
@@ -100,7 +103,7 @@ def slack_of(run: Floats, chord: Floats, angle: Floats) -> Floats:
 
 
 def sag_of(run: Floats, rise: Floats, chord: Floats, slack: Floats, angle: Floats) -> Floats:
-    """The drop below the chord where the cable runs parallel to it, as a sum of positive terms."""
+    """Return the drop where the cable runs parallel to the chord, as a sum of positive terms."""
     steep = chord + rise
     shallow = run * run / steep  # c - v
     # The hyperbolic angle from the lower anchor to that place.

@@ -24,6 +24,7 @@ class Profiles:
     half_angle: Floats
 
     def take(self, rows: Indices) -> "Profiles":
+        """Return the profiles of some spans."""
         fields = (self.run, self.rise, self.chord, self.slack, self.half_angle)
         return Profiles(*(field[rows] for field in fields))
 
@@ -58,6 +59,7 @@ class Profiles:
         return np.clip(-self.start_vertical / self.length, 0, 1)
 
     def vertical(self, fractions: Floats) -> Floats:
+        """Return V at fractions of arc length."""
         return self.start_vertical + fractions * self.length
 
     def place(self, fractions: Floats) -> tuple[Floats, Floats]:

@@ -33,6 +33,7 @@ class Polylines:
 
 
 def by_step(batch: Batch, step: Floats) -> Polylines:
+    """Sample at every `step` of arc length, and at the end."""
     with np.errstate(over="ignore"):
         # A length of a whole number of steps, give or take rounding, ends without a sliver.
         segments = np.maximum(np.ceil(batch.length / step * (1 - 1e-12)), 1)
@@ -42,7 +43,7 @@ def by_step(batch: Batch, step: Floats) -> Polylines:
 
 
 def by_tolerance(batch: Batch, tolerance: Floats) -> Polylines:
-    """Equal steps of the hyperbolic angle u on each side of the lowest place.
+    """Sample at equal steps of the hyperbolic angle u on each side of the lowest place.
 
     A step du strays about a du² / 8 from the curve wherever it is, and never 5% more than that.
     """
@@ -62,9 +63,8 @@ def by_tolerance(batch: Batch, tolerance: Floats) -> Polylines:
     past_lowest = index - segments_before[span]
     step_before = before / np.maximum(segments_before, 1)
     step_after = after / np.maximum(segments_after, 1)
-    turned = before[span] + past_lowest * np.where(
-        past_lowest < 0, step_before[span], step_after[span]
-    )
+    step = np.where(past_lowest < 0, step_before[span], step_after[span])
+    turned = before[span] + past_lowest * step
     # sinh(first + turned) - sinh(first), as a product.
     arc = 2 * a[span] * np.cosh(first[span] + turned / 2) * np.sinh(turned / 2)
     fractions = np.where(past_lowest == 0, lowest[span], np.clip(arc / profiles.length[span], 0, 1))

@@ -26,7 +26,7 @@ class Drawn(NamedTuple):
 def polyline(
     start: Sequence[float], end: Sequence[float], slack: float, segments: int
 ) -> Drawn | None:
-    """As `drawing.polyline`, under gravity along -Z. None if the span needs the general method."""
+    """Draw as `drawing.polyline` does, under gravity along -Z. None if it takes that method."""
     x, y, rise = end[0] - start[0], end[1] - start[1], end[2] - start[2]
     run = math.hypot(x, y)
     chord = math.hypot(run, rise)
@@ -66,9 +66,8 @@ def _half_angle(log_ratio: float) -> float:
         total = total * log_ratio + coefficient
     angle = math.sqrt(log_ratio * total)
     for _ in range(2 if log_ratio >= 0.01 else 0):
-        angle -= (math.log(math.sinh(angle) / angle) - log_ratio) / (
-            1 / math.tanh(angle) - 1 / angle
-        )
+        slope = 1 / math.tanh(angle) - 1 / angle
+        angle -= (math.log(math.sinh(angle) / angle) - log_ratio) / slope
     return angle
 
 

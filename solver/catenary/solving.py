@@ -1,9 +1,9 @@
 """Solve spans of cable that does not stretch."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import LARGEST, Floats, Indices, as_floats, as_positive, span_error
+from ..arrays import LARGEST, Floats, Indices, Statuses, as_floats, as_positive, span_error
 from ..errors import CatenaryError, Status
 from . import equations
 from .batch import Batch
@@ -107,7 +107,7 @@ def _hang(
 
 
 def _explain(
-    name: str, values: Floats, chords: Chords, status: NDArray[np.uint8], shape: tuple[int, ...]
+    name: str, values: Floats, chords: Chords, status: Statuses, shape: tuple[int, ...]
 ) -> CatenaryError:
     rows = np.flatnonzero(status)
     row, value = int(rows[0]), values[rows[0]]

@@ -4,9 +4,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..arrays import Floats, as_positive
+from ..arrays import Floats, Statuses, as_positive
 from ..solution import Solution
 from . import drawing, sampling
 from .batch import Batch
@@ -17,7 +17,7 @@ class Spans(Solution):
     """Exact catenaries. Places along one are fractions of its arc length."""
 
     def __init__(
-        self, batch: Batch, status: NDArray[np.uint8], shape: tuple[int, ...], weight: Floats
+        self, batch: Batch, status: Statuses, shape: tuple[int, ...], weight: Floats
     ) -> None:
         super().__init__(batch.chords.start.T, batch.chords.end.T, status, shape)
         self._batch, self._weight = batch, weight

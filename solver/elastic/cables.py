@@ -1,12 +1,12 @@
 """The result of an elastic solve."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Statuses
 from ..catenary.drawing import MAX_TURN
 from ..solution import SAME_PLACE, Solution, interpolate, nearest_whole, unit
 from . import loose
@@ -33,7 +33,12 @@ class Cables(Solution):
     """Solved spans that may stretch. Places along one are fractions of its rest length."""
 
     def __init__(
-        self, starts: Floats, ends: Floats, status: Any, shape: tuple[int, ...], found: Equilibrium
+        self,
+        starts: Floats,
+        ends: Floats,
+        status: Statuses,
+        shape: tuple[int, ...],
+        found: Equilibrium,
     ) -> None:
         super().__init__(starts, ends, status, shape)
         self._found, self._problem = found, found.problem
@@ -46,11 +51,12 @@ class Cables(Solution):
 
     @cached_property
     def rest_length(self) -> Floats:
+        """The length of each span as it was cut."""
         return self._shaped(self._found.rest_length)
 
     @cached_property
     def length(self) -> Floats:
-        """As it hangs, with its stretch and its thermal strain."""
+        """The length as it hangs, with its stretch and its thermal strain."""
         grown = self._problem.natural + self._problem.compliance * self._cut.pieces.pull().sum(
             axis=1
         )
@@ -58,7 +64,7 @@ class Cables(Solution):
 
     @cached_property
     def length_on_floor(self) -> Floats:
-        """Of the rest length."""
+        """How much of the rest length lies on the floor."""
         return self._shaped(np.diff(self._contact)[:, 0] * self._found.rest_length)
 
     @cached_property
@@ -69,10 +75,12 @@ class Cables(Solution):
 
     @cached_property
     def start_tension(self) -> Floats:
+        """The force on the start anchor."""
         return self._force(self._end_tensions[0])
 
     @cached_property
     def end_tension(self) -> Floats:
+        """The force on the end anchor."""
         return self._force(self._end_tensions[1])
 
     @cached_property
@@ -94,13 +102,12 @@ class Cables(Solution):
         return self._shaped(self.points_on(self._lowest_place)[:, 0])
 
     def tension(self, fractions: ArrayLike = (0, 1)) -> Floats:
-        """The same as `tension_at`."""
+        """Return the same as `tension_at`."""
         return self.tension_at(fractions)
 
     def take(self, rows: slice) -> Self:
-        found = Equilibrium._make(
-            (self._problem.take(rows), *(each[rows] for each in self._found[1:]))
-        )
+        parts = self._problem.take(rows), *(each[rows] for each in self._found[1:])
+        found = Equilibrium._make(parts)
         starts = self._starts[rows]
         return type(self)(starts, self._ends[rows], self.status[rows], (len(starts),), found)
 
@@ -123,19 +130,16 @@ class Cables(Solution):
 
     @cached_property
     def _lowest_place(self) -> Floats:
-        places = self._problem.turning_places(
-            self._cut, np.tile((0.0, 0, 1), (len(self._starts), 1))
-        )
+        up = np.tile((0.0, 0, 1), (len(self._starts), 1))
+        places = self._problem.turning_places(self._cut, up)
         heights = self._local(places)[..., 2]
         # Of places that are level but for rounding, the first.
         level = heights.min(axis=1) + 1e-12 * self._problem.natural
         return np.where(heights <= level[:, None], places, 1).min(axis=1, keepdims=True)
 
     def _points(self, fractions: Floats) -> Floats:
-        return (
-            self._starts[:, None]
-            + (self._local(fractions) @ self._found.axes)[..., : self._starts.shape[1]]
-        )
+        offsets = self._local(fractions) @ self._found.axes
+        return self._starts[:, None] + offsets[..., : self._starts.shape[1]]
 
     def _local(self, fractions: Floats) -> Floats:
         fractions = np.broadcast_to(fractions, (len(self._starts), fractions.shape[1]))
@@ -149,9 +153,8 @@ class Cables(Solution):
     def _local_block(self, rows: slice, fractions: Floats) -> Floats:
         found, problem = self._found, self._problem.take(rows)
         is_whole = len(problem.compliance) == len(self._starts)
-        offsets = problem.offsets(
-            self._cut if is_whole else problem.cut(found.state[rows]), fractions
-        )
+        cut = self._cut if is_whole else problem.cut(found.state[rows])
+        offsets = problem.offsets(cut, fractions)
         if len(slack := np.flatnonzero(found.spare[rows])):
             first, last = self._contact[rows][slack].T
             length = problem.natural[slack] * (last - first)
@@ -178,17 +181,14 @@ class Cables(Solution):
         is_tight = (radius * segments * MAX_TURN < 1) & ~self._found.straight
         if is_tight.any() and segments >= 16 + problem.places.shape[1]:
             steps = radius[:, None] * _AROUND_BEND
-            is_used = is_tight[:, None] & np.insert(
-                (steps > 1e-4) & (steps * segments < 1), 0, True, axis=1
-            )
+            is_apart = (steps > 1e-4) & (steps * segments < 1)
+            is_used = is_tight[:, None] & np.insert(is_apart, 0, True, axis=1)
+            steps = np.insert(steps, 0, 0, axis=1)
             for place, side in ((first, -1), (last, 1)):
-                around = np.where(lies, place, lowest)[:, None] + side * np.insert(
-                    steps, 0, 0, axis=1
-                )
+                around = np.where(lies, place, lowest)[:, None] + side * steps
                 knots.append(np.clip(around, 0, 1) * is_used)
-        known = np.sort(
-            np.concatenate((*knots, np.tile((0.0, 1), (len(first), 1))), axis=1), axis=1
-        )
+        knots.append(np.tile((0.0, 1), (len(first), 1)))
+        known = np.sort(np.concatenate(knots, axis=1), axis=1)
         taken = np.cumsum(np.diff(known, axis=1, prepend=0) > SAME_PLACE, axis=1)
         left = segments - taken[:, -1:]
         numbers = np.where(left >= 0, taken + nearest_whole(known * left), known * segments)

@@ -18,7 +18,7 @@ _LOG_ANGLES = -150.0, 5.3
 
 
 def start_tension(chord: Floats, load: Floats, natural: Floats, compliance: Floats) -> Floats:
-    """(spans, 3). `load` is what the tension gains from start to end."""
+    """Return the tension at the start, as (spans, 3). `load` is what it gains up to the end."""
     weight, up = np.sqrt(dot(load, load)), unit(load)
     rise = dot(chord, up)
     level = chord - rise[:, None] * up
@@ -43,9 +43,8 @@ def _half_angle(h: Floats, v: Floats, beta: Floats) -> Floats:
         series = aa / 6 * (1 + aa / 20 * (1 + aa / 42 * (1 + aa / 72 * (1 + aa / 110))))
         bend = np.where(a < 0.2, series, np.sinh(a) / a - 1)
         growing = hh * share**2 * bend * (2 + bend) + over
-        shrinking = (
-            hh * (b / (a + b)) * (1 + share) + vv * (k / (1 + k)) * (1 + 1 / (1 + k)) + under
-        )
+        shrinking = hh * (b / (a + b)) * (1 + share) + vv * (k / (1 + k)) * (1 + 1 / (1 + k))
+        shrinking += under
         sorted_form = np.log(growing + 1e-300) - np.log(shrinking + 1e-300)
         if not (over > 3).any():
             return sorted_form
@@ -58,8 +57,6 @@ def _half_angle(h: Floats, v: Floats, beta: Floats) -> Floats:
     everything = np.arange(len(h))
     for probe in (-2.5, 1.0) if len(h) else ():
         is_above = residual(np.full(len(h), probe), everything) > 0
-        low, high = (
-            np.where(is_above, low, probe),
-            np.where(is_above, np.minimum(high, probe), high),
-        )
+        low = np.where(is_above, low, probe)
+        high = np.where(is_above, np.minimum(high, probe), high)
     return np.exp(bracketed_root(residual, low, high, 1e-14))

@@ -1,8 +1,10 @@
 """Checks and flattens a caller's arrays."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import LARGEST, Floats, as_floats, span_error
 from ..errors import CatenaryError
@@ -17,8 +19,8 @@ class Inputs(NamedTuple):
     numbers: dict[str, Floats]
 
 
-def read(vectors: dict[str, Any], numbers: dict[str, Any]) -> Inputs:
-    """`vectors` holds "start" and "gravity" at least. One that is None gets its default."""
+def read(vectors: Mapping[str, ArrayLike | None], numbers: Mapping[str, ArrayLike]) -> Inputs:
+    """Check and broadcast inputs. `vectors` holds "start" and "gravity"; None means a default."""
     start = as_floats("start", vectors["start"])
     if start.shape[-1:] not in ((2,), (3,)):
         raise CatenaryError(f"start must be (..., 3) or (..., 2), not {start.shape}")
@@ -26,7 +28,7 @@ def read(vectors: dict[str, Any], numbers: dict[str, Any]) -> Inputs:
     for name, value in vectors.items():
         default = -np.eye(axes)[-1] * (name == "gravity")
         is_default = value is None and name not in ("start", "end")
-        array = as_floats(name, default if is_default else vectors[name])
+        array = as_floats(name, default if is_default else value)
         if array.shape == (3,) and name == "side_load" and not array.any():
             array = default
         if array.shape[-1:] != (axes,):
@@ -50,12 +52,12 @@ def read(vectors: dict[str, Any], numbers: dict[str, Any]) -> Inputs:
     if (bad := ~(np.abs(flat["gravity"]) @ np.ones(3) > 1e-100)).any():
         raise span_error(int(bad.argmax()), shape, "gravity is zero")
     flat["gravity"] = unit(flat["gravity"])
-    return Inputs(
-        shape, axes, flat, {n: np.broadcast_to(a, shape).flatten() for n, a in scalars.items()}
-    )
+    columns = {name: np.broadcast_to(array, shape).flatten() for name, array in scalars.items()}
+    return Inputs(shape, axes, flat, columns)
 
 
-def named_loads(loads: Any) -> dict[str, Any]:
+def named_loads(loads: Iterable[tuple[ArrayLike, ArrayLike]]) -> dict[str, ArrayLike]:
+    """Name each load's fraction and force, for `read` and its messages."""
     try:
         pairs = [(place, force) for place, force in loads]
     except (TypeError, ValueError):
@@ -67,8 +69,8 @@ def named_loads(loads: Any) -> dict[str, Any]:
     }
 
 
-def frames(chords: Floats, up: Floats) -> Any:
-    """(spans, 3, 3): x along each chord's run, and z up."""
+def frames(chords: Floats, up: Floats) -> np.ndarray:
+    """Return axes as (spans, 3, 3): x along each chord's run, and z up."""
     level = chords - np.einsum("si,si->s", chords, up)[:, None] * up
     is_plumb = np.linalg.norm(level, axis=1) <= 1e-14 * np.linalg.norm(chords, axis=1)
     level[is_plumb] = np.eye(3)[(np.abs(up[is_plumb]) + np.array((0, 0.1, 0.9))).argmin(axis=1)]

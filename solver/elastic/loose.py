@@ -15,7 +15,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
 
 
 def offsets(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
-    """(spans, count, 2) along and across, for a length of 1 that must end `advance` further on."""
+    """Return (spans, count, 2) along and across, for a length of 1 that advances by `advance`."""
     ones = np.ones(len(advance))
 
     def too_curly(swing: Floats, rows: Indices) -> Floats:

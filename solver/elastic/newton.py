@@ -29,13 +29,8 @@ def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Fla
         forces = np.abs(now).max(axis=1) + np.abs(problem.whole_weight)
         going &= np.abs(step).max(axis=1) > 1e-16 * forces
         step *= (10 * forces / np.maximum(np.abs(step).max(axis=1), 10 * forces))[:, None]
-        rows, problem, now, step, gradient = (
-            rows[going],
-            problem.take(going),
-            now[going],
-            step[going],
-            gradient[going],
-        )
+        rows, problem = rows[going], problem.take(going)
+        now, step, gradient = now[going], step[going], gradient[going]
         if not len(rows):
             break
         limit = -0.5 * (gradient * step).sum(axis=1)
@@ -44,7 +39,8 @@ def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Fla
         late = np.arange(len(rows))
         for _ in range(MAX_HALVINGS):
             trial = now[late] + step[late]
-            ahead = (_derivatives(problem.take(late), trial, on_floor)[0] * step[late]).sum(axis=1)
+            trial_gradient = _derivatives(problem.take(late), trial, on_floor)[0]
+            ahead = (trial_gradient * step[late]).sum(axis=1)
             late = late[(ahead > limit[late]) | (on_floor & (trial[:, LAST] <= trial[:, FIRST]))]
             if not len(late):
                 break

@@ -4,8 +4,6 @@ A piece runs over a `size` of the cable's rest length, and its tension grows by 
 The formulas hold for any direction of the load, and for none.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ..arrays import Floats
@@ -32,15 +30,15 @@ class Pieces:
         self.inverse = 2 * self.size / self.gap * (np.log1p(ratio) / ratio)
         """The integral of 1 / tension."""
 
-    def reach(self, natural: Any, compliance: Any) -> Floats:
+    def reach(self, natural: Floats, compliance: Floats) -> Floats:
         """Return the vector from start to end. The cable grows by `compliance` for each newton."""
         climb = self.size * (self.v0 + self.v1) / (self.t0 + self.t1)
         rigid = self.across * self.inverse[..., None] + self.along * climb[..., None]
         mean = self.tension + self.load * (self.size / 2)[..., None]
         return natural[..., None] * rigid + (compliance * self.size)[..., None] * mean
 
-    def flexibility(self, natural: Any, compliance: Any) -> Floats:
-        """(..., 3, 3): how the reach changes with the tension."""
+    def flexibility(self, natural: Floats, compliance: Floats) -> Floats:
+        """Return how the reach changes with the tension, as (..., 3, 3)."""
         total, product = self.t0 + self.t1, self.t0 * self.t1
         a = 2 * self.size * (total / product) * (self.hh / self.gap) / (self.gap + 2 * self.gain)
         b = np.sqrt(self.hh) * self.size * ((self.v0 + self.v1) / total) / product
@@ -52,12 +50,12 @@ class Pieces:
         return even[..., None, None] * np.eye(3) - natural[..., None, None] * turning
 
     def pull(self) -> Floats:
-        """The integral of the tension."""
+        """Return the integral of the tension."""
         total = self.t0 + self.t1
-        return (
-            self.size * (total + (self.v0 + self.v1) ** 2 / total) / 2 + self.hh * self.inverse
-        ) / 2
+        ends = self.size * (total + (self.v0 + self.v1) ** 2 / total) / 2
+        return (ends + self.hh * self.inverse) / 2
 
 
 def dot(a: Floats, b: Floats) -> Floats:
+    """Return the dot products along the last axis."""
     return np.einsum("...i,...i->...", a, b)

@@ -18,11 +18,12 @@ _TOLERANCE = 1e-15
 
 
 def hang_free(problem: Problem) -> Floats:
+    """Return the states of spans that hang clear of the floor."""
     return _by_run(problem, _free_state, np.full(len(problem.compliance), TAUTEST))
 
 
 def lay_on_floor(problem: Problem, free: Floats) -> Floats:
-    """The floor takes weight off, so the tension is below that of the `free` state."""
+    """Return the states on the floor, which takes tension off those of the `free` state."""
     most = np.log(np.maximum(free[:, X] / _scale(problem), 1e-30)) + 0.1
     if not problem.forces.any():
         return _by_run(problem, _lying_state, most)
@@ -52,9 +53,8 @@ def _by_run(
 
     def overshoot(log_pull: Floats, rows: Indices) -> Floats:
         part = problem.take(taut[rows])
-        return (
-            part.residual(state_at(part, scale[taut[rows]] * np.exp(log_pull)))[:, 0] / part.natural
-        )
+        state = state_at(part, scale[taut[rows]] * np.exp(log_pull))
+        return part.residual(state)[:, 0] / part.natural
 
     if len(taut):
         roots = bracketed_root(overshoot, np.full(len(taut), SLACKEST), most[taut], _TOLERANCE)
@@ -92,9 +92,8 @@ def _hanging_weight(problem: Problem, pull: Floats) -> Floats:
     """What hangs between the start and the floor."""
     if not problem.forces.any():
         b, c = problem.natural + problem.compliance * pull, problem.load[:, 2] * problem.height
-        extra = (
-            2 * c / (b + np.sqrt(b * b + 2 * problem.compliance * c))
-        )  # The tension at the top, less H.
+        # The tension at the top, less H.
+        extra = 2 * c / (b + np.sqrt(b * b + 2 * problem.compliance * c))
         return np.sqrt(extra * (extra + 2 * pull))
     whole = problem.whole_weight
 

@@ -5,11 +5,11 @@ the weight that hangs from the start, and all the weight that does not hang from
 last two differ, the weight between them lies on the floor.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats, Indices
 from .pieces import Pieces
 
 X, Y, FIRST, LAST = range(4)
@@ -20,7 +20,7 @@ class Cut(NamedTuple):
     """A cable cut at its weights and where it meets the floor, as (spans, pieces)."""
 
     starts: Floats
-    part: Any
+    part: Indices
     pieces: Pieces
 
 
@@ -38,7 +38,8 @@ class Problem(NamedTuple):
     height: Floats
     """Of the start above the floor."""
 
-    def take(self, rows: Any) -> "Problem":
+    def take(self, rows: slice | Indices | Flags) -> "Problem":
+        """Return the problem of some spans."""
         return Problem(*(part[rows] for part in self))
 
     @property
@@ -46,20 +47,21 @@ class Problem(NamedTuple):
         return self.load[:, 2] + self.forces.sum(axis=1)
 
     def place_of(self, weight: Floats) -> Floats:
-        """Where the weight from the start adds up to so much."""
+        """Return where the weight from the start adds up to so much."""
         edges = np.pad(self.places, ((0, 0), (1, 0)))
         passed = np.cumsum(np.pad(self.forces, ((0, 0), (1, 0))), axis=1)
         reached = (weight[:, None] - passed) / np.maximum(self.load[:, 2:], 1e-100) - edges
         return np.clip(reached, 0, np.diff(edges, axis=1, append=1)).sum(axis=1)
 
     def contact(self, state: Floats) -> Floats:
-        """(spans, 2): where each meets the floor and leaves it, or zeros."""
+        """Return where each meets the floor and leaves it, or zeros, as (spans, 2)."""
         lies = state[:, LAST] > state[:, FIRST]
         if not lies.any():
             return np.zeros((len(state), 2))
         return np.stack([self.place_of(state[:, at]) * lies for at in (FIRST, LAST)], axis=1)
 
     def cut(self, state: Floats) -> Cut:
+        """Cut each cable into pieces that carry only the even load."""
         contact = self.contact(state)
         touching = contact if contact.any() else contact[:, :0]
         starts = np.concatenate((np.zeros((len(state), 1)), self.places, touching), axis=1)
@@ -79,28 +81,29 @@ class Problem(NamedTuple):
         return Cut(starts, part, Pieces(tension, load, sizes))
 
     def reaches(self, cut: Cut) -> Floats:
+        """Return the vector from each piece's start to its end."""
         return cut.pieces.reach(self.natural[:, None], self.compliance[:, None])
 
     def residual(self, state: Floats) -> Floats:
-        """(spans, 3): from the end's anchor to where the cable ends."""
+        """Return (spans, 3) from the end's anchor to where the cable ends."""
         return self.reaches(self.cut(state)).sum(axis=1) - self.chord
 
     def turning_places(self, cut: Cut, direction: Floats) -> Floats:
-        """Every place where a cable may be furthest along one direction for each span."""
+        """Return every place where a cable may be furthest along one direction for each span."""
         pieces = cut.pieces
         along, rate = (np.einsum("spi,si->sp", v, direction) for v in (pieces.tension, pieces.load))
         turn = np.clip(-along / np.where(np.abs(rate) > 1e-100, rate, 1e-100), 0, pieces.size)
         return np.concatenate((cut.starts, cut.starts + turn, np.ones((len(turn), 1))), axis=1)
 
     def offsets(self, cut: Cut, fractions: Floats) -> Floats:
-        """(spans, count, 3), from the start."""
+        """Return the points at these places, as (spans, count, 3) from the start."""
         number, part = self.parts_up_to(cut, fractions)
         reaches = self.reaches(cut)
         before = np.take_along_axis(np.cumsum(reaches, axis=1) - reaches, number[..., None], axis=1)
         return before + part.reach(self.natural[:, None], self.compliance[:, None])
 
-    def parts_up_to(self, cut: Cut, fractions: Floats) -> tuple[Any, Pieces]:
-        """For each place, the number of its piece, and that piece as far as the place."""
+    def parts_up_to(self, cut: Cut, fractions: Floats) -> tuple[Indices, Pieces]:
+        """Return, for each place, the number of its piece, and that piece as far as the place."""
         if cut.starts.shape[1] == 1:  # What all places on a span share is then worked out once.
             number = np.zeros(cut.starts.shape, np.intp)
         else:
@@ -114,5 +117,5 @@ class Problem(NamedTuple):
 
 
 def state_of(tension: Floats) -> Floats:
-    """For a free span, from the tension at its start."""
+    """Return the state of a free span from the tension at its start."""
     return tension[:, [0, 1, 2, 2]] * (1, 1, -1, -1)

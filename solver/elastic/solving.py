@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import LARGEST, SMALLEST, Flags, Floats, span_error
+from ..arrays import LARGEST, SMALLEST, Flags, Floats, Statuses, span_error
 from ..errors import Status
 from . import even, inputs, newton, planar
 from .cables import Cables, Equilibrium
@@ -55,11 +54,8 @@ def solve_elastic(
     """
     numbers = {"rest_length": rest_length, "weight": weight, "stiffness": stiffness}
     numbers |= {"thermal_strain": thermal_strain, "floor": -math.inf if floor is None else floor}
-    numbers |= {
-        "seed": seed,
-        "free_end": np.asarray(free_end, bool) * 1,
-        **inputs.named_loads(loads),
-    }
+    numbers |= {"seed": seed, "free_end": np.asarray(free_end, bool) * 1}
+    numbers |= inputs.named_loads(loads)
     vectors = {"start": start, "end": end, "side_load": side_load, "gravity": gravity}
     given = inputs.read(vectors, numbers)
     status, causes = _validate(given.numbers)
@@ -89,13 +85,12 @@ def solve_elastic(
         row = int(np.flatnonzero(status)[0])
         cause = _explain(Status(status[row]), problem.natural[row], chord[row], causes.get(row))
         raise span_error(row, given.shape, cause)
-    found = Equilibrium(
-        problem, state, axes, given.numbers["rest_length"], spare, given.numbers["seed"], straight
-    )
+    rest, seeds = given.numbers["rest_length"], given.numbers["seed"]
+    found = Equilibrium(problem, state, axes, rest, spare, seeds, straight)
     return Cables(starts[:, : given.axes], ends[:, : given.axes], status, given.shape, found)
 
 
-def _validate(numbers: dict[str, Floats]) -> tuple[Any, dict[int, str]]:
+def _validate(numbers: dict[str, Floats]) -> tuple[Statuses, dict[int, str]]:
     """Bad values are replaced by harmless ones. The first of each kind gets a cause."""
     status, causes = np.zeros(len(numbers["weight"]), np.uint8), {}
     for name, values in numbers.items():
@@ -158,9 +153,8 @@ def _hang(problem: Problem) -> tuple[Floats, Floats, Flags]:
     if len(rows := np.flatnonzero(problem.forces.any(axis=1))):
         is_plumb = is_planar & (problem.chord[:, 0] <= 1e-12 * size)
         wide, missed = ~is_plumb[rows], np.ones(len(rows), bool)
-        state[rows[wide]], is_done = newton.refine(
-            problem.take(rows[wide]), state[rows[wide]], False
-        )
+        some = rows[wide]
+        state[some], is_done = newton.refine(problem.take(some), state[some], False)
         missed[wide] = ~is_done
         if len(rows := rows[missed & is_planar[rows]]):
             state[rows] = planar.hang_free(problem.take(rows))
@@ -198,9 +192,8 @@ def _lay(problem: Problem, free: Floats, is_planar: Flags) -> tuple[Floats, Floa
         guess = state[rows]
         guess[:, :2] += (0.05, 0) * np.abs(problem.load[rows, :2]).sum(axis=1, keepdims=True)
         guess[:, :2] -= problem.load[rows, :2] / 2
-        guess[:, LAST] = np.maximum(
-            guess[:, LAST], guess[:, FIRST] + 1e-9 * problem.whole_weight[rows]
-        )
+        least = guess[:, FIRST] + 1e-9 * problem.whole_weight[rows]
+        guess[:, LAST] = np.maximum(guess[:, LAST], least)
         state[rows] = newton.refine(problem.take(rows), guess, on_floor=True)[0]
     return state, spare
 

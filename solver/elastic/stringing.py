@@ -22,7 +22,7 @@ def rest_length(
     stiffness: ArrayLike = math.inf,
     gravity: ArrayLike | None = None,
 ) -> Floats:
-    """The length to cut, so that a free span hangs with this horizontal tension."""
+    """Return the length to cut, so that a free span hangs with this horizontal tension."""
     numbers = {"horizontal_tension": horizontal_tension, "weight": weight, "stiffness": stiffness}
     given = inputs.read({"start": start, "end": end, "gravity": gravity}, numbers)
     for name, values in given.numbers.items():
@@ -42,7 +42,10 @@ def rest_length(
 def unstretched(
     chords: Floats, down: Floats, rigid: Floats, parameter: Floats, compliance: Floats
 ) -> Floats:
-    """`rigid` is the length without stretch, and `compliance` weight per length over stiffness."""
+    """Return the rest lengths that hang with this parameter once they stretch.
+
+    `rigid` is the length without stretch, and `compliance` weight per length over stiffness.
+    """
     rise = np.einsum("si,si->s", chords, np.broadcast_to(down, chords.shape))
     run = np.linalg.norm(chords - rise[:, None] * down, axis=1)
     lengths = rigid.copy()
@@ -61,7 +64,7 @@ def unstretched(
 
 
 def pulley_places(solve_at: Callable[[Floats, Indices], Cables], forces: Floats) -> Floats:
-    """Where one weight on each span slides to: the pull is then equal on both its sides."""
+    """Find where one weight on each span slides to: the pull is then equal on both its sides."""
 
     def uphill(places: Floats, rows: Indices) -> Floats:
         cables = solve_at(places := np.clip(places, 1e-12, 1), rows)

@@ -4,7 +4,7 @@ The tensions minimise a convex energy while they balance at each knot. No step h
 within its length, so a net that cannot stretch needs no special care, and no first guess.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,23 +37,21 @@ class Web(NamedTuple):
 
     @property
     def whole_load(self) -> float:
-        return float(
-            sum(np.sqrt(dot(each, each)).sum() for each in (self.load, self.forces[self.free]))
-        )
-
-    def sum_at_knots(self, at_start: Floats, at_end: Floats) -> Any:
-        ends, values = self.edges.T.reshape(-1), np.concatenate((at_start, -at_end)).T
-        return np.stack([np.bincount(ends, axis, len(self.forces)) for axis in values], axis=1)[
-            self.free
-        ]
+        loads = self.load, self.forces[self.free]
+        return float(sum(np.sqrt(dot(each, each)).sum() for each in loads))
 
     def unbalanced(self, tension: Floats) -> Floats:
-        return self.sum_at_knots(tension, tension + self.load) + self.forces[self.free]
+        """Return the net force on each free knot."""
+        ends, pulls = self.edges.T.reshape(-1), np.concatenate((tension, -(tension + self.load))).T
+        sums = np.stack([np.bincount(ends, axis, len(self.forces)) for axis in pulls], axis=1)
+        return sums[self.free] + self.forces[self.free]
 
     def chords(self, points: Floats) -> Floats:
+        """Return the vector along each edge."""
         return points[self.edges[:, 1]] - points[self.edges[:, 0]]
 
     def is_strained(self, tension: Floats) -> bool:
+        """Whether a tension is far beyond the whole load."""
         return dot(tension, tension).max() > (STRAINED * self.whole_load) ** 2
 
     def is_too_short(self, points: Floats, tension: Floats) -> bool:
@@ -91,7 +89,7 @@ class Outcome(NamedTuple):
 
 
 def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
-    """The force density method, as if each edge were a spring of no length."""
+    """Guess points and tensions by force density, as if each edge were a spring of no length."""
     points, tension = points.copy(), -web.load / 2
     # On the taut side: a tension that is too high falls in fewer steps than a low one rises.
     pull = 15 * web.whole_load / np.sqrt(len(tension))
@@ -100,7 +98,7 @@ def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
 
 
 def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = None) -> Outcome:
-    """`warm` factors are those with which the tensions were found."""
+    """Iterate to equilibrium. `warm` factors are those with which the tensions were found."""
     points, whole, factors = points.copy(), web.whole_load, warm
     pieces = Pieces(tension, web.load, 1.0)
     reach, last, best, steps, stalls = (

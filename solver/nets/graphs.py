@@ -6,6 +6,7 @@ from ..arrays import Indices
 
 
 def neighbours(count: int, edges: Indices) -> list[list[int]]:
+    """List the knots next to each knot."""
     found: list[list[int]] = [[] for _ in range(count)]
     for a, b in edges.tolist():
         found[a].append(b)
@@ -14,7 +15,7 @@ def neighbours(count: int, edges: Indices) -> list[list[int]]:
 
 
 def hops(around: list[list[int]], sources: list[int], everywhere: bool = False) -> Indices:
-    """Edges from the nearest source, or -1. `everywhere` counts on through other islands."""
+    """Count edges from the nearest source, or -1. `everywhere` goes on through other islands."""
     found, reached, at, unseen = [-1] * len(around), list(sources), 0, 0
     for knot in sources:
         found[knot] = 0

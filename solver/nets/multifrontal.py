@@ -52,6 +52,7 @@ class System:
         self.fronts = _plan(parts, rows[used], columns[used])
 
     def factorise(self, stiffness: Floats) -> "Factors":
+        """Factorise the matrix for these edges' stiffnesses."""
         values = (stiffness[self.edge_of] * self.signs[:, None, None]).reshape(-1)
         updates, parts = [], []
         for front in self.fronts:
@@ -63,9 +64,8 @@ class System:
                 weights.append(updates.pop().reshape(-1))
             matrix = np.bincount(np.concatenate(cells), np.concatenate(weights), size * size)
             matrix = matrix.reshape(size, size)
-            solved = np.linalg.solve(
-                matrix[:own, :own], np.hstack((np.eye(own), matrix[:own, own:]))
-            )
+            right = np.hstack((np.eye(own), matrix[:own, own:]))
+            solved = np.linalg.solve(matrix[:own, :own], right)
             parts.append((front.own, front.border, solved[:, :own], solved[:, own:]))
             updates.append(matrix[own:, own:] - matrix[own:, :own] @ solved[:, own:])
         return Factors(stiffness, self.order, parts)
@@ -78,6 +78,7 @@ class Factors(NamedTuple):
     """For each front: its unknowns, its border, its inverse, and how it follows the border."""
 
     def solve(self, forces: Floats) -> Floats:
+        """Return the moves of the free knots under these forces."""
         found = forces[self.order].reshape(-1)
         for own, border, inverse, follows in self.parts:
             found[border] -= found[own] @ follows
@@ -149,9 +150,8 @@ def _plan(parts: list[tuple[Indices, int]], rows: Indices, columns: Indices) -> 
                 f"the net is too densely tied: no {MOST_FRONT_KNOTS:,} knots divide it"
             )
         width = 3 * len(members)
-        down, across = (
-            _unknowns(np.searchsorted(members, each[low:high])) for each in (rows, columns)
-        )
+        down = _unknowns(np.searchsorted(members, rows[low:high]))
+        across = _unknowns(np.searchsorted(members, columns[low:high]))
         cells = (down[:, :, None] * width + across[:, None, :]).reshape(-1)
         children = [_unknowns(np.searchsorted(members, each)).reshape(-1) for each in below]
         borders.append(members[len(knots) :])

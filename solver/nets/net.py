@@ -33,14 +33,17 @@ class Net:
 
     @property
     def horizontal_tension(self) -> Floats:
+        """The horizontal part of each edge's tension."""
         return self.cables.horizontal_tension
 
     @property
     def start_tension(self) -> Floats:
+        """The force at each edge's first knot."""
         return self.cables.start_tension
 
     @property
     def end_tension(self) -> Floats:
+        """The force at each edge's second knot."""
         return self.cables.end_tension
 
     def tension_at(self, fractions: ArrayLike = (0, 1)) -> Floats:

@@ -1,7 +1,7 @@
 """Solve a net: check it, settle it, and say what is wrong if that fails."""
 
 import math
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from ..elastic.cables import Equilibrium
 from ..elastic.problem import Problem, state_of
 from ..errors import CatenaryError
 from . import equilibrium, graphs
-from .multifrontal import System
+from .multifrontal import Factors, System
 from .net import Net, WarmStart
 
 MAX_KNOTS, MAX_EDGES = 50_000, 200_000
@@ -99,13 +99,14 @@ def solve_net(
     problem = Problem(chords, rest, compliance, load, none, none, np.full(len(pairs), np.inf))
     frames, zeros = np.broadcast_to(axes, (len(pairs), 3, 3)), np.zeros(len(pairs))
     found = Equilibrium(problem, state_of(tension), frames, rest, zeros, zeros, straight)
-    cables = Cables(
-        places[pairs[:, 0]], places[pairs[:, 1]], zeros.astype(np.uint8), (len(pairs),), found
-    )
+    starts, ends = places[pairs[:, 0]], places[pairs[:, 1]]
+    cables = Cables(starts, ends, zeros.astype(np.uint8), (len(pairs),), found)
     return Net(places, cables, steps, WarmStart(topology, system, factors, local, tension))
 
 
-def _settle(web: equilibrium.Web, points: Floats, warm: Any) -> equilibrium.Outcome:
+def _settle(
+    web: equilibrium.Web, points: Floats, warm: tuple[Floats, Floats, Factors | None] | None
+) -> equilibrium.Outcome:
     try:
         found = None if warm is None else equilibrium.settle(web, *warm)
         # A net that is just taut has no equilibrium, so where a search ends depends on its start.
@@ -141,7 +142,7 @@ def _refuse(cause: str, knots: Indices) -> NoReturn:
     raise NetError(cause, np.unique(knots)) from None
 
 
-def _indices(name: str, value: Any, count: int) -> Indices:
+def _indices(name: str, value: ArrayLike, count: int) -> Indices:
     if isinstance(value, np.ndarray) and value.dtype == bool:
         raise CatenaryError(f"{name} must be indices, not a mask: use numpy.flatnonzero")
     array = as_floats(name, sorted(value) if isinstance(value, set | frozenset) else value)
@@ -150,7 +151,7 @@ def _indices(name: str, value: Any, count: int) -> Indices:
     return array.astype(np.intp)
 
 
-def _positive(name: str, value: Any, count: int) -> Floats:
+def _positive(name: str, value: ArrayLike, count: int) -> Floats:
     array = as_floats(name, value)
     if array.shape not in ((), (1,), (count,)):
         raise CatenaryError(f"{name} must be one number or {count}, not {array.shape}")
@@ -161,12 +162,10 @@ def _positive(name: str, value: Any, count: int) -> Floats:
     return array
 
 
-def _forces(loads: Any, count: int, dimensions: int, axes: Floats) -> Floats:
+def _forces(loads: ArrayLike, count: int, dimensions: int, axes: Floats) -> Floats:
     array = as_floats("loads", loads)
-    if (
-        array.shape not in ((), (count,), (count, dimensions))
-        or not (np.abs(array) <= LARGEST).all()
-    ):
+    fits = array.shape in ((), (count,), (count, dimensions))
+    if not (fits and (np.abs(array) <= LARGEST).all()):
         raise CatenaryError("loads must be finite: one number, or a number or vector for each knot")
     if array.ndim == 2:
         return array @ axes.T[:dimensions]

@@ -5,11 +5,9 @@ the chord, the drop is height × (cosh(u acosh R) - 1) / (R - 1). Over uneven fe
 sheared, which vertical loads allow.
 """
 
-from typing import Any
-
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..roots import bracketed_root
 from ..solution import Solution, interpolate
 
@@ -34,7 +32,7 @@ class WeightedArches(Solution):
         self.lowest_point = self._along(crown[:, None])[:, 0]
 
     def tension_on(self, places: Floats) -> Floats:
-        """The thrust. The load on each unit of run grows as the cross-section does."""
+        """Return the thrust. The load on each unit of run grows as the cross-section does."""
         u, height = interpolate(places, self._walked, _U), self.sag[:, None]
         rise = self._chords @ self._up
         run = np.linalg.norm(self._chords - rise[:, None] * self._up, axis=1)[:, None]
@@ -57,10 +55,11 @@ class WeightedArches(Solution):
 
 
 def heights_for(chords: Floats, lengths: Floats, ratio: float, up: Floats) -> Floats:
+    """Return the heights at which arches have these lengths."""
     heights = np.zeros(len(lengths))
     slack = np.flatnonzero(lengths > np.linalg.norm(chords, axis=1) * (1 + 1e-12))
 
-    def excess(share: Floats, rows: Any) -> Floats:
+    def excess(share: Floats, rows: Indices) -> Floats:
         length = lengths[slack[rows]]
         steps = _steps(chords[slack[rows]], share * length, max(ratio, 1 + 1e-6), up)
         return steps.sum(axis=1) / length - 1

@@ -32,9 +32,8 @@ def joints(
     heading = level[slack] / np.maximum(run[slack], 1e-300)[:, None]
     steps[slack] = along[..., None] * heading[:, None] + upward[..., None] * up
     points = np.concatenate((starts[:, None], starts[:, None] + np.cumsum(steps, axis=1)), axis=1)
-    closes = (
-        np.linalg.norm(points[:, -1] - ends, axis=1) <= 1e-7 * lengths + 1e-12 * np.abs(ends).max()
-    )
+    gaps = np.linalg.norm(points[:, -1] - ends, axis=1)
+    closes = gaps <= 1e-7 * lengths + 1e-12 * np.abs(ends).max()
     points[:, -1] = ends
     return points, closes
 
@@ -60,9 +59,8 @@ def _directions(goal: Floats, count: int) -> Floats:
         step /= -np.maximum(xx * yy - xy * xy, 1e-100)
         for _ in range(MAX_HALVINGS):
             # Past the minimum along the step, the gradient turns upward.
-            too_far = (pulls(force + step)[2] * step).sum(axis=0) > -0.5 * (residual * step).sum(
-                axis=0
-            )
+            ahead = (pulls(force + step)[2] * step).sum(axis=0)
+            too_far = ahead > -0.5 * (residual * step).sum(axis=0)
             if not too_far.any():
                 break
             step[:, too_far] /= 2

@@ -26,16 +26,13 @@ def pieces(
     for _ in range(MAX_STEPS):
         knots = load * step + (lengths[:, 1:] + lengths[:, :-1]) / 2
         shear = np.cumsum(np.pad(knots, ((0, 0), (1, 0))), axis=1)
-        moments = np.cumsum(
-            np.pad(shear.mean(axis=1, keepdims=True) - shear, ((0, 0), (1, 0))), axis=1
-        )
+        shear = shear.mean(axis=1, keepdims=True) - shear
+        moments = np.cumsum(np.pad(shear, ((0, 0), (1, 0))), axis=1)
         deepest = np.maximum(moments[:, middle].mean(axis=1, keepdims=True), 1e-300)
         drops = moments * np.maximum(sag[:, None] - bow, 0) / deepest
         angle = np.arctanh(np.clip((sag[:, None] - bow) / (2 * deepest), 1e-100, 0.999))
-        before, lengths = (
-            lengths,
-            np.hypot(climb - np.diff(drops, axis=1), step * np.sinh(angle) / angle),
-        )
+        before = lengths
+        lengths = np.hypot(climb - np.diff(drops, axis=1), step * np.sinh(angle) / angle)
         if count % 2:  # The middle is then within a piece, which has a sag of its own.
             bow = lengths[:, count // 2, None] * np.tanh(angle / 2) / 2
         if (np.abs(lengths - before) <= 1e-14 * lengths).all():

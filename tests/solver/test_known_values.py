@@ -86,3 +86,25 @@ def test_two_dimensions_have_y_up():
     assert solver.solve((0, 0), (10, 4), lowest=-2, gravity=(0, 0, -1)).length == approx(13.54722)
     sideways = solver.solve((0, 0), (0, 10), length=12, gravity=(3, 0))
     assert sideways.lowest_point == approx((2.92344, 5), abs=5e-6)
+
+
+def test_tension_at_is_the_same_on_every_result():
+    """On y = a cosh(x / a), the arc from the vertex is a sinh(x / a), and T = w a cosh(x / a)."""
+    a, weight, x = 4, 2.5, np.array((-3, 0, 2, 7))
+    points, arcs = np.column_stack((x, 0 * x, a * np.cosh(x / a))), a * np.sinh(x / a)
+    start, end, length = points[0], points[-1], arcs[-1] - arcs[0]
+    fractions, expected = (arcs - arcs[0]) / length, weight * a * np.cosh(x / a)
+
+    spans = solver.solve(start, end, length=length, weight=weight)
+    cables = solver.solve_elastic(start, end, rest_length=length, weight=weight)
+    net = solver.solve_net([start, end], [(0, 1)], [0, 1], rest_length=length, weight=weight)
+    for found in (spans.tension_at(fractions), cables.tension_at(fractions)):
+        assert found == approx(expected)
+    assert net.tension_at(fractions) == approx(expected[None])
+
+
+def test_weight_scales_the_tension_of_each_span():
+    spans = solver.solve(ORIGIN, [(10, 0, 0)] * 2, parameter=4, weight=(1, 3))
+    assert spans.tension_at(0.5) == approx((4, 12))
+    with pytest.raises(solver.CatenaryError, match="weight must be positive"):
+        solver.solve(ORIGIN, (10, 0, 0), parameter=4, weight=0)

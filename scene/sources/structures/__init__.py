@@ -30,16 +30,12 @@ class StructureChoice(Settings):
             return
         metres = EvalContext().metres_per_unit
         old, new = STRUCTURES.get(self.previous_structure, Structure), STRUCTURES[self.structure]
-        declared, before, after = (
-            old.declared() | new.declared(),
-            _starts(old, metres),
-            _starts(new, metres),
-        )
+        declared = old.declared() | new.declared()
+        before, after = _starts(old, metres), _starts(new, metres)
         for setting in (declared[each] for each in before.keys() | after.keys()):
             default = setting.in_units(setting.options["default"], metres)
-            is_untouched = math.isclose(
-                setting.read(self), before.get(setting.name, default), rel_tol=1e-6
-            )
+            start = before.get(setting.name, default)
+            is_untouched = math.isclose(setting.read(self), start, rel_tol=1e-6)
             if is_untouched or not self.is_set(setting.name):
                 self.assign({setting.name: after.get(setting.name, default)})
         self.previous_structure = self.structure

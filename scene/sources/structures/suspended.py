@@ -5,13 +5,12 @@ The hangers are cut to fit, as a builder's are, so the shape is worked out and n
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ....settings import Number, Use, Whole, distance, share
 from ....solver import CatenaryError
-from ....solver.arrays import Floats
+from ....solver.arrays import Flags, Floats, Indices
 from ....solver.solution import unit
 from ....solver.statics import suspension
 from ....styles import materials
@@ -32,12 +31,14 @@ class _Parts:
     def __init__(self) -> None:
         self._columns: list[tuple[Floats, ...]] = []
 
-    def add(self, starts: Floats, ends: Floats, scale: float, lengths: Any = None) -> None:
-        lengths = np.linalg.norm(ends - starts, axis=-1) if lengths is None else lengths
+    def add(self, starts: Floats, ends: Floats, scale: float, cut: Floats | None = None) -> None:
+        """Add pieces of one thickness, straight unless they are `cut` to lengths."""
+        lengths = np.linalg.norm(ends - starts, axis=-1) if cut is None else cut
         flat = starts.reshape(-1, 3), ends.reshape(-1, 3), lengths.reshape(-1)
         self._columns.append((*flat, np.full(len(flat[2]), scale)))
 
     def spans(self, markers: Floats, notice: str) -> SpanSet:
+        """Return all the pieces as spans."""
         starts, ends, lengths, scale = map(np.concatenate, zip(*self._columns, strict=True))
 
         def ids() -> tuple[Keys, Keys]:
@@ -63,13 +64,8 @@ class Suspended(Structure):
 
 class Bridge(Suspended):
     label, description, number = "Bridge", "Main cables, and hangers down to a deck", 3
-    starts_with = {
-        "length_factor": 0.026,
-        "segments": 4,
-        "radius": 0.04,
-        "hanger_gap": 1,
-        "deck_width": 2,
-    }
+    starts_with = {"length_factor": 0.026, "segments": 4, "radius": 0.04}
+    starts_with |= {"hanger_gap": 1, "deck_width": 2}
 
     deck_width = distance(
         "Width",
@@ -100,9 +96,8 @@ class Bridge(Suspended):
         level = (1 - self.deck_curve) * sags.max() + self.hanger_gap
         parts, edges = _Parts(), []
         for side in sides:
-            own = spans._replace(
-                starts=spans.starts + side * across[:, 0], ends=spans.ends + side * across[:, 1]
-            )
+            shift = side * across
+            own = spans._replace(starts=spans.starts + shift[:, 0], ends=spans.ends + shift[:, 1])
             chord, drops, lengths = _main_cable(own, self, sags, self.deck_weight / len(sides))
             knots = chord - drops[..., None] * up
             edges.append(edge := chord - (level + self.deck_curve * drops)[..., None] * up)
@@ -150,11 +145,8 @@ def _main_cable(
     spans: SpanSet, settings: Suspended, sags: Floats, load: float
 ) -> tuple[Floats, Floats, Floats]:
     """Points along each chord, the cable's drop below them, and its pieces' lengths."""
-    count, up, chords = (
-        settings.hangers + 1,
-        table.up_of(settings.gravity),
-        spans.ends - spans.starts,
-    )
+    count, chords = settings.hangers + 1, spans.ends - spans.starts
+    up = table.up_of(settings.gravity)
     limits.check_points(6.0 * count * len(chords), settings)
     run = np.linalg.norm(np.cross(chords, up), axis=1)
     if not run.min() > 0:
@@ -167,7 +159,7 @@ def _main_cable(
     return points, drops, lengths
 
 
-def _supports(spans: SpanSet) -> Any:
+def _supports(spans: SpanSet) -> Indices:
     """(spans, 2): one number for all the ends that share a support."""
     return np.unique(np.stack(spans.ids(), axis=1), return_inverse=True)[1].reshape(-1, 2)
 
@@ -186,7 +178,7 @@ def _across(spans: SpanSet, up: Floats) -> Floats:
     return unit(signs * sums[supports] + 1e-9 * normals)
 
 
-def _alternate(spans: SpanSet, up: Floats) -> tuple[Floats, Any]:
+def _alternate(spans: SpanSet, up: Floats) -> tuple[Floats, Flags]:
     """A side for each end that changes from support to support, and one end at each support."""
     supports, across = _supports(spans), _across(spans, up)
     firsts = np.unique(supports, return_index=True)[1]

@@ -93,13 +93,11 @@ def _pattern(anchors: Floats, each: int, settings: Web) -> tuple[Floats, dict[st
     first = count + 1
     frame = first + len(number) + np.arange(radials)
     on_radials = np.concatenate((np.full(radials, count), first + number, frame))
-    is_whole = 0.12 * settings.irregularity <= np.abs(
-        hash_random.signed(settings.seed, 3, number[1:])
-    )
+    chance = np.abs(hash_random.signed(settings.seed, 3, number[1:]))
+    is_whole = 0.12 * settings.irregularity <= chance
+    moorings = _pairs(np.arange(count), frame[::each])
     threads = {
-        "frame": np.vstack(
-            (_pairs(np.arange(count), frame[::each]), _pairs(frame, np.roll(frame, -1)))
-        ),
+        "frame": np.vstack((moorings, _pairs(frame, np.roll(frame, -1)))),
         "radial": _pairs(on_radials[:-radials], on_radials[radials:]),
         "spiral": _pairs(first + number[:-1], first + number[1:])[is_whole],
     }
