@@ -122,7 +122,7 @@ class Solution:
         return rows.reshape(self.shape + rows.shape[1:])[()]
 
 
-def unit(vectors: np.ndarray) -> Floats:
+def unit(vectors: Floats) -> Floats:
     """Scale vectors along the last axis to length 1. Zero stays zero."""
     sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     return vectors / np.maximum(sizes, 1e-300)[..., None]
@@ -130,7 +130,7 @@ def unit(vectors: np.ndarray) -> Floats:
 
 def nearest_whole(numbers: np.ndarray) -> Floats:
     """Round so that noise does not decide a half, which is just what a symmetric span has."""
-    return np.round(np.round(numbers, 3))
+    return numbers.round(3).round()
 
 
 def interpolate(at: Floats, known: Floats, values: Floats) -> Floats:

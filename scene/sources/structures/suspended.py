@@ -166,7 +166,8 @@ def _supports(spans: SpanSet) -> Indices:
 
 def _across(spans: SpanSet, up: Floats) -> Floats:
     """(spans, 2, 3): to each span's left at its ends, halving the line's turn there."""
-    normals, supports = unit(np.cross(up, spans.ends - spans.starts))[:, None], _supports(spans)
+    left = np.asarray(np.cross(up, spans.ends - spans.starts), np.float64)
+    normals, supports = unit(left)[:, None], _supports(spans)
     firsts = np.unique(supports, return_index=True)[1] // 2
     # A guide's edges may run either way.
     signs = np.where((normals * normals[firsts[supports], 0]).sum(axis=2) < 0, -1, 1)[..., None]
