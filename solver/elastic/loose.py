@@ -1,7 +1,7 @@
 """Slack on the floor, as bends whose heading swings like a cosine, the way a river meanders.
 
 Every bend advances by J₀(swing) of its length and returns to the axis, so any seeded lengths of
-bend give the right length and the right end.
+bend compliance the right length and the right end.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
 
 
 def offsets(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
-    """(spans, count, 2) along and across, for a length of 1 that must end `advance` further on."""
+    """Return (spans, count, 2) along and across, for a length of 1 that advances by `advance`."""
     ones = np.ones(len(advance))
 
     def too_curly(swing: Floats, rows: Indices) -> Floats:
