@@ -1,10 +1,15 @@
-from typing import Any
+"""Hangs a cable from what is selected in Object Mode."""
 
+import bpy
 from bpy.props import BoolProperty
-from bpy.types import Context, Object
+from bpy.types import Context, Object, UILayout
+from mathutils import Vector
 
+from ..scene.data.context import EvalContext, with_context
 from ..scene.edit import makers
 from ..scene.sources.anchors import Listed
+from ..scene.sources.guide_edges import GUIDE_TYPES
+from ..solver import CatenaryError
 from .base import selected
 from .maker import MakerOperator
 
@@ -25,21 +30,94 @@ class CATENARY_OT_add(MakerOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         count = len(selected(context))
-        return (
-            ""
-            if count >= 2
-            else f"Select two objects or more to hang a cable from ({count} selected)"
-        )
+        reason = f"Select two objects or more to hang a cable from ({count} selected)"
+        return "" if count >= 2 else reason
 
-    def make(self, context: Context, settings: dict[str, Any]) -> Object:
-        anchors = (
-            makers.without_pole_parts(selected(context)) if self.use_docks else selected(context)
-        )
+    def make(self, context: Context, settings: dict[str, object]) -> Object:
+        anchors = selected(context)
+        if self.use_docks:
+            anchors = makers.without_pole_parts(anchors)
         settings["route"] = route = self.value(Listed.route)
         anchors = makers.in_route_order(anchors, context.active_object, route)
         use_docks = None if self.use_docks else False
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)
 
-    def draw_source(self, layout: Any) -> None:
+    def draw_source(self, layout: UILayout) -> None:
         layout.prop(self, "route")
         layout.prop(self, "use_docks")
+
+
+SPAN_METRES = 4
+
+
+class CATENARY_OT_add_at_cursor(MakerOperator):
+    """Hang a cable at the 3D cursor, making the empties that the selection lacks"""
+
+    bl_idname = "catenary.add_at_cursor"
+    bl_label = "Add Catenary at Cursor"
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return "Select one object, or none" if len(selected(context)) > 1 else ""
+
+    def make(self, context: Context, settings: dict[str, object]) -> Object:
+        anchors, evaluation = selected(context), EvalContext()
+        cursor = evaluation.scene.cursor.location
+        step = Vector((SPAN_METRES / evaluation.metres_per_unit, 0, 0))
+        if not anchors:
+            places = [cursor - step / 2, cursor + step / 2]
+        elif with_context(lambda evaluation: evaluation.matrix(anchors[0])).translation == cursor:
+            places = [cursor + step]  # A cable of no length would look like a failure.
+        else:
+            places = [cursor]
+        empties = [makers.new_empty(place) for place in places]
+        try:
+            return makers.through_anchors(anchors + empties, False, "Cable", self.output, settings)
+        except CatenaryError:
+            bpy.data.batch_remove(empties)
+            raise
+
+
+class CATENARY_OT_add_spans(MakerOperator):
+    """Hang a span where each edge of the selected objects is now, without following them"""
+
+    bl_idname = "catenary.add_spans"
+    bl_label = "Add Catenary on Fixed Spans"
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        usable = any(obj.type in GUIDE_TYPES for obj in selected(context))
+        return "" if usable else "Select meshes or curves whose edges are the spans"
+
+    def make(self, context: Context, settings: dict[str, object]) -> Object:
+        guides = [obj for obj in selected(context) if obj.type in GUIDE_TYPES]
+        return makers.from_arrays(*makers.edges_of(guides), "Cable", self.output, settings)
+
+
+class CATENARY_OT_add_along(MakerOperator):
+    """Hang a span on every edge of the active mesh or curve. Another selected object is the pole"""
+
+    bl_idname = "catenary.add_along"
+    bl_label = "Add Catenary Along Guide"
+    takes = ("max_span",)
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        guide = context.active_object
+        if guide is None or guide.type not in GUIDE_TYPES or not guide.select_get():
+            return "Select a mesh or curve to be the guide"
+        return "Select one pole at most, then the guide" if len(_poles(context)) > 1 else ""
+
+    def make(self, context: Context, settings: dict[str, object]) -> Object:
+        pole = next(iter(_poles(context)), None)
+        settings |= self.given("max_span")
+        return makers.along_guide(context.active_object, pole, None, "Cable", self.output, settings)
+
+    def draw_source(self, layout: UILayout) -> None:
+        layout.prop(self, "max_span")
+
+
+def _poles(context: Context) -> list[Object]:
+    """A pole may be selected together with its children."""
+    others = set(selected(context)) - {context.active_object}
+    return [obj for obj in others if obj and obj.parent not in others]

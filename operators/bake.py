@@ -1,11 +1,11 @@
 import time
-from typing import Any
 
 from bpy.props import IntProperty
 from bpy.types import Context, Event
 
 from ..scene.data import selection
 from ..scene.export.bake import Baked, bake, baking
+from ..scene.viewport.window import present, set_status
 from ..solver import CatenaryError
 from .base import CableOperator, Outcome
 
@@ -33,15 +33,15 @@ class CATENARY_OT_bake(CableOperator):
     def run(self, context: Context) -> None:
         self._announce(bake(self.active(context), *self._frames(context)))
 
-    def invoke(self, context: Any, event: Event) -> Outcome:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         self._steps = baking(self.active(context), *self._frames(context))
-        manager = context.window_manager
+        manager = present(context.window_manager)
         self._timer = manager.event_timer_add(0.01, window=context.window)
         manager.progress_begin(0, 100)
         manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Event) -> Outcome:
+    def modal(self, context: Context, event: Event) -> Outcome:
         """Other input is swallowed: an edit or an undo now would spoil the bake."""
         if event.type in ("ESC", "RIGHTMOUSE"):
             self.cancel(context)
@@ -61,17 +61,17 @@ class CATENARY_OT_bake(CableOperator):
         except CatenaryError as error:
             self.cancel(context)
             return self.refuse(error)
-        context.window_manager.progress_update(100 * done)
-        context.workspace.status_text_set(f"Baking cable: {done:.0%}. Esc to cancel")
+        present(context.window_manager).progress_update(100 * done)
+        set_status(f"Baking cable: {done:.0%}. Esc to cancel")
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         self._steps.close()
-        context.window_manager.event_timer_remove(self._timer)
-        context.window_manager.progress_end()
-        context.workspace.status_text_set(None)
+        present(context.window_manager).event_timer_remove(self._timer)
+        present(context.window_manager).progress_end()
+        set_status(None)
 
-    def _frames(self, context: Any) -> tuple[int, int]:
+    def _frames(self, context: Context) -> tuple[int, int]:
         for name in ("frame_start", "frame_end"):
             if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(context.scene, name))
@@ -79,8 +79,7 @@ class CATENARY_OT_bake(CableOperator):
 
     def _announce(self, baked: Baked) -> None:
         selection.select(baked.copy)
-        self.report(
-            {"INFO"}, f'Made "{baked.copy.name}". The live cable is now hidden from renders'
-        )
+        made = f'Made "{baked.copy.name}". The live cable is now hidden from renders'
+        self.report({"INFO"}, made)
         if baked.notice:
             self.report({"WARNING"}, baked.notice)

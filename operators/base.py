@@ -1,27 +1,31 @@
 """What the operators have in common."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Literal
 
-from bpy.types import Context, Object, Operator
+from bpy.types import Context, Event, Object, Operator, Region, UILayout
 
 from ..scene.data.cables import is_cable, locked_reason
-from ..scene.update import registry
+from ..scene.update import messages, registry
+from ..scene.viewport.window import present
 from ..settings import Setting, Use, Value
 from ..solver import CatenaryError
 
-Outcome = set[Any]
+Outcome = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 
 
 def selected(context: Context) -> list[Object]:
+    """List the selected objects."""
     return list(context.selected_objects or ())
 
 
 def chosen(context: Context) -> list[Object]:
-    """The active object first, then the other selected ones."""
+    """List the active object, then the other selected ones."""
     return [obj for obj in dict.fromkeys((context.active_object, *selected(context))) if obj]
 
 
-def pointer(region: Any, event: Any) -> tuple[int, int]:
+def pointer(region: Region, event: Event) -> tuple[int, int]:
+    """Return the pointer's pixel in a region."""
     return event.mouse_x - region.x, event.mouse_y - region.y
 
 
@@ -54,9 +58,11 @@ class CatenaryOperator(Operator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
+        """Say why it cannot run now, if it cannot."""
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
+        """Do the work, or raise a `CatenaryError`."""
         raise NotImplementedError
 
     @classmethod
@@ -70,8 +76,8 @@ class CatenaryOperator(Operator):
 
     @classmethod
     def just_ran(cls, context: Context) -> bool:
-        """Blender shows the redo panel only while `poll` passes, when the result is selected."""
-        last: Any = context.active_operator
+        """Whether it ran last. The redo panel needs `poll` to pass with the result selected."""
+        last = context.active_operator
         return last is not None and last.bl_idname == cls.__name__ and context.mode == "OBJECT"
 
     def execute(self, context: Context) -> Outcome:
@@ -81,7 +87,14 @@ class CatenaryOperator(Operator):
             return self.refuse(error)
         return {"FINISHED"}
 
+    def redo_layout(self) -> UILayout:
+        """Return the redo panel's layout, with labels left of their fields."""
+        layout = present(self.layout)
+        layout.use_property_split = True
+        return layout
+
     def refuse(self, error: CatenaryError) -> Outcome:
+        """Report an error, and cancel."""
         message = str(error)
         self.report({"ERROR"}, message[:1].upper() + message[1:])
         return {"CANCELLED"}
@@ -89,6 +102,11 @@ class CatenaryOperator(Operator):
 
 class AddOperator(CatenaryOperator):
     """Makes a cable, and leaves it active."""
+
+    def show_warning(self, cable: Object) -> None:
+        """Report what is wrong with the new cable, if anything is."""
+        if warning := messages.warning(cable):
+            self.report({"WARNING"}, warning)
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -100,16 +118,18 @@ class CableOperator(CatenaryOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        cable: Any = context.active_object
+        cable = context.active_object
         return locked_reason(cable) if is_cable(cable) else "Make a cable the active object"
 
     @staticmethod
     def active(context: Context) -> Object:
-        assert context.active_object is not None
-        return context.active_object
+        """Return the active cable."""
+        return present(context.active_object)
 
-    def for_each_selected(self, context: Context, action: Any, with_active: bool = True) -> None:
-        """A cable that cannot be done does not stop the others."""
+    def for_each_selected(
+        self, context: Context, action: Callable[[Object], object], with_active: bool = True
+    ) -> None:
+        """Act on each selected cable. One that fails does not stop the others."""
         things = chosen(context)[0 if with_active else 1 :]
         cables, errors = [obj for obj in things if is_cable(obj)], []
         for cable in cables:

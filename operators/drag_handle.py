@@ -2,10 +2,11 @@ from typing import Any
 
 import numpy as np
 from bpy.props import EnumProperty, FloatVectorProperty, IntProperty
-from bpy.types import Context
+from bpy.types import Context, Event
 
 from ..scene.viewport import handles
 from ..scene.viewport.view import View
+from ..scene.viewport.window import present, set_status
 from ..solver import CatenaryError
 from .base import CableOperator, Outcome, pointer
 
@@ -43,37 +44,37 @@ class CATENARY_OT_drag_handle(CableOperator):
         drag.move(np.array(self.offset))
         handles.auto_key(drag)
 
-    def invoke(self, context: Any, event: Any) -> Outcome:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         cable = self.active(context)
         try:
             self._handle = handles.locate(cable, self.kind, self.span)
             self._drag = handles.begin(cable, self._handle)
         except CatenaryError as error:
             return self.refuse(error)
-        self._view = View.of(context.region)
+        self._view = View.of(region := present(context.region))
         pressed = event.mouse_prev_press_x, event.mouse_prev_press_y
-        self._start = np.subtract(pressed, (context.region.x, context.region.y), dtype=float)
+        self._start = np.subtract(pressed, (region.x, region.y), dtype=float)
         self._last, self._aim = self._start, self._start
-        context.workspace.status_text_set("Shift: fine control      Esc: cancel")
-        context.window_manager.modal_handler_add(self)
+        set_status("Shift: fine control      Esc: cancel")
+        present(context.window_manager).modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> Outcome:
+    def modal(self, context: Context, event: Event) -> Outcome:
         if event.type == "MOUSEMOVE":
-            now = np.array(pointer(context.region, event), float)
+            now = np.array(pointer(present(context.region), event), float)
             self._aim = self._aim + (now - self._last) * (FINE if event.shift else 1)
             self._last, cable = now, self.active(context)
             self._drag.move(handles.way(cable, self._handle, self._view, self._start, self._aim))
-            context.area.tag_redraw()
+            present(context.area).tag_redraw()
         elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
             self.cancel(context)
             return {"CANCELLED"}
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
-            context.workspace.status_text_set(None)
+            set_status(None)
             handles.auto_key(self._drag)
             return {"FINISHED"}
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: Any) -> None:
-        context.workspace.status_text_set(None)
+    def cancel(self, context: Context) -> None:
+        set_status(None)
         self._drag.cancel()

@@ -27,7 +27,6 @@ class CATENARY_OT_export_table(CatenaryOperator, ExportHelper):
         return "" if is_cable(context.active_object) else "Make a cable the active object"
 
     def run(self: Any, context: Context) -> None:
-        rows = span_table.write(
-            list(filter(is_cable, chosen(context))), bpy.path.abspath(self.filepath)
-        )
+        cables = list(filter(is_cable, chosen(context)))
+        rows = span_table.write(cables, bpy.path.abspath(self.filepath))
         self.report({"INFO"}, f"Saved {rows:,} span{'s' * (rows > 1)}")

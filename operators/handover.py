@@ -1,13 +1,18 @@
-"""What the operators that hand a cable to a simulation, a rig or an engine have in common."""
+"""Hands a cable to a simulation, a rig or a game engine."""
 
 from typing import Any
 
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from bpy.types import Context, Object
 
+from ..scene.data import selection
+from ..scene.data.cables import is_cable, mesh_of
 from ..scene.data.context import EvalContext
-from ..scene.export import playback
-from ..scene.export.simulations import rest
-from .base import CableOperator
+from ..scene.data.mesh_arrays import triangles
+from ..scene.export import game_mesh, playback
+from ..scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
+from ..scene.viewport.window import present
+from .base import CableOperator, CatenaryOperator, selected
 
 STAYS = "The live cable is still there: hide it when you no longer need it"
 
@@ -17,7 +22,7 @@ KEYED: dict[str, Any] = {
 }
 
 
-def scene_frames(is_keyed: bool) -> range | None:
+def _scene_frames(is_keyed: bool) -> range | None:
     scene = EvalContext().scene
     return playback.frame_range(scene.frame_start, scene.frame_end) if is_keyed else None
 
@@ -28,7 +33,141 @@ class Handover(CableOperator):
         return cls.just_ran(context) or super().poll(context)
 
     def announce(self, cable: Object, notice: str = "") -> None:
-        """For a simulation."""
+        """Report a new simulation, and what it leaves out."""
         self.report({"INFO"}, notice or STAYS)
         if missing := rest.left_out(cable):
             self.report({"WARNING"}, missing)
+
+
+class CATENARY_OT_to_rigid_bodies(Handover):
+    """Make a chain of rigid bodies that starts at rest in the active cable's shape"""
+
+    bl_idname = "catenary.to_rigid_bodies"
+    bl_label = "Cable to Rigid Bodies"
+
+    links: IntProperty(name="Links", description="In each span", default=20, min=2, soft_max=60)
+    joint: EnumProperty(
+        name="Joints",
+        description="How the links are joined",
+        items=[
+            ("POINT", "Point", "They turn every way"),
+            ("HINGE", "Hinge", "They turn in the span's plane only, like a bicycle chain"),
+        ],
+    )
+    free: EnumProperty(
+        name="Free End",
+        description="An end that hangs loose",
+        items=[
+            ("NONE", "None", "Both ends are held"),
+            ("START", "Start", "The chain hangs from its end"),
+            ("END", "End", "The chain hangs from its start"),
+        ],
+    )
+
+    def run(self, context: Context) -> None:
+        made = rigid_bodies.make(cable := self.active(context), self.links, self.joint, self.free)
+        selection.select(made.links[0], made.links)
+        self.announce(cable, made.notice)
+
+
+class CATENARY_OT_to_cloth(Handover):
+    """Make a pinned line of cloth that starts at rest in the active cable's shape"""
+
+    bl_idname = "catenary.to_cloth"
+    bl_label = "Cable to Cloth"
+
+    segments: IntProperty(
+        name="Segments", description="In each span", default=32, min=2, soft_max=128
+    )
+
+    def run(self, context: Context) -> None:
+        selection.select(cloth.make(cable := self.active(context), self.segments))
+        self.announce(cable)
+
+
+class CATENARY_OT_to_armature(Handover):
+    """Make bones along the active cable, and a skinned mesh in its style"""
+
+    bl_idname = "catenary.to_armature"
+    bl_label = "Cable to Armature"
+
+    bones: IntProperty(name="Bones", description="In each span", default=20, min=1, soft_max=100)
+    keyed: BoolProperty(**KEYED)
+
+    def run(self, context: Context) -> None:
+        selection.select(armature.make(self.active(context), self.bones, _scene_frames(self.keyed)))
+        self.report({"INFO"}, STAYS)
+
+
+class CATENARY_OT_pose_bones(CatenaryOperator):
+    """Lay an armature's chain of bones, or its selected ones, along the selected cable"""
+
+    bl_idname = "catenary.pose_bones"
+    bl_label = "Pose Bones along Cable"
+
+    span: IntProperty(name="Span", description="The number of the span to follow", min=0)
+    keyed: BoolProperty(**KEYED)
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return (context.mode == "POSE" and not cls.why_not(context)) or super().poll(context)
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        kinds = sorted("CABLE" if is_cable(obj) else obj.type for obj in selected(context))
+        return "" if kinds == ["ARMATURE", "CABLE"] else "Select one armature and one cable"
+
+    def run(self, context: Context) -> None:
+        rig, cable = sorted(selected(context), key=is_cable)
+        # Blender 5 moved the selection from the bone to the pose.
+        posed: Any = present(rig.pose).bones
+        bones = [b.name for b in posed if (b if hasattr(b, "select") else b.bone).select]
+        chosen = bones if len(bones) > 1 else None
+        if notice := posing.pose_along(rig, cable, chosen, self.span, _scene_frames(self.keyed)):
+            self.report({"WARNING"}, notice)
+
+
+class CATENARY_OT_make_game_mesh(Handover):
+    """Make a plain, light copy of each selected cable for a game engine. The live cable stays"""
+
+    bl_idname = "catenary.make_game_mesh"
+    bl_label = "Make Game Mesh"
+
+    limit: EnumProperty(
+        name="Limit",
+        description="What decides how fine the mesh is",
+        items=[
+            ("TOLERANCE", "Tolerance", "As few triangles as keep it this near the true shape", 0),
+            ("TRIANGLES", "Triangles", "As fine as this many triangles allow", 1),
+        ],
+    )
+    tolerance: FloatProperty(
+        name="Tolerance",
+        description="How far the surface may be from the true one",
+        default=game_mesh.DEFAULT_TOLERANCE_METRES,
+        min=1e-6,
+        step=0.1,
+        precision=4,
+        unit="LENGTH",
+    )
+    triangles: IntProperty(
+        name="Triangles", description="The most triangles for each cable", default=2000, min=1
+    )
+
+    def run(self, context: Context) -> None:
+        is_set = self.properties.is_property_set
+        if is_set("triangles", ghost=False) and not is_set("limit", ghost=False):
+            self.limit = "TRIANGLES"
+        if not is_set("tolerance"):
+            self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / EvalContext().metres_per_unit
+        limit = {self.limit.lower(): getattr(self, self.limit.lower())}
+        made: list[Object] = []
+        self.for_each_selected(context, lambda cable: made.append(game_mesh.make(cable, **limit)))
+        selection.select(made[0], made)
+        count = sum(triangles(mesh_of(thing)) for thing in made)
+        self.report({"INFO"}, f"{count:,} triangles")
+
+    def draw(self, _: Context) -> None:
+        layout = self.redo_layout()
+        layout.row().prop(self, "limit", expand=True)
+        layout.prop(self, self.limit.lower())

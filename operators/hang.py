@@ -1,9 +1,8 @@
 from pathlib import Path
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty
-from bpy.types import Operator
+from bpy.types import Area, Context, Event, Operator, Region
 
 from ..scene.data import selection
 from ..scene.data.context import evaluated_context
@@ -13,6 +12,7 @@ from ..scene.viewport import drawing
 from ..scene.viewport.picking import Picker
 from ..scene.viewport.sketch import Sketch
 from ..scene.viewport.view import View
+from ..scene.viewport.window import present, set_status, ui_scale
 from ..solver import CatenaryError
 from .base import Outcome, pointer
 from .presets import last_preset
@@ -40,11 +40,12 @@ class CATENARY_OT_hang(Operator):
     )
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Use it in the 3D Viewport, in Object Mode")
-        return context.mode == "OBJECT" and context.area and context.area.type == "VIEW_3D"
+        area = context.area
+        return context.mode == "OBJECT" and area is not None and area.type == "VIEW_3D"
 
-    def invoke(self, context: Any, event: Any) -> Outcome:
+    def invoke(self, context: Context, event: Event) -> Outcome:
         self._preset = last_preset()
         try:
             settings = presets.settings_in(self._preset) if self._preset else {}
@@ -59,12 +60,12 @@ class CATENARY_OT_hang(Operator):
         self._painter = bpy.types.SpaceView3D.draw_handler_add(
             drawing.sketch, (self._sketch,), "WINDOW", "POST_VIEW"
         )
-        context.window.cursor_modal_set("CROSSHAIR")
-        context.window_manager.modal_handler_add(self)
+        present(context.window).cursor_modal_set("CROSSHAIR")
+        present(context.window_manager).modal_handler_add(self)
         self._show(context)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> Outcome:
+    def modal(self, context: Context, event: Event) -> Outcome:
         sketch, key = self._sketch, event.type if event.value == "PRESS" else ""
         if key == "ESC" or context.region_data is None:
             self.cancel(context)
@@ -85,34 +86,32 @@ class CATENARY_OT_hang(Operator):
         self._show(context)
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         bpy.types.SpaceView3D.draw_handler_remove(self._painter, "WINDOW")
-        context.workspace.status_text_set(None)
-        context.window.cursor_modal_restore()
-        if context.area:
-            context.area.header_text_set(None)
-            context.area.tag_redraw()
+        set_status(None)
+        present(context.window).cursor_modal_restore()
+        if area := context.area:
+            area.header_text_set(None)
+            area.tag_redraw()
 
-    def _aim(self, context: Any, event: Any) -> bool:
+    def _aim(self, context: Context, event: Event) -> bool:
         """Return whether the pointer is on the view."""
-        if region := _view_under(context.area, event):
-            scale = context.preferences.system.ui_scale
-            self._sketch.aim(View.of(region), pointer(region, event), event.ctrl, scale)
+        if region := _view_under(present(context.area), event):
+            self._sketch.aim(View.of(region), pointer(region, event), event.ctrl, ui_scale())
         return bool(region)
 
-    def _show(self, context: Any) -> None:
+    def _show(self, context: Context) -> None:
         spans, factor = max(len(self._sketch.spots) - 1, 0), self._sketch.length_factor
-        context.area.header_text_set(
-            f"Hang Cable      Spans: {spans}      Length Factor: {factor:.4f}"
-        )
-        context.workspace.status_text_set(KEYS)
-        context.area.tag_redraw()
+        area = present(context.area)
+        area.header_text_set(f"Hang Cable      Spans: {spans}      Length Factor: {factor:.4f}")
+        set_status(KEYS)
+        area.tag_redraw()
 
-    def _finish(self, context: Any) -> Outcome:
+    def _finish(self, context: Context) -> Outcome:
         if len(self._sketch.spots) < 2:
             self.report({"WARNING"}, "A cable needs two points or more")
             return {"CANCELLED"}
-        was_locked = context.scene.render.use_lock_interface
+        was_locked = present(context.scene).render.use_lock_interface
         try:
             selection.select(self._sketch.finish())
         except CatenaryError as error:
@@ -120,12 +119,12 @@ class CATENARY_OT_hang(Operator):
             return {"CANCELLED"}
         _last_slack.clear()
         _last_slack[self._preset] = self._sketch.length_factor
-        if context.scene.render.use_lock_interface != was_locked:
+        if present(context.scene).render.use_lock_interface != was_locked:
             self.report({"INFO"}, interface_lock.NOTICE)
         return {"FINISHED"}
 
 
-def _view_under(area: Any, event: Any) -> Any:
+def _view_under(area: Area, event: Event) -> Region | None:
     """A quad view has four. The sidebar, the toolbar and the headers lie on top of them."""
     under = {
         region.type: region

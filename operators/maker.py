@@ -1,21 +1,16 @@
 """The settings, redo panel and reports of the operators that make a cable."""
 
-from typing import Any
-
 from bpy.props import EnumProperty
-from bpy.types import Context, Object
+from bpy.types import Context, Object, UILayout
 
 from ..scene.data import selection
 from ..scene.data.cable_settings import settings_of
 from ..scene.data.context import EvalContext, with_context
 from ..scene.data.modes import MODES
-from ..scene.update import interface_lock, messages, mode_switch, registry
+from ..scene.update import interface_lock, mode_switch, registry
 from ..settings import Use
 from ..solver import CatenaryError
 from .base import AddOperator
-
-# A length or height suits one pair of anchors only, so the next cable does not inherit it.
-ONCE: dict[str, Any] = {"options": {"SKIP_SAVE"}}
 
 
 class MakerOperator(AddOperator):
@@ -33,11 +28,12 @@ class MakerOperator(AddOperator):
         cls.takes = tuple(dict.fromkeys((*cls.takes, *registry.settings(Use.OPERATOR))))
         return super().declared_properties()
 
-    def make(self, context: Context, settings: dict[str, Any]) -> Object:
+    def make(self, context: Context, settings: dict[str, object]) -> Object:
+        """Make the cable from the selection."""
         raise NotImplementedError
 
-    def draw_source(self, layout: Any) -> None:
-        """The operator's own settings, at the top of the redo panel."""
+    def draw_source(self, layout: UILayout) -> None:
+        """Draw the operator's own settings, at the top of the redo panel."""
 
     def run(self, context: Context) -> None:
         if reason := self.why_not(context):
@@ -55,24 +51,20 @@ class MakerOperator(AddOperator):
                 setattr(self, setting, value)
         if render.use_lock_interface != was_locked:
             self.report({"INFO"}, interface_lock.NOTICE)
-        if warning := messages.warning(cable):
-            self.report({"WARNING"}, warning)
+        self.show_warning(cable)
 
     def draw(self, context: Context) -> None:
-        layout: Any = self.layout
-        layout.use_property_split = True
+        layout = self.redo_layout()
         self.draw_source(layout)
         layout.prop(self, "mode")
         layout.prop(self, MODES[self.mode].setting)
         if self.mode == "TENSION":
             layout.prop(self, "weight")
-        layout.prop(self, "style")
-        layout.prop(self, "radius")
-        layout.prop(self, "segments")
-        layout.prop(self, "strands")
+        for name in ("style", "radius", "segments", "strands"):
+            layout.prop(self, name)
         layout.row().prop(self, "output", expand=True)
 
-    def _settings(self) -> dict[str, Any]:
+    def _settings(self) -> dict[str, object]:
         is_set = self.properties.is_property_set
         if not is_set("mode"):
             given = [name for name, mode in MODES.items() if is_set(mode.setting)]

@@ -19,6 +19,7 @@ _GIVEN_BY_MENU: dict[str, Any] = {"options": {"HIDDEN", "SKIP_SAVE"}}
 
 
 def last_preset() -> Path | None:
+    """Return the file of the preset in use, if there is one."""
     return presets.available().get(getattr(bpy.types, MENU).bl_label)
 
 

@@ -2,37 +2,24 @@
 
 import bpy
 
-from . import (
-    gizmos,
-    kind_panels,
-    line_panels,
-    look_panels,
-    main_panel,
-    menus,
-    output_panel,
-    overlay,
-    physics_panels,
-    selection_panels,
-    tool,
-)
+from . import gizmos, kind_panels, main_panel, menus, overlay, sub_panels, tool
 
-_ATTACHED = (menus, look_panels, overlay, tool)
+_ATTACHED = (menus, overlay, tool)
 CLASSES: list[type] = []
 
 
 def register() -> None:
     """Register the interface, with the sub-panels in the sidebar's order."""
     CLASSES[:] = (
-        *main_panel.CLASSES,
+        main_panel.CATENARY_PT_main,
         kind_panels.CATENARY_UL_anchors,
         *kind_panels.of_sources(),
-        *look_panels.CLASSES,
-        *line_panels.CLASSES,
+        *sub_panels.OF_LOOK,
+        *sub_panels.OF_LINE,
         kind_panels.CATENARY_PT_structure,
         *kind_panels.of_models(),
-        *physics_panels.CLASSES,
-        *output_panel.CLASSES,
-        *selection_panels.CLASSES,
+        *sub_panels.OF_PHYSICS,
+        *sub_panels.OF_USE,
         *menus.CLASSES,
         *gizmos.CLASSES,
     )

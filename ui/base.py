@@ -1,12 +1,13 @@
 """What the sidebar's panels have in common."""
 
 import textwrap
-from typing import Any
+from typing import Literal
 
 from bpy.types import Context, Panel, UILayout
 
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_readable
+from ..scene.viewport.window import present, ui_scale
 
 # At an interface scale of 1: the width of an average letter, and what margins and an icon take.
 LETTER_PIXELS, MARGIN_PIXELS = 6.2, 85
@@ -44,15 +45,17 @@ class CablePanel(SidebarPanel):
 
 def split(layout: UILayout | None) -> UILayout:
     """Put labels left of their fields."""
-    assert layout is not None
+    layout = present(layout)
     layout.use_property_split = True
     layout.use_property_decorate = False
     return layout
 
 
-def paragraph(context: Any, layout: Any, text: str, icon: str = "INFO") -> None:
-    """Labels do not wrap by themselves."""
-    pixels = context.region.width / context.preferences.system.ui_scale - MARGIN_PIXELS
+def paragraph(
+    context: Context, layout: UILayout, text: str, icon: Literal["INFO", "ERROR"] = "INFO"
+) -> None:
+    """Draw a text wrapped to the sidebar's width, which a label does not do by itself."""
+    pixels = present(context.region).width / ui_scale() - MARGIN_PIXELS
     column = layout.column(align=True)
     column.scale_y = 0.85
     for number, line in enumerate(textwrap.wrap(text, max(12, int(pixels / LETTER_PIXELS)))):

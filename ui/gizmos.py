@@ -3,13 +3,14 @@
 import math
 from typing import Any
 
-from bpy.types import Gizmo, GizmoGroup
+from bpy.types import Context, Gizmo, GizmoGroup, KeyConfig, KeyMap
 from mathutils import Matrix
 
 from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_readable, locked_reason
 from ..scene.viewport import handles, survey
 from ..scene.viewport.view import View
+from ..scene.viewport.window import present
 from .tool import HangTool
 
 ANCHOR_COLOUR, BELLY_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15)
@@ -24,13 +25,13 @@ _DISC = [corner for n in range(24) for corner in ((0, 0, 0), _RIM[n], _RIM[n + 1
 class CATENARY_GT_dot(Gizmo):
     bl_idname = "CATENARY_GT_dot"
 
-    def setup(self: Any) -> None:
+    def setup(self) -> None:
         self.shape = self.new_custom_shape("TRIS", _DISC)
 
-    def draw(self: Any, _: Any) -> None:
+    def draw(self, _: Context) -> None:
         self.draw_custom_shape(self.shape)
 
-    def draw_select(self: Any, _: Any, select_id: int) -> None:
+    def draw_select(self, _: Context, select_id: int) -> None:
         self.draw_custom_shape(self.shape, select_id=select_id)
 
 
@@ -42,21 +43,22 @@ class CATENARY_GGT_handles(GizmoGroup):
     bl_options = {"3D", "PERSISTENT", "SHOW_MODAL_ALL"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cable = context.active_object
-        if not (context.scene.catenary_gizmos and is_readable(cable) and cable.select_get()):
+        scene: Any = context.scene
+        if not (scene.catenary_gizmos and is_readable(cable) and cable.select_get()):
             return False
-        tool = context.workspace.tools.from_space_view3d_mode("OBJECT")
+        tool = present(context.workspace).tools.from_space_view3d_mode("OBJECT")
         if tool and tool.idname == HangTool.bl_idname:
             return False  # A handle would take the click that starts the next cable.
         return settings_of(cable).live and cable.visible_get() and not locked_reason(cable)
 
     @classmethod
-    def setup_keymap(cls, keyconfig: Any) -> Any:
+    def setup_keymap(cls, keyconfig: KeyConfig) -> KeyMap:
         """Blender's own, by which a plain click still selects the empty under a handle."""
         return keyconfig.keymaps.new("Generic Gizmo Drag", space_type="EMPTY", region_type="WINDOW")
 
-    def setup(self, _: Any) -> None:
+    def setup(self, context: Context) -> None:
         self._operators = []
         for _ in range(3 * survey.NEARBY):
             gizmo: Any = self.gizmos.new(CATENARY_GT_dot.bl_idname)
@@ -64,12 +66,10 @@ class CATENARY_GGT_handles(GizmoGroup):
             gizmo.scale_basis, gizmo.use_draw_modal = 0.09, True
             self._operators.append(gizmo.target_set_operator("catenary.drag_handle"))
 
-    def draw_prepare(self, context: Any) -> None:
-        cable, found = (
-            context.active_object,
-            handles.near(context.active_object, View.of(context.region)),
-        )
-        facing = context.region_data.view_matrix.to_quaternion().inverted()
+    def draw_prepare(self, context: Context) -> None:
+        cable = present(context.active_object)
+        found = handles.near(cable, View.of(context.region))
+        facing = present(context.region_data).view_matrix.to_quaternion().inverted()
         for number, (gizmo, operator) in enumerate(zip(self.gizmos, self._operators, strict=True)):
             if gizmo.is_highlight:
                 hovered.clear()

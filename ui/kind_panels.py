@@ -68,11 +68,8 @@ class ModelPanel(CablePanel):
 
 def of_sources() -> list[type]:
     """Make a panel for each title among the sources."""
-    return [
-        _panel(SourcePanel, title)
-        for title in dict.fromkeys(k.title for k in SOURCES.values())
-        if title
-    ]
+    titles = dict.fromkeys(source.title for source in SOURCES.values())
+    return [_panel(SourcePanel, title) for title in titles if title]
 
 
 def of_models() -> list[type]:

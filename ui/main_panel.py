@@ -1,23 +1,25 @@
 """The top of the sidebar: the button, what a first cable needs, and its measurements."""
 
-from typing import Any
+from bpy.types import Context, Object, UILayout
 
 from ..scene.appearance import review
 from ..scene.data import modes, record
-from ..scene.data.cable_settings import settings_of
+from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
 from ..scene.sources.structures import has_knots, is_tied
 from ..scene.update import messages, watch
+from ..scene.viewport.window import present
 from ..styles import style_of
 from .base import SidebarPanel, paragraph, split
-from .look_panels import draw_presets
-from .selection_panels import draw_cables_on
+from .menus import CATENARY_MT_presets
+
+MOST_LISTED = 8
 
 
 class CATENARY_PT_main(SidebarPanel):
     bl_label = "Catenary"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout, cable = split(self.layout), context.active_object
         if context.mode == "EDIT_MESH" and not is_cable(cable):
             layout.operator("catenary.add_between_vertices", text="Hang between Vertices")
@@ -27,11 +29,11 @@ class CATENARY_PT_main(SidebarPanel):
         row = layout.row(align=True)
         row.scale_y = 1.3
         button = row.row(align=True)
-        button.enabled = len(context.selected_objects) >= 2
+        button.enabled = len(context.selected_objects or ()) >= 2
         button.operator("catenary.add", icon="CURVE_DATA")
         row.menu("CATENARY_MT_add_more", text="", icon="DOWNARROW_HLT")
         if not is_cable(cable):
-            if not (cable and draw_cables_on(layout, cable)) and not button.enabled:
+            if not (cable and _draw_cables_on(layout, cable)) and not button.enabled:
                 text = "Select two empties or more, or click with the Hang Cable tool"
                 paragraph(context, layout, text)
             return
@@ -44,24 +46,22 @@ class CATENARY_PT_main(SidebarPanel):
             paragraph(context, box, warning, "ERROR")
         if is_readable(cable):
             _draw_measurements(context, layout, cable)
-        if not context.scene.render.use_lock_interface:
+        if not present(context.scene).render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
 
 
-def _draw_settings(context: Any, layout: Any, settings: Any) -> None:
-    draw_presets(layout)
+def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    _draw_presets(layout)
     if has_knots(settings):
         column = layout.column(align=True)
         column.prop(settings.stored, "length_factor")
         column.prop(settings.stored, "slack_slider", slider=True)
     else:
         _draw_mode(context, layout, settings)
-    column = layout.column()
-    for name in ("style", "radius", "segments", "live"):
-        column.prop(settings.stored, name)
+    settings.show(layout, "style", "radius", "segments", "live")
 
 
-def _draw_mode(context: Any, layout: Any, settings: Any) -> None:
+def _draw_mode(context: Context, layout: UILayout, settings: CableSettings) -> None:
     layout.prop(settings.stored, "mode")
     chosen = modes.MODES[settings.mode]
     column = layout.column(align=True)
@@ -76,14 +76,15 @@ def _draw_mode(context: Any, layout: Any, settings: Any) -> None:
         paragraph(context, layout, text)
 
 
-def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
+def _draw_measurements(context: Context, layout: UILayout, cable: Object) -> None:
     settings, spans = settings_of(cable), record.read(cable).spans
     box = layout.box()
     box.emboss = "NONE"
     column = box.column(align=True)
     counts = [f"{spans:,} {'pieces' if is_tied(settings) else 'spans'}"] * (spans > 1)
     if cable.type == "MESH":
-        counts.append(f"{review.triangles(cable, context.view_layer.depsgraph):,} triangles")
+        depsgraph = present(context.view_layer).depsgraph
+        counts.append(f"{review.triangles(cable, depsgraph):,} triangles")
     if counts:
         column.label(text=", ".join(counts))
     column.prop(settings.stored, "shown_length", text="Total Length" if spans > 1 else "Length")
@@ -93,11 +94,34 @@ def _draw_measurements(context: Any, layout: Any, cable: Any) -> None:
     box.column().prop(settings.stored, "shown_lowest_point", text=lowest)
 
 
-def _draw_lock_offer(context: Any, box: Any) -> None:
+def _draw_lock_offer(context: Context, box: UILayout) -> None:
     text = "Lock Interface is off. Blender can crash if a cable moves while it renders"
     paragraph(context, box, text, "ERROR")
     box.use_property_split = False
-    box.prop(context.scene.render, "use_lock_interface", toggle=True, icon="LOCKED")
+    box.prop(present(context.scene).render, "use_lock_interface", toggle=True, icon="LOCKED")
 
 
-CLASSES = (CATENARY_PT_main,)
+def _draw_presets(layout: UILayout) -> None:
+    """Draw the menu of presets, with buttons to save and remove one."""
+    row = layout.row(align=True)
+    row.menu(CATENARY_MT_presets.__name__, text=CATENARY_MT_presets.bl_label, icon="PRESET")
+    row.operator("catenary.add_preset", text="", icon="ADD")
+    row.operator("catenary.add_preset", text="", icon="REMOVE").remove_active = True
+
+
+def _draw_cables_on(layout: UILayout, anchor: Object) -> bool:
+    """List the cables on an anchor, and return whether there are any."""
+    cables, count = watch.cables_on_active(anchor, MOST_LISTED)
+    if not cables:
+        return False
+    box = layout.box()
+    box.use_property_split = False
+    box.label(text="Cables on This Anchor")
+    for cable in filter(is_readable, cables):
+        settings, column = settings_of(cable), box.column(align=True)
+        button = column.operator("catenary.select_cables", text=cable.name, translate=False)
+        button.name = cable.name
+        column.prop(settings.stored, modes.MODES[settings.mode].setting)
+    if count > 1:
+        box.operator("catenary.select_cables", text=f"Select All {count:,}")
+    return True

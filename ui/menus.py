@@ -1,19 +1,30 @@
 """Menu entries. Operator search finds only what is in a menu."""
 
-from typing import Any
+from collections.abc import Callable
 
 import bpy
-from bpy.types import Menu
+from bpy.types import Context, Menu, UILayout
 
+from ..scene.edit import presets
 from ..scene.sources.structures import STRUCTURES
+from ..scene.viewport.window import present
+
+
+class CATENARY_MT_presets(Menu):
+    bl_label = "Presets"
+    preset_subdir = presets.SUBFOLDER
+    preset_operator = "catenary.apply_preset"
+
+    def draw(self, context: Context) -> None:
+        self.draw_preset(context)
 
 
 class CATENARY_MT_add_more(Menu):
     bl_label = "More Ways to Add"
     bl_description = "Other cables, arches, nets, webs and bridges"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
         layout.operator_context = "INVOKE_REGION_WIN"
         layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
@@ -30,8 +41,8 @@ class CATENARY_MT_add_more(Menu):
 class CATENARY_MT_object(Menu):
     bl_label = "Catenary"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("catenary.add", icon="CURVE_DATA")
         layout.menu_contents("CATENARY_MT_add_more")
@@ -59,57 +70,54 @@ class CATENARY_MT_object(Menu):
             layout.operator(f"catenary.{name}")
 
 
-def _add_mesh(menu: Any, _: Any) -> None:
-    _add_entry(menu, "MESH")
+def _section(menu: Menu) -> UILayout:
+    layout = present(menu.layout)
+    layout.separator()
+    return layout
 
 
-def _add_curve(menu: Any, _: Any) -> None:
-    _add_entry(menu, "CURVE")
+def _add_menu(output: str) -> Callable[[Menu, Context], None]:
+    def draw(menu: Menu, _: Context) -> None:
+        button = _section(menu).operator
+        button("catenary.add", text="Catenary", icon="CURVE_DATA").output = output
+        button("catenary.add_at_cursor", text="Catenary at Cursor", icon="CURSOR").output = output
+
+    return draw
 
 
-def _add_entry(menu: Any, output: str) -> None:
-    menu.layout.separator()
-    menu.layout.operator("catenary.add", text="Catenary", icon="CURVE_DATA").output = output
-    at_cursor = menu.layout.operator(
-        "catenary.add_at_cursor", text="Catenary at Cursor", icon="CURSOR"
-    )
-    at_cursor.output = output
+def _object_menu(menu: Menu, _: Context) -> None:
+    _section(menu).menu("CATENARY_MT_object")
 
 
-def _object_menu(menu: Any, _: Any) -> None:
-    menu.layout.separator()
-    menu.layout.menu("CATENARY_MT_object")
+def _vertex_menu(menu: Menu, _: Context) -> None:
+    layout = _section(menu)
+    layout.operator("catenary.add_between_vertices")
+    layout.operator("catenary.add_net", text="Hang as Net from Vertices")
 
 
-def _vertex_menu(menu: Any, _: Any) -> None:
-    menu.layout.separator()
-    menu.layout.operator("catenary.add_between_vertices")
-    menu.layout.operator("catenary.add_net", text="Hang as Net from Vertices")
-
-
-def _face_menu(menu: Any, _: Any) -> None:
-    menu.layout.separator()
-    menu.layout.operator("catenary.add_between_faces")
+def _face_menu(menu: Menu, _: Context) -> None:
+    _section(menu).operator("catenary.add_between_faces")
 
 
 _ENTRIES = {
     "VIEW3D_MT_edit_mesh_vertices": _vertex_menu,
     "VIEW3D_MT_edit_mesh_faces": _face_menu,
-    "VIEW3D_MT_mesh_add": _add_mesh,
-    "VIEW3D_MT_curve_add": _add_curve,
+    "VIEW3D_MT_mesh_add": _add_menu("MESH"),
+    "VIEW3D_MT_curve_add": _add_menu("CURVE"),
     "VIEW3D_MT_object": _object_menu,
 }
-CLASSES = (
-    CATENARY_MT_add_more,
-    CATENARY_MT_object,
-)
+CLASSES = (CATENARY_MT_presets, CATENARY_MT_add_more, CATENARY_MT_object)
 
 
 def attach() -> None:
+    """Add the entries to Blender's menus, and the built-in presets to its own."""
+    bpy.utils.register_preset_path(str(presets.ROOT))
     for menu, entry in _ENTRIES.items():
         getattr(bpy.types, menu).append(entry)
 
 
 def detach() -> None:
+    """Undo `attach`."""
     for menu, entry in _ENTRIES.items():
         getattr(bpy.types, menu).remove(entry)
+    bpy.utils.unregister_preset_path(str(presets.ROOT))

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.props import BoolProperty
+from bpy.types import Context, Object, Panel
 
 from ..scene.data import record
 from ..scene.data.cable_settings import settings_of
@@ -13,22 +14,25 @@ from ..scene.models.elastic.physics import Physics
 from ..scene.update import watch
 from ..scene.viewport import captions, drawing, survey, tension_view
 from ..scene.viewport.view import View
+from ..scene.viewport.window import present
 from . import gizmos
 
 MOST_CABLES, MOST_SPANS = 50, 20_000
+_SCENE: Any = bpy.types.Scene
 _POPOVER: Any = bpy.types.VIEW3D_PT_overlay_object
-_painters: list[Any] = []
+_painters: list[object] = []
 
 
 def _is_on(context: Any) -> bool:
     return context.scene.catenary_overlay and context.space_data.overlay.show_overlays
 
 
-def _active_span(context: Any, view: View) -> tuple[Any, survey.Survey, int] | None:
+def _active_span(context: Context, view: View) -> tuple[Object, survey.Survey, int] | None:
     """The one whose handle was last under the pointer, or else the one nearest the middle."""
     cable = context.active_object
-    is_shown = is_readable(cable) and cable.select_get() and cable.visible_get()
-    found = survey.of(cable) if is_shown and context.mode == "OBJECT" else None
+    if not (is_readable(cable) and cable.select_get() and cable.visible_get()):
+        return None
+    found = survey.of(cable) if context.mode == "OBJECT" else None
     if found is None or not (spans := survey.nearby(found, view).tolist()):
         return None
     span = gizmos.hovered.get(cable.session_uid, -1)
@@ -43,9 +47,8 @@ def _draw_in_world() -> None:
     for cable in watch.flagged_cables(MOST_CABLES):
         if cable.visible_get(viewport=context.space_data) and (found := survey.of(cable)):
             rows = np.flatnonzero(found.status)[:MOST_SPANS]
-            drawing.polylines(
-                np.stack((found.starts[rows], found.ends[rows]), 1), drawing.WARNING, 4
-            )
+            chords = np.stack((found.starts[rows], found.ends[rows]), 1)
+            drawing.polylines(chords, drawing.WARNING, 4)
             marks = np.reshape(record.read(cable).figures.get("marks", ()), (-1, 3))
             drawing.rings(view, marks, drawing.WARNING, 14)
     if active := _active_span(context, view):
@@ -56,29 +59,30 @@ def _draw_in_world() -> None:
 
 
 def _draw_text() -> None:
-    context: Any = bpy.context
+    context = bpy.context
     view = View.of(context.region)
     if _is_on(context) and (active := _active_span(context, view)):
         cable, found, span = active
         pixel = view.project(survey.belly(cable, found, span))
         colour = (1.0, 0.45, 0.4, 1.0) if found.status[span] else drawing.NEXT
         if np.isfinite(pixel).all():
-            drawing.label(pixel, captions.of_span(cable, found, span, context.scene), colour)
+            lines = captions.of_span(cable, found, span, present(context.scene))
+            drawing.label(pixel, lines, colour)
 
 
-def _draw_in_popover(panel: Any, context: Any) -> None:
-    panel.layout.prop(context.scene, "catenary_overlay", text="Cable Measurements")
+def _draw_in_popover(panel: Panel, context: Context) -> None:
+    present(panel.layout).prop(context.scene, "catenary_overlay", text="Cable Measurements")
 
 
 def attach() -> None:
-    scene: Any = bpy.types.Scene
-    scene.catenary_overlay = BoolProperty(
+    """Add the scene's two switches, and start drawing."""
+    _SCENE.catenary_overlay = BoolProperty(
         name="Overlay",
         description="Show the active span's measurements, and spans that are too short in red",
         default=True,
         options=set(),
     )
-    scene.catenary_gizmos = BoolProperty(
+    _SCENE.catenary_gizmos = BoolProperty(
         name="Gizmos", description="Show handles on the active cable", default=True, options=set()
     )
     for painter, stage in ((_draw_in_world, "POST_VIEW"), (_draw_text, "POST_PIXEL")):
@@ -87,8 +91,8 @@ def attach() -> None:
 
 
 def detach() -> None:
+    """Undo `attach`."""
     _POPOVER.remove(_draw_in_popover)
     while _painters:
         bpy.types.SpaceView3D.draw_handler_remove(_painters.pop(), "WINDOW")
-    scene: Any = bpy.types.Scene
-    del scene.catenary_overlay, scene.catenary_gizmos
+    del _SCENE.catenary_overlay, _SCENE.catenary_gizmos

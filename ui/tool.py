@@ -1,11 +1,9 @@
 """The Hang Cable tool in the toolbar."""
 
-from typing import Any
-
 import bpy
-from bpy.types import WorkSpaceTool
+from bpy.types import Context, UILayout, WorkSpaceTool
 
-from .look_panels import CATENARY_MT_presets
+from .menus import CATENARY_MT_presets
 
 
 class HangTool(WorkSpaceTool):
@@ -26,13 +24,15 @@ class HangTool(WorkSpaceTool):
     )
 
     @staticmethod
-    def draw_settings(_context: Any, layout: Any, _tool: Any) -> None:
+    def draw_settings(_context: Context, layout: UILayout, _tool: object) -> None:
         layout.menu(CATENARY_MT_presets.__name__, text=CATENARY_MT_presets.bl_label, icon="PRESET")
 
 
 def attach() -> None:
+    """Put the tool in the toolbar."""
     bpy.utils.register_tool(HangTool, separator=True)
 
 
 def detach() -> None:
+    """Undo `attach`."""
     bpy.utils.unregister_tool(HangTool)

@@ -1,10 +1,11 @@
 """The overlay's words."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import Object, Scene
 
 from ...solver import Status
 from ...styles import style_of
@@ -15,7 +16,8 @@ from ..sources.structures import is_tied
 from .survey import Survey
 
 
-def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
+def of_span(cable: Object, survey: Survey, span: int, scene: Scene) -> list[str]:
+    """Return the lines of text beside a span."""
     height = survey.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
     numbers = {"Length": survey.length[span], "Sag": survey.sag[span], "Lowest": height}
     if style_of(settings_of(cable)).stands:
@@ -23,37 +25,39 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Any) -> list[str]:
     lines = [f"Span {span}"] * (len(survey.sag) > 1)
     if status := survey.status[span]:
         lines.append(modes.IMPOSSIBLE[Status(status)])
-    lines += [f"{name} {distance(value, scene)}" for name, value in numbers.items()]
+    lines += [f"{name} {_distance(value, scene)}" for name, value in numbers.items()]
     if is_tied(settings_of(cable)):
         lines = []  # One piece among thousands says little.
     if settings_of(cable).view(Physics).show_tension and (
         ends := record.read(cable).figures.get("tensions")
     ):
-        lines.append(f"Blue {force(ends[0])}, red {force(ends[1])}")
+        lines.append(f"Blue {_force(ends[0])}, red {_force(ends[1])}")
     return lines
 
 
-def of_physics(figures: Any, scene: Any) -> dict[str, str]:
+def of_physics(figures: Mapping[str, Any], scene: Scene) -> dict[str, str]:
+    """Return the tensions and the clearance in words, by label."""
     if "tensions" not in figures:
         return {}
-    pulls = figures["start_tension"], figures["end_tension"], figures["tensions"][1]
-    rows: dict[str, str] = dict(
-        zip(("At the Start", "At the End", "Greatest"), map(force, pulls), strict=True)
-    )
+    rows = {
+        "At the Start": _force(figures["start_tension"]),
+        "At the End": _force(figures["end_tension"]),
+        "Greatest": _force(figures["tensions"][1]),
+    }
     if figures["on_floor"]:
-        rows["On the Floor"] = distance(figures["on_floor"], scene)
+        rows["On the Floor"] = _distance(figures["on_floor"], scene)
     if (gap := figures.get("clearance")) is not None:
-        rows["Clearance"] = distance(gap, scene) if gap < math.inf else "No terrain below"
+        rows["Clearance"] = _distance(gap, scene) if gap < math.inf else "No terrain below"
     return rows
 
 
-def force(newtons: float) -> str:
+def _force(newtons: float) -> str:
     if newtons == math.inf:
         return "Endless"
     return f"{newtons:.4g} N" if newtons < 1000 else f"{newtons / 1000:,.2f} kN"
 
 
-def distance(value: float, scene: Any) -> str:
+def _distance(value: float, scene: Scene) -> str:
     units = scene.unit_settings
     if units.system == "NONE":
         return f"{value:.4g}"

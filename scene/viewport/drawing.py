@@ -1,5 +1,6 @@
 """All calls to the GPU. Points are in world space, and sizes in pixels before interface scale."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -8,8 +9,10 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
+from ...solver.arrays import Floats
 from .sketch import Sketch
 from .view import View
+from .window import ui_scale
 
 Colour = tuple[float, ...]
 CABLE: Colour = (1.0, 0.63, 0.16, 1.0)
@@ -19,24 +22,24 @@ WARNING: Colour = (1.0, 0.1, 0.1, 1.0)
 TEXT_SIZE, LINE_HEIGHT = 11, 15
 
 
-def polylines(lines: Any, colour: Colour, width: float = 2) -> None:
-    """(lines, points, 3), on top of everything."""
+def polylines(lines: Floats, colour: Colour, width: float = 2) -> None:
+    """Draw lines of shape (lines, points, 3) on top of everything."""
     if not len(lines):
         return
     pairs: Any = np.stack((lines[:, :-1], lines[:, 1:]), axis=2).reshape(-1, 3).astype(np.float32)
     shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", width * _scale())
+    shader.uniform_float("lineWidth", width * ui_scale())
     shader.uniform_float("color", colour)
     gpu.state.blend_set("ALPHA")
     batch_for_shader(shader, "LINES", {"pos": pairs}).draw(shader)
     gpu.state.blend_set("NONE")
 
 
-def rings(view: View, points: Any, colour: Colour, radius: float = 5) -> None:
-    """Lines, since the shader for points differs between Blender's versions and back ends."""
+def rings(view: View, points: Iterable[Floats], colour: Colour, radius: float = 5) -> None:
+    """Draw a ring round each point. The shader for points differs between Blenders."""
     turns = np.linspace(0, 2 * np.pi, 17)
-    around = np.stack((np.cos(turns), np.sin(turns)), axis=1) * radius * _scale()
+    around = np.stack((np.cos(turns), np.sin(turns)), axis=1) * radius * ui_scale()
     lines = [
         [view.at_depth_of(point, view.project(point) + step) for step in around]
         for point in points
@@ -45,9 +48,9 @@ def rings(view: View, points: Any, colour: Colour, radius: float = 5) -> None:
     polylines(np.array(lines), colour)
 
 
-def label(pixel: Any, lines: list[str], colour: Colour) -> None:
-    """Below and to the right of a pixel."""
-    scale = _scale()
+def label(pixel: Floats, lines: list[str], colour: Colour) -> None:
+    """Draw text below and to the right of a pixel."""
+    scale = ui_scale()
     blf.size(0, TEXT_SIZE * scale)
     blf.color(0, *colour)
     blf.enable(0, blf.SHADOW)
@@ -60,6 +63,7 @@ def label(pixel: Any, lines: list[str], colour: Colour) -> None:
 
 
 def sketch(work: Sketch) -> None:
+    """Draw the cable that is being clicked together."""
     view, spans = View.of(bpy.context.region), work.preview()
     placed = max(len(work.spots) - 1, 0)
     polylines(spans[:placed], CABLE, 3)
@@ -67,8 +71,3 @@ def sketch(work: Sketch) -> None:
     rings(view, [spot.position for spot in work.spots[-100:]], CABLE)
     if aimed := work.aimed:
         rings(view, [aimed.position], *((SNAPPED, 9) if aimed.is_snapped else (NEXT, 5)))
-
-
-def _scale() -> float:
-    preferences: Any = bpy.context.preferences
-    return preferences.system.ui_scale or 1.0

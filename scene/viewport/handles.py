@@ -1,10 +1,10 @@
 """What the gizmos hold: a cable's anchors and the bellies of its spans."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, bpy_struct
 from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
@@ -36,15 +36,16 @@ class Drag(NamedTuple):
     move: Callable[[Floats], None]
     """Takes the whole way from where the drag began, in world space."""
     cancel: Callable[[], None]
-    changes: tuple[Any, str] | None = None
+    changes: tuple[bpy_struct, str] | None = None
     """The owner and the name of the property."""
 
 
 def near(cable: Object, view: View) -> list[Handle]:
+    """List the handles of the spans nearest the middle of the view."""
     survey = surveying.of(cable)
     if survey is None or is_tied(settings_of(cable)):
         return []
-    found: dict[Any, Handle] = {}
+    found: dict[int | bytes, Handle] = {}
     for span in surveying.nearby(survey, view).tolist():
         found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
         if source_of(settings_of(cable)).has_end_handles:
@@ -54,6 +55,7 @@ def near(cable: Object, view: View) -> list[Handle]:
 
 
 def locate(cable: Object, kind: str, span: int) -> Handle:
+    """Return one handle, or raise if the cable has no such span."""
     survey = surveying.of(cable)
     if survey is None or is_tied(settings_of(cable)) or not 0 <= span < len(survey.sag):
         raise CatenaryError(f"The cable has no span {span} now")
@@ -63,6 +65,7 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
 
 
 def begin(cable: Object, handle: Handle) -> Drag:
+    """Start to drag a handle, or raise if it cannot move."""
     require_editable(cable)
     context, source = evaluated_context(), source_of(settings_of(cable))
     if handle.kind == "BELLY":
@@ -85,7 +88,7 @@ def begin(cable: Object, handle: Handle) -> Drag:
 
 
 def auto_key(drag: Drag) -> None:
-    """As Blender does: an object's place always, and a setting if it has keys already."""
+    """Key a drag as Blender would: an object's place always, a setting if it has keys."""
     if drag.changes and EvalContext().scene.tool_settings.use_keyframe_insert_auto:
         owner, name = drag.changes
         paths = {curve.data_path for curve in action_curves(owner.id_data)}
@@ -93,8 +96,8 @@ def auto_key(drag: Drag) -> None:
             owner.keyframe_insert(name)
 
 
-def way(cable: Object, handle: Handle, view: View, start: Any, now: Any) -> Floats:
-    """How far a handle goes as the pointer does. A belly goes along gravity alone."""
+def way(cable: Object, handle: Handle, view: View, start: Floats, now: Floats) -> Floats:
+    """Return how far a handle goes as the pointer does. A belly goes along gravity alone."""
     step = view.at_depth_of(handle.position, now) - view.at_depth_of(handle.position, start)
     if handle.kind != "BELLY":
         return step
@@ -112,17 +115,11 @@ def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
         (each for each in list(settings.overrides)[::-1] if each.span == span), settings
     )
     mode, held, up = owner.mode, settings.held_mode, table.up_of(problem.given.gravity)
-    name, first, pull = (
-        modes.MODES[mode].setting,
-        owner.value_of(mode),
-        SagInput(problem, span, mode),
-    )
+    name, first = modes.MODES[mode].setting, owner.value_of(mode)
+    pull = SagInput(problem, span, mode)
     # A value that a script gave to this span moves in step with the cable's own.
-    own = (
-        pull.value_for(pull.sag)
-        if owner is settings and span_values.stored_mode(cable) == mode
-        else None
-    )
+    has_own = owner is settings and span_values.stored_mode(cable) == mode
+    own = pull.value_for(pull.sag) if has_own else None
 
     def move(step: Floats) -> None:
         value = pull.value_for(pull.sag - float(step @ up))
@@ -144,9 +141,8 @@ def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
 def _anchor(anchor: AnchorSettings, context: EvalContext) -> Drag:
     holder = anchor.object
     if anchor.kind in ("POINT", "CABLE") or holder is None:
-        return _vector(
-            anchor.stored, "point" if anchor.kind == "POINT" else "offset", Matrix.Identity(4)
-        )
+        name = "point" if anchor.kind == "POINT" else "offset"
+        return _vector(anchor.stored, name, Matrix.Identity(4))
     is_free = not (holder.library or holder.constraints or np.array(holder.lock_location).any())
     if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):
         return _object(holder, context)
@@ -165,7 +161,7 @@ def _object(obj: Object, context: EvalContext) -> Drag:
     return _vector(obj, "location", space)
 
 
-def _vector(owner: Any, name: str, space: Matrix) -> Drag:
+def _vector(owner: bpy_struct, name: str, space: Matrix) -> Drag:
     first, inward = getattr(owner, name).copy(), np.linalg.pinv(np.array(space.to_3x3(), float))
 
     def move(step: Floats) -> None:

@@ -9,6 +9,7 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data import hash_random, limits
+from ..data.cables import mesh_of
 from ..data.context import transform
 from ..edit.anchor_list import Anchor
 from ..sources import routes
@@ -24,23 +25,21 @@ class Patch(NamedTuple):
 
     @property
     def in_world(self) -> Floats:
+        """Return the triangles in world space."""
         return transform(self.holder.matrix_world, self.triangles)
 
 
 def vertices(objects: list[Object], route: str) -> list[Anchor]:
-    """In the order of the clicks, if each was clicked, or else along a short way."""
-    limits.check_anchors(sum(_data(obj).total_vert_sel for obj in objects))
+    """List the selected vertices: in the order clicked, if each was, or else by a short way."""
+    limits.check_anchors(sum(mesh_of(obj).total_vert_sel for obj in objects))
     anchors, points, clicked = [], [], []
     for obj in objects:
-        mesh: Any = bmesh.from_edit_mesh(_data(obj))
+        mesh: Any = bmesh.from_edit_mesh(mesh_of(obj))
         mesh.verts.index_update()
         history = [mesh.select_history[at] for at in range(len(mesh.select_history))]
         clicked = [each for each in history if isinstance(each, bmesh.types.BMVert)]
         for vertex in dict.fromkeys((*clicked, *(v for v in mesh.verts if v.select))):
-            by_index, by_place = (
-                Anchor(obj, vertex=vertex.index),
-                Anchor(obj, offset=vertex.co[:]),
-            )
+            by_index, by_place = Anchor(obj, vertex=vertex.index), Anchor(obj, offset=vertex.co[:])
             anchors.append(by_index if keeps_vertices(obj) else by_place)
             points.append((obj.matrix_world @ vertex.co)[:])
     if len(clicked) == len(anchors) and route != "STAR":
@@ -50,7 +49,7 @@ def vertices(objects: list[Object], route: str) -> list[Anchor]:
 
 
 def between_faces(objects: list[Object], count: int, seed: int) -> list[Anchor]:
-    """Pairs of anchors, spread evenly over two groups of faces. More leave the first ones alone."""
+    """Spread pairs of anchors evenly over two groups of faces. More leave the first alone."""
     limits.check_anchors(2 * count)
     groups = _two_groups([patch for obj in objects for patch in _patches(obj)])
     sides = [_scatter(group, count, seed, side) for side, group in enumerate(groups)]
@@ -58,12 +57,13 @@ def between_faces(objects: list[Object], count: int, seed: int) -> list[Anchor]:
 
 
 def varied(value: float, variation: float, count: int, seed: int) -> Floats:
+    """Return a value for each cable, scattered about the given one."""
     return value * (1 + variation * hash_random.signed(seed, 2, np.arange(count)))
 
 
 def _patches(obj: Object) -> list[Patch]:
-    mesh: Any = bmesh.from_edit_mesh(_data(obj))
-    number_of: dict[Any, int] = {}
+    mesh = bmesh.from_edit_mesh(mesh_of(obj))
+    number_of: dict[bmesh.types.BMFace, int] = {}
     count = 0
     for face in mesh.faces:
         if face.select and face not in number_of:
@@ -74,7 +74,7 @@ def _patches(obj: Object) -> list[Patch]:
                         number_of[other] = count
                         reached.append(other)
             count += 1
-    triangles: list[list[Any]] = [[] for _ in range(count)]
+    triangles: list[list[object]] = [[] for _ in range(count)]
     for corners in mesh.calc_loop_triangles():
         if corners[0].face in number_of:
             triangles[number_of[corners[0].face]].append([each.vert.co[:] for each in corners])
@@ -111,7 +111,3 @@ def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Ancho
     return [
         Anchor(group[at].holder, offset=place) for at, place in zip(owners, offsets, strict=True)
     ]
-
-
-def _data(obj: Object) -> Any:
-    return obj.data

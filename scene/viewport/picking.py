@@ -1,5 +1,6 @@
 """Finds what is under the pointer, as an anchor that sticks to it."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..sources import places, source_of
 from .view import Pixel, View
+from .window import present
 
 SNAP_PIXELS = 20
 _MOST_SKIPPED = 32
@@ -29,7 +31,7 @@ _KEEP_VERTICES = {
 
 class Spot(NamedTuple):
     position: Floats
-    anchor: Any
+    anchor: Anchor | Object | Sequence[float]
     """As `api.hang` takes it."""
     is_snapped: bool = False
 
@@ -45,14 +47,15 @@ class Picker:
     def __init__(self, context: EvalContext, viewport: Any = None) -> None:
         self.world, self.viewport = context, viewport
         self._anchors: list[Spot] | None = None
-        self._instancers: dict[tuple[Object, Any], Object] | None = None
+        self._instancers: dict[tuple[Object, object], Object] | None = None
 
     def on_surface(self, view: View, pixel: Pixel) -> Spot | None:
+        """Find the spot on the surface under a pixel."""
         hit = self._cast(view, pixel)
         return hit and Spot(hit.position, self._stuck(hit, hit.position))
 
     def snapped(self, view: View, pixel: Pixel, also: list[Spot], scale: float = 1) -> Spot | None:
-        """An anchor in reach, or else the nearest corner of a face in reach."""
+        """Find an anchor in reach, or else the nearest corner of a face in reach."""
         reach = SNAP_PIXELS * scale
         anchors = also + self._existing_anchors()
         if anchors and (found := _nearest(anchors, view, pixel))[1] <= reach:
@@ -73,14 +76,11 @@ class Picker:
             holder = self._holder(hit)
             is_solid = holder.display_type not in ("BOUNDS", "WIRE")
             is_seen = is_solid and holder.visible_get(viewport=self.viewport)
-            if is_seen and not self._is_wire(hit, holder):
+            # A cable is looked through, but not the poles that it carries.
+            if is_seen and not (is_cable(holder) and hit.obj == holder):
                 return hit
             origin = place + direction * (1e-4 * max(place.length, 1))
         return None
-
-    def _is_wire(self, hit: Hit, holder: Object) -> bool:
-        """A cable is looked through, but not the poles that it carries."""
-        return is_cable(holder) and hit.obj == holder
 
     def _holder(self, hit: Hit) -> Object:
         """For an instance, the object that makes it."""
@@ -96,11 +96,12 @@ class Picker:
             }
         return self._instancers.get((hit.obj, hit.matrix.copy().freeze()), hit.obj)
 
-    def _stuck(self, hit: Hit, position: Floats) -> Any:
+    def _stuck(self, hit: Hit, position: Floats) -> Anchor | Sequence[float]:
         holder = self._holder(hit)
         if is_cable(holder):
             return tuple(position)
-        return on_object(holder, position, self.world)
+        offset = self.world.matrix(holder).inverted_safe() @ Vector(tuple(position))
+        return Anchor(holder, offset=offset[:])
 
     def _corners(self, hit: Hit) -> list[Spot]:
         mesh = self.world.evaluated(hit.obj).data
@@ -117,8 +118,7 @@ class Picker:
     def _existing_anchors(self) -> list[Spot]:
         if self._anchors is None:
             self._anchors = []
-            depsgraph: Any = self.world.depsgraph
-            for obj in depsgraph.view_layer.objects:
+            for obj in present(present(self.world.depsgraph).view_layer).objects:
                 if obj.visible_get(viewport=self.viewport):
                     self._anchors += self._anchors_of(obj)
         return self._anchors
@@ -136,11 +136,6 @@ class Picker:
                 continue
             spots.append(Spot(np.array(place), anchor_list.as_given(entry), is_snapped=True))
         return spots
-
-
-def on_object(holder: Object, position: Any, context: EvalContext) -> Anchor:
-    offset = context.matrix(holder).inverted_safe() @ Vector(tuple(position))
-    return Anchor(holder, offset=offset[:])
 
 
 def keeps_vertices(obj: Object) -> bool:

@@ -28,25 +28,28 @@ class Sketch:
         self.aimed: Spot | None = None
 
     def aim(self, view: View, pixel: Pixel, snap: bool = False, ui_scale: float = 1) -> None:
+        """Choose where the next point would go."""
         found = self.picker.snapped(view, pixel, self.spots, ui_scale) if snap else None
         self.aimed = found or self.picker.on_surface(view, pixel) or self._in_the_air(view, pixel)
 
     def add(self) -> None:
-        """A double click must not make a span of no length."""
+        """Place the aimed point, unless a double click would make a span of no length."""
         if self.aimed is None or len(self.spots) >= limits.MAX_ANCHORS:
             return
         if not self.spots or not np.allclose(self.aimed.position, self.spots[-1].position, 0, 1e-6):
             self.spots.append(self.aimed)
 
     def take_back(self) -> None:
+        """Remove the last point."""
         del self.spots[-1:]
 
     def slacken(self, steps: int) -> None:
+        """Change the length factor by steps of the wheel."""
         root = max(self.length_factor ** (1 / 3) + steps * WHEEL_STEP, 0)
         self.length_factor = min(root**3, MOST_SLACK)
 
     def preview(self) -> Floats:
-        """(spans, points, 3), with the span to the pointer last."""
+        """Sample the spans as (spans, points, 3), with the one to the pointer last."""
         points = np.array([spot.position for spot in (*self.spots, self.aimed) if spot])
         if len(points) < 2:
             return np.empty((0, PREVIEW_POINTS, 3))
@@ -54,6 +57,7 @@ class Sketch:
         return spans.sample(PREVIEW_POINTS)
 
     def finish(self) -> Object:
+        """Make the cable. It is a loop if it ends where it began."""
         settings = self.settings | {"length_factor": self.length_factor}
         anchors = [spot.anchor for spot in self.spots]
         if len(anchors) > 3 and anchors[0] == anchors[-1]:

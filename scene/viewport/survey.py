@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from numpy.typing import NDArray
 
 from ...solver.arrays import Floats, Indices
 from ..data import record, table
@@ -26,10 +27,11 @@ class Survey(NamedTuple):
     length: Floats
     sag: Floats
     lowest_point: Floats
-    status: Any
+    status: NDArray[np.uint8]
 
 
 def of(cable: Object) -> Survey | None:
+    """Return a cable's survey, unless its geometry is out of date."""
     last, data = record.read(cable), cable.data
     if last.problem or not last.digest or data is None:
         return None
@@ -40,17 +42,17 @@ def of(cable: Object) -> Survey | None:
     return found
 
 
-def nearby(survey: Survey, view: View, count: int = NEARBY) -> Indices:
-    """The spans on screen that are nearest to what the view turns about, nearest first."""
+def nearby(survey: Survey, view: View) -> Indices:
+    """Return the spans on screen that are nearest the view's pivot, nearest first."""
     distance = np.linalg.norm(survey.middles - view.pivot, axis=1)
     rows = np.argpartition(distance, 200)[:200] if len(distance) > 200 else np.arange(len(distance))
     seen = view.shows(np.stack([part[rows] for part in survey[:3]])).any(axis=0)
     rows = rows[seen]
-    return rows[np.argsort(distance[rows], kind="stable")][:count]
+    return rows[np.argsort(distance[rows], kind="stable")][:NEARBY]
 
 
 def belly(cable: Object, survey: Survey, span: int) -> Floats:
-    """The place on a span that is furthest from its chord."""
+    """Return the place on a span that is furthest from its chord."""
     start, end = survey.starts[span], survey.ends[span]
     if survey.sag[span] < 1e-6 * survey.length[span] or not survey.length[span]:
         return (start + end) / 2
@@ -65,8 +67,8 @@ def belly(cable: Object, survey: Survey, span: int) -> Floats:
 
 def _line(cable: Object, span: int) -> Floats:
     data: Any = cable.data
-    counts = record.read(cable).counts
-    points, row = int(counts["segments"]) + 1, span * int(counts["strands"])
+    last = record.read(cable)
+    points, row = last.points, span * int(last.counts["strands"])
     if cable.type == "CURVE":
         found = data.splines[row].bezier_points
     else:
@@ -75,9 +77,9 @@ def _line(cable: Object, span: int) -> Floats:
 
 
 def _read(cable: Object, last: record.Record) -> Survey | None:
-    strands, points = int(last.counts["strands"]), int(last.counts["segments"]) + 1
+    strands, points = int(last.counts["strands"]), last.points
     output, numbers = OUTPUTS[cable.type], record.read_spans(cable)
-    if output.size(cable.data) != tuple(last.size) or len(numbers) != last.spans * strands:
+    if output.size(cable.data) != tuple(last.size) or len(numbers) != last.lines:
         return None
     lines = output.read(cable.data)[: len(numbers) * points].reshape(-1, strands, points, 3)
     places = lines[:, :, [0, points // 2, -1]].astype(np.float64).mean(axis=1)

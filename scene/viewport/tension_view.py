@@ -6,7 +6,9 @@ import numpy as np
 from bpy.types import Object
 
 from ... import saved_format
+from ...solver.arrays import Floats
 from ..data import mesh_arrays, record
+from ..data.cables import mesh_of
 from ..data.context import transform
 
 MAX_POINTS = 300_000
@@ -15,17 +17,14 @@ STEPS = 16
 _RAMP = np.array([(0.1, 0.35, 1), (0.1, 0.85, 0.8), (0.95, 0.9, 0.1), (1, 0.15, 0.1)])
 
 
-def bands(cable: Object) -> list[tuple[Any, tuple[float, ...]]]:
-    """Pairs of (segments, 2, 3) world points and a colour."""
-    data: Any = cable.data
-    last = record.read(cable)
-    attribute = data.attributes.get(saved_format.TENSION) if cable.type == "MESH" else None
-    if (
-        not attribute
-        or data.is_editmode
-        or len(data.vertices) > MAX_POINTS
-        or "tensions" not in last.figures
-    ):
+def bands(cable: Object) -> list[tuple[Floats, tuple[float, ...]]]:
+    """Return pairs of (segments, 2, 3) world points and a colour."""
+    if cable.type != "MESH":
+        return []
+    data, last = mesh_of(cable), record.read(cable)
+    attribute: Any = data.attributes.get(saved_format.TENSION)
+    has_tension = attribute and "tensions" in last.figures
+    if not has_tension or data.is_editmode or len(data.vertices) > MAX_POINTS:
         return []
     tension, edges = np.empty(len(data.vertices), np.float32), mesh_arrays.edges(data)
     attribute.data.foreach_get("value", tension)
@@ -34,10 +33,5 @@ def bands(cable: Object) -> list[tuple[Any, tuple[float, ...]]]:
     levels = np.round(shares.clip(0, 1) * (STEPS - 1))
     segments = transform(cable.matrix_world, mesh_arrays.positions(data))[edges]
     stops = np.linspace(0, STEPS - 1, len(_RAMP))
-    return [
-        (
-            segments[levels == level],
-            (*(float(np.interp(level, stops, part)) for part in _RAMP.T), 1),
-        )
-        for level in range(STEPS)
-    ]
+    colours = np.transpose([np.interp(range(STEPS), stops, part) for part in _RAMP.T]).tolist()
+    return [(segments[levels == level], (*colour, 1)) for level, colour in enumerate(colours)]

@@ -77,7 +77,7 @@ def nets():
         yield from hands.click(*hands.on_screen(corner), shift=True)
     yield from hands.search("hang as net")
     assert stage.stored_line(named("Net"))[:, 2].min() < 2.5
-    yield from hands.open_panels("net")
+    yield from hands.open_panels("net", "structure")
     yield from hands.screenshot("net")
     yield from hands.undo()
     assert "Net" not in bpy.data.objects

@@ -140,6 +140,7 @@ def open_panels(*names):
     from bl_ext.user_default.catenary import ui
 
     panels = [each for each in ui.CLASSES if getattr(each, "bl_parent_id", "")]
+    assert {f"CATENARY_PT_{name}" for name in names} <= {each.__name__ for each in panels}
     for panel in reversed(panels):
         bpy.utils.unregister_class(panel)
     for panel in panels:

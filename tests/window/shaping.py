@@ -193,14 +193,15 @@ def many_at_once():
 
 def every_panel():
     """Drawing may neither solve nor search, so both are made to fail."""
-    from bl_ext.user_default.catenary.scene.edit import relations
-    from bl_ext.user_default.catenary.scene.update import solutions
+    from bl_ext.user_default.catenary.scene.update import dependents, solutions
 
     a, b, c = stage.empties((-5, 0, 3), (0, 0, 4), (5, 0, 3))
     stage.select(hands.api().hang(a, b, c, style="COIL", hung="BULB", strands=2))
     yield from hands.look_at((2, 0, 2), 21)
     yield from hands.screenshot("closed_panels")
-    solutions.read = relations.cables_on = None
+    for module, name in ((solutions, "_read"), (dependents, "_users")):
+        assert hasattr(module, name)
+        setattr(module, name, None)
     yield from hands.open_panels()
     yield from hands.move(*hands.sidebar_button())
     for page in range(4):
