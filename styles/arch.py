@@ -10,13 +10,7 @@ from ..settings import Choice, Number, Toggle, Whole, distance
 from . import materials, spans, tube
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
-from .style import (
-    Budget,
-    Inputs,
-    Lines,
-    Parts,
-    Style,
-)
+from .style import Budget, Inputs, Lines, Parts, Style
 from .values import Value
 
 VAULT_DEPTH, JOINT = 40.0, 0.08  # In radii.

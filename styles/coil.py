@@ -7,14 +7,7 @@ from ..settings import Use, Whole, distance
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    Budget,
-    Inputs,
-    Lines,
-    OuterRadius,
-    Parts,
-    Style,
-)
+from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
 REACH, LEAD, PITCH = 3.5, 20.0, 3.2  # In radii of the wire: a cord that is a little pulled out.

@@ -8,11 +8,7 @@ from bpy.types import UILayout
 from . import spans
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    OuterRadius,
-    Parts,
-    Style,
-)
+from .style import OuterRadius, Parts, Style
 from .values import Value
 
 

@@ -7,14 +7,7 @@ from ..settings import Choice
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    Budget,
-    Inputs,
-    Lines,
-    OuterRadius,
-    Parts,
-    Style,
-)
+from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
 

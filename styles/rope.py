@@ -11,14 +11,7 @@ from ..solver.arrays import Floats
 from . import materials, spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    Budget,
-    Inputs,
-    Lines,
-    Parts,
-    Style,
-    over,
-)
+from .style import Budget, Inputs, Lines, Parts, Style, over
 from .values import Value
 
 LAY = 7.0  # In radii. Three-strand rope is laid at about 3.5 diameters.

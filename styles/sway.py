@@ -7,9 +7,7 @@ from ..settings import Number, Use
 from . import spans
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    Look,
-)
+from .style import Look
 from .values import Value
 
 

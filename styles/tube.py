@@ -10,14 +10,7 @@ from ..settings import Pick
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import (
-    Budget,
-    Inputs,
-    Lines,
-    OuterRadius,
-    Parts,
-    Style,
-)
+from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
 SHARP = math.radians(40)

@@ -28,7 +28,7 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
     if not structure.can_sway and settings.view(Sway).sway:
         return f"Sway is not in effect on {here}, whose pieces are taut"
     if unused := [effect for effect in effects_in_use(settings) if effect not in model.effects()]:
-        verb = "are" if unused[0].endswith("s") else "is"
+        verb = "are" if unused[0] == "weights" else "is"
         return f"{unused[0].capitalize()} {verb} not in effect on {here}"
     return model.hint(context) or _keyed_but_off(settings)
 
