@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from unittest import mock
 
 import numpy as np
-from bl_ext.user_default.catenary.scene.models.catenary import CatenaryProblem
+from bl_ext.user_default.catenary.scene.update import rebuild
 
 
 def distinct_spans(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -23,6 +23,6 @@ def fresh_factors() -> Iterator[float]:
 
 
 def spans_solved_by(action: Callable[[], object]) -> int:
-    with mock.patch.object(CatenaryProblem, "solve", wraps=CatenaryProblem.solve) as spy:
+    with mock.patch.object(rebuild, "draw_together", wraps=rebuild.draw_together) as spy:
         action()
-    return sum(problem.rows for call in spy.call_args_list for problem in call.args[0])
+    return sum(each.problem.rows for call in spy.call_args_list for each in call.args[0])

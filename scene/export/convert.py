@@ -47,7 +47,6 @@ def convert(cable: Object, output: str) -> list[str]:
         with selection.only(cable):
             bpy.ops.object.convert(target="MESH" if output == "MESH" else "CURVE")
     finally:
-        settings_of(cable).format_version = version
         scrap = {stub, cable.data}
         if cable.type == keeper.type:
             cable.data = old
@@ -56,6 +55,7 @@ def convert(cable: Object, output: str) -> list[str]:
             cable.data = _successor(old, output)
         _copy_slots(keeper, cable)
         lost = _copy_modifiers(keeper, cable) + keeper.vertex_groups.keys() + painted
+        settings_of(cable).format_version = version  # Until now, the handler has left it alone.
         name = old.name
         bpy.data.batch_remove([keeper, *scrap])
         data_of(cable).name = name

@@ -54,7 +54,7 @@ class ElasticProblem(Problem):
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Cables:
         def each(values: ArrayLike) -> Floats:
-            return np.repeat(values, counts, axis=0)
+            return np.repeat(np.array(values, float), counts, axis=0)
 
         gravity, counts = problems[0].given.gravity, [problem.rows for problem in problems]
         columns, up = np.concatenate([p.strands for p in problems], axis=1), table.up_of(gravity)
@@ -80,10 +80,8 @@ class ElasticProblem(Problem):
         places, forces = _loads_at_rest(problems, firsts.tolist(), given)
 
         # The cable rests on its side, but may be held by an anchor on the floor itself.
-        floor, (scaled, fixed) = (
-            each([p.around.floor for p in problems]),
-            each([p.around.lift for p in problems]).T,
-        )
+        floor = each([p.around.floor for p in problems])
+        scaled, fixed = each([p.around.lift for p in problems]).T
         for problem, first in zip(problems, firsts, strict=True):
             if problem.radius_scale is not None:
                 scaled[first : first + problem.rows] *= problem.radius_scale

@@ -175,7 +175,7 @@ def test_all_of_it_at_once_on_a_bundle_survives_saving(tmp_path):
     stage.select(cable)
     bpy.ops.catenary.add_weight()
     before = stage.line(cable)
-    assert (looks.warning(cable), before[:, 2].min()) == ("", approx(-0.98))
+    assert (looks.warning(cable), looks.points(cable)[:, 2].min()) == ("", approx(-1, abs=1e-3))
     assert before[:, 1].max() > 0.5
     assert looks.triangles(api.game_mesh(cable)) > 0
     stage.reopen(tmp_path / "all.blend")

@@ -9,8 +9,7 @@ import pytest
 import stage
 from catenary import api
 from catenary.scene.data import caches
-from catenary.scene.models.catenary import CatenaryProblem
-from catenary.scene.update import messages
+from catenary.scene.update import messages, rebuild
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -26,10 +25,10 @@ def sags(cable):
 
 def solved_while(action):
     bpy.context.view_layer.update()
-    with mock.patch.object(CatenaryProblem, "solve", wraps=CatenaryProblem.solve) as spy:
+    with mock.patch.object(rebuild, "draw_together", wraps=rebuild.draw_together) as spy:
         action()
         bpy.context.view_layer.update()
-    return sum(problem.rows for call in spy.call_args_list for problem in call.args[0])
+    return sum(each.problem.rows for call in spy.call_args_list for each in call.args[0])
 
 
 @pytest.mark.parametrize("output", ["MESH", "CURVE"])
