@@ -10,6 +10,7 @@ from ...settings import Settings
 from ...styles import groups, materials, style_of
 from ..data import mesh_arrays
 from ..data.cables import data_of, mesh_of, suppress_updates
+from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import curve
 from ..geometry.lines import Lines
@@ -17,11 +18,19 @@ from ..sources.structures import structure_of
 from . import review, stack
 from .inputs import Look
 
+# Looks that depend on neither the line's shape nor an object, so that no frame changes them.
+_still = Cache[int, list[int]]()
+
 
 def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> None:
     """Pass the settings on. Call it once the centre line is as it will be shown."""
     if getattr(cable.data, "polygons", None):
         return  # The user has applied it.
+    slots, key = cable.material_slots, cable.session_uid
+    worn = [len(cable.modifiers), *(slot.material.session_uid for slot in slots if slot.material)]
+    if context.is_playback and _still.get(key) == worn and not context.is_animated(cable):
+        return
+    _still.pop(key, None)
     look = Look(cable, context)
     lines = Lines(cable) if cable.type == "MESH" else None
     if context.is_edit:
@@ -38,6 +47,8 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     inputs["Vertex Limit"] = review.vertex_limit(look, lines)
     for modifier in stack.ours(cable).values():
         groups.set_inputs(modifier, inputs)
+    if not (lines.were_read or look.parts.were_read):
+        _still[key] = worn
 
 
 def check(look: Look, lines: Lines | None) -> review.Review:

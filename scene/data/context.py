@@ -50,6 +50,8 @@ class EvalContext:
         self.metres_per_unit: float = units.scale_length if units.system != "NONE" else 1.0
         self.is_edit = not frame_change and (depsgraph is None or depsgraph.mode == "VIEWPORT")
         """Whether a user's action led here. Only then may a cable's structure change."""
+        self.is_playback = frame_change and depsgraph is not None and depsgraph.mode == "VIEWPORT"
+        self._settings: dict[Object, CableSettings] = {}
 
     @property
     def seconds(self) -> float:
@@ -63,9 +65,18 @@ class EvalContext:
 
     def settings(self, cable: Object) -> CableSettings:
         """Return a cable's settings, with keyed and driven ones as they are in this context."""
-        is_animated = self.depsgraph and drivers.has_own_animation(cable)
-        evaluated = stored_settings(self.evaluated(cable)) if is_animated else None
-        return CableSettings(stored_settings(cable), evaluated)
+        if not (settings := self._settings.get(cable)):
+            is_animated = self.depsgraph and drivers.has_own_animation(cable)
+            evaluated = stored_settings(self.evaluated(cable)) if is_animated else None
+            settings = CableSettings(stored_settings(cable), evaluated)
+            if self.is_playback:  # An edit may change what is keyed meanwhile.
+                self._settings[cable] = settings
+        return settings
+
+    def is_animated(self, cable: Object) -> bool:
+        """Whether keys or drivers may change a cable's settings."""
+        settings = self.settings(cable)
+        return settings.evaluated is not settings.stored
 
     def matrix(self, obj: Object) -> Matrix:
         """Return an object's world matrix."""

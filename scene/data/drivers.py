@@ -81,6 +81,11 @@ def bone_target(cable: Object, name: str, armature: Object | None) -> DriverTarg
     return None
 
 
+def is_connected(obj: Object) -> bool:
+    """Whether an object has our driver."""
+    return bool(obj.animation_data and obj.animation_data.drivers.find(f'["{LINKS}"]'))
+
+
 def has_own_animation(cable: Object) -> bool:
     """Whether keys, or drivers other than ours, may change the cable's settings."""
     animation = cable.animation_data

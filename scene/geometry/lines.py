@@ -19,11 +19,13 @@ class Lines:
         segments = settings.segments if settings.live else first_run(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
+        self.were_read = False
         self.markers = len(self.data.vertices) - self.spans * self.points
 
     @cached_property
     def positions(self) -> Floats:
         """The points, as (spans, points, 3)."""
+        self.were_read = True
         positions = mesh_arrays.positions(self.data)[: self.spans * self.points]
         return positions.reshape(-1, self.points, 3).astype(np.float64)
 

@@ -25,11 +25,15 @@ class Parts:
 
     def __init__(self, settings: CableSettings, context: EvalContext) -> None:
         self._settings, self._context = settings, context
+        self.were_read = False
         self._pieces: dict[tuple[Object, str], Piece | None] = {}
 
     def usable(self, part: Part | None) -> Part | None:
         """Return a part, unless it is the cable, contains it or is made from it."""
-        members = part.all_objects if isinstance(part, Collection) else filter(None, [part])
+        if part is None:
+            return None
+        self.were_read = True
+        members = part.all_objects if isinstance(part, Collection) else [part]
         cable = self._settings.cable
         return None if any(self._context.is_made_from(each, cable) for each in members) else part
 

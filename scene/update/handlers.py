@@ -9,7 +9,7 @@ from ..data import caches, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from . import dependents, fresh, interface_lock, repair, watch
+from . import dependents, fresh, interface_lock, repair, updates, watch
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -86,7 +86,7 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
         _unit_scales[layer] = context.metres_per_unit
         changed = list(depsgraph.ids)
     else:
-        changed = [block for update in depsgraph.updates if (block := update.id)]
+        changed = updates.changed(depsgraph, layer, context.is_edit)
     objects = [each.original for each in changed if isinstance(each, Object)]
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.
     if context.is_edit and any(isinstance(each, Scene) for each in changed):

@@ -184,11 +184,11 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
     record.write_spans(cable, readouts, space.origin)
-    record.write(cable, summary := _summary(job, readouts)._replace(figures=figures))
+    record.write(cable, summary := _summary(job, readouts, figures))
     return summary
 
 
-def _summary(job: Job, readouts: Readouts) -> Record:
+def _summary(job: Job, readouts: Readouts, figures: dict[str, object]) -> Record:
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
     counts, output, data = registry.counts(job.cable), OUTPUTS[job.cable.type], data_of(job.cable)
     strands, worst = int(counts["strands"]), int(status.argmax())
@@ -201,9 +201,10 @@ def _summary(job: Job, readouts: Readouts) -> Record:
         origin=job.space.origin,
         spans=len(status) // strands,
         length=float(length.sum()),
-        sag=float(sag.max()),
-        lowest_point=lowest[(lowest @ given.gravity).argmax()].tolist(),
-        status=int(status[worst]),
+        sag=sag.item(sag.argmax()),
+        lowest_point=lowest[lowest.dot(given.gravity).argmax()].tolist(),
+        status=status.item(worst),
         worst_span=worst // strands,
         flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,
+        figures=figures,
     )

@@ -10,7 +10,7 @@ from catenary.settings import distance
 from catenary.styles import STYLES, spans, sweep
 from catenary.styles.groups import Recipe
 from catenary.styles.style import Budget, OuterRadius, Style
-from catenary.ui.look_panels import CATENARY_PT_style
+from catenary.ui.sub_panels import CATENARY_PT_style
 from pytest import approx
 
 

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.styles import groups, spans
 from mathutils import Euler, Vector
 from pytest import approx
 
@@ -120,7 +119,6 @@ def test_a_ribbon_lies_flat_on_a_floor():
 @pytest.mark.parametrize("length", [4, 6])
 def test_a_ribbon_that_drops_steeply_lies_flat_on_its_floor(length):
     cable = api.hang((0, 0, 3), (-0.3, 0.2, 0.1), length=length, floor_height=0, **FLAT)
-    groups.set_inputs(cable.modifiers[0], {"Keep Level": spans.keeps_level(cable.catenary)})
     lying = np.flatnonzero(stage.line(cable)[:, 2] < 0.01)[1:-1]
     assert np.abs(edges(cable)[lying, 2]).max() < 0.05
 
