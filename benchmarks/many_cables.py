@@ -52,7 +52,7 @@ def compare(
         with handlers_replaced(rival):
             action()
 
-    times = race({name: action, "  Blender alone": without}, rounds=150)
+    times = race({name: action, "  Blender alone": without}, rounds=60)
     show_times(times)
     show_ratio("  ratio", times[name] / times["  Blender alone"], at_most=limit)
 
@@ -92,11 +92,9 @@ def standing_by() -> None:
         with handlers_replaced():
             add_object()
 
-    show_times(
-        race(
-            {"add an object among 8,000 cables": add_object, "  Blender alone": add_object_alone}, 3
-        )
-    )
+    times = race({"add an object among 8,000": add_object, "  Blender alone": add_object_alone}, 3)
+    show_times(times)
+    show_ratio("  ratio", times["add an object among 8,000"] / times["  Blender alone"], 1.3)
 
 
 def making() -> None:
@@ -126,7 +124,7 @@ def making() -> None:
             modifier = new_object("Cable", mesh).modifiers.new("Tube", "NODES")
             modifier.node_group = model.modifiers[0].node_group
 
-    mine, blender = np.median([(time_of(ours), time_of(plain)) for _ in range(11)], axis=0)
+    mine, blender = np.median([(time_of(ours), time_of(plain)) for _ in range(5)], axis=0)
     for column, name in enumerate(
         ("1,000 calls of api.hang", "the same, and the first evaluation")
     ):
