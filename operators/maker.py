@@ -79,4 +79,7 @@ class MakerOperator(AddOperator):
             if name not in self.takes or not is_set(name, ghost=False)
         }
         unused |= {mode.setting for name, mode in MODES.items() if name != self.mode}
-        return self.given(*(name for name in registry.settings(Use.OPERATOR) if name not in unused))
+        declared = registry.settings(Use.OPERATOR)
+        implied = (each for name in filter(is_set, declared) for each in declared[name].implies)
+        unused |= {name for name in implied if name in declared and not is_set(name)}
+        return self.given(*(name for name in declared if name not in unused))

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from bpy.types import Node
-
 from . import layout, versions
 from .inputs import INPUTS
 from .values import Operand, Value
@@ -16,8 +14,8 @@ class Builder:
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
-        self._frame: Node | None = None
-        self._frame_input: Node | None = None
+        self._frame: Any = None
+        self._frame_input: Any = None
         tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
         self.geometry = self.input("Geometry", "Geometry")
 

@@ -45,15 +45,14 @@ def material(finish: Finish) -> Material:
 
 def is_untouched_default(candidate: Material | None) -> bool:
     """Whether a material is one of ours, under its own name, and just as it was made."""
-    finish = _FINISHES.get(candidate.get(MATERIAL)) if candidate else None
-    is_ours = finish and candidate.name == candidate.get(GIVEN_NAME, finish.name)
-    return bool(finish and is_ours) and fingerprints.of(candidate) == _as_made(finish)
+    if not (candidate and (finish := _FINISHES.get(candidate.get(MATERIAL)))):
+        return False
+    is_ours = candidate.name == candidate.get(GIVEN_NAME, finish.name)
+    return is_ours and fingerprints.of(candidate) == _as_made(finish)
 
 
-def _is_shared(candidate: Material | None) -> bool:
-    return not candidate.library and candidate.name == candidate.get(
-        GIVEN_NAME, candidate[MATERIAL]
-    )
+def _is_shared(marked: Material) -> bool:
+    return not marked.library and marked.name == marked.get(GIVEN_NAME, marked[MATERIAL])
 
 
 @cache

@@ -74,7 +74,7 @@ def _upright_family(nodes: Builder, parts: int) -> Value:
         part = nodes.node("GeometryNodeObjectInfo", {0: source, "As Instance": whole})
         instance = nodes.node("GeometryNodeGeometryToInstance", {0: part["Geometry"]})[0]
         inputs = {0: instance, "Transform": part["Transform"]}
-        placed.append(nodes.node("GeometryNodeSetInstanceTransform", inputs)[0])
+        placed.append(nodes.node("GeometryNodeSetInstanceTransform", {**inputs})[0])
     family = nodes.node("GeometryNodeJoinGeometry", {0: placed})[0]
     stance = nodes.node("FunctionNodeCombineTransform", {0: pole["Location"], 1: pole["Rotation"]})
     return _undo_transform(nodes, family, stance[0])

@@ -26,6 +26,8 @@ class CATENARY_PT_style(CablePanel):
         (style := style_of(settings)).draw(layout)
         if style.has_surface and (slots := settings.cable.material_slots):
             layout.prop(slots[0], "material", text="Material")
+        if style.has_surface and settings.cable.type == "MESH":
+            layout.row().prop(settings.stored, "viewport_detail", expand=True)
 
 
 class CATENARY_PT_hung(CablePanel):

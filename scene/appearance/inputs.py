@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...styles import carried as carrying
-from ...styles import faces, hung, limits, line, poles, style_of, sway, versions
+from ...styles import faces, hung, limits, line, poles, preview, style_of, sway, versions
 from ...styles.style import Inputs, is_generated
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
@@ -45,7 +45,15 @@ class Look:
             Place.OBJECTS: hung.RECIPE if self.hung.is_used() else None,
             Place.WEIGHTS: carrying.recipe(loads) if loads else None,
             Place.STYLE: self.style.recipe,
+            Place.PREVIEW: None,
         }
+
+    def live_recipes(self) -> Recipes:
+        """Return the groups for the cable itself, which alone may be plainer in the viewport."""
+        is_low = self.settings.view(preview.Preview).viewport_detail == "LOW"
+        is_plainer = is_low and self.cable.type == "MESH" and self.style.has_surface
+        stand_in = preview.RECIPE if is_plainer else None
+        return self.recipes(self.cable.type) | {Place.PREVIEW: stand_in}
 
     def inputs(self) -> Inputs:
         """Return the inputs of all those groups."""

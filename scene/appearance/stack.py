@@ -5,14 +5,14 @@ from itertools import pairwise
 
 from bpy.types import Modifier, NodesModifier, Object
 
-from ...styles import carried, faces, groups, hung, poles, sway
+from ...styles import carried, faces, groups, hung, poles, preview, sway
 from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, SWAY, OBJECTS, WEIGHTS, STYLE = range(6)
+    POLES, FACES, SWAY, OBJECTS, WEIGHTS, STYLE, PREVIEW = range(7)
 
     @property
     def modifier_name(self) -> str:
@@ -27,6 +27,7 @@ _PLACES = {
     sway.RECIPE.name: Place.SWAY,
     hung.RECIPE.name.split()[0]: Place.OBJECTS,
     carried.PREFIX: Place.WEIGHTS,
+    preview.RECIPE.name: Place.PREVIEW,
     poles.REALIZE.name: None,
 }
 
@@ -43,13 +44,13 @@ def is_idle(modifier: Modifier) -> bool:
 
 def turned_off(cable: Object) -> str:
     """Say which of our modifiers the user has turned off, if any."""
-    for modifier in ours(cable).values():
-        for where, is_on in (
-            ("renders", modifier.show_render),
-            ("viewports", modifier.show_viewport),
-        ):
-            if not is_on:
-                return f'The modifier "{modifier.name}" is turned off in {where}'
+    present = ours(cable)
+    for place, modifier in present.items():
+        is_stood_in_for = place is Place.STYLE and Place.PREVIEW in present
+        if not (modifier.show_render or place is Place.PREVIEW):
+            return f'The modifier "{modifier.name}" is turned off in renders'
+        if not (modifier.show_viewport or is_stood_in_for):
+            return f'The modifier "{modifier.name}" is turned off in viewports'
     return ""
 
 
@@ -68,7 +69,9 @@ def mend(cable: Object) -> None:
 def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
     """Leave one modifier for each recipe, in order. New ones go ahead of the user's own."""
     present: dict[Place, NodesModifier] = {}
-    for place, modifier in sorted(_marked(target), key=lambda pair: _is_all_off(pair[1])):
+    marked = sorted(_marked(target), key=lambda pair: _is_all_off(pair[1]))
+    had_preview = any(place is Place.PREVIEW and not is_idle(each) for place, each in marked)
+    for place, modifier in marked:
         if place not in recipes:
             if not is_idle(modifier):
                 present.setdefault(place, modifier)
@@ -79,6 +82,11 @@ def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
             present[place] = _add(target, place, present)
             present[place].node_group = groups.node_group(recipe)
     _put_in_order(target, present)
+    style, stand_in = present.get(Place.STYLE), present.get(Place.PREVIEW)
+    if stand_in and stand_in.show_render:
+        stand_in.show_render = False
+    if style and (stand_in or had_preview) and style.show_viewport == bool(stand_in):
+        style.show_viewport = not stand_in
     return present
 
 

@@ -35,7 +35,7 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     lines = Lines(cable) if cable.type == "MESH" else None
     if context.is_edit:
         # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
-        stack.fit(cable, look.recipes(cable.type))
+        stack.fit(cable, look.live_recipes())
         if lines:
             _fill_in(look, lines, reshaped)
     inputs, verdict = look.inputs(), check(look, lines)

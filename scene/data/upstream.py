@@ -89,7 +89,8 @@ def _of_inputs(modifier: Modifier, tree: Any) -> Iterator[Object | Collection | 
     for item in tree.interface.items_tree:
         is_input = item.item_type == "SOCKET" and item.in_out == "INPUT"
         if is_input and item.socket_type in ("NodeSocketObject", "NodeSocketCollection"):
-            yield versions.get_input(modifier, item.identifier)
+            if isinstance(picked := versions.get_input(modifier, item.identifier), ID):
+                yield picked
 
 
 def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | None]:

@@ -64,7 +64,7 @@ def _apply_first(cable: Object, count: int) -> None:
     with realize.stand_in(cable) as stand_in:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
-        for modifier in stack.ours(stand_in).values():
+        for modifier in stack.fit(stand_in, {stack.Place.PREVIEW: None}).values():
             modifier.show_viewport |= modifier.show_render
         lamps, matrix = _lights_of(stand_in), evaluated_context().matrix(stand_in).copy()
         with realize.realizing(stand_in):

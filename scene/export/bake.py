@@ -108,6 +108,7 @@ def _assemble(cable: Object, frames: range, poses: list[Pose]) -> Object:
         baked.make_local()
     for modifier in filter(stack.is_idle, cable.modifiers):
         baked.modifiers.remove(baked.modifiers[modifier.name])
+    stack.fit(baked, {stack.Place.PREVIEW: None})
     baked.data = data
     baked.name = data.name = f"{cable.name} Baked"
     for animation in (baked.animation_data, data.animation_data):

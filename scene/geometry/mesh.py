@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Mesh, Object
-from numpy.typing import NDArray
 
 from ...saved_format import SOLVED
 from ...solver.arrays import Floats
@@ -100,7 +99,7 @@ def first_run(data: Mesh) -> int:
     return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)
 
 
-def _edges(spans: int, points: int) -> NDArray[np.intc]:
+def _edges(spans: int, points: int) -> np.ndarray:
     numbers = np.arange(spans * points, dtype=np.intc).reshape(spans, points)
     edges = np.empty((spans, points - 1, 2), np.intc)
     edges[..., 0], edges[..., 1] = numbers[:, :-1], numbers[:, 1:]
@@ -112,7 +111,7 @@ def _edges_checksum(spans: int, points: int) -> str:
     return mesh_arrays.checksum(_edges(spans, points))
 
 
-def write_point_data(data: Mesh, point_data: Mapping[str, Floats], points: int) -> None:
+def write_point_data(data: Mesh, point_data: Mapping[str, Floats | None], points: int) -> None:
     """Store the solved attributes, and remove those that are not given."""
     for name in SOLVED:
         if (given := point_data.get(name)) is not None:

@@ -8,6 +8,7 @@ from bpy.types import Object
 from ...settings import Setting, Settings, Use
 from ...styles import STYLES, StyleChoice
 from ...styles.hung import Hung
+from ...styles.preview import Preview
 from ...styles.sway import Sway
 from ..data.cable_settings import CableSettings
 from ..data.cables import stored_settings
@@ -19,14 +20,8 @@ from ..sources.structures import STRUCTURES, StructureChoice
 @cache
 def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
     """Return the settings that have this use, by name. Registering starts it afresh."""
-    classes: list[type[Settings]] = [
-        CableSettings,
-        SourceChoice,
-        StructureChoice,
-        StyleChoice,
-        Hung,
-        Sway,
-    ]
+    classes: list[type[Settings]] = [CableSettings, SourceChoice, StructureChoice, StyleChoice]
+    classes += [Hung, Sway, Preview]
     classes += [*SOURCES.values(), *STRUCTURES.values(), *MODELS, *STYLES.values()]
     found = {}
     for name, setting in (pair for each in classes for pair in each.declared().items()):

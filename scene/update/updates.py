@@ -18,15 +18,16 @@ def changed(depsgraph: Depsgraph, layer: Hashable, is_edit: bool) -> list[ID]:
     blocks = [block for _, block in listed]
     if not (is_edit and any(isinstance(block, Collection) for block in blocks)):
         return blocks
-    numbers = [block.original.session_uid for block in blocks]
+    originals = [block.original or block for block in blocks]
+    numbers = [original.session_uid for original in originals]
     newest, _newest[layer] = _newest.get(layer), max(*numbers, _newest.get(layer, 0))
     kept = []
-    for (update, block), number in zip(listed, numbers, strict=True):
+    for (update, block), original, number in zip(listed, originals, numbers, strict=True):
         is_touched = update.is_updated_geometry or update.is_updated_transform
-        if isinstance(block, Object) and not is_touched:
-            if not drivers.is_connected(block.original):  # Clearing them sets no flag.
+        if isinstance(original, Object) and not is_touched:
+            if not drivers.is_connected(original):  # Clearing them sets no flag.
                 kept.append(block)
-        elif newest and _concerns_no_other(block.original, number > newest, is_touched):
+        elif newest and _concerns_no_other(original, number > newest, is_touched):
             kept.append(block)
         else:
             return blocks

@@ -33,8 +33,10 @@ class SagInput:
             column[table.MODE], column[table.VALUE] = modes.CODES[self._mode], value
             return np.array([self._sag_of(column) - sag])
 
+        if self._mode == "LENGTH":
+            sag = max(sag, LEAST_SAG * self._chord)
         # A stretchy cable of fixed length goes on rising when it is shorter than its chord.
-        least = self._chord * {"TENSION": LEAST_SAG, "LENGTH": -0.9 * (sag > 0)}.get(self._mode, 0)
+        least = self._chord * {"TENSION": LEAST_SAG, "LENGTH": -0.9}.get(self._mode, 0)
         low, high = np.array([least]), np.array([max(sag, least)])
         if sag <= 0 or abs(excess(high)) <= 1e-9 * sag:
             return self._value(high.item())

@@ -50,6 +50,8 @@ class Layout:
     def column(self, **_):
         return self
 
+    row = column
+
     def prop(self, owner, name, **_):
         self.fields.append(owner.bl_rna.properties[name].name)
 
@@ -77,7 +79,7 @@ def test_it_is_drawn_and_follows_its_setting(cable):
 def test_it_has_a_panel(cable):
     settings = Lagged(cable.catenary)
     CATENARY_PT_style.draw_cable(None, bpy.context, layout := Layout(), settings)
-    assert layout.fields == ["Wall", "Sides", "Material"]
+    assert layout.fields == ["Wall", "Sides", "Material", "Viewport Detail"]
 
 
 def test_it_gives_a_game_mesh(cable):

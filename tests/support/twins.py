@@ -91,8 +91,12 @@ def _copy(source, target):
             getattr(target, name).clear()
             for entry in getattr(source, name):
                 _copy(entry, getattr(target, name).add())
-        elif not prop.is_readonly and name != "slack_slider" and source.is_property_set(name):
+        elif prop.is_readonly or name == "slack_slider":
+            continue
+        elif source.is_property_set(name):
             setattr(target, name, getattr(source, name))
+        else:
+            target.property_unset(name)  # The twin's defaults follow the present unit scale.
 
 
 def changed_settings(cable):

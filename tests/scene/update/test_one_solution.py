@@ -65,3 +65,11 @@ def test_every_style_rests_on_a_floor(look, more):
     cable = api.hang((0, 0, 3), (10, 0, 3), length=14, floor_height=0, segments=128, **given)
     points = looks.points(cable)
     assert points[np.abs(points[:, 0] - 5) < 1.5, 2].min() == approx(0, abs=6e-3)
+
+
+def test_a_stretchy_cable_dragged_past_its_chord_stays_taut():
+    cable = api.hang(*stage.pair(), length=9.5, stiffness=2000)
+    api.add_weight(cable, mass=10)
+    stage.select(cable)
+    bpy.ops.catenary.drag_handle(kind="BELLY", span=0, offset=(0, 0, 2))
+    assert stage.sag(cable) < 0.05
