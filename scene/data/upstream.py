@@ -85,12 +85,11 @@ def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
                     yield Need(target.id, drivers.reads_shape(target.data_path))
 
 
-def _of_inputs(modifier: Modifier, tree: Any) -> Iterator[Object | Collection | None]:
+def _of_inputs(modifier: Modifier, tree: Any) -> Iterator[object]:
     for item in tree.interface.items_tree:
         is_input = item.item_type == "SOCKET" and item.in_out == "INPUT"
         if is_input and item.socket_type in ("NodeSocketObject", "NodeSocketCollection"):
-            if isinstance(picked := versions.get_input(modifier, item.identifier), ID):
-                yield picked
+            yield versions.get_input(modifier, item.identifier)
 
 
 def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | None]:
