@@ -64,7 +64,7 @@ def _of_place(obj: Object) -> Iterator[Need]:
 def _of_shape(obj: Object) -> Iterator[Need]:
     yield Need(obj, is_shape=False)
     yield from _of_drivers(obj, ours=True)
-    picked: list[Object | Collection | None] = [obj.instance_collection]
+    picked: list[object] = [obj.instance_collection]
     if obj.type == "CURVE":
         picked += [getattr(obj.data, name) for name in ("bevel_object", "taper_object")]
     for modifier in obj.modifiers:
@@ -74,7 +74,7 @@ def _of_shape(obj: Object) -> Iterator[Need]:
             picked += _in_tree(tree, set())
     for each in filter(None, picked):
         members = each.all_objects if isinstance(each, Collection) else (each,)
-        yield from (Need(member, is_shape=True) for member in members)
+        yield from (Need(member, is_shape=True) for member in members if isinstance(member, Object))
 
 
 def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
