@@ -152,6 +152,8 @@ class Setting(Generic[Value]):
 
     def __set__(self, view: Settings, value: Value) -> None:
         setattr(view.stored, self.name, value)
+        if self._is_keyed and view.evaluated is not view.stored:  # Or it would be read as it was.
+            setattr(view.evaluated, self.name, value)
 
     def read(self, view: Settings) -> Value:
         """Return its value on a cable."""

@@ -391,3 +391,14 @@ def test_vector_handles_on_a_curve_are_put_back():
     for point in cable.data.splines[0].bezier_points:
         point.handle_left_type = point.handle_right_type = "VECTOR"
     assert stage.surface(cable) == pytest.approx(before, abs=1e-5)
+
+
+def test_the_phase_that_a_keyed_cable_is_given_shows_at_once():
+    cable = api.hang(api.Anchor(stage.armature(), bone="Arm"), (9, 1, 2))
+    stage.key(cable.catenary, "radius", {1: 0.1, 9: 0.2})
+    bpy.context.view_layer.update()
+    cable.catenary.sway = 1
+    first = stage.surface(cable)
+    cable.update_tag()
+    assert cable.catenary.sway_phase > 0
+    assert stage.surface(cable) == pytest.approx(first)
