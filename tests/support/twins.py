@@ -56,7 +56,7 @@ def shown(obj):
     """All the points that an object shows, in world space."""
     bpy.context.view_layer.update()
     if obj.type == "CURVE":
-        return stage.surface(obj)
+        return stage.surface(obj) if stage.evaluated(obj).to_mesh() else np.empty((0, 3))
     return looks.points(obj) if any(looks.meshes(obj)) else np.empty((0, 3))
 
 

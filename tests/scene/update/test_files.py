@@ -155,9 +155,21 @@ def test_cable_from_a_newer_format_is_left_untouched():
             call(cable)
 
 
-def test_file_of_format_1_opens_whole():
-    """Saved on Blender 4.2 by tests/files/make_format_1.py. The file must never be made again."""
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[2] / "files/format_1.blend"))
+@pytest.fixture(params=[1, 2])
+def released(request, scene):
+    """Saved on Blender 4.2 by the scripts in tests/files. They must never be made again."""
+    path = Path(__file__).parents[2] / f"files/format_{request.param}.blend"
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+
+
+@pytest.mark.parametrize("released", [2], indirect=True)
+def test_viewport_detail_of_a_released_file_opens_whole(released):
+    assert len(stage.surface(named("Low"))) == 33 * 6
+    named("Low").catenary.viewport_detail = "FULL"
+    assert stage.surface(named("Low")) == approx(stage.surface(named("ROPE")), abs=1e-5)
+
+
+def test_a_released_file_opens_whole(released):
     for frame, expected in ((1, 2.92344), (3, 4.02107)):
         bpy.context.scene.frame_set(frame)
         for name in ("Mesh", "Curve", "Bone", "Vertex"):
@@ -174,8 +186,7 @@ def test_file_of_format_1_opens_whole():
     assert stage.surface(named("Mesh"))[:, 1].max() == approx(0.5, abs=1e-3)
 
 
-def test_styles_of_format_1_open_whole():
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[2] / "files/format_1.blend"))
+def test_styles_of_a_released_file_open_whole(released):
     assert len(looks.only_instances(named("Festoon"))) == 23
     assert len(looks.only_instances(named("CHAIN"))) == np.ceil(2.1 / 0.16)
     for style in ("RIBBON", "ROPE", "CHAIN", "COIL", "CUSTOM"):
@@ -186,8 +197,7 @@ def test_styles_of_format_1_open_whole():
         assert looks.points(cable) == approx(before, abs=1e-5)
 
 
-def test_arches_weights_and_nets_of_format_1_open_whole():
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[2] / "files/format_1.blend"))
+def test_arches_weights_and_nets_of_a_released_file_open_whole(released):
     for name in ("Arch", "Loaded", "Rider", "Net", "Bridge", "Web"):
         cable, before = named(name), looks.points(named(name))
         stage.select(cable)
@@ -203,8 +213,7 @@ def test_arches_weights_and_nets_of_format_1_open_whole():
     assert stage.sag(named("Bridge")) == approx(11)
 
 
-def test_lines_of_format_1_open_whole():
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).parents[2] / "files/format_1.blend"))
+def test_lines_of_a_released_file_open_whole(released):
     for name, spans in (("Loop", 3), ("Poles", 6), ("Guided", 12), ("Arrays", 2), ("Bundle", 3)):
         cable = named(name)
         before = stage.line(cable)

@@ -1,0 +1,14 @@
+"""How format_2.blend was made, on Blender 4.2: the scene of format 1, and what is new."""
+
+import runpy
+import tempfile
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.catenary import api
+
+runpy.run_path(str(Path(__file__).with_name("make_format_1.py")))
+api.hang((0, 0, 9), (2, 0, 9), style="ROPE", viewport_detail="LOW", name="Low")
+bpy.ops.wm.save_as_mainfile(
+    filepath=str(Path(tempfile.gettempdir(), "format_2.blend")), compress=True
+)
