@@ -71,6 +71,8 @@ def twin_of(cable):
     twin = api.hang((0, 0, 0), (1, 0, 0), output=cable.type, name="Twin")
     twin.parent, twin.matrix_parent_inverse = cable.parent, cable.matrix_parent_inverse
     twin.matrix_basis = cable.matrix_world if cable.parent is None else cable.matrix_basis
+    if cable.type == "CURVE":  # The user's to set, and Link Object Data brings another.
+        twin.data.resolution_u = cable.data.resolution_u
     twin.lock_location = (True,) * 3
     with suppress_updates():
         _copy(cable.catenary, twin.catenary)
