@@ -197,6 +197,7 @@ def test_plain_cables_stay_on_their_true_curves(scene):
 # Messages about what was done to this very cable, which a twin cannot share.
 OF_HISTORY = ("joined, applied", "Change refused", "Find Docks", "circle", "moves with it")
 OF_HISTORY += ("not in effect", "that span is gone", "frame late", "change with the frame")
+OF_HISTORY += ("Only those that match",)  # Docks are paired once, and a twin pairs them anew.
 
 
 def check_against_twin(cable, was_rebuilt):
