@@ -27,6 +27,9 @@ NET_EDGES = "_catenary_net_edges"
 VARIED_RADIUS = "_catenary_varied_radius"
 LIBRARY_MATERIALS = "_catenary_library_materials"
 
+HOLDER = "catenary_holder"
+"""Marks what a simulation has parented to an anchor, so that a dock remains a dock."""
+
 # Custom properties of the shared node groups and materials.
 GROUP = "catenary_group"
 GROUP_VERSION = "catenary_group_version"

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Collection, Object
 
+from ...saved_format import HOLDER
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data import limits
@@ -28,7 +29,11 @@ def every_dock(pole: Object | Collection, context: EvalContext) -> list[Object]:
     holder = pole if isinstance(pole, Collection) else instanced_by(pole) or pole
     members = holder.all_objects if isinstance(holder, Collection) else context.descendants(holder)
     empties = (each for each in members if each.type == "EMPTY" and not instanced_by(each))
-    return [empty for empty in empties if not context.descendants(empty)]
+    return [
+        empty
+        for empty in empties
+        if HOLDER not in empty and all(HOLDER in each for each in context.descendants(empty))
+    ]
 
 
 def is_on(pole: Object | Collection, dock: Object) -> bool:

@@ -117,6 +117,7 @@ class Kit:
         stances = {obj: obj.matrix_basis.copy() for obj in holders.values()}
         for (span, end), obj in holders.items():
             _parent(obj, self._holder(span, end))
+            obj[saved_format.HOLDER] = True
             obj.matrix_basis = Matrix.Identity(4)
         context = evaluated_context()
         for obj, place in stances.items():

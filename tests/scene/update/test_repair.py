@@ -402,3 +402,12 @@ def test_the_phase_that_a_keyed_cable_is_given_shows_at_once():
     cable.update_tag()
     assert cable.catenary.sway_phase > 0
     assert stage.surface(cable) == pytest.approx(first)
+
+
+@pytest.mark.parametrize("simulate", [api.to_cloth, api.to_rigid_bodies])
+def test_a_dock_that_holds_a_simulation_is_still_a_dock(simulate):
+    poles = [stage.pole((x, 0, 0)) for x in (0, 30)]
+    simulate(first := api.hang(*poles, segments=4))
+    second = api.hang(*poles, segments=4)
+    assert stage.ends(second) == approx(stage.ends(first))
+    assert api.message(second) == ""
