@@ -58,10 +58,9 @@ def check(look: Look, lines: Lines | None) -> review.Review:
 
 def own_material(settings: Settings) -> Material:
     """Return the default material for a cable's style and structure."""
-    finish = style_of(settings).finish
-    return materials.material(
-        structure_of(settings).finish or finish if style_of(settings).is_round() else finish
-    )
+    style = style_of(settings)
+    of_structure = structure_of(settings).finish if style.is_round() else None
+    return materials.material(of_structure or style.finish)
 
 
 def suit_material(settings: Settings) -> None:

@@ -1,7 +1,6 @@
 """Repairs to a cable object that everyday work calls for: copying, overriding, moving far."""
 
 import math
-from contextlib import suppress
 
 import bpy
 import numpy as np
@@ -40,8 +39,10 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
     try:
-        with suppress(*[CatenaryError] * (not is_live)):
-            source_of(settings).prepare(context)
+        source_of(settings).prepare(context)
+    except CatenaryError:
+        if is_live:
+            raise
     finally:
         relink(cable, context)
 
