@@ -1,6 +1,7 @@
 """A frame of 200 cables of 10 m, each with a keyed anchor, beside the least that Blender needs."""
 
 import itertools
+import time
 from collections.abc import Callable
 
 import bpy
@@ -67,8 +68,11 @@ def main() -> None:
     heading(__doc__)
     bpy.ops.wm.read_homefile(use_empty=True)
     rivals = {name: cables(settings) for name, settings in KINDS.items()}
-    times = race(rivals | {"the floor": floor()}, rounds=15)
-    show_times(times)
+    rivals["the floor"] = floor()
+    print("  On the clock")
+    show_times(race(rivals, rounds=9))
+    print("  In processor time")
+    show_times(times := race(rivals, rounds=15, clock=time.process_time))
     for name, base, limit in (
         ("tubes", "the floor", 4),
         ("tubes with Physics", "tubes", 2),

@@ -12,7 +12,11 @@ import bpy
 import numpy as np
 
 
-def race(rivals: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+def race(
+    rivals: dict[str, Callable[[], object]],
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[str, float]:
     """Return each one's median time in seconds. The first round is a warm-up."""
     times: dict[str, list[float]] = {name: [] for name in rivals}
     order = random.Random(0)
@@ -20,9 +24,9 @@ def race(rivals: dict[str, Callable[[], object]], rounds: int) -> dict[str, floa
     for _ in range(rounds + 1):
         # Each inherits the processor's caches from the one before, so the order changes.
         for name, rival in order.sample(list(rivals.items()), len(rivals)):
-            start = time.perf_counter()
+            start = clock()
             rival()
-            times[name].append(time.perf_counter() - start)
+            times[name].append(clock() - start)
     return {name: statistics.median(runs[1:]) for name, runs in times.items()}
 
 

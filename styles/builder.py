@@ -81,6 +81,15 @@ class Builder:
             self.connect(field, outputs.node.inputs[name])
         return outputs
 
+    def on(self, domain: str, field: Value) -> Value:
+        """A number or a vector, worked out on one domain and read on any."""
+        kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
+        return self.geo("FieldOnDomain", {0: field}, domain=domain, data_type=kind)
+
+    def attribute(self, name: str) -> Value:
+        """A named number, or 0 where there is none."""
+        return self.geo("InputNamedAttribute", {"Name": name})
+
     def stored(self, name: str, otherwise: Operand) -> Value:
         """A named attribute, where there is one."""
         is_vector = isinstance(otherwise, Value) and otherwise.is_vector

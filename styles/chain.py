@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
 
 from ..settings import Pick, distance
-from . import limits, materials, pieces, spans, sweep
-from .builder import Builder
+from . import limits, materials, pieces, planar, spans, sweep
+from .builder import Builder, Outputs
 from .groups import Recipe
 from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
@@ -22,25 +23,72 @@ def _bend_points(sides: int) -> int:
 
 
 def _build(nodes: Builder) -> Value:
-    nodes.step("The built-in link")
-    pitch = nodes.input("Pitch")
-    built_in = _link(nodes, pitch)
-
-    nodes.step("Or the user's")
+    nodes.step("The built-in link, or the user's")
     own = pieces.lengthwise(nodes)
-    link = nodes.switch("GEOMETRY", nodes.count(own, "MESH", "Face"), built_in, own)
+    link = nodes.switch("GEOMETRY", nodes.count(own, "MESH", "Face"), _link(nodes), own)
 
     nodes.step("A whole number of links in each span")
     parts = spans.take_apart(nodes)
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
     each = spans.one_point_each(nodes, curves)
     span, length = each["Span"], each["Length"]
-    count = (length / pitch - limits.SLIP).apply("CEIL").at_least(1)
+    count = _count(nodes, length)
     links = spans.copies(nodes, each[0], count, limits.MAX_INSTANCES)
+    laid = _laid(nodes, curves, span, length, links.number, count)
 
+    nodes.step("Every other one a quarter turned")
+    normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(links.number))
+    points = nodes.geo("SetPosition", {0: links.points, "Position": laid.centre})
+    points = spans.marked(nodes, points, span, laid.share, length)
+    chain = _instanced(nodes, points, link, laid.direction, normal)
+    bare = nodes.geo("CurveToMesh", {0: spans.without_up(nodes, parts.curves)})
+    return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
+
+
+def _build_lean(nodes: Builder) -> Value:
+    """For one span, whose length and frame are plain numbers."""
+    nodes.step("The link")
+    link = _link(nodes)
+
+    nodes.step("A whole number of them")
+    curve = nodes.geo("MeshToCurve", {0: nodes.geometry})
+    length, number = nodes.geo("CurveLength", {0: curve}), nodes.geo("InputIndex")
+    count = _count(nodes, length)
+    laid = _laid(nodes, curve, 0, length, number, count)
+
+    nodes.step("Every other one a quarter turned")
+    start, end = (spans.sample(nodes, curve, 0, share)["Position"] for share in (0, 1))
+    frame = planar.frame(nodes, end - start, spans.LEVEL)
+    normal = frame.across.turned(laid.middle["Tangent"], frame.turn)
+    normal = normal.turned(laid.direction, _quarter_turns(number))
+    points = nodes.geo("Points", {"Count": count, "Position": laid.centre})
+    points = spans.with_marks(nodes, points, 0, laid.share, length)
+    chain = _instanced(nodes, points, link, laid.direction, normal)
+    return nodes.switch("GEOMETRY", count > limits.MAX_INSTANCES, chain, nodes.geometry)
+
+
+LEAN = Recipe("Lean Chain", 1, _build_lean, stands_in_for="Chain")
+
+
+class _Laid(NamedTuple):
+    centre: Value
+    direction: Value
+    share: Value
+    """Of the span, at the link's middle."""
+    middle: Outputs
+
+
+def _count(nodes: Builder, length: Value) -> Value:
+    return (length / nodes.input("Pitch") - limits.SLIP).apply("CEIL").at_least(1)
+
+
+def _laid(
+    nodes: Builder, curves: Value, span: Value | int, length: Value, number: Value, count: Value
+) -> _Laid:
     nodes.step("Each reaches from one place on the line to another")
+    pitch = nodes.input("Pitch")
     size = (pitch / length).at_most(1)
-    start = links.number * (1 - size) / (count - 1)
+    start = number * ((1 - size) / (count - 1))
     share = start + size / 2
     behind, middle, ahead = (
         spans.sample(nodes, curves, span, place) for place in (start, share, start + size)
@@ -49,25 +97,22 @@ def _build(nodes: Builder) -> Value:
     # In a fold, both ends of a link may fall on one point.
     direction = (reach + middle["Tangent"] * (pitch * 1e-3)).unit()
     # On a bend its ends are nearer than its length. The spare goes inward, to keep to the anchors.
-    inward = (pitch - reach.length()) * (0.5 - links.number / (count - 1)) * (count > 1)
-    centre = behind["Position"] + reach * 0.5 + direction * inward
-
-    nodes.step("Every other one a quarter turned")
-    normal = middle["Normal"].turned(direction, links.number.apply("MODULO", 2) * (math.pi / 2))
-    points = nodes.geo("SetPosition", {0: links.points, "Position": centre})
-    inputs = {
-        "Points": spans.marked(nodes, points, span, share, length),
-        "Instance": link,
-        "Rotation": spans.rotation(nodes, "X", direction, normal),
-    }
-    chain = nodes.geo("InstanceOnPoints", {**inputs})
-    bare = nodes.geo("CurveToMesh", {0: spans.without_up(nodes, parts.curves)})
-    return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
+    inward = (pitch - reach.length()) * (0.5 - number / (count - 1)) * (count > 1)
+    return _Laid(behind["Position"] + reach * 0.5 + direction * inward, direction, share, middle)
 
 
-def _link(nodes: Builder, pitch: Value) -> Value:
+def _quarter_turns(number: Value) -> Value:
+    return number.apply("MODULO", 2) * (math.pi / 2)
+
+
+def _instanced(nodes: Builder, points: Value, link: Value, along: Value, normal: Value) -> Value:
+    turn = spans.rotation(nodes, "X", along, normal)
+    return nodes.geo("InstanceOnPoints", {"Points": points, "Instance": link, "Rotation": turn})
+
+
+def _link(nodes: Builder) -> Value:
     """Two half rings, whose insides are one pitch apart."""
-    radius = nodes.input("Radius")
+    radius, pitch = nodes.input("Radius"), nodes.input("Pitch")
     half = 2 * (nodes.input("Sides") / 3).apply("FLOOR") + 1  # As in `_bend_points`.
     ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": 2 * half})
     index = nodes.geo("InputIndex")
@@ -76,18 +121,16 @@ def _link(nodes: Builder, pitch: Value) -> Value:
     bend = nodes.vector(angle.apply("SINE"), angle.apply("COSINE")) * (radius * BEND)
     shift = (pitch / 2 + radius * (1 - BEND)).at_least(0) * (1 - 2 * far)
     ring = nodes.geo("SetPosition", {0: ring, "Position": bend + nodes.vector(shift, 0)})
-    ring = nodes.geo("SetCurveNormal", {0: ring}, mode="Z_UP")
 
     nodes.step("Its wire, with U unbroken where the ring closes")
     metres = nodes.input("Metres per Unit")
-    ring = nodes.capture(
-        ring,
-        Along=nodes.node("GeometryNodeSplineParameter")["Length"] * metres,
-        Whole=nodes.geo("SplineLength") * metres,
-    )
-    middle = nodes.geo("FieldOnDomain", {0: ring["Along"]}, domain="FACE")
-    along = ring["Along"] + ring["Whole"] * (middle - ring["Along"] > ring["Whole"] / 4)
-    return sweep.swept(nodes, ring[0], sweep.circle(nodes, radius), {"Along": along, "Caps": False})
+    whole = nodes.geo("CurveLength", {0: ring}) * metres
+    ring = nodes.capture(ring, Along=nodes.node("GeometryNodeSplineParameter")["Length"] * metres)
+    wire = nodes.geo("CurveToMesh", {0: ring[0], 1: sweep.circle(nodes, radius)})
+    middle = nodes.on("FACE", ring["Along"])
+    along = ring["Along"] + whole * (middle - ring["Along"] > whole / 4)
+    around = sweep.even_v(nodes, nodes.input("Sides"))
+    return sweep.painted(nodes, sweep.with_uvs(nodes, wire, along, around))
 
 
 class Chain(PieceStyle):
@@ -113,6 +156,9 @@ class Chain(PieceStyle):
             if self.link
             else ("link", "link_pitch", "sides", "roll")
         )
+
+    def lean_recipe(self, lines: Lines) -> Recipe | None:
+        return LEAN if lines.spans == 1 and not self.link else None
 
     def inputs(self, parts: Parts) -> Inputs:
         piece = parts.piece(self.link, self.piece_axis)

@@ -21,7 +21,7 @@ def _build(nodes: Builder) -> Value:
     line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     steps = turns * nodes.input("Steps")
     count = steps + (2 * LEAD_STEPS + 1)
-    total = count * nodes.count(parts.curves, "CURVE", "Spline") * nodes.input("Sides")
+    total = count * nodes.count(parts.curves, "CURVE", "Spline") * nodes.input("Wire Sides")
     wire = nodes.geo("ResampleCurve", {0: parts.curves, "Count": count})
 
     nodes.step("Each point's place along the span")
@@ -48,7 +48,7 @@ def _build(nodes: Builder) -> Value:
     wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
     metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
     measured = nodes.capture(wire, Along=metres)
-    section = sweep.circle(nodes, nodes.input("Radius"))
+    section = sweep.circle(nodes, nodes.input("Radius"), nodes.input("Wire Sides"))
     cord = sweep.swept(nodes, measured[0], section, {"Along": measured["Along"]})
     return nodes.join(parts.instances, cord)
 
@@ -74,12 +74,12 @@ class Coil(Style):
         return "coil_turns", "coil_radius", "coil_lead", "sides", "caps"
 
     def inputs(self, parts: Parts) -> Inputs:
-        sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead}
+        sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead, "Wire Sides": self.wire_sides}
         return {"Turns": max(self.coil_turns, 1), "Steps": self.steps, **sizes}
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         return Budget(
-            lines.spans * (self.coil_turns * self.steps + 2 * LEAD_STEPS + 1) * self.sides
+            lines.spans * (self.coil_turns * self.steps + 2 * LEAD_STEPS + 1) * self.wire_sides
         )
 
     def outer_radius(self, parts: Parts) -> OuterRadius:

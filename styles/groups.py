@@ -22,6 +22,8 @@ class Recipe:
     version: int
     build: Callable[[Builder], Value]
     is_modifier: bool = True
+    stands_in_for: str = ""
+    """For a lean group, the name of the one that can do all that it does."""
 
 
 def node_group(recipe: Recipe) -> NodeTree:
@@ -67,6 +69,8 @@ def is_shared(group: NodeTree) -> bool:
 def is_outdated(modifier: Any, recipe: Recipe) -> bool:
     """Whether a modifier needs another group for a recipe. A user's copy is never too old."""
     group = modifier.node_group
+    if group[GROUP] == recipe.stands_in_for:
+        return _came_as_ours(group)
     return group[GROUP] != recipe.name or (
         group[GROUP_VERSION] < recipe.version and _came_as_ours(group)
     )

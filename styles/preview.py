@@ -21,11 +21,8 @@ class Preview(Settings):
 def _build(nodes: Builder) -> Value:
     nodes.step("No frame, no UVs and no attributes")
     parts = spans.take_apart(nodes)
-    inputs = {"Resolution": SIDES, "Radius": nodes.input("Radius")}
-    circle = nodes.geo("CurvePrimitiveCircle", {**inputs})
-    tube = sweep.bare(nodes, parts.curves, circle, False)
-    shaded = nodes.geo("SetMaterial", {0: tube, "Material": nodes.input("Material")})
-    return nodes.join(parts.instances, shaded)
+    tube = sweep.bare(nodes, parts.curves, sweep.circle(nodes, nodes.input("Radius"), SIDES), False)
+    return nodes.join(parts.instances, sweep.painted(nodes, tube))
 
 
 RECIPE = Recipe("Preview", 1, _build)

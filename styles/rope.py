@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,15 @@ SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press int
 FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
 
 
+class _Section(NamedTuple):
+    curve: Value
+    faces: Value
+    """Across each strand."""
+    points: Value
+    share: Value
+    """Of a strand's girth, how much shows."""
+
+
 def _build(nodes: Builder) -> Value:
     nodes.step("Cross-section")
     section = _section(nodes)
@@ -30,31 +40,55 @@ def _build(nodes: Builder) -> Value:
         (nodes.stored(saved_format.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
     )
     total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
-    too_many = total * nodes.count(section, "CURVE") > nodes.input("Vertex Limit")
-    fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, parts.curves), "Count": steps + 1})
-    curves = nodes.switch("GEOMETRY", too_many, fine, parts.curves)
+    too_many = total * section.points > nodes.input("Vertex Limit")
+    line = spans.framed(nodes, parts.curves, spans.ROUND)
+    fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, line), "Count": steps + 1})
+    curves = nodes.switch("GEOMETRY", too_many, fine, line)
 
     nodes.step("Twist")
     most = (nodes.node("GeometryNodeSplineLength")["Point Count"] - 1) / FEWEST_STEPS
     twist = nodes.geo("SplineParameter") * turns.at_most(most) * math.tau
-    curves = spans.framed(nodes, curves, spans.ROUND, twist + nodes.input("Roll"))
-    rope = sweep.swept(nodes, spans.marked_curves(nodes, curves), section)
+    tangent = nodes.geo("InputTangent")
+    normal = nodes.geo("InputNormal").square_to(tangent).unit().turned(tangent, twist)
+    curves = spans.marked_curves(nodes, spans.with_normal(nodes, curves, normal))
+
+    nodes.step("Sweep. V goes across the share of each strand that shows")
+    rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
+    along = nodes.attribute(saved_format.DISTANCE)
+    rope = sweep.with_uvs(nodes, rope, along, sweep.even_v(nodes, section.faces, section.share))
+    rope = sweep.with_cap_uvs(nodes, rope, along, sweep.even_turn(nodes, section.points))
+    rope = sweep.within_limit(nodes, curves, section.curve, sweep.painted(nodes, rope))
     return nodes.join(parts.instances, rope)
 
 
-def _section(nodes: Builder) -> Value:
+def _faces(sides: int, strands: int) -> int:
+    """Across one strand. Each is about as far from round as a face of a tube with these sides."""
+    return max((5 * sides + 3) // (4 * min(strands, 3)), 2)
+
+
+def _section(nodes: Builder) -> _Section:
+    """Only what shows of the strands: an arc of each, from one groove to the next."""
     radius, strands = nodes.input("Radius"), nodes.input("Strands")
+    faces = (5 * nodes.input("Sides") + 3) / (4 * strands.at_most(3))  # As in `_faces`.
+    faces = faces.apply("FLOOR").at_least(2)
     wedge = (math.pi / strands).apply("SINE")
-    thickness = radius * SQUEEZE * wedge / (1 + wedge)
-    angle = nodes.geo("InputIndex") * math.tau / strands
-    centre = nodes.vector(angle.apply("COSINE"), angle.apply("SINE")) * (radius - thickness)
-    centres = nodes.geo("Points", {"Count": strands, "Position": centre})
-    inputs = {
-        "Points": centres,
-        "Instance": sweep.circle(nodes, thickness),
-        "Rotation": nodes.vector(0, 0, angle + math.pi),  # Each seam faces the core.
-    }
-    return nodes.geo("RealizeInstances", {0: nodes.geo("InstanceOnPoints", {**inputs})})
+    thickness = SQUEEZE * wedge / (1 + wedge)
+    reach = math.pi / strands + ((1 - thickness) * wedge / thickness).apply("ARCSINE")
+
+    index = nodes.geo("InputIndex")
+    step = index.apply("MODULO", faces)
+    angle = reach * (2 * step / faces - 1)
+    arc = nodes.vector(angle.apply("COSINE"), angle.apply("SINE")) * thickness
+    place = (arc + nodes.vector(1 - thickness, 0)) * radius
+    place = place.turned((0, 0, 1), (index - step) / faces * math.tau / strands)
+
+    ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": (points := faces * strands)})
+    ring = nodes.geo("SetPosition", {0: ring, "Position": place})
+    # Vector handles make sharp edges along the grooves.
+    ring = nodes.geo("CurveSplineType", {0: ring}, spline_type="BEZIER")
+    ring = nodes.geo("CurveSetHandles", {0: ring, "Selection": step}, handle_type="AUTO")
+    ring = nodes.geo("SetSplineResolution", {0: ring, "Resolution": 1})
+    return _Section(ring, faces, points, reach / math.pi)
 
 
 class Rope(Style):
@@ -75,7 +109,7 @@ class Rope(Style):
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         steps = np.maximum(np.ceil(self.extent(lines.lengths) * self.steps), 1)
-        return Budget((steps + 1).sum() * self.rope_strands * self.sides)
+        return Budget((steps + 1).sum() * self.rope_strands * _faces(self.sides, self.rope_strands))
 
     def extent(self, lengths: Floats) -> Floats:
         return over(lengths, self._lay)

@@ -56,7 +56,7 @@ def local_up(nodes: Builder) -> Value:
     return local_directions(nodes, nodes.input("Gravity") * -1)[0]
 
 
-def phase(nodes: Builder, span: Value) -> Value:
+def phase(nodes: Builder, span: Value | int) -> Value:
     """Return where a span is in its swing, from 0 to 1."""
     return (span * GOLDEN + nodes.input("Phase")).apply("FRACT")
 
@@ -100,8 +100,7 @@ def _build_frame(nodes: Builder) -> Value:
     )
 
     nodes.step("The one or the other, by the slope")
-    early = reach / (2 * nodes.input("Cone", "Float") - reach).at_least(reach)
-    share = _ramp(nodes, reach, SWINGING, nodes.input("Keep Level")).at_most(early)
+    share = level_share(nodes, reach, nodes.input("Cone", "Float"), nodes.input("Keep Level"))
     x, y, _ = (level.unit() * share + steady.unit() * (1 - share)).parts()
     span = nodes.capture(point[0], "CURVE", Turn=y.apply("ARCTAN2", x))
     turned = normal.turned(normal.cross(binormal), span["Turn"] + nodes.input("Roll"))
@@ -125,6 +124,14 @@ def framed(
     return nodes.group(node_group(FRAME), curves, {**inputs})
 
 
+def level_share(
+    nodes: Builder, reach: Value, cone: Value | float, least: Value | float = 0
+) -> Value:
+    """Return how level a span is kept, from the sine of its chord's angle from the vertical."""
+    early = reach / (2 * cone - reach).at_least(reach)
+    return _ramp(nodes, reach, SWINGING, least).at_most(early)
+
+
 def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:
     """Return a plumb object's Y: across the cable, or the frame's normal where that is steep."""
     across = nodes.stored(saved_format.UP, up).cross(nodes.geo("InputTangent"))
@@ -142,19 +149,25 @@ def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
     return nodes.geo("SetCurveNormal", {0: curves, "Normal": normal}, mode="FREE")
 
 
+def with_marks(
+    nodes: Builder, geometry: Value, span: Value | int, share: Value, length: Value
+) -> Value:
+    """Store the three attributes that every style has for shaders."""
+    metres = share * length * nodes.input("Metres per Unit")
+    marked = nodes.store(geometry, saved_format.DISTANCE, metres)
+    marked = nodes.store(marked, saved_format.SWAY, 4 * share * (1 - share))
+    return nodes.store(marked, saved_format.PHASE, phase(nodes, span))
+
+
 def _build_marks(nodes: Builder) -> Value:
     nodes.step("Attributes for shaders")
     share, length = nodes.input("Share", "Float"), nodes.input("Span Length", "Float")
-    weight = 4 * share * (1 - share)
-    offset = phase(nodes, nodes.input("Span", "Float"))
-    metres = share * length * nodes.input("Metres per Unit")
-    marked = nodes.store(nodes.geometry, saved_format.DISTANCE, metres)
-    marked = nodes.store(nodes.store(marked, saved_format.SWAY, weight), saved_format.PHASE, offset)
+    marked = with_marks(nodes, nodes.geometry, nodes.input("Span", "Float"), share, length)
 
     nodes.step("The same as a colour")
-    coloured = nodes.store(
-        marked, saved_format.COLOUR, nodes.vector(weight, offset, share), "FLOAT_COLOR"
-    )
+    weight, offset = map(nodes.attribute, (saved_format.SWAY, saved_format.PHASE))
+    colour = nodes.vector(weight, offset, share)
+    coloured = nodes.store(marked, saved_format.COLOUR, colour, "FLOAT_COLOR")
     marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
     return without_up(nodes, marked)
 
@@ -218,7 +231,11 @@ def copies(nodes: Builder, points: Value, count: Value | int, limit: Value | int
 
 
 def sample(
-    nodes: Builder, curves: Value, span: Value, share: Value | float, vector: Value | None = None
+    nodes: Builder,
+    curves: Value,
+    span: Value | int,
+    share: Value | float,
+    vector: Value | None = None,
 ) -> Outputs:
     """Read the "Position", "Tangent", "Normal" and a vector's "Value" at a share of a span."""
     inputs = {0: curves, "Factor": share, "Curve Index": span}

@@ -92,7 +92,7 @@ class Look(Settings):
     )
     sides = Whole(
         "Sides",
-        "The number of faces around the tube, or each strand or wire",
+        "The number of faces around a tube. Strands, coils and links are as fine",
         default=12,
         min=3,
         max=128,
@@ -130,6 +130,10 @@ class Style(Look, Kind):
     stands: ClassVar[bool] = False
     """It is built on the curve turned over: its sag is a height, and it cannot be simulated."""
 
+    def lean_recipe(self, lines: Lines) -> Recipe | None:
+        """Return a quicker group with the same result, for plain spans in upright planes."""
+        return None
+
     def inputs(self, parts: Parts) -> Inputs:
         """Return the inputs of its group, beyond those that all styles get."""
         return {}
@@ -160,7 +164,12 @@ class Style(Look, Kind):
     @property
     def steps(self) -> int:
         """Along one turn of a strand or a coil."""
-        return max(3 * self.sides // 2, 6)
+        return max(self.sides, 6)
+
+    @property
+    def wire_sides(self) -> int:
+        """Around a wire that is thin beside its turns, and so does with fewer."""
+        return max(3 * self.sides // 4, min(self.sides, 6))
 
     @property
     def turn_radius(self) -> float:

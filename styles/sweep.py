@@ -12,13 +12,14 @@ def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None =
     """Draw a section along curves. U is the distance along the span, or the input "Along"."""
     given: Inputs = {"Section": section, **(inputs or {})}
     if "Along" not in given:
-        given["Along"] = nodes.geo("InputNamedAttribute", {"Name": saved_format.DISTANCE})
+        given["Along"] = nodes.attribute(saved_format.DISTANCE)
     return nodes.group(node_group(RECIPE), curves, given)
 
 
-def circle(nodes: Builder, radius: Value) -> Value:
+def circle(nodes: Builder, radius: Value, sides: Value | int | None = None) -> Value:
     """Return a round cross-section."""
-    return nodes.geo("CurvePrimitiveCircle", {"Resolution": nodes.input("Sides"), "Radius": radius})
+    inputs: Inputs = {"Resolution": sides or nodes.input("Sides"), "Radius": radius}
+    return nodes.geo("CurvePrimitiveCircle", inputs)
 
 
 def bare(nodes: Builder, curves: Value, section: Value, caps: Value | bool) -> Value:
@@ -32,32 +33,70 @@ def bare(nodes: Builder, curves: Value, section: Value, caps: Value | bool) -> V
     return mesh[0]
 
 
+def with_uvs(nodes: Builder, mesh: Value, along: Value, around: Value) -> Value:
+    """Map the sides of a swept mesh."""
+    return _store_uvs(nodes, mesh, nodes.vector(along, around), True)
+
+
+def with_cap_uvs(nodes: Builder, mesh: Value, along: Value, turn: Value) -> Value:
+    """Map the caps as discs. They are its only flat faces."""
+    angle, size = turn * math.tau, nodes.input("Radius") * nodes.input("Metres per Unit")
+    disc = nodes.vector(angle.apply("COSINE") * size + along, angle.apply("SINE") / math.tau + 0.5)
+    is_cap = nodes.geo("InputNamedAttribute", {"Name": "sharp_face"}, data_type="BOOLEAN")
+    return _store_uvs(nodes, mesh, disc, is_cap)
+
+
+def _store_uvs(nodes: Builder, mesh: Value, uv: Value, where: Value | bool) -> Value:
+    inputs: Inputs = {0: mesh, "Selection": where, "Name": saved_format.UV, "Value": uv}
+    return nodes.geo("StoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER")
+
+
+def even_v(nodes: Builder, faces: Value, share: Value | float = 1) -> Value:
+    """Return V for faces of one width, so many of which cover the middle `share` of it.
+
+    It falls as they go round, or textures would mirror. There are four corners for each face, so
+    the sums are done for the faces.
+    """
+    step = share / faces
+    number = nodes.geo("VertexOfCorner", {0: nodes.geo("CornersOfFace")}).apply("MODULO", faces)
+    return nodes.on("FACE", (1 + share) / 2 - number * step) - _is_far(nodes) * step
+
+
+def even_turn(nodes: Builder, count: Value) -> Value:
+    """Return how far round a ring of so many vertices a face's corner is."""
+    return nodes.geo("VertexOfCorner").apply("MODULO", count) / count
+
+
+def _is_far(nodes: Builder) -> Value:
+    """1 for the two corners of a side face that are further round."""
+    return nodes.node("GeometryNodeFaceOfCorner")["Index in Face"].apply("PINGPONG", 1.5)
+
+
+def painted(nodes: Builder, mesh: Value) -> Value:
+    """Give a mesh the cable's material."""
+    return nodes.geo("SetMaterial", {0: mesh, "Material": nodes.input("Material")})
+
+
+def within_limit(nodes: Builder, curves: Value, section: Value, mesh: Value) -> Value:
+    """Return a swept mesh, or the bare line if it would have too many vertices."""
+    count = nodes.count(curves, "CURVE") * nodes.count(section, "CURVE")
+    line = nodes.geo("CurveToMesh", {0: curves})
+    return nodes.switch("GEOMETRY", count > nodes.input("Vertex Limit"), mesh, line)
+
+
 def _build(nodes: Builder) -> Value:
     nodes.step("Sweep")
     section = nodes.input("Section", "Geometry")
     around = nodes.capture(section, Around=nodes.geo("SplineParameter"))
     mesh = bare(nodes, nodes.geometry, around[0], nodes.input("Caps"))
 
-    nodes.step("UVs. At the seam, a face's far corners count as 1, not 0")
+    nodes.step("UVs. At the seam, a face's far corners count as a whole turn")
     along, turn = nodes.input("Along", "Float"), around["Around"]
-    corner = nodes.node("GeometryNodeFaceOfCorner")["Index in Face"]
-    at_seam = (turn < 1e-6) * corner.apply("COMPARE", 1.5, 0.6)
-    side = nodes.vector(along, 1 - (turn + at_seam))  # Turned over, or textures would mirror.
-    mapped = nodes.store(mesh, saved_format.UV, side, "FLOAT2", "CORNER")
-
-    nodes.step("Caps are discs")
-    middle = nodes.geo("FieldOnDomain", {0: along}, domain="FACE")
-    is_cap = middle.apply("COMPARE", along, 0)
-    angle, size = turn * math.tau, nodes.input("Radius") * nodes.input("Metres per Unit")
-    disc = nodes.vector(angle.apply("COSINE") * size + along, angle.apply("SINE") / math.tau + 0.5)
-    inputs: Inputs = {0: mapped, "Selection": is_cap, "Name": saved_format.UV, "Value": disc}
-    mapped = nodes.geo("StoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER")
-    shaded = nodes.geo("SetMaterial", {0: mapped, "Material": nodes.input("Material")})
+    mesh = with_uvs(nodes, mesh, along, 1 - turn - (turn < 1e-6) * _is_far(nodes))
+    mesh = painted(nodes, with_cap_uvs(nodes, mesh, along, turn))
 
     nodes.step("Too many vertices: the bare line")
-    count = nodes.count(nodes.geometry, "CURVE") * nodes.count(section, "CURVE")
-    line = nodes.geo("CurveToMesh", {0: nodes.geometry})
-    return nodes.switch("GEOMETRY", count > nodes.input("Vertex Limit"), shaded, line)
+    return within_limit(nodes, nodes.geometry, section, mesh)
 
 
 RECIPE = Recipe("Sweep", 2, _build, is_modifier=False)

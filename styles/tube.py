@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Object
 
+from .. import saved_format
 from ..settings import Pick
-from . import spans, sweep
+from . import limits, planar, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
@@ -38,6 +39,28 @@ def _build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", has_profile, tube, shaped))
 
 
+def _build_lean(nodes: Builder) -> Value:
+    nodes.step("Normals")
+    curves, tangent = nodes.geo("MeshToCurve", {0: nodes.geometry}), nodes.geo("InputTangent")
+    frame = planar.frame(nodes, planar.chord(nodes), spans.ROUND)
+    curves = spans.with_normal(nodes, curves, frame.across.turned(tangent, frame.turn))
+
+    nodes.step("Attributes for shaders")
+    span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
+    curves = spans.with_marks(nodes, curves, span, share, nodes.geo("SplineLength"))
+
+    nodes.step("Sweep, with UVs")
+    section = sweep.circle(nodes, nodes.input("Radius"))
+    tube = nodes.geo("CurveToMesh", {0: curves, 1: section, "Fill Caps": nodes.input("Caps")})
+    along, sides = nodes.attribute(saved_format.DISTANCE), nodes.input("Sides")
+    tube = sweep.with_uvs(nodes, tube, along, sweep.even_v(nodes, sides))
+    tube = sweep.with_cap_uvs(nodes, tube, along, sweep.even_turn(nodes, sides))
+    return sweep.painted(nodes, tube)
+
+
+LEAN = Recipe("Lean Tube", 1, _build_lean, stands_in_for="Tube")
+
+
 def _profile(nodes: Builder, radius: Value) -> Value:
     source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Profile")})
     parts = nodes.node("GeometryNodeSeparateComponents", {0: source["Geometry"]})
@@ -53,7 +76,7 @@ def _profile(nodes: Builder, radius: Value) -> Value:
     following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})["Point Index"]
     here = nodes.geo("InputPosition")
     ahead = nodes.geo("FieldAtIndex", {"Index": following, "Value": here}, data_type="FLOAT_VECTOR")
-    area = nodes.geo("FieldOnDomain", {0: here.cross(ahead).dot((0, 0, 1))})
+    area = nodes.on("POINT", here.cross(ahead).dot((0, 0, 1)))
     return nodes.geo("ReverseCurve", {0: curves, "Selection": area < 0})
 
 
@@ -73,6 +96,10 @@ class Tube(Style):
 
     def fields(self) -> Sequence[str]:
         return ["sides"] * (not self.profile) + ["caps", "profile", "roll"]
+
+    def lean_recipe(self, lines: Lines) -> Recipe | None:
+        is_small = lines.spans * lines.points * self.sides <= limits.MAX_VERTICES
+        return LEAN if is_small and not self.profile else None
 
     def inputs(self, parts: Parts) -> Inputs:
         return {"Profile": parts.usable(self.profile)}

@@ -4,17 +4,20 @@ import math
 
 from bpy.types import Object
 
+from ...saved_format import RADIUS_SCALE
 from ...solver import CatenaryError
 from ...styles import carried as carrying
 from ...styles import faces, hung, limits, line, poles, preview, style_of, sway, versions
 from ...styles.style import Inputs, is_generated
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
+from ..geometry.lines import Lines
 from ..geometry.parts import Parts
+from ..models import model_of
 from ..sources import source_of
 from ..sources.structures import sheet_of
 from . import carried, not_in_effect
-from .stack import Place, Recipes
+from .stack import Place, Recipes, may_wear
 
 
 class Look:
@@ -48,12 +51,28 @@ class Look:
             Place.PREVIEW: None,
         }
 
-    def live_recipes(self) -> Recipes:
-        """Return the groups for the cable itself, which alone may be plainer in the viewport."""
-        is_low = self.settings.view(preview.Preview).viewport_detail == "LOW"
-        is_plainer = is_low and self.cable.type == "MESH" and self.style.has_surface
-        stand_in = preview.RECIPE if is_plainer else None
-        return self.recipes(self.cable.type) | {Place.PREVIEW: stand_in}
+    def live_recipes(self, lines: Lines | None) -> Recipes:
+        """Return the groups for the cable itself, which may be lean, or plainer in the viewport."""
+        recipes = self.recipes(self.cable.type)
+        if lines is None:
+            return recipes
+        if sum(map(bool, recipes.values())) == 1 and self._is_plain(lines):
+            lean = self.style.lean_recipe(lines)
+            recipes[Place.STYLE] = (
+                lean if lean and may_wear(self.cable, lean) else self.style.recipe
+            )
+        if self.settings.view(preview.Preview).viewport_detail == "LOW" and self.style.has_surface:
+            recipes[Place.PREVIEW] = preview.RECIPE
+        return recipes
+
+    def _is_plain(self, lines: Lines) -> bool:
+        """Whether on every frame the style gets spans of one radius, each in an upright plane."""
+        settings = self.settings
+        return (
+            settings.live
+            and not (settings.vertex_colour or RADIUS_SCALE in lines.data.attributes)
+            and model_of(settings).is_planar()
+        )
 
     def inputs(self) -> Inputs:
         """Return the inputs of all those groups."""

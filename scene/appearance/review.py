@@ -49,6 +49,13 @@ def of_mesh(look: Look, lines: Lines) -> Review:
     return Review(problem, hint, float(budget.triangles))
 
 
+def recounted(look: Look, lines: Lines) -> Review:
+    """Bring a review up to date, of a cable whose parts are in order and whose line has moved."""
+    budget = _budget(look, lines)
+    problem = _excess(budget, vertex_limit(look, lines))
+    return read(look.cable)._replace(problem=problem, triangles=float(budget.triangles))
+
+
 def of_curve(look: Look) -> Review:
     """Check that a bevel can show a curve cable's look."""
     around = look.style.has_surface * (4 + 2 * curve.bevel_resolution(look.settings.sides))

@@ -42,6 +42,14 @@ def is_idle(modifier: Modifier) -> bool:
     return _is_all_off(modifier) and _is_from_library(modifier)
 
 
+def may_wear(cable: Object, lean: Recipe) -> bool:
+    """Whether no modifier of the user's acts first, and an override needs no second one for it."""
+    names = [groups.recipe_name(modifier) for modifier in cable.modifiers]
+    is_ours = [name is not None for name in names]
+    is_at_hand = lean.name in names or not cable.override_library
+    return is_at_hand and is_ours == sorted(is_ours, reverse=True)
+
+
 def turned_off(cable: Object) -> str:
     """Say which of our modifiers the user has turned off, if any."""
     present = ours(cable)

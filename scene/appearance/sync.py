@@ -1,6 +1,7 @@
 """Keeps a cable's modifiers, or its bevel, in step with its settings."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Material, Object
@@ -18,8 +19,16 @@ from ..sources.structures import structure_of
 from . import review, stack
 from .inputs import Look
 
-# Looks that depend on neither the line's shape nor an object, so that no frame changes them.
-_still = Cache[int, list[int]]()
+
+class _Still(NamedTuple):
+    """A look whose inputs depend on neither the line's shape nor an object."""
+
+    worn: list[int]
+    reads_lines: bool
+    """Whether what it makes does depend on that shape."""
+
+
+_still = Cache[int, _Still]()
 
 
 def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> None:
@@ -28,14 +37,17 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
         return  # The user has applied it.
     slots, key = cable.material_slots, cable.session_uid
     worn = [len(cable.modifiers), *(slot.material.session_uid for slot in slots if slot.material)]
-    if context.is_playback and _still.get(key) == worn and not context.is_animated(cable):
+    still = _still.get(key) if context.is_playback and not context.is_animated(cable) else None
+    if still and still.worn == worn:
+        if still.reads_lines:
+            review.write(cable, review.recounted(Look(cable, context), Lines(cable)))
         return
     _still.pop(key, None)
     look = Look(cable, context)
     lines = Lines(cable) if cable.type == "MESH" else None
     if context.is_edit:
         # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
-        stack.fit(cable, look.live_recipes())
+        stack.fit(cable, look.live_recipes(lines))
         if lines:
             _fill_in(look, lines, reshaped)
     inputs, verdict = look.inputs(), check(look, lines)
@@ -47,8 +59,8 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     inputs["Vertex Limit"] = review.vertex_limit(look, lines)
     for modifier in stack.ours(cable).values():
         groups.set_inputs(modifier, inputs)
-    if not (lines.were_read or look.parts.were_read):
-        _still[key] = worn
+    if not (look.parts.were_read or verdict.problem):
+        _still[key] = _Still(worn, lines.were_read)
 
 
 def check(look: Look, lines: Lines | None) -> review.Review:

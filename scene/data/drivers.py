@@ -91,8 +91,9 @@ def has_own_animation(cable: Object) -> bool:
     animation = cable.animation_data
     if animation is None:
         return False
-    others = len(animation.drivers) > len(_drivers(cable))
-    return bool(animation.action or animation.nla_tracks or others)
+    return bool(animation.action or animation.nla_tracks) or not all(
+        map(is_ours, animation.drivers)
+    )
 
 
 def _name(number: int) -> str:

@@ -44,9 +44,11 @@ def checksum(*arrays: np.ndarray) -> str:
     """Return a digest of arrays, several times as quickly as by hashing all their bytes."""
     digest = hashlib.sha1(usedforsecurity=False)
     for array in arrays:
+        if array.nbytes < _FOLD.nbytes:
+            digest.update(array.tobytes())
+            continue
         raw = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
         folded = len(raw) - len(raw) % _FOLD.nbytes
-        if folded:
-            digest.update((raw[:folded].view(np.uint64).reshape(-1, len(_FOLD)) @ _FOLD).data)
+        digest.update((raw[:folded].view(np.uint64).reshape(-1, len(_FOLD)) @ _FOLD).data)
         digest.update(raw[folded:].data)
     return digest.hexdigest()

@@ -45,6 +45,12 @@ def is_animated(needs: set[Need]) -> bool:
     return False
 
 
+def is_led(obj: Object) -> bool:
+    """Whether an object's place may depend on another object."""
+    is_driven = (animation := obj.animation_data) and animation.drivers
+    return bool(obj.parent or obj.constraints or obj.pose or is_driven)
+
+
 def is_path(parent: Object) -> bool:
     """Whether an object's children ride along it."""
     return parent.type == "CURVE" and getattr(parent.data, "use_path", False)

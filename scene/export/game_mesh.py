@@ -97,6 +97,7 @@ class _Model:
         sides = min(_steps_around(self.style.radius, tolerance / 2), self.style.sides)
         steps = min(max(_steps_around(self.style.turn_radius, tolerance / 2), 6), self.style.steps)
         inputs = self.inputs | {"Vertex Colour": True, "Sides": sides, "Steps": steps}
+        inputs["Wire Sides"] = min(sides, self.style.wire_sides)
         for modifier in self.modifiers.values():
             groups.set_inputs(modifier, inputs)
 

@@ -36,6 +36,8 @@ class Space:
 
     def localise(self, points: Floats) -> NDArray[np.float32]:
         """Take (..., count, 3) world points to what Blender stores."""
+        if not points.size:
+            return np.empty(points.shape, np.float32)
         if self.inverse is not None:
             return ((points - self.origin) @ self.inverse).astype(np.float32)
         # Row by row, since numpy is slow to repeat over an axis of three.

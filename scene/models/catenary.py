@@ -19,6 +19,9 @@ class Catenary(Model):
     def problem(self, given: Given, context: EvalContext) -> Problem:
         return CatenaryProblem(given)
 
+    def is_planar(self) -> bool:
+        return True
+
 
 class CatenaryProblem(Problem):
     is_separable = True

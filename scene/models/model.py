@@ -180,6 +180,10 @@ class Model(CableSettings, Kind):
         """Name the effects of settings that it supports."""
         return set()
 
+    def is_planar(self) -> bool:
+        """Whether each span hangs in the upright plane through its ends, on every frame."""
+        return False
+
     def links(self) -> list[Link]:
         """List the objects that the problem depends on."""
         return []

@@ -7,6 +7,7 @@ from bpy.types import Object, PoseBone
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ..data import upstream
 from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
@@ -52,6 +53,8 @@ def usable(
         raise CatenaryError(f"The {role} is missing. {remedy}")
     if context.is_deleted(holder):
         raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
+    if not (is_shape or holder == cable or upstream.is_led(holder)):
+        return holder
     ancestor = holder
     while ancestor:
         if ancestor == cable or (ancestor.constraints and _is_constrained_to(ancestor, cable)):

@@ -84,7 +84,8 @@ def test_sways_attribute_is_not_in_the_result(look, limit):
 
 @pytest.mark.parametrize("look", [look for look in LOOKS if look not in ("CHAIN", "LINE")])
 def test_the_vertex_limit_is_an_input(look):
-    cable = api.hang((0, 0, 0), (9, 0, 0), **looks.settings(look))
+    # A lean group has no limit, since it is only chosen below that.
+    cable = api.hang((0, 0, 0), (9, 0, 0), vertex_colour=True, **looks.settings(look))
     full = len(looks.points(cable))
     assert len(stage.surface(limited(cable, full))) == full
     assert len(stage.surface(limited(cable, full - 1))) < full

@@ -65,12 +65,22 @@ def test_ribbon(shape, extent, faces):
 @pytest.mark.parametrize("strands", [2, 3, 7])
 def test_rope_strands_are_right_handed_helices_of_the_lay_length(strands):
     cable = straight(style="ROPE", rope_strands=strands, lay_length=0.8, radius=0.1, sides=8)
-    points = stage.surface(cable)
-    assert np.hypot(points[:, 1], points[:, 2]).max() == approx(0.1, rel=1e-3)
-    centres = points.reshape(strands, -1, 8, 3).mean(axis=2)
-    angles = np.unwrap(np.arctan2(centres[..., 2], centres[..., 1]))
-    assert angles - angles[:, :1] == approx(centres[..., 0] * 2 * np.pi / 0.8, abs=0.05)
-    assert np.diff(np.sort(angles[:, 0])) == approx(2 * np.pi / strands, abs=1e-3)
+    x, y, z = stage.surface(cable).T
+    # Strands are 1.2 times as thick as the circles that would just fit into the rope.
+    thickness = 0.12 / (1 + 1 / np.sin(np.pi / strands))
+    untwisted = (y + 1j * z) * np.exp(-2j * np.pi * x / 0.8)
+    first = np.angle(untwisted[0]) + np.pi / strands  # It starts in a groove.
+    centres = (0.1 - thickness) * np.exp(1j * (first + 2 * np.pi * np.arange(strands) / strands))
+    assert np.abs(untwisted[:, None] - centres).min(axis=1) == approx(thickness, abs=1e-3)
+    shape = solid(cable)
+    assert all(edge.is_manifold for edge in shape.edges)
+    assert shape.calc_volume(signed=True) > 0
+
+
+def test_a_default_rope_and_coil_are_light():
+    rope, coil = (api.hang(*stage.pair(), style=style) for style in ("ROPE", "COIL"))
+    assert len(stage.surface(rope)) < 14_000
+    assert len(stage.surface(coil)) < 17_000
 
 
 def assert_is_chain(links, start, end, pitch):
@@ -126,7 +136,9 @@ def test_coil_keeps_its_turns_and_leads_as_it_is_pulled():
         assert (x[0], x[-1], reach.max()) == approx((0, length, 0.1), abs=1e-4)
         assert reach[(x < 0.29) | (x > length - 0.29)].max() < 1e-5
         wound = np.unwrap(np.arctan2(z, y)[reach > 1e-4])
-        assert np.ptp(wound) / (2 * np.pi) == approx(turns, abs=0.3)
+        assert np.ptp(wound) / (2 * np.pi) == approx(
+            turns - 2 / 6, abs=0.01
+        )  # Less a step at each end.
 
 
 @pytest.mark.parametrize(("fit", "copies"), [("REPEAT", 24), ("STRETCH", 1)])

@@ -10,7 +10,7 @@ from ....solver import CatenaryError
 from ....styles import style_of
 from ....styles.style import OuterRadius
 from ....styles.sway import Sway
-from ...data import limits, record, table
+from ...data import drivers, limits, record, table
 from ...data.cables import span_at
 from ...data.context import EvalContext
 from ...data.drivers import GEOMETRY, Link
@@ -31,6 +31,10 @@ class Elastic(Physics):
 
     def effects(self) -> set[str]:
         return {"Physics", "wind", "weights", "free end", "floor"}
+
+    def is_planar(self) -> bool:
+        may_blow = self.wind_pressure or drivers.has_own_animation(self.cable)
+        return not may_blow and self.floor == "NONE"
 
     def problem(self, given: Given, context: EvalContext) -> Problem:
         if len(self.weights) > MAX_WEIGHTS:

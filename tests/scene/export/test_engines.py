@@ -43,7 +43,8 @@ def test_u_is_in_metres_on_short_and_long_spans(look, unit):
     assert looks.uvs(mesh)[:, 0] == approx(x * unit, abs=5e-3 * unit)
     areas = uv_areas(mesh)
     assert areas.min() > 0, "a face at the seam would run backwards"
-    assert areas.sum() == approx(22 * unit * {"RIBBON": 2, "ROPE": 3}.get(look, 1), rel=1e-3)
+    strands = 3 * 207.1 / 360  # So many degrees of each lie outside its neighbours.
+    assert areas.sum() == approx(22 * unit * {"RIBBON": 2, "ROPE": strands}.get(look, 1), rel=1e-3)
 
 
 @pytest.mark.parametrize("look", ["TUBE", "ROPE", "CHAIN", "COIL"])

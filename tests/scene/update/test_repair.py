@@ -333,7 +333,7 @@ def test_a_cable_on_the_vertex_of_a_moving_one_says_that_it_lags():
     [
         {"output": "CURVE", "segments": 10_000, "strands": 100, "sides": 64},
         {"style": "COIL", "coil_turns": 100_000},
-        {"style": "ROPE", "radius": 1e-4},
+        {"style": "ROPE", "radius": 3e-5},
         {"style": "COIL", "coil_turns": 500, "sides": 32, "strands": 32},
     ],
 )
@@ -372,7 +372,7 @@ def test_an_edit_reaches_cables_that_read_a_cables_geometry_at_once():
 
 @pytest.mark.parametrize("lost", ["inner group", "node"])
 def test_a_damaged_group_is_named_and_rebuild_mends_it(lost):
-    cable = api.hang(*stage.pair())
+    cable = api.hang(*stage.pair(), vertex_colour=True)
     if lost == "node":
         nodes = cable.modifiers[0].node_group.nodes
         nodes.remove(next(node for node in nodes if node.type == "GROUP_OUTPUT"))
