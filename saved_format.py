@@ -48,11 +48,13 @@ FULL_LENGTH = "catenary_full_length"
 """On a thinned line, the length that the span had before."""
 UP = "catenary_up"
 """Up as a swaying span has turned it."""
+RUN, RUN_ORDER = "catenary_run", "catenary_run_order"
+"""Where spans run on into each other: the number of each one's run, and its place in that."""
 OF_LINE = (RADIUS_SCALE, EXTENT, FULL_LENGTH)
 
 # Attributes for shaders.
 TENSION, CLEARANCE = "catenary_tension", "catenary_clearance"
-SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE)
+SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE, RUN, RUN_ORDER)
 """What a rebuild writes beside the points."""
 UV = "UVMap"
 DISTANCE = "catenary_distance"

@@ -15,11 +15,13 @@ _TIPS = {
     "BELLY": "Drag to change the sag",
     "START": "Drag to move this anchor",
     "END": "Drag to move this anchor",
+    "START_DIRECTION": "Drag to turn the way in which the cable leaves this anchor",
+    "END_DIRECTION": "Drag to turn the way in which the cable leaves this anchor",
 }
 
 
 class CATENARY_OT_drag_handle(CableOperator):
-    """Move an anchor of the active cable, or the belly of a span"""
+    """Move or turn an anchor of the active cable, or move the belly of a span"""
 
     bl_idname = "catenary.drag_handle"
     bl_label = "Shape Cable"
@@ -27,7 +29,7 @@ class CATENARY_OT_drag_handle(CableOperator):
 
     kind: EnumProperty(
         description="What is moved",
-        items=[(kind, kind.title(), _TIPS[kind]) for kind in handles.KINDS],
+        items=[(kind, kind.replace("_", " ").title(), _TIPS[kind]) for kind in handles.KINDS],
     )
     span: IntProperty(description="The number of the span", min=0)
     offset: FloatVectorProperty(description="How far, in world space", options={"SKIP_SAVE"})

@@ -4,9 +4,10 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Object, UILayout
 
 from ..scene.data import selection
-from ..scene.data.cable_settings import settings_of
+from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.context import EvalContext, with_context
 from ..scene.data.modes import MODES
+from ..scene.data.stiffness import LIMP_SEGMENTS
 from ..scene.update import interface_lock, mode_switch, registry
 from ..settings import Use
 from ..solver import CatenaryError
@@ -60,7 +61,7 @@ class MakerOperator(AddOperator):
         layout.prop(self, MODES[self.mode].setting)
         if self.mode == "TENSION":
             layout.prop(self, "weight")
-        for name in ("style", "radius", "segments", "strands"):
+        for name in ("bending_length", "style", "radius", "segments", "strands"):
             layout.prop(self, name)
         layout.row().prop(self, "output", expand=True)
 
@@ -79,6 +80,8 @@ class MakerOperator(AddOperator):
             if name not in self.takes or not is_set(name, ghost=False)
         }
         unused |= {mode.setting for name, mode in MODES.items() if name != self.mode}
+        if self.value(CableSettings.segments) == LIMP_SEGMENTS:
+            unused.add("segments")  # A stiff cable then gets more.
         declared = registry.settings(Use.OPERATOR)
         implied = (each for name in filter(is_set, declared) for each in declared[name].implies)
         unused |= {name for name in implied if name in declared and not is_set(name)}

@@ -7,12 +7,14 @@ from .catenary.spans import Spans
 from .elastic import Cables, rest_length, solve_elastic
 from .errors import CatenaryError, Status
 from .nets import Net, solve_net
+from .rod import Rods, solve_rod
 
 __all__ = [
     "Cables",
     "CatenaryError",
     "Net",
     "Polylines",
+    "Rods",
     "ShapeCache",
     "Spans",
     "Status",
@@ -21,4 +23,5 @@ __all__ = [
     "solve",
     "solve_elastic",
     "solve_net",
+    "solve_rod",
 ]

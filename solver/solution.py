@@ -92,8 +92,8 @@ class Solution:
         return self.points_on(self.places(segments))
 
     def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
-        """Return `polyline`, and left and right handles. Each has the tangent of its own side."""
-        places, points = self.places(segments), self.polyline(segments)
+        """Return the points at `places`, and handles with the tangent of their own side."""
+        points = self.points_on(places := self.places(segments))
         thirds = np.linalg.norm(np.diff(points, axis=1), axis=2, keepdims=True) / 3
         behind, ahead = (self._tangents(np.clip(places + step, 0, 1)) for step in (-1e-5, 1e-5))
         left = points - behind * np.concatenate((thirds[:, :1], thirds), axis=1)

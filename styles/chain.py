@@ -28,7 +28,7 @@ def _build(nodes: Builder) -> Value:
     link = nodes.switch("GEOMETRY", nodes.count(own, "MESH", "Face"), _link(nodes), own)
 
     nodes.step("A whole number of links in each span")
-    parts = spans.take_apart(nodes)
+    parts = spans.take_apart_in_runs(nodes)
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
     each = spans.one_point_each(nodes, curves)
     span, length = each["Span"], each["Length"]
@@ -39,7 +39,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Every other one a quarter turned")
     normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(links.number))
     points = nodes.geo("SetPosition", {0: links.points, "Position": laid.centre})
-    points = spans.marked(nodes, points, span, laid.share, length)
+    points = spans.marked(nodes, points, span, laid.share, length, curves)
     chain = _instanced(nodes, points, link, laid.direction, normal)
     bare = nodes.geo("CurveToMesh", {0: spans.without_up(nodes, parts.curves)})
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
@@ -166,7 +166,9 @@ class Chain(PieceStyle):
         return own | {"Pitch": self._pitch(parts)}
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
-        links = np.maximum(np.ceil(over(lines.lengths, self._pitch(parts)) - limits.SLIP), 1).sum()
+        links = np.maximum(
+            np.ceil(over(lines.run_lengths, self._pitch(parts)) - limits.SLIP), 1
+        ).sum()
         each = parts.triangles(self.link) or 4 * _bend_points(self.sides) * self.sides
         return Budget(pieces=links, triangles=links * each * (links <= limits.MAX_INSTANCES))
 

@@ -21,7 +21,7 @@ def _build(nodes: Builder) -> Value:
     vertices = nodes.count(piece, "MESH")
 
     nodes.step("A whole number of copies in each span")
-    parts = spans.take_apart(nodes)
+    parts = spans.take_apart_in_runs(nodes, nodes.input("Repeat"))
     curves = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
     extent = nodes.stored(saved_format.EXTENT, nodes.geo("SplineLength"))
     each = spans.one_point_each(nodes, curves, Extent=extent)
@@ -34,7 +34,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Bend them")
     x, y, z = nodes.geo("InputPosition").parts()
     share = ((made.number + x / pitch + 0.5) / count).at_least(0).at_most(1)
-    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
+    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
     at = spans.sample(nodes, curves, each["Span"], share)
     position = at["Position"] + at["Normal"] * y + at["Tangent"].cross(at["Normal"]) * z
     bent = nodes.join(parts.instances, nodes.geo("SetPosition", {0: mesh, "Position": position}))
@@ -81,8 +81,8 @@ class Custom(PieceStyle):
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         if not (piece := parts.piece(self.custom_mesh, self.piece_axis)):
             return Budget()
-        repeats = np.round(over(lines.lengths, piece.size[0]) * (self.custom_fit == "REPEAT"))
-        copies = np.maximum(repeats, 1).sum()
+        repeats = np.maximum(np.round(over(lines.run_lengths, piece.size[0])), 1).sum()
+        copies = repeats if self.custom_fit == "REPEAT" else lines.spans
         return Budget(copies * len(piece.points), copies)
 
     def outer_radius(self, parts: Parts) -> OuterRadius:

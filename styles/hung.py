@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import Collection, Material, Object
 
 from ..settings import Choice, Kind, Number, Pick, Use, Whole, distance
-from . import bulb, limits, pieces, spans
+from . import bulb, limits, pieces, runs, spans
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .style import Budget, Inputs, Lines, Look, Parts, is_generated, over
@@ -19,9 +19,12 @@ UPRIGHT = (0.1, 0.2)
 
 def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
-    curves = spans.framed(nodes, spans.take_apart(nodes).curves, spans.LEVEL, roll=0)
-    each = spans.one_point_each(nodes, curves)
-    hung, ends = _along(nodes, curves, each), _ends(nodes, curves, each)
+    apart = spans.take_apart(nodes).curves
+    # A spacing runs on through an inner anchor, but a count is for each span.
+    lines = runs.joined(nodes, apart, nodes.input("Count") < 1), apart
+    along, each = (spans.framed(nodes, line, spans.LEVEL, roll=0) for line in lines)
+    hung = _along(nodes, along, spans.one_point_each(nodes, along))
+    ends = _ends(nodes, each, spans.one_point_each(nodes, each))
     return nodes.join(nodes.geometry, hung, ends)
 
 
@@ -60,7 +63,7 @@ def _along(nodes: Builder, curves: Value, each: Outputs) -> Value:
     inputs = {"Max": last, "ID": made.number, "Seed": _seed_of(nodes, each["Span"])}
     points = nodes.geo("SetPosition", {0: made.points, "Position": at["Position"]})
     inputs = {
-        "Points": spans.marked(nodes, points, each["Span"], share, length),
+        "Points": spans.marked(nodes, points, each["Span"], share, length, curves),
         "Instance": obj,
         "Pick Instance": picks,
         "Instance Index": nodes.node("FunctionNodeRandomValue", {**inputs}, data_type="INT")[0],
@@ -84,8 +87,15 @@ def _ends(nodes: Builder, curves: Value, each: Outputs) -> Value:
     at, inward = spans.sample(nodes, curves, each["Span"], share), 1 - 2 * share
     piece = pieces.as_it_stands(nodes, nodes.input("End Piece"), nodes.input("End as Object"))
     points = nodes.geo("SetPosition", {0: made.points, "Position": at["Position"]})
+
+    nodes.step("Where a strand runs on, another of its ends is at the same place")
+    here, strand = nodes.geo("InputPosition"), each["Span"].apply("MODULO", nodes.input("Bundle"))
+    nearest = {"Index": nodes.geo("IndexOfNearest", {"Group ID": strand}), "Value": here}
+    apart = (nodes.geo("FieldAtIndex", {**nearest}, data_type="FLOAT_VECTOR") - here).length()
+    is_loose = apart > each["Length"] * 1e-4 + here.length() * 1e-6
     inputs = {
         "Points": spans.marked(nodes, points, each["Span"], share, each["Length"]),
+        "Selection": nodes.switch("FLOAT", nodes.input("Outer Ends"), 1.0, is_loose),
         "Instance": piece,
         "Rotation": spans.rotation(nodes, "X", at["Tangent"] * inward, at["Normal"] * inward),
         "Scale": nodes.input("End Scale"),
@@ -165,6 +175,7 @@ class Hung(Look, Kind):
             "BOTH": ("Both", "Both ends"),
             "START": ("Start", "The start only"),
             "END": ("End", "The end only"),
+            "OUTER": ("Cable's Ends", "The two ends of the whole cable, and no anchor between"),
         },
     )
     end_scale = Number(
@@ -206,19 +217,22 @@ class Hung(Look, Kind):
             "End as Object": not is_generated(end),
             "End Scale": self.end_scale,
             "At Start": bool(end) and self.end_sides != "END",
+            "Outer Ends": self.end_sides == "OUTER",
             "At End": bool(end) and self.end_sides != "START",
         }
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         """Count what its group will make. With no spacing, that is endless."""
-        room, spacing = lines.lengths - 2 * self.hung_margin, self.hung_spacing
-        between_anchors = np.ceil(over(lines.lengths, spacing) - limits.SLIP) - 1
+        lengths = lines.lengths if self.hung_count else lines.run_lengths
+        room, spacing = lengths - 2 * self.hung_margin, self.hung_spacing
+        between_anchors = np.ceil(over(lengths, spacing) - limits.SLIP) - 1
         between_margins = np.floor(over(room, spacing) + limits.SLIP) + 1
         each = self.hung_count or np.clip(between_anchors, 0, np.maximum(between_margins, 0))
         count = (each * (room > 0)).sum() if spacing or self.hung_count else np.inf
         triangles = self._triangles_of_one(parts)
         count = 0 if triangles is None else count
         ends = lines.spans * bool(self.end_piece) * (2 if self.end_sides == "BOTH" else 1)
+        ends = lines.loose_ends() if ends and self.end_sides == "OUTER" else ends
         hung = count * triangles if triangles and count <= limits.MAX_INSTANCES else 0
         return Budget(
             hung=max(count, ends), triangles=hung + ends * parts.triangles(self.end_piece)

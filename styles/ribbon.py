@@ -21,7 +21,7 @@ def _build(nodes: Builder) -> Value:
     section = nodes.join(*strips)
 
     nodes.step("Along the spans")
-    parts = spans.take_apart(nodes)
+    parts = spans.take_apart_in_runs(nodes)
     curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
     return nodes.join(parts.instances, sweep.swept(nodes, curves, section, {"Caps": False}))
 

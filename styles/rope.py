@@ -34,7 +34,7 @@ def _build(nodes: Builder) -> Value:
     section = _section(nodes)
 
     nodes.step("Enough points for the twist")
-    parts = spans.take_apart(nodes)
+    parts = spans.take_apart_in_runs(nodes)
     turns = nodes.geo("SplineLength") / nodes.input("Lay Length")
     steps = (
         (nodes.stored(saved_format.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
@@ -108,7 +108,7 @@ class Rope(Style):
         return {"Strands": self.rope_strands, "Lay Length": self._lay, "Steps": self.steps}
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
-        steps = np.maximum(np.ceil(self.extent(lines.lengths) * self.steps), 1)
+        steps = np.maximum(np.ceil(self.extent(lines.run_lengths) * self.steps), 1)
         return Budget((steps + 1).sum() * self.rope_strands * _faces(self.sides, self.rope_strands))
 
     def extent(self, lengths: Floats) -> Floats:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from .. import saved_format
+from . import runs
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .values import Value
@@ -17,6 +18,7 @@ SWINGING = (math.sin(math.radians(45)), math.sin(math.radians(53)))
 # The sine at which the heading starts to give way in any case. What is round need not stay level.
 LEVEL, ARCHED, ROUND = 0.02, 0.2, 1.0
 GOLDEN = 0.618034  # Its multiples spread evenly, so neighbours never swing together.
+_MARKED_BY = "Span", "Share", "Span Length", "Weight"
 
 
 class Parts(NamedTuple):
@@ -29,6 +31,12 @@ def take_apart(nodes: Builder) -> Parts:
     """Split the group's geometry into a curve for each span, and instances."""
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
     return Parts(nodes.geo("MeshToCurve", {"Mesh": parts["Mesh"]}), parts["Instances"])
+
+
+def take_apart_in_runs(nodes: Builder, is_wanted: Value | None = None) -> Parts:
+    """Do the same, but with one curve where spans run on into each other."""
+    parts = take_apart(nodes)
+    return parts._replace(curves=runs.joined(nodes, parts.curves, is_wanted))
 
 
 def smoothed(nodes: Builder, curves: Value) -> Value:
@@ -150,19 +158,24 @@ def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
 
 
 def with_marks(
-    nodes: Builder, geometry: Value, span: Value | int, share: Value, length: Value
+    nodes: Builder,
+    geometry: Value,
+    span: Value | int,
+    share: Value,
+    length: Value,
+    weight: Value | None = None,
 ) -> Value:
     """Store the three attributes that every style has for shaders."""
     metres = share * length * nodes.input("Metres per Unit")
     marked = nodes.store(geometry, saved_format.DISTANCE, metres)
-    marked = nodes.store(marked, saved_format.SWAY, 4 * share * (1 - share))
+    marked = nodes.store(marked, saved_format.SWAY, weight or runs.sway_weight(share))
     return nodes.store(marked, saved_format.PHASE, phase(nodes, span))
 
 
 def _build_marks(nodes: Builder) -> Value:
     nodes.step("Attributes for shaders")
-    share, length = nodes.input("Share", "Float"), nodes.input("Span Length", "Float")
-    marked = with_marks(nodes, nodes.geometry, nodes.input("Span", "Float"), share, length)
+    span, share, length, weight = (nodes.input(name, "Float") for name in _MARKED_BY)
+    marked = with_marks(nodes, nodes.geometry, span, share, length, weight)
 
     nodes.step("The same as a colour")
     weight, offset = map(nodes.attribute, (saved_format.SWAY, saved_format.PHASE))
@@ -187,16 +200,38 @@ def without_up(nodes: Builder, geometry: Value) -> Value:
 MARKS = Recipe("Attributes", 2, _build_marks, is_modifier=False)
 
 
-def marked(nodes: Builder, geometry: Value, span: Value, share: Value, length: Value) -> Value:
-    """Store the attributes for shaders on any geometry."""
-    inputs = {"Span": span, "Share": share, "Span Length": length}
-    return nodes.group(node_group(MARKS), geometry, {**inputs})
+def marked(
+    nodes: Builder,
+    geometry: Value,
+    span: Value,
+    share: Value,
+    length: Value,
+    on_runs: Value | None = None,
+) -> Value:
+    """Store the attributes for shaders on any geometry, placed along spans or `on_runs`."""
+    weight = runs.sway_weight(share)
+    if on_runs:
+        inputs = {0: on_runs, "Value": _own_weight(nodes), "Factor": share, "Curve Index": span}
+        weight = nodes.switch(
+            "FLOAT", nodes.input("Joined"), weight, nodes.geo("SampleCurve", {**inputs})
+        )
+    return _marked(nodes, geometry, span, share, length, weight)
 
 
 def marked_curves(nodes: Builder, curves: Value) -> Value:
-    """Store the attributes for shaders on a curve for each span."""
+    """Store the attributes for shaders on a curve for each span, or each run."""
     span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
-    return marked(nodes, curves, span, share, full_length(nodes))
+    return _marked(nodes, curves, span, share, full_length(nodes), _own_weight(nodes))
+
+
+def _own_weight(nodes: Builder) -> Value:
+    plain = runs.sway_weight(nodes.geo("SplineParameter"))
+    kept = nodes.stored(saved_format.SWAY, plain)
+    return nodes.switch("FLOAT", nodes.input("Joined"), plain, kept)
+
+
+def _marked(nodes: Builder, geometry: Value, *fields: Value) -> Value:
+    return nodes.group(node_group(MARKS), geometry, dict(zip(_MARKED_BY, fields, strict=True)))
 
 
 def full_length(nodes: Builder) -> Value:

@@ -25,6 +25,9 @@ class Lines(Protocol):
 
     @property
     def lengths(self) -> Floats: ...
+    @property
+    def run_lengths(self) -> Floats: ...
+    def loose_ends(self) -> int: ...
 
 
 class Piece(NamedTuple):

@@ -20,7 +20,7 @@ SHARP = math.radians(40)
 def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
     radius = nodes.input("Radius")
-    parts = spans.take_apart(nodes)
+    parts = spans.take_apart_in_runs(nodes)
 
     nodes.step("Round")
     round_curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))

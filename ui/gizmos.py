@@ -3,17 +3,18 @@
 import math
 from typing import Any
 
+import numpy as np
 from bpy.types import Context, Gizmo, GizmoGroup, KeyConfig, KeyMap
 from mathutils import Matrix
 
 from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_readable, locked_reason
-from ..scene.viewport import handles, survey
+from ..scene.viewport import drawing, handles, survey
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present
 from .tool import HangTool
 
-ANCHOR_COLOUR, BELLY_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15)
+ANCHOR_COLOUR, BELLY_COLOUR, DIRECTION_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15), (0.4, 0.9, 0.4)
 # The span under the pointer, by the session id of its cable.
 hovered: dict[int, int] = {}
 
@@ -27,8 +28,10 @@ class CATENARY_GT_dot(Gizmo):
 
     def setup(self) -> None:
         self.shape = self.new_custom_shape("TRIS", _DISC)
+        self.stem = np.empty((0, 2, 3))
 
     def draw(self, _: Context) -> None:
+        drawing.polylines(self.stem, (*DIRECTION_COLOUR, 0.9))
         self.draw_custom_shape(self.shape)
 
     def draw_select(self, _: Context, select_id: int) -> None:
@@ -60,25 +63,27 @@ class CATENARY_GGT_handles(GizmoGroup):
 
     def setup(self, context: Context) -> None:
         self._operators = []
-        for _ in range(3 * survey.NEARBY):
+        for _ in range(len(handles.KINDS) * survey.NEARBY):
             gizmo: Any = self.gizmos.new(CATENARY_GT_dot.bl_idname)
             gizmo.alpha, gizmo.alpha_highlight, gizmo.color_highlight = 0.9, 1, (1, 1, 1)
             gizmo.scale_basis, gizmo.use_draw_modal = 0.09, True
             self._operators.append(gizmo.target_set_operator("catenary.drag_handle"))
 
     def draw_prepare(self, context: Context) -> None:
-        cable = present(context.active_object)
+        cable, gizmos = present(context.active_object), list[Any](self.gizmos)
         found = handles.near(cable, View.of(context.region))
         facing = present(context.region_data).view_matrix.to_quaternion().inverted()
-        for number, (gizmo, operator) in enumerate(zip(self.gizmos, self._operators, strict=True)):
+        for number, (gizmo, operator) in enumerate(zip(gizmos, self._operators, strict=True)):
             if gizmo.is_highlight:
                 hovered.clear()
                 hovered[cable.session_uid] = operator.span
             gizmo.hide = number >= len(found) and not gizmo.is_modal
             if number < len(found):
-                operator.kind, operator.span, position = found[number]
+                operator.kind, operator.span, position, root = found[number]
                 gizmo.matrix_basis = Matrix.LocRotScale(position.tolist(), facing, None)
-                gizmo.color = BELLY_COLOUR if operator.kind == "BELLY" else ANCHOR_COLOUR
+                colour = BELLY_COLOUR if operator.kind == "BELLY" else ANCHOR_COLOUR
+                gizmo.color = colour if root is None else DIRECTION_COLOUR
+                gizmo.stem = np.array([] if root is None else [(root, position)])
 
 
 CLASSES = (CATENARY_GT_dot, CATENARY_GGT_handles)

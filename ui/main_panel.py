@@ -6,6 +6,7 @@ from ..scene.appearance import review
 from ..scene.data import modes, record
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
+from ..scene.data.stiffness import Stiffness
 from ..scene.sources.structures import has_knots, is_tied
 from ..scene.update import messages, watch
 from ..scene.viewport.window import present
@@ -58,6 +59,10 @@ def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) 
         column.prop(settings.stored, "slack_slider", slider=True)
     else:
         _draw_mode(context, layout, settings)
+    if settings.view(Stiffness).is_stiff() or not (is_tied(settings) or style_of(settings).stands):
+        column = layout.column(align=True)
+        column.prop(settings.stored, "bending_length")
+        column.prop(settings.stored, "stiffness_slider", slider=True)
     settings.show(layout, "style", "radius", "segments", "live")
 
 

@@ -4,13 +4,15 @@ import math
 
 from bpy.types import Object
 
-from ...saved_format import RADIUS_SCALE
+from ...saved_format import RADIUS_SCALE, RUN
 from ...solver import CatenaryError
 from ...styles import carried as carrying
 from ...styles import faces, hung, limits, line, poles, preview, style_of, sway, versions
 from ...styles.style import Inputs, is_generated
 from ..data.cable_settings import CableSettings
+from ..data.cables import mesh_of
 from ..data.context import EvalContext
+from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
 from ..geometry.parts import Parts
 from ..models import model_of
@@ -89,6 +91,8 @@ class Look:
             "Vertex Limit": limits.MAX_VERTICES,
             "Metres per Unit": self.context.metres_per_unit,
             "Vertex Colour": settings.vertex_colour,
+            "Joined": self.cable.type == "MESH" and RUN in mesh_of(self.cable).attributes,
+            "Bundle": settings.strands,
             "Phase": self.sway.sway_phase,
             "Sway": self.sway.sway,
             "Speed": self.sway.sway_speed,
@@ -116,6 +120,8 @@ class Look:
     def sways(self) -> bool:
         """Whether it sways now or on another frame, when no modifier could be added."""
         animation = self.cable.animation_data
+        if self.settings.view(Stiffness).is_stiff():
+            return False  # A swing about the chord would turn it out of its sockets.
         if self.sway.sway or not animation:
             return bool(self.sway.sway)
         if animation.nla_tracks and self.settings.is_set("sway"):

@@ -5,21 +5,26 @@ from typing import Any
 
 from ...saved_format import SETTINGS
 from ...settings import Setting
+from ...styles import style_of
 from ...styles.sway import Sway
 from ...styles.versions import action_curves
 from ..data import drivers
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
+from ..data.stiffness import Stiffness
 from ..models import MODELS, model_of
 from ..models.model import Model
 from ..sources import source_of
+from ..sources.anchors import Listed
 from ..sources.structures import chosen_structure, has_knots
 
 
 def hint(settings: CableSettings, context: EvalContext) -> str:
     """Name one such setting, if there is any."""
     source, structure, model = source_of(settings), chosen_structure(settings), model_of(settings)
-    label = next((kind.label for kind in (source, structure) if kind.is_tied), model.label).lower()
+    style = style_of(settings)
+    own = model.label or style.label
+    label = next((kind.label for kind in (source, structure) if kind.is_tied), own).lower()
     here = f"{'an' if label.startswith(tuple('aeiou')) else 'a'} {label}"
     if has_knots(settings) and settings.mode != "FACTOR":
         return "Of the shape inputs, only the length factor is in effect"
@@ -30,7 +35,32 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
     if unused := [effect for effect in effects_in_use(settings) if effect not in model.effects()]:
         verb = "are" if unused[0] == "weights" else "is"
         return f"{unused[0].capitalize()} {verb} not in effect on {here}"
-    return model.hint(context) or _keyed_but_off(settings)
+    if settings.view(Sway).sway and settings.view(Stiffness).is_stiff():
+        return "Sway is not in effect on a stiff cable"
+    return model.hint(context) or _of_anchors(settings, model, here) or _keyed_but_off(settings)
+
+
+def _of_anchors(settings: CableSettings, model: Model, here: str) -> str:
+    source, anchors = source_of(settings), list(settings.anchors)
+    if not isinstance(source, Listed):
+        return ""
+    if any(any(anchor.direction) for anchor in anchors):
+        if not source.takes_new_empties:
+            return "Directions are not in effect on poles"
+        if "stiffness" not in model.effects():
+            is_limp = "sliding" in model.effects() and not style_of(settings).stands
+            return (
+                f"Directions are not in effect {'without Stiffness' if is_limp else f'on {here}'}"
+            )
+    if sliding := [number for number, anchor in enumerate(anchors) if anchor.slides]:
+        if "sliding" not in model.effects():
+            return f"Slides is not in effect on {here}"
+        is_inner = source.sliding()
+        if ends := [number for number in sliding if not is_inner[number]]:
+            return f"Slides is not in effect on anchor {ends[0]}, where the cable does not run on"
+        if "free end" in effects_in_use(settings) and sliding[-1] >= len(anchors) - 2:
+            return "Slides is not in effect beside a free end, which would run out"
+    return ""
 
 
 def effects_in_use(settings: CableSettings) -> list[str]:

@@ -99,9 +99,9 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
     if (
         is_due
         and look.style.subdivides
-        and (extent := look.style.extent(lines.lengths)) is not None
+        and (extent := look.style.extent(lines.run_lengths)) is not None
     ):
-        mesh_arrays.set_floats(data, EXTENT, np.repeat(extent, lines.points))
+        mesh_arrays.set_floats(data, EXTENT, np.repeat(extent[lines.runs], lines.points))
         data.update()
     elif reshaped and (stale := data.attributes.get(EXTENT)):
         data.attributes.remove(stale)

@@ -4,7 +4,7 @@ import zlib
 
 from bpy.types import DriverTarget, Object
 
-from ...settings import Choice, Pick, Settings, Text, Use, Vector, Whole, share
+from ...settings import Choice, Pick, Settings, Text, Toggle, Use, Vector, Whole, share
 from . import drivers
 from .cables import is_cable
 
@@ -37,6 +37,28 @@ class AnchorSettings(Settings):
     vertex = Whole("Vertex", "The index of the vertex that holds the cable", min=0)
     offset = Vector("Offset", "A shift in the space of the object or bone", subtype="TRANSLATION")
     point = Vector("Point", "Where the cable is held, in world space", subtype="TRANSLATION")
+    direction = Vector(
+        "Direction",
+        "The way in which the cable leaves this anchor, in the space of its object or bone. With "
+        "zero it turns freely",
+        subtype="XYZ",
+    )
+    has_direction = Toggle(
+        "Direction",
+        "Hold the cable in a direction here, as a socket does",
+        get=lambda stored: any(stored.direction),
+        set=lambda stored, is_held: AnchorSettings(stored)._hold(is_held),
+        update=None,
+    )
+    normal = Vector(
+        "Surface",
+        "The normal of the surface that this anchor is on, in the space of its object or bone",
+        subtype="XYZ",
+    )
+    slides = Toggle(
+        "Slides",
+        "Let the cable slide through, as a pulley does, so that its spans share one length",
+    )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
 
@@ -53,6 +75,11 @@ class AnchorSettings(Settings):
     def bone_link_name(self) -> str:
         """The variable's name for a bone. It holds the bone, so no other cable's passes for it."""
         return f"{self.link_name}_{zlib.crc32(self.bone_name.encode()):x}"
+
+    def _hold(self, is_held: bool) -> None:
+        if is_held != any(self.direction):
+            first = self.normal if any(self.normal) else (0, 0, 1)
+            self.direction = first if is_held else (0, 0, 0)
 
     def _bone_target(self) -> DriverTarget | None:
         names = self.bone_link_name, self.link_name  # The second is that of format 1.

@@ -6,6 +6,7 @@ from .cable_settings import CableSettings
 MAX_POINTS = 20_000_000
 MAX_CURVE_POINTS = 5_000_000  # Blender evaluates four points for each.
 MAX_ANCHORS = 5_000
+MAX_STIFF_SPANS = 5_000
 MAX_DOCKS = 64
 MAX_DEPTH = 30  # Of cables that depend on each other.
 

@@ -21,6 +21,11 @@ def edges(mesh: Mesh) -> np.ndarray:
     return _read(mesh, ".edge_verts", "value", np.empty((len(mesh.edges), 2), np.intc))
 
 
+def floats(mesh: Mesh, name: str) -> np.ndarray:
+    """Return an attribute of the vertices."""
+    return _read(mesh, name, "value", np.empty(len(mesh.vertices), np.float32))
+
+
 def _read(mesh: Any, attribute: str, field: str, into: np.ndarray) -> np.ndarray:
     if len(into):
         mesh.attributes[attribute].data.foreach_get(field, into.reshape(-1))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ... import solver
-from ...solver.arrays import Flags, Floats
+from ...solver.arrays import Flags, Floats, Statuses
 from .modes import CODES, MODES
 
 START, END, MODE, VALUE, SLACK_SCALE = slice(0, 3), slice(3, 6), 6, 7, 8
@@ -53,6 +53,16 @@ def solve(table: Floats, gravity: Gravity, weight: Floats | float = 1) -> solver
     spans = solve_part(slice(None), "length", lengths)
     spans.status = status
     return spans
+
+
+def lengths_to_cut(table: Floats, spans: solver.Spans) -> tuple[Floats, Statuses]:
+    """Return each solved span's length and status, as if none were too short.
+
+    Such a one may yet stretch, grow with heat, or get more from its neighbour.
+    """
+    is_short = spans.status == solver.Status.TOO_SHORT
+    status = np.where(is_short, 0, spans.status).astype(np.uint8)
+    return np.where(is_short, table[VALUE], spans.length), status
 
 
 def _forgive_rounding(table: Floats, gravity: Gravity) -> Floats:

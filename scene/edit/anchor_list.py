@@ -1,10 +1,13 @@
 """Filling and editing a cable's lists of anchors and overrides."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 
+import numpy as np
 from bpy.types import Object
 
 from ...settings import EntryList, View
@@ -17,9 +20,9 @@ from . import checks
 
 @dataclass(frozen=True)
 class Anchor:
-    """A place on an object: its origin, a bone, a vertex or a cable's length, plus an offset."""
+    """A world point, or a place on an object: its origin, a bone, a vertex or a cable's length."""
 
-    object: Object
+    object: Object | Sequence[float]
     _: KW_ONLY
     bone: str | None = None
     head_tail: float = 0.0
@@ -27,6 +30,11 @@ class Anchor:
     place: float | None = None
     """On a cable, from 0 at its start to 1 at its end."""
     offset: Sequence[float] = (0.0, 0.0, 0.0)
+    direction: Sequence[float] | None = None
+    """From the anchor into the cable, in the space of the offset."""
+    normal: Sequence[float] | None = None
+    """Of the surface that it is on, in the same space."""
+    slides: bool = False
 
 
 def entry_for(anchor: object) -> Mapping[str, object]:
@@ -40,9 +48,25 @@ def entry_for(anchor: object) -> Mapping[str, object]:
             raise CatenaryError(
                 f"an anchor must be an object, an Anchor or three finite numbers, not {anchor!r}"
             ) from None
-    if not isinstance(anchor.object, Object):
-        raise CatenaryError(f"an Anchor needs an object, not {anchor.object!r}")
+    entry = _place_of(anchor)
+    for name, given in (("direction", anchor.direction), ("normal", anchor.normal)):
+        if given is not None:
+            if not (size := math.hypot(*(way := checks.checked_point(name, given)))):
+                raise CatenaryError(f"{name} must not be zero. Give None for none")
+            entry[name] = [part / size for part in way]
+    if not isinstance(anchor.slides, bool | np.bool_):
+        raise CatenaryError(f"slides must be True or False, not {anchor.slides!r}")
+    return entry | ({"slides": True} if anchor.slides else {})
+
+
+def _place_of(anchor: Anchor) -> dict[str, object]:
     offset = checks.checked_point("offset", anchor.offset)
+    if not isinstance(anchor.object, Object):
+        if (anchor.bone, anchor.vertex, anchor.place) == (None, None, None):
+            with suppress(CatenaryError):
+                point = np.add(checks.checked_point("point", anchor.object), offset)
+                return {"kind": "POINT", "point": point.tolist()}
+        raise CatenaryError(f"an Anchor needs an object, or a point alone, not {anchor.object!r}")
     entry: dict[str, object] = {"object": anchor.object.original, "offset": offset}
     if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
         raise CatenaryError("an Anchor is on a bone, a vertex or a place on a cable, not both")
@@ -64,15 +88,19 @@ def entry_for(anchor: object) -> Mapping[str, object]:
 
 def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
     """Return the anchor that an entry stores: the opposite of `entry_for`."""
+    direction, normal = (way if any(way) else None for way in (entry.direction, entry.normal))
     if entry.kind == "POINT" or entry.object is None:
-        return entry.point[:]
+        is_bare = not (direction or normal)
+        return entry.point if is_bare else Anchor(entry.point, direction=direction, normal=normal)
     return Anchor(
         entry.object,
         bone=entry.bone if entry.kind == "BONE" else None,
         head_tail=entry.head_tail,
         vertex=entry.vertex if entry.kind == "VERTEX" else None,
         place=entry.place if entry.kind == "CABLE" else None,
-        offset=entry.offset[:],
+        offset=entry.offset,
+        direction=direction,
+        normal=normal,
     )
 
 

@@ -18,6 +18,7 @@ from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.drivers import Link
+from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..geometry.lines import Lines
 from ..geometry.space import Space
@@ -45,6 +46,7 @@ def new_cable(
             _fill_in(settings, values, per_span, context.metres_per_unit)
             set_source(settings)
             settings.tidy_anchors()
+            _suit_stiffness(settings.view(Stiffness), values)
             adopted = _strays(source_of(settings).links() + model_of(settings).links())
             for stray in adopted:
                 collection.objects.link(stray)
@@ -75,6 +77,14 @@ def _fill_in(
         settings.previous_mode = settings.mode
     if per_span is not None:
         span_values.store(settings, per_span)
+
+
+def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
+    if "bending_length" not in values and any(any(each.direction) for each in settings.anchors):
+        settings.stiffen()
+    if "segments" in values and settings.is_stiff():
+        settings.was_stiff = True
+    settings.suit_segments()
 
 
 def _build(settings: CableSettings, per_span: Floats | None, context: EvalContext) -> None:

@@ -13,7 +13,7 @@ from bpy.types import Object
 from numpy.typing import NDArray
 
 from ... import saved_format
-from ...solver import CatenaryError, Spans
+from ...solver import CatenaryError, Rods, Spans
 from ...solver.arrays import Indices
 from ...styles import groups, style_of
 from ..appearance import review, stack
@@ -77,16 +77,25 @@ class _Model:
         look, solution = Look(cable, context), solution_of(cable, context)
         self.obj, self.style, self.spans = obj, look.style, solution.spans
         self.space, self.inputs = Space(context.matrix(cable)), look.inputs()
-        drawing = solution.draw("MESH", look.settings.segments)
-        drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, context)
-        self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
-        lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
-        self.attributes[saved_format.FULL_LENGTH] = lengths
+        self._look, self._solution, self._segments = look, solution, look.settings.segments
+        self._draw(self._segments)
         self.markers = self.space.localise(solution.problem.markers())
         self.modifiers = stack.fit(obj, look.recipes("MESH") | {stack.Place.SWAY: None})
 
+    def _draw(self, segments: int) -> None:
+        look, solution = self._look, self._solution
+        drawing = solution.draw("MESH", segments)
+        drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
+        self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
+        self.inputs["Joined"] = saved_format.RUN in self.attributes
+        if not self.inputs["Joined"]:
+            lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
+            self.attributes[saved_format.FULL_LENGTH] = lengths
+
     def refine(self, tolerance: float) -> None:
         """Give half the tolerance to the line, and half to the cross-section."""
+        if self.style.follows_line and isinstance(self.spans, Rods):
+            self._draw(self.spans.segments_for(tolerance / 2, 4 * self._segments))
         if self.style.follows_line and isinstance(self.spans, Spans):
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)

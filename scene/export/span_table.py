@@ -12,7 +12,7 @@ import numpy as np
 from bpy.types import Object
 
 from ... import saved_format
-from ...solver import Cables, CatenaryError, Spans, Status
+from ...solver import Cables, CatenaryError, Rods, Spans, Status
 from ..data.cable_settings import CableSettings
 from ..data.cables import require_cable
 from ..data.context import EvalContext, evaluated_context
@@ -52,7 +52,7 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
     forces = np.full((3, len(spans.length)), np.nan)
     if not structure_of(settings).is_tied:  # Its hangers are cut to fit, whatever they carry.
         forces[1:] = spans.tension_at().T
-        if isinstance(spans, Cables):
+        if isinstance(spans, Cables | Rods):
             forces[0] = spans.horizontal_tension
         elif isinstance(spans, Spans):
             forces[0] = spans.horizontal_tension(solution.problem.given.weight)

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 from bpy.types import Object
 
-from ...solver.arrays import Floats
+from ...saved_format import RUN
+from ...solver.arrays import Floats, Indices
 from ..data import mesh_arrays
 from ..data.cable_settings import settings_of
 from ..data.cables import mesh_of
@@ -19,7 +20,7 @@ class Lines:
         segments = settings.segments if settings.live else first_run(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
-        self.were_read = False
+        self.were_read, self._strands = False, settings.strands
         self.markers = len(self.data.vertices) - self.spans * self.points
 
     @cached_property
@@ -33,6 +34,25 @@ class Lines:
     def lengths(self) -> Floats:
         """The length of each span. The styles' protocol takes no cached property."""
         return self._lengths
+
+    @property
+    def run_lengths(self) -> Floats:
+        """The length of each run of spans that a style draws as one."""
+        return np.bincount(self.runs, self.lengths).astype(np.float64)
+
+    @cached_property
+    def runs(self) -> Indices:
+        """The run that each span is part of."""
+        if RUN not in self.data.attributes:
+            return np.arange(self.spans)
+        numbers = mesh_arrays.floats(self.data, RUN)[:: self.points][: self.spans]
+        return np.unique(numbers, return_inverse=True)[1]
+
+    def loose_ends(self) -> int:
+        """Count the ends of spans that no other span of their strand meets."""
+        strands = np.arange(self.spans).repeat(2) % self._strands
+        ends = np.column_stack((self.positions[:, [0, -1]].reshape(-1, 3), strands))
+        return int((np.unique(ends, axis=0, return_counts=True)[1] == 1).sum())
 
     @cached_property
     def _lengths(self) -> Floats:

@@ -6,25 +6,31 @@ from typing import Self
 
 import numpy as np
 
-from ...solver import Spans
+from ... import solver
+from ...solver import Spans, Status, pulleys
+from ...solver.arrays import Floats, Indices
 from ...solver.catenary import single
 from ..data import table
 from ..data.context import EvalContext
 from ..data.modes import CODES
 from ..data.record import Readouts
-from .model import Drawing, Given, Model, Problem
+from .model import Drawing, Given, Model, Problem, end_to_end
 
 
 class Catenary(Model):
     def problem(self, given: Given, context: EvalContext) -> Problem:
         return CatenaryProblem(given)
 
+    def effects(self) -> set[str]:
+        return {"sliding"}
+
     def is_planar(self) -> bool:
         return True
 
 
 class CatenaryProblem(Problem):
-    is_separable = True
+    def is_separable(self) -> bool:
+        return self.given.spans.slides is None
 
     def batch_key(self) -> Hashable:
         return self.given.gravity
@@ -34,9 +40,30 @@ class CatenaryProblem(Problem):
         tables = [problem.strands for problem in problems]
         weights = np.repeat([p.given.weight for p in problems], [p.rows for p in problems])
         columns = tables[0] if len(tables) == 1 else np.concatenate(tables, axis=1)
-        return table.solve(columns, problems[0].given.gravity, weights)
+        spans = table.solve(columns, gravity := problems[0].given.gravity, weights)
+        if all(problem.is_separable() for problem in problems):
+            return spans
+        starts, ends = columns[table.START].T, columns[table.END].T
+
+        def hang(lengths: Floats, rows: Indices | slice = slice(None)) -> Spans:
+            given = {"length": lengths, "weight": weights[rows], "gravity": gravity}
+            return solver.solve(starts[rows], ends[rows], **given, strict=False)
+
+        lengths, status = table.lengths_to_cut(columns, spans)
+        lengths, is_found = pulleys.share(
+            lengths,
+            ends - starts,
+            table.up_of(gravity),
+            end_to_end([problem.pulleys() for problem in problems], problems),
+            lambda lengths, rows: hang(lengths, rows).tension_at(),
+        )
+        spans = hang(lengths)
+        spans.status = np.maximum(spans.status, np.where(is_found, status, Status.UNSOLVED))
+        return spans
 
     def sketch(self, segments: int) -> Drawing | None:
+        if not self.is_separable():
+            return None
         points, numbers = [], []
         for *ends, mode, value, scale in self.strands.T.tolist():
             chord = math.dist(ends[:3], ends[3:])

@@ -10,13 +10,14 @@ import numpy as np
 
 from ...saved_format import RADIUS_SCALE
 from ...settings import Kind
-from ...solver.arrays import Floats
+from ...solver.arrays import Floats, Indices
 from ...solver.solution import Solution
 from ..data import mesh_arrays, modes, table
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.record import Readouts
+from ..sources import joints
 from ..sources.bundles import Bundle
 from ..sources.span_set import SpanSet
 
@@ -53,13 +54,15 @@ class Drawing(NamedTuple):
 class Problem:
     """A cable as numbers. Making one solves nothing."""
 
-    is_separable: ClassVar[bool] = False
-    """Whether any strands can be solved without the others, by this class on their columns."""
     floor = -math.inf
     """The height at which the centre line comes to lie."""
 
     def __init__(self, given: Given) -> None:
         self.given = given
+
+    def is_separable(self) -> bool:
+        """Whether any strands can be solved without the others, by this class on their columns."""
+        return False
 
     def key(self) -> bytes:
         """Return all that the solution depends on beyond what is given."""
@@ -88,7 +91,7 @@ class Problem:
 
     def only(self, span: int, column: Floats) -> Self:
         """Return the problem of one span with another (rows, 1) table, and no bundle."""
-        spans = self.given.spans._replace(radius_scale=None)
+        spans = self.given.spans._replace(radius_scale=None, slides=None)
         part = copy.copy(self)
         for name in ("strands", "radius_scale", "conditions", "digest"):
             vars(part).pop(name, None)
@@ -140,10 +143,19 @@ class Problem:
             self.given.spans,
             [np.frombuffer(self.conditions, np.uint8), self.given.table],
         )
-        arrays += [each for each in (spans.directions, spans.radius_scale) if each is not None]
+        optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
+        arrays += [each for each in optional if each is not None]
         return mesh_arrays.checksum(
             *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
         )
+
+    def pulleys(self) -> Indices | None:
+        """Return for each strand the one that it shares its length with next, or -1."""
+        spans = self.given.spans
+        if spans.slides is None:
+            return None
+        following = np.where(spans.slides, joints.following(spans), -1)
+        return joints.of_strands(following, self.rows // len(following))
 
     def bundled(self, columns: Floats) -> Floats:
         """Return a table of spans with each replaced by its strands."""
@@ -158,6 +170,16 @@ class Problem:
             return drawing
         scale = drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
         return drawing._replace(attributes={**drawing.attributes, RADIUS_SCALE: scale})
+
+
+def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
+    """Number each problem's links between its strands through a whole batch. -1 stays."""
+    found, first = np.full(sum(problem.rows for problem in problems), -1), 0
+    for own, problem in zip(links, problems, strict=True):
+        if own is not None:
+            found[first : first + problem.rows] = np.where(own < 0, -1, own + first)
+        first += problem.rows
+    return found
 
 
 class Model(CableSettings, Kind):

@@ -4,9 +4,14 @@ import numpy as np
 from bpy.types import UILayout
 
 from ...settings import Choice, Use
+from ...solver import CatenaryError
+from ...solver.rod.given import ODD_WAY
+from ...solver.solution import unit
 from ..data import limits
+from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
+from ..data.stiffness import Stiffness
 from . import places, routes
 from .source import Holder, Source
 from .span_set import SpanSet
@@ -43,6 +48,18 @@ class Listed(Source):
             icon = "TRIA_UP" if action == "UP" else "TRIA_DOWN" if action == "DOWN" else action
             buttons.operator("catenary.edit_anchors", text="", icon=icon).action = action
         self.show(layout, *["route"] * (len(self.anchors) > 2))
+        if self.active_anchor < len(self.anchors):
+            self.draw_anchor(layout, anchor := self.anchors[self.active_anchor])
+            is_inner = routes.is_inner(self.route, len(self.anchors), self.active_anchor)
+            anchor.show(layout, *["slides"] * (is_inner or anchor.slides))
+
+    def draw_anchor(self, layout: UILayout, anchor: AnchorSettings) -> None:
+        """Draw the details of the active anchor."""
+
+    def sliding(self) -> list[bool]:
+        """Say of each anchor whether the cable slides through it."""
+        route, count = self.route, len(self.anchors)
+        return [a.slides and routes.is_inner(route, count, n) for n, a in enumerate(self.anchors)]
 
 
 class Anchors(Listed):
@@ -59,7 +76,37 @@ class Anchors(Listed):
         def ids() -> tuple[np.ndarray, np.ndarray]:
             return np.array(keys, np.uint64)[starts], np.array(keys, np.uint64)[ends]
 
-        return SpanSet(both[: len(starts)], both[len(starts) :], ids)
+        spans = SpanSet(both[: len(starts)], both[len(starts) :], ids)
+        if len(anchors) > 2 and any(slides := self.sliding()):
+            spans = spans._replace(slides=np.array(slides)[ends])
+        if not self.view(Stiffness).is_stiff():
+            return spans
+        directions, normals, sides, is_inner = self._holds(anchors, context)
+        arriving = np.where(is_inner[:, None], -directions, directions)
+        return spans._replace(
+            directions=np.stack((directions[starts], arriving[ends]), axis=1),
+            normals=np.stack((normals[starts], normals[ends]), axis=1),
+            sides=np.where(sides[starts].any(axis=1, keepdims=True), sides[starts], sides[ends]),
+        )
+
+    def _holds(self, anchors: list[AnchorSettings], context: EvalContext) -> tuple[np.ndarray, ...]:
+        """Each anchor's direction, normal and side in the world, and whether it is an inner one."""
+        found, use_normals = np.zeros((3, len(anchors), 3)), self.view(Stiffness).use_normals
+        for index, anchor in enumerate(anchors):
+            direction, normal = anchor.direction, np.multiply(anchor.normal, use_normals)
+            if any(direction) or normal.any():
+                axes = places.axes(anchor, context)
+                if not np.isfinite((*direction, *normal, *axes.flat)).all():
+                    raise CatenaryError("An anchor's direction is not a number")
+                found[:2, index] = axes @ direction, normal @ np.linalg.pinv(axes)
+                found[2, index] = axes @ ODD_WAY
+        directions, normals, sides = unit(found)
+        is_inner = np.array(
+            [routes.is_inner(self.route, len(anchors), n) for n in range(len(anchors))]
+        )
+        is_free = ~directions.any(axis=1, keepdims=True)
+        directions += normals * (is_free & ~is_inner[:, None])
+        return directions, normals * (is_free & is_inner[:, None]), sides, is_inner
 
     def links(self) -> list[Link]:
         return [link for link in map(places.link, self.anchors) if link]
@@ -69,14 +116,16 @@ class Anchors(Listed):
         starts, ends = routes.pairs(self.route, len(held))
         return [(held[a], held[b]) for a, b in zip(starts, ends, strict=True)]
 
-    def draw(self, layout: UILayout) -> None:
-        super().draw(layout)
-        if self.active_anchor >= len(self.anchors):
-            return
-        anchor = self.anchors[self.active_anchor]
+    def draw_anchor(self, layout: UILayout, anchor: AnchorSettings) -> None:
         anchor.show(layout, "kind")
         if anchor.kind == "BONE" and anchor.object and anchor.object.type == "ARMATURE":
             layout.prop_search(anchor.stored, "bone", anchor.object.data, "bones")
         details = {"BONE": ["head_tail"], "CABLE": ["place"], "VERTEX": ["vertex"]}
         place = "point" if anchor.kind == "POINT" else "offset"
         anchor.show(layout, *details.get(anchor.kind, ()), place)
+        column = layout.column()
+        column.prop(anchor.stored, "has_direction")
+        if anchor.has_direction:
+            column.prop(anchor.stored, "direction", text=" ")
+        elif any(anchor.normal):
+            self.show(layout, "use_normals")

@@ -12,6 +12,7 @@ from ..data import limits, record
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, is_cable, span_at
 from ..data.context import EvalContext, transform
+from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS, integrity
 
 
@@ -58,7 +59,7 @@ def _solved(holder: Object, context: EvalContext) -> Solution:
 def _swayed(holder: Object, row: int, points: Floats, context: EvalContext) -> Floats:
     """Turn the middle one of three points about the others, in the space where the nodes do."""
     sway = context.settings(holder).view(Sway)
-    if holder.type != "MESH" or not sway.sway:
+    if holder.type != "MESH" or not sway.sway or sway.view(Stiffness).is_stiff():
         return points[1]
     matrix = context.matrix(holder)
     start, point, end = transform(matrix.inverted_safe(), points)

@@ -34,6 +34,16 @@ def position(
     return transform(matrix, offset) if any(offset) else matrix.translation[:]
 
 
+def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
+    """Return the matrix from the space of an anchor's offset and direction to the world's."""
+    if anchor.kind in ("POINT", "CABLE") or anchor.object is None:
+        return np.eye(3)
+    matrix = context.matrix(anchor.object)
+    if anchor.kind == "BONE":
+        matrix = matrix @ pose_bone(anchor.object, anchor.bone, context).matrix
+    return np.array(matrix.to_3x3(), np.float64)
+
+
 def link(anchor: AnchorSettings) -> Link | None:
     """Return what an anchor moves with."""
     kind, holder = anchor.kind, anchor.object

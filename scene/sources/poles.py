@@ -37,9 +37,10 @@ class Poles(Listed, Wired):
         keys = np.array([each.pole * limits.MAX_DOCKS + each.number for each in pieces], np.uint64)
         starts, ends = [wire.start for wire in wires], [wire.end for wire in wires]
         notice = self._strays(poles)[1] or self.wiring.notice
-        return SpanSet(
-            points[starts], points[ends], lambda: (keys[starts], keys[ends]), notice=notice
-        )
+        sliding = dict(zip(poles, self.sliding(), strict=True))
+        slides = np.array([sliding[pieces[end].pole] for end in ends])
+        spans = SpanSet(points[starts], points[ends], lambda: (keys[starts], keys[ends]))
+        return spans._replace(notice=notice, slides=slides if slides.any() else None)
 
     def links(self) -> list[Link]:
         poles = [Link(entry.link_name, entry.object) for entry in self.anchors if entry.object]

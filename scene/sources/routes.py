@@ -22,6 +22,11 @@ def pairs(route: str, count: int) -> tuple[list[int], list[int]]:
     return [0, *later[:-1]], later
 
 
+def is_inner(route: str, count: int, index: int) -> bool:
+    """Whether the cable arrives at the anchor at this place in the list, and goes on from it."""
+    return route in ("PATH", "LOOP") and (0 < index < count - 1 or (route == "LOOP" and count > 2))
+
+
 def order(points: Floats, route: str, active: int) -> list[int]:
     """Order points for a route: a star or loop begins at the active one, a path ends near it."""
     if route == "STAR":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...solver.arrays import Floats, Indices
+from ...solver.arrays import Flags, Floats, Indices
 from ..data.hash_random import Keys
 
 NO_MARKERS: Floats = np.empty((0, 3))
@@ -36,6 +36,12 @@ class SpanSet(NamedTuple):
     """Numbers for the start and end anchors that stay the same when other spans come and go."""
     directions: Floats | None = None
     """(spans, 2, 3), from each anchor into the cable. Zero, or None, where it may turn freely."""
+    normals: Floats | None = None
+    """Likewise, of a surface along which a stiff cable runs through the anchor."""
+    sides: Floats | None = None
+    """(spans, 3): a way that turns with what holds a span, for it to buckle to. Or zero."""
+    slides: Flags | None = None
+    """Whether the cable slides through the anchor at each span's end."""
     markers: Floats = NO_MARKERS
     """Two points for each pole to be instanced: its foot, and one along its X axis.
 

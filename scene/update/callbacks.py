@@ -21,6 +21,7 @@ from ..data.cables import (
     suppress_updates,
 )
 from ..data.context import EvalContext, with_context
+from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import source_of
 from ..sources.structures import StructureChoice
@@ -43,6 +44,8 @@ def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
         owner.changed(setting.name)
         if is_own or setting is AnchorSettings.object:
             source_of(settings).changed(setting.name)
+        if setting is AnchorSettings.direction and AnchorSettings(stored).has_direction:
+            settings.view(Stiffness).stiffen()
         if isinstance(setting, Pick) and setting.part:
             settings.note_part(setting.name)
         if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:

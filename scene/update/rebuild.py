@@ -180,7 +180,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
 
-    if problem.is_separable and problem.rows >= MIN_ROWS_PATCHED:
+    if problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
     record.write_spans(cable, readouts, space.origin)

@@ -1,4 +1,4 @@
-"""What the gizmos hold: a cable's anchors and the bellies of its spans."""
+"""What the gizmos hold: a cable's anchors, their directions, and the bellies of its spans."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,27 +9,36 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.solution import unit
 from ...styles.versions import action_curves
 from ..data import modes, table
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
-from ..sources import places, source_of, span_values
+from ..models import model_of
+from ..models.elastic.physics import Physics
+from ..sources import places, routes, source_of, span_values
+from ..sources.anchors import Anchors
 from ..sources.structures import is_tied
 from ..update import callbacks
 from ..update.solutions import solution_of
 from . import survey as surveying
 from .sag_input import SagInput
 from .view import View
+from .window import present
 
-KINDS = ("BELLY", "START", "END")
+KINDS = ("BELLY", "START", "END", "START_DIRECTION", "END_DIRECTION")
+# How far from its anchor a direction's handle is, as a share of the span.
+STEM = 0.18
 
 
 class Handle(NamedTuple):
     kind: str
     span: int
     position: Floats
+    root: Floats | None = None
+    """For a direction, its anchor."""
 
 
 class Drag(NamedTuple):
@@ -51,7 +60,28 @@ def near(cable: Object, view: View) -> list[Handle]:
         if source_of(settings_of(cable)).has_end_handles:
             for kind, place in (("START", survey.starts[span]), ("END", survey.ends[span])):
                 found.setdefault(place.round(4).tobytes(), Handle(kind, span, place))
-    return list(found.values())
+    spans = [span for span in found if isinstance(span, int)]
+    turners = (_turner(cable, survey, kind, span) for span in spans for kind in KINDS[3:])
+    return [*found.values(), *filter(None, turners)]
+
+
+def _turner(cable: Object, survey: surveying.Survey, kind: str, span: int) -> Handle | None:
+    """The handle of a direction: at a stiff cable's two ends, and wherever else it has one."""
+    source, end = settings_of(cable).view(Anchors), int(kind == "END_DIRECTION")
+    if not (source_of(source).takes_new_empties and "stiffness" in model_of(source).effects()):
+        return None
+    count = len(source.anchors)
+    indices = routes.pairs(source.route, count)[end]
+    if span >= len(indices) or not survey.length[span]:
+        return None
+    if routes.is_inner(source.route, count, indices[span]):
+        if end or not source.anchors[indices[span]].has_direction:
+            return None
+    elif end and source.view(Physics).physics and source.view(Physics).free_end:
+        return None
+    root = (survey.ends if end else survey.starts)[span]
+    way = surveying.leaving(cable, span, end)
+    return Handle(kind, span, root + STEM * survey.length[span] * way, root)
 
 
 def locate(cable: Object, kind: str, span: int) -> Handle:
@@ -61,6 +91,10 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
         raise CatenaryError(f"The cable has no span {span} now")
     if kind == "BELLY":
         return Handle(kind, span, surveying.belly(cable, survey, span))
+    if kind in KINDS[3:]:
+        if handle := _turner(cable, survey, kind, span):
+            return handle
+        raise CatenaryError("That end has no direction to turn. Give the cable some stiffness")
     return Handle(kind, span, (survey.starts if kind == "START" else survey.ends)[span])
 
 
@@ -70,6 +104,9 @@ def begin(cable: Object, handle: Handle) -> Drag:
     context, source = evaluated_context(), source_of(settings_of(cable))
     if handle.kind == "BELLY":
         return _belly(cable, handle.span, context)
+    if handle.root is not None:
+        _, anchor = source.holders()[handle.span][handle.kind == "END_DIRECTION"]
+        return _direction(present(anchor), handle.position - handle.root, context)
     if not source.has_end_handles:
         raise CatenaryError("Edit the guide to move this end")
     if mover := source.end_mover(handle.span, end := int(handle.kind == "END")):
@@ -140,16 +177,22 @@ def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
 
 def _anchor(anchor: AnchorSettings, context: EvalContext) -> Drag:
     holder = anchor.object
-    if anchor.kind in ("POINT", "CABLE") or holder is None:
-        name = "point" if anchor.kind == "POINT" else "offset"
-        return _vector(anchor.stored, name, Matrix.Identity(4))
-    is_free = not (holder.library or holder.constraints or np.array(holder.lock_location).any())
-    if anchor.kind == "OBJECT" and is_free and not any(anchor.offset):
-        return _object(holder, context)
-    space = context.matrix(holder)
-    if anchor.kind == "BONE":
-        space = space @ places.pose_bone(holder, anchor.bone, context).matrix
-    return _vector(anchor.stored, "offset", space)
+    if anchor.kind == "OBJECT" and holder and not any(anchor.offset):
+        is_fixed = holder.library or holder.constraints or np.array(holder.lock_location).any()
+        if not is_fixed:
+            return _object(holder, context)
+    name = "point" if anchor.kind == "POINT" else "offset"
+    return _vector(anchor.stored, name, places.axes(anchor, context))
+
+
+def _direction(anchor: AnchorSettings, stem: Floats, context: EvalContext) -> Drag:
+    first, inward = anchor.direction, np.linalg.pinv(places.axes(anchor, context))
+
+    def move(step: Floats) -> None:
+        if (way := unit(inward @ (stem + step))).any():
+            anchor.assign({"direction": way.tolist()})
+
+    return Drag(move, lambda: anchor.assign({"direction": first}), (anchor.stored, "direction"))
 
 
 def _object(obj: Object, context: EvalContext) -> Drag:
@@ -158,11 +201,11 @@ def _object(obj: Object, context: EvalContext) -> Drag:
         space = context.matrix(obj.parent) @ obj.matrix_parent_inverse
     if obj.parent and obj.matrix_basis.determinant():  # This holds for bone parents too.
         space = context.matrix(obj) @ obj.matrix_basis.inverted()
-    return _vector(obj, "location", space)
+    return _vector(obj, "location", np.array(space.to_3x3(), float))
 
 
-def _vector(owner: bpy_struct, name: str, space: Matrix) -> Drag:
-    first, inward = getattr(owner, name).copy(), np.linalg.pinv(np.array(space.to_3x3(), float))
+def _vector(owner: bpy_struct, name: str, axes: Floats) -> Drag:
+    first, inward = getattr(owner, name).copy(), np.linalg.pinv(axes)
 
     def move(step: Floats) -> None:
         setattr(owner, name, first + Vector((inward @ step).tolist()))

@@ -8,6 +8,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.solution import unit
 from ..data import hash_random, limits
 from ..data.cables import mesh_of
 from ..data.context import transform
@@ -108,6 +109,8 @@ def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Ancho
     triangles = np.concatenate([patch.triangles for patch in group])[rows]
     owners = np.repeat(np.arange(len(group)), [len(patch.triangles) for patch in group])[rows]
     offsets = np.einsum("nc,nci->ni", weights, triangles).tolist()
+    normals = unit(np.cross(*(triangles[:, 1:] - triangles[:, :1]).swapaxes(0, 1))).tolist()
     return [
-        Anchor(group[at].holder, offset=place) for at, place in zip(owners, offsets, strict=True)
+        Anchor(group[at].holder, offset=place, normal=normal if any(normal) else None)
+        for at, place, normal in zip(owners, offsets, normals, strict=True)
     ]

@@ -11,7 +11,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable
-from ..data.context import EvalContext, transform
+from ..data.context import IDENTITY, EvalContext, transform
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..sources import places, source_of
@@ -41,6 +41,8 @@ class Hit(NamedTuple):
     obj: Object
     face: int
     matrix: Matrix
+    normal: Vector
+    """In world space, on the side that is seen."""
 
 
 class Picker:
@@ -67,12 +69,13 @@ class Picker:
     def _cast(self, view: View, pixel: Pixel) -> Hit | None:
         origin, direction = (Vector(part.tolist()) for part in view.ray(pixel))
         for _ in range(_MOST_SKIPPED):
-            found, place, _, face, obj, matrix = self.world.scene.ray_cast(
+            found, place, normal, face, obj, matrix = self.world.scene.ray_cast(
                 self.world.depsgraph, origin, direction
             )
             if not found:
                 break
-            hit = Hit(np.array(place, np.float64), obj.original, face, matrix)
+            normal = -normal if normal.dot(direction) > 0 else normal
+            hit = Hit(np.array(place, np.float64), obj.original, face, matrix, normal)
             holder = self._holder(hit)
             is_solid = holder.display_type not in ("BOUNDS", "WIRE")
             is_seen = is_solid and holder.visible_get(viewport=self.viewport)
@@ -96,12 +99,13 @@ class Picker:
             }
         return self._instancers.get((hit.obj, hit.matrix.copy().freeze()), hit.obj)
 
-    def _stuck(self, hit: Hit, position: Floats) -> Anchor | Sequence[float]:
+    def _stuck(self, hit: Hit, position: Floats) -> Anchor:
         holder = self._holder(hit)
         if is_cable(holder):
-            return tuple(position)
-        offset = self.world.matrix(holder).inverted_safe() @ Vector(tuple(position))
-        return Anchor(holder, offset=offset[:])
+            return Anchor(tuple(position), normal=_normal(hit, IDENTITY))
+        matrix = self.world.matrix(holder)
+        offset = matrix.inverted_safe() @ Vector(tuple(position))
+        return Anchor(holder, offset=offset[:], normal=_normal(hit, matrix))
 
     def _corners(self, hit: Hit) -> list[Spot]:
         mesh = self.world.evaluated(hit.obj).data
@@ -111,7 +115,8 @@ class Picker:
         spots = []
         for index in mesh.polygons[hit.face].vertices[:]:
             place = transform(hit.matrix, np.array(mesh.vertices[index].co, np.float64))
-            anchor = Anchor(hit.obj, vertex=index) if by_index else self._stuck(hit, place)
+            on_vertex = Anchor(hit.obj, vertex=index, normal=_normal(hit, hit.matrix))
+            anchor = on_vertex if by_index else self._stuck(hit, place)
             spots.append(Spot(place, anchor, is_snapped=True))
         return spots
 
@@ -141,6 +146,11 @@ class Picker:
 def keeps_vertices(obj: Object) -> bool:
     """Whether an index means the same vertex before the modifiers, after them, and in a render."""
     return all(modifier.type in _KEEP_VERTICES for modifier in obj.modifiers)
+
+
+def _normal(hit: Hit, space: Matrix) -> tuple[float, ...] | None:
+    normal = (space.to_3x3().transposed() @ hit.normal).normalized()
+    return normal[:] if normal.length > 0 else None
 
 
 def _nearest(spots: list[Spot], view: View, pixel: Pixel) -> tuple[Spot, float]:

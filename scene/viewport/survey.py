@@ -7,6 +7,7 @@ from bpy.types import Object
 from numpy.typing import NDArray
 
 from ...solver.arrays import Floats, Indices
+from ...solver.solution import unit
 from ..data import record, table
 from ..data.cable_settings import settings_of
 from ..data.caches import Cache
@@ -63,6 +64,19 @@ def belly(cable: Object, survey: Survey, span: int) -> Floats:
     if np.linalg.norm(upward) < 1e-6 * (chord @ chord) or not chord.any():
         upward = up
     return line[int((line @ upward).argmin())]
+
+
+def leaving(cable: Object, span: int, end: int) -> Floats:
+    """Return the way in which a span is drawn to leave its start (0) or its end (1)."""
+    data: Any = cable.data
+    last = record.read(cable)
+    row, at = span * int(last.counts["strands"]), end * (last.points - 1)
+    if cable.type == "CURVE":
+        point = data.splines[row].bezier_points[at]
+        pair = point.co[:], (point.handle_left if end else point.handle_right)[:]
+    else:
+        pair = [data.vertices[row * last.points + at + step].co[:] for step in (0, 1 - 2 * end)]
+    return unit(np.diff(transform(cable.matrix_world, pair), axis=0)[0])
 
 
 def _line(cable: Object, span: int) -> Floats:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import LARGEST, Floats, as_floats, span_error
-from ..errors import CatenaryError
+from ..arrays import LARGEST, Floats, Statuses, as_floats, span_error
+from ..errors import CatenaryError, Status
 from ..solution import unit
 
 
@@ -54,6 +54,20 @@ def read(vectors: Mapping[str, ArrayLike | None], numbers: Mapping[str, ArrayLik
     flat["gravity"] = unit(flat["gravity"])
     columns = {name: np.broadcast_to(array, shape).flatten() for name, array in scalars.items()}
     return Inputs(shape, axes, flat, columns)
+
+
+def validate(
+    numbers: dict[str, Floats], ranges: Mapping[str, tuple[float, float]]
+) -> tuple[Statuses, dict[int, str]]:
+    """Replace values outside their ranges by harmless ones. The first of each kind gets a cause."""
+    status, causes = np.zeros(len(numbers["weight"]), np.uint8), {}
+    for name, values in numbers.items():
+        low, high = ranges.get(name.split()[-1], (-LARGEST, LARGEST))
+        if (bad := ~((values >= low) & (values <= high))).any():
+            row = int(bad.argmax())
+            causes.setdefault(row, f"{name} {values[row]:g} is outside {low:g} to {high:g}")
+            status[bad], values[bad] = Status.INVALID, 1
+    return status, causes
 
 
 def named_loads(loads: Iterable[tuple[ArrayLike, ArrayLike]]) -> dict[str, ArrayLike]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import LARGEST, SMALLEST, Flags, Floats, Statuses, span_error
+from ..arrays import LARGEST, SMALLEST, Flags, Floats, span_error
 from ..errors import Status
 from . import even, inputs, newton, planar
 from .cables import Cables, Equilibrium
@@ -58,7 +58,7 @@ def solve_elastic(
     numbers |= inputs.named_loads(loads)
     vectors = {"start": start, "end": end, "side_load": side_load, "gravity": gravity}
     given = inputs.read(vectors, numbers)
-    status, causes = _validate(given.numbers)
+    status, causes = inputs.validate(given.numbers, _RANGES)
     starts, ends = given.vectors["start"], given.vectors["end"].copy()
     axes = inputs.frames(ends - starts, -given.vectors["gravity"])
     problem = _problem(given, axes)
@@ -88,18 +88,6 @@ def solve_elastic(
     rest, seeds = given.numbers["rest_length"], given.numbers["seed"]
     found = Equilibrium(problem, state, axes, rest, spare, seeds, straight)
     return Cables(starts[:, : given.axes], ends[:, : given.axes], status, given.shape, found)
-
-
-def _validate(numbers: dict[str, Floats]) -> tuple[Statuses, dict[int, str]]:
-    """Bad values are replaced by harmless ones. The first of each kind gets a cause."""
-    status, causes = np.zeros(len(numbers["weight"]), np.uint8), {}
-    for name, values in numbers.items():
-        low, high = _RANGES.get(name.split()[-1], (-LARGEST, LARGEST))
-        if (bad := ~((values >= low) & (values <= high))).any():
-            row = int(bad.argmax())
-            causes.setdefault(row, f"{name} {values[row]:g} is outside {low:g} to {high:g}")
-            status[bad], values[bad] = Status.INVALID, 1
-    return status, causes
 
 
 def _problem(given: inputs.Inputs, axes: Floats) -> Problem:

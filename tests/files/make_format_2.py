@@ -9,6 +9,8 @@ from bl_ext.user_default.catenary import api
 
 runpy.run_path(str(Path(__file__).with_name("make_format_1.py")))
 api.hang((0, 0, 9), (2, 0, 9), style="ROPE", viewport_detail="LOW", name="Low")
+socket, eyelet = api.Anchor((0, 0, 12), direction=(0, 0, 1)), api.Anchor((2, 0, 12), slides=True)
+api.hang(socket, eyelet, (5, 1, 12), length_factor=0.2, name="Stiff")
 bpy.ops.wm.save_as_mainfile(
     filepath=str(Path(tempfile.gettempdir(), "format_2.blend")), compress=True
 )

@@ -101,6 +101,8 @@ class Workday:
             lambda: api.hang(api.Anchor(self.pick(cables() or anchors), place=0.4), guide, **look),
             lambda: api.hang(api.Anchor(with_role("rig")[0], bone="Arm"), self.place(), **look),
             lambda: api.hang(api.Anchor(guide, vertex=1), anchors[0], **look),
+            lambda: api.hang(api.Anchor(anchors[0], direction=(0, 0, 1)), *anchors[1:3], **look),
+            lambda: api.hang(anchors[0], api.Anchor(anchors[1], slides=True), anchors[2], **look),
             lambda: api.hang(*with_role("pole"), **look),
             lambda: api.hang_along(guide, pole, **look),
             lambda: api.hang_spans([self.place(), self.place()], self.place(), sag=[1, 2], **look),

@@ -27,6 +27,23 @@ def pull(start, end, *more, **options):
     yield from hands.drag(hands.on_screen(start), hands.on_screen(end), *more, **options)
 
 
+def stiffness():
+    a, b = stage.empties((-3, 0, 3), (4, 0, 3))
+    api = hands.api()
+    socket = api.Anchor(a, direction=(1, 0, 0))
+    stage.select(api.hang(socket, b, length=10, radius=0.08, bending_length=2))
+    yield from hands.look_at((2, 0, 2.5), 21)
+    yield from hands.checkpoint()
+    yield from hands.open_panels("anchors")
+    yield from hands.screenshot("stiffness")
+    yield from pull((-1.2, 0, 3), (-3, 0, 5))
+    close(named("Cable").catenary.anchors[0].direction, (0, 0, 1))
+    assert line()[:, 2].max() > 3.3
+    yield from hands.screenshot("stiffness_turned")
+    yield from hands.undo()
+    close(named("Cable").catenary.anchors[0].direction, (1, 0, 0))
+
+
 def gizmos():
     a, b = stage.empties((-5, 0, 4), (0, -1, 0))
     b.parent = post = stage.add("Post", location=(3, 0, 4))

@@ -10,7 +10,7 @@ from ....solver import CatenaryError
 from ....styles import style_of
 from ....styles.style import OuterRadius
 from ....styles.sway import Sway
-from ...data import drivers, limits, record, table
+from ...data import drivers, record, table
 from ...data.cables import span_at
 from ...data.context import EvalContext
 from ...data.drivers import GEOMETRY, Link
@@ -30,29 +30,31 @@ class Elastic(Physics):
         return self.physics and not is_tied(self)
 
     def effects(self) -> set[str]:
-        return {"Physics", "wind", "weights", "free end", "floor"}
+        return {"Physics", "wind", "weights", "free end", "floor", "sliding"}
 
     def is_planar(self) -> bool:
         may_blow = self.wind_pressure or drivers.has_own_animation(self.cable)
         return not may_blow and self.floor == "NONE"
 
     def problem(self, given: Given, context: EvalContext) -> Problem:
+        around = self.surroundings(given, context, *self._floor(context))
+        return ElasticProblem(given, self.material(context), around)
+
+    def surroundings(
+        self, given: Given, context: EvalContext, floor: float, lift: OuterRadius
+    ) -> Surroundings:
+        """Read the wind, the weights and the free end."""
         if len(self.weights) > MAX_WEIGHTS:
             raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
         weights = [(each.place, each.mass * GRAVITY, each.slides) for each in self.weights]
-        wind, (floor, lift) = self._wind(context), self._floor(context)
-        require_numbers(*wind, floor, *lift, *map(sum, weights))
+        require_numbers(*(wind := self._wind(context)), floor, *lift, *map(sum, weights))
         spans = given.table.shape[1]
         loads = tuple(
             Load(*span_at(place, spans), force, slides) for place, force, slides in weights
         )
-        around = Surroundings(
+        return Surroundings(
             wind, floor, lift, self.free_end, self.seed, loads, self.terrain_key(context)
         )
-        problem = ElasticProblem(given, self.material(context), around)
-        if problem.slots * problem.rows > limits.MAX_POINTS // 10:
-            raise CatenaryError("That is too many weights in one span, for a line of so many spans")
-        return problem
 
     def links(self) -> list[Link]:
         floor = self.floor_object if self.floor == "OBJECT" else None

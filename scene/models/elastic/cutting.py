@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ....solver import Cables, Status, solve_elastic
+from ....solver import Cables, solve_elastic
 from ....solver.arrays import Floats, Indices
 from ....solver.elastic import stringing
 from ....solver.roots import bracketed_root
@@ -16,8 +16,7 @@ def rest_lengths(
 ) -> tuple[Floats, NDArray[np.uint8]]:
     """Return the length to cut for each column of a table, and its status."""
     rigid, up, modes = table.solve(columns, gravity), table.up_of(gravity), columns[table.MODE]
-    is_short = rigid.status == Status.TOO_SHORT  # It may yet stretch, or grow with heat.
-    lengths = np.where(is_short, columns[table.VALUE], rigid.length)
+    lengths, status = table.lengths_to_cut(columns, rigid)
     strain = np.where(
         (modes == CODES["FACTOR"]) | (modes == CODES["LENGTH"]), 0, weight / stiffness
     )
@@ -36,7 +35,7 @@ def rest_lengths(
 
     if len(rows):
         cut[rows] = bracketed_root(too_deep, cut[rows], rigid.length[rows], 1e-10)
-    return cut, np.where(is_short, 0, rigid.status).astype(np.uint8)
+    return cut, status
 
 
 def strung(

@@ -66,8 +66,8 @@ class Physics(Model):
 
     physics = Toggle("Physics", "Use stretch, weather, weights and a floor", effect="Physics")
     stiffness = Number(
-        "Stiffness",
-        "EA: the pull in newtons that would double its length. 0 never stretches",
+        "Stretch Resistance",
+        "EA: the pull in newtons that would double the cable's length. 0 never stretches",
         step=1e5,
         **_AMOUNT,
     )

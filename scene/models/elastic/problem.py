@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ....solver import Cables, solve_elastic
-from ....solver.arrays import Flags, Floats, Indices
+from ....solver import Cables, CatenaryError, Status, pulleys, solve_elastic
+from ....solver.arrays import Flags, Floats, Indices, Statuses
 from ....solver.elastic import stringing
 from ....solver.solution import Solution, unit
 from ....styles.style import OuterRadius
-from ...data import modes, table
-from ..model import Drawing, Given, Problem
+from ...data import limits, modes, table
+from ..model import Drawing, Given, Problem, end_to_end
 from . import cutting
 from .physics import Material, with_tensions
 
@@ -42,6 +42,8 @@ class ElasticProblem(Problem):
         self.material, self.around, self.floor = material, around, around.floor + sum(around.lift)
         self.slots = max(Counter(load.span for load in around.loads).values(), default=0)
         """The most weights in one span."""
+        if self.slots * self.rows > limits.MAX_POINTS // 10:
+            raise CatenaryError("That is too many weights in one span, for a line of so many spans")
         self.rest_places: list[tuple[int, float]] = []
         """Once it is solved: each weight's row, and its place along that."""
 
@@ -52,46 +54,41 @@ class ElasticProblem(Problem):
         return self.given.gravity, self.slots
 
     @classmethod
-    def solve(cls, problems: Sequence[Self]) -> Cables:
-        def each(values: ArrayLike) -> Floats:
-            return np.repeat(np.array(values, float), counts, axis=0)
-
-        gravity, counts = problems[0].given.gravity, [problem.rows for problem in problems]
-        columns, up = np.concatenate([p.strands for p in problems], axis=1), table.up_of(gravity)
-        starts, ends = columns[table.START].T, columns[table.END].T
-        bare_weight, weight, stiffness, strain = each([p.material for p in problems]).T
-        lengths, status = cutting.rest_lengths(columns, gravity, bare_weight, stiffness)
-        firsts = np.cumsum(counts) - counts
-        is_free = np.concatenate([p._free_ends() for p in problems])
-        along, wind = unit(ends - starts), each([p.around.wind for p in problems])
-        along[is_free] = up
-        given = {
-            "start": starts,
-            "end": ends,
-            "rest_length": lengths,
-            "weight": weight,
-            "stiffness": stiffness,
-            "thermal_strain": strain,
-            "side_load": wind - along * (along * wind).sum(axis=1, keepdims=True),
-            "free_end": is_free,
-            "seed": each([p.around.seed % 9973 * 7.31 for p in problems] - firsts)
-            + range(len(starts)),
-        }
-        places, forces = _loads_at_rest(problems, firsts.tolist(), given)
+    def solve(cls, problems: Sequence[Self]) -> Solution:
+        gravity, (given, status) = problems[0].given.gravity, arguments(problems)
+        starts, ends, is_free = given["start"], given["end"], given["free_end"]
 
         # The cable rests on its side, but may be held by an anchor on the floor itself.
-        floor = each([p.around.floor for p in problems])
-        scaled, fixed = each([p.around.lift for p in problems]).T
-        for problem, first in zip(problems, firsts, strict=True):
+        floor, up = for_strands(problems, [p.around.floor for p in problems]), table.up_of(gravity)
+        scaled, fixed = for_strands(problems, [p.around.lift for p in problems]).T
+        for problem, first in zip(problems, _firsts(problems), strict=True):
             if problem.radius_scale is not None:
                 scaled[first : first + problem.rows] *= problem.radius_scale
         lower = np.minimum(starts @ up, np.where(is_free, np.inf, ends @ up))
         is_above = lower >= floor - 1e-6 * (1 + np.abs(floor))
-        given["floor"] = np.where(is_above, np.minimum(floor + scaled + fixed, lower), floor)
-        cables = solve_elastic(
-            **given, loads=zip(places, forces, strict=True), gravity=gravity, strict=False
-        )
-        cables.status = np.where((status != 0) & ~is_free, status, cables.status)
+        floor = np.where(is_above, np.minimum(floor + scaled + fixed, lower), floor)
+
+        def hang(lengths: Floats, rows: Indices | slice = slice(None)) -> Cables:
+            given["rest_length"][rows] = lengths
+            loads = zip(*loads_at_rest(problems, given)[:, :, rows], strict=True)
+            spans = {name: value[rows] for name, value in given.items()} | {"rest_length": lengths}
+            return solve_elastic(
+                **spans, floor=floor[rows], loads=loads, gravity=gravity, strict=False
+            )
+
+        lengths = given["rest_length"].copy()
+        if ((following := pulleys_of(problems, is_free)) >= 0).any():
+            lengths, is_found = pulleys.share(
+                lengths,
+                (ends - starts) / (1 + given["thermal_strain"][:, None]),
+                up,
+                following,
+                lambda lengths, rows: hang(lengths, rows).tension_at(),
+                1 / given["stiffness"],
+            )
+            status[~is_found] = Status.UNSOLVED
+        cables = hang(lengths)
+        cables.status = np.where(status != 0, status, cables.status)
         return cables
 
     @classmethod
@@ -101,7 +98,7 @@ class ElasticProblem(Problem):
     def only(self, span: int, column: Floats) -> Self:
         part, strands = super().only(span, column), self.rows // self.given.table.shape[1]
         loads = tuple(load._replace(span=0) for load in self.around.loads if load.span == span)
-        part.around = self.around._replace(loads=loads, free_end=self._free_ends()[span * strands])
+        part.around = self.around._replace(loads=loads, free_end=self.free_ends()[span * strands])
         return part
 
     def measures(self) -> modes.Measures:
@@ -113,7 +110,7 @@ class ElasticProblem(Problem):
             bare.chord, lengths, bare.sag, bare.lowest_point, bare.horizontal_tension / weight
         )
 
-    def _free_ends(self) -> Flags:
+    def free_ends(self) -> Flags:
         """Those strands from whose end no other starts. On a loop, the last."""
         if not self.around.free_end:
             return np.zeros(self.rows, bool)
@@ -126,13 +123,50 @@ class ElasticProblem(Problem):
         return is_last
 
 
-def _loads_at_rest(
-    problems: Sequence[ElasticProblem], firsts: list[int], given: dict[str, Any]
-) -> Floats:
+def arguments(problems: Sequence[ElasticProblem]) -> tuple[dict[str, Any], Statuses]:
+    """Return the arrays for `solve_elastic` but the loads and the floor, and the status so far."""
+    gravity, columns = problems[0].given.gravity, np.hstack([p.strands for p in problems])
+    starts, ends = columns[table.START].T, columns[table.END].T
+    bare_weight, weight, stiffness, strain = for_strands(problems, [p.material for p in problems]).T
+    lengths, status = cutting.rest_lengths(columns, gravity, bare_weight, stiffness)
+    is_free = np.concatenate([problem.free_ends() for problem in problems])
+    along, wind = unit(ends - starts), for_strands(problems, [p.around.wind for p in problems])
+    along[is_free], status[is_free] = table.up_of(gravity), 0
+    seeds = [p.around.seed % 9973 * 7.31 for p in problems] - _firsts(problems)
+    given = {
+        "start": starts,
+        "end": ends,
+        "rest_length": lengths,
+        "weight": weight,
+        "stiffness": stiffness,
+        "thermal_strain": strain,
+        "side_load": wind - along * (along * wind).sum(axis=1, keepdims=True),
+        "free_end": is_free,
+        "seed": for_strands(problems, seeds) + range(len(starts)),
+    }
+    return given, status
+
+
+def for_strands(problems: Sequence[Problem], values: ArrayLike) -> Floats:
+    """Repeat each problem's value for its strands."""
+    return np.repeat(np.array(values, float), [problem.rows for problem in problems], axis=0)
+
+
+def pulleys_of(problems: Sequence[Problem], is_free: Flags) -> Indices:
+    """Return the strand with which each shares its length next. A free end would run out."""
+    following = end_to_end([problem.pulleys() for problem in problems], problems)
+    return np.where(is_free | is_free[following], -1, following)
+
+
+def _firsts(problems: Sequence[Problem]) -> Indices:
+    return np.cumsum([0] + [problem.rows for problem in problems[:-1]])
+
+
+def loads_at_rest(problems: Sequence[ElasticProblem], given: dict[str, Any]) -> Floats:
     """Return places and forces, each as (slots, rows). A span's weights take a slot each."""
     loads = np.zeros((2, problems[0].slots, len(given["start"])))
-    cells, pulleys = [], dict[int, tuple[int, int]]()
-    for problem, first in zip(problems, firsts, strict=True):
+    cells, sliders = [], dict[int, tuple[int, int]]()
+    for problem, first in zip(problems, _firsts(problems).tolist(), strict=True):
         strands, taken = problem.rows // problem.given.table.shape[1], Counter[int]()
         for span, place, force, slides in problem.around.loads:
             slot, row = taken[span], first + span * strands
@@ -140,10 +174,10 @@ def _loads_at_rest(
             loads[:, slot, row : row + strands] = (place,), (force / strands,)
             cells.append((problem, first, slot, row))
             if slides and force:
-                pulleys.setdefault(row, (slot, strands))
+                sliders.setdefault(row, (slot, strands))
         problem.rest_places = []
-    if pulleys:
-        rows, (slots, _) = np.array(list(pulleys)), np.array(list(pulleys.values())).T
+    if sliders:
+        rows, (slots, _) = np.array(list(sliders)), np.array(list(sliders.values())).T
 
         def solve_at(places: Floats, some: Indices) -> Cables:
             loads[0, slots[some], rows[some]] = places
@@ -155,7 +189,7 @@ def _loads_at_rest(
             )
 
         found = stringing.pulley_places(solve_at, loads[1, slots, rows])
-        for (row, (slot, strands)), place in zip(pulleys.items(), found, strict=True):
+        for (row, (slot, strands)), place in zip(sliders.items(), found, strict=True):
             loads[0, slot, row : row + strands] = place
     for problem, first, slot, row in cells:
         problem.rest_places.append((row - first, loads.item(0, slot, row)))

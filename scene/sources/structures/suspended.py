@@ -48,7 +48,7 @@ class _Parts:
             return numbers[::2].astype(np.uint64), numbers[1::2].astype(np.uint64)
 
         return SpanSet(
-            starts, ends, ids, None, markers, notice, lengths=lengths, radius_scale=scale
+            starts, ends, ids, markers=markers, notice=notice, lengths=lengths, radius_scale=scale
         )
 
 

@@ -1,0 +1,71 @@
+"""The settings that make a cable resist bending."""
+
+from ...saved_format import SETTINGS
+from ...settings import Toggle, Use, distance, share
+from ...styles.versions import action_curves
+from .cable_settings import CableSettings
+from .context import EvalContext
+
+SLIDER_TOP_METRES = 4.0
+# A solid rod's bending length is this times its radius to the power 2/3, in metres, if it is as
+# heavy as rubber and has a Young's modulus of 25 MPa.
+OF_RUBBER = 8.0
+# A stiff cable turns through several times the angle that a limp one does.
+LIMP_SEGMENTS, STIFF_SEGMENTS = CableSettings.segments.options["default"], 96
+
+
+def _slider_top() -> float:
+    return SLIDER_TOP_METRES / EvalContext().metres_per_unit
+
+
+class Stiffness(CableSettings):
+    bending_length = distance(
+        "Stiffness",
+        "About how far the cable sticks out before it droops: 1 cm for a thread, 20 cm for a lamp "
+        "cord, 1.5 m for a hydraulic hose. 0 is limp",
+        precision=3,
+        use=Use.KEYWORD | Use.OPERATOR | Use.SHAPE,
+        effect="stiffness",
+    )
+    stiffness_slider = share(
+        "Limp to Stiff",
+        "The stiffness on a scale that is as fine for a thread as it is for a hose",
+        precision=2,
+        get=lambda stored: (stored.bending_length / _slider_top()) ** (1 / 3),
+        set=lambda stored, value: setattr(stored, "bending_length", _slider_top() * value**3),
+        update=None,
+        without=Use.KEYED,
+    )
+    use_normals = Toggle(
+        "Follow Surfaces",
+        "Leave the surfaces that a stiff cable's ends were put on squarely, and run along those "
+        "of the anchors between",
+        default=True,
+        use=Use.KEYWORD | Use.SHAPE,
+    )
+    was_stiff = Toggle("", "Whether the segments were chosen for a stiff cable", use=Use.HIDDEN)
+
+    def is_stiff(self) -> bool:
+        """Whether it is stiff now or on another frame, when its look could not change."""
+        if self.bending_length != 0:
+            return True
+        if not (animation := self.cable.animation_data):
+            return False
+        if animation.nla_tracks and self.is_set("bending_length"):
+            return True
+        path, keyed = f"{SETTINGS}.bending_length", action_curves(self.cable)
+        return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
+
+    def stiffen(self) -> None:
+        """Give a limp cable a stiffness that suits its radius."""
+        if not self.is_stiff():
+            metres = EvalContext().metres_per_unit
+            self.bending_length = OF_RUBBER * (self.radius * metres) ** (2 / 3) / metres
+
+    def suit_segments(self) -> None:
+        """When a cable becomes stiff or limp, change its segments if they are the usual number."""
+        if self.was_stiff != (is_stiff := self.is_stiff()):
+            old, new = (LIMP_SEGMENTS, STIFF_SEGMENTS)[:: 1 if is_stiff else -1]
+            self.was_stiff = is_stiff
+            if self.segments == old:
+                self.segments = new

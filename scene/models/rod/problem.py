@@ -1,0 +1,159 @@
+"""A stiff cable as numbers."""
+
+import struct
+from collections.abc import Hashable, Sequence
+from typing import Self
+
+import numpy as np
+
+from ....saved_format import TENSION
+from ....solver import Rods, solve
+from ....solver.arrays import Flags, Floats, Indices, Statuses
+from ....solver.rod import given as rod
+from ....solver.rod.settling import settle
+from ....solver.solution import Solution
+from ...data import modes, table
+from ...sources import joints
+from ..elastic.physics import Material
+from ..elastic.problem import (
+    ElasticProblem,
+    Surroundings,
+    arguments,
+    for_strands,
+    loads_at_rest,
+    pulleys_of,
+)
+from ..model import Drawing, Given, end_to_end
+
+# The solver's own, whatever is drawn. It puts them where the cable bends.
+SEGMENTS, PER_WEIGHT, MOST_SEGMENTS = 64, 16, 256
+# A sag or a height is met to this share of the sag, with lengths that would give a limp cable so
+# much less or more.
+MATCHED, MISSED, SAG_RANGE, MAX_TRIES = 1e-4, 1e-2, (0.02, 2.5), 12
+_BY_DEPTH = modes.CODES["SAG"], modes.CODES["LOWEST"]
+
+
+class RodProblem(ElasticProblem):
+    """It is always solved afresh, so its rest depends on nothing that came before."""
+
+    def __init__(
+        self, given: Given, material: Material, around: Surroundings, bending_length: float
+    ) -> None:
+        super().__init__(given, material, around)
+        spans, count = given.spans, given.table.shape[1]
+        # Ice adds weight, and no stiffness.
+        self.bending_length = bending_length * (material.bare_weight / material.weight) ** (1 / 3)
+        self._following = joints.following(spans)
+        self._holds = np.zeros((count, 5, 3))
+        """The tangents at both ends, the normals, and the side."""
+        if spans.directions is not None:
+            self._holds[:, :2] = spans.directions * ((1,), (-1,))
+            self._holds[:, 2:4], self._holds[:, 4] = spans.normals, spans.sides
+        self.is_off_target = False
+        """Once it is solved: whether a sag or a height could not be met."""
+
+    def key(self) -> bytes:
+        return super().key() + struct.pack("<d", self.bending_length) + self._following.tobytes()
+
+    def batch_key(self) -> Hashable:
+        return super().batch_key(), bool(np.isin(self.given.table[table.MODE], _BY_DEPTH).any())
+
+    def following(self) -> Indices:
+        """Return for each strand the one in which the rod goes on, or -1."""
+        rows = joints.of_strands(self._following, self.rows // len(self._following))
+        return np.where(self.free_ends(), -1, rows)
+
+    @classmethod
+    def solve(cls, problems: Sequence[Self]) -> Rods:
+        numbers, status = arguments(problems)
+        starts, ends, is_free = numbers["start"], numbers["end"], numbers["free_end"]
+        down = np.tile(-table.up_of(problems[0].given.gravity), (len(starts), 1))
+        holds = np.concatenate([p._holds.repeat(p.rows // len(p._holds), 0) for p in problems])
+        sides = holds[:, 4]
+        given = rod.Given(
+            starts,
+            ends,
+            numbers["rest_length"] * (1 + numbers["thermal_strain"]),
+            for_strands(problems, [problem.bending_length for problem in problems]),
+            numbers["weight"],
+            down,
+            numbers["side_load"],
+            *loads_at_rest(problems, numbers).transpose(0, 2, 1),
+            is_free=is_free,
+            tangents=holds[:, :2],
+            normals=holds[:, 2:4],
+            side=np.where(
+                sides.any(axis=1, keepdims=True), sides, rod.left_of(ends - starts, down)
+            ),
+            following=end_to_end([problem.following() for problem in problems], problems),
+            slides=pulleys_of(problems, is_free) >= 0,
+        )
+        segments = min(SEGMENTS + PER_WEIGHT * problems[0].slots, MOST_SEGMENTS)
+        codes = np.concatenate([problem.strands[table.MODE] for problem in problems])
+        is_off = np.zeros(len(codes), bool)
+        if np.isin(codes, _BY_DEPTH).any():
+            bare = given._replace(length=numbers["rest_length"], side_load=0 * down)
+            lengths, is_off = _as_deep(bare._replace(forces=0 * given.forces), codes, status)
+            given = given._replace(length=lengths * (1 + numbers["thermal_strain"]))
+        for problem, off in zip(
+            problems, np.split(is_off, np.cumsum([p.rows for p in problems])), strict=False
+        ):
+            problem.is_off_target = bool(off.any())
+        return _settled(given, status, segments)
+
+    @classmethod
+    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+        tension = solution.tension_on(places := solution.places(segments))
+        details = {"ends": tension[:, [0, -1]], "on_floor": 0 * places[:, 0], "places": places}
+        return drawing._replace(attributes={TENSION: tension}, details=details)
+
+    def only(self, span: int, column: Floats) -> Self:
+        part = super().only(span, column)
+        part._following, part._holds = np.array([-1]), self._holds[[span]]
+        return part
+
+    def measures(self) -> modes.Measures:
+        """Those of the bare cable at its reference temperature, as for one that stretches."""
+        weight = self.material.bare_weight
+        calm = self.around._replace(wind=(0, 0, 0), loads=(), free_end=False)
+        bending_length = self.bending_length * (self.material.weight / weight) ** (1 / 3)
+        given = self.given._replace(spans=self.given.spans._replace(slides=None))
+        bare = RodProblem(given, Material(weight, weight, np.inf, 0), calm, bending_length)
+        rods, columns = RodProblem.solve([bare]), given.table.copy()
+        columns[table.MODE], columns[table.VALUE] = modes.CODES["LENGTH"], rods.length
+        limp = modes.measures_of(table.solve(columns, given.gravity))
+        return limp._replace(sag=rods.sag, lowest_point=rods.lowest_point)
+
+
+def _settled(given: rod.Given, status: Statuses, segments: int = SEGMENTS) -> Rods:
+    return Rods(given, *settle(given, status, segments), status.shape)
+
+
+def _as_deep(given: rod.Given, codes: Floats, status: Statuses) -> tuple[Floats, Flags]:
+    """Return the lengths at which spans hang as deep as limp ones would, and those that do not."""
+    ends, down = (given.starts, given.ends), given.down
+    limp = solve(*ends, length=given.length, gravity=down, strict=False)
+    is_matched = np.isin(codes, _BY_DEPTH) & (limp.sag > 0) & ~given.is_free
+    scale = np.where(is_matched, limp.sag, 1)
+    given = given._replace(slides=given.slides & False)
+
+    def excess(lengths: Floats) -> Floats:
+        rods = _settled(given._replace(length=lengths), status)
+        lower = ((rods.lowest_point - limp.lowest_point) * down).sum(axis=1)
+        return (
+            np.where(codes == modes.CODES["SAG"], rods.sag - limp.sag, lower) / scale * is_matched
+        )
+
+    # The secant method, on the sag of a limp cable as a share of the one that is wanted.
+    lengths, shares, slopes = given.length, np.ones(len(codes)), np.ones(len(codes))
+    errors = excess(lengths)
+    for _ in range(MAX_TRIES):
+        steps = (shares - errors / slopes).clip(*SAG_RANGE) - shares
+        if not (is_moved := (np.abs(errors) > MATCHED) & (steps != 0)).any():
+            break
+        shares = shares + steps * is_moved
+        deeper = solve(*ends, sag=shares * scale, gravity=down, strict=False)
+        lengths, before = np.where(is_moved, deeper.length, lengths), errors
+        errors = excess(lengths)
+        slopes[is_moved] = ((errors - before)[is_moved] / steps[is_moved]).clip(0.3, 3)
+    return lengths, np.abs(errors) > MISSED

@@ -1,0 +1,130 @@
+"""Takes rods downhill in energy until they are at a stable rest."""
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Indices
+from . import newton
+from .closing import MOST_TURN, closed, is_closed
+from .problem import Problem, State, dot, is_given, norm
+
+MAX_STEPS, MAX_HALVINGS, CLOSING_STEPS = 200, 8, 6
+COLD, NEARLY_UNDAMPED, UNDAMPED, MOST_DAMPING = 0.5, 1e-6, 1e-7, 100.0
+# In radians. Newton's method leaves about the square of its last step, and rounding would decide
+# whether one that is safe goes downhill.
+SETTLED, SETTLED_WARM, SAFE = 1e-3, 2e-2, 3e-3
+LEVEL = 1e-10
+LEAN = 0.3
+# From a vector to the matrix that crosses it with a row.
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
+
+
+def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags, Indices]:
+    """Return the state, which spans are at a stable rest, and the steps that each took."""
+    spans = len(start.length)
+    result, state = start.take(rows := np.arange(spans)), start
+    is_settled, steps = np.zeros(spans, bool), np.zeros(spans, np.intp)
+    dampings = np.full(spans, UNDAMPED if is_warm else COLD)
+    enough = np.full(spans, COLD)  # The last damping that made the Hessian positive.
+    # A rod that does not yet end on its anchors may have to go uphill to get there.
+    is_open = problem.over_rods(np.logical_or, ~is_closed(problem, start, problem.gap(start)))
+    for _ in range(MAX_STEPS):
+        steps[rows] += 1
+        leaning, found = _leaning(problem, state, dampings)
+        step = newton.step(leaning, state, found, dampings)
+        size = _size(problem, state, step.change)
+        # All angles of a nearly taut span are small, and so must its last step be.
+        slack = problem.over_rods(np.minimum, problem.slack(state.length) / state.length)
+        scale = np.minimum(10 * np.sqrt(slack), 1)
+        state, share = _search(leaning, state, step, size, is_open | (size < SAFE * scale))
+        was_open, is_open = is_open, is_open & (share == 0)
+
+        is_short = size < (SETTLED_WARM if is_warm else SETTLED) * scale
+        is_short |= (size < SETTLED_WARM * scale) & _is_level(problem, found, step) & ~was_open
+        is_done = is_short & (share == 1) & (dampings <= NEARLY_UNDAMPED)
+        less = np.maximum(np.minimum(dampings / 4, (size / scale) ** 2), UNDAMPED)
+        more = np.where(enough > 8 * dampings, np.sqrt(dampings * enough), 2 * dampings)
+        more = np.maximum(more, enough / 4)
+        enough = np.where(step.is_stable, dampings, enough)
+        dampings = np.where(share > 0.2, less, np.where(step.is_stable, 3 * dampings, more))
+        dampings = np.minimum(dampings, MOST_DAMPING)
+        if is_done.any():
+            result.put(rows[is_done], state.take(is_done))
+            is_settled[rows[is_done]] = True
+            if is_done.all():
+                break
+            problem, state = problem.take(left := ~is_done), state.take(left)
+            rows, dampings, enough, is_open = (a[left] for a in (rows, dampings, enough, is_open))
+    return result, is_settled, steps
+
+
+def _is_level(problem: Problem, found: newton.Forces, step: newton.Step) -> Flags:
+    """Whether a step gains no energy, as when a plumb rod turns about the vertical."""
+    gain = np.abs(dot(found.gradient, step.change.tangents).sum(axis=1))
+    is_level = gain < LEVEL * np.abs(found.tautness).sum(axis=1)
+    return problem.over_rods(np.logical_and, is_level)
+
+
+def _leaning(problem: Problem, state: State, damping: Floats) -> tuple[Problem, newton.Forces]:
+    """Add a side load that fades with the damping, so that rounding never picks the side."""
+    found = newton.forces(problem, state)
+    if damping.max() <= NEARLY_UNDAMPED:
+        return problem, found
+    compression = -np.minimum(found.tautness, 0).sum(axis=1) / state.length
+    size = LEAN * np.minimum(damping, 1) ** 2 * compression
+    shear = size[:, None] * problem.beyond * (1 + problem.beyond)  # Uneven, to open a loop too.
+    problem = problem._replace(weights=problem.weights + shear[..., None] * problem.side[:, None])
+    return problem, newton.forces(problem, state)
+
+
+def _size(problem: Problem, state: State, change: State) -> Floats:
+    """The greatest turn in each rod. Sliding counts by the share of the slack that it takes."""
+    turn = np.sqrt(dot(change.tangents, change.tangents).max(axis=1))
+    return problem.over_rods(
+        np.maximum, np.maximum(turn, np.abs(change.length) / problem.slack(state.length))
+    )
+
+
+def _search(
+    problem: Problem, state: State, step: newton.Step, size: Floats, are_safe: Flags
+) -> tuple[State, Floats]:
+    """Return the first state along the step that closes and is lower, and the share taken."""
+    result, shares = state.take(np.arange(len(size))), np.zeros(len(size))
+    rows = np.flatnonzero(step.is_stable)
+    result.pull[rows] += step.change.pull[rows]
+    share = np.minimum(MOST_TURN / size[rows], 1)
+    for _ in range(MAX_HALVINGS):
+        if not len(rows):
+            break
+        part, before, is_safe = problem.take(rows), result.take(rows), are_safe[rows]
+        turns = share[:, None, None] * step.change.tangents[rows]
+        if not is_safe.all():
+            turns = _curved(part, before.tangents, turns, ~is_safe)
+        length = before.length + share * step.change.length[rows]
+        moved = State(before.tangents + turns, length, before.pull)
+        after, closes = closed(part, moved, step.closers[rows], CLOSING_STEPS)
+        is_taken = part.over_rods(np.logical_and, closes)
+        if not is_safe.all():
+            is_taken &= is_safe | (
+                part.over_rods(np.add, part.energy(after) - part.energy(before)) < 0
+            )
+        result.put(rows[is_taken], after.take(is_taken))
+        shares[rows[is_taken]] = share[is_taken]
+        rows, share = rows[~is_taken], share[~is_taken] / 2.5
+    return result, shares
+
+
+def _curved(problem: Problem, tangents: Floats, turns: Floats, wanted: Flags) -> Floats:
+    """Follow the step's mean rotation on its circle, since a stiff rod may swing almost freely."""
+    weighted = (problem.shares[..., None] * tangents).swapaxes(1, 2)
+    inertia = problem.over_rods(np.add, (1 + 1e-9) * np.eye(3) - weighted @ tangents)
+    moments = problem.over_rods(np.add, weighted @ turns)
+    spin = np.linalg.solve(
+        inertia, (moments - moments.swapaxes(1, 2))[:, (1, 2, 0), (2, 0, 1), None]
+    )
+    is_clipped = problem.over_rods(np.logical_or, is_given(problem.normals.reshape(-1, 6)))
+    spin = spin[..., 0] * (wanted & ~is_clipped)[:, None]
+    angle = norm(spin)[:, None, None] + 1e-30
+    cross = (spin @ _CROSS).reshape(-1, 3, 3) / angle
+    angle = np.minimum(angle, 1)
+    first, second = (1 - np.cos(angle)) / angle, 1 - np.sin(angle) / angle
+    return turns + turns @ (first * cross + second * cross @ cross)

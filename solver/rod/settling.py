@@ -1,0 +1,194 @@
+"""From spans as they are given to rods at rest. What cannot be solved is drawn straight."""
+
+import numpy as np
+
+from .. import pulleys
+from ..arrays import Flags, Floats, Indices, Statuses
+from ..errors import Status
+from ..runs import Runs, runs_of
+from ..solution import interpolate, unit
+from . import descent, start
+from .closing import closed
+from .given import Given, limp
+from .problem import Problem, State, dot, is_given, norm
+from .rods import Found
+
+# As shares of a span's length. With less slack it is straight.
+TAUT = 1e-7
+# Below this bending length, the shape goes over into the exact one of a limp cable.
+LIMP = 1e-4
+# Above this one its weight no longer shows, and more would only cost digits.
+RIGID = 1e3
+# By how much a span may have changed and still keep the segments of its last solve.
+REGRADE = 0.1
+BLOCK_NODES = 20_000
+
+
+def settle(
+    given: Given, status: Statuses, segments: int, previous: Found | None = None
+) -> tuple[Found, Statuses]:
+    """Solve the spans whose status is still OK. Return all of them, and their status now."""
+    spans, chord = len(status), given.ends - given.starts
+    if given.slides.any():
+        given = given._replace(length=_shared(given))
+    slack = given.length - norm(chord) * ~given.is_free
+    is_straight = (slack <= TAUT * given.length) | (status != 0)
+    given = _held(given, is_straight)
+    is_askew = is_given(given.tangents) & (dot(given.tangents, unit(chord)[:, None]) < 1 - 1e-6)
+    is_short = (slack < -1e-15 * norm(chord)) | (is_askew.any(axis=1) & (given.bending_length > 0))
+    status = np.where((status == 0) & is_straight & is_short, Status.TOO_SHORT, status)
+
+    stiffness = given.bending_length / np.maximum(LIMP * given.length, 1e-100)
+    found = Found(
+        nodes=np.tile(np.arange(segments + 1) / segments, (spans, 1)),
+        graded_for=np.zeros((spans, 3)),
+        tangents=np.repeat(unit(chord)[:, None], segments + 2, axis=1),
+        length=given.length.copy(),
+        pull=np.zeros((spans, 3)),
+        limpness=np.where(is_straight, 1, np.maximum(1 - stiffness, 0)),
+        is_guided=np.zeros((spans, 2), bool),
+        steps=np.zeros(spans, np.intp),
+    )
+    stiff = np.flatnonzero(found.limpness < 1)
+    for rows, is_first in _blocks(runs_of(given.take(stiff).following), segments):
+        last = previous and previous._make(each[stiff[rows]] for each in previous)
+        with np.errstate(all="ignore"):
+            part, is_settled = _solve(given.take(stiff[rows]), is_first, segments, last)
+        rows, failed = stiff[rows], stiff[rows[~is_settled]]
+        for whole, values in zip(found, part._replace(limpness=found.limpness[rows]), strict=True):
+            whole[rows[is_settled]] = values[is_settled]
+        status[failed], found.limpness[failed] = Status.UNSOLVED, 1
+        found.length[failed] = 0
+    return found, status.astype(np.uint8)
+
+
+def _shared(given: Given) -> Floats:
+    """Return the lengths of a limp cable. A stiff one starts with some slack in every span."""
+
+    def tensions(lengths: Floats, rows: Indices) -> Floats:
+        return limp(given._make(each[rows] for each in given), lengths).tension_at()
+
+    following, chords = np.where(given.slides, given.following, -1), given.ends - given.starts
+    lengths, _ = pulleys.share(given.length, chords, given.down, following, tensions)
+    runs = runs_of(following)
+    rows, chord = runs.order, norm(chords)[runs.order] + 1e-9 * lengths[runs.order] + 1e-100
+    even = runs.total(lengths[rows]) * chord / runs.total(chord)
+    stiffness = np.minimum(given.bending_length[rows] / np.maximum(LIMP * even, 1e-100), 1)
+    lengths[rows] += 0.3 * runs.total(stiffness, np.minimum) * (even - lengths[rows])
+    return lengths
+
+
+def _held(given: Given, is_straight: Flags) -> Given:
+    """Hold the ends beside a straight span along it, and both sides of an anchor alike."""
+    tangents = given.tangents * np.stack((given.is_free | True, ~given.is_free), axis=1)[..., None]
+    if not len(before := np.flatnonzero(given.following >= 0)):
+        return given._replace(tangents=tangents)
+    after, along = given.following[before], unit(given.ends - given.starts)
+    held = tangents[after, 0]
+    for side in (before, after):
+        held = np.where((is_straight[side] & ~held.any(axis=1))[:, None], along[side], held)
+    # A ring is solved as a rod whose two ends are held in one direction.
+    runs = runs_of(given.following)
+    closes = np.isin(after, runs.order[runs.is_first]) & ~held.any(axis=1)
+    across, normals = (
+        along[before] + along[after] + 1e-6 * given.side[after],
+        given.normals[after, 0],
+    )
+    held[closes] = unit(across - normals * dot(across, normals)[:, None])[closes]
+    tangents[before, 1] = tangents[after, 0] = held
+    return given._replace(tangents=tangents)
+
+
+def _blocks(runs: Runs, segments: int) -> list[tuple[Indices, Flags]]:
+    """Split the spans between rods, into parts that stay in the processor's cache."""
+    firsts = np.flatnonzero(runs.is_first)
+    cuts = firsts[1:][np.diff(firsts * segments // BLOCK_NODES) > 0]
+    parts = zip(np.split(runs.order, cuts), np.split(runs.is_first, cuts), strict=True)
+    return list(parts) if len(firsts) else []
+
+
+def _solve(
+    given: Given, is_first: Flags, segments: int, previous: Found | None
+) -> tuple[Found, Flags]:
+    length = given.length
+    given = given._replace(bending_length=given.bending_length.clip(LIMP * length, RIGID * length))
+    slack = length - norm(given.ends - given.starts) * ~given.is_free
+    sizes = np.stack((length, slack, given.bending_length), axis=1)
+    is_warm = bool(previous and _is_like(previous, sizes, given, segments))
+    if previous and is_warm:
+        nodes, sizes = previous.nodes, previous.graded_for
+        problem = _problem(given, is_first, nodes)
+        state = _resumed(problem, given, previous, nodes)
+    else:
+        outline = start.sketch(given, is_first)
+        problem = _problem(given, is_first, nodes := start.nodes(given, outline, segments))
+        state = start.state(problem, outline, length)
+        if previous and not previous.limpness.any():
+            resumed = _resumed(problem, given, previous, nodes)
+            closers = (problem.beyond * (1 - problem.beyond))[..., None, None] * np.eye(3)
+            resumed, closes = closed(problem, resumed, closers, start.CLOSING_STEPS)
+            closes = problem.over_rods(np.logical_and, closes)
+            state.put(closes, resumed.take(closes))
+    state, is_settled, steps = descent.settle(problem, state, is_warm)
+    is_guided = is_given(given.tangents)
+    is_guided[:, 0] |= ~is_first
+    is_guided[:-1, 1] |= ~is_first[1:]
+    return Found(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
+
+
+def _is_like(previous: Found, sizes: Floats, given: Given, segments: int) -> bool:
+    """Whether an earlier result is near enough to go on from as it is."""
+    if previous.nodes.shape[1] != segments + 1:
+        return False
+    turned = norm(previous.tangents[:, [0, -1]] - given.tangents) * is_given(given.tangents)
+    reach = np.einsum("sn,sni->si", np.diff(previous.nodes), previous.tangents[:, 1:-1])
+    moved = norm(reach * given.length[:, None] - given.ends + given.starts) * ~given.is_free
+    is_near = (turned.max(axis=1) < REGRADE) & (moved < REGRADE * sizes[:, 1])
+    return bool(is_near.all() and (np.abs(previous.graded_for - sizes) < REGRADE * sizes).all())
+
+
+def _resumed(problem: Problem, given: Given, previous: Found, nodes: Floats) -> State:
+    """Carry an earlier result over to these segments, and turn its ends to where they are held."""
+    tangents = previous.tangents
+    if nodes is not previous.nodes:
+        old = 1 - _beyond(previous.nodes)
+        tangents = np.stack(
+            [interpolate(1 - problem.beyond, old, part) for part in tangents.transpose(2, 0, 1)],
+            axis=2,
+        )
+    turns = (given.tangents - tangents[:, [0, -1]]) * given.tangents.any(axis=2, keepdims=True)
+    counts = np.linspace(0, 1, tangents.shape[1])
+    tangents = unit(tangents + np.stack((1 - counts, counts), axis=1) ** 4 @ turns)
+    return State(tangents, given.length, previous.pull * problem.is_tied[:, None])
+
+
+def _beyond(nodes: Floats) -> Floats:
+    """The share of its span that lies beyond the middle of each segment."""
+    edges = np.concatenate((nodes[:, :1], nodes, nodes[:, -1:]), axis=1)
+    return 1 - (edges[:, 1:] + edges[:, :-1]) / 2
+
+
+def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
+    spans, chord, load = len(nodes), given.ends - given.starts, given.load
+    shares, carried = np.zeros((2, spans, nodes.shape[1] + 1))
+    shares[:, 1:-1] = np.diff(nodes)
+    for place, force in zip(given.places.T, given.forces.T, strict=True):
+        before = ((place[:, None] - nodes[:, :-1]) / shares[:, 1:-1]).clip(0, 1)
+        carried[:, 1:-1] += force[:, None] * before
+    is_held, is_clipped = is_given(given.tangents), is_given(given.normals)
+    freedoms = np.stack((~is_held, ~is_held & ~is_clipped, is_held & False), axis=2)
+    freedoms[1:, 0, 2] = freedoms[:-1, 1, 2] = given.slides[:-1] & ~is_first[1:]
+    return Problem(
+        chord,
+        given.weight * given.bending_length**3,
+        load,
+        shares,
+        _beyond(nodes),
+        carried[..., None] * given.down[:, None],
+        Runs(np.arange(spans), is_first).before(-dot(load, chord)),
+        given.side,
+        is_first,
+        ~given.is_free,
+        freedoms,
+        given.normals * ~is_held[..., None],
+    )

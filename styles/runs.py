@@ -1,0 +1,34 @@
+"""Joins the spans of a stiff cable where it runs on, so that a style is unbroken there."""
+
+from .. import saved_format
+from .builder import Builder
+from .groups import Recipe, node_group
+from .values import Value
+
+
+def joined(nodes: Builder, curves: Value, is_wanted: Value | None = None) -> Value:
+    """Return a curve for each run of spans, from one for each span."""
+    is_joined = nodes.input("Joined") if is_wanted is None else nodes.input("Joined") * is_wanted
+    return nodes.switch("GEOMETRY", is_joined, curves, nodes.group(node_group(RECIPE), curves))
+
+
+def sway_weight(share: Value) -> Value:
+    """Return 0 at a span's anchors, and 1 half way."""
+    return 4 * share * (1 - share)
+
+
+def _build(nodes: Builder) -> Value:
+    nodes.step("Each anchor stays still in an engine's wind")
+    along = nodes.node("GeometryNodeSplineParameter")
+    curves = nodes.store(nodes.geometry, saved_format.SWAY, sway_weight(along["Factor"]))
+
+    nodes.step("One point at each inner anchor, and a curve through all")
+    order = nodes.attribute(saved_format.RUN_ORDER)
+    is_double = (along["Index"] < 1) * order
+    kept = nodes.geo("DeleteGeometry", {0: curves, "Selection": is_double})
+    points = nodes.geo("MeshToPoints", {0: nodes.geo("CurveToMesh", {0: kept})})
+    inputs = {"Curve Group ID": nodes.attribute(saved_format.RUN), "Weight": order}
+    return nodes.geo("PointsToCurves", {0: points, **inputs})
+
+
+RECIPE = Recipe("Runs", 1, _build, is_modifier=False)
