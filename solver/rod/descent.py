@@ -5,14 +5,16 @@ import numpy as np
 from ..arrays import Flags, Floats, Indices
 from . import newton
 from .closing import MOST_TURN, closed, is_closed
+from .damping import NEARLY_NONE, Damping
 from .problem import Problem, State, dot, is_given, norm
 
 MAX_STEPS, MAX_HALVINGS, CLOSING_STEPS = 200, 8, 6
-COLD, NEARLY_UNDAMPED, UNDAMPED, MOST_DAMPING = 0.5, 1e-6, 1e-7, 100.0
 # In radians. Newton's method leaves about the square of its last step, and rounding would decide
 # whether one that is safe goes downhill.
 SETTLED, SETTLED_WARM, SAFE = 1e-3, 2e-2, 3e-3
+# The gain in energy, as a share of the forces' work, that counts as none.
 LEVEL = 1e-10
+# The side load, as a share of the compression.
 LEAN = 0.3
 # From a vector to the matrix that crosses it with a row.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
@@ -23,37 +25,30 @@ def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags,
     spans = len(start.length)
     result, state = start.take(rows := np.arange(spans)), start
     is_settled, steps = np.zeros(spans, bool), np.zeros(spans, np.intp)
-    dampings = np.full(spans, UNDAMPED if is_warm else COLD)
-    enough = np.full(spans, COLD)  # The last damping that made the Hessian positive.
+    damping = Damping.at_first(spans, is_warm)
     # A rod that does not yet end on its anchors may have to go uphill to get there.
     is_open = problem.over_rods(np.logical_or, ~is_closed(problem, start, problem.gap(start)))
     for _ in range(MAX_STEPS):
         steps[rows] += 1
-        leaning, found = _leaning(problem, state, dampings)
-        step = newton.step(leaning, state, found, dampings)
-        size = _size(problem, state, step.change)
+        leaning, found = _leaning(problem, state, damping.amount)
+        step = newton.step(leaning, state, found, damping.amount)
+        turn = _size(problem, state, step.change)
         # All angles of a nearly taut span are small, and so must its last step be.
         slack = problem.over_rods(np.minimum, problem.slack(state.length) / state.length)
-        scale = np.minimum(10 * np.sqrt(slack), 1)
-        state, share = _search(leaning, state, step, size, is_open | (size < SAFE * scale))
-        was_open, is_open = is_open, is_open & (share == 0)
+        size = turn / np.minimum(10 * np.sqrt(slack), 1)
+        state, share = _search(leaning, state, step, turn, is_open | (size < SAFE))
 
-        is_short = size < (SETTLED_WARM if is_warm else SETTLED) * scale
-        is_short |= (size < SETTLED_WARM * scale) & _is_level(problem, found, step) & ~was_open
-        is_done = is_short & (share == 1) & (dampings <= NEARLY_UNDAMPED)
-        less = np.maximum(np.minimum(dampings / 4, (size / scale) ** 2), UNDAMPED)
-        more = np.where(enough > 8 * dampings, np.sqrt(dampings * enough), 2 * dampings)
-        more = np.maximum(more, enough / 4)
-        enough = np.where(step.is_stable, dampings, enough)
-        dampings = np.where(share > 0.2, less, np.where(step.is_stable, 3 * dampings, more))
-        dampings = np.minimum(dampings, MOST_DAMPING)
+        is_done = (share == 1) & (damping.amount <= NEARLY_NONE) & (size < SETTLED_WARM)
+        if is_done.any() and not is_warm:
+            is_done &= (size < SETTLED) | (_is_level(problem, found, step) & ~is_open)
+        damping, is_open = damping.after(step.is_stable, size, share), is_open & (share == 0)
         if is_done.any():
             result.put(rows[is_done], state.take(is_done))
             is_settled[rows[is_done]] = True
             if is_done.all():
                 break
             problem, state = problem.take(left := ~is_done), state.take(left)
-            rows, dampings, enough, is_open = (a[left] for a in (rows, dampings, enough, is_open))
+            rows, damping, is_open = rows[left], damping.take(left), is_open[left]
     return result, is_settled, steps
 
 
@@ -67,7 +62,7 @@ def _is_level(problem: Problem, found: newton.Forces, step: newton.Step) -> Flag
 def _leaning(problem: Problem, state: State, damping: Floats) -> tuple[Problem, newton.Forces]:
     """Add a side load that fades with the damping, so that rounding never picks the side."""
     found = newton.forces(problem, state)
-    if damping.max() <= NEARLY_UNDAMPED:
+    if damping.max() <= NEARLY_NONE:
         return problem, found
     compression = -np.minimum(found.tautness, 0).sum(axis=1) / state.length
     size = LEAN * np.minimum(damping, 1) ** 2 * compression

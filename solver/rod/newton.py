@@ -124,7 +124,7 @@ def _at_anchors(problem: Problem, condensed: Floats) -> tuple[Floats, Floats]:
     """Return each span's outer columns as (spans, 6, 1), and its anchors' negative eigenvalues."""
     spans = len(condensed)
     if not problem.freedoms.any():
-        return np.tile(np.eye(6, 1), (spans, 1, 1)), np.zeros(spans)
+        return np.tile(np.eye(6, 1), (spans, 1, 1)), np.zeros(spans)  # All are held.
     starts = np.arange(spans) + problem.is_first.cumsum() - 1
     allowed = _FROM_ANCHORS * problem.freedoms.reshape(spans, 1, 6)
     rows = allowed.swapaxes(1, 2) @ np.nan_to_num(condensed, posinf=0, neginf=0)

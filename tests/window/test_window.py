@@ -94,7 +94,8 @@ def test_scenario(play, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["gizmos", "long_line", "hang_tool", "edit_mode", "many_at_once", "every_panel"]
+    "name",
+    ["gizmos", "stiffness", "long_line", "hang_tool", "edit_mode", "many_at_once", "every_panel"],
 )
 def test_shaping(play, name):
     play(name, "shaping")

@@ -169,6 +169,16 @@ def test_viewport_detail_of_a_released_file_opens_whole(released):
     assert stage.surface(named("Low")) == approx(stage.surface(named("ROPE")), abs=1e-5)
 
 
+@pytest.mark.parametrize("released", [2], indirect=True)
+def test_a_stiff_cable_of_a_released_file_opens_whole(released):
+    cable, before = named("Stiff"), stage.surface(named("Stiff"))
+    first, eyelet, _ = cable.catenary.anchors
+    assert (first.direction[:], eyelet.slides, len(before)) == ((0, 0, 1), True, 193 * 12)
+    stage.select(cable)
+    bpy.ops.catenary.rebuild()
+    assert stage.surface(cable) == approx(before, abs=1e-3)
+
+
 def test_a_released_file_opens_whole(released):
     for frame, expected in ((1, 2.92344), (3, 4.02107)):
         bpy.context.scene.frame_set(frame)

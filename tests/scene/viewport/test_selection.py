@@ -63,6 +63,14 @@ def test_a_mass_between_faces_is_even_seeded_and_follows():
     assert stage.ends(cable) == approx(ends + np.array((0, 0, 7)), abs=1e-5)
 
 
+def test_a_stiff_mass_leaves_its_faces_squarely():
+    edit(walls := squares((0, 0, 1), (5, 0, 1)))
+    bpy.ops.catenary.add_between_faces(count=5, bending_length=0.5, length_factor=0.3)
+    cable, walls.rotation_euler.z = bpy.context.object, np.pi / 2
+    assert api.measure(cable).tangents()[..., 1] == approx(np.tile((1, -1), (5, 1)), abs=1e-5)
+    assert cable.catenary.segments == 96
+
+
 def test_one_group_of_faces_is_refused():
     edit(looks.box())
     with pytest.raises(RuntimeError, match="two groups"):

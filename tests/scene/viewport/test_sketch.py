@@ -84,3 +84,12 @@ def test_a_preset_gives_the_look_and_the_first_slack():
     assert (cable.catenary.hung, api.measure(cable).length) == ("BULB", approx([4.1], abs=1e-3))
     sketch.slacken(-99)
     assert sketch.length_factor == 0
+
+
+@pytest.mark.parametrize("snap", [False, True])
+def test_a_stiff_cable_leaves_the_surfaces_that_were_clicked(snap):
+    left, _ = wall(-5), wall(5)
+    left.rotation_euler.z, left.scale = np.pi, (-1, 1, 1.5)
+    cable = clicked((-5, -1, 2), (5, -1, 1), snap=snap).finish()
+    cable.catenary.bending_length = 1
+    assert api.measure(cable).tangents()[0] == approx(np.array([(0, -1, 0), (0, 1, 0)]), abs=1e-5)
