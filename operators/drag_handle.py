@@ -12,7 +12,7 @@ from .base import CableOperator, Outcome, pointer
 
 FINE = 0.1
 _TIPS = {
-    "BELLY": "Drag to change the sag",
+    "BELLY": "Drag to make the span slacker or tauter",
     "START": "Drag to move this anchor",
     "END": "Drag to move this anchor",
     "START_DIRECTION": "Drag to turn the way in which the cable leaves this anchor",

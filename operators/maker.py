@@ -7,7 +7,7 @@ from ..scene.data import selection
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.context import EvalContext, with_context
 from ..scene.data.modes import MODES
-from ..scene.data.stiffness import LIMP_SEGMENTS
+from ..scene.data.stiffness import USUAL_SEGMENTS
 from ..scene.update import interface_lock, mode_switch, registry
 from ..settings import Use
 from ..solver import CatenaryError
@@ -80,7 +80,7 @@ class MakerOperator(AddOperator):
             if name not in self.takes or not is_set(name, ghost=False)
         }
         unused |= {mode.setting for name, mode in MODES.items() if name != self.mode}
-        if self.value(CableSettings.segments) == LIMP_SEGMENTS:
+        if self.value(CableSettings.segments) == USUAL_SEGMENTS:
             unused.add("segments")  # A stiff cable then gets more.
         declared = registry.settings(Use.OPERATOR)
         implied = (each for name in filter(is_set, declared) for each in declared[name].implies)

@@ -11,8 +11,12 @@ from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
 REACH, LEAD, PITCH = 3.5, 20.0, 3.2  # In radii of the wire: a cord that is a little pulled out.
-LEAD_STEPS = 6
 LONGEST_LEAD = 0.3  # As a share of the span.
+
+
+def _lead_steps(points: int) -> int:
+    """A finer line may bend within its leads."""
+    return max((points - 9) // 4, 6)
 
 
 def _build(nodes: Builder) -> Value:
@@ -20,14 +24,17 @@ def _build(nodes: Builder) -> Value:
     parts, turns = spans.take_apart(nodes), nodes.input("Turns")
     line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     steps = turns * nodes.input("Steps")
-    count = steps + (2 * LEAD_STEPS + 1)
-    total = count * nodes.count(parts.curves, "CURVE", "Spline") * nodes.input("Wire Sides")
+    lines = nodes.count(parts.curves, "CURVE", "Spline")
+    points = nodes.count(parts.curves, "CURVE") / lines
+    lead_steps = ((points - 9) / 4).apply("FLOOR").at_least(6)  # As in `_lead_steps`.
+    count = steps + 2 * lead_steps + 1
+    total = count * lines * nodes.input("Wire Sides")
     wire = nodes.geo("ResampleCurve", {0: parts.curves, "Count": count})
 
     nodes.step("Each point's place along the span")
-    index = nodes.node("GeometryNodeSplineParameter")["Index"] - LEAD_STEPS
+    index = nodes.node("GeometryNodeSplineParameter")["Index"] - lead_steps
     wound = (index / steps).at_least(0).at_most(1)
-    in_leads = (index.at_most(0) + (index - steps).at_least(0)) / LEAD_STEPS
+    in_leads = (index.at_most(0) + (index - steps).at_least(0)) / lead_steps
     length = nodes.geo("SplineLength")
     lead = (nodes.input("Lead") / length).at_most(LONGEST_LEAD).at_least(1e-3)
     share = lead * (1 + in_leads) + wound * (1 - 2 * lead)
@@ -79,7 +86,9 @@ class Coil(Style):
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         return Budget(
-            lines.spans * (self.coil_turns * self.steps + 2 * LEAD_STEPS + 1) * self.wire_sides
+            lines.spans
+            * (self.coil_turns * self.steps + 2 * _lead_steps(lines.points) + 1)
+            * self.wire_sides
         )
 
     def outer_radius(self, parts: Parts) -> OuterRadius:

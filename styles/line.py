@@ -20,7 +20,7 @@ def _build(nodes: Builder) -> Value:
 class Line(Style):
     label, description, number = "Line", "The bare centre line, for your own modifiers", 1
     recipe = Recipe("Line", 2, _build)
-    has_surface, follows_line = False, True
+    has_surface, follows_line, is_light = False, True, True
 
     def draw(self, layout: UILayout) -> None:
         layout.label(text="A line has no settings")

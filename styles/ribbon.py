@@ -29,7 +29,7 @@ def _build(nodes: Builder) -> Value:
 class Ribbon(Style):
     label, description, number = "Ribbon", "A flat or crossed strip, for distant wires", 2
     recipe = Recipe("Ribbon", 2, _build)
-    follows_line = True
+    follows_line = is_light = True
 
     ribbon_shape = Choice(
         "Shape",

@@ -55,8 +55,11 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Sweep. V goes across the share of each strand that shows")
     rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
     along = nodes.attribute(saved_format.DISTANCE)
-    rope = sweep.with_uvs(nodes, rope, along, sweep.even_v(nodes, section.faces, section.share))
-    rope = sweep.with_cap_uvs(nodes, rope, along, sweep.even_turn(nodes, section.points))
+    rope = sweep.with_uvs(
+        nodes, rope, along, sweep.even_v(nodes, section.faces, section.share * -1)
+    )
+    rope = sweep.with_cap_uvs(nodes, rope, along, sweep.even_turn(nodes, section.points) * -1)
+    rope = nodes.geo("FlipFaces", {0: rope})
     rope = sweep.within_limit(nodes, curves, section.curve, sweep.painted(nodes, rope))
     return nodes.join(parts.instances, rope)
 
@@ -67,7 +70,11 @@ def _faces(sides: int, strands: int) -> int:
 
 
 def _section(nodes: Builder) -> _Section:
-    """Only what shows of the strands: an arc of each, from one groove to the next."""
+    """Only what shows of the strands: an arc of each, from one groove to the next.
+
+    It runs against the twist, which makes the mesh inside out. But Blender then splits each
+    slanted face along its short diagonal, and the long one would cut notches into the outline.
+    """
     radius, strands = nodes.input("Radius"), nodes.input("Strands")
     faces = (5 * nodes.input("Sides") + 3) / (4 * strands.at_most(3))  # As in `_faces`.
     faces = faces.apply("FLOOR").at_least(2)
@@ -83,7 +90,7 @@ def _section(nodes: Builder) -> _Section:
     place = place.turned((0, 0, 1), (index - step) / faces * math.tau / strands)
 
     ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": (points := faces * strands)})
-    ring = nodes.geo("SetPosition", {0: ring, "Position": place})
+    ring = nodes.geo("SetPosition", {0: ring, "Position": place * (1, -1, 1)})
     # Vector handles make sharp edges along the grooves.
     ring = nodes.geo("CurveSplineType", {0: ring}, spline_type="BEZIER")
     ring = nodes.geo("CurveSetHandles", {0: ring, "Selection": step}, handle_type="AUTO")

@@ -126,6 +126,8 @@ class Style(Look, Kind):
     recipe: ClassVar[Recipe]
     finish: ClassVar[materials.Finish] = materials.RUBBER
     has_surface: ClassVar[bool] = True
+    is_light: ClassVar[bool] = False
+    """A plain tube in its place would be no quicker."""
     follows_line: ClassVar[bool] = False
     """It has a ring of vertices at each point of the line, so a thinner line makes it lighter."""
     subdivides: ClassVar[bool] = False

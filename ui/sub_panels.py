@@ -26,7 +26,7 @@ class CATENARY_PT_style(CablePanel):
         (style := style_of(settings)).draw(layout)
         if style.has_surface and (slots := settings.cable.material_slots):
             layout.prop(slots[0], "material", text="Material")
-        if style.has_surface and settings.cable.type == "MESH":
+        if not style.is_light and settings.cable.type == "MESH":
             layout.row().prop(settings.stored, "viewport_detail", expand=True)
 
 

@@ -63,7 +63,7 @@ class Look:
             recipes[Place.STYLE] = (
                 lean if lean and may_wear(self.cable, lean) else self.style.recipe
             )
-        if self.settings.view(preview.Preview).viewport_detail == "LOW" and self.style.has_surface:
+        if self.settings.view(preview.Preview).viewport_detail == "LOW" and not self.style.is_light:
             recipes[Place.PREVIEW] = preview.RECIPE
         return recipes
 

@@ -1,7 +1,7 @@
 """The settings that make a cable resist bending."""
 
 from ...saved_format import SETTINGS
-from ...settings import Toggle, Use, distance, share
+from ...settings import Toggle, Use, Whole, distance, share
 from ...styles.versions import action_curves
 from .cable_settings import CableSettings
 from .context import EvalContext
@@ -11,7 +11,7 @@ SLIDER_TOP_METRES = 4.0
 # heavy as rubber and has a Young's modulus of 25 MPa.
 OF_RUBBER = 8.0
 # A stiff cable turns through several times the angle that a limp one does.
-LIMP_SEGMENTS, STIFF_SEGMENTS = CableSettings.segments.options["default"], 96
+USUAL_SEGMENTS, FINER = CableSettings.segments.options["default"], 3
 
 
 def _slider_top() -> float:
@@ -43,7 +43,7 @@ class Stiffness(CableSettings):
         default=True,
         use=Use.KEYWORD | Use.SHAPE,
     )
-    was_stiff = Toggle("", "Whether the segments were chosen for a stiff cable", use=Use.HIDDEN)
+    limp_segments = Whole("", "A stiff cable's segments while it was limp, or 0", use=Use.HIDDEN)
 
     def is_stiff(self) -> bool:
         """Whether it is stiff now or on another frame, when its look could not change."""
@@ -63,9 +63,11 @@ class Stiffness(CableSettings):
             self.bending_length = OF_RUBBER * (self.radius * metres) ** (2 / 3) / metres
 
     def suit_segments(self) -> None:
-        """When a cable becomes stiff or limp, change its segments if they are the usual number."""
-        if self.was_stiff != (is_stiff := self.is_stiff()):
-            old, new = (LIMP_SEGMENTS, STIFF_SEGMENTS)[:: 1 if is_stiff else -1]
-            self.was_stiff = is_stiff
-            if self.segments == old:
-                self.segments = new
+        """Give a cable that has become stiff more segments if it has few, and take them back."""
+        if (is_stiff := self.is_stiff()) and not self.limp_segments:
+            self.limp_segments = self.segments
+            self.segments *= FINER if self.segments <= USUAL_SEGMENTS else 1
+        elif self.limp_segments and not is_stiff:
+            if self.segments == FINER * self.limp_segments:
+                self.segments = self.limp_segments
+            self.limp_segments = 0

@@ -6,6 +6,7 @@ from ...settings import Pick, Use
 from ...styles import style_of
 from ..data.cable_settings import CableSettings, ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
+from ..data.stiffness import Stiffness
 from ..sources import source_of, span_values
 from ..sources.structures import has_knots
 from ..update import callbacks, registry
@@ -20,6 +21,8 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
             settings.assign({name: setting.read(given)})
             if isinstance(setting, Pick) and setting.part:
                 settings.note_part(name)
+        if look:
+            settings.view(Stiffness).limp_segments = given.view(Stiffness).limp_segments
         if shape:
             shared, left_out = registry.settings(Use.SHAPE), _unsuited(given, settings)
             names = [name for name in shared if name not in left_out]

@@ -83,7 +83,7 @@ def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
     if "bending_length" not in values and any(any(each.direction) for each in settings.anchors):
         settings.stiffen()
     if "segments" in values and settings.is_stiff():
-        settings.was_stiff = True
+        settings.limp_segments = settings.segments
     settings.suit_segments()
 
 

@@ -12,6 +12,7 @@ from ..appearance import sync
 from ..data.cable_settings import settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext
+from ..data.stiffness import Stiffness
 from ..update import callbacks, registry
 
 ROOT = Path(__file__).parents[2]
@@ -55,6 +56,7 @@ def apply(cable: Object, path: Path) -> None:
             settings.assign(before)
             raise
         settings.assign(dict.fromkeys(registry.settings(Use.DERIVED), 0))
+        settings.view(Stiffness).limp_segments = 0  # The preset's segments are a limp cable's.
         sync.suit_material(settings)
         callbacks.refresh(cable)
 

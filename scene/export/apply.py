@@ -36,6 +36,8 @@ def apply(cable: Object) -> None:
     # No mesh with the style's vertices could hold shape keys, so there the modifiers stay.
     elif modifiers and not mesh_of(cable).shape_keys:
         _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
+    else:
+        stack.fit(cable, {stack.Place.PREVIEW: None})
     disown(cable)
 
 

@@ -45,7 +45,9 @@ def _switch(settings: CableSettings, old: str, context: EvalContext) -> None:
     if (name := modes.MODES[new].setting) in (values := _values(problem, before)):
         settings.assign({name: values[name]})
     after = bare_problem(cable, context).measures()
-    if (np.abs(after.sag - before.sag) > 1e-5 * before.length).any():
+    # A stiff cable that stands above its chord has one sag for many lengths.
+    moved = np.maximum(np.abs(after.sag - before.sag), np.abs(after.length - before.length) / 100)
+    if (moved > 1e-5 * before.length).any():
         settings.held_mode, settings.held_value = old, settings.value_of(new)
 
 

@@ -16,7 +16,6 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
-from ..models import model_of
 from ..models.elastic.physics import Physics
 from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
@@ -24,6 +23,7 @@ from ..sources.structures import is_tied
 from ..update import callbacks
 from ..update.solutions import solution_of
 from . import survey as surveying
+from .bulge_input import BulgeInput
 from .sag_input import SagInput
 from .view import View
 from .window import present
@@ -68,7 +68,7 @@ def near(cable: Object, view: View) -> list[Handle]:
 def _turner(cable: Object, survey: surveying.Survey, kind: str, span: int) -> Handle | None:
     """The handle of a direction: at a stiff cable's two ends, and wherever else it has one."""
     source, end = settings_of(cable).view(Anchors), int(kind == "END_DIRECTION")
-    if not (source_of(source).takes_new_empties and "stiffness" in model_of(source).effects()):
+    if not (source_of(source).takes_new_empties and surveying.is_stiff(cable)):
         return None
     count = len(source.anchors)
     indices = routes.pairs(source.route, count)[end]
@@ -94,7 +94,7 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
     if kind in KINDS[3:]:
         if handle := _turner(cable, survey, kind, span):
             return handle
-        raise CatenaryError("That end has no direction to turn. Give the cable some stiffness")
+        raise CatenaryError("Only a stiff cable's own anchors have a direction to turn")
     return Handle(kind, span, (survey.starts if kind == "START" else survey.ends)[span])
 
 
@@ -103,7 +103,7 @@ def begin(cable: Object, handle: Handle) -> Drag:
     require_editable(cable)
     context, source = evaluated_context(), source_of(settings_of(cable))
     if handle.kind == "BELLY":
-        return _belly(cable, handle.span, context)
+        return _belly(cable, handle, context)
     if handle.root is not None:
         _, anchor = source.holders()[handle.span][handle.kind == "END_DIRECTION"]
         return _direction(present(anchor), handle.position - handle.root, context)
@@ -134,9 +134,9 @@ def auto_key(drag: Drag) -> None:
 
 
 def way(cable: Object, handle: Handle, view: View, start: Floats, now: Floats) -> Floats:
-    """Return how far a handle goes as the pointer does. A belly goes along gravity alone."""
+    """Return how far a handle goes as the pointer does. A limp belly goes along gravity."""
     step = view.at_depth_of(handle.position, now) - view.at_depth_of(handle.position, start)
-    if handle.kind != "BELLY":
+    if handle.kind != "BELLY" or surveying.is_stiff(cable):
         return step
     up = table.up_of(settings_of(cable).gravity)
     seen = up - view.forward * (up @ view.forward)
@@ -146,20 +146,35 @@ def way(cable: Object, handle: Handle, view: View, start: Floats, now: Floats) -
     return up * np.linalg.norm(step) * (now[1] - start[1]) / max(np.hypot(*now - start), 1e-9)
 
 
-def _belly(cable: Object, span: int, context: EvalContext) -> Drag:
-    settings, problem = settings_of(cable), solution_of(cable, context).problem
+def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
+    settings, span = settings_of(cable), handle.span
     owner: ShapeInput = next(
         (each for each in list(settings.overrides)[::-1] if each.span == span), settings
     )
-    mode, held, up = owner.mode, settings.held_mode, table.up_of(problem.given.gravity)
+    mode, held = owner.mode, settings.held_mode
     name, first = modes.MODES[mode].setting, owner.value_of(mode)
-    pull = SagInput(problem, span, mode)
     # A value that a script gave to this span moves in step with the cable's own.
     has_own = owner is settings and span_values.stored_mode(cable) == mode
-    own = pull.value_for(pull.sag) if has_own else None
+    problem, own = solution_of(cable, context).problem, None
+    if surveying.is_stiff(cable):
+        if owner is settings and settings.mode_in_effect(mode) != mode:
+            label = modes.MODES[mode].label
+            raise CatenaryError(f"{label} cannot describe this shape. Choose another mode first")
+        bulge, outward = BulgeInput(problem, span, mode), surveying.outward(cable, span)
+        own = bulge.value  # It is solved without its neighbours, so only the change counts.
+
+        def value_after(step: Floats) -> float:
+            return bulge.value_after(float(step @ outward))
+
+    else:
+        pull, up = SagInput(problem, span, mode), table.up_of(problem.given.gravity)
+        own = pull.value_for(pull.sag) if has_own else None
+
+        def value_after(step: Floats) -> float:
+            return pull.value_for(pull.sag - float(step @ up))
 
     def move(step: Floats) -> None:
-        value = pull.value_for(pull.sag - float(step @ up))
+        value = value_after(step)
         if own is not None:
             by_ratio = mode != "LOWEST" and first > 0 and 0 < own < np.inf
             value = first * value / own if by_ratio else first + value - own

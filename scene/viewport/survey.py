@@ -13,6 +13,8 @@ from ..data.cable_settings import settings_of
 from ..data.caches import Cache
 from ..data.context import transform
 from ..geometry import OUTPUTS
+from ..models import model_of
+from .bulge_input import off_chord
 from .view import View
 
 NEARBY = 6
@@ -54,6 +56,10 @@ def nearby(survey: Survey, view: View) -> Indices:
 
 def belly(cable: Object, survey: Survey, span: int) -> Floats:
     """Return the place on a span that is furthest from its chord."""
+    if is_stiff(cable):
+        line = _line(cable, span)
+        apart = np.linalg.norm(off_chord(line), axis=1)
+        return line[apart.argmax() if apart.max() > 1e-6 * survey.length[span] else len(line) // 2]
     start, end = survey.starts[span], survey.ends[span]
     if survey.sag[span] < 1e-6 * survey.length[span] or not survey.length[span]:
         return (start + end) / 2
@@ -64,6 +70,18 @@ def belly(cable: Object, survey: Survey, span: int) -> Floats:
     if np.linalg.norm(upward) < 1e-6 * (chord @ chord) or not chord.any():
         upward = up
     return line[int((line @ upward).argmin())]
+
+
+def is_stiff(cable: Object) -> bool:
+    """Whether a cable is solved as a rod."""
+    return "stiffness" in model_of(settings_of(cable)).effects()
+
+
+def outward(cable: Object, span: int) -> Floats:
+    """Return the way from a span's chord to its belly. For a straight one, that is down."""
+    ways, up = off_chord(line := _line(cable, span)), table.up_of(settings_of(cable).gravity)
+    furthest = ways[np.linalg.norm(ways, axis=1).argmax()]
+    return unit(furthest - 1e-5 * np.linalg.norm(line[-1] - line[0]) * up)
 
 
 def leaving(cable: Object, span: int, end: int) -> Floats:
@@ -86,7 +104,10 @@ def _line(cable: Object, span: int) -> Floats:
     if cable.type == "CURVE":
         found = data.splines[row].bezier_points
     else:
-        found = [data.vertices[row * points + at] for at in range(0, points, points // 100 + 1)]
+        found = [
+            data.vertices[row * points + at]
+            for at in (*range(0, points - 1, points // 100 + 1), points - 1)
+        ]
     return transform(cable.matrix_world, np.array([point.co[:] for point in found]))
 
 

@@ -15,7 +15,7 @@ SETTLED, SETTLED_WARM, SAFE = 1e-3, 2e-2, 3e-3
 # The gain in energy, as a share of the forces' work, that counts as none.
 LEVEL = 1e-10
 # The side load, as a share of the compression.
-LEAN = 0.3
+LEAN = 0.05
 # From a vector to the matrix that crosses it with a row.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
 

@@ -11,7 +11,7 @@ from . import descent, start
 from .closing import closed
 from .given import Given, limp
 from .problem import Problem, State, dot, is_given, norm
-from .rods import Found
+from .rods import Found, Rods
 
 # As shares of a span's length. With less slack it is straight.
 TAUT = 1e-7
@@ -22,6 +22,11 @@ RIGID = 1e3
 # By how much a span may have changed and still keep the segments of its last solve.
 REGRADE = 0.1
 BLOCK_NODES = 20_000
+
+
+def solve_spans(given: Given, status: Statuses, segments: int) -> Rods:
+    """Solve a flat batch from cold."""
+    return Rods(given, *settle(given, status, segments), status.shape)
 
 
 def settle(
@@ -80,7 +85,8 @@ def _shared(given: Given) -> Floats:
 
 def _held(given: Given, is_straight: Flags) -> Given:
     """Hold the ends beside a straight span along it, and both sides of an anchor alike."""
-    tangents = given.tangents * np.stack((given.is_free | True, ~given.is_free), axis=1)[..., None]
+    tangents = given.tangents.copy()
+    tangents[given.is_free, 1] = 0
     if not len(before := np.flatnonzero(given.following >= 0)):
         return given._replace(tangents=tangents)
     after, along = given.following[before], unit(given.ends - given.starts)
@@ -90,10 +96,8 @@ def _held(given: Given, is_straight: Flags) -> Given:
     # A ring is solved as a rod whose two ends are held in one direction.
     runs = runs_of(given.following)
     closes = np.isin(after, runs.order[runs.is_first]) & ~held.any(axis=1)
-    across, normals = (
-        along[before] + along[after] + 1e-6 * given.side[after],
-        given.normals[after, 0],
-    )
+    across, normals = along[before] + along[after], given.normals[after, 0]
+    across += 1e-6 * given.side[after]
     held[closes] = unit(across - normals * dot(across, normals)[:, None])[closes]
     tangents[before, 1] = tangents[after, 0] = held
     return given._replace(tangents=tangents)
@@ -176,7 +180,8 @@ def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
         before = ((place[:, None] - nodes[:, :-1]) / shares[:, 1:-1]).clip(0, 1)
         carried[:, 1:-1] += force[:, None] * before
     is_held, is_clipped = is_given(given.tangents), is_given(given.normals)
-    freedoms = np.stack((~is_held, ~is_held & ~is_clipped, is_held & False), axis=2)
+    freedoms = np.zeros((spans, 2, 3), bool)
+    freedoms[..., 0], freedoms[..., 1] = ~is_held, ~is_held & ~is_clipped
     freedoms[1:, 0, 2] = freedoms[:-1, 1, 2] = given.slides[:-1] & ~is_first[1:]
     return Problem(
         chord,

@@ -51,7 +51,7 @@ def solve_rod(
     if read.axes != 3:
         raise CatenaryError("start must be (..., 3): a stiff cable may leave its plane")
     spans = len(read.numbers["length"])
-    check_size(spans, segments)
+    _check_size(spans, segments)
     if previous is not None and not (isinstance(previous, Rods) and previous.shape == read.shape):
         raise CatenaryError(f"previous must be a result of solve_rod for spans {read.shape}")
 
@@ -65,8 +65,9 @@ def solve_rod(
     return Rods(given, found, status, read.shape)
 
 
-def check_size(spans: int, segments: object) -> None:
-    """Raise unless so many spans can be solved with so many segments each."""
+def _check_size(spans: int, segments: object) -> None:
+    if not spans:
+        raise CatenaryError("there are no spans to solve")
     if not isinstance(segments, int | np.integer) or not 4 <= segments <= MAX_SEGMENTS:
         raise CatenaryError(
             f"segments must be a whole number from 4 to {MAX_SEGMENTS:,}, not {segments!r}"

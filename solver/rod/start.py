@@ -1,7 +1,7 @@
 """A first shape for each span: a catenary, with its bends eased and its ends turned to fit.
 
-It changes smoothly with the input, and so does the rest that is reached from it, unless the rod
-itself would snap through.
+It changes smoothly with the input. So does the rest that is reached from it, except where a rod
+has two and the sketch passes from the one's side to the other's.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ CLOSING_STEPS = 40
 # How strongly held ends throw a span's belly their way, in EI over the cube of its length.
 THROW = 25.0
 # How far the ends first lean to the side, for each radian that they turn.
-TILT = 0.07
+TILT = 0.02
 MOST_GRADED_LOADS = 12
 
 
@@ -70,10 +70,10 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
     layers = np.sqrt(reach[:, None] ** 3 / (norm(forces) + reach[:, None]))
     slack = (1 - norm(chord))[:, None]
     # A span with little slack can hardly turn its ends, and a stiff free one hardly cares.
-    says = np.where(
+    weights = np.where(
         is_free[:, None], 1 / (1 + layers**2), np.hypot(1, np.sqrt(layers.clip(0, 0.3) / slack))
     )
-    ends = _end_tangents(given, is_first, unit(forces) * says[..., None])
+    ends = _end_tangents(given, is_first, unit(forces) * weights[..., None])
     turn = norm(ends - unit(forces)) * ~is_free[:, None]
     return found._replace(ends=ends, layers=np.minimum(layers, slack / (turn**2 + 1e-30)))
 
@@ -91,7 +91,7 @@ def nodes(given: Given, outline: Sketch, segments: int) -> Floats:
     fold = outline.lowest[:, None], norm(outline.level)[:, None], 1.5 * ~given.is_free[:, None]
     at_ends = np.tile((0.0, 1), (len(turns), 1)), outline.layers, turns
     at_loads = places, np.sqrt(reach**3 / (pulls + reach)), kinks
-    where, widths, sizes = map(np.hstack, zip(fold, at_ends, at_loads, strict=True))
+    where, widths, sizes = np.concatenate((fold, at_ends, at_loads), axis=2, dtype=np.float64)
     return grading.around_bends(where, widths, sizes, segments)
 
 
@@ -137,12 +137,8 @@ def _turned(vectors: Floats, start: Floats, end: Floats, share: Floats) -> Float
     """Turn (spans, count, 3) vectors by shares of the shortest way between two directions."""
     way = unit(_square_to(end + 1e-9 * ODD_WAY, start))[:, None]
     angle = np.arctan2(dot(end, way[:, 0]), dot(end, start))[:, None] * share
-    x, y, sine, drop = (
-        dot(vectors, start[:, None]),
-        dot(vectors, way),
-        np.sin(angle),
-        np.cos(angle) - 1,
-    )
+    x, y = dot(vectors, start[:, None]), dot(vectors, way)
+    sine, drop = np.sin(angle), np.cos(angle) - 1
     return (
         vectors
         + (drop * x - sine * y)[..., None] * start[:, None]

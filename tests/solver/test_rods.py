@@ -39,8 +39,8 @@ def test_the_error_is_small_and_falls_with_the_square_of_the_segments(name):
 
 
 def test_a_teardrop_has_eulers_angle_and_thrust():
-    rod = solve_rod(ORIGIN, ORIGIN, 1, 10)
-    assert np.degrees(np.arccos(rod.tangents(0)[2])) == approx(270 - 130.709911, abs=0.1)
+    rod = solve_rod(ORIGIN, ORIGIN, 1, 10, segments=128)
+    assert np.degrees(np.arccos(rod.tangents(0)[2])) == approx(270 - 130.709911, abs=0.05)
     assert rod.horizontal_tension / 10**3 == approx(21.549087, rel=1e-3)
 
 
@@ -159,6 +159,7 @@ def test_what_cannot_be_reached_has_a_status_and_is_its_chord():
         ({"start": (0, 0), "end": (1, 0)}, "leave its plane"),
         ({"segments": 2}, "segments must be"),
         ({"length": np.full(40_000, 2)}, "the limit is"),
+        ({"length": []}, "no spans"),
         ({"previous": 3}, "previous"),
     ],
 )

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from ....saved_format import TENSION
-from ....solver import Rods, solve
-from ....solver.arrays import Flags, Floats, Indices, Statuses
+from ....solver import Rods
+from ....solver.arrays import Floats, Indices
 from ....solver.rod import given as rod
-from ....solver.rod.settling import settle
+from ....solver.rod.settling import solve_spans
 from ....solver.solution import Solution
 from ...data import modes, table
 from ...sources import joints
@@ -24,13 +24,10 @@ from ..elastic.problem import (
     pulleys_of,
 )
 from ..model import Drawing, Given, end_to_end
+from . import depths
 
 # The solver's own, whatever is drawn. It puts them where the cable bends.
 SEGMENTS, PER_WEIGHT, MOST_SEGMENTS = 64, 16, 256
-# A sag or a height is met to this share of the sag, with lengths that would give a limp cable so
-# much less or more.
-MATCHED, MISSED, SAG_RANGE, MAX_TRIES = 1e-4, 1e-2, (0.02, 2.5), 12
-_BY_DEPTH = modes.CODES["SAG"], modes.CODES["LOWEST"]
 
 
 class RodProblem(ElasticProblem):
@@ -56,7 +53,7 @@ class RodProblem(ElasticProblem):
         return super().key() + struct.pack("<d", self.bending_length) + self._following.tobytes()
 
     def batch_key(self) -> Hashable:
-        return super().batch_key(), bool(np.isin(self.given.table[table.MODE], _BY_DEPTH).any())
+        return super().batch_key(), bool(np.isin(self.given.table[table.MODE], depths.MODES).any())
 
     def following(self) -> Indices:
         """Return for each strand the one in which the rod goes on, or -1."""
@@ -91,15 +88,17 @@ class RodProblem(ElasticProblem):
         segments = min(SEGMENTS + PER_WEIGHT * problems[0].slots, MOST_SEGMENTS)
         codes = np.concatenate([problem.strands[table.MODE] for problem in problems])
         is_off = np.zeros(len(codes), bool)
-        if np.isin(codes, _BY_DEPTH).any():
+        if np.isin(codes, depths.MODES).any():
             bare = given._replace(length=numbers["rest_length"], side_load=0 * down)
-            lengths, is_off = _as_deep(bare._replace(forces=0 * given.forces), codes, status)
+            lengths, is_off = depths.lengths_for(
+                bare._replace(forces=0 * given.forces), codes, status, segments
+            )
             given = given._replace(length=lengths * (1 + numbers["thermal_strain"]))
         for problem, off in zip(
             problems, np.split(is_off, np.cumsum([p.rows for p in problems])), strict=False
         ):
             problem.is_off_target = bool(off.any())
-        return _settled(given, status, segments)
+        return solve_spans(given, status, segments)
 
     @classmethod
     def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
@@ -123,37 +122,3 @@ class RodProblem(ElasticProblem):
         columns[table.MODE], columns[table.VALUE] = modes.CODES["LENGTH"], rods.length
         limp = modes.measures_of(table.solve(columns, given.gravity))
         return limp._replace(sag=rods.sag, lowest_point=rods.lowest_point)
-
-
-def _settled(given: rod.Given, status: Statuses, segments: int = SEGMENTS) -> Rods:
-    return Rods(given, *settle(given, status, segments), status.shape)
-
-
-def _as_deep(given: rod.Given, codes: Floats, status: Statuses) -> tuple[Floats, Flags]:
-    """Return the lengths at which spans hang as deep as limp ones would, and those that do not."""
-    ends, down = (given.starts, given.ends), given.down
-    limp = solve(*ends, length=given.length, gravity=down, strict=False)
-    is_matched = np.isin(codes, _BY_DEPTH) & (limp.sag > 0) & ~given.is_free
-    scale = np.where(is_matched, limp.sag, 1)
-    given = given._replace(slides=given.slides & False)
-
-    def excess(lengths: Floats) -> Floats:
-        rods = _settled(given._replace(length=lengths), status)
-        lower = ((rods.lowest_point - limp.lowest_point) * down).sum(axis=1)
-        return (
-            np.where(codes == modes.CODES["SAG"], rods.sag - limp.sag, lower) / scale * is_matched
-        )
-
-    # The secant method, on the sag of a limp cable as a share of the one that is wanted.
-    lengths, shares, slopes = given.length, np.ones(len(codes)), np.ones(len(codes))
-    errors = excess(lengths)
-    for _ in range(MAX_TRIES):
-        steps = (shares - errors / slopes).clip(*SAG_RANGE) - shares
-        if not (is_moved := (np.abs(errors) > MATCHED) & (steps != 0)).any():
-            break
-        shares = shares + steps * is_moved
-        deeper = solve(*ends, sag=shares * scale, gravity=down, strict=False)
-        lengths, before = np.where(is_moved, deeper.length, lengths), errors
-        errors = excess(lengths)
-        slopes[is_moved] = ((errors - before)[is_moved] / steps[is_moved]).clip(0.3, 3)
-    return lengths, np.abs(errors) > MISSED

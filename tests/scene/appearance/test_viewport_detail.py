@@ -53,3 +53,13 @@ def applied(cable):
 def test_what_is_made_from_it_is_full(make):
     low, full = (len(looks.points(make(hang(detail)))) for detail in ("LOW", "FULL"))
     assert low == full > PLAIN
+
+
+def test_apply_with_shape_keys_shows_the_full_look():
+    cable, full = (
+        api.hang(*stage.pair(), style="ROPE", viewport_detail=d) for d in ("LOW", "FULL")
+    )
+    cable.shape_key_add()
+    stage.select(cable)
+    bpy.ops.catenary.apply()
+    assert len(stage.surface(cable)) == len(stage.surface(full))

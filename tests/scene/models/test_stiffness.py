@@ -30,6 +30,15 @@ def clamped(**settings):
     return api.hang(*ends, **{"length": 1.5, "bending_length": 0.3} | settings)
 
 
+def hose(way, **settings):
+    """Its sockets are 4 apart on the X axis, and mirror each other."""
+    ends = (
+        api.Anchor((0, 0, 0), direction=way),
+        api.Anchor((4, 0, 0), direction=np.multiply(way, (-1, 1, 1))),
+    )
+    return api.hang(*ends, **{"bending_length": 1.5} | settings)
+
+
 @outputs
 def test_a_clamped_cable_is_the_reference_rod(output):
     cable = clamped(output=output)
@@ -144,12 +153,45 @@ def test_a_sag_or_a_height_is_that_of_the_stiff_cable(name, value):
     assert api.message(cable) == ""
 
 
-@pytest.mark.parametrize("mode", ["FACTOR", "SAG", "LOWEST", "TENSION"])
-def test_a_switch_of_mode_keeps_the_shape(mode):
-    cable = clamped()
+@pytest.mark.parametrize(("way", "sag"), [((0, 0, -1), 0.1), (UP, 0.4), (UP, 0.02), (X, 3)])
+def test_a_sag_is_met_however_much_slack_the_sockets_take(way, sag):
+    cable = hose(way, bending_length=1, sag=sag)
+    assert (-stage.line(cable)[:, 2].min(), api.message(cable)) == (approx(sag, rel=0.02), "")
+
+
+@pytest.mark.parametrize("way", [UP, X, (0, -1, 0)])
+@pytest.mark.parametrize("mode", ["LENGTH", "SAG", "LOWEST", "TENSION"])
+def test_a_switch_of_mode_keeps_the_shape(mode, way):
+    cable = hose(way, length_factor=0.3)
     before = stage.line(cable)
-    cable.catenary.mode = mode
-    assert stage.line(cable) == approx(before, abs=1e-3)
+    for each in (mode, "FACTOR"):
+        cable.catenary.mode = each
+        assert stage.line(cable) == approx(before, abs=2e-3)
+
+
+@pytest.mark.parametrize(("way", "outward"), [(UP, UP), (X, (0, 0, -1)), ((0, -1, 0), (0, -1, 0))])
+@pytest.mark.parametrize("step", [0.01, 0.5, -0.3])
+def test_the_belly_handle_pulls_a_hose_away_from_its_chord(way, outward, step):
+    cable = hose(way, length_factor=0.3, bending_length=4)
+    stage.select(cable)
+    before = (stage.line(cable) @ outward).max()
+    bpy.ops.catenary.drag_handle(kind="BELLY", offset=np.multiply(outward, step))
+    assert (stage.line(cable) @ outward).max() - before == approx(step, rel=0.1)
+
+
+def test_a_preset_or_a_copied_look_leaves_a_stiff_cable_smooth():
+    cable, limp = hose(UP), api.hang(*stage.pair())
+    api.apply_preset(cable, "Power Line")
+    assert cable.catenary.segments == 3 * 24
+    stage.select(cable, limp)
+    bpy.ops.catenary.copy_settings(shape=False)
+    assert cable.catenary.segments == 96
+
+
+def test_a_coils_lead_follows_the_bend_at_its_socket():
+    cable = hose(UP, bending_length=0.3, style="COIL", length_factor=0.2)
+    first, second = stage.surface(cable).reshape(-1, 9, 3).mean(axis=1)[:2]
+    assert unit(second - first)[2] > 0.95
 
 
 @pytest.mark.parametrize(
