@@ -25,6 +25,8 @@ LOOK = "_catenary_look"
 GUIDE_PLAN = "_catenary_plan"
 NET_EDGES = "_catenary_net_edges"
 VARIED_RADIUS = "_catenary_varied_radius"
+EXTENT_RATE = "_catenary_extent_rate"
+"""The extent of one unit of length. By it an override tells that the library's look has changed."""
 LIBRARY_MATERIALS = "_catenary_library_materials"
 
 HOLDER = "catenary_holder"

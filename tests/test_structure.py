@@ -90,17 +90,8 @@ def test_types_are_real():
 def test_public_names():
     """A name may join these lists, but none may ever leave."""
     assert sorted(solver.__all__) == [
-        *(
-            "Cables",
-            "CatenaryError",
-            "Net",
-            "Polylines",
-            "ShapeCache",
-            "Spans",
-            "Status",
-            "rest_length",
-        ),
-        *("shared_cache", "solve", "solve_elastic", "solve_net"),
+        *("Cables", "CatenaryError", "Net", "Polylines", "Rods", "ShapeCache", "Spans", "Status"),
+        *("rest_length", "shared_cache", "solve", "solve_elastic", "solve_net", "solve_rod"),
     ]
     assert sorted(api.__all__) == [
         "Anchor",

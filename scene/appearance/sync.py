@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Material, Object
 
-from ...saved_format import EXTENT
+from ...saved_format import EXTENT, EXTENT_RATE
 from ...settings import Settings
 from ...styles import groups, materials, style_of
 from ..data import mesh_arrays
@@ -95,13 +95,18 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
             # Or separate cables would swing as one.
             x, y, z = look.cable.matrix_basis @ data.vertices[-1].co if data.vertices else (0, 0, 0)
             look.sway.sway_phase = round(math.sin(12.9 * x + 78.2 * y + 37.7 * z) * 437.5 % 1, 2)
-    is_due = reshaped or EXTENT not in data.attributes
-    if (
-        is_due
-        and look.style.subdivides
-        and (extent := look.style.extent(lines.run_lengths)) is not None
-    ):
+    _store_extent(look, lines, reshaped)
+
+
+def _store_extent(look: Look, lines: Lines, reshaped: bool) -> None:
+    data, style = lines.data, look.style
+    if (of_unit := style.extent(np.ones(1))) is None:
+        if reshaped and (stale := data.attributes.get(EXTENT)):
+            data.attributes.remove(stale)
+        return
+    is_outdated = look.cable.override_library and data.get(EXTENT_RATE) != of_unit.item()
+    if reshaped or is_outdated or EXTENT not in data.attributes:
+        data[EXTENT_RATE] = of_unit.item()
+        extent = of_unit * lines.run_lengths
         mesh_arrays.set_floats(data, EXTENT, np.repeat(extent[lines.runs], lines.points))
         data.update()
-    elif reshaped and (stale := data.attributes.get(EXTENT)):
-        data.attributes.remove(stale)

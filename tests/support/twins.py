@@ -10,7 +10,15 @@ from catenary import api
 from catenary.scene.data.cables import suppress_updates
 
 # What says where the spans come from, or is another view of a setting.
-NOT_OF_THE_LOOK = {"name", "rna_type", "slack_slider", "active_anchor", "live", "pin_group"}
+NOT_OF_THE_LOOK = {
+    "name",
+    "rna_type",
+    "slack_slider",
+    "stiffness_slider",
+    "active_anchor",
+    "live",
+    "pin_group",
+}
 
 
 def settings_of(cable):
@@ -93,7 +101,7 @@ def _copy(source, target):
             getattr(target, name).clear()
             for entry in getattr(source, name):
                 _copy(entry, getattr(target, name).add())
-        elif prop.is_readonly or name == "slack_slider":
+        elif prop.is_readonly or name in ("slack_slider", "stiffness_slider", "has_direction"):
             continue
         elif source.is_property_set(name):
             setattr(target, name, getattr(source, name))

@@ -8,6 +8,7 @@ import stage
 import twins
 from catenary import api
 from processes import run_python
+from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
 
@@ -176,3 +177,10 @@ def test_another_style_keeps_its_own_material(tmp_path):
     for _ in range(2):
         shot.reopen()
         assert "Steel" in cable().material_slots[0].material.name
+
+
+def test_a_rope_gets_enough_points_for_the_librarys_new_lay(tmp_path):
+    shot = Shot(tmp_path, style="ROPE", lay_length=1)
+    before = len(looks.points(cable()))
+    shot.in_library(lambda obj: setattr(obj.catenary, "lay_length", 0.25))
+    assert len(looks.points(cable())) == approx(4 * before, rel=0.02)
