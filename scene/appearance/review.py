@@ -49,11 +49,10 @@ def of_mesh(look: Look, lines: Lines) -> Review:
     return Review(problem, hint, float(budget.triangles))
 
 
-def recounted(look: Look, lines: Lines) -> Review:
-    """Bring a review up to date, of a cable whose parts are in order and whose line has moved."""
-    budget = _budget(look, lines)
-    problem = _excess(budget, vertex_limit(look, lines))
-    return read(look.cable)._replace(problem=problem, triangles=float(budget.triangles))
+def room(look: Look, lines: Lines) -> float:
+    """Return how many times as long a cable can surely be within the limits: 2, or else 0."""
+    budget = Budget._make(4 * (count + lines.spans) for count in _budget(look, lines))
+    return 0 if _excess(budget, vertex_limit(look, lines)) else 2
 
 
 def of_curve(look: Look) -> Review:

@@ -9,7 +9,7 @@ from bpy.types import Material, Object
 from ...saved_format import EXTENT, EXTENT_RATE
 from ...settings import Settings
 from ...styles import groups, materials, style_of
-from ..data import mesh_arrays
+from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of, suppress_updates
 from ..data.caches import Cache
 from ..data.context import EvalContext
@@ -24,8 +24,8 @@ class _Still(NamedTuple):
     """A look whose inputs depend on neither the line's shape nor an object."""
 
     worn: list[int]
-    reads_lines: bool
-    """Whether what it makes does depend on that shape."""
+    most_length: float
+    """Up to this length it stays within the limits."""
 
 
 _still = Cache[int, _Still]()
@@ -38,9 +38,7 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     slots, key = cable.material_slots, cable.session_uid
     worn = [len(cable.modifiers), *(slot.material.session_uid for slot in slots if slot.material)]
     still = _still.get(key) if context.is_playback and not context.is_animated(cable) else None
-    if still and still.worn == worn:
-        if still.reads_lines:
-            review.write(cable, review.recounted(Look(cable, context), Lines(cable)))
+    if still and still.worn == worn and _needs_no_review(cable, still, context):
         return
     _still.pop(key, None)
     look = Look(cable, context)
@@ -60,7 +58,17 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     for modifier in stack.ours(cable).values():
         groups.set_inputs(modifier, inputs)
     if not (look.parts.were_read or verdict.problem):
-        _still[key] = _Still(worn, lines.were_read)
+        most = record.read(cable).length * review.room(look, lines) if lines.were_read else math.inf
+        _still[key] = _Still(worn, most)
+
+
+def _needs_no_review(cable: Object, still: _Still, context: EvalContext) -> bool:
+    """The panel counts the active cable's triangles. Another's are counted when it is picked."""
+    if still.most_length == math.inf:
+        return True
+    layer = context.depsgraph and context.depsgraph.view_layer
+    is_active = layer and layer.objects.active == cable
+    return not is_active and record.read(cable).length < still.most_length
 
 
 def check(look: Look, lines: Lines | None) -> review.Review:

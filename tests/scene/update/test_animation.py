@@ -205,3 +205,12 @@ def test_only_the_first_cable_locks_the_interface(scene, capfd):
     scene.render.use_lock_interface = False
     api.hang(*stage.pair())
     assert not scene.render.use_lock_interface
+
+
+def test_a_chain_that_grows_past_the_limit_in_playback_says_so(scene):
+    a, b = stage.pair((1, 0, 0))
+    cable = api.hang(a, b, style="CHAIN", radius=0.001)
+    stage.key(b, "location", {1: (1, 0, 0), 2: (1.5, 0, 0), 3: (20_000, 0, 0)})
+    for frame in (1, 2, 3):
+        scene.frame_set(frame)
+        assert ("links or pieces" in messages.warning(cable)) == (frame == 3)
