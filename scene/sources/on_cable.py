@@ -22,13 +22,15 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
         raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
     if not 0 <= place <= 1:
         raise CatenaryError("An anchor's place is not a number")
-    settings = settings_of(holder)
+    settings, is_readable = settings_of(holder), holder.mode != "EDIT"
     if settings.live and not holder.library:
-        if reason := integrity.why_frozen(holder, record.read(holder)):
+        if reason := is_readable and integrity.why_frozen(holder, record.read(holder)):
             raise CatenaryError(f'"{holder.name}": {reason}')
         solved = _solved(holder, context)
         span, share = span_at(place, len(solved.length) // settings.strands)
         points = solved.at((0, share, 1))[span * settings.strands]
+    elif not is_readable:
+        raise CatenaryError(f'"{holder.name}" is paused and in Edit Mode')
     elif layout := OUTPUTS[holder.type].layout(data_of(holder)):
         span, share = span_at(place, max(layout[0] // settings.strands, 1))
         stored = OUTPUTS[holder.type].read(data_of(holder))[span * settings.strands * layout[1] :]

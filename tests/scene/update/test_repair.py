@@ -411,3 +411,16 @@ def test_a_dock_that_holds_a_simulation_is_still_a_dock(simulate):
     second = api.hang(*poles, segments=4)
     assert stage.ends(second) == approx(stage.ends(first))
     assert api.message(second) == ""
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_a_cable_may_hang_from_one_that_is_in_edit_mode(is_live):
+    holder = api.hang(*stage.pair(), length=12)
+    hung = api.hang(api.Anchor(holder, place=0.5), (5, 5, 0))
+    holder.catenary.live = is_live
+    stage.select(holder)
+    bpy.ops.object.mode_set(mode="EDIT")
+    hung.catenary.length_factor = 0.2
+    assert ("Edit Mode" in api.message(hung)) != is_live
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert (api.message(hung), stage.line(hung)[0, 2]) == ("", approx(-2.92344, abs=1e-4))
