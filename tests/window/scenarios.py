@@ -104,7 +104,7 @@ def search_and_redo_panel():
     assert_shown(factor=0.3)
     yield from hands.move(*row(2))
     yield from hands.press("WHEELDOWNMOUSE", ctrl=True)
-    yield from hands.click(*row(8, 235))
+    yield from hands.click(*row(9, 235))
     assert (named("Cable").type, named("Cable").catenary.mode) == ("CURVE", "LENGTH")
     assert_shown(factor=0.3)
     yield from enter("8")

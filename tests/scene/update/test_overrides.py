@@ -183,4 +183,4 @@ def test_a_rope_gets_enough_points_for_the_librarys_new_lay(tmp_path):
     shot = Shot(tmp_path, style="ROPE", lay_length=1)
     before = len(looks.points(cable()))
     shot.in_library(lambda obj: setattr(obj.catenary, "lay_length", 0.25))
-    assert len(looks.points(cable())) == approx(4 * before, rel=0.02)
+    assert len(looks.points(cable())) == approx(4 * before, rel=0.03)  # The caps stay as they are.
