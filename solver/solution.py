@@ -128,6 +128,18 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(sizes, 1e-300)[..., None]
 
 
+def sags(lines: Floats, down: Floats, lengths: Floats) -> Floats:
+    """Return how far each of (spans, points, 3) lines drops below its chord, or a nearer end."""
+    offsets = lines - lines[:, :1]
+    drops = np.einsum("spi,si->sp", offsets, down)
+    drop = drops[:, -1:]
+    level = offsets[:, -1] - drop * down
+    run = (level * level).sum(axis=1, keepdims=True)
+    along = (np.einsum("spi,si->sp", offsets, level) / np.maximum(run, 1e-300)).clip(0, 1)
+    along = np.where(run > (1e-9 * lengths[:, None]) ** 2, along, drop > 0)
+    return np.maximum((drops - along * drop).max(axis=1), 0)
+
+
 def nearest_whole(numbers: np.ndarray) -> Floats:
     """Round so that noise does not decide a half, which is just what a symmetric span has."""
     return numbers.round(3).round()

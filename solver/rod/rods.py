@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices, Statuses
 from ..elastic import Cables
-from ..solution import Solution, interpolate, unit
+from ..solution import Solution, interpolate, sags, unit
 from . import grading
 from .given import Given, limp
 from .problem import State, dot, norm
@@ -68,14 +68,7 @@ class Rods(Solution):
     @cached_property
     def sag(self) -> Floats:
         """The greatest drop below the chord. Beyond an end, that end's height counts."""
-        down = self._given.down
-        chord, offsets = self._ends - self._starts, self._dense - self._starts[:, None]
-        drop = dot(chord, down)[:, None]
-        level = chord - drop * down
-        run = dot(level, level)[:, None]
-        along = (dot(offsets, level[:, None]) / np.maximum(run, 1e-300)).clip(0, 1)
-        along = np.where(run > (1e-9 * self._found.length[:, None]) ** 2, along, drop > 0)
-        return self._shaped(np.maximum((dot(offsets, down[:, None]) - along * drop).max(axis=1), 0))
+        return self._shaped(sags(self._dense, self._given.down, self._found.length))
 
     @cached_property
     def lowest_point(self) -> Floats:

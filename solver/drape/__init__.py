@@ -1,0 +1,1 @@
+"""Cables that rest on things. docs/numerics.md has the method."""

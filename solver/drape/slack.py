@@ -1,0 +1,49 @@
+"""Seeded bends and loops, in which slack lies on the ground."""
+
+import numpy as np
+
+from ..arrays import Floats
+
+# In turning radii: the shortest and longest waves, and the radii of loops.
+WAVES, LOOPS = (14, 55), (2.2, 3.6)
+# Loops take at most this share of the slack.
+LOOPED = 0.7
+_SWINGS = np.linspace(0, 1, 33)[:, None] ** 1.5 * 3.2
+
+
+def wander(run: float, length: float, turn: float, count: int, seed: int) -> tuple[Floats, Floats]:
+    """Return how far along and across a line is at `count` equal steps. It ends at (run, 0).
+
+    Its heading is noise, with a whole turn added for each loop. `turn` is its tightest radius.
+    """
+    chance = np.random.RandomState(seed % 2**32)  # Its numbers are the same in every numpy.
+    places = (np.arange(count - 1) + 0.5) * (length / (count - 1))
+    waves = np.geomspace(*WAVES, 5) * turn * chance.uniform(0.8, 1.25, 5)
+    waves *= min(1, 1.6 * length / waves[2])
+    phases, sizes = chance.uniform(0, 2 * np.pi, 5), chance.uniform(0.4, 1, 5) * np.sqrt(waves)
+    noise = np.sin(2 * np.pi * places[:, None] / waves + phases) @ sizes
+    window = _smooth(np.minimum(places, length - places) / min(3 * turn, length / 4))
+    noise = (noise - noise @ window / window.sum()) * window
+    noise /= max(np.sqrt(np.mean(noise**2) * 2), 1e-300)
+
+    looping, spare = np.zeros(count - 1), LOOPED * (length - run)
+    cells = max(int(length / (2.6 * np.pi * LOOPS[1] * turn)), 0)
+    for cell in chance.permutation(cells):
+        around = 2.5 * np.pi * turn * chance.uniform(*LOOPS)
+        if around < spare and chance.uniform() < 0.8:
+            spare -= around
+            first = cell * length / cells + chance.uniform() * (length / cells - around)
+            share = ((places - first) / around).clip(0, 1)
+            looping += chance.choice((-2, 2)) * np.pi * (share + _smooth(share)) / 2
+            noise *= 1 - np.sin(np.pi * share) ** 0.5 * (share < 1)
+
+    reaches = np.minimum.accumulate(np.cos(_SWINGS * noise + looping).mean(axis=1)) * length
+    headings = np.interp(-run, -reaches, _SWINGS[:, 0]) * noise + looping
+    line = np.concatenate(((0,), np.exp(1j * headings).cumsum())) * (length / (count - 1))
+    line += (run - line[-1]) * np.linspace(0, 1, count)
+    return line.real, line.imag
+
+
+def _smooth(shares: Floats) -> Floats:
+    shares = shares.clip(0, 1)
+    return shares * shares * (3 - 2 * shares)

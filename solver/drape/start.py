@@ -1,0 +1,172 @@
+"""The line from which a span settles: its route, let down until it has the span's length."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..rod.given import left_of
+from ..solution import unit
+from . import lines, piles, slack
+from .lines import cross, distances_along, length_of, norm
+from .obstacles import Obstacles
+from .patch import Tubes
+from .span import Span
+
+# In segments: how far above the ground it starts, and how high a thing its slack may climb.
+HOVER, CLIMB = 0.1, 1.5
+
+
+class _Curtain:
+    """A line and the ground below it, unrolled into one upright plane."""
+
+    def __init__(
+        self, points: Floats, tops: Floats, span: Span, obstacles: Obstacles, tubes: Tubes
+    ) -> None:
+        """The ground is looked for from `tops` down."""
+        up, self.span, lift = span.up, span, span.clearance + HOVER * span.step
+        heights = points @ up
+        self.plan = points - heights[:, None] * up
+        # A plumb line would have no extent.
+        steps = np.maximum(norm(np.diff(self.plan, axis=0)), 0.1 * norm(np.diff(points, axis=0)))
+        self.across = np.concatenate(((0,), (steps + 1e-9 * span.step).cumsum()))
+        above = self.plan + tops[:, None] * up
+        ground = tops - span.length * obstacles.reach(above, above - span.length * up) + lift
+        ground = np.maximum(ground, piles.heights(above, tubes, span, span.length))
+        # Each height also counts beside its own place, or a segment could cut a corner.
+        ground[1:-1] = np.maximum(np.maximum(ground[:-2], ground[2:]), ground[1:-1])
+        self.ground = np.minimum(ground, tops + lift)
+        self.ground[[0, -1]] = heights[[0, -1]]
+
+    def heights(self, curvature: float) -> Floats:
+        """Hang parabolas of one curvature between the places where the ground holds the line."""
+        bowl = curvature * (self.across - self.across[-1] / 2) ** 2
+        hull: list[tuple[float, float]] = []
+        for x, y in zip(self.across.tolist(), (self.ground - bowl).tolist(), strict=True):
+            while len(hull) > 1:
+                (ax, ay), (bx, by) = hull[-2:]
+                if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
+                    break
+                hull.pop()
+            hull.append((x, y))
+        return np.interp(self.across, *np.transpose(hull)) + bowl
+
+    def line(self, curvature: float) -> Floats:
+        """Return the points at those heights."""
+        return self.plan + self.heights(curvature)[:, None] * self.span.up
+
+    def line_of(self, length: float, most: float) -> Floats:
+        """Return the line of about this length, which the greatest curvature must exceed."""
+        low, high = 0.0, most
+        short, long = (length_of(self.line(each)) - length for each in (low, high))
+        found = self.line(low)
+        for _ in range(12 * (short < 0)):
+            middle = low + (high - low) * min(max(short / (short - long), 0.15), 0.85)
+            if abs(excess := length_of(found := self.line(middle)) - length) < 0.1 * self.span.step:
+                break
+            low, short, high, long = (
+                (middle, excess, high, long) if excess < 0 else (low, short, middle, excess)
+            )
+        return found
+
+
+def dropped(route: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    """Let a taut route down. What is left over once it lies on the ground becomes bends."""
+    points, up = lines.fitted(route, 2 * span.segments, span.clearance / 2), span.up
+    spare, shares = span.length - length_of(route), np.linspace(0, 1, len(points))[:, None]
+    chord = route[-1] - route[0]
+    if len(route) == 2:  # A bow gives it a side to buckle to, and opens a plumb fold.
+        is_steep = np.linalg.norm(cross(chord, up)) < 0.2 * np.linalg.norm(chord) + span.step
+        bow = min(max(spare, 0), 4 * span.bend) * (0.6 if is_steep else 0.01)
+        side = left_of(chord, -up) * (-1) ** span.seed
+        bowed = points + bow * 4 * shares * (1 - shares) * side
+        points = points if len(obstacles.crossings(bowed)[0].faces) else bowed
+    curtain = _Curtain(points, points @ up, span, obstacles, tubes)
+    if len(route) > 2:  # It stays at its corners at first, since it may go round them.
+        corners = np.rint(distances_along(route) / length_of(route) * (len(points) - 1)).astype(int)
+        curtain.ground[corners] = np.maximum(curtain.ground[corners], points[corners] @ up)
+    curvature = 1 / (2.5 * _turn(span))
+    for _ in range(12):
+        found = curtain.line(curvature)
+        if length_of(found) >= span.length:
+            return curtain.line_of(span.length, curvature)
+        if (found @ up - curtain.ground < 0.01 * span.step)[2:-2].any():
+            break
+        curvature *= 3
+    else:
+        return curtain.line(curvature)
+    return with_slack(found, span, obstacles, tubes)
+
+
+def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    """Bring a line to the span's length, by bends where it lies lowest. They keep out of walls."""
+    h, up = span.step, span.up
+    line = lines.fitted(line, max(int(2 * length_of(line) / h), 8), span.clearance / 2)
+    depth = 1.5 * span.clearance + (HOVER + 0.5) * h
+    is_lying = obstacles.reach(line, line - depth * up) < 1
+    is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
+    is_lying[[0, -1]] = False
+    stretches = np.flatnonzero(is_lying[1:] != is_lying[:-1]).reshape(-1, 2) + np.array((0, 1))
+    spare = span.length - length_of(line)
+    if not len(stretches) or spare < 0.5 * h:
+        return line
+    levels = np.array([(line[a + 1 : b] @ up).mean() for a, b in stretches])
+    shares = np.diff(stretches)[:, 0] ** 2 * np.exp((levels.min() - levels) / (0.03 * span.length))
+    shares *= shares > 0.15 * shares.max()
+
+    parts, done = [], 0
+    for number, ((first, last), share) in enumerate(zip(stretches, shares, strict=True)):
+        if share:
+            seed = span.seed * 31 + number
+            extra = spare * share / shares.sum()
+            bends = _bends(
+                line[first : last + 1], extra, span._replace(seed=seed), obstacles, tubes
+            )
+            parts += [line[done:first], bends]
+            done = last + 1
+    return np.vstack([*parts, line[done:]])
+
+
+def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    up, h, along = span.up, span.step, distances_along(base)
+    run, climb = along[-1], CLIMB * h
+    ahead = lines.at(along + 2 * h, along, base) - lines.at(along - 2 * h, along, base)
+    sides = left_of(ahead, -up)
+    sides = unit(sides - np.outer(sides @ up, up))
+    # How far it can go to the left and to the right: to a wall, or to where the ground ends.
+    raised = base + climb * up * obstacles.reach(base, base + 2 * climb * up)[:, None]
+    widest = (extra + run) / 2
+    rooms = [_room(raised, way, widest, span, obstacles) for way in (sides, -sides)]
+
+    length, found, tops = run + extra, base, raised
+    for _ in range(4):
+        count = int(2 * length / h) + 4
+        x, y = slack.wander(run, length, _turn(span), count, span.seed)
+        left, right = (np.interp(x, along, room) for room in rooms)
+        # Beside a wall the bends move over, and between two they are pressed together.
+        shift = max(-y.min() - np.median(right), 0) - max(y.max() - np.median(left), 0)
+        y += shift * np.sin(np.linspace(0, np.pi, count)).clip(0) ** 0.7
+        room = np.where(y > 0, left, right) + 1e-9 * h
+        y /= (1 + (y / room) ** 4) ** 0.25
+        beyond = x - x.clip(0, run)
+        forward = np.where(beyond[:, None] > 0, cross(sides[-1], up), cross(sides[0], up))
+        offsets = y[:, None] * lines.at(x, along, sides) + beyond[:, None] * forward
+        found, tops = lines.at(x, along, base) + offsets, lines.at(x, along, raised)
+        found -= offsets * (1 - obstacles.reach(tops, tops + 1.2 * offsets))[:, None]
+        if abs(missing := run + extra - length_of(found)) < 0.3 * h:
+            break
+        length = min(max(length + missing, run + extra / 4), 2 * (run + extra))
+    curtain = _Curtain(found, tops @ up, span, obstacles, tubes)
+    return curtain.line(1 / (2.5 * _turn(span)))
+
+
+def _room(raised: Floats, ways: Floats, most: float, span: Span, obstacles: Obstacles) -> Floats:
+    room = most * obstacles.reach(raised, raised + most * ways) - span.clearance - 0.7 * span.step
+    places = np.arange(len(room))
+    slope = 0.75 * span.step * places  # It narrows gradually before a thing, and widens after.
+    before = np.minimum.accumulate(room - slope) + slope
+    after = np.minimum.accumulate((room + slope)[::-1])[::-1] - slope
+    return np.maximum(np.minimum(before, after), 0)
+
+
+def _turn(span: Span) -> float:
+    """About the tightest radius in which it lies still."""
+    return max(span.bend, span.step, 2 * span.radius)
