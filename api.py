@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from .scene import ensure_registered
 from .scene.data.cables import is_cable, require_cable
 from .scene.data.context import evaluated_context
-from .scene.edit import list_edits, makers, presets
+from .scene.edit import laying, list_edits, makers, presets
 from .scene.edit.anchor_list import Anchor
 from .scene.export import bake as baking
 from .scene.export import game_mesh as game_meshes
@@ -30,11 +30,13 @@ __all__ = [
     "apply_preset",
     "arch",
     "bake",
+    "drop_again",
     "game_mesh",
     "hang",
     "hang_along",
     "hang_net",
     "hang_spans",
+    "lay",
     "measure",
     "message",
     "pose_bones",
@@ -116,6 +118,32 @@ def hang_net(
     """
     ensure_registered()
     return makers.net(guide, pinned, name, output, settings)
+
+
+def lay(
+    path: Object | ArrayLike,
+    settle: bool = True,
+    *,
+    name: str = "Cable",
+    output: str = "MESH",
+    **settings: object,
+) -> Object:
+    """Lay a cable along (points, 3) in the world, or along a curve object that it then follows.
+
+    It is as long as the path, and settles from there on the scene. Without `settle` it stays
+    exactly on the path. Other settings are as for `hang`.
+    """
+    ensure_registered()
+    settings["settle"] = settle
+    if isinstance(path, Object):
+        return laying.along_curve(path, name, output, settings)
+    return laying.along_points(path, name, output, settings)
+
+
+def drop_again(cable: Object) -> None:
+    """Have a cable that collides forget its path, and fall from the straight line again."""
+    ensure_registered()
+    laying.drop_again(cable)
 
 
 def measure(cable: Object) -> Solution:

@@ -1,6 +1,8 @@
+import math
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.props import BoolProperty
 from bpy.types import Area, Context, Event, Operator, Region
 
@@ -18,9 +20,11 @@ from .base import Outcome, pointer
 from .presets import last_preset
 
 KEYS = (
-    "Click: add a point      Wheel: slack      Ctrl: snap      Backspace: take back      "
-    "Enter or right click: finish      Esc: cancel"
+    "Click: add a point      Drag: lay by hand      Wheel: slack      "
+    "Ctrl: snap      Backspace: take back      Enter or right click: finish      Esc: cancel"
 )
+# A press becomes a stroke after so many pixels, which then has a point every few.
+DRAG_PIXELS, STROKE_PIXELS = 20, 4
 _WHEEL = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1}
 _NAVIGATION = ("MIDDLEMOUSE", "NUMPAD_", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL", "HOME")
 
@@ -29,7 +33,7 @@ _last_slack: dict[Path | None, float] = {}
 
 
 class CATENARY_OT_hang(Operator):
-    """Click on surfaces to hang a cable from point to point"""
+    """Click on surfaces to hang a cable from point to point, or drag to lay one over them"""
 
     bl_idname = "catenary.hang"
     bl_label = "Hang Cable"
@@ -54,9 +58,11 @@ class CATENARY_OT_hang(Operator):
             return {"CANCELLED"}
         self._sketch = Sketch(Picker(evaluated_context(), context.space_data), settings)
         self._sketch.length_factor = _last_slack.get(self._preset, self._sketch.length_factor)
+        self._held_at: tuple[int, int] | None = None
+        """While the first press lasts: where it began, or where the stroke has got to."""
         if self.starts_here:
             self._aim(context, event)
-            self._sketch.add()
+            self._add(event)
         self._painter = bpy.types.SpaceView3D.draw_handler_add(
             drawing.sketch, (self._sketch,), "WINDOW", "POST_VIEW"
         )
@@ -70,7 +76,13 @@ class CATENARY_OT_hang(Operator):
         if key == "ESC" or context.region_data is None:
             self.cancel(context)
             return {"CANCELLED"}
-        if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE"):
+        is_released = event.type == "LEFTMOUSE" and event.value == "RELEASE"
+        if is_released:
+            self._held_at = None
+        if self._held_at and event.type in ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
+            self._draw(context, event, self._held_at)
+            return {"RUNNING_MODAL"}
+        if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE") or (is_released and sketch.stroke):
             self.cancel(context)
             return self._finish(context)
         if key in _WHEEL and not (event.ctrl or event.shift or event.alt):
@@ -81,8 +93,8 @@ class CATENARY_OT_hang(Operator):
             sketch.take_back()
         elif event.type not in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
             return {"RUNNING_MODAL"}
-        if self._aim(context, event) and key == "LEFTMOUSE":
-            sketch.add()
+        if not sketch.stroke and self._aim(context, event) and key == "LEFTMOUSE":
+            self._add(event)
         self._show(context)
         return {"RUNNING_MODAL"}
 
@@ -93,6 +105,22 @@ class CATENARY_OT_hang(Operator):
         if area := context.area:
             area.header_text_set(None)
             area.tag_redraw()
+
+    def _add(self, event: Event) -> None:
+        self._sketch.add()
+        if len(self._sketch.spots) == 1:
+            self._held_at = event.mouse_x, event.mouse_y
+
+    def _draw(self, context: Context, event: Event, last: tuple[int, int]) -> None:
+        """Follow the pointer in small steps, so that a quick stroke still climbs each edge."""
+        now, region = (event.mouse_x, event.mouse_y), _view_under(present(context.area), event)
+        least = (STROKE_PIXELS if self._sketch.stroke else DRAG_PIXELS) * ui_scale()
+        if region and self._sketch.spots and (apart := math.dist(last, now)) >= least:
+            steps = np.linspace(last, now, int(apart / STROKE_PIXELS / ui_scale()) + 1)[1:]
+            for pixel in steps - (region.x, region.y):
+                self._sketch.draw_to(View.of(region), pixel)
+            self._held_at = now
+            self._show(context)
 
     def _aim(self, context: Context, event: Event) -> bool:
         """Return whether the pointer is on the view."""
@@ -108,7 +136,7 @@ class CATENARY_OT_hang(Operator):
         area.tag_redraw()
 
     def _finish(self, context: Context) -> Outcome:
-        if len(self._sketch.spots) < 2:
+        if len(self._sketch.spots) < 2 - bool(self._sketch.stroke):
             self.report({"WARNING"}, "A cable needs two points or more")
             return {"CANCELLED"}
         was_locked = present(context.scene).render.use_lock_interface

@@ -6,8 +6,10 @@ from ..scene.appearance import review
 from ..scene.data import modes, record
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
+from ..scene.data.collision import Collision
 from ..scene.data.stiffness import Stiffness
-from ..scene.sources.structures import has_knots, is_tied
+from ..scene.sources import source_of
+from ..scene.sources.structures import has_knots, is_tied, structure_of
 from ..scene.update import messages, watch
 from ..scene.viewport.window import present
 from ..styles import style_of
@@ -53,6 +55,29 @@ class CATENARY_PT_main(SidebarPanel):
 
 def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
     _draw_presets(layout)
+    is_fixed = source_of(settings).is_laid() and not settings.view(Collision).settle
+    if not is_fixed:
+        _draw_shape(context, layout, settings)
+    _draw_collide(layout, settings.view(Collision))
+    settings.show(layout, "style", "radius", "segments", "live")
+
+
+def _draw_collide(layout: UILayout, settings: Collision) -> None:
+    is_laid, stands = source_of(settings).is_laid(), style_of(settings).stands
+    if not settings.collides() and (stands or structure_of(settings).is_tied):
+        return
+    column = layout.column()
+    column.prop(settings.stored, "collide")
+    if settings.collide == "COLLECTION":
+        column.prop(settings.stored, "collide_collection")
+    if is_laid:
+        column.prop(settings.stored, "settle")
+    if settings.collides() and not is_tied(settings) and (settings.settle or not is_laid):
+        column.prop(settings.stored, "seed")
+        column.operator("catenary.drop_again", icon="FILE_REFRESH")
+
+
+def _draw_shape(context: Context, layout: UILayout, settings: CableSettings) -> None:
     if has_knots(settings):
         column = layout.column(align=True)
         column.prop(settings.stored, "length_factor")
@@ -63,7 +88,6 @@ def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) 
         column = layout.column(align=True)
         column.prop(settings.stored, "bending_length")
         column.prop(settings.stored, "stiffness_slider", slider=True)
-    settings.show(layout, "style", "radius", "segments", "live")
 
 
 def _draw_mode(context: Context, layout: UILayout, settings: CableSettings) -> None:

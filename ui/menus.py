@@ -29,6 +29,7 @@ class CATENARY_MT_add_more(Menu):
         layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
         layout.operator("catenary.add_along", icon="IPO_LINEAR")
+        layout.operator("catenary.lay", icon="CURVE_BEZCURVE")
         layout.operator("catenary.add_spans", icon="EDGESEL")
         layout.separator()
         layout.operator("catenary.add_arch", icon="SPHERECURVE")
@@ -55,6 +56,7 @@ class CATENARY_MT_object(Menu):
             "select_cables",
             "add_weight",
             "export_table",
+            "drop_again",
             "find_docks",
             "add_override",
             "convert",

@@ -11,7 +11,9 @@ class HangTool(WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_idname = "catenary.hang_tool"
     bl_label = "Hang Cable"
-    bl_description = "Click on surfaces to hang a cable from point to point, then press Enter"
+    bl_description = (
+        "Click from surface to surface and press Enter to hang a cable, or drag to lay one"
+    )
     bl_icon = "ops.curve.draw"
     bl_cursor = "CROSSHAIR"
     bl_keymap = tuple(

@@ -120,8 +120,8 @@ class Look:
     def sways(self) -> bool:
         """Whether it sways now or on another frame, when no modifier could be added."""
         animation = self.cable.animation_data
-        if self.settings.view(Stiffness).is_stiff():
-            return False  # A swing about the chord would turn it out of its sockets.
+        if self.settings.view(Stiffness).is_rod():
+            return False  # A swing about the chord would take it out of sockets and into things.
         if self.sway.sway or not animation:
             return bool(self.sway.sway)
         if animation.nla_tracks and self.settings.is_set("sway"):
@@ -133,4 +133,6 @@ class Look:
 def keeps_level(settings: CableSettings) -> bool:
     """Whether steep spans stay level too. What stands never swings, and what is flat lies flat."""
     style = style_of(settings)
-    return style.stands or (style.is_flat() and "floor" in not_in_effect.effects_in_use(settings))
+    if style.stands or not style.is_flat():
+        return style.stands
+    return not {"floor", "collision"}.isdisjoint(not_in_effect.effects_in_use(settings))

@@ -16,7 +16,7 @@ from ..models import MODELS, model_of
 from ..models.model import Model
 from ..sources import source_of
 from ..sources.anchors import Listed
-from ..sources.structures import chosen_structure, has_knots
+from ..sources.structures import chosen_structure, has_knots, is_tied
 
 
 def hint(settings: CableSettings, context: EvalContext) -> str:
@@ -35,8 +35,9 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
     if unused := [effect for effect in effects_in_use(settings) if effect not in model.effects()]:
         verb = "are" if unused[0] == "weights" else "is"
         return f"{unused[0].capitalize()} {verb} not in effect on {here}"
-    if settings.view(Sway).sway and settings.view(Stiffness).is_stiff():
-        return "Sway is not in effect on a stiff cable"
+    if settings.view(Sway).sway and settings.view(Stiffness).is_rod():
+        is_stiff = settings.view(Stiffness).is_stiff()
+        return f"Sway is not in effect {'on a stiff cable' if is_stiff else 'with Collide'}"
     return model.hint(context) or _of_anchors(settings, model, here) or _keyed_but_off(settings)
 
 
@@ -48,7 +49,7 @@ def _of_anchors(settings: CableSettings, model: Model, here: str) -> str:
         if not source.takes_new_empties:
             return "Directions are not in effect on poles"
         if "stiffness" not in model.effects():
-            is_limp = "sliding" in model.effects() and not style_of(settings).stands
+            is_limp = not (is_tied(settings) or style_of(settings).stands)
             return (
                 f"Directions are not in effect {'without Stiffness' if is_limp else f'on {here}'}"
             )

@@ -7,6 +7,8 @@ MAX_POINTS = 20_000_000
 MAX_CURVE_POINTS = 5_000_000  # Blender evaluates four points for each.
 MAX_ANCHORS = 5_000
 MAX_STIFF_SPANS = 5_000
+# Of a cable that settles on things: in all of its strands, and in one.
+MAX_DRAPED_SEGMENTS, MAX_SEGMENTS_DRAPED_AS_ONE = 100_000, 2_000
 MAX_DOCKS = 64
 MAX_DEPTH = 30  # Of cables that depend on each other.
 

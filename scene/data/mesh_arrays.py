@@ -21,6 +21,11 @@ def edges(mesh: Mesh) -> np.ndarray:
     return _read(mesh, ".edge_verts", "value", np.empty((len(mesh.edges), 2), np.intc))
 
 
+def corner_vertices(mesh: Mesh) -> np.ndarray:
+    """Return the vertex at each corner of each face."""
+    return _read(mesh, ".corner_vert", "value", np.empty(len(mesh.loops), np.intc))
+
+
 def floats(mesh: Mesh, name: str) -> np.ndarray:
     """Return an attribute of the vertices."""
     return _read(mesh, name, "value", np.empty(len(mesh.vertices), np.float32))

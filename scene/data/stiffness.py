@@ -4,6 +4,7 @@ from ...saved_format import SETTINGS
 from ...settings import Toggle, Use, Whole, distance, share
 from ...styles.versions import action_curves
 from .cable_settings import CableSettings
+from .collision import Collision
 from .context import EvalContext
 
 SLIDER_TOP_METRES = 4.0
@@ -43,7 +44,7 @@ class Stiffness(CableSettings):
         default=True,
         use=Use.KEYWORD | Use.SHAPE,
     )
-    limp_segments = Whole("", "A stiff cable's segments while it was limp, or 0", use=Use.HIDDEN)
+    limp_segments = Whole("", "A rod's segments before it was one, or 0", use=Use.HIDDEN)
 
     def is_stiff(self) -> bool:
         """Whether it is stiff now or on another frame, when its look could not change."""
@@ -56,6 +57,10 @@ class Stiffness(CableSettings):
         path, keyed = f"{SETTINGS}.bending_length", action_curves(self.cable)
         return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
 
+    def is_rod(self) -> bool:
+        """Whether it is stiff or draped. It then turns sharply, and cannot sway about its chord."""
+        return self.view(Collision).collides() or self.is_stiff()
+
     def stiffen(self) -> None:
         """Give a limp cable a stiffness that suits its radius."""
         if not self.is_stiff():
@@ -63,11 +68,11 @@ class Stiffness(CableSettings):
             self.bending_length = OF_RUBBER * (self.radius * metres) ** (2 / 3) / metres
 
     def suit_segments(self) -> None:
-        """Give a cable that has become stiff more segments if it has few, and take them back."""
-        if (is_stiff := self.is_stiff()) and not self.limp_segments:
+        """Give a cable that has become a rod more segments if it has few, and take them back."""
+        if (is_rod := self.is_rod()) and not self.limp_segments:
             self.limp_segments = self.segments
             self.segments *= FINER if self.segments <= USUAL_SEGMENTS else 1
-        elif self.limp_segments and not is_stiff:
+        elif self.limp_segments and not is_rod:
             if self.segments == FINER * self.limp_segments:
                 self.segments = self.limp_segments
             self.limp_segments = 0

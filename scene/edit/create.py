@@ -16,10 +16,11 @@ from ..appearance import sync
 from ..appearance.inputs import Look
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
+from ..data.collision import Collision
 from ..data.context import EvalContext, with_context
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from ..geometry import OUTPUTS
+from ..geometry import OUTPUTS, pile
 from ..geometry.lines import Lines
 from ..geometry.space import Space
 from ..models import model_of
@@ -47,6 +48,8 @@ def new_cable(
             set_source(settings)
             settings.tidy_anchors()
             _suit_stiffness(settings.view(Stiffness), values)
+            if settings.view(Collision).collides():
+                pile.take_place(cable)
             adopted = _strays(source_of(settings).links() + model_of(settings).links())
             for stray in adopted:
                 collection.objects.link(stray)
@@ -82,7 +85,7 @@ def _fill_in(
 def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
     if "bending_length" not in values and any(any(each.direction) for each in settings.anchors):
         settings.stiffen()
-    if "segments" in values and settings.is_stiff():
+    if "segments" in values and settings.is_rod():
         settings.limp_segments = settings.segments
     settings.suit_segments()
 

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Curve, Mesh, Object
 
+from ...saved_format import RESTS
 from ...solver import CatenaryError
 from ...styles import groups
 from ..appearance import stack
@@ -76,6 +77,8 @@ def _stub(kind: str) -> Mesh | Curve:
 def _successor(old: Mesh | Curve, output: str) -> Mesh | Curve:
     data = OUTPUTS[output].new_data(old.name)
     apply.copy_custom_properties(old, data)
+    if RESTS in old:
+        data[RESTS] = old[RESTS]
     for material in old.materials:
         data.materials.append(material)
     return data

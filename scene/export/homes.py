@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import bpy
 from bpy.types import Collection, LayerCollection, Object
 
+from ...saved_format import STAND_IN
 from ..data.context import EvalContext
+from ..geometry import pile
 
 _OF_LAYER = ("exclude", "holdout", "indirect_only", "hide_viewport")
 _OF_COLLECTION = ("hide_render", "hide_viewport")
@@ -15,6 +17,13 @@ def link_beside(made: Object, cable: Object) -> None:
     """Put an object where it shows in the same view layers as the cable."""
     for collection in beside(cable, made.name):
         collection.objects.link(made)
+    mark_stand_in(made, cable)
+
+
+def mark_stand_in(made: Object, cable: Object) -> None:
+    """Keep a draped cable from climbing on to what was made in its place."""
+    if pile.collides(cable):
+        made[STAND_IN] = True
 
 
 def beside(cable: Object, name: str) -> list[Collection]:

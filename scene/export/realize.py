@@ -34,6 +34,7 @@ def stand_in(source: Object) -> Iterator[Object]:
     copy = source.copy()
     try:
         copy.property_unset(saved_format.SETTINGS)
+        copy[saved_format.STAND_IN] = True
         copy.animation_data_clear()
         copy.hide_viewport = False
         EvalContext().scene.collection.objects.link(copy)

@@ -1,12 +1,13 @@
 """What turns spans into a solution."""
 
 from ...settings import Settings
-from . import catenary, elastic, net, rod, weighted_arch
+from . import catenary, drape, elastic, net, rod, weighted_arch
 from .model import Model
 
 MODELS: list[type[Model]] = [
     net.NetModel,
     weighted_arch.WeightedArch,
+    drape.Drape,
     rod.Rod,
     elastic.Elastic,
     catenary.Catenary,

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
@@ -81,6 +81,10 @@ class Problem:
     def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
         """Add attributes and details to a drawing of what `solve` gave."""
         return drawing
+
+    def progress(self) -> Iterator[float]:
+        """Do slow work ahead of `solve` in small steps, and yield the share that is done."""
+        return iter(())
 
     def sketch(self, segments: int) -> Drawing | None:
         """Return the polyline without a solution, if that is quicker for a few spans."""
@@ -215,6 +219,9 @@ class Model(CableSettings, Kind):
     ) -> tuple[Drawing, dict[str, object]]:
         """Add attributes that take the scene to work out. Return figures for the panel too."""
         return drawing, {}
+
+    def keep(self, problem: Problem) -> None:
+        """After an edit, store on the cable what later solves start from."""
 
     def hint(self, context: EvalContext) -> str:
         """Say why a setting that it supports has no effect all the same."""

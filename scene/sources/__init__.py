@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from ...settings import Choice, Settings
-from . import anchors, arrays, guide, net, poles
+from . import anchors, arrays, curve_path, guide, net, poles
 from .source import Source
 
 Chosen = TypeVar("Chosen", bound=Source)
@@ -13,6 +13,7 @@ SOURCES: dict[str, type[Source]] = {
     "GUIDE": guide.Guide,
     "ARRAYS": arrays.Arrays,
     "NET": net.Net,
+    "PATH": curve_path.CurvePath,
 }
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from bpy.types import UILayout
 
+from ...saved_format import LAID
 from ...settings import Choice, Use
 from ...solver import CatenaryError
 from ...solver.rod.given import ODD_WAY
@@ -77,9 +78,11 @@ class Anchors(Listed):
             return np.array(keys, np.uint64)[starts], np.array(keys, np.uint64)[ends]
 
         spans = SpanSet(both[: len(starts)], both[len(starts) :], ids)
+        if self.is_laid():
+            spans = spans._replace(paths=[np.array(cable[LAID]["points"]).reshape(-1, 3)])
         if len(anchors) > 2 and any(slides := self.sliding()):
             spans = spans._replace(slides=np.array(slides)[ends])
-        if not self.view(Stiffness).is_stiff():
+        if not self.view(Stiffness).is_rod():
             return spans
         directions, normals, sides, is_inner = self._holds(anchors, context)
         arriving = np.where(is_inner[:, None], -directions, directions)
@@ -88,6 +91,9 @@ class Anchors(Listed):
             normals=np.stack((normals[starts], normals[ends]), axis=1),
             sides=np.where(sides[starts].any(axis=1, keepdims=True), sides[starts], sides[ends]),
         )
+
+    def is_laid(self) -> bool:
+        return LAID in self.cable and len(self.anchors) == 2 and self.route != "LOOP"
 
     def _holds(self, anchors: list[AnchorSettings], context: EvalContext) -> tuple[np.ndarray, ...]:
         """Each anchor's direction, normal and side in the world, and whether it is an inner one."""

@@ -61,7 +61,7 @@ def _solved(holder: Object, context: EvalContext) -> Solution:
 def _swayed(holder: Object, row: int, points: Floats, context: EvalContext) -> Floats:
     """Turn the middle one of three points about the others, in the space where the nodes do."""
     sway = context.settings(holder).view(Sway)
-    if holder.type != "MESH" or not sway.sway or sway.view(Stiffness).is_stiff():
+    if holder.type != "MESH" or not sway.sway or sway.view(Stiffness).is_rod():
         return points[1]
     matrix = context.matrix(holder)
     start, point, end = transform(matrix.inverted_safe(), points)

@@ -58,6 +58,10 @@ class Source(Layout):
         """Read the spans, and change nothing. Raise CatenaryError if something is missing."""
         raise NotImplementedError
 
+    def is_laid(self) -> bool:
+        """Whether its spans have paths."""
+        return False
+
     def links(self) -> list[Link]:
         """List what the spans move with."""
         return []

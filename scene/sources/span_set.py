@@ -1,6 +1,6 @@
 """What a source hands on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,8 @@ class SpanSet(NamedTuple):
     """Of spans that are tied to each other, and so have no say in their slack."""
     radius_scale: Floats | None = None
     knots: Knots | None = None
+    paths: Sequence[Floats] | None = None
+    """The line that each span is laid along."""
     to_store: Mapping[str, object] = {}
     """What a rebuild should keep on the mesh or curve for the next reading."""
 

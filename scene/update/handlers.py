@@ -9,7 +9,8 @@ from ..data import caches, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from . import dependents, fresh, interface_lock, repair, updates, watch
+from ..geometry import pile, surroundings
+from . import dependents, disturbed, fresh, interface_lock, repair, updates, watch
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -73,6 +74,8 @@ def after_load(*_: object) -> None:
 def after_undo(*_: object) -> None:
     """Forget what was known of the scene before the undo."""
     watch.forget_active()
+    pile.forget()
+    surroundings.forget_all()
 
 
 def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
@@ -92,8 +95,9 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
     if context.is_edit and any(isinstance(each, Scene) for each in changed):
         objects.append(active)
     cables = list(dict.fromkeys(filter(is_cable, objects)))
-    if not fresh.explains(changed, context):
-        rebuild(cables := dependents.with_dependents(cables), context)
+    beside = disturbed.by_scene(changed, depsgraph, context)
+    if not fresh.explains(changed, context) or beside:
+        rebuild(cables := dependents.with_dependents(cables + beside), context)
     if cables:
         interface_lock.cables_seen(scene, arrived=not first_look)
     if depsgraph.mode == "VIEWPORT":

@@ -18,13 +18,13 @@ from ..data.cables import data_of, locked_reason, read_only_reason, suppress_upd
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.record import Readouts, Record
-from ..geometry import OUTPUTS, integrity
+from ..geometry import OUTPUTS, integrity, pile
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
 from ..models import model_of
 from ..models.model import Drawing
 from ..models.solution import CableSolution, draw_together
-from . import faults, registry, repair
+from . import dependents, disturbed, faults, pending, registry, repair
 from .solutions import solution_of
 
 MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
@@ -55,28 +55,71 @@ class Job(NamedTuple):
 _written = Cache[int, Written](max_bytes=100e6)
 
 
-def rebuild(cables: Iterable[Object], context: EvalContext, is_edited: bool = False) -> None:
+def rebuild(
+    cables: Iterable[Object],
+    context: EvalContext,
+    is_edited: bool = False,
+    deadline: float | None = None,
+) -> None:
     """Update those cables that are out of date. A faulty one keeps its shape and gets a message.
 
-    `is_edited` says that a setting was changed, so that the look is measured anew.
+    `is_edited` says that a setting was changed, so that the look is measured anew. Draped cables
+    that have not settled by the `deadline`, a second from now unless it is given, are put off.
     """
-    batches: dict[Hashable, list[Job]] = defaultdict(list)
     with suppress_updates():
         # All are repaired first, since one may read another.
         ready = [
             each for each in cables if faults.contained([each], context, _make_ready, each, context)
         ]
-        for cable in ready:
-            if job := faults.contained([cable], context, _plan, cable, context, is_edited):
-                problem, segments = job.solution.problem, settings_of(cable).segments
-                shared = (
-                    id(job) if job.solution.is_solved and not job.patch else problem.batch_key()
-                )
-                batches[type(problem), shared, cable.type, segments].append(job)
-        for jobs in batches.values():
-            drawings = faults.contained([job.cable for job in jobs], context, _draw, jobs)
-            for job, drawing in zip(jobs, drawings or (), strict=False):
-                faults.contained([job.cable], context, _show, job, drawing, context)
+        if draped := list(filter(pile.collides, ready)):
+            moved = dependents.with_dependents(_update_pile(draped, context, is_edited, deadline))
+            more = (each for each in moved if settings_of(each).live and not locked_reason(each))
+            ready = [each for each in dict.fromkeys((*ready, *more)) if not pile.collides(each)]
+        _update(ready, context, is_edited)
+
+
+def _update(cables: list[Object], context: EvalContext, is_edited: bool) -> None:
+    batches: dict[Hashable, list[Job]] = defaultdict(list)
+    for cable in cables:
+        if job := faults.contained([cable], context, _plan, cable, context, is_edited):
+            problem, segments = job.solution.problem, settings_of(cable).segments
+            shared = id(job) if job.solution.is_solved and not job.patch else problem.batch_key()
+            batches[type(problem), shared, cable.type, segments].append(job)
+    for jobs in batches.values():
+        _finish(jobs, context)
+
+
+def _update_pile(
+    cables: list[Object], context: EvalContext, is_edited: bool, deadline: float | None
+) -> list[Object]:
+    """Settle cables from the bottom up, and those that lie on any that move. Return all of them."""
+    waiting, done, places = set(cables), [], pile.shown(context)
+    deadline, is_late = deadline or pending.deadline(context), False
+    while waiting:
+        done.append(cable := min(waiting, key=lambda each: (pile.order_of(each), each.session_uid)))
+        waiting.remove(cable)
+        if is_late:
+            pending.put_off(cable)
+        elif job := faults.contained([cable], context, _plan, cable, context, is_edited):
+            before = pile.place_of(cable)
+            given = cable, job.solution, deadline
+            if (
+                is_late := faults.contained([cable], context, pending.is_done_in_time, *given)
+                is False
+            ):
+                continue
+            _finish([job], context)
+            for place in (before, pile.place_of(cable)):
+                above = disturbed.lying_on(place, places, context)
+                waiting.update(c for c in above if settings_of(c).live and not locked_reason(c))
+    disturbed.note_places(done, context)
+    return done
+
+
+def _finish(jobs: list[Job], context: EvalContext) -> None:
+    drawings = faults.contained([job.cable for job in jobs], context, _draw, jobs)
+    for job, drawing in zip(jobs, drawings or (), strict=False):
+        faults.contained([job.cable], context, _show, job, drawing, context)
 
 
 def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
@@ -176,13 +219,16 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         drawing, readouts = problem.with_radii(drawing), job.patch[1].take(slice(None))
         for whole, part in zip(readouts, drawing.readouts, strict=True):
             whole[rows] = part
-    drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
+    model = model_of(context.settings(cable))
+    drawing, figures = model.annotate(problem, drawing, context)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
 
     if problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
+    if context.is_edit:
+        model.keep(problem)
     record.write_spans(cable, readouts, space.origin)
     record.write(cable, summary := _summary(job, readouts, figures))
     return summary

@@ -17,7 +17,7 @@ from ..data.cables import data_of, is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
-from ..geometry import integrity
+from ..geometry import integrity, pile
 from ..models import model_of
 from ..sources import source_of
 
@@ -39,6 +39,8 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
         # All else that format 2 adds is filled in by the update that follows.
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
+    if pile.collides(cable):
+        pile.take_place(cable)
     if is_live:
         settings.view(Stiffness).suit_segments()
     try:

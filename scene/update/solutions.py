@@ -38,6 +38,11 @@ def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -
     return solution
 
 
+def forget(cable: Object) -> None:
+    """Have a cable solved anew, though nothing has changed."""
+    _solutions.pop(cable.session_uid, None)
+
+
 def measure(cable: Object, context: EvalContext) -> Solution:
     """Return a cable's solved spans, in world space."""
     require_cable(cable)

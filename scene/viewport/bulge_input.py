@@ -9,6 +9,7 @@ from ...solver.arrays import Floats, Indices
 from ...solver.roots import bracketed_root
 from ...solver.solution import Solution
 from ..data import modes, table
+from ..models.drape.problem import LaidProblem
 from ..models.model import Problem
 
 # As shares of the span. With less slack it could not turn to its sockets.
@@ -60,3 +61,19 @@ class BulgeInput:
 
     def _alone(self, column: Floats) -> Problem:
         return self._problem.only(self._span, column)
+
+
+class SlackInput:
+    """For a draped span, whose belly may lie anywhere: it gets the length of a bight that deep."""
+
+    def __init__(self, problem: Problem, span: int, mode: str) -> None:
+        assert isinstance(problem, LaidProblem)
+        self._alone, self._mode = problem.only(span, problem.given.table[:, [span]]), mode
+        self._now = self._alone.measures()
+        self.value = self.value_after(0)
+
+    def value_after(self, growth: float) -> float:
+        """Return the mode's value once the span is pulled so much further out."""
+        given, now = self._alone.given, self._now
+        shape = self._alone.measures_for(np.maximum(now.length + 2 * growth, now.chord))
+        return modes.describe(shape, self._mode, table.up_of(given.gravity), given.weight)

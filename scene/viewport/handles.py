@@ -16,6 +16,8 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
+from ..models.drape import Drape
+from ..models.drape.problem import LaidProblem
 from ..models.elastic.physics import Physics
 from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
@@ -23,7 +25,7 @@ from ..sources.structures import is_tied
 from ..update import callbacks
 from ..update.solutions import solution_of
 from . import survey as surveying
-from .bulge_input import BulgeInput
+from .bulge_input import BulgeInput, SlackInput
 from .sag_input import SagInput
 from .view import View
 from .window import present
@@ -56,7 +58,8 @@ def near(cable: Object, view: View) -> list[Handle]:
         return []
     found: dict[int | bytes, Handle] = {}
     for span in surveying.nearby(survey, view).tolist():
-        found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
+        if settings_of(cable).view(Drape).settles():
+            found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
         if source_of(settings_of(cable)).has_end_handles:
             for kind, place in (("START", survey.starts[span]), ("END", survey.ends[span])):
                 found.setdefault(place.round(4).tobytes(), Handle(kind, span, place))
@@ -136,7 +139,7 @@ def auto_key(drag: Drag) -> None:
 def way(cable: Object, handle: Handle, view: View, start: Floats, now: Floats) -> Floats:
     """Return how far a handle goes as the pointer does. A limp belly goes along gravity."""
     step = view.at_depth_of(handle.position, now) - view.at_depth_of(handle.position, start)
-    if handle.kind != "BELLY" or surveying.is_stiff(cable):
+    if handle.kind != "BELLY" or surveying.bows(cable):
         return step
     up = table.up_of(settings_of(cable).gravity)
     seen = up - view.forward * (up @ view.forward)
@@ -156,11 +159,12 @@ def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
     # A value that a script gave to this span moves in step with the cable's own.
     has_own = owner is settings and span_values.stored_mode(cable) == mode
     problem, own = solution_of(cable, context).problem, None
-    if surveying.is_stiff(cable):
+    if surveying.bows(cable):
         if owner is settings and settings.mode_in_effect(mode) != mode:
             label = modes.MODES[mode].label
             raise CatenaryError(f"{label} cannot describe this shape. Choose another mode first")
-        bulge, outward = BulgeInput(problem, span, mode), surveying.outward(cable, span)
+        kind = SlackInput if isinstance(problem, LaidProblem) else BulgeInput
+        bulge, outward = kind(problem, span, mode), surveying.outward(cable, span)
         own = bulge.value  # It is solved without its neighbours, so only the change counts.
 
         def value_after(step: Floats) -> float:

@@ -34,6 +34,7 @@ class Spot(NamedTuple):
     anchor: Anchor | Object | Sequence[float]
     """As `api.hang` takes it."""
     is_snapped: bool = False
+    normal: Floats = np.zeros(3)
 
 
 class Hit(NamedTuple):
@@ -54,7 +55,9 @@ class Picker:
     def on_surface(self, view: View, pixel: Pixel) -> Spot | None:
         """Find the spot on the surface under a pixel."""
         hit = self._cast(view, pixel)
-        return hit and Spot(hit.position, self._stuck(hit, hit.position))
+        return hit and Spot(
+            hit.position, self._stuck(hit, hit.position), normal=np.array(hit.normal)
+        )
 
     def snapped(self, view: View, pixel: Pixel, also: list[Spot], scale: float = 1) -> Spot | None:
         """Find an anchor in reach, or else the nearest corner of a face in reach."""

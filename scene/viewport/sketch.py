@@ -7,9 +7,10 @@ from bpy.types import Object
 
 from ... import solver
 from ...solver.arrays import Floats
+from ...styles.style import Look
 from ..data import limits
 from ..data.cable_settings import ShapeInput
-from ..edit import makers
+from ..edit import laying, makers
 from .picking import Picker, Spot
 from .view import Pixel, View
 
@@ -17,6 +18,7 @@ from .view import Pixel, View
 WHEEL_STEP = 0.04
 MOST_SLACK = 10
 PREVIEW_POINTS = 49
+SHAPE = ShapeInput.declared()
 
 
 class Sketch:
@@ -26,6 +28,8 @@ class Sketch:
         self.length_factor: float = settings.get("length_factor", default)
         self.spots: list[Spot] = []
         self.aimed: Spot | None = None
+        self.stroke: list[Floats] = []
+        """A line that is being drawn from the first spot, instead of spans."""
 
     def aim(self, view: View, pixel: Pixel, snap: bool = False, ui_scale: float = 1) -> None:
         """Choose where the next point would go."""
@@ -39,6 +43,17 @@ class Sketch:
         if not self.spots or not np.allclose(self.aimed.position, self.spots[-1].position, 0, 1e-6):
             self.spots.append(self.aimed)
 
+    def draw_to(self, view: View, pixel: Pixel) -> None:
+        """Go on with the stroke, a radius above the surface. In the air it keeps its depth."""
+        self.stroke = self.stroke or [self.spots[0].position]
+        if spot := self.picker.on_surface(view, pixel):
+            default = Look.radius.options["default"] / self.picker.world.metres_per_unit
+            self.stroke.append(spot.position + self.settings.get("radius", default) * spot.normal)
+        else:
+            self.stroke.append(position := view.at_depth_of(self.stroke[-1], pixel))
+            spot = Spot(position, tuple(position))
+        self.aimed = spot
+
     def take_back(self) -> None:
         """Remove the last point."""
         del self.spots[-1:]
@@ -50,6 +65,8 @@ class Sketch:
 
     def preview(self) -> Floats:
         """Sample the spans as (spans, points, 3), with the one to the pointer last."""
+        if self.stroke:
+            return np.array([self.stroke])
         points = np.array([spot.position for spot in (*self.spots, self.aimed) if spot])
         if len(points) < 2:
             return np.empty((0, PREVIEW_POINTS, 3))
@@ -58,6 +75,10 @@ class Sketch:
 
     def finish(self) -> Object:
         """Make the cable. It is a loop if it ends where it began."""
+        if self.stroke and self.aimed:
+            look = {name: value for name, value in self.settings.items() if name not in SHAPE}
+            line, ends = [*self.stroke[:-1], self.aimed.position], (self.spots[0], self.aimed)
+            return laying.along_points(line, "Cable", "MESH", look, tuple(e.anchor for e in ends))
         settings = self.settings | {"length_factor": self.length_factor}
         anchors = [spot.anchor for spot in self.spots]
         if len(anchors) > 3 and anchors[0] == anchors[-1]:

@@ -56,7 +56,7 @@ def nearby(survey: Survey, view: View) -> Indices:
 
 def belly(cable: Object, survey: Survey, span: int) -> Floats:
     """Return the place on a span that is furthest from its chord."""
-    if is_stiff(cable):
+    if bows(cable):
         line = _line(cable, span)
         apart = np.linalg.norm(off_chord(line), axis=1)
         return line[apart.argmax() if apart.max() > 1e-6 * survey.length[span] else len(line) // 2]
@@ -75,6 +75,11 @@ def belly(cable: Object, survey: Survey, span: int) -> Floats:
 def is_stiff(cable: Object) -> bool:
     """Whether a cable is solved as a rod."""
     return "stiffness" in model_of(settings_of(cable)).effects()
+
+
+def bows(cable: Object) -> bool:
+    """Whether a span may stand away from its chord in any direction, and not only hang below it."""
+    return not model_of(settings_of(cable)).effects().isdisjoint(("stiffness", "collision"))
 
 
 def outward(cable: Object, span: int) -> Floats:

@@ -43,6 +43,7 @@ class Kit:
     def add(self, obj: Object) -> Object:
         """Put an object in the collection, and return it."""
         self.collection.objects.link(obj)
+        homes.mark_stand_in(obj, self.cable)
         return obj
 
     def new(self, name: str, data: ID | None = None) -> Object:

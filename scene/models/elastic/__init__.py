@@ -37,7 +37,7 @@ class Elastic(Physics):
         return not may_blow and self.floor == "NONE"
 
     def problem(self, given: Given, context: EvalContext) -> Problem:
-        around = self.surroundings(given, context, *self._floor(context))
+        around = self.surroundings(given, context, *self.floor_level(context))
         return ElasticProblem(given, self.material(context), around)
 
     def surroundings(
@@ -113,16 +113,23 @@ class Elastic(Physics):
         size = math.hypot(*self.wind_direction)  # Keys may pass through none.
         return tuple(push and size and push * part / size for part in self.wind_direction)
 
-    def _floor(self, context: EvalContext) -> tuple[float, OuterRadius]:
-        """Its height, and how far above that the style rests at the cable's scale."""
+    def floor_level(self, context: EvalContext) -> tuple[float, OuterRadius]:
+        """Return the floor's height, and how far above that the style rests."""
         if self.floor == "NONE":
             return -math.inf, OuterRadius(0)
-        up, height, style = table.up_of(self.gravity), self.floor_height, style_of(self)
+        height = self.floor_height
         if self.floor == "OBJECT":
             floor = places.usable(self.cable, self.floor_object, "floor", context, is_shape=True)
-            height = floors.top_of(floor, up, context)
+            height = floors.top_of(floor, table.up_of(self.gravity), context)
+        return height, self.outer_radius(context)
+
+    def outer_radius(self, context: EvalContext) -> OuterRadius:
+        """Return how far the style reaches below the centre line, at the cable's scale."""
+        style = style_of(self)
         lift = OuterRadius(self.radius * style.has_surface)  # A curve's bevel is round.
         if self.cable.type == "MESH":
             lift = style.outer_radius(Parts(self, context))
-        scale = math.hypot(*up @ np.array(context.matrix(self.cable))[:3, :3])
-        return height, OuterRadius(lift.scaled * scale, lift.fixed * scale)
+        scale = math.hypot(
+            *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
+        )
+        return OuterRadius(lift.scaled * scale, lift.fixed * scale)

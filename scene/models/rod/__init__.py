@@ -18,7 +18,7 @@ from ..elastic import Elastic
 from ..elastic.physics import Material
 from ..elastic.problem import Surroundings
 from ..model import Drawing, Given, Problem
-from .problem import RodProblem
+from .problem import RodProblem, RunningProblem
 
 _NO_FLOOR = -math.inf, OuterRadius(0)
 _CALM = Surroundings((0, 0, 0), *_NO_FLOOR, free_end=False, seed=0, loads=(), terrain=("", 0))
@@ -42,16 +42,19 @@ class Rod(Elastic, Stiffness):
                 f"A stiff cable can have {limits.MAX_STIFF_SPANS:,} spans, counting each strand, "
                 f"and this has {count:,}"
             )
-        if math.isnan(self.bending_length):
-            raise CatenaryError("The stiffness is not a number")
         if not source_of(self).has_end_handles:
             given = _one_way(given)
-        material, around = Material(given.weight, given.weight, math.inf, 0), _CALM
-        if self.physics:
-            material = self.material(context)._replace(stiffness=math.inf)
-            around = self.surroundings(given, context, *_NO_FLOOR)
-            around = around._replace(loads=tuple(w._replace(slides=False) for w in around.loads))
-        return RodProblem(given, material, around, self.bending_length)
+        return RodProblem(given, *self.loading(given, context), self.bending_length)
+
+    def loading(self, given: Given, context: EvalContext) -> tuple[Material, Surroundings]:
+        """Read Physics, less its stretch, its floor and the sliding of weights."""
+        if math.isnan(self.bending_length):
+            raise CatenaryError("The stiffness is not a number")
+        if not self.physics:
+            return Material(given.weight, given.weight, math.inf, 0), _CALM
+        around = self.surroundings(given, context, *_NO_FLOOR)
+        around = around._replace(loads=tuple(w._replace(slides=False) for w in around.loads))
+        return self.material(context)._replace(stiffness=math.inf), around
 
     def annotate(
         self, problem: Problem, drawing: Drawing, context: EvalContext
@@ -62,18 +65,20 @@ class Rod(Elastic, Stiffness):
                 f"Span {is_unsolved.argmax() // self.strands} does not come to rest, so the cable "
                 "keeps its last shape. Give it more slack, or less stiffness"
             )
+        drawing, figures = super().annotate(problem, self.joined(problem, drawing), context)
+        return drawing, figures | ({"is_off_target": True} if problem.is_off_target else {})
+
+    def joined(self, problem: RunningProblem, drawing: Drawing) -> Drawing:
+        """Mark the spans that run on into each other. Without Physics, leave out the tension."""
         attributes = dict(drawing.attributes)
         if not self.physics:
             del attributes[TENSION]
-        if ((following := problem.following()) >= 0).any():
+        if self.is_stiff() and ((following := problem.following()) >= 0).any():
             runs = runs_of(following)
             rows = np.argsort(runs.order)
             attributes[RUN] = runs.numbers[rows, None].astype(float)
             attributes[RUN_ORDER] = runs.before(np.ones(len(rows)))[rows, None]
-        drawing, figures = super().annotate(
-            problem, drawing._replace(attributes=attributes), context
-        )
-        return drawing, figures | ({"is_off_target": True} if problem.is_off_target else {})
+        return drawing._replace(attributes=attributes)
 
     def hint(self, context: EvalContext) -> str:
         last = record.read(self.cable)
@@ -84,9 +89,9 @@ class Rod(Elastic, Stiffness):
         if not self.physics:
             return ""
         if self.stiffness:
-            return "Stretch is not in effect on a stiff cable"
+            return f"Stretch is not in effect on a {self.label.lower()}"
         if any(weight.slides for weight in self.weights):
-            return "Weights do not slide on a stiff cable"
+            return f"Weights do not slide on a {self.label.lower()}"
         return super().hint(context)
 
 

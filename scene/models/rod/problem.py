@@ -30,7 +30,35 @@ from . import depths
 SEGMENTS, PER_WEIGHT, MOST_SEGMENTS = 64, 16, 256
 
 
-class RodProblem(ElasticProblem):
+class RunningProblem(ElasticProblem):
+    """Spans that may run on into each other."""
+
+    def __init__(self, given: Given, material: Material, around: Surroundings) -> None:
+        super().__init__(given, material, around)
+        self._following = joints.following(given.spans)
+
+    def key(self) -> bytes:
+        return super().key() + self._following.tobytes()
+
+    def following(self) -> Indices:
+        """Return for each strand the one in which the rod goes on, or -1."""
+        rows = joints.of_strands(self._following, self.rows // len(self._following))
+        return np.where(self.free_ends(), -1, rows)
+
+    @classmethod
+    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+        places = np.broadcast_to(solution.places(segments), drawing.lines.shape[1:3])
+        tension = solution.tension_on(places)
+        details = {"ends": tension[:, [0, -1]], "on_floor": 0 * places[:, 0], "places": places}
+        return drawing._replace(attributes={TENSION: tension}, details=details)
+
+    def only(self, span: int, column: Floats) -> Self:
+        part = super().only(span, column)
+        part._following = np.array([-1])
+        return part
+
+
+class RodProblem(RunningProblem):
     """It is always solved afresh, so its rest depends on nothing that came before."""
 
     def __init__(
@@ -40,7 +68,6 @@ class RodProblem(ElasticProblem):
         spans, count = given.spans, given.table.shape[1]
         # Ice adds weight, and no stiffness.
         self.bending_length = bending_length * (material.bare_weight / material.weight) ** (1 / 3)
-        self._following = joints.following(spans)
         self._holds = np.zeros((count, 5, 3))
         """The tangents at both ends, the normals, and the side."""
         if spans.directions is not None:
@@ -50,15 +77,10 @@ class RodProblem(ElasticProblem):
         """Once it is solved: whether a sag or a height could not be met."""
 
     def key(self) -> bytes:
-        return super().key() + struct.pack("<d", self.bending_length) + self._following.tobytes()
+        return super().key() + struct.pack("<d", self.bending_length)
 
     def batch_key(self) -> Hashable:
         return super().batch_key(), bool(np.isin(self.given.table[table.MODE], depths.MODES).any())
-
-    def following(self) -> Indices:
-        """Return for each strand the one in which the rod goes on, or -1."""
-        rows = joints.of_strands(self._following, self.rows // len(self._following))
-        return np.where(self.free_ends(), -1, rows)
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Rods:
@@ -100,15 +122,9 @@ class RodProblem(ElasticProblem):
             problem.is_off_target = bool(off.any())
         return solve_spans(given, status, segments)
 
-    @classmethod
-    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
-        tension = solution.tension_on(places := solution.places(segments))
-        details = {"ends": tension[:, [0, -1]], "on_floor": 0 * places[:, 0], "places": places}
-        return drawing._replace(attributes={TENSION: tension}, details=details)
-
     def only(self, span: int, column: Floats) -> Self:
         part = super().only(span, column)
-        part._following, part._holds = np.array([-1]), self._holds[[span]]
+        part._holds = self._holds[[span]]
         return part
 
     def measures(self) -> modes.Measures:

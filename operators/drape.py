@@ -1,0 +1,96 @@
+"""Lays a cable along a curve, drops one again, and carries on with slow settling."""
+
+import time
+
+from bpy.types import Context, Event, Operator
+
+from ..scene.data import selection
+from ..scene.data.cable_settings import settings_of
+from ..scene.data.cables import is_cable
+from ..scene.data.context import evaluated_context
+from ..scene.edit import laying
+from ..scene.update import pending
+from ..scene.update.rebuild import rebuild
+from ..scene.viewport.window import present, set_status
+from .base import AddOperator, CableOperator, Outcome
+
+SECONDS_BETWEEN_REDRAWS = 0.1
+
+
+class CATENARY_OT_lay(AddOperator):
+    """Lay a cable along the active curve. It follows that curve, and rests on the scene"""
+
+    bl_idname = "catenary.lay"
+    bl_label = "Lay Cable Along Curve"
+    takes = ("settle", "style")
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        curve = context.active_object
+        return "" if curve and curve.type == "CURVE" and not is_cable(curve) else "Select a curve"
+
+    def run(self, context: Context) -> None:
+        curve = present(context.active_object)
+        # It settles once it is made, where that can be cancelled.
+        cable = laying.along_curve(curve, "Cable", "MESH", self.given("style") | {"settle": False})
+        settings_of(cable).assign(self.given("settle"))
+        selection.select(cable)
+        evaluated_context()
+        self.show_warning(cable)
+
+
+class CATENARY_OT_drop_again(CableOperator):
+    """Forget how the selected cables lie, and let them fall from the straight line again"""
+
+    bl_idname = "catenary.drop_again"
+    bl_label = "Drop Again"
+
+    def run(self, context: Context) -> None:
+        self.for_each_selected(context, laying.drop_again)
+
+
+class CATENARY_OT_settle(Operator):
+    """Go on settling the cables that take more than a second"""
+
+    bl_idname = "catenary.settle"
+    bl_label = "Settle Cables"
+    bl_options = {"INTERNAL", "UNDO"}
+    is_running = False
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return context.window is not None
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        if self.is_running or not pending.count():
+            return {"CANCELLED"}
+        type(self).is_running, self._most = True, pending.count()
+        manager = present(context.window_manager)
+        self._timer = manager.event_timer_add(0.01, window=context.window)
+        manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Context, event: Event) -> Outcome:
+        """Other input passes, so the artist works on. An edit to a cable replaces its work."""
+        if event.type == "ESC":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type != "TIMER":
+            return {"PASS_THROUGH"}
+        if (share := pending.advance(SECONDS_BETWEEN_REDRAWS)) is None:
+            deadline = time.monotonic() + SECONDS_BETWEEN_REDRAWS
+            rebuild(pending.take(), evaluated_context(), deadline=deadline)
+        if not (left := pending.count()):
+            self.cancel(context)
+            return {"FINISHED"}
+        self._most = max(self._most, left)
+        set_status(f"Settling cables: {1 - (left - (share or 0)) / self._most:.0%}. Esc to cancel")
+        return {"PASS_THROUGH"}
+
+    def cancel(self, context: Context) -> None:
+        type(self).is_running = False
+        pending.cancel()
+        present(context.window_manager).event_timer_remove(self._timer)
+        set_status(None)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()

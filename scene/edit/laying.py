@@ -1,0 +1,107 @@
+"""Lays a cable by hand, and has a draped one forget how it lay."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from bpy.types import Object
+from numpy.typing import ArrayLike
+
+from ...saved_format import LAID, RESTS
+from ...solver import CatenaryError
+from ...solver.arrays import Floats, as_floats
+from ...solver.drape.lines import evenly, length_of, norm
+from ...solver.solution import unit
+from ..data import library_overrides, limits, record
+from ..data.cable_settings import CableSettings, settings_of
+from ..data.cables import data_of, require_editable, suppress_updates
+from ..data.collision import Collision
+from ..data.context import with_context
+from ..data.modes import INPUTS
+from ..data.stiffness import FINER, USUAL_SEGMENTS
+from ..sources import choose, curve_path
+from ..sources.anchors import Anchors
+from ..update import callbacks, repair, solutions
+from . import anchor_list
+from .create import new_cable
+
+MAX_POINTS = 100_000
+# By default, few of a path's segments turn by more than so many radians.
+TURN = 0.4
+MOST_TO_SETTLE = 400
+
+
+def along_curve(curve: Object, name: str, output: str, given: Mapping[str, object]) -> Object:
+    """Make a cable that follows a curve object."""
+    curve = curve.original or curve
+    paths = with_context(lambda context: curve_path.lines_of(curve, context))
+
+    def set_source(settings: CableSettings) -> None:
+        choose(settings, curve_path.CurvePath).path = curve
+
+    return new_cable(name, output, _with_defaults(paths, given), set_source)
+
+
+def along_points(
+    path: ArrayLike,
+    name: str,
+    output: str,
+    given: Mapping[str, object],
+    anchors: tuple[object, ...] = (),
+) -> Object:
+    """Make a cable along world points, held by two `anchors` or else at the first and the last."""
+    points = as_floats("path", path)
+    if points.ndim != 2 or points.shape[1] != 3 or not 2 <= len(points) <= MAX_POINTS:
+        raise CatenaryError(
+            f"path must be a curve object or 2 to {MAX_POINTS:,} points, not {points.shape}"
+        )
+    if not np.abs(points).max() < 1e12:
+        raise CatenaryError("A point of the path is not a number, or is impossibly far away")
+    if not length_of(points):
+        raise CatenaryError("The path has no length")
+    entries = [anchor_list.entry_for(each) for each in anchors or points[[0, -1]].tolist()]
+
+    def set_source(settings: CableSettings) -> None:
+        anchor_list.append(choose(settings, Anchors).anchors, entries)
+        settings.cable[LAID] = {"points": points.reshape(-1).copy()}
+
+    return new_cable(name, output, _with_defaults([points], given), set_source)
+
+
+def drop_again(cable: Object) -> None:
+    """Forget how a cable lies. One that was laid along points forgets those, at its length."""
+    require_editable(cable)
+    settings = settings_of(cable).view(Collision)
+    if not settings.collides():
+        raise CatenaryError("Collide is off, so the cable has no path to forget")
+    if settings.has_stroke():
+        library_overrides.require_local(cable, "The line")
+        with suppress_updates():
+            settings.length = record.read(cable).length / settings.strands
+            settings.mode = settings.previous_mode = "LENGTH"
+        del cable[LAID]
+    repair.own_data(cable)
+    data_of(cable).pop(RESTS, None)
+    record.amend(cable, digest="")
+    solutions.forget(cable)
+    callbacks.refresh(cable)
+
+
+def _with_defaults(paths: list[Floats], given: Mapping[str, object]) -> dict[str, object]:
+    """It is as long as its path, and has segments enough for that."""
+    segments = max(map(_segments_for, paths))
+    if not given.get("settle", True):  # It can then have each of the path's own points.
+        segments = min(max(segments, max(map(len, paths)) - 1), limits.MAX_SEGMENTS_DRAPED_AS_ONE)
+    first: dict[str, object] = {"segments": segments}
+    if given.keys().isdisjoint(("mode", *INPUTS)):
+        first["length_factor"] = 0
+    if "collide_collection" not in given:
+        first["collide"] = "SCENE"
+    return first | dict(given)
+
+
+def _segments_for(path: Floats) -> int:
+    for segments in range(FINER * USUAL_SEGMENTS, MOST_TO_SETTLE, USUAL_SEGMENTS):
+        turns = norm(np.diff(unit(np.diff(evenly(path, segments), axis=0)), axis=0))
+        if np.quantile(turns, 0.95) <= TURN:
+            return segments
+    return MOST_TO_SETTLE

@@ -1,0 +1,93 @@
+"""A span along each spline of a user's curve."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from bpy.types import Curve, Mesh, Object, Spline
+
+from ...settings import Pick
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ..data import mesh_arrays
+from ..data.context import EvalContext, transform
+from ..data.drivers import GEOMETRY, Link
+from . import guide_edges, places
+from .source import Source
+from .span_set import SpanSet
+
+
+class CurvePath(Source):
+    label, description, number = "Path", "The splines of a curve", 5
+    title = "Path"
+
+    path = Pick("Curve", "The curve that the cable is laid along", Object, types=("CURVE",))
+
+    def fields(self) -> Sequence[str]:
+        return ("path",)
+
+    def is_laid(self) -> bool:
+        return True
+
+    def spans(self, context: EvalContext) -> SpanSet:
+        paths = lines_of(places.usable(self.cable, self.path, "path", context, True), context)
+        starts, ends = np.array([path[[0, -1]] for path in paths]).swapaxes(0, 1)
+        numbers = 2 * np.arange(len(paths), dtype=np.uint64)
+        return SpanSet(starts, ends, lambda: (numbers, numbers + np.uint64(1)), paths=paths)
+
+    def links(self) -> list[Link]:
+        return [Link("path", self.path, path=GEOMETRY)] if self.path else []
+
+    def carrier(self) -> Object | None:
+        return self.path
+
+
+def lines_of(curve: Object, context: EvalContext) -> list[Floats]:
+    """Return a curve's splines as Blender draws them, in world space."""
+    if curve.type != "CURVE":
+        raise CatenaryError(f'The path "{curve.name}" must be a curve')
+    context.require_evaluation()
+    shown = context.evaluated(curve)
+    try:
+        mesh = shown.to_mesh()
+        found = list(_of_mesh(mesh) if mesh and not mesh.polygons else _of_splines(shown, context))
+    finally:
+        shown.to_mesh_clear()
+    lines = [transform(context.matrix(curve), line.astype(np.float64)) for line in found]
+    guide_edges.check_finite(curve, *lines)
+    if not (lines := [line for line in lines if np.ptp(line, axis=0).any()]):
+        raise CatenaryError(f'The path "{curve.name}" has no length')
+    return lines
+
+
+def _of_mesh(mesh: Mesh) -> Iterator[np.ndarray]:
+    points, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
+    for run in np.split(edges, np.flatnonzero(edges[1:, 0] != edges[:-1, 1]) + 1):
+        if len(run):
+            yield points[np.append(run[:, 0], run[-1, 1])]
+
+
+def _of_splines(shown: Object, context: EvalContext) -> Iterator[np.ndarray]:
+    """With a bevel or a fill, Blender gives the surface and not the line."""
+    assert context.depsgraph
+    curve: Curve = shown.to_curve(context.depsgraph, apply_modifiers=True)
+    try:
+        for spline in curve.splines:
+            if spline.type == "NURBS":
+                raise CatenaryError(
+                    f'The path "{shown.name}" is a NURBS curve. Remove its bevel or fill'
+                )
+            yield _of_spline(spline)
+    finally:
+        shown.to_curve_clear()
+
+
+def _of_spline(spline: Spline) -> np.ndarray:
+    if spline.type == "POLY":
+        points = np.array([point.co[:3] for point in spline.points])
+        return np.vstack((points, points[:1])) if spline.use_cyclic_u else points
+    knots = [(p.handle_left[:], p.co[:], p.handle_right[:]) for p in spline.bezier_points]
+    left, points, right = np.array(knots + knots[: spline.use_cyclic_u]).swapaxes(0, 1)[:, :, None]
+    t = (np.arange(spline.resolution_u) / spline.resolution_u)[:, None]
+    pieces = (1 - t) ** 2 * ((1 - t) * points[:-1] + 3 * t * right[:-1])
+    pieces += t**2 * (t * points[1:] + 3 * (1 - t) * left[1:])
+    return np.vstack((pieces.reshape(-1, 3), points[-1]))

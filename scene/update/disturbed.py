@@ -1,0 +1,93 @@
+"""Finds the draped cables that a change may concern, since they have no links to obstacles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bpy.types import ID, Collection, Depsgraph, Object, Scene
+
+from ..data import record
+from ..data.cable_settings import settings_of
+from ..data.cables import is_cable
+from ..data.caches import Cache
+from ..data.context import EvalContext
+from ..geometry import pile, surroundings
+from ..models.colliding import Colliding
+
+_WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
+# By view layer and then by session id, the cables that were there at the last update.
+_piles = Cache[tuple[int, str], dict[int, pile.Place]]()
+
+
+def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) -> list[Object]:
+    """List the cables beside an obstacle or an earlier cable that has changed, come or gone."""
+    assert depsgraph.view_layer
+    layer = context.scene.session_uid, depsgraph.view_layer.name
+    if not (pile.cables() or _piles.get(layer)):
+        surroundings.forget_all()
+        return []
+    cables = {
+        each: pile.place_of(each) for each in pile.cables() if context.evaluated(each).is_evaluated
+    }
+    found = []
+    if depsgraph.mode == "RENDER" or any(_may_be_obstacle(each, context) for each in changed):
+        old = surroundings.forget(context)
+        found = (
+            _beside_changes(cables, old, depsgraph, context) if context.is_edit else list(cables)
+        )
+    if context.is_edit:
+        now = {cable.session_uid: place for cable, place in pile.shown(context).items()}
+        before, _piles[layer] = _piles.get(layer, now), now
+        for uid in before.keys() ^ now.keys():
+            found += lying_on(now.get(uid) or before[uid], cables, context)
+    return found
+
+
+def note_places(cables: list[Object], context: EvalContext) -> None:
+    """Remember where some cables now lie, for when they are deleted."""
+    graph = context.depsgraph
+    if context.is_edit and graph and graph.view_layer:
+        places = _piles.get((context.scene.session_uid, graph.view_layer.name), {})
+        places.update((c.session_uid, pile.place_of(c)) for c in cables if c.session_uid in places)
+
+
+def lying_on(
+    place: pile.Place, cables: dict[Object, pile.Place], context: EvalContext
+) -> list[Object]:
+    """List the later cables in a place. On a new frame, any may have been there on its way."""
+    return [
+        cable
+        for cable, own in cables.items()
+        if own.order > place.order and (not context.is_edit or own.meets(place.low, place.high))
+    ]
+
+
+def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
+    if isinstance(block, Object):
+        return block.is_instancer or not (
+            block.type in _WITHOUT_SURFACE or is_cable(block.original)
+        )
+    return isinstance(block, Collection) or (isinstance(block, Scene) and context.is_edit)
+
+
+def _beside_changes(
+    cables: dict[Object, pile.Place],
+    old: dict[int, surroundings.Survey],
+    depsgraph: Depsgraph,
+    context: EvalContext,
+) -> list[Object]:
+    blocks = (update.id for update in depsgraph.updates if update.is_updated_geometry)
+    reshaped = [block.original.session_uid for block in blocks if block and block.original]
+    changes, found = {}, []
+    for cable, place in cables.items():
+        scope = settings_of(cable).view(Colliding).scope()
+        if (key := scope.session_uid if scope else 0) not in old:
+            found.append(cable)
+            continue
+        if key not in changes:
+            changes[key] = surroundings.survey(scope, context).changes_since(old[key], reshaped)
+        lows, highs = changes[key]
+        is_met = ((lows <= place.high) & (highs >= place.low)).all(axis=1).any()
+        # One that could not settle is not where its box is, and a net has none.
+        if is_met or (len(lows) and (np.isinf(place.low[0]) or record.read(cable).problem)):
+            found.append(cable)
+    return found

@@ -1,0 +1,279 @@
+"""Cables that collide: which way they go, what they rest on, and what is refused."""
+
+import bpy
+import looks
+import numpy as np
+import pytest
+import rooms
+import stage
+from catenary import api
+from catenary.solver import CatenaryError
+from pytest import approx
+
+pytestmark = pytest.mark.usefixtures("scene")
+ENDS = (-2, 0, 0.5), (2, 0, 0.5)
+
+
+def drape(*ends, **settings):
+    return api.hang(*ends or ENDS, collide="SCENE", **settings)
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(("scale", "origin"), [(1, 0), (1000, 0), (1, 10_000)])
+def test_seeded_rooms(scene, scale, origin):
+    """A hundred rooms each: in metres, in millimetres, and 10 km from the origin."""
+    unsettled = 0
+    for seed in range(first := 100 * (scale > 1) + 200 * (origin > 0), first + 100):
+        bpy.data.batch_remove(bpy.data.objects[:] + bpy.data.meshes[:])
+        scene.unit_settings.scale_length = 1 / scale
+        meshes, ends, settings = rooms.room(seed)
+        for name, (points, faces) in meshes.items():
+            rooms.put(name, (points * scale, faces)).location = origin, -origin, 0
+        sizes = {name: settings[name] * scale for name in ("radius", "bending_length")}
+        try:
+            cable = drape(*ends * scale + (origin, -origin, 0), **settings | sizes)
+        except CatenaryError:
+            unsettled += 1
+            continue
+        rooms.assert_clear(cable)
+        line = (stage.line(cable) - (origin, -origin, 0)) / scale
+        assert (abs(line - (0, 0, 1.5)) <= rooms.SIZE / 2 + 1e-3).all(), seed
+        cable.catenary.mode = "LENGTH"
+        assert rooms.length(line) * scale == approx(cable.catenary.length, rel=1e-3), seed
+    assert unsettled <= 1
+
+
+def test_the_factor_counts_from_the_taut_route():
+    rooms.floor(), rooms.crate()
+    line = stage.line(cable := drape(length_factor=0.1, radius=0.002))
+    assert rooms.length(line) == approx(1.1 * (2 * np.hypot(1.5, 0.5) + 1), rel=2e-3)
+    assert line[len(line) // 2, 2] == approx(1.002, abs=1e-3)
+    rooms.assert_clear(cable)
+
+
+@pytest.mark.parametrize("factor", [0, 0.001])
+def test_a_taut_cable_is_never_too_short(factor):
+    rooms.floor(), rooms.crate()
+    rooms.assert_clear(cable := drape(length_factor=factor))
+    assert api.measure(cable).length == approx(2 * np.hypot(1.5, 0.52) + 1.02, rel=0.01)
+
+
+def test_it_climbs_neither_a_table_nor_a_ceiling():
+    rooms.put("Room", rooms.box((0, 0, 1.5), (6, 5, 3)))
+    rooms.put("Desk", rooms.desk((0, 0, 0)))
+    line = stage.line(drape(length_factor=0.2))
+    assert line[:, 2].max() == approx(0.5)
+    assert line[:, 2].min() == approx(0.02, abs=2e-3)
+
+
+def test_it_goes_round_a_pillar_that_it_cannot_go_over():
+    rooms.put("Room", rooms.box((0, 0, 1.5), (6, 5, 3)))
+    rooms.put("Pillar", rooms.pipe((0, 0.1, 1.5), 0.3, 3, upright=True))
+    rooms.assert_clear(cable := drape())
+    assert stage.line(cable)[:, 1].min() < -0.21
+
+
+def test_a_charger_goes_from_under_a_desk_to_its_top():
+    rooms.floor(), rooms.put("Desk", rooms.desk((0, 0, 0)))
+    cable = drape((0.1, 0.1, 0), (0, -0.1, 0.75), radius=0.002, length_factor=0.4)
+    rooms.assert_clear(cable)
+    assert stage.line(cable)[-5, 2] == approx(0.752, abs=1e-3)
+
+
+@pytest.mark.parametrize("depth", [0, 0.005, 0.04])
+@pytest.mark.parametrize("ground", ["slab", "sheet", "flipped", "mirrored", "room"])
+def test_two_clicks_on_the_ground_lay_it_on_top(ground, depth):
+    square = np.array([(-5, -5, 0), (5, -5, 0), (5, 5, 0), (-5, 5, 0)], float)
+    if ground == "room":
+        rooms.put("Room", rooms.box((0, 0, 1.5), (8, 8, 3))), rooms.crate((0, 3, 0.5))
+    elif ground == "sheet" or ground == "flipped":
+        rooms.put("Ground", (square, rooms.split([range(4)[:: -1 if ground == "flipped" else 1]])))
+    else:
+        rooms.floor().scale.x = -1 if ground == "mirrored" else 1
+    line = stage.line(drape((-2, 0, -depth), (2, 0, -depth), length_factor=0.2))
+    assert line[[0, -1], 2] == approx(-depth)
+    assert line[6:-6, 2] == approx(0.02, abs=3e-3)
+
+
+def test_anchors_on_a_ceiling_hang_below_it():
+    rooms.floor(), rooms.crate((0, 0, 3.1), (9, 9, 0.2))
+    assert stage.line(drape((-2, 0, 3), (2, 0, 3)))[48, 2] == approx(2.44, abs=0.02)
+
+
+def test_it_lies_along_a_sloped_floor():
+    rooms.floor(100).rotation_euler.y = -0.2
+    ends = [(x, 0, x * np.tan(0.2) + 1) for x in (-30, 30)]
+    line = stage.line(drape(*ends, length=63))
+    assert (line @ (-np.sin(0.2), 0, np.cos(0.2)))[10:-10].max() < 0.03
+
+
+def test_slack_is_seeded_and_keeps_out_of_walls():
+    rooms.put("Corridor", rooms.box((0, 0, 1.5), (9, 0.9, 3)))
+    found = []
+    for seed in (0, 1, 0):
+        cable = drape((-4, 0.3, 0.5), (4, 0.3, 0.5), length_factor=0.5, seed=seed)
+        rooms.assert_clear(cable)
+        found.append(stage.line(cable))
+        bpy.data.objects.remove(cable)
+    assert np.array_equal(found[0], found[2])
+    assert abs(found[0] - found[1]).max() > 0.2
+    assert found[0][15:-15, 2].max() < 0.15
+
+
+def test_much_slack_makes_loops_that_lie_on_themselves():
+    rooms.floor()
+    loops = 0
+    for seed in range(4):
+        line = stage.line(cable := drape(length=11, segments=200, radius=0.01, seed=seed))
+        loops += stage.crossings(np.stack((line[:-1], line[1:]), axis=1) * 100)
+        assert np.linalg.norm(np.diff(line, 2, axis=0), axis=1).max() < 0.055, "A kink of 60°"
+        for cut in range(10, 190, 10):
+            assert rooms.apart(line[: cut - 3], line[cut + 3 :]) > 0.019
+        bpy.data.objects.remove(cable)
+    assert loops >= 3
+
+
+@pytest.mark.parametrize("kind", ["modifier", "collection", "vertices", "curve", "flat", "soup"])
+def test_obstacles_count_as_they_are_shown(scene, kind):
+    rooms.floor()
+    crate = rooms.crate((0, 3, 0.5))
+    if kind == "modifier":
+        crate.modifiers.new("Array", "ARRAY").relative_offset_displace = 0, -3, 0
+    elif kind == "collection":
+        (kit := bpy.data.collections.new("Kit")).objects.link(crate)
+        scene.collection.objects.unlink(crate)
+        holder = stage.add("Holder", location=(0, 3, 0))
+        holder.instance_type, holder.instance_collection, holder.scale.y = "COLLECTION", kit, -1
+    elif kind == "vertices":
+        crate.parent = stage.mesh("Spots", [(0, -3, 0), (9, 9, 0)])
+        crate.parent.instance_type = "VERTS"
+    elif kind == "curve":
+        bpy.ops.curve.primitive_nurbs_path_add(location=(0, 0, 0.6), rotation=(0, 0, np.pi / 2))
+        bpy.context.object.data.bevel_depth = 0.4
+    elif kind == "flat":
+        crate.location.y, crate.scale.x = 0, 0
+    else:
+        points, faces = rooms.box((0, 0, 0.5), (1, 1, 1))
+        faces = np.vstack((faces, faces[:, ::-1], [(0, 0, 1), (2, 2, 2)]))
+        rooms.put("Soup", (points[faces].reshape(-1, 3), np.arange(faces.size).reshape(-1, 3)))
+    before = stage.census()["objects"], [obj.modifiers.keys() for obj in bpy.data.objects]
+    rooms.assert_clear(cable := drape(length_factor=0.2, name="zz"))
+    assert stage.line(cable)[:, 2].max() == approx(1.03, abs=0.04)
+    others = bpy.data.objects[:-1]
+    assert ([obj.name for obj in others], [obj.modifiers.keys() for obj in others]) == before
+
+
+def test_a_collection_counts_alone_and_when_it_is_hidden():
+    rooms.crate((1, 0, 0.8), (0.2, 1, 1.6))
+    (proxies := stage.collection("Proxies")).objects.link(crate := rooms.crate((-1, 3, 0.5)))
+    bpy.context.scene.collection.objects.unlink(crate)
+    crate.modifiers.new("Array", "ARRAY").relative_offset_displace = 0, -3, 0
+    proxies.hide_viewport = proxies.hide_render = True
+    cable = api.hang(*ENDS, collide_collection=proxies)
+    assert stage.line(cable)[:, 2].max() == approx(1.03, abs=0.03)
+    crate.location.z = 0.7
+    assert stage.line(cable)[:, 2].max() == approx(1.23, abs=0.03)
+    cable.catenary.collide_collection = None
+    assert api.message(cable) == "Pick a collection to collide with"
+
+
+@pytest.mark.parametrize(
+    "look", [{"style": "ROPE"}, {"style": "CHAIN"}, {"style": "COIL", "coil_radius": 0.15}]
+)
+def test_each_style_rests_on_its_outer_radius(look):
+    rooms.floor()
+    assert looks.points(drape(length_factor=0.3, **look))[:, 2].min() == approx(0, abs=0.012)
+
+
+def test_a_curve_is_drawn_along_the_same_line():
+    rooms.floor(), rooms.crate()
+    cable = drape(length_factor=0.5, output="CURVE")
+    line = stage.line(cable)
+    assert stage.surface(cable)[:, 2].min() == approx(0, abs=0.002)
+    stage.select(cable)
+    bpy.ops.catenary.convert(output="MESH")
+    assert stage.line(cable) == approx(line, abs=1e-6)
+
+
+def test_a_hose_leaves_its_socket_and_a_cut_end_dangles():
+    rooms.floor(), rooms.crate()
+    socket = api.Anchor((-2, 0, 1.5), direction=(0, 1, 0))
+    line = stage.line(hose := drape(socket, (2, 0, 0.5), length_factor=0.5, bending_length=0.5))
+    first, second = np.diff(line[:3], axis=0) / rooms.length(line[:2])
+    assert 1.5 * first - 0.5 * second == approx((0, 1, 0), abs=0.05)
+    rooms.assert_clear(hose)
+    cut = drape((0, -0.3, 1), (0, -2, 1.1), length=0.9, free_end=True)
+    assert stage.line(cut)[-1] == approx((0, -0.53, 0.33), abs=0.05)
+
+
+def test_a_stiff_cable_has_no_corner_at_a_clip():
+    rooms.floor()
+    first, second = stage.span_lines(
+        drape((-2, 0, 0.2), (0, 0, 1), (2, 1, 0.2), bending_length=0.5)
+    )
+    before, after = first[-1] - first[-2], second[1] - second[0]
+    assert before @ after > 0.99 * np.linalg.norm(before) * np.linalg.norm(after)
+
+
+def test_later_cables_lie_on_earlier_ones():
+    rooms.floor()
+    turns = np.arange(6) * 0.5
+    ends = 2 * np.stack((np.cos(turns), np.sin(turns), 0 * turns), axis=1)
+    found = [stage.line(drape(end, -end, length_factor=0.01)) for end in ends]
+    for number, line in enumerate(found):
+        assert all(rooms.apart(line, other) > 0.038 for other in found[:number])
+    assert found[0][:, 2].max() < 0.025
+    assert found[-1][:, 2].max() > 0.058
+
+
+def test_the_strands_of_a_bundle_pile_up_outside_the_wall():
+    rooms.put("Room", rooms.box((0, 0, 1.5), (4, 5, 3))), rooms.crate(size=(0.5, 1, 1))
+    cable = drape(strands=7, length_factor=0.3, radius=0.012, radius_variation=0)
+    rooms.assert_clear(cable)
+    found = stage.span_lines(cable)[:, 8:-8]
+    assert abs(found[..., 0]).max() < 2
+    for number, line in enumerate(found):
+        assert all(rooms.apart(line, other) > 0.0228 for other in found[:number])
+
+
+@pytest.mark.parametrize("settings", [{"collide": "SCENE"}, {"floor_height": 0}])
+def test_a_net_rests_on_a_level_floor(settings):
+    rooms.floor()
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=8, y_subdivisions=8, size=4, location=(0, 0, 1))
+    cable = api.hang_net(bpy.context.object, [0, 8, 72, 80], length_factor=0.3, **settings)
+    found = stage.span_lines(cable)
+    assert api.message(cable) == ""
+    assert found[..., 2].min() == approx(0.02, abs=1e-4)
+    assert api.measure(cable).length == approx(0.65, rel=1e-3)
+    assert (found[:, 0, 2] < 0.021).mean() > 0.2
+
+
+@pytest.mark.parametrize(
+    ("ends", "settings", "cause"),
+    [
+        (((0, 0, 0.5), (2, 0, 0.5)), {}, 'has an anchor inside "Crate"'),
+        (ENDS, {"length": 4.05}, "too short for its route, which takes 4.1"),
+        (((2, 0, 1), (2, 0, 1)), {}, "has no length"),
+        (((2, 0, 1), (2, 1, -1)), {}, 'finds no way past "Floor"'),
+        (ENDS, {"segments": 3000}, "8 to 2,000 segments"),
+        (ENDS, {"strands": 1000, "segments": 200}, "100,000 segments in all"),
+    ],
+)
+def test_what_cannot_settle_is_refused_by_its_cause(ends, settings, cause):
+    rooms.floor(), rooms.crate()
+    before = stage.census()
+    with pytest.raises(CatenaryError, match=cause):
+        drape(*ends, **settings)
+    assert stage.census() == before
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"sway": 0.2}, "Sway is not in effect with Collide"),
+        ({"floor_height": -1}, "Floor is not in effect on a draped cable"),
+        ({"structure": "WEB"}, "Collision is not in effect on a"),
+    ],
+)
+def test_what_is_not_in_effect_is_said(settings, words):
+    assert words in api.message(drape(*ENDS, (0, 0, 3), **settings))
