@@ -21,14 +21,6 @@ def link(
     return joint
 
 
-def gland(metal: bpy.types.Material, radius: float) -> bpy.types.Object:
-    """A fitting whose X points into the cable."""
-    outline = [(0, 0), (1.7, 0), (1.7, 0.7), (1.3, 0.7), (1.3, 1.6), (0, 1.6)]
-    made = studio.lathe("Gland", [(r * radius, z * radius) for r, z in outline], metal)
-    made.rotation_euler.y = math.pi / 2
-    return studio.hidden(made)
-
-
 def arm(metal: bpy.types.Material) -> None:
     paint = studio.material("Orange", (0.85, 0.25, 0.02), 0.35)
     studio.lathe(
@@ -47,7 +39,7 @@ def arm(metal: bpy.types.Material) -> None:
         for joint in (turret, upper, fore):
             joint.keyframe_insert("rotation_euler", frame=frame)
 
-    fitting = gland(metal, 0.025)
+    fitting = studio.gland(metal, 0.025)
     for side, colour in ((-0.05, (0.02, 0.02, 0.02)), (0.05, (0.02, 0.1, 0.5))):
         # A direction is in its object's space, so it turns with the limb.
         hose = api.hang(
@@ -68,7 +60,7 @@ def wall(metal: bpy.types.Material) -> None:
     out = (0, -1, 0)
     for radius, start, end in ((0.08, (-3.9, 2.3), (-1.6, 1.7)), (0.05, (-3.5, 2.7), (-1.1, 2.3))):
         ends = [api.Anchor((x, 2.5, z), direction=out) for x, z in (start, end)]
-        api.hang(*ends, length_factor=0.5, radius=radius, end_piece=gland(metal, radius))
+        api.hang(*ends, length_factor=0.5, radius=radius, end_piece=studio.gland(metal, radius))
 
     # A rope runs along the wall through two clips, and its cut end droops.
     clips = [api.Anchor((x, 2.44, z), normal=out) for x, z in ((2.2, 2.3), (3.3, 2.4))]
@@ -81,7 +73,7 @@ def wall(metal: bpy.types.Material) -> None:
         radius=0.035,
         bending_length=0.45,
         free_end=True,
-        end_piece=gland(metal, 0.035),
+        end_piece=studio.gland(metal, 0.035),
         end_sides="OUTER",
     )
     for clip in clips:

@@ -85,6 +85,31 @@ def hidden(thing: bpy.types.Object) -> bpy.types.Object:
     return thing
 
 
+def gland(metal: bpy.types.Material, radius: float) -> bpy.types.Object:
+    """A fitting whose X points into the cable."""
+    outline = [(0, 0), (1.7, 0), (1.7, 0.7), (1.3, 0.7), (1.3, 1.6), (0, 1.6)]
+    made = lathe("Gland", [(r * radius, z * radius) for r, z in outline], metal)
+    made.rotation_euler.y = math.pi / 2
+    return hidden(made)
+
+
+def block(
+    surface: bpy.types.Material, middle: Triple, size: Triple, turn: float = 0, bevel: float = 0.006
+) -> bpy.types.Object:
+    half = [each / 2 for each in size]
+    made = primitive("cube", surface, location=middle, scale=half, rotation=(0, 0, turn))
+    made.modifiers.new("Bevel", "BEVEL").width = bevel
+    made.data.shade_flat()
+    return made
+
+
+def lamp(location: Triple, target: Triple, watts: float, colour: Triple, size: float = 1) -> None:
+    light = bpy.data.lights.new("Lamp", "AREA")
+    light.energy, light.color, light.size = watts, colour, size
+    way = Vector(target) - Vector(location)
+    add("Lamp", light, location).rotation_euler = way.to_track_quat("-Z", "Y").to_euler()
+
+
 def sun(towards: Triple, strength: float = 3.5, colour: Triple = (1, 0.92, 0.8)) -> None:
     light = bpy.data.lights.new("Sun", "SUN")
     light.energy, light.color, light.angle = strength, colour, 0.04

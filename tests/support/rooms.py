@@ -158,11 +158,16 @@ def length(line):
 
 
 def assert_clear(cable, radius=None, skipped=1):
-    """But for some segments at each anchor, which may be in a surface."""
-    import stage
     from catenary import api
 
     assert api.message(cable) == ""
+    assert_line_clear(cable, radius, skipped)
+
+
+def assert_line_clear(cable, radius=None, skipped=1):
+    """But for some segments at each anchor, which may be in a surface."""
+    import stage
+
     corners, radius = shown_triangles(), radius or cable.catenary.radius
     for line in stage.span_lines(cable):
         line = line[skipped : len(line) - skipped]

@@ -106,6 +106,11 @@ def test_feature(play, name):
     play(name, "features")
 
 
+@pytest.mark.parametrize("name", ["collide", "stroke", "slow_settling"])
+def test_draping(play, name):
+    play(name, "draping")
+
+
 @pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))
 def test_threaded_render(play, tmp_path, run):
     play("threaded_render")

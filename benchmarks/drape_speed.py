@@ -1,0 +1,129 @@
+"""Draped cables: beside cloth, a drag beside a drop, many beside few, and with distant clutter."""
+
+import itertools
+import time
+from collections.abc import Callable
+
+import bpy
+import numpy as np
+from bl_ext.user_default.catenary import api
+from bl_ext.user_default.catenary.scene.data import caches
+from timing import heading, race, show_ratio, show_times
+
+SETTINGS = {"collide": "SCENE", "length_factor": 0.25, "radius": 0.02, "bending_length": 0.1}
+DRAG, LANE = 0.02, 2.5
+# Cloth is at rest once no point has moved by 0.1% of the length in half a second.
+AT_REST, QUIET_FRAMES, MOST_FRAMES = 1e-3, 12, 600
+
+
+def new_yard(lanes: int) -> list[tuple[bpy.types.Object, ...]]:
+    """A floor, and in each lane a crate, a pipe and two anchors."""
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.mesh.primitive_plane_add(size=10 * LANE * lanes)
+    ends, add = [], bpy.ops.mesh
+    for y in LANE * np.arange(lanes):
+        add.primitive_cube_add(size=0.8, location=(-0.7, y, 0.4), rotation=(0, 0, 0.3))
+        add.primitive_cylinder_add(radius=0.15, location=(0.9, y, 0.7), rotation=(np.pi / 2, 0, 0))
+        ends.append((empty((-2.2, y, 0.7)), empty((2.2, y, 0.6))))
+    return ends
+
+
+def empty(location: tuple[float, ...]) -> bpy.types.Object:
+    made = bpy.data.objects.new("Anchor", None)
+    made.location = location
+    bpy.context.scene.collection.objects.link(made)
+    return made
+
+
+def dropping(cables: list[bpy.types.Object]) -> Callable[[], None]:
+    def drop() -> None:
+        caches.clear_all()
+        for cable in cables:
+            api.drop_again(cable)
+        bpy.context.view_layer.update()
+
+    return drop
+
+
+def dragging(anchor: bpy.types.Object) -> Callable[[], None]:
+    steps = itertools.cycle([DRAG] * 10 + [-DRAG] * 10)
+
+    def drag() -> None:
+        anchor.location.y += next(steps)
+        bpy.context.view_layer.update()
+
+    return drag
+
+
+def cloth_to_rest(line: np.ndarray) -> tuple[float, int]:
+    """Return the seconds and frames that a ribbon takes, up to the first of its quiet frames."""
+    for obstacle in bpy.context.scene.objects:
+        if obstacle.type == "MESH":
+            obstacle.modifiers.new("Collision", "COLLISION")
+            obstacle.collision.thickness_outer = 0.005
+    count, across = len(line), np.array((0, 0.02, 0))
+    mesh = bpy.data.meshes.new("Ribbon")
+    faces = [(n, n + 1, count + n + 1, count + n) for n in range(count - 1)]
+    mesh.from_pydata(np.vstack((line - across, line + across)).tolist(), [], faces)
+    bpy.context.scene.collection.objects.link(ribbon := bpy.data.objects.new("Ribbon", mesh))
+    ribbon.vertex_groups.new(name="Pins").add([0, count - 1, count, 2 * count - 1], 1, "REPLACE")
+    cloth = ribbon.modifiers.new("Cloth", "CLOTH")
+    cloth.settings.vertex_group_mass, cloth.point_cache.frame_end = "Pins", MOST_FRAMES
+    cloth.settings.mass = 0.01  # At Blender's 0.3 kg a vertex, it stretches to the floor.
+    limit, shapes, seconds = AT_REST * np.linalg.norm(np.diff(line, axis=0), axis=1).sum(), [], [0]
+    for frame in range(1, MOST_FRAMES):
+        start = time.perf_counter()
+        bpy.context.scene.frame_set(frame)
+        seconds.append(seconds[-1] + time.perf_counter() - start)
+        shown = ribbon.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        shapes.append(np.array([vertex.co[:] for vertex in shown.vertices]))
+        if frame > QUIET_FRAMES and np.ptp(shapes[-QUIET_FRAMES:], axis=0).max() < limit:
+            break
+    return seconds[-QUIET_FRAMES], len(seconds) - QUIET_FRAMES
+
+
+def beside_cloth() -> None:
+    ((start, end),) = new_yard(1)
+    cable = api.hang(start, end, **SETTINGS)
+    times = race({"drop from cold": dropping([cable])}, 30)
+    times |= race({"step of a drag": dragging(end)}, 60)
+    length = float(api.measure(cable).length[0])
+    bpy.data.objects.remove(cable)
+    # It starts as an artist would start it: just above the obstacles, in level bends.
+    x = np.linspace(-2.2, 2.2, 97)
+    z = np.interp(x, (-2.2, -1.3, 1.1, 2.2), (0.7, 0.9, 0.9, 0.6))
+    starts = [np.stack((x, y * np.sin(x * np.pi / 1.1), z), 1) for y in np.arange(0, 0.8, 0.005)]
+    line = next(s for s in starts if np.linalg.norm(np.diff(s, axis=0), axis=1).sum() > length)
+    seconds, frames = cloth_to_rest(line)
+    show_times(times | {f"cloth, {frames} frames": seconds})
+    show_ratio("cloth / drop", seconds / times["drop from cold"], at_least=3)
+    show_ratio("drop / drag", times["drop from cold"] / times["step of a drag"], at_least=4)
+
+
+def many_beside_few() -> None:
+    times = {}
+    for count in (10, 100):
+        cables = [api.hang(*ends, seed=n, **SETTINGS) for n, ends in enumerate(new_yard(count))]
+        times |= race({f"{count} cables": dropping(cables)}, 300 // count)
+    show_times(times)
+    show_ratio("100 / 10", times["100 cables"] / times["10 cables"], at_most=12)
+
+
+def distant_triangles() -> None:
+    ((start, end),) = new_yard(1)
+    api.hang(start, end, **SETTINGS)
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=710, y_subdivisions=710, location=(50, 0, 1))
+    grid, drag, runs = bpy.context.object, dragging(end), {False: [], True: []}
+    for is_there in (False, True) * 8:
+        grid.hide_viewport = not is_there
+        runs[is_there].append(race({"": drag}, 19)[""])
+    alone, cluttered = np.median(runs[False]), np.median(runs[True])
+    show_times({"drag": alone, "drag, with a million distant triangles": cluttered})
+    show_ratio("with / without", cluttered / alone, at_most=1.2)
+
+
+if __name__ == "__main__":
+    heading(__doc__)
+    beside_cloth()
+    many_beside_few()
+    distant_triangles()
