@@ -48,7 +48,9 @@ def room(metal: bpy.types.Material) -> None:
     studio.block(concrete, (3.2, 2.4, LANDING / 2), (2.6, 1.2, LANDING), bevel=0.015)
     for step in (1, 2, 3):
         height = LANDING * (1 - step / 4)
-        studio.block(concrete, (3.2, 1.95 - 0.3 * step, height / 2), (2.6, 0.3, height), bevel=0.015)
+        studio.block(
+            concrete, (3.2, 1.95 - 0.3 * step, height / 2), (2.6, 0.3, height), bevel=0.015
+        )
 
     along, paint = (0, math.pi / 2, 0), studio.material("Pipe", (0.5, 0.52, 0.5), 0.3, 0.6)
     studio.primitive(

@@ -25,7 +25,7 @@ from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import source_of
 from ..sources.structures import StructureChoice
-from . import dependents, fresh, mode_switch, repair, solutions
+from . import dependents, faults, fresh, mode_switch, repair, solutions
 from .rebuild import rebuild, rebuild_or_raise
 
 
@@ -64,6 +64,9 @@ def refresh(cable: Object) -> None:
         rebuild(
             cables := dependents.with_dependents([cable]), context := EvalContext(), is_edited=True
         )
+        if context.is_provisional:  # If a new frame comes first, that cannot change modifiers.
+            with suppress_updates():
+                faults.contained([cable], context, sync.sync_inputs, cable, context)
         fresh.note(cables, context)
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})

@@ -101,12 +101,9 @@ def _update_pile(
         if is_late:
             pending.put_off(cable)
         elif job := faults.contained([cable], context, _plan, cable, context, is_edited):
-            before = pile.place_of(cable)
-            given = cable, job.solution, deadline
-            if (
-                is_late := faults.contained([cable], context, pending.is_done_in_time, *given)
-                is False
-            ):
+            before, given = pile.place_of(cable), (cable, job.solution, deadline)
+            is_late = faults.contained([cable], context, pending.is_done_in_time, *given) is False
+            if is_late:
                 continue
             _finish([job], context)
             for place in (before, pile.place_of(cable)):

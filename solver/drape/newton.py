@@ -127,7 +127,7 @@ def _bending(energy: Energy, ways: Floats) -> tuple[Floats, Floats | float]:
 def _friction(span: Span, state: State) -> Floats:
     """Springs along the surface, which never pull harder than the grip."""
     pressure = norm(state.support)
-    normals = state.support / np.maximum(pressure, 1e-300)[:, None]
+    normals = state.support / np.maximum(pressure, 1e-9 * span.step)[:, None]
     slid = norm(state.slip - normals * dot(state.slip, normals)[:, None])
     springs = span.grip * pressure / np.maximum(slid, STICK * span.step)
     return springs[:, None, None] * (_EYE - normals[:, :, None] * normals[:, None])

@@ -10,6 +10,8 @@ from .span import Span
 
 # In the sum of two radii: up to this far above the line, a cable is part of the pile.
 PILE = 3
+# A line that is nearer to one than this share of that sum rises, so many times and at this slope.
+SUNK, RISES, RAMP = 0.85, 16, 0.1
 
 
 def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int = 0) -> Floats:
@@ -54,7 +56,42 @@ def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
             needed = heights(points, own, span, radius, behind=5 + int(4 * radius / span.step))
             if not np.isfinite(needed).any():
                 break
+    return _clear_above(points, tubes, span) if len(tubes.radii) else points
+
+
+def _clear_above(points: Floats, tubes: Tubes, span: Span) -> Floats:
+    """Raise a line out of a pile. Between two cables of it, neither could push it free."""
+    up, apart = span.up, tubes.radii + span.clearance
+    lows, highs = around(points[:-1], points[1:])
+    top = RISES * apart.max() * up
+    tree = BoxTree(*around(tubes.starts, tubes.ends, apart[:, None]))
+    own, other = tree.overlaps(lows + np.minimum(top, 0), highs + np.maximum(top, 0))
+    starts, ways, apart = tubes.starts[other], (tubes.ends - tubes.starts)[other], apart[other]
+    ramp = RAMP * span.step * np.arange(len(points))
+    for _ in range(RISES):
+        steps = points[own + 1] - points[own]
+        _, _, between = closest(points[own] - starts, steps, ways)
+        is_in = (norm(between) < SUNK * apart) & (abs(steps @ up) < 0.95 * norm(steps))
+        if not is_in.any():
+            break
+        lifts = np.zeros(len(points))
+        for nodes in (own, own + 1):
+            np.maximum.at(lifts, nodes[is_in], (apart - between @ up)[is_in].clip(0, apart[is_in]))
+        before = np.maximum.accumulate(lifts + ramp) - ramp
+        lifts = np.maximum(before, np.maximum.accumulate((lifts - ramp)[::-1])[::-1] + ramp)
+        points = points + np.minimum(lifts, 2 * np.minimum(ramp, ramp[::-1]))[:, None] * up
     return points
+
+
+def dented(tubes: Tubes, points: Floats, span: Span) -> Tubes:
+    """Thin the pieces that a line is wedged between, since they cannot move aside."""
+    tree = BoxTree(*around(points[:-1], points[1:], span.clearance))
+    other, own = tree.overlaps(*around(tubes.starts, tubes.ends, abs(tubes.radii)[:, None]))
+    ways = points[own + 1] - points[own], (tubes.ends - tubes.starts)[other]
+    room = norm(closest(points[own] - tubes.starts[other], *ways)[2]) - span.clearance
+    radii = tubes.radii.copy()
+    np.minimum.at(radii, other, room)
+    return tubes._replace(radii=radii).take(radii > -0.5 * span.clearance)
 
 
 def clear_of_anchors(tubes: Tubes, span: Span) -> Tubes:

@@ -12,6 +12,7 @@ from .lines import dot, length_of, norm
 from .newton import PRESS, STICK, Energy, Model, Step
 from .obstacles import Obstacles
 from .patch import Patch, Tubes
+from .piles import dented
 from .span import Contacts, NoRest, Span, State, TooShort
 
 MAX_STEPS = 250
@@ -21,6 +22,8 @@ STILL, STRAINED = 3e-4, 5e-4
 STRIDE, MOST_TURN = 3, 0.6
 # The forces that friction goes by follow the contacts for so many steps.
 GRIPPING = 10
+# After so many steps in which it could not get clear, it is wedged.
+WEDGED = 20
 TRUSTS = (0.0, 0.4, 0.8, 1.0)
 
 
@@ -38,12 +41,14 @@ class Start(NamedTuple):
 def settle(start: Start, obstacles: Obstacles) -> Generator[None, None, State]:
     """Find the nearest rest. It yields after each step, so that a caller can pause or stop."""
     descent = _Descent(start.span, start.state, start.is_warm)
-    patch, gathered_at, margin = None, start.state.points, 0.0
+    patch, gathered_at, margin, tubes = None, start.state.points, 0.0, start.tubes
     for count in range(1, MAX_STEPS + 1):
         points, radius = descent.state.points, descent.span.clearance
+        if descent.sunk_steps >= WEDGED and len(tubes.radii):
+            tubes, patch, descent.sunk_steps = dented(tubes, points, descent.span), None, 0
         if patch is None or abs(points - gathered_at).max() + descent.reach > margin:
             margin, gathered_at = 2 * descent.reach, points
-            patch = _patch_round(points, radius + margin, obstacles, start.tubes)
+            patch = _patch_round(points, radius + margin, obstacles, tubes)
         if descent.advance(Neighbours(patch, points, radius, descent.reach, start.exposed), count):
             return descent.finished()
         yield
@@ -70,6 +75,7 @@ class _Descent:
         self.damping, self.caution = (0.1 if is_warm else 2) / span.length, 1.0
         self.rung = len(TRUSTS) - 1 if is_warm else 0
         self.last_moves, self.strain, self.taut_steps = 0 * state.points, 0.0, 0
+        self.sunk_steps = 0
 
     @property
     def reach(self) -> float:
@@ -93,19 +99,21 @@ class _Descent:
         support = self._support(contacts, step.forces, count)
         self.state = State(state.points + moves, state.slip + moves, support, tension)
         sunk = max(-contacts.gaps.min(initial=0), neighbours.itself.depth_after(moves))
+        self.sunk_steps = (self.sunk_steps + 1) * (sunk > 0.05 * span.clearance)
         is_still = size < STILL * span.length and size * self.damping < 0.01 and impact > 1
         self._adapt(step.moves, share, turn)
         self.scale = share * size
         if self._gives_way(step, size):
             return False
         stretch = abs(model.excess - step.tension / self.energy.stretch).max() * (1 - share)
-        return is_still and sunk < 0.05 * span.clearance and step.is_exact and stretch < 1e-3 * h
+        return is_still and not self.sunk_steps and step.is_exact and stretch < 1e-3 * h
 
     def finished(self) -> State:
         """Return the state with its ends just at the anchors, and what has slid stuck anew."""
         span, (points, slip, support, tension) = self.span, self.state
         points[self.energy.pins] = np.array((span.start, span.end))[self.energy.pins]
-        normals = support / np.maximum(norm(support), 1e-300)[:, None]
+        support = support * (norm(support) > 1e-6 * span.step)[:, None]
+        normals = support / np.maximum(norm(support), 1e-9 * span.step)[:, None]
         slip = (slip - normals * dot(slip, normals)[:, None]) * normals.any(axis=1, keepdims=True)
         slip /= np.maximum(norm(slip) / (STICK * span.step), 1)[:, None]
         tension[-1] = tension[-2]

@@ -44,6 +44,17 @@ def wander(run: float, length: float, turn: float, count: int, seed: int) -> tup
     return line.real, line.imag
 
 
+def between_walls(across: Floats, left: Floats, right: Floats, spread: float) -> Floats:
+    """Move bends over as they are, until they about fit. Each push fades over `spread` points."""
+    half = min(int(3 * spread), (len(across) - 1) // 2)
+    bell = np.exp(-0.5 * (np.arange(-half, half + 1) / spread) ** 2)
+    held = _smooth(np.minimum(*(np.arange(len(across))[::way] for way in (1, -1))) / (2 * spread))
+    for _ in range(12):
+        excess = across - across.clip(-0.8 * right, 0.8 * left)
+        across = across - held * np.convolve(excess, bell / bell.sum(), "same")
+    return across
+
+
 def _smooth(shares: Floats) -> Floats:
     shares = shares.clip(0, 1)
     return shares * shares * (3 - 2 * shares)

@@ -136,24 +136,26 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
     widest = (extra + run) / 2
     rooms = [_room(raised, way, widest, span, obstacles) for way in (sides, -sides)]
 
-    length, found, tops = run + extra, base, raised
-    for _ in range(4):
+    length, tries = run + extra, []
+    for _ in range(8):
         count = int(2 * length / h) + 4
         x, y = slack.wander(run, length, _turn(span), count, span.seed)
         left, right = (np.interp(x, along, room) for room in rooms)
-        # Beside a wall the bends move over, and between two they are pressed together.
-        shift = max(-y.min() - np.median(right), 0) - max(y.max() - np.median(left), 0)
-        y += shift * np.sin(np.linspace(0, np.pi, count)).clip(0) ** 0.7
+        y = slack.between_walls(y, left, right, 2 * _turn(span) * count / length)
         room = np.where(y > 0, left, right) + 1e-9 * h
-        y /= (1 + (y / room) ** 4) ** 0.25
+        y /= (1 + (y / room) ** 8) ** 0.125
         beyond = x - x.clip(0, run)
         forward = np.where(beyond[:, None] > 0, cross(sides[-1], up), cross(sides[0], up))
         offsets = y[:, None] * lines.at(x, along, sides) + beyond[:, None] * forward
         found, tops = lines.at(x, along, base) + offsets, lines.at(x, along, raised)
         found -= offsets * (1 - obstacles.reach(tops, tops + 1.2 * offsets))[:, None]
-        if abs(missing := run + extra - length_of(found)) < 0.3 * h:
+        missing = run + extra - length_of(found)
+        # One that is too long is drawn in smoothly, but one that is too short would crinkle.
+        tries.append((max(5 * missing, -missing), found, tops))
+        if tries[-1][0] < h:
             break
-        length = min(max(length + missing, run + extra / 4), 2 * (run + extra))
+        length = min(max(length + missing + 0.4 * h, run + extra / 4), 2 * (run + extra))
+    _, found, tops = min(tries, key=lambda each: each[0])
     curtain = _Curtain(found, tops @ up, span, obstacles, tubes)
     return curtain.line(1 / (2.5 * _turn(span)))
 

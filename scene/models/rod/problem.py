@@ -132,8 +132,9 @@ class RodProblem(RunningProblem):
         weight = self.material.bare_weight
         calm = self.around._replace(wind=(0, 0, 0), loads=(), free_end=False)
         bending_length = self.bending_length * (self.material.weight / weight) ** (1 / 3)
-        given = self.given._replace(spans=self.given.spans._replace(slides=None))
+        given = self.given._replace(spans=self.given.spans._replace(slides=None, directions=None))
         bare = RodProblem(given, Material(weight, weight, np.inf, 0), calm, bending_length)
+        bare._holds, bare._following = self._holds, self._following  # It may be one span of many.
         rods, columns = RodProblem.solve([bare]), given.table.copy()
         columns[table.MODE], columns[table.VALUE] = modes.CODES["LENGTH"], rods.length
         limp = modes.measures_of(table.solve(columns, given.gravity))

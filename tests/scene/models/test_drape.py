@@ -202,6 +202,7 @@ def test_a_hose_leaves_its_socket_and_a_cut_end_dangles():
     first, second = np.diff(line[:3], axis=0) / rooms.length(line[:2])
     assert 1.5 * first - 0.5 * second == approx((0, 1, 0), abs=0.05)
     rooms.assert_clear(hose)
+    bpy.data.objects.remove(hose)
     cut = drape((0, -0.3, 1), (0, -2, 1.1), length=0.9, free_end=True)
     assert stage.line(cut)[-1] == approx((0, -0.53, 0.33), abs=0.05)
 
@@ -234,6 +235,17 @@ def test_the_strands_of_a_bundle_pile_up_outside_the_wall():
     assert abs(found[..., 0]).max() < 2
     for number, line in enumerate(found):
         assert all(rooms.apart(line, other) > 0.0228 for other in found[:number])
+
+
+@pytest.mark.once
+def test_a_thick_bundle_settles_with_few_strands_pinched():
+    rooms.floor(), rooms.crate()
+    cable = drape(strands=24, length_factor=0.3, radius=0.008, radius_variation=0)
+    rooms.assert_clear(cable)
+    found = stage.span_lines(cable)[:, 6:-6]
+    gaps = [rooms.apart(a, b, 0.008) for number, a in enumerate(found) for b in found[:number]]
+    assert np.quantile(gaps, 0.02) > 0.9 * 0.016
+    assert min(gaps) > 0.008
 
 
 @pytest.mark.parametrize("settings", [{"collide": "SCENE"}, {"floor_height": 0}])

@@ -290,3 +290,12 @@ def test_its_handle_turns_a_direction_and_gives_a_free_end_one():
 def test_a_bad_anchor_is_refused(given, cause):
     with pytest.raises(api.CatenaryError, match=cause):
         api.hang(api.Anchor((0, 0, 0), **given), X)
+
+
+def test_an_override_starts_from_its_own_stiff_span():
+    socket = api.Anchor((0, 0, 3), direction=(0, 0, 1))
+    cable = api.hang(socket, (3, 0, 3), (4, 3, 3), length_factor=0.2, bending_length=0.5)
+    before = stage.line(cable)
+    stage.select(cable)
+    assert bpy.ops.catenary.add_override(span=1) == {"FINISHED"}
+    assert stage.line(cable) == approx(before, abs=1e-5)

@@ -16,7 +16,8 @@ from catenary.settings import Use
 from eyes import view_from
 
 pytestmark = pytest.mark.usefixtures("scene")
-SEEDS = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 40
+SEEDS = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 42
+KINDS, NET = 7, 6
 COMMANDS = [
     "convert",
     "rebuild",
@@ -25,17 +26,20 @@ COMMANDS = [
     "make_game_mesh",
     "to_armature",
     "to_cloth",
+    "drop_again",
 ]
 
 
 def new_cable(kind):
     points = [(0, 0, 3), (4, 0, 3), (5, 4, 5)]
-    look = {"radius": 0.1, "segments": 6, "sides": 3}
+    look = {"radius": 0.1, "segments": 8, "sides": 3}
     return [
         lambda: api.hang(*stage.empties(*points), **look),
         lambda: api.hang(*map(stage.pole, points), **look),
         lambda: api.hang_along(stage.guide(points), stage.pole(), **look),
         lambda: api.hang_spans(points[:2], points[1:], **look),
+        lambda: api.lay(points, **look),
+        lambda: api.hang(*stage.empties(*points), collide="SCENE", **look),
         lambda: api.hang_net(stage.mesh("Sail", points, faces=[(0, 1, 2)]), [0, 1], **look),
     ][kind]()
 
@@ -55,11 +59,11 @@ def any_value(chance, prop, things):
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_any_mixture(seed, scene, tmp_path):
-    chance, cable = random.Random(seed), new_cable(seed % 5)
+    chance, cable = random.Random(seed), new_cable(seed % KINDS)
     things = [looks.box(location=(0, 0, -1)), looks.outline(), stage.add("Empty"), cable]
     names = [
         *registry.settings(Use.KEYWORD),
-        *["structure", "style", "physics", "mode", "strands", "floor"] * 5,
+        *["structure", "style", "physics", "mode", "strands", "floor", "collide"] * 5,
     ]
     cable.catenary.radials = cable.catenary.web_turns = cable.catenary.hangers = 3
     for _ in range(25):
@@ -69,7 +73,7 @@ def test_any_mixture(seed, scene, tmp_path):
                 getattr(bpy.ops.catenary, chance.choice(COMMANDS))()
             except RuntimeError as error:
                 assert "Traceback" not in str(error)
-            cable = bpy.data.objects["Net" if seed % 5 == 4 else "Cable"]
+            cable = bpy.data.objects["Net" if seed % KINDS == NET else "Cable"]
             things[-1] = cable
         else:
             prop = cable.catenary.bl_rna.properties[chance.choice(names)]
@@ -79,12 +83,16 @@ def test_any_mixture(seed, scene, tmp_path):
         assert np.isfinite(stage.line(cable)).all()
         handles.near(cable, view_from((0, -30, 0), (0, 0, 0)))
         tension_view.bands(cable)
-        if (found := survey.of(cable)) and cable.catenary.structure == "NONE" and seed % 5 != 4:
+        if (
+            (found := survey.of(cable))
+            and cable.catenary.structure == "NONE"
+            and seed % KINDS != NET
+        ):
             assert any(
                 line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
             )
     if looks.warning(cable) or not cable.catenary.live:
-        cable = new_cable(seed % 5)  # A refusal would be in order, and so would prove nothing.
+        cable = new_cable(seed % KINDS)  # A refusal would be in order, and so would prove nothing.
     api.span_table(cable, tmp_path / "t.csv")
     rows = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()
     assert len(rows) == 1 + len(api.measure(cable).length)

@@ -265,3 +265,10 @@ def test_collide_is_turned_on_and_off_again():
     assert rooms.length(stage.line(cable)) == approx(rooms.length(draped) + 0.4, abs=0.05)
     cable.catenary.collide, cable.catenary.length_factor = "NONE", 0.05
     assert stage.line(cable) == approx(free, abs=1e-6)
+
+
+def test_a_new_style_is_worn_though_a_frame_change_comes_first(scene):
+    cable, *_ = over_a_crate()
+    cable.catenary.style = "LINE"
+    scene.frame_set(2)
+    assert len(stage.surface(cable)) == 97
