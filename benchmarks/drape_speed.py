@@ -2,12 +2,15 @@
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from unittest import mock
 
 import bpy
 import numpy as np
 from bl_ext.user_default.catenary import api
 from bl_ext.user_default.catenary.scene.data import caches
+from bl_ext.user_default.catenary.scene.models.drape import problem
 from timing import heading, race, show_ratio, show_times
 
 SETTINGS = {"collide": "SCENE", "length_factor": 0.25, "radius": 0.02, "bending_length": 0.1}
@@ -55,6 +58,21 @@ def dragging(anchor: bpy.types.Object) -> Callable[[], None]:
     return drag
 
 
+@contextmanager
+def settling_clock() -> Iterator[Callable[[], float]]:
+    """Yield a clock that runs only while a route is found and a span settles."""
+    real, seconds = problem.rest_of, [0.0]
+
+    def timed(*given: object) -> Generator:
+        start = time.perf_counter()
+        rest = yield from real(*given)
+        seconds[0] += time.perf_counter() - start
+        return rest
+
+    with mock.patch.object(problem, "rest_of", timed):
+        yield lambda: seconds[0]
+
+
 def cloth_to_rest(line: np.ndarray) -> tuple[float, int]:
     """Return the seconds and frames that a ribbon takes, up to the first of its quiet frames."""
     for obstacle in bpy.context.scene.objects:
@@ -69,7 +87,8 @@ def cloth_to_rest(line: np.ndarray) -> tuple[float, int]:
     ribbon.vertex_groups.new(name="Pins").add([0, count - 1, count, 2 * count - 1], 1, "REPLACE")
     cloth = ribbon.modifiers.new("Cloth", "CLOTH")
     cloth.settings.vertex_group_mass, cloth.point_cache.frame_end = "Pins", MOST_FRAMES
-    cloth.settings.mass = 0.01  # At Blender's 0.3 kg a vertex, it stretches to the floor.
+    # Of the masses and dampings that were tried, these bring it to rest soonest.
+    cloth.settings.air_damping, cloth.collision_settings.distance_min = 10, 0.005
     limit, shapes, seconds = AT_REST * np.linalg.norm(np.diff(line, axis=0), axis=1).sum(), [], [0]
     for frame in range(1, MOST_FRAMES):
         start = time.perf_counter()
@@ -78,15 +97,23 @@ def cloth_to_rest(line: np.ndarray) -> tuple[float, int]:
         shown = ribbon.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
         shapes.append(np.array([vertex.co[:] for vertex in shown.vertices]))
         if frame > QUIET_FRAMES and np.ptp(shapes[-QUIET_FRAMES:], axis=0).max() < limit:
-            break
-    return seconds[-QUIET_FRAMES], len(seconds) - QUIET_FRAMES
+            return seconds[-QUIET_FRAMES], len(seconds) - QUIET_FRAMES
+    raise RuntimeError("The cloth did not come to rest")
 
 
 def beside_cloth() -> None:
     ((start, end),) = new_yard(1)
     cable = api.hang(start, end, **SETTINGS)
-    times = race({"drop from cold": dropping([cable])}, 30)
-    times |= race({"step of a drag": dragging(end)}, 60)
+    drop, drag = dropping([cable]), dragging(end)
+    with settling_clock() as clock:
+        rivals = {
+            "drop from cold": (drop, time.perf_counter),
+            "step of a drag": (drag, time.perf_counter),
+            "drop, settling alone": (drop, clock),
+            "drag, settling alone": (drag, clock),
+        }
+        rounds = [[race({"": act}, 5, by)[""] for act, by in rivals.values()] for _ in range(15)]
+    times = dict(zip(rivals, np.median(rounds, axis=0), strict=True))
     length = float(api.measure(cable).length[0])
     bpy.data.objects.remove(cable)
     # It starts as an artist would start it: just above the obstacles, in level bends.
@@ -98,13 +125,16 @@ def beside_cloth() -> None:
     show_times(times | {f"cloth, {frames} frames": seconds})
     show_ratio("cloth / drop", seconds / times["drop from cold"], at_least=3)
     show_ratio("drop / drag", times["drop from cold"] / times["step of a drag"], at_least=4)
+    alone = times["drop, settling alone"] / times["drag, settling alone"]
+    show_ratio("drop / drag, settling alone", alone, at_least=4)
 
 
 def many_beside_few() -> None:
-    times = {}
-    for count in (10, 100):
+    runs = {10: [], 100: []}
+    for count in (10, 100) * 4:
         cables = [api.hang(*ends, seed=n, **SETTINGS) for n, ends in enumerate(new_yard(count))]
-        times |= race({f"{count} cables": dropping(cables)}, 300 // count)
+        runs[count].append(race({"": dropping(cables)}, 100 // count)[""])
+    times = {f"{count} cables": np.median(each) for count, each in runs.items()}
     show_times(times)
     show_ratio("100 / 10", times["100 cables"] / times["10 cables"], at_most=12)
 

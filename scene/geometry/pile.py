@@ -1,5 +1,7 @@
 """The cables that collide, in the order in which they lie on each other."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import bpy
@@ -17,6 +19,7 @@ from . import OUTPUTS
 
 # By session id, the name that finds each again. 0 says that the file was searched.
 _known = Cache[int, tuple[str, str | None]]()
+_held = Cache[int, "dict[Object, Place] | None"]()
 
 
 class Place(NamedTuple):
@@ -84,17 +87,31 @@ def place_of(cable: Object) -> Place:
 
 def shown(context: EvalContext) -> dict[Object, Place]:
     """Return the visible ones."""
-    layer = context.depsgraph and context.depsgraph.view_layer
-    return {each: place_of(each) for each in cables() if each.visible_get(view_layer=layer)}
+    if (places := _held.get(id(context))) is None:
+        layer = context.depsgraph and context.depsgraph.view_layer
+        places = {each: place_of(each) for each in cables() if each.visible_get(view_layer=layer)}
+        if id(context) in _held:
+            _held[id(context)] = places
+    return places
+
+
+@contextmanager
+def read_once(context: EvalContext) -> Iterator[None]:
+    """Have `shown` return one dictionary meanwhile, which the caller keeps up to date."""
+    _held[id(context)] = None
+    try:
+        yield
+    finally:
+        _held.pop(id(context), None)
 
 
 def beneath(cable: Object, low: Floats, high: Floats, context: EvalContext) -> Tubes:
     """Return the earlier cables that reach into a box, as they are drawn."""
-    own, box, found = order_of(cable), (tuple(low.tolist()), tuple(high.tolist())), []
-    for other, place in sorted(shown(context).items(), key=lambda pair: pair[1]):
-        if place.order < own and place.meets(*box) and not context.is_made_from(other, cable):
-            found.append(_tubes_of(other, context))
-    return NO_TUBES.joined(*found)
+    own, places = order_of(cable), shown(context)
+    box = tuple(low.tolist()), tuple(high.tolist())
+    met = (other for other, place in places.items() if place.order < own and place.meets(*box))
+    others = sorted((c for c in met if not context.is_made_from(c, cable)), key=places.__getitem__)
+    return NO_TUBES.joined(*(_tubes_of(other, context) for other in others))
 
 
 def _tubes_of(cable: Object, context: EvalContext) -> Tubes:

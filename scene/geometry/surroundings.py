@@ -64,7 +64,10 @@ class Survey:
             return last[1]
         if missing := set(rows.tolist()) - self._found.keys():
             read: dict[int, tuple[str, Surface]] = {}
-            for row, (owner, shown, _) in enumerate(_members(collection, context)):
+            owners = self.numbers[list(missing), 0]
+            theirs = np.flatnonzero(np.isin(self.numbers[:, 0], owners)).tolist()
+            members = _members(collection, context, set(owners.tolist()))
+            for row, (owner, shown, _) in zip(theirs, members, strict=False):
                 if row in missing:
                     self._found[row] = self._read(row, owner, shown, read, context)
         found = [each for row in rows.tolist() if (each := self._found.get(row))]
@@ -137,15 +140,18 @@ def _key(collection: Collection | None, context: EvalContext) -> tuple[Hashable,
 
 
 def _members(
-    collection: Collection | None, context: EvalContext
+    collection: Collection | None, context: EvalContext, only: set[int] | None = None
 ) -> Iterator[tuple[Object, Any, Any]]:
     """Yield the object that shows each mesh, the mesh's evaluated object, and its matrix.
 
+    `only` has the session ids of the objects to look at.
     What is visible is the viewport's choice in a render too, so both have the same obstacles.
     """
     graph: Any = context.depsgraph
     layer, owners = graph.view_layer, set[Object]()
     for obj in collection.all_objects if collection else layer.objects:
+        if only and obj.session_uid not in only:
+            continue
         is_cutter = obj.hide_render and obj.display_type in ("WIRE", "BOUNDS")
         is_shown = collection or (obj.visible_get(view_layer=layer) and not is_cutter)
         if not is_shown or is_cable(obj) or STAND_IN in obj:

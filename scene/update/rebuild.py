@@ -72,7 +72,9 @@ def rebuild(
             each for each in cables if faults.contained([each], context, _make_ready, each, context)
         ]
         if draped := list(filter(pile.collides, ready)):
-            moved = dependents.with_dependents(_update_pile(draped, context, is_edited, deadline))
+            with pile.read_once(context):
+                settled = _update_pile(draped, context, is_edited, deadline)
+            moved = dependents.with_dependents(settled)
             more = (each for each in moved if settings_of(each).live and not locked_reason(each))
             ready = [each for each in dict.fromkeys((*ready, *more)) if not pile.collides(each)]
         _update(ready, context, is_edited)
@@ -93,11 +95,11 @@ def _update_pile(
     cables: list[Object], context: EvalContext, is_edited: bool, deadline: float | None
 ) -> list[Object]:
     """Settle cables from the bottom up, and those that lie on any that move. Return all of them."""
-    waiting, done, places = set(cables), [], pile.shown(context)
+    waiting, done = {each: (pile.order_of(each), each.session_uid) for each in cables}, []
     deadline, is_late = deadline or pending.deadline(context), False
     while waiting:
-        done.append(cable := min(waiting, key=lambda each: (pile.order_of(each), each.session_uid)))
-        waiting.remove(cable)
+        done.append(cable := min(waiting, key=waiting.__getitem__))
+        del waiting[cable]
         if is_late:
             pending.put_off(cable)
         elif job := faults.contained([cable], context, _plan, cable, context, is_edited):
@@ -106,9 +108,12 @@ def _update_pile(
             if is_late:
                 continue
             _finish([job], context)
+            if cable in (places := pile.shown(context)):
+                places[cable] = pile.place_of(cable)
             for place in (before, pile.place_of(cable)):
-                above = disturbed.lying_on(place, places, context)
-                waiting.update(c for c in above if settings_of(c).live and not locked_reason(c))
+                for above in disturbed.lying_on(place, places, context):
+                    if settings_of(above).live and not locked_reason(above):
+                        waiting[above] = places[above].order, above.session_uid
     disturbed.note_places(done, context)
     return done
 

@@ -15,7 +15,8 @@ STRETCH, PRESS = 1e5, 100
 STICK = 0.2
 # Beyond a turn of about so many radians at one node, it stiffens at this rate.
 SHARP, KINKED = 0.45, 15
-ACTIVE_PASSES, MOST_PASSES = 2, 12
+# Guesses of the active contacts, from cold and from a rest, and the interior passes after those.
+COLD_GUESSES, WARM_GUESSES, INTERIOR_PASSES = 2, 4, 10
 _EYE = np.eye(3)
 _PAIR = np.array(((1.0, -1), (-1, 1)))
 _TRIPLE = np.outer((1.0, -2, 1), (1, -2, 1))
@@ -90,16 +91,16 @@ class Model:
         """Whether no segment is pushed."""
         return self._thrust is None
 
-    def step(self, contacts: Contacts, trust: float, hardness: float, scale: float) -> Step:
+    def step(self, contacts: Contacts, trust: float, hardness: float, margin: float) -> Step:
         """Minimise it, with a share `trust` of what thrust takes away from its curvature.
 
-        Raises `LinAlgError` if that leaves it no minimum. `scale` is about the size of the step.
+        Raises `LinAlgError` if that leaves it no minimum. Contacts within `margin` are tried first.
         """
         entries = self._entries
         if trust and self._thrust is not None:
             entries = entries + trust * self._between(self._thrust)
         program = _Program(self.energy, entries, self._right, contacts, hardness)
-        moves, forces, is_exact = program.solve(scale)
+        moves, forces, is_exact = program.solve(margin)
         stretch = self.excess + dot(self.tangents, moves[1:] - moves[:-1])
         return Step(moves, self.energy.stretch * stretch, forces, is_exact)
 
@@ -152,12 +153,12 @@ class _Program:
         self.places = self.layout.of_segments[contacts.segments]
         self.unknowns = self.layout.unknowns[contacts.segments]
 
-    def solve(self, scale: float) -> tuple[Floats, Floats, bool]:
+    def solve(self, margin: float) -> tuple[Floats, Floats, bool]:
         """Guess the active contacts. If that does not hold, follow an interior path."""
         h, radius = self.span.step, self.span.clearance
-        is_active: Flags = self.gaps < 0.02 * radius + 0.05 * scale
+        is_active: Flags = self.gaps < margin + 1e-5 * radius
         moves = forces = np.empty(0)
-        for _ in range(ACTIVE_PASSES):
+        for _ in range(COLD_GUESSES if margin else WARM_GUESSES):
             moves, gaps = self._with_springs(np.where(is_active, self.hardness, 0.0), 0)
             forces = -self.hardness * gaps * is_active
             is_wrong = np.where(is_active, forces < -0.05 * h, gaps < -0.02 * radius)
@@ -168,7 +169,7 @@ class _Program:
         size = 0.1 * min(abs(moves).max(), h)
         slack = np.maximum(self.gaps, size)
         pushes = np.maximum(forces * (self.gaps < size), h * size / slack)
-        for _ in range(MOST_PASSES - ACTIVE_PASSES):
+        for _ in range(INTERIOR_PASSES):
             springs = 1 / (slack / pushes + 1 / self.hardness)
             rests = slack + 0.1 * (slack @ pushes) / len(slack) / pushes
             moves, gaps = self._with_springs(springs, rests)

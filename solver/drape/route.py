@@ -65,7 +65,13 @@ def _past(
             return None
         is_passed |= is_crossed
         tips = (pieces[is_crossed].reshape(-1, 1, 2) + margin * _ROUND).reshape(-1, 2)
-        hull = _convex_line(np.vstack((hull[1:-1], tips[tips[:, 1] > 0])), chord)
+        tips = tips[tips[:, 1] > 0]
+        if len(hull) > 2:  # Most are inside it, and the scan is slow.
+            points = hull @ (1, 1j)
+            tips = tips[
+                (((tips @ (1, 1j))[:, None] - points[:-1]) * np.diff(points).conj()).imag.max(1) > 0
+            ]
+        hull = _convex_line(np.vstack((hull[1:-1], tips)), chord)
         offsets = (hull - (chord / 2, 0)) @ axes
         aside = norm(offsets - np.outer(offsets @ up, up)).max()
         if aside > WIDEST * max(chord, 25 * margin) or length_of(offsets) > most:

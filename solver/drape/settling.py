@@ -75,7 +75,7 @@ class _Descent:
         self.damping, self.caution = (0.1 if is_warm else 2) / span.length, 1.0
         self.rung = len(TRUSTS) - 1 if is_warm else 0
         self.last_moves, self.strain, self.taut_steps = 0 * state.points, 0.0, 0
-        self.sunk_steps = 0
+        self.sunk_steps, self.is_warm = 0, is_warm
 
     @property
     def reach(self) -> float:
@@ -122,9 +122,11 @@ class _Descent:
     def _step(self, model: Model, contacts: Contacts) -> Step:
         force = max(self.energy.force, abs(self.state.tension).max())
         hardness = PRESS * force / self.span.clearance
+        # Near a rest, the contacts that bear are just those that are pressed in.
+        margin = 0 if self.is_warm else 0.02 * self.span.clearance + 0.05 * self.scale
         while True:
             try:
-                return model.step(contacts, TRUSTS[self.rung], hardness, self.scale)
+                return model.step(contacts, TRUSTS[self.rung], hardness, margin)
             except np.linalg.LinAlgError:
                 if not self.rung:
                     raise NoRest("does not come to rest") from None
