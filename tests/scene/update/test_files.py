@@ -179,6 +179,17 @@ def test_a_stiff_cable_of_a_released_file_opens_whole(released):
     assert stage.surface(cable) == approx(before, abs=1e-3)
 
 
+@pytest.mark.parametrize("released", [2], indirect=True)
+@pytest.mark.parametrize("name", ["Draped", "Laid"])
+def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
+    cable, before = named(name), stage.line(named(name))
+    assert before[:, 2].max() > 0.5, "it lies on the cube"
+    stage.select(cable)
+    bpy.ops.catenary.rebuild()
+    assert stage.line(cable) == approx(before, abs=1e-6)
+    assert not messages.warning(cable)
+
+
 def test_a_released_file_opens_whole(released):
     for frame, expected in ((1, 2.92344), (3, 4.02107)):
         bpy.context.scene.frame_set(frame)
