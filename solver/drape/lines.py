@@ -1,5 +1,7 @@
 """Geometry of segments and polylines."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from ..arrays import Floats
@@ -92,3 +94,16 @@ def traced(points: Floats, segments: int) -> Floats:
     counts = 1 + np.diff(np.rint(distances_along(points) / steps.sum() * (segments - len(steps))))
     places = np.concatenate(((0,), counts.cumsum()))
     return at(np.arange(segments + 1, dtype=float), places, points)
+
+
+def upper_hull(points: Iterable[Sequence[float]]) -> Floats:
+    """Do Graham's scan over plane points that are in order, keeping those where it turns right."""
+    hull: list[tuple[float, float]] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (ax, ay), (bx, by) = hull[-2:]
+            if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return np.array(hull)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..rod.given import ODD_WAY
 from ..solution import unit
-from .lines import cross, length_of, norm
+from .lines import cross, length_of, norm, upper_hull
 from .obstacles import Obstacles
 
 MAX_LIFTS = 3000
@@ -105,13 +105,6 @@ def _cross_line(pieces: Floats, line: Floats) -> np.ndarray:
 
 
 def _convex_line(points: Floats, chord: float) -> Floats:
-    """Graham's scan from the origin to (chord, 0), over points that all lie above those."""
-    hull = [(0.0, 0.0)]
-    for x, y in (*points[np.argsort(-np.arctan2(points[:, 1], points[:, 0]))].tolist(), (chord, 0)):
-        while len(hull) > 1:
-            (ax, ay), (bx, by) = hull[-2:]
-            if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
-                break
-            hull.pop()
-        hull.append((x, y))
-    return np.array(hull)
+    """The hull from the origin to (chord, 0), over points that all lie above those."""
+    ordered = points[np.argsort(-np.arctan2(points[:, 1], points[:, 0]))]
+    return upper_hull(((0.0, 0.0), *ordered.tolist(), (chord, 0.0)))

@@ -39,15 +39,8 @@ class _Curtain:
     def heights(self, curvature: float) -> Floats:
         """Hang parabolas of one curvature between the places where the ground holds the line."""
         bowl = curvature * (self.across - self.across[-1] / 2) ** 2
-        hull: list[tuple[float, float]] = []
-        for x, y in zip(self.across.tolist(), (self.ground - bowl).tolist(), strict=True):
-            while len(hull) > 1:
-                (ax, ay), (bx, by) = hull[-2:]
-                if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
-                    break
-                hull.pop()
-            hull.append((x, y))
-        return np.interp(self.across, *np.transpose(hull)) + bowl
+        hull = lines.upper_hull(np.column_stack((self.across, self.ground - bowl)).tolist())
+        return np.interp(self.across, *hull.T) + bowl
 
     def line(self, curvature: float) -> Floats:
         """Return the points at those heights."""
