@@ -108,6 +108,8 @@ def checked_point(name: str, value: Any) -> Point:
 
 def _checked_pointer(name: str, value: object, kind: type[ID]) -> ID | None:
     try:
+        if isinstance(value, kind) and value.is_embedded_data:
+            raise CatenaryError(f"{name} cannot be the scene's own collection")
         if value is None or isinstance(value, kind):
             return value and value.original
     except ReferenceError:

@@ -18,7 +18,7 @@ from ..data.collision import Collision
 from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
-from ..sources import choose, curve_path
+from ..sources import choose, curve_path, source_of
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
 from . import anchor_list
@@ -73,6 +73,8 @@ def drop_again(cable: Object) -> None:
     settings = settings_of(cable).view(Collision)
     if not settings.collides():
         raise CatenaryError("Collide is off, so the cable has no path to forget")
+    if source_of(settings).is_laid() and not settings.settle:
+        raise CatenaryError("Settle is off, so the cable stays on its path")
     if settings.has_stroke():
         library_overrides.require_local(cable, "The line")
         with suppress_updates():

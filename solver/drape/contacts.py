@@ -38,14 +38,14 @@ class Neighbours:
         self._segments, self._edges, self._distances = segments[rows], edges[rows], distances[rows]
         self._places = s[rows], t[rows], apart[rows]
 
-    def contacts(self, up: Floats) -> Contacts:
+    def contacts(self, up: Floats, is_free: bool) -> Contacts:
         """List the contacts with obstacles, and those of the line with itself."""
         faces, (edges, is_tip) = self._with_faces(), self._with_edges()
         found = faces.joined(edges)
         if is_tip.any():
             is_tip = np.concatenate((np.zeros(len(faces.gaps), bool), is_tip))
             found = found.take(~(is_tip & self._are_hidden(found)))
-        return found.joined(self.itself.contacts(up)) if self.itself.is_near else found
+        return found.joined(self.itself.contacts(up, is_free)) if self.itself.is_near else found
 
     def first_impact(self, moves: Floats) -> float:
         """Return the share of a step at which the centre line would cross anything, or infinity."""

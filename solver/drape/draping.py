@@ -174,7 +174,7 @@ def _inside(exits: Floats, obstacles: Obstacles) -> str:
     if not (inside := set(first) ^ set(second)):
         return ""
     smallest = min(inside, key=norm(obstacles.highs - obstacles.lows).item)
-    return f'has an anchor inside "{obstacles.members[smallest].name}". Move it out'
+    return f'has an anchor inside "{obstacles.members[smallest].name}". Move it out, or offset it'
 
 
 def _blocked(line: Floats, obstacles: Obstacles) -> str:

@@ -1,5 +1,6 @@
 """Where a cable touches itself. The upper part gives way, which keeps the matrix banded."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,9 @@ from ..arrays import Flags, Floats
 from .boxes import BoxTree, around
 from .lines import closest, dot, norm
 from .span import Contacts
+
+# Within so many segments of an anchor, it cannot give way.
+HELD = 1.5
 
 
 class Itself:
@@ -20,13 +24,19 @@ class Itself:
         boxes = around(points[:-1], points[1:], radius + reach / 2)
         first, second = BoxTree(*boxes).overlaps(*boxes)
         # Nearer along the cable than this, two parts are kept apart by its stiffness.
-        is_far = first - second > 4 + 4 * radius / self._step
+        # The two ends of a closed line are such neighbours too.
+        closed = len(self._ways) + math.dist(points[0], points[-1]) / self._step
+        apart = np.minimum(first - second, closed - (first - second))
+        is_far = apart > 4 + 4 * radius / self._step
         self._pairs, self.is_near = (first[is_far], second[is_far]), is_far.any()
 
-    def contacts(self, up: Floats) -> Contacts:
-        """List the contacts, each on its upper segment."""
+    def contacts(self, up: Floats, is_free: bool) -> Contacts:
+        """List the contacts, each on its upper segment, unless an anchor holds that."""
         (first, second), (s, t, normals, distances) = self._pairs, self._nearest
         gaps, is_upper = distances - 2 * self._radius, normals @ up > -0.3  # Or else the later.
+        is_upper = (is_upper | (second + t < HELD)) & (
+            is_free | (first + s < len(self._ways) - HELD)
+        )
         segments, shares = np.where(is_upper, first, second), np.where(is_upper, s, t)
         found = Contacts(segments, shares, np.where(is_upper[:, None], normals, -normals), gaps)
         return found.take((gaps < self._reach) & self._are_abreast)

@@ -46,6 +46,9 @@ def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int 
 def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
     """Lift a line wherever it is in or just under another cable. A new one goes over itself too."""
     up, radius = span.up, span.clearance
+    # It is laid from its lower anchor, since nothing fits under one that is on the ground.
+    way = -1 if is_new and (points[0] - points[-1]) @ up > 4 * radius else 1
+    points = points[::way]
     needed = heights(points, tubes, span, radius / 2)
     for _ in range(3 if is_new else 1):
         lifts = np.maximum(needed - points @ up, 0)
@@ -56,6 +59,7 @@ def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
             needed = heights(points, own, span, radius, behind=5 + int(4 * radius / span.step))
             if not np.isfinite(needed).any():
                 break
+    points = points[::way]
     return _clear_above(points, tubes, span) if len(tubes.radii) else points
 
 

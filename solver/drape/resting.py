@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Generator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
+from ..solution import unit
 from . import draping, ends, lines
 from .lines import length_of, norm
 from .obstacles import Obstacles
 from .patch import Tubes
-from .settling import settle
-from .span import NoRest, Span, State, TooShort
+from .settling import Start, settle
+from .span import NoRest, Restless, Span, State, TooShort
 
 # In a drag, the route that the length counts from changes at most so much faster than the anchors
 # move. It would otherwise jump as the straight line sweeps on to an obstacle.
 CATCHING_UP = 2
+# A span that finds no rest is dropped with other bends, so many times in all.
+DROPS = 3
 
 
 class Order(NamedTuple):
@@ -58,13 +62,23 @@ def rest_of(
     if way.is_buried:
         raise NoRest(way.blocked)
     if last:
-        route = last.route if path is not None else _route_after(last, span, way)
         try:
-            start = draping.resume(order.for_route(route), *last[:2], way, obstacles, tubes)
+            start, route = _resumed(order, last, way, obstacles, tubes)
             return _rest(order, (yield from settle(start, obstacles)), way, route)
         except NoRest as error:
             if isinstance(error, TooShort) or (path is None and way.line is None):
                 raise
+    for _ in range(DROPS - 1):
+        with suppress(Restless):
+            return (yield from _afresh(order, way, obstacles, tubes))
+        order = order._replace(span=span._replace(seed=order.span.seed + 1))
+    return (yield from _afresh(order, way, obstacles, tubes))
+
+
+def _afresh(
+    order: Order, way: draping.Way, obstacles: Obstacles, tubes: Tubes
+) -> Generator[None, None, Rest]:
+    span, path = order.span, order.path
     if path is None:
         start = draping.drop(order.for_route(route := way.length(span)), way, obstacles, tubes)
     else:
@@ -72,6 +86,22 @@ def rest_of(
         route = length_of(np.vstack((span.start, line[1:-1], span.end)))
         start = draping.lay(order.for_route(route), line, way, obstacles, tubes)
     return _rest(order, (yield from settle(start, obstacles)), way, route)
+
+
+def _resumed(
+    order: Order, last: Rest, way: draping.Way, obstacles: Obstacles, tubes: Tubes
+) -> tuple[Start, float]:
+    """Return a start from the last rest, and the route that its length counts from."""
+
+    def resume(route: float) -> tuple[Start, float]:
+        return draping.resume(order.for_route(route), *last[:2], way, obstacles, tubes), route
+
+    if order.path is not None:
+        return resume(last.route)
+    start, route = resume(_route_after(last, order.span, way, last.state.points))
+    # It may have been lifted on to something new.
+    lifted = route if start.is_warm else _route_after(last, order.span, way, start.state.points)
+    return resume(lifted) if lifted > route else (start, route)
 
 
 def _rest(order: Order, state: State, way: draping.Way, route: float) -> Rest:
@@ -82,11 +112,19 @@ def _rest(order: Order, state: State, way: draping.Way, route: float) -> Rest:
     return Rest(state, way.exits, route)
 
 
-def _route_after(last: Rest, span: Span, way: draping.Way) -> float:
-    if way.line is None:
+def _route_after(last: Rest, span: Span, way: draping.Way, points: Floats) -> float:
+    if way.line is None or not _takes(points, way.line):
         return last.route + math.dist(*way.exits) - math.dist(*last.exits)
     most = CATCHING_UP * norm(way.exits - last.exits).sum() or math.inf
     return min(max(way.length(span), last.route - most), last.route + most)
+
+
+def _takes(points: Floats, route: Floats) -> bool:
+    """Whether a line goes at least half as far from the chord as a route does, on that side."""
+    offsets, along = route - route[0], unit(route[-1] - route[0])
+    offsets -= np.outer(offsets @ along, along)
+    farthest = offsets[norm(offsets).argmax()]
+    return len(route) == 2 or ((points - route[0]) @ farthest).max() >= farthest @ farthest / 2
 
 
 def _out_of_walls(span: Span, roots: Floats, obstacles: Obstacles) -> Span:

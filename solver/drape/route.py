@@ -13,6 +13,10 @@ from .obstacles import Obstacles
 MAX_LIFTS = 3000
 # In chords: how long a route may be, and how far to the side of the chord's middle it may go.
 LONGEST, WIDEST = 25, 1.25
+# A post that is so many times as high as it is wide would not hold a cable.
+SLENDER = 3
+# Where a line has come to cross something, over may be so many times as long as another way.
+FAVOUR = 2
 TILES = 8
 _TURNS = (np.arange(12) + 0.5) * np.pi / 6
 # The corners of a polygon whose sides touch the unit circle.
@@ -22,20 +26,44 @@ _ROUND = np.stack((np.cos(_TURNS), np.sin(_TURNS)), axis=1) / math.cos(np.pi / 1
 def route(
     start: Floats, end: Floats, up: Floats, margin: float, obstacles: Obstacles, is_lifted: bool
 ) -> Floats | None:
-    """Return the shortest way over, under or round. If `is_lifted`, over comes before the rest."""
+    """Return a short way over, under or round, which favours over.
+
+    If `is_lifted`, it goes over whatever it can lie on, however short another way is.
+    """
     straight = np.array((start, end))
-    if not len(obstacles.crossings(straight)[0].faces):
+    hits, faces = obstacles.crossings(straight)
+    if not len(hits.faces):
         return straight
     along = unit(end - start)
     side = unit(cross(along, up + 1e-6 * ODD_WAY))
-    rise, best, most = cross(side, along), None, LONGEST * max(math.dist(start, end), 4 * margin)
-    for way in (rise, side, -side, -rise):
+    rise, most = cross(side, along), LONGEST * max(math.dist(start, end), 4 * margin)
+
+    def past(way: Floats, most: float) -> Floats | None:
         found = _past(start, end, np.array((along, way)), up, margin, obstacles, most)
-        if found is not None and not len(obstacles.crossings(found)[0].faces):
+        return None if found is None or len(obstacles.crossings(found)[0].faces) else found
+
+    best = past(rise, most)
+    if best is not None and is_lifted and not _overhangs(best, up, margin):
+        widest = ((best - start) @ rise).max() / SLENDER + 2 * margin
+        if np.ptp(faces.corners[hits.faces] @ side) > widest:
+            return best
+        left, right = (past(way, length_of(best)) for way in (side, -side))
+        if left is None or right is None or np.ptp(np.vstack((left, right)) @ side) > widest:
+            return best
+        return min(left, right, key=length_of)
+    most = most if best is None else length_of(best) / (1 if is_lifted else FAVOUR)
+    for way in (side, -side, -rise):
+        if (found := past(way, most)) is not None:
             best, most = found, length_of(found)
-            if is_lifted and way is rise:
-                break
     return best
+
+
+def _overhangs(line: Floats, up: Floats, margin: float) -> bool:
+    """Whether it turns back beyond an end, as it does to get on top of a ceiling."""
+    chord = line[-1] - line[0]
+    level = chord - up * (chord @ up)
+    places = (line - line[0]) @ unit(level)
+    return bool(np.ptp(places) > places[-1] + 4 * margin)
 
 
 def _past(

@@ -13,7 +13,7 @@ from .newton import PRESS, STICK, Energy, Model, Step
 from .obstacles import Obstacles
 from .patch import Patch, Tubes
 from .piles import dented
-from .span import Contacts, NoRest, Span, State, TooShort
+from .span import Contacts, NoRest, Restless, Span, State, TooShort
 
 MAX_STEPS = 250
 # Of the length: a step that is as good as none, and a stretch that is too much.
@@ -54,9 +54,7 @@ def settle(start: Start, obstacles: Obstacles) -> Generator[None, None, State]:
         yield
     if descent.strain > STRAINED:
         raise TooShort("is too short for its route")
-    raise NoRest(
-        f"does not come to rest in {MAX_STEPS} steps. Give it more slack, or drop it again"
-    )
+    raise Restless(f"does not come to rest in {MAX_STEPS} steps. Try another seed or length")
 
 
 def _patch_round(points: Floats, margin: float, obstacles: Obstacles, tubes: Tubes) -> Patch:
@@ -85,7 +83,8 @@ class _Descent:
     def advance(self, neighbours: Neighbours, count: int) -> bool:
         """Take one step, and return whether that was the last."""
         span, state, h = self.span, self.state, self.span.step
-        contacts, model = neighbours.contacts(span.up), Model(self.energy, state, self.damping)
+        contacts = neighbours.contacts(span.up, span.is_free)
+        model = Model(self.energy, state, self.damping)
         step = self._step(model, contacts)
         changes = step.moves[1:] - step.moves[:-1]
         turn = norm(changes - model.tangents * dot(model.tangents, changes)[:, None]).max() / h

@@ -92,3 +92,7 @@ class NoRest(CatenaryError):
 
 class TooShort(NoRest):
     """It cannot reach along its route."""
+
+
+class Restless(NoRest):
+    """It is still moving, or tangled, after its last step."""

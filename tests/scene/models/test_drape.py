@@ -73,6 +73,35 @@ def test_it_goes_round_a_pillar_that_it_cannot_go_over():
     assert stage.line(cable)[:, 1].min() < -0.21
 
 
+@pytest.mark.parametrize(
+    ("width", "has_roof", "aside"), [(0.1, False, 0), (0.1, False, 0.03), (1.2, True, 0)]
+)
+def test_it_goes_round_a_post_and_never_over_a_roof(width, has_roof, aside):
+    rooms.floor(), rooms.crate((0, aside, 1.25), (width, width, 2.5))
+    if has_roof:
+        rooms.crate((0, 0, 2.55), (8, 8, 0.1))
+    rooms.assert_clear(cable := drape())
+    assert stage.line(cable)[:, 2].max() == approx(0.5)
+    taut = 2 * np.hypot(2 - width / 2, width / 2) + width
+    assert api.measure(cable).length == approx(1.05 * taut, rel=0.01)
+
+
+@pytest.mark.parametrize("aside", [0, 0.5])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_cord_from_above_makes_a_heap(aside, way):
+    rooms.floor()
+    for seed in range(6):
+        cable = drape(*[(0, 0, 2), (aside, 0, 0.02)][::way], length=4, seed=seed)
+        rooms.assert_clear(cable)
+        assert np.mean(stage.line(cable)[:, 2] < 0.15) > 0.45
+        bpy.data.objects.remove(cable)
+
+
+def test_a_loop_hangs_from_one_point():
+    lowest = stage.line(drape((0, 0, 1), (0, 0, 1), length=3, radius=0.005))[:, 2].min()
+    assert lowest == approx(-0.5, abs=0.05)
+
+
 def test_a_charger_goes_from_under_a_desk_to_its_top():
     rooms.floor(), rooms.put("Desk", rooms.desk((0, 0, 0)))
     cable = drape((0.1, 0.1, 0), (0, -0.1, 0.75), radius=0.002, length_factor=0.4)
@@ -277,6 +306,11 @@ def test_what_cannot_settle_is_refused_by_its_cause(ends, settings, cause):
     with pytest.raises(CatenaryError, match=cause):
         drape(*ends, **settings)
     assert stage.census() == before
+
+
+def test_the_scenes_own_collection_is_refused(scene):
+    with pytest.raises(CatenaryError, match="scene's own collection"):
+        api.hang(*ENDS, collide_collection=scene.collection)
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,22 @@ def test_a_loop_drawn_on_the_floor_stays_under_the_desk():
     assert rooms.length(line) == approx(length, rel=1e-3)
 
 
+@pytest.mark.parametrize("height", [0, 0.02, 1])
+def test_a_circle_settles_as_a_ring(height):
+    rooms.floor()
+    bpy.ops.curve.primitive_bezier_circle_add(location=(0, 0, height))
+    rooms.assert_clear(cable := api.lay(bpy.context.object), skipped=2)
+    assert rooms.length(stage.line(cable)) == approx(2 * np.pi, rel=5e-3)
+    assert np.median(stage.line(cable)[:, 2]) == approx(0.02, abs=2e-3)
+
+
+def test_drop_again_leaves_a_path_that_does_not_settle():
+    before = stage.line(cable := api.lay([(0, 0, 1), (1, 1, 1), (2, 0, 1)], settle=False))
+    with pytest.raises(api.CatenaryError, match="Settle is off"):
+        api.drop_again(cable)
+    assert np.array_equal(stage.line(cable), before)
+
+
 def test_without_settle_it_has_each_point_of_the_path():
     rooms.crate()
     path = np.array([(0, 0, 0), (1, 0, 2), (1, 1, 2), (1, 1, 2), (1, 1.01, 2), (-3, 0, 1)])

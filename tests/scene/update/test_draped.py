@@ -123,6 +123,27 @@ def test_obstacles_come_and_go():
         rooms.assert_clear(cable)
 
 
+def test_it_is_back_on_an_obstacle_that_is_shown_again():
+    rooms.floor()
+    cable, _, crate = over_a_crate(length_factor=0.2)
+    before = rooms.length(stage.line(cable))
+    crate.hide_set(True)
+    assert stage.line(cable)[48, 2] < 0.03
+    crate.hide_set(False)
+    assert stage.line(cable)[:, 2].max() == approx(1.03, abs=0.02)
+    assert rooms.length(stage.line(cable)) == approx(before, rel=1e-3)
+
+
+def test_it_gains_no_length_from_a_route_that_it_does_not_take():
+    rooms.floor()
+    crate = rooms.crate((0, 0.6, 0.5))
+    cable = api.hang((-2, 0, 0.02), (2, 0, 0.02), collide="SCENE")
+    for _ in range(20):
+        crate.location.y -= 0.015
+        assert rooms.length(stage.line(cable)) == approx(4.2, abs=0.02)
+    assert stage.line(cable)[:, 2].max() < 0.05
+
+
 def test_an_obstacle_in_edit_mode_counts():
     rooms.floor()
     cable, _, crate = over_a_crate()
