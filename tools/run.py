@@ -4,7 +4,9 @@ import argparse
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 from environments import PYTHON_OF, ROOT, default_blender, environment, with_blender
 
@@ -34,13 +36,22 @@ def run_scripts(python: Path, folder: str, names: list[str]) -> int:
 
 
 def test(versions: list[str], arguments: list[str]) -> int:
-    failed = []
-    for version in versions:
-        print(f"\nBlender {version}", flush=True)
-        skip = ["-m", "not once"] if version != versions[-1] else []
-        status = call(with_blender(version, "test"), "-m", "pytest", "-q", *skip, *arguments)
-        if status and not (skip and status == 5):  # 5: all that was asked for runs only once.
-            failed.append(version)
+    """Run the newest Blender in view, and the others one after another beside it."""
+    pytests = {each: [with_blender(each, "test"), "-m", "pytest", "-q"] for each in versions}
+    *older, newest = versions
+
+    def run_unseen(version: str) -> subprocess.CompletedProcess[str]:
+        command = [*pytests[version], "-m", "not once", *arguments]
+        return subprocess.run(command, cwd=ROOT, stdout=PIPE, stderr=STDOUT, text=True)
+
+    with ThreadPoolExecutor(1) as beside:
+        runs = beside.map(run_unseen, older)
+        print(f"\nBlender {newest}", flush=True)
+        failed = [newest] if call(*pytests[newest], *arguments) else []
+        for version, run in zip(older, runs, strict=True):
+            print(f"\nBlender {version}\n{run.stdout}", end="", flush=True)
+            if run.returncode not in (0, 5):  # 5: all that was asked for runs only once.
+                failed.append(version)
     print(f"\nFailed on Blender {', '.join(failed)}" if failed else "\nAll passed")
     return len(failed)
 
