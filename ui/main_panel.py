@@ -6,8 +6,8 @@ from ..scene.appearance import review
 from ..scene.data import modes, record
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
-from ..scene.data.collision import Collision
 from ..scene.data.stiffness import Stiffness
+from ..scene.models.drape import Drape
 from ..scene.sources import source_of
 from ..scene.sources.structures import has_knots, is_tied, structure_of
 from ..scene.update import messages, watch
@@ -55,24 +55,23 @@ class CATENARY_PT_main(SidebarPanel):
 
 def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
     _draw_presets(layout)
-    is_fixed = source_of(settings).is_laid() and not settings.view(Collision).settle
-    if not is_fixed:
+    drape = settings.view(Drape)
+    if drape.settles():
         _draw_shape(context, layout, settings)
-    _draw_collide(layout, settings.view(Collision))
+    _draw_collide(layout, drape)
     settings.show(layout, "style", "radius", "segments", "live")
 
 
-def _draw_collide(layout: UILayout, settings: Collision) -> None:
-    is_laid, stands = source_of(settings).is_laid(), style_of(settings).stands
-    if not settings.collides() and (stands or structure_of(settings).is_tied):
+def _draw_collide(layout: UILayout, settings: Drape) -> None:
+    if not settings.collides() and (style_of(settings).stands or structure_of(settings).is_tied):
         return
     column = layout.column()
     column.prop(settings.stored, "collide")
     if settings.collide == "COLLECTION":
         column.prop(settings.stored, "collide_collection")
-    if is_laid:
+    if source_of(settings).is_laid():
         column.prop(settings.stored, "settle")
-    if settings.collides() and not is_tied(settings) and (settings.settle or not is_laid):
+    if settings.collides() and not is_tied(settings) and settings.settles():
         column.prop(settings.stored, "seed")
         column.operator("catenary.drop_again", icon="FILE_REFRESH")
 

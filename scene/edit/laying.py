@@ -14,11 +14,11 @@ from ...solver.solution import unit
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import data_of, require_editable, suppress_updates
-from ..data.collision import Collision
 from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
-from ..sources import choose, curve_path, source_of
+from ..models.drape import Drape
+from ..sources import choose, curve_path
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
 from . import anchor_list
@@ -70,10 +70,10 @@ def along_points(
 def drop_again(cable: Object) -> None:
     """Forget how a cable lies. One that was laid along points forgets those, at its length."""
     require_editable(cable)
-    settings = settings_of(cable).view(Collision)
+    settings = settings_of(cable).view(Drape)
     if not settings.collides():
         raise CatenaryError("Collide is off, so the cable has no path to forget")
-    if source_of(settings).is_laid() and not settings.settle:
+    if not settings.settles():
         raise CatenaryError("Settle is off, so the cable stays on its path")
     if settings.has_stroke():
         library_overrides.require_local(cable, "The line")

@@ -34,9 +34,9 @@ class Itself:
         """List the contacts, each on its upper segment, unless an anchor holds that."""
         (first, second), (s, t, normals, distances) = self._pairs, self._nearest
         gaps, is_upper = distances - 2 * self._radius, normals @ up > -0.3  # Or else the later.
-        is_upper = (is_upper | (second + t < HELD)) & (
-            is_free | (first + s < len(self._ways) - HELD)
-        )
+        is_upper |= second + t < HELD
+        if not is_free:
+            is_upper &= first + s < len(self._ways) - HELD
         segments, shares = np.where(is_upper, first, second), np.where(is_upper, s, t)
         found = Contacts(segments, shares, np.where(is_upper[:, None], normals, -normals), gaps)
         return found.take((gaps < self._reach) & self._are_abreast)

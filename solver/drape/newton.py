@@ -86,11 +86,6 @@ class Model:
         self._entries = energy.entries + layout.gather(layout.of_nodes, of_nodes)
         self._entries += self._between(of_segments) + of_kinks
 
-    @property
-    def is_convex(self) -> bool:
-        """Whether no segment is pushed."""
-        return self._thrust is None
-
     def step(self, contacts: Contacts, trust: float, hardness: float, margin: float) -> Step:
         """Minimise it, with a share `trust` of what thrust takes away from its curvature.
 

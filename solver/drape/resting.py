@@ -121,10 +121,12 @@ def _route_after(last: Rest, span: Span, way: draping.Way, points: Floats) -> fl
 
 def _takes(points: Floats, route: Floats) -> bool:
     """Whether a line goes at least half as far from the chord as a route does, on that side."""
+    if len(route) == 2:
+        return True
     offsets, along = route - route[0], unit(route[-1] - route[0])
     offsets -= np.outer(offsets @ along, along)
     farthest = offsets[norm(offsets).argmax()]
-    return len(route) == 2 or ((points - route[0]) @ farthest).max() >= farthest @ farthest / 2
+    return ((points - route[0]) @ farthest).max() >= farthest @ farthest / 2
 
 
 def _out_of_walls(span: Span, roots: Floats, obstacles: Obstacles) -> Span:
