@@ -88,7 +88,7 @@ def hang_spans(
 
 def hang_along(
     guide: Object,
-    pole: Object | Collection | None = None,
+    pole: Object | Collection | str | None = None,
     *,
     terrain: Object | None = None,
     name: str = "Cable",
@@ -98,7 +98,8 @@ def hang_along(
     """Hang a span on every edge of a mesh or segment of a curve, and follow it from then on.
 
     A copy of `pole` stands at each point, on `terrain` if there is one, and its docks are wired.
-    `max_span` adds poles so that no span is longer. Other settings are as for `hang`.
+    "WOODEN" and "PYLON" are built in. `max_span` adds poles so that no span is longer. Other
+    settings are as for `hang`.
     """
     ensure_registered()
     return makers.along_guide(guide, pole, terrain, name, output, settings)

@@ -3,7 +3,7 @@
 These are in users' files: a change raises `VERSION`, and comes with a migration.
 """
 
-VERSION = 2
+VERSION = 3
 SETTINGS = "catenary"
 PREFIX = "_catenary_"
 
@@ -16,6 +16,8 @@ SPAN_VALUES = "_catenary_values"
 """A script's shape input for each span."""
 LAID = "_catenary_laid"
 """The world points along which it was laid by hand, in float64."""
+PLACED = "_catenary_placed"
+"""Of a cable that has anchors of its own: its matrices and its holders' at the last update."""
 PINS = "_catenary_pins"
 GUIDE_GROUPS = "_catenary_guide_groups"
 """The names of a net's guide's vertex groups, by which a renaming shows."""
@@ -34,7 +36,9 @@ EXTENT_RATE = "_catenary_extent_rate"
 LIBRARY_MATERIALS = "_catenary_library_materials"
 
 HOLDER = "catenary_holder"
-"""Marks what a simulation has parented to an anchor, so that a dock remains a dock."""
+"""Marks what a simulation or a handle has parented to something. It is no dock, and hides none."""
+KIT_POLE = "catenary_kit_pole"
+"""Marks a built-in pole with its kind, so that later lines share it."""
 STAND_IN = "catenary_stand_in"
 """Marks what was made in a draped cable's place, such as a bake. It is no obstacle."""
 
@@ -58,7 +62,11 @@ UP = "catenary_up"
 """Up as a swaying span has turned it."""
 RUN, RUN_ORDER = "catenary_run", "catenary_run_order"
 """Where spans run on into each other: the number of each one's run, and its place in that."""
-OF_LINE = (RADIUS_SCALE, EXTENT, FULL_LENGTH)
+EDIT_LENGTH = "catenary_edit_length"
+"""A span's length at the last edit, by which kinks and a packed bundle count their points."""
+ITEM, IS_BUILT_IN = "catenary_item", "catenary_built_in"
+"""On instances: a hung one's number from 1, and whether its mesh is ours to color."""
+OF_LINE = (RADIUS_SCALE, EXTENT, FULL_LENGTH, EDIT_LENGTH, ITEM, IS_BUILT_IN)
 
 # Attributes for shaders.
 TENSION, CLEARANCE = "catenary_tension", "catenary_clearance"
@@ -69,3 +77,7 @@ DISTANCE = "catenary_distance"
 SWAY = "catenary_sway"
 PHASE = "catenary_phase"
 COLOUR = "catenary_colour"
+"""The sway weight, the phase and the place along the span, for an engine."""
+STRAND = "catenary_strand"
+PAINT = "catenary_paint"
+"""The swatch's or the palette's color."""

@@ -4,12 +4,15 @@ A class of `Settings` is a view of Blender's property group. Its declarations gi
 properties, and give scripts, presets, operators and Copy Settings their lists.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Flag, auto
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
 from bpy import props
 from bpy.types import ID, Object, PropertyGroup, UILayout
+
+from . import fields
 
 Value = TypeVar("Value")
 Block = TypeVar("Block", bound=ID)
@@ -32,6 +35,8 @@ class Use(Flag):
     ONCE = auto()
     """It suits one pair of anchors, so an operator does not remember it."""
     PRESET = auto()
+    KEPT = auto()
+    """A preset may set it, but one that does not leaves the user's value alone."""
     DERIVED = auto()
     """It is worked out from the others, so a preset resets it."""
     LOOK = auto()
@@ -44,6 +49,11 @@ class Use(Flag):
     """Its default follows the scene's unit scale."""
     HIDDEN = auto()
     """It is kept by the extension, and changing it updates nothing."""
+
+
+def is_given(value: object) -> bool:
+    """Whether a value asks for what its setting implies, as an off switch does not."""
+    return value is not None and value is not False
 
 
 class Settings:
@@ -88,9 +98,10 @@ class Settings:
 
     def show(self, layout: UILayout, *names: str, align: bool = False) -> None:
         """Draw some settings in a column."""
-        column = layout.column(align=align)
-        for name in names:
-            column.prop(self.stored, name)
+        if names:
+            column = layout.column(align=align)
+            for name in names:
+                fields.draw(column, self.stored, name)
 
 
 class Kind(Settings):
@@ -126,14 +137,18 @@ class Setting(Generic[Value]):
         without: Use = Use.NONE,
         implies: Mapping[str, object] = {},
         effect: str = "",
+        suffix: str = "",
+        zero: fields.Zero | None = None,
         **options: Any,
     ) -> None:
         """`use` and `without` depart from the class's. Giving it a value also sets `implies`.
 
         `effect` names what it brings about, for a model to say whether it supports that.
+        `suffix` is a unit that Blender does not have, and `zero` what 0 stands for.
         """
         self.options = {"name": label, "description": description, **options}
         self.use, self.without, self.implies, self.effect = use, without, implies, effect
+        self.suffix, self.zero = suffix, zero
 
     def __set_name__(self, owner: type[Settings], name: str) -> None:
         if not self.name:  # Or a second class shares it.
@@ -203,6 +218,17 @@ def distance(label: str, description: str, **options: Any) -> Number:
 def share(label: str, description: str, **options: Any) -> Number:
     """Declare a number from 0 to 1."""
     return Number(label, description, min=0, max=1, subtype="FACTOR", **options)
+
+
+def angle(label: str, description: str, **options: Any) -> Number:
+    """Declare an angle from 0 up to half a turn, in radians."""
+    usual = {"min": 0, "max": math.pi, "step": 100, "subtype": "ANGLE"}
+    return Number(label, description, **usual | options)
+
+
+def swatch(label: str, description: str, **options: Any) -> Vector:
+    """Declare a color, in scene linear RGB."""
+    return Vector(label, description, min=0, max=1, subtype="COLOR", **options)
 
 
 class Choice(Setting[str]):

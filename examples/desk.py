@@ -23,16 +23,14 @@ def furniture() -> None:
     mug = [(0, 0), (0.04, 0), (0.042, 0.095), (0.037, 0.095), (0.035, 0.01), (0, 0.01)]
     studio.lathe("Mug", mug, white).location = -0.2, 0.3, TOP
     studio.block(white, (1.15, 0.495, 0.27), (0.09, 0.012, 0.09), bevel=0.003)
-    studio.block(white, (1.15, 0.465, 0.27), (0.04, 0.05, 0.055))
 
 
 def main() -> None:
     studio.new_scene(sky=(1, 0.96, 0.9), strength=0.6)
     furniture()
-    white = studio.material("Cord", (0.85, 0.85, 0.83), 0.4)
     phone = api.Anchor((-0.42, -0.03, TOP + 0.005), direction=(1, 0, 0))
-    plug = api.Anchor((1.15, 0.44, 0.27), direction=(0, -1, 0))
-    charger = api.hang(
+    plug = api.Anchor((1.15, 0.488, 0.27), direction=(0, -1, 0))
+    api.hang(
         phone,
         plug,
         collide="SCENE",
@@ -40,9 +38,11 @@ def main() -> None:
         radius=0.003,
         bending_length=0.05,
         segments=240,
-        end_piece=studio.gland(white, 0.003),
+        end_kind="PLUG",
+        end_sides="END",
+        end_scale=1.4,
+        color=(0.85, 0.85, 0.83),
     )
-    charger.data.materials[0] = white
     studio.lamp((1.6, -1.2, 2.4), (0.3, 0.1, 0.3), 45, (1, 0.9, 0.75))
     studio.camera((1.35, -2.1, 1.55), (0.2, 0.15, 0.36), lens=36)
     studio.save_and_render("desk", size=(1280, 640))

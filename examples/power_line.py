@@ -1,4 +1,4 @@
-"""A power line across hills: one guide, one pylon, one call. Open the .blend and edit the guide."""
+"""A power line across hills: one guide and one call. Open the .blend and edit the guide."""
 
 import itertools
 import math
@@ -7,11 +7,9 @@ import bpy
 import numpy as np
 import studio
 from bl_ext.user_default.catenary import api
-from mathutils import Vector, noise
+from mathutils import noise
 
 ROUTE = [(-150, -75), (25, 0), (330, 330), (180, 900), (700, 1700)]
-ARMS = [(21, 6.5), (26.5, 8), (32, 5.5)]  # Height and reach.
-TOP, INSULATOR = 38, 2.0
 
 
 def height(x: float, y: float) -> float:
@@ -81,41 +79,6 @@ def plant_trees(count: int) -> None:
     woods.instance_type = "VERTS"
 
 
-def pylon() -> bpy.types.Object:
-    """A lattice whose X runs along the line, with a dock under each insulator and one on top."""
-
-    def corners(z: float) -> list[Vector]:
-        half = float(np.interp(z, (0, 19, 34, TOP), (4, 1.3, 0.8, 0.05)))
-        return [Vector((x * half, y * half, z)) for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
-
-    bars, docks = [], {"Earth": (0, 0, TOP)}
-    for low, high in itertools.pairwise(
-        map(corners, (-2, 6, 11.5, 15.5, 18.5, 21, 23.7, 26.5, 29.2, 32, 34, TOP))
-    ):
-        for a, b in itertools.pairwise((0, 1, 2, 3, 0)):
-            bars += [(low[a], high[a], 0.17), (high[a], high[b], 0.08)]
-            bars += [(low[a], high[b], 0.08), (low[b], high[a], 0.08)]
-    for (z, reach), side in itertools.product(ARMS, (1, -1)):
-        tip = Vector((0, side * reach, z))
-        bars += [(c, tip, 0.1) for c in corners(z) + corners(z + 2) if c.y * side > 0]
-        bars.append((tip, tip - Vector((0, 0, INSULATOR)), 0.17))
-        docks[f"Phase {z} {side}"] = (0, side * reach, z - INSULATOR)
-
-    lattice = bpy.data.curves.new("Pylon", "CURVE")
-    lattice.dimensions, lattice.bevel_depth, lattice.bevel_resolution = "3D", 1, 0
-    lattice.materials.append(hazy("Steel", (0.1, 0.11, 0.12), (0.13, 0.14, 0.15)))
-    for *ends, radius in bars:
-        points = lattice.splines.new("POLY").points
-        points.add(1)
-        for point, end in zip(points, ends, strict=True):
-            point.co, point.radius = (*end, 1), radius
-    made = studio.add("Pylon", lattice, (-200, -300, 0))
-    made.hide_render = True
-    for name, place in docks.items():
-        studio.add(name, None, place, made)
-    return made
-
-
 def main() -> None:
     studio.new_scene(sky=(0.62, 0.75, 0.92), strength=0.95)
     ground = terrain()
@@ -126,10 +89,11 @@ def main() -> None:
     )
 
     line = api.hang_along(
-        guide, pylon(), terrain=ground, max_span=200, tension=6000, weight=10, radius=0.09, sides=6
+        guide, "PYLON", terrain=ground, max_span=200, tension=6000, weight=10, radius=0.09, sides=6
     )
 
     line.data.materials[0] = hazy("Conductor", (0.02, 0.02, 0.02), (0.02, 0.02, 0.02))
+    line.catenary.pole.data.materials[0] = hazy("Lattice", (0.1, 0.11, 0.12), (0.13, 0.14, 0.15))
     spans = api.measure(line)
     print(f"{len(spans.length)} spans, {spans.length.sum() / 1000:.1f} km of conductor")
     studio.sun(towards=(math.cos(0.2), math.sin(0.2), -0.45), strength=3.5)

@@ -32,7 +32,8 @@ def glowing(colour: studio.Triple) -> bpy.types.Material:
     return made
 
 
-def room(metal: bpy.types.Material) -> None:
+def room() -> None:
+    metal = studio.material("Metal", (0.6, 0.6, 0.62), 0.3, 1)
     concrete = studio.material("Concrete", (0.33, 0.34, 0.35), 0.8)
     steel = studio.material("Steel", (0.018, 0.02, 0.024), 0.45)
     tile = studio.material("Tile", (0.14, 0.155, 0.17), 0.25)
@@ -74,25 +75,23 @@ def room(metal: bpy.types.Material) -> None:
 
 
 def cable(start: api.Anchor, end: object, colour: studio.Triple, **settings: object) -> None:
-    made = api.hang(start, end, collide="SCENE", segments=160, **settings)
-    made.data.materials[0] = studio.material("Jacket", colour, roughness=0.38)
+    api.hang(start, end, collide="SCENE", segments=160, color=colour, **settings)
 
 
 def main() -> None:
     studio.new_scene(sky=(0.6, 0.75, 1), strength=0.25)
-    metal = studio.material("Metal", (0.6, 0.6, 0.62), 0.3, 1)
-    room(metal)
+    room()
 
     def socket(x: float, y: float, z: float) -> api.Anchor:
         return api.Anchor((x, y, z), direction=UP if z in (0, LANDING) else OUT)
 
-    hose = {"radius": 0.028, "bending_length": 0.3, "end_piece": studio.gland(metal, 0.028)}
+    hose = {"radius": 0.028, "bending_length": 0.3, "style": "CORRUGATED"}
     cable(socket(0.2, WALL, 1.85), socket(-0.2, -0.7, 0), ORANGE, length_factor=0.33, **hose)
     cable(socket(0.5, WALL, 1.85), socket(0.9, -0.7, 0), BLUE, length_factor=0.33, **hose)
     cable(socket(2.7, WALL, 1.5), socket(1.6, -0.9, 0), YELLOW, length_factor=0.4, **hose)
     cable(socket(3.1, WALL, 1.5), socket(2.8, -0.4, 0), BLACK, length_factor=0.35, **hose)
 
-    cord = {"radius": 0.012, "bending_length": 0.12, "end_piece": studio.gland(metal, 0.012)}
+    cord = {"radius": 0.012, "bending_length": 0.12, "end_kind": "PLUG", "end_scale": 0.7}
     for seed, (x, z, end, colour) in enumerate(
         (
             (-2.8, 1.13, (1.2, -1.3, 0), RED),
@@ -107,10 +106,14 @@ def main() -> None:
         cable(*ends, colour, length_factor=0.7, **cord)
 
     # Cut ends.
-    cord["end_piece"] = None
+    cord |= {"end_kind": "NONE", "curl": 0.5, "kink_size": 0.1}
     for x, length, colour in ((0.95, 1.5, RED), (1.12, 1.85, BLACK), (1.3, 1.3, YELLOW)):
         ends = socket(x, WALL, 1.7), (x, 1.2, 0.9)
         cable(*ends, colour, length=length, free_end=True, **cord)
+
+    trunk = api.hang((-3.1, 2.3, 2.06), (-1.2, 2.98, 2.5), (1.2, 2.98, 2.5), (3.8, 2.98, 2.5))
+    api.apply_preset(trunk, "Tied Bundle")
+    trunk.catenary.radius, trunk.catenary.clips = 0.011, True
 
     studio.lamp((1.5, -0.5, 3.8), (0.8, 1.2, 0), 170, (1, 0.88, 0.72), 1.5)
     studio.lamp((-3, -0.8, 3), (-1.5, 1.5, 0.6), 70, (0.6, 0.78, 1), 1.5)

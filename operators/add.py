@@ -1,14 +1,19 @@
 """Hangs a cable from what is selected in Object Mode."""
 
+import math
+from functools import partial
+
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Object, UILayout
 from mathutils import Vector
 
 from ..scene.data.context import EvalContext, with_context
-from ..scene.edit import makers
+from ..scene.data.modes import INPUTS
+from ..scene.edit import kit, makers
 from ..scene.sources.anchors import Listed
 from ..scene.sources.guide_edges import GUIDE_TYPES
+from ..scene.update import own_anchors, registry
 from ..solver import CatenaryError
 from .base import selected
 from .maker import MakerOperator
@@ -72,10 +77,12 @@ class CATENARY_OT_add_at_cursor(MakerOperator):
             places = [cursor]
         empties = [makers.new_empty(place) for place in places]
         try:
-            return makers.through_anchors(anchors + empties, False, "Cable", self.output, settings)
+            cable = makers.through_anchors(anchors + empties, False, "Cable", self.output, settings)
         except CatenaryError:
             bpy.data.batch_remove(empties)
             raise
+        own_anchors.claim(cable, empties)
+        return cable
 
 
 class CATENARY_OT_add_spans(MakerOperator):
@@ -101,6 +108,19 @@ class CATENARY_OT_add_along(MakerOperator):
     bl_label = "Add Catenary Along Guide"
     takes = ("max_span",)
 
+    pole: EnumProperty(
+        name="Pole",
+        description="What stands along the guide",
+        items=[
+            ("SELECTED", "Selected", "The other selected object, or no pole if there is none"),
+            *((name, each.label, each.description) for name, each in kit.POLES.items()),
+        ],
+        options={"SKIP_SAVE"},
+    )
+    suited_to: StringProperty(
+        description="The pole that the other values were suited to", options={"HIDDEN", "SKIP_SAVE"}
+    )
+
     @classmethod
     def why_not(cls, context: Context) -> str:
         guide = context.active_object
@@ -109,12 +129,37 @@ class CATENARY_OT_add_along(MakerOperator):
         return "Select one pole at most, then the guide" if len(_poles(context)) > 1 else ""
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
-        pole = next(iter(_poles(context)), None)
+        pole = self.pole if self.pole in kit.POLES else next(iter(_poles(context)), None)
         settings |= self.given("max_span")
         return makers.along_guide(context.active_object, pole, None, "Cable", self.output, settings)
 
+    def run(self, context: Context) -> None:
+        if self.pole != self.suited_to:
+            self._suit_to_pole()
+        super().run(context)
+
     def draw_source(self, layout: UILayout) -> None:
+        layout.prop(self, "pole")
         layout.prop(self, "max_span")
+
+    def _suit_to_pole(self) -> None:
+        """The values that the user has left alone change with the pole."""
+        before, after = _starts(self.suited_to), _starts(self.pole)
+        is_set = partial(self.properties.is_property_set, ghost=False)
+        is_shaped = not self.suited_to and any(map(is_set, ("mode", *INPUTS)))
+        for name, value in after.items() if self.suited_to or self.pole in kit.POLES else ():
+            is_untouched = math.isclose(getattr(self, name), before[name], rel_tol=1e-5)
+            if (is_untouched or not is_set(name)) and not (is_shaped and name in INPUTS):
+                setattr(self, name, value)
+        self.suited_to = self.pole
+
+
+def _starts(pole: str) -> dict[str, float]:
+    if pole in kit.POLES:
+        return makers.kit_settings(pole)
+    metres, names = EvalContext().metres_per_unit, kit.POLES["WOODEN"].starts_with
+    declared = (registry.settings()[name] for name in names)
+    return {each.name: each.in_units(each.options.get("default", 0), metres) for each in declared}
 
 
 def _poles(context: Context) -> list[Object]:

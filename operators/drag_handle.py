@@ -1,20 +1,30 @@
+"""Drags one of the handles on the active cable."""
+
 from typing import Any
 
 import numpy as np
-from bpy.props import EnumProperty, FloatVectorProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty
 from bpy.types import Context, Event
 
 from ..scene.viewport import handles
+from ..scene.viewport.landing import Landing
+from ..scene.viewport.picking import Spot
 from ..scene.viewport.view import View
-from ..scene.viewport.window import present, set_status
+from ..scene.viewport.window import present, set_status, ui_scale
 from ..solver import CatenaryError
 from .base import CableOperator, Outcome, pointer
 
 FINE = 0.1
+_HELD = "_CTRL", "_ALT"
+_MOVE = "Drag this anchor over a surface or a cable to attach it there. Ctrl snaps, and Alt is free"
+_ENDS = "START", "END"
+_KEYS = {"BELLY": "Ctrl: this span alone"} | dict.fromkeys(
+    _ENDS, "Ctrl: snap      Alt: move freely"
+)
 _TIPS = {
-    "BELLY": "Drag to make the span slacker or tauter",
-    "START": "Drag to move this anchor",
-    "END": "Drag to move this anchor",
+    "BELLY": "Drag to make the cable slacker or tauter. With Ctrl, this span alone",
+    "START": _MOVE,
+    "END": _MOVE,
     "START_DIRECTION": "Drag to turn the way in which the cable leaves this anchor",
     "END_DIRECTION": "Drag to turn the way in which the cable leaves this anchor",
 }
@@ -33,6 +43,7 @@ class CATENARY_OT_drag_handle(CableOperator):
     )
     span: IntProperty(description="The number of the span", min=0)
     offset: FloatVectorProperty(description="How far, in world space", options={"SKIP_SAVE"})
+    alone: BoolProperty(description="Shape this span, and no other", options={"SKIP_SAVE"})
 
     @classmethod
     def description(cls, _: Context, properties: Any) -> str:
@@ -42,7 +53,7 @@ class CATENARY_OT_drag_handle(CableOperator):
         cable = self.active(context)
         if not np.isfinite(self.offset[:]).all():
             raise CatenaryError("The offset is not a number")
-        drag = handles.begin(cable, handles.locate(cable, self.kind, self.span))
+        drag = handles.begin(cable, handles.locate(cable, self.kind, self.span), self.alone)
         drag.move(np.array(self.offset))
         handles.auto_key(drag)
 
@@ -51,31 +62,53 @@ class CATENARY_OT_drag_handle(CableOperator):
         try:
             self._handle = handles.locate(cable, self.kind, self.span)
             self._drag = handles.begin(cable, self._handle)
+            given = cable, self._handle, self._drag, context.space_data
+            self._landing = Landing(*given) if self.kind in _ENDS else None
         except CatenaryError as error:
             return self.refuse(error)
         self._view = View.of(region := present(context.region))
         pressed = event.mouse_prev_press_x, event.mouse_prev_press_y
         self._start = np.subtract(pressed, (region.x, region.y), dtype=float)
         self._last, self._aim = self._start, self._start
-        set_status("Shift: fine control      Esc: cancel")
+        self._spot: Spot | None = None
+        set_status(f"{_KEYS.get(self.kind, '')}      Shift: fine control      Esc: cancel".strip())
         present(context.window_manager).modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> Outcome:
-        if event.type == "MOUSEMOVE":
-            now = np.array(pointer(present(context.region), event), float)
-            self._aim = self._aim + (now - self._last) * (FINE if event.shift else 1)
-            self._last, cable = now, self.active(context)
-            self._drag.move(handles.way(cable, self._handle, self._view, self._start, self._aim))
-            present(context.area).tag_redraw()
-        elif event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
             self.cancel(context)
             return {"CANCELLED"}
-        elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
-            set_status(None)
-            handles.auto_key(self._drag)
-            return {"FINISHED"}
+        try:
+            if event.type == "LEFTMOUSE" and event.value == "RELEASE":
+                set_status(None)
+                if not (self._landing and self._spot and self._landing.drop_on(self._spot)):
+                    handles.auto_key(self._drag)
+                return {"FINISHED"}
+            # Letting go of a key just before the button must not undo what it did.
+            if event.type == "MOUSEMOVE" or (event.type.endswith(_HELD) and event.value == "PRESS"):
+                self._follow(context, event)
+        except CatenaryError as error:
+            self.cancel(context)
+            return self.refuse(error)
         return {"RUNNING_MODAL"}
+
+    def _follow(self, context: Context, event: Event) -> None:
+        now = np.array(pointer(present(context.region), event), float)
+        self._aim = self._aim + (now - self._last) * (FINE if event.shift else 1)
+        self._last, cable, view = now, self.active(context), self._view
+        if self.kind == "BELLY" and event.ctrl != self.alone:
+            self._drag.cancel()
+            self.alone, self._drag = event.ctrl, handles.begin(cable, self._handle, event.ctrl)
+        self._spot = None
+        if self._landing and not event.alt:
+            pixel = view.project(self._landing.origin) + self._aim - self._start
+            self._spot = self._landing.picker.aim(view, pixel, event.ctrl, ui_scale())
+        if self._landing and self._spot:
+            self._landing.slide_to(self._spot)
+        else:
+            self._drag.move(handles.way(cable, self._handle, view, self._start, self._aim))
+        present(context.area).tag_redraw()
 
     def cancel(self, context: Context) -> None:
         set_status(None)

@@ -1,47 +1,53 @@
+"""The Hang Cable tool's operator."""
+
 import math
-from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty
-from bpy.types import Area, Context, Event, Operator, Region
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Area, Context, Event, Region
 
 from ..scene.data import selection
 from ..scene.data.context import evaluated_context
-from ..scene.edit import presets
+from ..scene.data.stiffness import Stiffness
+from ..scene.edit import presets, sketched
 from ..scene.update import interface_lock
 from ..scene.viewport import drawing
 from ..scene.viewport.picking import Picker
 from ..scene.viewport.sketch import Sketch
+from ..scene.viewport.tool_settings import NUMBERS, tool
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present, set_status, ui_scale
-from ..solver import CatenaryError
-from .base import Outcome, pointer
-from .presets import last_preset
+from ..settings import Options
+from .base import AddOperator, Outcome, pointer
 
 KEYS = (
-    "Click: add a point      Drag: lay by hand      Wheel: slack      "
+    "Click: add a point      Drag: lay by hand      Wheel, ↑ ↓: slack      "
     "Ctrl: snap      Backspace: take back      Enter or right click: finish      Esc: cancel"
 )
+COLLIDE: Options = {
+    "name": "Collide",
+    "description": "Let the new cable rest on the scene's visible meshes",
+}
 # A press becomes a stroke after so many pixels, which then has a point every few.
 DRAG_PIXELS, STROKE_PIXELS = 20, 4
-_WHEEL = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1}
-_NAVIGATION = ("MIDDLEMOUSE", "NUMPAD_", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL", "HOME")
-
-# The next cable starts as slack as the last, until another preset is chosen.
-_last_slack: dict[Path | None, float] = {}
+_SLACK_KEYS = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1, "UP_ARROW": -1, "DOWN_ARROW": 1}
+_NAVIGATION = ("MIDDLEMOUSE", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL")
+_VIEW_OPERATORS = tuple(f"view3d.{each}" for each in ("view", "rotate", "move", "zoom", "dolly"))
 
 
-class CATENARY_OT_hang(Operator):
-    """Click on surfaces to hang a cable from point to point, or drag to lay one over them"""
+class CATENARY_OT_hang(AddOperator):
+    """Click on surfaces or cables to hang a cable from point to point, or drag to lay one"""
 
     bl_idname = "catenary.hang"
     bl_label = "Hang Cable"
-    bl_options = {"UNDO"}
+    takes = forgets = tuple(setting.name for setting in NUMBERS)
 
     starts_here: BoolProperty(
         description="Put the first point under the pointer", options={"HIDDEN", "SKIP_SAVE"}
     )
+    clicks: StringProperty(description="What was clicked on", options={"HIDDEN", "SKIP_SAVE"})
+    collide: BoolProperty(**COLLIDE, options={"SKIP_SAVE"})
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -50,14 +56,7 @@ class CATENARY_OT_hang(Operator):
         return context.mode == "OBJECT" and area is not None and area.type == "VIEW_3D"
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        self._preset = last_preset()
-        try:
-            settings = presets.settings_in(self._preset) if self._preset else {}
-        except CatenaryError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        self._sketch = Sketch(Picker(evaluated_context(), context.space_data), settings)
-        self._sketch.length_factor = _last_slack.get(self._preset, self._sketch.length_factor)
+        self._sketch = Sketch(Picker(evaluated_context(), context.space_data), tool)
         self._held_at: tuple[int, int] | None = None
         """While the first press lasts: where it began, or where the stroke has got to."""
         if self.starts_here:
@@ -76,6 +75,9 @@ class CATENARY_OT_hang(Operator):
         if key == "ESC" or context.region_data is None:
             self.cancel(context)
             return {"CANCELLED"}
+        is_over_panel = not (self._held_at or _view_under(present(context.area), event))
+        if (is_over_panel and "MOUSE" in event.type) or _is_navigation(context, event):
+            return {"PASS_THROUGH"}
         is_released = event.type == "LEFTMOUSE" and event.value == "RELEASE"
         if is_released:
             self._held_at = None
@@ -85,10 +87,8 @@ class CATENARY_OT_hang(Operator):
         if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE") or (is_released and sketch.stroke):
             self.cancel(context)
             return self._finish(context)
-        if key in _WHEEL and not (event.ctrl or event.shift or event.alt):
-            sketch.slacken(_WHEEL[key])
-        elif event.type.startswith(_NAVIGATION) or (event.type == "LEFTMOUSE" and event.alt):
-            return {"PASS_THROUGH"}
+        if key in _SLACK_KEYS:
+            sketch.slacken(_SLACK_KEYS[key])
         elif key == "BACK_SPACE" or (key == "Z" and (event.ctrl or event.oskey)):
             sketch.take_back()
         elif event.type not in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
@@ -103,7 +103,6 @@ class CATENARY_OT_hang(Operator):
         set_status(None)
         present(context.window).cursor_modal_restore()
         if area := context.area:
-            area.header_text_set(None)
             area.tag_redraw()
 
     def _add(self, event: Event) -> None:
@@ -129,27 +128,51 @@ class CATENARY_OT_hang(Operator):
         return bool(region)
 
     def _show(self, context: Context) -> None:
-        spans, factor = max(len(self._sketch.spots) - 1, 0), self._sketch.length_factor
-        area = present(context.area)
-        area.header_text_set(f"Hang Cable      Spans: {spans}      Length Factor: {factor:.4f}")
         set_status(KEYS)
-        area.tag_redraw()
+        present(context.area).tag_redraw()
 
     def _finish(self, context: Context) -> Outcome:
         if len(self._sketch.spots) < 2 - bool(self._sketch.stroke):
             self.report({"WARNING"}, "A cable needs two points or more")
             return {"CANCELLED"}
+        self.clicks, self.collide = self._sketch.as_text(), tool.collide
+        for setting in NUMBERS:
+            setattr(self, setting.name, tool.get(setting))
+        return self.execute(context)
+
+    def run(self, context: Context) -> None:
+        preset = tool.preset if tool.preset and tool.preset.exists() else None
+        of_preset = presets.settings_in(preset) if preset else {}
+        own = self.given(*self.takes) | ({"collide": "SCENE"} if self.collide else {})
+        if not self.value(Stiffness.bending_length) and "bending_length" not in of_preset:
+            del own["bending_length"]  # A socket that was snapped to then gives it some.
         was_locked = present(context.scene).render.use_lock_interface
-        try:
-            selection.select(self._sketch.finish())
-        except CatenaryError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        _last_slack.clear()
-        _last_slack[self._preset] = self._sketch.length_factor
+        selection.select(cable := sketched.make(self.clicks, of_preset | own))
+        if preset:
+            presets.note(cable, preset, of_preset)
+        tool.collide = self.collide
+        for setting in NUMBERS:  # A change in the redo panel lasts too.
+            tool.set(setting, self.value(setting))
         if present(context.scene).render.use_lock_interface != was_locked:
             self.report({"INFO"}, interface_lock.NOTICE)
-        return {"FINISHED"}
+        self.show_warning(cable)
+
+    def draw(self, context: Context) -> None:
+        layout, is_stroke = self.redo_layout(), sketched.is_stroke(self.clicks)
+        for name in ("radius", "bending_length") if is_stroke else (*self.takes, "collide"):
+            layout.prop(self, name)
+
+
+def _is_navigation(context: Context, event: Event) -> bool:
+    """Whether an event moves the view in the user's keymap. The plain wheel is for the slack."""
+    is_plain = not (event.ctrl or event.shift or event.alt)
+    if (event.type in _SLACK_KEYS and is_plain) or event.type in ("NUMPAD_ENTER", "SPACE"):
+        return False
+    if event.type.startswith(_NAVIGATION) or (event.alt and event.type.endswith("MOUSE")):
+        return True
+    keymap = present(present(context.window_manager).keyconfigs.user).keymaps.get("3D View")
+    item = keymap and keymap.keymap_items.match_event(event)
+    return bool(item and item.idname.startswith(_VIEW_OPERATORS))
 
 
 def _view_under(area: Area, event: Event) -> Region | None:

@@ -11,16 +11,13 @@ from bpy.types import Context, Operator
 from ..scene.data.cables import is_cable
 from ..scene.edit import presets
 from ..scene.update import registry
+from ..scene.viewport.tool_settings import tool
+from ..scene.viewport.window import present
 from ..settings import Use
 from .base import CableOperator
 
 MENU = "CATENARY_MT_presets"
 _GIVEN_BY_MENU: dict[str, Any] = {"options": {"HIDDEN", "SKIP_SAVE"}}
-
-
-def last_preset() -> Path | None:
-    """Return the file of the preset in use, if there is one."""
-    return presets.available().get(getattr(bpy.types, MENU).bl_label)
 
 
 class CATENARY_OT_apply_preset(CableOperator):
@@ -41,12 +38,11 @@ class CATENARY_OT_apply_preset(CableOperator):
         path = Path(self.filepath)
         if is_cable(context.active_object):
             self.for_each_selected(context, lambda cable: presets.apply(cable, path))
-        # Blender takes a preset menu's label for the preset in use.
-        getattr(bpy.types, MENU).bl_label = presets.label_of(path)
+        tool.choose(path)
 
 
 class CATENARY_OT_add_preset(AddPresetBase, Operator):
-    """Save the active cable's look as a preset, or remove the preset in use"""
+    """Save the active cable's look as a preset, or remove the preset that it has"""
 
     bl_idname = "catenary.add_preset"
     bl_label = "Add Cable Preset"
@@ -63,13 +59,17 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
         return is_cable(context.active_object)
 
     def execute(self: Any, context: Context) -> Any:
-        in_use = last_preset()
-        if self.remove_active and (in_use is None or in_use.is_relative_to(presets.ROOT)):
+        label = presets.of_cable(cable := present(context.active_object))
+        if self.remove_active and not presets.is_own(label):
             self.report({"WARNING"}, "Choose one of your own presets first. Built-in ones stay")
             return {"CANCELLED"}
-        known = presets.available()
-        outcome = super().execute(context)
-        # Blender would show a new preset in title case, and then not find it to remove it.
-        for label in presets.available().keys() - known.keys():
-            getattr(bpy.types, MENU).bl_label = label
+        menu = getattr(bpy.types, MENU)
+        title, menu.bl_label = menu.bl_label, label  # Blender removes the preset of that name.
+        try:
+            outcome = super().execute(context)
+        finally:
+            menu.bl_label = title
+        saved = presets.available().get(presets.label_of(Path(f"{self.as_filename(self.name)}.py")))
+        if saved and outcome == {"FINISHED"} and not (self.remove_active or self.remove_name):
+            presets.note(cable, saved, registry.settings(Use.PRESET))
         return outcome

@@ -46,10 +46,10 @@ class CATENARY_OT_set_material(CableOperator):
     """Give the selected cables the weight, stiffness, expansion and diameter of a real one"""
 
     bl_idname = "catenary.set_material"
-    bl_label = "Cable Material"
+    bl_label = "Conductor or Rope"
 
     material: EnumProperty(
-        name="Material",
+        name="Kind",
         description="The kind of cable",
         items=[
             (name, m.label, f"{m.weight} N/m, EA {m.stiffness / 1e6:g} MN")

@@ -1,7 +1,7 @@
 """Node groups and materials that turn a centre line into what is seen."""
 
 from ..settings import Choice, Settings, Use
-from . import arch, chain, coil, custom, line, ribbon, rope, tube
+from . import arch, chain, coil, corrugated, custom, line, ribbon, rope, tube
 from .style import Look, Style
 
 STYLES: dict[str, type[Style]] = {
@@ -10,6 +10,7 @@ STYLES: dict[str, type[Style]] = {
     "ROPE": rope.Rope,
     "CHAIN": chain.Chain,
     "COIL": coil.Coil,
+    "CORRUGATED": corrugated.Corrugated,
     "CUSTOM": custom.Custom,
     "ARCH": arch.Arch,
     "LINE": line.Line,

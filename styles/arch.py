@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from bpy.types import Object
 
 from .. import saved_format
+from ..fields import Zero, automatic
 from ..settings import Choice, Number, Toggle, Whole, distance
-from . import materials, spans, tube
+from . import marks, materials, spans, tube
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .style import Budget, Inputs, Lines, Parts, Style
@@ -84,7 +85,7 @@ def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value
     mesh = nodes.store(
         mesh, saved_format.UV, uv * nodes.input("Metres per Unit"), "FLOAT2", "CORNER"
     )
-    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
+    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"])
     position = at["Position"] + at["Normal"] * across + thickness * (2 * z)
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
@@ -105,7 +106,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     crown = spans.sample(nodes, curves, each["Span"], 0.5)["Position"]
     axis = spans.local_up(nodes) * -1
     outline = at["Position"] - thickness * z.apply("SIGN") - crown
-    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"])
+    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"])
     position = crown + outline.turned(axis, y.apply("ARCTAN2", x))
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
@@ -113,7 +114,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
 class Arch(Style):
     label, number = "Arch", 7
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
-    recipe = Recipe("Arch", 2, _build)
+    recipe = Recipe("Arch", 3, _build)
     finish, stands = materials.STONE, True
 
     profile = tube.Tube.profile
@@ -128,7 +129,9 @@ class Arch(Style):
         implies={"style": "ARCH"},
     )
     arch_depth = distance(
-        "Depth", "From front to back. 0 makes an arch square, and a vault 40 radii long"
+        "Depth",
+        "From the front of the arch to its back. 0 makes it square, and a vault 40 radii long",
+        zero=automatic("Depth"),
     )
     stones = Whole(
         "Stones",
@@ -136,9 +139,14 @@ class Arch(Style):
         min=0,
         max=10_000,
         soft_max=100,
+        zero=Zero("One Piece", lambda _: 15),
     )
-    stone_joint = distance("Joint", "The gap between stones. 0 suits it to the radius")
-    weighted = Toggle("Weighted", "Thicken towards the feet, and take the curve that suits that")
+    stone_joint = distance(
+        "Joint", "The gap between stones. 0 suits it to the radius", zero=automatic("Joint")
+    )
+    weighted = Toggle(
+        "Weighted", "Thicken the arch towards its feet, and take the curve that suits that"
+    )
     foot_ratio = Number(
         "Foot Ratio",
         "The area of the cross-section at the feet, as a multiple of that at the crown",

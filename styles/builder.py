@@ -1,5 +1,6 @@
 """Builds a Geometry Nodes group in code."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from . import layout, versions
@@ -67,6 +68,40 @@ class Builder:
         given = {key: value for key, value in inputs.items() if value is not None}
         return self.geo("Switch", given, input_type=kind)
 
+    def pick(self, kind: str, index: Value, options: Sequence[Operand]) -> Value:
+        """The option with this index."""
+        outputs = self.node("GeometryNodeIndexSwitch", {"Index": index}, data_type=kind)
+        while len(outputs.node.index_switch_items) < len(options):
+            outputs.node.index_switch_items.new()
+        for socket, option in zip(outputs.node.inputs[1:], options, strict=False):
+            self.connect(option, socket)
+        return outputs[0]
+
+    def chance(self, number: Value, seed: Value | int, most: Operand | None = None) -> Value:
+        """A vector with parts from -1 to 1, or a whole number up to `most`."""
+        kind, ends = (
+            ("INT", (0, most)) if most is not None else ("FLOAT_VECTOR", ((-1,) * 3, (1,) * 3))
+        )
+        inputs: Inputs = {"Min": ends[0], "Max": ends[1], "ID": number, "Seed": seed}
+        return self.node("FunctionNodeRandomValue", inputs, data_type=kind)[0]
+
+    def sums(self, value: Value, group: Value) -> "Outputs":
+        """The "Leading" sum of a field within each group, the "Trailing" one and the "Total"."""
+        kind = "FLOAT_VECTOR" if value.is_vector else "FLOAT"
+        return self.node("GeometryNodeAccumulateField", {0: value, 1: group}, data_type=kind)
+
+    def at_index(
+        self, geometry: Value, field: Value, index: Value | int, domain: str = "POINT"
+    ) -> Value:
+        """A number or a vector, as one element of another geometry has it."""
+        kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
+        inputs: Inputs = {0: geometry, "Value": field, "Index": index}
+        return self.geo("SampleIndex", inputs, data_type=kind, domain=domain)
+
+    def smooth_step(self, value: Value) -> Value:
+        """From 0 to 1 as the value goes so, and level at both ends."""
+        return self.node("ShaderNodeMapRange", {0: value}, interpolation_type="SMOOTHSTEP")[0]
+
     def vector(self, x: Operand, y: Operand, z: Operand = 0) -> Value:
         return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})[0]
 
@@ -98,7 +133,7 @@ class Builder:
         return self.switch(kind.removeprefix("FLOAT_"), found["Exists"], otherwise, found[0])
 
     def store(
-        self, geometry: Value, name: str, value: Value, kind: str = "FLOAT", domain: str = "POINT"
+        self, geometry: Value, name: str, value: Operand, kind: str = "FLOAT", domain: str = "POINT"
     ) -> Value:
         inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)

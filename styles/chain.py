@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Object
 
+from ..fields import automatic
 from ..settings import Pick, distance
-from . import limits, materials, pieces, planar, spans, sweep
+from . import limits, marks, materials, pieces, planar, spans, sweep
 from .builder import Builder, Outputs
 from .groups import Recipe
 from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
@@ -39,9 +40,9 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Every other one a quarter turned")
     normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(links.number))
     points = nodes.geo("SetPosition", {0: links.points, "Position": laid.centre})
-    points = spans.marked(nodes, points, span, laid.share, length, curves)
+    points = marks.marked(nodes, points, span, laid.share, length, curves)
     chain = _instanced(nodes, points, link, laid.direction, normal)
-    bare = nodes.geo("CurveToMesh", {0: spans.without_up(nodes, parts.curves)})
+    bare = nodes.geo("CurveToMesh", {0: marks.without_up(nodes, parts.curves)})
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
 
 
@@ -62,12 +63,12 @@ def _build_lean(nodes: Builder) -> Value:
     normal = frame.across.turned(laid.middle["Tangent"], frame.turn)
     normal = normal.turned(laid.direction, _quarter_turns(number))
     points = nodes.geo("Points", {"Count": count, "Position": laid.centre})
-    points = spans.with_marks(nodes, points, 0, laid.share, length)
+    points = marks.with_marks(nodes, points, 0, laid.share, length)
     chain = _instanced(nodes, points, link, laid.direction, normal)
     return nodes.switch("GEOMETRY", count > limits.MAX_INSTANCES, chain, nodes.geometry)
 
 
-LEAN = Recipe("Lean Chain", 1, _build_lean, stands_in_for="Chain")
+LEAN = Recipe("Lean Chain", 2, _build_lean, stands_in_for="Chain")
 
 
 class _Laid(NamedTuple):
@@ -106,7 +107,7 @@ def _quarter_turns(number: Value) -> Value:
 
 
 def _instanced(nodes: Builder, points: Value, link: Value, along: Value, normal: Value) -> Value:
-    turn = spans.rotation(nodes, "X", along, normal)
+    points, turn = marks.built_in(nodes, points), spans.rotation(nodes, "X", along, normal)
     return nodes.geo("InstanceOnPoints", {"Points": points, "Instance": link, "Rotation": turn})
 
 
@@ -135,7 +136,7 @@ def _link(nodes: Builder) -> Value:
 
 class Chain(PieceStyle):
     label, description, number = "Chain", "Rigid links. The radius is that of their wire", 4
-    recipe = Recipe("Chain", 2, _build)
+    recipe = Recipe("Chain", 3, _build)
     finish = materials.STEEL
 
     link = Pick(
@@ -147,7 +148,9 @@ class Chain(PieceStyle):
         implies={"style": "CHAIN"},
     )
     link_pitch = distance(
-        "Pitch", "The inside length of a link. 0 suits it to the radius or the link"
+        "Pitch",
+        "The inside length of a link. 0 suits it to the radius or the link",
+        zero=automatic("Pitch"),
     )
 
     def fields(self) -> Sequence[str]:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from ..fields import automatic
 from ..settings import Use, Whole, distance
-from . import spans, sweep
+from . import marks, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
@@ -50,8 +51,8 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Thickness")
     wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
-    wire = spans.marked(nodes, wire, span, place["Share"], place["Length"])
-    plain = spans.without_up(nodes, parts.curves)
+    wire = marks.marked(nodes, wire, span, place["Share"], place["Length"])
+    plain = marks.without_up(nodes, parts.curves)
     wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
     metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
     measured = nodes.capture(wire, Along=metres)
@@ -62,20 +63,28 @@ def _build(nodes: Builder) -> Value:
 
 class Coil(Style):
     label, description, number = "Coil", "A telephone cord. The radius is that of its wire", 5
-    recipe = Recipe("Coil", 2, _build)
+    recipe = Recipe("Coil", 3, _build)
     subdivides = True
 
     coil_turns = Whole(
         "Turns",
-        "The turns in each span. 0 counts them from the length",
+        "The coil's turns in each span. 0 counts them from the length",
         min=0,
         max=100_000,
         soft_max=500,
         use=Use.DERIVED,
         without=Use.PRESET,
     )
-    coil_radius = distance("Coil Radius", "The radius of the turns. 0 suits it to the wire")
-    coil_lead = distance("Leads", "The straight length at each end. 0 suits it to the wire")
+    coil_radius = distance(
+        "Coil Radius",
+        "The radius of the coil's turns. 0 suits it to the wire",
+        zero=automatic("Coil Radius"),
+    )
+    coil_lead = distance(
+        "Leads",
+        "The straight length at each end of the coil. 0 suits it to the wire",
+        zero=automatic("Lead"),
+    )
 
     def fields(self) -> Sequence[str]:
         return "coil_turns", "coil_radius", "coil_lead", "sides", "caps"

@@ -8,7 +8,7 @@ from bpy.types import Object
 from .. import saved_format
 from ..settings import Choice, Pick
 from ..solver.arrays import Floats
-from . import limits, pieces, spans, tube
+from . import limits, marks, pieces, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
 from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
@@ -34,7 +34,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Bend them")
     x, y, z = nodes.geo("InputPosition").parts()
     share = ((made.number + x / pitch + 0.5) / count).at_least(0).at_most(1)
-    mesh = spans.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
+    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
     at = spans.sample(nodes, curves, each["Span"], share)
     position = at["Position"] + at["Normal"] * y + at["Tangent"].cross(at["Normal"]) * z
     bent = nodes.join(parts.instances, nodes.geo("SetPosition", {0: mesh, "Position": position}))
@@ -48,7 +48,7 @@ def _build(nodes: Builder) -> Value:
 
 class Custom(PieceStyle):
     label, description, number = "Custom", "Your own mesh, repeated or stretched along the cable", 6
-    recipe = Recipe("Custom", 2, _build)
+    recipe = Recipe("Custom", 3, _build)
     subdivides = True
 
     custom_mesh = Pick(

@@ -5,7 +5,7 @@ Exporters and motion blur take an object without modifiers to be still, so even 
 
 from bpy.types import UILayout
 
-from . import spans
+from . import marks
 from .builder import Builder
 from .groups import Recipe
 from .style import OuterRadius, Parts, Style
@@ -14,7 +14,7 @@ from .values import Value
 
 def _build(nodes: Builder) -> Value:
     nodes.step("Without what sway left for a style")
-    return spans.without_up(nodes, nodes.geometry)
+    return marks.without_up(nodes, nodes.geometry)
 
 
 class Line(Style):

@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import Material
 
-from ..saved_format import GIVEN_NAME, MATERIAL
+from ..saved_format import GIVEN_NAME, MATERIAL, PAINT
 from . import fingerprints, layout, versions
 from .groups import adopt
+
+PAINTED_GLOW = 3.0  # A brighter bulb would burn out to white.
 
 
 class Finish(NamedTuple):
@@ -21,6 +23,18 @@ class Finish(NamedTuple):
     metallic: float = 0.0
     glow: float = 0.0
     has_fibres: bool = False
+    is_painted: bool = False
+    """It takes its color from the mesh, so that one material serves for every swatch."""
+
+    def painted(self, is_painted: bool = True) -> "Finish":
+        """Return the twin that shows the swatch or the palette, if that is asked for."""
+        glow = min(self.glow, PAINTED_GLOW)
+        twin = self._replace(name=f"Colored {self.name}", glow=glow, is_painted=True)
+        return twin if is_painted else self
+
+    def plain(self) -> "Finish":
+        """Return the finish that this is the twin of, or else itself."""
+        return _FINISHES[self.name.removeprefix("Colored ")]
 
 
 RUBBER = Finish("Cable", (0.025, 0.025, 0.028), (0.4, 0.4, 0.42), 0.4)
@@ -30,7 +44,13 @@ BULB = Finish("Bulb", (1.0, 0.62, 0.26), (1.0, 0.85, 0.5), 0.2, glow=12.0)
 STONE = Finish("Stone", (0.55, 0.47, 0.36), (0.72, 0.66, 0.56), 0.9)
 WOOD = Finish("Wood", (0.2, 0.11, 0.05), (0.45, 0.3, 0.17), 0.8)
 SILK = Finish("Silk", (0.85, 0.86, 0.88), (0.9, 0.9, 0.9), 0.35)
-_FINISHES = {finish.name: finish for finish in (RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK)}
+CLOTH = Finish("Cloth", (0.6, 0.03, 0.03), (0.8, 0.2, 0.15), 0.9)
+LEAF = Finish("Leaf", (0.05, 0.16, 0.025), (0.15, 0.4, 0.1), 0.45)
+PORCELAIN = Finish("Porcelain", (0.17, 0.06, 0.025), (0.45, 0.22, 0.12), 0.15)
+NYLON = Finish("Nylon", (0.75, 0.74, 0.68), (0.85, 0.85, 0.8), 0.4)
+BRASS = Finish("Brass", (0.8, 0.58, 0.22), (0.8, 0.62, 0.3), 0.3, metallic=1.0)
+_PLAIN = RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK, CLOTH, LEAF, PORCELAIN, NYLON, BRASS
+_FINISHES = {each.name: each for finish in _PLAIN for each in (finish, finish.painted())}
 
 
 def material(finish: Finish) -> Material:
@@ -45,10 +65,40 @@ def material(finish: Finish) -> Material:
 
 def is_untouched_default(candidate: Material | None) -> bool:
     """Whether a material is one of ours, under its own name, and just as it was made."""
-    if not (candidate and (finish := _FINISHES.get(candidate.get(MATERIAL)))):
+    if not (candidate and (finish := finish_of(candidate))):
         return False
     is_ours = candidate.name == candidate.get(GIVEN_NAME, finish.name)
     return is_ours and fingerprints.of(candidate) == _as_made(finish)
+
+
+def suited(present: Material | None, finish: Finish) -> Material:
+    """Return the material for a finish, unless the user has chosen or worked on the present one."""
+    if present and (present.get(MATERIAL) == finish.name or not is_untouched_default(present)):
+        return present
+    return material(finish)
+
+
+def finish_of(candidate: Material | None) -> Finish | None:
+    """Return the finish that a material was made as, whatever was done to it since."""
+    return _FINISHES.get(candidate.get(MATERIAL)) if candidate else None
+
+
+def shows_paint(candidate: Material | None) -> bool:
+    """Whether a material reads the swatch's color."""
+    return bool(candidate and _reads_paint(candidate.node_tree))
+
+
+def can_show_paint(candidate: Material | None) -> bool:
+    """Whether it does, or is one of ours, whose twin does."""
+    return bool(finish_of(candidate)) or shows_paint(candidate)
+
+
+def _reads_paint(tree: Any) -> bool:
+    return any(
+        PAINT in (getattr(node, "attribute_name", ""), getattr(node, "layer_name", ""))
+        or _reads_paint(getattr(node, "node_tree", None))
+        for node in (tree.nodes if tree else ())
+    )
 
 
 def _is_shared(marked: Material) -> bool:
@@ -79,6 +129,12 @@ def _build(finish: Finish) -> Material:
         inputs["Emission Strength"].default_value = finish.glow
     if finish.has_fibres:
         _add_fibres(tree, inputs["Normal"])
+    if finish.is_painted:
+        paint = tree.nodes.new("ShaderNodeVertexColor")
+        paint.layer_name = PAINT
+        for name in ["Base Color"] + ["Emission Color"] * bool(finish.glow):
+            tree.links.new(paint.outputs["Color"], inputs[name])
+        layout.arrange(tree)
     return made
 
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import saved_format
+from ..fields import automatic
 from ..settings import Whole, distance
 from ..solver.arrays import Floats
-from . import materials, spans, sweep
+from . import marks, materials, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .style import Budget, Inputs, Lines, Parts, Style, over
@@ -50,7 +51,7 @@ def _build(nodes: Builder) -> Value:
     twist = nodes.geo("SplineParameter") * turns.at_most(most) * math.tau
     tangent = nodes.geo("InputTangent")
     normal = nodes.geo("InputNormal").square_to(tangent).unit().turned(tangent, twist)
-    curves = spans.marked_curves(nodes, spans.with_normal(nodes, curves, normal))
+    curves = marks.marked_curves(nodes, spans.with_normal(nodes, curves, normal))
 
     nodes.step("Sweep. V goes across the share of each strand that shows")
     rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
@@ -100,13 +101,17 @@ def _section(nodes: Builder) -> _Section:
 
 class Rope(Style):
     label, description, number = "Rope", "Twisted strands", 3
-    recipe = Recipe("Rope", 2, _build)
+    recipe = Recipe("Rope", 3, _build)
     finish, subdivides = materials.HEMP, True
 
     rope_strands = Whole(
-        "Strands", "The number of strands twisted together", default=3, min=2, max=24
+        "Plies", "The number of plies that are twisted into the rope", default=3, min=2, max=24
     )
-    lay_length = distance("Lay Length", "The length of one full twist. 0 suits it to the radius")
+    lay_length = distance(
+        "Lay Length",
+        "The length of rope in one full twist. 0 suits it to the radius",
+        zero=automatic("Lay Length"),
+    )
 
     def fields(self) -> Sequence[str]:
         return "rope_strands", "lay_length", "sides", "caps"

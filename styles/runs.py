@@ -1,4 +1,4 @@
-"""Joins the spans of a stiff cable where it runs on, so that a style is unbroken there."""
+"""Joins the spans of a stiff or packed cable where it runs on, so that a style is unbroken."""
 
 from .. import saved_format
 from .builder import Builder
@@ -6,9 +6,8 @@ from .groups import Recipe, node_group
 from .values import Value
 
 
-def joined(nodes: Builder, curves: Value, is_wanted: Value | None = None) -> Value:
+def joined(nodes: Builder, curves: Value, is_joined: Value) -> Value:
     """Return a curve for each run of spans, from one for each span."""
-    is_joined = nodes.input("Joined") if is_wanted is None else nodes.input("Joined") * is_wanted
     return nodes.switch("GEOMETRY", is_joined, curves, nodes.group(node_group(RECIPE), curves))
 
 
@@ -20,7 +19,8 @@ def sway_weight(share: Value) -> Value:
 def _build(nodes: Builder) -> Value:
     nodes.step("Each anchor stays still in an engine's wind")
     along = nodes.node("GeometryNodeSplineParameter")
-    curves = nodes.store(nodes.geometry, saved_format.SWAY, sway_weight(along["Factor"]))
+    weight = nodes.stored(saved_format.SWAY, sway_weight(along["Factor"]))
+    curves = nodes.store(nodes.geometry, saved_format.SWAY, weight)
 
     nodes.step("One point at each inner anchor, and a curve through all")
     order = nodes.attribute(saved_format.RUN_ORDER)
@@ -31,4 +31,4 @@ def _build(nodes: Builder) -> Value:
     return nodes.geo("PointsToCurves", {0: points, **inputs})
 
 
-RECIPE = Recipe("Runs", 1, _build, is_modifier=False)
+RECIPE = Recipe("Runs", 2, _build, is_modifier=False)

@@ -18,7 +18,6 @@ SWINGING = (math.sin(math.radians(45)), math.sin(math.radians(53)))
 # The sine at which the heading starts to give way in any case. What is round need not stay level.
 LEVEL, ARCHED, ROUND = 0.02, 0.2, 1.0
 GOLDEN = 0.618034  # Its multiples spread evenly, so neighbours never swing together.
-_MARKED_BY = "Span", "Share", "Span Length", "Weight"
 
 
 class Parts(NamedTuple):
@@ -36,7 +35,8 @@ def take_apart(nodes: Builder) -> Parts:
 def take_apart_in_runs(nodes: Builder, is_wanted: Value | None = None) -> Parts:
     """Do the same, but with one curve where spans run on into each other."""
     parts = take_apart(nodes)
-    return parts._replace(curves=runs.joined(nodes, parts.curves, is_wanted))
+    is_joined = nodes.input("Joined") if is_wanted is None else nodes.input("Joined") * is_wanted
+    return parts._replace(curves=runs.joined(nodes, parts.curves, is_joined))
 
 
 def smoothed(nodes: Builder, curves: Value) -> Value:
@@ -157,86 +157,14 @@ def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
     return nodes.geo("SetCurveNormal", {0: curves, "Normal": normal}, mode="FREE")
 
 
-def with_marks(
-    nodes: Builder,
-    geometry: Value,
-    span: Value | int,
-    share: Value,
-    length: Value,
-    weight: Value | None = None,
-) -> Value:
-    """Store the three attributes that every style has for shaders."""
-    metres = share * length * nodes.input("Metres per Unit")
-    marked = nodes.store(geometry, saved_format.DISTANCE, metres)
-    marked = nodes.store(marked, saved_format.SWAY, weight or runs.sway_weight(share))
-    return nodes.store(marked, saved_format.PHASE, phase(nodes, span))
-
-
-def _build_marks(nodes: Builder) -> Value:
-    nodes.step("Attributes for shaders")
-    span, share, length, weight = (nodes.input(name, "Float") for name in _MARKED_BY)
-    marked = with_marks(nodes, nodes.geometry, span, share, length, weight)
-
-    nodes.step("The same as a colour")
-    weight, offset = map(nodes.attribute, (saved_format.SWAY, saved_format.PHASE))
-    colour = nodes.vector(weight, offset, share)
-    coloured = nodes.store(marked, saved_format.COLOUR, colour, "FLOAT_COLOR")
-    marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
-    return without_up(nodes, marked)
-
-
-def without_up(nodes: Builder, geometry: Value) -> Value:
-    """Remove a swaying span's attribute, by a pattern, since a missing name gives a warning."""
-    removal = nodes.node(
-        "GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{saved_format.UP}*"}
-    )
-    if "Pattern Mode" in removal.node.inputs:  # A socket from Blender 5 on.
-        removal.node.inputs["Pattern Mode"].default_value = "Wildcard"
-    else:
-        removal.node.pattern_mode = "WILDCARD"
-    return removal[0]
-
-
-MARKS = Recipe("Attributes", 2, _build_marks, is_modifier=False)
-
-
-def marked(
-    nodes: Builder,
-    geometry: Value,
-    span: Value,
-    share: Value,
-    length: Value,
-    on_runs: Value | None = None,
-) -> Value:
-    """Store the attributes for shaders on any geometry, placed along spans or `on_runs`."""
-    weight = runs.sway_weight(share)
-    if on_runs:
-        inputs = {0: on_runs, "Value": _own_weight(nodes), "Factor": share, "Curve Index": span}
-        weight = nodes.switch(
-            "FLOAT", nodes.input("Joined"), weight, nodes.geo("SampleCurve", {**inputs})
-        )
-    return _marked(nodes, geometry, span, share, length, weight)
-
-
-def marked_curves(nodes: Builder, curves: Value) -> Value:
-    """Store the attributes for shaders on a curve for each span, or each run."""
-    span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
-    return _marked(nodes, curves, span, share, full_length(nodes), _own_weight(nodes))
-
-
-def _own_weight(nodes: Builder) -> Value:
-    plain = runs.sway_weight(nodes.geo("SplineParameter"))
-    kept = nodes.stored(saved_format.SWAY, plain)
-    return nodes.switch("FLOAT", nodes.input("Joined"), plain, kept)
-
-
-def _marked(nodes: Builder, geometry: Value, *fields: Value) -> Value:
-    return nodes.group(node_group(MARKS), geometry, dict(zip(_MARKED_BY, fields, strict=True)))
-
-
 def full_length(nodes: Builder) -> Value:
     """Return a span's length before any thinning."""
     return nodes.stored(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
+
+
+def edit_length(nodes: Builder) -> Value:
+    """Return a span's length at the last edit, which no frame changes."""
+    return nodes.stored(saved_format.EDIT_LENGTH, nodes.geo("SplineLength"))
 
 
 def one_point_each(nodes: Builder, curves: Value, **fields: Value) -> Outputs:

@@ -20,9 +20,10 @@ GEOMETRY_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 class Lines(Protocol):
     """A centre line of so many spans, each of so many points."""
 
-    spans: int
-    points: int
-
+    @property
+    def spans(self) -> int: ...
+    @property
+    def points(self) -> int: ...
     @property
     def lengths(self) -> Floats: ...
     @property
@@ -55,6 +56,9 @@ class Piece(NamedTuple):
 class Parts(Protocol):
     """Reads the objects that a user has picked. `scene/geometry/parts.py` says what each does."""
 
+    @property
+    def metre(self) -> float: ...
+    def width(self, part: Object | Collection) -> float: ...
     def usable(self, part: Part | None) -> Part | None: ...
     def piece(self, obj: Object | None, axis: str) -> Piece | None: ...
     def outline(self, curve: Object | None) -> Floats: ...
@@ -71,6 +75,8 @@ class Budget(NamedTuple):
     hung: float = 0
     triangles: float = 0
     """Of all instances."""
+    points: float = 0
+    """Of the lines that kinks or a packed bundle make."""
 
 
 class OuterRadius(NamedTuple):
@@ -112,8 +118,9 @@ class Look(Settings):
         step=100,
     )
     vertex_colour = Toggle(
-        "Vertex Color",
-        "Write the sway weight, the phase and the place along the span as red, green and blue",
+        "Sway Data",
+        "Write a color attribute for an engine, with the sway weight, the phase and the place "
+        "along the span as red, green and blue",
     )
     always_uvs = Toggle(
         "Always UVs", "Has no effect: every cable has UVs. Older scripts may set it"
@@ -203,8 +210,13 @@ def over(lengths: Floats, step: float) -> Floats:
 
 
 def is_generated(part: Object | None) -> bool:
-    """Whether it must be copied: what an object generates vanishes from its instances if hidden."""
+    """Whether it must be copied, since its instances would vanish.
+
+    What a hidden object generates does so, and in the viewport, so does a disabled mesh.
+    """
     if part is None:
         return False
     has_nodes = any(modifier.type == "NODES" for modifier in part.modifiers)
-    return has_nodes or part.type in ("CURVE", "SURFACE", "FONT") or bool(part.instance_collection)
+    is_disabled = part.type == "MESH" and part.hide_viewport
+    is_drawn_from_curves = part.type in ("CURVE", "SURFACE", "FONT")
+    return has_nodes or is_disabled or is_drawn_from_curves or bool(part.instance_collection)

@@ -36,7 +36,7 @@ RECIPE = Recipe("Sway", 1, _build)
 
 class Sway(Look):
     sway = Number(
-        "Strength",
+        "Sway",
         "How far each span swings to either side",
         min=0,
         max=math.pi,
@@ -45,15 +45,22 @@ class Sway(Look):
         step=100,
     )
     sway_speed = Number(
-        "Speed", "The number of swings in a second", default=0.4, min=0, max=1e3, step=1
+        "Sway Speed",
+        "How often a span swings in a second",
+        default=0.4,
+        min=0,
+        max=1e3,
+        step=1,
+        suffix="Hz",
     )
     sway_phase = Number(
-        "Phase",
+        "Sway Phase",
         "Where in its swing the first span starts, as a share of one swing",
         min=-1e6,
         max=1e6,
         soft_min=0,
         soft_max=1,
+        subtype="FACTOR",
         without=Use.PRESET | Use.LOOK,  # It keeps cables with one look from being all alike.
     )
 

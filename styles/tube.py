@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from .. import saved_format
 from ..settings import Pick
-from . import limits, planar, spans, sweep
+from . import limits, marks, planar, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
@@ -23,7 +23,7 @@ def _build(nodes: Builder) -> Value:
     parts = spans.take_apart_in_runs(nodes)
 
     nodes.step("Round")
-    round_curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
+    round_curves = marks.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     tube = sweep.swept(nodes, round_curves, sweep.circle(nodes, radius))
 
     nodes.step("The profile, anticlockwise and as large as the radius")
@@ -31,7 +31,7 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Or with the profile, and its corners sharp")
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
-    shaped = sweep.swept(nodes, spans.marked_curves(nodes, curves), profile)
+    shaped = sweep.swept(nodes, marks.marked_curves(nodes, curves), profile)
     is_corner = nodes.geo("InputMeshEdgeAngle") > SHARP
     inputs = {"Selection": is_corner, "Shade Smooth": False}
     shaped = nodes.geo("SetShadeSmooth", {0: shaped, **inputs}, domain="EDGE")
@@ -47,7 +47,7 @@ def _build_lean(nodes: Builder) -> Value:
 
     nodes.step("Attributes for shaders")
     span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
-    curves = spans.with_marks(nodes, curves, span, share, nodes.geo("SplineLength"))
+    curves = marks.with_marks(nodes, curves, span, share, nodes.geo("SplineLength"))
 
     nodes.step("Sweep, with UVs")
     section = sweep.circle(nodes, nodes.input("Radius"))
@@ -82,7 +82,7 @@ def _profile(nodes: Builder, radius: Value) -> Value:
 
 class Tube(Style):
     label, description, number = "Tube", "A smooth tube, round or with a profile", 0
-    recipe = Recipe("Tube", 2, _build)
+    recipe = Recipe("Tube", 3, _build)
     follows_line = True
 
     profile = Pick(

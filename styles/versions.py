@@ -57,3 +57,11 @@ def action_curves(owner: Any) -> Any:
             if animation.action_slot and (bag := strip.channelbag(animation.action_slot)):
                 return bag.fcurves
     return ()
+
+
+def is_place_animated(obj: Any) -> bool:
+    """Whether keys or drivers move, turn or scale an object."""
+    animation = obj.animation_data
+    curves = (*action_curves(obj), *animation.drivers) if animation else ()
+    paths = ("location", "rotation", "scale", "delta_")
+    return any(curve.data_path.startswith(paths) for curve in curves)

@@ -18,13 +18,14 @@ HANG = """
     print("sag %.4f" % -min(vertex.co.z for vertex in cable.data.vertices))
 """
 ROOMS = {"__init__.py", "api.py", "operators", "presets", "scene", "solver", "styles", "ui"}
-ROOMS |= {"saved_format.py", "settings.py"}
+ROOMS |= {"fields.py", "saved_format.py", "settings.py"}
 
 
 def test_zip_holds_only_what_runs(archive):
     names = zipfile.ZipFile(archive).namelist()
     assert {name.split("/")[0] for name in names} == ROOMS | {"LICENSE", "blender_manifest.toml"}
-    assert all(name.endswith((".py", "/")) for name in names if "/" in name)
+    assert all(name.endswith((".py", "/")) for name in names if "/" in name and "presets/" not in name)
+    assert "presets/catenary/Bunting.png" in names
 
 
 def test_manifest_uses_blenders_own_tags(archive):

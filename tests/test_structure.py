@@ -24,8 +24,8 @@ ROOMS = (
     "export",
     "viewport",
 )
-LAYERS = ("solver", "saved_format", "settings", "styles", *(f"scene.{room}" for room in ROOMS))
-LAYERS += ("scene", "api", "operators", "ui")
+LAYERS = ("solver", "saved_format", "fields", "settings", "styles")
+LAYERS += (*(f"scene.{room}" for room in ROOMS), "scene", "api", "operators", "ui")
 FILES = [path for top in LAYERS for path in (*ROOT.glob(f"{top}.py"), *ROOT.glob(f"{top}/**/*.py"))]
 SOURCE = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text(encoding="utf-8")

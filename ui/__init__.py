@@ -2,29 +2,39 @@
 
 import bpy
 
-from . import gizmos, kind_panels, main_panel, menus, overlay, sub_panels, tool
+from . import (
+    anchors_panel,
+    engineering_panel,
+    gizmos,
+    look_panels,
+    main_panel,
+    menus,
+    output_panel,
+    overlay,
+    preset_picker,
+    shape_panel,
+    tool,
+)
 
-_ATTACHED = (menus, overlay, tool)
-CLASSES: list[type] = []
+_ATTACHED = (menus, overlay, preset_picker, tool)
+CLASSES = (
+    main_panel.CATENARY_PT_main,
+    look_panels.CATENARY_PT_style,
+    look_panels.CATENARY_PT_hung,
+    shape_panel.CATENARY_PT_shape,
+    anchors_panel.CATENARY_PT_anchors,
+    engineering_panel.CATENARY_PT_engineering,
+    output_panel.CATENARY_PT_output,
+    anchors_panel.CATENARY_UL_anchors,
+    *menus.CLASSES,
+    *gizmos.CLASSES,
+)
+_register, _unregister = bpy.utils.register_classes_factory(CLASSES)
 
 
 def register() -> None:
     """Register the interface, with the sub-panels in the sidebar's order."""
-    CLASSES[:] = (
-        main_panel.CATENARY_PT_main,
-        kind_panels.CATENARY_UL_anchors,
-        *kind_panels.of_sources(),
-        *sub_panels.OF_LOOK,
-        *sub_panels.OF_LINE,
-        kind_panels.CATENARY_PT_structure,
-        *kind_panels.of_models(),
-        *sub_panels.OF_PHYSICS,
-        *sub_panels.OF_USE,
-        *menus.CLASSES,
-        *gizmos.CLASSES,
-    )
-    for cls in CLASSES:
-        bpy.utils.register_class(cls)
+    _register()
     for part in _ATTACHED:
         part.attach()
 
@@ -33,5 +43,4 @@ def unregister() -> None:
     """Undo `register`."""
     for part in reversed(_ATTACHED):
         part.detach()
-    while CLASSES:
-        bpy.utils.unregister_class(CLASSES.pop())
+    _unregister()

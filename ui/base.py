@@ -51,6 +51,13 @@ def split(layout: UILayout | None) -> UILayout:
     return layout
 
 
+def section(layout: UILayout, title: str) -> UILayout:
+    """Start a group of fields under a heading."""
+    layout.separator(factor=0.6, type="LINE")
+    (column := layout.column()).label(text=title)
+    return column
+
+
 def paragraph(
     context: Context, layout: UILayout, text: str, icon: Literal["INFO", "ERROR"] = "INFO"
 ) -> None:

@@ -12,7 +12,7 @@ from ..scene.data.cables import is_readable, locked_reason
 from ..scene.viewport import drawing, handles, survey
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present
-from .tool import HangTool
+from . import tool
 
 ANCHOR_COLOUR, BELLY_COLOUR, DIRECTION_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15), (0.4, 0.9, 0.4)
 # The span under the pointer, by the session id of its cable.
@@ -51,8 +51,7 @@ class CATENARY_GGT_handles(GizmoGroup):
         scene: Any = context.scene
         if not (scene.catenary_gizmos and is_readable(cable) and cable.select_get()):
             return False
-        tool = present(context.workspace).tools.from_space_view3d_mode("OBJECT")
-        if tool and tool.idname == HangTool.bl_idname:
+        if tool.is_active(context):
             return False  # A handle would take the click that starts the next cable.
         return settings_of(cable).live and cable.visible_get() and not locked_reason(cable)
 

@@ -1,20 +1,20 @@
-"""The top of the sidebar: the button, what a first cable needs, and its measurements."""
+"""The top of the sidebar: the button, and the few settings that most cables need."""
 
-from bpy.types import Context, Object, UILayout
+from bpy.types import Context, Object, SpaceView3D, UILayout
 
-from ..scene.appearance import review
-from ..scene.data import modes, record
+from .. import fields
+from ..scene.data import modes
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
-from ..scene.data.stiffness import Stiffness
+from ..scene.edit import presets
 from ..scene.models.drape import Drape
-from ..scene.sources import source_of
-from ..scene.sources.structures import has_knots, is_tied, structure_of
+from ..scene.sources.structures import has_knots
 from ..scene.update import messages, watch
 from ..scene.viewport.window import present
-from ..styles import style_of
+from ..styles import materials, style_of
+from ..styles.paint import Paint
+from . import offers, preset_picker, tool
 from .base import SidebarPanel, paragraph, split
-from .menus import CATENARY_MT_presets
 
 MOST_LISTED = 8
 
@@ -29,16 +29,12 @@ class CATENARY_PT_main(SidebarPanel):
             layout.operator("catenary.add_between_faces", text="Hang between Faces")
             layout.operator("catenary.add_net", text="Hang as Net")
             return
-        row = layout.row(align=True)
-        row.scale_y = 1.3
-        button = row.row(align=True)
-        button.enabled = len(context.selected_objects or ()) >= 2
-        button.operator("catenary.add", icon="CURVE_DATA")
-        row.menu("CATENARY_MT_add_more", text="", icon="DOWNARROW_HLT")
+        has_anchors = _draw_button(context, layout)
         if not is_cable(cable):
-            if not (cable and _draw_cables_on(layout, cable)) and not button.enabled:
-                text = "Select two empties or more, or click with the Hang Cable tool"
-                paragraph(context, layout, text)
+            if tool.is_active(context):
+                paragraph(context, layout, "Click from surface to surface, then press Enter")
+            elif not (cable and _draw_cables_on(layout, cable)) and not has_anchors:
+                paragraph(context, layout, "Or select two objects or more to hang a cable from")
             return
 
         if is_readable(cable):
@@ -47,79 +43,87 @@ class CATENARY_PT_main(SidebarPanel):
             box = layout.box()
             box.alert = True
             paragraph(context, box, warning, "ERROR")
-        if is_readable(cable):
-            _draw_measurements(context, layout, cable)
         if not present(context.scene).render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
 
 
-def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
-    _draw_presets(layout)
-    drape = settings.view(Drape)
-    if drape.settles():
-        _draw_shape(context, layout, settings)
-    _draw_collide(layout, drape)
-    settings.show(layout, "style", "radius", "segments", "live")
-
-
-def _draw_collide(layout: UILayout, settings: Drape) -> None:
-    if not settings.collides() and (style_of(settings).stands or structure_of(settings).is_tied):
-        return
-    column = layout.column()
-    column.prop(settings.stored, "collide")
-    if settings.collide == "COLLECTION":
-        column.prop(settings.stored, "collide_collection")
-    if source_of(settings).is_laid():
-        column.prop(settings.stored, "settle")
-    if settings.collides() and not is_tied(settings) and settings.settles():
-        column.prop(settings.stored, "seed")
-        column.operator("catenary.drop_again", icon="FILE_REFRESH")
-
-
-def _draw_shape(context: Context, layout: UILayout, settings: CableSettings) -> None:
-    if has_knots(settings):
-        column = layout.column(align=True)
-        column.prop(settings.stored, "length_factor")
-        column.prop(settings.stored, "slack_slider", slider=True)
+def _draw_button(context: Context, layout: UILayout) -> bool:
+    """Lead with the way to add a cable that suits the selection. Return whether that is anchors."""
+    row, selected = layout.row(align=True), context.selected_objects or ()
+    row.scale_y = 1.3
+    if has_anchors := len(selected) >= 2 and not all(map(is_cable, selected)):
+        row.operator("catenary.add", icon="CURVE_DATA")
     else:
-        _draw_mode(context, layout, settings)
-    if settings.view(Stiffness).is_stiff() or not (is_tied(settings) or style_of(settings).stands):
-        column = layout.column(align=True)
-        column.prop(settings.stored, "bending_length")
-        column.prop(settings.stored, "stiffness_slider", slider=True)
+        row.operator("catenary.use_tool", icon="GREASEPENCIL", depress=tool.is_active(context))
+    row.menu("CATENARY_MT_add_more", text="", icon="DOWNARROW_HLT")
+    return has_anchors
 
 
-def _draw_mode(context: Context, layout: UILayout, settings: CableSettings) -> None:
-    layout.prop(settings.stored, "mode")
-    chosen = modes.MODES[settings.mode]
-    column = layout.column(align=True)
+def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    _draw_look(context, layout, settings)
+    column, drape = layout.column(), settings.view(Drape)
+    if style_of(settings).has_surface:
+        _draw_color(context, column, settings.view(Paint))
+    settings.show(column, "radius")
+    if drape.settles():
+        _draw_slack(context, column, settings)
+    offers.show(column, settings, "bending_length", "collide")
+    settings.show(column, *["collide_collection"] * (drape.collide == "COLLECTION"))
+
+
+def _draw_look(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    halves = layout.split(factor=fields.LABEL_SHARE)
+    halves.use_property_split = False
+    picker = tool.settings(context)
+    halves.template_icon_view(picker, "cable_preset", show_labels=True, scale=3.6, scale_popup=5)
+    column, label = halves.column(), preset_picker.label_of_active()
+    column.label(text=label, translate=False)
+    column.prop(settings.stored, "style", text="")
+    row = column.row(align=True)
+    row.operator("catenary.add_preset", text="Save Preset")
+    if presets.is_own(label):
+        row.operator("catenary.add_preset", text="", icon="X").remove_active = True
+
+
+def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
+    """A material of the user's own has its own color."""
+    cable = paint.cable
+    if not (slots := cable.material_slots):
+        return
+    own = slots[0].material
+    if cable.type != "MESH" or not (paint.use_color or materials.can_show_paint(own)):
+        layout.prop(slots[0], "material", text="Material")
+        return
+    if paint.palette_use == "STRANDS":
+        row = fields.labelled(layout, "Colors")
+        for name in paint.palette():
+            row.prop(paint.stored, name, text="")
+    else:
+        row = fields.labelled(layout, "Color")
+        row.prop(paint.stored, "color", text="")
+        if paint.use_color:
+            row.prop(paint.stored, "use_color", text="", icon="X", emboss=False)
+    space = context.space_data
+    if paint.is_used() and isinstance(space, SpaceView3D) and space.shading.type == "SOLID":
+        show = fields.labelled(layout, "").operator(
+            "wm.context_set_enum", text="Show Colors", icon="SHADING_TEXTURE"
+        )
+        show.data_path, show.value = "space_data.shading.type", "MATERIAL"
+
+
+def _draw_slack(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    if has_knots(settings):
+        settings.show(layout, "length_factor")
+        return
+    chosen = getattr(CableSettings, modes.MODES[settings.mode].setting)
     is_height = style_of(settings).stands and settings.mode == "SAG"
-    column.prop(settings.stored, chosen.setting, text="Height" if is_height else chosen.label)
-    if settings.mode == "FACTOR":
-        column.prop(settings.stored, "slack_slider", slider=True)
-    if settings.mode == "TENSION":
-        column.prop(settings.stored, "weight")
+    label = "Height" if is_height else chosen.options["name"]
+    row = fields.labelled(layout, label)
+    fields.with_suffix(row, settings.stored, chosen.name, chosen.suffix)
+    row.prop_menu_enum(settings.stored, "mode", text="", icon="DOWNARROW_HLT")
     if settings.mode_in_effect(settings.mode) != settings.mode:
-        text = f"No one value gives this shape, so it is kept until you change {chosen.label}"
+        text = f"No one value gives this shape, so it is kept until you change {label}"
         paragraph(context, layout, text)
-
-
-def _draw_measurements(context: Context, layout: UILayout, cable: Object) -> None:
-    settings, spans = settings_of(cable), record.read(cable).spans
-    box = layout.box()
-    box.emboss = "NONE"
-    column = box.column(align=True)
-    counts = [f"{spans:,} {'pieces' if is_tied(settings) else 'spans'}"] * (spans > 1)
-    if cable.type == "MESH":
-        depsgraph = present(context.view_layer).depsgraph
-        counts.append(f"{review.triangles(cable, depsgraph):,} triangles")
-    if counts:
-        column.label(text=", ".join(counts))
-    column.prop(settings.stored, "shown_length", text="Total Length" if spans > 1 else "Length")
-    sag, lowest = ("Height", "Top") if style_of(settings).stands else ("Sag", "Lowest")
-    if not is_tied(settings):
-        column.prop(settings.stored, "shown_sag", text=f"Greatest {sag}" if spans > 1 else sag)
-    box.column().prop(settings.stored, "shown_lowest_point", text=lowest)
 
 
 def _draw_lock_offer(context: Context, box: UILayout) -> None:
@@ -127,14 +131,6 @@ def _draw_lock_offer(context: Context, box: UILayout) -> None:
     paragraph(context, box, text, "ERROR")
     box.use_property_split = False
     box.prop(present(context.scene).render, "use_lock_interface", toggle=True, icon="LOCKED")
-
-
-def _draw_presets(layout: UILayout) -> None:
-    """Draw the menu of presets, with buttons to save and remove one."""
-    row = layout.row(align=True)
-    row.menu(CATENARY_MT_presets.__name__, text=CATENARY_MT_presets.bl_label, icon="PRESET")
-    row.operator("catenary.add_preset", text="", icon="ADD")
-    row.operator("catenary.add_preset", text="", icon="REMOVE").remove_active = True
 
 
 def _draw_cables_on(layout: UILayout, anchor: Object) -> bool:

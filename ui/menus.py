@@ -5,7 +5,7 @@ from collections.abc import Callable
 import bpy
 from bpy.types import Context, Menu, UILayout
 
-from ..scene.edit import presets
+from ..scene.edit import kit, presets
 from ..scene.sources.structures import STRUCTURES
 from ..scene.viewport.window import present
 
@@ -29,6 +29,8 @@ class CATENARY_MT_add_more(Menu):
         layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
         layout.operator("catenary.add_along", icon="IPO_LINEAR")
+        for name, pole in kit.POLES.items():
+            layout.operator("catenary.add_along", text=f"Add {pole.label}s Along Guide").pole = name
         layout.operator("catenary.lay", icon="CURVE_BEZCURVE")
         layout.operator("catenary.add_spans", icon="EDGESEL")
         layout.separator()

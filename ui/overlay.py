@@ -50,12 +50,12 @@ def _draw_in_world() -> None:
             chords = np.stack((found.starts[rows], found.ends[rows]), 1)
             drawing.polylines(chords, drawing.WARNING, 4)
             marks = np.reshape(record.read(cable).figures.get("marks", ()), (-1, 3))
-            drawing.rings(view, marks, drawing.WARNING, 14)
+            drawing.marks(view, marks, drawing.CROSS, drawing.WARNING, 10)
     if active := _active_span(context, view):
         if settings_of(active[0]).view(Physics).show_tension:
             for segments, colour in tension_view.bands(active[0]):
                 drawing.polylines(segments, colour, 6)
-        drawing.rings(view, [active[1].lowest_point[active[2]]], drawing.NEXT, 3)
+        drawing.marks(view, [active[1].lowest_point[active[2]]], drawing.TICK, drawing.NEXT, 12)
 
 
 def _draw_text() -> None:

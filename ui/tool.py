@@ -1,9 +1,52 @@
-"""The Hang Cable tool in the toolbar."""
+"""The Hang Cable tool in the toolbar, and the settings in its header."""
+
+from typing import Any
 
 import bpy
-from bpy.types import Context, UILayout, WorkSpaceTool
+from bpy.props import BoolProperty, PointerProperty
+from bpy.types import Context, PropertyGroup, UILayout, WorkSpaceTool
 
-from .menus import CATENARY_MT_presets
+from ..operators.hang import COLLIDE
+from ..scene.viewport.tool_settings import NUMBERS, tool
+from ..scene.viewport.window import present
+from ..settings import Number
+from . import preset_picker
+
+_MANAGER: Any = bpy.types.WindowManager
+
+
+def _number(setting: Number) -> object:
+    def change(_: PropertyGroup, value: float) -> None:
+        tool.set(setting, value)
+
+    return setting.blender_property(get=lambda _: tool.get(setting), set=change, options=set())
+
+
+class CATENARY_PG_tool(PropertyGroup):
+    """It stores nothing, so neither undo nor a new file resets it."""
+
+    __annotations__ = {
+        **{setting.name: _number(setting) for setting in NUMBERS},
+        "collide": BoolProperty(
+            **COLLIDE,
+            get=lambda _: tool.collide,
+            set=lambda _, value: setattr(tool, "collide", value),
+            options=set(),
+        ),
+        **preset_picker.properties(),
+    }
+
+
+def settings(context: Context) -> PropertyGroup:
+    """Return the tool's settings and the pickers of presets, for a layout to draw."""
+    manager: Any = context.window_manager
+    return manager.catenary_tool
+
+
+def is_active(context: Context) -> bool:
+    """Whether it is the viewport's tool."""
+    active = present(context.workspace).tools.from_space_view3d_mode("OBJECT")
+    return bool(active and active.idname == HangTool.bl_idname)
 
 
 class HangTool(WorkSpaceTool):
@@ -26,15 +69,25 @@ class HangTool(WorkSpaceTool):
     )
 
     @staticmethod
-    def draw_settings(_context: Context, layout: UILayout, _tool: object) -> None:
-        layout.menu(CATENARY_MT_presets.__name__, text=CATENARY_MT_presets.bl_label, icon="PRESET")
+    def draw_settings(context: Context, layout: UILayout, _tool: object) -> None:
+        own, row = settings(context), layout.row(align=True)
+        row.template_icon_view(own, "tool_preset", show_labels=True, scale=1, scale_popup=5)
+        row.prop(own, "tool_preset", text="")
+        for name in (*(setting.name for setting in NUMBERS), "collide"):
+            layout.prop(own, name)
 
 
 def attach() -> None:
     """Put the tool in the toolbar."""
+    bpy.utils.register_class(CATENARY_PG_tool)
+    _MANAGER.catenary_tool = PointerProperty(
+        type=CATENARY_PG_tool, description="Settings of the Hang Cable tool"
+    )
     bpy.utils.register_tool(HangTool, separator=True)
 
 
 def detach() -> None:
     """Undo `attach`."""
     bpy.utils.unregister_tool(HangTool)
+    del _MANAGER.catenary_tool
+    bpy.utils.unregister_class(CATENARY_PG_tool)

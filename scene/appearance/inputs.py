@@ -7,7 +7,18 @@ from bpy.types import Object
 from ...saved_format import RADIUS_SCALE, RUN
 from ...solver import CatenaryError
 from ...styles import carried as carrying
-from ...styles import faces, hung, limits, line, poles, preview, style_of, sway, versions
+from ...styles import (
+    faces,
+    hung,
+    kinks,
+    limits,
+    line,
+    paint,
+    poles,
+    preview,
+    style_of,
+    sway,
+)
 from ...styles.style import Inputs, is_generated
 from ..data.cable_settings import CableSettings
 from ..data.cables import mesh_of
@@ -16,9 +27,9 @@ from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
 from ..geometry.parts import Parts
 from ..models import model_of
-from ..sources import source_of
+from ..sources import packing, source_of
 from ..sources.structures import sheet_of
-from . import carried, not_in_effect
+from . import carried, not_in_effect, packed
 from .stack import Place, Recipes, may_wear
 
 
@@ -34,7 +45,8 @@ class Look:
             settings.view(sway.Sway),
             sheet_of(settings),
         )
-        self.source = source_of(settings)
+        self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
+        self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
 
     def recipes(self, output: str) -> Recipes:
@@ -47,10 +59,13 @@ class Look:
             Place.POLES: poles.recipe(family) if self.pole else None,
             Place.FACES: faces.RECIPE if self.sheet else None,
             Place.SWAY: sway.RECIPE if self.sways() else None,
-            Place.OBJECTS: hung.RECIPE if self.hung.is_used() else None,
+            Place.KINKS: kinks.RECIPE if self.is_kinked() else None,
+            Place.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
             Place.WEIGHTS: carrying.recipe(loads) if loads else None,
+            Place.BUNDLE: packed.recipe(self.packing),
             Place.STYLE: self.style.recipe,
             Place.PREVIEW: None,
+            Place.COLOR: self.paint.recipe() if self.paint.is_used() else None,
         }
 
     def live_recipes(self, lines: Lines | None) -> Recipes:
@@ -58,7 +73,8 @@ class Look:
         recipes = self.recipes(self.cable.type)
         if lines is None:
             return recipes
-        if sum(map(bool, recipes.values())) == 1 and self._is_plain(lines):
+        shaping = (each for place, each in recipes.items() if place is not Place.COLOR)
+        if sum(map(bool, shaping)) == 1 and self._is_plain(lines):
             lean = self.style.lean_recipe(lines)
             recipes[Place.STYLE] = (
                 lean if lean and may_wear(self.cable, lean) else self.style.recipe
@@ -91,8 +107,9 @@ class Look:
             "Vertex Limit": limits.MAX_VERTICES,
             "Metres per Unit": self.context.metres_per_unit,
             "Vertex Colour": settings.vertex_colour,
-            "Joined": self.cable.type == "MESH" and RUN in mesh_of(self.cable).attributes,
-            "Bundle": settings.strands,
+            "Bundle": settings.lines,
+            **self.run_inputs(self.cable.type == "MESH" and RUN in mesh_of(self.cable).attributes),
+            **packed.inputs(settings, self.packing, self.parts),
             "Phase": self.sway.sway_phase,
             "Sway": self.sway.sway,
             "Speed": self.sway.sway_speed,
@@ -101,6 +118,10 @@ class Look:
         }
         if self.hung.is_used():
             found |= self.hung.inputs(self.parts)
+        if self.is_kinked():
+            found |= self._kink_inputs()
+        if self.paint.is_used():
+            found |= self.paint.inputs(settings.seed)
         if self.sheet:
             found |= {"Guide": self.sheet.guide, "Face Material": settings.face_material}
         if self.pole:
@@ -117,17 +138,33 @@ class Look:
             del found["Gravity"]  # The rebuild says so.
         return found
 
+    def run_inputs(self, has_runs: bool) -> dict[str, bool]:
+        """Say what goes on through the anchors of a line that has its runs marked, or has not."""
+        is_stiff = has_runs and self.settings.view(Stiffness).is_stiff()
+        return {
+            "Has Runs": has_runs,
+            "Joined": is_stiff or bool(self.packing),
+            "Across": self.hung.runs_on() and (is_stiff or (has_runs and self.hung.hung_across)),
+        }
+
+    def _kink_inputs(self) -> Inputs:
+        effects = not_in_effect.effects_in_force(self.settings)
+        lies = not effects.isdisjoint(("floor", "collision"))
+        own = {"Kink Seed": self.settings.seed, "Free End": "free end" in effects, "Lies": lies}
+        return self.kinks.inputs() | own
+
+    def is_kinked(self) -> bool:
+        """Whether it has kinks or a curl, on any frame."""
+        is_asked = self._is_ever_on("kinks") or self._is_ever_on("curl")
+        return is_asked and not self.style.stands
+
     def sways(self) -> bool:
-        """Whether it sways now or on another frame, when no modifier could be added."""
-        animation = self.cable.animation_data
-        if self.settings.view(Stiffness).is_rod():
-            return False  # A swing about the chord would take it out of sockets and into things.
-        if self.sway.sway or not animation:
-            return bool(self.sway.sway)
-        if animation.nla_tracks and self.settings.is_set("sway"):
-            return True
-        curves = versions.action_curves(self.cable)
-        return any(each and each.find("catenary.sway") for each in (animation.drivers, curves))
+        """Whether it sways, on any frame."""
+        # A rod's swing about its chord would take it out of sockets and into things.
+        return self._is_ever_on("sway") and not self.settings.view(Stiffness).is_rod()
+
+    def _is_ever_on(self, name: str) -> bool:
+        return bool(getattr(self.settings.evaluated, name)) or self.settings.is_animated(name)
 
 
 def keeps_level(settings: CableSettings) -> bool:

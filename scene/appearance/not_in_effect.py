@@ -3,9 +3,12 @@
 from functools import cache
 from typing import Any
 
-from ...saved_format import SETTINGS
+from ...saved_format import PAINT, SETTINGS
 from ...settings import Setting
 from ...styles import style_of
+from ...styles.kinks import Kinks
+from ...styles.materials import shows_paint
+from ...styles.paint import Paint
 from ...styles.sway import Sway
 from ...styles.versions import action_curves
 from ..data import drivers
@@ -68,6 +71,23 @@ def effects_in_use(settings: CableSettings) -> list[str]:
     """Name the effects that a cable's settings ask for."""
     named = (each for each in _of_models(*MODELS) if each.effect and _is_on(each, settings))
     return [each.effect for each in named if (value := each.read(settings)) and value != "NONE"]
+
+
+def effects_in_force(settings: CableSettings) -> set[str]:
+    """Name those of them that its model supports."""
+    return model_of(settings).effects().intersection(effects_in_use(settings))
+
+
+def of_look(settings: CableSettings) -> str:
+    """Name a setting of a mesh cable's look that has no effect, if there is any."""
+    kinks, paint, slots = settings.view(Kinks), settings.view(Paint), settings.cable.material_slots
+    if style_of(settings).stands and (kinks.kinks or kinks.curl):
+        return "Kinks are not in effect on an arch"
+    if kinks.curl and "free end" not in effects_in_force(settings):
+        return "Curl is not in effect without a Free End"
+    if paint.covers_cable() and slots and (own := slots[0].material) and not shows_paint(own):
+        return f'Color is not in effect: "{own.name}" does not read the attribute {PAINT}'
+    return ""
 
 
 def _keyed_but_off(settings: CableSettings) -> str:

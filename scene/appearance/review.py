@@ -15,7 +15,9 @@ from ..data.cables import data_of, mesh_of
 from ..geometry import curve
 from ..geometry.lines import Lines
 from ..models.elastic.physics import Physics
+from ..sources.packing import MOST_STRANDS
 from . import carried, not_in_effect
+from .budgets import budget_of
 from .inputs import Look
 
 
@@ -30,18 +32,18 @@ class Review(NamedTuple):
 
 def of_mesh(look: Look, lines: Lines) -> Review:
     """Check a mesh cable's parts, and that its groups stay within their limits."""
-    budget = _budget(look, lines)
+    budget, settings = budget_of(look, lines), look.settings
     problem, hint = _excess(budget, vertex_limit(look, lines)), ""
-    for kind in (look.style, look.hung):
-        for setting in (getattr(type(kind), name) for name in kind.fields()):
+    if settings.is_packed() and not look.packing:
+        problem = f"A packed bundle takes {MOST_STRANDS} strands at most, not {settings.strands}"
+    shown = [(kind, kind.fields()) for kind in (look.style, look.hung)]
+    for kind, names in (*shown, (settings, settings.bundle_fields())):
+        for setting in (getattr(type(kind), name) for name in names):
             if isinstance(setting, Pick) and setting.part:
                 problem = problem or look.parts.fault(setting)
-                hint = (
-                    f"Pick the {setting.part}"
-                    if setting.is_needed and not setting.read(kind)
-                    else hint
-                )
-    hint = hint or not_in_effect.hint(look.settings, look.context)
+                if setting.is_needed and not setting.read(kind):
+                    hint = f"Pick the {setting.part}"
+    hint = hint or not_in_effect.hint(settings, look.context) or not_in_effect.of_look(settings)
     physics = look.settings.view(Physics)
     loads = sum(bool(each.object) for each in physics.weights) if physics.physics else 0
     if not hint and loads > len(carried.objects(look.settings, look.parts)):
@@ -51,7 +53,7 @@ def of_mesh(look: Look, lines: Lines) -> Review:
 
 def room(look: Look, lines: Lines) -> float:
     """Return how many times as long a cable can surely be within the limits: 2, or else 0."""
-    budget = Budget._make(4 * (count + lines.spans) for count in _budget(look, lines))
+    budget = Budget._make(4 * (count + lines.spans) for count in budget_of(look, lines))
     return 0 if _excess(budget, vertex_limit(look, lines)) else 2
 
 
@@ -63,14 +65,12 @@ def of_curve(look: Look) -> Review:
         return Review(problem)
     if look.style.is_round() and sum(map(bool, look.recipes("MESH").values())) == 1:
         return Review(hint=not_in_effect.hint(look.settings, look.context))
-    return Review(
-        hint="A curve is a round tube. For styles, objects, faces and sway, convert it to a mesh"
-    )
+    return Review(hint="A curve is a round tube. For styles, objects, colors or sway, convert it to a mesh")
 
 
 def vertex_limit(look: Look, lines: Lines) -> int:
     """Return the most vertices that the style may make."""
-    spans = max(lines.spans // look.settings.strands, 1)
+    spans = max(lines.spans // look.settings.lines, 1)
     return min(
         spans * limits.MAX_SPAN_VERTICES if look.style.subdivides else 2**31, limits.MAX_VERTICES
     )
@@ -99,28 +99,13 @@ def pass_on(cable: Object, wearer: Object) -> None:
     write(wearer, Review(triangles=read(cable).triangles))
 
 
-def _budget(look: Look, lines: Lines) -> Budget:
-    parts, own = look.parts, look.style.budget(lines, look.parts)
-    hung = look.hung.budget(lines, parts) if look.hung.is_used() else Budget()
-    triangles = (
-        own.triangles
-        + hung.triangles
-        + sum(map(parts.triangles, carried.objects(look.settings, parts).values()))
-    )
-    if look.sheet:  # A shell is counted without its rim.
-        triangles += 2 * parts.triangles(look.sheet.guide) or 3 * lines.markers
-    elif look.pole:
-        family = look.source.pole_parts() if isinstance(look.pole, Object) else [look.pole]
-        triangles += lines.markers // 2 * sum(map(parts.triangles, family))
-    return own._replace(hung=hung.hung, triangles=triangles)
-
-
 def _excess(budget: Budget, most_vertices: int) -> str:
     if budget.hung == math.inf:
         return "The spacing is 0, which would make endless hung objects"
     for count, limit, what, advice in (
         (budget.hung, limits.MAX_INSTANCES, "hung objects", "Widen the spacing"),
         (budget.pieces, limits.MAX_INSTANCES, "links or pieces", "Make them longer"),
+        (budget.points, limits.MAX_SPAN_VERTICES, "points", "Use fewer kinks, ties or twists"),
         (budget.vertices, most_vertices, "vertices", "Use fewer sides, turns or segments"),
     ):
         if count > limit:

@@ -1,18 +1,18 @@
-"""A cable's own modifiers: poles, sway, hung objects and style, each only where it is used."""
+"""A cable's own modifiers: poles, hung objects, style and others, each only where it is used."""
 
 from enum import IntEnum
 from itertools import pairwise
 
 from bpy.types import Modifier, NodesModifier, Object
 
-from ...styles import carried, faces, groups, hung, poles, preview, sway
+from ...styles import bundle, carried, faces, groups, hung, kinks, paint, poles, preview, sway
 from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, SWAY, OBJECTS, WEIGHTS, STYLE, PREVIEW = range(7)
+    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR = range(10)
 
     @property
     def modifier_name(self) -> str:
@@ -25,7 +25,10 @@ _PLACES = {
     poles.PREFIX: Place.POLES,
     faces.RECIPE.name: Place.FACES,
     sway.RECIPE.name: Place.SWAY,
-    hung.RECIPE.name.split()[0]: Place.OBJECTS,
+    kinks.RECIPE.name: Place.KINKS,
+    hung.NAME.split()[0]: Place.OBJECTS,
+    bundle.PREFIX: Place.BUNDLE,
+    paint.PREFIX: Place.COLOR,
     carried.PREFIX: Place.WEIGHTS,
     preview.RECIPE.name: Place.PREVIEW,
     poles.REALIZE.name: None,

@@ -4,19 +4,17 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Material, Object
+from bpy.types import Object
 
-from ...saved_format import EXTENT, EXTENT_RATE
-from ...settings import Settings
-from ...styles import groups, materials, style_of
+from ...saved_format import EDIT_LENGTH, EXTENT, EXTENT_RATE
+from ...styles import groups
 from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of, suppress_updates
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import curve
 from ..geometry.lines import Lines
-from ..sources.structures import structure_of
-from . import review, stack
+from . import finishes, review, stack
 from .inputs import Look
 
 
@@ -46,6 +44,8 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     if context.is_edit:
         # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
         stack.fit(cable, look.live_recipes(lines))
+        with suppress_updates():
+            finishes.suit_color(look)
         if lines:
             _fill_in(look, lines, reshaped)
     inputs, verdict = look.inputs(), check(look, lines)
@@ -76,34 +76,28 @@ def check(look: Look, lines: Lines | None) -> review.Review:
     return review.of_mesh(look, lines) if lines else review.of_curve(look)
 
 
-def own_material(settings: Settings) -> Material:
-    """Return the default material for a cable's style and structure."""
-    style = style_of(settings)
-    of_structure = structure_of(settings).finish if style.is_round() else None
-    return materials.material(of_structure or style.finish)
-
-
-def suit_material(settings: Settings) -> None:
-    """Change one of our materials for the style's own, unless the user has worked on it."""
-    slots = settings.cable.material_slots
-    if slots and materials.is_untouched_default(slots[0].material):
-        slots[0].material = own_material(settings)
-
-
 def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
     """Work out what is left until a cable first needs it, or until its next edit."""
     settings, data = look.settings, mesh_of(look.cable)
     with suppress_updates():
         look.style.derive(lines)
-        if look.hung.hung == "BULB" and not look.hung.bulb_material:
-            look.hung.bulb_material = materials.material(materials.BULB)
-        if look.sheet and not settings.face_material:
-            settings.face_material = materials.material(look.sheet.finish)
+        finishes.fill_in(look)
         if (look.sways() or settings.vertex_colour) and not settings.is_set("sway_phase"):
             # Or separate cables would swing as one.
             x, y, z = look.cable.matrix_basis @ data.vertices[-1].co if data.vertices else (0, 0, 0)
             look.sway.sway_phase = round(math.sin(12.9 * x + 78.2 * y + 37.7 * z) * 437.5 % 1, 2)
-    _store_extent(look, lines, reshaped)
+    _store_extent(look, lines.joined_if(look.run_inputs(True)["Joined"]), reshaped)
+    _store_lengths(look, lines, reshaped)
+
+
+def _store_lengths(look: Look, lines: Lines, reshaped: bool) -> None:
+    data, stored = lines.data, lines.data.attributes.get(EDIT_LENGTH)
+    if not (look.packing or look.is_kinked()):
+        if stored:
+            data.attributes.remove(stored)
+    elif reshaped or not stored:
+        mesh_arrays.set_floats(data, EDIT_LENGTH, np.repeat(lines.lengths, lines.points))
+        data.update()
 
 
 def _store_extent(look: Look, lines: Lines, reshaped: bool) -> None:

@@ -8,20 +8,18 @@ from ...settings import Choice, Pick, Settings, Text, Toggle, Use, Vector, Whole
 from . import drivers
 from .cables import is_cable
 
+_KINDS = {
+    "OBJECT": ("Object", "An object's origin", "OBJECT_DATA"),
+    "BONE": ("Bone", "A bone of an armature", "BONE_DATA"),
+    "VERTEX": ("Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL"),
+    "POINT": ("Point", "A fixed point in the world", "WORLD"),
+    "CABLE": ("Cable", "A place on another cable", "CURVE_DATA"),
+}
+
 
 class AnchorSettings(Settings):
-    kind = Choice(
-        "Held By",
-        "What holds the cable here",
-        {
-            "OBJECT": ("Object", "An object's origin", "OBJECT_DATA"),
-            "BONE": ("Bone", "A bone of an armature", "BONE_DATA"),
-            "VERTEX": ("Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL"),
-            "POINT": ("Point", "A fixed point in the world", "WORLD"),
-            "CABLE": ("Cable", "A place on another cable", "CURVE_DATA"),
-        },
-    )
-    object = Pick("Object", "The object that holds the cable", Object)
+    kind = Choice("Held By", "What holds the cable at this anchor", _KINDS)
+    object = Pick("Holder", "The object that holds the cable", Object)
     bone = Text(
         "Bone",
         "The bone that holds the cable",
@@ -31,11 +29,14 @@ class AnchorSettings(Settings):
     head_tail = share("Head/Tail", "The place along the bone, from 0 at its head to 1 at its tail")
     place = share(
         "Place",
-        "From 0 at that cable's start to 1 at its end. Each span takes an equal share",
+        "Where the anchor is on the other cable, from 0 at its start to 1 at its end. Each span "
+        "takes an equal share",
         default=0.5,
     )
     vertex = Whole("Vertex", "The index of the vertex that holds the cable", min=0)
-    offset = Vector("Offset", "A shift in the space of the object or bone", subtype="TRANSLATION")
+    offset = Vector(
+        "Offset", "A shift of the anchor, in the space of its object or bone", subtype="TRANSLATION"
+    )
     point = Vector("Point", "Where the cable is held, in world space", subtype="TRANSLATION")
     direction = Vector(
         "Direction",
@@ -44,8 +45,8 @@ class AnchorSettings(Settings):
         subtype="XYZ",
     )
     has_direction = Toggle(
-        "Direction",
-        "Hold the cable in a direction here, as a socket does",
+        "Socket",
+        "Hold the cable in a direction at this anchor, as a socket does",
         get=lambda stored: any(stored.direction),
         set=lambda stored, is_held: AnchorSettings(stored)._hold(is_held),
         update=None,
@@ -57,14 +58,25 @@ class AnchorSettings(Settings):
     )
     slides = Toggle(
         "Slides",
-        "Let the cable slide through, as a pulley does, so that its spans share one length",
+        "Let the cable slide through this anchor, as in a pulley, so that spans share their length",
     )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
+    previous_kind = Choice("", "What held the cable before a switch", _KINDS, use=Use.HIDDEN)
+    is_point_given = Toggle("", "The point was set ahead of a switch to it", use=Use.HIDDEN)
+    owns_object = Toggle("", "Its empty was made for this cable", use=Use.HIDDEN)
 
     def changed(self, name: str) -> None:
+        if name == "point":
+            self.is_point_given = self.kind != "POINT"
+        if name == "object":
+            self.owns_object = False
         if name == "object" and self.object and self.kind in ("POINT", "OBJECT", "CABLE"):
             self.kind = "CABLE" if is_cable(self.object) else "OBJECT"
+
+    def is_bare_object(self) -> bool:
+        """Whether it is just an object's origin, so that to move it is to move the object."""
+        return self.kind == "OBJECT" and bool(self.object) and not any(self.offset)
 
     @property
     def link_name(self) -> str:

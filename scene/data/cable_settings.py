@@ -7,6 +7,7 @@ from typing import Any
 
 from bpy.types import Material, Object, PropertyGroup
 
+from ...saved_format import SETTINGS
 from ...settings import (
     Choice,
     Entries,
@@ -22,8 +23,10 @@ from ...settings import (
     share,
 )
 from ...styles.style import Look
+from ...styles.versions import action_curves
 from . import record
 from .anchor_settings import AnchorSettings
+from .bundle_settings import BundleSettings
 from .cables import stored_settings
 from .modes import MODES
 
@@ -46,8 +49,9 @@ class ShapeInput(Settings):
 
     mode = Choice("Mode", "What decides how slack the cable is", _MODE_CHOICES)
     length_factor = Number(
-        "Length Factor",
-        "How much longer than the straight distance the cable is: 0 is taut, and 0.1 is 10% longer",
+        "Slack",
+        "The length factor: how much longer than the straight distance the cable is. 0 is taut, "
+        "and 0.1 is 10% longer",
         default=0.05,
         min=0,
         max=1e6,
@@ -80,6 +84,7 @@ class ShapeInput(Settings):
         min=0,
         max=1e18,
         step=10,
+        suffix="N",
         implies={"mode": "TENSION"},
     )
 
@@ -97,7 +102,7 @@ class SpanOverride(ShapeInput):
             self.span_key = ""
 
 
-class CableSettings(Look, ShapeInput):
+class CableSettings(BundleSettings, ShapeInput):
     default_use = Use.NONE
 
     format_version = Whole(
@@ -106,22 +111,36 @@ class CableSettings(Look, ShapeInput):
         use=Use.HIDDEN,
     )
     live = Toggle(
-        "Live", "Follow the anchors and settings. Turn off to keep the present shape", default=True
+        "Live",
+        "Have the cable follow its anchors and settings. Turn off to keep its present shape",
+        default=True,
     )
     anchors = Entries("Anchors", "Where the cable is held, in order", AnchorSettings)
     active_anchor = Whole("Anchor", "The anchor whose details are shown", min=0, update=None)
     overrides = Entries("Overrides", "Spans with a shape input of their own", SpanOverride)
-    face_material = Pick("Faces", "The material of a shell or a deck", Material, use=Use.KEYWORD)
+    face_material = Pick(
+        "Face Material", "The material of a shell or a deck", Material, use=Use.KEYWORD
+    )
     picked_parts = Text("", "The object fields that were filled", use=Use.HIDDEN)
 
+    scale_object = Pick(
+        "Scale With",
+        "An object, such as a rig, whose scale a fixed length follows from now on",
+        Object,
+        use=Use.KEYWORD,
+    )
+    scale_reference = Number(
+        "", "That object's scale when it was picked", use=Use.HIDDEN, without=Use.KEYED
+    )
     weight = Number(
-        "Weight",
+        "Own Weight",
         "The weight of one metre of cable, in newtons. A kilogram weighs about 9.8",
         default=1,
         min=1e-9,
         soft_min=0.001,
         max=1e12,
         precision=3,
+        suffix="N/m",
         use=_GIVEN | Use.SHAPE,
     )
     gravity = Vector(
@@ -133,7 +152,7 @@ class CableSettings(Look, ShapeInput):
     )
     segments = Whole(
         "Segments",
-        "The number of pieces in each span",
+        "The number of straight pieces that each span is drawn with",
         default=32,
         min=1,
         max=100_000,
@@ -148,38 +167,12 @@ class CableSettings(Look, ShapeInput):
         "", "The chosen mode's value at the switch", use=Use.HIDDEN | Use.SHAPE, without=Use.KEYED
     )
 
-    strands = Whole(
-        "Strands",
-        "The number of cables in each span",
-        default=1,
-        min=1,
-        max=1000,
-        soft_max=32,
-        use=_GIVEN | Use.ONCE | Use.LOOK | Use.COUNT,
-    )
-    seed = Whole("Seed", "Picks another set of variations", min=0, max=2**31 - 1, use=_GIVEN)
-    spread = distance(
-        "Spread",
-        "How far from its anchor a strand may end",
-        default=0.08,
-        step=0.1,
-        use=_GIVEN | Use.LOOK | Use.METRES,
-    )
-    slack_variation = share(
-        "Vary Slack",
-        "How much more or less slack a strand may have, as a share",
-        default=0.4,
-        use=_GIVEN | Use.LOOK,
-    )
-    radius_variation = share(
-        "Vary Radius",
-        "How much thicker or thinner a strand may be, as a share",
-        default=0.25,
-        use=_GIVEN | Use.LOOK,
-    )
+    preset = Text("", "The preset that was last applied", use=Use.HIDDEN | Use.LOOK)
+    preset_digest = Text("", "Of the look that it gave", use=Use.HIDDEN | Use.LOOK)
+    preset_took = Text("", "Which of the kept settings it set", use=Use.HIDDEN | Use.LOOK)
 
     slack_slider = share(
-        "Slack",
+        "Taut to Slack",
         "The length factor on a scale that is as fine near taut as it is near slack",
         precision=2,
         get=lambda stored: (stored.length_factor / SLACK_SLIDER_TOP) ** (1 / 3),
@@ -188,10 +181,10 @@ class CableSettings(Look, ShapeInput):
         without=Use.KEYED,
     )
     shown_length = Number(
-        "Length", "The length of the whole cable", unit="LENGTH", **_readout("length")
+        "Total Length", "The length of the whole cable", unit="LENGTH", **_readout("length")
     )
     shown_sag = Number(
-        "Sag",
+        "Greatest Sag",
         "The greatest drop below the straight line between two anchors",
         unit="LENGTH",
         **_readout("sag"),
@@ -206,11 +199,22 @@ class CableSettings(Look, ShapeInput):
     def changed(self, name: str) -> None:
         if any(mode.setting == name for mode in MODES.values()):
             self.previous_mode, self.held_mode = self.mode, ""
+        if name == "scale_object":
+            self.scale_reference = 0
 
     def mode_in_effect(self, chosen: str) -> str:
         """Return `chosen`, unless it could not express the shape and waits for a new value."""
         is_held = self.held_mode and self.value_of(chosen) == self.held_value
         return self.held_mode if is_held else chosen
+
+    def is_animated(self, name: str) -> bool:
+        """Whether a setting may differ on another frame, when no modifier could be added."""
+        if not (animation := self.cable.animation_data):
+            return False
+        if animation.nla_tracks and self.is_set(name):
+            return True
+        path, keyed = f"{SETTINGS}.{name}", action_curves(self.cable)
+        return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
 
     def note_part(self, name: str) -> None:
         """Note whether a field was filled or cleared. Deleting an object calls no callback."""
@@ -227,6 +231,8 @@ class CableSettings(Look, ShapeInput):
             if anchor.key in seen:
                 anchor.key = last = last + 1
             seen.add(anchor.key)
+            if anchor.previous_kind != anchor.kind:
+                anchor.previous_kind = anchor.kind
 
 
 def settings_of(cable: Object) -> CableSettings:

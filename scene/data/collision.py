@@ -21,7 +21,7 @@ class Collision(CableSettings):
         effect="collision",
     )
     collide_collection = Pick(
-        "Collection",
+        "Obstacles",
         "The objects that the cable rests on",
         Collection,
         use=Use.KEYWORD | Use.SHAPE,

@@ -20,7 +20,7 @@ class TooLarge(CatenaryError):
 def check_points(spans: float, settings: CableSettings) -> None:
     """Raise if so many spans would have too many points."""
     most = MAX_CURVE_POINTS if settings.cable.type == "CURVE" else MAX_POINTS
-    if (points := spans * settings.strands * (settings.segments + 1)) > most:
+    if (points := spans * settings.lines * (settings.segments + 1)) > most:
         raise TooLarge(f"The cable would have {points:,.0f} points, and the limit is {most:,}")
 
 

@@ -47,9 +47,20 @@ IMPOSSIBLE = {
 }
 
 
-def to_solver(mode: str, value: Floats | float, weight: float) -> Floats | float:
-    """Return an input as the solver takes it, for a weight per Blender unit."""
-    return value / weight if mode == "TENSION" else value
+class Units(NamedTuple):
+    """What lies between a setting's value and the solver's."""
+
+    weight: float
+    """Of one Blender unit of cable."""
+    length_scale: float
+    """By which a rig has grown a fixed length."""
+
+
+def to_solver(mode: str, value: Floats | float, units: Units) -> Floats | float:
+    """Return an input as the solver takes it."""
+    if mode == "LENGTH":
+        return value * units.length_scale
+    return value / units.weight if mode == "TENSION" else value
 
 
 class Measures(NamedTuple):
@@ -67,15 +78,15 @@ def measures_of(spans: Spans) -> Measures:
     return Measures(spans.chord, spans.length, spans.sag, spans.lowest_point, spans.parameter)
 
 
-def describe(spans: Measures, mode: str, up: Floats, weight: float) -> float:
+def describe(spans: Measures, mode: str, up: Floats, units: Units) -> float:
     """Return a mode's value that is nearest to the shape of some spans. It may be infinite."""
     if mode == "FACTOR":
         chord = spans.chord.sum()
         return float(spans.length.sum() / chord - 1) if chord else np.inf
     if mode == "LENGTH":
-        return float(spans.length.max())
+        return float(spans.length.max()) / units.length_scale
     if mode == "SAG":
         return float(np.median(spans.sag))
     if mode == "LOWEST":
         return float((spans.lowest_point @ up).min())
-    return float(np.median(spans.parameter)) * weight
+    return float(np.median(spans.parameter)) * units.weight

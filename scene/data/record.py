@@ -41,9 +41,14 @@ class Record(NamedTuple):
     """From the model: tensions, clearance and the like."""
 
     @property
+    def strands(self) -> int:
+        """The number of lines in each span. Format 2 had one for every strand."""
+        return int(self.counts.get("lines", self.counts["strands"]))
+
+    @property
     def lines(self) -> int:
-        """The number of lines: one for each strand of each span."""
-        return self.spans * int(self.counts["strands"])
+        """The number of lines in all spans."""
+        return self.spans * self.strands
 
     @property
     def points(self) -> int:

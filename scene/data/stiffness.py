@@ -1,8 +1,6 @@
 """The settings that make a cable resist bending."""
 
-from ...saved_format import SETTINGS
 from ...settings import Toggle, Use, Whole, distance, share
-from ...styles.versions import action_curves
 from .cable_settings import CableSettings
 from .collision import Collision
 from .context import EvalContext
@@ -25,7 +23,7 @@ class Stiffness(CableSettings):
         "About how far the cable sticks out before it droops: 1 cm for a thread, 20 cm for a lamp "
         "cord, 1.5 m for a hydraulic hose. 0 is limp",
         precision=3,
-        use=Use.KEYWORD | Use.OPERATOR | Use.SHAPE,
+        use=Use.KEYWORD | Use.OPERATOR | Use.SHAPE | Use.PRESET | Use.KEPT,
         effect="stiffness",
     )
     stiffness_slider = share(
@@ -48,14 +46,7 @@ class Stiffness(CableSettings):
 
     def is_stiff(self) -> bool:
         """Whether it is stiff now or on another frame, when its look could not change."""
-        if self.bending_length != 0:
-            return True
-        if not (animation := self.cable.animation_data):
-            return False
-        if animation.nla_tracks and self.is_set("bending_length"):
-            return True
-        path, keyed = f"{SETTINGS}.bending_length", action_curves(self.cable)
-        return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
+        return self.bending_length != 0 or self.is_animated("bending_length")
 
     def is_rod(self) -> bool:
         """Whether it is stiff or draped. It then turns sharply, and cannot sway about its chord."""

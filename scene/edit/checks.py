@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from bpy.types import ID
 
-from ...settings import Choice, Pick, Point, Setting, Toggle, Use, Value, Vector, Whole
+from ...settings import Choice, Pick, Point, Setting, Toggle, Use, Value, Vector, Whole, is_given
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
+from ...styles import paint
 from ..data.context import EvalContext
 from ..data.modes import INPUTS
 from ..models.elastic import materials
@@ -27,6 +28,8 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
     if "material" in given:
         name = checked_choice("material", given.pop("material"), materials.MATERIALS)
         given = materials.settings_for(name, EvalContext().metres_per_unit) | given
+    if "palette" in given:
+        given = _palette(given.pop("palette"), given) | given
     for name, value in given.items():
         setting = _declared(name)
         if name == "stiffness" and isinstance(value, float) and value == math.inf:
@@ -39,11 +42,30 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
             settings[name] = value
     if len(inputs := [name for name in INPUTS if name in settings]) > 1:
         raise CatenaryError(f"give one shape input, not {' and '.join(inputs)}")
-    implied = [pair for name in settings for pair in _declared(name).implies.items()]
+    asked = [name for name, value in settings.items() if is_given(value)]
+    implied = [pair for name in asked for pair in _declared(name).implies.items()]
     for name, value in implied:
         if settings.setdefault(name, value) != value and name == "mode":
             raise CatenaryError(f"mode {settings['mode']} does not use {inputs[0]}")
     return settings, per_span
+
+
+def _palette(colors: object, others: Mapping[str, object]) -> dict[str, object]:
+    """It is for the hung objects if there are any, and otherwise for the strands."""
+    found = as_floats("palette", colors)
+    if found.shape[1:] != (3,) or not 1 <= len(found) <= paint.MOST_COLORS:
+        raise CatenaryError(
+            f"palette must be 1 to {paint.MOST_COLORS} colors of (red, green, blue)"
+        )
+    has_hung = (
+        others.keys() & {"hung_object", "hung_collection"} or others.get("hung", "NONE") != "NONE"
+    )
+    swatches = dict(zip(paint.swatch_names(len(found)), found, strict=True))
+    return {
+        "palette_use": "HUNG" if has_hung else "STRANDS",
+        "palette_size": len(found),
+        **swatches,
+    }
 
 
 def _declared(name: str) -> Setting[Any]:
@@ -67,7 +89,9 @@ def _checked_value(setting: Setting[Value], value: object) -> object:
     if isinstance(setting, Choice):
         return checked_choice(name, value, setting.choices)
     if isinstance(setting, Vector):
-        return checked_point(name, value)
+        for part in (point := checked_point(name, value)):
+            _check_range(setting, part)
+        return point
     if isinstance(setting, Pick):
         return _checked_pointer(name, value, setting.kind)
     if isinstance(setting, Toggle):

@@ -12,7 +12,9 @@ from ... import saved_format
 from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..appearance import sync
+from ...styles.hung import Hung
+from ...styles.hung.settings import starts_with
+from ..appearance import finishes, sync
 from ..appearance.inputs import Look
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
@@ -24,7 +26,7 @@ from ..geometry import OUTPUTS, pile
 from ..geometry.lines import Lines
 from ..geometry.space import Space
 from ..models import model_of
-from ..sources import source_of, span_values, structures
+from ..sources import rig_scale, source_of, span_values, structures
 from ..update import interface_lock, messages, registry, repair, solutions
 from ..update.rebuild import write_first
 from . import checks
@@ -60,7 +62,7 @@ def new_cable(
             bpy.data.batch_remove([cable, data])
             raise
         settings.format_version = saved_format.VERSION
-        data.materials.append(sync.own_material(settings))
+        data.materials.append(finishes.own_material(settings))
         sync.sync_inputs(cable, context, reshaped=True)
     interface_lock.cable_made(cable, context.scene)
     if warning := messages.warning(cable):  # A script has no panel.
@@ -72,7 +74,9 @@ def _fill_in(
     settings: CableSettings, values: dict[str, object], per_span: Floats | None, metres: float
 ) -> None:
     scaled = registry.scaled_defaults(metres) if metres != 1 else {}
-    settings.assign({**scaled, **structures.first_settings(values, metres)})
+    settings.assign({**scaled, **starts_with(values), **structures.first_settings(values, metres)})
+    if values.keys() & {"hung", "end_kind"}:
+        settings.view(Hung).note_parts()
     for name in values:
         if isinstance(setting := registry.settings()[name], Pick) and setting.part:
             settings.note_part(name)
@@ -94,6 +98,7 @@ def _build(settings: CableSettings, per_span: Floats | None, context: EvalContex
     """Write the centre line and check the look, but make no group that a refusal would leave."""
     cable, source = settings.cable, source_of(settings)
     source.prepare(context)
+    rig_scale.prepare(settings, context)
     repair.relink(cable, context)
     if per_span is not None and len(per_span) != (count := len(source.spans(context).starts)):
         raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")

@@ -18,7 +18,7 @@ from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
 from ..models.drape import Drape
-from ..sources import choose, curve_path
+from ..sources import choose, curve_path, rig_scale
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
 from . import anchor_list
@@ -77,8 +77,9 @@ def drop_again(cable: Object) -> None:
         raise CatenaryError("Settle is off, so the cable stays on its path")
     if settings.has_stroke():
         library_overrides.require_local(cable, "The line")
+        growth = with_context(lambda context: rig_scale.growth(settings, context))
         with suppress_updates():
-            settings.length = record.read(cable).length / settings.strands
+            settings.length = record.read(cable).length / settings.lines / growth
             settings.mode = settings.previous_mode = "LENGTH"
         del cable[LAID]
     repair.own_data(cable)

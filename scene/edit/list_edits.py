@@ -4,6 +4,7 @@ from numbers import Real
 
 from bpy.types import Object, PropertyGroup
 
+from ...saved_format import PLACED
 from ...solver import CatenaryError
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import settings_of
@@ -25,8 +26,9 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
     if not objects and not source_of(settings).takes_new_empties:
         raise CatenaryError("Select the poles to add, then the cable")
     at = min(settings.active_anchor + 1, count)
+    own = {"owns_object": not objects and PLACED in cable}
     objects = objects or [makers.new_empty(with_context(lambda context: _gap(cable, at, context)))]
-    anchor_list.append(settings.anchors, [anchor_list.entry_for(obj) for obj in objects])
+    anchor_list.append(settings.anchors, [{**anchor_list.entry_for(obj), **own} for obj in objects])
     for number in range(len(objects)):
         anchor_list.move(cable, "anchors", count + number, at + number)
     settings.active_anchor = at + len(objects) - 1

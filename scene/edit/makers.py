@@ -24,8 +24,8 @@ from ..sources.net import Net, is_vault
 from ..sources.poles import Poles
 from ..sources.structures import STRUCTURES
 from ..sources.structures.structure import Structure
-from ..update import callbacks, solutions
-from . import anchor_list, checks
+from ..update import callbacks, registry, solutions
+from . import anchor_list, checks, kit
 from .create import active_collection, new_cable
 
 
@@ -115,8 +115,13 @@ def along_guide(
     """Make a cable that follows a mesh or a curve."""
     if not isinstance(guide, Object):
         raise CatenaryError(f"guide must be a mesh or curve object, not {guide!r}")
+    if isinstance(pole, str) and pole in kit.POLES:
+        return _on_kit_poles(guide, pole, terrain, name, output, given)
     if not isinstance(pole, Object | Collection | None):
-        raise CatenaryError(f"pole must be an object or a collection, not {pole!r}")
+        kinds = ", ".join(kit.POLES)
+        raise CatenaryError(
+            f"pole must be an object or a collection, or one of {kinds}, not {pole!r}"
+        )
     if not isinstance(terrain, Object | None):
         raise CatenaryError(f"terrain must be a mesh object, not {terrain!r}")
 
@@ -133,6 +138,26 @@ def along_guide(
             source.pole = pole
 
     return new_cable(name, output, given, set_source)
+
+
+def kit_settings(kind: str) -> dict[str, float]:
+    """Return the settings that suit a line on built-in poles, in the scene's units."""
+    metres, starts = EvalContext().metres_per_unit, kit.POLES[kind].starts_with
+    return {name: registry.settings()[name].in_units(starts[name], metres) for name in starts}
+
+
+def _on_kit_poles(
+    guide: Object, kind: str, terrain: object, name: str, output: str, given: Mapping[str, object]
+) -> Object:
+    first, known = kit_settings(kind), {*bpy.data.meshes, *bpy.data.materials}
+    if not given.keys().isdisjoint(("mode", *INPUTS)):
+        del first["length_factor"]
+    made = [] if (pole := kit.existing(kind)) else kit.add(kind)
+    try:
+        return along_guide(guide, pole or made[0], terrain, name, output, {**first, **given})
+    except BaseException:
+        bpy.data.batch_remove([*made, *{*bpy.data.meshes, *bpy.data.materials} - known])
+        raise
 
 
 def net(

@@ -87,8 +87,8 @@ class _Model:
         drawing = solution.draw("MESH", segments)
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
         self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
-        self.inputs["Joined"] = saved_format.RUN in self.attributes
-        if not self.inputs["Joined"]:
+        self.inputs |= (joins := look.run_inputs(saved_format.RUN in self.attributes))
+        if not (joins["Joined"] or joins["Across"] or look.is_kinked()):
             lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
 

@@ -60,9 +60,9 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
     gaps = drawing.attributes.get(saved_format.CLEARANCE)
     least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)
     sizes = np.array((spans.chord, spans.length, spans.sag)) * metres
-    ends = _end_names(settings, len(least) // settings.strands)
+    ends = _end_names(settings, len(least) // settings.lines)
     for row, numbers in enumerate(np.transpose((*sizes, *forces, least * metres)).tolist()):
-        span, strand = divmod(row, settings.strands)
+        span, strand = divmod(row, settings.lines)
         cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
         is_low = least[row] < settings.view(Physics).clearance_limit and not spans.status[row]
         status = "TOO_LOW" if is_low else Status(spans.status[row]).name

@@ -1,5 +1,6 @@
 """A mesh cable's centre line as its node groups see it."""
 
+import copy
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,7 @@ class Lines:
         segments = settings.segments if settings.live else first_run(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
-        self.were_read, self._strands = False, settings.strands
+        self.were_read, self._strands = False, settings.lines
         self.markers = len(self.data.vertices) - self.spans * self.points
 
     @cached_property
@@ -47,6 +48,14 @@ class Lines:
             return np.arange(self.spans)
         numbers = mesh_arrays.floats(self.data, RUN)[:: self.points][: self.spans]
         return np.unique(numbers, return_inverse=True)[1]
+
+    def joined_if(self, is_joined: bool) -> "Lines":
+        """Return these lines, or else the same with each span as a run of its own."""
+        if is_joined or RUN not in self.data.attributes:
+            return self
+        self.were_read, apart = True, copy.copy(self)
+        apart.runs = np.arange(self.spans)
+        return apart
 
     def loose_ends(self) -> int:
         """Count the ends of spans that no other span of their strand meets."""

@@ -28,6 +28,28 @@ class Parts:
         self.were_read = False
         self._pieces: dict[tuple[Object, str], Piece | None] = {}
 
+    @property
+    def metre(self) -> float:
+        """In Blender units."""
+        return 1 / self._context.metres_per_unit
+
+    def width(self, part: Object | Collection) -> float:
+        """Return how far an object or a collection reaches along X, as it is turned and scaled."""
+        reach = np.concatenate([np.zeros(1), *self._along_x(part, isinstance(part, Object))])
+        return float(np.ptp(reach))
+
+    def _along_x(self, part: Object | Collection, is_at_origin: bool = False) -> Iterator[Floats]:
+        if isinstance(part, Collection):
+            for member in part.all_objects:
+                yield from self._along_x(member)
+            return
+        row = np.array(self._context.matrix(part))[0] * (1, 1, 1, not is_at_origin)
+        corners = np.array(self._context.evaluated(part).bound_box)
+        yield corners @ row[:3] + row[3]
+        if part.instance_collection:
+            for inner in self._along_x(part.instance_collection):
+                yield inner * np.linalg.norm(row[:3]) + row[3]
+
     def usable(self, part: Part | None) -> Part | None:
         """Return a part, unless it is the cable, contains it or is made from it."""
         if part is None:

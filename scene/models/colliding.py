@@ -13,8 +13,6 @@ from .elastic import Elastic
 
 
 class Colliding(Elastic, Collision):
-    title, toggle = "", ""
-
     def scope(self) -> Collection | None:
         """Return the collection that it collides with, or None for the scene."""
         return self.collide_collection if self.collide == "COLLECTION" else None

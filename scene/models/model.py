@@ -4,20 +4,21 @@ import copy
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...saved_format import RADIUS_SCALE
+from ...saved_format import RADIUS_SCALE, RUN, RUN_ORDER
 from ...settings import Kind
 from ...solver.arrays import Floats, Indices
+from ...solver.runs import runs_of
 from ...solver.solution import Solution
 from ..data import mesh_arrays, modes, table
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.record import Readouts
-from ..sources import joints
+from ..sources import joints, rig_scale
 from ..sources.bundles import Bundle
 from ..sources.span_set import SpanSet
 
@@ -32,6 +33,10 @@ class Given(NamedTuple):
     gravity: table.Gravity
     weight: float
     """Of one Blender unit of cable."""
+
+    @property
+    def units(self) -> modes.Units:
+        return modes.Units(self.weight, self.spans.length_scale)
 
 
 class Drawing(NamedTuple):
@@ -95,7 +100,7 @@ class Problem:
 
     def only(self, span: int, column: Floats) -> Self:
         """Return the problem of one span with another (rows, 1) table, and no bundle."""
-        spans = self.given.spans._replace(radius_scale=None, slides=None)
+        spans = self.given.spans._replace(radius_scale=None, slides=None, following=None)
         part = copy.copy(self)
         for name in ("strands", "radius_scale", "conditions", "digest"):
             vars(part).pop(name, None)
@@ -148,7 +153,7 @@ class Problem:
             [np.frombuffer(self.conditions, np.uint8), self.given.table],
         )
         optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
-        arrays += [each for each in optional if each is not None]
+        arrays += [each for each in (*optional, spans.following) if each is not None]
         return mesh_arrays.checksum(
             *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
         )
@@ -168,12 +173,26 @@ class Problem:
             bundle.expand(columns, spans, table.up_of(gravity), self.floor) if bundle else columns
         )
 
-    def with_radii(self, drawing: Drawing) -> Drawing:
-        """Add the strands' radii to a drawing of this problem."""
-        if self.radius_scale is None:
-            return drawing
-        scale = drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
-        return drawing._replace(attributes={**drawing.attributes, RADIUS_SCALE: scale})
+    def with_attributes(self, drawing: Drawing) -> Drawing:
+        """Add the strands' radii and their runs to a drawing of this problem."""
+        more = {}
+        if self.radius_scale is not None:
+            more[RADIUS_SCALE] = (
+                drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
+            )
+        if (following := self.given.spans.following) is not None:
+            more |= run_attributes(joints.of_strands(following, self.rows // len(following)))
+        return drawing._replace(attributes={**drawing.attributes, **more}) if more else drawing
+
+
+def run_attributes(following: Indices) -> dict[str, Floats]:
+    """Return the attributes that tell nodes which lines run on into each other, if any do."""
+    if not (following >= 0).any():
+        return {}
+    runs = runs_of(following)
+    rows = np.argsort(runs.order)
+    order = runs.before(np.ones(len(rows)))
+    return {RUN: runs.numbers[rows, None].astype(float), RUN_ORDER: order[rows, None]}
 
 
 def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
@@ -188,11 +207,6 @@ def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> 
 
 class Model(CableSettings, Kind):
     """Turns spans into a problem. The first in `MODELS` that applies is a cable's."""
-
-    title: ClassVar[str] = ""
-    """Of its panel, if it has one."""
-    toggle: ClassVar[str] = ""
-    """The setting in that panel's header."""
 
     def applies(self) -> bool:
         """Whether this model is for the cable."""
@@ -212,7 +226,7 @@ class Model(CableSettings, Kind):
 
     def links(self) -> list[Link]:
         """List the objects that the problem depends on."""
-        return []
+        return rig_scale.links(self)
 
     def annotate(
         self, problem: Problem, drawing: Drawing, context: EvalContext

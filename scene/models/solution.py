@@ -40,7 +40,7 @@ class CableSolution:
 
     def draw(self, output: str, segments: int) -> Drawing:
         """Return the centre line for a type of object."""
-        return self.problem.with_radii(_draw(self.problem, self.spans, output, segments))
+        return self.problem.with_attributes(_draw(self.problem, self.spans, output, segments))
 
 
 def draw_together(solutions: Sequence[CableSolution], output: str, segments: int) -> list[Drawing]:
@@ -49,7 +49,7 @@ def draw_together(solutions: Sequence[CableSolution], output: str, segments: int
     if output == "MESH" and sum(problem.rows for problem in problems) <= FEW_ROWS:
         sketches = [sketch for problem in problems if (sketch := problem.sketch(segments))]
         if len(sketches) == len(problems):
-            return list(map(Problem.with_radii, problems, sketches))
+            return list(map(Problem.with_attributes, problems, sketches))
     if len(solutions) == 1:
         return [solutions[0].draw(output, segments)]
     whole = problems[0].solve(problems)
@@ -57,7 +57,7 @@ def draw_together(solutions: Sequence[CableSolution], output: str, segments: int
     edges = pairwise(accumulate((problem.rows for problem in problems), initial=0))
     for solution, (first, last) in zip(solutions, edges, strict=True):
         solution._batch = whole, slice(first, last)
-        drawings.append(solution.problem.with_radii(drawing.take(slice(first, last))))
+        drawings.append(solution.problem.with_attributes(drawing.take(slice(first, last))))
     return drawings
 
 

@@ -21,12 +21,11 @@ from .span_set import SpanSet
 class Listed(Source):
     """A source with a list of anchors."""
 
-    title = "Anchors"
     has_anchor_list = has_end_handles = True
 
     route = Choice(
         "Route",
-        "Which anchors are joined",
+        "Which of the cable's anchors are joined by spans",
         {
             "PATH": ("Path", "Each anchor to the next"),
             "LOOP": ("Loop", "Each anchor to the next, and the last to the first"),
@@ -132,6 +131,6 @@ class Anchors(Listed):
         column = layout.column()
         column.prop(anchor.stored, "has_direction")
         if anchor.has_direction:
-            column.prop(anchor.stored, "direction", text=" ")
+            column.prop(anchor.stored, "direction")
         elif any(anchor.normal):
             self.show(layout, "use_normals")

@@ -57,9 +57,12 @@ class Bundle(NamedTuple):
 
 
 def read(settings: CableSettings) -> Bundle | None:
-    """Return a cable's bundle, if it has more than one strand."""
-    if settings.strands == 1:
-        return None
+    """Return a cable's bundle, if more than one strand of it is solved."""
+    return of(settings) if settings.lines > 1 else None
+
+
+def of(settings: CableSettings) -> Bundle:
+    """Return the numbers by which a cable's strands differ."""
     bundle = Bundle(*(getattr(settings, name) for name in Bundle._fields))
     if math.isnan(sum(bundle)):
         raise CatenaryError("A setting of the bundle is not a number")

@@ -18,7 +18,6 @@ from .span_set import SpanSet
 
 class CurvePath(Source):
     label, description, number = "Path", "The splines of a curve", 5
-    title = "Path"
 
     path = Pick("Curve", "The curve that the cable is laid along", Object, types=("CURVE",))
 

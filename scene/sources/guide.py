@@ -3,6 +3,7 @@
 import numpy as np
 from bpy.types import Collection, Object, UILayout
 
+from ...fields import Zero
 from ...saved_format import GUIDE_PLAN
 from ...settings import Choice, Pick, Use, distance
 from ...solver import CatenaryError
@@ -39,10 +40,10 @@ class OnGuide(Source):
 
 class Guide(OnGuide, Wired):
     label, description, number = "Guide", "The edges of a mesh or curve", 2
-    title, has_poles = "Guide and Poles", True
+    has_poles = True
 
     pole_kind = Choice(
-        "Pole",
+        "Poles From",
         "What is copied to each point of the guide",
         {
             "OBJECT": ("Object", "An object with its children"),
@@ -53,7 +54,7 @@ class Guide(OnGuide, Wired):
         "Pole", "The object to copy to each point of the guide. Its child empties are docks", Object
     )
     pole_collection = Pick(
-        "Pole",
+        "Pole Parts",
         "The collection to copy to each point of the guide. Its empties are docks",
         Collection,
     )
@@ -61,6 +62,7 @@ class Guide(OnGuide, Wired):
         "Longest Span",
         "Add poles along the guide so that no span is longer than this. 0 adds none",
         step=100,
+        zero=Zero("No Limit", 30),
         use=Use.KEYWORD | Use.COUNT,
         without=Use.KEYED,
     )
@@ -138,12 +140,8 @@ class Guide(OnGuide, Wired):
         return self.unwired([self.instanced_pole()], context)
 
     def draw(self, layout: UILayout) -> None:
-        self.show(layout, "guide")
-        column = layout.column(align=True)
-        column.prop(self.stored, "pole_kind")
         picked = "pole" if self.pole_kind == "OBJECT" else "pole_collection"
-        column.prop(self.stored, picked, text=" ")
-        self.show(layout, "max_span", "terrain")
+        self.show(layout, "guide", "pole_kind", picked, "max_span", "terrain")
         if self.instanced_pole():
             layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 

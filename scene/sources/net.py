@@ -20,7 +20,6 @@ from .span_set import Knots, SpanSet, between_knots
 
 class Net(OnGuide):
     label, description, number = "Net", "The edges of a mesh, tied to each other", 4
-    title = "Net"
     is_tied = has_knots = True
 
     pin_group = Text(

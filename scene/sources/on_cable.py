@@ -27,19 +27,19 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
         if reason := is_readable and integrity.why_frozen(holder, record.read(holder)):
             raise CatenaryError(f'"{holder.name}": {reason}')
         solved = _solved(holder, context)
-        span, share = span_at(place, len(solved.length) // settings.strands)
-        points = solved.at((0, share, 1))[span * settings.strands]
+        span, share = span_at(place, len(solved.length) // settings.lines)
+        points = solved.at((0, share, 1))[span * settings.lines]
     elif not is_readable:
         raise CatenaryError(f'"{holder.name}" is paused and in Edit Mode')
     elif layout := OUTPUTS[holder.type].layout(data_of(holder)):
-        span, share = span_at(place, max(layout[0] // settings.strands, 1))
-        stored = OUTPUTS[holder.type].read(data_of(holder))[span * settings.strands * layout[1] :]
+        span, share = span_at(place, max(layout[0] // settings.lines, 1))
+        stored = OUTPUTS[holder.type].read(data_of(holder))[span * settings.lines * layout[1] :]
         line = transform(context.matrix(holder), stored[: layout[1]])
         between = [np.interp(share, np.linspace(0, 1, len(line)), axis) for axis in line.T]
         points = np.array((line[0], between, line[-1]))
     else:
         raise CatenaryError(f'"{holder.name}" is paused, and its geometry was edited. Rebuild it')
-    return _swayed(holder, span * settings.strands, points, context)
+    return _swayed(holder, span * settings.lines, points, context)
 
 
 def _solved(holder: Object, context: EvalContext) -> Solution:

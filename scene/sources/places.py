@@ -7,6 +7,7 @@ from bpy.types import Object, PoseBone
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.solution import unit
 from ..data import upstream
 from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext, transform
@@ -42,6 +43,24 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
     if anchor.kind == "BONE":
         matrix = matrix @ pose_bone(anchor.object, anchor.bone, context).matrix
     return np.array(matrix.to_3x3(), np.float64)
+
+
+def keep_place(anchor: AnchorSettings, context: EvalContext) -> None:
+    """Give an anchor that has just become a point the place and the directions that it had."""
+    anchor.kind = anchor.previous_kind
+    try:
+        place, turn = position(anchor.cable, anchor, context), axes(anchor, context)
+    finally:
+        anchor.kind = "POINT"
+    anchor.assign({"point": tuple(place)})
+    turn_directions(anchor, turn)
+
+
+def turn_directions(anchor: AnchorSettings, turn: Floats) -> None:
+    """Apply a 3 by 3 matrix to an anchor's direction and to its surface."""
+    for name, matrix in (("direction", turn), ("normal", np.linalg.pinv(turn).T)):
+        if any(way := getattr(anchor, name)):
+            anchor.assign({name: unit(matrix @ way).tolist()})
 
 
 def link(anchor: AnchorSettings) -> Link | None:

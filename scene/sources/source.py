@@ -43,8 +43,6 @@ class Layout(CableSettings, Kind):
 class Source(Layout):
     """Says where spans run."""
 
-    title: ClassVar[str] = ""
-    """Of its panel, if it has one."""
     has_anchor_list: ClassVar[bool] = False
     takes_new_empties: ClassVar[bool] = False
     has_poles: ClassVar[bool] = False

@@ -42,12 +42,15 @@ class SpanSet(NamedTuple):
     """(spans, 3): a way that turns with what holds a span, for it to buckle to. Or zero."""
     slides: Flags | None = None
     """Whether the cable slides through the anchor at each span's end."""
+    following: Indices | None = None
+    """The span that each runs on into, or -1, if the look goes on through anchors."""
     markers: Floats = NO_MARKERS
     """Two points for each pole to be instanced: its foot, and one along its X axis.
 
     A net's shell and a bridge's deck have their corners here instead.
     """
     notice: str = ""
+    length_scale: float = 1
     is_fixed: bool = False
     """Whether the spans always keep their numbers."""
     lengths: Floats | None = None

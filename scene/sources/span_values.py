@@ -50,14 +50,16 @@ def values_for(settings: CableSettings, mode: str, spans: SpanSet) -> Floats | f
     return values * (value / reference) if by_ratio else values + (value - reference)
 
 
-def apply_overrides(settings: CableSettings, spans: SpanSet, columns: Floats, weight: float) -> str:
+def apply_overrides(
+    settings: CableSettings, spans: SpanSet, columns: Floats, units: modes.Units
+) -> str:
     """Write the overrides into a table. Return a notice if one of them has no span."""
     notice = ""
     for override, row, _ in _placed(settings, spans):
         if row is None:
             notice = f"The override for span {override.span} has no effect: that span is gone"
         else:
-            value = modes.to_solver(override.mode, override.value_of(override.mode), weight)
+            value = modes.to_solver(override.mode, override.value_of(override.mode), units)
             columns[table.MODE, row], columns[table.VALUE, row] = modes.CODES[override.mode], value
     return notice
 

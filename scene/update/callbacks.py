@@ -1,13 +1,15 @@
 """What happens when a user or a script changes a setting."""
 
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from bpy.types import Mesh, Object, PropertyGroup
 
-from ...settings import Pick, Setting, Use
+from ...settings import Pick, Setting, Use, is_given
 from ...solver import CatenaryError
 from ...styles import StyleChoice, style_of
-from ..appearance import stack, sync
+from ..appearance import finishes, stack, sync
 from ..data import limits, record
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings, settings_of
@@ -23,7 +25,7 @@ from ..data.cables import (
 from ..data.context import EvalContext, with_context
 from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
-from ..sources import source_of
+from ..sources import places, source_of
 from ..sources.structures import StructureChoice
 from . import dependents, faults, fresh, mode_switch, repair, solutions
 from .rebuild import rebuild, rebuild_or_raise
@@ -37,7 +39,7 @@ def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
     settings, owner = settings_of(cable), setting.owner(stored)
     with suppress_updates():
         style, is_own = style_of(settings), stored == settings.stored
-        implied = dict(setting.implies) if setting.read(owner) is not None else {}
+        implied = dict(setting.implies) if is_given(setting.read(owner)) else {}
         if not isinstance(setting, Pick) or setting.name in style.declared():
             implied.pop("style", None)  # Only picking another style's part changes the style.
         owner.assign(implied)
@@ -46,10 +48,12 @@ def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
             source_of(settings).changed(setting.name)
         if setting is AnchorSettings.direction and AnchorSettings(stored).has_direction:
             settings.view(Stiffness).stiffen()
+        if setting is AnchorSettings.kind:
+            _switch_kind(AnchorSettings(stored))
         if isinstance(setting, Pick) and setting.part:
             settings.note_part(setting.name)
         if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:
-            sync.suit_material(settings)
+            finishes.suit_material(settings)
         if setting is CableSettings.mode and is_own:
             mode_switch.keep_shape(settings)
         refusal = _take_back(settings, setting.name) if Use.COUNT in setting.use else ""
@@ -95,6 +99,14 @@ def rewire(cable: Object) -> None:
     require_editable(cable)
     source_of(settings_of(cable)).forget()
     with_context(lambda context: rebuild_or_raise(cable, context))
+
+
+def _switch_kind(anchor: AnchorSettings) -> None:
+    """An anchor that becomes a point stays where it is, even if its object was deleted."""
+    if anchor.kind == "POINT" != anchor.previous_kind and not anchor.is_point_given:
+        with suppress(CatenaryError):
+            with_context(partial(places.keep_place, anchor), EvalContext(trusting=True))
+    anchor.previous_kind, anchor.is_point_given = anchor.kind, False
 
 
 def _take_back(settings: CableSettings, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.types import Depsgraph, Object, Scene
+from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...styles import duplicates
 from ..data import caches, limits
@@ -10,7 +10,7 @@ from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import pile, surroundings
-from . import dependents, disturbed, fresh, interface_lock, repair, updates, watch
+from . import dependents, disturbed, fresh, interface_lock, own_anchors, repair, updates, watch
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -35,10 +35,10 @@ def before_edit(*_: object) -> None:
 @persistent
 def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     """Update the cables that an edit has touched."""
-    _update(scene, context := EvalContext(depsgraph), depsgraph)
+    has_moved_empty = _update(scene, context := EvalContext(depsgraph), depsgraph)
     # Blender evaluates a handler's writes, but calls no handler for what depends on them.
     is_read = any(cable.session_uid in repair.shapes_read for cable in context.rewritten)
-    if context.is_edit and is_read and len(_rounds) < limits.MAX_DEPTH:
+    if context.is_edit and (is_read or has_moved_empty) and len(_rounds) < limits.MAX_DEPTH:
         _rounds.append(None)
         try:
             depsgraph.update()
@@ -78,7 +78,8 @@ def after_undo(*_: object) -> None:
     surroundings.forget_all()
 
 
-def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
+def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
+    """Return whether a cable took an empty along."""
     assert depsgraph.view_layer
     layer, active = (
         (scene.session_uid, depsgraph.view_layer.name),
@@ -90,12 +91,14 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
         changed = list(depsgraph.ids)
     else:
         changed = updates.changed(depsgraph, layer, context.is_edit)
+    is_regrouped = any(isinstance(each, Collection) for each in changed)
     objects = [each.original for each in changed if isinstance(each, Object)]
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.
     if context.is_edit and any(isinstance(each, Scene) for each in changed):
         objects.append(active)
     cables = list(dict.fromkeys(filter(is_cable, objects)))
     beside = disturbed.by_scene(changed, depsgraph, context)
+    has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if not fresh.explains(changed, context) or beside:
         rebuild(cables := dependents.with_dependents(cables + beside), context)
     if cables:
@@ -104,6 +107,9 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> None:
         watch.note_cables(cables, active)
     if context.is_edit:
         watch.note_active(active, context)
+    if context.is_edit and is_regrouped:
+        own_anchors.remove_orphans()
+    return has_moved_empty
 
 
 _HANDLERS = {

@@ -52,8 +52,8 @@ def _switch(settings: CableSettings, old: str, context: EvalContext) -> None:
 
 
 def _values(problem: Problem, shape: modes.Measures) -> dict[str, float]:
-    up, weight = table.up_of(problem.given.gravity), problem.given.weight
+    up, units = table.up_of(problem.given.gravity), problem.given.units
     values = {
-        mode.setting: modes.describe(shape, name, up, weight) for name, mode in modes.MODES.items()
+        mode.setting: modes.describe(shape, name, up, units) for name, mode in modes.MODES.items()
     }
     return {name: value for name, value in values.items() if np.isfinite(value)}

@@ -39,11 +39,8 @@ def _group(name: str, declared: Mapping[str, Setting[Any]]) -> type[PropertyGrou
     if name not in _groups:
         annotations = {key: _property(setting) for key, setting in declared.items()}
         # With no slots, a mistyped setting would become a Python attribute, unnoticed.
-        _groups[name] = type(
-            name,
-            (PropertyGroup,),
-            {"__annotations__": annotations, "__slots__": (), "__module__": __name__},
-        )
+        members = {"__annotations__": annotations, "__slots__": (), "__module__": __name__}
+        _groups[name] = type(name, (PropertyGroup,), members | {"declared": declared})
         bpy.utils.register_class(_groups[name])
     return _groups[name]
 

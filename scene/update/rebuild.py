@@ -218,7 +218,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
     space.check_fits(readouts.length[readouts.length.argmax()])
     rows = job.patch and job.patch[0]
     if job.patch:
-        drawing, readouts = problem.with_radii(drawing), job.patch[1].take(slice(None))
+        drawing, readouts = problem.with_attributes(drawing), job.patch[1].take(slice(None))
         for whole, part in zip(readouts, drawing.readouts, strict=True):
             whole[rows] = part
     model = model_of(context.settings(cable))
@@ -239,7 +239,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
 def _summary(job: Job, readouts: Readouts, figures: dict[str, object]) -> Record:
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
     counts, output, data = registry.counts(job.cable), OUTPUTS[job.cable.type], data_of(job.cable)
-    strands, worst = int(counts["strands"]), int(status.argmax())
+    strands, worst = int(counts["lines"]), int(status.argmax())
     return Record(
         digest=job.digest,
         notice=given.spans.notice,

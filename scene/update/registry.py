@@ -8,10 +8,11 @@ from bpy.types import Object
 from ...settings import Setting, Settings, Use
 from ...styles import STYLES, StyleChoice
 from ...styles.hung import Hung
+from ...styles.kinks import Kinks
+from ...styles.paint import Paint
 from ...styles.preview import Preview
 from ...styles.sway import Sway
-from ..data.cable_settings import CableSettings
-from ..data.cables import stored_settings
+from ..data.cable_settings import CableSettings, settings_of
 from ..models import MODELS
 from ..sources import SOURCES, SourceChoice
 from ..sources.structures import STRUCTURES, StructureChoice
@@ -21,7 +22,7 @@ from ..sources.structures import STRUCTURES, StructureChoice
 def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
     """Return the settings that have this use, by name. Registering starts it afresh."""
     classes: list[type[Settings]] = [CableSettings, SourceChoice, StructureChoice, StyleChoice]
-    classes += [Hung, Sway, Preview]
+    classes += [Hung, Kinks, Paint, Sway, Preview]
     classes += [*SOURCES.values(), *STRUCTURES.values(), *MODELS, *STYLES.values()]
     found = {}
     for name, setting in (pair for each in classes for pair in each.declared().items()):
@@ -31,8 +32,8 @@ def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
 
 def counts(cable: Object) -> dict[str, float]:
     """Return the settings that decide a cable's number of points."""
-    stored = stored_settings(cable)
-    return {name: getattr(stored, name) for name in settings(Use.COUNT)}
+    own = settings_of(cable)
+    return {"lines": own.lines, **{name: getattr(own.stored, name) for name in settings(Use.COUNT)}}
 
 
 def scaled_defaults(metres_per_unit: float) -> dict[str, float]:

@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ... import saved_format
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...styles.versions import action_curves
+from ...styles.versions import is_place_animated
 from ..data import drivers, library_overrides, record, table
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, is_cable
@@ -19,7 +19,8 @@ from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry import integrity, pile
 from ..models import model_of
-from ..sources import source_of
+from ..sources import rig_scale, source_of
+from . import own_anchors
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
@@ -36,7 +37,7 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
     if cable.override_library:
         library_overrides.follow_materials(cable)
     elif settings.format_version < saved_format.VERSION:
-        # All else that format 2 adds is filled in by the update that follows.
+        # All else that later formats add is filled in by the update that follows.
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
     if pile.collides(cable):
@@ -45,6 +46,7 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
         settings.view(Stiffness).suit_segments()
     try:
         source_of(settings).prepare(context)
+        rig_scale.prepare(settings, context)
     except CatenaryError:
         if is_live:
             raise
@@ -92,10 +94,8 @@ def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
     distance = math.dist(start, matrix.translation[:])
     if distance < max(FAR_UNITS, FAR_CHORDS * math.dist(start, end)):
         return matrix
-    driven = cable.animation_data.drivers if cable.animation_data else ()
-    keyed = any("location" in curve.data_path for curve in (*action_curves(cable), *driven))
     if (
-        keyed
+        is_place_animated(cable)
         or cable.parent
         or cable.constraints
         or np.array(cable.lock_location).any()
@@ -106,4 +106,5 @@ def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
     moved.translation = start
     cable.location = moved.translation - cable.delta_location
     cable.matrix_world = cable.matrix_basis
+    own_anchors.note_origin(cable)
     return cable.matrix_basis

@@ -7,6 +7,7 @@ from bpy.types import Object
 from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
 from ...solver.solution import Solution
+from ...styles.hung import Hung
 from ..data import limits, modes, table
 from ..data.cable_settings import CableSettings
 from ..data.cables import data_of, require_cable
@@ -16,7 +17,7 @@ from ..models import model_of
 from ..models.catenary import CatenaryProblem
 from ..models.model import Given, Problem
 from ..models.solution import CableSolution
-from ..sources import bundles, source_of, span_values
+from ..sources import bundles, joints, rig_scale, source_of, span_values
 from ..sources.span_set import SpanSet
 from ..sources.structures import is_tied, structure_of
 
@@ -66,7 +67,7 @@ def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Pr
     if spans.lengths is None:
         if is_rebuild and context.is_edit:
             span_values.tie(settings, spans)
-        notice = span_values.apply_overrides(settings, spans, columns, given.weight)
+        notice = span_values.apply_overrides(settings, spans, columns, given.units)
         spans = spans._replace(notice=spans.notice or notice)
     if structure.is_tied:
         if not math.isfinite(
@@ -81,6 +82,8 @@ def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Pr
             )
         spans = structure.build(source_of(settings), spans, alone.sag)
         columns = _table(settings, spans, "", given.weight)
+    if (settings.is_packed() or settings.view(Hung).goes_across()) and not is_tied(settings):
+        spans = spans._replace(following=joints.following(spans))
     given = given._replace(spans=spans, table=columns, bundle=bundles.read(settings))
     return model_of(settings).problem(given, context)
 
@@ -93,13 +96,16 @@ def _given(settings: CableSettings, context: EvalContext, mode: str) -> Given:
         raise CatenaryError("The weight is not a number")
     spans = source_of(settings).spans(context)
     limits.check_points(len(spans.starts), settings)
+    if settings.scale_object:
+        spans = spans._replace(length_scale=rig_scale.growth(settings, context))
     return Given(spans, _table(settings, spans, mode, weight), None, gravity, weight)
 
 
 def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:
     if spans.lengths is None:
         mode = settings.mode_in_effect(mode)
-        values = modes.to_solver(mode, span_values.values_for(settings, mode, spans), weight)
+        units = modes.Units(weight, spans.length_scale)
+        values = modes.to_solver(mode, span_values.values_for(settings, mode, spans), units)
     else:
         mode, values = "LENGTH", spans.lengths
     columns = table.new_table(spans.starts, spans.ends, mode, values)

@@ -47,7 +47,7 @@ class BulgeInput:
 
     def _value(self, length: float) -> float:
         given, shape = self._problem.given, self._of_length(length).measures()
-        return modes.describe(shape, self._mode, table.up_of(given.gravity), given.weight)
+        return modes.describe(shape, self._mode, table.up_of(given.gravity), given.units)
 
     def _bulge_at(self, length: float) -> float:
         alone = self._of_length(length)
@@ -76,4 +76,4 @@ class SlackInput:
         """Return the mode's value once the span is pulled so much further out."""
         given, now = self._alone.given, self._now
         shape = self._alone.measures_for(np.maximum(now.length + 2 * growth, now.chord))
-        return modes.describe(shape, self._mode, table.up_of(given.gravity), given.weight)
+        return modes.describe(shape, self._mode, table.up_of(given.gravity), given.units)

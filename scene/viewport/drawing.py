@@ -19,6 +19,9 @@ CABLE: Colour = (1.0, 0.63, 0.16, 1.0)
 NEXT: Colour = (1.0, 1.0, 1.0, 0.9)
 SNAPPED: Colour = (0.3, 0.9, 1.0, 1.0)
 WARNING: Colour = (1.0, 0.1, 0.1, 1.0)
+Shape = tuple[tuple[tuple[float, float], tuple[float, float]], ...]
+CROSS: Shape = (((-1, -1), (1, 1)), ((-1, 1), (1, -1)))
+TICK: Shape = (((0, 0), (0, -1)), ((-0.6, -1), (0.6, -1)))
 TEXT_SIZE, LINE_HEIGHT = 11, 15
 
 
@@ -36,14 +39,13 @@ def polylines(lines: Floats, colour: Colour, width: float = 2) -> None:
     gpu.state.blend_set("NONE")
 
 
-def rings(view: View, points: Iterable[Floats], colour: Colour, radius: float = 5) -> None:
-    """Draw a ring round each point. The shader for points differs between Blenders."""
-    turns = np.linspace(0, 2 * np.pi, 17)
-    around = np.stack((np.cos(turns), np.sin(turns)), axis=1) * radius * ui_scale()
+def marks(view: View, points: Iterable[Floats], shape: Shape, colour: Colour, size: float) -> None:
+    """Draw a mark on each point. None is round, since only a handle is."""
     lines = [
-        [view.at_depth_of(point, view.project(point) + step) for step in around]
+        [view.at_depth_of(point, view.project(point) + end * size * ui_scale()) for end in stroke]
         for point in points
         if view.shows(point)
+        for stroke in np.array(shape)
     ]
     polylines(np.array(lines), colour)
 
@@ -68,6 +70,6 @@ def sketch(work: Sketch) -> None:
     placed = max(len(work.spots) - 1, 0)
     polylines(spans[:placed], CABLE, 3)
     polylines(spans[placed:], NEXT)
-    rings(view, [spot.position for spot in work.spots[-100:]], CABLE)
+    marks(view, [spot.position for spot in work.spots[-100:]], CROSS, CABLE, 4)
     if aimed := work.aimed:
-        rings(view, [aimed.position], *((SNAPPED, 9) if aimed.is_snapped else (NEXT, 5)))
+        marks(view, [aimed.position], CROSS, *((SNAPPED, 9) if aimed.is_snapped else (NEXT, 4)))

@@ -11,11 +11,12 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.solution import unit
 from ...styles.versions import action_curves
-from ..data import modes, table
+from ..data import modes, record, table
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
+from ..edit import list_edits
 from ..models.drape import Drape
 from ..models.drape.problem import LaidProblem
 from ..models.elastic.physics import Physics
@@ -101,9 +102,11 @@ def locate(cable: Object, kind: str, span: int) -> Handle:
     return Handle(kind, span, (survey.starts if kind == "START" else survey.ends)[span])
 
 
-def begin(cable: Object, handle: Handle) -> Drag:
-    """Start to drag a handle, or raise if it cannot move."""
+def begin(cable: Object, handle: Handle, alone: bool = False) -> Drag:
+    """Start to drag a handle, or raise if it cannot move. A belly may shape its span `alone`."""
     require_editable(cable)
+    if alone and handle.kind == "BELLY" and _shares_shape(cable, handle.span):
+        return _belly_alone(cable, handle)
     context, source = evaluated_context(), source_of(settings_of(cable))
     if handle.kind == "BELLY":
         return _belly(cable, handle, context)
@@ -147,6 +150,17 @@ def way(cable: Object, handle: Handle, view: View, start: Floats, now: Floats) -
         return up * (step @ seen) / (seen @ seen)
     # From above there is no down on the screen, so the screen's own stands in.
     return up * np.linalg.norm(step) * (now[1] - start[1]) / max(np.hypot(*now - start), 1e-9)
+
+
+def _shares_shape(cable: Object, span: int) -> bool:
+    has_own = any(each.span == span for each in settings_of(cable).overrides)
+    return record.read(cable).spans > 1 and not has_own
+
+
+def _belly_alone(cable: Object, handle: Handle) -> Drag:
+    list_edits.add_override(cable, handle.span)
+    last = len(settings_of(cable).overrides) - 1
+    return begin(cable, handle)._replace(cancel=lambda: list_edits.remove_override(cable, last))
 
 
 def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
@@ -196,7 +210,7 @@ def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
 
 def _anchor(anchor: AnchorSettings, context: EvalContext) -> Drag:
     holder = anchor.object
-    if anchor.kind == "OBJECT" and holder and not any(anchor.offset):
+    if holder and anchor.is_bare_object():
         is_fixed = holder.library or holder.constraints or np.array(holder.lock_location).any()
         if not is_fixed:
             return _object(holder, context)

@@ -1,6 +1,7 @@
 """Finds what is under the pointer, as an anchor that sticks to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,12 @@ from mathutils import Matrix, Vector
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data.cable_settings import settings_of
-from ..data.cables import is_cable
+from ..data.cables import is_cable, is_readable
 from ..data.context import IDENTITY, EvalContext, transform
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..sources import places, source_of
+from .cable_picking import CablePicker
 from .view import Pixel, View
 from .window import present
 
@@ -47,10 +49,38 @@ class Hit(NamedTuple):
 
 
 class Picker:
-    def __init__(self, context: EvalContext, viewport: Any = None) -> None:
-        self.world, self.viewport = context, viewport
+    def __init__(
+        self,
+        context: EvalContext,
+        viewport: Any = None,
+        ignores: Callable[[Object], bool] = lambda _: False,
+    ) -> None:
+        self.world, self.viewport, self._ignores = context, viewport, ignores
         self._anchors: list[Spot] | None = None
         self._instancers: dict[tuple[Object, object], Object] | None = None
+
+    def aim(
+        self, view: View, pixel: Pixel, snap: bool, scale: float = 1, also: Sequence[Spot] = ()
+    ) -> Spot | None:
+        """Find what a click would hang from: what it snaps to, a cable, or else a surface."""
+        if snap and (found := self.snapped(view, pixel, list(also), scale)):
+            return found
+        surface = self.on_surface(view, pixel)
+        if not (near := self._cables.under(view, pixel, scale)):
+            return surface
+        radius = settings_of(near.cable).radius
+        if surface and (near.position - surface.position) @ view.forward > 2 * radius:
+            return surface
+        return Spot(near.position, Anchor(near.cable, place=near.place), is_snapped=True)
+
+    @cached_property
+    def _cables(self) -> CablePicker:
+        return CablePicker(filter(is_readable, self._shown()), self.world)
+
+    def _shown(self) -> list[Object]:
+        objects = present(present(self.world.depsgraph).view_layer).objects
+        visible = (obj for obj in objects if obj.visible_get(viewport=self.viewport))
+        return [obj for obj in visible if not self._ignores(obj)]
 
     def on_surface(self, view: View, pixel: Pixel) -> Spot | None:
         """Find the spot on the surface under a pixel."""
@@ -82,6 +112,7 @@ class Picker:
             holder = self._holder(hit)
             is_solid = holder.display_type not in ("BOUNDS", "WIRE")
             is_seen = is_solid and holder.visible_get(viewport=self.viewport)
+            is_seen = is_seen and not self._ignores(holder)
             # A cable is looked through, but not the poles that it carries.
             if is_seen and not (is_cable(holder) and hit.obj == holder):
                 return hit
@@ -125,10 +156,7 @@ class Picker:
 
     def _existing_anchors(self) -> list[Spot]:
         if self._anchors is None:
-            self._anchors = []
-            for obj in present(present(self.world.depsgraph).view_layer).objects:
-                if obj.visible_get(viewport=self.viewport):
-                    self._anchors += self._anchors_of(obj)
+            self._anchors = [spot for obj in self._shown() for spot in self._anchors_of(obj)]
         return self._anchors
 
     def _anchors_of(self, obj: Object) -> list[Spot]:
@@ -138,6 +166,8 @@ class Picker:
             return []
         spots = []
         for entry in settings_of(obj).anchors:
+            if entry.object and self._ignores(entry.object):
+                continue
             try:
                 place = places.position(obj, entry, self.world)
             except CatenaryError:

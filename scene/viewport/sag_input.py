@@ -28,7 +28,7 @@ class SagInput:
         def excess(plain_sags: Floats, _: Indices | None = None) -> Floats:
             column = self._column.copy()
             value = modes.to_solver(
-                self._mode, self._value(plain_sags.item()), self._problem.given.weight
+                self._mode, self._value(plain_sags.item()), self._problem.given.units
             )
             column[table.MODE], column[table.VALUE] = modes.CODES[self._mode], value
             return np.array([self._sag_of(column) - sag])
@@ -49,12 +49,13 @@ class SagInput:
         return self._value(sag)  # A floor is in the way.
 
     def _value(self, plain_sag: float) -> float:
+        given = self._problem.given
         if plain_sag < 0:
-            return self._chord + plain_sag
-        column, (*_, gravity, weight) = self._column.copy(), self._problem.given
+            return (self._chord + plain_sag) / given.units.length_scale
+        column, gravity = self._column.copy(), given.gravity
         column[table.MODE], column[table.VALUE] = modes.CODES["SAG"], plain_sag
         plain = modes.measures_of(table.solve(column, gravity))
-        return modes.describe(plain, self._mode, table.up_of(gravity), weight)
+        return modes.describe(plain, self._mode, table.up_of(gravity), given.units)
 
     def _sag_of(self, column: Floats) -> float:
         alone = self._problem.only(self._span, column)

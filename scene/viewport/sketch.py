@@ -1,31 +1,26 @@
-"""A cable that is being clicked together. Nothing enters the file before `finish`."""
-
-from typing import Any
+"""A cable that is being clicked together. Nothing enters the file meanwhile."""
 
 import numpy as np
-from bpy.types import Object
 
 from ... import solver
 from ...solver.arrays import Floats
 from ...styles.style import Look
 from ..data import limits
 from ..data.cable_settings import ShapeInput
-from ..edit import laying, makers
+from ..edit import sketched
 from .picking import Picker, Spot
+from .tool_settings import ToolSettings
 from .view import Pixel, View
 
 # Of the length factor's cube root, which is as fine near taut as it is near slack.
-WHEEL_STEP = 0.04
+SLACK_STEP = 0.04
 MOST_SLACK = 10
 PREVIEW_POINTS = 49
-SHAPE = ShapeInput.declared()
 
 
 class Sketch:
-    def __init__(self, picker: Picker, settings: dict[str, Any]) -> None:
+    def __init__(self, picker: Picker, settings: ToolSettings) -> None:
         self.picker, self.settings = picker, settings
-        default = ShapeInput.length_factor.options["default"]
-        self.length_factor: float = settings.get("length_factor", default)
         self.spots: list[Spot] = []
         self.aimed: Spot | None = None
         self.stroke: list[Floats] = []
@@ -33,8 +28,8 @@ class Sketch:
 
     def aim(self, view: View, pixel: Pixel, snap: bool = False, ui_scale: float = 1) -> None:
         """Choose where the next point would go."""
-        found = self.picker.snapped(view, pixel, self.spots, ui_scale) if snap else None
-        self.aimed = found or self.picker.on_surface(view, pixel) or self._in_the_air(view, pixel)
+        found = self.picker.aim(view, pixel, snap, ui_scale, self.spots)
+        self.aimed = found or self._in_the_air(view, pixel)
 
     def add(self) -> None:
         """Place the aimed point, unless a double click would make a span of no length."""
@@ -47,8 +42,7 @@ class Sketch:
         """Go on with the stroke, a radius above the surface. In the air it keeps its depth."""
         self.stroke = self.stroke or [self.spots[0].position]
         if spot := self.picker.on_surface(view, pixel):
-            default = Look.radius.options["default"] / self.picker.world.metres_per_unit
-            self.stroke.append(spot.position + self.settings.get("radius", default) * spot.normal)
+            self.stroke.append(spot.position + self.settings.get(Look.radius) * spot.normal)
         else:
             self.stroke.append(position := view.at_depth_of(self.stroke[-1], pixel))
             spot = Spot(position, tuple(position))
@@ -58,10 +52,14 @@ class Sketch:
         """Remove the last point."""
         del self.spots[-1:]
 
+    @property
+    def length_factor(self) -> float:
+        return self.settings.get(ShapeInput.length_factor)
+
     def slacken(self, steps: int) -> None:
-        """Change the length factor by steps of the wheel."""
-        root = max(self.length_factor ** (1 / 3) + steps * WHEEL_STEP, 0)
-        self.length_factor = min(root**3, MOST_SLACK)
+        """Change the length factor by steps of the wheel, or of the arrow keys."""
+        root = max(self.length_factor ** (1 / 3) + steps * SLACK_STEP, 0)
+        self.settings.set(ShapeInput.length_factor, min(root**3, MOST_SLACK))
 
     def preview(self) -> Floats:
         """Sample the spans as (spans, points, 3), with the one to the pointer last."""
@@ -73,17 +71,12 @@ class Sketch:
         spans = solver.solve(points[:-1], points[1:], length_factor=self.length_factor)
         return spans.sample(PREVIEW_POINTS)
 
-    def finish(self) -> Object:
-        """Make the cable. It is a loop if it ends where it began."""
+    def as_text(self) -> str:
+        """Return what `sketched.make` takes."""
         if self.stroke and self.aimed:
-            look = {name: value for name, value in self.settings.items() if name not in SHAPE}
-            line, ends = [*self.stroke[:-1], self.aimed.position], (self.spots[0], self.aimed)
-            return laying.along_points(line, "Cable", "MESH", look, tuple(e.anchor for e in ends))
-        settings = self.settings | {"length_factor": self.length_factor}
-        anchors = [spot.anchor for spot in self.spots]
-        if len(anchors) > 3 and anchors[0] == anchors[-1]:
-            anchors, settings["route"] = anchors[:-1], "LOOP"
-        return makers.through_anchors(anchors, False, "Cable", "MESH", settings)
+            line = [*self.stroke[:-1], self.aimed.position]
+            return sketched.as_text([self.spots[0].anchor, self.aimed.anchor], line)
+        return sketched.as_text([spot.anchor for spot in self.spots])
 
     def _in_the_air(self, view: View, pixel: Pixel) -> Spot:
         cursor = np.array(self.picker.world.scene.cursor.location)

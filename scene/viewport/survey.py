@@ -93,7 +93,7 @@ def leaving(cable: Object, span: int, end: int) -> Floats:
     """Return the way in which a span is drawn to leave its start (0) or its end (1)."""
     data: Any = cable.data
     last = record.read(cable)
-    row, at = span * int(last.counts["strands"]), end * (last.points - 1)
+    row, at = span * last.strands, end * (last.points - 1)
     if cable.type == "CURVE":
         point = data.splines[row].bezier_points[at]
         pair = point.co[:], (point.handle_left if end else point.handle_right)[:]
@@ -105,7 +105,7 @@ def leaving(cable: Object, span: int, end: int) -> Floats:
 def _line(cable: Object, span: int) -> Floats:
     data: Any = cable.data
     last = record.read(cable)
-    points, row = last.points, span * int(last.counts["strands"])
+    points, row = last.points, span * last.strands
     if cable.type == "CURVE":
         found = data.splines[row].bezier_points
     else:
@@ -117,7 +117,7 @@ def _line(cable: Object, span: int) -> Floats:
 
 
 def _read(cable: Object, last: record.Record) -> Survey | None:
-    strands, points = int(last.counts["strands"]), last.points
+    strands, points = last.strands, last.points
     output, numbers = OUTPUTS[cable.type], record.read_spans(cable)
     if output.size(cable.data) != tuple(last.size) or len(numbers) != last.lines:
         return None

@@ -4,19 +4,19 @@ import bpy
 import looks
 import numpy as np
 import pytest
+import sidebar
 import stage
 from catenary import api
 from catenary.settings import distance
-from catenary.styles import STYLES, spans, sweep
+from catenary.styles import STYLES, marks, spans, sweep
 from catenary.styles.groups import Recipe
 from catenary.styles.style import Budget, OuterRadius, Style
-from catenary.ui.sub_panels import CATENARY_PT_style
 from pytest import approx
 
 
 def build(nodes):
     parts = spans.take_apart(nodes)
-    curves = spans.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
+    curves = marks.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     section = sweep.circle(nodes, nodes.input("Radius") + nodes.input("Wall", "Float"))
     return nodes.join(parts.instances, sweep.swept(nodes, curves, section))
 
@@ -41,21 +41,6 @@ class Lagged(Style):
         return OuterRadius(self.radius + self.wall)
 
 
-class Layout:
-    """Notes the fields that a panel asks for. Blender gives no layout without a window."""
-
-    def __init__(self):
-        self.fields = []
-
-    def column(self, **_):
-        return self
-
-    row = column
-
-    def prop(self, owner, name, **_):
-        self.fields.append(owner.bl_rna.properties[name].name)
-
-
 @pytest.fixture
 def cable(extension, scene):
     extension.unregister()
@@ -77,9 +62,7 @@ def test_it_is_drawn_and_follows_its_setting(cable):
 
 
 def test_it_has_a_panel(cable):
-    settings = Lagged(cable.catenary)
-    CATENARY_PT_style.draw_cable(None, bpy.context, layout := Layout(), settings)
-    assert layout.fields == ["Wall", "Sides", "Material", "Viewport Detail"]
+    assert sidebar.labels(cable, "Style")[:4] == ["Wall", "Sides", "Material", "Viewport Detail"]
 
 
 def test_it_gives_a_game_mesh(cable):

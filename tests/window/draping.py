@@ -35,7 +35,7 @@ def collide():
         held.append(line())
         yield
 
-    yield from pull((3, 0, 0.6), (2, -0.5, 0.9), look)
+    yield from pull((3, 0, 0.6), (2, -0.5, 0.9), look, alt=True)
     assert (line() == held[0]).all(), "nothing jumps on release"
     close(line()[-1, 0], 2, 0.1)
     assert_clear()

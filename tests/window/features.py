@@ -11,9 +11,7 @@ def presets_and_styles():
     stage.select(hands.api().hang(named("A"), named("B")))
     yield from hands.look_at((1, 0, 3), 13, (1.35, 0, 0))
     yield from hands.checkpoint()
-    x, y = yield from hands.find_field("mode")
-    yield from hands.click(x - 60, y + 27)
-    yield from hands.press("F")
+    yield from hands.search("cable presets festoon")
     assert named("Cable").catenary.hung == "BULB"
     assert len(*stage.instances(named("Cable")).values()) == 20
     yield from hands.search("barrier chain")
@@ -22,7 +20,7 @@ def presets_and_styles():
     assert (named("Cable").catenary.style, named("Cable").catenary.hung) == ("TUBE", "BULB")
 
     named("Cable").catenary.style, named("Cable").catenary.radius = "CHAIN", 0.04
-    yield from hands.open_panels("style", "hung", "sway")
+    yield from hands.open_panels("style", "hung")
     yield from hands.screenshot("styles")
     yield from hands.search("make game mesh")
     assert len(named("Cable Game Mesh").data.polygons) > 1000
@@ -54,11 +52,11 @@ def physics():
     given = {"clearance_terrain": ground, "clearance_limit": 2, "show_tension": True}
     stage.select(hands.api().hang(named("A"), named("B"), length=11, **given))
     yield from hands.checkpoint()
-    yield from hands.search("cable material steel wire")
+    yield from hands.search("conductor steel wire")
     yield from hands.search("catenary add weight")
     settings = named("Cable").catenary
     assert (settings.stiffness, len(settings.weights)) == (38.84e6, 1)
-    yield from hands.open_panels("physics", "weights", "readouts")
+    yield from hands.open_panels("hung", "engineering")
     yield from hands.move(*hands.sidebar_button())
     for page in range(2):
         yield from hands.screenshot(f"physics_{page}")
@@ -77,7 +75,7 @@ def nets():
         yield from hands.click(*hands.on_screen(corner), shift=True)
     yield from hands.search("hang as net")
     assert stage.stored_line(named("Net"))[:, 2].min() < 2.5
-    yield from hands.open_panels("net", "structure")
+    yield from hands.open_panels("anchors", "shape")
     yield from hands.screenshot("net")
     yield from hands.undo()
     assert "Net" not in bpy.data.objects

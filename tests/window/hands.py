@@ -123,14 +123,34 @@ def sidebar_button():
     return sidebar.x + 100, sidebar.y + sidebar.height - 48
 
 
+def hovered_property(within):
+    with bpy.context.temp_override(window=window(), area=area(), region=within):
+        return (bpy.context.property or (None, ""))[1]
+
+
+def find_in_header(path):
+    """Hover along the tool's header until the pointer is on a property."""
+    header = region("TOOL_HEADER")
+    for x in range(header.x + 10, header.x + header.width, 20):
+        yield from move(x, header.y + header.height // 2)
+        if hovered_property(header).endswith(path):
+            return x + 35, mouse["y"]
+    raise AssertionError(f"no field for {path}")
+
+
+def enter(place, text):
+    """Type into a number field."""
+    yield from click(*place)
+    yield from write(text)
+    yield from press("RET")
+
+
 def find_field(path, within=None, x=170):
     """Hover down a region until the pointer is on the property whose path ends so."""
     within = within or region("UI")
     for y in range(within.y + within.height - 30, within.y, -9):
         yield from move(within.x + x, y)
-        with bpy.context.temp_override(window=window(), area=area(), region=within):
-            hovered = bpy.context.property
-        if hovered and hovered[1].endswith(path):
+        if hovered_property(within).endswith(path):
             return within.x + x, y - 3
     raise AssertionError(f"no field for {path}")
 
@@ -146,7 +166,6 @@ def open_panels(*names):
     for panel in panels:
         if (name := panel.__name__.removeprefix("CATENARY_PT_")) in names or not names:
             panel.bl_options, panel.bl_idname = set(), f"CATENARY_PT_open_{name}"
-            panel.bl_parent_id = panel.bl_parent_id.replace("PT_physics", "PT_open_physics")
             bpy.utils.register_class(panel)
     yield from settle(5)
 

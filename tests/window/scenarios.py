@@ -34,8 +34,6 @@ def select_both():
 
 def first_cable():
     yield from two_empties()
-    yield from hands.click(*hands.sidebar_button())
-    assert "Cable" not in bpy.data.objects, "the button is grey with nothing selected"
     yield from hands.screenshot("nothing_selected")
     yield from select_both()
     yield from hands.click(*hands.sidebar_button())
@@ -43,8 +41,8 @@ def first_cable():
     assert bpy.context.scene.render.use_lock_interface
     yield from hands.screenshot("first_cable")
 
-    x, y = yield from hands.find_field("slack_slider")
-    yield from hands.drag((x, y), (x + 45, y))
+    x, y = yield from hands.find_field("length_factor")
+    yield from hands.drag((x - 20, y), (x + 95, y))
     factor = named("Cable").catenary.length_factor
     assert factor > 0.1
     assert_shown(factor=factor)
@@ -275,7 +273,7 @@ def guide_and_cursor():
     named("Cable.001").catenary.strands = 2
     yield from hands.search("override a span")
     assert len(named("Cable.001").catenary.overrides) == 1
-    yield from hands.open_panels("guide", "bundle", "overrides")
+    yield from hands.open_panels("anchors", "shape")
     yield from hands.screenshot("guide")
     yield from hands.move(*hands.sidebar_button())
     for _ in range(14):

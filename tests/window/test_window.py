@@ -111,6 +111,23 @@ def test_draping(play, name):
     play(name, "draping")
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "header_and_redo",
+        "industry_compatible",
+        "from_cable_to_cable",
+        "handles_land",
+        "one_span_alone",
+        "move_copy_delete",
+        "pictures_and_color",
+        "kit_poles",
+    ],
+)
+def test_dressing(play, name):
+    play(name, "dressing")
+
+
 @pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))
 def test_threaded_render(play, tmp_path, run):
     play("threaded_render")

@@ -71,15 +71,16 @@ class Kit:
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
         lengths = steps_of(stored).sum(axis=1)
         mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
+        mesh_arrays.set_floats(data, saved_format.EDIT_LENGTH, np.repeat(lengths, points))
         if (extent := look.style.extent(lengths)) is not None:
             mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
 
         recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
-        for place in (Place.OBJECTS, Place.STYLE):
+        for place in (Place.KINKS, Place.OBJECTS, Place.BUNDLE, Place.STYLE, Place.COLOR):
             if recipe := recipes.get(place):
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
-                groups.set_inputs(modifier, look.inputs() | {"Joined": False} | changes)
+                groups.set_inputs(modifier, look.inputs() | look.run_inputs(False) | changes)
         review.pass_on(self.cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:
@@ -105,7 +106,7 @@ class Kit:
         settings = settings_of(self.cable)
         if not self._held:
             return Holder(source_of(settings).carrier())
-        return self._held[strand // settings.strands][end]
+        return self._held[strand // settings.lines][end]
 
     def _holders(self, span: int, end: int) -> Iterator[Object]:
         obj = self._holder(span, end).object

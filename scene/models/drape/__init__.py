@@ -92,7 +92,7 @@ class Drape(Rod, Colliding):
             raise limits.TooLarge(
                 f"A draped cable takes {LEAST_SEGMENTS} to {most:,} segments, not {self.segments:,}"
             )
-        if (count := spans * self.strands * self.segments) > limits.MAX_DRAPED_SEGMENTS:
+        if (count := spans * self.lines * self.segments) > limits.MAX_DRAPED_SEGMENTS:
             raise limits.TooLarge(
                 f"A draped cable can have {limits.MAX_DRAPED_SEGMENTS:,} segments in all, and "
                 f"this has {count:,}"

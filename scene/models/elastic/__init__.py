@@ -4,7 +4,6 @@ import math
 from collections import Counter
 
 import numpy as np
-from bpy.types import UILayout
 
 from ....solver import CatenaryError
 from ....styles import style_of
@@ -15,7 +14,7 @@ from ...data.cables import span_at
 from ...data.context import EvalContext
 from ...data.drivers import GEOMETRY, Link
 from ...geometry.parts import Parts
-from ...sources import places
+from ...sources import packing, places
 from ...sources.structures import is_tied
 from ..model import Drawing, Given, Problem
 from . import floors
@@ -24,8 +23,6 @@ from .problem import ElasticProblem, Load, Surroundings
 
 
 class Elastic(Physics):
-    title, toggle = "Physics", "physics"
-
     def applies(self) -> bool:
         return self.physics and not is_tied(self)
 
@@ -46,7 +43,8 @@ class Elastic(Physics):
         """Read the wind, the weights and the free end."""
         if len(self.weights) > MAX_WEIGHTS:
             raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
-        weights = [(each.place, each.mass * GRAVITY, each.slides) for each in self.weights]
+        pull = GRAVITY * self.lines / self.strands  # One line stands for each packed strand.
+        weights = [(each.place, each.mass * pull, each.slides) for each in self.weights]
         require_numbers(*(wind := self._wind(context)), floor, *lift, *map(sum, weights))
         spans = given.table.shape[1]
         loads = tuple(
@@ -88,25 +86,10 @@ class Elastic(Physics):
         spans = record.read(self.cable).spans if self.weights else 0
         where = [(span_at(each.place, spans)[0], each.slides) for each in self.weights]
         if max(Counter(span for span, slides in where if slides).values(), default=0) > 1:
-            return "In each span, Slides is in effect on the first such weight only"
+            return "In each span, Rolls is in effect on the first such weight only"
         if max(Counter(span for span, _ in where).values(), default=0) >= self.segments:
             return "A span has more weights than segments to bend at"
         return super().hint(context)
-
-    def draw(self, layout: UILayout) -> None:
-        layout.operator_menu_enum(
-            "catenary.set_material", "material", text="Material", icon="PRESET"
-        )
-        of_floor = {"HEIGHT": ("floor_height", "seed"), "OBJECT": ("floor_object", "seed")}
-        for names in (
-            ("weight", "stiffness", "expansion", "diameter"),
-            ("reference_temperature", "temperature"),
-            ("ice", "wind_pressure"),
-            ["wind_direction"] * bool(self.wind_pressure),
-            ("floor", *of_floor.get(self.floor, ())),
-            ["free_end"],
-        ):
-            self.show(layout, *names, align=True)
 
     def _wind(self, context: EvalContext) -> tuple[float, ...]:
         push = self.wind_pressure * (self.thickness + 2 * self.ice) * context.metres_per_unit**2
@@ -128,7 +111,8 @@ class Elastic(Physics):
         style = style_of(self)
         lift = OuterRadius(self.radius * style.has_surface)  # A curve's bevel is round.
         if self.cable.type == "MESH":
-            lift = style.outer_radius(Parts(self, context))
+            packed = packing.of(self, parts := Parts(self, context))
+            lift = OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
         scale = math.hypot(
             *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
         )

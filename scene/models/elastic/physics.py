@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Object
 
+from ....fields import Zero, automatic
 from ....saved_format import CLEARANCE, TENSION
 from ....settings import (
     Choice,
@@ -33,17 +34,31 @@ ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design tak
 MAX_WEIGHTS, MOST_MARKS = 1000, 200
 _AMOUNT: Options = {"min": 0, "max": 1e18, "precision": 0}
 _DEGREES: Options = {"default": 15, "min": -273, "max": 1500, "step": 100, "precision": 1}
+_DEGREES["suffix"] = "°C"
 
 
 class Weight(Settings):
     place = share(
-        "Place",
-        "From 0 at the cable's start to 1 at its end. Each span takes an equal share",
+        "Hung At",
+        "Where the weight hangs, from 0 at the cable's start to 1 at its end. Each span takes an "
+        "equal share",
         default=0.5,
     )
-    mass = Number("Mass", "The weight's mass, in kilograms", default=10, min=0, max=1e12, step=100)
-    slides = Toggle("Slides", "Run along its span to where it rests, as a pulley does")
-    object = Pick("Carries", "An object to show here. Its origin is put on the cable", Object)
+    mass = Number(
+        "Mass",
+        "The weight's mass, in kilograms",
+        default=10,
+        min=0,
+        max=1e12,
+        step=100,
+        suffix="kg",
+    )
+    slides = Toggle(
+        "Rolls", "Let the weight run along its span to where it rests, as a pulley does"
+    )
+    object = Pick(
+        "Carries", "An object to show at the weight. Its origin is put on the cable", Object
+    )
 
     def changed(self, name: str) -> None:
         settings_of(self.cable).view(Physics).physics = True
@@ -64,27 +79,43 @@ class Physics(Model):
 
     default_use, default_implies = Use.KEYWORD | Use.SHAPE, {"physics": True}
 
-    physics = Toggle("Physics", "Use stretch, weather, weights and a floor", effect="Physics")
+    physics = Toggle(
+        "Physics",
+        "Give the cable stretch, weather, weights, a free end and a floor",
+        effect="Physics",
+    )
     stiffness = Number(
-        "Stretch Resistance",
-        "EA: the pull in newtons that would double the cable's length. 0 never stretches",
+        "Stretch (EA)",
+        "The pull in newtons that would double the cable's length. With 0 it never stretches",
+        suffix="N",
+        zero=Zero("None", lambda settings: 1e4 * settings.weight),
         step=1e5,
         **_AMOUNT,
     )
     expansion = Number(
-        "Expansion", "Growth with heat, in millionths for each degree Celsius", min=-100, max=500
+        "Expansion",
+        "How much the cable grows with heat, in millionths for each degree Celsius",
+        min=-100,
+        max=500,
+        suffix="ppm/°C",
     )
-    diameter = distance("Diameter", "What wind and ice act on. 0 takes twice the radius", step=0.1)
+    diameter = distance(
+        "Diameter",
+        "The thickness that wind and ice act on. 0 takes twice the radius",
+        step=0.1,
+        zero=automatic(lambda settings: settings.thickness),
+    )
     temperature = Number("Temperature", "The cable's temperature, in degrees Celsius", **_DEGREES)
     reference_temperature = Number(
         "Strung At",
-        "The temperature at which the shape input holds, with no wind, ice or weights",
+        "The temperature at which the cable has its slack, with no wind, ice or weights",
         **_DEGREES,
     )
     wind_pressure = Number(
         "Wind",
         "The wind's pressure in pascals. A gale of 20 m/s has about 250",
         step=1000,
+        suffix="Pa",
         effect="wind",
         **_AMOUNT,
     )
@@ -95,7 +126,7 @@ class Physics(Model):
     weights = Entries(
         "Weights", "Masses that hang from the cable", Weight, effect="weights", without=default_use
     )
-    free_end = Toggle("Free End", "Let go of the last anchor", effect="free end")
+    free_end = Toggle("Free End", "Let the cable hang free of its last anchor", effect="free end")
     floor = Choice(
         "Floor",
         "A level floor for the cable to lie on",
@@ -107,16 +138,19 @@ class Physics(Model):
         effect="floor",
     )
     floor_height = distance(
-        "Height", "The floor's height in the world", min=-1e12, implies={"floor": "HEIGHT"}
+        "Floor Height", "The floor's height in the world", min=-1e12, implies={"floor": "HEIGHT"}
     )
     floor_object = Pick(
-        "Object", "The object whose highest point is the floor", Object, implies={"floor": "OBJECT"}
+        "Floor Object",
+        "The object whose highest point is the floor",
+        Object,
+        implies={"floor": "OBJECT"},
     )
     clearance_terrain = Pick(
-        "Terrain", "The mesh to measure the clearance to", Object, types=("MESH",)
+        "Clearance To", "The mesh to measure the cable's clearance to", Object, types=("MESH",)
     )
     clearance_limit = distance(
-        "Limit", "Mark where the cable is nearer to the terrain than this", step=3
+        "Least Clearance", "Mark where the cable is nearer to the terrain than this", step=3
     )
     show_tension = Toggle("Tension Colors", "Color the active cable by its tension, in the overlay")
 
@@ -144,7 +178,8 @@ class Physics(Model):
 
     def links(self) -> list[Link]:
         terrain = self.clearance_terrain if self.physics else None
-        return [Link("model_terrain", terrain, path=GEOMETRY)] if terrain else []
+        own = [Link("model_terrain", terrain, path=GEOMETRY)] if terrain else []
+        return super().links() + own
 
     def annotate(
         self, problem: Problem, drawing: Drawing, context: EvalContext

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from ....saved_format import RUN, RUN_ORDER, TENSION
+from ....saved_format import TENSION
 from ....solver import CatenaryError, Status
-from ....solver.runs import runs_of
 from ....styles import style_of
 from ....styles.style import OuterRadius
 from ...data import limits, record, table
@@ -17,7 +16,7 @@ from ...sources.structures import is_tied
 from ..elastic import Elastic
 from ..elastic.physics import Material
 from ..elastic.problem import Surroundings
-from ..model import Drawing, Given, Problem
+from ..model import Drawing, Given, Problem, run_attributes
 from .problem import RodProblem, RunningProblem
 
 _NO_FLOOR = -math.inf, OuterRadius(0)
@@ -25,7 +24,7 @@ _CALM = Surroundings((0, 0, 0), *_NO_FLOOR, free_end=False, seed=0, loads=(), te
 
 
 class Rod(Elastic, Stiffness):
-    label, title, toggle = "Stiff Cable", "", ""
+    label = "Stiff Cable"
 
     def applies(self) -> bool:
         return self.is_stiff() and not (is_tied(self) or style_of(self).stands)
@@ -37,7 +36,7 @@ class Rod(Elastic, Stiffness):
         return False
 
     def problem(self, given: Given, context: EvalContext) -> Problem:
-        if (count := given.table.shape[1] * self.strands) > limits.MAX_STIFF_SPANS:
+        if (count := given.table.shape[1] * self.lines) > limits.MAX_STIFF_SPANS:
             raise limits.TooLarge(
                 f"A stiff cable can have {limits.MAX_STIFF_SPANS:,} spans, counting each strand, "
                 f"and this has {count:,}"
@@ -62,7 +61,7 @@ class Rod(Elastic, Stiffness):
         assert isinstance(problem, RodProblem)
         if (is_unsolved := drawing.readouts.status == Status.UNSOLVED).any():
             raise CatenaryError(
-                f"Span {is_unsolved.argmax() // self.strands} does not come to rest, so the cable "
+                f"Span {is_unsolved.argmax() // self.lines} does not come to rest, so the cable "
                 "keeps its last shape. Give it more slack, or less stiffness"
             )
         drawing, figures = super().annotate(problem, self.joined(problem, drawing), context)
@@ -73,11 +72,8 @@ class Rod(Elastic, Stiffness):
         attributes = dict(drawing.attributes)
         if not self.physics:
             del attributes[TENSION]
-        if self.is_stiff() and ((following := problem.following()) >= 0).any():
-            runs = runs_of(following)
-            rows = np.argsort(runs.order)
-            attributes[RUN] = runs.numbers[rows, None].astype(float)
-            attributes[RUN_ORDER] = runs.before(np.ones(len(rows)))[rows, None]
+        if self.is_stiff():
+            attributes |= run_attributes(problem.following())
         return drawing._replace(attributes=attributes)
 
     def hint(self, context: EvalContext) -> str:
@@ -105,6 +101,6 @@ def _one_way(given: Given) -> Given:
         columns[rows, is_turned] = given.table[others, is_turned]
     ids = np.where(is_turned, second, first), np.where(is_turned, first, second)
     turned = spans._replace(
-        starts=columns[table.START].T, ends=columns[table.END].T, ids=lambda: ids
+        starts=columns[table.START].T, ends=columns[table.END].T, ids=lambda: ids, following=None
     )
     return given._replace(spans=turned, table=columns)

@@ -57,9 +57,14 @@ class Suspended(Structure):
     default_use = Use.KEYWORD
 
     hangers = Whole(
-        "Hangers", "Hangers or droppers in each span", default=19, min=1, max=2000, soft_max=60
+        "Hangers",
+        "The number of hangers or droppers in each span",
+        default=19,
+        min=1,
+        max=2000,
+        soft_max=60,
     )
-    hanger_gap = distance("Shortest", "The length of the shortest hanger", default=1)
+    hanger_gap = distance("Shortest Hanger", "The length of the shortest hanger", default=1)
 
 
 class Bridge(Suspended):
@@ -68,12 +73,12 @@ class Bridge(Suspended):
     starts_with |= {"hanger_gap": 1, "deck_width": 2}
 
     deck_width = distance(
-        "Width",
+        "Deck Width",
         "The distance between the two main cables. 0 makes one",
         default=2,
         without=Use.KEYED,
     )
-    deck_curve = share("Deck Curve", "0 is a straight deck, and 1 the planks of a rope bridge")
+    deck_curve = share("Deck Curve", "How far the deck sags: 0 is straight, and 1 is a rope bridge")
     deck_weight = Number(
         "Deck Weight",
         "The deck's weight, in newtons for each metre across",
@@ -81,6 +86,7 @@ class Bridge(Suspended):
         min=0,
         max=1e12,
         step=1000,
+        suffix="N/m",
     )
 
     def fields(self) -> Sequence[str]:

@@ -34,13 +34,26 @@ class Web(Structure):
     default_use = Use.KEYWORD
 
     radials = Whole(
-        "Radials", "About so many threads run from the hub", default=24, min=3, max=200, soft_max=50
+        "Radials",
+        "About the number of threads that run from the web's hub",
+        default=24,
+        min=3,
+        max=200,
+        soft_max=50,
     )
     web_turns = Whole(
-        "Turns", "Number of turns in the web's spiral", default=14, min=1, max=200, soft_max=30
+        "Spiral Turns",
+        "The number of turns in the web's spiral",
+        default=14,
+        min=1,
+        max=200,
+        soft_max=30,
     )
     irregularity = share(
-        "Irregularity", "Uneven spacing, and broken threads", default=0.5, without=Use.KEYED
+        "Wear",
+        "How unevenly the web is spun, and how many threads are broken",
+        default=0.5,
+        without=Use.KEYED,
     )
 
     def fields(self) -> Sequence[str]:

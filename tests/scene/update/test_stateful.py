@@ -208,13 +208,16 @@ def check_against_twin(cable, was_rebuilt):
     assert not (was_rebuilt and ("joined, applied" in message or "Find Docks" in message))
     if not cable.catenary.live or any(words in message for words in OF_HISTORY):
         return
+    if cable.catenary.collide != "NONE":
+        return  # How it lies depends on how it came there, and a twin would lie on top of it.
     with twins.twin_of(cable) as twin:
         assert bool(api.message(twin)) == bool(message), message or api.message(twin)
         if message:
             return
         assert twins.is_alike(line, stage.line(twin)), "the centre line differs"
         fresh = twins.shown(twin)
-    if cable.catenary.style in ("ROPE", "CUSTOM") and bpy.data.actions:
+    is_refined = {"Catenary Kinks", "Catenary Bundle"} & set(cable.modifiers.keys())
+    if (is_refined or cable.catenary.style in ("ROPE", "CORRUGATED", "CUSTOM")) and bpy.data.actions:
         # These keep the number of vertices from the frame of their last edit.
         assert (len(shown) > len(line)) == (len(fresh) > len(line))
     else:

@@ -1,16 +1,17 @@
 """A festoon bulb in its holder, hanging from the origin, in proportion to the cable."""
 
-from .. import saved_format
-from .builder import Builder
-from .groups import Recipe
-from .values import Value
+from ... import saved_format
+from .. import materials
+from ..builder import Builder
+from ..groups import Recipe
+from ..values import Value
+from .part import Part
 
 # In radii of the cable.
 HOLDER_RADIUS, HOLDER_LENGTH, GLASS_RADIUS = 2.4, 7.5, 4.6
 
 
-def triangles(sides: int) -> int:
-    """Count the triangles of one bulb."""
+def _triangles(sides: int) -> int:
     return 4 * sides - 4 + 2 * sides * (max(2 * sides // 3, 3) - 1)
 
 
@@ -33,8 +34,10 @@ def _build(nodes: Builder) -> Value:
     glass = nodes.geo(
         "Transform", {0: nodes.geo("SetShadeSmooth", {0: glass}), "Translation": drop}
     )
-    glass = nodes.geo("SetMaterial", {0: glass, "Material": nodes.input("Bulb Material")})
+    glass = nodes.geo("SetMaterial", {0: glass, "Material": nodes.input("Part Material")})
     return nodes.geo("Transform", {0: nodes.join(glass, holder), "Scale": radius})
 
 
-RECIPE = Recipe("Bulb", 1, _build, is_modifier=False)
+BULB = Part(
+    Recipe("Bulb", 2, _build, is_modifier=False), materials.BULB, _triangles, 2 * GLASS_RADIUS
+)

@@ -1,0 +1,52 @@
+"""Gives a cable and its built-in parts our materials, for as long as the user leaves those be."""
+
+from bpy.types import Material
+from mathutils import Vector
+
+from ...settings import Settings
+from ...styles import materials, style_of
+from ...styles.kit import tie
+from ..sources.structures import structure_of
+from .inputs import Look
+
+
+def own_material(settings: Settings) -> Material:
+    """Return the default material for a cable's style and structure."""
+    style = style_of(settings)
+    of_structure = structure_of(settings).finish if style.is_round() else None
+    return materials.material(of_structure or style.finish)
+
+
+def suit_material(settings: Settings) -> None:
+    """Change one of our materials for the style's own, unless the user has worked on it."""
+    slots = settings.cable.material_slots
+    if slots and materials.is_untouched_default(slots[0].material):
+        slots[0].material = own_material(settings)
+
+
+def suit_color(look: Look) -> None:
+    """Have the cable's material show the swatch, or else the swatch show the material."""
+    cable, paint = look.cable, look.paint
+    if not (cable.material_slots and (present := cable.material_slots[0].material)):
+        return
+    if not (finish := materials.finish_of(present)):
+        return
+    wanted = finish.plain().painted(paint.covers_cable() and cable.type == "MESH")
+    if (suited := materials.suited(present, wanted)) != present:
+        cable.material_slots[0].material = suited
+    if not paint.use_color and Vector(paint.color) != Vector(finish.colour):
+        paint.color = finish.colour
+
+
+def fill_in(look: Look) -> None:
+    """Give each built-in part that is in use a material."""
+    settings = look.settings
+    wanted = dict(look.hung.finishes(look.paint.palette_use == "HUNG"))
+    if settings.is_tied_up() and not settings.tie_piece:
+        wanted[type(settings).tie_material] = tie.FINISH
+    for pick, finish in wanted.items():
+        present = pick.read(settings)
+        if (suited := materials.suited(present, finish)) != present:
+            settings.assign({pick.name: suited})
+    if look.sheet and not settings.face_material:
+        settings.face_material = materials.material(look.sheet.finish)

@@ -1,0 +1,53 @@
+"""The cross-section of a packed bundle."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solver.arrays import Floats
+from ...solver.packing import pack
+from ...styles import bundle, style_of
+from ..data.cable_settings import CableSettings
+from ..geometry.parts import Parts
+from . import bundles
+
+MOST_STRANDS = bundle.SIZES[-1]
+THINNEST = 0.05  # As a share of the radius. A strand of none would have no place.
+
+
+class Packing(NamedTuple):
+    strands: Floats
+    """A row for each: its place across the bundle and its radius, in units of `strand_radius`."""
+    strand_radius: float
+    twist: float
+    """In radians for each unit of length."""
+    loosen: float
+
+    def outer_radius(self, is_loosened: bool = False) -> float:
+        """Return how far the strands reach from the centre line, at a tie or between two."""
+        swell = self.loosen * is_loosened
+        apart, radii = np.hypot(*self.strands[:, :2].T), self.strands[:, 2]
+        reach = apart * (1 + swell) + radii * (1 + swell * bundle.WANDER * math.sqrt(2))
+        return float(reach.max()) * self.strand_radius
+
+
+def of(settings: CableSettings, parts: Parts) -> Packing | None:
+    """Return how a cable's strands are packed, if they are."""
+    if not settings.is_packed() or settings.strands > MOST_STRANDS:
+        return None
+    outer, given = style_of(settings).outer_radius(parts), bundles.of(settings)
+    # A user's mesh keeps its size, so its strands are all alike.
+    given = given._replace(radius_variation=0) if outer.fixed else given
+    strands, radius = _packed(given).copy(), max(sum(outer), settings.radius)
+    strands[:, :2] /= math.cos(settings.bundle_twist)  # A slanting strand is wider across.
+    furthest = np.hypot(*strands[:, :2].T).max() * radius
+    twist = math.tan(settings.bundle_twist) / furthest if furthest else 0.0
+    return Packing(strands, radius, float(twist), settings.loosen * settings.ties)
+
+
+@lru_cache(maxsize=256)
+def _packed(given: bundles.Bundle) -> Floats:
+    radii = np.maximum(given.radius_scale(), THINNEST)
+    return np.column_stack((pack(radii), radii))

@@ -1,0 +1,162 @@
+"""A cable that was made with the tool or at the cursor takes its own anchors along when it moves.
+
+Those are its points, its places on surfaces, and the empties that were made for it.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object, Scene
+from mathutils import Matrix
+
+from ...saved_format import LAID, PLACED
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...styles.versions import is_place_animated
+from ..data import record
+from ..data.anchor_settings import AnchorSettings
+from ..data.cable_settings import settings_of
+from ..data.cables import locked_reason, suppress_updates
+from ..data.caches import Cache
+from ..data.context import EvalContext, transform
+from ..geometry import integrity
+from ..sources import places
+from . import faults
+
+# By a cable's session id, those of its own empties. A deleted cable can no longer be asked.
+_empties = Cache[int, set[int]]()
+
+
+def claim(cable: Object, empties: Iterable[Object] = ()) -> None:
+    """Have a new cable own its points, its places on surfaces, and these empties."""
+    made = set(empties)
+    for anchor in settings_of(cable).anchors:
+        anchor.owns_object = anchor.object in made
+    _note(cable, EvalContext())
+
+
+def take_along(cables: Iterable[Object], context: EvalContext) -> bool:
+    """Move the own anchors of cables that the user has moved. Return whether an empty moved."""
+    owners = (each for each in cables if PLACED in each and not locked_reason(each))
+    with suppress_updates():
+        moved = [faults.contained([each], context, _follow, each, context) for each in owners]
+    return any(moved)
+
+
+def note_origin(cable: Object) -> None:
+    """Say that a cable's origin was moved by an update, and not by the user."""
+    if PLACED in cable:
+        cable[PLACED].update(
+            {"basis": _flat(cable.matrix_basis), "world": _flat(cable.matrix_world)}
+        )
+
+
+def remove_orphans() -> None:
+    """Delete the empties of cables that were deleted, unless anything else uses them."""
+    if not _empties:
+        return
+    alive = {obj.session_uid: obj for obj in bpy.data.objects}
+    left = {number for gone in _empties.keys() - alive.keys() for number in _empties.pop(gone)}
+    remove_unused([alive[number] for number in left & alive.keys()])
+
+
+def remove_unused(empties: list[Object]) -> None:
+    """Delete those of some empties that nothing uses."""
+    if own := [each for each in empties if not each.library]:
+        bpy.data.batch_remove([empty for empty, users in _users(own).items() if not users])
+
+
+def _follow(cable: Object, context: EvalContext) -> bool:
+    if not abs(context.matrix(cable).determinant()) > 1e-12:
+        return False  # At a scale of zero, all anchors would merge for good.
+    step = _step_of(cable, context) if context.is_edit else None
+    has_moved_empty = step is not None and _carry(cable, step, context)
+    _note(cable, context)
+    return has_moved_empty
+
+
+def _note(cable: Object, context: EvalContext) -> None:
+    anchors = list(settings_of(cable).anchors)
+    now = {"basis": _flat(cable.matrix_basis), "world": _flat(context.matrix(cable))}
+    now |= {
+        f"anchor_{each.key}": _flat(context.matrix(each.object)) for each in anchors if each.object
+    }
+    if PLACED not in cable or cable[PLACED].to_dict() != now:
+        cable[PLACED] = now
+    _empties.pop(cable.session_uid, None)
+    if own := {each.object.session_uid for each in anchors if each.owns_object and each.object}:
+        _empties[cable.session_uid] = own
+
+
+def _step_of(cable: Object, context: EvalContext) -> Matrix | None:
+    """The cable's own move in the world. That of its parent, or of its keys, does not count."""
+    last, matrix, basis = cable[PLACED], context.matrix(cable), cable.matrix_basis
+    if _is_at(basis, last["basis"]) or _is_at(matrix, last["world"]) or is_place_animated(cable):
+        return None
+    if not integrity.is_unmoved(cable, record.read(cable)):
+        return None  # Set Origin and Apply move the points the other way.
+    before = matrix @ basis.inverted_safe() @ Matrix(np.reshape(last["basis"], (4, 4)).tolist())
+    return matrix @ before.inverted_safe()
+
+
+def _carry(cable: Object, step: Matrix, context: EvalContext) -> bool:
+    """What moved together with the cable, as in one selection, has taken its anchor along."""
+    last, empties = cable[PLACED], dict[Object, list[AnchorSettings]]()
+    for anchor in settings_of(cable).anchors:
+        holder = anchor.object if anchor.kind != "POINT" else None
+        if holder and not _is_at(context.matrix(holder), last.get(f"anchor_{anchor.key}")):
+            continue
+        if holder and anchor.owns_object and anchor.kind == "OBJECT":
+            empties.setdefault(holder, []).append(anchor)
+        elif anchor.kind == "POINT" or _is_on_surface(anchor):
+            with suppress(CatenaryError):  # The rebuild says what is missing.
+                _carry_entry(anchor, step, context)
+    if LAID in cable:
+        points = transform(step, np.array(cable[LAID]["points"]).reshape(-1, 3))
+        cable[LAID] = {"points": points.reshape(-1)}
+    for empty, anchors in empties.items():
+        _carry_empty(empty, anchors, step @ context.matrix(empty))
+    return bool(empties)
+
+
+def _is_on_surface(anchor: AnchorSettings) -> bool:
+    return anchor.kind != "CABLE" and any((*anchor.offset, *anchor.normal))
+
+
+def _carry_entry(anchor: AnchorSettings, step: Matrix, context: EvalContext) -> None:
+    place, axes = places.position(anchor.cable, anchor, context), places.axes(anchor, context)
+    inward, name = np.linalg.pinv(axes), "point" if anchor.kind == "POINT" else "offset"
+    shift: Floats = inward @ (transform(step, place) - place)
+    anchor.assign({name: (getattr(anchor, name) + shift).tolist()})
+    places.turn_directions(anchor, inward @ np.array(step.to_3x3()) @ axes)
+
+
+def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -> None:
+    """One that another cable hangs from stays for that, as it does when a copy is moved away."""
+    if empty.library or empty.constraints or is_place_animated(empty):
+        return
+    others = _users([empty])[empty] - {anchors[0].cable} if empty.users > 1 + len(anchors) else ()
+    if others:
+        homes, empty = anchors[0].cable.users_collection, empty.copy()
+        for home in homes:
+            home.objects.link(empty)
+        for anchor in anchors:
+            anchor.object = empty
+    empty.matrix_world = matrix
+
+
+def _users(empties: list[Object]) -> dict[Object, set[object]]:
+    found = bpy.data.user_map(subset=empties)
+    return {
+        e: {user for user in found[e] if not isinstance(user, Collection | Scene)} for e in empties
+    }
+
+
+def _flat(matrix: Matrix) -> list[float]:
+    return [part for row in matrix for part in row]
+
+
+def _is_at(matrix: Matrix, stored: Iterable[float] | None) -> bool:
+    return stored is None or np.allclose(_flat(matrix), list(stored), rtol=3e-7, atol=3e-7)

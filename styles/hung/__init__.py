@@ -1,0 +1,191 @@
+"""Objects along each span and at its anchors. The centre line passes through to the style."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from bpy.types import Material
+
+from ...settings import Pick
+from .. import limits, runs, spans
+from ..builder import Builder
+from ..groups import Recipe
+from ..kit.bulb import BULB
+from ..kit.fittings import CLIP
+from ..kit.part import Part
+from ..materials import Finish
+from ..style import Budget, Inputs, Lines, Parts, is_generated, over
+from ..values import Value
+from . import along, at_anchors
+from .settings import END_PARTS, HUNG_PARTS, HungSettings
+
+NAME = "Hung Objects"
+
+
+def _build(nodes: Builder, hung: Part, end: Part | None, clip: Part | None) -> Value:
+    nodes.step("Spans")
+    apart = spans.take_apart(nodes).curves
+    lines = runs.joined(nodes, apart, nodes.input("Across")), apart
+    whole, each = (spans.framed(nodes, line, spans.LEVEL, roll=0) for line in lines)
+    placed = along.hung(nodes, whole, hung), at_anchors.pieces_at_ends(nodes, each, end, clip)
+    return nodes.join(nodes.geometry, *placed)
+
+
+class Hung(HungSettings):
+    def is_used(self) -> bool:
+        """Whether the cable needs the modifier."""
+        return self.hung != "NONE" or self._has_ends or self.clips
+
+    def recipe(self) -> Recipe:
+        """Return a group that holds just the built-in parts in use, so that a file gets no more."""
+        hung, end, clip = HUNG_PARTS.get(self.hung, BULB), self._end_part, self._clip_part
+        names = [part.recipe.name for part in (hung, end, clip) if part and part is not BULB]
+        name = f"{NAME} with {', '.join(names)}" if names else NAME
+        return Recipe(name, 3, lambda nodes: _build(nodes, hung, end, clip))
+
+    def finishes(self, is_painted: bool) -> Mapping[Pick[Material], Finish]:
+        """Return the default for each material that is in use."""
+        hung, own = HUNG_PARTS.get(self.hung), type(self)
+        found = {own.end_material: self._end_part, own.clip_material: self._clip_part}
+        finishes = {pick: part.finish for pick, part in found.items() if part}
+        return finishes | ({self.material_pick(): hung.finish.painted(is_painted)} if hung else {})
+
+    def material_pick(self) -> Pick[Material]:
+        """Return the setting for the material of the built-in hung parts."""
+        return Hung.bulb_material if self.hung == "BULB" else Hung.hung_material
+
+    def runs_on(self) -> bool:
+        """Whether its spacing can go on through an anchor. A count is for each span."""
+        return self.hung != "NONE" and (self.hung_by_width or not self.hung_count)
+
+    def goes_across(self) -> bool:
+        """Whether it is asked to do so."""
+        return self.hung_across and self.runs_on()
+
+    def fields(self) -> Sequence[str]:
+        return [name for group in self.field_groups() for name in group]
+
+    def field_groups(self) -> list[list[str]]:
+        """Name the settings that have an effect now: what hangs, its jitter, ends and clips."""
+        own = {"OBJECT": ["hung_object"], "COLLECTION": ["hung_collection"]}
+        spacing = ["hung_count"] + ["hung_spacing"] * (not self.hung_count)
+        hung = [
+            *own.get(self.hung, [self.material_pick().name]),
+            *("hung_scale", "hung_align", "hung_by_width"),
+            *(["hung_gap"] if self.hung_by_width else spacing),
+            "hung_margin",
+            *["hung_across"] * self.runs_on(),
+        ]
+        jitter = [f"hung_{what}_jitter" for what in ("spacing", "turn", "tilt", "scale")]
+        jitter = [each for each in jitter if self.hung_align != "SEATED" or "turn" not in each]
+        is_seeded = self.hung == "COLLECTION" or any(getattr(self, name) for name in jitter)
+        ends = ["end_kind"] * (not self.end_piece) + ["end_piece"]
+        ends += ["end_material"] * bool(self._end_part) + [
+            "end_sides",
+            "end_scale",
+        ] * self._has_ends
+        clips = ["clips"] + ["clip_piece"] * self.clips + ["clip_material"] * bool(self._clip_part)
+        is_hung = self.hung != "NONE"
+        return [
+            ["hung", *hung * is_hung],
+            (jitter + ["hung_seed"] * is_seeded) * is_hung,
+            ends,
+            clips,
+        ]
+
+    def inputs(self, parts: Parts) -> Inputs:
+        """Return the inputs of its group."""
+        end, clip = (
+            parts.usable(self.end_piece),
+            parts.usable(self.clip_piece if self.clips else None),
+        )
+        single = parts.usable(self.hung_object) if self.hung == "OBJECT" else None
+        collection = parts.usable(self.hung_collection) if self.hung == "COLLECTION" else None
+        kind = along.COLLECTION if collection else along.OBJECT if single else 0
+        has_ends = bool(end or self._end_part)
+        return {
+            "Hung Kind": along.BUILT_IN if self.hung in HUNG_PARTS else kind,
+            "Hung Object": single,
+            "Hung as Object": not is_generated(single),
+            "Hung Collection": collection,
+            "Hung Material": self.material_pick().read(self),
+            "Bulb Material": self.bulb_material,  # For a user's copy of an older group.
+            "Spacing": self.hung_spacing,
+            "Count": self.hung_count,
+            "By Width": self.hung_by_width,
+            "Gap": self.hung_gap,
+            "Margin": self.hung_margin,
+            "Plumb": self.hung_align == "PLUMB",
+            "Seated": self.hung_align == "SEATED",
+            "Hung Scale": self.hung_scale,
+            "Vary Spacing": self.hung_spacing_jitter,
+            "Vary Turn": self.hung_turn_jitter,
+            "Vary Tilt": self.hung_tilt_jitter,
+            "Vary Size": self.hung_scale_jitter,
+            "Seed": self.hung_seed,
+            "End Piece": end,
+            "End as Object": not is_generated(end),
+            "End Material": self.end_material,
+            "End Scale": self.end_scale,
+            "At Start": has_ends and self.end_sides != "END",
+            "Outer Ends": self.end_sides == "OUTER",
+            "At End": has_ends and self.end_sides != "START",
+            "Clips": self.clips,
+            "Clip Piece": clip,
+            "Clip as Object": not is_generated(clip),
+            "Clip Material": self.clip_material,
+        }
+
+    def budget(self, lines: Lines, parts: Parts) -> Budget:
+        """Count what its group will make. With no spacing, that is endless."""
+        triangles, width = self._one(parts)
+        count = 0 if triangles is None else self._count(lines.run_lengths, width)
+        ends = lines.spans * self._has_ends * (2 if self.end_sides == "BOTH" else 1)
+        ends = lines.loose_ends() if ends and self.end_sides == "OUTER" else ends
+        clips = lines.spans - lines.loose_ends() // 2 if self.clips else 0
+        triangles = count * triangles if triangles and count <= limits.MAX_INSTANCES else 0
+        for number, part, own in (
+            (ends, self._end_part, self.end_piece),
+            (clips, self._clip_part, self.clip_piece),
+        ):
+            triangles += number and number * (
+                part.triangles(self.sides) if part else parts.triangles(own)
+            )
+        return Budget(hung=max(count, ends, clips), triangles=triangles)
+
+    def _count(self, lengths: np.ndarray, width: float) -> float:
+        room, spacing = lengths - 2 * self.hung_margin, self.hung_spacing
+        if self.hung_by_width:
+            spacing = width * self.hung_scale + self.hung_gap
+            each = np.floor(over(room + self.hung_gap, spacing) + limits.SLIP)
+        elif self.hung_count:
+            return self.hung_count * int((room > 0).sum())
+        else:
+            between_anchors = np.ceil(over(lengths, spacing) - limits.SLIP) - 1
+            between_margins = np.floor(over(room, spacing) + limits.SLIP) + 1
+            each = np.clip(between_anchors, 0, np.maximum(between_margins, 0))
+        return float((each * (room > 0)).sum()) if spacing else np.inf
+
+    def _one(self, parts: Parts) -> tuple[float | None, float]:
+        """The triangles and the width of the average hung object."""
+        if part := HUNG_PARTS.get(self.hung):
+            return part.triangles(self.sides), part.radii * self.radius + part.metres * parts.metre
+        if self.hung == "COLLECTION" and (choice := parts.usable(self.hung_collection)):
+            members = [*choice.objects, *choice.children]
+        elif self.hung == "OBJECT" and (single := parts.usable(self.hung_object)):
+            members = [single]
+        else:
+            return None, 0
+        count, widths = max(len(members), 1), map(parts.width, members * self.hung_by_width)
+        return sum(map(parts.triangles, members)) / count, sum(widths) / count
+
+    @property
+    def _has_ends(self) -> bool:
+        return bool(self.end_piece or self._end_part)
+
+    @property
+    def _end_part(self) -> Part | None:
+        return None if self.end_piece else END_PARTS.get(self.end_kind)
+
+    @property
+    def _clip_part(self) -> Part | None:
+        return CLIP if self.clips and not self.clip_piece else None

@@ -1,0 +1,159 @@
+"""The nodes that hang objects along each span."""
+
+from typing import NamedTuple
+
+from ... import saved_format
+from .. import limits, marks, pieces, spans
+from ..builder import Builder, Outputs
+from ..groups import node_group
+from ..kit.part import Part
+from ..values import Value
+
+BUILT_IN, OBJECT, COLLECTION = 1, 2, 3
+# As `spans.SWINGING`, but a flag must run along the cable for as long as that has a heading.
+UPRIGHT = (0.1, 0.2)
+
+
+class _Choice(NamedTuple):
+    """What there is to hang."""
+
+    geometry: Value
+    is_picked_from: Value
+    count: Value
+    extents: Value
+    """A point for each option. Its position is the option's least X, and its greatest."""
+
+
+class _Row(NamedTuple):
+    """A point for each hung object, with fields."""
+
+    points: Value
+    pick: Value
+    from_middle: Value
+    """Along the line."""
+    step: Value
+    """Its share of the line."""
+
+
+def hung(nodes: Builder, curves: Value, part: Part) -> Value:
+    """Return the instances along framed curves."""
+    each = spans.one_point_each(nodes, curves)
+    choice = _choice(nodes, part)
+    row = _row(nodes, each, choice)
+
+    nodes.step("Each one's own place and size")
+    number, span, length = nodes.geo("InputIndex"), each["Span"], each["Length"]
+    shift, growth, _ = nodes.chance(number, nodes.input("Seed") + 1).parts()
+    size = nodes.input("Hung Scale") * (1 + growth * nodes.input("Vary Size"))
+    low, high, _ = nodes.at_index(choice.extents, nodes.geo("InputPosition"), row.pick).parts()
+    by_width, is_seated = nodes.input("By Width"), nodes.input("Seated")
+    half = nodes.switch("FLOAT", is_seated, 0.0, (high - low) * size / 2)
+    shift = shift * nodes.input("Vary Spacing") * (row.step / 2 - half).at_least(0)
+    share = 0.5 + (row.from_middle + shift) / length
+
+    nodes.step("Plumb, along the tangent, or from one place on the line to another")
+    up = spans.local_up(nodes)
+    at = spans.sample(nodes, curves, span, share, spans.plumb_normal(nodes, up, UPRIGHT))
+    behind, ahead = (
+        spans.sample(nodes, curves, span, share + half / length * side)["Position"]
+        for side in (-1, 1)
+    )
+    chord = ahead - behind + at["Tangent"] * (length * 1e-6)
+    tilted = spans.rotation(nodes, "X", at["Tangent"], at["Normal"])
+    plumb = spans.rotation(nodes, "Z", up, at["Value"])
+    turn = nodes.switch("ROTATION", nodes.input("Plumb"), tilted, plumb)
+    turn = nodes.switch("ROTATION", is_seated, turn, spans.rotation(nodes, "X", chord, at["Value"]))
+    place = nodes.switch("VECTOR", is_seated, at["Position"], (behind + ahead) * 0.5)
+    middle = nodes.switch("FLOAT", by_width + is_seated, 0.0, (low + high) * size / 2)
+    place -= nodes.node("FunctionNodeRotateVector", {0: nodes.vector(middle, 0), 1: turn})[0]
+
+    nodes.step("The instances")
+    points = nodes.geo("SetPosition", {0: row.points, "Position": place})
+    points = marks.marked(nodes, points, span, share, length, curves, is_hung=True)
+    points = nodes.store(points, saved_format.ITEM, number + 1)
+    inputs = {
+        "Points": marks.built_in(nodes, points, nodes.input("Hung Kind") < OBJECT),
+        "Instance": choice.geometry,
+        "Pick Instance": choice.is_picked_from,
+        "Instance Index": row.pick,
+        "Rotation": _jittered(nodes, turn, number),
+        "Scale": size,
+    }
+    return nodes.geo("InstanceOnPoints", {**inputs})
+
+
+def _choice(nodes: Builder, part: Part) -> _Choice:
+    nodes.step("What is hung")
+    kind = nodes.input("Hung Kind")
+    inputs = {0: nodes.input("Hung Collection"), "Separate Children": True}
+    members = nodes.geo("CollectionInfo", {**inputs})
+    members = nodes.geo("SetPosition", {0: members, "Position": nodes.vector(0, 0)})
+    single = pieces.as_it_stands(nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"))
+    material = {"Part Material": nodes.input("Hung Material")}
+    built_in = nodes.group(node_group(part.recipe), nodes.geometry, {**material})
+    single, is_picked_from = (
+        nodes.switch("GEOMETRY", kind > BUILT_IN, built_in, single),
+        kind > OBJECT,
+    )
+    alone = nodes.geo("GeometryToInstance", {0: single})
+    options = nodes.switch("GEOMETRY", is_picked_from, alone, members)
+    count = nodes.count(options, "INSTANCES", "Instance")
+
+    nodes.step("How far each reaches along X: the ends of its points, sorted")
+    numbered = nodes.capture(options, "INSTANCE", Option=nodes.geo("InputIndex"))
+    real = nodes.geo("MeshToPoints", {0: nodes.geo("RealizeInstances", {0: numbered[0]})})
+    origins = nodes.geo("InstancesToPoints", {0: numbered[0]})  # A light has no other points.
+    x = nodes.geo("InputPosition").dot((1, 0, 0))
+    inputs = {0: nodes.join(origins, real), "Curve Group ID": numbered["Option"], "Weight": x}
+    lines, index = nodes.geo("PointsToCurves", {**inputs}), nodes.geo("InputIndex")
+    ends = nodes.vector(*(spans.end_point(nodes, which).dot((1, 0, 0)) for which in (0, -1)))
+    extents = {"Count": count, "Position": nodes.at_index(lines, ends, index, "CURVE")}
+    geometry = nodes.switch("GEOMETRY", is_picked_from, single, members)
+    return _Choice(geometry, is_picked_from, count, nodes.geo("Points", {**extents}))
+
+
+def _row(nodes: Builder, each: Outputs, choice: _Choice) -> _Row:
+    nodes.step("How many fit. With no margin, none sits on an anchor")
+    length, spacing, margin = each["Length"], nodes.input("Spacing"), nodes.input("Margin")
+    room, wanted, by_width = length - 2 * margin, nodes.input("Count"), nodes.input("By Width")
+    between_anchors = (length / spacing - limits.SLIP).apply("CEIL") - 1
+    between_margins = (room / spacing + limits.SLIP).apply("FLOOR") + 1
+    count = nodes.switch("FLOAT", wanted, between_anchors.at_most(between_margins), wanted)
+    even = nodes.switch("FLOAT", wanted > 1, 0.0, room / (wanted - 1))
+    step = nodes.switch("FLOAT", wanted, spacing, (length / (wanted + 1)).at_most(even))
+
+    nodes.step("By their widths: as many as of the narrowest, for a start")
+    gap, scale = nodes.input("Gap"), nodes.input("Hung Scale")
+    own_step = nodes.geo("InputPosition").dot((-1, 1, 0)) * scale + gap
+    narrowest, mean = (
+        nodes.statistic(choice.extents, own_step, which) for which in ("Min", "Mean")
+    )
+    most = ((room + gap) / narrowest.at_least(mean / 4) + limits.SLIP).apply("FLOOR")
+    count = nodes.switch("FLOAT", by_width, count, most).at_least(0) * (room > 0)
+    made = spans.copies(
+        nodes, each[0], count * (nodes.input("Hung Kind") > 0), limits.MAX_INSTANCES
+    )
+    # A seed for each span, so that more objects on one leave the others' picks alone.
+    seed = nodes.chance(each["Span"], nodes.input("Seed"), 1_000_000)
+    pick = nodes.chance(made.number, seed, choice.count - 1)
+
+    nodes.step("Those that do fit, side by side about the middle")
+    own_step = nodes.at_index(choice.extents, own_step, pick)
+    sums = nodes.sums(own_step, each["Span"])
+    is_spare = sums["Leading"] > room + gap + own_step * limits.SLIP
+    kept = nodes.geo("DeleteGeometry", {0: made.points, "Selection": is_spare})
+    side_by_side = sums["Leading"] - (own_step + sums["Total"]) / 2
+    return _Row(
+        nodes.switch("GEOMETRY", by_width, made.points, kept),
+        pick,
+        nodes.switch("FLOAT", by_width, (made.number - (count - 1) / 2) * step, side_by_side),
+        nodes.switch("FLOAT", by_width, step, own_step),
+    )
+
+
+def _jittered(nodes: Builder, turn: Value, number: Value) -> Value:
+    """What is seated can only swing about the line."""
+    tilt, is_loose = nodes.input("Vary Tilt"), 1 - nodes.input("Seated")
+    most = nodes.vector(tilt, tilt * is_loose, nodes.input("Vary Turn") * is_loose)
+    angles = nodes.chance(number, nodes.input("Seed") + 2) * most
+    return nodes.node("FunctionNodeRotateRotation", {0: turn, 1: angles}, rotation_space="LOCAL")[0]

@@ -1,0 +1,110 @@
+"""Kinks along the centre line, and a curl at its free ends. The anchors stay where they are."""
+
+import math
+
+import numpy as np
+
+from ..settings import Kind, Use, distance, share
+from ..solver.arrays import Floats
+from . import limits, spans
+from .builder import Builder
+from .groups import Recipe
+from .style import Inputs, Look, over
+from .values import Value
+
+STEPS = 8  # Along one kink.
+REACH = 0.3  # Of the strongest kinks, as a share of their size.
+BEND = 0.6  # The share of a kink that is curved.
+# A curl is so many kinks long, leans so far from the line, and goes so often round it.
+CURL_SIZES, CURL_LEAN, CURL_TURNS = 3, math.radians(100), 2
+
+
+def _build(nodes: Builder) -> Value:
+    nodes.step("Enough points")
+    parts, size = spans.take_apart(nodes), nodes.input("Kink Size", "Float")
+    own = nodes.node("GeometryNodeSplineLength")["Point Count"]
+    count = ((spans.edit_length(nodes) / size * STEPS).apply("CEIL") + 1).at_least(own)
+    too_many = nodes.statistic(parts.curves, count, "Sum", "CURVE") > limits.MAX_SPAN_VERTICES
+    line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND, roll=0))
+    curves = nodes.geo("ResampleCurve", {0: line, "Count": count})
+
+    nodes.step("A free end is one from which no other span starts")
+    is_start = nodes.geo("CurveEndpointSelection", {"Start Size": 1, "End Size": 0})
+    starts = nodes.geo("SeparateGeometry", {0: parts.curves, "Selection": is_start})
+    starts, end = (
+        nodes.geo("CurveToPoints", {0: starts}, mode="EVALUATED"),
+        spans.end_point(nodes, -1),
+    )
+    nearest = nodes.geo("SampleNearest", {0: starts, "Sample Position": end})
+    apart = (nodes.at_index(starts, nodes.geo("InputPosition"), nearest) - end).length()
+    is_free = nodes.switch("FLOAT", nodes.input("Free End", "Bool"), 0.0, apart > size * 1e-3)
+    span = nodes.capture(curves, "CURVE", Free=is_free, Length=spans.edit_length(nodes))
+
+    nodes.step("Each point's place, counted in kinks")
+    whole = span["Length"] / size
+    walked, number = nodes.geo("SplineParameter") * whole, nodes.geo("CurveOfPoint")
+    seed = nodes.chance(number, nodes.input("Kink Seed", "Int"), 1_000_000)
+    tangent, normal = nodes.geo("InputTangent"), nodes.geo("InputNormal")
+    normal = normal.square_to(tangent).unit()
+    offset = _kinks(nodes, walked, seed, tangent, normal) * size
+    offset *= nodes.smooth_step(walked.at_most(whole - walked + span["Free"]))
+    offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
+
+    nodes.step("What lies on something can only rise from it")
+    up = spans.local_up(nodes)
+    offset -= up * (2 * offset.dot(up).at_most(0) * nodes.input("Lies", "Bool"))
+    kinked = nodes.geo("SetPosition", {0: span[0], "Offset": offset})
+    kinked = nodes.switch("GEOMETRY", too_many, kinked, parts.curves)
+    return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: kinked}))
+
+
+def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: Value) -> Value:
+    nodes.step("Nearly straight stretches of uneven length, between bends")
+    phase = nodes.chance(seed, 0).dot((9, 9, 0))
+    uneven = walked + (walked * 1.7 + phase).apply("SINE") * 0.3 + phase + 20
+    before, part = uneven.apply("FLOOR"), uneven.apply("FRACT")
+    first, second, third = (nodes.chance(before + step, seed) for step in range(3))
+    # The way through random points, whose corner at the second is rounded by a parabola.
+    past = part - 0.5
+    inside = (past / BEND + 0.5).at_least(0).at_most(1)
+    turned = inside * inside * (BEND / 2) + (past - BEND / 2).at_least(0)
+    way = second + (second - first) * (past - turned) + (third - second) * turned
+    x, y, _ = way.parts()
+    return (normal * x + tangent.cross(normal) * y) * (nodes.input("Kinks", "Float") * REACH)
+
+
+def _curl(
+    nodes: Builder, walked: Value, whole: Value, seed: Value, tangent: Value, normal: Value
+) -> Value:
+    nodes.step("The tangent leans more and more, and goes round. Summed, that keeps the length")
+    reach = (whole / 2).at_most(CURL_SIZES)
+    done = ((walked - whole) / reach + 1).at_least(0)
+    lean = nodes.input("Curl", "Float") * CURL_LEAN * done
+    start, hand, _ = nodes.chance(seed, 1).parts()
+    around = start * math.pi + hand.apply("SIGN") * done * done * (CURL_TURNS * math.tau)
+    way = tangent * (lean.apply("COSINE") - 1) + normal.turned(tangent, around) * lean.apply("SINE")
+    sizes = nodes.node("GeometryNodeSplineLength")
+    step = sizes["Length"] / (sizes["Point Count"] - 1)
+    return nodes.sums(way * step, nodes.geo("CurveOfPoint"))["Leading"]
+
+
+RECIPE = Recipe("Kinks", 1, _build)
+
+
+class Kinks(Look, Kind):
+    kinks = share("Kinks", "How strongly the cable is bent out of its line, as an old cord is")
+    kink_size = distance(
+        "Kink Size",
+        "About the length of cable from one kink to the next. A curl is three times as long",
+        default=0.25,
+        use=Use.METRES,
+    )
+    curl = share("Curl", "How tightly the cable's free end curls up")
+
+    def points(self, lengths: Floats, points: int) -> Floats:
+        """Count the points that its group gives to lines of these lengths."""
+        return np.maximum(np.ceil(over(lengths, self.kink_size) * STEPS) + 1, points)
+
+    def inputs(self) -> Inputs:
+        """Return those inputs of its group that are settings of the look."""
+        return {"Kinks": self.kinks, "Kink Size": self.kink_size, "Curl": self.curl}

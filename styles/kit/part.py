@@ -1,0 +1,85 @@
+"""What every built-in part declares, and the shapes that several are made of."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from ... import saved_format
+from ..builder import Builder
+from ..groups import Recipe
+from ..materials import Finish
+from ..values import Value
+
+Outline = Sequence[tuple[float, float]]
+"""Places along X, in rising order, each with a radius."""
+SHARP = math.radians(50)
+
+
+class Part(NamedTuple):
+    recipe: Recipe
+    finish: Finish
+    """For its input "Part Material"."""
+    triangles: Callable[[int], int]
+    """For so many sides."""
+    radii: float = 0
+    metres: float = 0
+    """With the former, its width along X: so many radii of the cable, and so many metres."""
+    starts_with: Mapping[str, object] = {}
+    """The settings that suit it, until the user sets others."""
+
+
+def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
+    """Return one of Blender's primitive meshes, with its UVs."""
+    made = nodes.node(f"GeometryNodeMesh{kind}", {**inputs})
+    return nodes.store(made[0], saved_format.UV, made["UV Map"], "FLOAT2", "CORNER")
+
+
+def lathe(nodes: Builder, outline: Outline) -> Value:
+    """Turn an outline about X."""
+    last = len(outline) - 1
+    inputs = {"Vertices": nodes.input("Sides"), "Side Segments": last, "Depth": last}
+    mesh, (x, y, z) = mapped(nodes, "Cylinder", inputs), nodes.geo("InputPosition").parts()
+    ring = nodes.pick("VECTOR", z + (last + 1) / 2, [(along, r, r) for along, r in outline])
+    mesh = nodes.geo("SetPosition", {0: mesh, "Position": ring * nodes.vector(1, x, y)})
+    return smooth(nodes, mesh)
+
+
+def lathe_triangles(outline: Outline, sides: int) -> int:
+    """Count the triangles of what `lathe` makes."""
+    return 2 * sides * len(outline) - 4
+
+
+def smooth(nodes: Builder, mesh: Value) -> Value:
+    """Shade a mesh smooth, but for its corners."""
+    inputs = {"Selection": nodes.geo("InputMeshEdgeAngle") > SHARP, "Shade Smooth": False}
+    mesh = nodes.geo("SetShadeSmooth", {0: mesh})
+    return nodes.geo("SetShadeSmooth", {0: mesh, **inputs}, domain="EDGE")
+
+
+def block(nodes: Builder, size: tuple[float, ...], centre: tuple[float, ...]) -> Value:
+    """Return a box."""
+    return nodes.geo("Transform", {0: mapped(nodes, "Cube", {"Size": size}), "Translation": centre})
+
+
+def sheet(nodes: Builder, rows: int) -> tuple[Value, Value, Value]:
+    """Return a mesh three points wide, each point's row from 0, and its side from -1 to 1."""
+    inputs = {"Size X": 2, "Size Y": rows - 1, "Vertices X": 3, "Vertices Y": rows}
+    mesh = nodes.geo("SetShadeSmooth", {0: mapped(nodes, "Grid", inputs)})
+    side, y, _ = nodes.geo("InputPosition").parts()
+    return mesh, ((rows - 1) / 2 - y).apply("ROUND"), side
+
+
+def wearing(nodes: Builder, mesh: Value, material: str = "Part Material") -> Value:
+    """Give a mesh the material of an input."""
+    return nodes.geo("SetMaterial", {0: mesh, "Material": nodes.input(material)})
+
+
+def in_radii(nodes: Builder, *meshes: Value) -> Value:
+    """Join meshes that are measured in radii of the cable."""
+    return nodes.geo("Transform", {0: nodes.join(*meshes), "Scale": nodes.input("Radius")})
+
+
+def in_metres(nodes: Builder, mesh: Value, places: Value) -> Value:
+    """Put a mesh's points at places that are measured in metres."""
+    position = places * (1 / nodes.input("Metres per Unit"))
+    return wearing(nodes, nodes.geo("SetPosition", {0: mesh, "Position": position}))

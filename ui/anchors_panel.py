@@ -1,0 +1,43 @@
+"""The panel that a cable's source and its structure fill."""
+
+from typing import Any
+
+from bpy.types import Context, UILayout, UIList
+
+from ..scene.data.cable_settings import CableSettings
+from ..scene.sources import source_of
+from ..scene.sources.structures import sheet_of, structure_of
+from ..scene.viewport.window import present
+from .base import CablePanel
+
+
+class CATENARY_UL_anchors(UIList):
+    def draw_item(
+        self,
+        _context: Context,
+        layout: UILayout,
+        _data: object,
+        item: Any,
+        _icon: int,
+        _active: object,
+        _name: str,
+        index: int,
+    ) -> None:
+        row = layout.split(factor=0.15)  # The number leaves a place to click that selects the row.
+        row.label(text=str(index))
+        if item.kind == "POINT":
+            row.label(text="Point", icon="WORLD")
+        else:
+            row.prop(item, "object", text="")
+
+
+class CATENARY_PT_anchors(CablePanel):
+    bl_label = "Anchors"
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        (source := source_of(settings)).draw(layout)
+        if not source.is_tied:
+            layout.separator(factor=0.6, type="LINE")
+            settings.show(layout, "structure")
+            structure_of(settings).draw(layout)
+            settings.show(layout, *["face_material"] * bool(sheet_of(settings)))

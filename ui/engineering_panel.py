@@ -1,0 +1,55 @@
+"""Real conductors, weather, tension and clearance."""
+
+from bpy.types import Context, UILayout
+
+from ..scene.data import record
+from ..scene.data.cable_settings import CableSettings
+from ..scene.data.stiffness import Stiffness
+from ..scene.models.elastic.physics import Physics
+from ..scene.viewport import captions
+from ..scene.viewport.window import present
+from . import offers
+from .base import CablePanel, section
+
+
+class CATENARY_PT_engineering(CablePanel):
+    bl_label = "Engineering"
+
+    @classmethod
+    def applies(cls, settings: CableSettings) -> bool:
+        return "Physics" in offers.effects(settings)
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        physics = settings.view(Physics)
+        physics.show(layout, "physics")
+        layout.operator_menu_enum("catenary.set_material", "material", icon="PRESET")
+        if physics.physics:
+            _draw_loads(layout, physics)
+            _draw_results(context, section(layout, "Tension and Clearance"), physics)
+        layout.operator("catenary.export_table", icon="EXPORT")
+
+
+def _draw_loads(layout: UILayout, physics: Physics) -> None:
+    stretches = not physics.view(Stiffness).is_rod() or bool(physics.stiffness)
+    is_exposed = bool(physics.ice or physics.wind_pressure or physics.diameter)
+    has_wind = "wind" in offers.effects(physics.view(CableSettings))
+    for names in (
+        ["weight", *["stiffness"] * stretches],
+        ["expansion", *["reference_temperature", "temperature"] * bool(physics.expansion)],
+        ["ice", *["wind_pressure"] * has_wind, *["diameter"] * is_exposed],
+        ["wind_direction"] * bool(physics.wind_pressure),
+    ):
+        physics.show(layout, *names)
+
+
+def _draw_results(context: Context, layout: UILayout, physics: Physics) -> None:
+    figures = record.read(physics.cable).figures
+    if rows := captions.of_physics(figures, present(context.scene)):
+        column = layout.box().column(align=True)
+        for name, value in rows.items():
+            row = column.split(factor=0.5)
+            row.alert = name == "Clearance" and bool(figures.get("marks"))
+            row.label(text=name)
+            row.label(text=value, translate=False)
+    limit = ["clearance_limit"] * bool(physics.clearance_terrain)
+    physics.show(layout, "show_tension", "clearance_terrain", *limit)

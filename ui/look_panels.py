@@ -1,0 +1,105 @@
+"""The style, with its strands and kinks, and what hangs from the cable."""
+
+from itertools import islice
+
+from bpy.types import Context, UILayout
+
+from .. import fields
+from ..scene.data import record
+from ..scene.data.cable_settings import CableSettings
+from ..scene.models.elastic.physics import Physics
+from ..scene.data.stiffness import Stiffness
+from ..scene.sources.structures import is_tied
+from ..styles import style_of
+from ..styles.hung import Hung
+from ..styles.kinks import Kinks
+from ..styles.paint import Paint
+from . import offers
+from .base import CablePanel, section
+
+MAX_WEIGHTS_SHOWN = 20
+
+
+class CATENARY_PT_style(CablePanel):
+    bl_label = "Style"
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        style, paint = style_of(settings), settings.view(Paint)
+        is_mesh = settings.cable.type == "MESH"
+        settings.show(layout, *style.fields() if is_mesh else ("sides", "caps"))
+        if style.has_surface and (slots := settings.cable.material_slots):
+            layout.prop(slots[0], "material", text="Material")
+        if is_mesh and not style.is_light:
+            layout.row().prop(settings.stored, "viewport_detail", expand=True)
+
+        layout.separator(factor=0.6, type="LINE")
+        settings.show(layout, *settings.bundle_fields())
+        is_varied = settings.strands > 1
+        if is_mesh and not style.stands:
+            layout.separator(factor=0.6, type="LINE")
+            is_varied |= _draw_kinks(layout, settings)
+        if is_mesh and (settings.strands > 1 or paint.palette_use == "STRANDS"):
+            layout.separator(factor=0.6, type="LINE")
+            _draw_palette(layout, paint, "STRANDS")
+        settings.show(layout, *["seed"] * is_varied)
+
+
+class CATENARY_PT_hung(CablePanel):
+    bl_label = "Hung Objects"
+
+    @classmethod
+    def applies(cls, settings: CableSettings) -> bool:
+        return settings.cable.type == "MESH" or "weights" in offers.effects(settings)
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        if settings.cable.type == "MESH":
+            _draw_hung(layout, settings)
+        if "weights" in offers.effects(settings):
+            layout.separator(factor=0.6, type="LINE")
+            _draw_weights(layout, settings.view(Physics))
+
+
+def _draw_kinks(layout: UILayout, settings: CableSettings) -> bool:
+    """Return whether there are any."""
+    kinks, physics = settings.view(Kinks), settings.view(Physics)
+    may_curl, is_on = physics.physics and physics.free_end, bool(kinks.kinks or kinks.curl)
+    kinks.show(layout, "kinks", *["curl"] * bool(may_curl or kinks.curl), *["kink_size"] * is_on)
+    return is_on
+
+
+def _draw_palette(layout: UILayout, paint: Paint, use: str) -> None:
+    paint.show(column := layout.column(), "palette_use")
+    if paint.palette_use == use:
+        paint.show(column, "palette_size")
+        row = fields.labelled(column, "Colors")
+        for name in paint.palette():
+            row.prop(paint.stored, name, text="")
+        paint.show(column, "palette_order")
+
+
+def _draw_hung(layout: UILayout, settings: CableSettings) -> None:
+    hung, paint = settings.view(Hung), settings.view(Paint)
+    along, jitter, ends, clips = hung.field_groups()
+    has_joints = record.read(settings.cable).spans > 1 and not is_tied(settings)
+    may_part = has_joints and not settings.view(Stiffness).is_stiff()  # A stiff one runs on.
+    hung.show(layout, *(name for name in along if may_part or name != "hung_across"))
+    if hung.hung != "NONE" or paint.palette_use == "HUNG":
+        _draw_palette(layout, paint, "HUNG")
+        is_random = paint.palette_use == "HUNG" and paint.palette_order == "RANDOM"
+        settings.show(layout, *["seed"] * is_random)
+    if jitter:
+        hung.show(section(layout, "Irregularity"), *jitter)
+    layout.separator(factor=0.6, type="LINE")
+    hung.show(layout, *ends, *clips * (has_joints or hung.clips))
+
+
+def _draw_weights(layout: UILayout, settings: Physics) -> None:
+    for index, weight in enumerate(islice(settings.weights, MAX_WEIGHTS_SHOWN)):
+        column = layout.box().column(align=True)
+        row = column.row(align=True)
+        row.prop(weight.stored, "place")
+        row.operator("catenary.remove_weight", text="", icon="X").index = index
+        weight.show(column, "mass", "object", "slides", align=True)
+    if (hidden := len(settings.weights) - MAX_WEIGHTS_SHOWN) > 0:
+        layout.label(text=f"And {hidden:,} more")
+    layout.operator("catenary.add_weight", icon="ADD")

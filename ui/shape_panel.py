@@ -1,0 +1,104 @@
+"""How the centre line hangs, and what that comes to."""
+
+from itertools import islice
+
+from bpy.types import Context, UILayout
+
+from ..scene.appearance import review
+from ..scene.data import modes, record
+from ..scene.data.cable_settings import CableSettings
+from ..scene.models.drape import Drape
+from ..scene.sources import source_of, span_values
+from ..scene.sources.structures import has_knots, is_tied, structure_of
+from ..scene.viewport.window import present
+from ..styles import style_of
+from ..styles.sway import Sway
+from . import offers
+from .base import CablePanel, paragraph, section
+
+MAX_OVERRIDES_SHOWN = 30
+
+
+class CATENARY_PT_shape(CablePanel):
+    bl_label = "Shape"
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        _draw_measurements(context, layout, settings)
+        drape, effects = settings.view(Drape), offers.effects(settings)
+        if drape.settles():
+            _draw_slack(layout.column(), settings)
+        settings.show(layout, *["stiffness_slider"] * ("stiffness" in effects), "segments", "live")
+        _draw_resting(layout.column(), drape)
+        if _can_sway(settings):
+            _draw_sway(layout, settings.view(Sway))
+        settings.show(layout, "gravity")
+        has_spans = record.read(settings.cable).spans > 1 and not is_tied(settings)
+        if settings.overrides or has_spans:
+            _draw_overrides(context, section(layout, "Single Spans"), settings)
+
+
+def _draw_measurements(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    cable, box = settings.cable, layout.box()
+    box.emboss = "NONE"
+    column, spans = box.column(align=True), record.read(cable).spans
+    counts = [f"{spans:,} {'pieces' if is_tied(settings) else 'spans'}"] * (spans > 1)
+    if cable.type == "MESH":
+        depsgraph = present(context.view_layer).depsgraph
+        counts.append(f"{review.triangles(cable, depsgraph):,} triangles")
+    if counts:
+        column.label(text=", ".join(counts))
+    column.prop(settings.stored, "shown_length")
+    stands = style_of(settings).stands
+    if not is_tied(settings):
+        column.prop(settings.stored, "shown_sag", text="Rise" if stands else "Greatest Sag")
+    box.column().prop(settings.stored, "shown_lowest_point", text="Top" if stands else "Lowest")
+
+
+def _draw_slack(layout: UILayout, settings: CableSettings) -> None:
+    if has_knots(settings):
+        settings.show(layout, "slack_slider")
+        return
+    in_use = {settings.mode, *(each.mode for each in settings.overrides)}
+    of_modes = {"FACTOR": "slack_slider", "LENGTH": "scale_object", "TENSION": "weight"}
+    settings.show(layout, "mode", *(name for mode, name in of_modes.items() if mode in in_use))
+
+
+def _draw_resting(layout: UILayout, settings: Drape) -> None:
+    settings.show(layout, *["settle"] * source_of(settings).is_laid())
+    offers.show(layout, settings, "free_end", "floor")
+    has_floor = settings.physics and settings.floor != "NONE"
+    if has_floor:
+        settings.show(layout, "floor_height" if settings.floor == "HEIGHT" else "floor_object")
+    falls = settings.collides() and not is_tied(settings) and settings.settles()
+    settings.show(layout, *["seed"] * (falls or has_floor))
+    if falls:
+        layout.operator("catenary.drop_again", icon="FILE_REFRESH")
+
+
+def _can_sway(settings: CableSettings) -> bool:
+    is_still = settings.view(Drape).is_rod() or style_of(settings).stands
+    can_sway = settings.cable.type == "MESH" and structure_of(settings).can_sway and not is_still
+    return can_sway or bool(settings.view(Sway).sway)
+
+
+def _draw_sway(layout: UILayout, sway: Sway) -> None:
+    is_on = bool(sway.sway) or sway.vertex_colour
+    sway.show(layout, "sway", *["sway_speed"] * bool(sway.sway), *["sway_phase"] * is_on)
+
+
+def _draw_overrides(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    if stored := span_values.stored_mode(settings.cable):
+        label = modes.MODES[stored].label
+        text = f"A script gave each span its own {label}. The cable's value moves them all"
+        paragraph(context, layout, text)
+    for index, override in enumerate(islice(settings.overrides, MAX_OVERRIDES_SHOWN)):
+        column = layout.box().column(align=True)
+        row = column.row(align=True)
+        row.prop(override.stored, "span")
+        row.operator("catenary.remove_override", text="", icon="X").index = index
+        override.show(column, "mode", modes.MODES[override.mode].setting, align=True)
+    if (hidden := len(settings.overrides) - MAX_OVERRIDES_SHOWN) > 0:
+        layout.label(text=f"And {hidden:,} more")
+    layout.operator("catenary.add_override", icon="ADD")
+    if stored or len(settings.overrides) > 1:
+        layout.operator("catenary.remove_override", text="Make All Spans Alike", icon="X")
