@@ -39,28 +39,27 @@ def arm(metal: bpy.types.Material) -> None:
         for joint in (turret, upper, fore):
             joint.keyframe_insert("rotation_euler", frame=frame)
 
-    fitting = studio.gland(metal, 0.025)
     for side, colour in ((-0.05, (0.02, 0.02, 0.02)), (0.05, (0.02, 0.1, 0.5))):
         # A direction is in its object's space, so it turns with the limb.
-        hose = api.hang(
+        api.hang(
             api.Anchor(upper, offset=(0.5, side, 0.1), direction=(0, 0, 1)),
             api.Anchor(fore, offset=(0.55, side, 0.1), direction=(0, 0, 1)),
             length=2.1 + 2 * side,
             radius=0.025,
             bending_length=1.2,
-            end_piece=fitting,
+            style="CORRUGATED",
+            color=colour,
         )
-        hose.active_material = studio.material("Hose", colour, 0.45)
 
 
-def wall(metal: bpy.types.Material) -> None:
+def wall() -> None:
     concrete = studio.material("Concrete", (0.27, 0.28, 0.28), 0.9)
     studio.primitive("plane", concrete, size=40)
     studio.primitive("cube", concrete, location=(0, 2.6, 3), scale=(12, 0.1, 3))
     out = (0, -1, 0)
     for radius, start, end in ((0.08, (-3.9, 2.3), (-1.6, 1.7)), (0.05, (-3.5, 2.7), (-1.1, 2.3))):
         ends = [api.Anchor((x, 2.5, z), direction=out) for x, z in (start, end)]
-        api.hang(*ends, length_factor=0.5, radius=radius, end_piece=studio.gland(metal, radius))
+        api.hang(*ends, length_factor=0.5, radius=radius, end_kind="PLUG", end_scale=0.5)
 
     # A rope runs along the wall through two clips, and its cut end droops.
     clips = [api.Anchor((x, 2.44, z), normal=out) for x, z in ((2.2, 2.3), (3.3, 2.4))]
@@ -73,19 +72,15 @@ def wall(metal: bpy.types.Material) -> None:
         radius=0.035,
         bending_length=0.45,
         free_end=True,
-        end_piece=studio.gland(metal, 0.035),
-        end_sides="OUTER",
+        clips=True,
     )
-    for clip in clips:
-        x, _, z = clip.object
-        studio.primitive("cube", metal, location=(x, 2.46, z), scale=(0.025, 0.07, 0.055))
 
 
 def main() -> None:
     studio.new_scene().frame_end = max(POSES)
     metal = studio.material("Steel", (0.6, 0.6, 0.62), 0.3, 1)
     arm(metal)
-    wall(metal)
+    wall()
     studio.sun((0.5, 0.7, -0.8))
     studio.camera((1.7, -5.6, 2.0), (0.15, 1.5, 1.2), 30)
     studio.save_and_render("robot_arm")

@@ -111,7 +111,7 @@ def main() -> None:
         ends = socket(x, WALL, 1.7), (x, 1.2, 0.9)
         cable(*ends, colour, length=length, free_end=True, **cord)
 
-    trunk = api.hang((-3.1, 2.3, 2.06), (-1.2, 2.98, 2.5), (1.2, 2.98, 2.5), (3.8, 2.98, 2.5))
+    trunk = api.hang(*((x, WALL - 0.04, 2.1) for x in (-0.5, 1.3, 3.1, 4.9, 6.7)))
     api.apply_preset(trunk, "Tied Bundle")
     trunk.catenary.radius, trunk.catenary.clips = 0.011, True
 

@@ -6,10 +6,19 @@ from bl_ext.user_default.catenary import api
 
 FRONT, LENGTH, LOT = 7, 72, 9
 WALLS = (0.62, 0.36, 0.2), (0.7, 0.64, 0.5), (0.28, 0.38, 0.42), (0.55, 0.2, 0.13), (0.6, 0.55, 0.3)
+# The vine's stems, each from one (x, z) on the wall to another, with its radius.
+STEMS = (
+    *(((9, 0.1), (8.8, 3), 0.03), ((8.8, 3), (8.2, 6.3), 0.018), ((8.8, 3), (9.6, 5.6), 0.014)),
+    *(((8.8, 3), (5.2, 3.4), 0.014), ((8.2, 6.3), (4.5, 6.5), 0.01), ((9, 1.6), (11.8, 3.5), 0.01)),
+    *(((6, 3.3), (6, 2), 0.007), ((5.9, 6.4), (5.9, 4.6), 0.007), ((7.2, 6.3), (7.2, 5.2), 0.007)),
+)
 
 
 def houses() -> None:
-    glass, trim = studio.material("Glass", (0.02, 0.03, 0.05), 0.1), studio.material("Trim", (0.8,) * 3)
+    glass, trim = (
+        studio.material("Glass", (0.02, 0.03, 0.05), 0.1),
+        studio.material("Trim", (0.8,) * 3),
+    )
     studio.block(studio.material("Road", (0.06, 0.06, 0.065), 0.9), (100, 0, -0.1), (400, 200, 0.2))
     for side in (-1, 1):
         kerb = studio.material("Pavement", (0.36, 0.34, 0.31), 0.9)
@@ -44,13 +53,14 @@ def dress() -> None:
     api.apply_preset(bunting := api.hang(*zigzag, name="Bunting"), "Bunting")
     bunting.catenary.hung_scale, bunting.catenary.hung_tilt_jitter = 1.5, 0.3
 
-    wall = FRONT - 0.15
-    for route in (
-        [(8.9, wall, 0.1), (9.1, wall, 3.2), (7.2, wall, 3.4), (5.6, wall, 5.9), (3, wall, 6.1)],
-        [(9.1, wall, 3.2), (11.8, wall, 3.5), (12.1, wall, 5.8), (15, wall, 6.2)],
-    ):
-        api.apply_preset(vine := api.hang(*route, name="Vine"), "Vine")
-        vine.catenary.hung_scale, vine.catenary.strands, vine.catenary.spread = 1.6, 5, 0.14
+    for start, end, radius in STEMS:
+        vine = api.hang(*((x, FRONT - 0.2, z) for x, z in (start, end)), name="Vine")
+        api.apply_preset(vine, "Vine")
+        settings = vine.catenary
+        settings.seed = settings.hung_seed = round(10 * end[0])
+        settings.radius, settings.hung_scale, settings.length_factor = radius, 1.9, 0.004
+        if end[1] < start[1]:  # A shoot that hangs down.
+            settings.strands, settings.free_end, settings.curl = 1, True, 0.7
 
 
 def main() -> None:
@@ -58,7 +68,7 @@ def main() -> None:
     houses()
     dress()
     studio.sun(towards=(0.55, 0.6, -0.75), strength=3.2)
-    studio.camera((-2.5, 1.2, 2.2), (20, 2.2, 5), lens=24)
+    studio.camera((-1.5, 1.5, 2.2), (20, 4.2, 5.6), lens=23)
     studio.save_and_render("street", size=(1280, 720))
 
 

@@ -85,14 +85,6 @@ def hidden(thing: bpy.types.Object) -> bpy.types.Object:
     return thing
 
 
-def gland(metal: bpy.types.Material, radius: float) -> bpy.types.Object:
-    """A fitting whose X points into the cable."""
-    outline = [(0, 0), (1.7, 0), (1.7, 0.7), (1.3, 0.7), (1.3, 1.6), (0, 1.6)]
-    made = lathe("Gland", [(r * radius, z * radius) for r, z in outline], metal)
-    made.rotation_euler.y = math.pi / 2
-    return hidden(made)
-
-
 def block(
     surface: bpy.types.Material, middle: Triple, size: Triple, turn: float = 0, bevel: float = 0.006
 ) -> bpy.types.Object:

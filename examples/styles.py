@@ -20,28 +20,11 @@ def star() -> bpy.types.Object:
     return studio.hidden(studio.add("Star", curve))
 
 
-def hose_piece() -> bpy.types.Object:
-    """One rib of a corrugated hose, along Z."""
+def bead() -> bpy.types.Object:
+    """A mesh of one's own, along Z."""
     brass = studio.material("Brass", (0.9, 0.62, 0.25), roughness=0.3, metallic=1)
-    outline = [(0.017, 0), (0.018, 0.003), (0.025, 0.007), (0.025, 0.013), (0.018, 0.017)]
-    return studio.hidden(studio.lathe("Rib", [*outline, (0.017, 0.02)], brass))
-
-
-def pennants() -> bpy.types.Collection:
-    flags = bpy.data.collections.new("Pennants")
-    for colour in ((0.7, 0.05, 0.04), (0.9, 0.55, 0.03), (0.02, 0.25, 0.45), (0.05, 0.35, 0.12)):
-        mesh = bpy.data.meshes.new("Pennant")
-        mesh.from_pydata([(-0.04, 0, 0), (0, 0, -0.12), (0.04, 0, 0)], [], [(0, 1, 2)])
-        mesh.materials.append(studio.material("Cloth", colour, roughness=0.9))
-        flags.objects.link(bpy.data.objects.new("Pennant", mesh))
-    return flags
-
-
-def plug() -> bpy.types.Object:
-    outline = [(0, 0), (0.02, 0), (0.02, 0.06), (0.013, 0.075), (0.011, 0.11), (0, 0.11)]
-    made = studio.lathe("Plug", outline, studio.material("Plug", (0.8, 0.2, 0.02), roughness=0.4))
-    made.rotation_euler.y = math.pi / 2
-    return studio.hidden(made)
+    outline = [(0.004, 0), (0.012, 0.005), (0.02, 0.02), (0.012, 0.035), (0.004, 0.04)]
+    return studio.hidden(studio.lathe("Bead", outline, brass))
 
 
 def label(text: str, x: float, z: float) -> None:
@@ -57,36 +40,46 @@ def main() -> None:
     peg = studio.material("Ink", (0.02, 0.022, 0.026), roughness=0.8)
     upright = (math.pi / 2, 0, 0)
     studio.primitive("plane", wall, size=20, location=(0, 0.09, 0), rotation=upright)
+    yellow, blue = (0.85, 0.55, 0.02), (0.02, 0.15, 0.6)
     looks = {
-        "Tube, end pieces": {"radius": 0.008, "end_piece": plug()},
-        "Profile": {"radius": 0.024, "profile": star()},
-        "Ribbon": {"radius": 0.022, "style": "RIBBON", "ribbon_shape": "UPRIGHT"},
-        "Custom": {"custom_mesh": hose_piece(), "piece_axis": "Z"},
+        "Tube, plugs": {"radius": 0.006, "end_kind": "PLUG"},
+        "Profile": {"radius": 0.024, "profile": star(), "color": yellow},
+        "Ribbon": {"radius": 0.022, "style": "RIBBON", "ribbon_shape": "UPRIGHT", "color": yellow},
+        "Custom": {"custom_mesh": bead(), "piece_axis": "Z"},
         "Rope": {"radius": 0.022, "style": "ROPE"},
-        "Rope, six strands": {"radius": 0.018, "style": "ROPE", "rope_strands": 6},
+        "Corrugated": {"radius": 0.02, "style": "CORRUGATED", "color": blue},
         "Chain": {"radius": 0.0075, "style": "CHAIN"},
         "Coil": {"radius": 0.005, "style": "COIL"},
         "Bulbs": {"radius": 0.005, "hung": "BULB", "hung_spacing": 0.15},
-        "Collection": {
-            "radius": 0.003,
-            "hung_collection": pennants(),
-            "hung_spacing": 0.09,
-            "hung_margin": 0.06,
-            "hung_align": "TANGENT",
+        "Pennants": {"radius": 0.003, "hung": "PENNANT", "hung_scale": 0.5, "palette_use": "HUNG"},
+        "Leaves, kinks": {
+            "radius": 0.004,
+            "hung": "LEAF",
+            "hung_gap": 0,
+            "hung_scale": 0.6,
+            "kinks": 0.7,
+            "kink_size": 0.12,
         },
-        "Bundle": {"radius": 0.005, "strands": 6, "spread": 0.014, "slack_variation": 0.7},
+        "Insulators": {"radius": 0.005, "end_kind": "INSULATOR"},
+        "Loose bundle": {"radius": 0.005, "strands": 6, "spread": 0.014, "slack_variation": 0.7},
+        "Packed bundle": {
+            "radius": 0.007,
+            "strands": 12,
+            "bundle": "PACKED",
+            "bundle_twist": 0.3,
+            "palette_use": "STRANDS",
+        },
+        "Ties": {"radius": 0.007, "strands": 7, "tie_spacing": 0.22, "loosen": 0.7},
         "Chain, folded": {"radius": 0.005, "style": "CHAIN", "length": 0.5},
     }
     for number, (name, look) in enumerate(looks.items()):
         row, column = divmod(number, COLUMNS)
-        x, z = (column - 1.5) * WIDTH, (1 - row) * HEIGHT + 0.19
+        x, z = (column - 1.5) * WIDTH, (1.5 - row) * HEIGHT + 0.19
         half, shape = (0.04, {}) if "length" in look else (SPAN / 2, {"length_factor": 0.14})
         ends = [(x - half, 0, z), (x + half, 0, z)]
-        cable = api.hang(*ends, name=name, **shape, **look)
-        if name in ("Ribbon", "Profile"):
-            cable.data.materials[0] = studio.material("Tape", (0.85, 0.55, 0.02))
+        api.hang(*ends, name=name, **shape, **look)
         for end in ends:
-            size = 0.004 if look.get("style") == "CHAIN" else 0.03
+            size = 0.004 if look.get("style") == "CHAIN" or "end_kind" in look else 0.03
             studio.primitive(
                 "cylinder", peg, radius=size, depth=0.08, location=end, rotation=upright
             )
@@ -94,7 +87,7 @@ def main() -> None:
 
     studio.sun(towards=(0.3, 0.8, -0.55), strength=1.8)
     studio.camera((0, -10, 0), (0, 0, 0), lens=98)
-    studio.save_and_render("styles", size=(1600, 740))
+    studio.save_and_render("styles", size=(1600, 980))
 
 
 if __name__ == "__main__":

@@ -79,6 +79,7 @@ _define("Vary Spacing", "Float", "The share of its room by which an object may s
 _define("Vary Turn", "Float", "How far an object may turn about its Z", 0, subtype="ANGLE")
 _define("Vary Tilt", "Float", "How far an object may lean", 0, subtype="ANGLE")
 _define("Vary Size", "Float", "The share by which an object's size may differ", 0)
+_define("Bare Patches", "Float", "About the share of the cable that is left bare", 0)
 _define("Seed", "Int", "For the pick and the variations", 0)
 _define("Outer Radius", "Float", "Of the cable, or of its packed bundle", 0.02, **_DISTANCE)
 _define("End Material", "Material", "For built-in end pieces")

@@ -25,7 +25,9 @@ def _build(nodes: Builder) -> Value:
     own = nodes.node("GeometryNodeSplineLength")["Point Count"]
     count = ((spans.edit_length(nodes) / size * STEPS).apply("CEIL") + 1).at_least(own)
     too_many = nodes.statistic(parts.curves, count, "Sum", "CURVE") > limits.MAX_SPAN_VERTICES
-    line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND, roll=0))
+    line, lies = spans.framed(nodes, parts.curves, spans.ROUND, roll=0), nodes.input("Lies", "Bool")
+    # A rounded corner would swing out into what the line lies on.
+    line = nodes.switch("GEOMETRY", lies, spans.smoothed(nodes, line), line)
     curves = nodes.geo("ResampleCurve", {0: line, "Count": count})
 
     nodes.step("A free end is one from which no other span starts")
@@ -52,7 +54,7 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("What lies on something can only rise from it")
     up = spans.local_up(nodes)
-    offset -= up * (2 * offset.dot(up).at_most(0) * nodes.input("Lies", "Bool"))
+    offset -= up * (2 * offset.dot(up).at_most(0) * lies)
     kinked = nodes.geo("SetPosition", {0: span[0], "Offset": offset})
     kinked = nodes.switch("GEOMETRY", too_many, kinked, parts.curves)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: kinked}))

@@ -24,7 +24,9 @@ ROOMS |= {"fields.py", "saved_format.py", "settings.py"}
 def test_zip_holds_only_what_runs(archive):
     names = zipfile.ZipFile(archive).namelist()
     assert {name.split("/")[0] for name in names} == ROOMS | {"LICENSE", "blender_manifest.toml"}
-    assert all(name.endswith((".py", "/")) for name in names if "/" in name and "presets/" not in name)
+    assert all(
+        name.endswith((".py", "/")) for name in names if "/" in name and "presets/" not in name
+    )
     assert "presets/catenary/Bunting.png" in names
 
 

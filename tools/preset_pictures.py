@@ -26,7 +26,7 @@ FRAMING = {
     "Power Cord": (0.26, 0.25),
     "Power Line": (1.3, 0.01),
     "Tied Bundle": (0.4, 0.1),
-    "Vine": (0.8, 0.12),
+    "Vine": (1.1, 0.1),
 }
 
 

@@ -7,7 +7,6 @@ from bpy.types import Context, UILayout, UIList
 from ..scene.data.cable_settings import CableSettings
 from ..scene.sources import source_of
 from ..scene.sources.structures import sheet_of, structure_of
-from ..scene.viewport.window import present
 from .base import CablePanel
 
 

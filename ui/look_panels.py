@@ -7,8 +7,8 @@ from bpy.types import Context, UILayout
 from .. import fields
 from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
-from ..scene.models.elastic.physics import Physics
 from ..scene.data.stiffness import Stiffness
+from ..scene.models.elastic.physics import Physics
 from ..scene.sources.structures import is_tied
 from ..styles import style_of
 from ..styles.hung import Hung

@@ -5,20 +5,20 @@ units = bpy.context.scene.unit_settings
 metre = 1 if units.system == "NONE" else 1 / units.scale_length
 
 settings.style = "TUBE"
-settings.radius = 0.006 * metre
+settings.radius = 0.007 * metre
 settings.sides = 6
-settings.length_factor = 0.06
+settings.length_factor = 0.03
 settings.strands = 3
 settings.bundle = "LOOSE"
-settings.spread = 0.05 * metre
+settings.spread = 0.12 * metre
 settings.slack_variation = 0.9
 settings.radius_variation = 0.5
-settings.kinks = 0.8
-settings.kink_size = 0.28 * metre
+settings.kinks = 0.9
+settings.kink_size = 0.35 * metre
 settings.use_color = True
 settings.color = (0.09, 0.055, 0.025)
 settings.hung = "LEAF"
-settings.hung_gap = 0.01 * metre
+settings.hung_gap = 0
 settings.palette_use = "HUNG"
 settings.palette_order = "RANDOM"
 settings.palette_size = 4

@@ -65,7 +65,9 @@ def of_curve(look: Look) -> Review:
         return Review(problem)
     if look.style.is_round() and sum(map(bool, look.recipes("MESH").values())) == 1:
         return Review(hint=not_in_effect.hint(look.settings, look.context))
-    return Review(hint="A curve is a round tube. For styles, objects, colors or sway, convert it to a mesh")
+    return Review(
+        hint="A curve is a round tube. For styles, objects, colors or sway, convert it to a mesh"
+    )
 
 
 def vertex_limit(look: Look, lines: Lines) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 import bmesh
 import numpy as np
-from bpy.types import Object
+from bpy.types import Mesh, Object
 from numpy.typing import NDArray
 
 from ... import saved_format
@@ -20,7 +20,7 @@ from ..appearance import review, stack
 from ..appearance.inputs import Look
 from ..data import mesh_arrays, record
 from ..data.cable_settings import settings_of
-from ..data.cables import require_cable
+from ..data.cables import data_of, require_cable
 from ..data.context import EvalContext, evaluated_context
 from ..geometry.lines import steps_of
 from ..geometry.space import Space
@@ -91,12 +91,18 @@ class _Model:
         if not (joins["Joined"] or joins["Across"] or look.is_kinked()):
             lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
+        data = data_of(look.cable)
+        if isinstance(data, Mesh) and saved_format.EDIT_LENGTH in data.attributes:
+            lengths = mesh_arrays.floats(data, saved_format.EDIT_LENGTH)[:: self._segments + 1]
+            self.attributes[saved_format.EDIT_LENGTH] = lengths[: len(self.line), None]
 
     def refine(self, tolerance: float) -> None:
         """Give half the tolerance to the line, and half to the cross-section."""
-        if self.style.follows_line and isinstance(self.spans, Rods):
+        # Kinks and a packed bundle make their own points.
+        may_thin = self.style.follows_line and not (self._look.packing or self._look.is_kinked())
+        if may_thin and isinstance(self.spans, Rods):
             self._draw(self.spans.segments_for(tolerance / 2, 4 * self._segments))
-        if self.style.follows_line and isinstance(self.spans, Spans):
+        if may_thin and isinstance(self.spans, Spans):
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:

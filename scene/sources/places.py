@@ -45,13 +45,9 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
     return np.array(matrix.to_3x3(), np.float64)
 
 
-def keep_place(anchor: AnchorSettings, context: EvalContext) -> None:
-    """Give an anchor that has just become a point the place and the directions that it had."""
-    anchor.kind = anchor.previous_kind
-    try:
-        place, turn = position(anchor.cable, anchor, context), axes(anchor, context)
-    finally:
-        anchor.kind = "POINT"
+def as_point(anchor: AnchorSettings, context: EvalContext) -> None:
+    """Put an anchor's place into its point, and its directions into the world's space."""
+    place, turn = position(anchor.cable, anchor, context), axes(anchor, context)
     anchor.assign({"point": tuple(place)})
     turn_directions(anchor, turn)
 

@@ -104,8 +104,10 @@ def rewire(cable: Object) -> None:
 def _switch_kind(anchor: AnchorSettings) -> None:
     """An anchor that becomes a point stays where it is, even if its object was deleted."""
     if anchor.kind == "POINT" != anchor.previous_kind and not anchor.is_point_given:
+        anchor.kind = anchor.previous_kind
         with suppress(CatenaryError):
-            with_context(partial(places.keep_place, anchor), EvalContext(trusting=True))
+            with_context(partial(places.as_point, anchor), EvalContext(trusting=True))
+        anchor.kind = "POINT"
     anchor.previous_kind, anchor.is_point_given = anchor.kind, False
 
 

@@ -77,6 +77,7 @@ class Hung(HungSettings):
         ]
         jitter = [f"hung_{what}_jitter" for what in ("spacing", "turn", "tilt", "scale")]
         jitter = [each for each in jitter if self.hung_align != "SEATED" or "turn" not in each]
+        jitter.append("hung_patches")
         is_seeded = self.hung == "COLLECTION" or any(getattr(self, name) for name in jitter)
         ends = ["end_kind"] * (not self.end_piece) + ["end_piece"]
         ends += ["end_material"] * bool(self._end_part) + [
@@ -121,6 +122,7 @@ class Hung(HungSettings):
             "Vary Turn": self.hung_turn_jitter,
             "Vary Tilt": self.hung_tilt_jitter,
             "Vary Size": self.hung_scale_jitter,
+            "Bare Patches": self.hung_patches,
             "Seed": self.hung_seed,
             "End Piece": end,
             "End as Object": not is_generated(end),

@@ -12,6 +12,8 @@ from ..values import Value
 BUILT_IN, OBJECT, COLLECTION = 1, 2, 3
 # As `spans.SWINGING`, but a flag must run along the cable for as long as that has a heading.
 UPRIGHT = (0.1, 0.2)
+# About so many objects make a clump, at whose edges they shrink to this share of their size.
+CLUMP, SMALLEST = 7, 0.4
 
 
 class _Choice(NamedTuple):
@@ -45,6 +47,8 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     number, span, length = nodes.geo("InputIndex"), each["Span"], each["Length"]
     shift, growth, _ = nodes.chance(number, nodes.input("Seed") + 1).parts()
     size = nodes.input("Hung Scale") * (1 + growth * nodes.input("Vary Size"))
+    fullness = _fullness(nodes, number)
+    size *= fullness
     low, high, _ = nodes.at_index(choice.extents, nodes.geo("InputPosition"), row.pick).parts()
     by_width, is_seated = nodes.input("By Width"), nodes.input("Seated")
     half = nodes.switch("FLOAT", is_seated, 0.0, (high - low) * size / 2)
@@ -73,6 +77,7 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     points = nodes.store(points, saved_format.ITEM, number + 1)
     inputs = {
         "Points": marks.built_in(nodes, points, nodes.input("Hung Kind") < OBJECT),
+        "Selection": fullness > SMALLEST,
         "Instance": choice.geometry,
         "Pick Instance": choice.is_picked_from,
         "Instance Index": row.pick,
@@ -149,6 +154,16 @@ def _row(nodes: Builder, each: Outputs, choice: _Choice) -> _Row:
         nodes.switch("FLOAT", by_width, (made.number - (count - 1) / 2) * step, side_by_side),
         nodes.switch("FLOAT", by_width, step, own_step),
     )
+
+
+def _fullness(nodes: Builder, number: Value) -> Value:
+    """1 within a clump of objects, and less towards a bare stretch."""
+    along = number / CLUMP + nodes.chance(nodes.input("Seed"), 3, 1000) + 0.37
+    noise = nodes.node(
+        "ShaderNodeTexNoise", {"W": along, "Scale": 1, "Detail": 1}, noise_dimensions="1D"
+    )
+    bare = nodes.input("Bare Patches")
+    return nodes.switch("FLOAT", bare, 1.0, ((noise[0] - 0.5) * 5 + 2 - 3 * bare).at_most(1))
 
 
 def _jittered(nodes: Builder, turn: Value, number: Value) -> Value:

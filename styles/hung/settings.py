@@ -101,6 +101,9 @@ class HungSettings(Look, Kind):
     hung_turn_jitter = angle("Vary Turn", "How far a hung object may turn about its own Z")
     hung_tilt_jitter = angle("Vary Tilt", "How far a hung object may lean")
     hung_scale_jitter = share("Vary Size", "How much larger or smaller a hung object may be")
+    hung_patches = share(
+        "Bare Patches", "About how much of the cable stays bare, between clumps of hung objects"
+    )
     hung_seed = Whole(
         "Hung Seed",
         "Picks and varies the hung objects in another way",
@@ -152,7 +155,12 @@ class HungSettings(Look, Kind):
         implies={"clips": True},
     )
     clip_material = Pick("Clip Material", "The material of the built-in clips", Material)
-    suited_to = Text("", "The built-in parts that other settings were suited to", use=Use.HIDDEN, without=Use.KEYWORD | Use.PRESET)
+    suited_to = Text(
+        "",
+        "The built-in parts that other settings were suited to",
+        use=Use.HIDDEN,
+        without=Use.KEYWORD | Use.PRESET,
+    )
 
     def changed(self, name: str) -> None:
         """After a switch of parts, the settings that the user has left alone start afresh."""

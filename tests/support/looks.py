@@ -80,3 +80,10 @@ def warning(cable):
     from catenary import api
 
     return api.message(cable)
+
+
+def counted_triangles(cable):
+    """As the panel gives them."""
+    from catenary.scene.appearance import review
+
+    return review.triangles(cable, bpy.context.evaluated_depsgraph_get())

@@ -137,7 +137,9 @@ class Workday:
         operator = getattr(bpy.ops.catenary, name)
         given = ARGUMENTS | {"filepath": str(self.folder / "table.csv"), "offset": self.place()}
         if name == "apply_preset":
-            given["filepath"] = str(presets.find(self.pick(["Power Line", "Festoon", "Vine", "Plain"])))
+            given["filepath"] = str(
+                presets.find(self.pick(["Power Line", "Festoon", "Vine", "Plain"]))
+            )
         arguments = {}
         for prop in operator.get_rna_type().properties:
             if prop.identifier in given:

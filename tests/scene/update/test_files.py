@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
+from catenary.scene.edit import presets
 from catenary.scene.update import messages
 from processes import run_python
 from pytest import approx
@@ -155,21 +156,21 @@ def test_cable_from_a_newer_format_is_left_untouched():
             call(cable)
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def released(request, scene):
     """Saved on Blender 4.2 by the scripts in tests/files. They must never be made again."""
     path = Path(__file__).parents[2] / f"files/format_{request.param}.blend"
     bpy.ops.wm.open_mainfile(filepath=str(path))
 
 
-@pytest.mark.parametrize("released", [2], indirect=True)
+@pytest.mark.parametrize("released", [2, 3], indirect=True)
 def test_viewport_detail_of_a_released_file_opens_whole(released):
     assert len(stage.surface(named("Low"))) == 33 * 6
     named("Low").catenary.viewport_detail = "FULL"
     assert stage.surface(named("Low")) == approx(stage.surface(named("ROPE")), abs=1e-5)
 
 
-@pytest.mark.parametrize("released", [2], indirect=True)
+@pytest.mark.parametrize("released", [2, 3], indirect=True)
 def test_a_stiff_cable_of_a_released_file_opens_whole(released):
     cable, before = named("Stiff"), stage.surface(named("Stiff"))
     first, eyelet, _ = cable.catenary.anchors
@@ -179,7 +180,7 @@ def test_a_stiff_cable_of_a_released_file_opens_whole(released):
     assert stage.surface(cable) == approx(before, abs=1e-3)
 
 
-@pytest.mark.parametrize("released", [2], indirect=True)
+@pytest.mark.parametrize("released", [2, 3], indirect=True)
 @pytest.mark.parametrize("name", ["Draped", "Laid"])
 def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
     cable, before = named(name), stage.line(named(name))
@@ -188,6 +189,19 @@ def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
     bpy.ops.catenary.rebuild()
     assert stage.line(cable) == approx(before, abs=1e-6)
     assert not messages.warning(cable)
+
+
+@pytest.mark.parametrize("released", [3], indirect=True)
+def test_dressed_cables_of_a_released_file_open_whole(released):
+    for name in ("Bunting", "Tied Bundle", "Vine", "Power Cord", "Hose"):
+        cable, before = named(name), looks.points(named(name))
+        stage.select(cable)
+        bpy.ops.catenary.rebuild()
+        assert np.abs(looks.points(cable) - before).max() < 1e-3, name
+        assert (presets.of_cable(cable), looks.warning(cable)) == (name, "")
+    assert len(looks.only_instances(named("On Poles"))) == 2
+    named("Movable").location.z += 1
+    assert stage.line(named("Movable"))[-1] == approx((2, 100, 1), abs=1e-4)
 
 
 def test_a_released_file_opens_whole(released):

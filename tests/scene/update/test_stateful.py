@@ -217,7 +217,9 @@ def check_against_twin(cable, was_rebuilt):
         assert twins.is_alike(line, stage.line(twin)), "the centre line differs"
         fresh = twins.shown(twin)
     is_refined = {"Catenary Kinks", "Catenary Bundle"} & set(cable.modifiers.keys())
-    if (is_refined or cable.catenary.style in ("ROPE", "CORRUGATED", "CUSTOM")) and bpy.data.actions:
+    if (
+        is_refined or cable.catenary.style in ("ROPE", "CORRUGATED", "CUSTOM")
+    ) and bpy.data.actions:
         # These keep the number of vertices from the frame of their last edit.
         assert (len(shown) > len(line)) == (len(fresh) > len(line))
     else:

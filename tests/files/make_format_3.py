@@ -1,0 +1,24 @@
+"""How format_3.blend was made, on Blender 4.2: the scene of format 2, and what is new."""
+
+import runpy
+import tempfile
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.catenary import api
+
+runpy.run_path(str(Path(__file__).with_name("make_format_2.py")))
+for number, name in enumerate(("Bunting", "Tied Bundle", "Vine", "Power Cord", "Hose")):
+    api.apply_preset(api.hang((0, 60, number), (1, 60, number), name=name), name)
+guide = bpy.data.objects.new("Street", bpy.data.meshes.new("Street"))
+guide.data.from_pydata([(0, 80, 0), (20, 80, 0)], [(0, 1)], [])
+bpy.context.scene.collection.objects.link(guide)
+api.hang_along(guide, "WOODEN", name="On Poles")
+bpy.ops.object.select_all(action="DESELECT")
+bpy.context.scene.cursor.location = 0, 100, 0
+bpy.ops.catenary.add_at_cursor()
+bpy.context.object.name = "Movable"
+bpy.context.object.catenary.scale_object = guide
+bpy.ops.wm.save_as_mainfile(
+    filepath=str(Path(tempfile.gettempdir(), "format_3.blend")), compress=True
+)

@@ -1,0 +1,112 @@
+"""What the sidebar shows for which cable, and its words."""
+
+import re
+from collections import Counter
+
+import bpy
+import pytest
+import sidebar
+import stage
+from catenary import api
+from catenary.scene.update import registry
+from catenary.settings import Entries, Number, Use, Whole
+from catenary.styles import STYLES
+from pytest import approx
+
+pytestmark = pytest.mark.usefixtures("scene")
+ROUTE = (0, 0, 3), (4, 0, 3), (5, 4, 5)
+
+
+def shown_settings():
+    found = [each for each in registry.settings().values() if Use.HIDDEN not in each.use]
+    inner = [each for s in found if isinstance(s, Entries) for each in s.kind.declared().values()]
+    return [each for each in dict.fromkeys(found + inner) if Use.HIDDEN not in each.use]
+
+
+def all_labels(cable):
+    return {label for layout in sidebar.drawn(cable).values() for label in layout.labels}
+
+
+def test_with_nothing_selected_it_leads_with_hang_cable():
+    assert sidebar.labels(None)[0] == "Hang Cable"
+
+
+def test_the_first_screen_and_six_panels():
+    cable = api.hang(*stage.pair())
+    assert sidebar.labels(cable) == [
+        *("Hang Cable", "Preset", "No Preset", "Save Preset"),
+        *("Color", "Radius", "Slack", "Stiffness", "Collide"),
+    ]
+    panels = ["Style", "Hung Objects", "Shape", "Anchors", "Engineering", "Output"]
+    assert list(sidebar.drawn(cable))[1:] == panels
+
+
+def test_what_does_not_apply_is_not_shown():
+    idle = {"Spread", "Ties", "Spacing", "Wind", "Ice", "Sway Speed", "Curl", "Clips", "Seed"}
+    assert not all_labels(api.hang(*ROUTE[:2])) & idle
+    assert not all_labels(api.arch(*ROUTE[:2])) & {"Stiffness", "Collide", "Physics", "Kinks"}
+    assert not all_labels(api.hang(*ROUTE, bending_length=1)) & {"Sway", "Floor"}
+    assert not all_labels(api.hang(*ROUTE, output="CURVE")) & {"Color", "Hang", "Kinks"}
+    assert "Spread" not in all_labels(api.hang(*ROUTE, strands=3, bundle="PACKED"))
+    assert "Floor" in all_labels(api.hang(*ROUTE, bending_length=1, floor_height=0)), "to turn off"
+
+
+def test_every_setting_can_be_reached():
+    rich = {"strands": 3, "kinks": 0.1, "sway": 0.1, "free_end": True, "wind_pressure": 9}
+    rich |= {
+        "material": "HAWK",
+        "clearance_terrain": stage.mesh("Ground", ROUTE, faces=[(0, 1, 2)]),
+    }
+    cables = [
+        api.hang(*ROUTE, **rich, hung="BULB", floor_height=0, palette_use="HUNG", palette_size=8),
+        api.hang(*ROUTE, hung="LEAF", end_kind="PLUG", clips=True, strands=3, ties=True, length=7),
+        api.hang(*ROUTE, hung="OBJECT", color=(1, 0, 0), sag=1),
+        api.hang(*ROUTE, hung="COLLECTION", tension=9, floor_object=rich["clearance_terrain"]),
+        api.hang(*ROUTE, lowest=0, collide_collection=stage.collection("Obstacles")),
+        api.arch(*ROUTE, stones=9, weighted=True),
+        api.lay(ROUTE, settle=False),
+        api.hang_along(stage.guide(ROUTE), "WOODEN"),
+        api.hang_net(stage.mesh("Sail", ROUTE, faces=[(0, 1, 2)]), [0, 1]),
+        *(api.hang(*ROUTE, style=style) for style in STYLES),
+        *(api.hang(*ROUTE, structure=kind) for kind in ("WEB", "BRIDGE", "OVERHEAD")),
+    ]
+    reached = set().union(*map(all_labels, cables))
+    reached |= {
+        p.name for c in cables for each in sidebar.drawn(c).values() for p in each.properties
+    }
+    given = registry.settings(Use.KEYWORD).values()
+    assert {each.name for each in given if each.options["name"] not in reached} == {
+        "always_uvs",  # It has no effect.
+        "use_normals",  # It shows for an anchor on a surface.
+    }
+
+
+def test_no_label_has_two_meanings():
+    labels = Counter(each.options["name"] for each in shown_settings())
+    assert [label for label, count in labels.items() if count > 1] == []
+
+
+def test_every_number_has_a_unit_or_is_a_pure_one():
+    numbers = (each for each in shown_settings() if isinstance(each, Number))
+    bare = {s.name for s in numbers if not (s.suffix or s.options.keys() & {"unit", "subtype"})}
+    assert bare == {"length_factor", "hung_scale", "end_scale", "foot_ratio"}
+    assert {"Pa", "N", "N/m", "°C"} <= all_labels(api.hang(*ROUTE, material="HAWK"))
+
+
+def test_no_zero_stands_for_automatic():
+    says_so = re.compile(r"\b0 (suits|takes|goes|adds|makes (it|an)|counts)")
+    numbers = (each for each in shown_settings() if isinstance(each, Number | Whole))
+    bare = {s.name for s in numbers if says_so.search(s.options["description"]) and not s.zero}
+    assert bare == {"coil_turns"}  # It is filled in at once.
+
+
+def test_automatic_gives_way_to_the_value_in_effect():
+    stage.select(cable := api.hang(*ROUTE, style="ROPE", radius=0.1, physics=True))
+    assert "Automatic" in sidebar.labels(cable, "Style")
+    before = stage.surface(cable)
+    for name, value in (("lay_length", 0.7), ("diameter", 0.2), ("max_span", 30), ("stones", 15)):
+        bpy.ops.catenary.set_automatic(setting=name)
+        assert getattr(cable.catenary, name) == approx(value)
+    assert stage.surface(cable) == approx(before, abs=1e-4)
+    bpy.ops.catenary.set_automatic(setting="lay_length")
+    assert cable.catenary.lay_length == 0
