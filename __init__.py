@@ -3,7 +3,8 @@
 Imports stay inside the functions, so that `catenary.solver` loads where there is no bpy.
 """
 
-__all__ = ["register", "unregister"]
+__all__ = ["__version__", "register", "unregister"]
+__version__ = "0.1.0"
 
 
 def register() -> None:

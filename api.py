@@ -1,59 +1,77 @@
 """Catenary for scripts. Nothing here needs a selection, a window or an operator's context."""
 
-import copy
 import logging
 from collections.abc import Sequence
 from os import PathLike
+from typing import Unpack
 
-from bpy.types import Collection, Object, PropertyGroup
+import bpy
+from bpy.types import Collection, Object, PropertyGroup, Scene
 from numpy.typing import ArrayLike
 
+from . import __version__
+from .keywords import Keywords, NewKeywords, described
 from .scene import ensure_registered
-from .scene.data.cables import is_cable, require_cable
+from .scene.data import cables as cable_objects
+from .scene.data.cables import require_cable
 from .scene.data.context import evaluated_context
-from .scene.edit import laying, list_edits, makers, presets
+from .scene.edit import changes, checks, create, kit, laying, list_edits, makers, presets
 from .scene.edit.anchor_list import Anchor
+from .scene.export import apply as applying
 from .scene.export import bake as baking
+from .scene.export import convert as converting
 from .scene.export import game_mesh as game_meshes
-from .scene.export import playback
+from .scene.export import playback, readings
 from .scene.export import span_table as span_tables
 from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
-from .scene.update import diagnosis, messages, solutions
+from .scene.update import callbacks, diagnosis, messages
 from .solver import CatenaryError, Status
+from .solver.arrays import Floats
 from .solver.solution import Solution
 
 __all__ = [
     "Anchor",
     "CatenaryError",
     "Status",
+    "__version__",
+    "add_pole",
     "add_weight",
+    "apply",
     "apply_preset",
     "arch",
     "bake",
+    "cables",
+    "centre_line",
+    "convert",
     "drop_again",
     "game_mesh",
     "hang",
     "hang_along",
     "hang_net",
     "hang_spans",
+    "is_cable",
     "lay",
     "measure",
     "message",
     "pose_bones",
+    "rebuild",
+    "remove",
     "span_table",
     "to_armature",
     "to_cloth",
     "to_rigid_bodies",
+    "update",
     "verlet_rope",
 ]
 
 
+@described
 def hang(
     *anchors: Object | Anchor | Sequence[float],
     use_docks: bool | None = None,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Hang a live cable through objects, `Anchor`s or world points, and return the new object.
 
@@ -73,19 +91,21 @@ def hang(
     return makers.through_anchors(anchors, use_docks, name, output, settings)
 
 
+@described
 def hang_spans(
     starts: ArrayLike,
     ends: ArrayLike,
     *,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Hang one cable of many spans between (spans, 3) world points. Settings are as for `hang`."""
     ensure_registered()
     return makers.from_arrays(starts, ends, name, output, settings)
 
 
+@described
 def hang_along(
     guide: Object,
     pole: Object | Collection | str | None = None,
@@ -93,7 +113,7 @@ def hang_along(
     terrain: Object | None = None,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Hang a span on every edge of a mesh or segment of a curve, and follow it from then on.
 
@@ -105,29 +125,31 @@ def hang_along(
     return makers.along_guide(guide, pole, terrain, name, output, settings)
 
 
+@described
 def hang_net(
     guide: Object,
-    pinned: str | Sequence[int] | None = None,
+    pinned: str | ArrayLike | None = None,
     *,
     name: str = "Net",
     output: str = "MESH",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Hang the edges of a mesh as one live net, each `length_factor` longer than it is there.
 
-    `pinned` is the name of a vertex group, vertex indices, or None for the selected vertices.
+    `pinned` is the name of a vertex group, indices, a mask, or None for the selected vertices.
     """
     ensure_registered()
-    return makers.net(guide, pinned, name, output, settings)
+    return makers.net(guide, pinned, name, output, {**settings})
 
 
+@described
 def lay(
     path: Object | ArrayLike,
     settle: bool = True,
     *,
     name: str = "Cable",
     output: str = "MESH",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Lay a cable along (points, 3) in the world, or along a curve object that it then follows.
 
@@ -135,10 +157,88 @@ def lay(
     exactly on the path. Other settings are as for `hang`.
     """
     ensure_registered()
-    settings["settle"] = settle
+    given = {**settings, "settle": settle}
     if isinstance(path, Object):
-        return laying.along_curve(path, name, output, settings)
-    return laying.along_points(path, name, output, settings)
+        return laying.along_curve(path, name, output, given)
+    return laying.along_points(path, name, output, given)
+
+
+def add_pole(
+    kind: str, location: Sequence[float] = (0, 0, 0), *, collection: Collection | None = None
+) -> Object:
+    """Add a built-in pole, "WOODEN" or "PYLON", as an ordinary mesh with its docks."""
+    ensure_registered()
+    kind, place = (
+        checks.checked_choice("kind", kind, kit.POLES),
+        checks.checked_point("location", location),
+    )
+    pole, *_ = kit.add(kind, create.home(collection))
+    pole.location = place
+    return pole
+
+
+def is_cable(obj: object) -> bool:
+    """Whether anything is a cable. A bake, a game mesh and an applied cable are not."""
+    ensure_registered()
+    return cable_objects.is_cable(obj)
+
+
+def cables(within: Scene | Collection | None = None) -> list[Object]:
+    """List the cables of a scene or a collection by name, or else those of the present scene."""
+    ensure_registered()
+    within = bpy.context.scene if within is None else within
+    if not isinstance(within, Scene | Collection):
+        raise CatenaryError(f"within must be a scene or a collection, not {within!r}")
+    objects = within.objects if isinstance(within, Scene) else within.all_objects
+    return sorted(filter(cable_objects.is_cable, objects), key=lambda cable: cable.name)
+
+
+@described
+def update(cable: Object, **settings: Unpack[Keywords]) -> None:
+    """Change several settings with one rebuild. If one is refused, none changes.
+
+    A shape input or `material` may have a value for each span. None empties an object field.
+    """
+    ensure_registered()
+    changes.update(cable, settings)
+
+
+def rebuild(cable: Object) -> None:
+    """Make a cable's geometry anew from its settings, whatever was done to it."""
+    ensure_registered()
+    callbacks.reset(cable)
+
+
+def convert(cable: Object, output: str) -> Object:
+    """Turn a cable into a "MESH" or a "CURVE", and return it: it is the same object."""
+    ensure_registered()
+    if lost := converting.convert(
+        cable, checks.checked_choice("output", output, ("MESH", "CURVE"))
+    ):
+        _warn(f'"{cable.name}" has lost what a curve cannot have: {", ".join(lost)}')
+    return cable
+
+
+def apply(cable: Object) -> Object:
+    """Make a cable an ordinary object that keeps what is seen, and return it."""
+    ensure_registered()
+    applying.apply(cable)
+    return cable
+
+
+def remove(cable: Object) -> None:
+    """Delete a cable with its mesh or curve, and any empties that were made for it alone."""
+    ensure_registered()
+    changes.remove(cable)
+
+
+def centre_line(cable: Object) -> Floats:
+    """Return the line as it is drawn now, with sway and kinks, as (spans, points, 3) in the world.
+
+    It has a row for each entry of `measure`.
+    """
+    ensure_registered()
+    return readings.centre_line(cable)
 
 
 def drop_again(cable: Object) -> None:
@@ -152,15 +252,16 @@ def measure(cable: Object) -> Solution:
 
     The result has one entry for each span in `.length`, `.sag`, `.lowest_point` and `.status`,
     and everything else that `solver.solve` gives, or with Physics on, `solver.solve_elastic`.
+    `.span`, `.strand`, `.anchors` and `.docks` say what each entry is, and `result[3]` is one.
     """
     ensure_registered()
-    return copy.deepcopy(solutions.measure(cable, evaluated_context()))  # The caller may change it.
+    return readings.measure(cable)
 
 
 def message(cable: Object) -> str:
     """Evaluate the scene, and return what the panel warns of for a cable, or an empty string."""
     ensure_registered()
-    if not is_cable(cable):
+    if not cable_objects.is_cable(cable):
         require_cable(cable)
     return messages.warning(cable, diagnosis.warning(cable, evaluated_context()))
 
@@ -177,7 +278,7 @@ def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
 
 
 def apply_preset(cable: Object, name: str) -> None:
-    """Give a cable a look from the Presets menu, such as "Festoon"."""
+    """Give a cable a look from the presets, such as "Festoon"."""
     ensure_registered()
     presets.apply(cable, presets.find(name))
 
@@ -193,11 +294,12 @@ def game_mesh(
     return game_meshes.make(cable, tolerance, triangles)
 
 
+@described
 def arch(
     *feet: Object | Anchor | Sequence[float],
     height: float | None = None,
     name: str = "Arch",
-    **settings: object,
+    **settings: Unpack[NewKeywords],
 ) -> Object:
     """Stand a live arch on two feet, or an arcade on more. Give a `height` or a `length`."""
     ensure_registered()
@@ -211,10 +313,14 @@ def add_weight(
     *,
     object: Object | None = None,
     slides: bool = False,
+    vertex: int | None = None,
 ) -> PropertyGroup:
-    """Hang so many kilograms at a place from 0 to 1, and return its entry in `weights`."""
+    """Hang so many kilograms at a place from 0 to 1, and return its entry in `weights`.
+
+    On a net, give the `vertex` of its guide instead.
+    """
     ensure_registered()
-    return list_edits.add_weight(cable, place, mass, object, slides)
+    return list_edits.add_weight(cable, place, mass, object, slides, vertex)
 
 
 def span_table(cable: Object, path: str | PathLike[str]) -> None:

@@ -4,6 +4,8 @@ These are in users' files: a change raises `VERSION`, and comes with a migration
 """
 
 VERSION = 3
+STANDING_MODELS = 3
+"""The first version in which a picked model counts as it stands in the scene."""
 SETTINGS = "catenary"
 PREFIX = "_catenary_"
 
@@ -14,6 +16,8 @@ SPANS = "_catenary_spans"
 """Fixed spans, in float64."""
 SPAN_VALUES = "_catenary_values"
 """A script's shape input for each span."""
+SPAN_SLOTS = "_catenary_slots"
+"""A script's material slot for each span."""
 LAID = "_catenary_laid"
 """The world points along which it was laid by hand, in float64."""
 PLACED = "_catenary_placed"
@@ -66,11 +70,30 @@ EDIT_LENGTH = "catenary_edit_length"
 """A span's length at the last edit, by which kinks and a packed bundle count their points."""
 ITEM, IS_BUILT_IN = "catenary_item", "catenary_built_in"
 """On instances: a hung one's number from 1, and whether its mesh is ours to color."""
-OF_LINE = (RADIUS_SCALE, EXTENT, FULL_LENGTH, EDIT_LENGTH, ITEM, IS_BUILT_IN)
+ORDER, START = "catenary_order", "catenary_start"
+"""For U to run on: a span's rank from 1 when the runs are put end to end, and its first U.
+
+The rank has a half more at the head of a run. Both are negative if the span runs backwards.
+"""
+SLOT = "catenary_slot"
+"""The material slot of a span."""
+MEMBER_OF = "catenary_member_of"
+OF_LINE = (
+    RADIUS_SCALE,
+    EXTENT,
+    FULL_LENGTH,
+    EDIT_LENGTH,
+    ITEM,
+    IS_BUILT_IN,
+    ORDER,
+    START,
+    SLOT,
+    MEMBER_OF,
+)
 
 # Attributes for shaders.
 TENSION, CLEARANCE = "catenary_tension", "catenary_clearance"
-SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE, RUN, RUN_ORDER)
+SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE, RUN, RUN_ORDER, ORDER, SLOT)
 """What a rebuild writes beside the points."""
 UV = "UVMap"
 DISTANCE = "catenary_distance"
@@ -78,6 +101,6 @@ SWAY = "catenary_sway"
 PHASE = "catenary_phase"
 COLOUR = "catenary_colour"
 """The sway weight, the phase and the place along the span, for an engine."""
-STRAND = "catenary_strand"
+SPAN, STRAND = "catenary_span", "catenary_strand"
 PAINT = "catenary_paint"
 """The swatch's or the palette's color."""

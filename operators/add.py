@@ -106,7 +106,8 @@ class CATENARY_OT_add_along(MakerOperator):
 
     bl_idname = "catenary.add_along"
     bl_label = "Add Catenary Along Guide"
-    takes = ("max_span",)
+    takes = ("max_span", "pole_turn")
+    forgets = ("pole_turn",)
 
     pole: EnumProperty(
         name="Pole",
@@ -130,7 +131,9 @@ class CATENARY_OT_add_along(MakerOperator):
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
         pole = self.pole if self.pole in kit.POLES else next(iter(_poles(context)), None)
-        settings |= self.given("max_span")
+        if not self.properties.is_property_set("pole_turn") and isinstance(pole, Object):
+            self.pole_turn = makers.turn_of(pole)
+        settings |= self.given("max_span", *["pole_turn"] * isinstance(pole, Object))
         return makers.along_guide(context.active_object, pole, None, "Cable", self.output, settings)
 
     def run(self, context: Context) -> None:
@@ -140,6 +143,8 @@ class CATENARY_OT_add_along(MakerOperator):
 
     def draw_source(self, layout: UILayout) -> None:
         layout.prop(self, "pole")
+        if self.pole not in kit.POLES and self.properties.is_property_set("pole_turn"):
+            layout.prop(self, "pole_turn")
         layout.prop(self, "max_span")
 
     def _suit_to_pole(self) -> None:

@@ -61,7 +61,8 @@ class CATENARY_OT_drag_handle(CableOperator):
         cable = self.active(context)
         try:
             self._handle = handles.locate(cable, self.kind, self.span)
-            self._drag = handles.begin(cable, self._handle)
+            self.alone = event.ctrl and self.kind == "BELLY"
+            self._drag = handles.begin(cable, self._handle, self.alone)
             given = cable, self._handle, self._drag, context.space_data
             self._landing = Landing(*given) if self.kind in _ENDS else None
         except CatenaryError as error:

@@ -1,6 +1,7 @@
 """The Hang Cable tool's operator."""
 
 import math
+import zlib
 
 import bpy
 import numpy as np
@@ -146,6 +147,8 @@ class CATENARY_OT_hang(AddOperator):
         own = self.given(*self.takes) | ({"collide": "SCENE"} if self.collide else {})
         if not self.value(Stiffness.bending_length) and "bending_length" not in of_preset:
             del own["bending_length"]  # A socket that was snapped to then gives it some.
+        if of_preset.get("kinks"):  # Or one vine would be a copy of the next.
+            own |= dict.fromkeys(("seed", "hung_seed"), zlib.crc32(self.clicks.encode()) % 10_000)
         was_locked = present(context.scene).render.use_lock_interface
         selection.select(cable := sketched.make(self.clicks, of_preset | own))
         if preset:

@@ -100,6 +100,9 @@ class CATENARY_OT_add_weight(CableOperator):
         spans = max(last.spans, 1)
         mass = settings.weight * last.length * EvalContext().metres_per_unit / spans / GRAVITY
         place = (0.5 / spans + 0.382 * len(settings.weights)) % 1
+        if source_of(settings).has_knots:  # At its lowest, and a fifth as heavy as all of it.
+            heights = record.read_spans(cable)[:, 2:5] @ settings.gravity
+            place, mass = (heights.argmax() + 0.5) / len(heights), mass * spans / 5
         list_edits.add_weight(cable, place, min(float(f"{mass:.2g}"), 1e12), None, False)
 
 

@@ -1,14 +1,15 @@
 """The one type of result, whatever the model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Statuses, as_floats, check_size
+from .arrays import Floats, Indices, Statuses, as_floats, check_size
 from .errors import CatenaryError
+from .selection import Selection, describe
 
 # Places along a span that are closer than this share of it may differ by a solve's noise alone.
 SAME_PLACE = 1e-6
@@ -22,6 +23,14 @@ class Solution:
     places as (spans or 1, count).
     """
 
+    # `api.measure` gives these, with an entry for each row.
+    span: Indices
+    strand: Indices
+    anchors: Indices
+    """(rows, 2): the anchors at both ends, or the points of the guide. -1 where there is none."""
+    docks: np.ndarray
+    """(rows, 2): the names of the docks, or empty ones."""
+
     def __init__(
         self, starts: Floats, ends: Floats, status: Statuses, shape: tuple[int, ...]
     ) -> None:
@@ -30,7 +39,23 @@ class Solution:
         """A `Status` value for each span."""
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of shape {self.shape}>"
+        return describe(type(self).__name__, self.length, self.sag, self.status)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a single span has no len(). Read its values directly")
+        return self.shape[0]
+
+    def __getitem__(self, index: int | slice | ArrayLike) -> "Selection":
+        if not self.shape:
+            raise TypeError("a single span cannot be indexed. Read its values directly")
+        return Selection(self, index)
+
+    def __iter__(self) -> Iterator["Selection"]:
+        return (self[index] for index in range(len(self)))
 
     @cached_property
     def length(self) -> Floats:

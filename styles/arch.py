@@ -85,7 +85,7 @@ def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value
     mesh = nodes.store(
         mesh, saved_format.UV, uv * nodes.input("Metres per Unit"), "FLOAT2", "CORNER"
     )
-    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"])
+    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
     position = at["Position"] + at["Normal"] * across + thickness * (2 * z)
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
@@ -106,7 +106,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     crown = spans.sample(nodes, curves, each["Span"], 0.5)["Position"]
     axis = spans.local_up(nodes) * -1
     outline = at["Position"] - thickness * z.apply("SIGN") - crown
-    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"])
+    mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
     position = crown + outline.turned(axis, y.apply("ARCTAN2", x))
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
@@ -169,7 +169,7 @@ class Arch(Style):
     def inputs(self, parts: Parts) -> Inputs:
         form, profile = self.arch_form, parts.usable(self._profile)
         return {
-            "Profile": profile,
+            **parts.section(profile).inputs,
             "Use Profile": profile is not None,
             "Depth": self.arch_depth or self.radius * (VAULT_DEPTH if form == "VAULT" else 2),
             "Stones": self.stones * (self.stones > 1),
@@ -179,7 +179,9 @@ class Arch(Style):
         }
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
-        around = 4 * self.sides if self.arch_form == "DOME" else len(parts.outline(self._profile))
+        around = (
+            4 * self.sides if self.arch_form == "DOME" else len(parts.section(self._profile).points)
+        )
         each = around * lines.points or 8 * self.stones * (self.stones > 1) or 4 * lines.points
         return Budget(lines.spans * each)
 

@@ -15,8 +15,12 @@ class Builder:
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
+        self.members: list[str] = []
+        """The names of its inputs for the parts of models, which `families.py` places."""
+        self.placed_members: Value | None = None
         self._frame: Any = None
         self._frame_input: Any = None
+        self._inputs: set[str] = set()
         tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
         self.geometry = self.input("Geometry", "Geometry")
 
@@ -28,7 +32,8 @@ class Builder:
     def input(self, name: str, kind: str = "") -> Value:
         """One of `INPUTS`, or with a kind, an input of this group alone."""
         kind, options = (kind, {}) if kind else INPUTS[name]
-        if not any(item.name == name and item.in_out == "INPUT" for item in self._interface):
+        if name not in self._inputs:
+            self._inputs.add(name)
             socket = self.tree.interface.new_socket(name, socket_type=f"NodeSocket{kind}")
             for option, value in options.items():
                 setattr(socket, option, value)
@@ -105,6 +110,10 @@ class Builder:
     def vector(self, x: Operand, y: Operand, z: Operand = 0) -> Value:
         return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})[0]
 
+    def product(self, first: Value, second: Value) -> Value:
+        """Of two matrices."""
+        return self.node("FunctionNodeMatrixMultiply", {0: first, 1: second})[0]
+
     def join(self, *parts: Value) -> Value:
         return self.geo("JoinGeometry", {0: list(parts)})
 
@@ -156,10 +165,6 @@ class Builder:
                 for output in node.outputs:
                     output.hide = not output.is_linked
         layout.arrange(self.tree)
-
-    @property
-    def _interface(self) -> Any:
-        return self.tree.interface.items_tree
 
     def _add(self, kind: str) -> Any:
         node = self.tree.nodes.new(kind)

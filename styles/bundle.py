@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import saved_format
 from ..solver.arrays import Floats
-from . import limits, marks, pieces, runs, spans
+from . import families, limits, marks, pieces, runs, spans
 from .builder import Builder
 from .groups import Recipe
 from .kit import tie
@@ -63,7 +63,9 @@ def _build(nodes: Builder, size: int) -> Value:
 
     nodes.step("One line through the anchors, whose normal turns with the twist")
     along = nodes.node("GeometryNodeSplineParameter")
-    line = nodes.store(line, saved_format.SWAY, runs.sway_weight(along["Factor"]))
+    line = nodes.store(
+        runs.with_spans(nodes, line), saved_format.SWAY, runs.sway_weight(along["Factor"])
+    )
     between = nodes.capture(
         line, Share=along["Index"].apply("MODULO", span["Steps"]) / span["Steps"]
     )
@@ -100,7 +102,10 @@ def _build(nodes: Builder, size: int) -> Value:
     nodes.step("Ties")
     is_tied = (between["Share"] < 1e-4) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
     own = pieces.as_it_stands(
-        nodes, nodes.input("Tie Piece", "Object"), nodes.input("Tie as Object", "Bool")
+        nodes,
+        nodes.input("Tie Piece", "Object"),
+        nodes.input("Tie as Object", "Bool"),
+        families.TIE,
     )
     is_own = nodes.input("Own Tie", "Bool")
     knots = marks.marked_curves(nodes, core[0], {"Packed": 1})

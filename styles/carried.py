@@ -1,6 +1,6 @@
 """Objects at the weights. The centre line passes through to the style."""
 
-from . import pieces, spans
+from . import families, pieces, spans
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
@@ -31,7 +31,7 @@ def _build(nodes: Builder, count: int) -> Value:
         at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"), across)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
-            "Instance": pieces.as_it_stands(nodes, obj, whole),
+            "Instance": pieces.as_it_stands(nodes, obj, whole, families.FIRST_LOAD + number),
             "Rotation": spans.rotation(nodes, "Z", up, at["Value"]),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))

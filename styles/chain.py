@@ -12,7 +12,7 @@ from ..settings import Pick, distance
 from . import limits, marks, materials, pieces, planar, spans, sweep
 from .builder import Builder, Outputs
 from .groups import Recipe
-from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
+from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
 
 PITCH = 8.0  # In radii of the wire. A link's inside is 3 to 5 diameters long.
@@ -63,7 +63,7 @@ def _build_lean(nodes: Builder) -> Value:
     normal = frame.across.turned(laid.middle["Tangent"], frame.turn)
     normal = normal.turned(laid.direction, _quarter_turns(number))
     points = nodes.geo("Points", {"Count": count, "Position": laid.centre})
-    points = marks.with_marks(nodes, points, 0, laid.share, length)
+    points = marks.with_ids(nodes, marks.with_marks(nodes, points, 0, laid.share, length), 0)
     chain = _instanced(nodes, points, link, laid.direction, normal)
     return nodes.switch("GEOMETRY", count > limits.MAX_INSTANCES, chain, nodes.geometry)
 
@@ -143,7 +143,7 @@ class Chain(PieceStyle):
         "Link",
         "A mesh to use in place of the built-in link, at its own size",
         Object,
-        types=GEOMETRY_TYPES,
+        types=MODEL_TYPES,
         part="link object",
         implies={"style": "CHAIN"},
     )
@@ -159,6 +159,9 @@ class Chain(PieceStyle):
             if self.link
             else ("link", "link_pitch", "sides", "roll")
         )
+
+    def model(self) -> Object | None:
+        return self.link
 
     def lean_recipe(self, lines: Lines) -> Recipe | None:
         return LEAN if lines.spans == 1 and not self.link else None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from .. import saved_format
 from ..fields import automatic
 from ..settings import Use, Whole, distance
 from . import marks, spans, sweep
@@ -51,11 +52,19 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Thickness")
     wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
-    wire = marks.marked(nodes, wire, span, place["Share"], place["Length"])
+    wire = marks.marked(nodes, wire, span, place["Share"], place["Length"], parts.curves)
     plain = marks.without_up(nodes, parts.curves)
     wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
     metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
-    measured = nodes.capture(wire, Along=metres)
+    wire = nodes.switch(
+        "GEOMETRY",
+        nodes.input("Runs On"),
+        wire,
+        marks.with_starts(nodes, marks.without(nodes, wire, saved_format.FULL_LENGTH)),
+    )
+    measured = nodes.capture(
+        wire, Along=(metres + nodes.attribute(saved_format.START)).apply("ABSOLUTE")
+    )
     section = sweep.circle(nodes, nodes.input("Radius"), nodes.input("Wire Sides"))
     cord = sweep.swept(nodes, measured[0], section, {"Along": measured["Along"]})
     return nodes.join(parts.instances, cord)

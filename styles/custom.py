@@ -11,7 +11,7 @@ from ..solver.arrays import Floats
 from . import limits, marks, pieces, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
-from .style import GEOMETRY_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
+from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
 
 
@@ -55,7 +55,7 @@ class Custom(PieceStyle):
         "Mesh",
         "The mesh to bend along the cable. Its origin is on the centre line",
         Object,
-        types=GEOMETRY_TYPES,
+        types=MODEL_TYPES,
         part="custom mesh",
         is_needed=True,
         implies={"style": "CUSTOM"},
@@ -71,6 +71,9 @@ class Custom(PieceStyle):
 
     def fields(self) -> Sequence[str]:
         return "custom_mesh", "custom_fit", "piece_axis", "roll"
+
+    def model(self) -> Object | None:
+        return self.custom_mesh
 
     def inputs(self, parts: Parts) -> Inputs:
         found: Inputs = {"Piece": parts.usable(self.custom_mesh), "Pitch": 0.0}

@@ -27,6 +27,8 @@ _define("Joined", "Bool", "Draw spans that run on into each other as one", False
 _define(
     "Across", "Bool", "Space objects along spans that run on into each other as along one", False
 )
+_define("Runs On", "Bool", "Let U go on from span to span", False)
+_define("By Span", "Bool", "The spans have materials of their own", False)
 _define("Bundle", "Int", "The number of lines that are solved for each span", 1, min_value=1)
 _define("Packed", "Int", "The number of strands that are packed round each", 1, min_value=1)
 _define("Phase", "Float", "Added to each span's phase", 0)
@@ -36,6 +38,8 @@ _define(
 )
 
 _define("Profile", "Object", "A curve to use in place of a circle")
+_define("Profile Rotation", "Vector", "Lays the profile flat", (0, 0, 0), subtype="EULER")
+_define("Profile Offset", "Vector", "Then moves it", (0, 0, 0), subtype="TRANSLATION")
 _define("Flat", "Bool", "A level strip", True)
 _define("Upright", "Bool", "A strip on edge", True)
 _define("Strands", "Int", "Strands in the rope", 3, min_value=2, max_value=24)
@@ -80,6 +84,8 @@ _define("Vary Turn", "Float", "How far an object may turn about its Z", 0, subty
 _define("Vary Tilt", "Float", "How far an object may lean", 0, subtype="ANGLE")
 _define("Vary Size", "Float", "The share by which an object's size may differ", 0)
 _define("Bare Patches", "Float", "About the share of the cable that is left bare", 0)
+_define("Wall Normal", "Vector", "Of the surface that all anchors are on, or zero", (0, 0, 0))
+_define("Wall Point", "Vector", "A place on that surface", (0, 0, 0), subtype="TRANSLATION")
 _define("Seed", "Int", "For the pick and the variations", 0)
 _define("Outer Radius", "Float", "Of the cable, or of its packed bundle", 0.02, **_DISTANCE)
 _define("End Material", "Material", "For built-in end pieces")

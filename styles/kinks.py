@@ -55,7 +55,11 @@ def _build(nodes: Builder) -> Value:
     nodes.step("What lies on something can only rise from it")
     up = spans.local_up(nodes)
     offset -= up * (2 * offset.dot(up).at_most(0) * lies)
-    kinked = nodes.geo("SetPosition", {0: span[0], "Offset": offset})
+
+    nodes.step("What would be inside a wall comes out of it")
+    wall, place = nodes.input("Wall Normal"), nodes.geo("InputPosition") + offset
+    place -= wall * (2 * (place - nodes.input("Wall Point")).dot(wall).at_most(0))
+    kinked = nodes.geo("SetPosition", {0: span[0], "Position": place})
     kinked = nodes.switch("GEOMETRY", too_many, kinked, parts.curves)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: kinked}))
 

@@ -7,6 +7,8 @@ from .groups import Recipe, node_group
 from .values import Value
 
 _MARKED_BY = "Span", "Share", "Span Length", "Weight"
+# For what is placed on curves: the input that says whether each of those is a run of spans.
+ON_STYLE, HUNG, AT_ANCHOR = "Joined", "Across", ""
 
 
 def with_marks(
@@ -17,42 +19,59 @@ def with_marks(
     length: Value,
     weight: Value | None = None,
 ) -> Value:
-    """Store the three attributes that every style has for shaders."""
+    """Store the attributes that every style has for shaders. `span` counts each strand."""
     metres = share * length * nodes.input("Metres per Unit")
     marked = nodes.store(geometry, saved_format.DISTANCE, metres)
     marked = nodes.store(marked, saved_format.SWAY, weight or runs.sway_weight(share))
     return nodes.store(marked, saved_format.PHASE, spans.phase(nodes, span))
 
 
+def with_ids(nodes: Builder, geometry: Value, line: Value | int, strands: Value | int = 1) -> Value:
+    """Store the span and the strand of the line with this number. A span that is stored stays."""
+    if isinstance(line, int) or isinstance(strands, int):
+        span, strand = line, 0
+    else:
+        span = nodes.stored(saved_format.SPAN, (line / strands).apply("FLOOR"))
+        strand = line.apply("MODULO", strands)
+    marked = nodes.store(geometry, saved_format.SPAN, span, "INT")
+    return nodes.store(marked, saved_format.STRAND, strand, "INT")
+
+
+def u_of(nodes: Builder) -> Value:
+    """Return the metres along the whole run of spans, on geometry that has its marks."""
+    start, distance = map(nodes.attribute, (saved_format.START, saved_format.DISTANCE))
+    return (start + distance).apply("ABSOLUTE")
+
+
 def _build_marks(nodes: Builder) -> Value:
     nodes.step("Attributes for shaders")
     span, share, length, weight = (nodes.input(name, "Float") for name in _MARKED_BY)
     packed = nodes.input("Packed")  # Such strands sway as one.
-    marked = with_marks(
-        nodes, nodes.geometry, (span / packed).apply("FLOOR"), share, length, weight
-    )
-    strands = nodes.input("Bundle") * packed
-    numbered = nodes.store(marked, saved_format.STRAND, span.apply("MODULO", strands))
-    marked = nodes.switch("GEOMETRY", strands > 1, marked, numbered)
+    swung = (span / packed).apply("FLOOR")
+    marked = with_marks(nodes, nodes.geometry, swung, share, length, weight)
+    marked = with_ids(nodes, marked, span, nodes.input("Bundle") * packed)
 
     nodes.step("The same as a colour")
     weight, offset = map(nodes.attribute, (saved_format.SWAY, saved_format.PHASE))
     colour = nodes.vector(weight, offset, share)
     coloured = nodes.store(marked, saved_format.COLOUR, colour, "FLOAT_COLOR")
     marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
-    return without_up(nodes, marked)
+    return without(nodes, marked, saved_format.UP)
 
 
-def without_up(nodes: Builder, geometry: Value) -> Value:
-    """Remove a swaying span's attribute, by a pattern, since a missing name gives a warning."""
-    removal = nodes.node(
-        "GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{saved_format.UP}*"}
-    )
+def without(nodes: Builder, geometry: Value, name: str) -> Value:
+    """Remove an attribute, by a pattern, since a missing name gives a warning."""
+    removal = nodes.node("GeometryNodeRemoveAttribute", {0: geometry, "Name": f"{name}*"})
     if "Pattern Mode" in removal.node.inputs:  # A socket from Blender 5 on.
         removal.node.inputs["Pattern Mode"].default_value = "Wildcard"
     else:
         removal.node.pattern_mode = "WILDCARD"
     return removal[0]
+
+
+def without_up(nodes: Builder, geometry: Value) -> Value:
+    """Remove what sway has left for a style."""
+    return without(nodes, geometry, saved_format.UP)
 
 
 MARKS = Recipe("Attributes", 3, _build_marks, is_modifier=False)
@@ -64,21 +83,31 @@ def marked(
     span: Value,
     share: Value,
     length: Value,
-    on_runs: Value | None = None,
-    is_hung: bool = False,
+    curves: Value,
+    role: str = ON_STYLE,
 ) -> Value:
-    """Store the attributes for shaders on any geometry, placed along spans or `on_runs`.
+    """Store the attributes for shaders on any geometry that is placed along curves."""
 
-    What is hung has runs of its own, and comes before a bundle is packed.
-    """
+    def sampled(value: Value) -> Value:
+        inputs = {0: curves, "Value": value, "Factor": share, "Curve Index": span}
+        return nodes.geo("SampleCurve", {**inputs})
+
+    def copied(name: str, value: Value, condition: Value, kind: str) -> Value:
+        stored = nodes.store(geometry, name, sampled(value).apply("ROUND"), kind)
+        return nodes.switch("GEOMETRY", condition, geometry, stored)
+
     weight = runs.sway_weight(share)
-    if on_runs:
-        is_joined = nodes.input("Across" if is_hung else "Joined")
-        own = _own_weight(nodes, is_joined)
-        inputs = {0: on_runs, "Value": own, "Factor": share, "Curve Index": span}
-        weight = nodes.switch("FLOAT", is_joined, weight, nodes.geo("SampleCurve", {**inputs}))
+    if role != AT_ANCHOR:
+        are_runs = nodes.input(role)
+        weight = nodes.switch("FLOAT", are_runs, weight, sampled(_own_weight(nodes, are_runs)))
+        geometry = copied(saved_format.SPAN, runs.span_of(nodes), are_runs, "INT")
+    slot = nodes.attribute(saved_format.SLOT)
+    geometry = copied(saved_format.SLOT, slot, nodes.input("By Span"), "FLOAT")
     given: Inputs = dict(zip(_MARKED_BY, (span, share, length, weight), strict=True))
-    return nodes.group(node_group(MARKS), geometry, given | ({"Packed": 1} if is_hung else {}))
+    # What is hung comes before a bundle is packed.
+    return nodes.group(
+        node_group(MARKS), geometry, given | ({} if role == ON_STYLE else {"Packed": 1})
+    )
 
 
 def marked_curves(nodes: Builder, curves: Value, more: Inputs | None = None) -> Value:
@@ -86,7 +115,32 @@ def marked_curves(nodes: Builder, curves: Value, more: Inputs | None = None) -> 
     span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
     given = span, share, spans.full_length(nodes), _own_weight(nodes, nodes.input("Joined"))
     inputs: Inputs = dict(zip(_MARKED_BY, given, strict=True))
+    curves = nodes.switch("GEOMETRY", nodes.input("Runs On"), curves, with_starts(nodes, curves))
     return nodes.group(node_group(MARKS), curves, inputs | (more or {}))
+
+
+def with_starts(nodes: Builder, curves: Value) -> Value:
+    """Store at which U each span starts, from its place in its run."""
+    return nodes.group(node_group(_STARTS), curves)
+
+
+def _build_starts(nodes: Builder) -> Value:
+    nodes.step("A point for each span, run after run")
+    order = (nodes.on("CURVE", nodes.attribute(saved_format.ORDER)) * 2).apply("ROUND") / 2
+    each = spans.one_point_each(nodes, nodes.geometry, Order=order.apply("ABSOLUTE"))
+    ordered = nodes.geo("SortElements", {0: each[0], "Sort Weight": each["Order"]})
+    is_first = each["Order"].apply("FRACT") > 0.25
+    run = nodes.sums(is_first, is_first * 0)["Leading"]
+    before = nodes.sums(each["Length"], run)["Trailing"]
+
+    nodes.step("U falls along a span that runs against the others")
+    start = nodes.at_index(ordered, before, (order.apply("ABSOLUTE") - 0.75).apply("FLOOR"))
+    start = nodes.switch("FLOAT", order < 0, start, (start + spans.full_length(nodes)) * -1)
+    start = nodes.on("CURVE", start * nodes.input("Metres per Unit"))
+    return nodes.store(nodes.geometry, saved_format.START, start)
+
+
+_STARTS = Recipe("Starts", 1, _build_starts, is_modifier=False)
 
 
 def built_in(nodes: Builder, points: Value, is_built_in: Value | float = 1) -> Value:

@@ -1,30 +1,31 @@
 """A user's object, made ready to be copied along a cable."""
 
+from . import families
 from .builder import Builder
 from .values import Value
 
 
 def lengthwise(nodes: Builder) -> Value:
-    """Return the mesh of "Piece" at the object's scale, along X and centred."""
+    """Return the mesh of "Piece" and of all below it, at its scale, along X and centred."""
     source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Piece")})
-    real = nodes.geo("RealizeInstances", {0: source["Geometry"]})
+    scaled = nodes.geo("Transform", {0: source["Geometry"], "Scale": source["Scale"]})
+    own = _right_side_out(nodes, scaled, source["Scale"])
+    whole = nodes.join(own, *families.in_slot(nodes, families.PIECE, families.NO_TURN))
+    real = nodes.geo("RealizeInstances", {0: whole})
     mesh = nodes.node("GeometryNodeSeparateComponents", {0: real})["Mesh"]
-    inputs = {
-        "Scale": source["Scale"],
-        "Rotation": nodes.input("Piece Rotation"),
-        "Translation": nodes.input("Piece Offset"),
-    }
-    placed = _right_side_out(nodes, nodes.geo("Transform", {0: mesh, **inputs}), source["Scale"])
+    inputs = {"Rotation": nodes.input("Piece Rotation"), "Translation": nodes.input("Piece Offset")}
+    placed = nodes.geo("Transform", {0: mesh, **inputs})
     painted = nodes.geo("SetMaterial", {0: placed, "Material": nodes.input("Material")})
     return nodes.switch("GEOMETRY", nodes.input("Keep Materials"), painted, placed)
 
 
-def as_it_stands(nodes: Builder, obj: Value, whole: Value) -> Value:
-    """Return an object with its turn and scale, at the origin."""
+def as_it_stands(nodes: Builder, obj: Value, whole: Value, slot: int) -> Value:
+    """Return an object with its turn and scale, at the origin, and the members in its slot."""
     source = nodes.node("GeometryNodeObjectInfo", {0: obj, "As Instance": whole})
     inputs = {"Rotation": source["Rotation"], "Scale": source["Scale"]}
     placed = nodes.geo("Transform", {0: source["Geometry"], **inputs})
-    return _right_side_out(nodes, placed, source["Scale"])
+    own, below = _right_side_out(nodes, placed, source["Scale"]), families.in_slot(nodes, slot)
+    return nodes.join(own, *below) if below else own
 
 
 def _right_side_out(nodes: Builder, geometry: Value, scale: Value) -> Value:

@@ -1,5 +1,9 @@
-"""Instances a pole at each pair of loose vertices: a foot, then a point along the pole's X."""
+"""Instances a pole at each pair of loose vertices: a foot, then a point along the pole's X.
 
+The second is as many units above the first as is the number of the pole that is picked.
+"""
+
+from . import families
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
@@ -8,80 +12,43 @@ PREFIX = "Poles"
 REALIZE = Recipe("Realize", 1, lambda nodes: nodes.geo("RealizeInstances", {0: nodes.geometry}))
 
 
-def recipe(parts: int | None) -> Recipe:
-    """Return the group for a pole of so many objects, or with None for a collection.
-
-    A collection would serve for all, but its instances vanish when the original is hidden.
-    """
-    name = f"{PREFIX} from Collection" if parts is None else f"{PREFIX} of {parts} Parts"
-    return Recipe(name, 1, lambda nodes: _build(nodes, parts))
-
-
-def part_input(number: int) -> str:
-    """Name the input for one object of a pole."""
-    return f"Part {number + 1}"
-
-
-def whole_input(number: int) -> str:
-    """Name the input that says whether that object is instanced whole."""
-    return f"{part_input(number)} as Object"
-
-
-def _build(nodes: Builder, parts: int | None) -> Value:
-    nodes.step("The pole")
-    if parts is None:
-        collection = nodes.input("Collection", "Collection")
-        pole = nodes.node("GeometryNodeCollectionInfo", {"Collection": collection})[0]
+def _build(nodes: Builder) -> Value:
+    nodes.step("The poles to pick from")
+    if nodes.members:
+        poles = families.picks(nodes, nodes.input("Unturn Pole", "Int"))
     else:
-        pole = _upright_family(nodes, parts)
+        poles = nodes.geo("CollectionInfo", {"Collection": nodes.input("Collection", "Collection")})
 
     nodes.step("Loose vertices mark the poles")
     neighbours = nodes.node("GeometryNodeInputMeshVertexNeighbors")["Vertex Count"]
     split = nodes.node("GeometryNodeSeparateGeometry", {0: nodes.geometry, "Selection": neighbours})
 
-    # Poles are set up in world space, so that they stay upright however the cable is turned.
-    cable = nodes.node("GeometryNodeObjectInfo", {0: nodes.node("GeometryNodeSelfObject")[0]})
-    position = nodes.node("GeometryNodeInputPosition")[0]
-    in_world = nodes.node("FunctionNodeTransformPoint", {0: position, 1: cable["Transform"]})[0]
-    markers = nodes.node("GeometryNodeSetPosition", {0: split["Inverted"], "Position": in_world})[0]
+    nodes.step("In the world's axes, so that they stay upright, but not at its large coordinates")
+    cable = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})
+    shift = nodes.node("FunctionNodeCombineTransform", {0: cable["Location"] * -1})[0]
+    axes, position = nodes.product(shift, cable["Transform"]), nodes.geo("InputPosition")
+    turned = nodes.node("FunctionNodeTransformPoint", {0: position, 1: axes})[0]
+    markers = nodes.geo("SetPosition", {0: split["Inverted"], "Position": turned})
 
     nodes.step("A copy at each foot")
-    index = nodes.node("GeometryNodeInputIndex")[0]
-    following = index + 1
-    ahead = nodes.node(
-        "GeometryNodeFieldAtIndex",
-        {"Index": following, "Value": position},
-        data_type="FLOAT_VECTOR",
-    )[0]
-    heading = ahead - position
-    rotation = nodes.node("FunctionNodeAxesToRotation", {"Secondary Axis": heading})[0]
-    is_foot = following.apply("MODULO", 2)
-    poles = nodes.node(
-        "GeometryNodeInstanceOnPoints",
-        {"Points": markers, "Selection": is_foot, "Instance": pole, "Rotation": rotation},
-    )[0]
-    poles = _undo_transform(nodes, poles, cable["Transform"])
-    return nodes.node("GeometryNodeJoinGeometry", {0: [poles, split["Selection"]]})[0]
+    following = nodes.geo("InputIndex") + 1
+    inputs = {"Index": following, "Value": position}
+    heading = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR") - position
+    inputs = {
+        "Points": markers,
+        "Selection": following.apply("MODULO", 2),
+        "Instance": poles,
+        "Pick Instance": bool(nodes.members),
+        "Instance Index": heading.dot((0, 0, 1)).apply("ROUND"),
+        "Rotation": nodes.node("FunctionNodeAxesToRotation", {"Secondary Axis": heading})[0],
+    }
+    placed = nodes.geo("InstanceOnPoints", {**inputs})
+    inverse = nodes.node("FunctionNodeInvertMatrix", {0: axes})[0]
+    matrix = nodes.product(inverse, nodes.geo("InstanceTransform"))
+    placed = nodes.geo("SetInstanceTransform", {0: placed, "Transform": matrix})
+    return nodes.join(placed, split["Selection"])
 
 
-def _upright_family(nodes: Builder, parts: int) -> Value:
-    """The parts as they stand around the pole, with its place and turn taken off."""
-    pole = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Pole", "Object")})
-    placed = []
-    for number in range(parts):
-        source = nodes.input(part_input(number), "Object")
-        whole = nodes.input(whole_input(number), "Bool")
-        part = nodes.node("GeometryNodeObjectInfo", {0: source, "As Instance": whole})
-        instance = nodes.node("GeometryNodeGeometryToInstance", {0: part["Geometry"]})[0]
-        inputs = {0: instance, "Transform": part["Transform"]}
-        placed.append(nodes.node("GeometryNodeSetInstanceTransform", {**inputs})[0])
-    family = nodes.node("GeometryNodeJoinGeometry", {0: placed})[0]
-    stance = nodes.node("FunctionNodeCombineTransform", {0: pole["Location"], 1: pole["Rotation"]})
-    return _undo_transform(nodes, family, stance[0])
-
-
-def _undo_transform(nodes: Builder, instances: Value, transform: Value) -> Value:
-    inverse = nodes.node("FunctionNodeInvertMatrix", {0: transform})[0]
-    present = nodes.node("GeometryNodeInstanceTransform")[0]
-    product = nodes.node("FunctionNodeMatrixMultiply", {0: inverse, 1: present})[0]
-    return nodes.node("GeometryNodeSetInstanceTransform", {0: instances, "Transform": product})[0]
+# A collection would serve for all, but its instances vanish when the original is hidden.
+OF_MEMBERS = Recipe(PREFIX, 2, _build)
+OF_COLLECTION = Recipe(f"{PREFIX} from Collection", 2, _build)

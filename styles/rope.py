@@ -55,7 +55,7 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Sweep. V goes across the share of each strand that shows")
     rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
-    along = nodes.attribute(saved_format.DISTANCE)
+    along = marks.u_of(nodes)
     rope = sweep.with_uvs(
         nodes, rope, along, sweep.even_v(nodes, section.faces, section.share * -1)
     )

@@ -1,6 +1,7 @@
 """What every style declares, and what it is told of the cable and of the user's objects."""
 
 import math
+from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ Inputs = dict[str, object]
 """For the node groups, by the names in `inputs.py`."""
 Part = TypeVar("Part", bound=Object | Collection)
 GEOMETRY_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
+MODEL_TYPES = (*GEOMETRY_TYPES, "EMPTY")
 
 
 class Lines(Protocol):
@@ -29,6 +31,7 @@ class Lines(Protocol):
     @property
     def run_lengths(self) -> Floats: ...
     def loose_ends(self) -> int: ...
+    def runs_on(self) -> bool: ...
 
 
 class Piece(NamedTuple):
@@ -53,6 +56,14 @@ class Piece(NamedTuple):
         return {"Piece": self.obj, "Keep Materials": self.has_materials, **placing}
 
 
+class Section(NamedTuple):
+    """A profile, laid flat at its object's scale."""
+
+    points: Floats
+    """(points, 2)."""
+    inputs: Inputs
+
+
 class Parts(Protocol):
     """Reads the objects that a user has picked. `scene/geometry/parts.py` says what each does."""
 
@@ -61,7 +72,8 @@ class Parts(Protocol):
     def width(self, part: Object | Collection) -> float: ...
     def usable(self, part: Part | None) -> Part | None: ...
     def piece(self, obj: Object | None, axis: str) -> Piece | None: ...
-    def outline(self, curve: Object | None) -> Floats: ...
+    def section(self, profile: Object | None) -> Section: ...
+    def picks(self, collection: Collection) -> Sequence[Object | Collection]: ...
     def triangles(self, part: Object | Collection | None) -> int: ...
 
 
@@ -122,6 +134,12 @@ class Look(Settings):
         "Write a color attribute for an engine, with the sway weight, the phase and the place "
         "along the span as red, green and blue",
     )
+    models_as_drawn = Toggle(
+        "Models as Drawn",
+        "Take picked meshes without their children, and poles, links and profiles in their own "
+        "axes. Turn off to take each as it stands in the scene",
+        without=Use.KEYWORD | Use.PRESET,
+    )
     always_uvs = Toggle(
         "Always UVs", "Has no effect: every cable has UVs. Older scripts may set it"
     )
@@ -144,6 +162,10 @@ class Style(Look, Kind):
 
     def lean_recipe(self, lines: Lines) -> Recipe | None:
         """Return a quicker group with the same result, for plain spans in upright planes."""
+        return None
+
+    def model(self) -> Object | None:
+        """Return the root of the user's model that it is made of."""
         return None
 
     def inputs(self, parts: Parts) -> Inputs:
@@ -198,9 +220,9 @@ class PieceStyle(Style):
 
     piece_axis = Choice(
         "Axis",
-        "Which of the mesh's own axes runs along the cable",
+        "Which axis of the model, as it stands in the scene, runs along the cable",
         {"AUTO": ("Longest", "The axis along which it is longest")}
-        | {axis: (axis, f"Its {axis} axis") for axis in "XYZ"},
+        | {axis: (axis, f"The scene's {axis} axis") for axis in "XYZ"},
     )
 
 

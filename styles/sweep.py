@@ -3,16 +3,17 @@
 import math
 
 from .. import saved_format
+from . import marks
 from .builder import Builder, Inputs
 from .groups import Recipe, node_group
 from .values import Value
 
 
 def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None) -> Value:
-    """Draw a section along curves. U is the distance along the span, or the input "Along"."""
+    """Draw a section along curves. U is the distance along the cable, or the input "Along"."""
     given: Inputs = {"Section": section, **(inputs or {})}
     if "Along" not in given:
-        given["Along"] = nodes.attribute(saved_format.DISTANCE)
+        given["Along"] = marks.u_of(nodes)
     return nodes.group(node_group(RECIPE), curves, given)
 
 

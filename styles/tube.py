@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from bpy.types import Object
@@ -39,7 +40,7 @@ def _build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", has_profile, tube, shaped))
 
 
-def _build_lean(nodes: Builder) -> Value:
+def _build_lean(nodes: Builder, runs_on: bool = False) -> Value:
     nodes.step("Normals")
     curves, tangent = nodes.geo("MeshToCurve", {0: nodes.geometry}), nodes.geo("InputTangent")
     frame = planar.frame(nodes, planar.chord(nodes), spans.ROUND)
@@ -48,17 +49,20 @@ def _build_lean(nodes: Builder) -> Value:
     nodes.step("Attributes for shaders")
     span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
     curves = marks.with_marks(nodes, curves, span, share, nodes.geo("SplineLength"))
+    curves = marks.with_ids(nodes, marks.with_starts(nodes, curves) if runs_on else curves, span)
 
     nodes.step("Sweep, with UVs")
     section = sweep.circle(nodes, nodes.input("Radius"))
     tube = nodes.geo("CurveToMesh", {0: curves, 1: section, "Fill Caps": nodes.input("Caps")})
-    along, sides = nodes.attribute(saved_format.DISTANCE), nodes.input("Sides")
+    along = marks.u_of(nodes) if runs_on else nodes.attribute(saved_format.DISTANCE)
+    sides = nodes.input("Sides")
     tube = sweep.with_uvs(nodes, tube, along, sweep.even_v(nodes, sides))
     tube = sweep.with_cap_uvs(nodes, tube, along, sweep.even_turn(nodes, sides))
     return sweep.painted(nodes, tube)
 
 
-LEAN = Recipe("Lean Tube", 1, _build_lean, stands_in_for="Tube")
+LEAN = Recipe("Lean Tube", 2, _build_lean, stands_in_for="Tube")
+LEAN_RUN = Recipe("Lean Run", 1, partial(_build_lean, runs_on=True), stands_in_for="Tube")
 
 
 def _profile(nodes: Builder, radius: Value) -> Value:
@@ -66,10 +70,13 @@ def _profile(nodes: Builder, radius: Value) -> Value:
     parts = nodes.node("GeometryNodeSeparateComponents", {0: source["Geometry"]})
     # A filled curve arrives as a mesh.
     is_rim = nodes.geo("InputMeshEdgeNeighbors") < 1.5
-    rim = nodes.geo("MeshToCurve", {"Mesh": parts["Mesh"], "Selection": is_rim})
+    welded = nodes.geo("MergeByDistance", {0: parts["Mesh"], "Distance": 1e-7})
+    rim = nodes.geo("MeshToCurve", {"Mesh": welded, "Selection": is_rim})
     curves = nodes.switch("GEOMETRY", nodes.count(parts["Curve"], "CURVE"), rim, parts["Curve"])
     curves = nodes.geo("ResampleCurve", {0: curves}, mode="EVALUATED")
-    place = nodes.geo("InputPosition") * (source["Scale"] * (1, 1, 0))
+    inputs = {0: nodes.geo("InputPosition") * source["Scale"], 1: nodes.input("Profile Rotation")}
+    place = nodes.node("FunctionNodeRotateVector", {**inputs})[0] + nodes.input("Profile Offset")
+    place *= (1, 1, 0)
     size = radius / nodes.statistic(curves, place.length(), "Max")
     curves = nodes.geo("SetPosition", {0: curves, "Position": place * size})
 
@@ -87,9 +94,9 @@ class Tube(Style):
 
     profile = Pick(
         "Profile",
-        "A curve for the cross-section, which is scaled to the radius",
+        "A curve or a flat mesh for the cross-section, which is scaled to the radius",
         Object,
-        types=("CURVE",),
+        types=("CURVE", "MESH"),
         part="profile",
         implies={"style": "TUBE"},
     )
@@ -99,16 +106,19 @@ class Tube(Style):
 
     def lean_recipe(self, lines: Lines) -> Recipe | None:
         is_small = lines.spans * lines.points * self.sides <= limits.MAX_VERTICES
-        return LEAN if is_small and not self.profile else None
+        lean = LEAN_RUN if lines.runs_on() else LEAN
+        return lean if is_small and not self.profile else None
 
     def inputs(self, parts: Parts) -> Inputs:
-        return {"Profile": parts.usable(self.profile)}
+        return parts.section(self.profile).inputs
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
-        return Budget(lines.spans * lines.points * (len(parts.outline(self.profile)) or self.sides))
+        return Budget(
+            lines.spans * lines.points * (len(parts.section(self.profile).points) or self.sides)
+        )
 
     def outer_radius(self, parts: Parts) -> OuterRadius:
-        outline = parts.outline(self.profile)
+        outline = parts.section(self.profile).points
         size = np.linalg.norm(outline, axis=1).max(initial=0)
         return OuterRadius(self.radius * (self.depth_of(outline) / size if size else 1))
 

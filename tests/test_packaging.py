@@ -18,7 +18,7 @@ HANG = """
     print("sag %.4f" % -min(vertex.co.z for vertex in cable.data.vertices))
 """
 ROOMS = {"__init__.py", "api.py", "operators", "presets", "scene", "solver", "styles", "ui"}
-ROOMS |= {"fields.py", "saved_format.py", "settings.py"}
+ROOMS |= {"fields.py", "keywords.py", "py.typed", "saved_format.py", "settings.py"}
 
 
 def test_zip_holds_only_what_runs(archive):

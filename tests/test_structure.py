@@ -1,6 +1,7 @@
 """Which way imports run, and which names are promised to scripts."""
 
 import ast
+import itertools
 import re
 import sys
 from graphlib import TopologicalSorter
@@ -25,7 +26,7 @@ ROOMS = (
     "viewport",
 )
 LAYERS = ("solver", "saved_format", "fields", "settings", "styles")
-LAYERS += (*(f"scene.{room}" for room in ROOMS), "scene", "api", "operators", "ui")
+LAYERS += (*(f"scene.{room}" for room in ROOMS), "scene", "keywords", "api", "operators", "ui")
 FILES = [path for top in LAYERS for path in (*ROOT.glob(f"{top}.py"), *ROOT.glob(f"{top}/**/*.py"))]
 SOURCE = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text(encoding="utf-8")
@@ -46,7 +47,8 @@ def imported_by(module):
             base = package[: len(package) - node.level + 1] + [node.module] * bool(node.module)
             for alias in node.names:
                 ends = [alias.name], [alias.name, "__init__"], [], ["__init__"]
-                yield next(name for end in ends if (name := ".".join(base + end)) in TREES)
+                found = (name for end in ends if (name := ".".join(base + end)) in TREES)
+                yield from itertools.islice(found, alias.name != "__version__")
 
 
 def layer(module):
@@ -94,26 +96,9 @@ def test_public_names():
         *("rest_length", "shared_cache", "solve", "solve_elastic", "solve_net", "solve_rod"),
     ]
     assert sorted(api.__all__) == [
-        "Anchor",
-        "CatenaryError",
-        "Status",
-        "add_weight",
-        "apply_preset",
-        "arch",
-        "bake",
-        "drop_again",
-        "game_mesh",
-        "hang",
-        "hang_along",
-        "hang_net",
-        "hang_spans",
-        "lay",
-        "measure",
-        "message",
-        "pose_bones",
-        "span_table",
-        "to_armature",
-        "to_cloth",
-        "to_rigid_bodies",
-        "verlet_rope",
+        *("Anchor", "CatenaryError", "Status", "__version__", "add_pole", "add_weight", "apply"),
+        *("apply_preset", "arch", "bake", "cables", "centre_line", "convert", "drop_again"),
+        *("game_mesh", "hang", "hang_along", "hang_net", "hang_spans", "is_cable", "lay"),
+        *("measure", "message", "pose_bones", "rebuild", "remove", "span_table", "to_armature"),
+        *("to_cloth", "to_rigid_bodies", "update", "verlet_rope"),
     ]

@@ -9,7 +9,7 @@ from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
 from ..scene.data.stiffness import Stiffness
 from ..scene.models.elastic.physics import Physics
-from ..scene.sources.structures import is_tied
+from ..scene.sources.structures import has_knots, is_tied
 from ..styles import style_of
 from ..styles.hung import Hung
 from ..styles.kinks import Kinks
@@ -26,7 +26,11 @@ class CATENARY_PT_style(CablePanel):
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         style, paint = style_of(settings), settings.view(Paint)
         is_mesh = settings.cable.type == "MESH"
-        settings.show(layout, *style.fields() if is_mesh else ("sides", "caps"))
+        if is_mesh:
+            style.draw(layout)
+        else:
+            settings.show(layout, "sides", "caps")
+        settings.show(layout, *["models_as_drawn"] * settings.models_as_drawn)
         if style.has_surface and (slots := settings.cable.material_slots):
             layout.prop(slots[0], "material", text="Material")
         if is_mesh and not style.is_light:
@@ -97,9 +101,9 @@ def _draw_weights(layout: UILayout, settings: Physics) -> None:
     for index, weight in enumerate(islice(settings.weights, MAX_WEIGHTS_SHOWN)):
         column = layout.box().column(align=True)
         row = column.row(align=True)
-        row.prop(weight.stored, "place")
+        row.prop(weight.stored, "vertex" if has_knots(settings) else "place")
         row.operator("catenary.remove_weight", text="", icon="X").index = index
-        weight.show(column, "mass", "object", "slides", align=True)
+        weight.show(column, "mass", "object", *["slides"] * (not has_knots(settings)), align=True)
     if (hidden := len(settings.weights) - MAX_WEIGHTS_SHOWN) > 0:
         layout.label(text=f"And {hidden:,} more")
     layout.operator("catenary.add_weight", icon="ADD")

@@ -8,6 +8,7 @@ from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
 from ..scene.edit import presets
 from ..scene.models.drape import Drape
+from ..scene.sources import source_of
 from ..scene.sources.structures import has_knots
 from ..scene.update import messages, watch
 from ..scene.viewport.window import present
@@ -65,7 +66,7 @@ def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) 
     if style_of(settings).has_surface:
         _draw_color(context, column, settings.view(Paint))
     settings.show(column, "radius")
-    if drape.settles():
+    if drape.settles() and not source_of(settings).has_own_slack():
         _draw_slack(context, column, settings)
     offers.show(column, settings, "bending_length", "collide")
     settings.show(column, *["collide_collection"] * (drape.collide == "COLLECTION"))

@@ -25,7 +25,7 @@ class CATENARY_PT_shape(CablePanel):
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         _draw_measurements(context, layout, settings)
         drape, effects = settings.view(Drape), offers.effects(settings)
-        if drape.settles():
+        if drape.settles() and not source_of(settings).has_own_slack():
             _draw_slack(layout.column(), settings)
         settings.show(layout, *["stiffness_slider"] * ("stiffness" in effects), "segments", "live")
         _draw_resting(layout.column(), drape)

@@ -26,3 +26,4 @@ settings.palette_1 = (0.03, 0.11, 0.02)
 settings.palette_2 = (0.06, 0.19, 0.03)
 settings.palette_3 = (0.02, 0.07, 0.02)
 settings.palette_4 = (0.16, 0.28, 0.04)
+settings.hung_scale = 1.3

@@ -4,14 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Object
 
-from ...saved_format import RUN
 from ...solver.arrays import Floats
 from ...styles.style import Budget
 from ..geometry.lines import Lines
 from . import carried, packed
 from .inputs import Look
+from .stack import Place
 
 
 class _Made(NamedTuple):
@@ -26,10 +25,13 @@ class _Made(NamedTuple):
     def loose_ends(self) -> int:
         return 2 * len(self.run_lengths)
 
+    def runs_on(self) -> bool:
+        return False
+
 
 def budget_of(look: Look, lines: Lines) -> Budget:
     """Add up the style, the ties, and all that hangs from a mesh cable or stands along it."""
-    parts, joins = look.parts, look.run_inputs(RUN in lines.data.attributes)
+    parts, joins = look.parts, look.run_inputs(lines.data.attributes)
     drawn, ties = lines.joined_if(joins["Joined"]), Budget()
     made, points = _made(look, drawn) if look.packing or look.is_kinked() else (drawn, 0)
     if look.packing:
@@ -40,10 +42,12 @@ def budget_of(look: Look, lines: Lines) -> Budget:
     loads = carried.objects(look.settings, parts).values()
     triangles = own.triangles + hung.triangles + ties.triangles + sum(map(parts.triangles, loads))
     if look.sheet:  # A shell is counted without its rim.
-        triangles += 2 * parts.triangles(look.sheet.guide) or 3 * lines.markers
+        triangles += 2 * parts.own_triangles(look.sheet.guide) or 3 * lines.markers
     elif look.pole:
-        family = look.source.pole_parts() if isinstance(look.pole, Object) else [look.pole]
-        triangles += lines.markers // 2 * sum(map(parts.triangles, family))
+        members = look.members.get(Place.POLES, ())
+        kinds = len({each.slot for each in members})
+        whole = sum(parts.own_triangles(each.obj) for each in members)
+        triangles += lines.markers // 2 * (whole // kinds if kinds else parts.triangles(look.pole))
     return own._replace(hung=max(hung.hung, ties.hung), triangles=triangles, points=points)
 
 

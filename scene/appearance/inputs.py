@@ -1,14 +1,16 @@
 """From a cable's settings to its node groups and their inputs."""
 
 import math
+from collections.abc import Container
 
 from bpy.types import Object
 
-from ...saved_format import RADIUS_SCALE, RUN
+from ...saved_format import ORDER, RADIUS_SCALE, RUN, SLOT, SPAN_SLOTS
 from ...solver import CatenaryError
 from ...styles import carried as carrying
 from ...styles import (
     faces,
+    families,
     hung,
     kinks,
     limits,
@@ -16,20 +18,21 @@ from ...styles import (
     paint,
     poles,
     preview,
+    span_materials,
     style_of,
     sway,
 )
-from ...styles.style import Inputs, is_generated
+from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
 from ..data.cables import mesh_of
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
-from ..geometry.parts import Parts
+from ..geometry.parts import Parts, are_as_drawn
 from ..models import model_of
 from ..sources import packing, source_of
 from ..sources.structures import sheet_of
-from . import carried, not_in_effect, packed
+from . import carried, members, not_in_effect, packed, walls
 from .stack import Place, Recipes, may_wear
 
 
@@ -48,15 +51,17 @@ class Look:
         self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
         self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
+        self.members = members.by_place(settings, self.parts) if cable.type == "MESH" else {}
 
     def recipes(self, output: str) -> Recipes:
         """Return the group for each place in the stack of a mesh or a curve."""
         if output == "CURVE":
             return dict.fromkeys(Place) | {Place.STYLE: line.Line.recipe}
         loads = len(carried.objects(self.settings, self.parts))
-        family = len(self.source.pole_parts()) if isinstance(self.pole, Object) else None
-        return {
-            Place.POLES: poles.recipe(family) if self.pole else None,
+        of_poles = poles.OF_MEMBERS if Place.POLES in self.members else poles.OF_COLLECTION
+        slots = len(self.cable.material_slots) * self.has_span_materials()
+        recipes: Recipes = {
+            Place.POLES: of_poles if self.pole else None,
             Place.FACES: faces.RECIPE if self.sheet else None,
             Place.SWAY: sway.RECIPE if self.sways() else None,
             Place.KINKS: kinks.RECIPE if self.is_kinked() else None,
@@ -66,7 +71,18 @@ class Look:
             Place.STYLE: self.style.recipe,
             Place.PREVIEW: None,
             Place.COLOR: self.paint.recipe() if self.paint.is_used() else None,
+            Place.MATERIALS: span_materials.recipe(slots) if slots else None,
         }
+        for place, own in self.members.items():
+            if (recipe := recipes[place]) and len(own) <= families.MOST_PARTS:
+                recipes[place] = families.with_members(recipe, members.prefix(place), len(own))
+        return recipes
+
+    def has_span_materials(self) -> bool:
+        """Whether a script has given each span a material."""
+        return (
+            SPAN_SLOTS in self.cable and 1 < len(self.cable.material_slots) <= span_materials.MOST
+        )
 
     def live_recipes(self, lines: Lines | None) -> Recipes:
         """Return the groups for the cable itself, which may be lean, or plainer in the viewport."""
@@ -76,9 +92,8 @@ class Look:
         shaping = (each for place, each in recipes.items() if place is not Place.COLOR)
         if sum(map(bool, shaping)) == 1 and self._is_plain(lines):
             lean = self.style.lean_recipe(lines)
-            recipes[Place.STYLE] = (
-                lean if lean and may_wear(self.cable, lean) else self.style.recipe
-            )
+            if lean and may_wear(self.cable, lean):
+                recipes[Place.STYLE] = lean
         if self.settings.view(preview.Preview).viewport_detail == "LOW" and not self.style.is_light:
             recipes[Place.PREVIEW] = preview.RECIPE
         return recipes
@@ -108,7 +123,7 @@ class Look:
             "Metres per Unit": self.context.metres_per_unit,
             "Vertex Colour": settings.vertex_colour,
             "Bundle": settings.lines,
-            **self.run_inputs(self.cable.type == "MESH" and RUN in mesh_of(self.cable).attributes),
+            **self.run_inputs(mesh_of(self.cable).attributes if self.cable.type == "MESH" else ()),
             **packed.inputs(settings, self.packing, self.parts),
             "Phase": self.sway.sway_phase,
             "Sway": self.sway.sway,
@@ -120,17 +135,24 @@ class Look:
             found |= self.hung.inputs(self.parts)
         if self.is_kinked():
             found |= self._kink_inputs()
+        if self.is_kinked() or self.hung.hung_turn_jitter:
+            found |= walls.inputs(settings, self.context)
+            self.parts.were_read = True  # The wall may move.
         if self.paint.is_used():
             found |= self.paint.inputs(settings.seed)
         if self.sheet:
             found |= {"Guide": self.sheet.guide, "Face Material": settings.face_material}
         if self.pole:
             found["Pole" if isinstance(self.pole, Object) else "Collection"] = self.pole
-            for number, part in enumerate(map(self.parts.usable, self.source.pole_parts())):
-                found |= {
-                    poles.part_input(number): part,
-                    poles.whole_input(number): not is_generated(part),
-                }
+            found["Unturn Pole"] = (
+                families.NO_TURN if are_as_drawn(settings) else families.NO_HEADING
+            )
+        for place, own in self.members.items():
+            found |= families.inputs(members.prefix(place), own[: families.MOST_PARTS])
+        if any(each.slot >= families.FIRST_PICK for each in self.members.get(Place.OBJECTS, ())):
+            found["Hung Collection"] = None  # Its objects are given one by one.
+        if self.has_span_materials():
+            found |= {span_materials.input_name(n): slot.material for n, slot in enumerate(slots)}
         for name, value in found.items():
             if type(value) is float and not math.isfinite(value):
                 raise CatenaryError(f"The {name.lower()} is not a number")
@@ -138,13 +160,16 @@ class Look:
             del found["Gravity"]  # The rebuild says so.
         return found
 
-    def run_inputs(self, has_runs: bool) -> dict[str, bool]:
-        """Say what goes on through the anchors of a line that has its runs marked, or has not."""
+    def run_inputs(self, attributes: Container[str]) -> dict[str, bool]:
+        """Say what goes on through the anchors of a line that has these attributes."""
+        has_runs = RUN in attributes
         is_stiff = has_runs and self.settings.view(Stiffness).is_stiff()
         return {
             "Has Runs": has_runs,
             "Joined": is_stiff or bool(self.packing),
             "Across": self.hung.runs_on() and (is_stiff or (has_runs and self.hung.hung_across)),
+            "Runs On": ORDER in attributes and not (is_stiff or self.packing),
+            "By Span": SLOT in attributes,
         }
 
     def _kink_inputs(self) -> Inputs:

@@ -9,6 +9,7 @@ from ...saved_format import LOOK
 from ...settings import Pick
 from ...styles import limits
 from ...styles.carried import MOST as MOST_CARRIED
+from ...styles.families import MOST_PARTS
 from ...styles.style import Budget
 from ..data import mesh_arrays
 from ..data.cables import data_of, mesh_of
@@ -19,6 +20,8 @@ from ..sources.packing import MOST_STRANDS
 from . import carried, not_in_effect
 from .budgets import budget_of
 from .inputs import Look
+
+_FAR = 'The origin of "{}" is far outside it, so its copies are far off. Use Set Origin'
 
 
 class Review(NamedTuple):
@@ -43,12 +46,33 @@ def of_mesh(look: Look, lines: Lines) -> Review:
                 problem = problem or look.parts.fault(setting)
                 if setting.is_needed and not setting.read(kind):
                     hint = f"Pick the {setting.part}"
+                hint = hint or ("" if setting.types else _off_origin(look, setting.read(kind)))
+    hint = hint or _off_origin(look, look.pole) or _off_line(look)
+    if (count := max(map(len, look.members.values()), default=0)) > MOST_PARTS:
+        problem = f"The models have {count:,} objects, and the limit is {MOST_PARTS}. Join some"
     hint = hint or not_in_effect.hint(settings, look.context) or not_in_effect.of_look(settings)
     physics = look.settings.view(Physics)
     loads = sum(bool(each.object) for each in physics.weights) if physics.physics else 0
     if not hint and loads > len(carried.objects(look.settings, look.parts)):
         hint = f"A weight cannot carry this cable, and only {MOST_CARRIED} can carry objects"
     return Review(problem, hint, float(budget.triangles))
+
+
+def _off_origin(look: Look, model: object) -> str:
+    """An OBJ file leaves every origin at that of the world."""
+    if (
+        isinstance(model, Object)
+        and look.parts.usable(model)
+        and look.parts.is_far_from_origin(model)
+    ):
+        return _FAR.format(model.name)
+    return ""
+
+
+def _off_line(look: Look) -> str:
+    """A link is centred, but a custom mesh is not."""
+    model = look.style.model()
+    return _off_origin(look, model) if look.style.is_flat() else ""
 
 
 def room(look: Look, lines: Lines) -> float:
@@ -103,7 +127,7 @@ def pass_on(cable: Object, wearer: Object) -> None:
 
 def _excess(budget: Budget, most_vertices: int) -> str:
     if budget.hung == math.inf:
-        return "The spacing is 0, which would make endless hung objects"
+        return "The spacing is 0, which would make endless hung objects or ties"
     for count, limit, what, advice in (
         (budget.hung, limits.MAX_INSTANCES, "hung objects", "Widen the spacing"),
         (budget.pieces, limits.MAX_INSTANCES, "links or pieces", "Make them longer"),

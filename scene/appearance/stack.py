@@ -5,14 +5,28 @@ from itertools import pairwise
 
 from bpy.types import Modifier, NodesModifier, Object
 
-from ...styles import bundle, carried, faces, groups, hung, kinks, paint, poles, preview, sway
+from ...styles import (
+    bundle,
+    carried,
+    faces,
+    groups,
+    hung,
+    kinks,
+    paint,
+    poles,
+    preview,
+    span_materials,
+    sway,
+)
 from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR = range(10)
+    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS = range(
+        11
+    )
 
     @property
     def modifier_name(self) -> str:
@@ -29,6 +43,7 @@ _PLACES = {
     hung.NAME.split()[0]: Place.OBJECTS,
     bundle.PREFIX: Place.BUNDLE,
     paint.PREFIX: Place.COLOR,
+    span_materials.PREFIX: Place.MATERIALS,
     carried.PREFIX: Place.WEIGHTS,
     preview.RECIPE.name: Place.PREVIEW,
     poles.REALIZE.name: None,

@@ -86,7 +86,7 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
             # Or separate cables would swing as one.
             x, y, z = look.cable.matrix_basis @ data.vertices[-1].co if data.vertices else (0, 0, 0)
             look.sway.sway_phase = round(math.sin(12.9 * x + 78.2 * y + 37.7 * z) * 437.5 % 1, 2)
-    _store_extent(look, lines.joined_if(look.run_inputs(True)["Joined"]), reshaped)
+    _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
 
 

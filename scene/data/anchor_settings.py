@@ -1,10 +1,12 @@
 """One entry of `Object.catenary.anchors`."""
 
 import zlib
+from array import array
+from collections.abc import Iterable
 
 from bpy.types import DriverTarget, Object
 
-from ...settings import Choice, Pick, Settings, Text, Toggle, Use, Vector, Whole, share
+from ...settings import Choice, Pick, Point, Settings, Text, Toggle, Use, Vector, Whole, share
 from . import drivers
 from .cables import is_cable
 
@@ -15,6 +17,13 @@ _KINDS = {
     "POINT": ("Point", "A fixed point in the world", "WORLD"),
     "CABLE": ("Cable", "A place on another cable", "CURVE_DATA"),
 }
+
+
+def exactly(point: Iterable[float]) -> dict[str, object]:
+    """Return the properties that hold a point in float64, as a map's coordinates need."""
+    parts = [float(part) for part in point]
+    is_rounded = array("f", parts).tolist() != parts
+    return {"point_digits": " ".join(map(repr, parts)) * is_rounded, "point": parts}
 
 
 class AnchorSettings(Settings):
@@ -62,6 +71,9 @@ class AnchorSettings(Settings):
     )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
+    point_digits = Text("", "The point as it was given, before float32 rounded it", use=Use.HIDDEN)
+    held_spans = Whole("", "The other cable's spans at the last edit", use=Use.HIDDEN)
+    held_at = Vector("", "Where on it the anchor then was", use=Use.HIDDEN, without=Use.KEYED)
     previous_kind = Choice("", "What held the cable before a switch", _KINDS, use=Use.HIDDEN)
     is_point_given = Toggle("", "The point was set ahead of a switch to it", use=Use.HIDDEN)
     owns_object = Toggle("", "Its empty was made for this cable", use=Use.HIDDEN)
@@ -71,8 +83,18 @@ class AnchorSettings(Settings):
             self.is_point_given = self.kind != "POINT"
         if name == "object":
             self.owns_object = False
+        if name in ("object", "place"):
+            self.held_spans = 0
         if name == "object" and self.object and self.kind in ("POINT", "OBJECT", "CABLE"):
             self.kind = "CABLE" if is_cable(self.object) else "OBJECT"
+
+    def exact_point(self) -> Point:
+        """Return the point with all its digits, along each axis on which it was not moved since."""
+        if not (digits := self.point_digits):
+            return self.point
+        pairs = zip(self.point, map(float, digits.split()), strict=True)
+        x, y, z = (exact if array("f", [exact])[0] == now else now for now, exact in pairs)
+        return x, y, z
 
     def is_bare_object(self) -> bool:
         """Whether it is just an object's origin, so that to move it is to move the object."""

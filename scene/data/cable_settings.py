@@ -132,6 +132,9 @@ class CableSettings(BundleSettings, ShapeInput):
     scale_reference = Number(
         "", "That object's scale when it was picked", use=Use.HIDDEN, without=Use.KEYED
     )
+    scale_growth = Number(
+        "", "Its growth at the last edit", default=1, use=Use.HIDDEN, without=Use.KEYED
+    )
     weight = Number(
         "Own Weight",
         "The weight of one metre of cable, in newtons. A kilogram weighs about 9.8",
@@ -200,7 +203,9 @@ class CableSettings(BundleSettings, ShapeInput):
         if any(mode.setting == name for mode in MODES.values()):
             self.previous_mode, self.held_mode = self.mode, ""
         if name == "scale_object":
-            self.scale_reference = 0
+            for each in (self, *self.overrides):  # It keeps the length that it has grown to.
+                each.length *= self.scale_growth
+            self.scale_reference, self.scale_growth = 0, 1
 
     def mode_in_effect(self, chosen: str) -> str:
         """Return `chosen`, unless it could not express the shape and waits for a new value."""

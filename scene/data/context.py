@@ -1,6 +1,6 @@
 """Reads where things are: from a dependency graph, or without the cost of evaluating one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
@@ -18,6 +18,7 @@ from .cable_settings import CableSettings
 from .cables import mesh_of, stored_settings
 
 Result = TypeVar("Result")
+FAR = 1000  # From here on, float32 is coarser than a tenth of a millimetre.
 IDENTITY = Matrix.Identity(4).freeze()
 
 
@@ -94,6 +95,17 @@ class EvalContext:
             return obj.matrix_basis
         return self.matrix(parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
+    def origin(self, obj: Object) -> Sequence[float]:
+        """Return an object's place in the world. An empty's is exact on a far parent too."""
+        place, parent = self.matrix(obj).translation[:], obj.parent
+        if not parent or obj.type != "EMPTY" or max(map(abs, place)) < FAR:
+            return place
+        if obj.constraints or obj.rigid_body or not _plain_parent(obj, parent):
+            return place
+        own = np.array(self.evaluated(obj).matrix_basis.translation[:])
+        local = transform(obj.matrix_parent_inverse, own)
+        return tuple(self.origin(parent) + np.array(self.matrix(parent).to_3x3(), float) @ local)
+
     @contextmanager
     def deformed(self, obj: Object) -> Iterator[Mesh]:
         """Yield an object's mesh with its modifiers, shape keys and Edit Mode changes."""
@@ -157,7 +169,7 @@ class EvalContext:
         return {member for collection in collections for member in collection.objects}
 
 
-def transform(matrix: Matrix, points: ArrayLike) -> Floats:
+def transform(matrix: Matrix | Floats, points: ArrayLike) -> Floats:
     """Apply a matrix in float64, which mathutils cannot."""
     array = np.array(matrix, np.float64)
     with np.errstate(invalid="ignore"):

@@ -31,8 +31,14 @@ def only(active: Object) -> Iterator[None]:
         objects.active = was_active
 
 
+def refresh_layer() -> None:
+    """Bring the view layer's list up to date. After a removal, a loop over it could crash."""
+    if layer := bpy.context.view_layer:
+        _ = layer.objects.active
+
+
 def _layer_objects() -> LayerObjects:
     layer = bpy.context.view_layer
     assert layer is not None
-    _ = layer.objects.active  # This brings the list up to date after a removal.
+    refresh_layer()
     return layer.objects

@@ -14,6 +14,7 @@ Gravity = tuple[float, float, float]
 
 _INPUTS = [mode.solver_input for mode in MODES.values()]
 _FLOAT32_STEP = 2.0**-23
+_MOST_FORGIVEN = 1e-3  # Of a chord. At a map's coordinates, a step is half a metre.
 
 
 def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -> Floats:
@@ -74,6 +75,7 @@ def _forgive_rounding(table: Floats, gravity: Gravity) -> Floats:
     anchor_error = _FLOAT32_STEP * np.abs(table[: END.stop]).max(axis=0)
     value_error = 0.5 * _FLOAT32_STEP * np.abs(values)
     chord = np.sqrt(np.square(table[END] - table[START]).sum(axis=0))
+    anchor_error = np.minimum(anchor_error, _MOST_FORGIVEN * chord)
     taut = (values <= chord + value_error) & (values >= chord - value_error - anchor_error)
     up = up_of(gravity)
     lower = np.minimum(up @ table[START], up @ table[END])

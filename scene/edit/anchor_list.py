@@ -13,7 +13,7 @@ from bpy.types import Object
 from ...settings import EntryList, View
 from ...solver import CatenaryError
 from ...styles.versions import action_curves
-from ..data.anchor_settings import AnchorSettings
+from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cables import is_cable, require_cable, stored_settings, suppress_updates
 from . import checks
 
@@ -43,7 +43,7 @@ def entry_for(anchor: object) -> Mapping[str, object]:
         return {"object": anchor.original} | ({"kind": "CABLE"} if is_cable(anchor) else {})
     if not isinstance(anchor, Anchor):
         try:
-            return {"kind": "POINT", "point": checks.checked_point("point", anchor)}
+            return {"kind": "POINT", **exactly(checks.checked_point("point", anchor))}
         except CatenaryError:
             raise CatenaryError(
                 f"an anchor must be an object, an Anchor or three finite numbers, not {anchor!r}"
@@ -65,7 +65,7 @@ def _place_of(anchor: Anchor) -> dict[str, object]:
         if (anchor.bone, anchor.vertex, anchor.place) == (None, None, None):
             with suppress(CatenaryError):
                 point = np.add(checks.checked_point("point", anchor.object), offset)
-                return {"kind": "POINT", "point": point.tolist()}
+                return {"kind": "POINT", **exactly(point)}
         raise CatenaryError(f"an Anchor needs an object, or a point alone, not {anchor.object!r}")
     entry: dict[str, object] = {"object": anchor.object.original, "offset": offset}
     if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
@@ -90,8 +90,8 @@ def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
     """Return the anchor that an entry stores: the opposite of `entry_for`."""
     direction, normal = (way if any(way) else None for way in (entry.direction, entry.normal))
     if entry.kind == "POINT" or entry.object is None:
-        is_bare = not (direction or normal)
-        return entry.point if is_bare else Anchor(entry.point, direction=direction, normal=normal)
+        point, is_bare = entry.exact_point(), not (direction or normal)
+        return point if is_bare else Anchor(point, direction=direction, normal=normal)
     return Anchor(
         entry.object,
         bone=entry.bone if entry.kind == "BONE" else None,

@@ -7,12 +7,25 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from bpy.types import ID
+from bpy.types import Material
 
-from ...settings import Choice, Pick, Point, Setting, Toggle, Use, Value, Vector, Whole, is_given
+from ...settings import (
+    Block,
+    Choice,
+    Pick,
+    Point,
+    Setting,
+    Text,
+    Toggle,
+    Use,
+    Value,
+    Vector,
+    Whole,
+    is_given,
+)
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
-from ...styles import paint
+from ...styles import paint, span_materials
 from ..data.context import EvalContext
 from ..data.modes import INPUTS
 from ..models.elastic import materials
@@ -25,7 +38,7 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
     A shape input may have a value for each span. Those come second, and their median stands in.
     """
     given, settings, per_span = dict(given), dict[str, object](), None
-    if "material" in given:
+    if isinstance(given.get("material"), str):
         name = checked_choice("material", given.pop("material"), materials.MATERIALS)
         given = materials.settings_for(name, EvalContext().metres_per_unit) | given
     if "palette" in given:
@@ -48,6 +61,24 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
         if settings.setdefault(name, value) != value and name == "mode":
             raise CatenaryError(f"mode {settings['mode']} does not use {inputs[0]}")
     return settings, per_span
+
+
+def without_materials(given: Mapping[str, object]) -> tuple[dict[str, object], list[Material]]:
+    """Take a Blender material out of a script's settings, or one for each span."""
+    if isinstance(material := given.get("material", ""), str):
+        return dict(given), []
+    others = {name: value for name, value in given.items() if name != "material"}
+    several = (
+        material if isinstance(material, list | tuple) else [material] * (material is not None)
+    )
+    found = [checked_pointer("material", each, Material) for each in several]
+    if not all(found) or (material is not None and not found):
+        raise CatenaryError(
+            "material must be a Blender Material, one for each span, or a conductor"
+        )
+    if len(set(found)) >= span_materials.MOST:
+        raise CatenaryError(f"a cable takes {span_materials.MOST - 1} materials at most")
+    return others, [each for each in found if each]
 
 
 def _palette(colors: object, others: Mapping[str, object]) -> dict[str, object]:
@@ -88,12 +119,16 @@ def _checked_value(setting: Setting[Value], value: object) -> object:
     name = setting.name
     if isinstance(setting, Choice):
         return checked_choice(name, value, setting.choices)
+    if isinstance(setting, Text):
+        if not isinstance(value, str):
+            raise CatenaryError(f"{name} must be text, not {value!r}")
+        return value
     if isinstance(setting, Vector):
         for part in (point := checked_point(name, value)):
             _check_range(setting, part)
         return point
     if isinstance(setting, Pick):
-        return _checked_pointer(name, value, setting.kind)
+        return checked_pointer(name, value, setting.kind)
     if isinstance(setting, Toggle):
         if not isinstance(value, bool | np.bool_):
             raise CatenaryError(f"{name} must be True or False, not {value!r}")
@@ -130,12 +165,13 @@ def checked_point(name: str, value: Any) -> Point:
     return tuple(point.tolist())
 
 
-def _checked_pointer(name: str, value: object, kind: type[ID]) -> ID | None:
+def checked_pointer(name: str, value: object, kind: type[Block]) -> Block | None:
+    """Return the value as an original data-block, or raise if it is not one of this kind."""
     try:
         if isinstance(value, kind) and value.is_embedded_data:
             raise CatenaryError(f"{name} cannot be the scene's own collection")
         if value is None or isinstance(value, kind):
-            return value and value.original
+            return value and (value.original or value)
     except ReferenceError:
         raise CatenaryError(f"{name} has been deleted") from None
     raise CatenaryError(f"{name} must be a Blender {kind.__name__}, not {value!r}")

@@ -16,6 +16,7 @@ from ...styles.hung import Hung
 from ...styles.hung.settings import starts_with
 from ..appearance import finishes, sync
 from ..appearance.inputs import Look
+from ..data import selection
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
 from ..data.collision import Collision
@@ -27,9 +28,9 @@ from ..geometry.lines import Lines
 from ..geometry.space import Space
 from ..models import model_of
 from ..sources import rig_scale, source_of, span_values, structures
-from ..update import interface_lock, messages, registry, repair, solutions
+from ..update import interface_lock, messages, registry, repair, solutions, taps
 from ..update.rebuild import write_first
-from . import checks
+from . import checks, span_materials
 
 
 def new_cable(
@@ -38,8 +39,9 @@ def new_cable(
     """Make a cable. `set_source` tells the new object where its spans come from."""
     if not isinstance(name, str):
         raise CatenaryError(f"name must be text, not {name!r}")
+    given, materials = checks.without_materials(given)
+    collection, context = home(given.pop("collection", None)), EvalContext(trusting=True)
     values, per_span = checks.checked_settings(given)
-    collection, context = active_collection(), EvalContext(trusting=True)
     data = OUTPUTS[checks.checked_choice("output", output, OUTPUTS)].new_data(name)
     cable, adopted = bpy.data.objects.new(name, data), list[Object]()
     settings = settings_of(cable)
@@ -55,14 +57,20 @@ def new_cable(
             adopted = _strays(source_of(settings).links() + model_of(settings).links())
             for stray in adopted:
                 collection.objects.link(stray)
-            with_context(lambda context: _build(settings, per_span, context), context)
+            span_materials.give(cable, materials)
+            counts = [
+                len(each) for each in (per_span, materials) if each is not None and len(each) > 1
+            ]
+            with_context(lambda context: _build(settings, counts, context), context)
         except BaseException:
             for stray in adopted:
                 collection.objects.unlink(stray)
             bpy.data.batch_remove([cable, data])
+            selection.refresh_layer()
             raise
         settings.format_version = saved_format.VERSION
-        data.materials.append(finishes.own_material(settings))
+        if not materials:
+            data.materials.append(finishes.own_material(settings))
         sync.sync_inputs(cable, context, reshaped=True)
     interface_lock.cable_made(cable, context.scene)
     if warning := messages.warning(cable):  # A script has no panel.
@@ -94,14 +102,14 @@ def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
     settings.suit_segments()
 
 
-def _build(settings: CableSettings, per_span: Floats | None, context: EvalContext) -> None:
+def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> None:
     """Write the centre line and check the look, but make no group that a refusal would leave."""
     cable, source = settings.cable, source_of(settings)
     source.prepare(context)
     rig_scale.prepare(settings, context)
+    taps.keep(settings, context)
     repair.relink(cable, context)
-    if per_span is not None and len(per_span) != (count := len(source.spans(context).starts)):
-        raise CatenaryError(f"there are {len(per_span):,} values for {count:,} spans")
+    check_counts(settings, counts, context)
     solution = solutions.solution_of(cable, context, is_rebuild=True)
     origin = solution.problem.given.spans.starts[0].tolist()
     cable.matrix_world = matrix = Matrix.Translation(origin)
@@ -113,10 +121,33 @@ def _build(settings: CableSettings, per_span: Floats | None, context: EvalContex
         raise CatenaryError(problem)
 
 
+def check_counts(settings: CableSettings, counts: list[int], context: EvalContext) -> None:
+    """Raise unless each of a script's lists has one value for each span."""
+    for count in counts:
+        if count != (spans := len(source_of(settings).spans(context).starts)):
+            raise CatenaryError(f"there are {count:,} values for {spans:,} spans")
+
+
 def _strays(links: list[Link]) -> list[Object]:
     """Objects in no collection would count as deleted. Counting users spares most the search."""
     pointers = Counter(link.target for link in links)
     return [t for t, count in pointers.items() if t.users <= count and not t.users_collection]
+
+
+def home(given: object) -> Collection:
+    """Return the collection that a script has named for new objects, or else the active one."""
+    if given is None:
+        return active_collection()
+    is_of_scene = isinstance(given, Collection) and any(
+        given == s.collection for s in bpy.data.scenes
+    )
+    collection = given if is_of_scene else checks.checked_pointer("collection", given, Collection)
+    assert isinstance(collection, Collection)
+    if collection.library or collection.override_library:
+        raise CatenaryError(
+            f'The collection "{collection.name}" is linked, so nothing can be added to it'
+        )
+    return collection
 
 
 def active_collection() -> Collection:

@@ -1,14 +1,15 @@
 """What the buttons beside the lists of anchors, overrides and weights do."""
 
-from numbers import Real
+from numbers import Integral, Real
 
+import numpy as np
 from bpy.types import Object, PropertyGroup
 
 from ...saved_format import PLACED
 from ...solver import CatenaryError
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import settings_of
-from ..data.cables import require_editable, suppress_updates
+from ..data.cables import require_editable, span_at, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..models.elastic import materials
 from ..models.elastic.physics import MAX_WEIGHTS, Physics
@@ -69,7 +70,7 @@ def _active(cable: Object) -> int:
 
 
 def add_weight(
-    cable: Object, place: float, mass: float, obj: object, slides: bool
+    cable: Object, place: float, mass: float, obj: object, slides: bool, vertex: int | None = None
 ) -> PropertyGroup:
     """Hang a weight on a cable, turn Physics on, and return the weight's entry."""
     require_editable(cable)
@@ -82,9 +83,28 @@ def add_weight(
     if len(settings.weights) >= MAX_WEIGHTS:
         raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
     entry = {"place": place, "mass": mass, "object": obj, "slides": bool(slides)}
+    if vertex is not None or source_of(settings).has_knots:
+        entry["vertex"] = with_context(
+            lambda context: _vertex_of_net(settings, vertex, place, context)
+        )
     anchor_list.append(settings.weights, [entry])
     settings.physics = True
     return settings.weights[-1].stored
+
+
+def _vertex_of_net(settings: Physics, vertex: object, place: float, context: EvalContext) -> int:
+    """Check a vertex, or find the one that is nearest a place."""
+    knots = source_of(settings).spans(context).knots
+    if not knots or knots.vertices is None or knots.of_vertices is None:
+        raise CatenaryError("only a net has vertices to hang a weight from. Give a place")
+    if vertex is None:
+        edge, share = span_at(place, len(knots.edges))
+        return int(knots.vertices[knots.edges[edge, round(share)]])
+    if not isinstance(vertex, Integral) or vertex not in np.flatnonzero(knots.of_vertices >= 0):
+        raise CatenaryError(
+            f"vertex must be the index of one of the net's vertices, not {vertex!r}"
+        )
+    return int(vertex)
 
 
 def remove_weight(cable: Object, index: int) -> None:

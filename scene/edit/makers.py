@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats, span_error
+from ...solver.nets.solving import from_mask
 from ..data import limits
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import mesh_of, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.modes import INPUTS
-from ..sources import choose, docks, guide_edges, routes
+from ..sources import choose, docks, guide_edges, guide_poles, routes
 from ..sources.anchors import Anchors
 from ..sources.arrays import Arrays
 from ..sources.guide import Guide
@@ -26,7 +27,7 @@ from ..sources.structures import STRUCTURES
 from ..sources.structures.structure import Structure
 from ..update import callbacks, registry, solutions
 from . import anchor_list, checks, kit
-from .create import active_collection, new_cable
+from .create import active_collection, home, new_cable
 
 
 def through_anchors(
@@ -132,12 +133,22 @@ def along_guide(
             source.pole_kind, source.pole_collection = "COLLECTION", pole
             # The pole's collection may be the active one, and a pole cannot contain its own line.
             if settings.cable.name in pole.all_objects:
-                active_collection().objects.unlink(settings.cable)
+                settings.cable.users_collection[0].objects.unlink(settings.cable)
                 EvalContext().scene.collection.objects.link(settings.cable)
         else:
             source.pole = pole
+        source.along_curve = bool(given.get("along_curve", True))
 
     return new_cable(name, output, given, set_source)
+
+
+def turn_of(pole: Object) -> float:
+    """Return the turn that puts a pole's docks across a line."""
+
+    def measured(context: EvalContext) -> guide_poles.Pole:
+        return guide_poles.measured(pole, docks.find(pole, context), False, context)
+
+    return guide_poles.best_turn([with_context(measured)])
 
 
 def kit_settings(kind: str) -> dict[str, float]:
@@ -152,7 +163,11 @@ def _on_kit_poles(
     first, known = kit_settings(kind), {*bpy.data.meshes, *bpy.data.materials}
     if not given.keys().isdisjoint(("mode", *INPUTS)):
         del first["length_factor"]
-    made = [] if (pole := kit.existing(kind)) else kit.add(kind)
+    made = (
+        []
+        if (pole := kit.existing(kind))
+        else kit.add(kind, home(given.get("collection")), is_hidden=True)
+    )
     try:
         return along_guide(guide, pole or made[0], terrain, name, output, {**first, **given})
     except BaseException:
@@ -161,7 +176,7 @@ def _on_kit_poles(
 
 
 def net(
-    guide: object, pinned: str | Sequence[int] | None, name: str, output: str, given: dict[str, Any]
+    guide: object, pinned: str | ArrayLike | None, name: str, output: str, given: dict[str, Any]
 ) -> Object:
     """Make a net of a mesh's edges. With gravity turned over, its faces are a shell by default."""
     if not isinstance(guide, Object) or guide.type != "MESH":
@@ -186,12 +201,13 @@ def net(
     return new_cable(name, output, first | given, set_source)
 
 
-def _pins(guide: Object, pinned: Sequence[int] | None) -> Floats:
+def _pins(guide: Object, pinned: ArrayLike | None) -> Floats:
     if pinned is None:
         guide.update_from_editmode()
         pinned = [vertex.index for vertex in mesh_of(guide).vertices if vertex.select]
         if len(pinned) == len(mesh_of(guide).vertices):
             raise CatenaryError("Every vertex is selected. Select only those that hold the net")
+    pinned = from_mask(pinned, len(mesh_of(guide).vertices))
     indices = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
     if not ((indices >= 0) & (indices < 2**31) & (indices == np.floor(indices))).all():
         raise CatenaryError("pinned must be the indices of vertices")
@@ -228,7 +244,9 @@ def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
 
     def read(context: EvalContext) -> Floats:
         meshes = [guide_edges.read(guide, context) for guide in guides]
-        return np.concatenate([p[guide_edges.clean(p, edges, context)] for p, edges in meshes])
+        return np.concatenate(
+            [p[guide_edges.clean(p, edges, context)[0]] for p, edges, *_ in meshes]
+        )
 
     spans = with_context(read)
     if not len(spans):

@@ -85,7 +85,7 @@ def _apply_first(cable: Object, count: int) -> None:
     groups, name = cable.vertex_groups.keys(), old.name
     cable.data = mesh
     copy_custom_properties(old, mesh)
-    _restore_vertex_groups(cable, groups)
+    restore_vertex_groups(cable, groups)
     if not old.use_fake_user:
         bpy.data.meshes.remove(old)
         mesh.name = name
@@ -110,12 +110,12 @@ def _lights_of(obj: Object) -> list[tuple[Object, Matrix]]:
 def copy_custom_properties(source: ID, target: ID) -> None:
     """Copy the custom properties that are the user's."""
     for name, value in source.items():
-        if not name.startswith(PREFIX):
+        if not (name.startswith(PREFIX) or name == SETTINGS):
             target[name] = value
 
 
-def _restore_vertex_groups(obj: Object, names: list[str]) -> None:
-    """Nodes turn a vertex group into a plain attribute."""
+def restore_vertex_groups(obj: Object, names: list[str]) -> None:
+    """Make vertex groups of the plain attributes that nodes have turned them into."""
     mesh = mesh_of(obj)
     for name in [name for name in names if name not in obj.vertex_groups]:
         weights = np.zeros(len(mesh.vertices), np.float32)

@@ -18,10 +18,11 @@ from ...solver.arrays import Indices
 from ...styles import groups, style_of
 from ..appearance import review, stack
 from ..appearance.inputs import Look
-from ..data import mesh_arrays, record
+from ..data import mesh_arrays, record, selection
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, require_cable
 from ..data.context import EvalContext, evaluated_context
+from ..geometry import carry_over
 from ..geometry.lines import steps_of
 from ..geometry.space import Space
 from ..models import model_of
@@ -56,8 +57,13 @@ def make(cable: Object, tolerance: float | None = None, triangles: int | None = 
 
     made = bpy.data.objects.new(f"{cable.name} Game Mesh", data)
     data.name, made.matrix_world = made.name, matrix
+    made.pass_index, made.color = cable.pass_index, cable.color
+    apply.copy_custom_properties(cable, made)
+    apply.copy_custom_properties(data_of(cable), data)
     apply.disown(made)
+    apply.restore_vertex_groups(made, cable.vertex_groups.keys())
     homes.link_beside(made, cable)
+    selection.refresh_layer()
     return made
 
 
@@ -87,7 +93,7 @@ class _Model:
         drawing = solution.draw("MESH", segments)
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
         self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
-        self.inputs |= (joins := look.run_inputs(saved_format.RUN in self.attributes))
+        self.inputs |= (joins := look.run_inputs(self.attributes))
         if not (joins["Joined"] or joins["Across"] or look.is_kinked()):
             lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
@@ -127,6 +133,8 @@ class _Model:
         for name, values in self.attributes.items():
             each = np.repeat(values, counts) if values.shape[1] == 1 else values
             mesh_arrays.set_floats(data, name, each)
+        if self._look.cable.type == "MESH":
+            carry_over.to_thinned_line(self._look.cable, data, points, counts)
         data.update()
 
     def triangles_at(self, tolerance: float) -> int:

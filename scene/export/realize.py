@@ -15,6 +15,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Flags
 from ...styles import groups, poles
 from ..appearance import review
+from ..data import selection
 from ..data.context import EvalContext, evaluated_context
 
 MAX_TRIANGLES = 20_000_000
@@ -41,6 +42,7 @@ def stand_in(source: Object) -> Iterator[Object]:
         yield copy
     finally:
         bpy.data.objects.remove(copy)
+        selection.refresh_layer()
 
 
 @contextmanager

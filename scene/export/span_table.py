@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Object
 
-from ... import saved_format
 from ...solver import Cables, CatenaryError, Rods, Spans, Status
 from ..data.cable_settings import CableSettings
 from ..data.cables import require_cable
@@ -57,8 +56,7 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
         elif isinstance(spans, Spans):
             forces[0] = spans.horizontal_tension(solution.problem.given.weight)
     drawing, _ = model_of(settings).annotate(solution.problem, drawing, context)
-    gaps = drawing.attributes.get(saved_format.CLEARANCE)
-    least = np.full(len(spans.length), np.nan) if gaps is None else gaps.min(axis=1)
+    least = drawing.details.get("clearance", np.full(len(spans.length), np.nan))
     sizes = np.array((spans.chord, spans.length, spans.sag)) * metres
     ends = _end_names(settings, len(least) // settings.lines)
     for row, numbers in enumerate(np.transpose((*sizes, *forces, least * metres)).tolist()):

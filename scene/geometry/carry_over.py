@@ -1,5 +1,7 @@
 """Carries what a user has put on a centre line over to one with other points."""
 
+from typing import Any
+
 import bmesh
 import numpy as np
 from bmesh.types import BMesh, BMVert
@@ -13,6 +15,19 @@ from ..data.cables import mesh_of
 
 Layout = tuple[int, int]
 """The number of lines, and of points on each."""
+# For each type of attribute that nodes pass on: its field, its width and its type in numpy.
+_FIELDS = {
+    "FLOAT": ("value", 1, np.float32),
+    "INT": ("value", 1, np.intc),
+    "INT8": ("value", 1, np.intc),
+    "BOOLEAN": ("value", 1, bool),
+    "FLOAT2": ("vector", 2, np.float32),
+    "INT32_2D": ("value", 2, np.intc),
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
+    "BYTE_COLOR": ("color", 4, np.float32),
+    "QUATERNION": ("value", 4, np.float32),
+}
 
 
 def sources(old: Layout, new: Layout) -> Indices:
@@ -65,6 +80,55 @@ def to_mesh_line(
         held = np.array(hook.vertex_indices, np.intp)
         nearest = sources(new, old)[held[held < old[0] * old[1]]] if old else held[:0]
         hook.vertex_indices_set(np.union1d(np.flatnonzero(np.isin(picks, held)), nearest).tolist())
+
+
+def to_thinned_line(cable: Object, target: Mesh, points: np.ndarray, counts: Indices) -> None:
+    """Give other lines along a cable's spans its attributes and vertex groups."""
+    data = mesh_of(cable)
+    if not (cable.vertex_groups or attribute_names(data)):
+        return
+    old = mesh_arrays.positions(data)[: len(data.edges) + len(counts)].reshape(len(counts), -1, 3)
+    lines, size = np.split(points, np.cumsum(counts)[:-1]), old.shape[1]
+    along = [
+        np.interp(_shares(new), _shares(line), range(size))
+        for new, line in zip(lines, old, strict=True)
+    ]
+    picks = {
+        "POINT": np.concatenate([row * size + at.round() for row, at in enumerate(along)]),
+        "EDGE": np.concatenate(
+            [row * (size - 1) + (at[1:] + at[:-1]) // 2 for row, at in enumerate(along)]
+        ),
+    }
+    found = [
+        (each.name, each.data_type, each.domain, _values(each))
+        for each in map(data.attributes.get, attribute_names(data))
+    ]
+    weights = np.zeros((len(cable.vertex_groups), len(data.vertices), 1), np.float32)
+    for vertex in data.vertices if len(weights) else ():
+        for member in vertex.groups:
+            weights[member.group, vertex.index] = member.weight
+    found += (
+        (name, "FLOAT", "POINT", own)
+        for name, own in zip(cable.vertex_groups.keys(), weights, strict=True)
+    )
+    for name, kind, domain, values in found:
+        if domain in picks and values is not None and name not in target.attributes:
+            made: Any = target.attributes.new(name, kind, domain)
+            rows = np.resize(picks[domain].astype(np.intp), len(made.data)).clip(0, len(values) - 1)
+            made.data.foreach_set(_FIELDS[kind][0], values[rows].reshape(-1))
+
+
+def _shares(line: np.ndarray) -> np.ndarray:
+    walked = np.cumsum([0, *np.linalg.norm(np.diff(line, axis=0), axis=1)])
+    return walked / max(walked[-1], 1e-30)
+
+
+def _values(attribute: Any) -> np.ndarray | None:
+    if attribute.data_type not in _FIELDS:
+        return None
+    field, width, kind = _FIELDS[attribute.data_type]
+    attribute.data.foreach_get(field, values := np.empty(len(attribute.data) * width, kind))
+    return values.reshape(-1, width)
 
 
 def _picks(data: Mesh, old: Layout | None, new: Layout, positions: np.ndarray) -> Indices:

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Curve, Object
 
-from ...saved_format import RADIUS_SCALE, VARIED_RADIUS
+from ...saved_format import RADIUS_SCALE, SLOT, VARIED_RADIUS
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ..data import mesh_arrays
@@ -113,6 +113,9 @@ def write(cable: Object, geometry: Geometry) -> None:
             spline.bezier_points.foreach_set("radius", radii)
     if scale is not None:
         data[VARIED_RADIUS] = True
+    if (slots := geometry.point_data.get(SLOT)) is not None:
+        for spline, (slot,) in zip(splines, slots.tolist(), strict=True):
+            spline.material_index = int(slot)
     data.update_tag()
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import RUN
+from ...saved_format import ORDER, RUN
 from ...solver.arrays import Floats, Indices
 from ..data import mesh_arrays
 from ..data.cable_settings import settings_of
@@ -56,6 +56,10 @@ class Lines:
         self.were_read, apart = True, copy.copy(self)
         apart.runs = np.arange(self.spans)
         return apart
+
+    def runs_on(self) -> bool:
+        """Whether U goes on from one line to another."""
+        return ORDER in self.data.attributes
 
     def loose_ends(self) -> int:
         """Count the ends of spans that no other span of their strand meets."""

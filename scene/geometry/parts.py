@@ -5,19 +5,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from bpy.types import Collection, Curve, Mesh, Object
-from mathutils import Euler
+from bpy.types import Collection, Mesh, Object
+from mathutils import Euler, Matrix
 
+from ...saved_format import STANDING_MODELS
 from ...settings import Pick
 from ...solver.arrays import Floats
-from ...styles.style import GEOMETRY_TYPES, Part, Piece, PieceStyle
+from ...styles.style import GEOMETRY_TYPES, MODEL_TYPES, Part, Piece, PieceStyle, Section
 from ..data import mesh_arrays
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
+from . import relatives, stance
 
 # Each lays an axis along X. The first two keep Z up.
 _TURNS = ((0.0, 0.0, 0.0), (0.0, 0.0, -math.pi / 2), (0.0, math.pi / 2, 0.0))
+# Each lays an axis along Z, with the scene's up as Y.
+_FLAT = np.array((np.eye(3)[[1, 2, 0]], ((1, 0, 0), (0, 0, 1), (0, -1, 0)), np.eye(3)))
 _IN_CIRCLE = "is this cable, contains it, or is made from it in a circle"
+
+
+def are_as_drawn(settings: CableSettings) -> bool:
+    """Whether a cable takes its models alone and in their own axes, as formats 1 and 2 did."""
+    return settings.models_as_drawn or 0 < settings.format_version < STANDING_MODELS
 
 
 class Parts:
@@ -33,22 +42,49 @@ class Parts:
         """In Blender units."""
         return 1 / self._context.metres_per_unit
 
-    def width(self, part: Object | Collection) -> float:
-        """Return how far an object or a collection reaches along X, as it is turned and scaled."""
-        reach = np.concatenate([np.zeros(1), *self._along_x(part, isinstance(part, Object))])
-        return float(np.ptp(reach))
+    def below(self, root: Object | None) -> list[Object]:
+        """List the objects that come along with one that is picked."""
+        if not self.usable(root) or root is None:
+            return []
+        if root.type != "EMPTY" and are_as_drawn(self._settings):
+            return []
+        return [each for each in relatives.below(root, self._context) if self.usable(each)]
 
-    def _along_x(self, part: Object | Collection, is_at_origin: bool = False) -> Iterator[Floats]:
+    def picks(self, collection: Collection) -> list[Object | Collection]:
+        """List the models in a collection."""
+        taken = {each for root in collection.objects for each in self.below(root)}
+        tops = set(relatives.picks(collection))
+        alone = (
+            each for each in collection.objects if each not in tops and relatives.is_shown(each)
+        )
+        return [*relatives.picks(collection), *(each for each in alone if each not in taken)]
+
+    def width(self, part: Object | Collection) -> float:
+        """Return how far a model reaches along X, as it is turned and scaled."""
+        return float(np.ptp(np.append(self._corners(part)[:, 0], 0)))
+
+    def is_far_from_origin(self, root: Object) -> bool:
+        """Whether a model lies further from its root's origin than it is large."""
+        if not len(corners := self._corners(root)):
+            return False
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        return bool(np.linalg.norm(np.clip(0, low, high)) > 2 * np.linalg.norm(high - low) > 0)
+
+    def _corners(self, part: Object | Collection) -> Floats:
+        """Of the boxes of a model's objects, about its origin."""
         if isinstance(part, Collection):
-            for member in part.all_objects:
-                yield from self._along_x(member)
-            return
-        row = np.array(self._context.matrix(part))[0] * (1, 1, 1, not is_at_origin)
-        corners = np.array(self._context.evaluated(part).bound_box)
-        yield corners @ row[:3] + row[3]
-        if part.instance_collection:
-            for inner in self._along_x(part.instance_collection):
-                yield inner * np.linalg.norm(row[:3]) + row[3]
+            members, origin = list(part.all_objects), np.array(part.instance_offset[:])
+        else:
+            members, origin = [part, *self.below(part)], self._matrix(part)[:3, 3]
+        found = [np.empty((0, 3))]
+        for member in members:
+            matrix, own = self._matrix(member), found[0]
+            if member.type in GEOMETRY_TYPES:
+                own = np.array(self._context.evaluated(member).bound_box)
+            elif member.instance_collection:
+                own = self._corners(member.instance_collection)
+            found.append(own @ matrix[:3, :3].T + (matrix[:3, 3] - origin))
+        return np.concatenate(found)
 
     def usable(self, part: Part | None) -> Part | None:
         """Return a part, unless it is the cable, contains it or is made from it."""
@@ -61,28 +97,41 @@ class Parts:
 
     def piece(self, obj: Object | None, axis: str) -> Piece | None:
         """Measure a mesh along one of its axes. Return None if it has no length there."""
-        if obj is None or obj.type not in GEOMETRY_TYPES or not self.usable(obj):
+        if obj is None or obj.type not in MODEL_TYPES or not self.usable(obj):
             return None
         if (obj, axis) not in self._pieces:
             self._pieces[obj, axis] = self._measure(obj, axis)
         return self._pieces[obj, axis]
 
-    def outline(self, curve: Object | None) -> Floats:
-        """Return the (points, 2) of a profile, at its object's scale."""
-        if curve is None or not isinstance(curve.data, Curve) or not self.usable(curve):
-            return np.empty((0, 2))
-        with self._mesh(curve) as mesh:
-            points = mesh_arrays.positions(mesh) if mesh else np.empty((0, 3))
-        return (points * np.array(self._context.matrix(curve).to_scale()))[:, :2]
+    def section(self, profile: Object | None) -> Section:
+        """Lay a profile flat as it is seen in the scene, and centre it if it is off its origin."""
+        if not (profile and profile.type in ("CURVE", "MESH") and self.usable(profile)):
+            return Section(np.empty((0, 2)), {"Profile": None})
+        points, turn = self._points(profile)[0], self._turn(profile)
+        flat, offset = turn.T, np.zeros(3)
+        if len(points) and not are_as_drawn(self._settings):
+            flat = _flattest(points, stance.corrections(self._matrix(profile)[:3, :3], turn))
+            low, high = (points @ flat.T).min(axis=0), (points @ flat.T).max(axis=0)
+            if np.abs(np.clip(0, low, high)[:2]).max() > 1e-4 * (high - low).max():
+                offset = -(low + high) / 2
+        placing = {
+            "Profile Rotation": _euler(flat @ turn),
+            "Profile Offset": tuple(offset.tolist()),
+        }
+        return Section((points @ flat.T + offset)[:, :2], {"Profile": profile, **placing})
 
     def triangles(self, part: Object | Collection | None) -> int:
-        """Count the triangles of an object or a collection, with what they instance."""
+        """Count the triangles of a model, with what it instances."""
         if isinstance(part, Collection):
-            return sum(map(self.triangles, part.all_objects))
+            return sum(map(self.own_triangles, part.all_objects))
+        return sum(map(self.own_triangles, (part, *self.below(part))))
+
+    def own_triangles(self, part: Object | None) -> int:
+        """Count those of one object, without its children."""
         if part is None or not self.usable(part):
             return 0
         if part.type not in GEOMETRY_TYPES:
-            return self.triangles(part.instance_collection)
+            return self.triangles(part.instance_collection) if part.instance_collection else 0
         with self._mesh(part) as mesh:
             return mesh_arrays.triangles(mesh) if mesh else 0
 
@@ -103,30 +152,64 @@ class Parts:
     def _fault_of(self, obj: Object, types: tuple[str, ...]) -> str:
         if types and obj.type not in types:
             return f"is not a {types[0].lower()}"
-        if obj.type == "EMPTY" and not obj.instance_collection:
-            return "is empty. To hang its children, put them in a collection"
-        if obj.modifiers and not (types and self._context.evaluated(obj).is_evaluated):
+        family = [obj, *self.below(obj)]
+        if not any(map(relatives.is_shown, family)) and obj.type == "EMPTY":
+            return "is empty, and so is all below it"
+        is_known = types and self._context.evaluated(obj).is_evaluated
+        if any(each.modifiers for each in family) and not is_known:
             self._context.is_provisional = True
             return ""  # It may instance something, or is not known before the next evaluation.
-        if types == ("CURVE",):
-            return "is empty" * (len(self.outline(obj)) < 2)
-        if obj.type in GEOMETRY_TYPES and not self.triangles(obj):
+        if types and "EMPTY" not in types:
+            return self._fault_of_profile(obj)
+        if all(each.type in GEOMETRY_TYPES for each in family) and not self.triangles(obj):
             return "is empty"
         is_flat = types and not self.piece(obj, self._settings.view(PieceStyle).piece_axis)
         return "has no length along the chosen axis" * bool(is_flat)
 
+    def _fault_of_profile(self, profile: Object) -> str:
+        if len(points := self._points(profile)[0]) < 2:
+            return "is empty"
+        sizes = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+        is_solid = profile.type == "MESH" and len(sizes) > 2 and sizes[2] > 1e-3 * sizes[0]
+        return "is not a curve or a flat mesh" * bool(is_solid)
+
     def _measure(self, obj: Object, axis: str) -> Piece | None:
-        with self._mesh(obj) as mesh:
-            if not (mesh and mesh.polygons):
-                return None
-            points, has_materials = mesh_arrays.positions(mesh), any(mesh.materials)
-        points = points * np.array(self._context.matrix(obj).to_scale())
-        size = np.ptp(points, axis=0)
-        along = int((size >= 0.999 * size.max()).argmax()) if axis == "AUTO" else "XYZ".index(axis)
-        if not 1e-6 * size.max() < size[along] < math.inf:
+        found = [self._points(each, obj, with_faces=True) for each in (obj, *self.below(obj))]
+        if not len(points := np.concatenate([each for each, _ in found])):
             return None
-        turn = np.array(Euler(_TURNS[along]).to_matrix()).round()
-        return Piece(obj, _TURNS[along], points @ turn.T, has_materials)
+        turn = self._turn(obj)
+        options = stance.corrections(self._matrix(obj)[:3, :3], turn)
+        options = [turn.T] if are_as_drawn(self._settings) else options
+        laid = [_lengthwise(points, each, axis) for each in options]
+        # It counts as it stands, unless it is askew and so slimmer once it is squared up.
+        girths = [_girth(points @ each.T) for each in laid]
+        best = next(
+            each for each, girth in zip(laid, girths, strict=True) if not girth > 1.02 * min(girths)
+        )
+        size = np.ptp(points := points @ best.T, axis=0)
+        if not 1e-6 * size.max() < size[0] < math.inf:
+            return None
+        return Piece(obj, _euler(best @ turn), points, any(has for _, has in found))
+
+    def _points(
+        self, obj: Object, root: Object | None = None, with_faces: bool = False
+    ) -> tuple[Floats, bool]:
+        """Its vertices in world axes about its root, and whether it has materials."""
+        if obj.type not in GEOMETRY_TYPES:
+            return np.empty((0, 3)), False
+        with self._mesh(obj) as mesh:
+            if not mesh or (with_faces and not mesh.polygons):
+                return np.empty((0, 3)), False
+            points, has_materials = mesh_arrays.positions(mesh), any(mesh.materials)
+        matrix, origin = self._matrix(obj), self._matrix(root or obj)[:3, 3]
+        return points @ matrix[:3, :3].T + (matrix[:3, 3] - origin), has_materials
+
+    def _matrix(self, obj: Object) -> Floats:
+        return np.array(self._context.matrix(obj), np.float64)
+
+    def _turn(self, obj: Object) -> Floats:
+        """The rotation that the Object Info node gives beside its scale."""
+        return np.array(self._context.matrix(obj).decompose()[1].to_matrix(), np.float64)
 
     @contextmanager
     def _mesh(self, obj: Object) -> Iterator[Mesh | None]:
@@ -139,3 +222,26 @@ class Parts:
             yield evaluated.to_mesh()
         finally:
             evaluated.to_mesh_clear()
+
+
+def _lengthwise(points: Floats, correction: Floats, axis: str) -> Floats:
+    size = np.ptp(points @ correction.T, axis=0)
+    along = int((size >= 0.999 * size.max()).argmax()) if axis == "AUTO" else "XYZ".index(axis)
+    return np.array(Euler(_TURNS[along]).to_matrix()).round() @ correction
+
+
+def _girth(points: Floats) -> float:
+    """How far points lie from the line along X through their mean."""
+    return float(np.hypot(*(points - points.mean(axis=0))[:, 1:].T).max())
+
+
+def _flattest(points: Floats, corrections: list[Floats]) -> Floats:
+    for correction in corrections:
+        size = np.ptp(points @ correction.T, axis=0)
+        if (is_thin := size <= 1e-3 * size.max()).any():
+            return _FLAT[np.flatnonzero(is_thin)[-1]] @ correction
+    return corrections[0]
+
+
+def _euler(turn: Floats) -> tuple[float, ...]:
+    return Matrix(turn.tolist()).to_euler()[:]

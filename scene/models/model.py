@@ -2,13 +2,13 @@
 
 import copy
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...saved_format import RADIUS_SCALE, RUN, RUN_ORDER
+from ...saved_format import ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
 from ...settings import Kind
 from ...solver.arrays import Floats, Indices
 from ...solver.runs import runs_of
@@ -49,10 +49,12 @@ class Drawing(NamedTuple):
     """For the centre line, each as (rows, points or 1)."""
     details: Mapping[str, Floats] = {}
     """Whatever else the model's `annotate` needs."""
+    solution: Callable[[], Solution] | None = None
+    """For what must not depend on the segments."""
 
     def take(self, rows: slice) -> "Drawing":
         """Return the drawing of some rows alone."""
-        named = ({name: each[rows] for name, each in part.items()} for part in self[2:])
+        named = ({name: each[rows] for name, each in part.items()} for part in self[2:4])
         return Drawing(self.lines[:, rows], self.readouts.take(rows), *named)
 
 
@@ -100,7 +102,9 @@ class Problem:
 
     def only(self, span: int, column: Floats) -> Self:
         """Return the problem of one span with another (rows, 1) table, and no bundle."""
-        spans = self.given.spans._replace(radius_scale=None, slides=None, following=None)
+        spans = self.given.spans._replace(
+            radius_scale=None, slides=None, following=None, slots=None
+        )
         part = copy.copy(self)
         for name in ("strands", "radius_scale", "conditions", "digest"):
             vars(part).pop(name, None)
@@ -153,7 +157,7 @@ class Problem:
             [np.frombuffer(self.conditions, np.uint8), self.given.table],
         )
         optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
-        arrays += [each for each in (*optional, spans.following) if each is not None]
+        arrays += [each for each in (*optional, spans.following, spans.slots) if each is not None]
         return mesh_arrays.checksum(
             *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
         )
@@ -174,14 +178,20 @@ class Problem:
         )
 
     def with_attributes(self, drawing: Drawing) -> Drawing:
-        """Add the strands' radii and their runs to a drawing of this problem."""
-        more = {}
+        """Add the strands' radii, runs and material slots to a drawing of this problem."""
+        spans, count, more = self.given.spans, self.given.table.shape[1], {}
+        strands = self.rows // count
         if self.radius_scale is not None:
             more[RADIUS_SCALE] = (
                 drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
             )
-        if (following := self.given.spans.following) is not None:
-            more |= run_attributes(joints.of_strands(following, self.rows // len(following)))
+        if spans.following is not None:
+            more |= run_attributes(joints.of_strands(spans.following, strands))
+        if spans.slots is not None:
+            more[SLOT] = spans.slots.repeat(strands)[:, None].astype(float)
+        if count > 1 and spans.lengths is None and (order := joints.order(spans)) is not None:
+            by_strand = np.sign(order)[:, None] * count * np.arange(strands)
+            more[ORDER] = (order[:, None] + by_strand).reshape(-1, 1)
         return drawing._replace(attributes={**drawing.attributes, **more}) if more else drawing
 
 

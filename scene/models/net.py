@@ -15,12 +15,13 @@ from ...solver.nets.floors import rest_on_floor
 from ...solver.nets.solving import NetError
 from ...solver.solution import Solution
 from ..data import mesh_arrays, table
+from ..data.cables import span_at
 from ..data.context import EvalContext
 from ..sources import source_of
 from ..sources.span_set import Knots
 from ..sources.structures import has_knots
 from .colliding import Colliding
-from .elastic.physics import Material, with_tensions
+from .elastic.physics import GRAVITY, Material, require_numbers, with_tensions
 from .model import Drawing, Given, Problem
 
 # The ground is looked for below about so many knots.
@@ -33,7 +34,7 @@ class NetModel(Colliding):
 
     def effects(self) -> set[str]:
         """A structure's threads have a stretch of their own."""
-        return {"Physics", "floor", "collision"} if source_of(self).has_knots else set()
+        return {"Physics", "weights", "floor", "collision"} if source_of(self).has_knots else set()
 
     def is_planar(self) -> bool:
         return False
@@ -43,9 +44,11 @@ class NetModel(Colliding):
         assert knots
         floor = self._level(given, knots, context) if self.effects() else -math.inf
         if self.physics and self.effects():
-            return NetProblem(
+            problem = NetProblem(
                 given, knots, self.material(context), self.terrain_key(context), floor
             )
+            problem.loads = self._loads(knots)
+            return problem
         material = Material(given.weight, given.weight, knots.stiffness * given.weight, 0)
         return NetProblem(given, knots, material, None, floor)
 
@@ -57,7 +60,34 @@ class NetModel(Colliding):
                 name: each for name, each in drawing.attributes.items() if name != TENSION
             }
             drawing = drawing._replace(attributes=attributes)
-        return super().annotate(problem, drawing, context)
+        drawing, figures = super().annotate(problem, drawing, context)
+        if isinstance(problem, NetProblem) and problem.loads:
+            # Each weight's figure is a vertex of the centre line that is at its knot.
+            points, ends = drawing.lines.shape[2], problem.knots.edges.reshape(-1)
+            found = (divmod(int((ends == knot).argmax()), 2) for knot, _ in problem.loads)
+            figures["weights"] = [
+                float(edge * self.lines * points + end * (points - 1)) for edge, end in found
+            ]
+        return drawing, figures
+
+    def _loads(self, knots: Knots) -> tuple[tuple[int, float], ...]:
+        """Each weight's knot and force. With no vertex, it takes the knot nearest its place."""
+        loads = []
+        for number, weight in enumerate(self.weights):
+            require_numbers(weight.mass, weight.place)
+            if weight.vertex < 0:
+                edge, share = span_at(weight.place, len(knots.edges))
+                knot = knots.edges[edge, round(share)]
+            elif (
+                knots.of_vertices is None
+                or (knot := knots.of_vertices[weight.vertex : weight.vertex + 1].max(initial=-1))
+                < 0
+            ):
+                raise CatenaryError(
+                    f"Weight {number} is at vertex {weight.vertex}, which the net does not have"
+                )
+            loads.append((int(knot), weight.mass * GRAVITY / self.strands))
+        return tuple(loads)
 
     def _level(self, given: Given, knots: Knots, context: EvalContext) -> float:
         """The height at which it comes to lie. With Collide, that of the ground below its knots."""
@@ -91,12 +121,14 @@ class NetProblem(Problem):
         """`terrain` is None without Physics, and there are then no tensions to read out."""
         super().__init__(given)
         self.knots, self.material, self.terrain, self.floor = knots, material, terrain, floor
+        self.loads: tuple[tuple[int, float], ...] = ()
+        """Each weight's knot and force."""
         self._last: Net | None = None
 
     def key(self) -> bytes:
         arrays = (each for each in self.knots if isinstance(each, np.ndarray))
         return repr(
-            (self.material, self.terrain, self.floor, mesh_arrays.checksum(*arrays))
+            (self.material, self.terrain, self.floor, mesh_arrays.checksum(*arrays), *self.loads)
         ).encode()
 
     def start_from(self, earlier: Problem) -> None:
@@ -153,7 +185,9 @@ class NetProblem(Problem):
         )
 
     def _solve(self, points: Floats, pinned: Indices, previous: Net | None = None) -> Net:
-        _, weight, stiffness, strain = self.material
+        (_, weight, stiffness, strain), loads = self.material, np.zeros(len(points))
+        for knot, force in self.loads:
+            loads[knot] += force
         try:
             return solve_net(
                 points,
@@ -162,6 +196,7 @@ class NetProblem(Problem):
                 rest_length=self.given.table[table.VALUE] * (1 + strain),
                 weight=weight,
                 stiffness=stiffness,
+                loads=loads,
                 gravity=self.given.gravity,
                 previous=previous,
             )

@@ -40,7 +40,11 @@ class CableSolution:
 
     def draw(self, output: str, segments: int) -> Drawing:
         """Return the centre line for a type of object."""
-        return self.problem.with_attributes(_draw(self.problem, self.spans, output, segments))
+        return self.finished(_draw(self.problem, self.spans, output, segments))
+
+    def finished(self, drawing: Drawing) -> Drawing:
+        """Add to a drawing of this solution what the model does not give it."""
+        return self.problem.with_attributes(drawing._replace(solution=lambda: self.spans))
 
 
 def draw_together(solutions: Sequence[CableSolution], output: str, segments: int) -> list[Drawing]:
@@ -57,7 +61,7 @@ def draw_together(solutions: Sequence[CableSolution], output: str, segments: int
     edges = pairwise(accumulate((problem.rows for problem in problems), initial=0))
     for solution, (first, last) in zip(solutions, edges, strict=True):
         solution._batch = whole, slice(first, last)
-        drawings.append(solution.problem.with_attributes(drawing.take(slice(first, last))))
+        drawings.append(solution.finished(drawing.take(slice(first, last))))
     return drawings
 
 

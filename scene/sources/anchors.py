@@ -15,7 +15,7 @@ from ..data.drivers import Link
 from ..data.stiffness import Stiffness
 from . import places, routes
 from .source import Holder, Source
-from .span_set import SpanSet
+from .span_set import Ends, SpanSet
 
 
 class Listed(Source):
@@ -76,7 +76,12 @@ class Anchors(Listed):
         def ids() -> tuple[np.ndarray, np.ndarray]:
             return np.array(keys, np.uint64)[starts], np.array(keys, np.uint64)[ends]
 
-        spans = SpanSet(both[: len(starts)], both[len(starts) :], ids)
+        spans = SpanSet(
+            both[: len(starts)],
+            both[len(starts) :],
+            ids,
+            held=lambda: Ends(np.transpose((starts, ends))),
+        )
         if self.is_laid():
             spans = spans._replace(paths=[np.array(cable[LAID]["points"]).reshape(-1, 3)])
         if len(anchors) > 2 and any(slides := self.sliding()):

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from bpy.types import Curve, Mesh, Object, Spline
+from bpy.types import Curve, Object
 
 from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ..data import mesh_arrays
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
-from . import guide_edges, places
+from . import guide_curves, guide_edges, places
 from .source import Source
 from .span_set import SpanSet
 
@@ -48,7 +47,8 @@ def lines_of(curve: Object, context: EvalContext) -> list[Floats]:
     shown = context.evaluated(curve)
     try:
         mesh = shown.to_mesh()
-        found = list(_of_mesh(mesh) if mesh and not mesh.polygons else _of_splines(shown, context))
+        is_bare = mesh and not mesh.polygons
+        found = guide_curves.runs_of_mesh(mesh) if is_bare else list(_of_splines(shown, context))
     finally:
         shown.to_mesh_clear()
     lines = [transform(context.matrix(curve), line.astype(np.float64)) for line in found]
@@ -56,13 +56,6 @@ def lines_of(curve: Object, context: EvalContext) -> list[Floats]:
     if not (lines := [line for line in lines if np.ptp(line, axis=0).any()]):
         raise CatenaryError(f'The path "{curve.name}" has no length')
     return lines
-
-
-def _of_mesh(mesh: Mesh) -> Iterator[np.ndarray]:
-    points, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
-    for run in np.split(edges, np.flatnonzero(edges[1:, 0] != edges[:-1, 1]) + 1):
-        if len(run):
-            yield points[np.append(run[:, 0], run[-1, 1])]
 
 
 def _of_splines(shown: Object, context: EvalContext) -> Iterator[np.ndarray]:
@@ -75,18 +68,6 @@ def _of_splines(shown: Object, context: EvalContext) -> Iterator[np.ndarray]:
                 raise CatenaryError(
                     f'The path "{shown.name}" is a NURBS curve. Remove its bevel or fill'
                 )
-            yield _of_spline(spline)
+            yield guide_curves.spline_line(spline, spline.resolution_u)
     finally:
         shown.to_curve_clear()
-
-
-def _of_spline(spline: Spline) -> np.ndarray:
-    if spline.type == "POLY":
-        points = np.array([point.co[:3] for point in spline.points])
-        return np.vstack((points, points[:1])) if spline.use_cyclic_u else points
-    knots = [(p.handle_left[:], p.co[:], p.handle_right[:]) for p in spline.bezier_points]
-    left, points, right = np.array(knots + knots[: spline.use_cyclic_u]).swapaxes(0, 1)[:, :, None]
-    t = (np.arange(spline.resolution_u) / spline.resolution_u)[:, None]
-    pieces = (1 - t) ** 2 * ((1 - t) * points[:-1] + 3 * t * right[:-1])
-    pieces += t**2 * (t * points[1:] + 3 * (1 - t) * left[1:])
-    return np.vstack((pieces.reshape(-1, 3), points[-1]))

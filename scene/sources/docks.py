@@ -63,7 +63,7 @@ def instanced_by(obj: Object) -> Collection | None:
 
 def position(pole: Object, dock: Object, context: EvalContext) -> Floats:
     """Return a dock's place in the world."""
-    place = np.array(context.matrix(dock).translation[:])
+    place = np.array(context.origin(dock))
     if collection := instanced_by(pole):
         return transform(context.matrix(pole), place - collection.instance_offset[:])
     return place
@@ -82,6 +82,26 @@ def match(names: list[list[str]], offsets: list[Floats], direction: Floats) -> P
     spare_first = sorted(set(range(len(first))) - {a for a, _ in pairs})
     spare_second = sorted(set(range(len(second))) - {b for _, b in pairs})
     return sorted(pairs + by_position(first, second, spare_first, spare_second))
+
+
+def coinciding(names: Sequence[str], offsets: Floats) -> str:
+    """Name two docks whose wires run into each other on a line along X, if there are any."""
+    apart = offsets[:, None] - offsets
+    in_line = np.linalg.norm(apart[..., 1:], axis=2) < 0.1 * np.abs(apart[..., 0])
+    return "".join(
+        f'The wires of "{names[a]}" and "{names[b]}" coincide' for a, b in np.argwhere(in_line)[:1]
+    )
+
+
+def unequal(poles: Sequence[str], counts: Sequence[int]) -> str:
+    """Name two poles that differ in their numbers of docks, if there are any."""
+    for pole, count in zip(poles, counts, strict=True):
+        if count != counts[0]:
+            return (
+                f'"{poles[0]}" has {counts[0]} docks and "{pole}" has {count}. Only those '
+                "that match are wired"
+            )
+    return ""
 
 
 def by_position(first: Floats, second: Floats, rows: list[int], columns: list[int]) -> Pairs:

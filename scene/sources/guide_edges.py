@@ -1,35 +1,56 @@
 """A guide's points and edges, as they are and with an importer's faults taken out."""
 
-from typing import Any
+from collections.abc import Collection
 
 import numpy as np
-from bpy.types import Curve, Object
+from bpy.types import Mesh, Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
-from ..data import hash_random, mesh_arrays
+from ...styles import versions
+from ..data import hash_random
 from ..data.context import EvalContext, transform
+from . import guide_curves
+from .guide_lines import GuideLines, of_mesh
 
 GUIDE_TYPES = ("MESH", "CURVE", "CURVES")
 WELD_METRES = 1e-4
 
 
-def read(guide: Object, context: EvalContext) -> tuple[Floats, Indices]:
-    """Return (points, 3) in world space, and (edges, 2)."""
+def read(
+    guide: Object, context: EvalContext, names: Collection[str] = (), with_arcs: bool = False
+) -> GuideLines:
+    """Return a guide's lines in world space, with the attributes that have these names."""
     if guide.type == "MESH":
-        with context.deformed(guide) as mesh:
-            points = mesh_arrays.positions(mesh) if mesh.edges else np.empty((0, 3))
-            edges = mesh_arrays.edges(mesh)
-    elif guide.type == "CURVE" and isinstance(data := guide.data, Curve):
-        points, edges = _read_splines(data if data.is_editmode else context.evaluated(data))
+        found = _of_mesh_object(guide, context, names)
+    elif guide.type == "CURVE":
+        found = guide_curves.of_curve_object(guide, context, names, with_arcs)
     elif guide.type == "CURVES":
         context.require_evaluation()
-        points, edges = _read_hair(context.evaluated(guide).data)
+        found = guide_curves.of_curves(context.evaluated(guide).data, names, with_arcs)
     else:
         raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve')
-    points = transform(context.matrix(guide), points.astype(np.float64))
-    check_finite(guide, points)
-    return points, edges.astype(np.intp)
+    if len(found.edges) and (missing := [name for name in names if name not in found.values]):
+        raise CatenaryError(
+            f'The guide "{guide.name}" has no attribute "{missing[0]}" of numbers on its points, '
+            "edges or curves"
+        )
+    matrix = context.matrix(guide)
+    points = transform(matrix, found.points.astype(np.float64))
+    arcs = [transform(matrix, arc.astype(np.float64)) for arc in found.arcs]
+    check_finite(guide, points, *arcs)
+    return found._replace(points=points, edges=found.edges.astype(np.intp), arcs=arcs)
+
+
+def _of_mesh_object(guide: Object, context: EvalContext, names: Collection[str]) -> GuideLines:
+    with context.deformed(guide) as mesh:
+        found = of_mesh(mesh, names)
+    if not len(found.edges) and any(modifier.type == "NODES" for modifier in guide.modifiers):
+        with versions.generated_curves(guide, context.depsgraph) as made:
+            if made is not None:
+                is_mesh = isinstance(made, Mesh)
+                return of_mesh(made, names) if is_mesh else guide_curves.as_drawn(made, names)
+    return found
 
 
 def check_finite(guide: Object, *points: Floats) -> None:
@@ -38,16 +59,22 @@ def check_finite(guide: Object, *points: Floats) -> None:
         raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
 
 
-def clean(points: Floats, edges: Indices, context: EvalContext) -> Indices:
-    """Return the edges with close points welded, and without repeated or empty ones."""
-    return distinct(weld(points, context)[edges])
+def clean(points: Floats, edges: Indices, context: EvalContext) -> tuple[Indices, Indices]:
+    """Return the edges with close points welded and no repeated or empty one, and their rows."""
+    edges = weld(points, context)[edges]
+    return edges[rows := _distinct_rows(edges)], rows
 
 
 def distinct(edges: Indices) -> Indices:
     """Drop edges of no length, and repeated ones. The order stays."""
-    edges = edges[edges[:, 0] != edges[:, 1]]
-    unordered = np.minimum(*edges.T) * (edges.max(initial=0) + 1) + np.maximum(*edges.T)
-    return edges[np.sort(np.unique(unordered, return_index=True)[1])]
+    return edges[_distinct_rows(edges)]
+
+
+def _distinct_rows(edges: Indices) -> Indices:
+    rows = np.flatnonzero(edges[:, 0] != edges[:, 1])
+    first, second = edges[rows].T
+    unordered = np.minimum(first, second) * (edges.max(initial=0) + 1) + np.maximum(first, second)
+    return rows[np.sort(np.unique(unordered, return_index=True)[1])]
 
 
 def weld(points: Floats, context: EvalContext) -> Indices:
@@ -71,36 +98,3 @@ def first_within(points: Floats, distance: float) -> Indices:
         np.minimum.at(lowest, cell, first[suspects])
         first[suspects] = lowest[cell]
     return first
-
-
-def _array(items: Any, name: str, width: int, kind: type = np.float32) -> np.ndarray:
-    values = np.empty((len(items), width), kind)
-    items.foreach_get(name, values.reshape(-1))
-    return values
-
-
-def _read_splines(curve: Curve) -> tuple[np.ndarray, np.ndarray]:
-    parts = [
-        _array(s.bezier_points, "co", 3) if s.type == "BEZIER" else _array(s.points, "co", 4)[:, :3]
-        for s in curve.splines
-    ]
-    offsets = np.cumsum([0, *map(len, parts)])
-    cyclic = np.array([spline.use_cyclic_u for spline in curve.splines], bool)
-    return np.concatenate([np.empty((0, 3)), *parts]), _segments(offsets, cyclic)
-
-
-def _read_hair(curves: Any) -> tuple[np.ndarray, np.ndarray]:
-    if not curves.curves:
-        return np.empty((0, 3)), np.empty((0, 2))
-    offsets = _array(curves.curve_offset_data, "value", 1, np.intc)[:, 0]
-    cyclic = np.zeros(len(offsets) - 1, bool)
-    if "cyclic" in curves.attributes:
-        curves.attributes["cyclic"].data.foreach_get("value", cyclic)
-    return _array(curves.position_data, "vector", 3), _segments(offsets, cyclic)
-
-
-def _segments(offsets: np.ndarray, cyclic: np.ndarray) -> Indices:
-    """Each point to the next. An open line's last point goes to itself, which `clean` drops."""
-    following, last = np.arange(1, offsets[-1] + 1), offsets[1:] - 1
-    following[last] = np.where(cyclic, offsets[:-1], last)
-    return np.stack([np.arange(offsets[-1]), following], axis=1)

@@ -1,6 +1,6 @@
 """Which spans and poles a guide gives. Edits change the plan, but frames only move its points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from ..data import hash_random
 
 # At a junction of more lines than this, only the first are considered for the through line.
 MAX_BRANCHES = 8
+# Cosines of the angle between a pole's heading and a span. Its wires are so much closer together.
+WIDE_ENOUGH, HAIRPIN = 0.5, 0.26
 
 
 class Plan(NamedTuple):
@@ -20,6 +22,10 @@ class Plan(NamedTuple):
     """How many spans each edge is cut into."""
     through: Indices
     """For each of the guide's points, its neighbours behind and ahead. Empty without poles."""
+    rows: Indices
+    """Each edge's number in the guide."""
+    kinds: Indices
+    """The pole at each of the guide's points. Empty if there is just one."""
 
 
 class Stations(NamedTuple):
@@ -33,12 +39,15 @@ class Stations(NamedTuple):
     """The edge that each span is a piece of."""
     headings: Floats
     """(stations, 2) of unit length. Empty without poles."""
+    kinds: Indices
+    sources: Indices
+    """Each one's point of the guide, or -1."""
 
 
 def load(stored: Mapping[str, object]) -> Plan:
     """Return the plan that `dump` gave."""
-    edges, pieces, through = (np.array(stored[name], np.intp) for name in Plan._fields)
-    return Plan(edges.reshape(-1, 2), pieces, through.reshape(-1, 2))
+    edges, pieces, through, *more = (np.array(stored.get(n, ()), np.intp) for n in Plan._fields)
+    return Plan(edges.reshape(-1, 2), pieces, through.reshape(-1, 2), *more)
 
 
 def dump(plan: Plan) -> dict[str, object]:
@@ -46,8 +55,8 @@ def dump(plan: Plan) -> dict[str, object]:
     return {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
 
 
-def stations(plan: Plan, points: Floats) -> Stations:
-    """Lay a plan out on the guide's points."""
+def stations(plan: Plan, points: Floats, arcs: Sequence[Floats] = ()) -> Stations:
+    """Lay a plan out on the guide's points, and on the arcs of its edges if it has any."""
     in_use = np.zeros(len(points), bool)
     in_use[plan.edges] = True
     used, number = np.flatnonzero(in_use), np.cumsum(in_use) - 1
@@ -61,25 +70,64 @@ def stations(plan: Plan, points: Floats) -> Stations:
         starts[cut] = ends[cut - 1] = len(used) + np.arange(len(cut))
     first, second = plan.edges[edge[cut]].T
     chords = points[second] - points[first]
-    added = points[first] + chords * (piece[cut] / plan.pieces[edge[cut]])[:, None]
+    shares = piece[cut] / plan.pieces[edge[cut]]
+    added = (
+        _on_arcs(plan, arcs, edge[cut], shares)
+        if arcs
+        else points[first] + chords * shares[:, None]
+    )
     added_ids = hash_random.mix(first, second, piece[cut])
     identities = np.concatenate((used.astype(np.uint64), added_ids))
-
-    headings = np.empty((0, 2))
-    if len(plan.through):
-        behind, ahead = (_level_unit(points[side] - points[used]) for side in plan.through[used].T)
-        # The mean of the two directions. Where the line doubles back, that is nothing.
-        bisector = np.where(np.hypot(*(ahead - behind).T)[:, None] > 1e-6, ahead - behind, ahead)
-        headings = _level_unit(np.concatenate((bisector, chords[:, :2])))
-        headings[~headings.any(axis=1)] = (1, 0)
     places = np.concatenate((points.take(used, axis=0), added))
-    return Stations(places, identities, starts, ends, edge, headings)
+
+    headings, kinds = np.empty((0, 2)), np.zeros(len(places), np.intp)
+    if len(plan.through):
+        beside = points[plan.through[used]]
+        if arcs:
+            beside = places[_next_stations(plan, used, number, starts, ends)]
+            chords = places[ends[cut]] - places[starts[cut - 1]]
+        headings = _level_unit(np.concatenate((_bisectors(points[used], beside), chords[:, :2])))
+        headings[~headings.any(axis=1)] = (1, 0)
+    if len(plan.kinds):
+        kinds = np.concatenate(
+            (plan.kinds[used], np.minimum(plan.kinds[first], plan.kinds[second]))
+        )
+    sources = np.concatenate((used, np.full(len(cut), -1)))
+    return Stations(places, identities, starts, ends, edge, headings, kinds, sources)
+
+
+def _on_arcs(plan: Plan, arcs: Sequence[Floats], edges: Indices, shares: Floats) -> Floats:
+    """The points at these shares of the length of these edges' arcs."""
+    own = [arcs[row] for row in plan.rows]
+    line, lasts = np.concatenate(own), np.cumsum([len(arc) for arc in own]) - 1
+    walked = np.cumsum([0, *np.linalg.norm(np.diff(line, axis=0), axis=1)])
+    begin, end = walked[np.append(0, lasts[:-1] + 1)][edges], walked[lasts][edges]
+    return np.column_stack([np.interp(begin + shares * (end - begin), walked, x) for x in line.T])
+
+
+def _next_stations(
+    plan: Plan, used: Indices, number: Indices, starts: Indices, ends: Indices
+) -> Indices:
+    """For each point in use, the nearest stations on the way to its two neighbours."""
+    lasts, nearest = np.cumsum(plan.pieces) - 1, {}
+    after, before = ends[lasts + 1 - plan.pieces].tolist(), starts[lasts].tolist()
+    for (a, b), from_a, from_b in zip(plan.edges.tolist(), after, before, strict=True):
+        nearest[a, b], nearest[b, a] = from_a, from_b
+    pairs = zip(used.tolist(), plan.through[used].tolist(), strict=True)
+    return np.array([[nearest.get((a, b), number[a]) for b in sides] for a, sides in pairs])
+
+
+def _bisectors(points: Floats, beside: Floats) -> Floats:
+    """Half way round each corner. In a hairpin that would close the wires, so it is along both."""
+    behind, ahead = (_level_unit(side - points) for side in beside.transpose(1, 0, 2))
+    is_open = np.hypot(*(ahead - behind).T)[:, None] > 2 * HAIRPIN
+    return np.where(is_open, ahead - behind, ahead + behind)
 
 
 def through_lines(points: Floats, edges: Indices) -> Indices:
     """Give each point the neighbours between which its pole stands, all along a line one way."""
     neighbours = graphs.neighbours(len(points), edges)
-    through = [_straightest(points, here, near) for here, near in enumerate(neighbours)]
+    through = [_between(points, here, near) for here, near in enumerate(neighbours)]
 
     done = [False] * len(points)
     for start in sorted(range(len(points)), key=lambda point: len(neighbours[point]) != 1):
@@ -95,14 +143,20 @@ def through_lines(points: Floats, edges: Indices) -> Indices:
     return np.array(through, np.intp)
 
 
-def _straightest(points: Floats, here: int, near: list[int]) -> list[int]:
+def _between(points: Floats, here: int, near: list[int]) -> list[int]:
+    """The straightest pair, or if that would close a branch's wires, the one that opens all."""
     if len(near) <= 2:
         return [here, here, *sorted(near)][-2:]
     near = sorted(near)[:MAX_BRANCHES]
     directions = _level_unit(points[near] - points[here])
-    alike = (directions @ directions.T).tolist()
-    a, b = min(combinations(range(len(near)), 2), key=lambda pair: alike[pair[0]][pair[1]])
-    return [near[a], near[b]]
+    a, b = np.transpose(list(combinations(range(len(near)), 2)))
+    headings = _bisectors(points[[here]], points[np.take(near, np.column_stack((a, b)))])
+    widths = np.abs(_level_unit(headings) @ directions[directions.any(axis=1)].T).min(
+        axis=1, initial=1
+    )
+    best = (directions[a] * directions[b]).sum(axis=1).argmin()
+    best = best if widths[best] >= WIDE_ENOUGH else widths.round(9).argmax()
+    return [near[a[best]], near[b[best]]]
 
 
 def _level_unit(vectors: Floats) -> Floats:

@@ -1,94 +1,135 @@
-"""The pole that a guide's stations get copies of, and the ground that they stand on."""
+"""The poles that a guide's stations get copies of, and their wires."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Collection, Object
-from mathutils import Matrix, Vector
 
-from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from ..data import hash_random
-from ..data.context import EvalContext, transform
+from ..data.context import EvalContext
+from ..geometry import stance
 from . import docks
 from .guide_plan import Stations
-from .span_set import SpanSet
+from .span_set import Ends, SpanSet
 
 # Far enough from the foot that float32 keeps the direction, even kilometres out.
 MARKER_REACH = 10
 
 
-def dock_offsets(
-    pole: Object | Collection | None, found: list[Object], context: EvalContext
-) -> Floats:
-    """Return (docks, 3) from the foot of the upright pole. With no docks, the foot itself."""
+class Pole(NamedTuple):
+    """One kind of pole."""
+
+    name: str
+    docks: list[str]
+    offsets: Floats
+    """(docks, 3) from its foot, with X along the line. With no docks, the foot itself."""
+
+
+def measured(
+    pole: Object | Collection | None, found: list[Object], as_drawn: bool, context: EvalContext
+) -> Pole:
+    """Return a pole with its docks as they stand, less its heading. `as_drawn` also untilts it."""
     if not pole or not found:
-        return np.zeros((1, 3))
+        return Pole(pole.name if pole else "", [""], np.zeros((1, 3)))
     if isinstance(pole, Collection):
-        return np.array([context.matrix(d).translation[:] for d in found]) - pole.instance_offset[:]
-    foot, turn, _ = context.matrix(pole).decompose()
-    offsets = np.array([docks.position(pole, dock, context) for dock in found]) - foot[:]
-    return offsets @ np.array(turn.to_matrix(), np.float64)
+        offsets = np.array([context.origin(each) for each in found]) - pole.instance_offset[:]
+    else:
+        offsets = np.array([docks.position(pole, each, context) for each in found])
+        matrix = context.matrix(pole)
+        unturn = stance.without_heading(np.array(matrix.to_3x3(), np.float64))
+        turn = np.array(matrix.decompose()[1].to_matrix(), np.float64) if as_drawn else unturn.T
+        offsets = (offsets - context.origin(pole)) @ turn
+    return Pole(pole.name, [each.name for each in found], offsets)
 
 
-def wire(stations: Stations, offsets: Floats) -> SpanSet:
-    """Join each dock to its like on the next pole, or to its mirror image if that faces back."""
+def best_turn(poles: Sequence[Pole]) -> float:
+    """Return the turn that puts the docks across the line, or 0 if they are far enough apart."""
+    level = np.concatenate([pole.offsets - pole.offsets.mean(axis=0) for pole in poles])[:, :2]
+    (xx, xy), (_, yy) = level.T @ level
+    turn = (math.pi - math.atan2(2 * xy, xx - yy)) / 2
+    turn = round(turn - math.pi * (turn > math.pi / 2 + 1e-6), 6)
+    now, turned = (min(_least_gap(pole, angle) for pole in poles) for angle in (0, turn))
+    return turn if turned > 1.2 * now else 0.0
+
+
+def _least_gap(pole: Pole, turn: float) -> float:
+    section = (pole.offsets @ stance.about_z(turn).T)[:, 1:]
+    gaps = np.linalg.norm(section[:, None] - section, axis=2)
+    return float(gaps[np.triu_indices(len(gaps), 1)].min(initial=math.inf))
+
+
+def notice_of(poles: Sequence[Pole], turn: float) -> str:
+    """Say what is amiss with the poles' docks, if anything is."""
+    for pole in poles:
+        if pole.name and pole.docks == [""]:
+            return (
+                f'"{pole.name}" has no docks, so its origin holds the cable. Parent empties to it'
+            )
+        if pair := docks.coinciding(pole.docks, pole.offsets @ stance.about_z(turn).T):
+            return f"{pair}. Set Pole Turn"
+    return docks.unequal([pole.name for pole in poles], [len(pole.docks) for pole in poles])
+
+
+def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSet, Indices]:
+    """Join each dock to its like on the next pole. Also return each wire's span of stations."""
     points, starts, ends = stations.points, stations.starts, stations.ends
-    identities, x = stations.identities, stations.headings
+    identities, x, kinds = stations.identities, stations.headings, stations.kinds
     if not len(x):
         first, second = points.take(starts, axis=0), points.take(ends, axis=0)
-        return SpanSet(first, second, lambda: (identities[starts], identities[ends]))
+        return SpanSet(
+            first,
+            second,
+            lambda: (identities[starts], identities[ends]),
+            held=lambda: Ends(stations.sources[np.column_stack((starts, ends))]),
+        ), np.arange(len(starts))
 
-    places = np.empty((len(points), len(offsets), 3))
-    places[..., 0] = np.outer(x[:, 0], offsets[:, 0]) - np.outer(x[:, 1], offsets[:, 1])
-    places[..., 1] = np.outer(x[:, 1], offsets[:, 0]) + np.outer(x[:, 0], offsets[:, 1])
-    places[..., 2] = offsets[:, 2]
-    places += points[:, None]
-
+    most, turned = max(len(pole.docks) for pole in poles), stance.about_z(turn)
+    poles = [pole._replace(offsets=pole.offsets @ turned.T) for pole in poles]
+    offsets = np.array([np.resize(pole.offsets, (most, 3)) for pole in poles])
     chords = (points[ends] - points[starts])[:, :2]
     facing = (x[starts] * chords).sum(axis=1) * (x[ends] * chords).sum(axis=1) < 0
-    own = np.arange(len(offsets))
-    partner = np.where(facing[:, None], _mirror(offsets), own)
+    cases, case = np.unique(
+        (kinds[starts] * len(poles) + kinds[ends]) * 2 + facing, return_inverse=True
+    )
+    partners = np.full((len(cases), most), -1)
+    for row, number in enumerate(cases.tolist()):
+        here, there = divmod(number // 2, len(poles))
+        for dock, partner in _pairs(poles[here], poles[there], bool(number % 2)):
+            partners[row, dock] = partner
+    span, leaving = np.nonzero(partners[case] >= 0)
+    at, dock = (
+        np.stack((starts[span], ends[span])),
+        np.stack((leaving, partners[case[span], leaving])),
+    )
+
+    own, (cosine, sine) = offsets[kinds[at], dock], x[at].transpose(2, 0, 1)
+    along, across, up = own.transpose(2, 0, 1)
+    places = points[at] + np.stack(
+        (cosine * along - sine * across, sine * along + cosine * across, up), axis=2
+    )
     markers = np.repeat(points, 2, axis=0)
-    markers[1::2, :2] += MARKER_REACH * x
+    markers[1::2] += np.column_stack((MARKER_REACH * x @ turned[:2, :2].T, kinds))
 
-    def dock_identities() -> tuple[hash_random.Keys, hash_random.Keys]:
-        first = hash_random.mix(identities[starts, None], own)
-        second = hash_random.mix(identities[ends, None], partner)
-        return first.reshape(-1), second.reshape(-1)
+    def ids() -> tuple[hash_random.Keys, hash_random.Keys]:
+        first, second = hash_random.mix(identities[at], dock)
+        return first, second
 
-    arrivals = places[ends[:, None], partner].reshape(-1, 3)
-    return SpanSet(places[starts].reshape(-1, 3), arrivals, dock_identities, markers=markers)
+    def on_docks() -> Ends:
+        names = np.array([np.resize(pole.docks, most) for pole in poles])
+        return Ends(stations.sources[at].T, names[kinds[at], dock].T)
 
-
-def _mirror(offsets: Floats) -> Indices:
-    every = list(range(len(offsets)))
-    pairs = docks.by_position(offsets, offsets * (-1, -1, 1), every, every)
-    return np.array([partner for _, partner in pairs])
+    return SpanSet(places[0], places[1], ids, markers=markers, held=on_docks), span
 
 
-def stand_on(terrain: Object, points: Floats, context: EvalContext) -> int:
-    """Move points straight up or down onto the terrain's top. Return how many are beside it."""
-    if terrain.type != "MESH":
-        raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
-    context.require_evaluation()
-    ground, matrix = context.evaluated(terrain), context.matrix(terrain)
-    if not ground.is_evaluated or not abs(matrix.determinant()) > 0:
-        raise CatenaryError(f'The terrain "{terrain.name}" has a scale of zero, or is not loaded')
-    inverse: Matrix = matrix.inverted()
-    heights = transform(matrix, np.array([corner[:] for corner in ground.bound_box]))[:, 2]
-    above = points.copy()
-    above[:, 2] = heights.max() + 1 + 0.01 * np.ptp(heights)
-    down = (inverse.to_3x3() @ Vector((0, 0, -1))).normalized()
-    # A ray that runs exactly along an edge of the mesh can slip through, so it gets a second try.
-    aside = inverse.to_3x3() @ Vector((7e-4, 3e-4, 0))
-    rows, hits = [], []
-    for row, origin in enumerate(transform(inverse, above).tolist()):
-        hit, place, *_ = ground.ray_cast(origin, down, depsgraph=context.depsgraph)
-        if not hit:
-            beside = Vector(origin) + aside
-            hit, place, *_ = ground.ray_cast(beside, down, depsgraph=context.depsgraph)
-        if hit:
-            rows.append(row)
-            hits.append(place[:])
-    if rows:
-        points[rows, 2] = transform(matrix, np.array(hits))[:, 2]
-    return len(points) - len(rows)
+def _pairs(here: Pole, there: Pole, is_facing: bool) -> docks.Pairs:
+    """A pole that faces back has each dock where its mirror image would be."""
+    seen = there.offsets * ((-1, -1, 1) if is_facing else 1)
+    if here is not there:
+        return docks.match([here.docks, there.docks], [here.offsets, seen], np.array((1.0, 0, 0)))
+    every = list(range(len(seen)))
+    return (
+        docks.by_position(here.offsets, seen, every, every) if is_facing else list(enumerate(every))
+    )

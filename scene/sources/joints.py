@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from ...solver.arrays import Flags, Indices
+from ...solver.arrays import Flags, Floats, Indices
+from ...solver.runs import runs_of
+from ..data import mesh_arrays
+from ..data.caches import Cache
 from .span_set import SpanSet
+
+_orders = Cache[str, Floats | None](max_bytes=50e6)
 
 
 def following(spans: SpanSet) -> Indices:
@@ -27,6 +32,24 @@ def against_the_run(spans: SpanSet) -> Flags:
                 is_seen[met % count], is_turned[met % count] = True, (met >= count) == is_ahead
                 end = (met + count) % (2 * count)
     return is_turned
+
+
+def order(spans: SpanSet) -> Floats | None:
+    """Return `saved_format.ORDER` for each span, unless none runs on into another."""
+    key = mesh_arrays.checksum(*spans.ids())
+    if key not in _orders:
+        _orders.put(key, _order(spans), 8 * len(spans.starts) + 200)
+    return _orders.get(key)
+
+
+def _order(spans: SpanSet) -> Floats | None:
+    if not (_partners(spans) >= 0).any():
+        return None
+    is_turned, (first, second) = against_the_run(spans), spans.ids()
+    ids = np.where(is_turned, second, first), np.where(is_turned, first, second)
+    runs, ranks = runs_of(following(spans._replace(ids=lambda: ids))), np.empty(len(first))
+    ranks[runs.order] = np.arange(1, len(ranks) + 1) + 0.5 * runs.is_first
+    return np.where(is_turned, -ranks, ranks)
 
 
 def of_strands(following: Indices, strands: int) -> Indices:

@@ -15,7 +15,7 @@ from ..data.context import EvalContext, transform
 from . import guide_edges, places
 from .guide import OnGuide
 from .source import Sheet
-from .span_set import Knots, SpanSet, between_knots
+from .span_set import Ends, Knots, SpanSet, between_knots
 
 
 class Net(OnGuide):
@@ -73,11 +73,18 @@ class Net(OnGuide):
         markers = welded if self.shell and self.cable.type == "MESH" else welded[:0]
         pins = np.flatnonzero(np.isin(used, welded[pinned]))
         knots = Knots(
-            points[used], knot_of[edges], pins, vertices=used, of_markers=knot_of[markers]
+            points[used],
+            knot_of[edges],
+            pins,
+            vertices=used,
+            of_vertices=knot_of[welded],
+            of_markers=knot_of[markers],
         )
         lengths = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
         found = between_knots(knots, lengths * (1 + self.length_factor), edges)
-        return found._replace(markers=points[markers], to_store={NET_EDGES: count})
+        return found._replace(
+            held=lambda: Ends(edges), markers=points[markers], to_store={NET_EDGES: count}
+        )
 
     def sheet(self) -> Sheet | None:
         return Sheet(self.guide, materials.STONE) if self.shell else None

@@ -26,7 +26,7 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
     if settings.live and not holder.library:
         if reason := is_readable and integrity.why_frozen(holder, record.read(holder)):
             raise CatenaryError(f'"{holder.name}": {reason}')
-        solved = _solved(holder, context)
+        solved = solved_spans(holder, context)
         span, share = span_at(place, len(solved.length) // settings.lines)
         points = solved.at((0, share, 1))[span * settings.lines]
     elif not is_readable:
@@ -42,8 +42,8 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
     return _swayed(holder, span * settings.lines, points, context)
 
 
-def _solved(holder: Object, context: EvalContext) -> Solution:
-    """Its stored points may still be those of another frame."""
+def solved_spans(holder: Object, context: EvalContext) -> Solution:
+    """Solve a cable that holds another. Its stored points may still be those of another frame."""
     if holder not in context.solved:
         if len(context.solving) >= limits.MAX_DEPTH:
             raise CatenaryError(f"Cables may hang from each other {limits.MAX_DEPTH} deep at most")

@@ -9,7 +9,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.solution import unit
 from ..data import upstream
-from ..data.anchor_settings import AnchorSettings
+from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
 from . import on_cable
@@ -21,7 +21,7 @@ def position(
     """Return where an anchor is in the world."""
     kind = anchor.kind
     if kind == "POINT":
-        return anchor.point
+        return anchor.exact_point()
     holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE"))
     if kind == "CABLE":
         return on_cable.position(holder, anchor.place, context) + anchor.offset
@@ -32,7 +32,8 @@ def position(
         return transform(matrix, transform(bone.matrix, along + offset))
     if kind == "VERTEX":
         return transform(matrix, np.add(_vertex(holder, anchor.vertex, context), offset))
-    return transform(matrix, offset) if any(offset) else matrix.translation[:]
+    origin = context.origin(holder)
+    return origin + np.array(matrix.to_3x3(), float) @ offset if any(offset) else origin
 
 
 def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
@@ -48,7 +49,7 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
 def as_point(anchor: AnchorSettings, context: EvalContext) -> None:
     """Put an anchor's place into its point, and its directions into the world's space."""
     place, turn = position(anchor.cable, anchor, context), axes(anchor, context)
-    anchor.assign({"point": tuple(place)})
+    anchor.assign(exactly(place))
     turn_directions(anchor, turn)
 
 

@@ -4,6 +4,8 @@ Docks are matched when the list changes, and the wires are stored. So renaming a
 pole in an animation, rewires nothing.
 """
 
+import math
+
 import numpy as np
 from bpy.types import Object, UILayout
 
@@ -11,10 +13,11 @@ from ...solver import CatenaryError
 from ..data import limits
 from ..data.context import EvalContext
 from ..data.drivers import Link
+from ..geometry import stance
 from . import docks, places, routes
 from .anchors import Listed
 from .source import Holder
-from .span_set import SpanSet
+from .span_set import Ends, SpanSet
 from .wiring import Wired, in_use, refill
 
 
@@ -40,7 +43,20 @@ class Poles(Listed, Wired):
         sliding = dict(zip(poles, self.sliding(), strict=True))
         slides = np.array([sliding[pieces[end].pole] for end in ends])
         spans = SpanSet(points[starts], points[ends], lambda: (keys[starts], keys[ends]))
-        return spans._replace(notice=notice, slides=slides if slides.any() else None)
+
+        def held() -> Ends:
+            numbers, at = (
+                {key: number for number, key in enumerate(poles)},
+                np.transpose((starts, ends)),
+            )
+            names = np.array([each.object.name if each.object else "" for each in pieces])
+            return Ends(np.array([numbers[each.pole] for each in pieces])[at], names[at])
+
+        return spans._replace(held=held, notice=notice, slides=slides if slides.any() else None)
+
+    def wires(self) -> int:
+        found = in_use(self.wiring.docks)
+        return sum(dock.pole == found[0].pole for dock in found)
 
     def links(self) -> list[Link]:
         poles = [Link(entry.link_name, entry.object) for entry in self.anchors if entry.object]
@@ -96,11 +112,12 @@ class Poles(Listed, Wired):
             names = [[dock.name for dock in found[pole]] for pole in (a, b)]
             for start, end in docks.match(names, [offsets[a], offsets[b]], origins[b] - origins[a]):
                 wires.append([used.setdefault(dock, len(used)) for dock in ((a, start), (b, end))])
-            if len(found[a]) != len(found[b]) and not notice:
-                notice = (
-                    f'"{objects[a].name}" has {len(found[a])} docks and "{objects[b].name}" has '
-                    f"{len(found[b])}. Only those that match are wired"
-                )
+            counts, (x, y, _) = [len(found[a]), len(found[b])], origins[b] - origins[a]
+            notice = notice or docks.unequal([objects[a].name, objects[b].name], counts)
+            seen = [offsets[pole] @ stance.about_z(math.atan2(y, x)) for pole in (a, b)]
+            # One pole that is side on, as at a corner, brings the wires together at one end only.
+            if all(pairs := list(map(docks.coinciding, names, seen))) and not notice:
+                notice = f"{pairs[0]}. Turn the poles, and press Find Docks"
 
         wiring = self.wiring
         wiring.signature, wiring.notice = self._signature(poles), notice

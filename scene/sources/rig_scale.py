@@ -19,9 +19,11 @@ def growth(settings: CableSettings, context: EvalContext) -> float:
 
 
 def prepare(settings: CableSettings, context: EvalContext) -> None:
-    """Note the scale of an object that was just picked."""
+    """Note the scale of an object that was just picked, and how much it has grown."""
     if settings.scale_object and not settings.scale_reference:
         settings.scale_reference = _scale(settings, context)
+    if settings.scale_object and (grown := growth(settings, context)) != settings.scale_growth:
+        settings.scale_growth = grown
 
 
 def links(settings: CableSettings) -> list[Link]:

@@ -7,6 +7,7 @@ from bpy.types import Collection, Object
 
 from ...settings import Kind
 from ...solver.arrays import Floats
+from ...styles.families import Member
 from ...styles.materials import Finish
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings
@@ -60,6 +61,14 @@ class Source(Layout):
         """Whether its spans have paths."""
         return False
 
+    def wires(self) -> int:
+        """Count the spans that run side by side from dock to dock. With no docks, that is 0."""
+        return 0
+
+    def has_own_slack(self) -> bool:
+        """Whether it gives each span's length factor, so that the cable's shape input is idle."""
+        return False
+
     def links(self) -> list[Link]:
         """List what the spans move with."""
         return []
@@ -80,8 +89,8 @@ class Source(Layout):
         """Return what stands at the markers."""
         return None
 
-    def pole_parts(self) -> list[Object | None]:
-        """List the objects that make up a pole that is no collection."""
+    def pole_members(self) -> list[Member]:
+        """List the objects that make up its poles, unless a whole collection is one."""
         return []
 
     def sheet(self) -> Sheet | None:

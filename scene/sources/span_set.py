@@ -22,8 +22,19 @@ class Knots(NamedTuple):
     """EA, in weights of one unit of cable."""
     vertices: Indices | None = None
     """The guide's number for each knot, for messages."""
+    of_vertices: Indices | None = None
+    """The knot that each of the guide's vertices is welded into, or -1."""
     of_markers: Indices | None = None
     """The knot that each marker goes with, or -1."""
+
+
+class Ends(NamedTuple):
+    """What holds each span, as (spans, 2)."""
+
+    anchors: Indices
+    """Numbers in the list of anchors, or of the guide's points. -1 for a pole between those."""
+    docks: np.ndarray | None = None
+    """Their names."""
 
 
 class SpanSet(NamedTuple):
@@ -49,6 +60,11 @@ class SpanSet(NamedTuple):
 
     A net's shell and a bridge's deck have their corners here instead.
     """
+    held: Callable[[], Ends] | None = None
+    factors: Floats | None = None
+    """A length factor for each span, in place of the cable's shape input."""
+    slots: Indices | None = None
+    """The material slot of each span."""
     notice: str = ""
     length_scale: float = 1
     is_fixed: bool = False

@@ -3,11 +3,13 @@
 Edits to a line renumber its spans, so a value is tied to the two anchors of the span it was for.
 """
 
+from typing import Any
+
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import SPAN_VALUES
-from ...solver.arrays import Floats
+from ...saved_format import SPAN_SLOTS, SPAN_VALUES
+from ...solver.arrays import Floats, Indices
 from ..data import hash_random, modes, table
 from ..data.cable_settings import CableSettings, SpanOverride
 from .span_set import SpanSet
@@ -38,16 +40,32 @@ def values_for(settings: CableSettings, mode: str, spans: SpanSet) -> Floats | f
     if stored_mode(settings.cable) != mode:
         return value
     stored = settings.cable[SPAN_VALUES]
-    reference, values = stored["reference"], np.array(stored["values"])
-    if "spans" in stored:
-        known, keys = np.array(stored["spans"], np.intc).view(np.uint64), _keys(spans)
-        by_key = np.argsort(known)
-        rows = by_key[np.minimum(np.searchsorted(known[by_key], keys), len(known) - 1)]
-        values = np.where(known[rows] == keys, values[rows], reference)
-    elif len(values) != len(spans.starts):
+    reference = stored["reference"]
+    if (values := _by_span(stored, spans, reference)) is None:
         return value
     by_ratio = mode != "LOWEST" and reference > 0
     return values * (value / reference) if by_ratio else values + (value - reference)
+
+
+def store_slots(cable: Object, slots: Indices) -> None:
+    """Keep a material slot for each span."""
+    cable[SPAN_SLOTS] = {"values": slots.astype(np.intc)}
+
+
+def slots_for(cable: Object, spans: SpanSet) -> Indices | None:
+    """Return each span's material slot. A new span, or one whose slot is gone, has the first."""
+    slots = _by_span(cable[SPAN_SLOTS], spans, 0)
+    return None if slots is None else (slots * (slots < len(cable.material_slots))).astype(np.intp)
+
+
+def _by_span(stored: Any, spans: SpanSet, otherwise: float) -> Floats | None:
+    values = np.array(stored["values"])
+    if "spans" not in stored:
+        return values if len(values) == len(spans.starts) else None
+    known, keys = np.array(stored["spans"], np.intc).view(np.uint64), _keys(spans)
+    by_key = np.argsort(known)
+    rows = by_key[np.minimum(np.searchsorted(known[by_key], keys), len(known) - 1)]
+    return np.where(known[rows] == keys, values[rows], otherwise)
 
 
 def apply_overrides(
@@ -66,10 +84,10 @@ def apply_overrides(
 
 def tie(settings: CableSettings, spans: SpanSet) -> None:
     """Store which anchors each value and each override now belongs to."""
-    stored = settings.cable.get(SPAN_VALUES)
-    is_untied = stored and "spans" not in stored and not spans.is_fixed
-    if is_untied and len(stored["values"]) == len(spans.starts):
-        stored["spans"] = _keys(spans).view(np.intc)
+    for stored in map(settings.cable.get, (SPAN_VALUES, SPAN_SLOTS)):
+        is_untied = stored and "spans" not in stored and not spans.is_fixed
+        if is_untied and len(stored["values"]) == len(spans.starts):
+            stored["spans"] = _keys(spans).view(np.intc)
     for override, row, key in _placed(settings, spans):
         if row is not None and (override.span, override.span_key) != (row, key):
             override.span, override.span_key = row, key

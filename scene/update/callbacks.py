@@ -11,7 +11,7 @@ from ...solver import CatenaryError
 from ...styles import StyleChoice, style_of
 from ..appearance import finishes, stack, sync
 from ..data import limits, record
-from ..data.anchor_settings import AnchorSettings
+from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import (
     are_updates_suppressed,
@@ -22,7 +22,7 @@ from ..data.cables import (
     require_editable,
     suppress_updates,
 )
-from ..data.context import EvalContext, with_context
+from ..data.context import EvalContext, transform, with_context
 from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import places, source_of
@@ -36,30 +36,39 @@ def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
     cable = stored.id_data
     if are_updates_suppressed() or not is_cable(cable) or read_only_reason(cable):
         return
-    settings, owner = settings_of(cable), setting.owner(stored)
     with suppress_updates():
-        style, is_own = style_of(settings), stored == settings.stored
-        implied = dict(setting.implies) if is_given(setting.read(owner)) else {}
-        if not isinstance(setting, Pick) or setting.name in style.declared():
-            implied.pop("style", None)  # Only picking another style's part changes the style.
-        owner.assign(implied)
-        owner.changed(setting.name)
-        if is_own or setting is AnchorSettings.object:
-            source_of(settings).changed(setting.name)
-        if setting is AnchorSettings.direction and AnchorSettings(stored).has_direction:
-            settings.view(Stiffness).stiffen()
-        if setting is AnchorSettings.kind:
-            _switch_kind(AnchorSettings(stored))
-        if isinstance(setting, Pick) and setting.part:
-            settings.note_part(setting.name)
-        if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:
-            finishes.suit_material(settings)
-        if setting is CableSettings.mode and is_own:
-            mode_switch.keep_shape(settings)
-        refusal = _take_back(settings, setting.name) if Use.COUNT in setting.use else ""
+        adjust(setting, stored)
+        refusal = _take_back(settings_of(cable), setting.name) if Use.COUNT in setting.use else ""
         refresh(cable)
         if refusal:
             record.amend(cable, notice=f"Change refused. {refusal}")
+
+
+def adjust(setting: Setting[Any], stored: PropertyGroup) -> None:
+    """Bring the other settings into line with one that was changed. Call it with updates off."""
+    owner = setting.owner(stored)
+    settings = settings_of(owner.cable)
+    style, is_own = style_of(settings), stored == settings.stored
+    implied = dict(setting.implies) if is_given(setting.read(owner)) else {}
+    if not isinstance(setting, Pick) or setting.name in style.declared():
+        implied.pop("style", None)  # Only picking another style's part changes the style.
+    owner.assign(implied)
+    owner.changed(setting.name)
+    if is_own or setting is AnchorSettings.object:
+        source_of(settings).changed(setting.name)
+    if setting is AnchorSettings.direction and AnchorSettings(stored).has_direction:
+        settings.view(Stiffness).stiffen()
+    if setting is AnchorSettings.kind:
+        _switch_kind(AnchorSettings(stored))
+    if isinstance(setting, Pick) and setting.part:
+        settings.note_part(setting.name)
+    if isinstance(setting, Pick) and settings.models_as_drawn:
+        # With no other model to keep as it is, a new one counts as it stands.
+        settings.models_as_drawn = bool(repair.models_of(settings) - {setting.read(owner)})
+    if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:
+        finishes.suit_material(settings)
+    if setting is CableSettings.mode and is_own:
+        mode_switch.keep_shape(settings)
 
 
 def refresh(cable: Object) -> None:
@@ -105,10 +114,33 @@ def _switch_kind(anchor: AnchorSettings) -> None:
     """An anchor that becomes a point stays where it is, even if its object was deleted."""
     if anchor.kind == "POINT" != anchor.previous_kind and not anchor.is_point_given:
         anchor.kind = anchor.previous_kind
-        with suppress(CatenaryError):
+        try:
             with_context(partial(places.as_point, anchor), EvalContext(trusting=True))
+        except CatenaryError:
+            _to_drawn_end(anchor)
         anchor.kind = "POINT"
     anchor.previous_kind, anchor.is_point_given = anchor.kind, False
+
+
+def _to_drawn_end(anchor: AnchorSettings) -> None:
+    """With its holder gone, the cable's last shape still shows where it was."""
+    cable, output = anchor.cable, OUTPUTS[anchor.cable.type]
+    with suppress(CatenaryError):
+        held = [
+            end.anchor and end.anchor.key
+            for ends in source_of(settings_of(cable)).holders()
+            for end in ends
+        ]
+        if (
+            anchor.key in held
+            and (layout := output.layout(data_of(cable)))
+            and 2 * layout[0] % len(held) == 0
+        ):
+            span, end = divmod(held.index(anchor.key), 2)
+            lines = output.read(data_of(cable))[: layout[0] * layout[1]].reshape(
+                len(held) // 2, -1, layout[1], 3
+            )
+            anchor.assign(exactly(transform(cable.matrix_world, lines[span, :, -end].mean(axis=0))))
 
 
 def _take_back(settings: CableSettings, name: str) -> str:

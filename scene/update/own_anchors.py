@@ -16,7 +16,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
 from ..data import record
-from ..data.anchor_settings import AnchorSettings
+from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
 from ..data.cables import locked_reason, suppress_updates
 from ..data.caches import Cache
@@ -90,18 +90,23 @@ def _note(cable: Object, context: EvalContext) -> None:
         _empties[cable.session_uid] = own
 
 
-def _step_of(cable: Object, context: EvalContext) -> Matrix | None:
+def _step_of(cable: Object, context: EvalContext) -> Floats | None:
     """The cable's own move in the world. That of its parent, or of its keys, does not count."""
     last, matrix, basis = cable[PLACED], context.matrix(cable), cable.matrix_basis
     if _is_at(basis, last["basis"]) or _is_at(matrix, last["world"]) or is_place_animated(cable):
         return None
     if not integrity.is_unmoved(cable, record.read(cable)):
         return None  # Set Origin and Apply move the points the other way.
-    before = matrix @ basis.inverted_safe() @ Matrix(np.reshape(last["basis"], (4, 4)).tolist())
-    return matrix @ before.inverted_safe()
+    world, own = np.array(matrix, np.float64), np.array(basis, np.float64)
+    step = own @ np.linalg.inv(np.reshape(last["basis"], (4, 4)))
+    return (
+        (space := world @ np.linalg.inv(own)) @ step @ np.linalg.inv(space)
+        if cable.parent
+        else step
+    )
 
 
-def _carry(cable: Object, step: Matrix, context: EvalContext) -> bool:
+def _carry(cable: Object, step: Floats, context: EvalContext) -> bool:
     """What moved together with the cable, as in one selection, has taken its anchor along."""
     last, empties = cable[PLACED], dict[Object, list[AnchorSettings]]()
     for anchor in settings_of(cable).anchors:
@@ -117,7 +122,7 @@ def _carry(cable: Object, step: Matrix, context: EvalContext) -> bool:
         points = transform(step, np.array(cable[LAID]["points"]).reshape(-1, 3))
         cable[LAID] = {"points": points.reshape(-1)}
     for empty, anchors in empties.items():
-        _carry_empty(empty, anchors, step @ context.matrix(empty))
+        _carry_empty(empty, anchors, Matrix((step @ np.array(context.matrix(empty))).tolist()))
     return bool(empties)
 
 
@@ -125,12 +130,12 @@ def _is_on_surface(anchor: AnchorSettings) -> bool:
     return anchor.kind != "CABLE" and any((*anchor.offset, *anchor.normal))
 
 
-def _carry_entry(anchor: AnchorSettings, step: Matrix, context: EvalContext) -> None:
+def _carry_entry(anchor: AnchorSettings, step: Floats, context: EvalContext) -> None:
     place, axes = places.position(anchor.cable, anchor, context), places.axes(anchor, context)
-    inward, name = np.linalg.pinv(axes), "point" if anchor.kind == "POINT" else "offset"
-    shift: Floats = inward @ (transform(step, place) - place)
-    anchor.assign({name: (getattr(anchor, name) + shift).tolist()})
-    places.turn_directions(anchor, inward @ np.array(step.to_3x3()) @ axes)
+    inward, moved = np.linalg.pinv(axes), transform(step, place)
+    offset = anchor.offset + inward @ (moved - place)
+    anchor.assign(exactly(moved) if anchor.kind == "POINT" else {"offset": offset.tolist()})
+    places.turn_directions(anchor, inward @ step[:3, :3] @ axes)
 
 
 def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -> None:

@@ -8,19 +8,21 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ... import saved_format
+from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
 from ..data import drivers, library_overrides, record, table
-from ..data.cable_settings import settings_of
+from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import data_of, is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry import integrity, pile
 from ..models import model_of
+from ..models.elastic.physics import Physics
 from ..sources import rig_scale, source_of
-from . import own_anchors
+from . import own_anchors, registry, taps
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
@@ -37,6 +39,8 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
     if cable.override_library:
         library_overrides.follow_materials(cable)
     elif settings.format_version < saved_format.VERSION:
+        if settings.format_version < saved_format.STANDING_MODELS:
+            settings.models_as_drawn = bool(models_of(settings))
         # All else that later formats add is filled in by the update that follows.
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
@@ -47,11 +51,20 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
     try:
         source_of(settings).prepare(context)
         rig_scale.prepare(settings, context)
+        taps.keep(settings, context)
     except CatenaryError:
         if is_live:
             raise
     finally:
         relink(cable, context)
+
+
+def models_of(settings: CableSettings) -> set[object]:
+    """Return the user's objects and collections that a cable shows copies of."""
+    picks = (each for each in registry.settings().values() if isinstance(each, Pick) and each.part)
+    loads = (weight.object for weight in settings.view(Physics).weights)
+    pole = source_of(settings).instanced_pole()
+    return {*(each.read(settings) for each in picks), *loads, pole} - {None}
 
 
 def own_data(cable: Object) -> None:

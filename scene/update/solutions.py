@@ -4,6 +4,7 @@ import math
 
 from bpy.types import Object
 
+from ...saved_format import SPAN_SLOTS
 from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
 from ...solver.solution import Solution
@@ -69,6 +70,8 @@ def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Pr
             span_values.tie(settings, spans)
         notice = span_values.apply_overrides(settings, spans, columns, given.units)
         spans = spans._replace(notice=spans.notice or notice)
+    if SPAN_SLOTS in settings.cable and not structure.is_tied:
+        spans = spans._replace(slots=span_values.slots_for(settings.cable, spans))
     if structure.is_tied:
         if not math.isfinite(
             sum(getattr(structure, name) for name in (*structure.fields(), "weight"))
@@ -102,7 +105,9 @@ def _given(settings: CableSettings, context: EvalContext, mode: str) -> Given:
 
 
 def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:
-    if spans.lengths is None:
+    if spans.factors is not None:
+        mode, values = "FACTOR", spans.factors
+    elif spans.lengths is None:
         mode = settings.mode_in_effect(mode)
         units = modes.Units(weight, spans.length_scale)
         values = modes.to_solver(mode, span_values.values_for(settings, mode, spans), units)

@@ -12,7 +12,7 @@ from ...solver.arrays import Floats
 from ...solver.solution import unit
 from ...styles.versions import action_curves
 from ..data import modes, record, table
-from ..data.anchor_settings import AnchorSettings
+from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
@@ -168,6 +168,8 @@ def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
     owner: ShapeInput = next(
         (each for each in list(settings.overrides)[::-1] if each.span == span), settings
     )
+    if owner is settings and source_of(settings).has_own_slack():
+        raise CatenaryError("The guide's attribute sets the slack. Hold Ctrl to override this span")
     mode, held = owner.mode, settings.held_mode
     name, first = modes.MODES[mode].setting, owner.value_of(mode)
     # A value that a script gave to this span moves in step with the cable's own.
@@ -214,8 +216,14 @@ def _anchor(anchor: AnchorSettings, context: EvalContext) -> Drag:
         is_fixed = holder.library or holder.constraints or np.array(holder.lock_location).any()
         if not is_fixed:
             return _object(holder, context)
-    name = "point" if anchor.kind == "POINT" else "offset"
-    return _vector(anchor.stored, name, places.axes(anchor, context))
+    if anchor.kind != "POINT":
+        return _vector(anchor.stored, "offset", places.axes(anchor, context))
+    first = anchor.exact_point()
+
+    def move(step: Floats) -> None:
+        anchor.assign(exactly(first + step))
+
+    return Drag(move, lambda: anchor.assign(exactly(first)), (anchor.stored, "point"))
 
 
 def _direction(anchor: AnchorSettings, stem: Floats, context: EvalContext) -> Drag:

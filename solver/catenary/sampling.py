@@ -21,6 +21,9 @@ class Polylines:
     offsets: Indices
     """Span i has the rows from offsets[i] up to offsets[i + 1]."""
 
+    def __repr__(self) -> str:
+        return f"<Polylines: {len(self):,} spans, {len(self.points):,} points>"
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

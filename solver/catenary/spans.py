@@ -22,11 +22,6 @@ class Spans(Solution):
         super().__init__(batch.chords.start.T, batch.chords.end.T, status, shape)
         self._batch, self._weight = batch, weight
 
-    def __repr__(self) -> str:
-        if self.shape:
-            return super().__repr__()
-        return f"<Spans: length {self.length:g}, sag {self.sag:g}>"
-
     @cached_property
     def length(self) -> Floats:
         return self._shaped(self._batch.length.copy())

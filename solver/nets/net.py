@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..elastic import Cables
+from ..selection import Selection
 from .multifrontal import Factors, System
 
 
@@ -30,6 +31,16 @@ class Net:
     steps: int
     """Of Newton's method."""
     _start: WarmStart | None = field(repr=False)
+
+    def __repr__(self) -> str:
+        edges = f"{len(self):,} edges, total length {self.cables.length.sum():.6g}"
+        return f"<Net: {len(self.points):,} knots, {edges}>"
+
+    def __len__(self) -> int:
+        return len(self.cables)
+
+    def __getitem__(self, index: int | slice | ArrayLike) -> Selection:
+        return self.cables[index]
 
     @property
     def horizontal_tension(self) -> Floats:

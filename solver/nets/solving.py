@@ -1,7 +1,7 @@
 """Solve a net: check it, settle it, and say what is wrong if that fails."""
 
 import math
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,10 +34,10 @@ def solve_net(
 ) -> Net:
     """Find where knots that are tied by cables come to rest. Only the pinned `points` matter.
 
-    `edges` are pairs of indices into `points`, and `pinned` indices. `rest_length`, `weight` and
-    `stiffness` are one number or one for each edge. `loads` are forces along gravity, one or one
-    for each knot, or a vector for each knot. A `previous` result of the same net makes it quicker.
-    A net with no equilibrium raises `CatenaryError`, which names the knots.
+    `edges` are pairs of indices into `points`, and `pinned` indices or a mask. `rest_length`,
+    `weight` and `stiffness` are one number or one for each edge. `loads` are forces along gravity,
+    one or one for each knot, or a vector for each knot. A `previous` result of the same net makes
+    it quicker. A net with no equilibrium raises `CatenaryError`, which names the knots.
     """
     if not (np.abs(as_floats("points", points)) <= LARGEST).all():
         raise CatenaryError("points must be finite")
@@ -45,7 +45,10 @@ def solve_net(
     if len(given.shape) != 1:
         raise CatenaryError(f"points must be (knots, 3) or (knots, 2), not {np.shape(points)}")
     count = given.shape[0]
-    pairs, pins = _indices("edges", edges, count), np.unique(_indices("pinned", pinned, count))
+    pairs, pins = (
+        _indices("edges", edges, count),
+        np.unique(_indices("pinned", from_mask(pinned, count), count)),
+    )
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
         raise CatenaryError(f"edges must be one pair of knots or more, not {pairs.shape}")
     if count > MAX_KNOTS or len(pairs) > MAX_EDGES:
@@ -140,6 +143,16 @@ class NetError(CatenaryError):
 
 def _refuse(cause: str, knots: Indices) -> NoReturn:
     raise NetError(cause, np.unique(knots)) from None
+
+
+def from_mask(pinned: Any, count: int) -> ArrayLike:
+    """Return the indices that a mask of so many knots stands for. Anything else stays as it is."""
+    is_list = isinstance(pinned, list | tuple) or np.ndim(pinned) == 1
+    if not (is_list and len(pinned) and all(isinstance(each, bool | np.bool_) for each in pinned)):
+        return pinned
+    if len(mask := np.asarray(pinned)) != count:
+        raise CatenaryError(f"the mask pinned has {len(mask):,} entries for {count:,} points")
+    return np.flatnonzero(mask)
 
 
 def _indices(name: str, value: ArrayLike, count: int) -> Indices:

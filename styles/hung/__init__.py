@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from bpy.types import Material
+from bpy.types import Material, Object
 
 from ...settings import Pick
-from .. import limits, runs, spans
+from .. import families, limits, runs, spans
 from ..builder import Builder
 from ..groups import Recipe
 from ..kit.bulb import BULB
@@ -60,6 +60,14 @@ class Hung(HungSettings):
     def goes_across(self) -> bool:
         """Whether it is asked to do so."""
         return self.hung_across and self.runs_on()
+
+    def models(self) -> dict[int, Object | None]:
+        """Return the roots of the user's models that are in use, by their slots."""
+        return {
+            families.HUNG: self.hung_object if self.hung == "OBJECT" else None,
+            families.END: self.end_piece,
+            families.CLIP: self.clip_piece if self.clips else None,
+        }
 
     def fields(self) -> Sequence[str]:
         return [name for group in self.field_groups() for name in group]
@@ -172,7 +180,7 @@ class Hung(HungSettings):
         if part := HUNG_PARTS.get(self.hung):
             return part.triangles(self.sides), part.radii * self.radius + part.metres * parts.metre
         if self.hung == "COLLECTION" and (choice := parts.usable(self.hung_collection)):
-            members = [*choice.objects, *choice.children]
+            members = [*parts.picks(choice)]
         elif self.hung == "OBJECT" and (single := parts.usable(self.hung_object)):
             members = [single]
         else:

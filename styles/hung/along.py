@@ -1,9 +1,10 @@
 """The nodes that hang objects along each span."""
 
+import math
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import limits, marks, pieces, spans
+from .. import families, limits, marks, pieces, spans
 from ..builder import Builder, Outputs
 from ..groups import node_group
 from ..kit.part import Part
@@ -73,7 +74,7 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
 
     nodes.step("The instances")
     points = nodes.geo("SetPosition", {0: row.points, "Position": place})
-    points = marks.marked(nodes, points, span, share, length, curves, is_hung=True)
+    points = marks.marked(nodes, points, span, share, length, curves, marks.HUNG)
     points = nodes.store(points, saved_format.ITEM, number + 1)
     inputs = {
         "Points": marks.built_in(nodes, points, nodes.input("Hung Kind") < OBJECT),
@@ -93,7 +94,11 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     inputs = {0: nodes.input("Hung Collection"), "Separate Children": True}
     members = nodes.geo("CollectionInfo", {**inputs})
     members = nodes.geo("SetPosition", {0: members, "Position": nodes.vector(0, 0)})
-    single = pieces.as_it_stands(nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"))
+    if nodes.members:  # A collection of models is given as a list of their objects instead.
+        members = nodes.join(members, families.picks(nodes))
+    single = pieces.as_it_stands(
+        nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"), families.HUNG
+    )
     material = {"Part Material": nodes.input("Hung Material")}
     built_in = nodes.group(node_group(part.recipe), nodes.geometry, {**material})
     single, is_picked_from = (
@@ -171,4 +176,17 @@ def _jittered(nodes: Builder, turn: Value, number: Value) -> Value:
     tilt, is_loose = nodes.input("Vary Tilt"), 1 - nodes.input("Seated")
     most = nodes.vector(tilt, tilt * is_loose, nodes.input("Vary Turn") * is_loose)
     angles = nodes.chance(number, nodes.input("Seed") + 2) * most
-    return nodes.node("FunctionNodeRotateRotation", {0: turn, 1: angles}, rotation_space="LOCAL")[0]
+
+    def turned(first: Value, by: Value) -> Value:
+        return nodes.node("FunctionNodeRotateRotation", {0: first, 1: by}, rotation_space="LOCAL")[
+            0
+        ]
+
+    # What may face any way shows its back, which is +Y, to a wall.
+    back = nodes.node(
+        "FunctionNodeRotateVector", {0: (0, 1, 0), 1: (turn := turned(turn, angles))}
+    )[0]
+    is_free = nodes.input("Vary Turn") * is_loose > math.pi / 2
+    return turned(
+        turn, nodes.vector(0, 0, is_free * (back.dot(nodes.input("Wall Normal")) > 0) * math.pi)
+    )

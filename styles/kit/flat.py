@@ -63,6 +63,6 @@ LEAF = Part(
         "hung_turn_jitter": math.pi,
         "hung_tilt_jitter": math.radians(40),
         "hung_scale_jitter": 0.5,
-        "hung_patches": 0.45,
+        "hung_patches": 0.35,
     },
 )

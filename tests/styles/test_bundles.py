@@ -154,3 +154,22 @@ def test_back_to_loose():
     cable.catenary.bundle = "LOOSE"
     assert (len(stage.span_lines(cable)), stage.instances(cable)) == (7, {})
     assert bundle(bundle="LOOSE", ties=False).catenary.bundle == "LOOSE"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"ties": True},
+        {"bending_length": 0.12},
+        {"strands": 1, "bending_length": 0.12, "kinks": 0.3},
+    ],
+)
+def test_no_strand_cuts_across_a_later_span(given):
+    mesh = stage.evaluated(bundle(*((2 * x, 0, 0) for x in range(9)), **given)).data
+    ends = looks.values(mesh.vertices, "co", 3)[[edge.vertices[:] for edge in mesh.edges]]
+    assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).max() < 0.1
+
+
+def test_a_clip_stands_square_on_a_corner():
+    cable = bundle((0, 0, 0), (2, 0, 0), (4, 0, 0), clips=True)
+    assert looks.only_instances(cable)[0, :3, 0] == approx((1, 0, 0), abs=1e-3)

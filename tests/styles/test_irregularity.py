@@ -105,3 +105,12 @@ def test_bare_patches_leave_clumps():
     steps = np.diff(in_order(cable)[:, 0, 3])
     assert 0.35 < len(steps) / 400 < 0.65
     assert (steps < 0.011).mean() > 0.7 and steps.max() > 0.08
+
+
+def test_a_vine_keeps_out_of_its_wall():
+    wall = looks.box(location=(0, 5, 0))
+    wall.rotation_euler.z = math.pi / 2
+    ends = [api.Anchor(wall, offset=(0, y, z), normal=(-1, 0, 0)) for y, z in ((0, 0), (1, 4))]
+    api.apply_preset(vine := api.hang(*ends), "Vine")
+    assert stage.surface(vine)[:, 1].max() < 5.012
+    assert (looks.points(vine)[len(stage.surface(vine)) :, 1] > 5).mean() < 0.1

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import bpy
-from bpy.types import Object
+from bpy.types import Collection, Object
 
 from ....saved_format import KIT_POLE
 from ...data.context import EvalContext
-from ..create import active_collection
 from . import pylon, wooden_pole
 from .shapes import Model
 
@@ -43,17 +42,20 @@ def existing(kind: str) -> Object | None:
     return next((each for each in objects if each.get(KIT_POLE) == kind), None)
 
 
-def add(kind: str) -> list[Object]:
-    """Make a hidden pole, and return it with its docks."""
+def add(kind: str, collection: Collection, is_hidden: bool = False) -> list[Object]:
+    """Make a pole, and return it with its docks. A hidden one is for lines to share."""
     model, label, metre = POLES[kind].model(), POLES[kind].label, 1 / EvalContext().metres_per_unit
     made = [pole := bpy.data.objects.new(label, model.mesh(label, metre))]
-    pole[KIT_POLE] = kind
     for name, place in model.docks.items():
         made.append(dock := bpy.data.objects.new(name, None))
         dock.parent, dock.location = pole, [part * metre for part in place]
         dock.empty_display_size = 0.25 * metre
     for obj in made:
-        active_collection().objects.link(obj)
-        obj.hide_render = True
-        obj.hide_set(True)  # If it were disabled, the tool could not click on its copies.
+        collection.objects.link(obj)
+    if is_hidden:
+        pole[KIT_POLE], layer = kind, bpy.context.view_layer
+        for obj in made:
+            obj.hide_render = True
+            if layer and obj.visible_get():  # If it were disabled, no click could hit its copies.
+                obj.hide_set(True)
     return made

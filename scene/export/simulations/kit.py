@@ -80,7 +80,7 @@ class Kit:
             if recipe := recipes.get(place):
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
-                groups.set_inputs(modifier, look.inputs() | look.run_inputs(False) | changes)
+                groups.set_inputs(modifier, look.inputs() | look.run_inputs(()) | changes)
         review.pass_on(self.cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:

@@ -12,7 +12,7 @@ from ...data import hash_random, table
 from ...data.modes import CODES, IMPOSSIBLE
 from ...sources import joints
 from ...sources.span_set import SpanSet
-from ..elastic.problem import ElasticProblem
+from ..elastic.problem import ElasticProblem, side_load
 
 
 def orders_of(
@@ -34,7 +34,7 @@ def orders_of(
     chords, (scales, extras) = np.linalg.norm(ends - starts, axis=1), _length_rules(own, gravity)
     tangents, outward = _holds(spans, is_stiff=bending_length > 0)
     wind, along = np.array(around.wind), np.where(is_free[:, None], up, unit(ends - starts))
-    side_loads = (wind - along * (along @ wind)[:, None]) / weight
+    side_loads = side_load(wind, along) / weight
     seeds = hash_random.mix(around.seed, np.arange(problem.rows)) % np.uint64(2**24)
 
     orders = []

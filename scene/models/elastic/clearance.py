@@ -1,34 +1,124 @@
-"""How far a line is above a terrain."""
+"""How far a line is above a terrain.
+
+Between the terrain's edges the ground is flat, so the least height is on a fine enough polyline,
+either at one of its points or where it passes over an edge.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from mathutils.bvhtree import BVHTree
 
 from ....solver import CatenaryError
-from ....solver.arrays import Floats
+from ....solver.arrays import Floats, Indices
+from ....solver.solution import Solution
 from ...data import mesh_arrays
-from ...data.context import EvalContext
-from ...sources import guide_poles, places
+from ...data.caches import Cache
+from ...data.context import EvalContext, transform
+from ...sources import places, terrain
 
 MAX_POINTS = 500_000
+TOLERANCE_METRES, FEWEST_PIECES, MOST_PIECES = 1e-3, 16, 256
 
 
-def digest(cable: Object, terrain: Object | None, context: EvalContext) -> str:
+class _Ground(NamedTuple):
+    """In world axes about its middle, since the tree is float32."""
+
+    corners: Floats
+    """(triangles, 3, 3)."""
+    middle: Floats
+    tree: BVHTree
+
+
+_grounds = Cache[str, _Ground](max_bytes=400e6)
+
+
+def digest(cable: Object, ground: Object | None, context: EvalContext) -> str:
     """Return what changes whenever the terrain does. Raise if it cannot serve."""
-    if terrain is None or context.is_deleted(terrain):
+    if ground is None or context.is_deleted(ground):
         return ""
-    places.usable(cable, terrain, "terrain", context, is_shape=True)
-    if terrain.type != "MESH":
-        raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
+    places.usable(cable, ground, "terrain", context, is_shape=True)
+    if ground.type != "MESH":
+        raise CatenaryError(f'The terrain "{ground.name}" must be a mesh')
     context.require_evaluation()
-    with context.deformed(terrain) as mesh:
-        return mesh_arrays.checksum(mesh_arrays.positions(mesh), np.array(context.matrix(terrain)))
+    with context.deformed(ground) as mesh:
+        shape = mesh_arrays.positions(mesh), mesh_arrays.corner_vertices(mesh)
+        return mesh_arrays.checksum(*shape, np.array(context.matrix(ground)))
 
 
-def above(terrain: Object, points: Floats, context: EvalContext) -> Floats:
+def above(ground: Object, points: Floats, context: EvalContext) -> Floats:
     """Return world points' heights above it: infinite beside it, and negative under it."""
     if points.size // 3 > MAX_POINTS:
         raise CatenaryError(f"Clearance is measured for {MAX_POINTS:,} points at most")
     feet = points.reshape(-1, 3).copy()
     feet[:, 2] = -np.inf
-    guide_poles.stand_on(terrain, feet, context)
+    terrain.stand_on(ground, feet, context)
     return points[..., 2] - feet[:, 2].reshape(points.shape[:-1])
+
+
+def least(ground: Object, key: str, spans: Solution, context: EvalContext) -> tuple[Floats, Floats]:
+    """Return each span's least height above the terrain with this digest, and where that is."""
+    wanted = math.sqrt(spans.sag.max() * context.metres_per_unit / TOLERANCE_METRES)
+    pieces = min(max(math.ceil(wanted), FEWEST_PIECES), MOST_PIECES, MAX_POINTS // len(spans) - 1)
+    lines = spans.polyline(max(pieces, 1))
+    rows = np.arange(len(lines)).repeat(lines.shape[1])
+    found = rows, above(ground, lines, context).reshape(-1), lines.reshape(-1, 3)
+    crossings = _over_edges(_ground(ground, key, context), lines)
+    rows, gaps, points = map(np.concatenate, zip(found, crossings, strict=True))
+    order = np.lexsort((gaps, rows))
+    lowest = order[np.searchsorted(rows[order], np.arange(len(lines)))]
+    return gaps[lowest], points[lowest]
+
+
+def _ground(ground: Object, key: str, context: EvalContext) -> _Ground:
+    if not (found := _grounds.get(key)):
+        with context.deformed(ground) as mesh:
+            points = transform(context.matrix(ground), mesh_arrays.positions(mesh))
+            triangles = np.empty((len(mesh.loop_triangles), 3), np.intc)
+            mesh.loop_triangles.foreach_get("vertices", triangles.reshape(-1))
+        middle = points.sum(axis=0) / max(len(points), 1)
+        tree = BVHTree.FromPolygons(
+            (points - middle).tolist(), triangles.tolist(), all_triangles=True
+        )
+        _grounds.put(
+            key, found := _Ground((points - middle)[triangles], middle, tree), 200 * len(triangles)
+        )
+    return found
+
+
+def _over_edges(ground: _Ground, lines: Floats) -> tuple[Indices, Floats, Floats]:
+    """The span, the height and the place wherever a line passes over an edge of the ground."""
+    starts, ends = ((part - ground.middle).reshape(-1, 3) for part in (lines[:, :-1], lines[:, 1:]))
+    piece, triangle = _beneath(ground, starts, ends)
+    first = ground.corners[triangle]
+    edge, start, way = (
+        np.roll(first, 1, axis=1) - first,
+        starts[piece, None],
+        (ends - starts)[piece, None],
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):  # An edge may run along the line.
+        along, across = (_cross(first - start, each) / _cross(way, edge) for each in (edge, way))
+    hit, side = np.nonzero(
+        (np.abs(along - 0.5) <= 0.5 + 1e-9) & (np.abs(across - 0.5) <= 0.5 + 1e-9)
+    )
+    points = start[hit, 0] + along[hit, side, None] * way[hit, 0]
+    heights = first[hit, side, 2] + across[hit, side] * edge[hit, side, 2]
+    return piece[hit] // (lines.shape[1] - 1), points[:, 2] - heights, points + ground.middle
+
+
+def _beneath(ground: _Ground, starts: Floats, ends: Floats) -> Indices:
+    """Pair pieces with the triangles that an upright curtain along each meets, as (2, pairs)."""
+    reach = np.abs(ground.corners[..., 2]).max(initial=0) * 1.01 + 1
+    corners = np.stack((starts, ends, ends, starts), axis=1)
+    corners[..., 2] = -reach, -reach, reach, reach
+    # A curtain that ran exactly along an edge could miss the triangles on both sides.
+    corners[..., :2] += 1e-6 * np.abs(corners[..., :2]).max() * np.array((0.7, 0.3))
+    quads = np.arange(4 * len(starts)).reshape(-1, 4).tolist()
+    curtains = BVHTree.FromPolygons(corners.reshape(-1, 3).tolist(), quads)
+    return np.array(curtains.overlap(ground.tree), np.intp).reshape(-1, 2).T
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

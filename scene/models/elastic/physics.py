@@ -18,6 +18,7 @@ from ....settings import (
     Toggle,
     Use,
     Vector,
+    Whole,
     distance,
     share,
 )
@@ -43,6 +44,13 @@ class Weight(Settings):
         "Where the weight hangs, from 0 at the cable's start to 1 at its end. Each span takes an "
         "equal share",
         default=0.5,
+    )
+    vertex = Whole(
+        "At Vertex",
+        "On a net, the vertex of its guide that the weight hangs from",
+        default=-1,
+        min=-1,
+        soft_min=0,
     )
     mass = Number(
         "Mass",
@@ -193,14 +201,17 @@ class Physics(Model):
             "tensions": (float(tension.min()), float(tension.max())),
             "on_floor": float(drawing.details["on_floor"].sum()),
         }
-        terrain, points = self.clearance_terrain, drawing.lines[0]
-        if terrain and not context.is_deleted(terrain):
-            gaps = clearance.above(terrain, points, context)
-            least = gaps.min(axis=1)
+        terrain = self.clearance_terrain
+        if terrain and drawing.solution and not context.is_deleted(terrain):
+            key = clearance.digest(self.cable, terrain, context)
+            gaps = clearance.above(terrain, drawing.lines[0], context)
+            least, where = clearance.least(terrain, key, drawing.solution(), context)
             rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
-            marks = points[rows, gaps[rows].argmin(axis=1)].reshape(-1).tolist()
-            figures |= {"clearance": float(least.min()), "marks": marks}
-            drawing = drawing._replace(attributes={**drawing.attributes, CLEARANCE: gaps})
+            figures |= {"clearance": float(least.min()), "marks": where[rows].reshape(-1).tolist()}
+            drawing = drawing._replace(
+                attributes={**drawing.attributes, CLEARANCE: gaps},
+                details={**drawing.details, "clearance": least},
+            )
         return drawing, figures
 
     def hint(self, context: EvalContext) -> str:

@@ -140,11 +140,17 @@ def arguments(problems: Sequence[ElasticProblem]) -> tuple[dict[str, Any], Statu
         "weight": weight,
         "stiffness": stiffness,
         "thermal_strain": strain,
-        "side_load": wind - along * (along * wind).sum(axis=1, keepdims=True),
+        "side_load": side_load(wind, along),
         "free_end": is_free,
         "seed": for_strands(problems, seeds) + range(len(starts)),
     }
     return given, status
+
+
+def side_load(wind: Floats, along: Floats) -> Floats:
+    """Return the wind's push on chords. It goes by the square of the sine, as the pressure does."""
+    square = wind - along * (along * wind).sum(axis=1, keepdims=True)
+    return square * np.linalg.norm(np.cross(along, unit(wind)), axis=1, keepdims=True)
 
 
 def for_strands(problems: Sequence[Problem], values: ArrayLike) -> Floats:

@@ -168,3 +168,31 @@ def test_a_length_follows_the_scale_of_a_rig(scene):
     cable.catenary.mode = "LENGTH"
     assert stage.sag(cable) == approx(sag + 1, abs=1e-4)
     assert cable.catenary.shown_length == approx(3 * cable.catenary.length)
+
+
+def test_a_length_stays_when_it_no_longer_follows_a_scale():
+    cable = api.hang((0, 0, 0), (4, 0, 0), length=5, scale_object=(rig := stage.add("Rig")))
+    rig.scale = 2, 2, 2
+    before = stage.line(cable)
+    cable.catenary.scale_object = None
+    assert (cable.catenary.length, stage.line(cable)) == (10, approx(before))
+
+
+def test_held_by_point_keeps_the_end_of_an_object_that_was_removed():
+    cable = api.hang(*(ends := stage.pair()))
+    bpy.data.objects.remove(ends[1])
+    cable.catenary.anchors[1].kind = "POINT"
+    assert_ends(cable, (0, 0, 0), (10, 0, 0))
+
+
+@pytest.mark.parametrize("edit", ["longer", "closer"])
+def test_a_service_drop_stays_on_its_wire(edit):
+    line = api.hang_along(guide := stage.guide([(0, 0, 0), (60, 0, 0)]), "WOODEN")
+    drop = api.hang(api.Anchor(line, place=0.3), (20, 8, 5))
+    before = stage.line(drop)[0]
+    if edit == "longer":
+        guide.data.vertices[1].co.x = 90
+    else:
+        line.catenary.max_span = 20
+    after = stage.line(drop)[0]
+    assert (after[:2], after[2]) == (approx(before[:2], abs=0.15), approx(before[2], abs=0.4))

@@ -1,0 +1,75 @@
+"""What scripts do to a cable that exists: change its settings at one stroke, or delete it."""
+
+from collections.abc import Mapping
+
+import bpy
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ..data import limits, selection
+from ..data.cable_settings import CableSettings, settings_of
+from ..data.cables import data_of, require_cable, require_editable, suppress_updates
+from ..data.context import EvalContext, with_context
+from ..data.modes import INPUTS
+from ..sources import source_of, span_values
+from ..update import callbacks, own_anchors, registry, repair, solutions
+from . import checks, span_materials
+from .create import check_counts
+
+
+def update(cable: Object, given: Mapping[str, object]) -> None:
+    """Change settings with one rebuild. If any is refused, none changes."""
+    require_editable(cable)
+    given, materials = checks.without_materials(given)
+    (values, per_span), settings = checks.checked_settings(given), settings_of(cable)
+    values |= {name: None for name, value in given.items() if value is None}
+    counts = [len(each) for each in (per_span, materials) if each is not None and len(each) > 1]
+    with suppress_updates():
+        _try_out(settings, values, counts)
+        repair.own_data(cable)
+        # The mode goes last, since with no value of its own it keeps the shape that it finds.
+        for name in sorted(values, key=lambda name: name == "mode"):
+            settings.assign({name: values[name]})
+            callbacks.adjust(registry.settings()[name], settings.stored)
+        settings.assign(values)  # What one of them implies does not overrule another.
+        if not values.keys().isdisjoint(INPUTS):
+            span_values.remove(cable)
+        if per_span is not None:
+            span_values.store(settings, per_span)
+        if materials:
+            span_materials.give(cable, materials)
+        callbacks.refresh(cable)
+
+
+def _try_out(settings: CableSettings, values: Mapping[str, object], counts: list[int]) -> None:
+    """Raise if the cable would be too large with these values, or a list would not fit it."""
+    before = {name: registry.settings()[name].read(settings) for name in values}
+    unset = [name for name in values if not settings.is_set(name)]
+
+    def check(context: EvalContext) -> None:
+        source_of(settings).prepare(context)
+        check_counts(settings, counts, context)
+        solutions.solution_of(settings.cable, context)
+
+    settings.assign(values)
+    try:
+        with_context(check)
+    except CatenaryError as error:
+        if counts or isinstance(error, limits.TooLarge):  # Anything else is the cable's message.
+            raise
+    finally:
+        settings.assign(before)
+        for name in unset:
+            settings.stored.property_unset(name)
+
+
+def remove(cable: Object) -> None:
+    """Delete a cable with its data, and the empties that were made for it alone."""
+    require_cable(cable)
+    if cable.library or cable.override_library:
+        raise CatenaryError("A linked cable can be removed only in its own file")
+    anchors, data = settings_of(cable).anchors, data_of(cable)
+    empties = {each.object for each in anchors if each.owns_object and each.object}
+    bpy.data.batch_remove([cable, *[data] * (data.users == 1 and not data.use_fake_user)])
+    own_anchors.remove_unused(list(empties))
+    selection.refresh_layer()

@@ -1,0 +1,50 @@
+"""Which objects make up a picked model."""
+
+import re
+
+import bpy
+from bpy.types import Collection, Object
+
+from ..data.cables import is_cable
+from ..data.caches import Cache
+from ..data.context import EvalContext
+
+_SHOWN = {"MESH", "CURVE", "SURFACE", "FONT", "CURVES", "POINTCLOUD", "VOLUME", "LIGHT"}
+# By a root's session id. Finding them goes through the whole file, which no frame should.
+_names = Cache[int, list[tuple[str, str | None]]]()
+
+
+def below(root: Object, context: EvalContext) -> list[Object]:
+    """List the objects under a root that show anything."""
+    if not context.is_edit and (names := _names.get(root.session_uid)) is not None:
+        found = [bpy.data.objects.get(name) for name in names]
+        if all(found):
+            return [each for each in found if each]
+    shown = (each for each in context.descendants(root) if is_shown(each))
+    found = [each for each in shown if not is_cable(each)]
+    _names[root.session_uid] = [(e.name, e.library.filepath if e.library else None) for e in found]
+    return found
+
+
+def is_shown(obj: Object) -> bool:
+    """Whether an object has anything to copy."""
+    return obj.type in _SHOWN or (
+        obj.instance_type == "COLLECTION" and bool(obj.instance_collection)
+    )
+
+
+def picks(collection: Collection) -> list[Object | Collection]:
+    """List a collection's models by name: its child collections, and its topmost objects."""
+    own = set(collection.objects)
+    roots = [obj for obj in own if own.isdisjoint(_ancestors(obj))]
+    return sorted([*roots, *collection.children], key=_natural)
+
+
+def _ancestors(obj: Object) -> list[Object]:
+    return [obj.parent, *_ancestors(obj.parent)] if obj.parent else []
+
+
+def _natural(block: Object | Collection) -> list[object]:
+    """As the outliner sorts: "Pylon 2" comes before "Pylon 10"."""
+    parts = re.split(r"([0-9]+)", block.name.casefold())
+    return [int(part) if odd % 2 else part for odd, part in enumerate(parts)]

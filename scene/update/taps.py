@@ -1,0 +1,43 @@
+"""Keeps a cable that hangs from a line of poles on its wire, as that line gains or loses spans."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...solver import CatenaryError
+from ..data.anchor_settings import AnchorSettings
+from ..data.cable_settings import CableSettings, settings_of
+from ..data.cables import is_readable, span_at
+from ..data.context import EvalContext
+from ..sources import on_cable, places, source_of
+
+STEPS = 200  # Along a span, in the search for the nearest place.
+
+
+def keep(settings: CableSettings, context: EvalContext) -> None:
+    """Note where each such anchor is, or put it back as near to that as its wire allows."""
+    for anchor in settings.anchors:
+        if anchor.kind == "CABLE" and is_readable(anchor.object):
+            with suppress(CatenaryError):  # The rebuild says why.
+                _keep(anchor, context)
+
+
+def _keep(anchor: AnchorSettings, context: EvalContext) -> None:
+    holder = places.usable(anchor.cable, anchor.object, "anchor", context, is_shape=True)
+    line = settings_of(holder)
+    if not (line.live and not holder.library and (wires := source_of(line).wires())):
+        return
+    solved = on_cable.solved_spans(holder, context)
+    count = len(solved) // line.lines
+    if anchor.held_spans not in (0, count):
+        wire = span_at(anchor.place, anchor.held_spans)[0] % wires
+        spans = np.arange(wire, count, wires) if count % wires == 0 else np.arange(count)
+        middles = solved.at(0.5)[spans * line.lines]
+        spans = spans[np.argsort(np.linalg.norm(middles - anchor.held_at, axis=1))[:3]]
+        shares = (np.arange(STEPS) + 0.5) / STEPS
+        points = np.array([solved[int(span) * line.lines].at(shares) for span in spans])
+        row, step = divmod(int(np.linalg.norm(points - anchor.held_at, axis=2).argmin()), STEPS)
+        anchor.place = float(spans[row] + shares[step]) / count
+    anchor.assign(
+        {"held_spans": count, "held_at": on_cable.position(holder, anchor.place, context)}
+    )
