@@ -65,7 +65,7 @@ def main() -> None:
     print(spans, f"The deepest runs from point {deepest.anchors[0]}, dock {deepest.docks[0]}")
 
     studio.sun(towards=(-0.7, 0.5, -0.5), strength=3.5)
-    studio.camera((95, -75, landscape.height(5, 30) + 48), (120, 190, 22), lens=26)
+    studio.camera((18, -62, landscape.height(5, 30) + 24), (85, 190, 26), lens=27)
     studio.save_and_render("corridor")
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import bpy
+import looks
 import pytest
 import sidebar
 import stage
@@ -66,6 +67,7 @@ def test_every_setting_can_be_reached():
         api.arch(*ROUTE, stones=9, weighted=True),
         api.lay(ROUTE, settle=False),
         api.hang_along(stage.guide(ROUTE), "WOODEN"),
+        api.hang_along(looks.outline(), stage.collection("Poles"), max_span=9),
         api.hang_net(stage.mesh("Sail", ROUTE, faces=[(0, 1, 2)]), [0, 1]),
         *(api.hang(*ROUTE, style=style) for style in STYLES),
         *(api.hang(*ROUTE, structure=kind) for kind in ("WEB", "BRIDGE", "OVERHEAD")),

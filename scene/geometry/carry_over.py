@@ -82,7 +82,7 @@ def to_mesh_line(
         hook.vertex_indices_set(np.union1d(np.flatnonzero(np.isin(picks, held)), nearest).tolist())
 
 
-def to_thinned_line(cable: Object, target: Mesh, points: np.ndarray, counts: Indices) -> None:
+def to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indices) -> None:
     """Give other lines along a cable's spans its attributes and vertex groups."""
     data = mesh_of(cable)
     if not (cable.vertex_groups or attribute_names(data)):
@@ -101,7 +101,7 @@ def to_thinned_line(cable: Object, target: Mesh, points: np.ndarray, counts: Ind
     }
     found = [
         (each.name, each.data_type, each.domain, _values(each))
-        for each in map(data.attributes.get, attribute_names(data))
+        for each in (data.attributes[name] for name in attribute_names(data))
     ]
     weights = np.zeros((len(cable.vertex_groups), len(data.vertices), 1), np.float32)
     for vertex in data.vertices if len(weights) else ():
@@ -113,7 +113,7 @@ def to_thinned_line(cable: Object, target: Mesh, points: np.ndarray, counts: Ind
     )
     for name, kind, domain, values in found:
         if domain in picks and values is not None and name not in target.attributes:
-            made: Any = target.attributes.new(name, kind, domain)
+            made = target.attributes.new(name, kind, domain)
             rows = np.resize(picks[domain].astype(np.intp), len(made.data)).clip(0, len(values) - 1)
             made.data.foreach_set(_FIELDS[kind][0], values[rows].reshape(-1))
 

@@ -54,8 +54,8 @@ class Drawing(NamedTuple):
 
     def take(self, rows: slice) -> "Drawing":
         """Return the drawing of some rows alone."""
-        named = ({name: each[rows] for name, each in part.items()} for part in self[2:4])
-        return Drawing(self.lines[:, rows], self.readouts.take(rows), *named)
+        attributes, details = ({n: each[rows] for n, each in part.items()} for part in self[2:4])
+        return Drawing(self.lines[:, rows], self.readouts.take(rows), attributes, details)
 
 
 class Problem:

@@ -1,71 +1,34 @@
 """Spans along the edges of a mesh or the segments of a curve, with or without poles."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from bpy.types import Collection, Object, UILayout
 
 from ...fields import Zero
 from ...saved_format import GUIDE_PLAN
-from ...settings import Choice, Pick, Text, Toggle, Use, angle, distance
+from ...settings import Pick, Text, Toggle, Use, angle, distance
 from ...solver import CatenaryError
 from ...solver.arrays import Indices
-from ...styles.families import FIRST_PICK, Member
 from ..data import drivers, limits, mesh_arrays
 from ..data.cables import data_of
 from ..data.context import EvalContext
 from ..data.drivers import Link
-from ..geometry import relatives
-from ..geometry.parts import are_as_drawn
-from . import docks, guide_edges, guide_plan, guide_poles, guide_values, places, terrain
+from . import guide_edges, guide_plan, guide_poles, guide_values, places, terrain
 from .guide_lines import GuideLines
 from .guide_plan import Plan
 from .guide_poles import Pole
-from .source import Source
+from .on_guide import WithPoles
 from .span_set import SpanSet
-from .wiring import Wired, in_use, refill
+from .wiring import in_use
 
-MAX_REFINEMENTS, MAX_PARTS = 8, 64
-
-
-class OnGuide(Source):
-    """A source that reads the edges of an object."""
-
-    guide = Pick(
-        "Guide",
-        "The mesh or curve whose edges are the spans",
-        Object,
-        types=guide_edges.GUIDE_TYPES,
-    )
-
-    def links(self) -> list[Link]:
-        return [Link("guide", self.guide, path=drivers.GEOMETRY)] if self.guide else []
-
-    def carrier(self) -> Object | None:
-        return self.guide
+MAX_REFINEMENTS = 8
 
 
-class Guide(OnGuide, Wired):
+class Guide(WithPoles):
     label, description, number = "Guide", "The edges of a mesh or curve", 2
     has_poles = True
 
-    pole_kind = Choice(
-        "Poles From",
-        "What is copied to each point of the guide",
-        {
-            "OBJECT": ("Object", "An object with its children"),
-            "COLLECTION": ("Collection", "A whole collection"),
-        },
-    )
-    pole = Pick(
-        "Pole", "The object to copy to each point of the guide. Its child empties are docks", Object
-    )
-    pole_collection = Pick(
-        "Pole Parts",
-        "The collection to copy to each point of the guide. Its empties are docks",
-        Collection,
-    )
     max_span = distance(
         "Longest Span",
         "Add poles along the guide so that no span is longer than this. 0 adds none",
@@ -92,11 +55,6 @@ class Guide(OnGuide, Wired):
         "Put the poles that Longest Span adds on the guide's curve, not on its chords",
         use=Use.KEYWORD,
     )
-    pole_attribute = Text(
-        "Pole By",
-        "An attribute of the guide's points that picks each pole from the collection, from 0",
-        use=Use.KEYWORD,
-    )
     slack_attribute = Text(
         "Slack By", "An attribute of the guide that is each span's length factor", use=Use.KEYWORD
     )
@@ -104,58 +62,14 @@ class Guide(OnGuide, Wired):
         "Radius By", "An attribute of the guide that is each span's radius", use=Use.KEYWORD
     )
 
-    def changed(self, name: str) -> None:
-        super().changed(name)
-        if name in ("pole", "pole_collection"):
-            self.pole_kind = "OBJECT" if name == "pole" else "COLLECTION"
-        if name == "pole_attribute":
-            self.forget()
-
-    def instanced_pole(self) -> Object | Collection | None:
-        return self.pole_collection if self.pole_kind == "COLLECTION" else self.pole
-
-    def pole_members(self) -> list[Member]:
-        found, kinds = [], self._kinds()
-        for entry in in_use(self.wiring.parts):
-            if isinstance(kind := kinds[min(entry.pole, len(kinds) - 1)], Collection):
-                found.append(
-                    Member(entry.object, None, FIRST_PICK + entry.pole, kind.instance_offset[:])
-                )
-            else:
-                found.append(Member(entry.object, kind, FIRST_PICK + entry.pole))
-        return found
-
-    def wires(self) -> int:
-        return sum(dock.pole == 0 for dock in in_use(self.wiring.docks))
-
     def has_own_slack(self) -> bool:
         return bool(self.slack_attribute)
-
-    def prepare(self, context: EvalContext) -> None:
-        kinds = self._kinds()
-        signature = " ".join(
-            ["found", *(each.name for each in kinds if each and self._is_picked())]
-        )
-        if self.wiring.signature == signature and not self._strays()[0]:
-            return
-        parts = [
-            []
-            if not self._is_picked() and isinstance(k, Collection)
-            else self._parts_of(k, context)
-            for k in kinds
-        ]
-        found = [docks.find(kind, context) if kind else [] for kind in kinds]
-        for entries, objects in ((self.wiring.docks, found), (self.wiring.parts, parts)):
-            refill(
-                entries, [{"object": o, "pole": n} for n, own in enumerate(objects) for o in own]
-            )
-        self.wiring.signature = signature
 
     def spans(self, context: EvalContext) -> SpanSet:
         guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
         if self.terrain:
             places.usable(self.cable, self.terrain, "terrain", context, is_shape=True)
-        picker = self.pole_attribute * self._is_picked()
+        picker = self.pole_attribute * self.is_picked()
         names = [each for each in (picker, self.slack_attribute, self.radius_attribute) if each]
         with_arcs = self.along_curve and self.max_span > 0
         lines, poles = guide_edges.read(guide, context, names, with_arcs), self.poles(context)
@@ -184,11 +98,11 @@ class Guide(OnGuide, Wired):
             given = self.slack_attribute, self.radius_attribute, self.radius
             found = guide_values.with_values(found, lines, plan.rows[edges], *given)
         to_store = {GUIDE_PLAN: guide_plan.dump(plan) | now} if changed else {}
-        notice = self._strays()[1] or lines.notice or found.notice
+        notice = self.strays()[1] or lines.notice or found.notice
         return found._replace(notice=notice, to_store=to_store)
 
     def links(self) -> list[Link]:
-        roots, found = self._kinds(), enumerate(in_use(self.wiring.docks))
+        roots, found = self.kinds(), enumerate(in_use(self.wiring.docks))
         return [
             *super().links(),
             *([Link("terrain", self.terrain, path=drivers.GEOMETRY)] if self.terrain else ()),
@@ -199,9 +113,6 @@ class Guide(OnGuide, Wired):
             ),
             *(Link(f"dock_{number}", dock.object) for number, dock in found if dock.object),
         ]
-
-    def diagnose(self, context: EvalContext) -> str:
-        return self.unwired(self._kinds(), context)
 
     def draw(self, layout: UILayout) -> None:
         picked, pole = (
@@ -219,58 +130,6 @@ class Guide(OnGuide, Wired):
         self.show(layout, *by)
         if pole:
             layout.operator("catenary.find_docks", icon="FILE_REFRESH")
-
-    def poles(self, context: EvalContext) -> list[Pole]:
-        """Measure each kind of pole, or raise if one cannot serve."""
-        pole, cable, kinds = self.instanced_pole(), self.cable, self._kinds()
-        if pole and cable.type != "MESH":
-            raise CatenaryError("Poles need a mesh cable, not a curve")
-        if isinstance(pole, Object):
-            places.usable(cable, pole, "pole", context, is_shape=True)
-            for part in filter(None, (entry.object for entry in in_use(self.wiring.parts))):
-                places.check_circle(cable, part, "pole's part", context, is_shape=True)
-        elif pole and any(context.is_made_from(member, cable) for member in pole.all_objects):
-            raise CatenaryError(
-                f'The pole collection "{pole.name}" contains this cable, or depends on it in a '
-                "circle. Move it out"
-            )
-        found = [list[Object]() for _ in kinds]
-        for dock in (each for each in in_use(self.wiring.docks) if each.pole < len(kinds)):
-            found[dock.pole].append(places.usable(cable, dock.object, "dock", context))
-        as_drawn = are_as_drawn(self)
-        return [
-            guide_poles.measured(*pair, as_drawn, context)
-            for pair in zip(kinds, found, strict=True)
-        ]
-
-    def _is_picked(self) -> bool:
-        return bool(self.pole_attribute) and isinstance(self.instanced_pole(), Collection)
-
-    def _kinds(self) -> Sequence[Object | Collection | None]:
-        """The poles that there are to pick from, or else the one."""
-        pole = self.instanced_pole()
-        is_choice = isinstance(pole, Collection) and self.pole_attribute
-        return (relatives.picks(pole) or [pole]) if is_choice else [pole]
-
-    def _parts_of(
-        self, pole: Object | Collection | None, context: EvalContext
-    ) -> list[Object | None]:
-        """One that shows nothing has an empty entry, so that the poles keep their numbers."""
-        if pole is None:
-            return []
-        if isinstance(pole, Object):
-            family = [places.usable(self.cable, pole, "pole", context), *context.descendants(pole)]
-        else:
-            family = list(pole.all_objects)
-        parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
-        if len(parts) > MAX_PARTS:
-            raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
-        return [*(part for part in parts if part != self.cable)] or [None]
-
-    def _strays(self) -> tuple[bool, str]:
-        kinds = dict(enumerate(self._kinds()))
-        wired = ((kinds.get(dock.pole), dock.object) for dock in in_use(self.wiring.docks))
-        return docks.strays([(pole, dock) for pole, dock in wired if pole])
 
     def _make_plan(
         self, lines: GuideLines, kinds: Indices, poles: list[Pole], context: EvalContext

@@ -127,10 +127,11 @@ def spline_line(spline: Spline, steps: int) -> Floats:
     """Return a Bézier spline at so many steps a segment, or another's control points."""
     if spline.type != "BEZIER":
         return _closed(array_of(spline.points, "co", 4)[:, :3], spline.use_cyclic_u)
-    parts = (
-        array_of(spline.bezier_points, name, 3) for name in ("handle_left", "co", "handle_right")
+    left, points, right = (
+        _closed(array_of(spline.bezier_points, name, 3), spline.use_cyclic_u)
+        for name in ("handle_left", "co", "handle_right")
     )
-    return bezier(*(_closed(part, spline.use_cyclic_u) for part in parts), steps)
+    return bezier(left, points, right, steps)
 
 
 def runs_of_mesh(mesh: Mesh) -> list[Floats]:

@@ -13,7 +13,7 @@ from ..data import limits, mesh_arrays
 from ..data.cables import data_of, mesh_of
 from ..data.context import EvalContext, transform
 from . import guide_edges, places
-from .guide import OnGuide
+from .on_guide import OnGuide
 from .source import Sheet
 from .span_set import Ends, Knots, SpanSet, between_knots
 

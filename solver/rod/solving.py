@@ -58,7 +58,9 @@ def solve_rod(
     status, causes = inputs.validate(read.numbers, _RANGES)
     given = _given(read)
     given.length[status != 0] = 0
-    found, status = settle(given, status, int(segments), previous and previous._found)
+    found, status = settle(
+        given, status, int(segments), None if previous is None else previous._found
+    )
     if strict and status.any():
         row = int(np.flatnonzero(status)[0])
         raise span_error(row, read.shape, causes.get(row) or _explain(given, status, row))

@@ -14,6 +14,11 @@ guide = bpy.data.objects.new("Street", bpy.data.meshes.new("Street"))
 guide.data.from_pydata([(0, 80, 0), (20, 80, 0)], [(0, 1)], [])
 bpy.context.scene.collection.objects.link(guide)
 api.hang_along(guide, "WOODEN", name="On Poles")
+model = api.add_pole("WOODEN", (0, 90, 0))
+model.scale = 0.05, 0.05, -0.05
+paints = [bpy.data.materials.new(name) for name in ("First", "Second")]
+far = [(678005.22 + 30 * number, 5545531.34, 9) for number in range(3)]
+api.hang(*far, length=30.05, material=paints, end_piece=model, name="Mapped")
 bpy.ops.object.select_all(action="DESELECT")
 bpy.context.scene.cursor.location = 0, 100, 0
 bpy.ops.catenary.add_at_cursor()

@@ -64,9 +64,10 @@ def least(ground: Object, key: str, spans: Solution, context: EvalContext) -> tu
     pieces = min(max(math.ceil(wanted), FEWEST_PIECES), MOST_PIECES, MAX_POINTS // len(spans) - 1)
     lines = spans.polyline(max(pieces, 1))
     rows = np.arange(len(lines)).repeat(lines.shape[1])
-    found = rows, above(ground, lines, context).reshape(-1), lines.reshape(-1, 3)
+    found = above(ground, lines, context).reshape(-1), lines.reshape(-1, 3)
     crossings = _over_edges(_ground(ground, key, context), lines)
-    rows, gaps, points = map(np.concatenate, zip(found, crossings, strict=True))
+    rows = np.append(rows, crossings[0])
+    gaps, points = map(np.concatenate, zip(found, crossings[1:], strict=True))
     order = np.lexsort((gaps, rows))
     lowest = order[np.searchsorted(rows[order], np.arange(len(lines)))]
     return gaps[lowest], points[lowest]
