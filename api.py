@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from os import PathLike
-from typing import Unpack
+from typing import Unpack, overload
 
 import bpy
 from bpy.types import Collection, Object, PropertyGroup, Scene
@@ -23,6 +23,8 @@ from .scene.export import convert as converting
 from .scene.export import game_mesh as game_meshes
 from .scene.export import playback, readings
 from .scene.export import span_table as span_tables
+from .scene.export.bake import farm
+from .scene.export.bake.inertia import Inertia, Motion
 from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.update import callbacks, diagnosis, messages
 from .solver import CatenaryError, Status
@@ -42,6 +44,7 @@ __all__ = [
     "bake",
     "cables",
     "centre_line",
+    "check_for_farm",
     "convert",
     "drop_again",
     "game_mesh",
@@ -60,6 +63,7 @@ __all__ = [
     "to_armature",
     "to_cloth",
     "to_rigid_bodies",
+    "unbake",
     "update",
     "verlet_rope",
 ]
@@ -266,15 +270,56 @@ def message(cable: Object) -> str:
     return messages.warning(cable, diagnosis.warning(cable, evaluated_context()))
 
 
-def bake(cable: Object, frame_start: int, frame_end: int) -> Object:
-    """Return a plain copy that plays these frames without the extension.
+@overload
+def bake(
+    cable: Object, frame_start: int, frame_end: int, *, inertia: bool = ..., **motion: Unpack[Motion]
+) -> Object: ...
+@overload
+def bake(
+    cable: Sequence[Object] | None,
+    frame_start: int,
+    frame_end: int,
+    *,
+    inertia: bool = ...,
+    **motion: Unpack[Motion],
+) -> list[Object]: ...
+def bake(
+    cable: Object | Sequence[Object] | None,
+    frame_start: int,
+    frame_end: int,
+    *,
+    inertia: bool = False,
+    **motion: Unpack[Motion],
+) -> Object | list[Object]:
+    """Return a plain copy that plays these frames without the extension. It replaces the last.
 
-    The live cable stays, but is hidden from renders, where it would double the copy.
+    A list of cables, or None for all in the scene that move, gives a list. The live ones stay, but
+    are hidden from renders. With `inertia` they swing: a swing dies by the factor e in
+    1 / `damping` seconds, `gusts` are in metres a second, and a `speed` below 1 is slow motion.
     """
     ensure_registered()
-    baked = baking.bake(cable, frame_start, frame_end)
-    _warn(baked.notice)
-    return baked.copy
+    given = Inertia(**motion)
+    if motion and not inertia:
+        raise CatenaryError(f"{', '.join(motion)} would have no effect without inertia=True")
+    cables = None if cable is None else _listed(cable)
+    baked = playback.finished(baking.baking(cables, frame_start, frame_end, given if inertia else None))
+    _warn(*baked.notices)
+    return baked.copies[0] if isinstance(cable, Object) else baked.copies
+
+
+def unbake(cable: Object) -> Object:
+    """Delete a bake, given it or its cable, and return the cable, which renders again."""
+    ensure_registered()
+    found = baking.unbake(baking.cables_of([cable] * isinstance(cable, Object)))
+    if not found:
+        raise CatenaryError(f"{getattr(cable, 'name', cable)!r} is no bake, and has none")
+    return found[0]
+
+
+def check_for_farm() -> dict[Object, str]:
+    """Return the scene's cables that a render without the extension would get wrong, and why."""
+    ensure_registered()
+    return playback.finished(farm.checking())
 
 
 def apply_preset(cable: Object, name: str) -> None:
@@ -385,6 +430,10 @@ def verlet_rope(cable: Object, particles: int = 20) -> rest.Rope:
 def _warn(*notices: str) -> None:
     for notice in filter(None, notices):
         logging.getLogger(__name__).warning("Catenary: %s", notice)
+
+
+def _listed(cables: Object | Sequence[Object]) -> Sequence[Object]:
+    return cables if isinstance(cables, list | tuple) else [cables]  # pyright: ignore
 
 
 def _is_plain_empty(anchor: object) -> bool:

@@ -1,24 +1,47 @@
-import time
+"""Bake, Unbake and Check for Render Farm."""
 
-from bpy.props import IntProperty
-from bpy.types import Context, Event
+from collections.abc import Generator
 
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+from bpy.types import Context, Event, Menu, Object
+
+from .. import fields
 from ..scene.data import selection
-from ..scene.export.bake import Baked, bake, baking
-from ..scene.viewport.window import present, set_status
+from ..scene.export import bake
+from ..scene.export.bake import Baked, farm
+from ..scene.export.bake.inertia import LIMITS, Inertia
+from ..scene.update import watch
+from ..scene.viewport.window import present
 from ..solver import CatenaryError
-from .base import CableOperator, Outcome
+from .base import CatenaryOperator, Outcome, chosen
+from .progress import Progress
 
-SECONDS_BETWEEN_REDRAWS = 0.1
+MOST_LISTED = 12
+_USUAL = Inertia()
 
 
-class CATENARY_OT_bake(CableOperator):
-    """Make a plain copy that plays the animation without the extension, as a render farm needs"""
+def _limits(name: str) -> dict[str, float]:
+    least, most = LIMITS[name]
+    return {"default": getattr(_USUAL, name), "min": least, "max": most}
+
+
+class CATENARY_OT_bake(Progress[Baked]):
+    """Make plain copies that play the animation without the extension, and may swing with inertia"""
 
     bl_idname = "catenary.bake"
-    bl_label = "Bake Cable"
+    bl_label = "Bake Cables"
     bl_options = {"UNDO"}
+    activity = "Baking"
 
+    cables: EnumProperty(
+        name="Cables",
+        description="Which cables to bake",
+        items=[
+            ("SELECTED", "Selected", "The selected cables, and those of selected bakes"),
+            ("MOVING", "All Moving", "Every cable in the scene that renders and moves"),
+        ],
+        options={"SKIP_SAVE"},
+    )
     frame_start: IntProperty(
         name="Start",
         description="The first frame to bake. By default, the scene's",
@@ -29,57 +52,144 @@ class CATENARY_OT_bake(CableOperator):
         description="The last frame to bake. By default, the scene's",
         options={"SKIP_SAVE"},
     )
+    inertia: BoolProperty(
+        name="Inertia",
+        description="Let the cables lag, swing and rebound. Without it, each frame is a rest shape",
+        options={"SKIP_SAVE"},
+    )
+    damping: FloatProperty(
+        name="Damping",
+        description="How quickly a swing dies. At 1 it falls to about a third in a second",
+        soft_max=10,
+        **_limits("damping"),
+    )
+    gusts: FloatProperty(
+        name="Gusts",
+        description="The speed of the strongest gusts in metres a second, on top of each cable's "
+        "own Wind. A breeze has about 5",
+        soft_max=30,
+        step=50,
+        precision=1,
+        **_limits("gusts"),
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="How fast the cables' time runs. 0.25 suits a shot in fourfold slow motion",
+        soft_max=2,
+        **_limits("speed"),
+    )
 
-    def run(self, context: Context) -> None:
-        self._announce(bake(self.active(context), *self._frames(context)))
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return ""
 
     def invoke(self, context: Context, event: Event) -> Outcome:
-        self._steps = baking(self.active(context), *self._frames(context))
-        manager = present(context.window_manager)
-        self._timer = manager.event_timer_add(0.01, window=context.window)
-        manager.progress_begin(0, 100)
-        manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+        self._fill_in_frames(context)
+        if not (self.properties.is_property_set("cables") or bake.cables_of(chosen(context))):
+            self.cables = "MOVING"
+        last = context.active_object and watch.bake_of(context.active_object)
+        if last and last.note.inertia and not self.properties.is_property_set("inertia"):
+            for name, value in {"inertia": True, **last.note.inertia}.items():
+                setattr(self, name, value)
+        self.is_interactive = True
+        return present(context.window_manager).invoke_props_dialog(self, confirm_text="Bake")
 
-    def modal(self, context: Context, event: Event) -> Outcome:
-        """Other input is swallowed: an edit or an undo now would spoil the bake."""
-        if event.type in ("ESC", "RIGHTMOUSE"):
-            self.cancel(context)
-            self.report({"INFO"}, "Bake cancelled")
-            return {"CANCELLED"}
-        if event.type != "TIMER":
-            return {"RUNNING_MODAL"}
-        deadline = time.monotonic() + SECONDS_BETWEEN_REDRAWS
-        try:
-            done = next(self._steps)
-            while time.monotonic() < deadline:
-                done = next(self._steps)
-        except StopIteration as finished:
-            self.cancel(context)
-            self._announce(finished.value)
-            return {"FINISHED"}
-        except CatenaryError as error:
-            self.cancel(context)
-            return self.refuse(error)
-        present(context.window_manager).progress_update(100 * done)
-        set_status(f"Baking cable: {done:.0%}. Esc to cancel")
-        return {"RUNNING_MODAL"}
+    def draw(self, context: Context) -> None:
+        layout = self.redo_layout()
+        layout.row().prop(self, "cables", expand=True)
+        column = layout.column(align=True)
+        column.prop(self, "frame_start", text="Frame Start")
+        column.prop(self, "frame_end")
+        layout.prop(self, "inertia")
+        column = layout.column()
+        column.active = self.inertia
+        for name, unit in zip(Inertia._fields, ("/s", "m/s", "×"), strict=True):
+            row = fields.labelled(column, name.title())
+            fields.with_suffix(row, self.properties, name, unit)
 
-    def cancel(self, context: Context) -> None:
-        self._steps.close()
-        present(context.window_manager).event_timer_remove(self._timer)
-        present(context.window_manager).progress_end()
-        set_status(None)
+    def steps(self, context: Context) -> Generator[float, None, Baked]:
+        self._fill_in_frames(context)
+        cables = bake.cables_of(chosen(context)) if self.cables == "SELECTED" else None
+        if cables == []:
+            raise CatenaryError("Select a cable, or bake All Moving")
+        inertia = Inertia(**self.given(*Inertia._fields)) if self.inertia else None  # pyright: ignore
+        return bake.baking(cables, self.frame_start, self.frame_end, inertia)
 
-    def _frames(self, context: Context) -> tuple[int, int]:
+    def conclude(self, context: Context, result: Baked) -> None:
+        copies, notices = result
+        if not copies:
+            self.report({"INFO"}, "No cable moves in these frames")
+        else:
+            _select(context, copies)
+            made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} bakes"
+            self.report({"INFO"}, f"Made {made}, to render in place of what is live")
+        for notice in notices:
+            self.report({"WARNING"}, notice)
+
+    def _fill_in_frames(self, context: Context) -> None:
         for name in ("frame_start", "frame_end"):
             if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(context.scene, name))
-        return self.frame_start, self.frame_end
 
-    def _announce(self, baked: Baked) -> None:
-        selection.select(baked.copy)
-        made = f'Made "{baked.copy.name}". The live cable is now hidden from renders'
-        self.report({"INFO"}, made)
-        if baked.notice:
-            self.report({"WARNING"}, baked.notice)
+
+class CATENARY_OT_unbake(CatenaryOperator):
+    """Delete the bakes of the selected cables, and have the live cables render again"""
+
+    bl_idname = "catenary.unbake"
+    bl_label = "Unbake Cables"
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return "" if chosen(context) else "Select a baked cable, or its bake"
+
+    def run(self, context: Context) -> None:
+        if not (cables := bake.unbake(bake.cables_of(chosen(context)))):
+            raise CatenaryError("Select a baked cable, or its bake")
+        _select(context, cables)
+
+
+class CATENARY_OT_check_farm(Progress[dict[Object, str]]):
+    """List and select the cables that would stand still, or be out of date, without the extension"""
+
+    bl_idname = "catenary.check_farm"
+    bl_label = "Check for Render Farm"
+    activity = "Checking"
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return ""
+
+    def invoke(self, context: Context, event: Event) -> Outcome:
+        self.is_interactive = True
+        return self.execute(context)
+
+    def steps(self, context: Context) -> Generator[float, None, dict[Object, str]]:
+        return farm.checking()
+
+    def conclude(self, context: Context, result: dict[Object, str]) -> None:
+        if not result:
+            self.report({"INFO"}, "Every cable renders the same without the extension")
+            return
+        _select(context, list(result))
+        lines = [f'"{cable.name}" {fault}' for cable, fault in result.items()]
+        for line in lines:
+            self.report({"INFO" if self.is_interactive else "WARNING"}, line)
+
+        def draw(menu: Menu, _: Context) -> None:
+            layout = present(menu.layout)
+            for line in lines[:MOST_LISTED]:
+                layout.label(text=line, translate=False)
+            if len(lines) > MOST_LISTED:
+                layout.label(text=f"And {len(lines) - MOST_LISTED:,} more. All are now selected")
+            layout.operator_context = "INVOKE_DEFAULT"
+            layout.operator("catenary.bake", text="Bake These...", icon="RENDER_ANIMATION")
+
+        if self.is_interactive:
+            manager = present(context.window_manager)
+            manager.popup_menu(draw, title="Not Ready for a Render Farm", icon="ERROR")
+
+
+def _select(context: Context, objects: list[Object]) -> None:
+    selection.select(objects[0])
+    for obj in filter(Object.visible_get, objects[1:]):
+        obj.select_set(True)

@@ -49,7 +49,11 @@ def shader_tree(material: Any) -> Any:
 
 def action_curves(owner: Any) -> Any:
     """Return the F-Curves that animate a data-block, or an empty tuple."""
-    animation = owner.animation_data
+    return curves_played_by(owner.animation_data)
+
+
+def curves_played_by(animation: Any) -> Any:
+    """Do the same for animation data or an NLA strip."""
     if animation is None or animation.action is None:
         return ()
     if not hasattr(animation, "action_slot"):

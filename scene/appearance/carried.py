@@ -1,5 +1,7 @@
 """The objects that a cable's weights carry."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from bpy.types import Object
 
@@ -38,6 +40,18 @@ def inputs(settings: CableSettings, parts: Parts) -> Inputs:
     return found
 
 
+def at_places(
+    settings: CableSettings, parts: Parts, places: Sequence[tuple[int, float]]
+) -> Inputs:
+    """Return the inputs that put the objects at their weights' lines and shares of those."""
+    shown = (places[number] for number in objects(settings, parts))
+    return {carried.input_names(slot)[2]: _joined(*place) for slot, place in enumerate(shown)}
+
+
+def _joined(line: float, share: float) -> float:
+    return line + min(float(share), 1 - 2e-7 * (line + 1))
+
+
 def _place(lines: Lines, vertex: float) -> float:
     """The span's number, plus the share of its length as the nodes measure it."""
     span, along = divmod(vertex, lines.points)
@@ -45,4 +59,4 @@ def _place(lines: Lines, vertex: float) -> float:
         return 0.0
     walked = np.cumsum([0, *steps_of(lines.positions[int(span)])])
     share = np.interp(along, np.arange(lines.points), walked) / max(walked[-1], 1e-30)
-    return span + min(float(share), 1 - 2e-7 * (span + 1))
+    return _joined(span, float(share))

@@ -3,13 +3,14 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 from bpy.types import Scene
 
 from ...solver import CatenaryError
 from ..data.context import EvalContext
 
+Result = TypeVar("Result")
 MAX_FRAMES = 10_000
 LAST_FRAME = 1_048_573
 _SIMULATIONS = {"CLOTH", "SOFT_BODY"}
@@ -23,6 +24,15 @@ def playing(frames: range) -> Generator[tuple[int, float], None, None]:
         for done, frame in enumerate((*lead_in, *frames), 1):
             scene.frame_set(frame)
             yield frame, done / (len(lead_in) + len(frames))
+
+
+def finished(steps: Generator[float, None, Result]) -> Result:
+    """Run work that yields its progress to its end, and return its result."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            return stop.value
 
 
 @contextmanager

@@ -111,10 +111,11 @@ def beneath(cable: Object, low: Floats, high: Floats, context: EvalContext) -> T
     box = tuple(low.tolist()), tuple(high.tolist())
     met = (other for other, place in places.items() if place.order < own and place.meets(*box))
     others = sorted((c for c in met if not context.is_made_from(c, cable)), key=places.__getitem__)
-    return NO_TUBES.joined(*(_tubes_of(other, context) for other in others))
+    return NO_TUBES.joined(*(tubes_of(other, context) for other in others))
 
 
-def _tubes_of(cable: Object, context: EvalContext) -> Tubes:
+def tubes_of(cable: Object, context: EvalContext) -> Tubes:
+    """Return a cable's pieces, as it is drawn."""
     last, output = record.read(cable), OUTPUTS[cable.type]
     if cable.mode == "EDIT" or output.size(cable.data) != tuple(last.size):
         return NO_TUBES

@@ -21,6 +21,7 @@ from ..data.record import Readouts
 from ..sources import joints, rig_scale
 from ..sources.bundles import Bundle
 from ..sources.span_set import SpanSet
+from .rigging import Cut, Fittings, Nearby
 
 
 class Given(NamedTuple):
@@ -95,6 +96,23 @@ class Problem:
 
     def sketch(self, segments: int) -> Drawing | None:
         """Return the polyline without a solution, if that is quicker for a few spans."""
+        return None
+
+    @classmethod
+    def cut(cls, problems: Sequence[Self]) -> Cut:
+        """Describe the strands of several problems, without solving for more than their length."""
+        columns = np.hstack([problem.strands for problem in problems])
+        lengths, _ = table.lengths_to_cut(columns, table.solve(columns, problems[0].given.gravity))
+        weights = np.repeat([p.given.weight for p in problems], [p.rows for p in problems])
+        endless, calm = np.full(len(lengths), np.inf), np.zeros((len(lengths), 3))
+        return Cut(lengths, weights, endless, calm, -endless, np.zeros(len(lengths), bool))
+
+    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
+        """Return its stiffness, clamps and weights. It calls `solved` only if they take that."""
+        return Fittings()
+
+    def nearby(self) -> Nearby | None:
+        """Return what it may touch, if it settles on anything."""
         return None
 
     def start_from(self, earlier: "Problem") -> None:
@@ -229,6 +247,10 @@ class Model(CableSettings, Kind):
     def effects(self) -> set[str]:
         """Name the effects of settings that it supports."""
         return set()
+
+    def settles(self) -> bool:
+        """Whether it comes to rest, and does not just stay on a path."""
+        return True
 
     def is_planar(self) -> bool:
         """Whether each span hangs in the upright plane through its ends, on every frame."""

@@ -1,5 +1,8 @@
 """Handlers that keep cables up to date. Blender lists what changed, so nothing scans the scene."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
 import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, Object, Scene
@@ -17,6 +20,7 @@ from .rebuild import rebuild
 _unit_scales = Cache[tuple[int, str], float]()
 # By session id, the appended groups and materials. Each is judged once, as it arrives.
 _judged = Cache[int, bool]()
+_held = Cache[int, bool]()  # By session id.
 _shared_counts = [0, 0]
 _rounds: list[None] = []  # One entry for each evaluation that `after_edit` has started itself.
 
@@ -78,6 +82,16 @@ def after_undo(*_: object) -> None:
     surroundings.forget_all()
 
 
+@contextmanager
+def holding(cables: Iterable[Object]) -> Iterator[None]:
+    """Leave some cables as they are meanwhile, but for those whose shape another one reads."""
+    _held.update((c.session_uid, True) for c in cables if c.session_uid not in repair.shapes_read)
+    try:
+        yield
+    finally:
+        _held.clear()
+
+
 def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     """Return whether a cable took an empty along."""
     assert depsgraph.view_layer
@@ -99,6 +113,8 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     cables = list(dict.fromkeys(filter(is_cable, objects)))
     beside = disturbed.by_scene(changed, depsgraph, context)
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
+    if _held:
+        cables, beside = ([c for c in each if c.session_uid not in _held] for each in (cables, beside))
     if not fresh.explains(changed, context) or beside:
         rebuild(cables := dependents.with_dependents(cables + beside), context)
     if cables:

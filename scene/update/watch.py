@@ -1,21 +1,34 @@
 """What the handlers note down, so that drawing never has to go through the scene."""
 
+from typing import NamedTuple
+
 import bpy
 from bpy.types import Object
 
+from ...saved_format import BAKE
 from ..data import record
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from . import dependents, diagnosis
+from . import bakes, dependents, diagnosis
 
 Name = tuple[str, str | None]
 Noted = dict[int, Name]
 """Cables by session id. The name finds one again, and the id tells that it is the same."""
 
 _flagged = Cache[int, Name]()
-# These two are for the active object alone, by its session id.
+# These are for the active object alone, by its session id.
 _on_active, _diagnoses = Cache[int, Noted](), Cache[int, str]()
+_bakes = Cache[int, "Bake"]()
+
+
+class Bake(NamedTuple):
+    """Of the active cable, or of the cable whose bake is active."""
+
+    cable_name: str
+    note: bakes.Note
+    warning: str = ""
+    """For the panel of the bake. The cable's has it as its diagnosis."""
 
 
 def note_cables(cables: list[Object], active: Object | None) -> None:
@@ -34,6 +47,7 @@ def note_cables(cables: list[Object], active: Object | None) -> None:
 def note_active(obj: Object | None, context: EvalContext) -> None:
     """Search once when an object becomes active. From then on, cables report as they change."""
     _diagnoses.clear()
+    _bakes.clear()
     if obj is None or obj.session_uid not in _on_active:
         _on_active.clear()
     if obj and not _on_active:
@@ -41,12 +55,25 @@ def note_active(obj: Object | None, context: EvalContext) -> None:
         _on_active[obj.session_uid] = {cable.session_uid: _name_of(cable) for cable in cables}
     if obj and is_cable(obj):
         _diagnoses[obj.session_uid] = diagnosis.warning(obj, context)
+        if bake := bakes.bake_of(obj, context):
+            _bakes[obj.session_uid] = Bake(obj.name, bakes.note_of(bake))
+    elif obj and BAKE in obj:
+        for cable, bake in bakes.pairs(context.scene.objects).items():
+            if bake == obj:
+                warning = bakes.warning(cable, context)
+                _bakes[obj.session_uid] = Bake(cable.name, bakes.note_of(bake), warning)
+
+
+def bake_of(active: Object) -> Bake | None:
+    """Return what was noted of the bake that the active object has, or is."""
+    return _bakes.get(active.session_uid)
 
 
 def forget_active() -> None:
     """Drop what was noted of the active object."""
     _on_active.clear()
     _diagnoses.clear()
+    _bakes.clear()
 
 
 def flagged_cables(most: int) -> list[Object]:

@@ -31,8 +31,8 @@ class Layout:
         """Return (nodes, 3) for a flat right side. Raises `LinAlgError` unless it is definite."""
         rows, padded = entries[:-1].reshape(-1, SIZE, 2 * SIZE), np.zeros(self.blocks * SIZE)
         padded[: len(right)] = right
-        found = _reduce(rows[..., :SIZE], rows[..., SIZE:], padded.reshape(-1, SIZE, 1))
-        return found.reshape(-1, 3)[: self.nodes]
+        blocks = rows[None, ..., :SIZE], rows[None, ..., SIZE:], padded.reshape(1, -1, SIZE, 1)
+        return reduce(*blocks, is_checked=True).reshape(-1, 3)[: self.nodes]
 
     def _places(self, count: int) -> Indices:
         unknowns = 3 * np.arange(self.nodes - count + 1)[:, None] + np.arange(3 * count)
@@ -44,28 +44,35 @@ class Layout:
 layout_of = lru_cache(maxsize=16)(Layout)
 
 
-def _reduce(diagonal: Floats, upper: Floats, right: Floats) -> Floats:
-    """Cyclic reduction. Each odd block is solved for in terms of its two neighbours."""
-    count = len(diagonal)
-    if count <= DENSE:
-        whole, rows = np.zeros((count, SIZE, count, SIZE)), np.arange(count)
-        whole[rows, :, rows], whole[rows[:-1], :, rows[1:]] = diagonal, upper[:-1]
-        whole[rows[1:], :, rows[:-1]] = upper[:-1].swapaxes(1, 2)
-        whole = whole.reshape(count * SIZE, -1)
-        np.linalg.cholesky(whole)
-        return np.asarray(np.linalg.solve(whole, right.reshape(-1)), float).reshape(right.shape)
-    odd, even = count // 2, (count + 1) // 2
-    ties = np.concatenate((upper[:-1:2].swapaxes(1, 2), upper[1::2], right[1::2]), axis=2)
-    np.linalg.cholesky(diagonal[1::2])
-    solved = np.linalg.solve(diagonal[1::2], ties)
-    updates = np.ascontiguousarray(ties[..., :-1].swapaxes(1, 2)) @ solved
+def reduce(diagonal: Floats, upper: Floats, right: Floats, is_checked: bool) -> Floats:
+    """Solve (systems, blocks, ...) by cyclic reduction: each odd block in terms of its neighbours.
 
-    kept = np.concatenate((diagonal[::2], np.zeros((even, SIZE, SIZE)), right[::2]), axis=2)
-    kept[:odd] -= updates[:, :SIZE]
-    kept[1:, :, :SIZE] -= updates[: even - 1, SIZE:, SIZE:-1]
-    kept[1:, :, -1] -= updates[: even - 1, SIZE:, -1]
-    found = np.zeros((count + 1, SIZE, 1))
-    found[:count:2] = _reduce(kept[..., :SIZE], kept[..., SIZE:-1], kept[..., -1:])
-    neighbours = np.concatenate((found[: 2 * odd : 2], found[2 : 2 * odd + 1 : 2]), axis=1)
-    found[1:count:2] = solved[..., -1:] - solved[..., :-1] @ neighbours
-    return found[:count]
+    If it `is_checked`, a matrix that is not definite raises `LinAlgError`.
+    """
+    systems, count = diagonal.shape[:2]
+    if count <= DENSE:
+        whole, rows = np.zeros((systems, count, count, SIZE, SIZE)), np.arange(count)
+        whole[:, rows, rows], whole[:, rows[:-1], rows[1:]] = diagonal, upper[:, :-1]
+        whole[:, rows[1:], rows[:-1]] = upper[:, :-1].swapaxes(2, 3)
+        whole = whole.swapaxes(2, 3).reshape(systems, count * SIZE, -1)
+        if is_checked:
+            np.linalg.cholesky(whole)
+        found = np.linalg.solve(whole, right.reshape(systems, -1, 1))
+        return np.asarray(found, float).reshape(right.shape)
+    odd, even = count // 2, (count + 1) // 2
+    ties = np.concatenate((upper[:, :-1:2].swapaxes(2, 3), upper[:, 1::2], right[:, 1::2]), axis=3)
+    if is_checked:
+        np.linalg.cholesky(diagonal[:, 1::2])
+    solved = np.linalg.solve(diagonal[:, 1::2], ties)
+    updates = np.ascontiguousarray(ties[..., :-1].swapaxes(2, 3)) @ solved
+
+    blank = np.zeros((systems, even, SIZE, SIZE))
+    kept = np.concatenate((diagonal[:, ::2], blank, right[:, ::2]), axis=3)
+    kept[:, :odd] -= updates[:, :, :SIZE]
+    kept[:, 1:, :, :SIZE] -= updates[:, : even - 1, SIZE:, SIZE:-1]
+    kept[:, 1:, :, -1] -= updates[:, : even - 1, SIZE:, -1]
+    found = np.zeros((systems, count + 1, SIZE, 1))
+    found[:, :count:2] = reduce(kept[..., :SIZE], kept[..., SIZE:-1], kept[..., -1:], is_checked)
+    neighbours = np.concatenate((found[:, : 2 * odd : 2], found[:, 2 : 2 * odd + 1 : 2]), axis=2)
+    found[:, 1:count:2] = solved[..., -1:] - solved[..., :-1] @ neighbours
+    return found[:, :count]

@@ -63,7 +63,8 @@ class Neighbours:
         heights = dot(offsets[rows], normals)
         segments = np.minimum(nodes, len(self._ways) - 1)
         normals *= np.where(heights < 0, -1.0, 1.0)[:, None]
-        found = Contacts(segments, (nodes - segments) * 1.0, normals, abs(heights) - self._radius)
+        shares, gaps = (nodes - segments) * 1.0, abs(heights) - self._radius
+        found = Contacts(segments, shares, normals, gaps, self._faces[rows])
         return found.take(found.gaps < self._reach)
 
     def _with_edges(self) -> tuple[Contacts, Flags]:
@@ -75,7 +76,8 @@ class Neighbours:
         is_kept = lean < np.where(is_tip, LEAN_AT_NODE, LEAN_ACROSS)
         is_kept &= (s < 1) | (self._segments == self._exposed.stop - 1)  # The next has it too.
         gaps = self._distances - self._radius - patch.radii[self._edges]
-        return Contacts(self._segments, s, normals, gaps).take(is_kept), is_tip[is_kept]
+        found = Contacts(self._segments, s, normals, gaps, self._edges + len(patch.faces.origins))
+        return found.take(is_kept), is_tip[is_kept]
 
     def _are_hidden(self, found: Contacts) -> Flags:
         """Whether each lies behind the nearest one of its node. It would only hinder sliding."""

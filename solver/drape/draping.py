@@ -135,6 +135,11 @@ def _from_line(line: Floats, span: Span, way: Way, obstacles: Obstacles, tubes: 
     raise NoRest("cannot find its way with so few Segments")
 
 
+def exposed_of(span: Span, obstacles: Obstacles) -> range:
+    """Return the segments that are clear of the surfaces at the anchors."""
+    return _exposed(span, _buried(span, way_of(span, obstacles, is_laid=True)))
+
+
 def _buried(span: Span, way: Way) -> Floats:
     return norm(way.exits - (span.start, span.end))
 

@@ -38,7 +38,8 @@ class Itself:
         if not is_free:
             is_upper &= first + s < len(self._ways) - HELD
         segments, shares = np.where(is_upper, first, second), np.where(is_upper, s, t)
-        found = Contacts(segments, shares, np.where(is_upper[:, None], normals, -normals), gaps)
+        normals, others = np.where(is_upper[:, None], normals, -normals), first + second - segments
+        found = Contacts(segments, shares, normals, gaps, ~others)
         return found.take((gaps < self._reach) & self._are_abreast)
 
     def depth_after(self, moves: Floats) -> float:

@@ -45,29 +45,31 @@ class Obstacle(NamedTuple):
         corners = x * linear[:, 0] + y * linear[:, 1] + z * linear[:, 2] + self.matrix[:3, 3]
         return corners[:, ::-1] if np.linalg.det(linear) < 0 else corners
 
+    def rows_in(self, lows: Floats, highs: Floats) -> Indices:
+        """Return the triangles whose own boxes may meet any of these."""
+        if not np.linalg.cond(self.matrix[:3, :3]) < 1e9:
+            return np.arange(len(self.surface.triangles))
+        inverse = np.linalg.inv(self.matrix)
+        middles = (lows + highs) / 2 @ inverse[:3, :3].T + inverse[:3, 3]
+        sizes = (highs - lows) / 2 @ np.abs(inverse[:3, :3].T)
+        return np.unique(self.surface.tree.overlaps(middles - sizes, middles + sizes)[1])
+
 
 class Obstacles:
     def __init__(self, members: Sequence[Obstacle]) -> None:
         self.members = members
         self.lows = np.array([each.low for each in members]).reshape(-1, 3)
         self.highs = np.array([each.high for each in members]).reshape(-1, 3)
-        self._large = {
-            number: np.linalg.inv(each.matrix)
-            for number, each in enumerate(members)
-            if len(each.surface.triangles) > FEW and np.linalg.cond(each.matrix[:3, :3]) < 1e9
-        }
+        self._large = {n for n, each in enumerate(members) if len(each.surface.triangles) > FEW}
 
     def triangles_in(self, lows: Floats, highs: Floats) -> Triangles:
         """Return the triangles whose own boxes may meet any of these."""
         rows = np.unique(self._small.tree.overlaps(lows, highs)[1])
         parts = [Triangles(self._small.corners[rows], self._small.owners[rows])]
         is_near = ((self.lows <= highs.max(axis=0)) & (self.highs >= lows.min(axis=0))).all(axis=1)
-        for number in (each for each in self._large if is_near[each]):
-            inverse, member = self._large[number], self.members[number]
-            middles = (lows + highs) / 2 @ inverse[:3, :3].T + inverse[:3, 3]
-            sizes = (highs - lows) / 2 @ np.abs(inverse[:3, :3].T)
-            rows = np.unique(member.surface.tree.overlaps(middles - sizes, middles + sizes)[1])
-            parts.append(Triangles(member.corners(rows), np.full(len(rows), number)))
+        for number in sorted(each for each in self._large if is_near[each]):
+            rows = self.members[number].rows_in(lows, highs)
+            parts.append(Triangles(self.members[number].corners(rows), np.full(len(rows), number)))
         return Triangles(*map(np.concatenate, zip(*parts, strict=True)))
 
     def faces_in(self, lows: Floats, highs: Floats) -> Faces:

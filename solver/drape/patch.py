@@ -82,8 +82,13 @@ class Faces:
 
     def are_over(self, offsets: Floats, faces: Indices) -> Flags:
         """Whether points, given from the faces' origins, are straight above or below those."""
-        u, v = (dot(offsets, dual.take(faces, 0)) for dual in self._duals)
+        u, v = self.shares(offsets, faces)
         return (np.minimum(u, v) >= -OVERLAP) & (u + v <= 1 + OVERLAP)
+
+    def shares(self, offsets: Floats, faces: Indices) -> tuple[Floats, Floats]:
+        """Return the barycentric weights of the second and third corners, for such points."""
+        u, v = (dot(offsets, dual.take(faces, 0)) for dual in self._duals)
+        return u, v
 
     def hits(self, starts: Floats, ends: Floats) -> Hits:
         """Find every place where a segment passes through a face."""
@@ -112,7 +117,7 @@ class Patch:
 
     def __init__(self, faces: Faces, tubes: Tubes) -> None:
         self.faces = faces
-        starts, ends, wings = _sharp_edges(faces)
+        starts, ends, wings, self.edge_faces = _sharp_edges(faces)
         self.radii = np.concatenate((np.zeros(len(starts)), tubes.radii))
         self.wings = np.concatenate((wings, np.zeros((2, len(tubes.radii), 3))), axis=1)
         """(2, edges, 3): the unit vectors from each edge into its faces."""
@@ -128,8 +133,11 @@ class Patch:
         return boxes[is_face], found[is_face], boxes[~is_face], found[~is_face] - count
 
 
-def _sharp_edges(faces: Faces) -> tuple[Floats, Floats, Floats]:
-    """Edges are matched by their places, since importers split a mesh along its seams."""
+def _sharp_edges(faces: Faces) -> tuple[Floats, Floats, Floats, Indices]:
+    """Return their starts, ends and wings, and a face of each.
+
+    Edges are matched by their places, since importers split a mesh along its seams.
+    """
     corners, following = faces.corners, faces.corners.take((1, 2, 0), axis=1)
     starts, ends = corners.reshape(-1, 3), following.reshape(-1, 3)
     wings = unit(cross(faces.normals.repeat(3, axis=0), ends - starts))
@@ -143,4 +151,4 @@ def _sharp_edges(faces: Faces) -> tuple[Floats, Floats, Floats]:
     own, other = order[bounds[:-1]], order[bounds[1:] - 1]
     is_sharp = norm(wings[own] + wings[other]) > FLAT
     own, other = own[is_sharp], other[is_sharp]
-    return starts[own], ends[own], np.stack((wings[own], wings[other]))
+    return starts[own], ends[own], np.stack((wings[own], wings[other])), own // 3

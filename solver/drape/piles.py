@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from .boxes import BoxTree, around
 from .lines import closest, norm
 from .patch import Tubes
@@ -100,10 +100,15 @@ def dented(tubes: Tubes, points: Floats, span: Span) -> Tubes:
 
 def clear_of_anchors(tubes: Tubes, span: Span) -> Tubes:
     """Leave out the pieces at an anchor that is in another cable. The two must meet there."""
-    for anchor in (span.start, span.end)[: 2 - span.is_free] if len(tubes.radii) else ():
-        ways = tubes.ends - tubes.starts
+    return tubes.take(are_clear(tubes, span)) if len(tubes.radii) else tubes
+
+
+def are_clear(tubes: Tubes, span: Span) -> Flags:
+    """Say which pieces `clear_of_anchors` keeps."""
+    is_kept, ways = np.ones(len(tubes.radii), bool), tubes.ends - tubes.starts
+    for anchor in (span.start, span.end)[: 2 - span.is_free]:
         distances = norm(closest(anchor - tubes.starts, 0 * ways, ways)[2])
         apart = tubes.radii + span.clearance
-        if (distances < 1.5 * apart).any():
-            tubes = tubes.take(distances > 3 * apart + span.step)
-    return tubes
+        if (is_kept & (distances < 1.5 * apart)).any():
+            is_kept &= distances > 3 * apart + span.step
+    return is_kept

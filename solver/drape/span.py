@@ -76,6 +76,8 @@ class Contacts(NamedTuple):
     shares: Floats
     normals: Floats
     gaps: Floats
+    partners: Indices
+    """What it touches: one of a patch's faces, or after those, its edges. Below 0, ~segment."""
 
     def take(self, rows: Indices | Flags) -> "Contacts":
         """Return some rows alone."""

@@ -41,7 +41,6 @@ class Drape(Rod, Colliding):
         return super().effects() - unused | {"collision"}
 
     def settles(self) -> bool:
-        """Whether it comes to rest, and does not just stay on a path."""
         return self.settle or not source_of(self).is_laid()
 
     def problem(self, given: Given, context: EvalContext) -> Problem:

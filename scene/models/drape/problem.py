@@ -1,7 +1,7 @@
 """A draped cable as numbers. Its strands settle one after another, each on those before it."""
 
 import hashlib
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
@@ -14,11 +14,13 @@ from ....solver.drape.drapes import Drapes
 from ....solver.drape.patch import Tubes
 from ....solver.drape.resting import Order, rest_of
 from ....solver.drape.span import NoRest
+from ....solver.solution import Solution
 from ...data import hash_random, mesh_arrays, modes, table
 from ...geometry.surroundings import Near
 from ..elastic.physics import Material
 from ..elastic.problem import Surroundings
 from ..model import Given
+from ..rigging import Fittings, Nearby
 from ..rod.problem import RunningProblem
 from .orders import orders_of
 from .saved import Digests, Saved, Strand
@@ -125,6 +127,14 @@ class DrapeProblem(LaidProblem):
 
     def key(self) -> bytes:
         return super().key() + self.saved_key.encode()
+
+    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
+        spans = [order.span for order in self.orders]
+        tangents = np.array([span.tangents for span in spans])
+        return Fittings(spans[0].bending_length, tangents, super().fittings(solved).weights)
+
+    def nearby(self) -> Nearby:
+        return Nearby(self._near.obstacles, [order.span for order in self.orders])
 
     def progress(self) -> Iterator[float]:
         try:

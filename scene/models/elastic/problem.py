@@ -1,7 +1,7 @@
 """A cable with stretch, weather, weights and a floor, as numbers."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from ....solver.solution import Solution, unit
 from ....styles.style import OuterRadius
 from ...data import limits, modes, table
 from ..model import Drawing, Given, Problem, end_to_end
+from ..rigging import Cut, Fittings
 from . import cutting
 from .physics import Material, with_tensions
 
@@ -57,16 +58,7 @@ class ElasticProblem(Problem):
     def solve(cls, problems: Sequence[Self]) -> Solution:
         gravity, (given, status) = problems[0].given.gravity, arguments(problems)
         starts, ends, is_free = given["start"], given["end"], given["free_end"]
-
-        # The cable rests on its side, but may be held by an anchor on the floor itself.
-        floor, up = for_strands(problems, [p.around.floor for p in problems]), table.up_of(gravity)
-        scaled, fixed = for_strands(problems, [p.around.lift for p in problems]).T
-        for problem, first in zip(problems, _firsts(problems), strict=True):
-            if problem.radius_scale is not None:
-                scaled[first : first + problem.rows] *= problem.radius_scale
-        lower = np.minimum(starts @ up, np.where(is_free, np.inf, ends @ up))
-        is_above = lower >= floor - 1e-6 * (1 + np.abs(floor))
-        floor = np.where(is_above, np.minimum(floor + scaled + fixed, lower), floor)
+        floor, up = _floors(problems, given), table.up_of(gravity)
 
         def hang(lengths: Floats, rows: Indices | slice = slice(None)) -> Cables:
             given["rest_length"][rows] = lengths
@@ -94,6 +86,22 @@ class ElasticProblem(Problem):
     @classmethod
     def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
         return with_tensions(solution, drawing, segments)
+
+    @classmethod
+    def cut(cls, problems: Sequence[Self]) -> Cut:
+        given, _ = arguments(problems)
+        length = given["rest_length"] * (1 + given["thermal_strain"])
+        loading = (given[name] for name in ("weight", "stiffness", "side_load"))
+        return Cut(length, *loading, floor=_floors(problems, given), is_free=given["free_end"])
+
+    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
+        loads, strands = self.around.loads, self.rows // self.given.table.shape[1]
+        places = [(load.span * strands, load.place) for load in loads]
+        if any(load.slides for load in loads):
+            solved()
+            places = self.rest_places
+        forces = (load.force / strands for load in loads)
+        return Fittings(weights=[(*at, force) for at, force in zip(places, forces, strict=True)])
 
     def only(self, span: int, column: Floats) -> Self:
         part, strands = super().only(span, column), self.rows // self.given.table.shape[1]
@@ -145,6 +153,19 @@ def arguments(problems: Sequence[ElasticProblem]) -> tuple[dict[str, Any], Statu
         "seed": for_strands(problems, seeds) + range(len(starts)),
     }
     return given, status
+
+
+def _floors(problems: Sequence[ElasticProblem], given: dict[str, Any]) -> Floats:
+    """The cable rests on its side, but may be held by an anchor on the floor itself."""
+    floor = for_strands(problems, [problem.around.floor for problem in problems])
+    scaled, fixed = for_strands(problems, [p.around.lift for p in problems]).T
+    for problem, first in zip(problems, _firsts(problems), strict=True):
+        if problem.radius_scale is not None:
+            scaled[first : first + problem.rows] *= problem.radius_scale
+    up = table.up_of(problems[0].given.gravity)
+    lower = np.minimum(given["start"] @ up, np.where(given["free_end"], np.inf, given["end"] @ up))
+    is_above = lower >= floor - 1e-6 * (1 + np.abs(floor))
+    return np.where(is_above, np.minimum(floor + scaled + fixed, lower), floor)
 
 
 def side_load(wind: Floats, along: Floats) -> Floats:

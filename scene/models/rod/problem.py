@@ -1,7 +1,7 @@
 """A stiff cable as numbers."""
 
 import struct
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Self
 
 import numpy as np
@@ -24,6 +24,7 @@ from ..elastic.problem import (
     pulleys_of,
 )
 from ..model import Drawing, Given, end_to_end
+from ..rigging import Fittings
 from . import depths
 
 # The solver's own, whatever is drawn. It puts them where the cable bends.
@@ -121,6 +122,14 @@ class RodProblem(RunningProblem):
         ):
             problem.is_off_target = bool(off.any())
         return solve_spans(given, status, segments)
+
+    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
+        """Where it runs on through an anchor, it is held as it lies there at rest."""
+        tangents = self._holds[:, :2].repeat(self.rows // len(self._holds), 0)
+        if len(before := np.flatnonzero((following := self.following()) >= 0)):
+            tangents[before, 1] = tangents[following[before], 0] = solved().tangents()[before, 1]
+        tangents *= self.bending_length > 0
+        return Fittings(self.bending_length, tangents, super().fittings(solved).weights)
 
     def only(self, span: int, column: Floats) -> Self:
         part = super().only(span, column)

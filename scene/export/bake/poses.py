@@ -1,0 +1,104 @@
+"""A cable on one frame, and all frames of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ....solver import CatenaryError
+from ....solver.arrays import Floats
+from ....styles.style import Inputs
+from ...appearance.inputs import Look
+from ...data.cable_settings import settings_of
+from ...data.context import EvalContext
+from ...geometry.centre_line import Geometry
+from ...geometry.space import Space
+from ...models import model_of
+from ...models.model import Drawing, Problem
+from ...models.solution import CableSolution
+from ...update import bakes
+from ...update.solutions import solution_of
+
+# As a share of its size: a cable that moves less stands still.
+STILL = 1e-4
+
+
+class Pose(NamedTuple):
+    geometry: Geometry
+    look: Inputs
+
+
+class Fault(CatenaryError):
+    """What keeps one of several cables from being baked."""
+
+    def __init__(self, cable: Object, cause: object) -> None:
+        super().__init__(str(cause))
+        self.cable = cable
+
+
+class Take:
+    """The frames of one cable, so far."""
+
+    def __init__(self, cable: Object) -> None:
+        self.cable, self.poses = cable, list[Pose]()
+        self.landmarks, self.obstacles = list[Floats](), set[str]()
+        self.has_moved = self.has_swung = False
+        self.notices: list[str] = []
+        self._is_look_still = False
+
+    def solution(self, context: EvalContext) -> CableSolution:
+        """Read the cable as it is on this frame."""
+        if not context.evaluated(self.cable).is_evaluated:
+            raise Fault(self.cable, "It is disabled in viewports, or is not in this view layer")
+        try:
+            return solution_of(self.cable, context)
+        except CatenaryError as error:
+            raise Fault(self.cable, error) from None
+
+    def drawing(self, solution: CableSolution, context: EvalContext) -> Drawing:
+        """Draw it at rest."""
+        try:
+            drawing = solution.draw(self.cable.type, settings_of(self.cable).segments)
+            model = model_of(context.settings(self.cable))
+            return model.annotate(solution.problem, drawing, context)[0]
+        except CatenaryError as error:
+            raise Fault(self.cable, error) from None
+
+    def add_rest(self, context: EvalContext) -> None:
+        """Add its rest on this frame."""
+        solution = self.solution(context)
+        self.add(solution.problem, self.drawing(solution, context), context)
+
+    def add(
+        self, problem: Problem, drawing: Drawing, context: EvalContext, more: Inputs | None = None
+    ) -> None:
+        """Add a frame, with `more` in place of some inputs of the live cable."""
+        try:
+            space, look = Space(context.matrix(self.cable)), self._look(context)
+            space.check_fits(drawing.readouts.length.max())
+        except CatenaryError as error:
+            raise Fault(self.cable, error) from None
+        lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
+        pose = Pose(Geometry(lines, markers, drawing.attributes), look | more if more else look)
+        if self.poses and lines.shape != self.poses[0].geometry.lines.shape:
+            raise Fault(self.cable, "The number of spans changes")
+        self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))
+        self.poses.append(pose)
+        self.landmarks.append(bakes.landmarks_of(problem))
+        self.obstacles |= bakes.obstacles_of(problem)
+
+    def _look(self, context: EvalContext) -> Inputs:
+        if self._is_look_still:
+            return self.poses[0].look
+        look = Look(self.cable, context)
+        inputs = look.inputs()
+        self._is_look_still = not (context.is_animated(self.cable) or look.parts.were_read)
+        return inputs
+
+
+def _differ(first: Pose, second: Pose) -> bool:
+    if first.look != second.look:
+        return True
+    least = STILL * np.ptp(first.geometry.lines.reshape(-1, 3), axis=0).max()
+    pairs = zip(first.geometry[:2], second.geometry[:2], strict=True)
+    return any(np.abs(np.subtract(*pair)).max(initial=0) > least for pair in pairs)
