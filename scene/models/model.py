@@ -118,6 +118,10 @@ class Problem:
     def start_from(self, earlier: "Problem") -> None:
         """Take what makes solving quicker, and changes nothing else, from the cable's last one."""
 
+    def refresh_from(self, later: Self) -> None:
+        """Take what may be new in a problem with the same solution, such as a notice."""
+        self.given = later.given
+
     def only(self, span: int, column: Floats) -> Self:
         """Return the problem of one span with another (rows, 1) table, and no bundle."""
         spans = self.given.spans._replace(

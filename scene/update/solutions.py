@@ -33,7 +33,7 @@ def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -
     problem, key = _read(context.settings(cable), context, is_rebuild), cable.session_uid
     if last := _solutions.get(key):
         if last.problem.digest == problem.digest:
-            last.problem.given = problem.given  # Its notice may be new.
+            last.problem.refresh_from(problem)
             return last
         problem.start_from(last.problem)
     _solutions.put(key, solution := CableSolution(problem), problem.nbytes)

@@ -16,6 +16,10 @@ MAX_ITERATIONS = 8
 STRETCH = 1e6
 # In radians: the most that one iteration turns a segment, and a turn that leaves no more to do.
 MOST_TURN, SETTLED = 0.6, 0.01
+# Friction within the strand, which calms waves a few segments long and spares the long ones.
+VISCOSITY = 4
+# In radians at a node. A straighter strand has less of it, or it could be pushed like a stick.
+BENT = 0.3
 _EYE = np.eye(3)
 
 
@@ -28,6 +32,8 @@ class Forces(NamedTuple):
     """Likewise, the force from one unit of it."""
     hinges: Floats
     """(rows, nodes): the stiffness of the bend at each. At an end, that of its clamp."""
+    moments: Floats
+    """(rows, nodes, 3): how the viscosity holds each bend to what it was."""
     tangents: Floats
     springs: Floats
     """(rows, nodes): inertia and damping tie each node to its goal."""
@@ -54,8 +60,20 @@ def at_nodes(of_segments: Floats) -> Floats:
     return found / 2
 
 
-def forces_of(strands: Strands, moment: Moment, springs: Floats, goals: Floats) -> Forces:
+class Ties(NamedTuple):
+    """How the past holds the nodes in a step."""
+
+    springs: Floats
+    goals: Floats
+    base: Floats
+    """Where a node with no velocity would end."""
+    rate: float
+    """Its velocity for each unit that it ends from there, over the root of gravity."""
+
+
+def forces_of(strands: Strands, moment: Moment, ties: Ties) -> Forces:
     """Add the strands' own stiffness to what ties their nodes."""
+    springs, goals, base, rate = ties
     lengths = strands.shares * moment.length[:, None]
     # Even a limp one turns over a few segments, or it would crumple into a zigzag.
     least = 0.7 * moment.length / lengths.shape[1]
@@ -63,12 +81,17 @@ def forces_of(strands: Strands, moment: Moment, springs: Floats, goals: Floats) 
     hinges = rigidity[:, None] / (own := at_nodes(lengths))
     hinges[:, [0, -1]] *= is_given(moment.tangents)
     hinges[:, -1] *= ~strands.is_free
+    bends = np.diff(np.diff(base, axis=1) / lengths[..., None], axis=1)
+    viscous = VISCOSITY * rate * lengths.mean(axis=1, keepdims=True) ** 3.5 / own[:, 1:-1]
+    viscous *= np.minimum(norm(bends) / BENT, 1)
+    hinges[:, 1:-1] += viscous
+    moments = np.zeros(base.shape)
+    moments[:, 1:-1] = viscous[..., None] * bends
     firmness = (springs / own).min(axis=1)
     thrust = np.maximum(np.sqrt(rigidity * firmness), firmness * lengths.min(axis=1) ** 2 / 4)
     stretch, tangents = stiffness_of(strands, moment)[:, None] / lengths, unit(moment.tangents)
-    return Forces(
-        lengths, stretch, hinges, tangents, springs, goals, 0.8 * thrust[:, None], strands.is_free
-    )
+    most = 0.8 * thrust[:, None]
+    return Forces(lengths, stretch, hinges, moments, tangents, springs, goals, most, strands.is_free)
 
 
 def solve(
@@ -125,7 +148,7 @@ def _system(
     along = (forces.stretch - across)[..., None, None] * tangents[..., None] * tangents[:, :, None]
     slopes = tangents * (sizes / lengths)[..., None]
     slopes = np.concatenate((forces.tangents[:, :1], slopes, forces.tangents[:, 1:]), axis=1)
-    moments = hinges[..., None] * (slopes[:, 1:] - slopes[:, :-1])
+    moments = hinges[..., None] * (slopes[:, 1:] - slopes[:, :-1]) - forces.moments
     pulls = (forces.stretch * (sizes - lengths))[..., None] * tangents
     pulls += (moments[:, :-1] - moments[:, 1:]) / lengths[..., None]
     right = forces.springs[..., None] * (forces.goals - points)

@@ -164,7 +164,8 @@ class Motion:
             touches = touches.joined(encounter.touches(moment.up[0], strands.is_free.item()))
 
         springs, pulls = self._ties(rows, moment, now, velocity, reach, step)
-        forces = newton.forces_of(strands, moment, springs, base + pulls / springs[..., None])
+        goals, rate = base + pulls / springs[..., None], self._conditions.gravity**-0.5 / reach
+        forces = newton.forces_of(strands, moment, newton.Ties(springs, goals, base, rate))
         found, is_good = newton.solve(forces, now, guess, touches, strands.force, step.seconds)
         found = found._replace(velocity=(found.points - base) / reach)
         ways, last_ways = (np.diff(each.points, axis=1) for each in (found, now))

@@ -136,6 +136,10 @@ class DrapeProblem(LaidProblem):
     def nearby(self) -> Nearby:
         return Nearby(self._near.obstacles, [order.span for order in self.orders])
 
+    def refresh_from(self, later: Self) -> None:
+        super().refresh_from(later)
+        self._near = later._near  # What it does not touch may have moved.
+
     def progress(self) -> Iterator[float]:
         try:
             for row in range(len(self.settled), self.rows * (not self._refusal)):
