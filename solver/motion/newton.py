@@ -110,7 +110,7 @@ def solve(
         sizes = np.maximum(norm(ways), 1e-9 * forces.lengths)
         tangents = ways / sizes[..., None]
         system = _system(forces, points, tension, sizes, tangents)
-        contact = touching.Contact(touches, hardness, last, points, forces.lengths, seconds)
+        contact = touching.Contact(touches, hardness, last, points, forces.lengths, seconds, count == 1)
         contact.add_to(*system[:2], system[3])
         moves = _solved(*system, forces.is_free)
 

@@ -39,13 +39,15 @@ class Contact:
         points: Floats,
         lengths: Floats,
         seconds: float,
+        is_guess: bool,
     ) -> None:
+        """A first guess may have lifted a resting node a little."""
         self._touches, self._hardness, self._last = touches, hardness, last
         self._points, self._seconds, self._lengths = points, seconds, lengths
         self._is_idle = not len(touches.rows)
         if not self._is_idle:
             self._gaps = self._gaps_at(points)
-            self._bears = self._gaps < 1e-4 * touches.radii
+            self._bears = self._gaps < 1e-3 * touches.radii * is_guess
             self._stick = STICK * lengths.mean(axis=1, keepdims=True)
 
     def add_to(self, diagonal: Floats, near: Floats, right: Floats) -> None:
