@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Unpack, overload
 
 import bpy
-from bpy.types import Collection, Object, PropertyGroup, Scene
+from bpy.types import Collection, NodeTree, Object, PropertyGroup, Scene
 from numpy.typing import ArrayLike
 
 from . import __version__
@@ -21,7 +21,7 @@ from .scene.export import apply as applying
 from .scene.export import bake as baking
 from .scene.export import convert as converting
 from .scene.export import game_mesh as game_meshes
-from .scene.export import playback, readings
+from .scene.export import playback, readings, standalone
 from .scene.export import span_table as span_tables
 from .scene.export.bake import farm
 from .scene.export.bake.inertia import Inertia, Motion
@@ -30,6 +30,7 @@ from .scene.update import callbacks, diagnosis, messages
 from .solver import CatenaryError, Status
 from .solver.arrays import Floats
 from .solver.solution import Solution
+from .styles import groups, nodes
 
 __all__ = [
     "Anchor",
@@ -56,12 +57,14 @@ __all__ = [
     "lay",
     "measure",
     "message",
+    "node_group",
     "pose_bones",
     "rebuild",
     "remove",
     "span_table",
     "to_armature",
     "to_cloth",
+    "to_nodes",
     "to_rigid_bodies",
     "unbake",
     "update",
@@ -272,7 +275,12 @@ def message(cable: Object) -> str:
 
 @overload
 def bake(
-    cable: Object, frame_start: int, frame_end: int, *, inertia: bool = ..., **motion: Unpack[Motion]
+    cable: Object,
+    frame_start: int,
+    frame_end: int,
+    *,
+    inertia: bool = ...,
+    **motion: Unpack[Motion],
 ) -> Object: ...
 @overload
 def bake(
@@ -302,7 +310,9 @@ def bake(
     if motion and not inertia:
         raise CatenaryError(f"{', '.join(motion)} would have no effect without inertia=True")
     cables = None if cable is None else _listed(cable)
-    baked = playback.finished(baking.baking(cables, frame_start, frame_end, given if inertia else None))
+    baked = playback.finished(
+        baking.baking(cables, frame_start, frame_end, given if inertia else None)
+    )
     _warn(*baked.notices)
     return baked.copies[0] if isinstance(cable, Object) else baked.copies
 
@@ -320,6 +330,21 @@ def check_for_farm() -> dict[Object, str]:
     """Return the scene's cables that a render without the extension would get wrong, and why."""
     ensure_registered()
     return playback.finished(farm.checking())
+
+
+def to_nodes(cable: Object) -> Object:
+    """Return a plain copy that follows its anchors and keyed settings by Geometry Nodes alone.
+
+    The live cable stays, but is hidden from renders. What nodes cannot do is refused by name.
+    """
+    ensure_registered()
+    return standalone.make(cable)
+
+
+def node_group(name: str = "Catenary") -> NodeTree:
+    """Return the group that hangs edges and curves, or with a name such as "Rope", a style's."""
+    ensure_registered()
+    return groups.node_group(nodes.OFFERED[checks.checked_choice("name", name, nodes.OFFERED)])
 
 
 def apply_preset(cable: Object, name: str) -> None:

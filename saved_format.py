@@ -56,6 +56,8 @@ GROUP_VERSION = "catenary_group_version"
 NODE_COUNT = "catenary_node_count"
 MATERIAL = "catenary_material"
 GIVEN_NAME = "catenary_given_name"
+PATTERN = "catenary_pattern"
+"""Marks a game mesh's textures, and the materials that show them."""
 
 # Attributes that the node groups read from the centre line, where it has them.
 RADIUS_SCALE = "catenary_radius_scale"
@@ -82,6 +84,12 @@ The rank has a half more at the head of a run. Both are negative if the span run
 SLOT = "catenary_slot"
 """The material slot of a span."""
 MEMBER_OF = "catenary_member_of"
+ANCHOR = "catenary_anchor"
+"""On a standalone copy: the number of the anchor that holds the nearer end of the span."""
+SEARCH = "catenary_search"
+"""What the Catenary group keeps on its curves while it works."""
+IS_LIGHT = "catenary_light"
+"""On the faces of a game mesh that are to have a texture in place of their shape."""
 OF_LINE = (
     RADIUS_SCALE,
     EXTENT,

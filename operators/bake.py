@@ -26,7 +26,7 @@ def _limits(name: str) -> dict[str, float]:
 
 
 class CATENARY_OT_bake(Progress[Baked]):
-    """Make plain copies that play the animation without the extension, and may swing with inertia"""
+    """Make plain copies that play without the extension, and may swing with inertia"""
 
     bl_idname = "catenary.bake"
     bl_label = "Bake Cables"
@@ -112,7 +112,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         cables = bake.cables_of(chosen(context)) if self.cables == "SELECTED" else None
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
-        inertia = Inertia(**self.given(*Inertia._fields)) if self.inertia else None  # pyright: ignore
+        inertia = Inertia(self.damping, self.gusts, self.speed) if self.inertia else None
         return bake.baking(cables, self.frame_start, self.frame_end, inertia)
 
     def conclude(self, context: Context, result: Baked) -> None:
@@ -120,7 +120,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         if not copies:
             self.report({"INFO"}, "No cable moves in these frames")
         else:
-            _select(context, copies)
+            selection.select(copies[0], copies)
             made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} bakes"
             self.report({"INFO"}, f"Made {made}, to render in place of what is live")
         for notice in notices:
@@ -145,11 +145,11 @@ class CATENARY_OT_unbake(CatenaryOperator):
     def run(self, context: Context) -> None:
         if not (cables := bake.unbake(bake.cables_of(chosen(context)))):
             raise CatenaryError("Select a baked cable, or its bake")
-        _select(context, cables)
+        selection.select(cables[0], cables)
 
 
 class CATENARY_OT_check_farm(Progress[dict[Object, str]]):
-    """List and select the cables that would stand still, or be out of date, without the extension"""
+    """List and select the cables that would stand still or be wrong without the extension"""
 
     bl_idname = "catenary.check_farm"
     bl_label = "Check for Render Farm"
@@ -170,7 +170,7 @@ class CATENARY_OT_check_farm(Progress[dict[Object, str]]):
         if not result:
             self.report({"INFO"}, "Every cable renders the same without the extension")
             return
-        _select(context, list(result))
+        selection.select(next(iter(result)), result)
         lines = [f'"{cable.name}" {fault}' for cable, fault in result.items()]
         for line in lines:
             self.report({"INFO" if self.is_interactive else "WARNING"}, line)
@@ -187,9 +187,3 @@ class CATENARY_OT_check_farm(Progress[dict[Object, str]]):
         if self.is_interactive:
             manager = present(context.window_manager)
             manager.popup_menu(draw, title="Not Ready for a Render Farm", icon="ERROR")
-
-
-def _select(context: Context, objects: list[Object]) -> None:
-    selection.select(objects[0])
-    for obj in filter(Object.visible_get, objects[1:]):
-        obj.select_set(True)

@@ -1,6 +1,6 @@
 """Builds a Geometry Nodes group in code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import layout, versions
@@ -29,15 +29,36 @@ class Builder:
         self._frame, self._frame_input = self.tree.nodes.new("NodeFrame"), None
         self._frame.label = label
 
-    def input(self, name: str, kind: str = "") -> Value:
+    def input(self, name: str, kind: str = "", **options: object) -> Value:
         """One of `INPUTS`, or with a kind, an input of this group alone."""
-        kind, options = (kind, {}) if kind else INPUTS[name]
+        kind, usual = (kind, {}) if kind else INPUTS[name]
+        options = usual | options
         if name not in self._inputs:
             self._inputs.add(name)
             socket = self.tree.interface.new_socket(name, socket_type=f"NodeSocket{kind}")
             for option, value in options.items():
                 setattr(socket, option, value)
         return Value(self, name, kind == "Vector")
+
+    def menu(self, name: str, choices: Sequence[str], description: str) -> Value:
+        """The number of the choice in a new menu input."""
+        outputs = self.node("GeometryNodeMenuSwitch", data_type="INT")
+        outputs.node.enum_items.clear()
+        for number, choice in enumerate(choices):
+            outputs.node.enum_items.new(choice)
+            outputs.node.inputs[choice].default_value = number
+        self.connect(self.input(name, "Menu", description=description), outputs.node.inputs[0])
+        self.tree.interface.items_tree[name].default_value = choices[0]
+        return outputs[0]
+
+    def repeat(self, geometry: Value, times: int, step: Callable[[Value], Value]) -> Value:
+        """Do something to a geometry so many times."""
+        first, last = (self.node(f"GeometryNodeRepeat{end}") for end in ("Input", "Output"))
+        first.node.pair_with_output(last.node)
+        self.connect(times, first.node.inputs["Iterations"])
+        self.connect(geometry, first.node.inputs["Geometry"])
+        self.connect(step(first["Geometry"]), last.node.inputs["Geometry"])
+        return last["Geometry"]
 
     def node(self, kind: str, inputs: Inputs | None = None, **options: object) -> "Outputs":
         node = self._add(kind)

@@ -24,6 +24,9 @@ class Recipe:
     is_modifier: bool = True
     stands_in_for: str = ""
     """For a lean group, the name of the one that can do all that it does."""
+    title: str = ""
+    """The group's name in Blender, if that is not made from the mark."""
+    description: str = ""
 
 
 def node_group(recipe: Recipe) -> NodeTree:
@@ -36,9 +39,10 @@ def node_group(recipe: Recipe) -> NodeTree:
     for older in shared:  # Bakes go on using it, but the plain name is for the present one.
         older.name = f"Catenary {recipe.name} v{older[GROUP_VERSION]}"
         older[GIVEN_NAME] = older.name
-    group: Any = bpy.data.node_groups.new(f"Catenary {recipe.name}", "GeometryNodeTree")
+    title = recipe.title or f"Catenary {recipe.name}"
+    group: Any = bpy.data.node_groups.new(title, "GeometryNodeTree")
     group[GROUP], group[GROUP_VERSION], group[GIVEN_NAME] = recipe.name, recipe.version, group.name
-    group.is_modifier = recipe.is_modifier
+    group.is_modifier, group.description = recipe.is_modifier, recipe.description
     builder = Builder(group)
     builder.finish(recipe.build(builder))
     group[NODE_COUNT] = len(group.nodes)

@@ -56,9 +56,8 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Sweep. V goes across the share of each strand that shows")
     rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
     along = marks.u_of(nodes)
-    rope = sweep.with_uvs(
-        nodes, rope, along, sweep.even_v(nodes, section.faces, section.share * -1)
-    )
+    around = sweep.even_v(nodes, section.faces, section.share * -1)
+    rope = sweep.with_uvs(nodes, rope, along, sweep.unmirrored(nodes, around))
     rope = sweep.with_cap_uvs(nodes, rope, along, sweep.even_turn(nodes, section.points) * -1)
     rope = nodes.geo("FlipFaces", {0: rope})
     rope = sweep.within_limit(nodes, curves, section.curve, sweep.painted(nodes, rope))

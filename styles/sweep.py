@@ -39,6 +39,11 @@ def with_uvs(nodes: Builder, mesh: Value, along: Value, around: Value) -> Value:
     return _store_uvs(nodes, mesh, nodes.vector(along, around), True)
 
 
+def unmirrored(nodes: Builder, around: Value) -> Value:
+    """Turn V round on a span whose U falls, as it runs against the others."""
+    return nodes.switch("FLOAT", nodes.attribute(saved_format.START) < 0, around, 1 - around)
+
+
 def with_cap_uvs(nodes: Builder, mesh: Value, along: Value, turn: Value) -> Value:
     """Map the caps as discs. They are its only flat faces."""
     angle, size = turn * math.tau, nodes.input("Radius") * nodes.input("Metres per Unit")
@@ -93,11 +98,12 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("UVs. At the seam, a face's far corners count as a whole turn")
     along, turn = nodes.input("Along", "Float"), around["Around"]
-    mesh = with_uvs(nodes, mesh, along, 1 - turn - (turn < 1e-6) * _is_far(nodes))
+    around = unmirrored(nodes, 1 - turn - (turn < 1e-6) * _is_far(nodes))
+    mesh = with_uvs(nodes, mesh, along, around)
     mesh = painted(nodes, with_cap_uvs(nodes, mesh, along, turn))
 
     nodes.step("Too many vertices: the bare line")
     return within_limit(nodes, nodes.geometry, section, mesh)
 
 
-RECIPE = Recipe("Sweep", 2, _build, is_modifier=False)
+RECIPE = Recipe("Sweep", 3, _build, is_modifier=False)

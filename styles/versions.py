@@ -1,7 +1,5 @@
 """Everything that differs between the supported versions of Blender."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -73,22 +71,6 @@ def is_place_animated(obj: Any) -> bool:
     return any(curve.data_path.startswith(paths) for curve in curves)
 
 
-@contextmanager
-def generated_curves(obj: Any, depsgraph: Any) -> Iterator[Any]:
-    """Yield the curves that a mesh object's nodes make, or None.
-
-    Before Blender 4.5 they come as a mesh of edges, and only from an object that is shown.
-    """
-    shown = obj.evaluated_get(depsgraph)
-    if hasattr(shown, "evaluated_geometry"):
-        geometry = shown.evaluated_geometry()  # It owns the curves.
-        yield geometry.curves
-        return
-    for instance in depsgraph.object_instances:
-        if instance.parent == shown and instance.object.type == "CURVE":
-            try:
-                yield instance.object.to_mesh()
-            finally:
-                instance.object.to_mesh_clear()
-            return
-    yield None
+def geometry_of(shown: Any) -> Any:
+    """Return all that an evaluated object's nodes make. Before Blender 4.5, that is None."""
+    return shown.evaluated_geometry() if hasattr(shown, "evaluated_geometry") else None

@@ -40,9 +40,7 @@ def inputs(settings: CableSettings, parts: Parts) -> Inputs:
     return found
 
 
-def at_places(
-    settings: CableSettings, parts: Parts, places: Sequence[tuple[int, float]]
-) -> Inputs:
+def at_places(settings: CableSettings, parts: Parts, places: Sequence[tuple[int, float]]) -> Inputs:
     """Return the inputs that put the objects at their weights' lines and shares of those."""
     shown = (places[number] for number in objects(settings, parts))
     return {carried.input_names(slot)[2]: _joined(*place) for slot, place in enumerate(shown)}

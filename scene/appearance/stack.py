@@ -12,6 +12,7 @@ from ...styles import (
     groups,
     hung,
     kinks,
+    nodes,
     paint,
     poles,
     preview,
@@ -47,6 +48,7 @@ _PLACES = {
     carried.PREFIX: Place.WEIGHTS,
     preview.RECIPE.name: Place.PREVIEW,
     poles.REALIZE.name: None,
+    nodes.PREFIX: None,
 }
 
 

@@ -65,6 +65,19 @@ def convert(cable: Object, output: str) -> list[str]:
     return lost
 
 
+def to_empty_mesh(curve: Object) -> None:
+    """Give a visible curve object that is no cable an empty mesh with the same materials."""
+    old = data_of(curve)
+    curve.modifiers.clear()
+    curve.data = stub = _stub(curve.type)
+    with selection.only(curve):
+        bpy.ops.object.convert(target="MESH")
+    scrap, name = {old, stub, curve.data}, old.name
+    curve.data = _successor(old, "MESH")
+    bpy.data.batch_remove(scrap)
+    data_of(curve).name = name
+
+
 def _stub(kind: str) -> Mesh | Curve:
     data = OUTPUTS[kind].new_data("Stub")
     if isinstance(data, Mesh):

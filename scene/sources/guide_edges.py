@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
-from bpy.types import Mesh, Object
+from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
@@ -46,10 +46,13 @@ def _of_mesh_object(guide: Object, context: EvalContext, names: Collection[str])
     with context.deformed(guide) as mesh:
         found = of_mesh(mesh, names)
     if not len(found.edges) and any(modifier.type == "NODES" for modifier in guide.modifiers):
-        with versions.generated_curves(guide, context.depsgraph) as made:
-            if made is not None:
-                is_mesh = isinstance(made, Mesh)
-                return of_mesh(made, names) if is_mesh else guide_curves.as_drawn(made, names)
+        if (made := versions.geometry_of(context.evaluated(guide))) is None:
+            raise CatenaryError(
+                f'The guide "{guide.name}" has no edges. If its nodes make curves, end them with '
+                "Curve to Mesh, or use Blender 4.5 or later"
+            )
+        if made.curves is not None:
+            return guide_curves.as_drawn(made.curves, names)
     return found
 
 

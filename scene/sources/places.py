@@ -67,7 +67,8 @@ def link(anchor: AnchorSettings) -> Link | None:
         return None
     if kind == "BONE":
         return Link(anchor.bone_link_name, holder, anchor.bone)
-    return Link(anchor.link_name, holder, path=GEOMETRY if kind != "OBJECT" else "")
+    has_shape = kind != "OBJECT" and holder.type != "EMPTY"
+    return Link(anchor.link_name, holder, path=GEOMETRY if has_shape else "")
 
 
 def usable(

@@ -64,7 +64,9 @@ def pairs(objects: Iterable[Object]) -> dict[Object, Object]:
     for token in cables.keys() & bakes.keys():
         names = bakes[token][0][BAKE].get("names", ())
         ranks = {o: (o.name not in names, o.session_uid) for o in cables[token] + bakes[token]}
-        found |= zip(*(sorted(each[token], key=ranks.__getitem__) for each in (cables, bakes)), strict=False)
+        found |= zip(
+            *(sorted(each[token], key=ranks.__getitem__) for each in (cables, bakes)), strict=False
+        )
     # An older file has no tokens, and a library override keeps none.
     if hidden := [cable for cable in cables.get("", ()) if cable.hide_render]:
         named = {obj.name: obj for obj in objects if getattr(obj.data, "shape_keys", None)}

@@ -114,7 +114,9 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     beside = disturbed.by_scene(changed, depsgraph, context)
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if _held:
-        cables, beside = ([c for c in each if c.session_uid not in _held] for each in (cables, beside))
+        cables, beside = (
+            [c for c in each if c.session_uid not in _held] for each in (cables, beside)
+        )
     if not fresh.explains(changed, context) or beside:
         rebuild(cables := dependents.with_dependents(cables + beside), context)
     if cables:

@@ -14,7 +14,7 @@ from ..data.cables import mesh_of
 from ..data.context import transform
 from ..edit.anchor_list import Anchor
 from ..sources import routes
-from .picking import keeps_vertices
+from ..data.deformers import keeps_vertices
 
 
 class Patch(NamedTuple):

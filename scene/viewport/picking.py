@@ -13,6 +13,7 @@ from ...solver.arrays import Floats
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, is_readable
 from ..data.context import IDENTITY, EvalContext, transform
+from ..data.deformers import keeps_vertices
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..sources import places, source_of
@@ -24,11 +25,6 @@ SNAP_PIXELS = 20
 _MOST_SKIPPED = 32
 # The pointer first, then a ring around it: half of what is near a corner is beside the object.
 _AROUND = [(0, 0), *((np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4)]
-_KEEP_VERTICES = {
-    *("ARMATURE", "CAST", "CLOTH", "COLLISION", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK"),
-    *("LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY"),
-    *("SURFACE_DEFORM", "TRIANGULATE", "WARP", "WAVE", "WEIGHTED_NORMAL"),
-}
 
 
 class Spot(NamedTuple):
@@ -113,11 +109,17 @@ class Picker:
             is_solid = holder.display_type not in ("BOUNDS", "WIRE")
             is_seen = is_solid and holder.visible_get(viewport=self.viewport)
             is_seen = is_seen and not self._ignores(holder)
-            # A cable is looked through, but not the poles that it carries.
-            if is_seen and not (is_cable(holder) and hit.obj == holder):
+            if is_seen and not (hit.obj == holder and self._is_looked_through(hit)):
                 return hit
             origin = place + direction * (1e-4 * max(place.length, 1))
         return None
+
+    def _is_looked_through(self, hit: Hit) -> bool:
+        """A cable is, but not the poles that it instances."""
+        if not is_readable(hit.obj):
+            return is_cable(hit.obj)
+        is_instance = hit.matrix != self.world.matrix(hit.obj)
+        return not (is_instance and source_of(settings_of(hit.obj)).instanced_pole())
 
     def _holder(self, hit: Hit) -> Object:
         """For an instance, the object that makes it."""
@@ -143,7 +145,7 @@ class Picker:
 
     def _corners(self, hit: Hit) -> list[Spot]:
         mesh = self.world.evaluated(hit.obj).data
-        if hit.obj.type != "MESH" or not 0 <= hit.face < len(mesh.polygons):
+        if hit.obj.type != "MESH" or is_cable(hit.obj) or not 0 <= hit.face < len(mesh.polygons):
             return []
         by_index = self._holder(hit) == hit.obj and keeps_vertices(hit.obj)
         spots = []
@@ -174,11 +176,6 @@ class Picker:
                 continue
             spots.append(Spot(np.array(place), anchor_list.as_given(entry), is_snapped=True))
         return spots
-
-
-def keeps_vertices(obj: Object) -> bool:
-    """Whether an index means the same vertex before the modifiers, after them, and in a render."""
-    return all(modifier.type in _KEEP_VERTICES for modifier in obj.modifiers)
 
 
 def _normal(hit: Hit, space: Matrix) -> tuple[float, ...] | None:

@@ -91,7 +91,9 @@ def forces_of(strands: Strands, moment: Moment, ties: Ties) -> Forces:
     thrust = np.maximum(np.sqrt(rigidity * firmness), firmness * lengths.min(axis=1) ** 2 / 4)
     stretch, tangents = stiffness_of(strands, moment)[:, None] / lengths, unit(moment.tangents)
     most = 0.8 * thrust[:, None]
-    return Forces(lengths, stretch, hinges, moments, tangents, springs, goals, most, strands.is_free)
+    return Forces(
+        lengths, stretch, hinges, moments, tangents, springs, goals, most, strands.is_free
+    )
 
 
 def solve(
@@ -110,7 +112,9 @@ def solve(
         sizes = np.maximum(norm(ways), 1e-9 * forces.lengths)
         tangents = ways / sizes[..., None]
         system = _system(forces, points, tension, sizes, tangents)
-        contact = touching.Contact(touches, hardness, last, points, forces.lengths, seconds, count == 1)
+        contact = touching.Contact(
+            touches, hardness, last, points, forces.lengths, seconds, count == 1
+        )
         contact.add_to(*system[:2], system[3])
         moves = _solved(*system, forces.is_free)
 

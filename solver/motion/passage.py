@@ -154,7 +154,10 @@ class Encounter:
 
 
 def _during(
-    corners: Floats, shares: tuple[float, float], boxes: tuple[Floats, Floats], radii: Floats | float
+    corners: Floats,
+    shares: tuple[float, float],
+    boxes: tuple[Floats, Floats],
+    radii: Floats | float,
 ) -> tuple[Floats, Indices]:
     """Return the pieces that meet some boxes in a step, at its start and end, and their rows."""
     corners = corners[0] + np.reshape(shares, (2, 1, 1, 1)) * (corners[1] - corners[0])

@@ -154,7 +154,10 @@ class Motion:
 
         guess = now.points + step.seconds * now.velocity
         guess += self._between_ends(strands, moment.ends - guess[:, [0, -1]])
-        guess[:, 0], guess[~strands.is_free, -1] = moment.ends[:, 0], moment.ends[~strands.is_free, 1]
+        guess[:, 0], guess[~strands.is_free, -1] = (
+            moment.ends[:, 0],
+            moment.ends[~strands.is_free, 1],
+        )
         touches, encounter = touching.with_floor(now.points, moment), None
         if self._passage:
             moves = guess[0] - now.points[0]

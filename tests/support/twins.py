@@ -57,6 +57,8 @@ def another_value(settings, name):
         return made
     if prop.type == "INT":
         return now + 1
+    if prop.type == "STRING":
+        return now + "other"
     return np.add(now, 0.125).tolist()
 
 

@@ -32,7 +32,10 @@ class Baked(NamedTuple):
 
 
 def baking(
-    cables: Sequence[Object] | None, frame_start: int, frame_end: int, inertia: Inertia | None = None
+    cables: Sequence[Object] | None,
+    frame_start: int,
+    frame_end: int,
+    inertia: Inertia | None = None,
 ) -> Generator[float, None, Baked]:
     """Bake some cables, or else all that move, in one pass over the frames. Yield the share done.
 

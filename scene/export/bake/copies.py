@@ -88,7 +88,9 @@ def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inpu
                         _key(baked, path, times, part, index)
 
 
-def _key(owner: ID, path: str, times: list[float], values: Sequence[object], index: int = -1) -> None:
+def _key(
+    owner: ID, path: str, times: list[float], values: Sequence[object], index: int = -1
+) -> None:
     owner.keyframe_insert(path, index=index, frame=times[0])
     curve = versions.action_curves(owner).find(path, index=max(index, 0))
     curve.keyframe_points.clear()

@@ -35,13 +35,15 @@ def candidates(context: EvalContext, is_windy: bool = False) -> list[Object]:
     def may_move(cable: Object) -> bool:
         needs = context.upstream_of(cable, True)
         is_pushed = is_windy or (is_stirred and pile.collides(cable))
-        return is_pushed or any(_may_change(obj, is_shape and obj != cable) for obj, is_shape in needs)
+        return is_pushed or any(
+            _may_change(obj, is_shape and obj != cable) for obj, is_shape in needs
+        )
 
     return sorted((c for c in cables if c in baked or may_move(c)), key=lambda cable: cable.name)
 
 
 def checking() -> Generator[float, None, dict[Object, str]]:
-    """Play the scene until all is known, and yield the share done. Return each such cable's fault."""
+    """Play the scene until all is known, and yield the share done. Return each cable's fault."""
     context = evaluated_context()
     scene, baked, found, takes = context.scene, bakes.pairs(context.scene.objects), {}, []
     frames = frame_range(scene.frame_start, scene.frame_end)
@@ -73,7 +75,9 @@ def checking() -> Generator[float, None, dict[Object, str]]:
 
 def _may_change(obj: Object, is_shape: bool) -> bool:
     """Nodes may read the time. Of ours, only those for sway do."""
-    names = [groups.recipe_name(each) for each in obj.modifiers if is_shape and each.type == "NODES"]
+    names = [
+        groups.recipe_name(each) for each in obj.modifiers if is_shape and each.type == "NODES"
+    ]
     is_timed = None in names or sway.RECIPE.name in names
     is_tracked = any(each.type in _WITH_TIME for each in obj.constraints)
     return is_timed or is_tracked or upstream.is_animated({upstream.Need(obj, is_shape)})

@@ -1,4 +1,4 @@
-"""Cables that are stepped together: all at once in open air, or strand by strand if they collide."""
+"""Cables that are stepped together: at once in open air, or strand by strand if they collide."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -46,10 +46,14 @@ class Group:
         self._moves, self._growth = np.zeros(moment.ends.shape), np.zeros(len(solved))
         self._parts = [slice(n, n + 1) for n in range(len(solved))] if beneath else [slice(None)]
         self._nearby = nearby = swingers[0].problem.nearby() if beneath else None
-        self._exposed = [
-            range(self._scaled(own.start), self._scaled(own.stop))
-            for own in (draping.exposed_of(span, nearby.obstacles) for span in nearby.spans)
-        ] if nearby else []
+        self._exposed = (
+            [
+                range(self._scaled(own.start), self._scaled(own.stop))
+                for own in (draping.exposed_of(span, nearby.obstacles) for span in nearby.spans)
+            ]
+            if nearby
+            else []
+        )
 
         points = np.concatenate([each.points for each in swingers])
         tensions = np.concatenate([each.tensions() for each in swingers]) / self._weights()
@@ -123,7 +127,9 @@ class Group:
         for each in moment:
             is_usable &= np.isfinite(each).reshape(len(each), -1).all(axis=1)
         if not is_usable.all():
-            raise self._fault(int(is_usable.argmin()), "has no length, or a setting that is no number")
+            raise self._fault(
+                int(is_usable.argmin()), "has no length, or a setting that is no number"
+            )
         return moment
 
     def _jumps(self, changes: Floats, frame_seconds: float) -> np.ndarray:
@@ -145,7 +151,9 @@ class Group:
             is_near = ((after[:row].min(axis=1) < high) & (after[:row].max(axis=1) > low)).all(1)
             rows = np.flatnonzero(is_near).tolist()
             first, second = (
-                tubes.joined(NO_TUBES, *(Tubes.along(lines[n], nearby.spans[n].radius) for n in rows))
+                tubes.joined(
+                    NO_TUBES, *(Tubes.along(lines[n], nearby.spans[n].radius) for n in rows)
+                )
                 for tubes, lines in zip(beneath, (before, after), strict=True)
             )
             kept = piles.are_clear(second, span)

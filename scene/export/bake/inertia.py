@@ -37,7 +37,9 @@ class Inertia(NamedTuple):
             least, most = LIMITS[name]
             number = float(value) if isinstance(value, Real) else math.nan
             if not least * (1 - 1e-6) <= number <= most:
-                raise CatenaryError(f"{name} must be a number from {least} to {most}, not {value!r}")
+                raise CatenaryError(
+                    f"{name} must be a number from {least} to {most}, not {value!r}"
+                )
         return self._make(map(float, self))
 
 

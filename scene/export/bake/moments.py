@@ -21,7 +21,9 @@ def read(swingers: Sequence[Swinger], is_windy: bool, context: EvalContext) -> t
     """Return the moment of cables that share a model and gravity, and which ends are free."""
     problems, counts = [each.problem for each in swingers], [each.rows for each in swingers]
     cut = problems[0].cut(problems)
-    ends = np.hstack([problem.strands[: table.END.stop] for problem in problems]).T.reshape(-1, 2, 3)
+    ends = np.hstack([problem.strands[: table.END.stop] for problem in problems]).T.reshape(
+        -1, 2, 3
+    )
     tangents, weights = np.zeros(ends.shape), np.zeros((len(ends), swingers[0].places.shape[1]))
     length, air, first = cut.length.copy(), np.zeros((len(ends), 5)), 0
     for swinger in swingers:

@@ -98,7 +98,9 @@ class Swinger:
         if not (inputs["Joined"] or inputs["Across"] or look.is_kinked()):
             lengths = steps_of(geometry.lines[0].astype(float)).sum(axis=1, keepdims=True)
             data = {**geometry.point_data, saved_format.FULL_LENGTH: lengths}
-            self.take.poses[0] = self.take.poses[0]._replace(geometry=geometry._replace(point_data=data))
+            self.take.poses[0] = self.take.poses[0]._replace(
+                geometry=geometry._replace(point_data=data)
+            )
 
     def _layers(self, points: Floats) -> Floats:
         drawn = points[:, :: self._every]

@@ -57,7 +57,9 @@ class Swinging:
             for swinger in group.swingers:
                 swinger.read(context)
             first, was_clear = group.swingers[0], not group.entered()
-            group.advance(self._seconds, self._frame_seconds, self._beneath(first, context), context)
+            group.advance(
+                self._seconds, self._frame_seconds, self._beneath(first, context), context
+            )
             self._pass_on(group, context)
             if was_clear and (name := group.entered()):
                 first.take.notices.append(f'Frame {frame}: it is pushed through "{name}"')

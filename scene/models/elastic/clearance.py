@@ -61,7 +61,8 @@ def above(ground: Object, points: Floats, context: EvalContext) -> Floats:
 def least(ground: Object, key: str, spans: Solution, context: EvalContext) -> tuple[Floats, Floats]:
     """Return each span's least height above the terrain with this digest, and where that is."""
     wanted = math.sqrt(spans.sag.max() * context.metres_per_unit / TOLERANCE_METRES)
-    pieces = min(max(math.ceil(wanted), FEWEST_PIECES), MOST_PIECES, MAX_POINTS // len(spans) - 1)
+    even = 2 * math.ceil(wanted / 2)  # A level span is lowest in its middle.
+    pieces = min(max(even, FEWEST_PIECES), MOST_PIECES, MAX_POINTS // len(spans) - 1)
     lines = spans.polyline(max(pieces, 1))
     rows = np.arange(len(lines)).repeat(lines.shape[1])
     found = above(ground, lines, context).reshape(-1), lines.reshape(-1, 3)

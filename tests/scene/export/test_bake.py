@@ -83,7 +83,7 @@ def test_operator_takes_the_scenes_range(scene):
 
 def test_cancelling_leaves_nothing(scene):
     cable = animated(scene)
-    before, steps = stage.census(), baking(cable, 1, 4)
+    before, steps = stage.census(), baking([cable], 1, 4)
     assert [next(steps) for _ in range(3)] == [0.25, 0.5, 0.75]
     steps.close()
     assert (stage.census(), scene.frame_current) == (before, 2)

@@ -32,9 +32,9 @@ def uv_areas(mesh):
 @pytest.mark.parametrize("unit", [1, 0.01])
 def test_u_is_in_metres_on_short_and_long_spans(look, unit):
     bpy.context.scene.unit_settings.scale_length = unit
-    ends = [(2, 0, 0), (20, 0, 0)]
+    starts, ends = [(0, 0, 0), (0, 1, 0)], [(2, 0, 0), (20, 1, 0)]
     cable = api.hang_spans(
-        [(0, 0, 0)] * 2, ends, length_factor=0, caps=False, **looks.settings(look)
+        starts, ends, length_factor=0, caps=False, **looks.settings(look)
     )
     mesh = stage.evaluated(cable).data
     x = looks.values(mesh.vertices, "co", 3)[
@@ -49,7 +49,8 @@ def test_u_is_in_metres_on_short_and_long_spans(look, unit):
 
 @pytest.mark.parametrize("look", ["TUBE", "ROPE", "CHAIN", "COIL"])
 def test_no_face_has_mirrored_or_empty_uvs(look):
-    cable = api.hang((0, 0, 0), (2, 0, 0), sides=5, **looks.settings(look))
+    """One of the two spans runs against the other."""
+    cable = api.hang_spans((0, 0, 0), [(2, 0, 0), (-2, 0, 0)], sides=5, **looks.settings(look))
     mesh = api.game_mesh(cable, tolerance=1e-3).data
     is_side = np.array([len(face.vertices) == 4 for face in mesh.polygons])
     assert uv_areas(mesh)[is_side].min() > 1e-5

@@ -82,7 +82,6 @@ def test_segments_of_a_curve(kind, cyclic):
 def test_poles_stand_upright_along_the_line_and_bisect_corners(kind):
     if kind == "object":
         pole = stage.pole((5, 90, 3), turn=1)
-        pole.rotation_euler.x = 0.4
     else:
         pole = bpy.data.collections.new("Asset")
         pole.instance_offset = (5, 90, 3)

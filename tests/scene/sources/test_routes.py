@@ -102,6 +102,12 @@ def test_curves_that_nodes_make(kind):
     tree.links.new(ring.outputs[0], output.inputs[0])
     data = getattr(bpy.data, kind).new("Route", *["CURVE"] * (kind == "curves"))
     (guide := stage.add("Route", data, (0, 0, 7))).modifiers.new("Route", "NODES").node_group = tree
+    if kind == "meshes" and bpy.app.version < (4, 5):
+        with pytest.raises(api.CatenaryError, match="end them with Curve to Mesh"):
+            api.hang_along(guide)
+        edges = tree.nodes.new("GeometryNodeCurveToMesh")
+        tree.links.new(ring.outputs[0], edges.inputs[0])
+        tree.links.new(edges.outputs[0], output.inputs[0])
     cable = api.hang_along(guide)
     assert api.measure(cable).chord == approx([20] * 6, abs=1e-4)
     ring.inputs["Radius"].default_value = 30

@@ -51,6 +51,8 @@ def any_value(chance, prop, things):
         return chance.random() < 0.7
     if prop.type == "POINTER":
         return chance.choice([*things, None]) if prop.fixed_type.identifier == "Object" else None
+    if prop.type == "STRING":
+        return chance.choice(("", "", "slack"))
     if prop.type == "INT":
         return chance.choice((0, 1, 2, 3))
     numbers = [chance.choice((0, -1, 0.3, 1, 7)) for _ in range(3)]
@@ -92,7 +94,8 @@ def test_any_mixture(seed, scene, tmp_path):
                 line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
             )
     if looks.warning(cable) or not cable.catenary.live:
-        cable = new_cable(seed % KINDS)  # A refusal would be in order, and so would prove nothing.
+        api.remove(cable)  # A refusal would be in order, and so would prove nothing.
+        cable = new_cable(seed % KINDS)
     api.span_table(cable, tmp_path / "t.csv")
     rows = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()
     assert len(rows) == 1 + len(api.measure(cable).length)
