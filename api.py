@@ -20,7 +20,7 @@ from .scene.edit.anchor_list import Anchor
 from .scene.export import apply as applying
 from .scene.export import bake as baking
 from .scene.export import convert as converting
-from .scene.export import game_mesh as game_meshes
+from .scene.export import game_mesh as for_engines
 from .scene.export import playback, readings, standalone
 from .scene.export import span_table as span_tables
 from .scene.export.bake import farm
@@ -49,6 +49,7 @@ __all__ = [
     "convert",
     "drop_again",
     "game_mesh",
+    "game_meshes",
     "hang",
     "hang_along",
     "hang_net",
@@ -359,9 +360,27 @@ def game_mesh(
     """Return a plain, realised copy of a cable at rest, with its sway data as vertex colour.
 
     It keeps within `tolerance` of the true surface, 5 mm by default, or has at most `triangles`.
+    If those are too few for a rope, a chain, a coil or a hose, its pattern becomes a texture.
     """
     ensure_registered()
-    return game_meshes.make(cable, tolerance, triangles)
+    return for_engines.make([cable], for_engines.Detail(tolerance, triangles))[0]
+
+
+def game_meshes(
+    cables: Object | Sequence[Object],
+    *,
+    tolerance: float | None = None,
+    triangles: int | None = None,
+    merge: bool = False,
+    lods: int = 1,
+) -> list[Object]:
+    """Return a game mesh for each cable, or with `merge`, for each material.
+
+    The limits are for each cable. With several `lods`, each mesh is followed by its coarser ones,
+    which have a quarter of the triangles each. They are named "…_LOD0" on, under one empty.
+    """
+    ensure_registered()
+    return for_engines.make(_listed(cables), for_engines.Detail(tolerance, triangles, lods), merge)
 
 
 @described

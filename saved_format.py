@@ -88,8 +88,8 @@ ANCHOR = "catenary_anchor"
 """On a standalone copy: the number of the anchor that holds the nearer end of the span."""
 SEARCH = "catenary_search"
 """What the Catenary group keeps on its curves while it works."""
-IS_LIGHT = "catenary_light"
-"""On the faces of a game mesh that are to have a texture in place of their shape."""
+PATTERN_NUMBER = "catenary_pattern_number"
+"""On the faces of a game mesh while it is made: the texture that stands for their shape."""
 OF_LINE = (
     RADIUS_SCALE,
     EXTENT,

@@ -151,7 +151,22 @@ class CATENARY_OT_make_game_mesh(Handover):
         unit="LENGTH",
     )
     triangles: IntProperty(
-        name="Triangles", description="The most triangles for each cable", default=2000, min=1
+        name="Triangles",
+        description="The most triangles for each cable. If they are too few for a rope, a chain, "
+        "a coil or a hose, its pattern becomes a texture",
+        default=2000,
+        min=1,
+    )
+    lods: IntProperty(
+        name="LODs",
+        description="The number of levels of detail. Each has a quarter of the last one's triangles",
+        default=1,
+        min=1,
+        max=game_mesh.MOST_LODS,
+    )
+    merge: BoolProperty(
+        name="Merge by Material",
+        description="Make one mesh for each material, and not one for each cable",
     )
 
     def run(self, context: Context) -> None:
@@ -161,13 +176,19 @@ class CATENARY_OT_make_game_mesh(Handover):
         if not is_set("tolerance"):
             self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / EvalContext().metres_per_unit
         limit = {self.limit.lower(): getattr(self, self.limit.lower())}
-        made: list[Object] = []
-        self.for_each_selected(context, lambda cable: made.append(game_mesh.make(cable, **limit)))
-        selection.select(made[0], made)
-        count = sum(triangles(mesh_of(thing)) for thing in made)
-        self.report({"INFO"}, f"{count:,} triangles")
+        detail, sources = game_mesh.Detail(**limit, lods=self.lods), []
+        self.for_each_selected(
+            context, lambda cable: sources.append(game_mesh.source_of(cable, detail, self.merge))
+        )
+        made = game_mesh.objects_of(sources, self.merge)
+        selection.select(made[0], [*made, *(each.parent for each in made if each.parent)])
+        levels = (made[number :: self.lods] for number in range(self.lods))
+        counts = (sum(triangles(mesh_of(each)) for each in level) for level in levels)
+        self.report({"INFO"}, f"{' / '.join(f'{count:,}' for count in counts)} triangles")
 
     def draw(self, _: Context) -> None:
         layout = self.redo_layout()
         layout.row().prop(self, "limit", expand=True)
         layout.prop(self, self.limit.lower())
+        layout.prop(self, "lods")
+        layout.prop(self, "merge")

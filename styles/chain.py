@@ -12,11 +12,10 @@ from ..settings import Pick, distance
 from . import limits, marks, materials, pieces, planar, spans, sweep
 from .builder import Builder, Outputs
 from .groups import Recipe
+from .light import shapes
+from .light.patterns import BEND, PITCH
 from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
-
-PITCH = 8.0  # In radii of the wire. A link's inside is 3 to 5 diameters long.
-BEND = 2.3  # The radius of a link's ends, to the middle of its wire, in radii of that wire.
 
 
 def _bend_points(sides: int) -> int:
@@ -128,8 +127,7 @@ def _link(nodes: Builder) -> Value:
     whole = nodes.geo("CurveLength", {0: ring}) * metres
     ring = nodes.capture(ring, Along=nodes.node("GeometryNodeSplineParameter")["Length"] * metres)
     wire = nodes.geo("CurveToMesh", {0: ring[0], 1: sweep.circle(nodes, radius)})
-    middle = nodes.on("FACE", ring["Along"])
-    along = ring["Along"] + whole * (middle - ring["Along"] > whole / 4)
+    along = sweep.unbroken(nodes, ring["Along"], whole)
     around = sweep.even_v(nodes, nodes.input("Sides"))
     return sweep.painted(nodes, sweep.with_uvs(nodes, wire, along, around))
 
@@ -170,6 +168,9 @@ class Chain(PieceStyle):
         piece = parts.piece(self.link, self.piece_axis)
         own: Inputs = piece.inputs(piece.centre) if piece else {"Piece": parts.usable(self.link)}
         return own | {"Pitch": self._pitch(parts)}
+
+    def light(self, parts: Parts) -> shapes.Light:
+        return shapes.Light(shapes.CHAIN, self.outer_radius(parts).fixed)
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         links = np.maximum(

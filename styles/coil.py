@@ -9,11 +9,12 @@ from ..settings import Use, Whole, distance
 from . import marks, spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .light import shapes
+from .light.shapes import LONGEST_LEAD
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
 REACH, LEAD, PITCH = 3.5, 20.0, 3.2  # In radii of the wire: a cord that is a little pulled out.
-LONGEST_LEAD = 0.3  # As a share of the span.
 
 
 def _lead_steps(points: int) -> int:
@@ -101,6 +102,9 @@ class Coil(Style):
     def inputs(self, parts: Parts) -> Inputs:
         sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead, "Wire Sides": self.wire_sides}
         return {"Turns": max(self.coil_turns, 1), "Steps": self.steps, **sizes}
+
+    def light(self, parts: Parts) -> shapes.Light:
+        return shapes.Light(shapes.COIL, self.turn_radius + self.radius / 2)
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         return Budget(

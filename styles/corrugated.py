@@ -11,6 +11,7 @@ from ..solver.arrays import Floats
 from . import marks, spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .light import shapes
 from .style import Budget, Inputs, Lines, Parts, Style, over
 from .values import Value
 
@@ -52,6 +53,9 @@ class Corrugated(Style):
 
     def inputs(self, parts: Parts) -> Inputs:
         return {"Rib Pitch": self._pitch}
+
+    def light(self, parts: Parts) -> shapes.Light:
+        return shapes.Light(shapes.HOSE, (1 - GROOVE / 4) * self.radius, self._pitch)
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         return Budget((np.ceil(self.extent(lines.run_lengths)) * STEPS + 2).sum() * self.sides)

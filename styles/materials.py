@@ -58,7 +58,7 @@ def material(finish: Finish) -> Material:
     marked = [each for each in bpy.data.materials if each.get(MATERIAL) == finish.name]
     if shared := next(filter(_is_shared, marked), None):
         return shared
-    made = _build(finish)
+    made = build(finish)
     made[MATERIAL], made[GIVEN_NAME] = finish.name, made.name
     return adopt(made, marked, bpy.data.materials)
 
@@ -108,19 +108,43 @@ def _is_shared(marked: Material) -> bool:
 @cache
 def _as_made(finish: Finish) -> str:
     """Worked out and not stored, since each Blender has its own settings on a material."""
-    fresh = _build(finish)
+    fresh = build(finish)
     try:
         return fingerprints.of(fresh)
     finally:
         bpy.data.materials.remove(fresh)
 
 
-def _build(finish: Finish) -> Material:
+def likeness(source: Material | None) -> Finish:
+    """Return the plain finish that comes nearest to any material."""
+    if source is None:
+        return RUBBER
+    shown = source.diffuse_color[:3]
+    values: list[Any] = [shown, source.roughness, source.metallic]
+    if shader := principled(source.node_tree):
+        sockets = (shader.inputs[name] for name in ("Base Color", "Roughness", "Metallic"))
+        pairs = zip(values, sockets, strict=True)
+        values = [own if socket.is_linked else socket.default_value for own, socket in pairs]
+    colour, *gloss = values
+    return Finish(source.name, colour[:3], shown, *gloss, is_painted=shows_paint(source))
+
+
+def principled(tree: Any) -> Any:
+    """Return a shader tree's Principled BSDF, if it has one."""
+    return (
+        next((node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"), None)
+        if tree
+        else None
+    )
+
+
+def build(finish: Finish) -> Material:
+    """Make a new material, with no mark."""
     made: Any = bpy.data.materials.new(finish.name)
     made.diffuse_color = (*finish.viewport, 1)
     made.roughness, made.metallic = finish.roughness, finish.metallic
     tree = versions.shader_tree(made)
-    inputs = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED").inputs
+    inputs = principled(tree).inputs
     inputs["Base Color"].default_value = (*finish.colour, 1)
     inputs["Roughness"].default_value = finish.roughness
     inputs["Metallic"].default_value = finish.metallic

@@ -13,11 +13,13 @@ from ..solver.arrays import Floats
 from . import marks, materials, spans, sweep
 from .builder import Builder
 from .groups import Recipe
+from .light import shapes
 from .style import Budget, Inputs, Lines, Parts, Style, over
 from .values import Value
 
 LAY = 7.0  # In radii. Three-strand rope is laid at about 3.5 diameters.
 SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press into each other.
+MEAN_RADIUS = 0.92  # Of its outline, as a share of the greatest.
 FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
 
 
@@ -117,6 +119,10 @@ class Rope(Style):
 
     def inputs(self, parts: Parts) -> Inputs:
         return {"Strands": self.rope_strands, "Lay Length": self._lay, "Steps": self.steps}
+
+    def light(self, parts: Parts) -> shapes.Light:
+        plies = self.rope_strands
+        return shapes.Light(shapes.ROPE, MEAN_RADIUS * self.radius, self._lay / plies, plies)
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         steps = np.maximum(np.ceil(self.extent(lines.run_lengths) * self.steps), 1)

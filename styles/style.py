@@ -11,6 +11,7 @@ from ..settings import Choice, Kind, Number, Settings, Toggle, Use, Whole, dista
 from ..solver.arrays import Floats
 from . import materials
 from .groups import Recipe
+from .light.shapes import Light
 
 Inputs = dict[str, object]
 """For the node groups, by the names in `inputs.py`."""
@@ -162,6 +163,10 @@ class Style(Look, Kind):
 
     def lean_recipe(self, lines: Lines) -> Recipe | None:
         """Return a quicker group with the same result, for plain spans in upright planes."""
+        return None
+
+    def light(self, parts: Parts) -> Light | None:
+        """Return what stands in for it in a game mesh that has too few triangles."""
         return None
 
     def model(self) -> Object | None:

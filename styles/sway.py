@@ -1,6 +1,7 @@
 """Swings each span as a rigid body about its chord, so its ends and its length stay."""
 
 import math
+import zlib
 
 from .. import saved_format
 from ..settings import Number, Use
@@ -64,7 +65,13 @@ class Sway(Look):
         without=Use.PRESET | Use.LOOK,  # It keeps cables with one look from being all alike.
     )
 
+    def phase(self) -> float:
+        """Return the Sway Phase. Until it is set, each cable's name gives it one of its own."""
+        if self.is_set("sway_phase"):
+            return self.sway_phase
+        return zlib.crc32(self.cable.name.encode()) % 1000 / 1000
+
     def angle_at(self, seconds: float, span: int) -> float:
         """Return what the nodes work out, for whatever has to go along."""
-        swings = seconds * self.sway_speed + span * spans.GOLDEN + self.sway_phase
+        swings = seconds * self.sway_speed + span * spans.GOLDEN + self.phase()
         return self.sway * math.sin(swings * math.tau)

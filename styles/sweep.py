@@ -39,6 +39,11 @@ def with_uvs(nodes: Builder, mesh: Value, along: Value, around: Value) -> Value:
     return _store_uvs(nodes, mesh, nodes.vector(along, around), True)
 
 
+def unbroken(nodes: Builder, along: Value, whole: Value | float) -> Value:
+    """Have U go on to the whole length of a ring where that closes, and not fall back to 0."""
+    return along + whole * (nodes.on("FACE", along) - along > whole / 4)
+
+
 def unmirrored(nodes: Builder, around: Value) -> Value:
     """Turn V round on a span whose U falls, as it runs against the others."""
     return nodes.switch("FLOAT", nodes.attribute(saved_format.START) < 0, around, 1 - around)

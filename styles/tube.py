@@ -57,7 +57,9 @@ def _build_lean(nodes: Builder, runs_on: bool = False) -> Value:
     along = marks.u_of(nodes) if runs_on else nodes.attribute(saved_format.DISTANCE)
     sides = nodes.input("Sides")
     around = sweep.even_v(nodes, sides)
-    tube = sweep.with_uvs(nodes, tube, along, sweep.unmirrored(nodes, around) if runs_on else around)
+    tube = sweep.with_uvs(
+        nodes, tube, along, sweep.unmirrored(nodes, around) if runs_on else around
+    )
     tube = sweep.with_cap_uvs(nodes, tube, along, sweep.even_turn(nodes, sides))
     return sweep.painted(nodes, tube)
 

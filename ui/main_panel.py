@@ -14,7 +14,7 @@ from ..scene.update import messages, watch
 from ..scene.viewport.window import present
 from ..styles import materials, style_of
 from ..styles.paint import Paint
-from . import offers, preset_picker, tool
+from . import offers, output_panel, preset_picker, tool
 from .base import SidebarPanel, paragraph, split
 
 MOST_LISTED = 8
@@ -34,18 +34,26 @@ class CATENARY_PT_main(SidebarPanel):
         if not is_cable(cable):
             if tool.is_active(context):
                 paragraph(context, layout, "Click from surface to surface, then press Enter")
+            elif cable and (bake := watch.bake_of(cable)):
+                layout.label(text=f'The bake of "{bake.cable_name}"', translate=False)
+                output_panel.draw_bake(layout.column(), cable)
+                _draw_warning(context, layout, bake.warning)
             elif not (cable and _draw_cables_on(layout, cable)) and not has_anchors:
                 paragraph(context, layout, "Or select two objects or more to hang a cable from")
             return
 
         if is_readable(cable):
             _draw_settings(context, layout, settings_of(cable))
-        if warning := messages.warning(cable, watch.diagnosis_of(cable)):
-            box = layout.box()
-            box.alert = True
-            paragraph(context, box, warning, "ERROR")
+        _draw_warning(context, layout, messages.warning(cable, watch.diagnosis_of(cable)))
         if not present(context.scene).render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
+
+
+def _draw_warning(context: Context, layout: UILayout, warning: str) -> None:
+    if warning:
+        box = layout.box()
+        box.alert = True
+        paragraph(context, box, warning, "ERROR")
 
 
 def _draw_button(context: Context, layout: UILayout) -> bool:

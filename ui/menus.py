@@ -8,6 +8,7 @@ from bpy.types import Context, Menu, UILayout
 from ..scene.edit import kit, presets
 from ..scene.sources.structures import STRUCTURES
 from ..scene.viewport.window import present
+from ..styles import nodes
 
 
 class CATENARY_MT_presets(Menu):
@@ -63,6 +64,9 @@ class CATENARY_MT_object(Menu):
             "add_override",
             "convert",
             "bake",
+            "unbake",
+            "check_farm",
+            "to_nodes",
             "make_game_mesh",
             "to_rigid_bodies",
             "to_cloth",
@@ -72,6 +76,16 @@ class CATENARY_MT_object(Menu):
             "rebuild",
         ):
             layout.operator(f"catenary.{name}")
+
+
+class CATENARY_MT_nodes(Menu):
+    bl_label = "Catenary"
+
+    def draw(self, context: Context) -> None:
+        layout = present(self.layout)
+        layout.operator_context = "INVOKE_REGION_WIN"
+        for name, recipe in nodes.OFFERED.items():
+            layout.operator("catenary.add_node", text=recipe.title).group = name
 
 
 def _section(menu: Menu) -> UILayout:
@@ -103,14 +117,20 @@ def _face_menu(menu: Menu, _: Context) -> None:
     _section(menu).operator("catenary.add_between_faces")
 
 
+def _node_menu(menu: Menu, context: Context) -> None:
+    if getattr(context.space_data, "tree_type", "") == "GeometryNodeTree":
+        _section(menu).menu("CATENARY_MT_nodes")
+
+
 _ENTRIES = {
+    "NODE_MT_add": _node_menu,
     "VIEW3D_MT_edit_mesh_vertices": _vertex_menu,
     "VIEW3D_MT_edit_mesh_faces": _face_menu,
     "VIEW3D_MT_mesh_add": _add_menu("MESH"),
     "VIEW3D_MT_curve_add": _add_menu("CURVE"),
     "VIEW3D_MT_object": _object_menu,
 }
-CLASSES = (CATENARY_MT_presets, CATENARY_MT_add_more, CATENARY_MT_object)
+CLASSES = (CATENARY_MT_presets, CATENARY_MT_add_more, CATENARY_MT_object, CATENARY_MT_nodes)
 
 
 def attach() -> None:

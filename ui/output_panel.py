@@ -1,10 +1,11 @@
 """What can be made from a cable, and what the viewport shows of it."""
 
-from bpy.types import Context, UILayout
+from bpy.types import Context, Object, UILayout
 
+from ..saved_format import BAKED
 from ..scene.data.cable_settings import CableSettings
 from ..scene.sources.structures import is_tied
-from ..scene.viewport.window import present
+from ..scene.update import watch
 from ..styles import style_of
 from .base import CablePanel, section
 
@@ -18,11 +19,13 @@ class CATENARY_PT_output(CablePanel):
             column.operator("catenary.convert", text="Convert to Curve", icon="CURVE_DATA")
         else:
             column.operator("catenary.convert", text="Convert to Mesh", icon="MESH_DATA")
-        scene = present(context.scene)
-        frames = f"{scene.frame_start}–{scene.frame_end}"
-        column.operator("catenary.bake", text=f"Bake Frames {frames}", icon="RENDER_ANIMATION")
         column.operator("catenary.apply", text="Apply", icon="CHECKMARK")
         column.operator("catenary.rebuild", text="Rebuild", icon="FILE_REFRESH")
+
+        column = section(layout, "Shots and Engines")
+        draw_bake(column, settings.cable)
+        column.operator("catenary.check_farm", icon="NETWORK_DRIVE")
+        column.operator("catenary.to_nodes", icon="GEOMETRY_NODES")
         column.operator("catenary.make_game_mesh", icon="MESH_ICOSPHERE")
         column.prop(settings.stored, "vertex_colour")
 
@@ -39,3 +42,16 @@ class CATENARY_PT_output(CablePanel):
         column = layout.column(heading="Show")
         column.prop(context.scene, "catenary_gizmos")
         column.prop(context.scene, "catenary_overlay")
+
+
+def draw_bake(layout: UILayout, active: Object) -> None:
+    """Draw the buttons for the bake that the active object has, or is."""
+    bake = watch.bake_of(active)
+    if bake and bake.note.frames:
+        first, last = bake.note.frames
+        layout.label(text=f"Baked {first}–{last}" + ", with inertia" * bool(bake.note.inertia))
+    row = layout.row(align=True)
+    row.operator_context = "INVOKE_DEFAULT"
+    row.operator("catenary.bake", text="Rebake..." if bake else "Bake...", icon="RENDER_ANIMATION")
+    if bake or BAKED in active:
+        row.operator("catenary.unbake", text="Unbake")

@@ -125,7 +125,7 @@ class Look:
             "Bundle": settings.lines,
             **self.run_inputs(mesh_of(self.cable).attributes if self.cable.type == "MESH" else ()),
             **packed.inputs(settings, self.packing, self.parts),
-            "Phase": self.sway.sway_phase,
+            "Phase": self.sway.phase(),
             "Sway": self.sway.sway,
             "Speed": self.sway.sway_speed,
             **self.style.inputs(self.parts),

@@ -83,9 +83,7 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
         look.style.derive(lines)
         finishes.fill_in(look)
         if (look.sways() or settings.vertex_colour) and not settings.is_set("sway_phase"):
-            # Or separate cables would swing as one.
-            x, y, z = look.cable.matrix_basis @ data.vertices[-1].co if data.vertices else (0, 0, 0)
-            look.sway.sway_phase = round(math.sin(12.9 * x + 78.2 * y + 37.7 * z) * 437.5 % 1, 2)
+            look.sway.sway_phase = look.sway.phase()  # Or a new name would change the animation.
     _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
 

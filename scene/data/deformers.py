@@ -12,5 +12,3 @@ _KEEP_VERTICES = {
 def keeps_vertices(obj: Object) -> bool:
     """Whether an index means the same vertex before the modifiers, after them, and in a render."""
     return all(modifier.type in _KEEP_VERTICES for modifier in obj.modifiers)
-
-

@@ -77,14 +77,19 @@ def plain_mesh(obj: Object) -> Mesh:
     for name in (*saved_format.OF_LINE, saved_format.UP):
         if attribute := mesh.attributes.get(name):
             mesh.attributes.remove(attribute)
-    _drop_unused_materials(mesh)
+    drop_unused_materials(mesh)
+    activate_layers(mesh)
+    return mesh
+
+
+def activate_layers(mesh: Mesh) -> None:
+    """Make our UV map and the sway data the ones that exporters take."""
     if layer := mesh.uv_layers.get(saved_format.UV) or next(iter(mesh.uv_layers), None):
         layer.active = layer.active_render = True
         _fill_unmapped_faces(mesh, layer.name)
     if saved_format.COLOUR in mesh.color_attributes:
         mesh.color_attributes.active_color_name = saved_format.COLOUR
         mesh.color_attributes.default_color_name = saved_format.COLOUR
-    return mesh
 
 
 @contextmanager
@@ -121,8 +126,8 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
 
 
-def _drop_unused_materials(mesh: Mesh) -> None:
-    """Nodes leave an empty first slot, which exporters would turn into a material."""
+def drop_unused_materials(mesh: Mesh) -> None:
+    """Remove slots such as the empty first one of nodes, which exporters would make a material."""
     if not mesh.polygons:
         return
     indices = np.zeros(len(mesh.polygons), np.intc)

@@ -12,9 +12,9 @@ from ...solver.solution import unit
 from ..data import hash_random, limits
 from ..data.cables import mesh_of
 from ..data.context import transform
+from ..data.deformers import keeps_vertices
 from ..edit.anchor_list import Anchor
 from ..sources import routes
-from ..data.deformers import keeps_vertices
 
 
 class Patch(NamedTuple):

@@ -1,11 +1,10 @@
 """A festoon bulb in its holder, hanging from the origin, in proportion to the cable."""
 
-from ... import saved_format
 from .. import materials
 from ..builder import Builder
 from ..groups import Recipe
 from ..values import Value
-from .part import Part
+from .part import Part, mapped, with_uvs
 
 # In radii of the cable.
 HOLDER_RADIUS, HOLDER_LENGTH, GLASS_RADIUS = 2.4, 7.5, 4.6
@@ -20,7 +19,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Holder")
     inputs = {"Vertices": sides, "Radius": HOLDER_RADIUS, "Depth": HOLDER_LENGTH}
     cylinder = nodes.node("GeometryNodeMeshCylinder", {**inputs})
-    holder = nodes.store(cylinder[0], saved_format.UV, cylinder["UV Map"], "FLOAT2", "CORNER")
+    holder = with_uvs(nodes, cylinder)
     holder = nodes.geo("SetShadeSmooth", {0: holder, "Selection": cylinder["Side"]})
     holder = nodes.geo("Transform", {0: holder, "Translation": (0, 0, 1.5 - HOLDER_LENGTH / 2)})
     holder = nodes.geo("SetMaterial", {0: holder, "Material": nodes.input("Material")})
@@ -28,8 +27,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Glass")
     rings = (2 * sides / 3).apply("FLOOR").at_least(3)
     inputs = {"Segments": sides, "Rings": rings, "Radius": GLASS_RADIUS}
-    sphere = nodes.node("GeometryNodeMeshUVSphere", {**inputs})
-    glass = nodes.store(sphere[0], saved_format.UV, sphere["UV Map"], "FLOAT2", "CORNER")
+    glass = mapped(nodes, "UVSphere", inputs)
     drop = (0, 0, 2.6 - HOLDER_LENGTH - GLASS_RADIUS)
     glass = nodes.geo(
         "Transform", {0: nodes.geo("SetShadeSmooth", {0: glass}), "Translation": drop}
@@ -39,5 +37,5 @@ def _build(nodes: Builder) -> Value:
 
 
 BULB = Part(
-    Recipe("Bulb", 2, _build, is_modifier=False), materials.BULB, _triangles, 2 * GLASS_RADIUS
+    Recipe("Bulb", 3, _build, is_modifier=False), materials.BULB, _triangles, 2 * GLASS_RADIUS
 )

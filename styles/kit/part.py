@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ... import saved_format
-from ..builder import Builder
+from ..builder import Builder, Outputs
 from ..groups import Recipe
 from ..materials import Finish
 from ..values import Value
@@ -30,8 +30,22 @@ class Part(NamedTuple):
 
 def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
     """Return one of Blender's primitive meshes, with its UVs."""
-    made = nodes.node(f"GeometryNodeMesh{kind}", {**inputs})
-    return nodes.store(made[0], saved_format.UV, made["UV Map"], "FLOAT2", "CORNER")
+    return with_uvs(nodes, nodes.node(f"GeometryNodeMesh{kind}", {**inputs}))
+
+
+def with_uvs(nodes: Builder, primitive: Outputs) -> Value:
+    """Store a primitive's UVs. Blender's are mirrored on a sphere and on most of a cylinder."""
+    uv = primitive["UV Map"]
+    corners = (nodes.geo("CornersOfFace", {"Sort Index": number}) for number in range(3))
+    first, second, third = (
+        nodes.geo(
+            "FieldAtIndex", {"Index": at, "Value": uv}, data_type="FLOAT_VECTOR", domain="CORNER"
+        )
+        for at in corners
+    )
+    is_mirrored = nodes.on("FACE", (second - first).cross(third - first).dot((0, 0, 1))) < 0
+    uv = nodes.switch("VECTOR", is_mirrored, uv, uv * (-1, 1, 0) + (1, 0, 0))
+    return nodes.store(primitive[0], saved_format.UV, uv, "FLOAT2", "CORNER")
 
 
 def lathe(nodes: Builder, outline: Outline) -> Value:

@@ -33,10 +33,11 @@ def around(nodes: Builder, section: Value) -> Value:
     nodes.step("Its band, its head and its cut tail")
     ring = nodes.geo("SetCurveNormal", {0: ring, "Normal": nodes.vector(1, 0)}, mode="FREE")
     inputs = {"Width": size * WIDTH, "Height": size * THICKNESS}
-    band = nodes.geo(
-        "CurveToMesh", {0: ring, 1: nodes.geo("CurvePrimitiveQuadrilateral", {**inputs})}
-    )
-    band = sweep.with_uvs(nodes, part.smooth(nodes, band), here.dot((0, 1, 1)), here.dot((1, 0, 0)))
+    measured = nodes.capture(ring, Along=nodes.geo("SplineParameter"))
+    outline = nodes.geo("CurvePrimitiveQuadrilateral", {**inputs})
+    band = part.smooth(nodes, nodes.geo("CurveToMesh", {0: measured[0], 1: outline}))
+    along = sweep.unbroken(nodes, measured["Along"], 1)
+    band = sweep.with_uvs(nodes, band, along, sweep.even_v(nodes, nodes.count(outline, "CURVE")))
     head = part.block(nodes, (HEAD, HEAD, 0.9), (0, 0, 0.35))
     tail = part.block(nodes, (WIDTH, THICKNESS, 2), (0, 0.3, 1.4))
     inputs = {"Scale": size, "Translation": nodes.at_index(ring, here, STEPS // 4)}

@@ -1,5 +1,7 @@
 """The group that hangs a stored centre line from objects, with no help from the extension."""
 
+from typing import NamedTuple
+
 from ...saved_format import ANCHOR
 from ..builder import Builder, Inputs
 from ..groups import Recipe, node_group
@@ -17,9 +19,20 @@ def recipe(anchors: int, mode: str) -> Recipe:
     )
 
 
-def input_names(number: int) -> tuple[str, str, str]:
-    """Name an anchor's object, its offset in that one's space, and a shift in the world's."""
-    return f"Anchor {number}", f"Offset {number}", f"Shift {number}"
+class Names(NamedTuple):
+    """Of one anchor's inputs."""
+
+    holder: str
+    axes: str
+    """The object in whose axes the offset is."""
+    offset: str
+    shift: str
+    """In the world's axes."""
+
+
+def input_names(number: int) -> Names:
+    """Name the inputs of the anchor with this number."""
+    return Names(*(f"{name} {number}" for name in ("Anchor", "Axes", "Offset", "Shift")))
 
 
 def _build(nodes: Builder, anchors: int, mode: str) -> Value:
@@ -28,9 +41,10 @@ def _build(nodes: Builder, anchors: int, mode: str) -> Value:
     own = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})
     places = []
     for number in range(anchors):
-        holder, offset, shift = map(nodes.input, input_names(number), ("Object", *["Vector"] * 2))
-        held = nodes.node("GeometryNodeObjectInfo", {0: holder})
-        offset = hanging.transformed(nodes, offset, held["Transform"])
+        kinds = "Object", "Object", "Vector", "Vector"
+        holder, axes, offset, shift = map(nodes.input, input_names(number), kinds)
+        held, axes = (nodes.node("GeometryNodeObjectInfo", {0: each}) for each in (holder, axes))
+        offset = hanging.transformed(nodes, offset, axes["Transform"])
         places.append(held["Location"] + shift - own["Location"] + offset)
     place = nodes.pick("VECTOR", nodes.attribute(ANCHOR).apply("ROUND"), places)
     inverse = nodes.node("FunctionNodeInvertMatrix", {0: own["Transform"]})[0]

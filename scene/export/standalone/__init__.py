@@ -64,12 +64,11 @@ def _inputs(cable: Object, context: EvalContext) -> Inputs:
     found = Look(cable, context).inputs() | {MODES[mode]: settings.value_of(mode)}
     found.pop("Vertex Limit")
     for number, anchor in enumerate(settings.anchors):
-        _, offset, shift = anchored.input_names(number)
-        if anchor.kind == "OBJECT":
-            found[offset] = anchor.offset
-        elif anchor.kind == "POINT":  # In two parts, since one float32 is too coarse for a map.
-            found[shift] = anchor.point
-            found[offset] = tuple(np.subtract(anchor.exact_point(), anchor.point).tolist())
+        names = anchored.input_names(number)
+        found[names.offset] = anchor.offset
+        if anchor.kind == "POINT":  # In two parts, since one float32 is too coarse for a map.
+            found[names.shift] = anchor.point
+            found[names.offset] = tuple(np.subtract(anchor.exact_point(), anchor.point).tolist())
     return found
 
 
@@ -77,19 +76,20 @@ def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
     """Nodes cannot read a bone, so an empty stands at each, and at each vertex too."""
     found: Inputs = {}
     for number, anchor in enumerate(settings_of(cable).anchors):
-        holder = None if anchor.kind == "POINT" else anchor.object
+        holder = axes = None if anchor.kind == "POINT" else anchor.object
         if holder and anchor.kind != "OBJECT":
             empty = bpy.data.objects.new(f"{copy.name} Anchor {number}", None)
             empty.parent, empty.empty_display_size = holder, 0.1 / context.metres_per_unit
-            empty[saved_format.HOLDER], empty.location = True, anchor.offset
+            empty[saved_format.HOLDER] = True
             if anchor.kind == "BONE":
-                empty.parent_type, empty.parent_bone = "BONE", anchor.bone
+                axes, empty.parent_type, empty.parent_bone = empty, "BONE", anchor.bone
                 length = places.pose_bone(holder, anchor.bone, context).bone.length
-                empty.location.y += (anchor.head_tail - 1) * length  # A child starts at the tail.
+                empty.location.y = (anchor.head_tail - 1) * length  # A child starts at the tail.
             else:
                 empty.parent_type, empty.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)
             homes.link_beside(holder := empty, cable)
-        found[anchored.input_names(number)[0]] = holder
+        names = anchored.input_names(number)
+        found |= {names.holder: holder, names.axes: axes}
     return found
 
 

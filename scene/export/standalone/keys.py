@@ -84,7 +84,9 @@ def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Ch
         refusal = f"A standalone copy cannot carry keys on {' and '.join(names)}. Bake it instead"
         if not isinstance(value, float):
             raise CatenaryError(refusal)
-        slopes = np.array([(trials[n][1][target] - value) / (trials[n][0] - base)[n] for n in moved])
+        slopes = np.array(
+            [(trials[n][1][target] - value) / (trials[n][0] - base)[n] for n in moved]
+        )
         for values, inputs in checks:
             if not np.isclose(inputs[target], value + slopes @ (values - base)[moved], rtol=1e-4):
                 raise CatenaryError(refusal)
@@ -125,7 +127,10 @@ def drive(
             if not groups.has_input(modifier, name):
                 continue
             path = versions.input_path(modifier, groups.input_identifier(modifier, name))
-            driver, terms = owner.driver_add(path, index).driver, [f"{constant:.9g}"] * bool(constant)
+            driver, terms = (
+                owner.driver_add(path, index).driver,
+                [f"{constant:.9g}"] * bool(constant),
+            )
             for number, (setting, factor) in enumerate(factors.items()):
                 variable = driver.variables.new()
                 variable.name, target = f"setting{number}", variable.targets[0]

@@ -77,9 +77,8 @@ def _beyond_nodes(settings: CableSettings) -> Iterator[str]:
     for anchor in settings.anchors:
         if anchor.kind == "CABLE":
             yield "an anchor on another cable"
-        is_held_by_empty = anchor.kind in ("BONE", "VERTEX")
-        if is_held_by_empty and keys.is_keyed(anchor.stored.path_from_id(), cable):
-            yield "keys on an anchor at a bone or a vertex"
+        if anchor.kind == "BONE" and keys.is_keyed(anchor.stored.path_from_id("head_tail"), cable):
+            yield "keys on an anchor's place along its bone"
         if anchor.kind == "VERTEX" and anchor.object and not keeps_vertices(anchor.object):
             yield "an anchor on a vertex that a modifier makes"
     yield from keys.faults(cable)

@@ -1,10 +1,8 @@
 """UVs, attributes, game meshes, and the way through each exporter and back."""
 
-import json
-import struct
-
 import bpy
 import bmesh
+import gltf
 import looks
 import numpy as np
 import pytest
@@ -33,9 +31,7 @@ def uv_areas(mesh):
 def test_u_is_in_metres_on_short_and_long_spans(look, unit):
     bpy.context.scene.unit_settings.scale_length = unit
     starts, ends = [(0, 0, 0), (0, 1, 0)], [(2, 0, 0), (20, 1, 0)]
-    cable = api.hang_spans(
-        starts, ends, length_factor=0, caps=False, **looks.settings(look)
-    )
+    cable = api.hang_spans(starts, ends, length_factor=0, caps=False, **looks.settings(look))
     mesh = stage.evaluated(cable).data
     x = looks.values(mesh.vertices, "co", 3)[
         looks.values(mesh.loops, "vertex_index").astype(int), 0
@@ -55,6 +51,29 @@ def test_no_face_has_mirrored_or_empty_uvs(look):
     is_side = np.array([len(face.vertices) == 4 for face in mesh.polygons])
     assert uv_areas(mesh)[is_side].min() > 1e-5
     assert np.abs(uv_areas(mesh)).min() > 1e-5
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        *({"hung": kind} for kind in ("BULB", "LEAF", "PENNANT")),
+        *({"end_kind": kind} for kind in ("PLUG", "INSULATOR")),
+        {"clips": True},
+        {"bundle": "PACKED", "strands": 3, "ties": True},
+    ],
+)
+def test_no_built_in_part_has_mirrored_uvs(part):
+    cable = api.hang((0, 0, 0), (2, 0, 0), (4, 0, 0), caps=False, **part)
+    areas = [uv_areas(mesh).min() for _, mesh in looks.meshes(cable)]
+    assert len(areas) > 1
+    assert min(areas) > 0
+
+
+def test_separate_cables_have_their_own_phases_with_no_sway():
+    first = hang()
+    bpy.context.collection.objects.link(copy := first.copy())
+    meshes = [api.game_mesh(cable).data for cable in (first, copy, hang(), hang())]
+    assert len({looks.attribute(mesh, "catenary_phase")[0] for mesh in meshes}) == 4
 
 
 @pytest.mark.parametrize("look", looks.ALL)
@@ -228,14 +247,7 @@ def test_game_mesh_through_each_format(kind, look, tmp_path):
 
 def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
     through("glb", api.game_mesh(hang(sway_phase=0.4)), tmp_path)
-    data = (tmp_path / "cable.glb").read_bytes()
-    (size,) = struct.unpack_from("<I", data, 12)
-    tree = json.loads(data[20 : 20 + size])
-    accessor = tree["accessors"][tree["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"]]
-    start = 28 + size + tree["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
-    kind, top = {5126: ("<f4", 1), 5123: ("<u2", 65535)}[accessor["componentType"]]
-    colour = np.frombuffer(data, kind, accessor["count"] * int(accessor["type"][3]), start)
-    red, green, blue = colour.reshape(accessor["count"], -1).T[:3] / top
+    red, green, blue = gltf.File(tmp_path / "cable.glb").attribute("COLOR_0").T[:3]
     assert (red, green) == (approx(4 * blue * (1 - blue), abs=1e-3), approx(0.4, abs=1e-3))
     assert np.ptp(red) == approx(1, abs=1e-2)
 
@@ -246,6 +258,17 @@ def test_a_very_long_line_has_uvs(always_uvs):
     light = {"segments": 2, "sides": 3, "always_uvs": always_uvs}
     cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), **light)
     assert "UVMap" in stage.evaluated(cable).data.uv_layers
+
+
+def test_fbx_keeps_the_sway_data_linear_when_told_to(tmp_path):
+    stage.select(api.game_mesh(hang(sway_phase=0.2)))
+    for written, expected in (("LINEAR", 0.2), ("SRGB", 0.4845)):
+        path = str(tmp_path / f"{written}.fbx")
+        stage.select(bpy.data.objects["Cable Game Mesh"])
+        bpy.ops.export_scene.fbx(filepath=path, use_selection=True, colors_type=written)
+        bpy.ops.import_scene.fbx(filepath=path, colors_type="LINEAR")  # As an engine reads it.
+        layer = bpy.context.selected_objects[0].data.color_attributes[0]
+        assert looks.values(layer.data, "color", 4)[:, 1] == approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("setting", ["hung_object", "custom_mesh", "link", "end_piece"])

@@ -1,0 +1,124 @@
+"""Plain, realised copies of cables at rest, for a game engine."""
+
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import NamedTuple
+
+import bpy
+from bpy.types import Mesh, Object
+
+from ....solver import CatenaryError
+from ...appearance import review
+from ...data import mesh_arrays, record, selection
+from ...data.cable_settings import settings_of
+from ...data.cables import data_of, require_cable
+from ...data.context import evaluated_context
+from ...update import messages
+from .. import apply, homes, realize
+from . import merging, texturing
+from .merging import Source
+from .model import model_for
+
+DEFAULT_TOLERANCE_METRES = 0.005
+MOST_LODS = 8
+LOD_SHARE = 0.25
+LONGEST_STEM = 40  # In bytes. Blender would cut a longer name's ending off.
+
+
+class Detail(NamedTuple):
+    """How fine a cable's meshes are to be."""
+
+    tolerance: float | None = None
+    triangles: int | None = None
+    lods: int = 1
+
+    def check(self) -> None:
+        """Raise if a value is bad."""
+        tolerance, triangles, lods = self
+        if tolerance is not None and triangles is not None:
+            raise CatenaryError("give a tolerance or a number of triangles, not both")
+        if tolerance is not None and not (
+            isinstance(tolerance, Real) and 0 < float(tolerance) < 1e18
+        ):
+            raise CatenaryError(f"tolerance must be a positive number, not {tolerance!r}")
+        if triangles is not None and not (isinstance(triangles, Integral) and int(triangles) > 0):
+            raise CatenaryError(f"triangles must be a positive whole number, not {triangles!r}")
+        if not (isinstance(lods, Integral) and 1 <= int(lods) <= MOST_LODS):
+            raise CatenaryError(f"lods must be a whole number from 1 to {MOST_LODS}, not {lods!r}")
+
+
+def make(cables: Sequence[Object], detail: Detail, merge: bool = False) -> list[Object]:
+    """Return the meshes of some cables. If one is refused, none is made."""
+    for cable in cables:
+        require_cable(cable)
+    detail.check()
+    sources: list[Source] = []
+    for cable in dict.fromkeys(cables):
+        try:
+            sources.append(source_of(cable, detail, merge))
+        except CatenaryError as error:
+            bpy.data.batch_remove([mesh for each in sources for mesh in each.levels])
+            raise CatenaryError(f'"{cable.name}": ' * (len(cables) > 1) + str(error)) from None
+    return objects_of(sources, merge)
+
+
+def source_of(cable: Object, detail: Detail, merge: bool) -> Source:
+    """Make a cable's meshes, the finest first, for `objects_of`."""
+    context = evaluated_context()
+    if cable.mode != "OBJECT":
+        raise CatenaryError(messages.warning(cable))
+    if problem := record.read(cable).problem or review.read(cable).problem:
+        raise CatenaryError(problem)
+    if not settings_of(cable).live:
+        raise CatenaryError("The cable is paused. Turn Live on first, or apply it")
+    realize.check_size(cable)
+    matrix, budget = context.matrix(cable).copy(), detail.triangles
+    tolerance = detail.tolerance or DEFAULT_TOLERANCE_METRES / context.metres_per_unit
+    with model_for(cable, context) as model:
+        if budget and (fewest := model.fit(budget)) > budget:
+            raise CatenaryError(
+                f"This cable takes {fewest:,} triangles at the least, not {budget:,}"
+            )
+        if not (budget or model.triangles_at(tolerance)) and merge:
+            raise CatenaryError("This cable has no faces to merge")
+        levels = [model.mesh()]
+        while len(levels) < detail.lods:
+            model.fit(int(LOD_SHARE * mesh_arrays.triangles(levels[-1])))
+            levels.append(model.mesh())
+    return Source(cable.name, [cable], matrix, levels)
+
+
+def objects_of(sources: list[Source], merge: bool) -> list[Object]:
+    """Put the meshes into the scene: a set for each cable, or else for each material."""
+    made = []
+    for source in merging.by_material(sources) if merge and sources else sources:
+        name = f"{source.name} Game Mesh"
+        if len(source.levels) == 1:
+            made.append(own := _add(name, source.levels[0], source))
+        else:
+            stem = source.name.encode()[:LONGEST_STEM].decode(errors="ignore")
+            own = _add(f"{stem} Game Mesh", None, source)
+            own["fbx_type"] = "LodGroup"  # The exporter passes it on, and Unreal reads it.
+            for number, mesh in enumerate(source.levels):
+                made.append(level := _add(f"{own.name}_LOD{number}", mesh, source))
+                level.parent = own
+        own.matrix_world = source.matrix
+    selection.refresh_layer()
+    return made
+
+
+def _add(name: str, mesh: Mesh | None, source: Source) -> Object:
+    made, (first, *others) = bpy.data.objects.new(name, mesh), source.cables
+    if mesh:
+        mesh.name, made.pass_index, made.color = made.name, first.pass_index, first.color
+        texturing.show_patterns(mesh)
+        if not others:
+            apply.copy_custom_properties(first, made)
+            apply.copy_custom_properties(data_of(first), mesh)
+        apply.disown(made)
+        names = (name for cable in source.cables for name in cable.vertex_groups.keys())  # noqa: SIM118
+        apply.restore_vertex_groups(made, list(dict.fromkeys(names)))
+    homes.link_beside(made, first)
+    for cable in others:
+        homes.mark_stand_in(made, cable)
+    return made

@@ -1,0 +1,63 @@
+"""The tiles that stand for a style's shape. Each repeats once in U, and once in V."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solver.arrays import Floats
+
+BEND = 2.3  # The radius of a link's ends, to the middle of its wire, in radii of that wire.
+PITCH = 8.0  # In radii of the wire. A link's inside is 3 to 5 diameters long.
+
+
+class Relief(NamedTuple):
+    """Round ridges, which have a radius of 1."""
+
+    offset: Floats
+    """(2, ...). From the nearest ridge's crest, along U and along V."""
+    shade: float
+    """The brightness at a ridge's edge. Its crest has 1."""
+    has_holes: bool
+
+
+class Pattern(NamedTuple):
+    name: str
+    number: int
+    """Marks the faces that are to show it."""
+    relief: Callable[[Floats, Floats], Relief]
+
+
+def _from_crest(phase: Floats) -> Floats:
+    """From -1 to 1, with a crest at each whole number."""
+    return 2 * (phase - np.round(phase))
+
+
+def _plies(u: Floats, v: Floats) -> Relief:
+    across = 0.97 * _from_crest(u + v)
+    return Relief(np.stack((0.67 * across, 0.74 * across)), 0.3, False)
+
+
+def _turns(u: Floats, v: Floats) -> Relief:
+    across = _from_crest(u + v) / 0.63
+    return Relief(np.stack((0.99 * across, 0.14 * across)), 0.9, True)
+
+
+def _ribs(u: Floats, v: Floats) -> Relief:
+    return Relief(np.stack((0.95 * _from_crest(u), 0 * v)), 0.65, False)
+
+
+def _links(u: Floats, v: Floats) -> Relief:
+    """One link from the side. The next is on the other card, which holds it across this one."""
+    x, y = _from_crest(u - 0.25) * PITCH, (2 * v - 1) * (BEND + 1)
+    straight = PITCH / 2 + 1 - BEND
+    outward = np.stack((x - x.clip(-straight, straight), y))
+    of_ring = outward * (1 - BEND / np.linalg.norm(outward, axis=0))
+    x, straight = _from_crest(u - 0.75) * PITCH, PITCH / 2 + 1
+    of_bar = np.stack((x - x.clip(-straight, straight), y))
+    return Relief(np.where(np.linalg.norm(of_bar, axis=0) < 1, of_bar, of_ring), 0.9, True)
+
+
+ROPE, COIL = Pattern("Rope", 1, _plies), Pattern("Coil", 2, _turns)
+HOSE, CHAIN = Pattern("Hose", 3, _ribs), Pattern("Chain", 4, _links)
+BY_NUMBER = {each.number: each for each in (ROPE, COIL, HOSE, CHAIN)}
