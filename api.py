@@ -339,7 +339,7 @@ def to_nodes(cable: Object) -> Object:
     The live cable stays, but is hidden from renders. What nodes cannot do is refused by name.
     """
     ensure_registered()
-    return standalone.make(cable)
+    return standalone.make(cable, evaluated_context())
 
 
 def node_group(name: str = "Catenary") -> NodeTree:

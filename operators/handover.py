@@ -159,7 +159,7 @@ class CATENARY_OT_make_game_mesh(Handover):
     )
     lods: IntProperty(
         name="LODs",
-        description="The number of levels of detail. Each has a quarter of the last one's triangles",
+        description="The number of levels of detail. Each has a quarter of the last's triangles",
         default=1,
         min=1,
         max=game_mesh.MOST_LODS,
@@ -177,9 +177,10 @@ class CATENARY_OT_make_game_mesh(Handover):
             self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / EvalContext().metres_per_unit
         limit = {self.limit.lower(): getattr(self, self.limit.lower())}
         detail, sources = game_mesh.Detail(**limit, lods=self.lods), []
-        self.for_each_selected(
-            context, lambda cable: sources.append(game_mesh.source_of(cable, detail, self.merge))
-        )
+        with game_mesh.cables_held():
+            self.for_each_selected(
+                context, lambda each: sources.append(game_mesh.source_of(each, detail, self.merge))
+            )
         made = game_mesh.objects_of(sources, self.merge)
         selection.select(made[0], [*made, *(each.parent for each in made if each.parent)])
         levels = (made[number :: self.lods] for number in range(self.lods))

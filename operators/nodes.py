@@ -7,6 +7,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Event, Object, Operator, OperatorProperties
 
 from ..scene.data import selection
+from ..scene.data.context import evaluated_context
 from ..scene.export import standalone
 from ..styles import groups, nodes
 from .base import CableOperator, Outcome
@@ -20,8 +21,10 @@ class CATENARY_OT_to_nodes(CableOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: Context) -> None:
-        copies: list[Object] = []
-        self.for_each_selected(context, lambda cable: copies.append(standalone.make(cable)))
+        copies, evaluated = list[Object](), evaluated_context()
+        self.for_each_selected(
+            context, lambda each: copies.append(standalone.make(each, evaluated))
+        )
         selection.select(copies[0], copies)
         made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} copies"
         self.report({"INFO"}, f"Made {made}, to render in place of what is live")

@@ -8,11 +8,11 @@ from ...styles import groups, versions
 from ..appearance import review, stack
 from ..appearance.inputs import Look
 from ..data.cables import data_of
-from ..data.context import evaluated_context
+from ..data.context import EvalContext
 from ..geometry.lines import Lines
 
 
-def of(cable: Object, name: str, is_planar: bool = True) -> Object:
+def of(cable: Object, name: str, context: EvalContext, is_planar: bool = True) -> Object:
     """Return a copy with data and keys of its own, in no collection. It is still a cable.
 
     Unless it `is_planar`, it gets the groups that can follow any line.
@@ -31,7 +31,7 @@ def of(cable: Object, name: str, is_planar: bool = True) -> Object:
         if animation and animation.action:
             animation.action = animation.action.copy()
     if not is_planar and cable.type == "MESH":
-        look = Look(cable, evaluated_context())
+        look = Look(cable, context)
         inputs = look.inputs() | {"Vertex Limit": review.vertex_limit(look, Lines(cable))}
         for modifier in stack.fit(copy, look.recipes("MESH")).values():
             groups.set_inputs(modifier, inputs)

@@ -66,7 +66,7 @@ def baking(
     lasts, made = bakes.pairs(context.scene.objects), []
     for take in takes:
         if take.has_moved or take.cable in lasts or not is_all:
-            made.append((take, copies.make(take, frames, lasts.get(take.cable))))
+            made.append((take, copies.make(take, frames, lasts.get(take.cable), context)))
             notices += (_about(take.cable, each, is_named) for each in _notices(take))
     context = evaluated_context()
     for take, copy in made:

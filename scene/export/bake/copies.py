@@ -21,10 +21,10 @@ from .. import apply, homes, plain_copy
 from .poses import Take
 
 
-def make(take: Take, frames: range, last: Object | None) -> Object:
+def make(take: Take, frames: range, last: Object | None, context: EvalContext) -> Object:
     """Return a new bake. What depended on the last one goes over to it."""
     cable, poses, output = take.cable, take.poses, OUTPUTS[take.cable.type]
-    baked = plain_copy.of(cable, cable.name + bakes.SUFFIX, is_planar=not take.has_swung)
+    baked = plain_copy.of(cable, cable.name + bakes.SUFFIX, context, is_planar=not take.has_swung)
     data: Any = baked.data
     apply.disown(baked)
     review.pass_on(cable, baked)
@@ -41,7 +41,7 @@ def make(take: Take, frames: range, last: Object | None) -> Object:
         for name, layer in zip(output.LAYERS, pose.geometry.lines, strict=True):
             points = np.concatenate((layer.reshape(-1, 3), pose.geometry.pole_markers))
             key.data.foreach_set(name, points.reshape(-1))
-    render = EvalContext().scene.render  # Time stretching has a frame play another one's keys.
+    render = context.scene.render  # Time stretching has a frame play another one's keys.
     times = [frame * render.frame_map_old / render.frame_map_new for frame in frames]
     _key(data.shape_keys, "eval_time", times, [key.frame for key in data.shape_keys.key_blocks])
     _key_look(cable, baked, times, [pose.look for pose in poses])

@@ -1,6 +1,7 @@
 """Plain, realised copies of cables at rest, for a game engine."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ from ....solver import CatenaryError
 from ...appearance import review
 from ...data import mesh_arrays, record, selection
 from ...data.cable_settings import settings_of
-from ...data.cables import data_of, require_cable
+from ...data.cables import data_of, is_cable, require_cable
 from ...data.context import evaluated_context
-from ...update import messages
+from ...update import handlers, messages
 from .. import apply, homes, realize
 from . import merging, texturing
 from .merging import Source
@@ -53,13 +54,19 @@ def make(cables: Sequence[Object], detail: Detail, merge: bool = False) -> list[
         require_cable(cable)
     detail.check()
     sources: list[Source] = []
-    for cable in dict.fromkeys(cables):
-        try:
-            sources.append(source_of(cable, detail, merge))
-        except CatenaryError as error:
-            bpy.data.batch_remove([mesh for each in sources for mesh in each.levels])
-            raise CatenaryError(f'"{cable.name}": ' * (len(cables) > 1) + str(error)) from None
+    with cables_held():
+        for cable in dict.fromkeys(cables):
+            try:
+                sources.append(source_of(cable, detail, merge))
+            except CatenaryError as error:
+                bpy.data.batch_remove([mesh for each in sources for mesh in each.levels])
+                raise CatenaryError(f'"{cable.name}": ' * (len(cables) > 1) + str(error)) from None
     return objects_of(sources, merge)
+
+
+def cables_held() -> AbstractContextManager[None]:
+    """Update the cables, and then leave them: Blender lists all as changed for each new model."""
+    return handlers.holding(filter(is_cable, evaluated_context().scene.objects))
 
 
 def source_of(cable: Object, detail: Detail, merge: bool) -> Source:

@@ -14,7 +14,7 @@ from ...appearance.inputs import Look
 from ...data import mesh_arrays, selection
 from ...data.cable_settings import CableSettings, settings_of
 from ...data.cables import mesh_of, require_cable, require_editable
-from ...data.context import EvalContext, evaluated_context
+from ...data.context import EvalContext
 from ...geometry import OUTPUTS
 from ...geometry.centre_line import Geometry
 from ...geometry.space import Space
@@ -26,15 +26,18 @@ from . import keys, refusals
 from .refusals import MODES
 
 
-def make(cable: Object) -> Object:
+def make(cable: Object, context: EvalContext) -> Object:
     """Return the copy, which renders in the cable's place."""
     require_cable(cable)
     require_editable(cable)
-    context, settings = evaluated_context(), settings_of(cable)
+    settings = settings_of(cable)
     if cause := refusals.why_not(cable, context):
         raise CatenaryError(cause)
     formulas = keys.formulas_of(cable, lambda probe: _inputs(probe, context))
-    inputs, copy = _inputs(cable, context), plain_copy.of(cable, f"{cable.name} Standalone")
+    inputs, copy = (
+        _inputs(cable, context),
+        plain_copy.of(cable, f"{cable.name} Standalone", context),
+    )
     properties = keys.move_to_properties(copy)
     apply.disown(copy)
     review.pass_on(cable, copy)

@@ -128,12 +128,12 @@ def test_gusts_stir_a_still_cable_the_same_way_each_time():
 def test_a_moving_obstacle_pushes_it_aside():
     crate = rooms.crate((2, -0.8, -0.7), (0.6, 0.6, 1))
     stage.key(crate, "location", {1: (2, -0.8, -0.7), 20: (2, 0.1, -0.7)})
-    cable = api.hang(*stage.pair((4, 0, 0)), length=4.5, collide="SCENE", style="LINE")
-    lines = swung(cable, 30)
+    cable = api.hang(*stage.pair((4, 0, 0)), length=4.5, collide="SCENE", sides=4)
+    lines = swung(cable, 30).reshape(30, -1, 4, 3).mean(axis=2)
     for frame, line in enumerate(lines, 1):
         middle = np.array((2, min(-0.8 + 0.9 * (frame - 1) / 19, 0.1), -0.7))
         beyond = (abs(rooms.dense(line, 0.005) - middle) - (0.3, 0.3, 0.5)).clip(0)
-        assert np.linalg.norm(beyond, axis=1).min() > 0.01, frame
+        assert np.linalg.norm(beyond, axis=1).min() > 0.9 * 0.02, frame
     assert lines[-1, :, 1].max() > 0.4
     assert lengths(lines) == approx(4.5, rel=0.005)
 
