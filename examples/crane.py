@@ -71,9 +71,9 @@ def main() -> None:
     api.bake([hoist, tag], 1, FRAMES, inertia=True, damping=0.15)
 
     studio.sun(towards=(-0.3, 0.5, -0.8))
-    studio.camera((15, -7.5, 4.6), (2.4, -1.6, 3.3), lens=32)
+    studio.camera((14, -10.5, 4.2), (2.6, -1.7, 3.35), lens=40)
     scene.frame_set(46)
-    studio.save_and_render("crane", size=(640, 480))
+    studio.save_and_render("crane", size=(560, 420))
     scene.frame_step, scene.render.filepath = 2, str(Path("build/crane").resolve() / "###")
     scene.cycles.samples, scene.render.use_persistent_data = 8, True
     bpy.ops.render.render(animation=True)

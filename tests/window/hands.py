@@ -178,7 +178,8 @@ def checkpoint():
 
 def screenshot(name):
     """Blender's own screenshot is black under software OpenGL, so copy the X server's screen."""
-    area().tag_redraw()
+    for each in window().screen.areas:
+        each.tag_redraw()
     yield from settle(5)
     _copy_screen(name)
 

@@ -162,26 +162,6 @@ def animated_cable(frames):
     return hands.api().hang(a, b, length=12, radius=0.15)
 
 
-def bake_with_progress_and_cancel():
-    stage.select(animated_cable(9000))
-    yield from hands.checkpoint()
-    before = stage.census()
-    yield from hands.search("bake cable")
-    assert 1 < bpy.context.scene.frame_current < 9000
-    yield from hands.screenshot("baking")
-    yield from hands.press("ESC")
-    assert (stage.census(), bpy.context.scene.frame_current) == (before, 1)
-    assert not named("Cable").hide_render
-
-    bpy.context.scene.frame_end = 30
-    yield from hands.search("bake cable")
-    while hands.window().modal_operators:
-        yield
-    assert len(named("Cable Baked").data.shape_keys.key_blocks) == 30
-    yield from hands.undo()
-    assert stage.census() == before
-
-
 def threaded_render():
     """The test that starts this judges the frames."""
     animated_cable(200)

@@ -83,7 +83,6 @@ def save_screenshot(dump):
         "search_and_redo_panel",
         "add_menu",
         "duplicate_and_delete",
-        "bake_with_progress_and_cancel",
         "frame_change_while_drawing",
         "street_of_poles",
         "guide_and_cursor",
@@ -104,6 +103,11 @@ def test_shaping(play, name):
 @pytest.mark.parametrize("name", ["presets_and_styles", "handing_over", "physics", "nets"])
 def test_feature(play, name):
     play(name, "features")
+
+
+@pytest.mark.parametrize("name", ["progress_and_cancel", "for_the_farm", "in_the_node_editor"])
+def test_shots(play, name):
+    play(name, "shots")
 
 
 @pytest.mark.parametrize("name", ["collide", "stroke", "slow_settling"])
