@@ -11,6 +11,8 @@ from .groups import Recipe
 from .style import Look
 from .values import Value
 
+STRIDE = 0.754878  # Like `spans.GOLDEN`, but for numbered cables, and never in step with that.
+
 
 def _build(nodes: Builder) -> Value:
     nodes.step("Each span's angle now")
@@ -69,7 +71,9 @@ class Sway(Look):
         """Return the Sway Phase. Until it is set, each cable's name gives it one of its own."""
         if self.is_set("sway_phase"):
             return self.sway_phase
-        return zlib.crc32(self.cable.name.encode()) % 1000 / 1000
+        stem = self.cable.name.rstrip("0123456789")
+        number = int(self.cable.name[len(stem) :][-6:] or 0)
+        return round((zlib.crc32(stem.rstrip(".").encode()) / 2**32 + number * STRIDE) % 1, 4)
 
     def angle_at(self, seconds: float, span: int) -> float:
         """Return what the nodes work out, for whatever has to go along."""

@@ -17,6 +17,8 @@ def link_beside(made: Object, cable: Object) -> None:
     """Put an object where it shows in the same view layers as the cable."""
     for collection in beside(cable, made.name):
         collection.objects.link(made)
+    if made.select_get():  # A copy comes selected, if the cable is.
+        made.select_set(False)
     mark_stand_in(made, cable)
 
 

@@ -1,4 +1,4 @@
-"""Figures for common cables. docs/physics.md gives their sources."""
+"""Figures for common cables. docs/reference/physics.md gives their sources."""
 
 from typing import NamedTuple
 

@@ -110,3 +110,20 @@ def test_the_farm_check_lists_what_would_stand_still(scene):
     }
     bpy.ops.catenary.check_farm()
     assert set(bpy.context.selected_objects) == {live, short, slack}
+
+
+@pytest.mark.parametrize("make", [lambda cable: api.bake(cable, 1, 5), api.to_nodes])
+def test_a_script_leaves_the_selection_alone(make):
+    stage.select(cable := moving())
+    make(cable)
+    assert bpy.context.selected_objects == [cable]
+
+
+def test_an_object_on_a_follow_path_keeps_up_with_a_live_cable(scene):
+    cable, rider = api.convert(moving(), "CURVE"), stage.add("Rider")
+    path = rider.constraints.new("FOLLOW_PATH")
+    path.target, path.use_fixed_location, path.offset_factor = cable, True, 0.5
+    cable.data.use_path = True
+    scene.frame_set(3)
+    place = rider.evaluated_get(bpy.context.view_layer.depsgraph).matrix_world.translation
+    assert place[:] == pytest.approx((4, 0, -4.02107), abs=0.01)

@@ -101,6 +101,16 @@ def test_it_outlives_its_cable(scene):
     stage.assert_hangs(stage.surface(copy), (0, 0, 0), (10, 0, 4), 1e-4, factor=0.05)
 
 
+def test_it_keeps_the_empties_that_were_made_for_its_cable(scene):
+    bpy.ops.catenary.add_at_cursor()
+    cable = bpy.context.active_object
+    copy, line = api.to_nodes(cable), stage.surface(cable)
+    stage.select(cable)
+    bpy.ops.object.delete()
+    assert stage.surface(copy) == approx(line, abs=1e-4)
+    assert len(scene.objects) == 3
+
+
 @pytest.mark.parametrize("is_linked", [False, True])
 def test_it_plays_with_no_extension_and_no_scripts(scene, tmp_path, is_linked):
     cable = moving(length=12, style="LINE")

@@ -1,0 +1,102 @@
+"""Writes the tables in docs/reference/ from the properties' own labels, tooltips and ranges.
+
+python tools/extension.py tools/write_reference.py      (in an environment that has bpy)
+
+A table follows a comment that names what it lists: `settings:` the classes that declare them,
+`list:` a list on the cable, `operator:` one command, or `commands:` all.
+"""
+
+import importlib
+import math
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+import bpy
+from bpy.types import Property
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
+TABLE = re.compile(r"(<!-- (settings|list|operator|commands):(.*) -->\n)(?:\|.*\n)*")
+UNBOUNDED = 1e6
+UNLISTED = {"rna_type", "active_anchor"}
+
+
+def rewritten(text: str, package: ModuleType) -> str:
+    """Return a page with its tables as the properties are now."""
+    declared = importlib.import_module(f"{package.__name__}.scene.update.registry").settings()
+    hidden = package.settings.Use.HIDDEN
+    cable = bpy.types.Object.bl_rna.properties["catenary"].fixed_type
+
+    def table(found: re.Match[str]) -> str:
+        kind, names = found[2], found[3].split()
+        if kind == "commands":
+            return found[1] + commands(package)
+        if kind == "operator":
+            return found[1] + rows(getattr(bpy.ops.catenary, names[0]).get_rna_type().properties)
+        if kind == "list":
+            owner = cable.properties[names[0]].fixed_type
+            shown = declared[names[0]].kind.declared().values()
+        else:
+            owner = cable
+            shown = [s for name in names for s in declared.values() if s.owner.__name__ == name]
+        units = {each.name: each.suffix for each in shown if hidden not in each.use}
+        return found[1] + rows((owner.properties[name] for name in units), units)
+
+    return TABLE.sub(table, text)
+
+
+def rows(properties: Iterable[Property], units: dict[str, str] | None = None) -> str:
+    lines = ["| Setting | Default | |\n|---|---|---|\n"]
+    for each in properties:
+        if each.identifier not in UNLISTED and each.type != "COLLECTION":
+            value = f"{default(each)} {(units or {}).get(each.identifier, '')}".strip()
+            is_keyed = units and each.type == "FLOAT" and each.is_animatable
+            name = f"{each.name} `{each.identifier}`" + " ◆" * bool(is_keyed)
+            lines.append(f"| {name.strip()} | {value} | {meaning(each)} |\n")
+    return "".join(lines)
+
+
+def default(each: Property) -> str:
+    if each.type == "ENUM":
+        return f"`{each.default}`"
+    if each.type == "BOOLEAN":
+        return "On" if each.default else "Off"
+    if each.type in ("INT", "FLOAT"):
+        return ", ".join(number(each, part) for part in each.default_array or [each.default])
+    return ""
+
+
+def number(each: Property, value: float) -> str:
+    if each.unit == "ROTATION":
+        return f"{math.degrees(value):.4g}°"
+    return f"{float(f'{value:.4g}'):,.10g}" if each.type == "FLOAT" else f"{value:,}"
+
+
+def meaning(each: Property) -> str:
+    parts = [each.description]
+    if each.type == "ENUM":
+        parts += (
+            f"<br>{item.name} `{item.identifier}`: {item.description}" for item in each.enum_items
+        )
+        return "".join(parts)
+    if each.type in ("INT", "FLOAT") and not each.is_array and each.hard_max < UNBOUNDED:
+        parts.append(f"Range: {number(each, each.hard_min)} to {number(each, each.hard_max)}")
+    return ". ".join(parts)
+
+
+def commands(package: ModuleType) -> str:
+    lines = ["| Command | `bpy.ops.catenary.` | |\n|---|---|---|\n"]
+    for cls in sorted(package.operators.CLASSES, key=lambda cls: cls.bl_label):
+        if "INTERNAL" not in cls.bl_options:
+            name = cls.bl_idname.removeprefix("catenary.")
+            about = getattr(bpy.ops.catenary, name).get_rna_type()
+            lines.append(f"| {about.name} | `{name}` | {about.description} |\n")
+    return "".join(lines)
+
+
+if __name__ == "__main__":
+    from bl_ext.user_default import catenary
+
+    for page in FOLDER.glob("*.md"):
+        page.write_text(rewritten(page.read_text(encoding="utf-8"), catenary), encoding="utf-8")
