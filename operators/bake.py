@@ -12,6 +12,7 @@ from ..scene.export.bake import Baked, farm
 from ..scene.export.bake.inertia import LIMITS, Inertia
 from ..scene.update import watch
 from ..scene.viewport.window import present
+from ..settings import Options
 from ..solver import CatenaryError
 from .base import CatenaryOperator, Outcome, chosen
 from .progress import Progress
@@ -20,7 +21,7 @@ MOST_LISTED = 12
 _USUAL = Inertia()
 
 
-def _limits(name: str) -> dict[str, float]:
+def _limits(name: str) -> Options:
     least, most = LIMITS[name]
     return {"default": getattr(_USUAL, name), "min": least, "max": most}
 

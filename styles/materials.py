@@ -115,12 +115,12 @@ def _as_made(finish: Finish) -> str:
         bpy.data.materials.remove(fresh)
 
 
-def likeness(source: Material | None) -> Finish:
+def likeness(source: Any) -> Finish:
     """Return the plain finish that comes nearest to any material."""
     if source is None:
         return RUBBER
     shown = source.diffuse_color[:3]
-    values: list[Any] = [shown, source.roughness, source.metallic]
+    values = [shown, source.roughness, source.metallic]
     if shader := principled(source.node_tree):
         sockets = (shader.inputs[name] for name in ("Base Color", "Roughness", "Metallic"))
         pairs = zip(values, sockets, strict=True)

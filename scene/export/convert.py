@@ -74,7 +74,7 @@ def to_empty_mesh(curve: Object) -> None:
         bpy.ops.object.convert(target="MESH")
     scrap, name = {old, stub, curve.data}, old.name
     curve.data = _successor(old, "MESH")
-    bpy.data.batch_remove(scrap)
+    bpy.data.batch_remove(list(scrap))
     data_of(curve).name = name
 
 

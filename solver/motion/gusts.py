@@ -25,7 +25,7 @@ def air_on(state: State, moment: Moment, peak: float, time: float) -> tuple[Floa
     The push is for a node that keeps only its speed along the strand, less that of the steady wind.
     """
     heading, up = moment.heading[:, None], moment.up[:, None]
-    side = np.cross(up, heading)
+    side = np.cross(up, heading).astype(float)
     along, across = dot(state.points, heading), dot(state.points, side)
     delays = (along[..., None] + across[..., None] * _SLANTS) / peak
     angles = 2 * np.pi * _RATES * (time - delays)

@@ -102,7 +102,7 @@ class Encounter:
     def touches(self, up: Floats, is_free: bool) -> Touches:
         """List the contacts that may come to bear."""
         radius, exposed = self._passage.radius, self._passage.exposed
-        patch = Patch(self._faces(0), Tubes(*self._ends[0].swapaxes(0, 1), self._radii))
+        patch = Patch(self._faces(0), Tubes(self._ends[0, :, 0], self._ends[0, :, 1], self._radii))
         reach = min(self._reach, 2 * STRIDE * self._step)
         found = Neighbours(patch, self._points, radius, reach, exposed).contacts(up, is_free)
         segments, shares, normals, gaps, partners = found

@@ -74,8 +74,9 @@ class Motion:
         self.entered = ""
         """The first obstacle that a strand was pushed through."""
         self._check_reach(moment, norm(moment.ends[:, 1] - moment.ends[:, 0]) * ~is_free)
+        still = np.zeros(points.shape)
         self._state = self._earlier = self._settled(
-            State(points, 0 * points, tension, *np.zeros((3, *points.shape)))
+            State(points, still, tension, still, still, still)
         )
 
     @property

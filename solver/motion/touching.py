@@ -81,7 +81,7 @@ class Contact:
 
     def outcome(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """Return each node's support, drift and slip."""
-        support, drift = np.zeros((2, *points.shape))
+        support, drift = np.zeros_like(points), np.zeros_like(points)
         if self._is_idle:
             return support, drift, drift
         rows, segments, later, normals, _, shifts, _ = self._touches

@@ -41,7 +41,7 @@ def _tiled(
     """Sweep a section, with so many tiles along each curve and around it."""
     curves = marks.without(nodes, curves, saved_format.START)
     measured = nodes.capture(curves, Along=nodes.geo("SplineParameter") * tiles[0] + shift)
-    inputs: Inputs = {"Along": measured["Along"]} | ({} if caps else {"Caps": False})
+    inputs: Inputs = {"Along": measured["Along"], "Caps": caps and nodes.input("Caps")}
     mesh = sweep.swept(nodes, measured[0], section, inputs)
     uv = nodes.geo("InputNamedAttribute", {"Name": saved_format.UV}, data_type="FLOAT_VECTOR")
     return nodes.store(mesh, saved_format.UV, uv * nodes.vector(1, tiles[1]), "FLOAT2", "CORNER")

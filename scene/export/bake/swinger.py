@@ -62,7 +62,7 @@ class Swinger:
     def weights(self) -> Floats:
         """Return what hangs at each node, in newtons."""
         found, strands = np.zeros(self.places.shape), self.rows // self.problem.given.table.shape[1]
-        numbers = np.arange(found.shape[1])
+        numbers = np.arange(self.places.shape[1])
         for first, place, force in self.fittings.weights:
             for row in range(first, first + strands):
                 at = np.interp(place, self.places[row], numbers)

@@ -41,7 +41,7 @@ def by_material(sources: list[Source]) -> list[Source]:
         Source(
             material.name if material else "Cables",
             list(cables[material]),
-            Matrix.Translation(origin),
+            Matrix.Translation(origin[:]),
             [_as_mesh(shape, material) for shape in levels],
         )
         for material, levels in shapes.items()
@@ -56,8 +56,8 @@ def _append(shape: bmesh.types.BMesh, mesh: Mesh, slot: int) -> None:
     part = bpy.data.meshes.new("Part")
     with realize.editing(part) as own:
         own.from_mesh(mesh)
-        others = [face for face in own.faces if face.material_index != slot]
-        bmesh.ops.delete(own, geom=others, context="FACES")
+        others = (face for face in own.faces if face.material_index != slot)
+        bmesh.ops.delete(own, geom=[*others], context="FACES")
     shape.from_mesh(part)
     bpy.data.meshes.remove(part)
 

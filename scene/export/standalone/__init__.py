@@ -1,5 +1,7 @@
 """A copy of a plain cable that follows its anchors and its keys by nodes alone."""
 
+from typing import Any
+
 import bpy
 import numpy as np
 from bpy.types import NodesModifier, Object
@@ -81,7 +83,7 @@ def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
     for number, anchor in enumerate(settings_of(cable).anchors):
         holder = axes = None if anchor.kind == "POINT" else anchor.object
         if holder and anchor.kind != "OBJECT":
-            empty = bpy.data.objects.new(f"{copy.name} Anchor {number}", None)
+            empty: Any = bpy.data.objects.new(f"{copy.name} Anchor {number}", None)
             empty.parent, empty.empty_display_size = holder, 0.1 / context.metres_per_unit
             empty[saved_format.HOLDER] = True
             if anchor.kind == "BONE":
@@ -89,7 +91,7 @@ def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
                 length = places.pose_bone(holder, anchor.bone, context).bone.length
                 empty.location.y = (anchor.head_tail - 1) * length  # A child starts at the tail.
             else:
-                empty.parent_type, empty.parent_vertices = "VERTEX", (anchor.vertex, 0, 0)
+                empty.parent_type, empty.parent_vertices[0] = "VERTEX", anchor.vertex
             homes.link_beside(holder := empty, cable)
         names = anchored.input_names(number)
         found |= {names.holder: holder, names.axes: axes}

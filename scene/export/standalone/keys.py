@@ -96,7 +96,7 @@ def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Ch
     return found
 
 
-def move_to_properties(copy: Object) -> dict[str, str]:
+def move_to_properties(copy: Any) -> dict[str, str]:
     """Have a copy's keys act on custom properties. Return those, by the setting's data path."""
     for strip in _strips(copy):
         slot = getattr(strip, "action_slot", None)
@@ -180,7 +180,7 @@ def _channel(obj: Object, curve: FCurve) -> Channel:
     return Channel(curve.data_path, curve.array_index if is_array else -1)
 
 
-def _value(obj: Object, channel: Channel) -> float:
+def _value(obj: Any, channel: Channel) -> float:
     value = obj.path_resolve(channel.name)
     return value if channel.index < 0 else value[channel.index]
 
