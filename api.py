@@ -10,7 +10,7 @@ from bpy.types import Collection, NodeTree, Object, PropertyGroup, Scene
 from numpy.typing import ArrayLike
 
 from . import __version__
-from .keywords import Keywords, NewKeywords, described
+from .keywords import Changes, NewKeywords, described
 from .scene import ensure_registered
 from .scene.data import cables as cable_objects
 from .scene.data.cables import require_cable
@@ -202,10 +202,11 @@ def cables(within: Scene | Collection | None = None) -> list[Object]:
 
 
 @described
-def update(cable: Object, **settings: Unpack[Keywords]) -> None:
+def update(cable: Object, **settings: Unpack[Changes]) -> None:
     """Change several settings with one rebuild. If one is refused, none changes.
 
     A shape input or `material` may have a value for each span. None empties an object field.
+    It also takes `guide`, `pole`, `terrain` and `live`.
     """
     ensure_registered()
     changes.update(cable, settings)
@@ -280,7 +281,7 @@ def bake(
     frame_start: int,
     frame_end: int,
     *,
-    inertia: bool = ...,
+    inertia: bool | None = ...,
     **motion: Unpack[Motion],
 ) -> Object: ...
 @overload
@@ -289,7 +290,7 @@ def bake(
     frame_start: int,
     frame_end: int,
     *,
-    inertia: bool = ...,
+    inertia: bool | None = ...,
     **motion: Unpack[Motion],
 ) -> list[Object]: ...
 def bake(
@@ -297,7 +298,7 @@ def bake(
     frame_start: int,
     frame_end: int,
     *,
-    inertia: bool = False,
+    inertia: bool | None = None,
     **motion: Unpack[Motion],
 ) -> Object | list[Object]:
     """Return a plain copy that plays these frames without the extension. It replaces the last.
@@ -305,6 +306,7 @@ def bake(
     A list of cables, or None for all in the scene that move, gives a list. The live ones stay, but
     are hidden from renders. With `inertia` they swing: a swing dies by the factor e in
     1 / `damping` seconds, `gusts` are in metres a second, and a `speed` below 1 is slow motion.
+    If `inertia` is not given, each cable has that of its last bake.
     """
     ensure_registered()
     given = Inertia(**motion)
@@ -312,7 +314,7 @@ def bake(
         raise CatenaryError(f"{', '.join(motion)} would have no effect without inertia=True")
     cables = None if cable is None else _listed(cable)
     baked = playback.finished(
-        baking.baking(cables, frame_start, frame_end, given if inertia else None)
+        baking.baking(cables, frame_start, frame_end, given if inertia else None, inertia is None)
     )
     _warn(*baked.notices)
     return baked.copies[0] if isinstance(cable, Object) else baked.copies
@@ -323,7 +325,9 @@ def unbake(cable: Object) -> Object:
     ensure_registered()
     found = baking.unbake(baking.cables_of([cable] * isinstance(cable, Object)))
     if not found:
-        raise CatenaryError(f"{getattr(cable, 'name', cable)!r} is no bake, and has none")
+        raise CatenaryError(
+            f"{cable_objects.name_of(cable)} is not a baked cable, or the bake of one"
+        )
     return found[0]
 
 

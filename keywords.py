@@ -165,6 +165,13 @@ class NewKeywords(Keywords, total=False):
     collection: Collection | None
 
 
+class Changes(Keywords, total=False):
+    guide: Object
+    pole: Object | Collection | None
+    terrain: Object | None
+    live: bool
+
+
 _OTHERS = {
     "material": 'A Blender material, one for each span, or a conductor such as "HAWK"',
     "palette": "Up to eight colors for the hung objects, or else for the strands",

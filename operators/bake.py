@@ -10,7 +10,6 @@ from ..scene.data import selection
 from ..scene.export import bake
 from ..scene.export.bake import Baked, farm
 from ..scene.export.bake.inertia import LIMITS, Inertia
-from ..scene.update import watch
 from ..scene.viewport.window import present
 from ..settings import Options
 from ..solver import CatenaryError
@@ -33,6 +32,7 @@ class CATENARY_OT_bake(Progress[Baked]):
     bl_label = "Bake Cables"
     bl_options = {"UNDO"}
     activity = "Baking"
+    has_inertias = False
 
     cables: EnumProperty(
         name="Cables",
@@ -56,6 +56,13 @@ class CATENARY_OT_bake(Progress[Baked]):
     inertia: BoolProperty(
         name="Inertia",
         description="Let the cables lag, swing and rebound. Without it, each frame is a rest shape",
+        options={"SKIP_SAVE"},
+    )
+    keep: BoolProperty(
+        name="Keep Last Inertia",
+        description="Bake each cable that was baked with inertia in the same way again. The other "
+        "settings are then for the rest. Giving inertia in a script turns it off",
+        default=True,
         options={"SKIP_SAVE"},
     )
     damping: FloatProperty(
@@ -88,10 +95,14 @@ class CATENARY_OT_bake(Progress[Baked]):
         self._fill_in_frames(context)
         if not (self.properties.is_property_set("cables") or bake.cables_of(chosen(context))):
             self.cables = "MOVING"
-        last = context.active_object and watch.bake_of(context.active_object)
-        if last and last.note.inertia and not self.properties.is_property_set("inertia"):
-            for name, value in {"inertia": True, **last.note.inertia}.items():
+        lasts = bake.last_inertias()
+        shared = {lasts.get(cable) for cable in bake.cables_of(chosen(context))}
+        if not self.properties.is_property_set("inertia"):
+            last = shared.pop() if len(shared) == 1 and self.cables == "SELECTED" else None
+            for name, value in ({"inertia": True, **last._asdict()} if last else {}).items():
                 setattr(self, name, value)
+            self.keep = not last
+        self.has_inertias = bool(lasts)
         self.is_interactive = True
         return present(context.window_manager).invoke_props_dialog(self, confirm_text="Bake")
 
@@ -101,6 +112,8 @@ class CATENARY_OT_bake(Progress[Baked]):
         column = layout.column(align=True)
         column.prop(self, "frame_start", text="Frame Start")
         column.prop(self, "frame_end")
+        if self.has_inertias:
+            layout.prop(self, "keep")
         layout.prop(self, "inertia")
         column = layout.column()
         column.active = self.inertia
@@ -110,11 +123,13 @@ class CATENARY_OT_bake(Progress[Baked]):
 
     def steps(self, context: Context) -> Generator[float, None, Baked]:
         self._fill_in_frames(context)
+        is_set = self.properties.is_property_set
+        keep = self.keep and (self.is_interactive or is_set("keep") or not is_set("inertia"))
         cables = bake.cables_of(chosen(context)) if self.cables == "SELECTED" else None
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
         inertia = Inertia(self.damping, self.gusts, self.speed) if self.inertia else None
-        return bake.baking(cables, self.frame_start, self.frame_end, inertia)
+        return bake.baking(cables, self.frame_start, self.frame_end, inertia, keep)
 
     def conclude(self, context: Context, result: Baked) -> None:
         copies, notices = result

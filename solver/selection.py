@@ -40,7 +40,9 @@ class Selection:
         return True
 
     def __len__(self) -> int:
-        return len(self.status)
+        if not self.shape:
+            raise TypeError("this is a single span, which has no len()")
+        return self.shape[0]
 
     def __getitem__(self, index: Any) -> "Selection":
         return Selection(self, index)

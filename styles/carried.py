@@ -11,12 +11,17 @@ MOST = 100
 
 def recipe(count: int) -> Recipe:
     """Return the group that carries so many objects."""
-    return Recipe(f"{PREFIX} {count}", 2, lambda nodes: _build(nodes, count))
+    return Recipe(f"{PREFIX} {count}", 3, lambda nodes: _build(nodes, count))
 
 
 def input_names(number: int) -> tuple[str, str, str]:
     """Name the inputs for an object, whether to instance it whole, and its place on the cable."""
     return f"Load {number + 1}", f"Load {number + 1} as Object", f"Place {number + 1}"
+
+
+def pull_name(number: int) -> str:
+    """Name the input for the world direction that an object hangs from. With zero it is plumb."""
+    return f"Pull {number + 1}"
 
 
 def _build(nodes: Builder, count: int) -> Value:
@@ -29,10 +34,12 @@ def _build(nodes: Builder, count: int) -> Value:
         kinds = zip(input_names(number), ("Object", "Bool", "Float"), strict=True)
         obj, whole, place = (nodes.input(name, kind) for name, kind in kinds)
         at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"), across)
+        (pull,) = spans.local_directions(nodes, nodes.input(pull_name(number), "Vector"))
+        own_up = nodes.switch("VECTOR", pull.length(), up, pull)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
             "Instance": pieces.as_it_stands(nodes, obj, whole, families.FIRST_LOAD + number),
-            "Rotation": spans.rotation(nodes, "Z", up, at["Value"]),
+            "Rotation": spans.rotation(nodes, "Z", own_up, at["Value"]),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
     return nodes.join(nodes.geometry, *placed)

@@ -115,8 +115,8 @@ def _as_made(finish: Finish) -> str:
         bpy.data.materials.remove(fresh)
 
 
-def likeness(source: Any) -> Finish:
-    """Return the plain finish that comes nearest to any material."""
+def likeness(source: Any, colour: tuple[float, float, float] | None) -> Finish:
+    """Return the plain finish that comes nearest to any material, in a color if one is given."""
     if source is None:
         return RUBBER
     shown = source.diffuse_color[:3]
@@ -125,8 +125,9 @@ def likeness(source: Any) -> Finish:
         sockets = (shader.inputs[name] for name in ("Base Color", "Roughness", "Metallic"))
         pairs = zip(values, sockets, strict=True)
         values = [own if socket.is_linked else socket.default_value for own, socket in pairs]
-    colour, *gloss = values
-    return Finish(source.name, colour[:3], shown, *gloss, is_painted=shows_paint(source))
+    own, roughness, metallic = values
+    glow = finish.glow if (finish := finish_of(source)) else 0
+    return Finish(source.name, colour or own[:3], colour or shown, roughness, metallic, glow)
 
 
 def principled(tree: Any) -> Any:

@@ -161,3 +161,46 @@ def test_help_and_completion_show_every_setting():
 def test_the_version_is_the_manifests():
     version = tomllib.loads((ROOT / "blender_manifest.toml").read_text())["version"]
     assert catenary.__version__ == api.__version__ == version
+
+
+def test_a_disabled_cable_is_read_and_applied_as_it_is_now(scene):
+    a, b = stage.pair()
+    cable = api.hang(a, b, style="LINE")
+    cable.hide_viewport = True
+    bpy.context.view_layer.update()
+    b.location.x = 4
+    assert api.centre_line(cable)[0, -1] == approx((4, 0, 0))
+    b.location.x = 5
+    assert stage.stored_line(api.apply(cable))[-1] == approx((5, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        lambda: {"gravity": (0, 0, 0)},
+        lambda: {"profile": looks.box()},
+        lambda: {"link": stage.add("Nothing")},
+        lambda: {"clearance_terrain": stage.add("Nothing")},
+        lambda: {"slack_attribute": "none such"},
+    ],
+)
+def test_update_refuses_what_a_maker_would(scene, bad):
+    cable = api.hang_along(stage.guide([(0, 0, 5), (4, 0, 5)]))
+    with pytest.raises(api.CatenaryError):
+        api.update(cable, radius=0.3, **bad())
+    assert (cable.catenary.radius, api.message(cable)) == (approx(0.02), "")
+
+
+def test_update_takes_a_guide_a_pole_and_a_terrain(scene):
+    cable = api.hang_along(stage.guide([(0, 0, 5), (4, 0, 5)]), stage.pole())
+    ground = stage.mesh("Ground", [(-9, -9, 1), (30, -9, 1), (0, 30, 1)], faces=[(0, 1, 2)])
+    pole, guide = stage.pole(docks={"Only": (0, 0, 3)}), stage.guide([(0, 0, 0), (7, 0, 0)])
+    api.update(cable, guide=guide, pole=pole, terrain=ground)
+    assert stage.ends(cable) == approx(np.array([[(0, 0, 4), (7, 0, 4)]]), abs=1e-4)
+
+
+def test_a_deleted_cable_is_no_cable(scene):
+    api.remove(cable := api.hang(*stage.pair()))
+    assert not api.is_cable(cable)
+    with pytest.raises(api.CatenaryError, match="a deleted object"):
+        api.measure(cable)

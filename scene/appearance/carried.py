@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import Object
 
+from ...solver.arrays import Floats
 from ...styles import carried
 from ...styles.style import Inputs, is_generated
 from ..data import record
@@ -44,6 +45,14 @@ def at_places(settings: CableSettings, parts: Parts, places: Sequence[tuple[int,
     """Return the inputs that put the objects at their weights' lines and shares of those."""
     shown = (places[number] for number in objects(settings, parts))
     return {carried.input_names(slot)[2]: _joined(*place) for slot, place in enumerate(shown)}
+
+
+def pulled(
+    settings: CableSettings, parts: Parts, are_pulled: Sequence[bool], pull: Floats
+) -> Inputs:
+    """Return the inputs that have some weights' objects hang along a world direction."""
+    slots = (slot for slot, number in enumerate(objects(settings, parts)) if are_pulled[number])
+    return dict.fromkeys(map(carried.pull_name, slots), tuple(pull.tolist()))
 
 
 def _joined(line: float, share: float) -> float:

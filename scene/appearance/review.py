@@ -63,7 +63,7 @@ def _off_origin(look: Look, model: object) -> str:
     if (
         isinstance(model, Object)
         and look.parts.usable(model)
-        and look.parts.is_far_from_origin(model)
+        and look.parts.is_far_from_origin(model, stands=model == look.pole)
     ):
         return _FAR.format(model.name)
     return ""

@@ -21,13 +21,24 @@ def stored_settings(obj: Object) -> Any:
 
 def is_cable(candidate: object) -> TypeGuard[Object]:
     """Whether anything is a cable, of this format version or another."""
-    return (
-        isinstance(candidate, Object)
-        # Merely reading the settings would add them to an object that is not ours.
-        and candidate.is_property_set(saved_format.SETTINGS)
-        and stored_settings(candidate).format_version > 0
-        and candidate.type in ("MESH", "CURVE")
-    )
+    try:
+        return (
+            isinstance(candidate, Object)
+            # Merely reading the settings would add them to an object that is not ours.
+            and candidate.is_property_set(saved_format.SETTINGS)
+            and stored_settings(candidate).format_version > 0
+            and candidate.type in ("MESH", "CURVE")
+        )
+    except ReferenceError:
+        return False
+
+
+def name_of(candidate: object) -> str:
+    """Name anything that a script may give for a cable, in a message."""
+    try:
+        return repr(getattr(candidate, "name", candidate))
+    except ReferenceError:
+        return "a deleted object"
 
 
 def is_readable(candidate: object) -> TypeGuard[Object]:
@@ -58,7 +69,7 @@ def span_at(place: float, spans: int) -> tuple[int, float]:
 def require_cable(candidate: object) -> None:
     """Raise unless this is a cable that this version can read."""
     if not is_cable(candidate):
-        raise CatenaryError(f"{getattr(candidate, 'name', candidate)!r} is not a cable")
+        raise CatenaryError(f"{name_of(candidate)} is not a cable")
     if not is_readable(candidate):
         raise CatenaryError(_NEWER)
 

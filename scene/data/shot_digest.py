@@ -36,6 +36,7 @@ def _facts(obj: Object, is_shape: bool) -> Iterator[object]:
         yield [each.type for each in obj.modifiers if not groups.recipe_name(each)]
     if is_cable(obj):
         yield list(_settings(stored_settings(obj), SETTINGS, keyed))
+        yield _unkeyed(obj.scale, "scale", keyed)  # Its place follows its anchors.
         return
     yield [_unkeyed(getattr(obj, name), name, keyed) for name in _PLACING]
     yield [(each.type, each.mute) for each in obj.constraints]

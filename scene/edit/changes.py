@@ -1,27 +1,35 @@
 """What scripts do to a cable that exists: change its settings at one stroke, or delete it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import bpy
-from bpy.types import Object
+from bpy.types import Collection, Object
 
+from ...settings import Pick
 from ...solver import CatenaryError
-from ..data import limits, selection
+from ..data import limits, record, selection
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import data_of, require_cable, require_editable, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..data.modes import INPUTS
+from ..geometry.parts import Parts
 from ..sources import source_of, span_values
 from ..update import callbacks, own_anchors, registry, repair, solutions
 from . import checks, span_materials
 from .create import check_counts
+
+# The makers take these as arguments of their own, or have no use for them.
+MORE = ("guide", "pole", "pole_collection", "terrain", "live")
 
 
 def update(cable: Object, given: Mapping[str, object]) -> None:
     """Change settings with one rebuild. If any is refused, none changes."""
     require_editable(cable)
     given, materials = checks.without_materials(given)
-    (values, per_span), settings = checks.checked_settings(given), settings_of(cable)
+    if isinstance(given.get("pole"), Collection):
+        given["pole_collection"] = given.pop("pole")
+    (values, per_span), settings = checks.checked_settings(given, MORE), settings_of(cable)
     values |= {name: None for name, value in given.items() if value is None}
     counts = [len(each) for each in (per_span, materials) if each is not None and len(each) > 1]
     with suppress_updates():
@@ -42,25 +50,37 @@ def update(cable: Object, given: Mapping[str, object]) -> None:
 
 
 def _try_out(settings: CableSettings, values: Mapping[str, object], counts: list[int]) -> None:
-    """Raise if the cable would be too large with these values, or a list would not fit it."""
+    """Raise if these values would give the cable a fault, or a list would not fit it."""
     before = {name: registry.settings()[name].read(settings) for name in values}
-    unset = [name for name in values if not settings.is_set(name)]
+    unset, cable = [name for name in values if not settings.is_set(name)], settings.cable
 
     def check(context: EvalContext) -> None:
         source_of(settings).prepare(context)
         check_counts(settings, counts, context)
-        solutions.solution_of(settings.cable, context)
+        solutions.solution_of(cable, context)
+        for name in values:
+            if isinstance(setting := registry.settings()[name], Pick) and setting.read(settings):
+                _check_pick(setting, settings, context)
 
     settings.assign(values)
     try:
         with_context(check)
     except CatenaryError as error:
-        if counts or isinstance(error, limits.TooLarge):  # Anything else is the cable's message.
+        is_new = str(error) != record.read(cable).problem  # One that it has may be mended later.
+        if counts or is_new or isinstance(error, limits.TooLarge):
             raise
     finally:
         settings.assign(before)
         for name in unset:
             settings.stored.property_unset(name)
+
+
+def _check_pick(setting: Pick[Any], settings: CableSettings, context: EvalContext) -> None:
+    picked = setting.read(settings)
+    if setting.part and (fault := Parts(settings, context).fault(setting)):
+        raise CatenaryError(fault)
+    if not setting.part and isinstance(picked, Object) and not setting.suits(picked):
+        raise CatenaryError(f'{setting.name} "{picked.name}" is not a {setting.types[0].lower()}')
 
 
 def remove(cable: Object) -> None:

@@ -32,7 +32,9 @@ from ..models.elastic import materials
 from ..update import registry
 
 
-def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Floats | None]:
+def checked_settings(
+    given: Mapping[str, object], more: Collection[str] = ()
+) -> tuple[dict[str, object], Floats | None]:
     """Return the settings as Blender takes them, with those that they imply.
 
     A shape input may have a value for each span. Those come second, and their median stands in.
@@ -44,7 +46,7 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
     if "palette" in given:
         given = _palette(given.pop("palette"), given) | given
     for name, value in given.items():
-        setting = _declared(name)
+        setting = registry.settings()[name] if name in more else _declared(name)
         if name == "stiffness" and isinstance(value, float) and value == math.inf:
             value = 0
         if name in INPUTS and isinstance(value, np.ndarray | list | tuple):
@@ -56,7 +58,7 @@ def checked_settings(given: Mapping[str, object]) -> tuple[dict[str, object], Fl
     if len(inputs := [name for name in INPUTS if name in settings]) > 1:
         raise CatenaryError(f"give one shape input, not {' and '.join(inputs)}")
     asked = [name for name, value in settings.items() if is_given(value)]
-    implied = [pair for name in asked for pair in _declared(name).implies.items()]
+    implied = [pair for name in asked for pair in registry.settings()[name].implies.items()]
     for name, value in implied:
         if settings.setdefault(name, value) != value and name == "mode":
             raise CatenaryError(f"mode {settings['mode']} does not use {inputs[0]}")

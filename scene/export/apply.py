@@ -15,7 +15,7 @@ from ..appearance import stack
 from ..data import drivers
 from ..data.cables import data_of, mesh_of, require_editable
 from ..data.context import evaluated_context
-from ..update import repair
+from ..update import callbacks, repair
 from . import homes, realize
 
 MAX_LIGHTS = 5000
@@ -26,7 +26,7 @@ def apply(cable: Object) -> None:
     require_editable(cable)
     if cable.override_library:
         raise CatenaryError("A library override cannot be applied. Make it local first")
-    evaluated_context()  # Whatever a script has just moved is taken in.
+    callbacks.catch_up(cable)
     realize.check_size(cable)
     repair.own_data(cable)
     modifiers = list(stack.ours(cable).values())

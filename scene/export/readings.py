@@ -16,6 +16,7 @@ from ..data.context import evaluated_context, transform
 from ..geometry import OUTPUTS
 from ..sources import guide_curves
 from ..sources.span_set import Ends
+from ..update import callbacks
 from ..update.solutions import solution_of
 from . import realize
 
@@ -35,7 +36,7 @@ def measure(cable: Object) -> Solution:
 def centre_line(cable: Object) -> Floats:
     """Return the (lines, points, 3) world points that a cable's style is drawn along."""
     require_cable(cable)
-    matrix, output = evaluated_context().matrix(cable).copy(), OUTPUTS[cable.type]
+    matrix, output = callbacks.catch_up(cable).matrix(cable).copy(), OUTPUTS[cable.type]
     if cable.mode != "OBJECT" or not (layout := output.layout(data_of(cable))):
         raise CatenaryError(f'The geometry of "{cable.name}" is edited, so it has no centre line')
     ours = stack.ours(cable)

@@ -63,12 +63,14 @@ class Parts:
         """Return how far a model reaches along X, as it is turned and scaled."""
         return float(np.ptp(np.append(self._corners(part)[:, 0], 0)))
 
-    def is_far_from_origin(self, root: Object) -> bool:
-        """Whether a model lies further from its root's origin than it is large."""
-        if not len(corners := self._corners(root)):
+    def is_far_from_origin(self, root: Object, stands: bool = False) -> bool:
+        """Whether a model lies far from its origin for its size. A pole's height does not count."""
+        if not len(corners := self._corners(root)[:, : 3 - stands]):
             return False
         low, high = corners.min(axis=0), corners.max(axis=0)
-        return bool(np.linalg.norm(np.clip(0, low, high)) > 2 * np.linalg.norm(high - low) > 0)
+        return bool(
+            np.linalg.norm(np.clip(0, low, high)) > (2 - stands) * np.linalg.norm(high - low) > 0
+        )
 
     def _corners(self, part: Object | Collection) -> Floats:
         """Of the boxes of a model's objects, about its origin."""
@@ -105,6 +107,7 @@ class Parts:
 
     def section(self, profile: Object | None) -> Section:
         """Lay a profile flat as it is seen in the scene, and centre it if it is off its origin."""
+        profile = profile and self._outline_of(profile)
         if not (profile and profile.type in ("CURVE", "MESH") and self.usable(profile)):
             return Section(np.empty((0, 2)), {"Profile": None})
         points, turn = self._points(profile)[0], self._turn(profile)
@@ -150,6 +153,8 @@ class Parts:
         return cause and f'The {setting.part} "{part.name}" {cause}'
 
     def _fault_of(self, obj: Object, types: tuple[str, ...]) -> str:
+        if types and "EMPTY" not in types:
+            obj = self._outline_of(obj)
         if types and obj.type not in types:
             return f"is not a {types[0].lower()}"
         family = [obj, *self.below(obj)]
@@ -165,6 +170,11 @@ class Parts:
             return "is empty"
         is_flat = types and not self.piece(obj, self._settings.view(PieceStyle).piece_axis)
         return "has no length along the chosen axis" * bool(is_flat)
+
+    def _outline_of(self, profile: Object) -> Object:
+        """An importer may have put it under an empty."""
+        below = self.below(profile) if profile.type == "EMPTY" else []
+        return below[0] if len(below) == 1 else profile
 
     def _fault_of_profile(self, profile: Object) -> str:
         if len(points := self._points(profile)[0]) < 2:

@@ -21,9 +21,16 @@ def below(root: Object, context: EvalContext) -> list[Object]:
         if all(found):
             return [each for each in found if each]
     shown = (each for each in context.descendants(root) if is_shown(each))
-    found = [each for each in shown if not is_cable(each)]
+    found = without_hidden(root, [each for each in shown if not is_cable(each)])
     _names[root.session_uid] = [(e.name, e.library.filepath if e.library else None) for e in found]
     return found
+
+
+def without_hidden(root: Object, parts: list[Object]) -> list[Object]:
+    """Leave out the parts of a model that do not render, unless it is hidden as a whole."""
+    if all(each.hide_render for each in (root, *parts) if is_shown(each)):
+        return parts
+    return [each for each in parts if each == root or not each.hide_render]
 
 
 def is_shown(obj: Object) -> bool:

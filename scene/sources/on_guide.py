@@ -150,6 +150,8 @@ class WithPoles(OnGuide, Wired):
         else:
             family = list(pole.all_objects)
         parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]
+        if isinstance(pole, Object) and not are_as_drawn(self):
+            parts = relatives.without_hidden(pole, parts)
         if len(parts) > MAX_PARTS:
             raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
         return [*(part for part in parts if part != self.cable)] or [None]

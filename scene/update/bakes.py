@@ -11,12 +11,13 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import BAKE, BAKED
+from ...saved_format import BAKE, BAKED, STANDALONE
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data import shot_digest, table
 from ..data.cables import is_cable
 from ..data.context import EvalContext
+from ..data.upstream import Need
 from ..models.model import Problem
 from .solutions import solution_of
 
@@ -48,7 +49,7 @@ def note_of(bake: Object) -> Note:
 def join(cable: Object, bake: Object, note: Note, context: EvalContext) -> None:
     """Make an object the cable's bake."""
     cable[BAKED] = token = uuid.uuid4().hex
-    digest, names = _digest(cable, note.obstacles, context), (cable.name, bake.name)
+    digest, names = _digest(cable, bake, note.obstacles, context), (cable.name, bake.name)
     note = note._replace(token=token, names=names, digest=digest)
     bake[BAKE] = {name: value for name, value in note._asdict().items() if value}
 
@@ -103,7 +104,7 @@ def why_outdated(cable: Object, bake: Object, context: EvalContext) -> str:
     if not np.isclose(note.frame_seconds, frame_seconds(context)):
         return "the frame rate has changed"
     worn, own = ([slot.material for slot in obj.material_slots] for obj in (bake, cable))
-    if worn != own or note.digest != _digest(cable, note.obstacles, context):
+    if worn != own or note.digest != _digest(cable, bake, note.obstacles, context):
         return "keys, settings or objects have changed"
     number = context.scene.frame_current - note.frames[0]
     if context.scene.frame_subframe or not 0 <= number <= note.frames[1] - note.frames[0]:
@@ -124,12 +125,36 @@ def warning(cable: Object, context: EvalContext) -> str:
     if bake := bake_of(cable, context):
         cause = why_outdated(cable, bake, context)
         return cause and f"The bake is out of date: {cause}. Bake again"
-    is_lost = BAKED in cable and cable.hide_render
-    return "It is hidden from renders, but has no bake. Bake it, or press Unbake" * is_lost
+    return "It is hidden from renders, but has no bake. Bake it, or press Unbake" * is_hidden(cable)
 
 
-def _digest(cable: Object, obstacles: Sequence[str], context: EvalContext) -> str:
-    needs = set(context.upstream_of(cable, True))
+def is_hidden(cable: Object) -> bool:
+    """Whether a cable is hidden from renders for the sake of a bake, which may be gone."""
+    return BAKED in cable and cable.hide_render
+
+
+def join_standalone(cable: Object, copy: Object) -> None:
+    """Make an object the cable's standalone copy."""
+    cable.pop(BAKED, None)
+    cable[STANDALONE] = copy[STANDALONE] = uuid.uuid4().hex
+
+
+def why_doubled(cable: Object, context: EvalContext) -> str:
+    """Say so if a cable has a standalone copy. Its duplicates have the token too, and are newer."""
+    if not (token := cable.get(STANDALONE)):
+        return ""
+    marked = sorted(
+        (o for o in context.scene.objects if o.get(STANDALONE) == token),
+        key=lambda o: o.session_uid,
+    )
+    copy = next((obj for obj in marked if not is_cable(obj)), None)
+    if copy and cable == next(filter(is_cable, marked), None):
+        return f'The cable\'s standalone copy "{copy.name}" would render too. Delete that first'
+    return ""
+
+
+def _digest(cable: Object, bake: Object, obstacles: Sequence[str], context: EvalContext) -> str:
+    needs = {*context.upstream_of(cable, True), Need(bake, False)}
     for obj in filter(None, map(bpy.data.objects.get, obstacles)):
         needs |= context.upstream_of(obj, True)
     return shot_digest.of(needs)

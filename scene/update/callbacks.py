@@ -22,7 +22,7 @@ from ..data.cables import (
     require_editable,
     suppress_updates,
 )
-from ..data.context import EvalContext, transform, with_context
+from ..data.context import EvalContext, evaluated_context, transform, with_context
 from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import places, source_of
@@ -83,6 +83,15 @@ def refresh(cable: Object) -> None:
         fresh.note(cables, context)
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})
+
+
+def catch_up(cable: Object) -> EvalContext:
+    """Evaluate the scene, and update a cable even if that leaves it out, as a disabled one."""
+    if not (context := evaluated_context()).evaluated(cable).is_evaluated and not locked_reason(
+        cable
+    ):
+        rebuild([cable], context)
+    return context
 
 
 def reset(cable: Object) -> None:

@@ -1,4 +1,4 @@
-"""The patterns as shared images, in materials that glTF can carry."""
+"""The patterns as shared images, in materials that glTF and FBX can carry."""
 
 from typing import Any
 
@@ -9,42 +9,49 @@ from bpy.types import Image, Material
 from ...saved_format import PATTERN
 from ...solver.arrays import Floats
 from .. import groups, layout, materials, versions
+from ..materials import Finish
 from .patterns import Pattern
 
 PIXELS = 128
-GAMMA = 2.2
 
 
-def patterned(source: Material | None, pattern: Pattern) -> Material:
-    """Return the file's material that shows a pattern in the color and the gloss of another."""
-    finish = materials.likeness(source)
-    made: Any = materials.build(finish._replace(name=f"{finish.name} Textured"))
-    made[PATTERN], tree = pattern.name, versions.shader_tree(made)
+def for_engines(finish: Finish, pattern: Pattern | None) -> Material:
+    """Return the file's material for a finish, which shows a pattern if there is one."""
+    made = materials.build(
+        finish._replace(name=f"{finish.name} {'Textured' if pattern else 'Flat'}")
+    )
+    made[PATTERN] = pattern.name if pattern else ""
+    if pattern:
+        _add_pattern(versions.shader_tree(made), pattern, finish)
+    earlier = [each for each in bpy.data.materials if PATTERN in each and each != made]
+    return groups.adopt(made, earlier, bpy.data.materials)
+
+
+def _add_pattern(tree: Any, pattern: Pattern, finish: Finish) -> None:
+    """The color is in the image, since the FBX exporter finds none behind another node."""
     inputs, link = materials.principled(tree).inputs, tree.links.new
-    color, bumps, mix, normals = (
-        tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexImage", "TexImage", "Mix", "NormalMap")
+    color, bumps, normals = (
+        tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexImage", "TexImage", "NormalMap")
     )
     shades, slopes = _pixels(pattern)
-    color.image = _image(f"{pattern.name} Color", shades, is_data=False)
+    shades[..., :3] = _as_srgb(shades[..., :3] * finish.colour)
+    code = bytes(np.uint8(255 * _as_srgb(np.array(finish.colour)) + 0.5)).hex().upper()
+    color.image = _image(f"{pattern.name} {code}", shades, is_data=False)
     bumps.image = _image(f"{pattern.name} Normals", slopes, is_data=True)
+    link(color.outputs["Color"], inputs["Base Color"])
     link(bumps.outputs["Color"], normals.inputs["Color"])
     link(normals.outputs[0], inputs["Normal"])
-
-    mix.data_type, mix.blend_type = "RGBA", "MULTIPLY"
-    factor, texture, own = (each for each in mix.inputs if each.enabled)
-    factor.default_value, own.default_value = 1, inputs["Base Color"].default_value
-    for paint in inputs["Base Color"].links:
-        link(paint.from_socket, own)
-    link(color.outputs["Color"], texture)
-    link(next(each for each in mix.outputs if each.enabled), inputs["Base Color"])
     if shades[..., 3].min() < 0.5:
         cut = tree.nodes.new("ShaderNodeMath")
         cut.operation = "ROUND"  # The exporter takes this for a mask, which needs no sorting.
         link(color.outputs["Alpha"], cut.inputs[0])
         link(cut.outputs[0], inputs["Alpha"])
     layout.arrange(tree)
-    earlier = [each for each in bpy.data.materials if PATTERN in each and each != made]
-    return groups.adopt(made, earlier, bpy.data.materials)
+
+
+def _as_srgb(linear: Floats) -> Floats:
+    linear = linear.clip(0, 1)
+    return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
 def _pixels(pattern: Pattern) -> tuple[Floats, Floats]:
@@ -53,7 +60,7 @@ def _pixels(pattern: Pattern) -> tuple[Floats, Floats]:
     offset, least, has_holes = pattern.relief(*np.meshgrid(middles, middles))
     reach = np.linalg.norm(offset, axis=0)
     height, ones = np.sqrt(1 - np.minimum(reach, 0.98) ** 2), np.ones_like(reach)
-    shade = (least + (1 - least) * height**2) ** (1 / GAMMA)
+    shade = least + (1 - least) * height**2
     alpha = (0.5 + 4 * (1 - reach)).clip(0, 1) if has_holes else ones
     normal = np.stack((*offset / np.maximum(reach / 0.98, 1), height), axis=-1)
     return np.stack((shade, shade, shade, alpha), axis=-1), np.dstack((0.5 + normal / 2, ones))
@@ -68,4 +75,7 @@ def _image(name: str, pixels: Floats, is_data: bool) -> Image:
     made[PATTERN], made.alpha_mode = name, "CHANNEL_PACKED"
     made.pixels.foreach_set(pixels.astype(np.float32).reshape(-1))
     made.pack()
+    made.filepath_raw = (
+        f"//textures/{made.name.replace(' ', '_')}.png"  # Exporters name it by this.
+    )
     return made

@@ -24,6 +24,12 @@ bpy.context.scene.cursor.location = 0, 100, 0
 bpy.ops.catenary.add_at_cursor()
 bpy.context.object.name = "Movable"
 bpy.context.object.catenary.scale_object = guide
+swung, alone = (
+    api.hang((0, -5, 0), bpy.data.objects["Mesh"].catenary.anchors[1].object, length=14, name=name)
+    for name in ("Swung", "Alone")
+)
+api.bake(swung, 1, 5, inertia=True, damping=2)
+api.to_nodes(alone)
 bpy.ops.wm.save_as_mainfile(
     filepath=str(Path(tempfile.gettempdir(), "format_3.blend")), compress=True
 )

@@ -1,9 +1,8 @@
 """The swatch and the palette."""
 
-import json
-import struct
 
 import bpy
+import gltf
 import looks
 import numpy as np
 import pytest
@@ -46,19 +45,18 @@ def test_every_style_takes_the_color_into_a_game_mesh(look):
     assert all((colors(mesh) == GREEN).all() for _, mesh in looks.meshes(cable) if mesh.polygons)
     game = api.game_mesh(cable).data
     assert (colors(game) == GREEN).all()
-    assert game.materials[0].name.startswith("Colored")
+    assert [each.diffuse_color[:3] for each in game.materials] == [GREEN]
 
 
-def test_gltf_has_the_color_first(tmp_path):
-    stage.select(api.game_mesh(api.hang(*stage.pair(), color=BLUE)))
-    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "c.glb"), use_selection=True)
-    data = (tmp_path / "c.glb").read_bytes()
-    size = struct.unpack_from("<I", data, 12)[0]
-    tree = json.loads(data[20 : 20 + size])
-    accessor = tree["accessors"][tree["meshes"][0]["primitives"][0]["attributes"]["COLOR_0"]]
-    start = 28 + size + tree["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
-    first = struct.unpack_from("<3f" if accessor["componentType"] == 5126 else "<3H", data, start)
-    assert np.sign(first).tolist() == [0, 0, 1]
+@pytest.mark.parametrize("layers", ["MATERIAL", "ACTIVE"])
+def test_gltf_has_a_game_meshs_colors_in_its_materials(tmp_path, layers):
+    stage.select(api.game_mesh(api.hang(*stage.pair(), strands=2, palette=[BLUE, RED])))
+    path = tmp_path / "c.glb"
+    bpy.ops.export_scene.gltf(filepath=str(path), use_selection=True, export_vertex_color=layers)
+    file = gltf.File(path)
+    found = [each["pbrMetallicRoughness"]["baseColorFactor"] for each in file.tree["materials"]]
+    assert sorted(found) == [[*BLUE, 1], [*RED, 1]]
+    assert layers != "ACTIVE" or np.ptp(file.attribute("COLOR_0")[:, 0]) > 0.95, "the sway weight"
 
 
 @pytest.mark.parametrize("bundle", ["LOOSE", "PACKED"])

@@ -36,10 +36,12 @@ def baking(
     frame_start: int,
     frame_end: int,
     inertia: Inertia | None = None,
+    keep: bool = False,
 ) -> Generator[float, None, Baked]:
     """Bake some cables, or else all that move, in one pass over the frames. Yield the share done.
 
-    Nothing is made before the end, so closing it cancels.
+    With `keep`, a cable whose last bake had inertia has the same again. Nothing is made before the
+    end, so closing it cancels.
     """
     for cable in cables or ():
         require_cable(cable)
@@ -49,7 +51,8 @@ def baking(
         reasons = {c: why_not(c) for c in farm.candidates(context, bool(inertia and inertia.gusts))}
         notices = [f'"{c.name}" is not baked: {why}' for c, why in reasons.items() if why]
         cables = [cable for cable, reason in reasons.items() if not reason]
-    if not (takes := [Take(cable) for cable in dict.fromkeys(cables)]):
+    kept = last_inertias() if keep else {}
+    if not (takes := [Take(cable, kept.get(cable, inertia)) for cable in dict.fromkeys(cables)]):
         return Baked([], notices)
     is_named = is_all or len(takes) > 1
     try:
@@ -58,7 +61,7 @@ def baking(
                 raise Fault(take.cable, reason)
         if inertia and not is_all and all(inertias.why_not(take.cable) for take in takes):
             raise Fault(takes[0].cable, inertias.why_not(takes[0].cable))
-        yield from _recording(takes, frames, inertia, context)
+        yield from _recording(takes, frames, context)
     except Fault as fault:
         raise CatenaryError(_about(fault.cable, str(fault), is_named)) from None
 
@@ -73,7 +76,7 @@ def baking(
         note = bakes.Note(
             frames=(frames[0], frames[-1]),
             frame_seconds=bakes.frame_seconds(context),
-            inertia=inertia._asdict() if inertia and take.has_swung else {},
+            inertia=take.inertia._asdict() if take.inertia and take.has_swung else {},
             obstacles=sorted(take.obstacles),
             landmarks=np.ravel(take.landmarks).tolist(),
         )
@@ -90,7 +93,13 @@ def why_not(cable: Object) -> str:
         return str(error)
     if not settings_of(cable).live:
         return "The cable is paused, so it has no animation. Turn Live on first"
-    return record.read(cable).problem
+    return bakes.why_doubled(cable, EvalContext()) or record.read(cable).problem
+
+
+def last_inertias() -> dict[Object, Inertia]:
+    """Return the inertia of each cable in the scene whose bake has any."""
+    notes = {c: bakes.note_of(bake) for c, bake in bakes.pairs(EvalContext().scene.objects).items()}
+    return {cable: Inertia(**note.inertia) for cable, note in notes.items() if note.inertia}
 
 
 def cables_of(objects: Iterable[Object]) -> list[Object]:
@@ -114,13 +123,13 @@ def unbake(cables: Sequence[Object]) -> list[Object]:
 
 
 def _recording(
-    takes: list[Take], frames: range, inertia: Inertia | None, context: EvalContext
+    takes: list[Take], frames: range, context: EvalContext
 ) -> Generator[float, None, None]:
-    reasons = {take: inertias.why_not(take.cable) for take in takes if inertia}
+    reasons = {take: inertias.why_not(take.cable) for take in takes if take.inertia}
     swung = [take for take, reason in reasons.items() if not reason]
     for take, reason in reasons.items():
         take.notices += [f"{reason}, so it is baked at rest"] * bool(reason)
-    swinging = Swinging(swung, inertia, context) if inertia and swung else None
+    swinging = Swinging(swung, context) if swung else None
     resting = [take for take in takes if reasons.get(take) != ""]
     played = playing(range(frames[0] - bool(swinging), frames.stop))
     # The hold ends first, so that the frame that is returned to is updated.

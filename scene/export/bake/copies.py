@@ -71,7 +71,9 @@ def remove(bake: Object) -> None:
 
 def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inputs]) -> None:
     for modifier in stack.ours(baked).values():
-        groups.set_inputs(modifier, {n: v for n, v in looks[0].items() if isinstance(v, float)})
+        groups.set_inputs(
+            modifier, {n: v for n, v in looks[0].items() if isinstance(v, float | tuple)}
+        )
     for name, first in looks[0].items():
         values = [look.get(name, first) for look in looks]
         if not isinstance(first, float | tuple) or len(set(values)) == 1:

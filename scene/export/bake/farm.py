@@ -47,6 +47,9 @@ def checking() -> Generator[float, None, dict[Object, str]]:
     context = evaluated_context()
     scene, baked, found, takes = context.scene, bakes.pairs(context.scene.objects), {}, []
     frames = frame_range(scene.frame_start, scene.frame_end)
+    for cable in filter(is_readable, scene.objects):
+        if bakes.is_hidden(cable) and cable not in baked:
+            found[cable] = "is hidden from renders, but has no bake"
     for cable in candidates(context):
         if cable not in baked or not cable.hide_render:
             takes.append(Take(cable))

@@ -18,6 +18,7 @@ from ...models.model import Drawing, Problem
 from ...models.solution import CableSolution
 from ...update import bakes
 from ...update.solutions import solution_of
+from .inertia import Inertia
 
 # As a share of its size: a cable that moves less stands still.
 STILL = 1e-4
@@ -39,8 +40,8 @@ class Fault(CatenaryError):
 class Take:
     """The frames of one cable, so far."""
 
-    def __init__(self, cable: Object) -> None:
-        self.cable, self.poses = cable, list[Pose]()
+    def __init__(self, cable: Object, inertia: Inertia | None = None) -> None:
+        self.cable, self.inertia, self.poses = cable, inertia, list[Pose]()
         self.landmarks, self.obstacles = list[Floats](), set[str]()
         self.has_moved = self.has_swung = False
         self.notices: list[str] = []

@@ -16,6 +16,7 @@ from ...data.cable_settings import settings_of
 from ...data.context import EvalContext
 from ...geometry.lines import steps_of
 from ...geometry.parts import Parts
+from ...models.elastic.physics import Physics
 from ...models.rigging import Fittings
 from .poses import Take
 
@@ -30,7 +31,8 @@ class Swinger:
     """Its nodes are the points that are drawn, with more between them if those are few."""
 
     def __init__(self, take: Take, context: EvalContext) -> None:
-        self.take, self.cable = take, take.cable
+        assert take.inertia
+        self.take, self.cable, self.inertia = take, take.cable, take.inertia
         self.read(context)
         self._rest, self.solved = take.drawing(self.solution, context), self.solution.spans
         segments = settings_of(self.cable).segments
@@ -85,6 +87,11 @@ class Swinger:
         if weights := self.fittings.weights:
             settings = context.settings(self.cable)
             more = carried.at_places(settings, Parts(settings, context), [w[:2] for w in weights])
+            if settings.view(Physics).free_end and not self.fittings.bending_length:
+                last = self.rows - self.rows // self.problem.given.table.shape[1]
+                at_tip = [row == last and place > 1 - 1e-6 for row, place, _ in weights]
+                pull = unit(points[last, -2] - points[last, -1])
+                more |= carried.pulled(settings, Parts(settings, context), at_tip, pull)
         self.take.add(self.problem, self._rest._replace(lines=lines), context, more)
 
     def as_holder(self) -> Drapes:

@@ -18,16 +18,13 @@ from ...geometry import pile
 from ...models.elastic.physics import GRAVITY
 from ...update import bakes, dependents
 from .groups import Beneath, Group
-from .inertia import Inertia
 from .poses import Take
 from .swinger import Swinger
 
 
 class Swinging:
-    def __init__(self, takes: Sequence[Take], inertia: Inertia, context: EvalContext) -> None:
-        metres, self._frame_seconds = context.metres_per_unit, bakes.frame_seconds(context)
-        self._conditions = Conditions(GRAVITY / metres, inertia.damping, inertia.gusts / metres)
-        self._seconds, cables = self._frame_seconds * inertia.speed, {each.cable for each in takes}
+    def __init__(self, takes: Sequence[Take], context: EvalContext) -> None:
+        self._frame_seconds, cables = bakes.frame_seconds(context), {each.cable for each in takes}
         self._above: dict[Object, set[Object]] = {}
         """For each cable, those of the others that it hangs from."""
         for cable in cables:
@@ -57,9 +54,8 @@ class Swinging:
             for swinger in group.swingers:
                 swinger.read(context)
             first, was_clear = group.swingers[0], not group.entered()
-            group.advance(
-                self._seconds, self._frame_seconds, self._beneath(first, context), context
-            )
+            beneath = self._beneath(first, context)
+            group.advance(self._seconds_of(first), self._frame_seconds, beneath, context)
             self._pass_on(group, context)
             if was_clear and (name := group.entered()):
                 first.take.notices.append(f'Frame {frame}: it is pushed through "{name}"')
@@ -83,6 +79,10 @@ class Swinging:
                 for other in (each for each in left if cable in dependents.targets(each)):
                     notices.append(f'"{other.name}" hangs from its rest shape. Bake them together')
 
+    def _seconds_of(self, swinger: Swinger) -> float:
+        """Of its own time, in one frame."""
+        return self._frame_seconds * swinger.inertia.speed
+
     def _turn_of(self, take: Take) -> tuple[int, int]:
         cable = take.cable
         return len(self._above[cable]), pile.order_of(cable) * pile.collides(cable)
@@ -94,12 +94,14 @@ class Swinging:
                 cable, problem = swinger.cable, swinger.problem
                 is_alone = pile.collides(cable) or settings_of(cable).is_animated("gravity")
                 shared = type(problem), problem.given.gravity, swinger.places.shape[1]
-                batches[cable if is_alone else shared].append(swinger)
+                batches[cable if is_alone else (shared, swinger.inertia)].append(swinger)
             for swingers in batches.values():
                 beneath = self._beneath(swingers[0], context)
-                self._groups.append(group := Group(swingers, self._conditions, beneath, context))
+                (damping, gusts, _), metres = swingers[0].inertia, context.metres_per_unit
+                conditions = Conditions(GRAVITY / metres, damping, gusts / metres)
+                self._groups.append(group := Group(swingers, conditions, beneath, context))
                 earlier = [self._earlier.get(each.cable) for each in swingers]
-                group.carry(earlier, self._seconds, self._frame_seconds)
+                group.carry(earlier, self._seconds_of(swingers[0]), self._frame_seconds)
                 self._pass_on(group, context)
 
     def _pass_on(self, group: Group, context: EvalContext) -> None:

@@ -118,7 +118,7 @@ def _add(name: str, mesh: Mesh | None, source: Source) -> Object:
     made, (first, *others) = bpy.data.objects.new(name, mesh), source.cables
     if mesh:
         mesh.name, made.pass_index, made.color = made.name, first.pass_index, first.color
-        texturing.show_patterns(mesh)
+        texturing.give_materials(mesh)
         if not others:
             apply.copy_custom_properties(first, made)
             apply.copy_custom_properties(data_of(first), mesh)

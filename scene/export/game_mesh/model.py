@@ -16,7 +16,7 @@ from ....solver import Rods, Spans, thinning
 from ....solver.arrays import Flags, Indices
 from ....styles import groups
 from ....styles.light.shapes import Light
-from ...appearance import stack
+from ...appearance import not_in_effect, stack
 from ...appearance.inputs import Look
 from ...data import mesh_arrays
 from ...data.cables import data_of
@@ -135,6 +135,9 @@ class Model:
         if not self.style.has_surface and data.polygons:
             with realize.editing(data) as shape:  # Drop the bare lines.
                 bmesh.ops.delete(shape, geom=[each for each in shape.verts if not each.link_faces])
+        is_free = "free end" in not_in_effect.effects_in_force(self._look.settings)
+        if is_free and saved_format.COLOUR in data.attributes:
+            _free_last_span(data)
         return data
 
 
@@ -157,6 +160,21 @@ def model_for(cable: Object, context: EvalContext) -> Iterator[Model]:
     finally:
         bpy.data.batch_remove([data] if source == cable else [source, data])
         bpy.data.batch_remove([group for group in bpy.data.node_groups if group not in known])
+
+
+def _free_last_span(data: Any) -> None:
+    """Have its sway weight rise all the way to its tip."""
+    spans, colours = (
+        np.empty(len(data.vertices), np.intc),
+        np.empty((len(data.vertices), 4), np.float32),
+    )
+    data.attributes[saved_format.SPAN].data.foreach_get("value", spans)
+    data.attributes[saved_format.COLOUR].data.foreach_get("color", colours.reshape(-1))
+    is_last = (spans == spans.max()) & colours.any(axis=1)  # What a weight carries has no data.
+    along = colours[is_last, 2]
+    colours[is_last, 0] = (along - along.min()) / (np.ptp(along) or 1)
+    data.attributes[saved_format.COLOUR].data.foreach_set("color", colours.reshape(-1))
+    mesh_arrays.set_floats(data, saved_format.SWAY, colours[:, 0])
 
 
 def _steps_around(radius: float, tolerance: float) -> int:

@@ -22,6 +22,7 @@ from ...geometry.centre_line import Geometry
 from ...geometry.space import Space
 from ...sources import places, routes
 from ...sources.anchors import Listed
+from ...update import bakes
 from ...update.solutions import solution_of
 from .. import apply, convert, homes, plain_copy
 from . import keys, refusals
@@ -58,6 +59,7 @@ def make(cable: Object, context: EvalContext) -> Object:
     groups.set_inputs(modifier, inputs | _holders(cable, copy, context))
     keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
     plain_copy.render_in_place_of(cable, copy)
+    bakes.join_standalone(cable, copy)
     selection.refresh_layer()
     return copy
 

@@ -33,7 +33,11 @@ def why_not(cable: Object, context: EvalContext) -> str:
         return messages.warning(cable)
     if not settings.live:
         return "The cable is paused. Turn Live on first"
-    if problem := record.read(cable).problem or review.read(cable).problem:
+    if (
+        problem := record.read(cable).problem
+        or review.read(cable).problem
+        or bakes.why_doubled(cable, context)
+    ):
         return problem
     if bakes.bake_of(cable, context):
         return "The cable has a bake, which would render too. Unbake it first"

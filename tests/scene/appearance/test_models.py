@@ -204,3 +204,26 @@ def test_a_mirrored_part_is_not_inside_out():
     shape = bmesh.new()
     shape.from_mesh(api.game_mesh(api.hang(*ROUTE, link=root)).data)
     assert part.scale.y < 0 < shape.calc_volume(signed=True)
+
+
+@pytest.mark.parametrize("is_all_hidden", [False, True])
+def test_a_models_hidden_part_is_left_out_unless_all_are_hidden(scene, is_all_hidden):
+    root = stage.add("Lantern")
+    glass, proxy = (looks.box(parent=root, location=(0, 0, 0)) for _ in range(2))
+    glass.hide_render, proxy.hide_render = is_all_hidden, True
+    hung = api.hang(*stage.pair(), hung_object=root, hung_count=3)
+    stood = api.hang_along(stage.guide([(0, 0, 0), (9, 0, 0)]), root)
+    counts = [len(looks.only_instances(each)) for each in (hung, stood)]
+    assert counts == ([6, 4] if is_all_hidden else [3, 2])
+
+
+def test_a_profile_may_be_under_an_empty(scene):
+    outline = looks.outline()
+    plain = looks.points(api.hang((0, 0, 0), (4, 0, 0), profile=outline))
+    outline.parent = root = stage.add("Root")
+    assert looks.points(api.hang((0, 0, 0), (4, 0, 0), profile=root)) == approx(plain)
+
+
+def test_a_pole_beside_its_origin_is_pointed_out(scene):
+    pole = stage.mesh("Post", [(2, 0, 0), (2.2, 0, 0), (2, 0.2, 8)], faces=[(0, 1, 2)])
+    assert "Set Origin" in api.message(api.hang_along(stage.guide([(0, 0, 0), (9, 0, 0)]), pole))

@@ -1,6 +1,7 @@
 """Bakes in which cables swing."""
 
 import bpy
+import looks
 import numpy as np
 import pytest
 import rooms
@@ -184,3 +185,16 @@ def test_an_arch_is_refused_alone_and_baked_at_rest_with_others(caplog):
         api.bake(arch, 1, 3, inertia=True)
     assert len(api.bake([arch, nudged()], 1, 3, inertia=True)) == 2
     assert "baked at rest" in caplog.text
+
+
+def test_a_load_on_a_free_end_hangs_along_its_cable():
+    a, b = stage.empties((0, 0, 0), (0, 0, -1))
+    stage.key(a, "location", {2: (0, 0, 0), 8: (0.6, 0, 0)})
+    cable = api.hang(a, b, length=1, free_end=True, weight=0.01, style="LINE")
+    api.add_weight(cable, 1, 5, object=looks.box())
+    baked = api.bake(cable, 1, 8, inertia=True)
+    bpy.context.scene.frame_set(7)
+    (matrix,) = looks.only_instances(baked)
+    way = stage.where(a) - matrix[:3, 3]
+    assert way[0] > 0.2
+    assert matrix[:3, 2] == approx(way, abs=0.02)

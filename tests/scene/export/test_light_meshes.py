@@ -74,7 +74,7 @@ def test_the_texture_is_shared_and_goes_through_gltf(style, tmp_path):
     one, other, red = api.game_meshes(cables, triangles=300)
     assert one.data.materials[:] == other.data.materials[:] != red.data.materials[:]
     assert [cable.material_slots[0].material for cable in cables] == before
-    assert len(bpy.data.images) == 2
+    assert len(bpy.data.images) == 3, "one for each color, and one normal map"
 
     stage.reopen(tmp_path / "set.blend")
     stage.select(bpy.data.objects["Cable Game Mesh"])
@@ -83,11 +83,35 @@ def test_the_texture_is_shared_and_goes_through_gltf(style, tmp_path):
     (material,) = tree["materials"]
     base = material["pbrMetallicRoughness"]
     assert ("baseColorTexture" in base, "normalTexture" in material) == (True, True)
-    red = {"ROPE": 0.42, "CHAIN": 0.5}.get(style, 0.025)
-    assert base["baseColorFactor"][0] == approx(red)
+    image = bpy.data.materials[material["name"]].node_tree.nodes["Image Texture"].image
+    assert max(image.pixels[:][::4]) == approx(
+        {"ROPE": 0.68, "CHAIN": 0.735}.get(style, 0.172), abs=0.01
+    )
     assert material.get("alphaMode") == ("MASK" if style in ("CHAIN", "COIL") else None)
     assert material["doubleSided"]
     assert {each.get("wrapS", "repeats") for each in tree["samplers"]} == {"repeats"}
+
+
+def test_the_textures_go_through_fbx(tmp_path):
+    stage.select(api.game_mesh(hang("CHAIN"), triangles=300))
+    path = str(tmp_path / "a.fbx")
+    bpy.ops.export_scene.fbx(
+        filepath=path, use_selection=True, path_mode="COPY", embed_textures=True
+    )
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.ops.import_scene.fbx(filepath=path)
+    assert {image.size[:] for image in bpy.data.images} == {(128, 128)}
+    assert len({image.filepath for image in bpy.data.images}) == 2
+    assert min(min(image.pixels[:][3::4]) for image in bpy.data.images) == 0
+
+
+def test_a_free_end_sways_most_at_its_tip():
+    cable = api.hang((3, 0, 0), (0, 0, 0), (0, 0, -2), length=[4, 2], free_end=True)
+    made = api.game_mesh(cable, triangles=500)
+    (x, _, z), weights = looks.points(made).T, looks.attribute(made.data, "catenary_sway")
+    is_free = looks.attribute(made.data, "catenary_span") == 1
+    assert weights[is_free] == approx(-z[is_free] / 2, abs=1e-3)
+    assert weights[x > 2.9].max() < 0.2
 
 
 def test_what_hangs_from_it_keeps_its_own_material():

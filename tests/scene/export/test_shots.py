@@ -60,7 +60,7 @@ def test_unbake_leaves_the_file_as_it_was(given):
     api.bake(cable, 1, 5)
     assert api.unbake(bpy.data.objects[given]) == cable
     assert (rendered(), stage.census()) == (["Cable"], before)
-    with pytest.raises(api.CatenaryError, match="has none"):
+    with pytest.raises(api.CatenaryError, match="not a baked cable"):
         api.unbake(cable)
 
 
@@ -68,6 +68,8 @@ CHANGES = {
     "a setting": lambda cable: api.update(cable, length=13),
     "a key": lambda _: stage.key(bpy.data.objects["B"], "location", {4: (7, 1, 0)}),
     "an anchor": lambda _: setattr(bpy.data.objects["A"], "location", (0, 1, 0)),
+    "its scale": lambda cable: setattr(cable, "scale", (2, 2, 2)),
+    "the bake's place": lambda _: setattr(bpy.data.objects["Cable Baked"], "location", (0, 0, 1)),
     "the frame rate": lambda _: setattr(bpy.context.scene.render, "fps", 30),
 }
 
@@ -92,6 +94,7 @@ def test_the_panels_say_when_a_bake_is_out_of_date(scene, tmp_path, change):
 def test_a_cable_whose_bake_was_deleted_says_so():
     bpy.data.objects.remove(api.bake(cable := moving(), 1, 5))
     assert "has no bake" in api.message(cable)
+    assert "has no bake" in api.check_for_farm()[cable]
     assert api.unbake(cable).hide_render is False
 
 
@@ -127,3 +130,34 @@ def test_an_object_on_a_follow_path_keeps_up_with_a_live_cable(scene):
     scene.frame_set(3)
     place = rider.evaluated_get(bpy.context.view_layer.depsgraph).matrix_world.translation
     assert place[:] == pytest.approx((4, 0, -4.02107), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "again", [lambda: api.bake(None, 1, 5), lambda: bpy.ops.catenary.bake(cables="MOVING")]
+)
+def test_baking_again_keeps_each_cables_inertia(scene, again):
+    cables = [moving(name) for name in ("Calm", "Windy", "Plain")]
+    api.bake(cables[0], 1, 5, inertia=True, damping=9, speed=2)
+    api.bake(cables[1], 1, 5, inertia=True, gusts=20)
+    api.bake(cables[2], 1, 5)
+
+    def shapes():
+        scene.frame_set(5)
+        return [stage.surface(bpy.data.objects[f"{each.name} Baked"]) for each in cables]
+
+    before = shapes()
+    again()
+    for shape, last in zip(shapes(), before, strict=True):
+        assert shape == pytest.approx(last, abs=1e-5)
+    api.bake(None, 1, 5, inertia=False)
+    assert abs(before[0] - before[2]).max() > 0.1
+    assert shapes()[0] == pytest.approx(before[2], abs=1e-5)
+
+
+@pytest.mark.parametrize("make", [lambda cable: api.bake(cable, 1, 5), api.to_nodes])
+def test_nothing_is_made_to_render_beside_a_standalone_copy(make):
+    copy = api.to_nodes(cable := moving())
+    with pytest.raises(api.CatenaryError, match="would render too"):
+        make(cable)
+    bpy.data.objects.remove(copy)
+    assert [make(cable).name] == rendered()

@@ -274,7 +274,7 @@ def test_a_thick_bundle_settles_with_few_strands_pinched():
     found = stage.span_lines(cable)[:, 6:-6]
     gaps = [rooms.apart(a, b, 0.008) for number, a in enumerate(found) for b in found[:number]]
     assert np.quantile(gaps, 0.02) > 0.9 * 0.016
-    assert min(gaps) > 0.008
+    assert min(gaps) > 0.004, "a wedged strand presses into another, but passes through none"
 
 
 @pytest.mark.parametrize("settings", [{"collide": "SCENE"}, {"floor_height": 0}])

@@ -206,6 +206,17 @@ def test_dressed_cables_of_a_released_file_open_whole(released):
     assert stage.line(named("Movable"))[-1] == approx((2, 100, 1), abs=1e-4)
 
 
+@pytest.mark.parametrize("released", [3], indirect=True)
+def test_the_copies_in_a_released_file_keep_to_their_cables(released):
+    bpy.context.scene.frame_set(3)
+    assert stage.surface(named("Alone Standalone")) == approx(
+        stage.surface(named("Alone")), abs=1e-3
+    )
+    before = stage.surface(named("Swung Baked"))
+    assert api.message(named("Swung")) == ""
+    assert stage.surface(api.bake(named("Swung"), 1, 5)) == approx(before, abs=1e-3)
+
+
 def test_a_released_file_opens_whole(released):
     for frame, expected in ((1, 2.92344), (3, 4.02107)):
         bpy.context.scene.frame_set(frame)
