@@ -94,7 +94,9 @@ def test_any_mixture(seed, scene, tmp_path):
                 line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
             )
     if looks.warning(cable) or not cable.catenary.live:
-        api.remove(cable)  # A refusal would be in order, and so would prove nothing.
+        # A refusal would be in order, and so would prove nothing. What was made is in the way.
+        bpy.ops.wm.read_homefile(use_empty=True)
+        scene = bpy.context.scene
         cable = new_cable(seed % KINDS)
     api.span_table(cable, tmp_path / "t.csv")
     rows = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()

@@ -135,7 +135,8 @@ def test_nothing_of_an_older_files_settings_is_left_on_what_is_made_from_it():
     made = [api.bake(cable, 1, 2), api.game_mesh(cable), cable]
     stage.select(cable)
     bpy.ops.catenary.apply()
-    assert [(list(o.keys()), o.is_property_set("catenary")) for o in made] == [([], False)] * 3
+    assert [list(each.keys()) for each in made] == [["_catenary_bake"], [], []]
+    assert not any(each.is_property_set("catenary") for each in made)
 
 
 @pytest.mark.parametrize("segments", [1, 8, 31, 33])
