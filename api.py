@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from os import PathLike
-from typing import Unpack, overload
+from typing import TYPE_CHECKING, Unpack, overload
 
 import bpy
 from bpy.types import Collection, NodeTree, Object, PropertyGroup, Scene
@@ -275,24 +275,29 @@ def message(cable: Object) -> str:
     return messages.warning(cable, diagnosis.warning(cable, evaluated_context()))
 
 
-@overload
-def bake(
-    cable: Object,
-    frame_start: int,
-    frame_end: int,
-    *,
-    inertia: bool | None = ...,
-    **motion: Unpack[Motion],
-) -> Object: ...
-@overload
-def bake(
-    cable: Sequence[Object] | None,
-    frame_start: int,
-    frame_end: int,
-    *,
-    inertia: bool | None = ...,
-    **motion: Unpack[Motion],
-) -> list[Object]: ...
+# At run time `typing` would keep them, and with them the bpy module, which then hangs at exit.
+if TYPE_CHECKING:
+
+    @overload
+    def bake(
+        cable: Object,
+        frame_start: int,
+        frame_end: int,
+        *,
+        inertia: bool | None = ...,
+        **motion: Unpack[Motion],
+    ) -> Object: ...
+    @overload
+    def bake(
+        cable: Sequence[Object] | None,
+        frame_start: int,
+        frame_end: int,
+        *,
+        inertia: bool | None = ...,
+        **motion: Unpack[Motion],
+    ) -> list[Object]: ...
+
+
 def bake(
     cable: Object | Sequence[Object] | None,
     frame_start: int,

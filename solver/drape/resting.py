@@ -13,7 +13,7 @@ from . import draping, ends, lines
 from .lines import length_of, norm
 from .obstacles import Obstacles
 from .patch import Tubes
-from .settling import Start, settle
+from .settling import MAX_STEPS, Start, settle
 from .span import NoRest, Restless, Span, State, TooShort
 
 # In a drag, the route that the length counts from changes at most so much faster than the anchors
@@ -68,7 +68,7 @@ def rest_of(
         except NoRest as error:
             if isinstance(error, TooShort) or (path is None and way.line is None):
                 raise
-    for _ in range(DROPS - 1):
+    for _ in range((DROPS - 1) * (path is None)):
         with suppress(Restless):
             return (yield from _afresh(order, way, obstacles, tubes))
         order = order._replace(span=span._replace(seed=order.span.seed + 1))
@@ -85,7 +85,9 @@ def _afresh(
         line = draping.cleared(lines.between(path, span.start, span.end), span, way, obstacles)
         route = length_of(np.vstack((span.start, line[1:-1], span.end)))
         start = draping.lay(order.for_route(route), line, way, obstacles, tubes)
-    return _rest(order, (yield from settle(start, obstacles)), way, route)
+    # Another seed would lay it just the same, so it has the steps of all the drops at once.
+    steps = MAX_STEPS * (1 if path is None else DROPS)
+    return _rest(order, (yield from settle(start, obstacles, steps)), way, route)
 
 
 def _resumed(

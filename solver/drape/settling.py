@@ -38,11 +38,13 @@ class Start(NamedTuple):
     is_warm: bool
 
 
-def settle(start: Start, obstacles: Obstacles) -> Generator[None, None, State]:
+def settle(
+    start: Start, obstacles: Obstacles, steps: int = MAX_STEPS
+) -> Generator[None, None, State]:
     """Find the nearest rest. It yields after each step, so that a caller can pause or stop."""
     descent = _Descent(start.span, start.state, start.is_warm)
     patch, gathered_at, margin, tubes = None, start.state.points, 0.0, start.tubes
-    for count in range(1, MAX_STEPS + 1):
+    for count in range(1, steps + 1):
         points, radius = descent.state.points, descent.span.clearance
         if descent.sunk_steps >= WEDGED and len(tubes.radii):
             tubes, patch, descent.sunk_steps = dented(tubes, points, descent.span), None, 0
@@ -54,7 +56,7 @@ def settle(start: Start, obstacles: Obstacles) -> Generator[None, None, State]:
         yield
     if descent.strain > STRAINED:
         raise TooShort("is too short for its route")
-    raise Restless(f"does not come to rest in {MAX_STEPS} steps. Try another seed or length")
+    raise Restless(f"does not come to rest in {steps} steps. Try another seed or length")
 
 
 def _patch_round(points: Floats, margin: float, obstacles: Obstacles, tubes: Tubes) -> Patch:

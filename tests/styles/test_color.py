@@ -1,6 +1,5 @@
 """The swatch and the palette."""
 
-
 import bpy
 import gltf
 import looks
