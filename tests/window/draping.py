@@ -53,7 +53,8 @@ def stroke():
     yield from hands.checkpoint()
     with bpy.context.temp_override(window=hands.window(), area=hands.area()):
         bpy.ops.wm.tool_set_by_id(name="catenary.hang_tool")
-    route = [(-3, -2, 0), (-2, 1, 0), (-1.5, -0.3, 0), (0, 0, 1), (0.3, -2, 0), (3, -1.5, 0)]
+    over = (-0.4, 0.5, 1), (0.4, 0.5, 1)  # Enough lies on the crate that it does not slide off.
+    route = [(-3, -2, 0), (-2, 1, 0), (-1.5, -0.3, 0), *over, (0.3, -2, 0), (3, -1.5, 0)]
 
     def go_on():
         for point in route[2:]:
