@@ -136,9 +136,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         if not copies:
             self.report({"INFO"}, "No cable moves in these frames")
         else:
-            selection.select(copies[0], copies)
-            made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} bakes"
-            self.report({"INFO"}, f"Made {made}, to render in place of what is live")
+            self.show_copies(copies, "bakes")
         for notice in notices:
             self.report({"WARNING"}, notice)
 

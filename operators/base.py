@@ -5,6 +5,7 @@ from typing import Literal
 
 from bpy.types import Context, Event, Object, Operator, Region, UILayout
 
+from ..scene.data import selection
 from ..scene.data.cables import is_cable, locked_reason
 from ..scene.update import messages, registry
 from ..scene.viewport.window import present
@@ -92,6 +93,12 @@ class CatenaryOperator(Operator):
         layout = present(self.layout)
         layout.use_property_split = True
         return layout
+
+    def show_copies(self, copies: list[Object], plural: str) -> None:
+        """Select what was made to render in place of live cables, and say so."""
+        selection.select(copies[0], copies)
+        made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} {plural}"
+        self.report({"INFO"}, f"Made {made}, to render in place of what is live")
 
     def refuse(self, error: CatenaryError) -> Outcome:
         """Report an error, and cancel."""

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Event, Object, Operator, OperatorProperties
 
-from ..scene.data import selection
 from ..scene.data.context import evaluated_context
 from ..scene.export import standalone
 from ..styles import groups, nodes
@@ -25,9 +24,7 @@ class CATENARY_OT_to_nodes(CableOperator):
         self.for_each_selected(
             context, lambda each: copies.append(standalone.make(each, evaluated))
         )
-        selection.select(copies[0], copies)
-        made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} copies"
-        self.report({"INFO"}, f"Made {made}, to render in place of what is live")
+        self.show_copies(copies, "copies")
 
 
 class CATENARY_OT_add_node(Operator):

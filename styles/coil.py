@@ -10,7 +10,6 @@ from . import marks, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
-from .light.shapes import LONGEST_LEAD
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
 from .values import Value
 
@@ -39,7 +38,7 @@ def _build(nodes: Builder) -> Value:
     wound = (index / steps).at_least(0).at_most(1)
     in_leads = (index.at_most(0) + (index - steps).at_least(0)) / lead_steps
     length = nodes.geo("SplineLength")
-    lead = (nodes.input("Lead") / length).at_most(LONGEST_LEAD).at_least(1e-3)
+    lead = shapes.lead_share(nodes, length)
     share = lead * (1 + in_leads) + wound * (1 - 2 * lead)
     place = nodes.capture(wire, Share=share, Length=length)
 

@@ -87,9 +87,8 @@ def refresh(cable: Object) -> None:
 
 def catch_up(cable: Object) -> EvalContext:
     """Evaluate the scene, and update a cable even if that leaves it out, as a disabled one."""
-    if not (context := evaluated_context()).evaluated(cable).is_evaluated and not locked_reason(
-        cable
-    ):
+    context = evaluated_context()
+    if not (context.evaluated(cable).is_evaluated or locked_reason(cable)):
         rebuild([cable], context)
     return context
 

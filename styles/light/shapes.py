@@ -30,6 +30,11 @@ class Light(NamedTuple):
         return {"Reach": self.radius, "Tile": self.tile, "Tiles Around": self.tiles_around}
 
 
+def lead_share(nodes: Builder, length: Value) -> Value:
+    """Return the share of a span that is each of a coil's straight leads."""
+    return (nodes.input("Lead") / length).at_most(LONGEST_LEAD).at_least(1e-3)
+
+
 def _tiled(
     nodes: Builder,
     curves: Value,
@@ -58,7 +63,7 @@ def _tube(nodes: Builder, curves: Value) -> Value:
 def _coil(nodes: Builder, curves: Value) -> Value:
     nodes.step("A wide tube for the turns, between thin leads")
     curves = marks.marked_curves(nodes, spans.framed(nodes, curves, spans.ROUND))
-    lead = (nodes.input("Lead") / nodes.geo("SplineLength")).at_most(LONGEST_LEAD).at_least(1e-3)
+    lead = lead_share(nodes, nodes.geo("SplineLength"))
     first, wound, last = (
         nodes.geo("TrimCurve", {0: curves, "Start": start, "End": end})
         for start, end in ((0, lead), (lead, 1 - lead), (1 - lead, 1))

@@ -51,6 +51,11 @@ class Swinger:
     def rows(self) -> int:
         return len(self.places)
 
+    @property
+    def strands(self) -> int:
+        """In each span."""
+        return self.rows // self.problem.given.table.shape[1]
+
     def read(self, context: EvalContext) -> None:
         """Read the cable as it is on this frame. That solves nothing that it need not."""
         self.solution = self.take.solution(context)
@@ -63,10 +68,10 @@ class Swinger:
 
     def weights(self) -> Floats:
         """Return what hangs at each node, in newtons."""
-        found, strands = np.zeros(self.places.shape), self.rows // self.problem.given.table.shape[1]
+        found = np.zeros(self.places.shape)
         numbers = np.arange(self.places.shape[1])
         for first, place, force in self.fittings.weights:
-            for row in range(first, first + strands):
+            for row in range(first, first + self.strands):
                 at = np.interp(place, self.places[row], numbers)
                 found[row] += force * np.maximum(1 - np.abs(numbers - at), 0)
         return found
@@ -86,12 +91,13 @@ class Swinger:
         more = None
         if weights := self.fittings.weights:
             settings = context.settings(self.cable)
-            more = carried.at_places(settings, Parts(settings, context), [w[:2] for w in weights])
+            parts = Parts(settings, context)
+            more = carried.at_places(settings, parts, [w[:2] for w in weights])
             if settings.view(Physics).free_end and not self.fittings.bending_length:
-                last = self.rows - self.rows // self.problem.given.table.shape[1]
+                last = self.rows - self.strands
                 at_tip = [row == last and place > 1 - 1e-6 for row, place, _ in weights]
                 pull = unit(points[last, -2] - points[last, -1])
-                more |= carried.pulled(settings, Parts(settings, context), at_tip, pull)
+                more |= carried.pulled(settings, parts, at_tip, pull)
         self.take.add(self.problem, self._rest._replace(lines=lines), context, more)
 
     def as_holder(self) -> Drapes:

@@ -82,11 +82,13 @@ def source_of(cable: Object, detail: Detail, merge: bool) -> Source:
     matrix, budget = context.matrix(cable).copy(), detail.triangles
     tolerance = detail.tolerance or DEFAULT_TOLERANCE_METRES / context.metres_per_unit
     with model_for(cable, context) as model:
-        if budget and (fewest := model.fit(budget)) > budget:
+        if not budget:
+            model.refine(tolerance)
+        elif (fewest := model.fit(budget)) > budget:
             raise CatenaryError(
                 f"This cable takes {fewest:,} triangles at the least, not {budget:,}"
             )
-        if not (budget or model.triangles_at(tolerance)) and merge:
+        if merge and not budget and not model.triangles():
             raise CatenaryError("This cable has no faces to merge")
         levels = [model.mesh()]
         while len(levels) < detail.lods:

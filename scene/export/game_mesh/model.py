@@ -107,6 +107,10 @@ class Model:
     def triangles_at(self, tolerance: float) -> int:
         """Refine it, and count what that gives."""
         self.refine(tolerance)
+        return self.triangles()
+
+    def triangles(self) -> int:
+        """Count them as it is now."""
         return mesh_arrays.triangles(evaluated_context().evaluated(self.obj).data)
 
     def fit(self, budget: int) -> int:
