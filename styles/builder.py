@@ -183,8 +183,7 @@ class Builder:
         self.node("NodeGroupOutput", {0: geometry})
         for node in self.tree.nodes:
             if len(node.outputs) > 2 or node.type == "GROUP_INPUT":
-                for output in node.outputs:
-                    output.hide = not output.is_linked
+                node.outputs.foreach_set("hide", [not each.is_linked for each in node.outputs])
         layout.arrange(self.tree)
 
     def _add(self, kind: str) -> Any:

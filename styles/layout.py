@@ -1,9 +1,10 @@
 """Lays a node tree out for reading: its frames from left to right, and so the nodes in each."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
-from bpy.types import Node, NodeTree, Property
+from bpy.types import Node, NodeTree
 
 COLUMN, FRAME_GAP, ROW_GAP, LINE = 200, 100, 30, 22
 
@@ -16,20 +17,22 @@ def arrange(tree: NodeTree) -> None:
             readers[link.from_node].append(link.to_node)
     frames: dict[Node | None, list[Node]] = defaultdict(list)
     for node in tree.nodes:
-        node.select = False
         if node.type != "FRAME":
             frames[node.parent].append(node)
 
-    left = 0
+    left, places = 0, dict[Node, tuple[int, int]]()
     for members in sorted(frames.values(), key=lambda members: members[0].parent is None):
         depths = _depths(members, readers)
         columns = max(depths.values()) + 1
         filled = [0] * columns
         for node in members:
             column = columns - 1 - depths[node]
-            node.location = (left + COLUMN * column, -filled[column])
+            places[node] = left + COLUMN * column, -filled[column]
             filled[column] += _height(node) + ROW_GAP
         left += COLUMN * columns + FRAME_GAP
+    # All at once, since each plain assignment has Blender update the whole tree.
+    tree.nodes.foreach_set("location", [x for n in tree.nodes for x in places.get(n, (0, 0))])
+    tree.nodes.foreach_set("select", [False] * len(tree.nodes))
 
 
 def _depths(members: list[Node], readers: dict[Node, list[Node]]) -> dict[Node, int]:
@@ -48,7 +51,7 @@ def _depths(members: list[Node], readers: dict[Node, list[Node]]) -> dict[Node, 
 
 def _height(node: Any) -> int:
     """An estimate: Blender knows a node's size only once it has drawn it."""
-    lines = 2 + sum(option.type == "ENUM" for option in _own_options(node)) + (node.type == "GROUP")
+    lines = 2 + _menus(type(node)) + (node.type == "GROUP")
     for socket in (*node.inputs, *node.outputs):
         if socket.enabled and not socket.hide:
             has_fields = not (socket.is_output or socket.is_linked or socket.hide_value)
@@ -56,7 +59,8 @@ def _height(node: Any) -> int:
     return LINE * lines
 
 
-def _own_options(node: Any) -> list[Property]:
-    """The properties that a node has beyond those of every node."""
-    common = node.bl_rna.base.properties
-    return [option for option in node.bl_rna.properties if option.identifier not in common]
+@cache
+def _menus(kind: Any) -> int:
+    """Count the menus that a kind of node has beyond those of every node."""
+    common = kind.bl_rna.base.properties
+    return sum(p.type == "ENUM" and p.identifier not in common for p in kind.bl_rna.properties)
