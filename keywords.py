@@ -29,7 +29,6 @@ class Declared(TypedDict, total=False):
     caps: bool
     roll: float
     vertex_colour: bool
-    always_uvs: bool
     strands: int
     bundle: Literal["LOOSE", "PACKED"]
     seed: int

@@ -105,11 +105,13 @@ class Builder:
 
     def chance(self, number: Value, seed: Value | int, most: Operand | None = None) -> Value:
         """A vector with parts from -1 to 1, or a whole number up to `most`."""
-        kind, ends = (
-            ("INT", (0, most)) if most is not None else ("FLOAT_VECTOR", ((-1,) * 3, (1,) * 3))
-        )
-        inputs: Inputs = {"Min": ends[0], "Max": ends[1], "ID": number, "Seed": seed}
-        return self.node("FunctionNodeRandomValue", inputs, data_type=kind)[0]
+        if most is None:
+            inputs: Inputs = {"Min": (-1,) * 3, "Max": (1,) * 3, "ID": number, "Seed": seed}
+            return self.node("FunctionNodeRandomValue", inputs, data_type="FLOAT_VECTOR")[0]
+        # The node's integers changed in Blender 5. Its floats, with ID and Seed swapped, give
+        # those of Blender 4 on every version.
+        share = self.node("FunctionNodeRandomValue", {"ID": seed, "Seed": number})[0]
+        return (share * (most + 1)).apply("FLOOR").at_most(most)
 
     def sums(self, value: Value, group: Value) -> "Outputs":
         """The "Leading" sum of a field within each group, the "Trailing" one and the "Total"."""

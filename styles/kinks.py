@@ -94,7 +94,7 @@ def _curl(
     return nodes.sums(way * step, nodes.geo("CurveOfPoint"))["Leading"]
 
 
-RECIPE = Recipe("Kinks", 1, _build)
+RECIPE = Recipe("Kinks", 2, _build)
 
 
 class Kinks(Look, Kind):

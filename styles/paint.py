@@ -91,7 +91,7 @@ class Paint(Look):
     def recipe(self) -> Recipe:
         """Return the group for a palette of this size."""
         count = len(self.palette()) or 1
-        return Recipe(f"{PREFIX} {count}", 1, lambda nodes: _build(nodes, count))
+        return Recipe(f"{PREFIX} {count}", 2, lambda nodes: _build(nodes, count))
 
     def covers_cable(self) -> bool:
         """Whether the cable itself is colored, and not only what hangs from it."""

@@ -141,9 +141,6 @@ class Look(Settings):
         "axes. Turn off to take each as it stands in the scene",
         without=Use.KEYWORD | Use.PRESET,
     )
-    always_uvs = Toggle(
-        "Always UVs", "Has no effect: every cable has UVs. Older scripts may set it"
-    )
 
 
 class Style(Look, Kind):

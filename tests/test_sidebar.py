@@ -78,7 +78,6 @@ def test_every_setting_can_be_reached():
     }
     given = registry.settings(Use.KEYWORD).values()
     assert {each.name for each in given if each.options["name"] not in reached} == {
-        "always_uvs",  # It has no effect.
         "use_normals",  # It shows for an anchor on a surface.
     }
 

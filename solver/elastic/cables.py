@@ -101,10 +101,6 @@ class Cables(Solution):
     def lowest_point(self) -> Floats:
         return self._shaped(self.points_on(self._lowest_place)[:, 0])
 
-    def tension(self, fractions: ArrayLike = (0, 1)) -> Floats:
-        """Return the same as `tension_at`."""
-        return self.tension_at(fractions)
-
     def take(self, rows: slice) -> Self:
         parts = self._problem.take(rows), *(each[rows] for each in self._found[1:])
         found = Equilibrium._make(parts)

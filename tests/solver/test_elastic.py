@@ -147,7 +147,7 @@ def test_weights_against_a_divided_chain_and_by_force_balance(side, stiffness):
     assert cable.length == approx(np.linalg.norm(np.diff(chain, axis=0), axis=1).sum(), rel=1e-6)
     for place, force in loads:
         around = place + np.array((-2e-6, 2e-6))
-        before, after = cable.tangents(around) * cable.tension(around)[:, None]
+        before, after = cable.tangents(around) * cable.tension_at(around)[:, None]
         assert after - before == approx((0, 0, force), abs=1e-3)
 
 

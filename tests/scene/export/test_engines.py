@@ -252,11 +252,9 @@ def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
     assert np.ptp(red) == approx(1, abs=1e-2)
 
 
-@pytest.mark.parametrize("always_uvs", [False, True])
-def test_a_very_long_line_has_uvs(always_uvs):
+def test_a_very_long_line_has_uvs():
     starts = np.arange(2000)[:, None] * (0, 1, 0)
-    light = {"segments": 2, "sides": 3, "always_uvs": always_uvs}
-    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), **light)
+    cable = api.hang_spans(starts, starts + np.array((5, 0, 0)), segments=2, sides=3)
     assert "UVMap" in stage.evaluated(cable).data.uv_layers
 
 

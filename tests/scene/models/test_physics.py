@@ -44,7 +44,7 @@ def test_ice_and_wind_on_drake_give_otlss_unit_loads():
     given = {"material": "DRAKE", "ice": 0.0127, "wind_pressure": 383.0420718, "stiffness": 0}
     cable = api.hang(*stage.pair((100, 0, 0)), length=102, **given)
     spans = api.measure(cable)
-    pulls = spans.tangents((0, 1))[0] * spans.tension((0, 1))[0, :, None]
+    pulls = spans.tangents((0, 1))[0] * spans.tension_at((0, 1))[0, :, None]
     assert (pulls[0] - pulls[1]) / 102 == approx((0, 20.504434, -30.632602), rel=3.6e-4, abs=1e-3)
 
 
