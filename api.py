@@ -219,7 +219,10 @@ def rebuild(cable: Object) -> None:
 
 
 def convert(cable: Object, output: str) -> Object:
-    """Turn a cable into a "MESH" or a "CURVE", and return it: it is the same object."""
+    """Turn a cable into a "MESH" or a "CURVE", and return it: it is the same object.
+
+    In a saved file its name gains or loses a last word, for the sake of files that override it.
+    """
     ensure_registered()
     if lost := converting.convert(
         cable, checks.checked_choice("output", output, ("MESH", "CURVE"))
@@ -306,8 +309,9 @@ def bake(
     inertia: bool | None = None,
     **motion: Unpack[Motion],
 ) -> Object | list[Object]:
-    """Return a plain copy that plays these frames without the extension. It replaces the last.
+    """Return a plain copy that plays these frames without the extension.
 
+    Baking again writes into the same object, which keeps your changes.
     A list of cables, or None for all in the scene that move, gives a list. The live ones stay, but
     are hidden from renders. With `inertia` they swing: a swing dies by the factor e in
     1 / `damping` seconds, `gusts` are in metres a second, and a `speed` below 1 is slow motion.
@@ -322,13 +326,17 @@ def bake(
         baking.baking(cables, frame_start, frame_end, given if inertia else None, inertia is None)
     )
     _warn(*baked.notices)
-    return baked.copies[0] if isinstance(cable, Object) else baked.copies
+    return baked.objects[0] if isinstance(cable, Object) else baked.objects
 
 
 def unbake(cable: Object) -> Object:
-    """Delete a bake, given it or its cable, and return the cable, which renders again."""
+    """Delete a bake, given it or its cable, and return the cable, which renders as it did before.
+
+    A bake that you have changed, or that something uses, stays. It is hidden from renders.
+    """
     ensure_registered()
-    found = baking.unbake(baking.cables_of([cable] * isinstance(cable, Object)))
+    found, notices = baking.unbake(baking.cables_of([cable] * isinstance(cable, Object)))
+    _warn(*notices)
     if not found:
         raise CatenaryError(
             f"{cable_objects.name_of(cable)} is not a baked cable, or the bake of one"

@@ -3,11 +3,15 @@
 These are in users' files: a change raises `VERSION`, and comes with a migration.
 """
 
-VERSION = 3
+VERSION = 4
 STANDING_MODELS = 3
 """The first version in which a picked model counts as it stands in the scene."""
+POINTED_AT = 4
+"""The first version in which a cable points at its bake or its standalone copy."""
 SETTINGS = "catenary"
 PREFIX = "_catenary_"
+RETIRED_IN_PRESETS = ("settings.always_uvs ",)
+"""How those lines of users' presets start which set what is no setting any more."""
 
 # Custom properties of a cable object.
 LINKS = "_catenary_links"
@@ -22,10 +26,8 @@ LAID = "_catenary_laid"
 """The world points along which it was laid by hand, in float64."""
 PLACED = "_catenary_placed"
 """Of a cable that has anchors of its own: its matrices and its holders' at the last update."""
-BAKED = "_catenary_baked"
-"""A token that its last bake has too."""
-STANDALONE = "_catenary_standalone"
-"""A token that its standalone copy has too."""
+OLD_TOKENS = {"BAKE": "_catenary_baked", "STANDALONE": "_catenary_standalone"}
+"""In format 3, a token that its bake or its standalone copy had too."""
 PINS = "_catenary_pins"
 GUIDE_GROUPS = "_catenary_guide_groups"
 """The names of a net's guide's vertex groups, by which a renaming shows."""
@@ -42,15 +44,23 @@ VARIED_RADIUS = "_catenary_varied_radius"
 EXTENT_RATE = "_catenary_extent_rate"
 """The extent of one unit of length. By it an override tells that the library's look has changed."""
 LIBRARY_MATERIALS = "_catenary_library_materials"
+CHANGES = "_catenary_changes"
+"""What a library override had changed when it was saved."""
 
-BAKE = "_catenary_bake"
-"""On a bake: what it was made from, and how."""
+# Custom properties of other objects that we make.
+NOTE = "_catenary_note"
+"""On a bake or a standalone copy: how it was made, as JSON."""
+OLD_NOTE = "_catenary_bake"
+GIVENS = "_catenary_givens"
+"""On the same: sums of what the cable was given, on each frame of a bake."""
+AS_MADE = "_catenary_as_made"
+"""On an empty that was made for a cable: a digest of it as we left it."""
 HOLDER = "catenary_holder"
 """Marks what a simulation or a handle has parented to something. It is no dock, and hides none."""
 KIT_POLE = "catenary_kit_pole"
 """Marks a built-in pole with its kind, so that later lines share it."""
 STAND_IN = "catenary_stand_in"
-"""Marks what was made in a draped cable's place, such as a bake. It is no obstacle."""
+"""Marks what was made in a cable's place, such as a bake. It is no obstacle."""
 
 # Custom properties of the shared node groups and materials.
 GROUP = "catenary_group"

@@ -95,7 +95,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         self._fill_in_frames(context)
         if not (self.properties.is_property_set("cables") or bake.cables_of(chosen(context))):
             self.cables = "MOVING"
-        lasts = bake.last_inertias()
+        lasts = bake.last_inertias(bake.cables_of(present(context.scene).objects))
         shared = {lasts.get(cable) for cable in bake.cables_of(chosen(context))}
         if not self.properties.is_property_set("inertia"):
             last = shared.pop() if len(shared) == 1 and self.cables == "SELECTED" else None
@@ -157,8 +157,11 @@ class CATENARY_OT_unbake(CatenaryOperator):
         return "" if chosen(context) else "Select a baked cable, or its bake"
 
     def run(self, context: Context) -> None:
-        if not (cables := bake.unbake(bake.cables_of(chosen(context)))):
+        cables, notices = bake.unbake(bake.cables_of(chosen(context)))
+        if not cables:
             raise CatenaryError("Select a baked cable, or its bake")
+        for notice in notices:
+            self.report({"WARNING"}, notice)
         selection.select(cables[0], cables)
 
 

@@ -24,5 +24,10 @@ class CATENARY_OT_convert(CableOperator):
         self.for_each_selected(context, self._convert)
 
     def _convert(self, cable: Object) -> None:
-        if lost := convert(cable, self.output):
+        name, lost = cable.name, convert(cable, self.output)
+        if cable.name != name:
+            self.report(
+                {"INFO"}, f'Named "{cable.name}", so that files which override it still open'
+            )
+        if lost:
             self.report({"WARNING"}, f"Dropped, as a curve cannot have them: {', '.join(lost)}")

@@ -71,5 +71,5 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
             menu.bl_label = title
         saved = presets.available().get(presets.label_of(Path(f"{self.as_filename(self.name)}.py")))
         if saved and outcome == {"FINISHED"} and not (self.remove_active or self.remove_name):
-            presets.note(cable, saved, registry.settings(Use.PRESET))
+            presets.note(cable, saved, registry.settings(Use.PRESET).keys() - presets.NEVER_TAKEN)
         return outcome

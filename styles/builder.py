@@ -103,13 +103,15 @@ class Builder:
             self.connect(option, socket)
         return outputs[0]
 
-    def chance(self, number: Value, seed: Value | int, most: Operand | None = None) -> Value:
+    def chance(self, number: Value, seed: Value | int, most: Value | int | None = None) -> Value:
         """A vector with parts from -1 to 1, or a whole number up to `most`."""
         if most is None:
             inputs: Inputs = {"Min": (-1,) * 3, "Max": (1,) * 3, "ID": number, "Seed": seed}
             return self.node("FunctionNodeRandomValue", inputs, data_type="FLOAT_VECTOR")[0]
         # The node's integers changed in Blender 5. Its floats, with ID and Seed swapped, give
         # those of Blender 4 on every version.
+        if isinstance(seed, int):  # With no link, ID would be each element's own.
+            seed = self.node("FunctionNodeInputInt", integer=seed)[0]
         share = self.node("FunctionNodeRandomValue", {"ID": seed, "Seed": number})[0]
         return (share * (most + 1)).apply("FLOOR").at_most(most)
 

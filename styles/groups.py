@@ -39,6 +39,12 @@ def node_group(recipe: Recipe) -> NodeTree:
     for older in shared:  # Bakes go on using it, but the plain name is for the present one.
         older.name = f"Catenary {recipe.name} v{older[GROUP_VERSION]}"
         older[GIVEN_NAME] = older.name
+    renamed = [group for group in marked if group[GROUP_VERSION] == recipe.version]
+    return adopt(build(recipe), renamed, bpy.data.node_groups)
+
+
+def build(recipe: Recipe) -> NodeTree:
+    """Make a new group from a recipe."""
     title = recipe.title or f"Catenary {recipe.name}"
     group: Any = bpy.data.node_groups.new(title, "GeometryNodeTree")
     group[GROUP], group[GROUP_VERSION], group[GIVEN_NAME] = recipe.name, recipe.version, group.name
@@ -46,7 +52,7 @@ def node_group(recipe: Recipe) -> NodeTree:
     builder = Builder(group)
     builder.finish(recipe.build(builder))
     group[NODE_COUNT] = len(group.nodes)
-    return adopt(group, marked, bpy.data.node_groups)
+    return group
 
 
 def adopt(fresh: Block, marked: list[Block], blocks: Any) -> Block:
@@ -122,6 +128,17 @@ def input_identifier(modifier: Any, name: str) -> str:
     return modifier.node_group.interface.items_tree[name].identifier
 
 
+def inputs_of(modifier: Any) -> dict[str, tuple[str, object]]:
+    """Return the identifier and the value of each input of a modifier, if it has a group."""
+    tree = getattr(modifier, "node_group", None)
+    return {
+        item.name: (item.identifier, versions.get_input(modifier, item.identifier))
+        for item in (tree.interface.items_tree if tree else ())
+        if item.item_type == "SOCKET" and item.in_out == "INPUT"
+        if item.socket_type != "NodeSocketGeometry"
+    }
+
+
 def set_inputs(modifier: Any, values: Mapping[str, object]) -> None:
     """Set those inputs that the group has. Equal values are left, since a write re-evaluates."""
     sockets = modifier.node_group.interface.items_tree
@@ -133,7 +150,7 @@ def set_inputs(modifier: Any, values: Mapping[str, object]) -> None:
 
 def _differs(stored: Any, value: Any) -> bool:
     """Blender may have rounded what it stored to float32."""
-    if isinstance(value, tuple):
+    if hasattr(value, "__len__") and not isinstance(value, str):
         return stored is None or any(map(_differs, stored, value))
     if isinstance(value, float) and isinstance(stored, float):
         return not math.isclose(stored, value, rel_tol=1e-7, abs_tol=1e-37)

@@ -19,6 +19,14 @@ def input_name(slot: int) -> str:
     return f"Slot {slot + 1}"
 
 
+def slot_of(name: str) -> int | None:
+    """Return the material slot that an input of any of our groups repeats, if it repeats one."""
+    return _SLOTS.get(name)
+
+
+_SLOTS = {"Material": 0} | {input_name(slot): slot for slot in range(MOST)}
+
+
 def _build(nodes: Builder, count: int) -> Value:
     nodes.step("The mesh, and the instances")
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})

@@ -10,7 +10,7 @@ _INPUTS_ARE_STRUCTS = "properties" in bpy.types.NodesModifier.bl_rna.properties
 def get_input(modifier: Any, identifier: str) -> object:
     """Read an input of a Geometry Nodes modifier."""
     if _INPUTS_ARE_STRUCTS:
-        return getattr(modifier.properties.inputs, identifier).value
+        return getattr(getattr(modifier.properties.inputs, identifier), "value", None)
     return modifier.get(identifier)
 
 
@@ -26,7 +26,7 @@ def set_input(modifier: Any, identifier: str, value: object) -> None:
 def input_path(modifier: Any, identifier: str) -> str:
     """Return the data path, from the object, by which a modifier's input is keyed."""
     if _INPUTS_ARE_STRUCTS:
-        return getattr(modifier.properties.inputs, identifier).path_from_id("value")
+        return f"{modifier.path_from_id()}.properties.inputs.{identifier}.value"
     return f'{modifier.path_from_id()}["{identifier}"]'
 
 
@@ -61,6 +61,54 @@ def curves_played_by(animation: Any) -> Any:
             if animation.action_slot and (bag := strip.channelbag(animation.action_slot)):
                 return bag.fcurves
     return ()
+
+
+def strips(owner: Any) -> list[Any]:
+    """List a data-block's NLA strips that play an action, those in meta strips too."""
+    tracks = owner.animation_data.nla_tracks if owner.animation_data else ()
+    found = [strip for track in tracks for strip in track.strips]
+    for strip in found:
+        found += strip.strips
+    return [strip for strip in found if strip.action]
+
+
+def all_curves(owner: Any) -> list[Any]:
+    """List the F-Curves of a data-block's action, of its strips and of its drivers."""
+    if not (animation := owner.animation_data):
+        return []
+    played = map(curves_played_by, (animation, *strips(owner)))
+    return [curve for each in (*played, animation.drivers) for curve in each]
+
+
+def play_same_action(player: Any, other: Any) -> None:
+    """Have animation data or a strip play what another does."""
+    player.action = other.action
+    if slot := getattr(other, "action_slot", None):
+        player.action_slot = slot
+
+
+def own_action(owner: Any) -> None:
+    """Give a data-block a copy of its action, if anything else uses that."""
+    if owner.animation_data:
+        own_played_action(owner.animation_data)
+
+
+def own_played_action(player: Any) -> None:
+    """Do the same for animation data or an NLA strip."""
+    action, slot = player.action, getattr(player, "action_slot", None)
+    if action and (action.library or action.users > 1 + action.use_fake_user):
+        player.action = action.copy()
+        if slot:
+            player.action_slot = player.action.slots[slot.identifier]
+
+
+def emptied_curve(owner: Any, path: str, index: int) -> Any:
+    """Return the F-Curve for a property, with no keys. It is made if need be."""
+    is_array = hasattr(owner.path_resolve(path), "__len__")
+    owner.keyframe_insert(path, index=index if is_array else -1)
+    curve = action_curves(owner).find(path, index=index)
+    curve.keyframe_points.clear()
+    return curve
 
 
 def is_place_animated(obj: Any) -> bool:

@@ -23,17 +23,36 @@ catenary = sys.modules["catenary"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(catenary)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests/solver"):
+            item.add_marker("once")
+            item.add_marker("solver")
+
+
 @pytest.fixture(scope="session")
 def extension():
     catenary.register()
     return catenary
 
 
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """One for all the processes of this run."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
 @pytest.fixture
-def scene(extension, caplog):
+def scene(extension, caplog, request, monkeypatch, shared_folder):
     """An empty file. An error that a handler would only have logged fails the test."""
     import bpy
+    import group_store
+    from catenary.styles import groups
 
+    if not request.node.get_closest_marker("real_groups"):
+        monkeypatch.setattr(groups, "build", group_store.storing(groups.build, shared_folder))
     bpy.ops.wm.read_homefile(use_empty=True)
     yield bpy.context.scene
     assert not [entry.getMessage() for entry in caplog.get_records("call") if entry.exc_info]

@@ -11,7 +11,7 @@ from catenary.scene.update import registry
 from catenary.settings import Use
 from extension import ROOT
 
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))}
+PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"))}
 REFERENCE = [text for path, text in PAGES.items() if path.parent == write_reference.FOLDER]
 
 

@@ -8,7 +8,9 @@ import tomllib
 import zipfile
 
 import bpy
+import environments
 import pytest
+from catenary import api
 from extension import ROOT
 from processes import run_python
 
@@ -35,9 +37,12 @@ def test_manifest_uses_blenders_own_tags(archive):
 
     manifest = tomllib.loads(zipfile.ZipFile(archive).read("blender_manifest.toml").decode())
     assert set(manifest["tags"]) <= set(addons)
-    assert manifest["license"] == ["SPDX:GPL-3.0-or-later"]
+    assert manifest["license"] == ["SPDX:GPL-3.0-or-later", "SPDX:CC0-1.0"]
+    assert manifest["version"] == api.__version__
+    assert f"\n## {api.__version__}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_zip_installs_runs_and_disables_in_a_clean_user_folder(archive, tmp_path):
     code = f"""
     import bpy
@@ -57,6 +62,7 @@ def test_zip_installs_runs_and_disables_in_a_clean_user_folder(archive, tmp_path
     assert "extension is disabled" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.once
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_pip_install(way, tmp_path):
@@ -99,6 +105,7 @@ def test_pip_install(way, tmp_path):
     assert "sag 4.0211" in printed
 
 
+@pytest.mark.slow
 def test_a_second_copy_is_refused_and_the_first_goes_on(archive, tmp_path):
     code = f"""
     import bpy, addon_utils
@@ -128,3 +135,18 @@ def test_the_extensions_platforms_rules(archive):
         assert not re.search(r"import (threading|_thread)|np\.int32", files.read(name).decode()), (
             name
         )
+
+
+@pytest.mark.parametrize("python", [(3, 11), (3, 13), (3, 14)])
+def test_an_intel_mac_gets_the_blenders_that_exist_there(monkeypatch, python):
+    monkeypatch.setattr(environments.platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(environments.platform, "machine", lambda: "x86_64")
+    monkeypatch.setattr(environments, "RUNNING", "{}.{}".format(*python))
+    assert (environments.blenders(), environments.default_blender()) == (["4.2", "4.5"], "4.5")
+
+
+def test_a_machine_with_no_bpy_is_told_so_in_a_line(monkeypatch):
+    monkeypatch.setattr(environments.platform, "system", lambda: "Linux")
+    monkeypatch.setattr(environments.platform, "machine", lambda: "aarch64")
+    with pytest.raises(SystemExit, match=r"^Blender has no bpy module for Linux on aarch64$"):
+        environments.default_blender()

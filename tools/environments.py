@@ -1,6 +1,7 @@
 """Makes the virtual environments under .venv/, from the groups in pyproject.toml."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON_OF = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13"}
+RUNNING = "{}.{}".format(*sys.version_info)
+WHEELS = {
+    ("Linux", "x86_64"): ["4.2", "4.5", "5.2"],
+    ("Windows", "amd64"): ["4.2", "4.5", "5.2"],
+    ("Windows", "arm64"): ["4.5", "5.2"],
+    ("Darwin", "arm64"): ["4.2", "4.5", "5.2"],
+    ("Darwin", "x86_64"): ["4.2", "4.5"],
+}
 # What the bpy wheels link to on Linux. A desktop has them; a bare server may not.
 DEBIAN_LIBRARIES = (
     "libgl1 libsm6 libice6 libx11-6 libxext6 libxfixes3 libxi6 libxrender1 libxkbcommon0 "
@@ -16,9 +25,16 @@ DEBIAN_LIBRARIES = (
 )
 
 
+def blenders() -> list[str]:
+    """List the versions that have a bpy wheel for this machine, oldest first."""
+    return WHEELS.get((platform.system(), platform.machine().lower()), [])
+
+
 def default_blender() -> str:
-    """One whose Python is the running one, if there is such a one."""
-    return "5.2" if sys.version_info >= (3, 13) else "4.5"
+    """Return the newest whose Python is the running one, or else the newest, or exit."""
+    if not (versions := blenders()):
+        sys.exit(f"Blender has no bpy module for {platform.system()} on {platform.machine()}")
+    return ([each for each in versions if PYTHON_OF[each] == RUNNING] or versions)[-1]
 
 
 def with_blender(version: str, *groups: str) -> Path:

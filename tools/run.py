@@ -4,20 +4,19 @@ import argparse
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from subprocess import PIPE, STDOUT
 
-from environments import PYTHON_OF, ROOT, default_blender, environment, with_blender
+from environments import ROOT, blenders, default_blender, environment, with_blender
 
 COMMANDS = """
 build               build dist/catenary-VERSION.zip
 demo [EXAMPLE]      build the zip, install it, and save an example's .blend and .png in build/
-test [PYTEST ARGS]  run the tests on every supported Blender, or on the one given with --blender
+test [PYTEST ARGS]  the quick tests on one Blender, or with --all, all tests on every Blender
 lint                run ruff and pyright
 benchmark [NAME]    run one of benchmarks/, or all
 soak [RUNS]         render 200 frames in a real window while the view turns, 10 times by default
 """
+NO_TESTS = 5  # The status of pytest when it has found none.
 
 
 def call(*command: str | Path, **variables: str) -> int:
@@ -35,23 +34,21 @@ def run_scripts(python: Path, folder: str, names: list[str]) -> int:
     return max(call(python, "tools/extension.py", known[name]) for name in names or known)
 
 
-def test(versions: list[str], arguments: list[str]) -> int:
-    """Run the newest Blender in view, and the others one after another beside it."""
-    pytests = {each: [with_blender(each, "test"), "-m", "pytest", "-q"] for each in versions}
-    *older, newest = versions
+def pytest(version: str, marks: str, arguments: list[str], **variables: str) -> int:
+    """Run the tests with some marks on one Blender, on all cores."""
+    print(f"\nBlender {version}", flush=True)
+    command = ["-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal", "-m", marks, *arguments]
+    # Each process has a core, so numpy's own threads would only be in the way.
+    status = call(with_blender(version, "test"), *command, OPENBLAS_NUM_THREADS="1", **variables)
+    return 0 if status == NO_TESTS and arguments else status
 
-    def run_unseen(version: str) -> subprocess.CompletedProcess[str]:
-        command = [*pytests[version], "-m", "not once", *arguments]
-        return subprocess.run(command, cwd=ROOT, stdout=PIPE, stderr=STDOUT, text=True)
 
-    with ThreadPoolExecutor(1) as beside:
-        runs = beside.map(run_unseen, older)
-        print(f"\nBlender {newest}", flush=True)
-        failed = [newest] if call(*pytests[newest], *arguments) else []
-        for version, run in zip(older, runs, strict=True):
-            print(f"\nBlender {version}\n{run.stdout}", end="", flush=True)
-            if run.returncode not in (0, 5):  # 5: all that was asked for runs only once.
-                failed.append(version)
+def test_all(versions: list[str], arguments: list[str]) -> int:
+    """Run every test on the newest Blender, and on the others those that depend on the version."""
+    pythons = os.pathsep.join(str(with_blender(each, "test")) for each in versions)
+    marks = dict.fromkeys(versions, "not once") | {versions[0]: "not once or (solver and not slow)"}
+    marks[versions[-1]] = ""
+    failed = [v for v in versions[::-1] if pytest(v, marks[v], arguments, BPY_PYTHONS=pythons)]
     print(f"\nFailed on Blender {', '.join(failed)}" if failed else "\nAll passed")
     return len(failed)
 
@@ -67,22 +64,26 @@ def main() -> int:
         description=__doc__, epilog=COMMANDS, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("command", choices=["build", "demo", "test", "lint", "benchmark", "soak"])
-    parser.add_argument("--blender", choices=list(PYTHON_OF))
+    parser.add_argument("--blender", choices=blenders())
+    parser.add_argument("--all", action="store_true", help="with test: the slow tests too")
     options, rest = parser.parse_known_args()
+    if options.command == "lint":
+        return lint()
     version = options.blender or default_blender()
     match options.command:
         case "build":
             return call(with_blender(version), "tools/extension.py")
         case "demo":
             return run_scripts(with_blender(version), "examples", rest or ["first_cables"])
+        case "test" if options.all:
+            return test_all([version] if options.blender else blenders(), rest)
         case "test":
-            return test([options.blender] if options.blender else list(PYTHON_OF), rest)
+            return pytest(version, "not slow", rest)
         case "benchmark":
             return run_scripts(with_blender(version, "benchmark"), "benchmarks", rest)
-        case "soak":
+        case _:
             soak = ["-m", "pytest", "-v", "tests/window", "-k", "threaded_render"]
             return call(with_blender(version, "test"), *soak, SOAK_RUNS=(rest or ["10"])[0])
-    return lint()
 
 
 if __name__ == "__main__":

@@ -35,8 +35,10 @@ class CATENARY_PT_main(SidebarPanel):
             if tool.is_active(context):
                 paragraph(context, layout, "Click from surface to surface, then press Enter")
             elif cable and (bake := watch.bake_of(cable)):
-                layout.label(text=f'The bake of "{bake.cable_name}"', translate=False)
-                output_panel.draw_bake(layout.column(), cable)
+                kind = "standalone copy" if bake.is_standalone else "bake"
+                layout.label(text=f'The {kind} of "{bake.cable_name}"', translate=False)
+                if not bake.is_standalone:
+                    output_panel.draw_bake(layout.column(), cable)
                 _draw_warning(context, layout, bake.warning)
             elif not (cable and _draw_cables_on(layout, cable)) and not has_anchors:
                 paragraph(context, layout, "Or select two objects or more to hang a cable from")

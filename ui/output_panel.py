@@ -2,7 +2,6 @@
 
 from bpy.types import Context, Object, UILayout
 
-from ..saved_format import BAKED
 from ..scene.data.cable_settings import CableSettings
 from ..scene.sources.structures import is_tied
 from ..scene.update import watch
@@ -53,5 +52,5 @@ def draw_bake(layout: UILayout, active: Object) -> None:
     row = layout.row(align=True)
     row.operator_context = "INVOKE_DEFAULT"
     row.operator("catenary.bake", text="Rebake..." if bake else "Bake...", icon="RENDER_ANIMATION")
-    if bake or BAKED in active:
+    if bake:
         row.operator("catenary.unbake", text="Unbake")

@@ -70,6 +70,7 @@ class AnchorSettings(Settings):
         "Let the cable slide through this anchor, as in a pulley, so that spans share their length",
     )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
+    bookmark = Text("", "Finds its vertex again", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
     point_digits = Text("", "The point as it was given, before float32 rounded it", use=Use.HIDDEN)
     held_spans = Whole("", "The other cable's spans at the last edit", use=Use.HIDDEN)
@@ -83,6 +84,8 @@ class AnchorSettings(Settings):
             self.is_point_given = self.kind != "POINT"
         if name == "object":
             self.owns_object = False
+        if name in ("object", "vertex", "kind"):
+            self.bookmark = ""
         if name in ("object", "place"):
             self.held_spans = 0
         if name == "object" and self.object and self.kind in ("POINT", "OBJECT", "CABLE"):

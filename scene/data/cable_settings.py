@@ -174,6 +174,10 @@ class CableSettings(BundleSettings, ShapeInput):
     preset_digest = Text("", "Of the look that it gave", use=Use.HIDDEN | Use.LOOK)
     preset_took = Text("", "Which of the kept settings it set", use=Use.HIDDEN | Use.LOOK)
 
+    substitute = Pick("", "The bake or copy that renders in its place", Object, use=Use.HIDDEN)
+    substitute_kind = Text("", "Which of the two it is, or was", use=Use.HIDDEN)
+    hidden_by_us = Text("", "What was changed to hide it from renders", use=Use.HIDDEN)
+
     slack_slider = share(
         "Taut to Slack",
         "The length factor on a scale that is as fine near taut as it is near slack",

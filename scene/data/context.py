@@ -45,6 +45,8 @@ class EvalContext:
         """Whether an answer may change once Blender has evaluated the scene."""
         self.rewritten: list[Object] = []
         """The cables whose geometry this update has changed."""
+        self.shapes: dict[tuple[Object, bool], Any] = {}
+        """The meshes in which vertices were looked for."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from bpy.types import Collection, Modifier, NodeTree, Object
+from bpy.types import Collection, NodeTree, Object
 
 from ... import saved_format
-from ...styles import versions
+from ...styles import groups
 from . import drivers
 
 _READ_SHAPE = {"FOLLOW_PATH", "CLAMP_TO", "SHRINKWRAP", "SPLINE_IK", "GEOMETRY_ATTRIBUTE"}
@@ -76,9 +76,9 @@ def _of_shape(obj: Object) -> Iterator[Need]:
     for modifier in obj.modifiers:
         picked += [getattr(modifier, name) for name in _pointers(type(modifier))]
         if tree := getattr(modifier, "node_group", None):
-            picked += _of_inputs(modifier, tree)
+            picked += (value for _, value in groups.inputs_of(modifier).values())
             picked += _in_tree(tree, set())
-    for each in filter(None, picked):
+    for each in picked:
         members = each.all_objects if isinstance(each, Collection) else (each,)
         yield from (Need(member, is_shape=True) for member in members if isinstance(member, Object))
 
@@ -89,13 +89,6 @@ def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
             for target in (each for var in curve.driver.variables for each in var.targets):
                 if isinstance(target.id, Object):
                     yield Need(target.id, drivers.reads_shape(target.data_path))
-
-
-def _of_inputs(modifier: Modifier, tree: Any) -> Iterator[object]:
-    for item in tree.interface.items_tree:
-        is_input = item.item_type == "SOCKET" and item.in_out == "INPUT"
-        if is_input and item.socket_type in ("NodeSocketObject", "NodeSocketCollection"):
-            yield versions.get_input(modifier, item.identifier)
 
 
 def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | None]:

@@ -25,7 +25,7 @@ from ..sources.net import Net, is_vault
 from ..sources.poles import Poles
 from ..sources.structures import STRUCTURES
 from ..sources.structures.structure import Structure
-from ..update import callbacks, registry, solutions
+from ..update import callbacks, own_anchors, registry, solutions
 from . import anchor_list, checks, kit
 from .create import active_collection, home, new_cable
 
@@ -102,6 +102,7 @@ def new_empty(location: Sequence[float]) -> Object:
     empty = bpy.data.objects.new("Anchor", None)
     empty.location, empty.empty_display_size = location, 0.25 / EvalContext().metres_per_unit
     active_collection().objects.link(empty)
+    own_anchors.note_as_made(empty)
     return empty
 
 

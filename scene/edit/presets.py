@@ -1,13 +1,17 @@
 """Looks by name. They are Blender's preset scripts, which set the active cable's settings."""
 
+import math
+import tempfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.types import Object
 
+from ...saved_format import RETIRED_IN_PRESETS
 from ...settings import Setting, Use
 from ...solver import CatenaryError
 from ...styles.hung import Hung
@@ -17,11 +21,15 @@ from ..appearance import finishes
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext
-from ..data.stiffness import Stiffness
+from ..data.stiffness import FINER, Stiffness
+from ..models.drape import saved
+from ..sources import source_of, span_values
 from ..update import callbacks, registry
 
 ROOT = Path(__file__).parents[2]
 SUBFOLDER = "catenary"
+# The user's own value of these stays, even if the preset has one.
+NEVER_TAKEN = {"length_factor", "bending_length", "segments", "sway", "sway_speed"}
 
 
 def available() -> dict[str, Path]:
@@ -51,34 +59,75 @@ def find(name: str) -> Path:
 
 
 def apply(cable: Object, path: Path) -> None:
-    """Run a preset on a cable, which stays in its mode. What it leaves out is reset.
+    """Run a preset on a cable. What it leaves out of the look is reset.
 
-    Its strands and its stiffness stay, unless they came from the last preset.
+    The user's own sway and segments stay, and so does the whole shape once they have shaped it.
+    Their strands stay unless the preset has some.
     """
     require_editable(cable)
     settings, given = settings_of(cable), settings_in(path)
-    kept = registry.settings(Use.KEPT).keys() - settings.preset_took.split()
-    reset = registry.settings(Use.PRESET).keys() - kept
+    stiffness, own = settings.view(Stiffness), _users_own(settings)
+    if _is_shaped(settings, own):
+        own |= {*registry.settings(Use.PRESET | Use.SHAPE), "segments"}
+    own -= given.keys() & registry.settings(Use.KEPT).keys() - NEVER_TAKEN
+    kept = {name: getattr(settings.stored, name) for name in own}
+    reset = registry.settings(Use.PRESET).keys() - own
     scaled = registry.scaled_defaults(EvalContext().metres_per_unit)
     with suppress_updates():
         for name in reset:
             settings.stored.property_unset(name)
         settings.assign({name: scaled[name] for name in reset & scaled.keys()})
         _run(path, cable)
-        settings.assign(starts_with(given) | given)
+        settings.assign(starts_with(given) | given | kept)
         settings.assign(dict.fromkeys(registry.settings(Use.DERIVED), 0))
         settings.view(Hung).note_parts()
-        settings.view(Stiffness).limp_segments = 0  # The preset's segments are a limp cable's.
+        if "segments" not in own:
+            stiffness.limp_segments = 0  # The preset's segments are a limp cable's.
+        elif stiffness.is_rod() and not stiffness.limp_segments:
+            stiffness.limp_segments = settings.segments
         finishes.suit_material(settings)
-        note(cable, path, given)
+        note(cable, path, given.keys() - own)
         callbacks.refresh(cable)
 
 
 def note(cable: Object, path: Path, given: Iterable[str]) -> None:
     """Remember that a cable's look is that of a preset, which set the `given` settings."""
     settings = settings_of(cable)
-    settings.preset_took = " ".join(sorted(registry.settings(Use.KEPT).keys() & set(given)))
+    settings.preset_took = " ".join(sorted(_may_be_own() & set(given)))
     settings.preset, settings.preset_digest = label_of(path), _digest(settings)
+
+
+def _may_be_own() -> set[str]:
+    return {*registry.settings(Use.KEPT), *NEVER_TAKEN}
+
+
+def _users_own(settings: CableSettings) -> set[str]:
+    """Those of the settings that may be the user's which are keyed, or not as we gave them."""
+    gave = registry.scaled_defaults(EvalContext().metres_per_unit)
+    if last := available().get(settings.preset):
+        with suppress(CatenaryError):
+            took = settings.preset_took.split()
+            gave |= {name: value for name, value in settings_in(last).items() if name in took}
+    found, limp = set[str](), settings.view(Stiffness).limp_segments
+    for name in _may_be_own():
+        declared: Any = settings.stored.bl_rna.properties[name]
+        value, ours = getattr(settings.stored, name), gave.get(name, declared.default)
+        if name == "segments" and value == FINER * limp:
+            value = limp
+        is_same = math.isclose(value, ours, rel_tol=1e-6) if type(value) is float else value == ours
+        if settings.is_animated(name) or not is_same:
+            found.add(name)
+    return found
+
+
+def _is_shaped(settings: CableSettings, own: set[str]) -> bool:
+    cable = settings.cable
+    has_own_spans = settings.overrides or span_values.stored_mode(cable)
+    has_layout = source_of(settings).is_laid() or any(
+        s.was_dragged for s in saved.read(cable).strands
+    )
+    is_set = settings.mode != "FACTOR" or own & registry.settings(Use.SHAPE).keys()
+    return bool(is_set or has_own_spans or has_layout)
 
 
 def of_cable(cable: Object) -> str:
@@ -90,9 +139,14 @@ def of_cable(cable: Object) -> str:
 
 
 def _digest(settings: CableSettings) -> str:
-    """Slack, stiffness and segments belong to the one cable, and so does its material's color."""
+    """Shape, sway and segments belong to the one cable, and so does its material's color."""
     left_out = registry.settings(Use.KEPT).keys() - settings.preset_took.split()
-    left_out |= {"segments", *["color"] * (not settings.view(Paint).use_color)}
+    left_out |= {
+        "segments",
+        "sway",
+        "sway_speed",
+        *["color"] * (not settings.view(Paint).use_color),
+    }
     look = registry.settings(Use.PRESET | Use.LOOK)
     # Defaults are left out, so that a later version's new settings change nothing.
     values = [(name, _changed(look[name], settings)) for name in sorted(look.keys() - left_out)]
@@ -111,8 +165,8 @@ def settings_in(path: Path) -> dict[str, object]:
     stand_in = bpy.data.objects.new("Preset", None)
     try:
         _run(path, stand_in)
-        settings, saved = settings_of(stand_in), registry.settings(Use.PRESET)
-        return {name: each.read(settings) for name, each in saved.items() if settings.is_set(name)}
+        settings, held = settings_of(stand_in), registry.settings(Use.PRESET)
+        return {name: each.read(settings) for name, each in held.items() if settings.is_set(name)}
     finally:
         bpy.data.objects.remove(stand_in)
 
@@ -125,8 +179,12 @@ def picture_of(path: Path) -> Path:
 def _run(path: Path, obj: Object) -> None:
     active: Any = bpy.context.temp_override(object=obj, active_object=obj)
     try:
-        with active:
-            bpy.utils.execfile(str(path))
+        with active, tempfile.TemporaryDirectory() as folder:
+            # A saved preset sets every setting, so also those that have since been removed.
+            lines = path.read_text("utf-8").splitlines(keepends=True)
+            text = "".join(line for line in lines if not line.startswith(RETIRED_IN_PRESETS))
+            (script := Path(folder, path.name)).write_text(text, "utf-8")
+            bpy.utils.execfile(str(script))
     except Exception as error:
         raise CatenaryError(f'The preset "{path.stem}" failed: {error}') from None
 

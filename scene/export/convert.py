@@ -1,16 +1,13 @@
 """Turns a mesh cable into a curve cable or back, as the same object."""
 
-from contextlib import suppress
-from typing import Any
-
 import bpy
 from bpy.types import Curve, Mesh, Object
 
-from ...saved_format import RESTS
+from ...saved_format import GUIDE_PLAN, RESTS
 from ...solver import CatenaryError
 from ...styles import groups
-from ..appearance import stack
-from ..data import selection
+from ..appearance import stack, traits
+from ..data import library_overrides, selection
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, require_editable
 from ..data.context import evaluated_context
@@ -36,7 +33,7 @@ def convert(cable: Object, output: str) -> list[str]:
         raise CatenaryError("Poles need a mesh cable, not a curve")
     rebuild_or_raise(cable, evaluated_context())  # Fail here, while nothing has changed.
 
-    old = data_of(cable)
+    old, old_type = data_of(cable), cable.type
     for modifier in stack.ours(cable).values():
         groups.release(modifier)
     keeper, painted = cable.copy(), carry_over.attribute_names(old) if isinstance(old, Mesh) else []
@@ -60,6 +57,9 @@ def convert(cable: Object, output: str) -> list[str]:
         name = old.name
         bpy.data.batch_remove([keeper, *scrap])
         data_of(cable).name = name
+    if bpy.data.is_saved:
+        # Blender finds an override's original by name, and crashes if that is of another type.
+        cable.name = library_overrides.converted_name(cable.name, old_type)
     callbacks.refresh(cable)
     rebuild_or_raise(cable, evaluated_context())
     return lost
@@ -90,8 +90,8 @@ def _stub(kind: str) -> Mesh | Curve:
 def _successor(old: Mesh | Curve, output: str) -> Mesh | Curve:
     data = OUTPUTS[output].new_data(old.name)
     apply.copy_custom_properties(old, data)
-    if RESTS in old:
-        data[RESTS] = old[RESTS]
+    for name in {RESTS, GUIDE_PLAN} & set(old.keys()):
+        data[name] = old[name]
     for material in old.materials:
         data.materials.append(material)
     return data
@@ -104,14 +104,6 @@ def _copy_slots(source: Object, target: Object) -> None:
 
 
 def _copy_modifiers(source: Object, target: Object) -> list[str]:
-    ours, lost = list(stack.ours(source).values()), []
-    for modifier in source.modifiers:
-        if modifier in ours:
-            continue
-        count = len(target.modifiers)
-        both: Any = bpy.context.temp_override(object=source, selected_objects=[target])
-        with both, suppress(RuntimeError):
-            bpy.ops.object.modifier_copy_to_selected(modifier=modifier.name)
-        if len(target.modifiers) == count:
-            lost.append(modifier.name)
-    return lost
+    ours = list(stack.ours(source).values())
+    own = (modifier for modifier in source.modifiers if modifier not in ours)
+    return [modifier.name for modifier in own if not traits.copy_modifier(modifier, target)]

@@ -1,14 +1,18 @@
 """Steps through a frame range, and comes back."""
 
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from numbers import Integral
 from typing import Any, TypeVar
 
-from bpy.types import Scene
+import bpy
+from bpy.types import Object, Scene
 
 from ...solver import CatenaryError
-from ..data.context import EvalContext
+from ..data import drivers, selection
+from ..data.context import EvalContext, evaluated_context
+from ..geometry import pile
+from ..update import handlers
 
 Result = TypeVar("Result")
 MAX_FRAMES = 10_000
@@ -24,6 +28,51 @@ def playing(frames: range) -> Generator[tuple[int, float], None, None]:
         for done, frame in enumerate((*lead_in, *frames), 1):
             scene.frame_set(frame)
             yield frame, done / (len(lead_in) + len(frames))
+
+
+def playing_cables(
+    frames: range, cables: Sequence[Object]
+) -> Generator[tuple[int, float, EvalContext, set[Object]], None, None]:
+    """Yield as `playing` does, and a context, and those of some cables that may have changed."""
+    # Blender reports no change of an obstacle on a cable, nor of a cable that is not seen.
+    unreported = {cable for cable in cables if pile.collides(cable) or not cable.visible_get()}
+    _refresh_driving_properties()
+    with _evaluating(cables), handlers.watching() as changed, closing(playing(frames)) as played:
+        for frame, share in played:
+            changed.update(cables if frame <= frames[0] else unreported)
+            context = EvalContext(bpy.context.evaluated_depsgraph_get(), frame_change=True)
+            yield frame, share, context, changed
+            changed.clear()
+
+
+def _refresh_driving_properties() -> None:
+    """A script's change to a custom property reaches a render, but not the viewport's drivers."""
+    owners = (each.animation_data for each in (*bpy.data.objects, *bpy.data.shape_keys))
+    curves = (c for each in owners if each for c in each.drivers if not drivers.is_ours(c))
+    targets = (t for c in curves if c.driver for var in c.driver.variables for t in var.targets)
+    for block in {target.id for target in targets if target.id and '["' in target.data_path}:
+        block.update_tag()
+
+
+@contextmanager
+def _evaluating(objects: Sequence[Object]) -> Iterator[None]:
+    """Have Blender evaluate objects that are disabled or excluded, by depending on them."""
+    context = evaluated_context()
+    left_out = [obj for obj in objects if not obj.visible_get()]
+    links = [
+        drivers.Link(f"cable{n}", obj, path=drivers.GEOMETRY) for n, obj in enumerate(left_out)
+    ]
+    if not links:
+        yield
+        return
+    context.scene.collection.objects.link(reader := bpy.data.objects.new("Reader", None))
+    try:
+        drivers.connect(reader, links)
+        evaluated_context()
+        yield
+    finally:
+        bpy.data.objects.remove(reader)
+        selection.refresh_layer()
 
 
 def finished(steps: Generator[float, None, Result]) -> Result:

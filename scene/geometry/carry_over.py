@@ -99,23 +99,26 @@ def to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indi
             [row * (size - 1) + (at[1:] + at[:-1]) // 2 for row, at in enumerate(along)]
         ),
     }
-    found = [
-        (each.name, each.data_type, each.domain, _values(each))
-        for each in (data.attributes[name] for name in attribute_names(data))
-    ]
-    weights = np.zeros((len(cable.vertex_groups), len(data.vertices), 1), np.float32)
-    for vertex in data.vertices if len(weights) else ():
-        for member in vertex.groups:
-            weights[member.group, vertex.index] = member.weight
-    found += (
-        (name, "FLOAT", "POINT", own)
-        for name, own in zip(cable.vertex_groups.keys(), weights, strict=True)
-    )
-    for name, kind, domain, values in found:
+    for name, kind, domain, values in painted(cable):
         if domain in picks and values is not None and name not in target.attributes:
             made = target.attributes.new(name, kind, domain)
             rows = np.resize(picks[domain].astype(np.intp), len(made.data)).clip(0, len(values) - 1)
             made.data.foreach_set(_FIELDS[kind][0], values[rows].reshape(-1))
+
+
+def painted(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
+    """List the name, type, domain and values of each of the user's attributes and vertex groups."""
+    data = mesh_of(obj)
+    found = [
+        (each.name, each.data_type, each.domain, _values(each))
+        for each in (data.attributes[name] for name in attribute_names(data))
+    ]
+    weights = np.zeros((len(obj.vertex_groups), len(data.vertices), 1), np.float32)
+    for vertex in data.vertices if len(weights) else ():
+        for member in vertex.groups:
+            weights[member.group, vertex.index] = member.weight
+    named = zip(obj.vertex_groups.keys(), weights, strict=True)
+    return found + [(name, "FLOAT", "POINT", own) for name, own in named]
 
 
 def _shares(line: np.ndarray) -> np.ndarray:

@@ -64,6 +64,8 @@ class Problem:
 
     floor = -math.inf
     """The height at which the centre line comes to lie."""
+    reach: Floats | None = None
+    """If it collides, the lowest and the highest corner of a box that it cannot leave."""
 
     def __init__(self, given: Given) -> None:
         self.given = given
@@ -114,6 +116,10 @@ class Problem:
     def nearby(self) -> Nearby | None:
         """Return what it may touch, if it settles on anything."""
         return None
+
+    def surroundings(self) -> Sequence[Floats | float]:
+        """Return numbers that change with what it may rest on, and with how it was left lying."""
+        return (self.floor,)
 
     def start_from(self, earlier: "Problem") -> None:
         """Take what makes solving quicker, and changes nothing else, from the cable's last one."""

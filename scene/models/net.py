@@ -17,11 +17,11 @@ from ...solver.solution import Solution
 from ..data import mesh_arrays, table
 from ..data.cables import span_at
 from ..data.context import EvalContext
-from ..sources import source_of
+from ..sources import bookmarks, source_of
 from ..sources.span_set import Knots
 from ..sources.structures import has_knots
 from .colliding import Colliding
-from .elastic.physics import GRAVITY, Material, require_numbers, with_tensions
+from .elastic.physics import GRAVITY, Material, Weight, require_numbers, with_tensions
 from .model import Drawing, Given, Problem
 
 # The ground is looked for below about so many knots.
@@ -47,7 +47,7 @@ class NetModel(Colliding):
             problem = NetProblem(
                 given, knots, self.material(context), self.terrain_key(context), floor
             )
-            problem.loads = self._loads(knots)
+            problem.loads = self._loads(knots, context)
             return problem
         material = Material(given.weight, given.weight, knots.stiffness * given.weight, 0)
         return NetProblem(given, knots, material, None, floor)
@@ -70,7 +70,7 @@ class NetModel(Colliding):
             ]
         return drawing, figures
 
-    def _loads(self, knots: Knots) -> tuple[tuple[int, float], ...]:
+    def _loads(self, knots: Knots, context: EvalContext) -> tuple[tuple[int, float], ...]:
         """Each weight's knot and force. With no vertex, it takes the knot nearest its place."""
         loads = []
         for number, weight in enumerate(self.weights):
@@ -78,16 +78,18 @@ class NetModel(Colliding):
             if weight.vertex < 0:
                 edge, share = span_at(weight.place, len(knots.edges))
                 knot = knots.edges[edge, round(share)]
-            elif (
-                knots.of_vertices is None
-                or (knot := knots.of_vertices[weight.vertex : weight.vertex + 1].max(initial=-1))
-                < 0
-            ):
+            elif (knot := self._knot_of(weight, knots, context)) < 0:
                 raise CatenaryError(
                     f"Weight {number} is at vertex {weight.vertex}, which the net does not have"
                 )
             loads.append((int(knot), weight.mass * GRAVITY / self.strands))
         return tuple(loads)
+
+    def _knot_of(self, weight: Weight, knots: Knots, context: EvalContext) -> int:
+        if knots.of_vertices is None or (guide := source_of(self).carrier()) is None:
+            return -1
+        vertex = bookmarks.vertex_of(weight, guide, context)
+        return knots.of_vertices[vertex] if 0 <= vertex < len(knots.of_vertices) else -1
 
     def _level(self, given: Given, knots: Knots, context: EvalContext) -> float:
         """The height at which it comes to lie. With Collide, that of the ground below its knots."""

@@ -13,7 +13,7 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from . import places, routes
+from . import bookmarks, places, routes
 from .source import Holder, Source
 from .span_set import Ends, SpanSet
 
@@ -65,6 +65,11 @@ class Listed(Source):
 class Anchors(Listed):
     label, description, number = "Anchors", "A list of anchors", 0
     takes_new_empties = True
+
+    def prepare(self, context: EvalContext) -> None:
+        for anchor in self.anchors:
+            if anchor.kind == "VERTEX" and anchor.object and anchor.object.type == "MESH":
+                bookmarks.keep(anchor, anchor.object, context)
 
     def spans(self, context: EvalContext) -> SpanSet:
         anchors = list(self.anchors)

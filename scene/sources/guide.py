@@ -14,7 +14,7 @@ from ..data import drivers, limits, mesh_arrays
 from ..data.cables import data_of
 from ..data.context import EvalContext
 from ..data.drivers import Link
-from . import guide_edges, guide_plan, guide_poles, guide_values, places, terrain
+from . import bookmarks, guide_edges, guide_plan, guide_poles, guide_values, places, terrain
 from .guide_lines import GuideLines
 from .guide_plan import Plan
 from .guide_poles import Pole
@@ -77,12 +77,14 @@ class Guide(WithPoles):
         stored = data_of(self.cable).get(GUIDE_PLAN, {})
         options = self.max_span, bool(self.instanced_pole()), bool(self.terrain)
         offsets = (pole.offsets for pole in poles)
+        shape = bookmarks.shape_of(lines.own_points, lines.edges)
         now = {
             "options": " ".join(map(str, (*options, *names, *["arcs"] * bool(lines.arcs)))),
             "topology": f"{len(lines.points)} {mesh_arrays.checksum(lines.edges)}",
             "geometry": mesh_arrays.checksum(lines.points, *offsets, kinds, *lines.arcs),
         }
         changed = {name for name, value in now.items() if stored.get(name) != value}
+        ids, ids_given = guide_plan.carried_ids(stored, shape)
         # A frame only moves the points. Its geometry is stored, or the next edit would replan.
         if changed <= ({"geometry"} if not context.is_edit else set()):
             plan = guide_plan.load(stored)
@@ -93,11 +95,14 @@ class Guide(WithPoles):
                 "render. The cable cannot follow that"
             )
         else:
-            plan, found, edges = self._make_plan(lines, kinds, poles, context)
+            plan, found, edges = self._make_plan(lines, kinds, ids, poles, context)
         if self.slack_attribute or self.radius_attribute:
             given = self.slack_attribute, self.radius_attribute, self.radius
             found = guide_values.with_values(found, lines, plan.rows[edges], *given)
-        to_store = {GUIDE_PLAN: guide_plan.dump(plan) | now} if changed else {}
+        places_now = {"places": shape.points.reshape(-1), "joins": shape.topology}
+        kept = now | places_now | {"ids_given": ids_given}
+        is_new = changed or "places" not in stored
+        to_store = {GUIDE_PLAN: guide_plan.dump(plan) | kept} if is_new else {}
         notice = self.strays()[1] or lines.notice or found.notice
         return found._replace(notice=notice, to_store=to_store)
 
@@ -132,7 +137,12 @@ class Guide(WithPoles):
             layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 
     def _make_plan(
-        self, lines: GuideLines, kinds: Indices, poles: list[Pole], context: EvalContext
+        self,
+        lines: GuideLines,
+        kinds: Indices,
+        ids: Indices,
+        poles: list[Pole],
+        context: EvalContext,
     ) -> tuple[Plan, SpanSet, Indices]:
         points, (edges, rows) = lines.points, guide_edges.clean(lines.points, lines.edges, context)
         if not len(edges):
@@ -151,7 +161,7 @@ class Guide(WithPoles):
         # Slopes, and the outside of corners, make spans longer than their share of the edge.
         refinements = 0
         while True:
-            plan = Plan(edges, pieces.astype(np.intp), through, rows, kinds)
+            plan = Plan(edges, pieces.astype(np.intp), through, rows, kinds, ids)
             result, edge_of_span = self._realise(plan, lines, poles, context)
             excess = np.ones(len(edges))
             if longest:

@@ -39,7 +39,8 @@ def read(
     points = transform(matrix, found.points.astype(np.float64))
     arcs = [transform(matrix, arc.astype(np.float64)) for arc in found.arcs]
     check_finite(guide, points, *arcs)
-    return found._replace(points=points, edges=found.edges.astype(np.intp), arcs=arcs)
+    edges = found.edges.astype(np.intp)
+    return found._replace(points=points, edges=edges, arcs=arcs, own_points=found.points)
 
 
 def _of_mesh_object(guide: Object, context: EvalContext, names: Collection[str]) -> GuideLines:

@@ -26,6 +26,8 @@ class GuideLines(NamedTuple):
     arcs: Sequence[Floats] = ()
     """If they were asked of a curve: the line that it takes along each edge."""
     notice: str = ""
+    own_points: Floats = np.empty((0, 3))
+    """In the guide's own space, once `points` are in the world's."""
 
 
 def of_mesh(mesh: Mesh, names: Collection[str] = ()) -> GuideLines:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...solver.arrays import Floats, Indices
 from ...solver.nets import graphs
 from ..data import hash_random
+from . import bookmarks
 
 # At a junction of more lines than this, only the first are considered for the through line.
 MAX_BRANCHES = 8
@@ -26,6 +27,8 @@ class Plan(NamedTuple):
     """Each edge's number in the guide."""
     kinds: Indices
     """The pole at each of the guide's points. Empty if there is just one."""
+    ids: Indices
+    """A number for each of the guide's points that outlasts edits. Empty if it is its index."""
 
 
 class Stations(NamedTuple):
@@ -55,6 +58,24 @@ def dump(plan: Plan) -> dict[str, object]:
     return {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
 
 
+def carried_ids(stored: Mapping[str, Any], now: bookmarks.Shape) -> tuple[Indices, int]:
+    """Return the ids of a guide's points after an edit, and how many were ever given out."""
+    count = len(now.points)
+    if "places" not in stored:
+        return np.empty(0, np.intp), count
+    old = np.array(stored["ids"], np.intp)
+    if stored["joins"] == now.topology:
+        return old, stored["ids_given"]
+    places = np.array(stored["places"]).reshape(-1, 3)
+    old = old if len(old) else np.arange(len(places))
+    found = bookmarks.found_again(np.arange(len(places)), places, stored["joins"], now)
+    ids = np.full(count, -1)
+    ids[found[found >= 0][::-1]] = old[found >= 0][::-1]  # Of merged points, the first stays.
+    given = stored["ids_given"] + (is_new := ids < 0).sum()
+    ids[is_new] = np.arange(stored["ids_given"], given)
+    return ids[: count * (ids != np.arange(count)).any()], int(given)
+
+
 def stations(plan: Plan, points: Floats, arcs: Sequence[Floats] = ()) -> Stations:
     """Lay a plan out on the guide's points, and on the arcs of its edges if it has any."""
     in_use = np.zeros(len(points), bool)
@@ -76,8 +97,9 @@ def stations(plan: Plan, points: Floats, arcs: Sequence[Floats] = ()) -> Station
         if arcs
         else points[first] + chords * shares[:, None]
     )
-    added_ids = hash_random.mix(first, second, piece[cut])
-    identities = np.concatenate((used.astype(np.uint64), added_ids))
+    ids = plan.ids if len(plan.ids) else np.arange(len(points))
+    added_ids = hash_random.mix(ids[first], ids[second], piece[cut])
+    identities = np.concatenate((ids[used].astype(np.uint64), added_ids))
     places = np.concatenate((points.take(used, axis=0), added))
 
     headings, kinds = np.empty((0, 2)), np.zeros(len(places), np.intp)

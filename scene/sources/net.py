@@ -1,5 +1,7 @@
 """The edges of a guide mesh as one net, held at its pinned vertices."""
 
+import json
+
 import numpy as np
 from bpy.types import Mesh, Object, UILayout
 
@@ -10,9 +12,9 @@ from ...solver.arrays import Floats, Indices
 from ...solver.nets.solving import MAX_EDGES
 from ...styles import materials
 from ..data import limits, mesh_arrays
-from ..data.cables import data_of, mesh_of
+from ..data.cables import data_of, mesh_of, stored_settings
 from ..data.context import EvalContext, transform
-from . import guide_edges, places
+from . import bookmarks, guide_edges, places
 from .on_guide import OnGuide
 from .source import Sheet
 from .span_set import Ends, Knots, SpanSet, between_knots
@@ -38,7 +40,14 @@ class Net(OnGuide):
             self.shell = True
 
     def prepare(self, context: EvalContext) -> None:
-        """Follow a renamed pin group. Blender reports none, so the groups' last names tell."""
+        """Follow renumbered vertices, and a renamed pin group, which the last names tell."""
+        if self.guide and self.guide.type == "MESH":
+            for weight in (
+                each for each in stored_settings(self.cable).weights if each.vertex >= 0
+            ):
+                bookmarks.keep(weight, self.guide, context)
+            if pins := self._bookmark(self.guide, context):
+                self.cable[PINS]["bookmark"] = json.dumps(pins)
         if self.guide and self.pin_group and context.is_edit:
             now, before = self.guide.vertex_groups.keys(), list(self.cable.get(GUIDE_GROUPS, ()))
             if self.pin_group not in now and self.pin_group in before and len(before) == len(now):
@@ -50,12 +59,13 @@ class Net(OnGuide):
         guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
         if guide.type != "MESH":
             raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
+        pins = None if self.pin_group else self._bookmark(guide, context)
         with context.deformed(guide) as mesh:
             if not 0 < (count := len(mesh.edges)) <= MAX_EDGES:
                 raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
             limits.check_points(count, self)
             deformed, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
-            pinned = self._pinned(guide, mesh)
+            pinned = self._pinned(guide, mesh, pins)
         matrix = context.matrix(guide)
         points, cut = transform(matrix, deformed), transform(matrix, _as_cut(guide, deformed))
         guide_edges.check_finite(guide, points, cut)
@@ -71,17 +81,19 @@ class Net(OnGuide):
         used, knot_of = np.unique(edges), np.full(len(points), -1)
         knot_of[used] = np.arange(len(used))
         markers = welded if self.shell and self.cable.type == "MESH" else welded[:0]
-        pins = np.flatnonzero(np.isin(used, welded[pinned]))
         knots = Knots(
             points[used],
             knot_of[edges],
-            pins,
+            np.flatnonzero(np.isin(used, welded[pinned])),
             vertices=used,
             of_vertices=knot_of[welded],
             of_markers=knot_of[markers],
         )
         lengths = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
         found = between_knots(knots, lengths * (1 + self.length_factor), edges)
+        if pins and bookmarks.GONE in pins.vertices:
+            notice = f'A pinned vertex of "{guide.name}" is gone. Undo, or pick a group as the Pins'
+            found = found._replace(notice=notice)
         return found._replace(
             held=lambda: Ends(edges), markers=points[markers], to_store={NET_EDGES: count}
         )
@@ -95,8 +107,19 @@ class Net(OnGuide):
             layout.prop_search(self.stored, "pin_group", self.guide, "vertex_groups")
         self.show(layout, "shell", *["face_material"] * self.shell)
 
-    def _pinned(self, guide: Object, mesh: Mesh) -> Indices:
-        if not self.pin_group:
+    def _bookmark(self, guide: Object, context: EvalContext) -> bookmarks.Bookmark | None:
+        """The first pins, as they are numbered now."""
+        if PINS not in self.cable:
+            return None
+        if text := self.cable[PINS].get("bookmark"):
+            return bookmarks.follow(bookmarks.Bookmark(*json.loads(text)), guide, context)
+        vertices = np.array(self.cable[PINS]["vertices"])
+        return bookmarks.mark(guide, vertices, context) if len(vertices) else None
+
+    def _pinned(self, guide: Object, mesh: Mesh, pins: bookmarks.Bookmark | None) -> Indices:
+        if pins:
+            found = [vertex for vertex in pins.vertices if vertex != bookmarks.GONE]
+        elif not self.pin_group:
             found = list(self.cable[PINS]["vertices"]) if PINS in self.cable else []
         elif (group := guide.vertex_groups.find(self.pin_group)) < 0:
             raise CatenaryError(

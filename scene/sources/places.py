@@ -12,7 +12,7 @@ from ..data import upstream
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
-from . import on_cable
+from . import bookmarks, on_cable
 
 
 def position(
@@ -31,7 +31,7 @@ def position(
         along = np.array((0, anchor.head_tail * bone.bone.length, 0))
         return transform(matrix, transform(bone.matrix, along + offset))
     if kind == "VERTEX":
-        return transform(matrix, np.add(_vertex(holder, anchor.vertex, context), offset))
+        return transform(matrix, np.add(_vertex(holder, anchor, context), offset))
     origin = context.origin(holder)
     return origin + np.array(matrix.to_3x3(), float) @ offset if any(offset) else origin
 
@@ -119,9 +119,13 @@ def pose_bone(holder: Object, name: str, context: EvalContext) -> PoseBone:
     return pose.bones[name]
 
 
-def _vertex(holder: Object, index: int, context: EvalContext) -> Sequence[float]:
+def _vertex(holder: Object, anchor: AnchorSettings, context: EvalContext) -> Sequence[float]:
     if holder.type != "MESH":
         raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
+    if (index := bookmarks.vertex_of(anchor, holder, context)) == bookmarks.GONE:
+        raise CatenaryError(
+            f'The vertex of "{holder.name}" that held the cable is gone. Pick another, or undo'
+        )
     with context.deformed(holder) as mesh:
         if index >= (count := len(mesh.vertices)):
             raise CatenaryError(f'"{holder.name}" has no vertex {index}: it has {count}')

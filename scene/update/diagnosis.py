@@ -10,7 +10,7 @@ from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, read_only_reason
 from ..data.context import EvalContext
 from ..sources import source_of
-from . import bakes
+from . import staleness
 
 _PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
 
@@ -21,7 +21,7 @@ def warning(cable: Object, context: EvalContext) -> str:
         return "A part of its node groups was deleted. Press Rebuild"
     source = source_of(settings_of(cable))
     of_source = source.diagnose(context) if source.live else ""
-    return of_source or bakes.warning(cable, context) or _of_playback(cable, context)
+    return of_source or staleness.warning(cable, context) or _of_playback(cable, context)
 
 
 def _of_playback(cable: Object, context: EvalContext) -> str:

@@ -8,12 +8,23 @@ from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...styles import duplicates
-from ..data import caches, limits
+from ..data import caches, library_overrides, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import pile, surroundings
-from . import dependents, disturbed, fresh, interface_lock, own_anchors, repair, updates, watch
+from . import (
+    dependents,
+    disturbed,
+    fresh,
+    interface_lock,
+    old_substitutes,
+    own_anchors,
+    repair,
+    substitutes,
+    updates,
+    watch,
+)
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -21,6 +32,7 @@ _unit_scales = Cache[tuple[int, str], float]()
 # By session id, the appended groups and materials. Each is judged once, as it arrives.
 _judged = Cache[int, bool]()
 _held = Cache[int, bool]()  # By session id.
+_watchers: list[set[Object]] = []
 _shared_counts = [0, 0]
 _rounds: list[None] = []  # One entry for each evaluation that `after_edit` has started itself.
 
@@ -62,6 +74,7 @@ def before_save(*_: object) -> None:
     """Update the cables, since a script may have moved an anchor with no redraw since."""
     if layer := bpy.context.view_layer:
         layer.update()
+    library_overrides.note_changes()
 
 
 @persistent
@@ -69,8 +82,11 @@ def after_load(*_: object) -> None:
     """Update a file's cables, since its first evaluation calls no handler."""
     caches.clear_all()
     _judged.update((block.session_uid, True) for block in duplicates.appended())
+    library_overrides.restore_changes()
     repair.return_to_library_data()
     if bpy.context.view_layer and bpy.context.scene:
+        old_substitutes.migrate(bpy.data.objects)
+        substitutes.follow(bpy.data.objects[:], True, EvalContext())
         after_edit(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
 
 
@@ -92,6 +108,16 @@ def holding(cables: Iterable[Object]) -> Iterator[None]:
         _held.clear()
 
 
+@contextmanager
+def watching() -> Iterator[set[Object]]:
+    """Yield a set to which each cable is added whenever Blender lists it as changed."""
+    _watchers.append(set())
+    try:
+        yield _watchers[-1]
+    finally:
+        _watchers.pop()
+
+
 def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     """Return whether a cable took an empty along."""
     assert depsgraph.view_layer
@@ -111,6 +137,11 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     if context.is_edit and any(isinstance(each, Scene) for each in changed):
         objects.append(active)
     cables = list(dict.fromkeys(filter(is_cable, objects)))
+    if context.is_edit:
+        old_substitutes.migrate(cables * is_regrouped)
+        substitutes.follow(objects, is_regrouped, context)
+    if _watchers:
+        _watchers[-1].update(dependents.with_dependents(cables))
     beside = disturbed.by_scene(changed, depsgraph, context)
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if _held:

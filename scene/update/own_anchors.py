@@ -8,13 +8,14 @@ from contextlib import suppress
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object, Scene
+from bpy.types import Object
 from mathutils import Matrix
 
-from ...saved_format import LAID, PLACED
+from ...saved_format import AS_MADE, LAID, PLACED
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
+from ..appearance import traits
 from ..data import record
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
@@ -24,6 +25,7 @@ from ..data.context import EvalContext, transform
 from ..geometry import integrity
 from ..sources import places
 from . import faults
+from .substitutes import users_of
 
 # By a cable's session id, those of its own empties. A deleted cable can no longer be asked.
 _empties = Cache[int, set[int]]()
@@ -54,7 +56,7 @@ def note_origin(cable: Object) -> None:
 
 
 def remove_orphans() -> None:
-    """Delete the empties of cables that were deleted, unless anything else uses them."""
+    """Delete the empties of cables that were deleted, unless the user has a use for them."""
     if not _empties:
         return
     alive = {obj.session_uid: obj for obj in bpy.data.objects}
@@ -63,9 +65,23 @@ def remove_orphans() -> None:
 
 
 def remove_unused(empties: list[Object]) -> None:
-    """Delete those of some empties that nothing uses."""
-    if own := [each for each in empties if not each.library]:
-        bpy.data.batch_remove([empty for empty, users in _users(own).items() if not users])
+    """Delete those of some empties that nothing uses, and that are as we left them."""
+    if own := list(filter(_is_as_made, empties)):
+        bpy.data.batch_remove([empty for empty, users in users_of(own).items() if not users])
+
+
+def note_as_made(empty: Object) -> None:
+    """Remember an empty as it is now, so that whatever the user does to it shows."""
+    empty[AS_MADE] = _digest(empty)
+
+
+def _is_as_made(empty: Object) -> bool:
+    return not (empty.library or empty.override_library) and empty.get(AS_MADE) == _digest(empty)
+
+
+def _digest(empty: Object) -> str:
+    own = empty.name, len(empty.users_collection), bool(empty.asset_data or empty.data)
+    return traits.digest(own, sorted(traits.digests(empty).items()))
 
 
 def _follow(cable: Object, context: EvalContext) -> bool:
@@ -142,7 +158,8 @@ def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -
     """One that another cable hangs from stays for that, as it does when a copy is moved away."""
     if empty.library or empty.constraints or is_place_animated(empty):
         return
-    others = _users([empty])[empty] - {anchors[0].cable} if empty.users > 1 + len(anchors) else ()
+    others = users_of([empty])[empty] - {anchors[0].cable} if empty.users > 1 + len(anchors) else ()
+    was_as_made = _is_as_made(empty)
     if others:
         homes, empty = anchors[0].cable.users_collection, empty.copy()
         for home in homes:
@@ -150,13 +167,8 @@ def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -
         for anchor in anchors:
             anchor.object = empty
     empty.matrix_world = matrix
-
-
-def _users(empties: list[Object]) -> dict[Object, set[object]]:
-    found = bpy.data.user_map(subset=empties)
-    return {
-        e: {user for user in found[e] if not isinstance(user, Collection | Scene)} for e in empties
-    }
+    if was_as_made:
+        note_as_made(empty)
 
 
 def _flat(matrix: Matrix) -> list[float]:

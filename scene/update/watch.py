@@ -5,12 +5,11 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Object
 
-from ...saved_format import BAKE
 from ..data import record
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from . import bakes, dependents, diagnosis
+from . import dependents, diagnosis, staleness, substitutes
 
 Name = tuple[str, str | None]
 Noted = dict[int, Name]
@@ -23,10 +22,11 @@ _bakes = Cache[int, "Bake"]()
 
 
 class Bake(NamedTuple):
-    """Of the active cable, or of the cable whose bake is active."""
+    """Of the active cable, or of the cable whose bake or standalone copy is active."""
 
     cable_name: str
-    note: bakes.Note
+    note: substitutes.Note
+    is_standalone: bool = False
     warning: str = ""
     """For the panel of the bake. The cable's has it as its diagnosis."""
 
@@ -55,13 +55,11 @@ def note_active(obj: Object | None, context: EvalContext) -> None:
         _on_active[obj.session_uid] = {cable.session_uid: _name_of(cable) for cable in cables}
     if obj and is_cable(obj):
         _diagnoses[obj.session_uid] = diagnosis.warning(obj, context)
-        if bake := bakes.bake_of(obj, context):
-            _bakes[obj.session_uid] = Bake(obj.name, bakes.note_of(bake))
-    elif obj and BAKE in obj:
-        for cable, bake in bakes.pairs(context.scene.objects).items():
-            if bake == obj:
-                warning = bakes.warning(cable, context)
-                _bakes[obj.session_uid] = Bake(cable.name, bakes.note_of(bake), warning)
+        if bake := substitutes.of(obj, "BAKE"):
+            _bakes[obj.session_uid] = Bake(obj.name, substitutes.note_of(bake))
+    elif obj and (cable := substitutes.cable_of(obj)):
+        about = not substitutes.of(cable, "BAKE"), staleness.warning(cable, context)
+        _bakes[obj.session_uid] = Bake(cable.name, substitutes.note_of(obj), *about)
 
 
 def bake_of(active: Object) -> Bake | None:

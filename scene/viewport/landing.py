@@ -90,7 +90,7 @@ def _reattach(anchor: AnchorSettings, target: object) -> None:
     with suppress_updates():
         for name in _PLACE:
             anchor.stored.property_unset(name)
-        anchor.owns_object, anchor.held_spans = False, 0
+        anchor.owns_object, anchor.held_spans, anchor.bookmark = False, 0, ""
         anchor.assign(anchor_list.entry_for(target))
         if direction.any():
             kept = np.linalg.pinv(places.axes(anchor, context)) @ direction

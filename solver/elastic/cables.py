@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Statuses
 from ..catenary.drawing import MAX_TURN

@@ -73,7 +73,6 @@ def test_moorpys_seabed_and_the_oc3_hywind_line():
     assert found == approx((732400, 906600, 765.3), rel=7e-5)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("floor", [None, 0])
 def test_a_thousand_cases_agree_with_moorpy_or_else_with_60_digits(floor):
     os.environ["PYTHONBREAKPOINT"] = "0"

@@ -52,7 +52,7 @@ def test_a_cut_cable_hangs_as_the_uncut_one(end, pieces):
     assert np.abs(net.points - Cable((0, 0, 0), end, 12).at(shares)).max() < 1e-7 * 12
 
 
-@pytest.mark.once
+@pytest.mark.slow
 def test_against_a_moorpy_system():
     import moorpy
 

@@ -67,6 +67,7 @@ def test_with_less_and_less_stiffness_it_becomes_the_catenary(end, directions):
     assert (errors[:-1] < 15 * stiffness[:-1]).all()
 
 
+@pytest.mark.slow
 def test_two_thousand_harsh_cases_come_to_rest():
     given = harsh(2000)
     rods, is_tied = solve_rod(**given), ~given["free_end"]

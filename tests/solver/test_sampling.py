@@ -121,6 +121,7 @@ def test_bezier_follows_the_curve_between_its_points(end, length, segments, with
         ((0, 0, 8), 8 + 1e-9),
     ],
 )
+@pytest.mark.slow
 def test_noise_does_not_decide_how_a_span_is_drawn(end, length, segments):
     ends = end + np.random.default_rng(0).uniform(-1e-11, 1e-11, (40, 3))
     elastic = {"rest_length": length, "weight": 1}

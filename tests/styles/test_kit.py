@@ -101,6 +101,8 @@ def test_a_preset_has_a_picture_and_is_named_while_the_cable_has_it(name):
     assert presets.of_cable(cable) == ""
 
     api.apply_preset(cable, "Plain")
+    shape = ("length_factor", "bending_length", "segments")  # It is the user's by now.
+    api.update(other, **{name: getattr(cable.catenary, name) for name in shape})
     assert (looks.points(cable) == looks.points(other)).all()
     assert cable.data.materials[:] == other.data.materials[:]
 
@@ -111,7 +113,10 @@ def test_a_preset_leaves_the_users_strands_and_stiffness_but_not_another_presets
     assert (cable.catenary.strands, cable.catenary.bending_length) == (2, 0.25)
     for name in ("Tied Bundle", "Hose", "Festoon"):
         api.apply_preset(cable, name)
-    assert (cable.catenary.strands, cable.catenary.bending_length) == (1, 0)
+    assert (cable.catenary.strands, cable.catenary.bending_length) == (1, 0.25)
+    api.apply_preset(cable := api.hang(*ROUTE), "Hose")
+    api.apply_preset(cable, "Festoon")
+    assert cable.catenary.bending_length == 0
 
 
 def test_the_pickers():

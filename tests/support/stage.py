@@ -55,6 +55,14 @@ def key(owner, path, values):
                 point.interpolation = "LINEAR"
 
 
+def curves(owner):
+    """The F-Curves of its action."""
+    animation = owner.animation_data
+    if layers := getattr(animation.action, "layers", None):
+        return layers[0].strips[0].channelbag(animation.action_slot).fcurves
+    return animation.action.fcurves
+
+
 def evaluated(thing):
     return thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
 

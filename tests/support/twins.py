@@ -89,7 +89,9 @@ def twin_of(cable):
     for name in ("_catenary_spans", "_catenary_values", "_catenary_pins"):
         if name in cable:
             twin[name] = cable[name].to_dict()
-    twin.catenary.live = True
+    if "_catenary_plan" in cable.data:  # A guide's points keep their ids through edits.
+        twin.data["_catenary_plan"] = cable.data["_catenary_plan"].to_dict() | {"options": ""}
+    twin.catenary.substitute, twin.catenary.live = None, True
     try:
         yield twin
     finally:

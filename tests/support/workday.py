@@ -5,6 +5,7 @@ import contextlib
 import bpy
 import looks
 import stage
+from belongings import Belongings
 from catenary import api
 from catenary.scene.edit import presets
 
@@ -12,6 +13,7 @@ MOST_CABLES = 3
 SMALL = {"radius": 0.1, "segments": 4, "sides": 3, "radials": 3, "web_turns": 2, "hangers": 2}
 # Arguments that keep an operator quick. Others are picked at random, or left at their defaults.
 ARGUMENTS = {"frame_start": 1, "frame_end": 2, "links": 3, "bones": 3, "count": 2, **SMALL}
+SHAPE = "mode", "length_factor", "bending_length", "segments", "sway"
 EDIT_MODE_OPERATORS = ("add_between_vertices", "add_between_faces")
 
 
@@ -23,6 +25,13 @@ def cables():
 def with_role(*roles):
     """Objects are known by a label, since names change and undo replaces every one."""
     return [obj for obj in bpy.context.scene.objects if obj.get("role") in roles]
+
+
+def made():
+    """What Catenary has made, cables apart: empties, bakes, copies, poles, rigs and so on."""
+    own = {*cables(), *with_role("anchor", "pole", "guide", "part", "rig", "prop", "group")}
+    poles = with_role("pole")
+    return [obj for obj in bpy.context.scene.objects if obj not in own and obj.parent not in poles]
 
 
 def attempt(operator, **arguments):
@@ -39,6 +48,7 @@ class Workday:
 
     def __init__(self, chance, folder):
         self.chance, self.folder, self.materials = chance, folder, 0
+        self.belongings = Belongings()
         bpy.ops.wm.read_homefile(use_empty=True)
         bpy.context.scene.frame_end = 3
         for _ in range(4):
@@ -54,6 +64,7 @@ class Workday:
     @classmethod
     def steps(cls):
         often = ["do_setting"] * 12 + ["do_operator"] * 4 + ["do_move", "do_frame"] * 3
+        often += ["do_edit_made", "do_bake"] * 4 + ["do_unbake", "do_at_cursor", "do_delete"]
         return sorted(name for name in vars(cls) if name.startswith("do_")) + often
 
     def place(self):
@@ -167,6 +178,49 @@ class Workday:
         attempt(operator, **arguments)
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
+
+    def do_at_cursor(self):
+        stage.select()
+        bpy.ops.catenary.add_at_cursor(radius=0.1, segments=4)
+
+    def do_bake(self):
+        stage.select(self.cable())
+        if self.chance.random() < 0.8:
+            attempt(bpy.ops.catenary.bake, frame_start=1, frame_end=3)
+        else:
+            attempt(bpy.ops.catenary.to_nodes)
+
+    def do_unbake(self):
+        stage.select(*cables())
+        attempt(bpy.ops.catenary.unbake)
+
+    def do_edit_made(self):
+        """Most often the latest, since that is what a user has just looked at."""
+        if objects := sorted(made(), key=lambda obj: obj.session_uid):
+            self.belongings.edit(self.pick([self.pick(objects), objects[-1]]), self.chance)
+
+    def do_delete_substitute(self):
+        if copy := self.cable().catenary.substitute:
+            self.belongings.give_up(copy)
+            for child in copy.children:
+                self.belongings.give_up(child)
+            stage.select(copy)
+            bpy.ops.object.delete()
+
+    def do_hide_from_renders(self):
+        if not (cable := self.cable()).catenary.substitute:
+            cable.hide_render = cable["hidden"] = not cable.hide_render
+
+    def do_shape_and_dress(self):
+        settings = self.cable().catenary
+        settings.length_factor = 0.375
+        shape = [getattr(settings, name) for name in SHAPE]
+        api.apply_preset(settings.id_data, self.pick(["Power Cord", "Hose", "Power Line"]))
+        assert [getattr(settings, name) for name in SHAPE] == shape
+
+    def do_shuffle_guide(self):
+        stage.select(with_role("guide")[0])
+        stage.sort_elements()
 
     def do_rebuild(self):
         stage.select(cable := self.cable())
@@ -305,7 +359,7 @@ class Workday:
         bpy.data.orphans_purge(do_recursive=True)
 
     def do_reload(self):
-        stage.reopen(self.folder / "day.blend")
+        self.belongings.across(lambda: stage.reopen(self.folder / "day.blend"))
 
     def do_append(self):
         name, path = self.cable().name, str(self.folder / f"{self.chance.random()}.blend")

@@ -63,8 +63,7 @@ def write(text):
         key = f"NUMPAD_{key}" if key.isdigit() else key
         send(key, "PRESS", unicode=letter)
         send(key, "RELEASE")
-        yield
-    yield from settle()
+    yield from settle(4)
 
 
 def click(x, y, **options):
@@ -194,6 +193,9 @@ def _whole(module, name):
 
     install(os.environ["EXTENSION_ZIP"])
     bpy.context.preferences.view.show_tooltips = False
+    # Without a graphics card, smoothing is most of the time that a redraw takes.
+    system = bpy.context.preferences.system
+    system.viewport_aa, system.use_overlay_smooth_wire = "OFF", False
     yield from press("ESC")
     bpy.data.batch_remove([bpy.data.objects["Cube"]])
     area().spaces.active.show_region_ui = True

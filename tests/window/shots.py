@@ -1,5 +1,7 @@
 """Baking, the check for a render farm, and the node editor's menu, in the window."""
 
+import json
+
 import bpy
 import hands
 import stage
@@ -54,7 +56,7 @@ def for_the_farm():
     yield from bake("bake_dialog")
     yield from until_done()
     assert len(named("Cable Baked").data.shape_keys.key_blocks) == 30
-    assert named("Cable Baked")["_catenary_bake"]["inertia"]["damping"] == 2
+    assert json.loads(named("Cable Baked")["_catenary_note"])["inertia"]["damping"] == 2
     named("A").location.z += 1
     yield from hands.screenshot("bake_out_of_date")
     yield from hands.search("unbake")

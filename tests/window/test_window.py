@@ -15,6 +15,7 @@ BLENDER = os.environ.get("BLENDER") or shutil.which("blender")
 WIDTH, HEIGHT = 1400, 900
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.once,
     pytest.mark.skipif(
         not (os.environ.get("BLENDER") or (BLENDER and shutil.which("Xvfb"))),

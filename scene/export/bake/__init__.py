@@ -12,11 +12,10 @@ from .... import saved_format
 from ....solver import CatenaryError
 from ...data import record
 from ...data.cable_settings import settings_of
-from ...data.cables import is_cable, require_cable, require_editable
+from ...data.cables import is_cable, is_readable, require_cable, require_editable
 from ...data.context import EvalContext, evaluated_context
-from ...update import bakes, handlers
-from .. import plain_copy
-from ..playback import frame_range, playing
+from ...update import givens, handlers, substitutes
+from ..playback import frame_range, playing_cables
 from . import copies, farm
 from . import inertia as inertias
 from .inertia import Inertia
@@ -27,7 +26,8 @@ MAX_POINTS = 50_000_000
 
 
 class Baked(NamedTuple):
-    copies: list[Object]
+    objects: list[Object]
+    """The bakes, or after `unbake` the cables."""
     notices: list[str]
 
 
@@ -47,11 +47,18 @@ def baking(
         require_cable(cable)
     frames, inertia = frame_range(frame_start, frame_end), inertia and inertia.checked()
     context, is_all, notices = evaluated_context(), cables is None, list[str]()
-    if cables is None:
-        reasons = {c: why_not(c) for c in farm.candidates(context, bool(inertia and inertia.gusts))}
-        notices = [f'"{c.name}" is not baked: {why}' for c, why in reasons.items() if why]
-        cables = [cable for cable, reason in reasons.items() if not reason]
-    kept = last_inertias() if keep else {}
+    cables = farm.candidates(context) if cables is None else cables
+    kept = last_inertias(cables) if keep else {}
+    if is_all:
+        cables = [cable for cable in cables if not substitutes.of(cable, "STANDALONE")]
+        refused = {cable: reason for cable in cables if (reason := why_not(cable))}
+        # To swing a cable is dear, so those that would stand still are found first.
+        doubted = [c for c in cables if inertia and not (inertia.gusts or substitutes.of(c))]
+        doubted = list(dict.fromkeys((*doubted, *refused)))
+        moving = yield from farm.faults_in(frames, doubted, with_bakes=False)
+        notices = [f'"{c.name}" is not baked: {why}' for c, why in refused.items() if c in moving]
+        left_out = refused.keys() | (set(doubted) - moving.keys())
+        cables = [cable for cable in cables if cable not in left_out]
     if not (takes := [Take(cable, kept.get(cable, inertia)) for cable in dict.fromkeys(cables)]):
         return Baked([], notices)
     is_named = is_all or len(takes) > 1
@@ -61,28 +68,17 @@ def baking(
                 raise Fault(take.cable, reason)
         if inertia and not is_all and all(inertias.why_not(take.cable) for take in takes):
             raise Fault(takes[0].cable, inertias.why_not(takes[0].cable))
-        yield from _recording(takes, frames, context)
+        yield from _recording(takes, frames, is_all, context)
     except Fault as fault:
         raise CatenaryError(_about(fault.cable, str(fault), is_named)) from None
 
-    context = evaluated_context()
-    lasts, made = bakes.pairs(context.scene.objects), []
+    context, made = evaluated_context(), list[Object]()
     for take in takes:
-        if take.has_moved or take.cable in lasts or not is_all:
-            made.append((take, copies.make(take, frames, lasts.get(take.cable), context)))
+        if take.has_moved or substitutes.of(take.cable) or not is_all:
+            made.append(copies.make(take, frames, context))
             notices += (_about(take.cable, each, is_named) for each in _notices(take))
-    context = evaluated_context()
-    for take, copy in made:
-        note = bakes.Note(
-            frames=(frames[0], frames[-1]),
-            frame_seconds=bakes.frame_seconds(context),
-            inertia=take.inertia._asdict() if take.inertia and take.has_swung else {},
-            obstacles=sorted(take.obstacles),
-            landmarks=np.ravel(take.landmarks).tolist(),
-        )
-        bakes.join(take.cable, copy, note, context)
-        take.cable.update_tag()  # For the panel.
-    return Baked([copy for _, copy in made], notices)
+    evaluated_context()
+    return Baked(made, notices)
 
 
 def why_not(cable: Object) -> str:
@@ -93,37 +89,33 @@ def why_not(cable: Object) -> str:
         return str(error)
     if not settings_of(cable).live:
         return "The cable is paused, so it has no animation. Turn Live on first"
-    return bakes.why_doubled(cable, EvalContext()) or record.read(cable).problem
+    return substitutes.why_doubled(cable) or record.read(cable).problem
 
 
-def last_inertias() -> dict[Object, Inertia]:
-    """Return the inertia of each cable in the scene whose bake has any."""
-    notes = {c: bakes.note_of(bake) for c, bake in bakes.pairs(EvalContext().scene.objects).items()}
+def last_inertias(cables: Iterable[Object]) -> dict[Object, Inertia]:
+    """Return the inertia of each of some cables whose bake has any."""
+    notes = {c: substitutes.note_of(bake) for c in cables if (bake := substitutes.of(c, "BAKE"))}
     return {cable: Inertia(**note.inertia) for cable, note in notes.items() if note.inertia}
 
 
 def cables_of(objects: Iterable[Object]) -> list[Object]:
     """List the cables among some objects, with the cable of each bake in its place."""
-    owners = {bake: cable for cable, bake in bakes.pairs(EvalContext().scene.objects).items()}
+    evaluated_context()  # A duplicate is then parted from its original's bake.
+    owners = {substitutes.of(c, "BAKE"): c for c in filter(is_readable, bpy.data.objects)}
     return list(dict.fromkeys(filter(is_cable, (owners.get(obj, obj) for obj in objects))))
 
 
-def unbake(cables: Sequence[Object]) -> list[Object]:
-    """Delete the bakes of some cables, and have those render again. Return those that had any."""
-    lasts = bakes.pairs(EvalContext().scene.objects)
-    baked = [cable for cable in cables if cable in lasts or saved_format.BAKED in cable]
+def unbake(cables: Sequence[Object]) -> Baked:
+    """Have baked cables render again, and return those. A bake that the user has changed stays."""
+    baked = [cable for cable in cables if settings_of(cable).substitute_kind == "BAKE"]
     for cable in baked:
         require_editable(cable)
-    for cable in baked:
-        if last := lasts.get(cable):
-            copies.remove(last)
-        cable.pop(saved_format.BAKED, None)
-        plain_copy.set_rendered(cable, True)
-    return baked
+    notices = [copies.discard(cable) for cable in baked]
+    return Baked(baked, list(filter(None, notices)))
 
 
 def _recording(
-    takes: list[Take], frames: range, context: EvalContext
+    takes: list[Take], frames: range, is_all: bool, context: EvalContext
 ) -> Generator[float, None, None]:
     reasons = {take: inertias.why_not(take.cable) for take in takes if take.inertia}
     swung = [take for take, reason in reasons.items() if not reason]
@@ -131,17 +123,21 @@ def _recording(
         take.notices += [f"{reason}, so it is baked at rest"] * bool(reason)
     swinging = Swinging(swung, context) if swung else None
     resting = [take for take in takes if reasons.get(take) != ""]
-    played = playing(range(frames[0] - bool(swinging), frames.stop))
+    played = playing_cables(
+        range(frames[0] - bool(swinging), frames.stop), [take.cable for take in takes]
+    )
     # The hold ends first, so that the frame that is returned to is updated.
     with closing(played), handlers.holding(take.cable for take in swung):
-        for frame, share in played:
-            context = EvalContext(bpy.context.evaluated_depsgraph_get(), frame_change=True)
+        for frame, share, context, changed in played:
             if swinging and frame == frames[0] - 1:
                 swinging.lead_in(context)
             if frame in frames:
-                _add_frame(frame, swinging, resting, context)
-            if frame == frames[0]:
-                _check_size(sum(t.poses[0].geometry.lines.size for t in takes) // 3 * len(frames))
+                reader = givens.Frame(EvalContext(context.depsgraph, frame_change=True))
+                for take in takes:
+                    take.frame = reader
+                _add_frame(frame, swinging, resting, changed, context)
+                stored = (take for take in takes if take.has_moved or not is_all)
+                _check_size(sum(t.poses[0].geometry.lines.size for t in stored) // 3 * len(frames))
             if swinging and frame == frames[-1]:
                 swinging.finish(context)
             yield share
@@ -150,13 +146,20 @@ def _recording(
 
 
 def _add_frame(
-    frame: int, swinging: Swinging | None, resting: list[Take], context: EvalContext
+    frame: int,
+    swinging: Swinging | None,
+    resting: list[Take],
+    changed: set[Object],
+    context: EvalContext,
 ) -> None:
     try:
         if swinging:
             swinging.play(frame, context)
         for take in resting:
-            take.add_rest(context)
+            if take.cable in changed or swinging:  # It may hang from one that swings.
+                take.add_rest(context)
+            else:
+                take.repeat()
     except Fault as fault:
         raise Fault(fault.cable, f"Frame {frame}: {fault}") from None
 

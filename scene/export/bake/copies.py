@@ -10,30 +10,108 @@ from bpy.types import ID, Object
 from .... import saved_format
 from ....styles import groups, style_of, versions
 from ....styles.style import Inputs
-from ...appearance import review, stack
-from ...data import mesh_arrays, selection
+from ...appearance import review, stack, traits
+from ...data import mesh_arrays
 from ...data.cable_settings import settings_of
-from ...data.cables import data_of
+from ...data.cables import data_of, mesh_of
 from ...data.context import EvalContext
 from ...geometry import OUTPUTS
-from ...update import bakes
+from ...update import staleness, substitutes
 from .. import apply, homes, plain_copy
 from .poses import Take
 
 
-def make(take: Take, frames: range, last: Object | None, context: EvalContext) -> Object:
-    """Return a new bake. What depended on the last one goes over to it."""
-    cable, poses, output = take.cable, take.poses, OUTPUTS[take.cable.type]
-    baked = plain_copy.of(cable, cable.name + bakes.SUFFIX, context, is_planar=not take.has_swung)
-    data: Any = baked.data
+def make(take: Take, frames: range, context: EvalContext) -> Object:
+    """Write a take into the cable's bake, which keeps what the user gave it, or into a new one."""
+    cable, last = take.cable, substitutes.of(take.cable)
+    if last and (last.library or last.override_library or last.type != cable.type):
+        take.notices += filter(None, [discard(cable)])
+        last = None
+    fresh = _filled(take, frames, context)
+    made = traits.digests(fresh)
+    if last:
+        take.notices += _refill(last, fresh, made, take, frames)
+    else:
+        homes.link_beside(fresh, cable)
+    baked = last or fresh
+    baked[saved_format.GIVENS] = np.ravel(take.givens)
+    note = substitutes.Note(
+        made=made,
+        frames=(frames[0], frames[-1]),
+        inertia=take.inertia._asdict() if take.inertia and take.has_swung else {},
+        shape=_shape_of(baked),
+        keys=staleness.keys_of(cable, context),
+    )
+    substitutes.join(cable, baked, "BAKE", note)
+    return baked
+
+
+def discard(cable: Object) -> str:
+    """Part a cable from its bake, and delete that if it is as we made it. Say so if it stays."""
+    bake = substitutes.of(cable)
+    is_ours = bake and _is_unsculpted(bake) and substitutes.is_untouched(bake, cable)
+    substitutes.release(cable)
+    settings_of(cable).substitute_kind = ""
+    if bake and is_ours:
+        substitutes.remove(bake)
+    elif bake and not bake.library:
+        substitutes.hide(bake)
+        return f'"{bake.name}" is in use or may have your changes, so it stays, hidden from renders'
+    return ""
+
+
+def _filled(take: Take, frames: range, context: EvalContext) -> Object:
+    """A new bake, in no collection."""
+    cable = take.cable
+    name = cable.name + substitutes.BAKE_SUFFIX
+    baked = plain_copy.of(cable, name, context, is_planar=not take.has_swung)
     apply.disown(baked)
+    _write_frames(baked, take, frames)
+    _key_look(cable, baked, _times(frames), [pose.look for pose in take.poses])
+    return baked
+
+
+def _refill(last: Any, fresh: Any, now: traits.Digests, take: Take, frames: range) -> list[str]:
+    """Make the last bake like a fresh one, but for the user's changes. Return what to tell."""
+    users, old, notices = substitutes.changed_by_user(last, now), last.data, []
+    unmet = users & traits.differing(now, substitutes.note_of(last).made)
+    if unmet := sorted(name for name in unmet if not name.startswith("order ")):
+        notices.append(f"The bake keeps your changes, in place of the cable's: {', '.join(unmet)}")
+    name, is_sculpted, materials = old.name, not _is_unsculpted(last), traits.of(last)["materials"]
+    actions = substitutes.actions_of(last, fresh, old, old.shape_keys, spare := fresh.data)
+    actions |= substitutes.actions_of(spare.shape_keys)
+    if users & {"data settings", "attributes"}:
+        last.data = old.copy()
+        _write_frames(last, take, frames)
+    else:
+        last.data = spare
+    if "materials" in users:
+        materials.give(last)
+    traits.pass_on(fresh, last, users)
+    fresh.user_remap(last)  # Its drivers may read itself.
+    bpy.data.objects.remove(fresh)
+    if is_sculpted and not old.users:
+        old.name, old.use_fake_user = f"{name} Old", True
+        notices.append(f'Its last shape may have your changes, so it is kept as "{old.name}"')
+    substitutes.remove_unused([old, spare], actions)
+    last.data.name = name
+    return notices
+
+
+def _write_frames(baked: Any, take: Take, frames: range) -> None:
+    cable, poses, output, data = take.cable, take.poses, OUTPUTS[baked.type], baked.data
     review.pass_on(cable, baked)
     baked.shape_key_clear()
     output.write(baked, poses[0].geometry)
     if baked.type == "MESH":
-        for name in poses[0].geometry.point_data.keys() - saved_format.SOLVED:
-            values = poses[0].geometry.point_data[name]
-            mesh_arrays.set_floats(data, name, np.repeat(values, poses[0].geometry.lines.shape[2]))
+        for name in set(saved_format.OF_LINE) - set(saved_format.SOLVED):
+            if (values := poses[0].geometry.point_data.get(name)) is not None:
+                points = poses[0].geometry.lines.shape[2]
+                mesh_arrays.set_floats(data, name, np.repeat(values, points))
+            elif name in mesh_of(cable).attributes:
+                mesh_arrays.set_floats(data, name, mesh_arrays.floats(mesh_of(cable), name))
+            elif name in data.attributes:
+                data.attributes.remove(data.attributes[name])
     for frame, pose in zip(frames, poses, strict=True):
         key = baked.shape_key_add(name=f"Frame {frame}", from_mix=False)
         data.shape_keys.use_relative = False
@@ -41,32 +119,28 @@ def make(take: Take, frames: range, last: Object | None, context: EvalContext) -
         for name, layer in zip(output.LAYERS, pose.geometry.lines, strict=True):
             points = np.concatenate((layer.reshape(-1, 3), pose.geometry.pole_markers))
             key.data.foreach_set(name, points.reshape(-1))
-    render = context.scene.render  # Time stretching has a frame play another one's keys.
-    times = [frame * render.frame_map_old / render.frame_map_new for frame in frames]
-    _key(data.shape_keys, "eval_time", times, [key.frame for key in data.shape_keys.key_blocks])
-    _key_look(cable, baked, times, [pose.look for pose in poses])
-
-    if last:
-        name = last.name
-        last.user_remap(baked)
-        remove(last)
-        baked.name = data.name = name
-        homes.mark_stand_in(baked, cable)
-    else:
-        homes.link_beside(baked, cable)
-    plain_copy.render_in_place_of(cable, baked)
-    return baked
+    keys = data.shape_keys
+    _key(keys, "eval_time", _times(frames), [key.frame for key in keys.key_blocks])
 
 
-def remove(bake: Object) -> None:
-    """Delete a bake, with its data and its keys unless something else uses those."""
-    data = data_of(bake)
-    owners = filter(None, (bake, data, data.shape_keys))
-    actions = {each.animation_data.action for each in owners if each.animation_data} - {None}
-    bpy.data.objects.remove(bake)
-    for blocks in ([data], actions):
-        bpy.data.batch_remove([block for block in blocks if block and not block.users])
-    selection.refresh_layer()
+def _times(frames: range) -> list[float]:
+    """Time stretching has a frame play another one's keys."""
+    render = EvalContext().scene.render
+    return [frame * render.frame_map_old / render.frame_map_new for frame in frames]
+
+
+def _is_unsculpted(bake: Object) -> bool:
+    return _shape_of(bake) == substitutes.note_of(bake).shape
+
+
+def _shape_of(bake: Any) -> str:
+    """A digest of its shape keys, and of the keys that play them."""
+    output, keys, parts = OUTPUTS[bake.type], bake.data.shape_keys, list[object]()
+    for key in keys.key_blocks if keys else ():
+        key.data.foreach_get("co", points := np.empty(3 * len(key.data), np.float32))
+        parts.append((key.name, key.mute, mesh_arrays.checksum(points)))
+    parts += map(traits.of_curve, versions.all_curves(keys) if keys else ())
+    return traits.digest(output.size(bake.data), parts)
 
 
 def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inputs]) -> None:
@@ -91,11 +165,9 @@ def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inpu
 
 
 def _key(
-    owner: ID, path: str, times: list[float], values: Sequence[object], index: int = -1
+    owner: ID, path: str, times: list[float], values: Sequence[object], index: int = 0
 ) -> None:
-    owner.keyframe_insert(path, index=index, frame=times[0])
-    curve = versions.action_curves(owner).find(path, index=max(index, 0))
-    curve.keyframe_points.clear()
+    curve = versions.emptied_curve(owner, path, index)
     curve.keyframe_points.add(len(times))
     for point, time, value in zip(curve.keyframe_points, times, values, strict=True):
         point.co, point.interpolation = (time, value), "LINEAR"

@@ -1,99 +1,131 @@
 """Which cables would stand still, or be wrong, in a render without the extension."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 
-import bpy
-from bpy.types import Object
+import numpy as np
+from bpy.types import Collection, LayerCollection, Object
 
+from ....saved_format import GIVENS
 from ....solver import CatenaryError
-from ....styles import groups, sway
-from ....styles.versions import action_curves
-from ...data import upstream
+from ....styles.versions import all_curves
 from ...data.cable_settings import settings_of
 from ...data.cables import is_readable
 from ...data.context import EvalContext, evaluated_context
-from ...geometry import pile
-from ...update import bakes
-from ..playback import frame_range, playing
+from ...update import givens, staleness, substitutes
+from ..playback import frame_range, playing_cables
 from .poses import Take
 
-_WITH_TIME = {"TRANSFORM_CACHE", "OBJECT_SOLVER", "CAMERA_SOLVER", "FOLLOW_TRACK"}
+Judge = Callable[[int, givens.Frame, bool], str]
+"""Says what is wrong with one cable on a frame, given whether it may have changed."""
 
 
-def candidates(context: EvalContext, is_windy: bool = False) -> list[Object]:
-    """List the scene's cables that render, or whose bakes do, and that may move."""
-    objects = context.scene.objects
-    baked, rendered = bakes.pairs(objects), set(_rendered(context.scene.collection))
-    cables = [
+def candidates(context: EvalContext) -> list[Object]:
+    """List the live cables that the scene renders, and those whose substitutes it has."""
+    scene, objects = context.scene, set[Object]()
+    for layer in (layer for layer in scene.view_layers if layer.use):
+        objects.update(_in_layer(layer.layer_collection))
+    while scene := scene.background_set:
+        objects.update(_in_layer(scene.view_layers[0].layer_collection))
+    # Collection instances, particles and nodes show objects that are in no view layer.
+    for obj in [obj for obj in objects if _may_render(obj) and not is_readable(obj)]:
+        if obj.instance_collection or obj.modifiers:
+            objects.update(each for each, is_shape in context.upstream_of(obj, True) if is_shape)
+    found = (
         cable
         for cable in filter(is_readable, objects)
-        if settings_of(cable).live and (cable in rendered or cable in baked)
-    ]
-    is_stirred = any(map(pile.collides, cables)) and any(_may_change(obj, True) for obj in objects)
-
-    def may_move(cable: Object) -> bool:
-        needs = context.upstream_of(cable, True)
-        is_pushed = is_windy or (is_stirred and pile.collides(cable))
-        return is_pushed or any(
-            _may_change(obj, is_shape and obj != cable) for obj, is_shape in needs
-        )
-
-    return sorted((c for c in cables if c in baked or may_move(c)), key=lambda cable: cable.name)
+        if substitutes.of(cable) or (settings_of(cable).live and _may_render(cable))
+    )
+    return sorted(found, key=lambda cable: cable.name)
 
 
 def checking() -> Generator[float, None, dict[Object, str]]:
     """Play the scene until all is known, and yield the share done. Return each cable's fault."""
     context = evaluated_context()
-    scene, baked, found, takes = context.scene, bakes.pairs(context.scene.objects), {}, []
-    frames = frame_range(scene.frame_start, scene.frame_end)
-    for cable in filter(is_readable, scene.objects):
-        if bakes.is_hidden(cable) and cable not in baked:
-            found[cable] = "is hidden from renders, but has no bake"
-    for cable in candidates(context):
-        if cable not in baked or not cable.hide_render:
-            takes.append(Take(cable))
-        elif cause := bakes.why_outdated(cable, baked[cable], context):
-            found[cable] = f"has a bake that is out of date: {cause}"
-        elif (own := bakes.note_of(baked[cable]).frames) and not (
-            own[0] <= scene.frame_start and scene.frame_end <= own[1]
-        ):
-            found[cable] = f"is baked for frames {own[0]}–{own[1]} only"
-    with closing(playing(frames)) as played:
-        for frame, share in played if takes else ():
-            context = EvalContext(bpy.context.evaluated_depsgraph_get(), frame_change=True)
-            for take in takes if frame in frames else ():
-                try:
-                    take.add_rest(context)
-                    del take.poses[1:]
-                except CatenaryError as error:
-                    found[take.cable] = f"cannot be baked on frame {frame}: {error}"
-                if take.has_moved:
-                    found[take.cable] = "moves, and is not baked"
-            if not (takes := [take for take in takes if take.cable not in found]):
-                break
-            yield share
+    frames = frame_range(context.scene.frame_start, context.scene.frame_end)
+    cables = candidates(context)
+    found = {cable: fault for cable in cables if (fault := _of_substitute(cable, context))}
+    left = [c for c in cables if c not in found and not substitutes.of(c, "STANDALONE")]
+    found |= yield from faults_in(frames, left, with_bakes=True)
     return dict(sorted(found.items(), key=lambda pair: pair[0].name))
 
 
-def _may_change(obj: Object, is_shape: bool) -> bool:
-    """Nodes may read the time. Of ours, only those for sway do."""
-    names = [
-        groups.recipe_name(each) for each in obj.modifiers if is_shape and each.type == "NODES"
-    ]
-    is_timed = None in names or sway.RECIPE.name in names
-    is_tracked = any(each.type in _WITH_TIME for each in obj.constraints)
-    return is_timed or is_tracked or upstream.is_animated({upstream.Need(obj, is_shape)})
+def faults_in(
+    frames: range, cables: Iterable[Object], with_bakes: bool
+) -> Generator[float, None, dict[Object, str]]:
+    """Play some frames, and return the cables that move, or that differ from their bakes."""
+    found = dict[Object, str]()
+    bakes = {cable: substitutes.of(cable) if with_bakes else None for cable in cables}
+    judges = {c: _stale(c, bake) if bake else _moving(c) for c, bake in bakes.items()}
+    with closing(playing_cables(frames, list(judges))) as played:
+        for frame, share, context, changed in played if judges else ():
+            reader = givens.Frame(context)
+            for cable, judge in list(judges.items()) if frame in frames else ():
+                try:
+                    fault = judge(frame, reader, cable in changed)
+                except CatenaryError as error:
+                    fault = f"cannot be baked on frame {frame}: {error}"
+                if fault:
+                    found[cable] = fault
+                    del judges[cable]
+            if not judges:
+                break
+            yield share
+    return found
 
 
-def _rendered(collection: bpy.types.Collection) -> list[Object]:
+def _moving(cable: Object) -> Judge:
+    take = Take(cable)
+
+    def judge(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+        if has_changed:
+            take.frame = reader
+            take.add_rest(reader.context)
+            del take.poses[1:], take.givens[1:]
+        return "moves, and is not baked" * take.has_moved
+
+    return judge
+
+
+def _stale(cable: Object, bake: Object) -> Judge:
+    stored = dict(enumerate(staleness.givens_of(bake), substitutes.note_of(bake).frames[0]))
+    now = np.empty(0)
+
+    def judge(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+        nonlocal now
+        now = reader.of(cable) if has_changed else now
+        cause = givens.cause(stored[frame], now) if frame in stored else ""
+        return cause and f"has a bake that is out of date on frame {frame}: {cause}"
+
+    return judge
+
+
+def _of_substitute(cable: Object, context: EvalContext) -> str:
+    """Say what is wrong with a cable's substitute that takes no playing to find."""
+    if not (copy := substitutes.of(cable)):
+        return ""
+    name, scene, frames = staleness.name_of(cable), context.scene, substitutes.note_of(copy).frames
+    if _may_render(cable):
+        return f"renders beside its {name}"
+    if GIVENS not in copy:
+        return f"has a {name} from an earlier release, which cannot be checked"
+    if cause := staleness.on_any_frame(cable, copy, context):
+        return f"has a {name} that is out of date: {cause}"
+    if frames and not (frames[0] <= scene.frame_start and scene.frame_end <= frames[1]):
+        return f"is baked for frames {frames[0]}–{frames[1]} only"
+    return ""
+
+
+def _in_layer(top: LayerCollection) -> Iterator[Object]:
+    collection: Collection = top.collection
+    if not collection.hide_render:
+        yield from () if top.exclude else collection.objects
+        for child in top.children:
+            yield from _in_layer(child)
+
+
+def _may_render(obj: Object) -> bool:
     """Keys may show an object that is hidden on this frame."""
-    if collection.hide_render:
-        return []
-    own = [obj for obj in collection.objects if not obj.hide_render or _has_live_keys(obj)]
-    return own + [obj for child in collection.children for obj in _rendered(child)]
-
-
-def _has_live_keys(obj: Object) -> bool:
-    curves = (*action_curves(obj), *(obj.animation_data.drivers if obj.animation_data else ()))
-    return any(each.data_path == "hide_render" and not each.mute for each in curves)
+    return not obj.hide_render or any(
+        curve.data_path == "hide_render" and not curve.mute for curve in all_curves(obj)
+    )

@@ -16,7 +16,7 @@ from ...geometry.space import Space
 from ...models import model_of
 from ...models.model import Drawing, Problem
 from ...models.solution import CableSolution
-from ...update import bakes
+from ...update import givens
 from ...update.solutions import solution_of
 from .inertia import Inertia
 
@@ -42,15 +42,15 @@ class Take:
 
     def __init__(self, cable: Object, inertia: Inertia | None = None) -> None:
         self.cable, self.inertia, self.poses = cable, inertia, list[Pose]()
-        self.landmarks, self.obstacles = list[Floats](), set[str]()
+        self.givens: list[Floats] = []
         self.has_moved = self.has_swung = False
         self.notices: list[str] = []
-        self._is_look_still = False
+        self.frame: givens.Frame
+        """What reads the givens on this frame. No cable has swung in its context."""
+        self._look: tuple[object, Inputs, Inputs] | None = None
 
     def solution(self, context: EvalContext) -> CableSolution:
         """Read the cable as it is on this frame."""
-        if not context.evaluated(self.cable).is_evaluated:
-            raise Fault(self.cable, "It is disabled in viewports, or is not in this view layer")
         try:
             return solution_of(self.cable, context)
         except CatenaryError as error:
@@ -75,8 +75,10 @@ class Take:
     ) -> None:
         """Add a frame, with `more` in place of some inputs of the live cable."""
         try:
-            space, look = Space(context.matrix(self.cable)), self._look(context)
+            space, (look, measured) = Space(context.matrix(self.cable)), self._read_look(context)
             space.check_fits(drawing.readouts.length.max())
+            at_rest = None if context.solved else problem
+            self.givens.append(self.frame.of(self.cable, at_rest, measured))
         except CatenaryError as error:
             raise Fault(self.cable, error) from None
         lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
@@ -85,16 +87,19 @@ class Take:
             raise Fault(self.cable, "The number of spans changes")
         self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))
         self.poses.append(pose)
-        self.landmarks.append(bakes.landmarks_of(problem))
-        self.obstacles |= bakes.obstacles_of(problem)
 
-    def _look(self, context: EvalContext) -> Inputs:
-        if self._is_look_still:
-            return self.poses[0].look
-        look = Look(self.cable, context)
-        inputs = look.inputs()
-        self._is_look_still = not (context.is_animated(self.cable) or look.parts.were_read)
-        return inputs
+    def repeat(self) -> None:
+        """Add the last frame again."""
+        self.poses += self.poses[-1:]
+        self.givens += self.givens[-1:]
+
+    def _read_look(self, context: EvalContext) -> tuple[Inputs, Inputs]:
+        """Its inputs, and those that are measured. Without such, the settings alone decide."""
+        settings = self.frame.of_settings(self.cable)
+        if not (self._look and self._look[0] == settings and not self._look[2]):
+            inputs = (look := Look(self.cable, context)).inputs()
+            self._look = settings, inputs, givens.measured(look, inputs)
+        return self._look[1:]
 
 
 def _differ(first: Pose, second: Pose) -> bool:

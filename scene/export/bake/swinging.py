@@ -16,7 +16,7 @@ from ...data.cable_settings import settings_of
 from ...data.context import EvalContext
 from ...geometry import pile
 from ...models.elastic.physics import GRAVITY
-from ...update import bakes, dependents
+from ...update import dependents, givens
 from .groups import Beneath, Group
 from .poses import Take
 from .swinger import Swinger
@@ -24,7 +24,7 @@ from .swinger import Swinger
 
 class Swinging:
     def __init__(self, takes: Sequence[Take], context: EvalContext) -> None:
-        self._frame_seconds, cables = bakes.frame_seconds(context), {each.cable for each in takes}
+        self._frame_seconds, cables = givens.frame_seconds(context), {each.cable for each in takes}
         self._above: dict[Object, set[Object]] = {}
         """For each cable, those of the others that it hangs from."""
         for cable in cables:
@@ -67,8 +67,6 @@ class Swinging:
         for group in self._groups:
             for swinger, growth in zip(group.swingers, group.growths(), strict=True):
                 cable, notices = swinger.cable, swinger.take.notices
-                if self._above[cable]:
-                    swinger.take.landmarks.clear()  # They are on a holder that has swung.
                 if not growth:
                     swinger.keep_length(context)
                 elif settings_of(cable).mode != "LENGTH":

@@ -11,7 +11,7 @@ from ....solver import CatenaryError
 from ....styles import groups, line, tube
 from ....styles.nodes import anchored
 from ....styles.style import Inputs
-from ...appearance import review, stack
+from ...appearance import review, stack, traits
 from ...appearance.inputs import Look
 from ...data import mesh_arrays, selection
 from ...data.cable_settings import CableSettings, settings_of
@@ -22,7 +22,7 @@ from ...geometry.centre_line import Geometry
 from ...geometry.space import Space
 from ...sources import places, routes
 from ...sources.anchors import Listed
-from ...update import bakes
+from ...update import staleness, substitutes
 from ...update.solutions import solution_of
 from .. import apply, convert, homes, plain_copy
 from . import keys, refusals
@@ -34,7 +34,7 @@ def make(cable: Object, context: EvalContext) -> Object:
     require_cable(cable)
     require_editable(cable)
     settings = settings_of(cable)
-    if cause := refusals.why_not(cable, context):
+    if cause := refusals.why_not(cable):
         raise CatenaryError(cause)
     formulas = keys.formulas_of(cable, lambda probe: _inputs(probe, context))
     inputs, copy = (
@@ -58,8 +58,8 @@ def make(cable: Object, context: EvalContext) -> Object:
     copy.modifiers.move(copy.modifiers.find(modifier.name), 0)
     groups.set_inputs(modifier, inputs | _holders(cable, copy, context))
     keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
-    plain_copy.render_in_place_of(cable, copy)
-    bakes.join_standalone(cable, copy)
+    copy[saved_format.GIVENS] = staleness.of_standalone(cable, context).reshape(-1)
+    substitutes.join(cable, copy, "STANDALONE", substitutes.Note(made=traits.digests(copy)))
     selection.refresh_layer()
     return copy
 

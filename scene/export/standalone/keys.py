@@ -98,11 +98,8 @@ def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Ch
 
 def move_to_properties(copy: Any) -> dict[str, str]:
     """Have a copy's keys act on custom properties. Return those, by the setting's data path."""
-    for strip in _strips(copy):
-        slot = getattr(strip, "action_slot", None)
-        strip.action = strip.action.copy()
-        if slot:
-            strip.action_slot = strip.action.slots[slot.identifier]
+    for strip in versions.strips(copy):
+        versions.own_played_action(strip)
     found: dict[str, str] = {}
     for curve in list(_curves(copy)):
         if (path := curve.data_path) not in found:
@@ -140,20 +137,10 @@ def drive(
             driver.expression = " + ".join(terms)
 
 
-def _strips(obj: Object) -> list[Any]:
-    tracks = obj.animation_data.nla_tracks if obj.animation_data else ()
-    strips = [strip for track in tracks for strip in track.strips]
-    for strip in strips:  # A meta strip adds those in it.
-        strips += strip.strips
-    return [strip for strip in strips if strip.action]
-
-
 def _curves(obj: Object) -> Iterator[FCurve]:
-    if animation := obj.animation_data:
-        played = map(versions.curves_played_by, (animation, *_strips(obj)))
-        for curve in (curve for each in (*played, animation.drivers) for curve in each):
-            if curve.data_path.startswith(_PREFIX) and _is_valid(obj, curve.data_path):
-                yield curve
+    for curve in versions.all_curves(obj):
+        if curve.data_path.startswith(_PREFIX) and _is_valid(obj, curve.data_path):
+            yield curve
 
 
 def _is_valid(obj: Object, path: str) -> bool:

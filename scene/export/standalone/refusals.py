@@ -10,7 +10,6 @@ from ....styles.nodes.anchored import MOST_ANCHORS
 from ...appearance import not_in_effect, review
 from ...data import modes, record
 from ...data.cable_settings import CableSettings, settings_of
-from ...data.context import EvalContext
 from ...data.deformers import keeps_vertices
 from ...data.stiffness import Stiffness
 from ...models import model_of
@@ -19,14 +18,14 @@ from ...models.elastic.physics import Physics
 from ...sources import source_of
 from ...sources.anchors import Anchors
 from ...sources.structures import structure_of
-from ...update import bakes, messages
+from ...update import messages, substitutes
 from . import keys
 
 MODES = {"FACTOR": "Factor", "LENGTH": "Length", "SAG": "Sag"}
 """The group's names for those that it has."""
 
 
-def why_not(cable: Object, context: EvalContext) -> str:
+def why_not(cable: Object) -> str:
     """Say why a cable can have no standalone copy, if it cannot."""
     settings = settings_of(cable)
     if cable.mode != "OBJECT":
@@ -36,10 +35,10 @@ def why_not(cable: Object, context: EvalContext) -> str:
     if (
         problem := record.read(cable).problem
         or review.read(cable).problem
-        or bakes.why_doubled(cable, context)
+        or substitutes.why_doubled(cable)
     ):
         return problem
-    if bakes.bake_of(cable, context):
+    if substitutes.of(cable, "BAKE"):
         return "The cable has a bake, which would render too. Unbake it first"
     if cable.type == "CURVE" and not cable.visible_get():
         return "A curve cable must be visible, since its copy becomes a mesh"

@@ -54,7 +54,7 @@ class Drape(Rod, Colliding):
         problem = DrapeProblem(given, material, around, stiff, self.segments)
         last, near, tubes = saved.read(self.cable), _NOTHING, NO_TUBES
         if self.collides():
-            low, high = self._reach(problem, last, context)
+            low, high = problem.reach = np.array(self._reach(problem, last, context))
             near, tubes = (
                 self.near(low, high, context),
                 pile.beneath(self.cable, low, high, context),

@@ -112,6 +112,8 @@ class DrapeProblem(LaidProblem):
         ids = np.transpose(self.given.spans.ids()).tolist()
         self._inputs = [self._inputs_of(row, ids) for row in range(self.rows)]
         self._last = {each.digests.name: each for each in saved.strands}
+        layout = [each.rest.state.points for each in saved.strands]
+        self._surroundings = int(near.digest[:8] or "0", 16) / 16**8, *layout
         self.settled: dict[int, Strand] = {}
         self._boxes, self._refusal = np.empty((self.rows, 2, 3)), ""
         for row in range(self.rows):
@@ -136,9 +138,13 @@ class DrapeProblem(LaidProblem):
     def nearby(self) -> Nearby:
         return Nearby(self._near.obstacles, [order.span for order in self.orders])
 
+    def surroundings(self) -> Sequence[Floats | float]:
+        return self._surroundings
+
     def refresh_from(self, later: Self) -> None:
         super().refresh_from(later)
-        self._near = later._near  # What it does not touch may have moved.
+        # What it does not touch may have moved.
+        self._near, self._surroundings, self.reach = later._near, later._surroundings, later.reach
 
     def progress(self) -> Iterator[float]:
         try:

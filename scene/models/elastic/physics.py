@@ -15,6 +15,7 @@ from ....settings import (
     Options,
     Pick,
     Settings,
+    Text,
     Toggle,
     Use,
     Vector,
@@ -67,8 +68,11 @@ class Weight(Settings):
     object = Pick(
         "Carries", "An object to show at the weight. Its origin is put on the cable", Object
     )
+    bookmark = Text("", "Finds its vertex again", use=Use.HIDDEN)
 
     def changed(self, name: str) -> None:
+        if name == "vertex":
+            self.bookmark = ""
         settings_of(self.cable).view(Physics).physics = True
 
 

@@ -33,11 +33,54 @@ def test_presets_replace_the_whole_look_in_the_scenes_units(name, style, materia
     cable = api.hang((0, 0, 0), (200, 0, 0), length=250, style="RIBBON", hung="BULB", sway=1)
     api.apply_preset(cable, name)
     settings = cable.catenary
-    assert (settings.style, cable.active_material.name, settings.sway) == (style, material, 0)
+    assert (settings.style, cable.active_material.name, settings.sway) == (style, material, 1)
     assert settings.hung == ("BULB" if name == "Festoon" else "NONE")
     assert 0.1 < settings.radius < 3
     assert api.measure(cable).length == approx(250)
     assert 100 < looks.triangles(cable) < 100_000
+
+
+@pytest.mark.parametrize("name", ["Power Cord", "Power Line", "Plain", "Vine"])
+def test_a_preset_changes_only_the_look_of_a_cable_that_was_shaped(name):
+    cable = hang(length_factor=0.3, sway=0.25, segments=20)
+    before = stage.span_lines(cable)[0]
+    api.apply_preset(cable, name)
+    settings = cable.catenary
+    assert (settings.length_factor, settings.sway, settings.segments) == (approx(0.3), 0.25, 20)
+    assert settings.strands == 3 if name == "Vine" else stage.line(cable) == approx(before)
+
+
+@pytest.mark.parametrize("factor", [0, 0.05])
+def test_a_preset_leaves_a_laid_cable_as_it_lies(factor):
+    cable = api.lay([(0, 0, 0), (1, 1, 0), (2, 0, 0), (3, 0, 0)], False, length_factor=factor)
+    before = stage.line(cable)
+    api.apply_preset(cable, "Power Cord")
+    assert (stage.line(cable), cable.catenary.end_kind) == (approx(before), "PLUG")
+    assert cable.catenary.length_factor == approx(factor)
+
+
+def test_presets_give_a_cable_their_shape_until_the_user_shapes_it(tmp_path):
+    hang(sway=0.25, segments=20)
+    for name, factor, bending in (("Hose", 0.15, 0.45), ("Festoon", 0.025, 0), ("Plain", 0.05, 0)):
+        stage.reopen(tmp_path / "set.blend")
+        api.apply_preset(cable := bpy.data.objects["Cable"], name)
+        shape = cable.catenary.length_factor, cable.catenary.bending_length
+        assert (*shape, cable.catenary.sway, cable.catenary.segments) == approx(
+            (factor, bending, 0.25, 20)
+        )
+    cable.catenary.keyframe_insert("length_factor")
+    api.apply_preset(cable, "Hose")
+    assert cable.catenary.length_factor == approx(0.05)
+
+
+def test_a_preset_that_was_saved_with_a_removed_setting_still_works(tmp_path):
+    lines = "settings = bpy.context.object.catenary", "settings.always_uvs = False"
+    (path := tmp_path / "Old.py").write_text(
+        "\n".join(("import bpy", *lines, "settings.sides = 5"))
+    )
+    stage.select(cable := hang())
+    bpy.ops.catenary.apply_preset(filepath=str(path))
+    assert cable.catenary.sides == 5
 
 
 def test_a_users_preset_is_saved_applied_and_removed():
@@ -90,6 +133,7 @@ def dress_in_everything():
         api.hang((0, 0, 0), (2, 0, 0), name=look, hung="BULB", sway=0.1, **looks.settings(look))
 
 
+@pytest.mark.real_groups
 def test_groups_are_versioned_framed_and_without_overlaps():
     dress_in_everything()
     for group in bpy.data.node_groups:
@@ -102,6 +146,7 @@ def test_groups_are_versioned_framed_and_without_overlaps():
             assert abs(apart.x) >= layout.COLUMN or abs(apart.y) > 60
 
 
+@pytest.mark.real_groups
 def test_an_older_group_is_replaced_at_the_next_edit():
     cable = hang()
     old = cable.modifiers[0].node_group
@@ -111,6 +156,8 @@ def test_an_older_group_is_replaced_at_the_next_edit():
     assert stage.surface(cable)[:, 1].max() == approx(0.5, rel=0.04)
 
 
+@pytest.mark.slow
+@pytest.mark.real_groups
 def test_appending_brings_no_second_groups_or_materials(tmp_path):
     dress_in_everything()
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"), copy=True)

@@ -72,6 +72,8 @@ def test_switching_mode_keeps_the_shape(end, length):
     ],
     ids=["conductor", "shorter than its chord", "rope", "stretched rope", "weighted arch"],
 )
+@pytest.mark.slow
+@pytest.mark.once
 def test_switching_mode_keeps_the_shape_of_what_is_no_plain_catenary(given):
     cable = api.hang(*stage.pair((300, 0, 5)), **given)
     before = stage.line(cable)

@@ -20,6 +20,7 @@ def animated(scene, **settings):
 
 
 @outputs
+@pytest.mark.slow
 def test_farm_renders_single_frames_without_the_extension(scene, tmp_path, output):
     api.bake(animated(scene, output=output), 1, 5)
     stage.front_camera()
@@ -56,6 +57,8 @@ def test_copy_is_plain_and_matches_the_live_cable_which_stays(scene, output):
     assert stage.sag(cable) == approx(4.02107, abs=1e-5)
 
 
+@pytest.mark.slow
+@pytest.mark.once
 def test_a_long_bake_does_not_drift(scene):
     cable = api.hang(*stage.pair(), sag=1, segments=2, style="LINE")
     stage.drive(cable.catenary, "sag", "1 + fmod(frame, 2)")

@@ -69,7 +69,8 @@ CHANGES = {
     "a key": lambda _: stage.key(bpy.data.objects["B"], "location", {4: (7, 1, 0)}),
     "an anchor": lambda _: setattr(bpy.data.objects["A"], "location", (0, 1, 0)),
     "its scale": lambda cable: setattr(cable, "scale", (2, 2, 2)),
-    "the bake's place": lambda _: setattr(bpy.data.objects["Cable Baked"], "location", (0, 0, 1)),
+    "its material": lambda cable: setattr(cable, "active_material", bpy.data.materials.new("Red")),
+    "its modifiers": lambda cable: cable.modifiers.new("Mine", "SMOOTH"),
     "the frame rate": lambda _: setattr(bpy.context.scene.render, "fps", 30),
 }
 
@@ -89,13 +90,6 @@ def test_the_panels_say_when_a_bake_is_out_of_date(scene, tmp_path, change):
     assert "out of date" in api.check_for_farm()[cable]
     api.bake(cable, 1, 5)
     assert api.message(cable) == ""
-
-
-def test_a_cable_whose_bake_was_deleted_says_so():
-    bpy.data.objects.remove(api.bake(cable := moving(), 1, 5))
-    assert "has no bake" in api.message(cable)
-    assert "has no bake" in api.check_for_farm()[cable]
-    assert api.unbake(cable).hide_render is False
 
 
 def test_the_farm_check_lists_what_would_stand_still(scene):

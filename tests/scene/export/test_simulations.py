@@ -51,6 +51,7 @@ def wearer():
         ((1000, 0, 300), 0.02, 60, "POINT"),
     ],
 )
+@pytest.mark.slow
 def test_links_start_at_rest(end, factor, count, joint):
     cable = api.hang(*stage.pair(end), length_factor=factor)
     length, before = api.measure(cable).length[0], stage.line(cable)

@@ -5,6 +5,7 @@ import looks
 import numpy as np
 import pytest
 import rooms
+import shares
 import stage
 from catenary import api
 from catenary.solver import CatenaryError
@@ -19,28 +20,23 @@ def drape(*ends, **settings):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("batch", shares.first(1, range(10)))
 @pytest.mark.parametrize(("scale", "origin"), [(1, 0), (1000, 0), (1, 10_000)])
-def test_seeded_rooms(scene, scale, origin):
-    """A hundred rooms each: in metres, in millimetres, and 10 km from the origin."""
-    unsettled = 0
-    for seed in range(first := 100 * (scale > 1) + 200 * (origin > 0), first + 100):
+def test_seeded_rooms(scene, scale, origin, batch):
+    """A hundred rooms each: in metres, in millimetres, and 10 km from the origin. All settle."""
+    for seed in range(first := 100 * (scale > 1) + 200 * (origin > 0) + 10 * batch, first + 10):
         bpy.data.batch_remove(bpy.data.objects[:] + bpy.data.meshes[:])
         scene.unit_settings.scale_length = 1 / scale
         meshes, ends, settings = rooms.room(seed)
         for name, (points, faces) in meshes.items():
             rooms.put(name, (points * scale, faces)).location = origin, -origin, 0
         sizes = {name: settings[name] * scale for name in ("radius", "bending_length")}
-        try:
-            cable = drape(*ends * scale + (origin, -origin, 0), **settings | sizes)
-        except CatenaryError:
-            unsettled += 1
-            continue
+        cable = drape(*ends * scale + (origin, -origin, 0), **settings | sizes)
         rooms.assert_clear(cable)
         line = (stage.line(cable) - (origin, -origin, 0)) / scale
         assert (abs(line - (0, 0, 1.5)) <= rooms.SIZE / 2 + 1e-3).all(), seed
         cable.catenary.mode = "LENGTH"
         assert rooms.length(line) * scale == approx(cable.catenary.length, rel=1e-3), seed
-    assert unsettled <= 1
 
 
 def test_the_factor_counts_from_the_taut_route():
@@ -88,6 +84,8 @@ def test_it_goes_round_a_post_and_never_over_a_roof(width, has_roof, aside):
 
 @pytest.mark.parametrize("aside", [0, 0.5])
 @pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.slow
+@pytest.mark.once
 def test_a_cord_from_above_makes_a_heap(aside, way):
     rooms.floor()
     for seed in range(6):
@@ -267,6 +265,7 @@ def test_the_strands_of_a_bundle_pile_up_outside_the_wall():
 
 
 @pytest.mark.once
+@pytest.mark.slow
 def test_a_thick_bundle_settles_with_few_strands_pinched():
     rooms.floor(), rooms.crate()
     cable = drape(strands=24, length_factor=0.3, radius=0.008, radius_variation=0)

@@ -65,6 +65,8 @@ def test_with_nothing_set_it_is_the_plain_cable(output):
 
 
 @pytest.mark.parametrize("look", ["LINE", *looks.ALL])
+@pytest.mark.slow
+@pytest.mark.once
 def test_a_cable_car_kinks_its_rope_and_rides_on_the_kink(scene, look):
     anchors, car = (
         stage.empties((0, 0, 0), (8, 0, 0), (16, 0, 0)),
@@ -235,6 +237,8 @@ def test_a_scaled_cable_rests_on_its_side(scale):
     assert stage.surface(cable)[:, 2].min() == approx(2, abs=2e-3)
 
 
+@pytest.mark.slow
+@pytest.mark.once
 def test_each_span_of_a_line_has_its_own_pulley():
     rises = np.linspace(-3, 3, 12)
     starts = np.arange(12)[:, None] * (0, 1, 0)

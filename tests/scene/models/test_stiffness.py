@@ -182,7 +182,7 @@ def test_the_belly_handle_pulls_a_hose_away_from_its_chord(way, outward, step):
 def test_a_preset_or_a_copied_look_leaves_a_stiff_cable_smooth():
     cable, limp = hose(UP), api.hang(*stage.pair())
     api.apply_preset(cable, "Power Line")
-    assert cable.catenary.segments == 3 * 24
+    assert cable.catenary.segments == 96
     stage.select(cable, limp)
     bpy.ops.catenary.copy_settings(shape=False)
     assert cable.catenary.segments == 96
@@ -241,6 +241,8 @@ def test_stiffness_is_keyed_from_limp_with_no_change_of_count(scene):
 
 
 @pytest.mark.parametrize("stiffness", [0.2, 1.2])
+@pytest.mark.slow
+@pytest.mark.once
 def test_a_hose_on_a_robot_arm_has_no_pop_and_no_memory(scene, stiffness):
     turret = stage.add("Turret")
     upper = stage.add("Upper", parent=turret)

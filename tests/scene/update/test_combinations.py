@@ -1,33 +1,50 @@
-"""Random settings and commands on every kind of cable: a message at worst, and never a NaN."""
+"""Random settings and commands on every kind of cable: no NaN, and only the listed refusals."""
 
 import os
 import random
+import re
 
 import bpy
 import looks
 import numpy as np
 import pytest
+import shares
 import stage
 import twins
 from catenary import api
+from catenary.scene.data import record
 from catenary.scene.update import registry
 from catenary.scene.viewport import captions, handles, survey, tension_view
 from catenary.settings import Use
 from eyes import view_from
 
 pytestmark = pytest.mark.usefixtures("scene")
-SEEDS = 600 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 42
+SEEDS = int(os.environ.get("MIXTURES", 42))
 KINDS, NET = 7, 6
-COMMANDS = [
-    "convert",
-    "rebuild",
-    "add_weight",
-    "add_override",
-    "make_game_mesh",
-    "to_armature",
-    "to_cloth",
-    "drop_again",
+# Why these settings may leave a cable with no shape. Any command may then be refused for that.
+FAULTS = [
+    "A web needs three anchors or more",
+    "A pin of the net is below the floor",
+    "Pick a collection to collide with",
+    "The floor is missing",
+    r'The guide "\w+" has no attribute "slack"',
+    r'The (terrain|floor|object to scale with) "\w+" (is this cable|must be a mesh)',
+    "The tension is too low to hold the cable up",
+    "A draped cable takes 8 to 2,000 segments",
+    r"(Span \d+|The cable) (is too short for its route|has no length)",
 ]
+OF_MODELS = r'The [a-z ]+ "\w+" is (empty|this cable)'
+# And why each may be refused for a cable that has one.
+COMMANDS = {
+    "convert": ["Poles need a mesh cable"],
+    "rebuild": [],
+    "add_weight": [],
+    "add_override": ["has an override already", "pieces of a net or a structure have no shape"],
+    "make_game_mesh": [OF_MODELS],
+    "to_armature": ["too many bones"],
+    "to_cloth": ["An arch does not hang", "not a net or a structure", "is taut, so it cannot rest"],
+    "drop_again": ["Collide is off", "Settle is off"],
+}
 
 
 def new_cable(kind):
@@ -42,6 +59,12 @@ def new_cable(kind):
         lambda: api.hang(*stage.empties(*points), collide="SCENE", **look),
         lambda: api.hang_net(stage.mesh("Sail", points, faces=[(0, 1, 2)]), [0, 1], **look),
     ][kind]()
+
+
+def fault_of(cable):
+    """Why it has no shape, if it has none."""
+    bpy.context.view_layer.update()
+    return record.read(cable).problem
 
 
 def any_value(chance, prop, things):
@@ -59,7 +82,7 @@ def any_value(chance, prop, things):
     return numbers if prop.is_array else numbers[0]
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", shares.first(KINDS, range(SEEDS)))
 def test_any_mixture(seed, scene, tmp_path):
     chance, cable = random.Random(seed), new_cable(seed % KINDS)
     things = [looks.box(location=(0, 0, -1)), looks.outline(), stage.add("Empty"), cable]
@@ -71,10 +94,13 @@ def test_any_mixture(seed, scene, tmp_path):
     for _ in range(25):
         if chance.random() < 0.2:
             stage.select(cable)
+            command, before = chance.choice(list(COMMANDS)), stage.census()
             try:
-                getattr(bpy.ops.catenary, chance.choice(COMMANDS))()
+                getattr(bpy.ops.catenary, command)()
             except RuntimeError as error:
-                assert "Traceback" not in str(error)
+                accepted = [*COMMANDS[command], *FAULTS * bool(fault_of(cable))]
+                assert any(re.search(each, str(error)) for each in accepted), command
+                assert stage.census() == before
             cable = bpy.data.objects["Net" if seed % KINDS == NET else "Cable"]
             things[-1] = cable
         else:
@@ -82,6 +108,8 @@ def test_any_mixture(seed, scene, tmp_path):
             setattr(cable.catenary, prop.identifier, any_value(chance, prop, things))
         scene.frame_set(chance.randint(1, 9))
         assert "Unexpected" not in looks.warning(cable)
+        if fault := fault_of(cable):
+            assert any(re.search(each, fault) for each in FAULTS), fault
         assert np.isfinite(stage.line(cable)).all()
         handles.near(cable, view_from((0, -30, 0), (0, 0, 0)))
         tension_view.bands(cable)
@@ -93,13 +121,13 @@ def test_any_mixture(seed, scene, tmp_path):
             assert any(
                 line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
             )
-    if looks.warning(cable) or not cable.catenary.live:
-        # A refusal would be in order, and so would prove nothing. What was made is in the way.
-        bpy.ops.wm.read_homefile(use_empty=True)
-        scene = bpy.context.scene
-        cable = new_cable(seed % KINDS)
+    if fault := fault_of(cable):
+        with pytest.raises(api.CatenaryError, match=re.escape(fault)):
+            api.bake(cable, 1, 2)
+        return
     api.span_table(cable, tmp_path / "t.csv")
     rows = (tmp_path / "t.csv").read_text(encoding="utf-8-sig").splitlines()
     assert len(rows) == 1 + len(api.measure(cable).length)
+    cable.catenary.viewport_detail = "FULL"
     baked = api.bake(cable, scene.frame_current, scene.frame_current + 1)
     assert twins.is_alike(twins.shown(baked), twins.shown(cable))

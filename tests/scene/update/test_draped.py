@@ -61,6 +61,8 @@ def test_it_does_not_creep_when_it_is_settled_again_and_again():
 
 
 @pytest.mark.parametrize("shape", [{"length": 5}, {"length_factor": 0.1}])
+@pytest.mark.slow
+@pytest.mark.once
 def test_a_drag_pulls_it_round_a_leg_until_it_is_dropped_again(shape):
     rooms.floor(), rooms.put("Desk", rooms.desk((0, 0, 0)))
     a, b = stage.empties((-1, -1, 0.1), (2, -1, 0.1))

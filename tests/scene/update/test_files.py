@@ -156,21 +156,26 @@ def test_cable_from_a_newer_format_is_left_untouched():
             call(cable)
 
 
-@pytest.fixture(params=[1, 2, 3])
+def formats_from(first):
+    """The quick run takes the one before the last, which has to be migrated."""
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 5)]
+
+
+@pytest.fixture(params=formats_from(1))
 def released(request, scene):
     """Saved on Blender 4.2 by the scripts in tests/files. They must never be made again."""
     path = Path(__file__).parents[2] / f"files/format_{request.param}.blend"
     bpy.ops.wm.open_mainfile(filepath=str(path))
 
 
-@pytest.mark.parametrize("released", [2, 3], indirect=True)
+@pytest.mark.parametrize("released", formats_from(2), indirect=True)
 def test_viewport_detail_of_a_released_file_opens_whole(released):
     assert len(stage.surface(named("Low"))) == 33 * 6
     named("Low").catenary.viewport_detail = "FULL"
     assert stage.surface(named("Low")) == approx(stage.surface(named("ROPE")), abs=1e-5)
 
 
-@pytest.mark.parametrize("released", [2, 3], indirect=True)
+@pytest.mark.parametrize("released", formats_from(2), indirect=True)
 def test_a_stiff_cable_of_a_released_file_opens_whole(released):
     cable, before = named("Stiff"), stage.surface(named("Stiff"))
     first, eyelet, _ = cable.catenary.anchors
@@ -180,7 +185,7 @@ def test_a_stiff_cable_of_a_released_file_opens_whole(released):
     assert stage.surface(cable) == approx(before, abs=1e-3)
 
 
-@pytest.mark.parametrize("released", [2, 3], indirect=True)
+@pytest.mark.parametrize("released", formats_from(2), indirect=True)
 @pytest.mark.parametrize("name", ["Draped", "Laid"])
 def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
     cable, before = named(name), stage.line(named(name))
@@ -191,7 +196,7 @@ def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
     assert not messages.warning(cable)
 
 
-@pytest.mark.parametrize("released", [3], indirect=True)
+@pytest.mark.parametrize("released", formats_from(3), indirect=True)
 def test_dressed_cables_of_a_released_file_open_whole(released):
     for name in ("Bunting", "Tied Bundle", "Vine", "Power Cord", "Hose"):
         cable, before = named(name), looks.points(named(name))
@@ -206,7 +211,7 @@ def test_dressed_cables_of_a_released_file_open_whole(released):
     assert stage.line(named("Movable"))[-1] == approx((2, 100, 1), abs=1e-4)
 
 
-@pytest.mark.parametrize("released", [3], indirect=True)
+@pytest.mark.parametrize("released", formats_from(3), indirect=True)
 def test_the_copies_in_a_released_file_keep_to_their_cables(released):
     bpy.context.scene.frame_set(3)
     assert stage.surface(named("Alone Standalone")) == approx(
@@ -214,9 +219,50 @@ def test_the_copies_in_a_released_file_keep_to_their_cables(released):
     )
     before = stage.surface(named("Swung Baked"))
     assert api.message(named("Swung")) == ""
-    assert stage.surface(api.bake(named("Swung"), 1, 5)) == approx(before, abs=1e-3)
+    baked = named("Swung Baked")
+    assert api.bake(named("Swung"), 1, 5) == baked
+    assert stage.surface(baked) == approx(before, abs=1e-3)
+    bpy.data.objects.remove(named("Alone Standalone"))
+    assert [api.unbake(named(name)).hide_render for name in ("Swung", "Mesh")] == [False, False]
+    assert not named("Alone").hide_render
 
 
+@pytest.mark.parametrize("released", [3], indirect=True)
+def test_an_old_bake_is_neither_trusted_nor_deleted(released):
+    bpy.context.scene.frame_end = 2
+    found = api.check_for_farm()
+    assert all("earlier release" in found[named(name)] for name in ("Swung", "Alone", "Mesh"))
+    api.unbake(named("Swung"))
+    assert named("Swung Baked").hide_render
+
+
+@pytest.mark.parametrize("released", [4], indirect=True)
+def test_every_blender_can_tell_the_users_changes_to_a_released_bake(released):
+    bpy.context.scene.frame_end = 5
+    assert api.check_for_farm().keys().isdisjoint(map(named, ("Swung", "Alone", "Mesh")))
+    for name in ("Swung", "Mesh"):
+        api.unbake(named(name))
+    assert "Mesh Baked" not in bpy.data.objects and "Mine" in named("Swung Baked").modifiers
+
+
+@pytest.mark.slow
+def test_a_prop_that_was_duplicated_from_an_old_bake_is_left_alone(tmp_path):
+    path = Path(__file__).parents[2] / "files/format_3.blend"
+    code = f"""
+    import bpy
+    bpy.ops.wm.open_mainfile(filepath={str(path)!r})
+    bpy.context.scene.collection.objects.link(prop := bpy.data.objects["Swung Baked"].copy())
+    prop.name, prop.location.z = "Prop", 9
+    bpy.data.objects.remove(bpy.data.objects["Swung Baked"])
+    bpy.ops.wm.save_as_mainfile(filepath={str(tmp_path / "old.blend")!r})
+    """
+    run_python(code, tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "old.blend"))
+    assert not named("Swung").hide_render
+    assert api.bake(named("Swung"), 1, 2) != named("Prop")
+
+
+@pytest.mark.parametrize("released", range(1, 5), indirect=True)
 def test_a_released_file_opens_whole(released):
     for frame, expected in ((1, 2.92344), (3, 4.02107)):
         bpy.context.scene.frame_set(frame)

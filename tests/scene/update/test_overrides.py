@@ -136,6 +136,7 @@ def test_what_would_be_lost_on_reopening_is_refused(tmp_path):
             command()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", ["override", "library"])
 @pytest.mark.parametrize("part", range(6))
 def test_every_setting_lasts_through_a_reopening(tmp_path, where, part):
@@ -184,3 +185,58 @@ def test_a_rope_gets_enough_points_for_the_librarys_new_lay(tmp_path):
     before = len(looks.points(cable()))
     shot.in_library(lambda obj: setattr(obj.catenary, "lay_length", 0.25))
     assert len(looks.points(cable())) == approx(4 * before, rel=0.03)  # The caps stay as they are.
+
+
+def test_a_long_name_still_has_one_bake(tmp_path):
+    shot = Shot(tmp_path, name=(name := "ü" * 30))
+    for _ in range(2):
+        api.bake(bpy.data.objects[name, None], 1, 2)
+        shot.reopen()
+    bakes = [obj for obj in bpy.context.scene.objects if getattr(obj.data, "shape_keys", None)]
+    assert [each.hide_render for each in (*bakes, bpy.data.objects[name, None])] == [False, True]
+    assert api.unbake(bakes[0]).hide_render is False
+
+
+def test_it_can_be_baked_again_if_its_bake_is_the_librarys(tmp_path):
+    shot = Shot(tmp_path, lambda: api.bake(api.hang(*stage.pair()), 1, 2))
+    baked = api.bake(cable(), 1, 3).name
+    shot.reopen()
+    shown = [o for o in bpy.context.scene.objects if o.modifiers and not o.hide_render]
+    assert [each.name for each in shown] == [baked]
+
+
+@pytest.mark.parametrize(
+    ("removed", "picked", "expected"),
+    [(2, None, "AB"), (0, None, "BC"), (1, 2, "AM"), (1, 1, "ACM")],
+)
+def test_a_slot_that_the_library_removes_goes(tmp_path, removed, picked, expected):
+    def make():
+        (slots := api.hang(*stage.pair()).data.materials).clear()
+        for name in "ABC":
+            slots.append(bpy.data.materials.new(name))
+
+    shot = Shot(tmp_path, make)
+    if picked:
+        cable().data.materials[picked] = bpy.data.materials.new("M")
+    shot.in_library(lambda obj: obj.data.materials.pop(index=removed))
+    assert "".join(slot.material.name for slot in cable().material_slots) == expected
+    assert shown_materials() == [expected[0]]
+
+
+@pytest.mark.parametrize(("old", "new"), [("MESH", "CURVE"), ("CURVE", "MESH")])
+@pytest.mark.parametrize("name", ["Cable", "x" * 63])
+def test_it_opens_with_its_changes_after_the_librarys_cable_was_converted(tmp_path, old, new, name):
+    shot = Shot(tmp_path, lambda: api.hang(*stage.pair(), output=old, name=name))
+    (own,) = api.cables()
+    own.catenary.length, own.pass_index = 12, 4
+    own.catenary.anchors[1].object = stage.add("Mine", location=(8, 0, 0))
+    bpy.ops.wm.save_as_mainfile(filepath=shot.path)
+    bpy.ops.wm.open_mainfile(filepath=shot.library)
+    api.convert(api.cables()[0], new)
+    bpy.ops.wm.save_mainfile()
+    run_python("import bpy; bpy.ops.wm.open_mainfile(filepath='shot.blend')", tmp_path)
+    bpy.ops.wm.open_mainfile(filepath=shot.path)
+    for _ in range(2):
+        (own,) = api.cables()
+        assert (own.type, own.pass_index, stage.sag(own)) == (new, 4, approx(4.02107, abs=1e-5))
+        shot.reopen()

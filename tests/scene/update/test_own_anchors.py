@@ -196,3 +196,29 @@ def test_a_service_drop_stays_on_its_wire(edit):
         line.catenary.max_span = 20
     after = stage.line(drop)[0]
     assert (after[:2], after[2]) == (approx(before[:2], abs=0.15), approx(before[2], abs=0.4))
+
+
+TOUCHES = {
+    "keys": lambda empty: empty.keyframe_insert("location"),
+    "driver": lambda empty: stage.drive(empty, "pass_index", "1"),
+    "constraint": lambda empty: empty.constraints.new("LIMIT_LOCATION"),
+    "parent": lambda empty: setattr(empty, "parent", looks.box()),
+    "property": lambda empty: empty.__setitem__("socket", "A4"),
+    "name": lambda empty: setattr(empty, "name", "Hook"),
+    "place": lambda empty: setattr(empty.location, "z", 3),
+    "display": lambda empty: setattr(empty, "empty_display_type", "CUBE"),
+    "collection": lambda empty: stage.collection("Hooks").objects.link(empty),
+    "asset": lambda empty: empty.asset_mark(),
+}
+
+
+@pytest.mark.parametrize("remove", [api.remove, lambda cable: bpy.ops.object.delete()])
+@pytest.mark.parametrize("touch", TOUCHES)
+def test_only_an_untouched_empty_goes_with_its_cable(touch, remove):
+    cable = at_cursor()
+    touched = cable.catenary.anchors[0].object
+    TOUCHES[touch](touched)
+    cable.location.y += 1  # That it is taken along does not make it ours again.
+    stage.select(cable)
+    remove(cable)
+    assert set(names()) - {"Box"} == {touched.name}

@@ -337,6 +337,7 @@ def test_a_cable_on_the_vertex_of_a_moving_one_says_that_it_lags():
         {"style": "COIL", "coil_turns": 500, "sides": 32, "strands": 32},
     ],
 )
+@pytest.mark.slow
 def test_too_many_vertices_are_refused(settings):
     with pytest.raises(api.CatenaryError, match="would make"):
         api.hang(ORIGIN, (10, 0, 0), **settings)

@@ -1,17 +1,20 @@
 """Random everyday work, judged in two ways.
 
 Plain cables are held to a model that knows their true curves. Cables of every kind are held to a
-freshly made twin. `SOAK_DAYS=200` makes that 10,000 steps.
+freshly made twin, while a user edits whatever was made from them and must lose none of that.
+`SOAK_DAYS=200` makes that 10,000 steps.
 """
 
 import os
 import random
+import re
 import tempfile
 from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
+import shares
 import stage
 import twins
 import workday
@@ -149,7 +152,7 @@ class PlainDay(RuleBasedStateMachine):
             bpy.ops.object.editmode_toggle()
             bpy.ops.object.editmode_toggle()
         elif action == "bake":
-            del api.bake(cable, 1, 2)["label"]
+            api.bake(cable, 1, 2).pop("label", None)
         else:
             getattr(bpy.ops.catenary, action)()
         if action == "apply":
@@ -186,6 +189,7 @@ class PlainDay(RuleBasedStateMachine):
                     assert api.measure(thing(label)).status[0] == api.Status.OK
 
 
+@pytest.mark.slow
 def test_plain_cables_stay_on_their_true_curves(scene):
     days = settings.default.max_examples // 10
     run_state_machine_as_test(
@@ -198,10 +202,11 @@ def test_plain_cables_stay_on_their_true_curves(scene):
 OF_HISTORY = ("joined, applied", "Change refused", "Find Docks", "circle", "moves with it")
 OF_HISTORY += ("not in effect", "that span is gone", "frame late", "change with the frame")
 OF_HISTORY += ("Only those that match",)  # Docks are paired once, and a twin pairs them anew.
+OF_SUBSTITUTES = r"(\. )?The (bake|standalone copy) is out of date: .*"
 
 
 def check_against_twin(cable, was_rebuilt):
-    message = api.message(cable)
+    message = re.sub(OF_SUBSTITUTES, "", api.message(cable))
     line, shown = stage.line(cable), twins.shown(cable)
     assert "Unexpected" not in message
     assert np.isfinite(line).all() and np.isfinite(shown).all()
@@ -232,13 +237,17 @@ def check_users_data(day):
     }
     assert numbers == set(range(1, day.materials + 1))
     assert sorted(len(stage.surface(part)) for part in workday.with_role("part")) == [4, 8]
+    day.belongings.assert_whole()
     for cable in workday.cables():
+        copy = cable.catenary.substitute
+        assert cable.hide_render == bool(cable.get("hidden") or copy)
+        assert copy is None or copy.users_collection
         if cable.get("pinned"):
             assert "Mine" in cable.modifiers
             assert cable.vertex_groups["Pin"].weight(0) == 0.5
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SOAK_DAYS", 8))))
+@pytest.mark.parametrize("seed", shares.first(2, range(int(os.environ.get("SOAK_DAYS", 8)))))
 def test_every_cable_equals_a_fresh_twin_or_has_a_message(scene, tmp_path, seed):
     day, log = workday.Workday(random.Random(seed), tmp_path), []
     for _ in range(50):

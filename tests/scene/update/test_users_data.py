@@ -10,7 +10,7 @@ import stage
 from catenary import api
 from pytest import approx
 
-pytestmark = pytest.mark.usefixtures("scene")
+pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.real_groups]
 
 
 def hang(**settings):
@@ -135,7 +135,8 @@ def test_nothing_of_an_older_files_settings_is_left_on_what_is_made_from_it():
     made = [api.bake(cable, 1, 2), api.game_mesh(cable), cable]
     stage.select(cable)
     bpy.ops.catenary.apply()
-    assert [list(each.keys()) for each in made] == [["_catenary_bake"], [], []]
+    of_bake = {"_catenary_note", "_catenary_givens", "catenary_stand_in"}
+    assert [set(each.keys()) for each in made] == [of_bake, set(), set()]
     assert not any(each.is_property_set("catenary") for each in made)
 
 

@@ -1,0 +1,88 @@
+"""Whether a bake or a standalone copy is still what its cable would give."""
+
+import numpy as np
+from bpy.types import Object
+
+from ...saved_format import GIVENS, HOLDER
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...styles import groups, versions
+from ...styles.nodes import anchored
+from ..appearance import traits
+from ..data.cable_settings import settings_of
+from ..data.context import EvalContext
+from . import givens, substitutes
+
+_REMEDIES = {
+    "BAKE": ("bake", "Bake again"),
+    "STANDALONE": ("standalone copy", "Delete it, and make another"),
+}
+
+
+def warning(cable: Object, context: EvalContext) -> str:
+    """Say so if a cable's substitute is out of date, as far as the present frame shows."""
+    if not (copy := substitutes.of(cable)) or GIVENS not in copy:
+        return ""
+    scene, note = context.scene, substitutes.note_of(copy)
+    cause = on_any_frame(cable, copy, context)
+    if not cause and note.frames:
+        number = scene.frame_current - note.frames[0]
+        if not scene.frame_subframe and 0 <= number < len(stored := givens_of(copy)):
+            try:
+                cause = givens.cause(stored[number], givens.Frame(context).of(cable))
+            except CatenaryError:
+                return ""  # The cable has a message of its own.
+        # No handler can play the other frames, but keys are what most often changes on those.
+        cause = cause or "keys have changed" * (keys_of(cable, context) != note.keys)
+    name, remedy = _REMEDIES[settings_of(cable).substitute_kind]
+    return cause and f"The {name} is out of date: {cause}. {remedy}"
+
+
+def name_of(cable: Object) -> str:
+    """Return the word for a cable's substitute."""
+    return _REMEDIES[settings_of(cable).substitute_kind][0]
+
+
+def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
+    """Say what has changed that does not depend on the frame, if anything has."""
+    if changed := substitutes.changed_on_cable(cable, copy):
+        return f"the cable has changed ({', '.join(changed[:3])})"
+    if not substitutes.of(cable, "STANDALONE"):
+        return ""
+    try:
+        is_changed = givens.cause(copy[GIVENS], of_standalone(cable, context))
+    except CatenaryError:
+        return ""
+    if is_changed:
+        return "its settings, or a model that it wears, have changed"
+    return "" if _has_same_holders(cable, copy) else "it hangs from another object"
+
+
+def givens_of(bake: Object) -> Floats:
+    """Return what a bake's cable was given, with a row for each frame."""
+    return np.reshape(bake[GIVENS], (-1, 3 * len(givens.CAUSES)))
+
+
+def of_standalone(cable: Object, context: EvalContext) -> Floats:
+    """Sum what a standalone copy takes from its cable once, and does not follow."""
+    models = (0, 0, 0) if context.is_animated(cable) else givens.of_models(cable, context)
+    return np.array((givens.unkeyed(cable), models))
+
+
+def keys_of(cable: Object, context: EvalContext) -> str:
+    """Return a digest of the keys on all that a cable depends on."""
+    objects = {obj for obj, _ in context.upstream_of(cable, True)}
+    owners = [*objects, *filter(None, (getattr(obj.data, "shape_keys", None) for obj in objects))]
+    curves = (curve for owner in owners for curve in versions.all_curves(owner))
+    return traits.digest(sorted(traits.of_curve(each) for each in curves if not each.driver))
+
+
+def _has_same_holders(cable: Object, copy: Object) -> bool:
+    inputs = {name: v for m in copy.modifiers for name, (_, v) in groups.inputs_of(m).items()}
+    for number, anchor in enumerate(settings_of(cable).anchors):
+        held = inputs.get(anchored.input_names(number).holder)
+        if isinstance(held, Object) and HOLDER in held and anchor.kind != "OBJECT":
+            held = held.parent
+        if anchor.kind != "POINT" and held != anchor.object:
+            return False
+    return True
