@@ -238,7 +238,7 @@ def test_an_old_bake_is_neither_trusted_nor_deleted(released):
 
 @pytest.mark.parametrize("released", [4], indirect=True)
 def test_every_blender_can_tell_the_users_changes_to_a_released_bake(released):
-    bpy.context.scene.frame_end = 5
+    bpy.context.scene.frame_end = 3
     assert api.check_for_farm().keys().isdisjoint(map(named, ("Swung", "Alone", "Mesh")))
     for name in ("Swung", "Mesh"):
         api.unbake(named(name))
