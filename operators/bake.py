@@ -147,7 +147,7 @@ class CATENARY_OT_bake(Progress[Baked]):
 
 
 class CATENARY_OT_unbake(CatenaryOperator):
-    """Delete the bakes of the selected cables, and have the live cables render again"""
+    """Have the selected cables render again. A bake is deleted, or hidden if you changed it"""
 
     bl_idname = "catenary.unbake"
     bl_label = "Unbake Cables"

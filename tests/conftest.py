@@ -46,15 +46,19 @@ def shared_folder(tmp_path_factory):
 
 @pytest.fixture
 def scene(extension, caplog, request, monkeypatch, shared_folder):
-    """An empty file. An error that a handler would only have logged fails the test."""
+    """An empty file. An error that a handler would only have logged or printed fails the test."""
     import bpy
     import group_store
     from catenary.styles import groups
 
+    unhandled = []
     if not request.node.get_closest_marker("real_groups"):
         monkeypatch.setattr(groups, "build", group_store.storing(groups.build, shared_folder))
+    monkeypatch.setattr(sys, "excepthook", lambda _, error, __: unhandled.append(error))
     bpy.ops.wm.read_homefile(use_empty=True)
     yield bpy.context.scene
+    for error in unhandled:
+        raise error
     assert not [entry.getMessage() for entry in caplog.get_records("call") if entry.exc_info]
 
 

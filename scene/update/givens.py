@@ -31,7 +31,7 @@ from ..models.model import Problem
 from .solutions import solution_of
 
 CAUSES = (
-    "the frame rate has changed",
+    "the frame rate or the unit scale has changed",
     "its settings have changed",
     "an anchor, or the length, has changed",
     "the cable has been moved or scaled",
@@ -81,10 +81,10 @@ class Frame:
             self._read[cable] = (
                 problem,
                 [
-                    (1000 * frame_seconds(context), 0, 0),
+                    (1000 * frame_seconds(context), math.log(context.metres_per_unit), 0),
                     self.of_settings(cable),
                     _summed(_of_spans(problem, matrix[:3, 3])),
-                    _summed([matrix, math.log(context.metres_per_unit)]),
+                    _summed([matrix]),
                     _summed(problem.surroundings()),
                 ],
             )

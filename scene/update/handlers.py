@@ -86,7 +86,8 @@ def after_load(*_: object) -> None:
     repair.return_to_library_data()
     if bpy.context.view_layer and bpy.context.scene:
         old_substitutes.migrate(bpy.data.objects)
-        substitutes.follow(bpy.data.objects[:], True, EvalContext())
+        for copy in substitutes.follow(bpy.data.objects[:], True, EvalContext()):
+            substitutes.remove(copy)
         after_edit(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
 
 
@@ -137,9 +138,10 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     if context.is_edit and any(isinstance(each, Scene) for each in changed):
         objects.append(active)
     cables = list(dict.fromkeys(filter(is_cable, objects)))
+    deleted = list[Object]()
     if context.is_edit:
         old_substitutes.migrate(cables * is_regrouped)
-        substitutes.follow(objects, is_regrouped, context)
+        deleted = substitutes.follow(objects, is_regrouped, context)
     if _watchers:
         _watchers[-1].update(dependents.with_dependents(cables))
     beside = disturbed.by_scene(changed, depsgraph, context)
@@ -157,6 +159,8 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     if context.is_edit:
         watch.note_active(active, context)
     if context.is_edit and is_regrouped:
+        for copy in deleted:  # Last, since all of the above reads the objects.
+            substitutes.remove(copy)
         own_anchors.remove_orphans()
     return has_moved_empty
 

@@ -80,7 +80,8 @@ def _is_as_made(empty: Object) -> bool:
 
 
 def _digest(empty: Object) -> str:
-    own = empty.name, len(empty.users_collection), bool(empty.asset_data or empty.data)
+    homes = sorted(collection.name for collection in empty.users_collection)
+    own = empty.name, homes, bool(empty.asset_data or empty.data)
     return traits.digest(own, sorted(traits.digests(empty).items()))
 
 

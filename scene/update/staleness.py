@@ -8,7 +8,7 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import groups, versions
 from ...styles.nodes import anchored
-from ..appearance import traits
+from ..appearance import stack, traits
 from ..data.cable_settings import settings_of
 from ..data.context import EvalContext
 from . import givens, substitutes
@@ -17,6 +17,7 @@ _REMEDIES = {
     "BAKE": ("bake", "Bake again"),
     "STANDALONE": ("standalone copy", "Delete it, and make another"),
 }
+_PLAIN_WORDS = {"order of modifiers": "look", "parts": "look"}
 
 
 def warning(cable: Object, context: EvalContext) -> str:
@@ -45,12 +46,19 @@ def name_of(cable: Object) -> str:
 
 def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
     """Say what has changed that does not depend on the frame, if anything has."""
+    keys = getattr(copy.data, "shape_keys", None)
+    is_bake = bool(substitutes.of(cable, "BAKE"))
+    if not stack.ours(copy) or (is_bake and not (keys and versions.all_curves(keys))):
+        return "its modifiers or its keys were removed"
+    if is_bake and cable.type != copy.type:
+        return "the cable was converted"
     if changed := substitutes.changed_on_cable(cable, copy):
-        return f"the cable has changed ({', '.join(changed[:3])})"
-    if not substitutes.of(cable, "STANDALONE"):
+        words = dict.fromkeys(_PLAIN_WORDS.get(name, name) for name in changed)
+        return f"the cable has changed ({', '.join(list(words)[:3])})"
+    if is_bake:
         return ""
     try:
-        is_changed = givens.cause(copy[GIVENS], of_standalone(cable, context))
+        is_changed = givens.cause(copy[GIVENS]["sums"], of_standalone(cable, context))
     except CatenaryError:
         return ""
     if is_changed:
@@ -60,7 +68,7 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
 
 def givens_of(bake: Object) -> Floats:
     """Return what a bake's cable was given, with a row for each frame."""
-    return np.reshape(bake[GIVENS], (-1, 3 * len(givens.CAUSES)))
+    return np.reshape(bake[GIVENS]["sums"], (-1, 3 * len(givens.CAUSES)))
 
 
 def of_standalone(cable: Object, context: EvalContext) -> Floats:

@@ -4,7 +4,7 @@ The cable points at it. Nothing else is proof, since a duplicate has every mark 
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -40,6 +40,8 @@ class Note(NamedTuple):
     inertia: dict[str, float] = {}
     shape: str = ""
     """A digest of a bake's shape keys."""
+    is_fitted: bool = False
+    """Whether those are in a space of the user's making, and not the cable's."""
     keys: str = ""
     """A digest of the keys on all that the cable depends on."""
 
@@ -110,9 +112,13 @@ def show_as_before(obj: Object, cable: Object) -> None:
 
 
 def changed_by_user(copy: Object, now: Digests) -> set[str]:
-    """Name a substitute's traits that are neither as we gave them, nor as we would `now`."""
+    """Name a substitute's traits that are neither as we gave them, nor as we would `now`.
+
+    A modifier of ours that is gone, as after Blender's own Convert, is no work to keep.
+    """
     own = traits.digests(copy)
-    return traits.differing(own, note_of(copy).made) & traits.differing(own, now)
+    names = traits.differing(own, note_of(copy).made) & traits.differing(own, now)
+    return {name for name in names if name in own or not name.startswith("look ")}
 
 
 def changed_on_cable(cable: Object, copy: Object) -> list[str]:
@@ -122,7 +128,7 @@ def changed_on_cable(cable: Object, copy: Object) -> list[str]:
     # A renamed material changes both alike, as another Blender may. The look follows the settings.
     names = {name for name in names if now.get(name) != theirs.get(name) or f" {SETTINGS}." in name}
     names -= {name for name, digest in now.items() if digest in theirs.values()}
-    return sorted(name for name in names if not name.startswith("look "))
+    return sorted(name for name in names if not name.startswith(("look ", "show_", "display")))
 
 
 def is_untouched(copy: Object, cable: Object) -> bool:
@@ -130,6 +136,11 @@ def is_untouched(copy: Object, cable: Object) -> bool:
     if copy.library or copy.override_library or users_of([copy])[copy] - {cable, copy}:
         return False
     return changed_by_user(copy, traits.digests(cable)) <= _VISIBILITY
+
+
+def is_writable(bake: Object, cable: Object) -> bool:
+    """Whether a cable can be baked into the same object again."""
+    return not (bake.library or bake.override_library) and bake.type == cable.type
 
 
 def users_of(objects: list[Object]) -> dict[Object, set[object]]:
@@ -161,15 +172,19 @@ def remove_unused(*batches: Iterable[Any]) -> None:
             bpy.data.batch_remove(unused)
 
 
-def follow(objects: Sequence[Object | None], is_regrouped: bool, context: EvalContext) -> None:
-    """Follow an edit that has touched some objects, or has added or deleted any."""
+def follow(
+    objects: Sequence[Object | None], is_regrouped: bool, context: EvalContext
+) -> list[Object]:
+    """Follow an edit that has touched some objects, or has added or deleted any.
+
+    Return the deleted substitutes that only a cable's pointer kept in the file, for `remove`.
+    """
     local = [obj for obj in objects if obj and not obj.library]
     if any(is_readable(obj) and of(obj) for obj in local):
         _in_use[None] = True
-    if _in_use and is_regrouped:
-        _release_strays(context)
     for copy in (obj for obj in local if NOTE in obj and not obj.override_library):
         match_materials(copy)
+    return list(_release_strays(context)) if _in_use and is_regrouped else []
 
 
 def match_materials(copy: Object) -> None:
@@ -199,7 +214,7 @@ def _write(copy: Object, note: Note) -> None:
     copy[NOTE] = json.dumps(note._asdict())  # A property's own keys take 63 bytes at most.
 
 
-def _release_strays(context: EvalContext) -> None:
+def _release_strays(context: EvalContext) -> Iterator[Object]:
     """Release the cables whose substitutes are gone, and the duplicates of those that have one."""
     cables = (obj for obj in bpy.data.objects if is_readable(obj) and not obj.library)
     taken = set[Object]()
@@ -212,7 +227,7 @@ def _release_strays(context: EvalContext) -> None:
             if copy in taken:
                 settings_of(cable).substitute_kind = ""
             elif copy and not copy.users and is_untouched(copy, cable):
-                remove(copy)  # Only the cable's pointer kept Blender from deleting it.
+                yield copy
 
 
 def _render_switches(obj: Any) -> dict[str, tuple[Any, bool]]:

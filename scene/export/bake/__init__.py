@@ -16,7 +16,7 @@ from ...data.cables import is_cable, is_readable, require_cable, require_editabl
 from ...data.context import EvalContext, evaluated_context
 from ...update import givens, handlers, substitutes
 from ..playback import frame_range, playing_cables
-from . import copies, farm
+from . import copies, farm, placing
 from . import inertia as inertias
 from .inertia import Inertia
 from .poses import Fault, Pose, Take
@@ -117,6 +117,9 @@ def unbake(cables: Sequence[Object]) -> Baked:
 def _recording(
     takes: list[Take], frames: range, is_all: bool, context: EvalContext
 ) -> Generator[float, None, None]:
+    for take in takes:
+        take.space = placing.space_of(take.cable, copies.is_sculpted, context)
+    placed = [bake for take in takes if take.space and (bake := substitutes.of(take.cable))]
     reasons = {take: inertias.why_not(take.cable) for take in takes if take.inertia}
     swung = [take for take, reason in reasons.items() if not reason]
     for take, reason in reasons.items():
@@ -124,7 +127,7 @@ def _recording(
     swinging = Swinging(swung, context) if swung else None
     resting = [take for take in takes if reasons.get(take) != ""]
     played = playing_cables(
-        range(frames[0] - bool(swinging), frames.stop), [take.cable for take in takes]
+        range(frames[0] - bool(swinging), frames.stop), [*(take.cable for take in takes), *placed]
     )
     # The hold ends first, so that the frame that is returned to is updated.
     with closing(played), handlers.holding(take.cable for take in swung):
@@ -156,7 +159,8 @@ def _add_frame(
         if swinging:
             swinging.play(frame, context)
         for take in resting:
-            if take.cable in changed or swinging:  # It may hang from one that swings.
+            # It may hang from one that swings.
+            if take.cable in changed or take.space or swinging:
                 take.add_rest(context)
             else:
                 take.repeat()

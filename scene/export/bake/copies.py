@@ -18,13 +18,14 @@ from ...data.context import EvalContext
 from ...geometry import OUTPUTS
 from ...update import staleness, substitutes
 from .. import apply, homes, plain_copy
+from . import placing
 from .poses import Take
 
 
 def make(take: Take, frames: range, context: EvalContext) -> Object:
     """Write a take into the cable's bake, which keeps what the user gave it, or into a new one."""
     cable, last = take.cable, substitutes.of(take.cable)
-    if last and (last.library or last.override_library or last.type != cable.type):
+    if last and not substitutes.is_writable(last, cable):
         take.notices += filter(None, [discard(cable)])
         last = None
     fresh = _filled(take, frames, context)
@@ -34,12 +35,13 @@ def make(take: Take, frames: range, context: EvalContext) -> Object:
     else:
         homes.link_beside(fresh, cable)
     baked = last or fresh
-    baked[saved_format.GIVENS] = np.ravel(take.givens)
+    baked[saved_format.GIVENS] = {"sums": np.ravel(take.givens)}
     note = substitutes.Note(
         made=made,
         frames=(frames[0], frames[-1]),
         inertia=take.inertia._asdict() if take.inertia and take.has_swung else {},
         shape=_shape_of(baked),
+        is_fitted=bool(take.space),
         keys=staleness.keys_of(cable, context),
     )
     substitutes.join(cable, baked, "BAKE", note)
@@ -49,7 +51,7 @@ def make(take: Take, frames: range, context: EvalContext) -> Object:
 def discard(cable: Object) -> str:
     """Part a cable from its bake, and delete that if it is as we made it. Say so if it stays."""
     bake = substitutes.of(cable)
-    is_ours = bake and _is_unsculpted(bake) and substitutes.is_untouched(bake, cable)
+    is_ours = bake and not is_sculpted(bake) and substitutes.is_untouched(bake, cable)
     substitutes.release(cable)
     settings_of(cable).substitute_kind = ""
     if bake and is_ours:
@@ -75,9 +77,11 @@ def _refill(last: Any, fresh: Any, now: traits.Digests, take: Take, frames: rang
     """Make the last bake like a fresh one, but for the user's changes. Return what to tell."""
     users, old, notices = substitutes.changed_by_user(last, now), last.data, []
     unmet = users & traits.differing(now, substitutes.note_of(last).made)
+    if take.space:  # The points were made to fit its place as it is.
+        users, unmet = users | placing.OF_BASIS, unmet - placing.OF_BASIS
     if unmet := sorted(name for name in unmet if not name.startswith("order ")):
         notices.append(f"The bake keeps your changes, in place of the cable's: {', '.join(unmet)}")
-    name, is_sculpted, materials = old.name, not _is_unsculpted(last), traits.of(last)["materials"]
+    name, was_sculpted, materials = old.name, is_sculpted(last), traits.of(last)["materials"]
     actions = substitutes.actions_of(last, fresh, old, old.shape_keys, spare := fresh.data)
     actions |= substitutes.actions_of(spare.shape_keys)
     if users & {"data settings", "attributes"}:
@@ -90,7 +94,7 @@ def _refill(last: Any, fresh: Any, now: traits.Digests, take: Take, frames: rang
     traits.pass_on(fresh, last, users)
     fresh.user_remap(last)  # Its drivers may read itself.
     bpy.data.objects.remove(fresh)
-    if is_sculpted and not old.users:
+    if was_sculpted and not old.users:
         old.name, old.use_fake_user = f"{name} Old", True
         notices.append(f'Its last shape may have your changes, so it is kept as "{old.name}"')
     substitutes.remove_unused([old, spare], actions)
@@ -129,8 +133,9 @@ def _times(frames: range) -> list[float]:
     return [frame * render.frame_map_old / render.frame_map_new for frame in frames]
 
 
-def _is_unsculpted(bake: Object) -> bool:
-    return _shape_of(bake) == substitutes.note_of(bake).shape
+def is_sculpted(bake: Object) -> bool:
+    """Whether a bake's shape keys may differ from those that we wrote."""
+    return _shape_of(bake) != substitutes.note_of(bake).shape
 
 
 def _shape_of(bake: Any) -> str:

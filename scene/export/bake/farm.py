@@ -3,12 +3,14 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 
+import bpy
 import numpy as np
 from bpy.types import Collection, LayerCollection, Object
 
 from ....saved_format import GIVENS
 from ....solver import CatenaryError
 from ....styles.versions import all_curves
+from ...data import record
 from ...data.cable_settings import settings_of
 from ...data.cables import is_readable
 from ...data.context import EvalContext, evaluated_context
@@ -22,6 +24,18 @@ Judge = Callable[[int, givens.Frame, bool], str]
 
 def candidates(context: EvalContext) -> list[Object]:
     """List the live cables that the scene renders, and those whose substitutes it has."""
+    shown = _shown(context)
+    found = (
+        cable
+        for cable in filter(is_readable, bpy.data.objects)
+        if (cable in shown and settings_of(cable).live and _may_render(cable))
+        or ((copy := substitutes.of(cable)) and not shown.isdisjoint((cable, copy)))
+    )
+    return sorted(found, key=lambda cable: cable.name)
+
+
+def _shown(context: EvalContext) -> set[Object]:
+    """The objects that render, unless they themselves are disabled."""
     scene, objects = context.scene, set[Object]()
     for layer in (layer for layer in scene.view_layers if layer.use):
         objects.update(_in_layer(layer.layer_collection))
@@ -31,20 +45,15 @@ def candidates(context: EvalContext) -> list[Object]:
     for obj in [obj for obj in objects if _may_render(obj) and not is_readable(obj)]:
         if obj.instance_collection or obj.modifiers:
             objects.update(each for each, is_shape in context.upstream_of(obj, True) if is_shape)
-    found = (
-        cable
-        for cable in filter(is_readable, objects)
-        if substitutes.of(cable) or (settings_of(cable).live and _may_render(cable))
-    )
-    return sorted(found, key=lambda cable: cable.name)
+    return objects
 
 
 def checking() -> Generator[float, None, dict[Object, str]]:
     """Play the scene until all is known, and yield the share done. Return each cable's fault."""
     context = evaluated_context()
     frames = frame_range(context.scene.frame_start, context.scene.frame_end)
-    cables = candidates(context)
-    found = {cable: fault for cable in cables if (fault := _of_substitute(cable, context))}
+    cables, shown = candidates(context), _shown(context)
+    found = {cable: fault for cable in cables if (fault := _of_substitute(cable, shown, context))}
     left = [c for c in cables if c not in found and not substitutes.of(c, "STANDALONE")]
     found |= yield from faults_in(frames, left, with_bakes=True)
     return dict(sorted(found.items(), key=lambda pair: pair[0].name))
@@ -100,13 +109,18 @@ def _stale(cable: Object, bake: Object) -> Judge:
     return judge
 
 
-def _of_substitute(cable: Object, context: EvalContext) -> str:
+def _of_substitute(cable: Object, shown: set[Object], context: EvalContext) -> str:
     """Say what is wrong with a cable's substitute that takes no playing to find."""
     if not (copy := substitutes.of(cable)):
         return ""
     name, scene, frames = staleness.name_of(cable), context.scene, substitutes.note_of(copy).frames
-    if _may_render(cable):
-        return f"renders beside its {name}"
+    is_replaced = copy in shown and _may_render(copy)
+    if cable in shown and _may_render(cable):
+        return f"renders {'beside' if is_replaced else 'in place of'} its {name}"
+    if not is_replaced and settings_of(cable).hidden_by_us:
+        return f"is hidden from renders, and so is its {name}"
+    if problem := record.read(cable).problem:
+        return f"cannot be compared with its {name}: {problem}"
     if GIVENS not in copy:
         return f"has a {name} from an earlier release, which cannot be checked"
     if cause := staleness.on_any_frame(cable, copy, context):

@@ -1,9 +1,11 @@
 """A cable on one frame, and all frames of it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Matrix
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
@@ -45,6 +47,8 @@ class Take:
         self.givens: list[Floats] = []
         self.has_moved = self.has_swung = False
         self.notices: list[str] = []
+        self.space: Callable[[EvalContext], Matrix] | None = None
+        """That of its points, if it is not the cable's."""
         self.frame: givens.Frame
         """What reads the givens on this frame. No cable has swung in its context."""
         self._look: tuple[object, Inputs, Inputs] | None = None
@@ -75,7 +79,8 @@ class Take:
     ) -> None:
         """Add a frame, with `more` in place of some inputs of the live cable."""
         try:
-            space, (look, measured) = Space(context.matrix(self.cable)), self._read_look(context)
+            space = Space(self.space(context) if self.space else context.matrix(self.cable))
+            look, measured = self._read_look(context)
             space.check_fits(drawing.readouts.length.max())
             at_rest = None if context.solved else problem
             self.givens.append(self.frame.of(self.cable, at_rest, measured))

@@ -58,7 +58,7 @@ def make(cable: Object, context: EvalContext) -> Object:
     copy.modifiers.move(copy.modifiers.find(modifier.name), 0)
     groups.set_inputs(modifier, inputs | _holders(cable, copy, context))
     keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
-    copy[saved_format.GIVENS] = staleness.of_standalone(cable, context).reshape(-1)
+    copy[saved_format.GIVENS] = {"sums": staleness.of_standalone(cable, context).reshape(-1)}
     substitutes.join(cable, copy, "STANDALONE", substitutes.Note(made=traits.digests(copy)))
     selection.refresh_layer()
     return copy

@@ -275,3 +275,71 @@ def test_a_cable_that_is_disabled_in_viewports_is_baked_all_the_same(scene, hide
     last = np.array([point.co for point in baked.data.shape_keys.key_blocks[-1].data])
     stage.assert_hangs(last, (0, 0, 0), (6, 0, 0), length=12)
     assert (api.check_for_farm(), len(bpy.data.objects)) == ({}, 4)
+
+
+@pytest.mark.parametrize("edit", ["apply", "origin", "convert"])
+def test_a_bake_lies_on_its_cable_again_after_blenders_own_commands(scene, edit):
+    cable = moving()
+    cable.location = 1, 2, 3
+    stage.select(baked := api.bake(cable, 1, 5))
+    {
+        "apply": bpy.ops.object.transform_apply,
+        "origin": lambda: bpy.ops.object.origin_set(type="ORIGIN_GEOMETRY"),
+        "convert": lambda: bpy.ops.object.convert(target="MESH"),
+    }[edit]()
+    for _ in range(2):
+        api.bake(cable, 1, 5)
+        scene.frame_set(4)
+        assert stage.surface(baked) == approx(stage.surface(cable), abs=1e-4)
+
+
+def test_a_bake_on_the_rig_that_carries_its_anchors_moves_once(scene):
+    cable, rig = moving(), stage.add("Rig")
+    for anchor in cable.catenary.anchors:
+        anchor.object.parent = rig
+    (baked := api.bake(cable, 1, 5)).parent = rig
+    stage.key(rig, "location", {1: (0, 0, 2), 5: (0, 3, 2)})
+    api.bake(cable, 1, 5)
+    scene.frame_set(4)
+    assert (stage.surface(baked), baked.parent) == (approx(stage.surface(cable), abs=1e-4), rig)
+
+
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_a_bake_that_was_moved_stays_where_it_is(scene, is_keyed):
+    baked = api.bake(cable := moving(), 1, 5)
+    stage.key(baked, "location", {1: (0, 0, 0), 5: (0, 2, 0)}) if is_keyed else None
+    baked.location.y = 2
+    api.bake(cable, 1, 5)
+    scene.frame_set(5)
+    assert stage.surface(baked) == approx(stage.surface(cable) + np.array((0, 2, 0)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda bake: bake.shape_key_clear(), "keys were removed"),
+        (lambda bake: bake.modifiers.clear(), "keys were removed"),
+        (lambda bake: setattr(bake, "hide_render", True), "so is its bake"),
+    ],
+)
+def test_a_bake_that_no_longer_plays_is_listed(edit, words):
+    edit(api.bake(cable := moving(), 1, 5))
+    assert words in api.check_for_farm()[cable]
+
+
+def test_a_bake_is_checked_though_its_cable_is_put_away(scene):
+    api.bake(cable := moving(), 1, 5)
+    stage.collection("Live").objects.link(cable), scene.collection.objects.unlink(cable)
+    scene.view_layers[0].layer_collection.children["Live"].exclude = True
+    assert api.check_for_farm() == {}
+    bpy.data.objects["A"].location.z = 1
+    assert "out of date" in api.check_for_farm()[cable]
+    assert len(api.bake(None, 1, 5)) == 1
+    assert api.check_for_farm() == {}
+
+
+def test_a_longer_bake_replaces_a_shorter_one(scene):
+    api.bake(cable := moving(), 1, 1)
+    scene.frame_end = 60
+    assert len(api.bake(cable, 1, 60).data.shape_keys.key_blocks) == 60
+    assert api.check_for_farm() == {}
