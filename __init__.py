@@ -26,14 +26,8 @@ def unregister() -> None:
         scene.unregister()
 
 
-# Blender's glTF exporter looks for these two names in every enabled add-on.
-def glTF2_pre_export_callback(options: dict[str, object]) -> None:
+def glTF2ExportUserExtension() -> object:
+    """Return the hooks for one export. The glTF exporter looks for this name in every add-on."""
     from .scene.export import gltf
 
-    gltf.before_export(options)
-
-
-def glTF2_post_export_callback(_: dict[str, object]) -> None:
-    from .scene.export import gltf
-
-    gltf.after_export()
+    return gltf.Hooks()

@@ -13,7 +13,7 @@ from . import __version__
 from .keywords import Changes, NewKeywords, described
 from .scene import ensure_registered
 from .scene.data import cables as cable_objects
-from .scene.data.cables import require_cable
+from .scene.data.cables import OnError, require_cable
 from .scene.data.context import evaluated_context
 from .scene.edit import changes, checks, create, kit, laying, list_edits, makers, presets
 from .scene.edit.anchor_list import Anchor
@@ -264,7 +264,7 @@ def measure(cable: Object) -> Solution:
 
     The result has one entry for each span in `.length`, `.sag`, `.lowest_point` and `.status`,
     and everything else that `solver.solve` gives, or with Physics on, `solver.solve_elastic`.
-    `.span`, `.strand`, `.anchors` and `.docks` say what each entry is, and `result[3]` is one.
+    `.span`, `.strand`, `.anchors`, `.docks` and `.edge` say what each entry is. `result[3]` is one.
     """
     ensure_registered()
     return readings.measure(cable)
@@ -297,6 +297,7 @@ if TYPE_CHECKING:
         frame_end: int,
         *,
         inertia: bool | None = ...,
+        on_error: OnError | None = ...,
         **motion: Unpack[Motion],
     ) -> list[Object]: ...
 
@@ -307,6 +308,7 @@ def bake(
     frame_end: int,
     *,
     inertia: bool | None = None,
+    on_error: OnError | None = None,
     **motion: Unpack[Motion],
 ) -> Object | list[Object]:
     """Return a plain copy that plays these frames without the extension.
@@ -316,6 +318,8 @@ def bake(
     are hidden from renders. With `inertia` they swing: a swing dies by the factor e in
     1 / `damping` seconds, `gusts` are in metres a second, and a `speed` below 1 is slow motion.
     If `inertia` is not given, each cable has that of its last bake.
+
+    If one of several cables is refused, none is baked, unless there is an `on_error(cable, why)`.
     """
     ensure_registered()
     given = Inertia(**motion)
@@ -323,7 +327,14 @@ def bake(
         raise CatenaryError(f"{', '.join(motion)} would have no effect without inertia=True")
     cables = None if cable is None else _listed(cable)
     baked = playback.finished(
-        baking.baking(cables, frame_start, frame_end, given if inertia else None, inertia is None)
+        baking.baking(
+            cables,
+            frame_start,
+            frame_end,
+            given if inertia else None,
+            inertia is None,
+            None if isinstance(cable, Object) else on_error,
+        )
     )
     _warn(*baked.notices)
     return baked.objects[0] if isinstance(cable, Object) else baked.objects
@@ -374,7 +385,7 @@ def apply_preset(cable: Object, name: str) -> None:
 def game_mesh(
     cable: Object, *, tolerance: float | None = None, triangles: int | None = None
 ) -> Object:
-    """Return a plain, realised copy of a cable at rest, with its sway data as vertex colour.
+    """Return a plain, realised copy of a cable at rest, with its sway data in UV maps.
 
     It keeps within `tolerance` of the true surface, 5 mm by default, or has at most `triangles`.
     If those are too few for a rope, a chain, a coil or a hose, its pattern becomes a texture.
@@ -390,14 +401,17 @@ def game_meshes(
     triangles: int | None = None,
     merge: bool = False,
     lods: int = 1,
+    on_error: OnError | None = None,
 ) -> list[Object]:
     """Return a game mesh for each cable, or with `merge`, for each material.
 
     The limits are for each cable. With several `lods`, each mesh is followed by its coarser ones,
     which have a quarter of the triangles each. They are named "…_LOD0" on, under one empty.
+    If one cable is refused, nothing is made, unless there is an `on_error(cable, why)`.
     """
     ensure_registered()
-    return for_engines.make(_listed(cables), for_engines.Detail(tolerance, triangles, lods), merge)
+    detail = for_engines.Detail(tolerance, triangles, lods)
+    return for_engines.make(_listed(cables), detail, merge, on_error)
 
 
 @described

@@ -97,11 +97,12 @@ class Declared(TypedDict, total=False):
     sway_speed: float
     sway_phase: float
     viewport_detail: Literal["FULL", "LOW"]
+    instances: Literal["AUTO", "REAL", "KEEP"]
     route: Literal["PATH", "LOOP", "STAR", "PAIRS"]
+    pole_attribute: str
     max_span: float
     pole_turn: float
     along_curve: bool
-    pole_attribute: str
     slack_attribute: str
     radius_attribute: str
     shell: bool

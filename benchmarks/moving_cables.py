@@ -16,6 +16,7 @@ KINDS = {
     "tubes with Physics": {"physics": True},
     "ropes": {"style": "ROPE"},
     "chains": {"style": "CHAIN"},
+    "chains as instances": {"style": "CHAIN", "instances": "KEEP"},
 }
 
 
@@ -78,6 +79,7 @@ def main() -> None:
         ("tubes with Physics", "tubes", 2),
         ("ropes", "the floor", 25),
         ("chains", "the floor", 7),
+        ("chains as instances", "the floor", 7),
     ):
         show_ratio(f"{name} / {base}", times[name] / times[base], at_most=limit)
 

@@ -129,16 +129,19 @@ class CATENARY_OT_bake(Progress[Baked]):
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
         inertia = Inertia(self.damping, self.gusts, self.speed) if self.inertia else None
-        return bake.baking(cables, self.frame_start, self.frame_end, inertia, keep)
+        self._failed = dict[Object, str]()
+        frames = self.frame_start, self.frame_end
+        return bake.baking(cables, *frames, inertia, keep, self._failed.__setitem__)
 
     def conclude(self, context: Context, result: Baked) -> None:
         copies, notices = result
-        if not copies:
-            self.report({"INFO"}, "No cable moves in these frames")
-        else:
+        if copies:
             self.show_copies(copies, "bakes")
+        elif not self._failed:
+            self.report({"INFO"}, "No cable moves in these frames")
         for notice in notices:
             self.report({"WARNING"}, notice)
+        self.show_failures(self._failed, bool(copies))
 
     def _fill_in_frames(self, context: Context) -> None:
         for name in ("frame_start", "frame_end"):

@@ -100,6 +100,16 @@ class CatenaryOperator(Operator):
         made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} {plural}"
         self.report({"INFO"}, f"Made {made}, to render in place of what is live")
 
+    def show_failures(self, failed: dict[Object, str], has_done_any: bool) -> None:
+        """Select the cables that were left out, and say why. If that was all of them, raise."""
+        lines = [f'"{cable.name}": {cause}' for cable, cause in failed.items()]
+        if failed:
+            selection.select(next(iter(failed)), failed)
+        for line in lines[0 if has_done_any else 1 :]:
+            self.report({"WARNING"}, line)
+        if failed and not has_done_any:
+            raise CatenaryError(lines[0])
+
     def refuse(self, error: CatenaryError) -> Outcome:
         """Report an error, and cancel."""
         message = str(error)
@@ -138,13 +148,10 @@ class CableOperator(CatenaryOperator):
     ) -> None:
         """Act on each selected cable. One that fails does not stop the others."""
         things = chosen(context)[0 if with_active else 1 :]
-        cables, errors = [obj for obj in things if is_cable(obj)], []
+        cables, failed = [obj for obj in things if is_cable(obj)], dict[Object, str]()
         for cable in cables:
             try:
                 action(cable)
             except CatenaryError as error:
-                errors.append(f'"{cable.name}": {error}')
-        if len(errors) == len(cables):
-            raise CatenaryError(errors[0])
-        for message in errors:
-            self.report({"WARNING"}, message)
+                failed[cable] = str(error)
+        self.show_failures(failed, len(failed) < len(cables))

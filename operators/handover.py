@@ -12,7 +12,7 @@ from ..scene.data.mesh_arrays import triangles
 from ..scene.export import game_mesh, playback
 from ..scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from ..scene.viewport.window import present
-from .base import CableOperator, CatenaryOperator, selected
+from .base import CableOperator, CatenaryOperator, chosen, selected
 
 STAYS = "The live cable is still there: hide it when you no longer need it"
 
@@ -153,7 +153,7 @@ class CATENARY_OT_make_game_mesh(Handover):
     triangles: IntProperty(
         name="Triangles",
         description="The most triangles for each cable. If they are too few for a rope, a chain, "
-        "a coil or a hose, its pattern becomes a texture",
+        "a coil, a hose or a packed bundle, its pattern becomes a texture",
         default=2000,
         min=1,
     )
@@ -176,16 +176,15 @@ class CATENARY_OT_make_game_mesh(Handover):
         if not is_set("tolerance"):
             self.tolerance = game_mesh.DEFAULT_TOLERANCE_METRES / EvalContext().metres_per_unit
         limit = {self.limit.lower(): getattr(self, self.limit.lower())}
-        detail, sources = game_mesh.Detail(**limit, lods=self.lods), []
-        with game_mesh.cables_held():
-            self.for_each_selected(
-                context, lambda each: sources.append(game_mesh.source_of(each, detail, self.merge))
-            )
-        made = game_mesh.objects_of(sources, self.merge)
-        selection.select(made[0], [*made, *(each.parent for each in made if each.parent)])
+        detail, failed = game_mesh.Detail(**limit, lods=self.lods), dict[Object, str]()
+        cables = list(filter(is_cable, chosen(context)))
+        made = game_mesh.make(cables, detail, self.merge, failed.__setitem__)
+        if made:
+            selection.select(made[0], [*made, *(each.parent for each in made if each.parent)])
         levels = (made[number :: self.lods] for number in range(self.lods))
         counts = (sum(triangles(mesh_of(each)) for each in level) for level in levels)
         self.report({"INFO"}, f"{' / '.join(f'{count:,}' for count in counts)} triangles")
+        self.show_failures(failed, bool(made))
 
     def draw(self, _: Context) -> None:
         layout = self.redo_layout()

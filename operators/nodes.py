@@ -6,10 +6,11 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Event, Object, Operator, OperatorProperties
 
+from ..scene.data.cables import is_cable
 from ..scene.data.context import evaluated_context
 from ..scene.export import standalone
 from ..styles import groups, nodes
-from .base import CableOperator, Outcome
+from .base import CableOperator, Outcome, chosen
 
 
 class CATENARY_OT_to_nodes(CableOperator):
@@ -21,10 +22,12 @@ class CATENARY_OT_to_nodes(CableOperator):
 
     def run(self, context: Context) -> None:
         copies, evaluated = list[Object](), evaluated_context()
+        cables = list(filter(is_cable, chosen(context)))
         self.for_each_selected(
             context, lambda each: copies.append(standalone.make(each, evaluated))
         )
-        self.show_copies(copies, "copies")
+        if len(copies) == len(cables):  # Or those that failed stay selected.
+            self.show_copies(copies, "copies")
 
 
 class CATENARY_OT_add_node(Operator):

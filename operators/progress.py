@@ -58,7 +58,10 @@ class Progress(CatenaryOperator, Generic[Result]):
                 done = next(self._steps)
         except StopIteration as stop:
             self.cancel(context)
-            self.conclude(context, stop.value)
+            try:
+                self.conclude(context, stop.value)
+            except CatenaryError as error:
+                return self.refuse(error)
             return {"FINISHED"}
         except CatenaryError as error:
             self.cancel(context)

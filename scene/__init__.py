@@ -2,7 +2,8 @@
 
 import atexit
 
-from bpy.types import Object
+import bpy
+from bpy.types import Addons, Object
 
 from ..saved_format import SETTINGS
 from ..solver import CatenaryError
@@ -11,6 +12,7 @@ from .update import handlers, properties, solutions
 from .update.properties import is_registered
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
+_PACKAGE = __name__.removesuffix(".scene")
 
 
 def register() -> None:
@@ -24,12 +26,15 @@ def register() -> None:
     properties.register()
     handlers.register()
     if not _IS_EXTENSION:
+        _addons().new().module = _PACKAGE  # The glTF exporter asks only add-ons for hooks.
         atexit.register(unregister)  # The bpy module hangs at exit while a group is registered.
 
 
 def unregister() -> None:
     """Undo `register`."""
     atexit.unregister(unregister)
+    if not _IS_EXTENSION and _PACKAGE in _addons():
+        _addons().remove(_addons()[_PACKAGE])
     handlers.unregister()
     properties.unregister()
 
@@ -39,3 +44,8 @@ def ensure_registered() -> None:
     if _IS_EXTENSION and not hasattr(Object, SETTINGS):
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")
     register()
+
+
+def _addons() -> Addons:
+    assert bpy.context.preferences
+    return bpy.context.preferences.addons

@@ -30,6 +30,8 @@ class Solution:
     """(rows, 2): the anchors at both ends, or the points of the guide. -1 where there is none."""
     docks: np.ndarray
     """(rows, 2): the names of the docks, or empty ones."""
+    edge: Indices
+    """The guide's edge that it is on, or -1."""
 
     def __init__(
         self, starts: Floats, ends: Floats, status: Statuses, shape: tuple[int, ...]

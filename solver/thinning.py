@@ -9,7 +9,7 @@ def kept(lines: Floats, tolerance: float) -> Flags:
     """Mark enough of (lines, points, 3) that no other point is further than this from the rest."""
     is_kept = np.zeros(lines.shape[:2], bool)
     is_kept[:, (0, -1)] = True
-    points, flags = lines.reshape(-1, 3), is_kept.reshape(-1)
+    points, flags = lines.reshape(-1, 3).astype(float), is_kept.reshape(-1)
     while True:
         marks, before = np.flatnonzero(flags), np.cumsum(flags) - 1
         start, end = points[marks[before]], points[marks[(before + 1).clip(max=len(marks) - 1)]]

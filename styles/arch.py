@@ -35,7 +35,7 @@ def _build(nodes: Builder) -> Value:
         {0: nodes.geo("SetShadeSmooth", {0: built}), "Shade Smooth": is_smooth},
         domain="EDGE",
     )
-    built = nodes.geo("SetMaterial", {0: built, "Material": nodes.input("Material")})
+    built = nodes.painted(built, nodes.input("Material"))
 
     nodes.step("Or with a profile")
     shaped = nodes.group(
@@ -114,7 +114,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
 class Arch(Style):
     label, number = "Arch", 7
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
-    recipe = Recipe("Arch", 3, _build)
+    recipe = Recipe("Arch", 4, _build)
     finish, stands = materials.STONE, True
 
     profile = tube.Tube.profile

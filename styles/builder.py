@@ -167,10 +167,20 @@ class Builder:
         return self.switch(kind.removeprefix("FLOAT_"), found["Exists"], otherwise, found[0])
 
     def store(
-        self, geometry: Value, name: str, value: Operand, kind: str = "FLOAT", domain: str = "POINT"
+        self,
+        geometry: Value,
+        name: str | Value,
+        value: Operand,
+        kind: str = "FLOAT",
+        domain: str = "POINT",
     ) -> Value:
         inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
+
+    def painted(self, mesh: Value, material: Value) -> Value:
+        """Give a primitive a material. Its empty first slot would make USD lose them all."""
+        filled = self.geo("ReplaceMaterial", {0: mesh, "New": material})
+        return self.geo("SetMaterial", {0: filled, "Material": material})
 
     def statistic(
         self, geometry: Value, field: Operand, which: str, domain: str = "POINT"

@@ -23,7 +23,7 @@ WANDER = 0.7  # A loosened strand's drift along each axis, in its own radii.
 def recipe(strands: int) -> Recipe:
     """Return a group that can pack so many strands."""
     size = next(size for size in SIZES if size >= strands)
-    return Recipe(f"{PREFIX} of {size}", 1, lambda nodes: _build(nodes, size))
+    return Recipe(f"{PREFIX} of {size}", 2, lambda nodes: _build(nodes, size))
 
 
 def strand_input(number: int) -> str:

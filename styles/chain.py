@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..fields import automatic
+from ..saved_format import LINK_SCALE
 from ..settings import Pick, distance
 from . import limits, marks, materials, pieces, planar, spans, sweep
 from .builder import Builder, Outputs
@@ -30,19 +31,28 @@ def _build(nodes: Builder) -> Value:
     nodes.step("A whole number of links in each span")
     parts = spans.take_apart_in_runs(nodes)
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
-    each = spans.one_point_each(nodes, curves)
-    span, length = each["Span"], each["Length"]
-    count = _count(nodes, length)
-    links = spans.copies(nodes, each[0], count, limits.MAX_INSTANCES)
-    laid = _laid(nodes, curves, span, length, links.number, count)
+    size = nodes.on("CURVE", nodes.stored(LINK_SCALE, 1.0))
+    count = _count(nodes, spans.full_length(nodes) / size)
+    too_many = nodes.statistic(curves, count, "Sum", "CURVE") > limits.MAX_INSTANCES
+    own = {"Span": nodes.geo("InputIndex"), "Length": spans.full_length(nodes), "Count": count}
+    each = nodes.capture(
+        nodes.switch("GEOMETRY", too_many, curves, None), "CURVE", Size=size, **own
+    )
+    span, length, count = each["Span"], each["Length"], each["Count"].apply("ROUND")
+
+    nodes.step("A point for each, with the line's attributes")
+    links = nodes.geo("ResampleCurve", {0: each[0], "Count": count})
+    links = nodes.capture(links, Number=nodes.node("GeometryNodeSplineParameter")["Index"])
+    number, points = links["Number"], nodes.geo("CurveToPoints", {0: links[0]}, mode="EVALUATED")
+    laid = _laid(nodes, curves, span, length, number, count, nodes.input("Pitch") * each["Size"])
 
     nodes.step("Every other one a quarter turned")
-    normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(links.number))
-    points = nodes.geo("SetPosition", {0: links.points, "Position": laid.centre})
+    normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(number))
+    points = nodes.geo("SetPosition", {0: points, "Position": laid.centre})
     points = marks.marked(nodes, points, span, laid.share, length, curves)
-    chain = _instanced(nodes, points, link, laid.direction, normal)
+    chain = _instanced(nodes, points, link, laid.direction, normal, each["Size"])
     bare = nodes.geo("CurveToMesh", {0: marks.without_up(nodes, parts.curves)})
-    return nodes.join(parts.instances, nodes.switch("GEOMETRY", links.too_many, chain, bare))
+    return nodes.join(parts.instances, nodes.switch("GEOMETRY", too_many, chain, bare))
 
 
 def _build_lean(nodes: Builder) -> Value:
@@ -54,7 +64,7 @@ def _build_lean(nodes: Builder) -> Value:
     curve = nodes.geo("MeshToCurve", {0: nodes.geometry})
     length, number = nodes.geo("CurveLength", {0: curve}), nodes.geo("InputIndex")
     count = _count(nodes, length)
-    laid = _laid(nodes, curve, 0, length, number, count)
+    laid = _laid(nodes, curve, 0, length, number, count, nodes.input("Pitch"))
 
     nodes.step("Every other one a quarter turned")
     start, end = (spans.sample(nodes, curve, 0, share)["Position"] for share in (0, 1))
@@ -83,10 +93,15 @@ def _count(nodes: Builder, length: Value) -> Value:
 
 
 def _laid(
-    nodes: Builder, curves: Value, span: Value | int, length: Value, number: Value, count: Value
+    nodes: Builder,
+    curves: Value,
+    span: Value | int,
+    length: Value,
+    number: Value,
+    count: Value,
+    pitch: Value,
 ) -> _Laid:
     nodes.step("Each reaches from one place on the line to another")
-    pitch = nodes.input("Pitch")
     size = (pitch / length).at_most(1)
     start = number * ((1 - size) / (count - 1))
     share = start + size / 2
@@ -105,9 +120,17 @@ def _quarter_turns(number: Value) -> Value:
     return number.apply("MODULO", 2) * (math.pi / 2)
 
 
-def _instanced(nodes: Builder, points: Value, link: Value, along: Value, normal: Value) -> Value:
+def _instanced(
+    nodes: Builder,
+    points: Value,
+    link: Value,
+    along: Value,
+    normal: Value,
+    size: Value | None = None,
+) -> Value:
     points, turn = marks.built_in(nodes, points), spans.rotation(nodes, "X", along, normal)
-    return nodes.geo("InstanceOnPoints", {"Points": points, "Instance": link, "Rotation": turn})
+    inputs = {"Points": points, "Instance": link, "Rotation": turn}
+    return nodes.geo("InstanceOnPoints", {**inputs, **({"Scale": size} if size else {})})
 
 
 def _link(nodes: Builder) -> Value:
@@ -134,7 +157,7 @@ def _link(nodes: Builder) -> Value:
 
 class Chain(PieceStyle):
     label, description, number = "Chain", "Rigid links. The radius is that of their wire", 4
-    recipe = Recipe("Chain", 3, _build)
+    recipe = Recipe("Chain", 4, _build)
     finish = materials.STEEL
 
     link = Pick(

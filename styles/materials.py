@@ -88,6 +88,19 @@ def shows_paint(candidate: Material | None) -> bool:
     return bool(candidate and _reads_paint(candidate.node_tree))
 
 
+def has_textures(candidate: Material | None) -> bool:
+    """Whether a material has a Principled BSDF, and an image of the user's."""
+    tree: Any = candidate and candidate.node_tree
+    return bool(principled(tree)) and _has_image(tree)
+
+
+def _has_image(tree: Any) -> bool:
+    nodes = tree.nodes if tree else ()
+    return any(
+        getattr(n, "image", None) or _has_image(getattr(n, "node_tree", None)) for n in nodes
+    )
+
+
 def can_show_paint(candidate: Material | None) -> bool:
     """Whether it does, or is one of ours, whose twin does."""
     return bool(finish_of(candidate)) or shows_paint(candidate)

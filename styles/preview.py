@@ -1,4 +1,4 @@
-"""A plain tube that stands in for any style in the viewport."""
+"""The settings for what a look may cost, and a plain tube that stands in for it in the viewport."""
 
 from ..settings import Choice, Settings, Use
 from . import spans, sweep
@@ -14,6 +14,16 @@ class Preview(Settings):
         "Viewport Detail",
         "How the cable is drawn while you work. Renders and what is made from it are always full",
         {"FULL": ("Full", "As it is rendered"), "LOW": ("Low", "As a plain tube, which is quick")},
+        use=Use.KEYWORD | Use.LOOK,
+    )
+    instances = Choice(
+        "Instances",
+        "Whether links, poles and hung objects are real geometry, which every exporter keeps",
+        {
+            "AUTO": ("Automatic", "Real, unless they would make over half a million triangles"),
+            "REAL": ("Make Real", "Real, however many they are"),
+            "KEEP": ("Keep", "Instances, which take less memory. FBX, USD and Alembic lose them"),
+        },
         use=Use.KEYWORD | Use.LOOK,
     )
 

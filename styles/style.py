@@ -132,8 +132,8 @@ class Look(Settings):
     )
     vertex_colour = Toggle(
         "Sway Data",
-        "Write a color attribute for an engine, with the sway weight, the phase and the place "
-        "along the span as red, green and blue",
+        "Write two more UV maps for an engine's shader: one with the sway weight and the phase, "
+        "and one with the place along the span",
     )
     models_as_drawn = Toggle(
         "Models as Drawn",

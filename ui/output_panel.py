@@ -2,17 +2,20 @@
 
 from bpy.types import Context, Object, UILayout
 
+from ..scene.appearance import review
 from ..scene.data.cable_settings import CableSettings
 from ..scene.sources.structures import is_tied
 from ..scene.update import watch
-from ..styles import style_of
-from .base import CablePanel, section
+from ..styles import limits, style_of
+from .base import CablePanel, paragraph, section
 
 
 class CATENARY_PT_output(CablePanel):
     bl_label = "Output"
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        if kept := review.kept_triangles(settings.cable):
+            _draw_offer(context, layout.box(), settings, kept)
         column = layout.column()
         if settings.cable.type == "MESH":
             column.operator("catenary.convert", text="Convert to Curve", icon="CURVE_DATA")
@@ -27,6 +30,8 @@ class CATENARY_PT_output(CablePanel):
         column.operator("catenary.to_nodes", icon="GEOMETRY_NODES")
         column.operator("catenary.make_game_mesh", icon="MESH_ICOSPHERE")
         column.prop(settings.stored, "vertex_colour")
+        if review.read(settings.cable).triangles:
+            column.prop(settings.stored, "instances")
 
         if not (is_tied(settings) or style_of(settings).stands):
             column = section(layout, "Simulate and Rig")
@@ -41,6 +46,14 @@ class CATENARY_PT_output(CablePanel):
         column = layout.column(heading="Show")
         column.prop(context.scene, "catenary_gizmos")
         column.prop(context.scene, "catenary_overlay")
+
+
+def _draw_offer(context: Context, layout: UILayout, settings: CableSettings, kept: int) -> None:
+    paragraph(context, layout, f"FBX, USD and Alembic would lose {kept:,} triangles of instances")
+    if kept <= limits.MAX_REAL_TRIANGLES:
+        layout.prop_enum(settings.stored, "instances", "REAL")
+    else:
+        paragraph(context, layout, "They are too many to make real. Export it in parts")
 
 
 def draw_bake(layout: UILayout, active: Object) -> None:

@@ -18,6 +18,7 @@ from ...styles import (
     paint,
     poles,
     preview,
+    real,
     span_materials,
     style_of,
     sway,
@@ -72,6 +73,7 @@ class Look:
             Place.PREVIEW: None,
             Place.COLOR: self.paint.recipe() if self.paint.is_used() else None,
             Place.MATERIALS: span_materials.recipe(slots) if slots else None,
+            Place.DATA: real.SWAY_DATA if self.settings.vertex_colour else None,
         }
         for place, own in self.members.items():
             if (recipe := recipes[place]) and len(own) <= families.MOST_PARTS:

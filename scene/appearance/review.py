@@ -17,7 +17,7 @@ from ..geometry import curve
 from ..geometry.lines import Lines
 from ..models.elastic.physics import Physics
 from ..sources.packing import MOST_STRANDS
-from . import carried, not_in_effect
+from . import carried, not_in_effect, stack
 from .budgets import budget_of
 from .inputs import Look
 
@@ -30,7 +30,7 @@ class Review(NamedTuple):
     hint: str = ""
     """What is left to do."""
     triangles: float = 0
-    """Of the instances. The evaluated mesh knows the rest."""
+    """Of the instances, whether or not they are made real."""
 
 
 def of_mesh(look: Look, lines: Lines) -> Review:
@@ -105,7 +105,12 @@ def vertex_limit(look: Look, lines: Lines) -> int:
 def triangles(cable: Object, depsgraph: Depsgraph | None) -> int:
     """Count a mesh cable's triangles as last evaluated. A panel can call it."""
     shown = cable.evaluated_get(depsgraph) if depsgraph else cable
-    return mesh_arrays.triangles(mesh_of(shown)) + round(read(cable).triangles)
+    return mesh_arrays.triangles(mesh_of(shown)) + kept_triangles(cable)
+
+
+def kept_triangles(obj: Object) -> int:
+    """Count the triangles that a cable, or what wears its look, has in instances."""
+    return 0 if stack.Place.REAL in stack.ours(obj) else round(read(obj).triangles)
 
 
 def read(cable: Object) -> Review:

@@ -16,6 +16,7 @@ from ...styles import (
     paint,
     poles,
     preview,
+    real,
     span_materials,
     sway,
 )
@@ -25,9 +26,8 @@ from ...styles.groups import Recipe
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS = range(
-        11
-    )
+    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW = range(9)
+    COLOR, MATERIALS, REAL, DATA = range(9, 13)
 
     @property
     def modifier_name(self) -> str:
@@ -47,6 +47,8 @@ _PLACES = {
     span_materials.PREFIX: Place.MATERIALS,
     carried.PREFIX: Place.WEIGHTS,
     preview.RECIPE.name: Place.PREVIEW,
+    real.PREFIX: Place.REAL,
+    real.SWAY_DATA.name.split()[0]: Place.DATA,
     poles.REALIZE.name: None,
     nodes.PREFIX: None,
 }

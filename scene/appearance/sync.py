@@ -14,7 +14,7 @@ from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import curve
 from ..geometry.lines import Lines
-from . import finishes, review, stack
+from . import finishes, realness, review, stack
 from .inputs import Look
 
 
@@ -42,13 +42,16 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     look = Look(cable, context)
     lines = Lines(cable) if cable.type == "MESH" else None
     if context.is_edit:
-        # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
-        stack.fit(cable, look.live_recipes(lines))
         with suppress_updates():
             finishes.suit_color(look)
         if lines:
             _fill_in(look, lines, reshaped)
     inputs, verdict = look.inputs(), check(look, lines)
+    if context.is_edit:
+        # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
+        real = realness.recipe(look, inputs, verdict.triangles)
+        stack.fit(cable, look.live_recipes(lines) | {stack.Place.REAL: real})
+        inputs |= realness.uv_names(look, inputs) if real else {}
     review.write(cable, verdict)
     if lines is None:
         radius = look.settings.radius * (look.style.has_surface and not verdict.problem)

@@ -1,6 +1,6 @@
 """Which objects are cables, and which of those may be changed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeGuard
@@ -10,6 +10,8 @@ from bpy.types import Curve, Mesh, Object
 from ... import saved_format
 from ...solver import CatenaryError
 
+OnError = Callable[[Object, str], object]
+"""Is told of each cable that work on several has to leave out, and why."""
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
 _suppressed = ContextVar("suppressed", default=False)
 

@@ -9,6 +9,19 @@ from bpy.types import Mesh
 from . import hash_random
 
 _FOLD = hash_random.mix(np.arange(2048)) | np.uint64(1)
+# For each type of attribute that nodes pass on: its field, its width and its type in numpy.
+FIELDS = {
+    "FLOAT": ("value", 1, np.float32),
+    "INT": ("value", 1, np.intc),
+    "INT8": ("value", 1, np.intc),
+    "BOOLEAN": ("value", 1, bool),
+    "FLOAT2": ("vector", 2, np.float32),
+    "INT32_2D": ("value", 2, np.intc),
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
+    "BYTE_COLOR": ("color", 4, np.float32),
+    "QUATERNION": ("value", 4, np.float32),
+}
 
 
 def positions(mesh: Mesh) -> np.ndarray:
@@ -35,6 +48,21 @@ def _read(mesh: Any, attribute: str, field: str, into: np.ndarray) -> np.ndarray
     if len(into):
         mesh.attributes[attribute].data.foreach_get(field, into.reshape(-1))
     return into
+
+
+def values_of(attribute: Any) -> np.ndarray | None:
+    """Return an attribute as (elements, width), unless nodes do not pass its type on."""
+    if attribute.data_type not in FIELDS:
+        return None
+    field, width, kind = FIELDS[attribute.data_type]
+    attribute.data.foreach_get(field, values := np.empty(len(attribute.data) * width, kind))
+    return values.reshape(-1, width)
+
+
+def set_values(mesh: Any, name: str, kind: str, domain: str, values: np.ndarray) -> None:
+    """Add an attribute."""
+    made = mesh.attributes.new(name, kind, domain)
+    made.data.foreach_set(FIELDS[kind][0], values.astype(FIELDS[kind][2]).reshape(-1))
 
 
 def triangles(mesh: Mesh) -> int:

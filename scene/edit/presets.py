@@ -111,7 +111,8 @@ def _users_own(settings: CableSettings) -> set[str]:
     found, limp = set[str](), settings.view(Stiffness).limp_segments
     for name in _may_be_own():
         declared: Any = settings.stored.bl_rna.properties[name]
-        value, ours = getattr(settings.stored, name), gave.get(name, declared.default)
+        value: Any = getattr(settings.stored, name)
+        ours: Any = gave.get(name, declared.default)
         if name == "segments" and value == FINER * limp:
             value = limp
         is_same = math.isclose(value, ours, rel_tol=1e-6) if type(value) is float else value == ours

@@ -12,6 +12,7 @@ from ...solver import CatenaryError
 from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
 from ..appearance import stack
+from ..appearance.stack import Place
 from ..data import drivers
 from ..data.cables import data_of, mesh_of, require_editable
 from ..data.context import evaluated_context
@@ -37,7 +38,7 @@ def apply(cable: Object) -> None:
     elif modifiers and not mesh_of(cable).shape_keys:
         _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
     else:
-        stack.fit(cable, {stack.Place.PREVIEW: None})
+        stack.fit(cable, {Place.PREVIEW: None})
     disown(cable)
 
 
@@ -66,7 +67,7 @@ def _apply_first(cable: Object, count: int) -> None:
     with realize.stand_in(cable) as stand_in:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
-        for modifier in stack.fit(stand_in, {stack.Place.PREVIEW: None}).values():
+        for modifier in stack.fit(stand_in, dict.fromkeys((Place.PREVIEW, Place.REAL))).values():
             modifier.show_viewport |= modifier.show_render
         lamps, matrix = _lights_of(stand_in), evaluated_context().matrix(stand_in).copy()
         with realize.realizing(stand_in):

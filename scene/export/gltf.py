@@ -1,38 +1,77 @@
-"""The glTF exporter drops instances that nodes make, so they are real while it runs."""
+"""Hooks for Blender's glTF exporter, which by default applies no modifiers and so loses cables."""
 
 import logging
+from contextlib import ExitStack
+from typing import Any
 
-import bpy
 from bpy.types import Object
 
+from ...saved_format import KIT_POLE, LOD
 from ...solver import CatenaryError
 from ..appearance import review, stack
-from ..data.cables import is_cable, locked_reason
+from ..data.cables import is_readable
+from ..update import handlers, substitutes
 from . import realize
 
+Options = dict[str, Any]
 
-def before_export(options: dict[str, object]) -> None:
-    """Make the instances of the cables that will be exported real."""
-    after_export()  # An export that fails never reports its end.
-    if not options.get("gltf_apply") or options.get("gltf_gn_mesh"):
-        return
-    for obj in _dressed():
-        is_wanted = obj.select_get() or not options["gltf_selected"]
-        if is_wanted and review.read(obj).triangles:
+
+class Hooks:
+    """One export. The exporter calls these methods by their names."""
+
+    def __init__(self) -> None:
+        self._meanwhile = ExitStack()
+
+    def __del__(self) -> None:
+        self._meanwhile.close()  # An export that fails reports no end.
+
+    def gather_tree_filter_tag_hook(self, tree: Any, options: Options) -> None:
+        """Leave out our hidden pole models, and what would be drawn on top of something else."""
+        nodes = [node for node in tree.nodes.values() if node.keep_tag and node.blender_object]
+        kept = {node.blender_object for node in nodes}
+        finest: dict[object, int] = {}
+        for obj in (obj for obj in kept if LOD in obj and obj.parent):
+            finest[obj.parent] = min(obj[LOD], finest.get(obj.parent, obj[LOD]))
+        for node in nodes:
+            obj = node.blender_object
+            is_coarser = LOD in obj and obj[LOD] > finest.get(obj.parent, obj[LOD])
+            is_model = obj.hide_render and KIT_POLE in (obj.parent or obj)
+            if is_coarser or is_model or (is_readable(obj) and substitutes.of(obj) in kept):
+                node.keep_tag = False
+
+    def gather_node_mesh_hook(self, _: object, obj: Object | None, options: Options) -> None:
+        """Have the modifiers of a cable, and of no other object, applied in full detail."""
+        self._meanwhile.close()
+        if not (obj and obj.type == "MESH" and (ours := stack.ours(obj))):
+            return
+        self._meanwhile.callback(options.__setitem__, "gltf_apply", options["gltf_apply"])
+        options["gltf_apply"] = True
+        self._meanwhile.enter_context(handlers.holding([obj], even_if_read=True))
+        if obj.hide_viewport:  # The exporter writes it, but Blender would not evaluate it.
+            self._meanwhile.callback(setattr, obj, "hide_viewport", True)
+            obj.hide_viewport = False
+        if (low := ours.get(stack.Place.PREVIEW)) and (full := ours.get(stack.Place.STYLE)):
+            for modifier, is_shown in ((low, False), (full, True)):
+                self._meanwhile.callback(setattr, modifier, "show_viewport", modifier.show_viewport)
+                modifier.show_viewport = is_shown
+        if review.kept_triangles(obj) and not (options.get("gltf_gn_mesh") or obj.library):
             try:
                 realize.check_size(obj)
-                realize.start(obj)
+                self._meanwhile.enter_context(realize.realizing(obj))
             except CatenaryError as error:
                 logging.getLogger(__name__).warning('Catenary: "%s": %s', obj.name, error)
 
+    def gather_node_hook(self, *_: object) -> None:
+        """Put back what was changed for a cable."""
+        self._meanwhile.close()
 
-def after_export() -> None:
-    """Undo `before_export`."""
-    for obj in _dressed():
-        realize.stop(obj)
+    def gather_gltf_hook(self, _: int, __: object, animations: list[Any], ___: Options) -> None:
+        """Drop the animation of a bake's shape keys, which its applied mesh does not have."""
+        for animation in animations:
+            animation.channels = [each for each in animation.channels if not _is_idle(each.target)]
+        animations[:] = [animation for animation in animations if animation.channels]
 
 
-def _dressed() -> list[Object]:
-    """Cables, and the bakes and simulated lines that wear a cable's style."""
-    meshes = [obj for obj in bpy.data.objects if obj.type == "MESH" and stack.ours(obj)]
-    return [obj for obj in meshes if not (locked_reason(obj) if is_cable(obj) else obj.library)]
+def _is_idle(target: Any) -> bool:
+    mesh = target.path == "weights" and target.node.mesh
+    return target.path == "weights" and not (mesh and any(p.targets for p in mesh.primitives))

@@ -30,6 +30,7 @@ def measure(cable: Object) -> Solution:
     found.span, found.strand = np.divmod(np.arange(len(found)), len(found) // len(anchors))
     found.anchors = anchors[found.span]
     found.docks = np.full(found.anchors.shape, "") if docks is None else docks[found.span]
+    found.edge = np.full(len(found), -1) if spans.edges is None else spans.edges[found.span]
     return found
 
 

@@ -13,19 +13,20 @@ from numpy.typing import NDArray
 from ... import saved_format
 from ...solver import CatenaryError
 from ...solver.arrays import Flags
-from ...styles import groups, poles
-from ..appearance import review
+from ...styles import groups, limits, poles, real
+from ..appearance import review, stack
 from ..data import selection
 from ..data.context import EvalContext, evaluated_context
 
-MAX_TRIANGLES = 20_000_000
+_FOR_SWAY = saved_format.SWAY_UV, saved_format.PLACE_UV
 
 
 def check_size(cable: Object) -> None:
     """Raise if a cable's instances would make too many triangles."""
-    if (triangles := review.read(cable).triangles) > MAX_TRIANGLES:
+    if (triangles := review.read(cable).triangles) > limits.MAX_REAL_TRIANGLES:
         raise CatenaryError(
-            f"The instances would make {triangles:,.0f} triangles. The limit is {MAX_TRIANGLES:,}"
+            f"The instances would make {triangles:,.0f} triangles. "
+            f"The limit is {limits.MAX_REAL_TRIANGLES:,}"
         )
 
 
@@ -48,27 +49,22 @@ def stand_in(source: Object) -> Iterator[Object]:
 @contextmanager
 def realizing(obj: Object) -> Iterator[None]:
     """Make an object's instances real meanwhile."""
-    start(obj)
+    data: Any = stack.ours(obj).get(stack.Place.DATA)  # It needs a real mesh, so it goes last.
+    used = [groups.node_group(poles.REALIZE)]
+    if has_data := bool(data and data.show_viewport):
+        used.append(groups.node_group(real.SWAY_DATA))
+        data.show_viewport = False
+    modifiers: list[Any] = [obj.modifiers.new("Catenary Realize", "NODES") for _ in used]
+    for modifier, group in zip(modifiers, used, strict=True):
+        modifier.node_group = group
     try:
         yield
     finally:
-        stop(obj)
-
-
-def start(obj: Object) -> None:
-    """Add the modifier that makes instances real."""
-    modifier: Any = obj.modifiers.new("Catenary Realize", "NODES")
-    modifier.node_group = groups.node_group(poles.REALIZE)
-
-
-def stop(obj: Object) -> None:
-    """Remove the modifier that `start` added."""
-    for modifier in list[Any](obj.modifiers):
-        if groups.recipe_name(modifier) == poles.REALIZE.name:
-            group = modifier.node_group
+        if has_data:
+            data.show_viewport = True
+        for modifier in modifiers:
             obj.modifiers.remove(modifier)
-            if not group.users:
-                bpy.data.node_groups.remove(group)
+        bpy.data.batch_remove([group for group in used if not group.users])
 
 
 def plain_mesh(obj: Object) -> Mesh:
@@ -83,13 +79,31 @@ def plain_mesh(obj: Object) -> Mesh:
 
 
 def activate_layers(mesh: Mesh) -> None:
-    """Make our UV map and the sway data the ones that exporters take."""
-    if layer := mesh.uv_layers.get(saved_format.UV) or next(iter(mesh.uv_layers), None):
-        layer.active = layer.active_render = True
-        _fill_unmapped_faces(mesh, layer.name)
-    if saved_format.COLOUR in mesh.color_attributes:
-        mesh.color_attributes.active_color_name = saved_format.COLOUR
-        mesh.color_attributes.default_color_name = saved_format.COLOUR
+    """Make our UV map the one that exporters take, with the sway data right after it."""
+    names = [name for name in mesh.uv_layers.keys() if name not in _FOR_SWAY]  # noqa: SIM118
+    if not names:
+        return
+    first = saved_format.UV if saved_format.UV in names else names[0]
+    _fill_unmapped_faces(mesh, first)
+    present = mesh.uv_layers.keys()
+    order = [name for name in dict.fromkeys((first, *_FOR_SWAY, *present)) if name in present]
+    for name in order if order != present else ():
+        uvs = read_uvs(mesh, name)
+        mesh.uv_layers.remove(mesh.uv_layers[name])
+        write_uvs(mesh, mesh.uv_layers.new(name=name, do_init=False).name, uvs)
+    mesh.uv_layers[first].active = mesh.uv_layers[first].active_render = True
+
+
+def read_uvs(mesh: Any, name: str) -> NDArray[np.float32]:
+    """Return a UV map, as (corners, 2)."""
+    uvs = np.empty((len(mesh.loops), 2), np.float32)
+    mesh.attributes[name].data.foreach_get("vector", uvs.reshape(-1))
+    return uvs
+
+
+def write_uvs(mesh: Any, name: str, uvs: NDArray[np.float32]) -> None:
+    """Fill a UV map."""
+    mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
 
 
 @contextmanager
@@ -104,7 +118,7 @@ def editing(mesh: Mesh) -> Iterator[bmesh.types.BMesh]:
 
 def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     """A hung object's UV map may have another name, and an engine reads only the first."""
-    others = [layer.name for layer in mesh.uv_layers if layer.name != name]
+    others = [layer.name for layer in mesh.uv_layers if layer.name not in (name, *_FOR_SWAY)]
     if not (others and mesh.polygons):
         return
     starts = np.empty(len(mesh.polygons), np.intc)
@@ -112,8 +126,7 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
     sizes = np.diff(starts, append=len(mesh.loops))
 
     def read(layer: str) -> tuple[NDArray[np.float32], Flags]:
-        uvs = np.empty((len(mesh.loops), 2), np.float32)
-        mesh.attributes[layer].data.foreach_get("vector", uvs.reshape(-1))
+        uvs = read_uvs(mesh, layer)
         return uvs, np.repeat(np.logical_or.reduceat(uvs.any(axis=1), starts), sizes)
 
     uvs, is_mapped = read(name)
@@ -123,7 +136,7 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
             mesh.uv_layers.remove(mesh.uv_layers[other])
         uvs[~is_mapped] = theirs[~is_mapped]
         is_mapped |= is_theirs
-    mesh.attributes[name].data.foreach_set("vector", uvs.reshape(-1))
+    write_uvs(mesh, name, uvs)
 
 
 def drop_unused_materials(mesh: Mesh) -> None:

@@ -24,6 +24,7 @@ from ..update.solutions import solution_of
 HEADER = (
     *("Cable", "Span", "Strand", "From", "To", "Chord (m)", "Length (m)", "Sag (m)"),
     *("Horizontal tension (N)", "Start tension (N)", "End tension (N)", "Clearance (m)", "Status"),
+    "Guide edge",
 )
 # Where a cell may begin, whichever separator a spreadsheet assumes, and what it would then run.
 _FORMULA = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])|^(?=\s)""")
@@ -64,7 +65,9 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
         cells = (f"{number:.7g}" if math.isfinite(number) else "" for number in numbers)
         is_low = least[row] < settings.view(Physics).clearance_limit and not spans.status[row]
         status = "TOO_LOW" if is_low else Status(spans.status[row]).name
-        yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status]
+        edges = solution.problem.given.spans.edges
+        edge = "" if edges is None else int(edges[span])
+        yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status, edge]
 
 
 def _end_names(settings: CableSettings, count: int) -> Sequence[Sequence[str]]:

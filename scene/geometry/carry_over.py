@@ -1,5 +1,6 @@
 """Carries what a user has put on a centre line over to one with other points."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import bmesh
@@ -8,26 +9,13 @@ from bmesh.types import BMesh, BMVert
 from bpy.types import HookModifier, Mesh, Object
 from mathutils.kdtree import KDTree
 
-from ...saved_format import OF_LINE, SOLVED
+from ...saved_format import CARRIED, OF_LINE, SOLVED
 from ...solver.arrays import Indices
 from ..data import mesh_arrays
 from ..data.cables import mesh_of
 
 Layout = tuple[int, int]
 """The number of lines, and of points on each."""
-# For each type of attribute that nodes pass on: its field, its width and its type in numpy.
-_FIELDS = {
-    "FLOAT": ("value", 1, np.float32),
-    "INT": ("value", 1, np.intc),
-    "INT8": ("value", 1, np.intc),
-    "BOOLEAN": ("value", 1, bool),
-    "FLOAT2": ("vector", 2, np.float32),
-    "INT32_2D": ("value", 2, np.intc),
-    "FLOAT_VECTOR": ("vector", 3, np.float32),
-    "FLOAT_COLOR": ("color", 4, np.float32),
-    "BYTE_COLOR": ("color", 4, np.float32),
-    "QUATERNION": ("value", 4, np.float32),
-}
 
 
 def sources(old: Layout, new: Layout) -> Indices:
@@ -43,10 +31,11 @@ def evenly(old: int, new: int) -> Indices:
     return ((np.arange(new) + 0.5) * old / max(new, 1)).astype(np.intp)
 
 
-def attribute_names(mesh: Mesh) -> list[str]:
-    """List the user's own attributes."""
+def attribute_names(mesh: Mesh, with_carried: bool = False) -> list[str]:
+    """List the user's own attributes, and perhaps those that came from a guide."""
     names = [each.name for each in mesh.attributes if not each.name.startswith(".")]
-    return [name for name in names if name not in ("position", *OF_LINE, *SOLVED)]
+    carried = () if with_carried else mesh.get(CARRIED, {}).get("names", {})
+    return [name for name in names if name not in ("position", *OF_LINE, *SOLVED, *carried)]
 
 
 def has_users_data(cable: Object) -> bool:
@@ -82,10 +71,29 @@ def to_mesh_line(
         hook.vertex_indices_set(np.union1d(np.flatnonzero(np.isin(picks, held)), nearest).tolist())
 
 
+def write_carried(mesh: Mesh, carried: Mapping[str, tuple[str, np.ndarray]], points: int) -> None:
+    """Give each span's points their values from a guide. An attribute of the user's stays."""
+    last = mesh.get(CARRIED, {})
+    facts = f"{list(carried)} {points} {len(mesh.vertices)}"
+    digest = facts + mesh_arrays.checksum(*(values for _, values in carried.values()))
+    names = list(last.get("names", ()))
+    if last.get("digest") == digest and all(name in mesh.attributes for name in names):
+        return
+    for name in (name for name in names if name in mesh.attributes):
+        mesh.attributes.remove(mesh.attributes[name])
+    names = [name for name in carried if name not in mesh.attributes]
+    for name in names:
+        kind, values = carried[name]
+        padded = np.zeros((len(mesh.vertices), values.shape[1]), values.dtype)
+        padded[: points * len(values)] = values.repeat(points, axis=0)
+        mesh_arrays.set_values(mesh, name, kind, "POINT", padded)
+    mesh[CARRIED] = {"names": dict.fromkeys(names, 1), "digest": digest}
+
+
 def to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indices) -> None:
     """Give other lines along a cable's spans its attributes and vertex groups."""
     data = mesh_of(cable)
-    if not (cable.vertex_groups or attribute_names(data)):
+    if not (cable.vertex_groups or attribute_names(data, with_carried=True)):
         return
     old = mesh_arrays.positions(data)[: len(data.edges) + len(counts)].reshape(len(counts), -1, 3)
     lines, size = np.split(points, np.cumsum(counts)[:-1]), old.shape[1]
@@ -101,17 +109,17 @@ def to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indi
     }
     for name, kind, domain, values in painted(cable):
         if domain in picks and values is not None and name not in target.attributes:
-            made = target.attributes.new(name, kind, domain)
-            rows = np.resize(picks[domain].astype(np.intp), len(made.data)).clip(0, len(values) - 1)
-            made.data.foreach_set(_FIELDS[kind][0], values[rows].reshape(-1))
+            count = len(target.vertices if domain == "POINT" else target.edges)
+            rows = np.resize(picks[domain].astype(np.intp), count).clip(0, len(values) - 1)
+            mesh_arrays.set_values(target, name, kind, domain, values[rows])
 
 
 def painted(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
     """List the name, type, domain and values of each of the user's attributes and vertex groups."""
     data = mesh_of(obj)
     found = [
-        (each.name, each.data_type, each.domain, _values(each))
-        for each in (data.attributes[name] for name in attribute_names(data))
+        (each.name, each.data_type, each.domain, mesh_arrays.values_of(each))
+        for each in (data.attributes[name] for name in attribute_names(data, with_carried=True))
     ]
     weights = np.zeros((len(obj.vertex_groups), len(data.vertices), 1), np.float32)
     for vertex in data.vertices if len(weights) else ():
@@ -124,14 +132,6 @@ def painted(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
 def _shares(line: np.ndarray) -> np.ndarray:
     walked = np.cumsum([0, *np.linalg.norm(np.diff(line, axis=0), axis=1)])
     return walked / max(walked[-1], 1e-30)
-
-
-def _values(attribute: Any) -> np.ndarray | None:
-    if attribute.data_type not in _FIELDS:
-        return None
-    field, width, kind = _FIELDS[attribute.data_type]
-    attribute.data.foreach_get(field, values := np.empty(len(attribute.data) * width, kind))
-    return values.reshape(-1, width)
 
 
 def _picks(data: Mesh, old: Layout | None, new: Layout, positions: np.ndarray) -> Indices:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...saved_format import ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
+from ...saved_format import EDGE, ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
 from ...settings import Kind
 from ...solver.arrays import Floats, Indices
 from ...solver.runs import runs_of
@@ -167,6 +167,13 @@ class Problem:
         each_span = np.ones(self.given.table.shape[1]) if own is None else own
         return (each_span[:, None] * bundle.radius_scale()).reshape(-1)
 
+    def carried(self) -> dict[str, tuple[str, np.ndarray]]:
+        """Return the attributes that spans have from a guide, with a row for each span."""
+        if (edges := self.given.spans.edges) is None:
+            return {}
+        own = self.given.spans.carried.items()
+        return {EDGE: ("INT", edges[:, None])} | {n: (kind, v[edges]) for n, (kind, v) in own}
+
     def markers(self) -> Floats:
         """Return the loose points that follow the lines."""
         return self.given.spans.markers
@@ -186,6 +193,8 @@ class Problem:
         )
         optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
         arrays += [each for each in (*optional, spans.following, spans.slots) if each is not None]
+        arrays += [values for _, values in spans.carried.values()]
+        arrays += [np.array(list(spans.carried)), spans.edges] if spans.edges is not None else []
         return mesh_arrays.checksum(
             *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
         )

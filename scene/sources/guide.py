@@ -88,6 +88,8 @@ class Guide(WithPoles):
         # A frame only moves the points. Its geometry is stored, or the next edit would replan.
         if changed <= ({"geometry"} if not context.is_edit else set()):
             plan = guide_plan.load(stored)
+            if not len(plan.rows):  # Format 2 did not store them.
+                plan = plan._replace(rows=guide_edges.rows_of(plan.edges, lines, context))
             found, edges = self._realise(plan, lines, poles, context)
         elif not context.is_edit and "options" not in changed and guide.modifiers:
             raise CatenaryError(
@@ -104,7 +106,8 @@ class Guide(WithPoles):
         is_new = changed or "places" not in stored
         to_store = {GUIDE_PLAN: guide_plan.dump(plan) | kept} if is_new else {}
         notice = self.strays()[1] or lines.notice or found.notice
-        return found._replace(notice=notice, to_store=to_store)
+        origins = {"edges": plan.rows[edges], "carried": lines.carried}
+        return found._replace(notice=notice, to_store=to_store, **origins)
 
     def links(self) -> list[Link]:
         roots, found = self.kinds(), enumerate(in_use(self.wiring.docks))

@@ -10,7 +10,7 @@ from bpy.types import Curve, Mesh, Object, Spline
 from ...solver.arrays import Floats, Indices
 from ..data import mesh_arrays
 from ..data.context import EvalContext
-from .guide_lines import GuideLines, Values, array_of, attributes, of_mesh, on_points
+from .guide_lines import GuideLines, Values, array_of, attributes, carried_by, of_mesh, on_points
 
 STEPS = 32  # Along a Bézier segment.
 CATMULL_ROM, POLY, BEZIER, NURBS = range(4)  # As the attribute "curve_type" has them.
@@ -215,7 +215,7 @@ def _with_values(
         values[name] = on_points(
             (found[of_point] if domain == "CURVE" else found)[sources], lines.edges
         )
-    return lines._replace(values=values)
+    return lines._replace(values=values, carried=carried_by(curves, sources[lines.edges], of_point))
 
 
 def _joined(courses: Sequence[Course], with_arcs: bool = False) -> GuideLines:

@@ -66,15 +66,18 @@ def check_finite(guide: Object, *points: Floats) -> None:
 def clean(points: Floats, edges: Indices, context: EvalContext) -> tuple[Indices, Indices]:
     """Return the edges with close points welded and no repeated or empty one, and their rows."""
     edges = weld(points, context)[edges]
-    return edges[rows := _distinct_rows(edges)], rows
+    return edges[rows := distinct_rows(edges)], rows
 
 
-def distinct(edges: Indices) -> Indices:
-    """Drop edges of no length, and repeated ones. The order stays."""
-    return edges[_distinct_rows(edges)]
+def rows_of(edges: Indices, lines: GuideLines, context: EvalContext) -> Indices:
+    """Return the guide's number for each of some welded edges."""
+    welded, rows = clean(lines.points, lines.edges, context)
+    numbers = dict(zip(map(frozenset, welded.tolist()), rows.tolist(), strict=True))
+    return np.array([numbers.get(frozenset(edge), -1) for edge in edges.tolist()], np.intp)
 
 
-def _distinct_rows(edges: Indices) -> Indices:
+def distinct_rows(edges: Indices) -> Indices:
+    """Return the rows of the edges that have a length, and repeat no earlier one."""
     rows = np.flatnonzero(edges[:, 0] != edges[:, 1])
     first, second = edges[rows].T
     unordered = np.minimum(first, second) * (edges.max(initial=0) + 1) + np.maximum(first, second)

@@ -1,5 +1,6 @@
 """What is read from a guide, whatever kind of object it is."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +11,14 @@ from ...solver.arrays import Floats, Indices
 from ..data import mesh_arrays
 
 _NUMBERS = {"FLOAT": np.float32, "INT": np.intc, "INT8": np.intc, "BOOLEAN": bool}
+Carried = Mapping[str, tuple[str, np.ndarray]]
+"""Attributes by name, each as its type and its (elements, width) values."""
+# Blender's own attributes, which would mean something else on a cable.
+_BUILT_IN = re.compile(
+    r"\.|catenary_|(sharp|crease|bevel_weight|freestyle|handle|nurbs|uv|custom|surface)_"
+    r"(edge|vert|left|right|type|order|weight|seam|normal|uv)"
+    r"|(position|radius|tilt|id|cyclic|resolution|curve_type|normal_mode|knots_mode|material_index)$"
+)
 
 
 class Values(NamedTuple):
@@ -26,6 +35,8 @@ class GuideLines(NamedTuple):
     arcs: Sequence[Floats] = ()
     """If they were asked of a curve: the line that it takes along each edge."""
     notice: str = ""
+    carried: Carried = {}
+    """The guide's own attributes, on its edges."""
     own_points: Floats = np.empty((0, 3))
     """In the guide's own space, once `points` are in the world's."""
 
@@ -37,7 +48,24 @@ def of_mesh(mesh: Mesh, names: Collection[str] = ()) -> GuideLines:
     for name, domain, found in attributes(mesh, names):
         if domain in ("POINT", "EDGE"):
             values[name] = on_points(found, edges) if domain == "POINT" else Values(found, None)
-    return GuideLines(points, edges, values)
+    return GuideLines(points, edges, values, carried=carried_by(mesh, edges))
+
+
+def carried_by(data: Any, edges: Indices, of_point: Indices | None = None) -> Carried:
+    """Return a guide's own attributes on some edges. `of_point` is the curve of each point.
+
+    From its points an edge gets their mean, or of whole numbers, that of the first.
+    """
+    found = {}
+    for each in (each for each in data.attributes if not _BUILT_IN.match(each.name)):
+        is_usable = each.domain in ("EDGE", "POINT", "CURVE")
+        if not is_usable or (values := mesh_arrays.values_of(each)) is None:
+            continue
+        if each.domain != "EDGE":
+            ends = (values[of_point] if each.domain == "CURVE" else values)[edges]
+            values = ends.mean(axis=1) if values.dtype == np.float32 else ends[:, 0]
+        found[each.name] = each.data_type, values
+    return found
 
 
 def on_points(values: Floats, edges: Indices) -> Values:

@@ -14,7 +14,7 @@ from ...styles import materials
 from ..data import limits, mesh_arrays
 from ..data.cables import data_of, mesh_of, stored_settings
 from ..data.context import EvalContext, transform
-from . import bookmarks, guide_edges, places
+from . import bookmarks, guide_edges, guide_lines, places
 from .on_guide import OnGuide
 from .source import Sheet
 from .span_set import Ends, Knots, SpanSet, between_knots
@@ -65,7 +65,7 @@ class Net(OnGuide):
                 raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
             limits.check_points(count, self)
             deformed, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
-            pinned = self._pinned(guide, mesh, pins)
+            pinned, carried = self._pinned(guide, mesh, pins), guide_lines.carried_by(mesh, edges)
         matrix = context.matrix(guide)
         points, cut = transform(matrix, deformed), transform(matrix, _as_cut(guide, deformed))
         guide_edges.check_finite(guide, points, cut)
@@ -75,7 +75,8 @@ class Net(OnGuide):
                 "The net cannot follow that"
             )
         welded = guide_edges.weld(cut, context)
-        if not len(edges := guide_edges.distinct(welded[edges])):
+        rows = guide_edges.distinct_rows(welded[edges])
+        if not len(edges := welded[edges][rows]):
             raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
 
         used, knot_of = np.unique(edges), np.full(len(points), -1)
@@ -91,6 +92,7 @@ class Net(OnGuide):
         )
         lengths = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
         found = between_knots(knots, lengths * (1 + self.length_factor), edges)
+        found = found._replace(edges=rows, carried=carried)
         if pins and bookmarks.GONE in pins.vertices:
             notice = f'A pinned vertex of "{guide.name}" is gone. Undo, or pick a group as the Pins'
             found = found._replace(notice=notice)

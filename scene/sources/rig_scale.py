@@ -13,9 +13,10 @@ from . import places
 
 def growth(settings: CableSettings, context: EvalContext) -> float:
     """Return the factor on a cable's lengths."""
-    if not (settings.scale_object and settings.scale_reference):
+    if not settings.scale_object:
         return 1
-    return _scale(settings, context) / settings.scale_reference
+    scale = _scale(settings, context)
+    return scale / (settings.scale_reference or scale)
 
 
 def prepare(settings: CableSettings, context: EvalContext) -> None:

@@ -75,6 +75,10 @@ class SpanSet(NamedTuple):
     knots: Knots | None = None
     paths: Sequence[Floats] | None = None
     """The line that each span is laid along."""
+    edges: Indices | None = None
+    """The number of the guide's edge that each span is on."""
+    carried: Mapping[str, tuple[str, np.ndarray]] = {}
+    """The guide's own attributes, each as its type and a row for each of the guide's edges."""
     to_store: Mapping[str, object] = {}
     """What a rebuild should keep on the mesh or curve for the next reading."""
 

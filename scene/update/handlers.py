@@ -100,9 +100,10 @@ def after_undo(*_: object) -> None:
 
 
 @contextmanager
-def holding(cables: Iterable[Object]) -> Iterator[None]:
+def holding(cables: Iterable[Object], even_if_read: bool = False) -> Iterator[None]:
     """Leave some cables as they are meanwhile, but for those whose shape another one reads."""
-    _held.update((c.session_uid, True) for c in cables if c.session_uid not in repair.shapes_read)
+    numbers = (cable.session_uid for cable in cables)
+    _held.update((each, True) for each in numbers if even_if_read or each not in repair.shapes_read)
     try:
         yield
     finally:

@@ -7,8 +7,9 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import numpy as np
-from bpy.types import Object
+from bpy.types import Mesh, Object
 
+from ...saved_format import CARRIED
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
 from ..appearance.sync import sync_inputs
@@ -18,7 +19,7 @@ from ..data.cables import data_of, locked_reason, read_only_reason, suppress_upd
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.record import Readouts, Record
-from ..geometry import OUTPUTS, integrity, pile
+from ..geometry import OUTPUTS, carry_over, integrity, pile
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
 from ..models import model_of
@@ -225,6 +226,10 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
     drawing, figures = model.annotate(problem, drawing, context)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
+    data, carried = data_of(cable), problem.carried()
+    if isinstance(data, Mesh) and (carried or CARRIED in data):
+        points = problem.rows // problem.given.table.shape[1] * lines.shape[2]
+        carry_over.write_carried(data, carried, points)
 
     if problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
         written = Written(job.digest, job.conditions, problem.strands, readouts)

@@ -4,14 +4,16 @@ import math
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, Object
 from mathutils import Matrix
 
 from ... import saved_format
 from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...styles.preview import Preview
 from ...styles.versions import is_place_animated
+from ..appearance import stack
 from ..data import drivers, library_overrides, record, table
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import data_of, is_cable
@@ -41,6 +43,10 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
     elif settings.format_version < saved_format.VERSION:
         if settings.format_version < saved_format.STANDING_MODELS:
             settings.models_as_drawn = bool(models_of(settings))
+        is_dressed = models_of(settings) or len(cable.modifiers) > len(stack.ours(cable))
+        if settings.format_version < saved_format.REAL_BY_DEFAULT and is_dressed:
+            # The user's shaders and modifiers may count on instances.
+            settings.view(Preview).instances = "KEEP"
         # All else that later formats add is filled in by the update that follows.
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
@@ -70,11 +76,19 @@ def models_of(settings: CableSettings) -> set[object]:
 def own_data(cable: Object) -> None:
     """Give a linked duplicate or an override data of its own, since each has its own shape."""
     data = data_of(cable)
-    if data.library or data.override_library or data.users > 1 + data.use_fake_user:
+    if data.library or data.override_library or _is_shared(data, cable):
         copy = data.copy()
         if copy.override_library:
             copy.make_local()
         cable.data = copy
+
+
+def _is_shared(data: ID, cable: Object) -> bool:
+    """A copy of the cable in no collection does not count. The FBX exporter makes such a one."""
+    if data.users <= 1 + data.use_fake_user:
+        return False
+    others = bpy.data.user_map(subset=[data])[data] - {cable}
+    return any(each.users for each in others)
 
 
 def return_to_library_data() -> None:

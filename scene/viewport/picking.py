@@ -8,6 +8,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Vector
 
+from ...saved_format import DISTANCE
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data.cable_settings import settings_of
@@ -115,11 +116,14 @@ class Picker:
         return None
 
     def _is_looked_through(self, hit: Hit) -> bool:
-        """A cable is, but not the poles that it instances."""
-        if not is_readable(hit.obj):
+        """Whether a ray goes on: it passes a cable, but stops at its poles."""
+        if not (is_readable(hit.obj) and source_of(settings_of(hit.obj)).instanced_pole()):
             return is_cable(hit.obj)
-        is_instance = hit.matrix != self.world.matrix(hit.obj)
-        return not (is_instance and source_of(settings_of(hit.obj)).instanced_pole())
+        if hit.matrix != self.world.matrix(hit.obj):
+            return False  # An instance.
+        mesh = self.world.evaluated(hit.obj).data
+        along = mesh.attributes.get(DISTANCE)  # A pole is at no distance along a span.
+        return bool(along) and any(along.data[at].value for at in mesh.polygons[hit.face].vertices)
 
     def _holder(self, hit: Hit) -> Object:
         """For an instance, the object that makes it."""

@@ -37,5 +37,5 @@ def _build(nodes: Builder) -> Value:
 
 
 BULB = Part(
-    Recipe("Bulb", 3, _build, is_modifier=False), materials.BULB, _triangles, 2 * GLASS_RADIUS
+    Recipe("Bulb", 4, _build, is_modifier=False), materials.BULB, _triangles, 2 * GLASS_RADIUS
 )

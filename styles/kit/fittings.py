@@ -62,18 +62,18 @@ def _count(sides: int, *outlines: Outline) -> int:
 
 
 PLUG = Part(
-    Recipe("Plug", 1, _build_plug, is_modifier=False),
+    Recipe("Plug", 2, _build_plug, is_modifier=False),
     materials.BRASS,
     lambda sides: _count(sides, PLUG_BODY, PLUG_PIN, PLUG_PIN),
     starts_with={"end_sides": "OUTER"},
 )
 INSULATOR = Part(
-    Recipe("Insulator", 1, _build_insulator, is_modifier=False),
+    Recipe("Insulator", 2, _build_insulator, is_modifier=False),
     materials.PORCELAIN,
     lambda sides: _count(sides, INSULATOR_BODY, INSULATOR_ROD),
 )
 CLIP = Part(
-    Recipe("Clip", 1, _build_clip, is_modifier=False),
+    Recipe("Clip", 2, _build_clip, is_modifier=False),
     materials.NYLON,
     lambda sides: _count(sides, CLIP_BAND, CLIP_SCREW) + BLOCK_TRIANGLES,
 )

@@ -46,14 +46,14 @@ def _build_leaf(nodes: Builder) -> Value:
 
 
 PENNANT = Part(
-    Recipe("Pennant", 1, _build_pennant, is_modifier=False),
+    Recipe("Pennant", 2, _build_pennant, is_modifier=False),
     materials.CLOTH,
     lambda _: 4 * (PENNANT_ROWS - 1),
     metres=PENNANT_WIDTH,
     starts_with={"hung_by_width": True, "hung_align": "SEATED"},
 )
 LEAF = Part(
-    Recipe("Leaf", 1, _build_leaf, is_modifier=False),
+    Recipe("Leaf", 2, _build_leaf, is_modifier=False),
     materials.LEAF,
     lambda _: 4 * (len(LEAF_ROWS) - 1),
     metres=2 * LEAF_LENGTH * max(half for _, half, _ in LEAF_ROWS),

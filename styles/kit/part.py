@@ -85,7 +85,7 @@ def sheet(nodes: Builder, rows: int) -> tuple[Value, Value, Value]:
 
 def wearing(nodes: Builder, mesh: Value, material: str = "Part Material") -> Value:
     """Give a mesh the material of an input."""
-    return nodes.geo("SetMaterial", {0: mesh, "Material": nodes.input(material)})
+    return nodes.painted(mesh, nodes.input(material))
 
 
 def in_radii(nodes: Builder, *meshes: Value) -> Value:

@@ -42,4 +42,4 @@ def around(nodes: Builder, section: Value) -> Value:
     tail = part.block(nodes, (WIDTH, THICKNESS, 2), (0, 0.3, 1.4))
     inputs = {"Scale": size, "Translation": nodes.at_index(ring, here, STEPS // 4)}
     whole = nodes.join(band, nodes.geo("Transform", {0: nodes.join(head, tail), **inputs}))
-    return nodes.geo("SetMaterial", {0: whole, "Material": nodes.input("Tie Material", "Material")})
+    return nodes.painted(whole, nodes.input("Tie Material", "Material"))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...solver.arrays import Floats
 
@@ -19,6 +20,8 @@ class Relief(NamedTuple):
     shade: float
     """The brightness at a ridge's edge. Its crest has 1."""
     has_holes: bool
+    tint: Floats | float = 1
+    """(..., 3), if it has colors of its own."""
 
 
 class Pattern(NamedTuple):
@@ -56,6 +59,19 @@ def _links(u: Floats, v: Floats) -> Relief:
     x, straight = _from_crest(u - 0.75) * PITCH, PITCH / 2 + 1
     of_bar = np.stack((x - x.clip(-straight, straight), y))
     return Relief(np.where(np.linalg.norm(of_bar, axis=0) < 1, of_bar, of_ring), 0.9, True)
+
+
+def of_bundle(name: str, colors: Floats, turns: int, tie: float, tie_color: ArrayLike) -> Pattern:
+    """Return strands that go round so many times, under a tie that is this share of the tile."""
+
+    def relief(u: Floats, v: Floats) -> Relief:
+        place, is_tie = (v + turns * u) * len(colors), abs(u - 0.5) < tie / 2
+        across = 0.97 * _from_crest(place) * ~is_tie
+        own = colors[np.round(place).astype(int) % len(colors)]
+        tint = np.where(is_tie[..., None], tie_color, own)
+        return Relief(np.stack((0 * across, across)), 0.3, False, tint)
+
+    return Pattern(name, 0, relief)
 
 
 ROPE, COIL = Pattern("Rope", 1, _plies), Pattern("Coil", 2, _turns)

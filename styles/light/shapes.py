@@ -86,17 +86,21 @@ def _cards(nodes: Builder, curves: Value) -> Value:
     return nodes.join(*cards)
 
 
-def _recipe(pattern: Pattern, shape: Callable[[Builder, Value], Value], in_runs: bool) -> Recipe:
+def _recipe(
+    pattern: Pattern | None, shape: Callable[[Builder, Value], Value], in_runs: bool
+) -> Recipe:
     def build(nodes: Builder) -> Value:
         nodes.step("Spans")
         parts = spans.take_apart_in_runs(nodes) if in_runs else spans.take_apart(nodes)
         mesh = shape(nodes, parts.curves)
-        marked = nodes.store(mesh, saved_format.PATTERN_NUMBER, pattern.number, "INT", "FACE")
-        return nodes.join(parts.instances, marked)
+        if pattern:
+            mesh = nodes.store(mesh, saved_format.PATTERN_NUMBER, pattern.number, "INT", "FACE")
+        return nodes.join(parts.instances, mesh)
 
-    return Recipe(f"Light {pattern.name}", 1, build)
+    return Recipe(f"Light {pattern.name if pattern else 'Bundle'}", 1, build)
 
 
 ROPE, HOSE = (_recipe(each, _tube, in_runs=True) for each in (patterns.ROPE, patterns.HOSE))
 COIL = _recipe(patterns.COIL, _coil, in_runs=False)
 CHAIN = _recipe(patterns.CHAIN, _cards, in_runs=True)
+BUNDLE = _recipe(None, _tube, in_runs=True)

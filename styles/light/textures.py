@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material
 
-from ...saved_format import PATTERN
+from ...saved_format import GIVEN_NAME, MATERIAL, PATTERN
 from ...solver.arrays import Floats
 from .. import groups, layout, materials, versions
 from ..materials import Finish
 from .patterns import Pattern
 
-PIXELS = 128
+PIXELS, MOST_PIXELS = 128, 2048
 
 
 def for_engines(finish: Finish, pattern: Pattern | None) -> Material:
@@ -22,30 +22,53 @@ def for_engines(finish: Finish, pattern: Pattern | None) -> Material:
     )
     made[PATTERN] = pattern.name if pattern else ""
     if pattern:
-        _add_pattern(versions.shader_tree(made), pattern, finish)
+        _add_pattern(versions.shader_tree(made), pattern, finish.colour)
+    return _shared(made)
+
+
+def over_own(source: Material, pattern: Pattern, tiles: tuple[int, int]) -> Material:
+    """Return a copy of a user's textured material, with so many tiles in each unit of its UVs.
+
+    The pattern gives the normals and the holes, unless the material has its own.
+    """
+    made = source.copy()
+    made.name, made[PATTERN], made.use_fake_user = f"{source.name} Textured", pattern.name, False
+    for mark in (MATERIAL, GIVEN_NAME):
+        made.pop(mark, None)
+    _add_pattern(made.node_tree, pattern, (1, 1, 1), tiles)
+    return _shared(made)
+
+
+def _shared(made: Material) -> Material:
     earlier = [each for each in bpy.data.materials if PATTERN in each and each != made]
     return groups.adopt(made, earlier, bpy.data.materials)
 
 
-def _add_pattern(tree: Any, pattern: Pattern, finish: Finish) -> None:
+def _add_pattern(
+    tree: Any, pattern: Pattern, colour: tuple[float, ...], tiles: tuple[int, int] | None = None
+) -> None:
     """The color is in the image, since the FBX exporter finds none behind another node."""
     inputs, link = materials.principled(tree).inputs, tree.links.new
-    color, bumps, normals = (
-        tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexImage", "TexImage", "NormalMap")
-    )
-    shades, slopes = _pixels(pattern)
-    shades[..., :3] = _as_srgb(shades[..., :3] * finish.colour)
-    code = bytes(np.uint8(255 * _as_srgb(np.array(finish.colour)) + 0.5)).hex().upper()
-    color.image = _image(f"{pattern.name} {code}", shades, is_data=False)
-    bumps.image = _image(f"{pattern.name} Normals", slopes, is_data=True)
-    link(color.outputs["Color"], inputs["Base Color"])
-    link(bumps.outputs["Color"], normals.inputs["Color"])
-    link(normals.outputs[0], inputs["Normal"])
-    if shades[..., 3].min() < 0.5:
-        cut = tree.nodes.new("ShaderNodeMath")
-        cut.operation = "ROUND"  # The exporter takes this for a mask, which needs no sorting.
-        link(color.outputs["Alpha"], cut.inputs[0])
-        link(cut.outputs[0], inputs["Alpha"])
+    shades, slopes = _pixels(pattern, tiles or (1, 1))
+    shades[..., :3] = _as_srgb(shades[..., :3] * colour)
+    name = pattern.name + (" {}x{}".format(*tiles) if tiles else "")
+    code = bytes(np.uint8(255 * _as_srgb(np.array(colour)) + 0.5)).hex().upper()
+    has_holes = shades[..., 3].min() < 0.5 and not inputs["Alpha"].is_linked
+    if has_holes or not tiles:
+        color = tree.nodes.new("ShaderNodeTexImage")
+        color.image = _image(f"{name} {code}", shades, is_data=False)
+        if not tiles:
+            link(color.outputs["Color"], inputs["Base Color"])
+        if has_holes:
+            cut = tree.nodes.new("ShaderNodeMath")
+            cut.operation = "ROUND"  # The exporter takes this for a mask, which needs no sorting.
+            link(color.outputs["Alpha"], cut.inputs[0])
+            link(cut.outputs[0], inputs["Alpha"])
+    if not any(each.from_node.type == "NORMAL_MAP" for each in inputs["Normal"].links):
+        bumps, normals = map(tree.nodes.new, ("ShaderNodeTexImage", "ShaderNodeNormalMap"))
+        bumps.image = _image(f"{name} Normals", slopes, is_data=True)
+        link(bumps.outputs["Color"], normals.inputs["Color"])
+        link(normals.outputs[0], inputs["Normal"])
     layout.arrange(tree)
 
 
@@ -54,16 +77,19 @@ def _as_srgb(linear: Floats) -> Floats:
     return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
-def _pixels(pattern: Pattern) -> tuple[Floats, Floats]:
+def _pixels(pattern: Pattern, tiles: tuple[int, int]) -> tuple[Floats, Floats]:
     """Return the shades with their alpha, and the normals, each as (V, U, 4)."""
-    middles = (np.arange(PIXELS) + 0.5) / PIXELS
-    offset, least, has_holes = pattern.relief(*np.meshgrid(middles, middles))
+    sizes = (min(PIXELS * count, MOST_PIXELS) for count in tiles)
+    middles = ((np.arange(size) + 0.5) / size * n for size, n in zip(sizes, tiles, strict=True))
+    offset, least, has_holes, tint = pattern.relief(*np.meshgrid(*(each % 1 for each in middles)))
     reach = np.linalg.norm(offset, axis=0)
     height, ones = np.sqrt(1 - np.minimum(reach, 0.98) ** 2), np.ones_like(reach)
     shade = least + (1 - least) * height**2
     alpha = (0.5 + 4 * (1 - reach)).clip(0, 1) if has_holes else ones
     normal = np.stack((*offset / np.maximum(reach / 0.98, 1), height), axis=-1)
-    return np.stack((shade, shade, shade, alpha), axis=-1), np.dstack((0.5 + normal / 2, ones))
+    return np.dstack((shade[..., None] * np.ones(3) * tint, alpha)), np.dstack(
+        (0.5 + normal / 2, ones)
+    )
 
 
 def _image(name: str, pixels: Floats, is_data: bool) -> Image:
@@ -71,7 +97,8 @@ def _image(name: str, pixels: Floats, is_data: bool) -> Image:
     for image in bpy.data.images:
         if image.get(PATTERN) == name and not image.library:
             return image
-    made: Any = bpy.data.images.new(f"Catenary {name}", PIXELS, PIXELS, alpha=True, is_data=is_data)
+    height, width, _ = pixels.shape
+    made: Any = bpy.data.images.new(f"Catenary {name}", width, height, alpha=True, is_data=is_data)
     made[PATTERN], made.alpha_mode = name, "CHANNEL_PACKED"
     made.pixels.foreach_set(pixels.astype(np.float32).reshape(-1))
     made.pack()

@@ -1,6 +1,6 @@
 """The Catenary group: hangs a curve on each edge of a mesh, and on each segment of a curve."""
 
-from ...saved_format import SEARCH
+from ...saved_format import KEPT, SEARCH
 from .. import marks, spans
 from ..builder import Builder
 from ..groups import Recipe
@@ -27,13 +27,14 @@ def _build(nodes: Builder) -> Value:
         min_value=1,
         max_value=100_000,
     ).at_least(1)
-    lines = _lines(nodes, value)
+    given, rest = with_instances(nodes)
+    lines = _lines(nodes, given, value, segments)
 
     nodes.step("Chords in the world's axes, so that the object's turn and scale play no part")
     matrix = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})["Transform"]
     start = spans.end_point(nodes, 0)
     way = transformed(nodes, spans.end_point(nodes, -1) - start, matrix)
-    up, value = (nodes.input("Gravity") * -1).unit(), nodes.attribute(SEARCH)
+    up, (value, segments, _) = (nodes.input("Gravity") * -1).unit(), _stored(nodes).parts()
     span = nodes.capture(lines, "CURVE", Start=start, Way=way, Up=up, Given=value, Count=segments)
     way, up, value = span["Way"], span["Up"], span["Given"]
     level = way.square_to(up)
@@ -75,7 +76,32 @@ def _build(nodes: Builder) -> Value:
         "Selection": 1 - nodes.geo("CurveEndpointSelection"),
         "Position": span["Start"] + transformed(nodes, offset, inverse),
     }
-    return nodes.geo("SetPosition", {0: curves, **inputs})
+    curves = nodes.geo("SetPosition", {0: curves, **inputs})
+
+    nodes.step("Edges have no radius or tilt, so those of curves were kept apart")
+    kept = nodes.node("GeometryNodeInputNamedAttribute", {"Name": KEPT}, data_type="FLOAT_VECTOR")
+    radius, tilt, was_curve = kept[0].parts()
+    radius = nodes.switch("FLOAT", was_curve, nodes.stored("radius", 1.0), radius)
+    restored = nodes.geo("SetCurveRadius", {0: curves, "Radius": radius})
+    restored = nodes.geo("SetCurveTilt", {0: restored, "Selection": was_curve, "Tilt": tilt})
+    curves = nodes.switch("GEOMETRY", nodes.count(given, "CURVE"), curves, restored)
+    return nodes.join(marks.without(nodes, curves, KEPT), rest)
+
+
+def with_instances(nodes: Builder) -> tuple[Value, Value]:
+    """Return the group's mesh and curves with the lines of its instances, and all the rest."""
+    nodes.step("Instances of curves and of loose edges count as those. Others pass through")
+    parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
+    real = nodes.geo("RealizeInstances", {0: parts["Instances"]})
+    real = nodes.node("GeometryNodeSeparateComponents", {0: real})
+    inputs = {0: real["Mesh"], "Selection": nodes.geo("InputMeshEdgeNeighbors") < 0.5}
+    loose = nodes.node("GeometryNodeSeparateGeometry", {**inputs}, domain="EDGE")
+    lines = nodes.join(real["Curve"], loose["Selection"])
+    has_lines = nodes.count(lines, "CURVE") + nodes.count(lines, "MESH", "Edge")
+    others = nodes.join(loose["Inverted"], real["Point Cloud"])
+    rest = nodes.switch("GEOMETRY", has_lines, parts["Instances"], others)
+    given = nodes.join(lines, parts["Curve"], parts["Mesh"])
+    return given, nodes.join(rest, parts["Point Cloud"], parts["Volume"])
 
 
 def _slack_inputs(nodes: Builder) -> list[Value]:
@@ -89,25 +115,33 @@ def _slack_inputs(nodes: Builder) -> list[Value]:
     ]
 
 
-def _lines(nodes: Builder, value: Value) -> Value:
-    """Return a curve of two points for each span, with its value in `SEARCH`."""
-    parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
-    curves = nodes.store(parts["Curve"], SEARCH, value)
+def _lines(nodes: Builder, given: Value, value: Value, segments: Value) -> Value:
+    """Return a curve of two points for each span, with its value and its segments in `SEARCH`."""
+    nodes.step("A curve for each edge")
+    parts, value = (
+        nodes.node("GeometryNodeSeparateComponents", {0: given}),
+        nodes.vector(value, segments),
+    )
+    own = nodes.vector(nodes.stored("radius", 1.0), nodes.geo("InputCurveTilt"), 1)
+    curves = nodes.store(parts["Curve"], SEARCH, value, "FLOAT_VECTOR")
+    curves = nodes.store(curves, KEPT, own, "FLOAT_VECTOR")
     curves = nodes.geo("CurveSplineType", {0: curves}, spline_type="POLY")
     of_curves = nodes.geo("CurveToMesh", {0: curves})
-    meshes = (parts["Mesh"], value), (of_curves, nodes.attribute(SEARCH))
     lines = []
-    for mesh, own in meshes:
-        edges = nodes.store(mesh, SEARCH, own, domain="EDGE")
+    for mesh, own in ((parts["Mesh"], value), (of_curves, _stored(nodes))):
+        edges = nodes.store(mesh, SEARCH, own, "FLOAT_VECTOR", "EDGE")
         edges = nodes.geo("DuplicateElements", {0: edges}, domain="EDGE")
         lines.append(nodes.geo("MeshToCurve", {0: edges}))
     return nodes.join(*lines)
 
 
+def _stored(nodes: Builder) -> Value:
+    return nodes.geo("InputNamedAttribute", {"Name": SEARCH}, data_type="FLOAT_VECTOR")
+
+
 def _search(nodes: Builder, lines: Value, chord: Chord, sag: Value) -> tuple[Value, Value]:
     """Return the lines, and the z that gives each its sag. `SEARCH` has ln(z) and the last step."""
-    state = nodes.geo("InputNamedAttribute", {"Name": SEARCH}, data_type="FLOAT_VECTOR")
-    low, step, _ = state.parts()
+    low, step, _ = _stored(nodes).parts()
 
     def halve(lines: Value) -> Value:
         is_short = formulas.sag_of(chord, (low + step / 2).apply("EXPONENT")) < sag
@@ -125,7 +159,7 @@ def transformed(nodes: Builder, direction: Value, matrix: Value) -> Value:
 
 RECIPE = Recipe(
     f"{PREFIX} Hanging",
-    1,
+    2,
     _build,
     title="Catenary",
     description="Hang a curve on each edge of a mesh, and on each segment of a curve",

@@ -1,82 +1,81 @@
 """The styles as groups that take any curves, with only the inputs that a user needs."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from .. import chain, coil, corrugated, materials, ribbon, rope, tube
+from ...saved_format import LINK_SCALE, RADIUS_SCALE
+from .. import chain, coil, corrugated, marks, materials, ribbon, rope, tube
 from ..builder import Builder, Inputs
 from ..groups import Recipe, node_group
 from ..inputs import INPUTS
 from ..style import Style
 from ..values import Value
+from . import hanging
 from .hanging import PREFIX
 
+_SIZES = {"Lay Length": rope.LAY, "Pitch": chain.PITCH, "Rib Pitch": corrugated.PITCH}
+_SIZES |= {"Coil Radius": coil.REACH, "Lead": coil.LEAD}
+"""In radii, while the input is 0."""
+_ALONG_A_CURVE = "Roll", "Coil Radius"
+"""The fields that may vary from point to point. The other sizes have one value for each curve."""
 
-def _recipe(style: type[Style], own: Callable[[Builder], Inputs]) -> Recipe:
+
+def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -> Recipe:
     def build(nodes: Builder) -> Value:
-        nodes.step("Edges, as a cable has them")
-        parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
+        given, rest = hanging.with_instances(nodes)
+
+        nodes.step("The fields, on the points that were given")
+        radius = nodes.input("Radius") * nodes.stored("radius", 1.0)
+        plain = {name: nodes.input(name, force_non_field=True) for name in singles}
+        values = {name: _size(nodes, name, radius) for name in fields}
+        read = nodes.capture(given, "POINT", Radius=radius, **values)
+
+        nodes.step("Edges, as a cable has them, each with its share of the mean radius")
+        parts = nodes.node("GeometryNodeSeparateComponents", {0: read[0]})
         line = nodes.join(nodes.geo("CurveToMesh", {0: parts["Curve"]}), parts["Mesh"])
+        mean = nodes.statistic(line, read["Radius"], "Mean")
+        for name in (RADIUS_SCALE, LINK_SCALE):
+            line = nodes.store(line, name, read["Radius"] / mean)
 
         nodes.step("The style")
-        inputs: Inputs = {0: line, **_passed(nodes, "Radius"), **own(nodes)}
+        inputs: Inputs = {0: line, "Radius": mean, **plain}
+        for name in fields:
+            inputs[name] = read[name] if name in _ALONG_A_CURVE else nodes.on("CURVE", read[name])
+        if style is rope.Rope:
+            inputs["Steps"] = nodes.input("Sides").at_least(6)
+        if style is chain.Chain:  # Its one link is made at the mean size, and then scaled.
+            inputs["Pitch"] = _size(nodes, "Pitch", mean, force_non_field=True)
         material = materials.material(style.finish)
         inputs["Material"] = nodes.input("Material", default_value=material)
-        return nodes.geo("Group", inputs, node_tree=node_group(style.recipe))
+        styled = nodes.geo("Group", inputs, node_tree=node_group(style.recipe))
+        return nodes.join(marks.without(nodes, styled, LINK_SCALE), rest)
 
     return Recipe(
         f"{PREFIX} {style.label}",
-        style.recipe.version,
+        style.recipe.version + 1,
         build,
         title=f"Curve to {style.label}",
         description=style.description,
     )
 
 
-def _passed(nodes: Builder, *names: str) -> Inputs:
-    return {name: nodes.input(name) for name in names}
-
-
-def _in_radii(nodes: Builder, name: str, radii: float) -> Inputs:
-    """A size that goes by the radius while it is 0."""
+def _size(nodes: Builder, name: str, radius: Value, force_non_field: bool = False) -> Value:
+    if name not in _SIZES:
+        return nodes.input(name)
     description = f"{INPUTS[name][1]['description']}. 0 suits it to the radius"
-    given = nodes.input(name, default_value=0, description=description)
-    return {name: nodes.switch("FLOAT", given > 0, nodes.input("Radius") * radii, given)}
-
-
-def _of_tube(nodes: Builder) -> Inputs:
-    return _passed(nodes, "Sides", "Caps", "Profile", "Roll")
-
-
-def _of_ribbon(nodes: Builder) -> Inputs:
-    return _passed(nodes, "Flat", "Upright", "Roll")
-
-
-def _of_rope(nodes: Builder) -> Inputs:
-    own = _passed(nodes, "Sides", "Caps", "Strands") | _in_radii(nodes, "Lay Length", rope.LAY)
-    return own | {"Steps": nodes.input("Sides").at_least(6)}
-
-
-def _of_chain(nodes: Builder) -> Inputs:
-    return _passed(nodes, "Sides", "Roll") | _in_radii(nodes, "Pitch", chain.PITCH)
-
-
-def _of_coil(nodes: Builder) -> Inputs:
-    own = _passed(nodes, "Wire Sides", "Caps", "Turns", "Steps")
-    return own | _in_radii(nodes, "Coil Radius", coil.REACH) | _in_radii(nodes, "Lead", coil.LEAD)
-
-
-def _of_hose(nodes: Builder) -> Inputs:
-    return _passed(nodes, "Sides", "Caps") | _in_radii(nodes, "Rib Pitch", corrugated.PITCH)
+    given = nodes.input(
+        name, default_value=0, description=description, force_non_field=force_non_field
+    )
+    return nodes.switch("FLOAT", given > 0, radius * _SIZES[name], given)
 
 
 RECIPES = {
-    style.label: _recipe(style, own)
-    for style, own in (
-        (tube.Tube, _of_tube),
-        (ribbon.Ribbon, _of_ribbon),
-        (rope.Rope, _of_rope),
-        (chain.Chain, _of_chain),
-        (coil.Coil, _of_coil),
-        (corrugated.Corrugated, _of_hose),
+    style.label: _recipe(style, singles, fields)
+    for style, singles, fields in (
+        (tube.Tube, ("Sides", "Caps", "Profile"), ("Roll",)),
+        (ribbon.Ribbon, ("Flat", "Upright"), ("Roll",)),
+        (rope.Rope, ("Sides", "Caps", "Strands"), ("Lay Length",)),
+        (chain.Chain, ("Sides",), ("Roll",)),
+        (coil.Coil, ("Wire Sides", "Caps", "Turns", "Steps"), ("Coil Radius", "Lead")),
+        (corrugated.Corrugated, ("Sides", "Caps"), ("Rib Pitch",)),
     )
 }

@@ -18,6 +18,7 @@ RADIUS, SIDES = 0.01, 8
 
 def bundle(*anchors, **given):
     first = {"strands": 7, "bundle": "PACKED", "radius": RADIUS, "sides": SIDES}
+    first["instances"] = "KEEP"  # So the ties are apart from the strands.
     return api.hang(*anchors or stage.pair((2, 0, 0)), **first | given)
 
 

@@ -43,7 +43,7 @@ def test_every_style_takes_the_color_into_a_game_mesh(look):
     cable = api.hang(*stage.pair((2, 0, 0)), style=look, color=GREEN)
     assert all((colors(mesh) == GREEN).all() for _, mesh in looks.meshes(cable) if mesh.polygons)
     game = api.game_mesh(cable).data
-    assert (colors(game) == GREEN).all()
+    assert not game.color_attributes
     assert [each.diffuse_color[:3] for each in game.materials] == [GREEN]
 
 
@@ -55,7 +55,7 @@ def test_gltf_has_a_game_meshs_colors_in_its_materials(tmp_path, layers):
     file = gltf.File(path)
     found = [each["pbrMetallicRoughness"]["baseColorFactor"] for each in file.tree["materials"]]
     assert sorted(found) == [[*BLUE, 1], [*RED, 1]]
-    assert layers != "ACTIVE" or np.ptp(file.attribute("COLOR_0")[:, 0]) > 0.95, "the sway weight"
+    assert "COLOR_0" not in str(file.tree["meshes"]), "a viewer would multiply by it"
 
 
 @pytest.mark.parametrize("bundle", ["LOOSE", "PACKED"])
@@ -71,6 +71,8 @@ def test_a_palette_across_strands_keeps_each_one_color(bundle):
 @pytest.mark.parametrize("hung", ["BULB", "PENNANT"])
 def test_a_palette_across_hung_objects(hung):
     cable = api.hang(*stage.pair(), hung=hung, hung_count=30, palette=[RED, GREEN, BLUE])
+    assert {RED, GREEN, BLUE} <= set(map(tuple, colors(stage.evaluated(cable).data)))
+    cable.catenary.instances = "KEEP"
     assert hung_colors(cable) == [RED, GREEN, BLUE] * 10
     assert cable.data.materials[0].name == "Cable"
     cable.catenary.palette_order = "RANDOM"

@@ -58,6 +58,7 @@ def test_objects_are_spaced_by_their_own_widths():
         "Sheet", [(-0.1, 0, 0), (0.5, 0, 0), (0, 0, -1)], faces=[(0, 1, 2)], collection=choice
     )
     cable = bare(length_factor=0, hung_collection=choice, hung_by_width=True, hung_gap=0.07)
+    cable.catenary.instances = "KEEP"
     extents = sorted(
         (x.min(), x.max())
         for matrix, mesh in looks.meshes(cable)
@@ -112,5 +113,6 @@ def test_a_vine_keeps_out_of_its_wall():
     wall.rotation_euler.z = math.pi / 2
     ends = [api.Anchor(wall, offset=(0, y, z), normal=(-1, 0, 0)) for y, z in ((0, 0), (1, 4))]
     api.apply_preset(vine := api.hang(*ends), "Vine")
+    vine.catenary.instances = "KEEP"
     assert stage.surface(vine)[:, 1].max() < 5.012
     assert (looks.points(vine)[len(stage.surface(vine)) :, 1] > 5).mean() < 0.1

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
+from catenary.styles import groups, poles
 from oracle import Cable, distance_to_polyline
 from pytest import approx
 
@@ -112,3 +113,86 @@ def test_groups_are_made_once_and_asked_for_by_name(scene):
     assert api.node_group() == api.node_group("Catenary") == bpy.data.node_groups["Catenary"]
     with pytest.raises(api.CatenaryError, match="Rope"):
         api.node_group("String")
+
+
+def feeding(obj, kind, **inputs):
+    """Put a node of Blender's ahead of the object's groups, and return it."""
+    tree = obj.modifiers["Mine"].node_group
+    node, (link,) = tree.nodes.new(kind), tree.nodes["Group Input"].outputs[0].links
+    goal = link.to_socket
+    tree.links.new(link.from_socket, node.inputs[0])
+    tree.links.new(node.outputs[0], goal)
+    for name, value in inputs.items():
+        node.inputs[name].default_value = value
+    return node
+
+
+STYLES = ["Tube", "Ribbon", "Rope", "Chain", "Coil", "Corrugated"]
+
+
+def widths(obj):
+    """Of what lies about y = 0, and about y = 9."""
+    y = looks.points(obj)[:, 1]
+    return np.ptp(y[y < 4.5]), np.ptp(y[y > 4.5])
+
+
+def two_lines(values):
+    made = stage.mesh("Lines", [(0, 0, 0), (8, 0, 0), (0, 9, 0), (8, 9, 0)], [(0, 1), (2, 3)])
+    made.data.attributes.new("value", "FLOAT", "EDGE").data.foreach_set("value", values)
+    return made
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_field_in_radius_gives_each_curve_what_that_number_would(scene, style):
+    def styled(radius):
+        return wearing(
+            two_lines([0.03, 0.06]), ("Catenary", {"Factor": 0}), (style, {"Radius": radius})
+        )
+
+    assert widths(styled("value")) == approx(
+        (widths(styled(0.03))[0], widths(styled(0.06))[1]), rel=0.01
+    )
+
+
+def test_a_radius_that_grows_with_the_index_tapers_a_tube(scene):
+    obj = wearing(edges([(8, 0, 0)], [0]), ("Catenary", {"Factor": 0, "Segments": 4}), ("Tube", {}))
+    tree = obj.modifiers["Mine"].node_group
+    (math := tree.nodes.new("ShaderNodeMath")).operation = "MULTIPLY_ADD"
+    math.inputs[1].default_value, math.inputs[2].default_value = 0.01, 0.05
+    tree.links.new(tree.nodes.new("GeometryNodeInputIndex").outputs[0], math.inputs[0])
+    tree.links.new(math.outputs[0], tree.nodes["Group.001"].inputs["Radius"])
+    rings = stage.surface(obj).reshape(5, 12, 3)
+    assert np.hypot(rings[..., 1], rings[..., 2]).mean(axis=1) == approx(
+        [0.05, 0.06, 0.07, 0.08, 0.09], abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_an_upstream_curve_radius_counts(scene, style):
+    def styled(radius):
+        return wearing(two_lines([0, 0]), ("Catenary", {"Factor": 0}), (style, {"Radius": radius}))
+
+    feeding(scaled := styled(0.02), "GeometryNodeSetCurveRadius", Radius=3)
+    feeding(scaled, "GeometryNodeMeshToCurve")
+    assert widths(scaled) == approx(widths(styled(0.06)), rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["Catenary", *STYLES])
+def test_instances_of_lines_are_drawn_and_others_pass_through(scene, name):
+    steps = [(name, {}), *[("", {})] * (name == "Catenary")]
+    feeding(instanced := wearing(two_lines([0, 0]), *steps), "GeometryNodeGeometryToInstance")
+    assert looks.points(instanced) == approx(
+        looks.points(wearing(two_lines([0, 0]), *steps)), abs=1e-5
+    )
+    feeding(solid := wearing(looks.box(), (name, {})), "GeometryNodeGeometryToInstance")
+    assert (looks.triangles(solid), len(stage.evaluated(solid).data.polygons)) == (12, 0)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_attributes_of_the_input_reach_the_output(scene, style):
+    obj = wearing(two_lines([7, 11]), ("Catenary", {}), (style, {}))
+    real = obj.modifiers.new("Real", "NODES")
+    real.node_group = groups.node_group(poles.REALIZE)
+    mesh = stage.evaluated(obj).data
+    is_far = looks.values(mesh.vertices, "co", 3)[:, 1] > 4.5
+    assert looks.attribute(mesh, "value") == approx(np.where(is_far, 11, 7))

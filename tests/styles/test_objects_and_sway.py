@@ -147,11 +147,11 @@ def test_poles_stand_still_under_a_swaying_chain():
     cable = api.hang_along(stage.guide([(0, 0, 0), (9, 0, 0)]), stage.pole(), style="CHAIN")
     cable.modifiers.new("Mine", "TRIANGULATE")
     cable.catenary.hung, cable.catenary.sway = "BULB", 0.5
-    names = ["Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary", "Mine"]
-    assert cable.modifiers.keys() == names
+    names = ["Catenary Poles", "Catenary Sway", "Catenary Objects", "Catenary", "Catenary Real"]
+    assert cable.modifiers.keys() == [*names, "Mine"]
     assert stage.instances(cable)[3][:, :3, 3] == approx(np.array([(0, 0, 0), (9, 0, 0)]))
     cable.catenary.hung, cable.catenary.sway = "NONE", 0
-    assert cable.modifiers.keys() == ["Catenary Poles", "Catenary", "Mine"]
+    assert cable.modifiers.keys() == ["Catenary Poles", "Catenary", "Catenary Real", "Mine"]
 
 
 def lights():

@@ -98,6 +98,7 @@ def assert_is_chain(links, start, end, pitch):
 @pytest.mark.parametrize(("end", "length"), [((10, 0, 0), 12), ((3, 4, 6), 9), ((0, 0, -5), 5)])
 def test_chain_links_are_rigid_and_meet_both_anchors(end, length):
     cable = api.hang(*stage.pair(end), length=length, style="CHAIN", link_pitch=0.17)
+    cable.catenary.instances = "KEEP"
     links = looks.only_instances(cable)
     assert len(links) == np.ceil(length / 0.17)
     assert_is_chain(links, (0, 0, 0), end, 0.17)

@@ -13,8 +13,11 @@ class File:
         self.tree, self._binary = json.loads(data[20 : 20 + size]), data[28 + size :]
 
     def attribute(self, name, mesh=0):
-        """Of a mesh's first primitive, as (vertices, parts)."""
-        number = self.tree["meshes"][mesh]["primitives"][0]["attributes"][name]
+        """Of all of a mesh's primitives, as (vertices, parts)."""
+        primitives = self.tree["meshes"][mesh]["primitives"]
+        return np.concatenate([self._read(each["attributes"][name]) for each in primitives])
+
+    def _read(self, number):
         accessor = self.tree["accessors"][number]
         start = self.tree["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
         kind, top = {5126: ("<f4", 1), 5123: ("<u2", 65535)}[accessor["componentType"]]

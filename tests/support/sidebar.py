@@ -30,6 +30,9 @@ class Layout:
 
     prop_menu_enum = prop
 
+    def prop_enum(self, owner, name, value):
+        self.label(owner.bl_rna.properties[name].enum_items[value].name)
+
     def prop_search(self, owner, name, *_):
         self.prop(owner, name)
 

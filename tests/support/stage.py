@@ -1,6 +1,7 @@
 """Makes things in a real Blender scene, and reads back what Blender would show."""
 
 import itertools
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -184,6 +185,23 @@ def ends(cable):
 
 def instances(cable):
     """The world matrix of each mesh that the cable instances, by its number of vertices."""
+    with as_instances(cable):
+        return _instances(cable)
+
+
+@contextmanager
+def as_instances(cable):
+    """Turn off the modifier that makes them real."""
+    bpy.context.view_layer.update()
+    real = [each for each in cable.modifiers if "Catenary Real" in each.name and each.show_viewport]
+    for modifier in real:
+        modifier.show_viewport = False
+    yield
+    for modifier in real:
+        modifier.show_viewport = True
+
+
+def _instances(cable):
     found = {}
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         thing = instance.object

@@ -1,6 +1,6 @@
 """Copies of cables that play their animation from shape keys, with no extension and no script."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from .... import saved_format
 from ....solver import CatenaryError
 from ...data import record
 from ...data.cable_settings import settings_of
-from ...data.cables import is_cable, is_readable, require_cable, require_editable
+from ...data.cables import OnError, is_cable, is_readable, require_cable, require_editable
 from ...data.context import EvalContext, evaluated_context
 from ...update import givens, handlers, substitutes
 from ..playback import frame_range, playing_cables
@@ -37,11 +37,12 @@ def baking(
     frame_end: int,
     inertia: Inertia | None = None,
     keep: bool = False,
+    on_error: OnError | None = None,
 ) -> Generator[float, None, Baked]:
     """Bake some cables, or else all that move, in one pass over the frames. Yield the share done.
 
     With `keep`, a cable whose last bake had inertia has the same again. Nothing is made before the
-    end, so closing it cancels.
+    end, so closing it cancels. Without `on_error`, a cable that is refused stops them all.
     """
     for cable in cables or ():
         require_cable(cable)
@@ -56,21 +57,34 @@ def baking(
         doubted = [c for c in cables if inertia and not (inertia.gusts or substitutes.of(c))]
         doubted = list(dict.fromkeys((*doubted, *refused)))
         moving = yield from farm.faults_in(frames, doubted, with_bakes=False)
-        notices = [f'"{c.name}" is not baked: {why}' for c, why in refused.items() if c in moving]
+        for cable in (cable for cable in refused if cable in moving):
+            if on_error:
+                on_error(cable, refused[cable])
+            else:
+                notices.append(f'"{cable.name}" is not baked: {refused[cable]}')
         left_out = refused.keys() | (set(doubted) - moving.keys())
         cables = [cable for cable in cables if cable not in left_out]
-    if not (takes := [Take(cable, kept.get(cable, inertia)) for cable in dict.fromkeys(cables)]):
-        return Baked([], notices)
-    is_named = is_all or len(takes) > 1
-    try:
-        for take in takes:
-            if reason := why_not(take.cable):
-                raise Fault(take.cable, reason)
-        if inertia and not is_all and all(inertias.why_not(take.cable) for take in takes):
-            raise Fault(takes[0].cable, inertias.why_not(takes[0].cable))
-        yield from _recording(takes, frames, is_all, context)
-    except Fault as fault:
-        raise CatenaryError(_about(fault.cable, str(fault), is_named)) from None
+    cables, takes = list(dict.fromkeys(cables)), list[Take]()
+    is_named = is_all or len(cables) > 1
+
+    def leave_out(fault: Fault) -> None:
+        if not on_error:
+            raise CatenaryError(_about(fault.cable, str(fault), is_named)) from None
+        cables.remove(fault.cable)
+        on_error(fault.cable, str(fault))
+
+    cannot_swing = inertia and not is_all and all(map(inertias.why_not, cables))
+    for cable in list(cables):
+        if reason := why_not(cable) or (cannot_swing and inertias.why_not(cable)):
+            leave_out(Fault(cable, reason))
+    while takes := [Take(cable, kept.get(cable, inertia)) for cable in cables]:
+        try:
+            yield from _recording(takes, frames, is_all, leave_out, context)
+            break
+        except Fault as fault:  # Cables swing together, so the others start again without it.
+            leave_out(fault)
+            context = evaluated_context()
+    takes = [take for take in takes if take.cable in cables]
 
     context, made = evaluated_context(), list[Object]()
     for take in takes:
@@ -115,7 +129,11 @@ def unbake(cables: Sequence[Object]) -> Baked:
 
 
 def _recording(
-    takes: list[Take], frames: range, is_all: bool, context: EvalContext
+    takes: list[Take],
+    frames: range,
+    is_all: bool,
+    leave_out: Callable[[Fault], None],
+    context: EvalContext,
 ) -> Generator[float, None, None]:
     for take in takes:
         take.space = placing.space_of(take.cable, copies.is_sculpted, context)
@@ -138,8 +156,9 @@ def _recording(
                 reader = givens.Frame(EvalContext(context.depsgraph, frame_change=True))
                 for take in takes:
                     take.frame = reader
-                _add_frame(frame, swinging, resting, changed, context)
-                stored = (take for take in takes if take.has_moved or not is_all)
+                for fault in _add_frame(frame, swinging, resting, changed, context):
+                    leave_out(fault)
+                stored = (take for take in takes if take.poses and (take.has_moved or not is_all))
                 _check_size(sum(t.poses[0].geometry.lines.size for t in stored) // 3 * len(frames))
             if swinging and frame == frames[-1]:
                 swinging.finish(context)
@@ -154,18 +173,25 @@ def _add_frame(
     resting: list[Take],
     changed: set[Object],
     context: EvalContext,
-) -> None:
+) -> list[Fault]:
+    """Raise for a cable that swings. Take those at rest that fail off the list, and say why."""
+    faults = []
     try:
         if swinging:
             swinging.play(frame, context)
-        for take in resting:
+    except Fault as fault:
+        raise Fault(fault.cable, f"Frame {frame}: {fault}") from None
+    for take in list(resting):
+        try:
             # It may hang from one that swings.
             if take.cable in changed or take.space or swinging:
                 take.add_rest(context)
             else:
                 take.repeat()
-    except Fault as fault:
-        raise Fault(fault.cable, f"Frame {frame}: {fault}") from None
+        except Fault as fault:
+            resting.remove(take)
+            faults.append(Fault(take.cable, f"Frame {frame}: {fault}"))
+    return faults
 
 
 def _about(cable: Object, text: str, is_named: bool) -> str:

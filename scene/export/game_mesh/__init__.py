@@ -8,11 +8,12 @@ from typing import NamedTuple
 import bpy
 from bpy.types import Mesh, Object
 
+from ....saved_format import LOD
 from ....solver import CatenaryError
 from ...appearance import review
 from ...data import mesh_arrays, record, selection
 from ...data.cable_settings import settings_of
-from ...data.cables import data_of, is_cable, require_cable
+from ...data.cables import OnError, data_of, is_cable, require_cable
 from ...data.context import evaluated_context
 from ...update import handlers, messages
 from .. import apply, homes, realize
@@ -48,29 +49,34 @@ class Detail(NamedTuple):
             raise CatenaryError(f"lods must be a whole number from 1 to {MOST_LODS}, not {lods!r}")
 
 
-def make(cables: Sequence[Object], detail: Detail, merge: bool = False) -> list[Object]:
-    """Return the meshes of some cables. If one is refused, none is made."""
+def make(
+    cables: Sequence[Object], detail: Detail, merge: bool = False, on_error: OnError | None = None
+) -> list[Object]:
+    """Return the meshes of some cables. Without `on_error`, one that is refused stops them all."""
     for cable in cables:
         require_cable(cable)
     detail.check()
     sources: list[Source] = []
-    with cables_held():
+    with _cables_held():
         for cable in dict.fromkeys(cables):
             try:
-                sources.append(source_of(cable, detail, merge))
+                sources.append(_source_of(cable, detail, merge))
             except CatenaryError as error:
-                bpy.data.batch_remove([mesh for each in sources for mesh in each.levels])
-                raise CatenaryError(f'"{cable.name}": ' * (len(cables) > 1) + str(error)) from None
-    return objects_of(sources, merge)
+                if not on_error:
+                    bpy.data.batch_remove([mesh for each in sources for mesh in each.levels])
+                    who = f'"{cable.name}": ' * (len(cables) > 1)
+                    raise CatenaryError(f"{who}{error}") from None
+                on_error(cable, str(error))
+    return _objects_of(sources, merge)
 
 
-def cables_held() -> AbstractContextManager[None]:
+def _cables_held() -> AbstractContextManager[None]:
     """Update the cables, and then leave them: Blender lists all as changed for each new model."""
     return handlers.holding(filter(is_cable, evaluated_context().scene.objects))
 
 
-def source_of(cable: Object, detail: Detail, merge: bool) -> Source:
-    """Make a cable's meshes, the finest first, for `objects_of`."""
+def _source_of(cable: Object, detail: Detail, merge: bool) -> Source:
+    """Make a cable's meshes, the finest first."""
     context = evaluated_context()
     if cable.mode != "OBJECT":
         raise CatenaryError(messages.warning(cable))
@@ -97,7 +103,7 @@ def source_of(cable: Object, detail: Detail, merge: bool) -> Source:
     return Source(cable.name, [cable], matrix, levels)
 
 
-def objects_of(sources: list[Source], merge: bool) -> list[Object]:
+def _objects_of(sources: list[Source], merge: bool) -> list[Object]:
     """Put the meshes into the scene: a set for each cable, or else for each material."""
     made = []
     for source in merging.by_material(sources) if merge and sources else sources:
@@ -110,7 +116,7 @@ def objects_of(sources: list[Source], merge: bool) -> list[Object]:
             own["fbx_type"] = "LodGroup"  # The exporter passes it on, and Unreal reads it.
             for number, mesh in enumerate(source.levels):
                 made.append(level := _add(f"{own.name}_LOD{number}", mesh, source))
-                level.parent = own
+                level.parent, level[LOD], level.hide_render = own, number, number > 0
         own.matrix_world = source.matrix
     selection.refresh_layer()
     return made

@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 from .... import saved_format
 from ....solver import Rods, Spans, thinning
 from ....solver.arrays import Flags, Indices
-from ....styles import groups
+from ....solver.drape.lines import evenly
+from ....styles import groups, real
+from ....styles.groups import Recipe
 from ....styles.light.shapes import Light
 from ...appearance import not_in_effect, stack
 from ...appearance.inputs import Look
+from ...appearance.stack import Place
 from ...data import mesh_arrays
 from ...data.cables import data_of
 from ...data.context import EvalContext, evaluated_context
@@ -25,10 +28,13 @@ from ...geometry import carry_over
 from ...geometry.lines import steps_of
 from ...geometry.space import Space
 from ...models import model_of
+from ...sources import guide_curves
 from ...update.solutions import solution_of
 from .. import realize
+from . import bundles
 
 SEARCH_STEPS = 12
+ROOM_TO_SAG = 1.15  # With its very fewest triangles, a cable is a straight rod.
 
 
 class Model:
@@ -42,7 +48,36 @@ class Model:
         self._light: Light | None = None
         self._draw(self._segments)
         self.markers = self.space.localise(solution.problem.markers())
-        self.modifiers = stack.fit(obj, look.recipes("MESH") | {stack.Place.SWAY: None})
+        recipes = look.recipes("MESH") | {Place.SWAY: None, Place.REAL: None}
+        self._is_bent = look.is_kinked()
+        if self._is_bent:
+            self._take_kinks(recipes[Place.KINKS])
+        self.modifiers = stack.fit(obj, recipes | {Place.KINKS: None, Place.DATA: real.SWAY_DATA})
+
+    def _take_kinks(self, recipe: Recipe | None) -> None:
+        """Make the kinks part of the line, so that they are thinned as any other bend is."""
+        shape = self.line.shape[:2]
+        self._write(self.line.reshape(-1, 3), np.full(shape[0], shape[1]), np.ones(shape, bool))
+        (kinks,) = stack.fit(self.obj, dict.fromkeys(Place) | {Place.KINKS: recipe}).values()
+        groups.set_inputs(kinks, self.inputs)
+        others = [each for each in self.obj.modifiers if each != kinks and each.show_viewport]
+        for modifier in others:
+            modifier.show_viewport = False
+        lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(self.obj).data)
+        for modifier in others:
+            modifier.show_viewport = True
+        most = max(map(len, lines))  # A longer span has more points.
+        self.line = np.array(
+            [each if len(each) == most else evenly(each, most - 1) for each in lines]
+        )
+        self._in_world = self.line @ np.array(self.obj.matrix_world.to_3x3()).T
+        along = np.linspace(0, shape[1] - 1, most).round().astype(int)
+        self.attributes = {
+            n: v[:, along] if v.shape[1] > 1 else v for n, v in self.attributes.items()
+        }
+        if not (self.inputs["Joined"] or self.inputs["Across"]):
+            lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
+            self.attributes[saved_format.FULL_LENGTH] = lengths
 
     def _draw(self, segments: int) -> None:
         look, solution = self._look, self._solution
@@ -62,16 +97,16 @@ class Model:
     def refine(self, tolerance: float) -> None:
         """Give half the tolerance to the line, and half to the cross-section."""
         look, style, light = self._look, self.style, self._light
-        # Kinks and a packed bundle make their own points.
-        may_thin = (style.follows_line or light) and not (look.packing or look.is_kinked())
-        if may_thin and isinstance(self.spans, Rods):
+        # A packed bundle makes its own points.
+        may_thin = bool(light) or (style.follows_line and not look.packing)
+        if may_thin and isinstance(self.spans, Rods) and not self._is_bent:
             self._draw(self.spans.segments_for(tolerance / 2, 4 * self._segments))
         is_kept = np.ones(self.line.shape[:2], bool)
-        if may_thin and isinstance(self.spans, Spans):
+        if may_thin and isinstance(self.spans, Spans) and not self._is_bent:
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:
-            if may_thin and not isinstance(self.spans, Rods):
+            if may_thin and (self._is_bent or not isinstance(self.spans, Rods)):
                 is_kept = thinning.kept(self._in_world, tolerance / 2)
             points, counts = self.line[is_kept], is_kept.sum(axis=1)
         self._write(points, counts, is_kept)
@@ -119,12 +154,12 @@ class Model:
             self.spans.length.max(), 4 * self.style.radius, 4 * self.style.turn_radius, 1e-9
         )
         fewest = self.triangles_at(coarse)
-        if fewest > budget and not self._light and (light := self.style.light(self._look.parts)):
-            self._light = light
-            self.modifiers = stack.fit(self.obj, {stack.Place.STYLE: light.recipe})
+        if fewest > budget and not self._light and self._become_light():
             fewest = self.triangles_at(coarse)
         fine = max(self.style.radius / 100, coarse * 1e-5)
-        for _ in range(SEARCH_STEPS * (fewest <= budget)):
+        if fewest > budget:
+            budget = int(fewest * ROOM_TO_SAG)
+        for _ in range(SEARCH_STEPS):
             middle = math.sqrt(fine * coarse)
             if self.triangles_at(middle) <= budget:
                 coarse = middle
@@ -133,6 +168,20 @@ class Model:
         self.refine(coarse)
         return fewest
 
+    def _become_light(self) -> bool:
+        """Have a plain shape with a texture stand in for the style, if one can."""
+        look = self._look
+        self._light = bundles.light(look) if look.packing else self.style.light(look.parts)
+        if self._light:
+            recipes = {Place.STYLE: self._light.recipe, Place.BUNDLE: None}
+            self.modifiers = stack.fit(self.obj, recipes)
+        if look.packing:
+            self.inputs |= {
+                "Packed": 1,
+                "Material": bundles.material(look, self.inputs["Material"]),
+            }
+        return bool(self._light)
+
     def mesh(self) -> Mesh:
         """Return a new mesh of it as it is now."""
         data = realize.plain_mesh(self.obj)
@@ -140,7 +189,7 @@ class Model:
             with realize.editing(data) as shape:  # Drop the bare lines.
                 bmesh.ops.delete(shape, geom=[each for each in shape.verts if not each.link_faces])
         is_free = "free end" in not_in_effect.effects_in_force(self._look.settings)
-        if is_free and saved_format.COLOUR in data.attributes:
+        if is_free and saved_format.SWAY_UV in data.attributes:
             _free_last_span(data)
         return data
 
@@ -168,17 +217,15 @@ def model_for(cable: Object, context: EvalContext) -> Iterator[Model]:
 
 def _free_last_span(data: Any) -> None:
     """Have its sway weight rise all the way to its tip."""
-    spans, colours = (
-        np.empty(len(data.vertices), np.intc),
-        np.empty((len(data.vertices), 4), np.float32),
-    )
+    spans, corners = np.empty(len(data.vertices), np.intc), mesh_arrays.corner_vertices(data)
     data.attributes[saved_format.SPAN].data.foreach_get("value", spans)
-    data.attributes[saved_format.COLOUR].data.foreach_get("color", colours.reshape(-1))
-    is_last = (spans == spans.max()) & colours.any(axis=1)  # What a weight carries has no data.
-    along = colours[is_last, 2]
-    colours[is_last, 0] = (along - along.min()) / (np.ptp(along) or 1)
-    data.attributes[saved_format.COLOUR].data.foreach_set("color", colours.reshape(-1))
-    mesh_arrays.set_floats(data, saved_format.SWAY, colours[:, 0])
+    sway, place = (realize.read_uvs(data, n) for n in (saved_format.SWAY_UV, saved_format.PLACE_UV))
+    has_data = sway.any(axis=1) | place.any(axis=1)  # What a weight carries has none.
+    is_last = (spans[corners] == spans.max()) & has_data
+    along, weights = place[is_last, 0], mesh_arrays.floats(data, saved_format.SWAY)
+    sway[is_last, 0] = weights[corners[is_last]] = (along - along.min()) / (np.ptp(along) or 1)
+    realize.write_uvs(data, saved_format.SWAY_UV, sway)
+    mesh_arrays.set_floats(data, saved_format.SWAY, weights)
 
 
 def _steps_around(radius: float, tolerance: float) -> int:

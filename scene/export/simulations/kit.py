@@ -14,7 +14,7 @@ from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....styles import groups
 from ....styles.tube import Tube
-from ...appearance import review
+from ...appearance import review, stack, traits
 from ...appearance.inputs import Look
 from ...appearance.stack import Place
 from ...data import mesh_arrays
@@ -81,6 +81,9 @@ class Kit:
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
                 groups.set_inputs(modifier, look.inputs() | look.run_inputs(()) | changes)
+        if real := stack.ours(self.cable).get(Place.REAL):
+            traits.copy_modifier(real, line)
+            line.modifiers.move(line.modifiers.find(real.name), len(line.modifiers) - 1)
         review.pass_on(self.cable, line)
 
     def body_at(self, span: int, end: int) -> Object | None:

@@ -23,7 +23,7 @@ def test_it_is_a_plain_tube_until_it_is_full_again(style, tmp_path):
     assert (len(looks.points(cable)), api.message(cable)) == (PLAIN, "")
     cable.catenary.viewport_detail = "FULL"
     assert looks.points(cable) == pytest.approx(full)
-    assert (len(cable.modifiers), api.message(cable)) == (1, "")
+    assert (len(cable.modifiers), api.message(cable)) == (2 if style == "CHAIN" else 1, "")
 
 
 def test_a_render_is_full(scene, tmp_path):

@@ -20,6 +20,11 @@ def hang(**settings):
     return api.hang(*stage.pair(), length=12, **settings)
 
 
+def sway_data(mesh):
+    """The second and the third UV map."""
+    return [looks.values(layer.data, "uv", 2) for layer in mesh.uv_layers[1:3]]
+
+
 def uv_areas(mesh):
     uv = looks.uvs(mesh).astype(float)
     corners = (uv[list(face.loop_indices)].T for face in mesh.polygons)
@@ -63,7 +68,7 @@ def test_no_face_has_mirrored_or_empty_uvs(look):
     ],
 )
 def test_no_built_in_part_has_mirrored_uvs(part):
-    cable = api.hang((0, 0, 0), (2, 0, 0), (4, 0, 0), caps=False, **part)
+    cable = api.hang((0, 0, 0), (2, 0, 0), (4, 0, 0), caps=False, instances="KEEP", **part)
     areas = [uv_areas(mesh).min() for _, mesh in looks.meshes(cable)]
     assert len(areas) > 1
     assert min(areas) > 0
@@ -77,7 +82,7 @@ def test_separate_cables_have_their_own_phases_with_no_sway():
 
 
 @pytest.mark.parametrize("look", looks.ALL)
-def test_attributes_for_shaders_and_their_colour(look):
+def test_attributes_for_shaders_and_their_uv_maps(look):
     starts, ends = [(0, 0, 0), (0, 5, 0)], [(4, 0, 0), (8, 5, 0)]
     cable = api.hang_spans(starts, ends, length_factor=0, **looks.settings(look))
     mesh = api.game_mesh(cable, tolerance=1e-3).data
@@ -90,8 +95,9 @@ def test_attributes_for_shaders_and_their_colour(look):
     assert weight == approx(4 * share * (1 - share), abs=within)
     assert look == "CHAIN" or weight[np.argmin(distance)] == 0
     assert np.ptp(phase[y > 2]) == np.ptp(phase[y < 2]) == 0 < np.ptp(phase) < 1
-    colour = looks.values(mesh.color_attributes.active_color.data, "color", 4)
-    assert colour[:, :2] == approx(np.stack([weight, phase], axis=1), abs=1e-6)
+    corners, (sway, place) = looks.values(mesh.loops, "vertex_index").astype(int), sway_data(mesh)
+    assert sway == approx(np.stack([weight, phase], axis=1)[corners], abs=1e-6)
+    assert (place[:, 0], len(mesh.color_attributes)) == (approx(share[corners], abs=within), 0)
 
 
 @pytest.mark.parametrize("tolerance", [0.05, 0.01, 0.001])
@@ -157,19 +163,13 @@ def test_the_panels_triangle_count_is_true(look, sides):
     assert looks.triangles(cable) == review.triangles(cable, bpy.context.view_layer.depsgraph)
 
 
-def through(kind, thing, folder, **options):
+def through(kind, thing, folder):
     """Export one object, and return the meshes that come back, one for each object."""
     path = str(folder / f"cable.{kind}")
     stage.select(thing)
     export, load = {
         "glb": (
-            lambda: bpy.ops.export_scene.gltf(
-                filepath=path,
-                use_selection=True,
-                export_apply=True,
-                **options,
-                export_vertex_color="ACTIVE",
-            ),
+            lambda: bpy.ops.export_scene.gltf(filepath=path, use_selection=True),
             bpy.ops.import_scene.gltf,
         ),
         "fbx": (
@@ -177,9 +177,7 @@ def through(kind, thing, folder, **options):
             bpy.ops.import_scene.fbx,
         ),
         "obj": (
-            lambda: bpy.ops.wm.obj_export(
-                filepath=path, export_selected_objects=True, export_colors=True
-            ),
+            lambda: bpy.ops.wm.obj_export(filepath=path, export_selected_objects=True),
             bpy.ops.wm.obj_import,
         ),
         "usdc": (
@@ -187,12 +185,8 @@ def through(kind, thing, folder, **options):
             bpy.ops.wm.usd_import,
         ),
     }[kind]
-    addons, before = bpy.context.preferences.addons, stage.census()
-    addons.new().module = "catenary"  # As when it is installed.
-    try:
-        export()
-    finally:
-        addons.remove(addons["catenary"])
+    before = stage.census()
+    export()
     assert stage.census() == before
     bpy.ops.wm.read_homefile(use_empty=True)
     load(filepath=path)
@@ -222,11 +216,7 @@ def test_live_cable_through_gltf(look, tmp_path):
 def test_what_wears_a_cables_style_goes_through_gltf_too(make, tmp_path):
     wearer = make(hang(style="CHAIN", hung="BULB"))
     triangles = looks.triangles(wearer)
-    assert (
-        sum(map(looks.triangles, through("glb", wearer, tmp_path, export_morph=False)))
-        == triangles
-        > 10_000
-    )
+    assert sum(map(looks.triangles, through("glb", wearer, tmp_path))) == triangles > 10_000
 
 
 @pytest.mark.parametrize("kind", ["glb", "fbx", "obj", "usdc"])
@@ -234,22 +224,36 @@ def test_what_wears_a_cables_style_goes_through_gltf_too(make, tmp_path):
 def test_game_mesh_through_each_format(kind, look, tmp_path):
     made = api.game_mesh(api.hang(*stage.pair((3, 0, 1)), sway_phase=0.4, **looks.settings(look)))
     triangles, uv = looks.triangles(made), uv_range([made.data])
-    weight = looks.attribute(made.data, "catenary_sway")
+    maps = [np.unique(each, axis=0) for each in sway_data(made.data)]
     (back,) = through(kind, made, tmp_path)
+    if kind == "usdc":  # It has names for them, and no order.
+        for name in ("catenary_sway_uv", "catenary_place_uv"):
+            uvs = looks.values(back.data.uv_layers[name].data, "uv", 2)
+            back.data.uv_layers.remove(back.data.uv_layers[name])
+            back.data.uv_layers.new(name=name).data.foreach_set("uv", uvs.reshape(-1))
     assert looks.triangles(back) == triangles
     assert uv_range([back.data]) == approx(uv, abs=1e-4)
-    colour = looks.values(back.data.color_attributes[0].data, "color", 4)
-    assert (colour[:, 0].min(), colour[:, 0].max()) == approx(
-        (weight.min(), weight.max()), abs=0.01
-    )
-    assert colour[:, 1] == approx(0.4, abs=0.01)
+    assert not back.data.color_attributes
+    if kind != "obj":  # It has one UV map.
+        for own, before in zip(sway_data(back.data), maps, strict=True):
+            assert (*own.min(axis=0), *own.max(axis=0)) == approx(
+                (*before.min(0), *before.max(0)), abs=1e-5
+            )
+        assert sway_data(back.data)[0][:, 1] == approx(0.4, abs=1e-5)
 
 
-def test_gltf_holds_the_sway_data_where_the_godot_shader_reads_it(tmp_path):
-    through("glb", api.game_mesh(hang(sway_phase=0.4)), tmp_path)
-    red, green, blue = gltf.File(tmp_path / "cable.glb").attribute("COLOR_0").T[:3]
-    assert (red, green) == (approx(4 * blue * (1 - blue), abs=1e-3), approx(0.4, abs=1e-3))
-    assert np.ptp(red) == approx(1, abs=1e-2)
+@pytest.mark.parametrize("make", [api.game_mesh, lambda cable: cable])
+@pytest.mark.parametrize("given", [{}, {"style": "CHAIN"}, {"hung": "BULB"}])
+@pytest.mark.parametrize("instances", ["AUTO", "KEEP"])
+def test_gltf_holds_the_sway_data_for_the_godot_shader(tmp_path, make, given, instances):
+    cable = hang(sway_phase=0.4, vertex_colour=True, instances=instances, **given)
+    through("glb", make(cable), tmp_path)
+    file = gltf.File(tmp_path / "cable.glb")
+    (weight, phase), (place, _) = (file.attribute(f"TEXCOORD_{n}").T for n in (1, 2))
+    assert weight == approx(4 * place * (1 - place), abs=1e-3)
+    assert np.ptp(weight) == approx(1, abs=0.05)
+    assert phase == approx(1 - 0.4, abs=1e-5)  # V is flipped.
+    assert not any("COLOR_0" in each["attributes"] for each in file.tree["meshes"][0]["primitives"])
 
 
 def test_a_very_long_line_has_uvs():
@@ -258,23 +262,12 @@ def test_a_very_long_line_has_uvs():
     assert "UVMap" in stage.evaluated(cable).data.uv_layers
 
 
-def test_fbx_keeps_the_sway_data_linear_when_told_to(tmp_path):
-    stage.select(api.game_mesh(hang(sway_phase=0.2)))
-    for written, expected in (("LINEAR", 0.2), ("SRGB", 0.4845)):
-        path = str(tmp_path / f"{written}.fbx")
-        stage.select(bpy.data.objects["Cable Game Mesh"])
-        bpy.ops.export_scene.fbx(filepath=path, use_selection=True, colors_type=written)
-        bpy.ops.import_scene.fbx(filepath=path, colors_type="LINEAR")  # As an engine reads it.
-        layer = bpy.context.selected_objects[0].data.color_attributes[0]
-        assert looks.values(layer.data, "color", 4)[:, 1] == approx(expected, abs=1e-3)
-
-
 @pytest.mark.parametrize("setting", ["hung_object", "custom_mesh", "link", "end_piece"])
 def test_a_mirrored_part_with_its_own_uv_name_comes_out_whole(setting):
     part = looks.box(material="Paint")
     part.scale.x, part.data.uv_layers[0].name = -1, "map1"
     mesh = api.game_mesh(hang(radius=0.001, **{setting: part})).data
-    assert len(mesh.uv_layers) == 1
+    assert mesh.uv_layers.keys()[1:] == ["catenary_sway_uv", "catenary_place_uv"]
     assert np.abs(uv_areas(mesh))[[len(f.vertices) == 4 for f in mesh.polygons]].min() > 0
     shape = bmesh.new()
     shape.from_mesh(mesh)

@@ -168,10 +168,8 @@ def test_merging_gives_one_mesh_for_each_material():
     ours, theirs = (np.concatenate([*map(looks.points, each)]) for each in (merged, apart))
     assert np.sort(ours, axis=0) == approx(np.sort(theirs, axis=0), abs=1e-5)
     mesh = merged[0].data
-    assert (mesh.color_attributes.active_color_name, mesh.uv_layers.active.name) == (
-        "catenary_colour",
-        "UVMap",
-    )
+    assert mesh.uv_layers.keys() == ["UVMap", "catenary_sway_uv", "catenary_place_uv"]
+    assert (mesh.uv_layers.active.name, len(mesh.color_attributes)) == ("UVMap", 0)
     assert len(set(looks.attribute(mesh, "catenary_phase"))) == 2
     assert {member.weight for vertex in mesh.vertices for member in vertex.groups} == {0.5}
 
@@ -194,3 +192,64 @@ def test_a_refusal_leaves_nothing(given, message):
     with pytest.raises(api.CatenaryError, match=message):
         api.game_meshes(cables, **given)
     assert (stage.census(), len(bpy.data.images)) == (before, 0)
+
+
+@pytest.mark.parametrize("name", ["Power Cord", "Tied Bundle", "Plain"])
+def test_a_kinked_cord_and_a_packed_bundle_keep_to_a_small_budget(name):
+    api.apply_preset(cable := api.hang((0, 0, 0), (3, 0, 0)), name)
+    api.update(cable, kinks=0.5)
+    made, shown = api.game_mesh(cable, triangles=300), looks.points(cable)
+    assert 150 < looks.triangles(made) <= 300
+    points = looks.points(made)
+    assert (*points.min(0), *points.max(0)) == approx((*shown.min(0), *shown.max(0)), abs=0.05)
+
+
+def test_a_kinked_game_mesh_keeps_its_tolerance():
+    cable = api.hang((0, 0, 0), (2, 0, 0), (3, 1, 0), kinks=1, radius=0.01, caps=False)
+    made, line = api.game_mesh(cable, tolerance=0.002), np.vstack(api.centre_line(cable))
+    bpy.context.view_layer.update()
+    middles = stage.to_world(made, [face.center for face in made.data.polygons])
+    assert np.abs(distance_to_polyline(middles, line) - 0.01).max() < 0.002
+
+
+def test_a_light_bundle_shows_the_colors_of_its_outer_strands():
+    api.apply_preset(cable := api.hang((0, 0, 0), (3, 0, 0)), "Tied Bundle")
+    api.update(cable, palette_size=2, palette_1=(1, 0, 0), palette_2=(0, 0, 1))
+    (material,) = api.game_mesh(cable, triangles=300).data.materials
+    image = material.node_tree.nodes["Principled BSDF"].inputs[0].links[0].from_node.image
+    red, green, blue, _ = np.reshape(image.pixels[:], (-1, 4)).T
+    assert ((red > 0.5) & (blue < 0.1)).mean() > 0.25 < ((blue > 0.5) & (red < 0.1)).mean()
+    assert 0 < (green > 0.5).mean() < 0.1, "the tie"
+
+
+@pytest.mark.parametrize("style", ["ROPE", "CHAIN"])
+def test_a_light_mesh_keeps_the_users_texture_at_its_size(tmp_path, style):
+    cable = api.hang((0, 0, 0), (3, 0, 0), style=style, length=4)
+    mine = cable.active_material = cable.active_material.copy()
+    photo = mine.node_tree.nodes.new("ShaderNodeTexImage")
+    photo.image = bpy.data.images.new("Photo", 4, 4)
+    mine.node_tree.links.new(photo.outputs[0], mine.node_tree.nodes["Principled BSDF"].inputs[0])
+    count = len(mine.node_tree.nodes)
+    stage.select(made := api.game_mesh(cable, triangles=300))
+    assert np.ptp(looks.uvs(made.data), axis=0) == approx((4, 1), rel=0.2)
+    assert len(mine.node_tree.nodes) == count
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "mesh.glb"), use_selection=True)
+    tree = gltf.File(tmp_path / "mesh.glb").tree
+    assert any("Photo" in image["name"] for image in tree["images"])
+    assert "normalTexture" in tree["materials"][0]
+
+
+def test_gltf_shows_one_level_of_detail(tmp_path):
+    levels = api.game_meshes(api.hang((0, 0, 0), (3, 0, 0)), triangles=800, lods=3)
+    for chosen, expected in ((levels, 0), (levels[1:], 1)):
+        stage.select(*chosen)
+        bpy.ops.export_scene.gltf(filepath=str(tmp_path / "lods.glb"), use_selection=True)
+        nodes = gltf.File(tmp_path / "lods.glb").tree["nodes"]
+        assert [node["name"] for node in nodes if "mesh" in node] == [levels[expected].name]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_level_that_cannot_be_lighter_keeps_its_sag():
+    api.apply_preset(cable := api.hang((0, 0, 3), (2, 0, 3)), "Power Cord")
+    lowest = [looks.points(each)[:, 2].min() for each in api.game_meshes([cable], lods=3)]
+    assert lowest == approx([looks.points(cable)[:, 2].min()] * 3, abs=0.05)

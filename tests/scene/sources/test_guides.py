@@ -1,5 +1,6 @@
 import bpy
 import bmesh
+import looks
 import numpy as np
 import pixels
 import pytest
@@ -86,7 +87,7 @@ def test_poles_stand_upright_along_the_line_and_bisect_corners(kind):
         pole = bpy.data.collections.new("Asset")
         pole.instance_offset = (5, 90, 3)
         stage.pole((5, 90, 3), collection=pole)
-    cable = api.hang_along(stage.guide(CORNER), pole)
+    cable = api.hang_along(stage.guide(CORNER), pole, instances="KEEP")
     s = np.sqrt(0.5)
     for _ in range(2):
         matrices = stage.instances(cable)[3]
@@ -282,3 +283,39 @@ def test_a_full_copy_of_the_scene_has_its_own_guide_and_pole():
     assert stage.ends(copy)[0, 0, 2] == approx(17)
     assert stage.instances(copy)[3][0, 2, 2:] == approx((2, 1))
     assert np.array_equal(stage.line(cable), before)
+
+
+@pytest.mark.parametrize("style", ["TUBE", "ROPE", "CHAIN"])
+def test_spans_know_their_edge_and_carry_its_attributes(tmp_path, style):
+    guide = stage.guide([(0, 0, 0), (0, 0, 0), (4, 0, 0), (10, 0, 0)], [(0, 1), (2, 3), (1, 2)])
+    own = guide.data.attributes
+    own.new("way", "INT", "EDGE").data.foreach_set("value", [5, 999_999, 7])
+    own.new("volts", "FLOAT", "POINT").data.foreach_set("value", [0, 10, 20, 40])
+    own.new("tint", "FLOAT_VECTOR", "EDGE").data.foreach_set("vector", range(9))
+    cable = api.hang_along(guide, max_span=2, style=style, radius=0.01)
+    assert api.measure(cable).edge.tolist() == [1, 1, 1, 2, 2]
+    api.span_table(cable, tmp_path / "spans.csv")
+    rows = (tmp_path / "spans.csv").read_text("utf-8-sig").splitlines()
+    assert [row.split(",")[-1] for row in rows] == ["Guide edge", *"11122"]
+
+    def shown(name, mesh=None):
+        mesh = mesh or stage.evaluated(cable).data
+        x = stage.to_world(cable, looks.values(mesh.vertices, "co", 3))[:, 0]
+        values = np.array([each.value for each in mesh.attributes[name].data])
+        return {*values[x < 3.8].round(3)}, {*values[x > 4.2].round(3)}
+
+    assert [shown(name) for name in ("catenary_edge", "way", "volts")] == [
+        ({2}, {1}),
+        ({7}, {999_999}),
+        ({15}, {30}),
+    ]
+    assert cable.data.attributes["tint"].data[0].vector[:] == (3, 4, 5)
+    assert shown("way", api.game_mesh(cable).data) == ({7}, {999_999})
+    own["way"].data[2].value, cable.catenary.segments = 9, 8
+    own.remove(own["volts"])
+    guide.data.update()
+    assert (shown("way")[0], "volts" in cable.data.attributes) == ({9}, False)
+
+
+def test_a_cable_between_anchors_is_on_no_edge():
+    assert api.measure(api.hang(*stage.pair())).edge.tolist() == [-1]

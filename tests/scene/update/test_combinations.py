@@ -27,6 +27,7 @@ FAULTS = [
     "A pin of the net is below the floor",
     "Pick a collection to collide with",
     "The floor is missing",
+    "The lowest height is above an anchor",
     r'The guide "\w+" has no attribute "slack"',
     r'The (terrain|floor|object to scale with) "\w+" (is this cable|must be a mesh)',
     "The tension is too low to hold the cable up",

@@ -206,7 +206,8 @@ def test_dressed_cables_of_a_released_file_open_whole(released):
         assert (presets.of_cable(cable), looks.warning(cable)) == (name, "")
     assert len(looks.only_instances(named("On Poles"))) == 2
     assert api.measure(named("Mapped")).chord == approx([30, 30], abs=1e-8)
-    assert stage.evaluated(named("Mapped")).data.materials[-1].name == "Second"
+    with stage.as_instances(named("Mapped")):
+        assert stage.evaluated(named("Mapped")).data.materials[-1].name == "Second"
     named("Movable").location.z += 1
     assert stage.line(named("Movable"))[-1] == approx((2, 100, 1), abs=1e-4)
 

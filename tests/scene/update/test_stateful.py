@@ -227,8 +227,15 @@ def check_against_twin(cable, was_rebuilt):
     ) and bpy.data.actions:
         # These keep the number of vertices from the frame of their last edit.
         assert (len(shown) > len(line)) == (len(fresh) > len(line))
+    elif cable.matrix_world.to_quaternion().angle and has_plumb_span(cable):
+        assert shown.shape == fresh.shape  # It has no plane, so rounding picks its roll.
     else:
         assert twins.is_alike(shown, fresh), "the look differs"
+
+
+def has_plumb_span(cable):
+    chords = np.diff(api.measure(cable).sample(2), axis=1)[:, 0]
+    return (np.linalg.norm(np.cross(chords, cable.catenary.gravity), axis=1) < 1e-4).any()
 
 
 def check_users_data(day):

@@ -54,8 +54,9 @@ def test_a_cable_behind_a_wall_is_not_clicked():
     assert aimed((6, 5, 1)).anchor.object == in_front
 
 
-def test_a_kit_pole_can_be_clicked():
-    api.hang_along(stage.guide([(6, 0, 0), (30, 0, 0)]), "WOODEN")
+@pytest.mark.parametrize("instances", ["AUTO", "KEEP"])
+def test_a_kit_pole_can_be_clicked(instances):
+    api.hang_along(stage.guide([(6, 0, 0), (30, 0, 0)]), "WOODEN", instances=instances)
     assert aimed((6, 0, 2)).position == approx((6, -0.14, 2), abs=0.03)
 
 
