@@ -8,7 +8,7 @@ from bpy.types import Addons, Object
 from ..saved_format import SETTINGS
 from ..solver import CatenaryError
 from .data.context import EvalContext
-from .update import handlers, properties, solutions
+from .update import faults, handlers, properties, solutions
 from .update.properties import is_registered
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
@@ -24,6 +24,7 @@ def register() -> None:
         raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
     EvalContext.solve = solutions.measure
     properties.register()
+    faults.register()
     handlers.register()
     if not _IS_EXTENSION:
         _addons().new().module = _PACKAGE  # The glTF exporter asks only add-ons for hooks.
@@ -36,6 +37,7 @@ def unregister() -> None:
     if not _IS_EXTENSION and _PACKAGE in _addons():
         _addons().remove(_addons()[_PACKAGE])
     handlers.unregister()
+    faults.unregister()
     properties.unregister()
 
 

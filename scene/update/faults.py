@@ -3,9 +3,12 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from concurrent.futures import Future
+from typing import Any, TypeVar, TypeVarTuple
 
-from bpy.types import Object
+import bpy
+from bpy.props import BoolProperty
+from bpy.types import Object, WindowManager
 
 from ...solver import CatenaryError
 from ..data import record
@@ -13,7 +16,9 @@ from ..data.context import EvalContext, NotEvaluated
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-PAUSE_SECONDS, MOST_PAUSES = 0.005, 1000
+PAUSE_SECONDS, MOST_PAUSES = 0.005, 50
+_GETTER = "catenary_forced"
+_forced: list[tuple[Callable[[], object], Future[Any]]] = []
 
 
 def contained(
@@ -40,13 +45,37 @@ def contained(
 
 
 def _patiently(context: EvalContext, step: Callable[[], Result]) -> Result:
-    """Blender 4.3 refuses a render's writes while the interface draws a panel, so wait for that."""
-    for _ in range(MOST_PAUSES):
+    """Run a step even if Blender 4.3 refuses its writes, as it does while a panel is drawn."""
+    # An edit runs on the interface's own thread, which would wait for itself.
+    for _ in range(1 if context.is_edit else MOST_PAUSES):
         try:
             return step()
         except (AttributeError, RuntimeError) as error:
-            # An edit runs on the interface's own thread, which would wait for itself.
-            if context.is_edit or "Writing to ID classes" not in str(error):
+            if "Writing to ID classes" not in str(error):
                 raise
         time.sleep(PAUSE_SECONDS)
-    return step()
+    # A render that starts a frame during a redraw leaves the ban on for good. Getters are exempt.
+    _forced.append((step, outcome := Future[Result]()))
+    getattr(bpy.data.window_managers[0], _GETTER)
+    return outcome.result(0)
+
+
+def _run_forced(_: object) -> bool:
+    while _forced:
+        step, outcome = _forced.pop()
+        try:
+            outcome.set_result(step())
+        except Exception as error:
+            outcome.set_exception(error)
+    return False
+
+
+def register() -> None:
+    """Add the property in whose getter a refused step is run."""
+    setattr(WindowManager, _GETTER, BoolProperty(get=_run_forced, options={"HIDDEN"}))
+
+
+def unregister() -> None:
+    """Remove that property."""
+    if hasattr(WindowManager, _GETTER):
+        delattr(WindowManager, _GETTER)

@@ -206,11 +206,18 @@ def frame_change_while_drawing():
         @classmethod
         def poll(cls, _):
             renderer.start()
-            renderer.join(0.5)
+            renderer.join(cls.seconds)
             return True
 
     bpy.utils.register_class(TEST_OT_slow)
-    for frame, problem in ((2, ""), (3, "Gravity")):
+    # In the last two, the update cannot wait for the end of the poll.
+    for frame, problem, seconds in (
+        (2, "", 0.1),
+        (3, "Gravity", 0.1),
+        (2, "", 9),
+        (3, "Gravity", 9),
+    ):
+        TEST_OT_slow.seconds = seconds
         renderer = threading.Thread(target=scene.frame_set, args=(frame,))
         bpy.ops.test.slow.poll()
         renderer.join()

@@ -118,7 +118,8 @@ def came_back(name):
 def test_every_look_comes_back_whole(scene, tmp_path, kind, state):
     scene.frame_end, end = 3, stage.add("End")
     for axis, formula in enumerate(("1.5 + frame / 20", "frame / 4", "2 + frame / 10")):
-        stage.drive(end, "location", formula, axis)
+        # The glTF exporter may go to frame 0.
+        stage.drive(end, "location", formula.replace("frame", "max(frame, 1)"), axis)
     scene.frame_set(1)
     shown = cables = every_look(end, state == "standalone")
     if state != "live":
