@@ -17,7 +17,7 @@ from ..data.context import EvalContext, NotEvaluated
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 PAUSE_SECONDS, MOST_PAUSES = 0.005, 50
-_GETTER = "catenary_forced"
+_GETTER = "forced_cable_update"
 _forced: list[tuple[Callable[[], object], Future[Any]]] = []
 
 
