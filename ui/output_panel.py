@@ -51,6 +51,7 @@ class CATENARY_PT_output(CablePanel):
 def _draw_offer(context: Context, layout: UILayout, settings: CableSettings, kept: int) -> None:
     paragraph(context, layout, f"FBX, USD and Alembic would lose {kept:,} triangles of instances")
     if kept <= limits.MAX_REAL_TRIANGLES:
+        layout.use_property_split = False
         layout.prop_enum(settings.stored, "instances", "REAL")
     else:
         paragraph(context, layout, "They are too many to make real. Export it in parts")

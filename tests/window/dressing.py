@@ -209,3 +209,13 @@ def kit_poles():
     assert len(stage.ends(named("Cable"))) == 7
     assert "Wooden Pole" not in bpy.data.objects
     yield from hands.screenshot("pylons")
+
+
+def making_real():
+    guide = stage.guide([(0, 0, 0), (30_000, 0, 0)])
+    stage.select(cable := hands.api().hang_along(guide, "PYLON", max_span=200, segments=4))
+    yield from hands.open_panels("output")
+    yield from hands.screenshot("making_real")
+    assert "Catenary Real" not in cable.modifiers
+    yield from hands.click(*(yield from hands.find_field("instances")))
+    assert (cable.catenary.instances, "Catenary Real" in cable.modifiers) == ("REAL", True)

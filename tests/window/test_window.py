@@ -127,6 +127,7 @@ def test_draping(play, name):
         "move_copy_delete",
         "pictures_and_color",
         "kit_poles",
+        "making_real",
     ],
 )
 def test_dressing(play, name):

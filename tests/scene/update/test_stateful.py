@@ -19,6 +19,7 @@ import stage
 import twins
 import workday
 from catenary import api
+from catenary.scene.data.cable_settings import settings_of
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -215,6 +216,9 @@ def check_against_twin(cable, was_rebuilt):
         return
     if cable.catenary.collide != "NONE":
         return  # How it lies depends on how it came there, and a twin would lie on top of it.
+    may_stiffen = settings_of(cable).is_animated("bending_length")
+    if may_stiffen or ("A curve is a round" in message and bpy.data.actions):
+        return  # A key alone gives it finer segments, or that hint, and a twin has no keys.
     with twins.twin_of(cable) as twin:
         assert bool(api.message(twin)) == bool(message), message or api.message(twin)
         if message:
