@@ -177,6 +177,10 @@ class Builder:
         inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
 
+    def vector_attribute(self, name: Value | str) -> Value:
+        """Read a named attribute as a vector."""
+        return self.geo("InputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
+
     def painted(self, mesh: Value, material: Value) -> Value:
         """Give a primitive a material. Its empty first slot would make USD lose them all."""
         filled = self.geo("ReplaceMaterial", {0: mesh, "New": material})

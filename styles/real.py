@@ -20,12 +20,12 @@ def _build(nodes: Builder, with_lights: bool) -> Value:
 
     nodes.step("A material takes one UV map for all faces, so each map gets those of the others")
     names = [nodes.input(name, "String") for name in UV_NAMES]
-    uv, *others = (_vector(nodes, name) for name in (UV, *names))
+    uv, *others = (nodes.vector_attribute(name) for name in (UV, *names))
     for other in others:
         uv = nodes.switch("VECTOR", nodes.on("FACE", other.length()) > 0, uv, other)
     merged = nodes.store(mesh, UV, uv, "FLOAT2", "CORNER")
     for name in names:
-        merged = nodes.store(merged, name, _vector(nodes, UV), "FLOAT2", "CORNER")
+        merged = nodes.store(merged, name, nodes.vector_attribute(UV), "FLOAT2", "CORNER")
     has_others = nodes.node("FunctionNodeStringLength", {0: names[0]})[0]
     mesh = nodes.switch("GEOMETRY", has_others, mesh, merged)
     return nodes.join(mesh, _lights(nodes)) if with_lights else mesh
@@ -55,14 +55,10 @@ def _lights(nodes: Builder) -> Value:
 def _build_sway_data(nodes: Builder) -> Value:
     nodes.step("Exporters change colors, and viewers multiply by them. UV maps pass unchanged")
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
-    weight, phase, place = _vector(nodes, COLOUR).parts()
+    weight, phase, place = nodes.vector_attribute(COLOUR).parts()
     mesh = nodes.store(parts["Mesh"], SWAY_UV, nodes.vector(weight, phase), "FLOAT2", "CORNER")
     mesh = nodes.store(mesh, PLACE_UV, nodes.vector(place, 0), "FLOAT2", "CORNER")
     return nodes.join(marks.without(nodes, mesh, COLOUR), parts["Instances"])
-
-
-def _vector(nodes: Builder, name: Value | str) -> Value:
-    return nodes.geo("InputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
 
 
 RECIPE = Recipe(PREFIX, 1, partial(_build, with_lights=False))

@@ -67,7 +67,11 @@ def of(obj: Any) -> dict[str, Trait]:
 
 def digests(obj: Object) -> Digests:
     """Return the digest of each of an object's traits."""
-    return {name: trait.digest for name, trait in of(obj).items()}
+    return _digests_of(of(obj))
+
+
+def _digests_of(found: dict[str, Trait]) -> Digests:
+    return {name: trait.digest for name, trait in found.items()}
 
 
 def differing(first: Digests, second: Digests) -> set[str]:
@@ -78,7 +82,7 @@ def differing(first: Digests, second: Digests) -> set[str]:
 def pass_on(source: Object, target: Object, kept: set[str]) -> None:
     """Make an object like another, but for some of its traits."""
     new, old = of(source), of(target)
-    names = differing(digests(source), digests(target)) - kept
+    names = differing(_digests_of(new), _digests_of(old)) - kept
     for name in reversed([name for name in old if name in names]):
         old[name].drop()
     for name in (name for name in new if name in names):

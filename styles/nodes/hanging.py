@@ -34,7 +34,10 @@ def _build(nodes: Builder) -> Value:
     matrix = nodes.node("GeometryNodeObjectInfo", {0: nodes.geo("SelfObject")})["Transform"]
     start = spans.end_point(nodes, 0)
     way = transformed(nodes, spans.end_point(nodes, -1) - start, matrix)
-    up, (value, segments, _) = (nodes.input("Gravity") * -1).unit(), _stored(nodes).parts()
+    up, (value, segments, _) = (
+        (nodes.input("Gravity") * -1).unit(),
+        nodes.vector_attribute(SEARCH).parts(),
+    )
     span = nodes.capture(lines, "CURVE", Start=start, Way=way, Up=up, Given=value, Count=segments)
     way, up, value = span["Way"], span["Up"], span["Given"]
     level = way.square_to(up)
@@ -79,8 +82,7 @@ def _build(nodes: Builder) -> Value:
     curves = nodes.geo("SetPosition", {0: curves, **inputs})
 
     nodes.step("Edges have no radius or tilt, so those of curves were kept apart")
-    kept = nodes.node("GeometryNodeInputNamedAttribute", {"Name": KEPT}, data_type="FLOAT_VECTOR")
-    radius, tilt, was_curve = kept[0].parts()
+    radius, tilt, was_curve = nodes.vector_attribute(KEPT).parts()
     radius = nodes.switch("FLOAT", was_curve, nodes.stored("radius", 1.0), radius)
     restored = nodes.geo("SetCurveRadius", {0: curves, "Radius": radius})
     restored = nodes.geo("SetCurveTilt", {0: restored, "Selection": was_curve, "Tilt": tilt})
@@ -128,20 +130,16 @@ def _lines(nodes: Builder, given: Value, value: Value, segments: Value) -> Value
     curves = nodes.geo("CurveSplineType", {0: curves}, spline_type="POLY")
     of_curves = nodes.geo("CurveToMesh", {0: curves})
     lines = []
-    for mesh, own in ((parts["Mesh"], value), (of_curves, _stored(nodes))):
+    for mesh, own in ((parts["Mesh"], value), (of_curves, nodes.vector_attribute(SEARCH))):
         edges = nodes.store(mesh, SEARCH, own, "FLOAT_VECTOR", "EDGE")
         edges = nodes.geo("DuplicateElements", {0: edges}, domain="EDGE")
         lines.append(nodes.geo("MeshToCurve", {0: edges}))
     return nodes.join(*lines)
 
 
-def _stored(nodes: Builder) -> Value:
-    return nodes.geo("InputNamedAttribute", {"Name": SEARCH}, data_type="FLOAT_VECTOR")
-
-
 def _search(nodes: Builder, lines: Value, chord: Chord, sag: Value) -> tuple[Value, Value]:
     """Return the lines, and the z that gives each its sag. `SEARCH` has ln(z) and the last step."""
-    low, step, _ = _stored(nodes).parts()
+    low, step, _ = nodes.vector_attribute(SEARCH).parts()
 
     def halve(lines: Value) -> Value:
         is_short = formulas.sag_of(chord, (low + step / 2).apply("EXPONENT")) < sag

@@ -75,6 +75,10 @@ class Model:
         self.attributes = {
             n: v[:, along] if v.shape[1] > 1 else v for n, v in self.attributes.items()
         }
+        self._keep_lengths()
+
+    def _keep_lengths(self) -> None:
+        """Have each span that stands alone keep its full length when its line is thinned."""
         if not (self.inputs["Joined"] or self.inputs["Across"]):
             lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
@@ -85,10 +89,9 @@ class Model:
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
         self._in_world = drawing.lines[0]
         self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
-        self.inputs |= (joins := look.run_inputs(self.attributes))
-        if not (joins["Joined"] or joins["Across"] or look.is_kinked()):
-            lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
-            self.attributes[saved_format.FULL_LENGTH] = lengths
+        self.inputs |= look.run_inputs(self.attributes)
+        if not look.is_kinked():
+            self._keep_lengths()
         data = data_of(look.cable)
         if isinstance(data, Mesh) and saved_format.EDIT_LENGTH in data.attributes:
             lengths = mesh_arrays.floats(data, saved_format.EDIT_LENGTH)[:: self._segments + 1]
