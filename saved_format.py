@@ -38,7 +38,7 @@ GUIDE_GROUPS = "_catenary_guide_groups"
 RECORD = "_catenary_record"
 READOUTS = "_catenary_readouts"
 RESTS = "_catenary_rests"
-"""How each strand of a draped cable lay at its last edit, and what that was made from."""
+"""How a cable of the general solver lay at its last edit, and what that was made from."""
 LOOK = "_catenary_look"
 GUIDE_PLAN = "_catenary_plan"
 CARRIED = "_catenary_carried"
@@ -88,6 +88,8 @@ FULL_LENGTH = "catenary_full_length"
 """On a thinned line, the length that the span had before."""
 UP = "catenary_up"
 """Up as a swaying span has turned it."""
+SWAY_HOLD = "catenary_sway_hold"
+"""One over the greatest angle by which a point may sway. Where there is none, it is free."""
 RUN, RUN_ORDER = "catenary_run", "catenary_run_order"
 """Where spans run on into each other: the number of each one's run, and its place in that."""
 EDIT_LENGTH = "catenary_edit_length"
@@ -125,7 +127,7 @@ OF_LINE = (
 
 # Attributes for shaders.
 TENSION, CLEARANCE = "catenary_tension", "catenary_clearance"
-SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE, RUN, RUN_ORDER, ORDER, SLOT)
+SOLVED = (RADIUS_SCALE, TENSION, CLEARANCE, RUN, RUN_ORDER, ORDER, SLOT, SWAY_HOLD)
 """What a rebuild writes beside the points."""
 UV = "UVMap"
 DISTANCE = "catenary_distance"

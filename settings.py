@@ -136,18 +136,16 @@ class Setting(Generic[Value]):
         use: Use = Use.NONE,
         without: Use = Use.NONE,
         implies: Mapping[str, object] = {},
-        effect: str = "",
         suffix: str = "",
         zero: fields.Zero | None = None,
         **options: Any,
     ) -> None:
         """`use` and `without` depart from the class's. Giving it a value also sets `implies`.
 
-        `effect` names what it brings about, for a model to say whether it supports that.
         `suffix` is a unit that Blender does not have, and `zero` what 0 stands for.
         """
         self.options = {"name": label, "description": description, **options}
-        self.use, self.without, self.implies, self.effect = use, without, implies, effect
+        self.use, self.without, self.implies = use, without, implies
         self.suffix, self.zero = suffix, zero
 
     def __set_name__(self, owner: type[Settings], name: str) -> None:

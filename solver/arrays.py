@@ -16,6 +16,11 @@ SMALLEST = 1e-30
 MAX_POINTS = 50_000_000
 
 
+def summed(numbers: Indices, values: np.ndarray, count: int = 0) -> Floats:
+    """Return the sum of the values that have each number, for at least so many numbers."""
+    return np.asarray(np.bincount(numbers, values, count), np.float64)
+
+
 def as_floats(name: str, value: object) -> Floats:
     """Return a value as float64, or raise if it is not made of numbers."""
     try:

@@ -32,6 +32,8 @@ class Solution:
     """(rows, 2): the names of the docks, or empty ones."""
     edge: Indices
     """The guide's edge that it is on, or -1."""
+    sway_holds: tuple[Floats, Floats] | None = None
+    """For a cable whose sway is limited: places along each row, and its `SWAY_HOLD` at those."""
 
     def __init__(
         self, starts: Floats, ends: Floats, status: Statuses, shape: tuple[int, ...]

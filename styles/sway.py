@@ -1,4 +1,4 @@
-"""Swings each span as a rigid body about its chord, so its ends and its length stay."""
+"""Swings each span about its chord: as a rigid body, but for points that have too little room."""
 
 import math
 import zlib
@@ -25,16 +25,18 @@ def _build(nodes: Builder) -> Value:
     span = nodes.capture(parts.curves, "CURVE", Start=start, Chord=chord, Angle=angle)
 
     nodes.step("Turn it")
-    offset = (nodes.geo("InputPosition") - span["Start"]).turned(span["Chord"], span["Angle"])
+    held = span["Angle"] * nodes.attribute(saved_format.SWAY_HOLD)
+    angle = span["Angle"] / (held * held + 1).apply("SQRT")
+    offset = (nodes.geo("InputPosition") - span["Start"]).turned(span["Chord"], angle)
     between = 1 - nodes.geo("CurveEndpointSelection")
     inputs = {"Selection": between, "Position": span["Start"] + offset}
     swung = nodes.geo("SetPosition", {0: span[0], **inputs})
-    up = spans.local_up(nodes).turned(span["Chord"], span["Angle"])
+    up = spans.local_up(nodes).turned(span["Chord"], angle)
     swung = nodes.store(swung, saved_format.UP, up, "FLOAT_VECTOR")
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: swung}))
 
 
-RECIPE = Recipe("Sway", 1, _build)
+RECIPE = Recipe("Sway", 2, _build)
 
 
 class Sway(Look):
@@ -75,7 +77,8 @@ class Sway(Look):
         number = int(self.cable.name[len(stem) :][-6:] or 0)
         return round((zlib.crc32(stem.rstrip(".").encode()) / 2**32 + number * STRIDE) % 1, 4)
 
-    def angle_at(self, seconds: float, span: int) -> float:
+    def angle_at(self, seconds: float, span: int, hold: float = 0) -> float:
         """Return what the nodes work out, for whatever has to go along."""
         swings = seconds * self.sway_speed + span * spans.GOLDEN + self.phase()
-        return self.sway * math.sin(swings * math.tau)
+        angle = self.sway * math.sin(swings * math.tau)
+        return angle / math.hypot(1, angle * hold)

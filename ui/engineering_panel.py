@@ -4,7 +4,6 @@ from bpy.types import Context, UILayout
 
 from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
-from ..scene.data.stiffness import Stiffness
 from ..scene.models.elastic.physics import Physics
 from ..scene.viewport import captions
 from ..scene.viewport.window import present
@@ -17,7 +16,7 @@ class CATENARY_PT_engineering(CablePanel):
 
     @classmethod
     def applies(cls, settings: CableSettings) -> bool:
-        return "Physics" in offers.effects(settings)
+        return offers.offers(settings, "Physics")
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         physics = settings.view(Physics)
@@ -30,13 +29,11 @@ class CATENARY_PT_engineering(CablePanel):
 
 
 def _draw_loads(layout: UILayout, physics: Physics) -> None:
-    stretches = not physics.view(Stiffness).is_rod() or bool(physics.stiffness)
     is_exposed = bool(physics.ice or physics.wind_pressure or physics.diameter)
-    has_wind = "wind" in offers.effects(physics.view(CableSettings))
     for names in (
-        ["weight", *["stiffness"] * stretches],
+        ["weight", "stiffness"],
         ["expansion", *["reference_temperature", "temperature"] * bool(physics.expansion)],
-        ["ice", *["wind_pressure"] * has_wind, *["diameter"] * is_exposed],
+        ["ice", "wind_pressure", *["diameter"] * is_exposed],
         ["wind_direction"] * bool(physics.wind_pressure),
     ):
         physics.show(layout, *names)

@@ -53,12 +53,12 @@ class CATENARY_PT_hung(CablePanel):
 
     @classmethod
     def applies(cls, settings: CableSettings) -> bool:
-        return settings.cable.type == "MESH" or "weights" in offers.effects(settings)
+        return settings.cable.type == "MESH" or offers.offers(settings, "weights")
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         if settings.cable.type == "MESH":
             _draw_hung(layout, settings)
-        if "weights" in offers.effects(settings):
+        if offers.offers(settings, "weights"):
             layout.separator(factor=0.6, type="LINE")
             _draw_weights(layout, settings.view(Physics))
 

@@ -7,7 +7,7 @@ from ..scene.data import modes
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
 from ..scene.edit import presets
-from ..scene.models.drape import Drape
+from ..scene.models import Model
 from ..scene.sources import source_of
 from ..scene.sources.structures import has_knots
 from ..scene.update import messages, watch
@@ -72,13 +72,13 @@ def _draw_button(context: Context, layout: UILayout) -> bool:
 
 def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) -> None:
     _draw_look(context, layout, settings)
-    column, drape = layout.column(), settings.view(Drape)
+    column, drape = layout.column(), settings.view(Model)
     if style_of(settings).has_surface:
         _draw_color(context, column, settings.view(Paint))
     settings.show(column, "radius")
     if drape.settles() and not source_of(settings).has_own_slack():
         _draw_slack(context, column, settings)
-    offers.show(column, settings, "bending_length", "collide")
+    offers.show(column, settings, bending_length="stiffness", collide="collision")
     settings.show(column, *["collide_collection"] * (drape.collide == "COLLECTION"))
 
 

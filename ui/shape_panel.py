@@ -7,9 +7,9 @@ from bpy.types import Context, UILayout
 from ..scene.appearance import review
 from ..scene.data import modes, record
 from ..scene.data.cable_settings import CableSettings
-from ..scene.models.drape import Drape
+from ..scene.models import Model, features
 from ..scene.sources import source_of, span_values
-from ..scene.sources.structures import has_knots, is_tied, structure_of
+from ..scene.sources.structures import has_knots, is_tied
 from ..scene.viewport.window import present
 from ..styles import style_of
 from ..styles.sway import Sway
@@ -24,10 +24,11 @@ class CATENARY_PT_shape(CablePanel):
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         _draw_measurements(context, layout, settings)
-        drape, effects = settings.view(Drape), offers.effects(settings)
+        drape = settings.view(Model)
         if drape.settles() and not source_of(settings).has_own_slack():
             _draw_slack(layout.column(), settings)
-        settings.show(layout, *["stiffness_slider"] * ("stiffness" in effects), "segments", "live")
+        offers.show(layout, settings, stiffness_slider="stiffness")
+        settings.show(layout, "segments", "live")
         _draw_resting(layout.column(), drape)
         if _can_sway(settings):
             _draw_sway(layout, settings.view(Sway))
@@ -63,21 +64,23 @@ def _draw_slack(layout: UILayout, settings: CableSettings) -> None:
     settings.show(layout, "mode", *(name for mode, name in of_modes.items() if mode in in_use))
 
 
-def _draw_resting(layout: UILayout, settings: Drape) -> None:
+def _draw_resting(layout: UILayout, settings: Model) -> None:
     settings.show(layout, *["settle"] * source_of(settings).is_laid())
-    offers.show(layout, settings, "free_end", "floor")
+    offers.show(layout, settings, free_end="free end", floor="floor")
     has_floor = settings.physics and settings.floor != "NONE"
     if has_floor:
         settings.show(layout, "floor_height" if settings.floor == "HEIGHT" else "floor_object")
-    falls = settings.collides() and not is_tied(settings) and settings.settles()
-    settings.show(layout, *["seed"] * (falls or has_floor))
+    falls = features.solver_of(settings) == "general"
+    settings.show(
+        layout, *["friction", "seed"] * ((settings.has("collision") and falls) or has_floor)
+    )
     if falls:
         layout.operator("catenary.drop_again", icon="FILE_REFRESH")
 
 
 def _can_sway(settings: CableSettings) -> bool:
-    is_still = settings.view(Drape).is_rod() or style_of(settings).stands
-    can_sway = settings.cable.type == "MESH" and structure_of(settings).can_sway and not is_still
+    is_still = features.barred_by(settings, "sway") or style_of(settings).stands
+    can_sway = settings.cable.type == "MESH" and not is_still
     return can_sway or bool(settings.view(Sway).sway)
 
 

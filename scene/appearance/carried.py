@@ -12,14 +12,14 @@ from ..data import record
 from ..data.cable_settings import CableSettings
 from ..geometry.lines import Lines, steps_of
 from ..geometry.parts import Parts
-from ..models import model_of
+from ..models import features
 from ..models.elastic.physics import Physics
 
 
 def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
     """Return those that are shown, by the number of their weight."""
     weights = settings.view(Physics).weights
-    if not weights or "weights" not in model_of(settings).effects():
+    if not weights or features.barred_by(settings, "weights"):
         return {}
     found = [
         (number, obj) for number, each in enumerate(weights) if (obj := parts.usable(each.object))

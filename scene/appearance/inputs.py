@@ -30,10 +30,10 @@ from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
 from ..geometry.parts import Parts, are_as_drawn
-from ..models import model_of
+from ..models import features, model_of
 from ..sources import packing, source_of
 from ..sources.structures import sheet_of
-from . import carried, members, not_in_effect, packed, walls
+from . import carried, members, packed, walls
 from .stack import Place, Recipes, may_wear
 
 
@@ -175,7 +175,7 @@ class Look:
         }
 
     def _kink_inputs(self) -> Inputs:
-        effects = not_in_effect.effects_in_force(self.settings)
+        effects = set(features.in_effect(self.settings))
         lies = not effects.isdisjoint(("floor", "collision"))
         own = {"Kink Seed": self.settings.seed, "Free End": "free end" in effects, "Lies": lies}
         return self.kinks.inputs() | own
@@ -187,8 +187,7 @@ class Look:
 
     def sways(self) -> bool:
         """Whether it sways, on any frame."""
-        # A rod's swing about its chord would take it out of sockets and into things.
-        return self._is_ever_on("sway") and not self.settings.view(Stiffness).is_rod()
+        return self._is_ever_on("sway")
 
     def _is_ever_on(self, name: str) -> bool:
         return bool(getattr(self.settings.evaluated, name)) or self.settings.is_animated(name)
@@ -199,4 +198,4 @@ def keeps_level(settings: CableSettings) -> bool:
     style = style_of(settings)
     if style.stands or not style.is_flat():
         return style.stands
-    return not {"floor", "collision"}.isdisjoint(not_in_effect.effects_in_use(settings))
+    return bool(features.in_effect(settings, ("floor", "collision")))

@@ -3,7 +3,7 @@
 from bpy.types import Collection
 
 from ...saved_format import LAID, RESTS
-from ...settings import Choice, Pick, Toggle, Use, Whole
+from ...settings import Choice, Number, Pick, Toggle, Use, Whole
 from .cable_settings import CableSettings
 from .cables import data_of
 
@@ -11,14 +11,13 @@ from .cables import data_of
 class Collision(CableSettings):
     collide = Choice(
         "Collide",
-        "What the cable rests on, besides the cables that collide and were there before it",
+        "What the cable rests on, besides the other cables that collide",
         {
             "NONE": ("None", "Pass through everything"),
             "SCENE": ("Scene", "Rest on the scene's visible meshes"),
             "COLLECTION": ("Collection", "Rest on the meshes of one collection, hidden ones too"),
         },
         use=Use.KEYWORD | Use.SHAPE,
-        effect="collision",
     )
     collide_collection = Pick(
         "Obstacles",
@@ -27,17 +26,30 @@ class Collision(CableSettings):
         use=Use.KEYWORD | Use.SHAPE,
         implies={"collide": "COLLECTION"},
     )
+    friction = Number(
+        "Friction",
+        "How well the cable holds on to what it touches. With 0.6 it stays on a slope of 31°",
+        default=0.6,
+        min=0,
+        max=10,
+        soft_max=2,
+        use=Use.KEYWORD | Use.SHAPE,
+    )
     settle = Toggle(
         "Settle",
         "Let a cable that is laid by hand come to rest. Turn off to keep it exactly on its path",
         default=True,
         use=Use.KEYWORD,
     )
-    pile_order = Whole("", "A cable lies on those with a lower number", use=Use.HIDDEN)
+    pile_order = Whole("", "A cable is dropped on those with a lower number", use=Use.HIDDEN)
 
     def collides(self) -> bool:
         """Whether Collide is on."""
         return self.collide != "NONE"
+
+    def scope(self) -> Collection | None:
+        """Return the collection that it collides with, or None for the scene."""
+        return self.collide_collection if self.collide == "COLLECTION" else None
 
     def has_stroke(self) -> bool:
         """Whether it holds a line of its own that it was laid along."""

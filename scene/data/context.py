@@ -47,6 +47,8 @@ class EvalContext:
         """The cables whose geometry this update has changed."""
         self.shapes: dict[tuple[Object, bool], Any] = {}
         """The meshes in which vertices were looked for."""
+        self.piles: dict[Object, Any] = {}
+        """For each cable that was read with others that it touches, their `Pile`."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings

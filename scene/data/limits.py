@@ -9,6 +9,8 @@ MAX_ANCHORS = 5_000
 MAX_STIFF_SPANS = 5_000
 # Of a cable that settles on things: in all of its strands, and in one.
 MAX_DRAPED_SEGMENTS, MAX_SEGMENTS_DRAPED_AS_ONE = 100_000, 2_000
+MAX_PILE = 100_000  # Segments of cables that touch each other.
+MAX_TIED_STRANDS = 10_000  # Of a net or a structure in the general solver, or in motion.
 MAX_DOCKS = 64
 MAX_DEPTH = 30  # Of cables that depend on each other.
 

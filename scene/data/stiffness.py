@@ -24,7 +24,6 @@ class Stiffness(CableSettings):
         "cord, 1.5 m for a hydraulic hose. 0 is limp",
         precision=3,
         use=Use.KEYWORD | Use.OPERATOR | Use.SHAPE | Use.PRESET | Use.KEPT,
-        effect="stiffness",
     )
     stiffness_slider = share(
         "Limp to Stiff",
@@ -49,7 +48,7 @@ class Stiffness(CableSettings):
         return self.bending_length != 0 or self.is_animated("bending_length")
 
     def is_rod(self) -> bool:
-        """Whether it is stiff or draped. It then turns sharply, and cannot sway about its chord."""
+        """Whether it is stiff or draped. It then turns sharply."""
         return self.view(Collision).collides() or self.is_stiff()
 
     def stiffen(self) -> None:

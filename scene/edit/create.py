@@ -29,7 +29,7 @@ from ..geometry.space import Space
 from ..models import model_of
 from ..sources import rig_scale, source_of, span_values, structures
 from ..update import interface_lock, messages, registry, repair, solutions, taps
-from ..update.rebuild import write_first
+from ..update.rebuild import rebuild, write_first
 from . import checks, span_materials
 
 
@@ -72,6 +72,8 @@ def new_cable(
         if not materials:
             data.materials.append(finishes.own_material(settings))
         sync.sync_inputs(cable, context, reshaped=True)
+    if pile.collides(cable) and pile.place_of(cable).touches:  # What it lies on gives way.
+        with_context(lambda own: rebuild([cable], own))
     interface_lock.cable_made(cable, context.scene)
     if warning := messages.warning(cable):  # A script has no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...saved_format import LAID, RESTS
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
-from ...solver.drape.lines import evenly, length_of, norm
+from ...solver.lines import evenly, length_of, norm
 from ...solver.solution import unit
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import CableSettings, settings_of
@@ -17,7 +17,7 @@ from ..data.cables import data_of, require_editable, suppress_updates
 from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
-from ..models.drape import Drape
+from ..models import Model, features
 from ..sources import choose, curve_path, rig_scale
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
@@ -70,8 +70,8 @@ def along_points(
 def drop_again(cable: Object) -> None:
     """Forget how a cable lies. One that was laid along points forgets those, at its length."""
     require_editable(cable)
-    settings = settings_of(cable).view(Drape)
-    if not settings.collides():
+    settings = settings_of(cable).view(Model)
+    if not (settings.collides() or features.solver_of(settings) == "general"):
         raise CatenaryError("Collide is off, so the cable has no path to forget")
     if not settings.settles():
         raise CatenaryError("Settle is off, so the cable stays on its path")

@@ -188,6 +188,12 @@ def net(
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
     pins = pinned if isinstance(pinned, str) else _pins(guide, pinned)
+    collides = given.get("collide", "NONE") != "NONE" or given.get("collide_collection")
+    if not (isinstance(pins, str) or len(pins) or collides):
+        raise CatenaryError(
+            "Nothing pins the net. Select vertices, give indices or a vertex group, or turn "
+            "Collide on"
+        )
     first = {"segments": 6, "sides": 8}
     if is_vault(guide, checks.checked_point("gravity", given.get("gravity", (0, 0, -1)))):
         first["shell"] = True
@@ -212,10 +218,6 @@ def _pins(guide: Object, pinned: ArrayLike | None) -> Floats:
     indices = as_floats("pinned", sorted(pinned) if isinstance(pinned, set) else pinned).reshape(-1)
     if not ((indices >= 0) & (indices < 2**31) & (indices == np.floor(indices))).all():
         raise CatenaryError("pinned must be the indices of vertices")
-    if not len(indices):
-        raise CatenaryError(
-            "Nothing pins the net. Select vertices, or give indices or a vertex group"
-        )
     return indices
 
 

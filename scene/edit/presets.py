@@ -22,7 +22,7 @@ from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext
 from ..data.stiffness import FINER, Stiffness
-from ..models.drape import saved
+from ..models.general import saved
 from ..sources import source_of, span_values
 from ..update import callbacks, registry
 
@@ -124,9 +124,7 @@ def _users_own(settings: CableSettings) -> set[str]:
 def _is_shaped(settings: CableSettings, own: set[str]) -> bool:
     cable = settings.cable
     has_own_spans = settings.overrides or span_values.stored_mode(cable)
-    has_layout = source_of(settings).is_laid() or any(
-        s.was_dragged for s in saved.read(cable).strands
-    )
+    has_layout = source_of(settings).is_laid() or saved.read(cable).was_dragged
     is_set = settings.mode != "FACTOR" or own & registry.settings(Use.SHAPE).keys()
     return bool(is_set or has_own_spans or has_layout)
 

@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.drape.lines import evenly
+from ...solver.lines import evenly
 from ...solver.solution import Solution
 from ..appearance import stack
 from ..data.cables import data_of, require_cable

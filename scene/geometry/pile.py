@@ -1,4 +1,4 @@
-"""The cables that collide, in the order in which they lie on each other."""
+"""The cables that collide: the order in which they were dropped, and which of them touch."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +8,11 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import RECORD
+from ...saved_format import RECORD, RESTS
 from ...solver.arrays import Floats
-from ...solver.drape.patch import NO_TUBES, Tubes
+from ...solver.collision.patch import NO_TUBES, Tubes
 from ..data import record
-from ..data.cables import data_of, is_readable, stored_settings
+from ..data.cables import data_of, is_readable, locked_reason, stored_settings
 from ..data.caches import Cache
 from ..data.context import EvalContext, transform
 from . import OUTPUTS
@@ -28,6 +28,8 @@ class Place(NamedTuple):
     order: int
     low: tuple[float, ...]
     high: tuple[float, ...]
+    touches: tuple[int, ...] = ()
+    """The orders of those that were beside it at its last edit."""
 
     def meets(self, low: tuple[float, ...], high: tuple[float, ...]) -> bool:
         """Whether its box overlaps another."""
@@ -82,7 +84,9 @@ def place_of(cable: Object) -> Place:
     """Return a cable's place. One that has not settled has an empty box."""
     box = data_of(cable).get(RECORD, {}).get("figures", {}).get("box")
     box = tuple(box or (np.inf,) * 3 + (-np.inf,) * 3)
-    return Place(order_of(cable), box[:3], box[3:])
+    return Place(
+        order_of(cable), box[:3], box[3:], tuple(data_of(cable).get(RESTS, {}).get("touches", ()))
+    )
 
 
 def shown(context: EvalContext) -> dict[Object, Place]:
@@ -105,13 +109,53 @@ def read_once(context: EvalContext) -> Iterator[None]:
         _held.pop(id(context), None)
 
 
-def beneath(cable: Object, low: Floats, high: Floats, context: EvalContext) -> Tubes:
-    """Return the earlier cables that reach into a box, as they are drawn."""
-    own, places = order_of(cable), shown(context)
-    box = tuple(low.tolist()), tuple(high.tolist())
-    met = (other for other, place in places.items() if place.order < own and place.meets(*box))
-    others = sorted((c for c in met if not context.is_made_from(c, cable)), key=places.__getitem__)
-    return NO_TUBES.joined(*(tubes_of(other, context) for other in others))
+def piles(context: EvalContext) -> dict[Object, list[Object]]:
+    """Return for each cable that touches others all that settle with it, the earliest first."""
+    places = shown(context)
+    by_order = {place.order: cable for cable, place in places.items()}
+    pairs = [
+        (c, by_order[n]) for c, place in places.items() for n in place.touches if n in by_order
+    ]
+    found = {c: [c] for c in {c for pair in pairs for c in pair} if _gives_way(c, context)}
+    for first, second in pairs:
+        if first in found and second in found and found[first] is not found[second]:
+            joined = sorted(found[first] + found[second], key=places.__getitem__)
+            found |= dict.fromkeys(joined, joined)
+    return found
+
+
+def rank_of(cable: Object, known: dict[Object, list[Object]]) -> int:
+    """Return when a cable settles: with the earliest of its pile, among the `known` piles."""
+    return order_of(known.get(cable, [cable])[0])
+
+
+def beneath(
+    members: list[Object], low: Floats, high: Floats, context: EvalContext
+) -> dict[int, Tubes]:
+    """Return by order the cables in a box that are there before some settle, as drawn."""
+    box, known = (tuple(low.tolist()), tuple(high.tolist())), piles(context)
+    first, last = rank_of(members[0], known), order_of(members[-1])
+    return {
+        place.order: tubes_of(other, context)
+        for other, place in sorted(shown(context).items(), key=lambda item: item[1])
+        if place.order < last or other in known
+        if other not in members and place.meets(*box)
+        if rank_of(other, known) <= first or (place.order < last and _is_fixed(other))
+        if not any(context.is_made_from(other, each) for each in members)
+    }
+
+
+def _is_fixed(cable: Object) -> bool:
+    return not (stored_settings(cable).live and RESTS in data_of(cable)) or bool(
+        locked_reason(cable)
+    )
+
+
+def _gives_way(cable: Object, context: EvalContext) -> bool:
+    """One that hangs from another that collides needs that one's rest first."""
+    needs = context.upstream_of(cable, is_shape=True)
+    hangs = any(is_shape and obj != cable and collides(obj) for obj, is_shape in needs)
+    return not (hangs or _is_fixed(cable))
 
 
 def tubes_of(cable: Object, context: EvalContext) -> Tubes:

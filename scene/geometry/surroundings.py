@@ -8,7 +8,7 @@ from bpy.types import Collection, Mesh, Object
 
 from ...saved_format import STAND_IN
 from ...solver.arrays import Floats, Indices
-from ...solver.drape.obstacles import Obstacle, Obstacles, Surface
+from ...solver.collision.obstacles import Obstacle, Obstacles, Surface
 from ..data import mesh_arrays, upstream
 from ..data.cables import is_cable
 from ..data.caches import Cache

@@ -11,21 +11,9 @@ from ...solver import Spans, Status, pulleys
 from ...solver.arrays import Floats, Indices
 from ...solver.catenary import single
 from ..data import table
-from ..data.context import EvalContext
 from ..data.modes import CODES
 from ..data.record import Readouts
-from .model import Drawing, Given, Model, Problem, end_to_end
-
-
-class Catenary(Model):
-    def problem(self, given: Given, context: EvalContext) -> Problem:
-        return CatenaryProblem(given)
-
-    def effects(self) -> set[str]:
-        return {"sliding"}
-
-    def is_planar(self) -> bool:
-        return True
+from .problem import Drawing, Problem, end_to_end
 
 
 class CatenaryProblem(Problem):

@@ -1,293 +1,195 @@
-"""What every model declares, and the problem that it reads from a cable."""
+"""Reads a cable's description, and gives it to the solver that the table picks."""
 
-import copy
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple, Self
+from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
-from ...saved_format import EDGE, ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
-from ...settings import Kind
-from ...solver.arrays import Floats, Indices
-from ...solver.runs import runs_of
-from ...solver.solution import Solution
-from ..data import mesh_arrays, modes, table
-from ..data.cable_settings import CableSettings
+from ...saved_format import TENSION
+from ...solver import CatenaryError, Status
+from ...styles import style_of
+from ...styles.style import OuterRadius
+from ..data import drivers, record, table
+from ..data.cables import span_at
+from ..data.collision import Collision
 from ..data.context import EvalContext
-from ..data.drivers import Link
-from ..data.record import Readouts
-from ..sources import joints, rig_scale
-from ..sources.bundles import Bundle
-from ..sources.span_set import SpanSet
-from .rigging import Cut, Fittings, Nearby
+from ..data.drivers import GEOMETRY, Link
+from ..data.stiffness import Stiffness
+from ..geometry.parts import Parts
+from ..sources import joints, packing, places, rig_scale, source_of
+from . import features, net
+from .catenary import CatenaryProblem
+from .description import Description, Load, Surroundings
+from .elastic import floors
+from .elastic.physics import GRAVITY, MAX_WEIGHTS, Physics, require_numbers
+from .elastic.problem import ElasticProblem
+from .general.problem import GeneralProblem, PathProblem
+from .problem import Drawing, Problem, run_attributes
+from .rod.problem import RodProblem, RunningProblem
+from .weighted_arch import ArchProblem
+
+PROBLEMS: dict[str, Callable[[Description, "Model", EvalContext], Problem]] = {
+    "catenary": CatenaryProblem.read,
+    "weighted arch": ArchProblem.read,
+    "elastic": ElasticProblem.read,
+    "nets": net.NetProblem.read,
+    "rod": RodProblem.read,
+    "path": PathProblem.read,
+    "general": GeneralProblem.read,
+}
 
 
-class Given(NamedTuple):
-    """What every model starts from."""
-
-    spans: SpanSet
-    table: Floats
-    """A column for each span."""
-    bundle: Bundle | None
-    gravity: table.Gravity
-    weight: float
-    """Of one Blender unit of cable."""
-
-    @property
-    def units(self) -> modes.Units:
-        return modes.Units(self.weight, self.spans.length_scale)
-
-
-class Drawing(NamedTuple):
-    """A solution at so many segments, in world space. Each array has a row for each strand."""
-
-    lines: Floats
-    """(layers, rows, points, 3). A curve's layers add its handles."""
-    readouts: Readouts
-    attributes: Mapping[str, Floats] = {}
-    """For the centre line, each as (rows, points or 1)."""
-    details: Mapping[str, Floats] = {}
-    """Whatever else the model's `annotate` needs."""
-    solution: Callable[[], Solution] | None = None
-    """For what must not depend on the segments."""
-
-    def take(self, rows: slice) -> "Drawing":
-        """Return the drawing of some rows alone."""
-        attributes, details = ({n: each[rows] for n, each in part.items()} for part in self[2:4])
-        return Drawing(self.lines[:, rows], self.readouts.take(rows), attributes, details)
-
-
-class Problem:
-    """A cable as numbers. Making one solves nothing."""
-
-    floor = -math.inf
-    """The height at which the centre line comes to lie."""
-    reach: Floats | None = None
-    """If it collides, the lowest and the highest corner of a box that it cannot leave."""
-
-    def __init__(self, given: Given) -> None:
-        self.given = given
-
-    def is_separable(self) -> bool:
-        """Whether any strands can be solved without the others, by this class on their columns."""
-        return False
-
-    def key(self) -> bytes:
-        """Return all that the solution depends on beyond what is given."""
-        return b""
-
-    def batch_key(self) -> Hashable:
-        """Return what problems of this class must have in common to be solved together."""
-        return id(self)
-
-    @classmethod
-    def solve(cls, problems: Sequence[Self]) -> Solution:
-        """Solve the strands of several problems, one after another."""
-        raise NotImplementedError
-
-    @classmethod
-    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
-        """Add attributes and details to a drawing of what `solve` gave."""
-        return drawing
-
-    def progress(self) -> Iterator[float]:
-        """Do slow work ahead of `solve` in small steps, and yield the share that is done."""
-        return iter(())
-
-    def sketch(self, segments: int) -> Drawing | None:
-        """Return the polyline without a solution, if that is quicker for a few spans."""
-        return None
-
-    @classmethod
-    def cut(cls, problems: Sequence[Self]) -> Cut:
-        """Describe the strands of several problems, without solving for more than their length."""
-        columns = np.hstack([problem.strands for problem in problems])
-        lengths, _ = table.lengths_to_cut(columns, table.solve(columns, problems[0].given.gravity))
-        weights = np.repeat([p.given.weight for p in problems], [p.rows for p in problems])
-        endless, calm = np.full(len(lengths), np.inf), np.zeros((len(lengths), 3))
-        return Cut(lengths, weights, endless, calm, -endless, np.zeros(len(lengths), bool))
-
-    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
-        """Return its stiffness, clamps and weights. It calls `solved` only if they take that."""
-        return Fittings()
-
-    def nearby(self) -> Nearby | None:
-        """Return what it may touch, if it settles on anything."""
-        return None
-
-    def surroundings(self) -> Sequence[Floats | float]:
-        """Return numbers that change with what it may rest on, and with how it was left lying."""
-        return (self.floor,)
-
-    def start_from(self, earlier: "Problem") -> None:
-        """Take what makes solving quicker, and changes nothing else, from the cable's last one."""
-
-    def refresh_from(self, later: Self) -> None:
-        """Take what may be new in a problem with the same solution, such as a notice."""
-        self.given = later.given
-
-    def only(self, span: int, column: Floats) -> Self:
-        """Return the problem of one span with another (rows, 1) table, and no bundle."""
-        spans = self.given.spans._replace(
-            radius_scale=None, slides=None, following=None, slots=None
-        )
-        part = copy.copy(self)
-        for name in ("strands", "radius_scale", "conditions", "digest"):
-            vars(part).pop(name, None)
-        part.given = self.given._replace(spans=spans, table=column, bundle=None)
-        return part
-
-    def measures(self) -> modes.Measures:
-        """Return what each mode would have to ask for to give the same spans."""
-        return modes.measures_of(table.solve(self.given.table, self.given.gravity))
-
-    @property
-    def rows(self) -> int:
-        """The number of strands in all spans."""
-        return self.given.table.shape[1] * (self.given.bundle.strands if self.given.bundle else 1)
-
-    @property
-    def nbytes(self) -> int:
-        """About how much it holds once it is solved."""
-        return 4000 + 400 * self.rows
-
-    @cached_property
-    def strands(self) -> Floats:
-        """The table with a column for each strand of each span."""
-        return self.bundled(self.given.table)
-
-    @cached_property
-    def radius_scale(self) -> Floats | None:
-        """What each strand's radius is multiplied by."""
-        own, bundle = self.given.spans.radius_scale, self.given.bundle
-        if bundle is None:
-            return own
-        each_span = np.ones(self.given.table.shape[1]) if own is None else own
-        return (each_span[:, None] * bundle.radius_scale()).reshape(-1)
-
-    def carried(self) -> dict[str, tuple[str, np.ndarray]]:
-        """Return the attributes that spans have from a guide, with a row for each span."""
-        if (edges := self.given.spans.edges) is None:
-            return {}
-        own = self.given.spans.carried.items()
-        return {EDGE: ("INT", edges[:, None])} | {n: (kind, v[edges]) for n, (kind, v) in own}
-
-    def markers(self) -> Floats:
-        """Return the loose points that follow the lines."""
-        return self.given.spans.markers
-
-    @cached_property
-    def conditions(self) -> bytes:
-        """What all strands depend on alike."""
-        given = self.given
-        return repr((type(self).__name__, *given[2:], self.rows)).encode() + self.key()
-
-    @cached_property
-    def digest(self) -> str:
-        """Changes whenever the solution may."""
-        spans, arrays = (
-            self.given.spans,
-            [np.frombuffer(self.conditions, np.uint8), self.given.table],
-        )
-        optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
-        arrays += [each for each in (*optional, spans.following, spans.slots) if each is not None]
-        arrays += [values for _, values in spans.carried.values()]
-        arrays += [np.array(list(spans.carried)), spans.edges] if spans.edges is not None else []
-        return mesh_arrays.checksum(
-            *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
-        )
-
-    def pulleys(self) -> Indices | None:
-        """Return for each strand the one that it shares its length with next, or -1."""
-        spans = self.given.spans
-        if spans.slides is None:
-            return None
-        following = np.where(spans.slides, joints.following(spans), -1)
-        return joints.of_strands(following, self.rows // len(following))
-
-    def bundled(self, columns: Floats) -> Floats:
-        """Return a table of spans with each replaced by its strands."""
-        spans, _, bundle, gravity, _ = self.given
-        return (
-            bundle.expand(columns, spans, table.up_of(gravity), self.floor) if bundle else columns
-        )
-
-    def with_attributes(self, drawing: Drawing) -> Drawing:
-        """Add the strands' radii, runs and material slots to a drawing of this problem."""
-        spans, count, more = self.given.spans, self.given.table.shape[1], {}
-        strands = self.rows // count
-        if self.radius_scale is not None:
-            more[RADIUS_SCALE] = (
-                drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
-            )
-        if spans.following is not None:
-            more |= run_attributes(joints.of_strands(spans.following, strands))
-        if spans.slots is not None:
-            more[SLOT] = spans.slots.repeat(strands)[:, None].astype(float)
-        if count > 1 and spans.lengths is None and (order := joints.order(spans)) is not None:
-            by_strand = np.sign(order)[:, None] * count * np.arange(strands)
-            more[ORDER] = (order[:, None] + by_strand).reshape(-1, 1)
-        return drawing._replace(attributes={**drawing.attributes, **more}) if more else drawing
-
-
-def run_attributes(following: Indices) -> dict[str, Floats]:
-    """Return the attributes that tell nodes which lines run on into each other, if any do."""
-    if not (following >= 0).any():
-        return {}
-    runs = runs_of(following)
-    rows = np.argsort(runs.order)
-    order = runs.before(np.ones(len(rows)))
-    return {RUN: runs.numbers[rows, None].astype(float), RUN_ORDER: order[rows, None]}
-
-
-def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
-    """Number each problem's links between its strands through a whole batch. -1 stays."""
-    found, first = np.full(sum(problem.rows for problem in problems), -1), 0
-    for own, problem in zip(links, problems, strict=True):
-        if own is not None:
-            found[first : first + problem.rows] = np.where(own < 0, -1, own + first)
-        first += problem.rows
-    return found
-
-
-class Model(CableSettings, Kind):
-    """Turns spans into a problem. The first in `MODELS` that applies is a cable's."""
-
-    def applies(self) -> bool:
-        """Whether this model is for the cable."""
-        return True
-
-    def problem(self, given: Given, context: EvalContext) -> Problem:
-        """Read what the model needs besides."""
-        raise NotImplementedError
-
-    def effects(self) -> set[str]:
-        """Name the effects of settings that it supports."""
-        return set()
+class Model(Physics, Stiffness, Collision):
+    def has(self, feature: str) -> bool:
+        """Whether a feature is asked for and in effect."""
+        return features.has(self, feature)
 
     def settles(self) -> bool:
         """Whether it comes to rest, and does not just stay on a path."""
-        return True
+        return not self.has("fixed path")
 
     def is_planar(self) -> bool:
         """Whether each span hangs in the upright plane through its ends, on every frame."""
-        return False
+        if (solver := features.solver_of(self)) != "elastic":
+            return solver == "catenary"
+        may_blow = self.wind_pressure or drivers.has_own_animation(self.cable)
+        return not may_blow and self.floor == "NONE"
+
+    def problem(self, given: Description, context: EvalContext) -> Problem:
+        """Complete the description of a plain cable, and make its solver's problem."""
+        if (solver := features.solver_of(self)) != "catenary":
+            given = self._described(given, solver in ("general", "path"), context)
+        return PROBLEMS[solver](given, self, context)
 
     def links(self) -> list[Link]:
-        """List the objects that the problem depends on."""
-        return rig_scale.links(self)
+        """List the objects that the problem depends on. Blender evaluates a hidden one only so."""
+        found = rig_scale.links(self)
+        if self.has("Physics") and (terrain := self.clearance_terrain):
+            found.append(Link("model_terrain", terrain, path=GEOMETRY))
+        if self.floor == "OBJECT" and (floor := self.floor_object) and self.has("floor"):
+            members = floor.instance_collection.all_objects if floor.instance_collection else ()
+            found += [
+                Link(f"model_floor_{number}", obj, path=GEOMETRY if obj.data else "")
+                for number, obj in enumerate((floor, *members))
+            ]
+        if (scope := self.scope()) and self.has("collision"):
+            meshes = (obj for obj in scope.all_objects if obj.type == "MESH" and obj != self.cable)
+            hidden = (obj for obj in meshes if obj.hide_render or not obj.visible_get())
+            found += [Link(f"model_obstacle_{n}", o, path=GEOMETRY) for n, o in enumerate(hidden)]
+        return found
 
     def annotate(
         self, problem: Problem, drawing: Drawing, context: EvalContext
     ) -> tuple[Drawing, dict[str, object]]:
         """Add attributes that take the scene to work out. Return figures for the panel too."""
-        return drawing, {}
-
-    def keep(self, problem: Problem) -> None:
-        """After an edit, store on the cable what later solves start from."""
+        figures = problem.figures(drawing)
+        if isinstance(problem, RunningProblem) and self.has("stiffness") and not problem.is_tied:
+            joined = run_attributes(problem.following())
+            drawing = drawing._replace(attributes={**drawing.attributes, **joined})
+        if TENSION not in drawing.attributes:
+            return drawing, figures
+        if not self.has("Physics"):
+            kept = {name: each for name, each in drawing.attributes.items() if name != TENSION}
+            return drawing._replace(attributes=kept), figures
+        drawing, more = self.read_out(drawing, context)
+        return drawing, figures | more
 
     def hint(self, context: EvalContext) -> str:
-        """Say why a setting that it supports has no effect all the same."""
+        """Say why a feature that is in effect does less than was asked."""
+        last = record.read(self.cable)
+        if held_back := last.figures.get("held_back"):
+            return f"An anchor is held back by {held_back:.3g}, since something is in its way"
+        if self.has_stroke() and not source_of(self).is_laid():
+            return "The line that it was laid along is in effect between two anchors only"
+        if last.status == Status.TOO_SHORT and self.has("stiffness"):
+            return "A stiff cable needs some slack to turn"
+        if last.figures.get("is_off_target"):
+            return "With this stiffness it cannot hang just that low"
+        if not self.has("Physics"):
+            return ""
+        if self.wind_pressure and not any(self.wind_direction):
+            return "The wind has no direction, so it is not in effect"
+        if (terrain := self.clearance_terrain) and context.is_deleted(terrain):
+            return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
+        if self.has("net"):
+            return ""
+        where = [(span_at(each.place, last.spans)[0], each.slides) for each in self.weights]
+        if max(Counter(span for span, slides in where if slides).values(), default=0) > 1:
+            return "In each span, Rolls is in effect on the first such weight only"
+        if max(Counter(span for span, _ in where).values(), default=0) >= self.segments:
+            return "A span has more weights than segments to bend at"
         return ""
+
+    def _described(self, given: Description, touches: bool, context: EvalContext) -> Description:
+        material, around, bending_length = given.material, given.around, 0.0
+        if self.has("Physics"):
+            material, around = self.material(context), self._surroundings(given, context)
+        if (knots := given.spans.knots) and material.stiffness == math.inf:
+            material = material._replace(stiffness=knots.stiffness * given.weight)
+        if touches or around.floor > -math.inf:
+            around = around._replace(lift=self._outer_radius(context), seed=self.seed)
+            require_numbers(*around.lift)
+        if is_stiff := self.has("stiffness"):
+            if math.isnan(self.bending_length):
+                raise CatenaryError("The stiffness is not a number")
+            # Ice adds weight, and no stiffness.
+            bending_length = self.bending_length * (given.weight / material.weight) ** (1 / 3)
+            given = given if knots or source_of(self).has_end_handles else _one_way(given)
+        is_limited = (touches or is_stiff or around.floor > -math.inf) and self.has("sway")
+        more = {"bending_length": bending_length, "swaying": self.segments * is_limited}
+        return given._replace(material=material, around=around, **more)
+
+    def _surroundings(self, given: Description, context: EvalContext) -> Surroundings:
+        """Read the wind, the floor, the weights and the free end."""
+        if len(self.weights) > MAX_WEIGHTS:
+            raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
+        pull = GRAVITY * self.lines / self.strands  # One line stands for each packed strand.
+        floor, rolls, loads = self._floor(context), self.has("rolling"), []
+        require_numbers(*(wind := self._wind(context)), floor)
+        for number, weight in enumerate(self.weights):
+            require_numbers(weight.place + weight.mass)
+            at = span_at(weight.place, given.table.shape[1])
+            if self.has("net"):
+                at = net.knot_of(weight, number, at, given.spans, context)
+            loads.append(Load(*at, weight.mass * pull, rolls and weight.slides))
+        more = self.has("free end"), self.seed, tuple(loads), self.terrain_key(context)
+        return Surroundings(wind, floor, OuterRadius(0), *more)
+
+    def _wind(self, context: EvalContext) -> tuple[float, ...]:
+        push = self.wind_pressure * (self.thickness + 2 * self.ice) * context.metres_per_unit**2
+        size = math.hypot(*self.wind_direction)  # Keys may pass through none.
+        return tuple(push and size and push * part / size for part in self.wind_direction)
+
+    def _floor(self, context: EvalContext) -> float:
+        if self.floor != "OBJECT":
+            return -math.inf if self.floor == "NONE" else self.floor_height
+        floor = places.usable(self.cable, self.floor_object, "floor", context, is_shape=True)
+        return floors.top_of(floor, table.up_of(self.gravity), context)
+
+    def _outer_radius(self, context: EvalContext) -> OuterRadius:
+        """How far the style reaches below the centre line, at the cable's scale."""
+        style = style_of(self)
+        lift = OuterRadius(self.radius * style.has_surface)  # A curve's bevel is round.
+        if self.cable.type == "MESH":
+            packed = packing.of(self, parts := Parts(self, context))
+            lift = OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
+        scale = math.hypot(
+            *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
+        )
+        return OuterRadius(lift.scaled * scale, lift.fixed * scale)
+
+
+def _one_way(given: Description) -> Description:
+    """Turn round the spans that run against their neighbours, as a mesh's edges may."""
+    spans = given.spans
+    if not (is_turned := joints.against_the_run(spans)).any():
+        return given
+    columns, (first, second) = given.table.copy(), spans.ids()
+    for rows, others in ((table.START, table.END), (table.END, table.START)):
+        columns[rows, is_turned] = given.table[others, is_turned]
+    ids = np.where(is_turned, second, first), np.where(is_turned, first, second)
+    turned = spans._replace(
+        starts=columns[table.START].T, ends=columns[table.END].T, ids=lambda: ids, following=None
+    )
+    return given._replace(spans=turned, table=columns)

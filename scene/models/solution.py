@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+import numpy as np
+
+from ...saved_format import SWAY_HOLD
 from ...solver import CatenaryError
 from ...solver.solution import Solution
 from ..data.record import Readouts
 from ..geometry import OUTPUTS
-from .model import Drawing, Problem
+from . import swaying
+from .problem import Drawing, Problem
 
 # Up to this many strands, one at a time in plain floats is quicker than a batch.
 FEW_ROWS = 8
@@ -30,10 +34,10 @@ class CableSolution:
     def spans(self) -> Solution:
         """The solver's result, with a row for each strand. Raises if there is none."""
         if self._batch:
-            return self._batch[0].take(self._batch[1])
+            return self._limited(self._batch[0].take(self._batch[1]))
         if not self.refusal:
             try:
-                return self.problem.solve([self.problem])
+                return self._limited(self.problem.solve([self.problem]))
             except CatenaryError as error:
                 self.refusal = str(error)
         raise CatenaryError(self.refusal)
@@ -44,7 +48,17 @@ class CableSolution:
 
     def finished(self, drawing: Drawing) -> Drawing:
         """Add to a drawing of this solution what the model does not give it."""
+        if self.problem.given.swaying == drawing.lines.shape[2] - 1 and self.spans.sway_holds:
+            holds = {SWAY_HOLD: self.spans.sway_holds[1]}
+            drawing = drawing._replace(attributes={**drawing.attributes, **holds})
         return self.problem.with_attributes(drawing._replace(solution=lambda: self.spans))
+
+    def _limited(self, spans: Solution) -> Solution:
+        if segments := self.problem.given.swaying:
+            points = spans.polyline(segments)
+            holds = swaying.holds(points, self.problem.room(points), self.problem.given)
+            spans.sway_holds = np.broadcast_to(spans.places(segments), holds.shape), holds
+        return spans
 
 
 def draw_together(solutions: Sequence[CableSolution], output: str, segments: int) -> list[Drawing]:

@@ -8,33 +8,27 @@ from typing import Self
 import numpy as np
 
 from ...saved_format import RADIUS_SCALE
+from ...settings import Settings
 from ...solver import CatenaryError
 from ...solver.solution import Solution
 from ...solver.statics import arches
-from ...styles import style_of
 from ...styles.arch import Arch
 from ..data import modes, table
 from ..data.context import EvalContext
-from ..sources.structures import is_tied
-from .model import Drawing, Given, Model, Problem
-
-
-class WeightedArch(Model):
-    label = "Weighted Arch"
-
-    def applies(self) -> bool:
-        return self.view(Arch).weighted and isinstance(style_of(self), Arch) and not is_tied(self)
-
-    def problem(self, given: Given, context: EvalContext) -> Problem:
-        if not math.isfinite(ratio := self.view(Arch).foot_ratio):
-            raise CatenaryError("The foot ratio is not a number")
-        return ArchProblem(given, ratio)
+from .description import Description
+from .problem import Drawing, Problem
 
 
 class ArchProblem(Problem):
-    def __init__(self, given: Given, ratio: float) -> None:
+    def __init__(self, given: Description, ratio: float) -> None:
         super().__init__(given)
         self.ratio = ratio
+
+    @classmethod
+    def read(cls, given: Description, settings: Settings, context: EvalContext) -> Self:
+        if not math.isfinite(ratio := settings.view(Arch).foot_ratio):
+            raise CatenaryError("The foot ratio is not a number")
+        return cls(given, ratio)
 
     def key(self) -> bytes:
         return struct.pack("<d", self.ratio)
@@ -42,7 +36,7 @@ class ArchProblem(Problem):
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> arches.WeightedArches:
         """It has the length that was asked for, or else the plain arch's height."""
-        columns, (*_, gravity, weight), ratio = (
+        columns, (_, _, _, gravity, weight, *_), ratio = (
             problems[0].strands,
             problems[0].given,
             problems[0].ratio,

@@ -13,6 +13,7 @@ from ...solver.nets.solving import MAX_EDGES
 from ...styles import materials
 from ..data import limits, mesh_arrays
 from ..data.cables import data_of, mesh_of, stored_settings
+from ..data.collision import Collision
 from ..data.context import EvalContext, transform
 from . import bookmarks, guide_edges, guide_lines, places
 from .on_guide import OnGuide
@@ -130,11 +131,14 @@ class Net(OnGuide):
         else:
             members = ((vertex.index, each) for vertex in mesh.vertices for each in vertex.groups)
             found = [index for index, each in members if each.group == group and each.weight > 0.5]
-        if not found:
-            raise CatenaryError("Nothing pins the net. Pick a vertex group with weights above 0.5")
-        if max(found) >= len(mesh.vertices):
+        if not (found or self.view(Collision).collides()):
+            raise CatenaryError(
+                "Nothing pins the net. Pick a vertex group with weights above 0.5, or turn "
+                "Collide on"
+            )
+        if max(found, default=0) >= len(mesh.vertices):
             raise CatenaryError(f'"{guide.name}" has no vertex {max(found)} to pin')
-        return np.array(found)
+        return np.array(found, np.intp)
 
 
 def is_vault(guide: Object | None, gravity: Point) -> bool:

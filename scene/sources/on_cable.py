@@ -4,15 +4,15 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ...saved_format import SWAY_HOLD
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ...styles.sway import Sway
-from ..data import limits, record
+from ..data import limits, mesh_arrays, record
 from ..data.cable_settings import settings_of
-from ..data.cables import data_of, is_cable, span_at
+from ..data.cables import data_of, is_cable, mesh_of, span_at
 from ..data.context import EvalContext, transform
-from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS, integrity
 
 
@@ -23,12 +23,15 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
     if not 0 <= place <= 1:
         raise CatenaryError("An anchor's place is not a number")
     settings, is_readable = settings_of(holder), holder.mode != "EDIT"
+    hold = 0.0
     if settings.live and not holder.library:
         if reason := is_readable and integrity.why_frozen(holder, record.read(holder)):
             raise CatenaryError(f'"{holder.name}": {reason}')
         solved = solved_spans(holder, context)
         span, share = span_at(place, len(solved.length) // settings.lines)
-        points = solved.at((0, share, 1))[span * settings.lines]
+        points = solved.at((0, share, 1))[row := span * settings.lines]
+        if solved.sway_holds:
+            hold = float(np.interp(share, *(each[row] for each in solved.sway_holds)))
     elif not is_readable:
         raise CatenaryError(f'"{holder.name}" is paused and in Edit Mode')
     elif layout := OUTPUTS[holder.type].layout(data_of(holder)):
@@ -37,9 +40,12 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
         line = transform(context.matrix(holder), stored[: layout[1]])
         between = [np.interp(share, np.linspace(0, 1, len(line)), axis) for axis in line.T]
         points = np.array((line[0], between, line[-1]))
+        if holder.type == "MESH" and SWAY_HOLD in mesh_of(holder).attributes:
+            vertex = span * settings.lines * layout[1] + round(share * (layout[1] - 1))
+            hold = mesh_arrays.floats(mesh_of(holder), SWAY_HOLD).item(vertex)
     else:
         raise CatenaryError(f'"{holder.name}" is paused, and its geometry was edited. Rebuild it')
-    return _swayed(holder, span * settings.lines, points, context)
+    return _swayed(holder, span * settings.lines, points, hold, context)
 
 
 def solved_spans(holder: Object, context: EvalContext) -> Solution:
@@ -58,12 +64,12 @@ def solved_spans(holder: Object, context: EvalContext) -> Solution:
     return context.solved[holder]
 
 
-def _swayed(holder: Object, row: int, points: Floats, context: EvalContext) -> Floats:
+def _swayed(holder: Object, row: int, points: Floats, hold: float, context: EvalContext) -> Floats:
     """Turn the middle one of three points about the others, in the space where the nodes do."""
     sway = context.settings(holder).view(Sway)
-    if holder.type != "MESH" or not sway.sway or sway.view(Stiffness).is_rod():
+    if holder.type != "MESH" or not sway.sway:
         return points[1]
     matrix = context.matrix(holder)
     start, point, end = transform(matrix.inverted_safe(), points)
-    turn = Matrix.Rotation(sway.angle_at(context.seconds, row), 3, (end - start).tolist())
+    turn = Matrix.Rotation(sway.angle_at(context.seconds, row, hold), 3, (end - start).tolist())
     return transform(matrix, start + np.array(turn) @ (point - start))

@@ -26,6 +26,8 @@ class Knots(NamedTuple):
     """The knot that each of the guide's vertices is welded into, or -1."""
     of_markers: Indices | None = None
     """The knot that each marker goes with, or -1."""
+    loads: Floats | None = None
+    """What a deck puts on each knot, in weights of one unit of cable."""
 
 
 class Ends(NamedTuple):

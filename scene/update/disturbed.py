@@ -9,9 +9,9 @@ from ..data import record
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable
 from ..data.caches import Cache
+from ..data.collision import Collision
 from ..data.context import EvalContext
 from ..geometry import pile, surroundings
-from ..models.colliding import Colliding
 
 _WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 # By view layer and then by session id, the cables that were there at the last update.
@@ -53,11 +53,12 @@ def note_places(cables: list[Object], context: EvalContext) -> None:
 def lying_on(
     place: pile.Place, cables: dict[Object, pile.Place], context: EvalContext
 ) -> list[Object]:
-    """List the later cables in a place. On a new frame, any may have been there on its way."""
+    """List the cables that a place touches, and the later ones in it. On a frame any may be."""
     return [
         cable
         for cable, own in cables.items()
-        if own.order > place.order and (not context.is_edit or own.meets(place.low, place.high))
+        if own.order in place.touches
+        or (own.order > place.order and (not context.is_edit or own.meets(place.low, place.high)))
     ]
 
 
@@ -79,7 +80,7 @@ def _beside_changes(
     reshaped = [block.original.session_uid for block in blocks if block and block.original]
     changes, found = {}, []
     for cable, place in cables.items():
-        scope = settings_of(cable).view(Colliding).scope()
+        scope = settings_of(cable).view(Collision).scope()
         if (key := scope.session_uid if scope else 0) not in old:
             found.append(cable)
             continue

@@ -27,7 +27,7 @@ from ..data.cable_settings import settings_of
 from ..data.cables import stored_settings
 from ..data.context import EvalContext
 from ..geometry import pile
-from ..models.model import Problem
+from ..models.problem import Problem
 from .solutions import solution_of
 
 CAUSES = (
@@ -99,7 +99,7 @@ class Frame:
                 is_met = own.reach is not None and _meet(own.reach, problem.reach)
                 return np.sum(sums[1:], axis=0) * is_met
         place = pile.place_of(other)
-        is_met = _meet(np.array(place[1:]), problem.reach)
+        is_met = _meet(np.array(place[1:3]), problem.reach)
         return np.array(_of_named([(record.read(other).checksum, 1)])) * is_met
 
 
@@ -148,7 +148,8 @@ def _of_spans(problem: Problem, origin: Floats) -> Iterator[ArrayLike]:
     yield np.arcsinh(strands[table.END.stop :])
     others = spans._replace(starts=None, ends=None, markers=None)
     yield from (each for each in others if isinstance(each, np.ndarray))
-    yield from (spans.knots.edges, spans.knots.pinned) if spans.knots else ()
+    if (knots := spans.knots) and knots.loads is None:  # A structure's follow from its settings.
+        yield from (knots.edges, knots.pinned)
 
 
 def _settings(group: Any, path: str, skipped: Container[str]) -> Iterator[tuple[str, float]]:

@@ -9,7 +9,7 @@ from ...solver import CatenaryError
 from ..data import modes, table
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext, with_context
-from ..models.model import Problem
+from ..models.problem import Problem
 from ..sources import span_values
 from ..sources.structures import has_knots
 from .solutions import bare_problem

@@ -23,7 +23,7 @@ from ..geometry import OUTPUTS, carry_over, integrity, pile
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
 from ..models import model_of
-from ..models.model import Drawing
+from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
 from . import dependents, disturbed, faults, pending, registry, repair
 from .solutions import solution_of
@@ -76,7 +76,7 @@ def rebuild(
             with pile.read_once(context):
                 settled = _update_pile(draped, context, is_edited, deadline)
             moved = dependents.with_dependents(settled)
-            more = (each for each in moved if settings_of(each).live and not locked_reason(each))
+            more = filter(_follows, moved)
             ready = [each for each in dict.fromkeys((*ready, *more)) if not pile.collides(each)]
         _update(ready, context, is_edited)
 
@@ -95,28 +95,44 @@ def _update(cables: list[Object], context: EvalContext, is_edited: bool) -> None
 def _update_pile(
     cables: list[Object], context: EvalContext, is_edited: bool, deadline: float | None
 ) -> list[Object]:
-    """Settle cables from the bottom up, and those that lie on any that move. Return all of them."""
-    waiting, done = {each: (pile.order_of(each), each.session_uid) for each in cables}, []
-    deadline, is_late = deadline or pending.deadline(context), False
+    """Settle piles from the bottom up, and those that lie on any that move. Return all cables."""
+    waiting, done, joined = set(cables), list[Object](), set[Object]()
+    deadline, is_late, known = deadline or pending.deadline(context), False, pile.piles(context)
     while waiting:
-        done.append(cable := min(waiting, key=waiting.__getitem__))
-        del waiting[cable]
+        first = min(waiting, key=lambda each: (pile.rank_of(each, known), each.session_uid))
+        waiting -= set(members := known.get(first, [first]))
+        done += members
         if is_late:
-            pending.put_off(cable)
-        elif job := faults.contained([cable], context, _plan, cable, context, is_edited):
-            before, given = pile.place_of(cable), (cable, job.solution, deadline)
-            is_late = faults.contained([cable], context, pending.is_done_in_time, *given) is False
-            if is_late:
+            for cable in members:
+                pending.put_off(cable)
+            continue
+        context.piles.clear()
+        plans = (faults.contained([c], context, _plan, c, context, is_edited) for c in members)
+        places, rank = pile.shown(context), pile.rank_of(first, known)
+        for job in list(filter(None, plans)):
+            cable, before = job.cable, pile.place_of(job.cable)
+            given = cable, job.solution, deadline
+            if faults.contained([cable], context, pending.is_done_in_time, *given) is False:
+                is_late = True
                 continue
             _finish([job], context)
-            if cable in (places := pile.shown(context)):
+            if cable in places:
                 places[cable] = pile.place_of(cable)
             for place in (before, pile.place_of(cable)):
-                for above in disturbed.lying_on(place, places, context):
-                    if settings_of(above).live and not locked_reason(above):
-                        waiting[above] = places[above].order, above.session_uid
+                above = disturbed.lying_on(place._replace(order=rank, touches=()), places, context)
+                waiting.update(c for c in above if c not in members and _follows(c))
+            if before.touches != pile.place_of(cable).touches:
+                known = pile.piles(context)
+        # It was dropped on cables that stood still. Now that it touches them, they give way.
+        if not set(known.get(first, ())) <= {*members} and first not in joined:
+            joined.add(first)
+            waiting.add(first)
     disturbed.note_places(done, context)
     return done
+
+
+def _follows(cable: Object) -> bool:
+    return settings_of(cable).live and not locked_reason(cable)
 
 
 def _finish(jobs: list[Job], context: EvalContext) -> None:
@@ -222,8 +238,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         drawing, readouts = problem.with_attributes(drawing), job.patch[1].take(slice(None))
         for whole, part in zip(readouts, drawing.readouts, strict=True):
             whole[rows] = part
-    model = model_of(context.settings(cable))
-    drawing, figures = model.annotate(problem, drawing, context)
+    drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
     data, carried = data_of(cable), problem.carried()
@@ -235,7 +250,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
     if context.is_edit:
-        model.keep(problem)
+        problem.keep()
     record.write_spans(cable, readouts, space.origin)
     record.write(cable, summary := _summary(job, readouts, figures))
     return summary

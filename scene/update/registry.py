@@ -13,7 +13,7 @@ from ...styles.paint import Paint
 from ...styles.preview import Preview
 from ...styles.sway import Sway
 from ..data.cable_settings import CableSettings, settings_of
-from ..models import MODELS
+from ..models import Model
 from ..sources import SOURCES, SourceChoice
 from ..sources.structures import STRUCTURES, StructureChoice
 
@@ -23,7 +23,7 @@ def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
     """Return the settings that have this use, by name. Registering starts it afresh."""
     classes: list[type[Settings]] = [CableSettings, SourceChoice, StructureChoice, StyleChoice]
     classes += [Hung, Kinks, Paint, Sway, Preview]
-    classes += [*SOURCES.values(), *STRUCTURES.values(), *MODELS, *STYLES.values()]
+    classes += [*SOURCES.values(), *STRUCTURES.values(), Model, *STYLES.values()]
     found = {}
     for name, setting in (pair for each in classes for pair in each.declared().items()):
         assert found.setdefault(name, setting) is setting, f"two kinds declare {name}"

@@ -1,6 +1,7 @@
 """The one way from a cable's settings and the scene to its solution."""
 
 import math
+from contextlib import suppress
 
 from bpy.types import Object
 
@@ -14,9 +15,13 @@ from ..data.cable_settings import CableSettings
 from ..data.cables import data_of, require_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
+from ..geometry import pile
 from ..models import model_of
 from ..models.catenary import CatenaryProblem
-from ..models.model import Given, Problem
+from ..models.description import Description, plain
+from ..models.general.piles import Pile
+from ..models.general.problem import GeneralProblem
+from ..models.problem import Problem
 from ..models.solution import CableSolution
 from ..sources import bundles, joints, rig_scale, source_of, span_values
 from ..sources.span_set import SpanSet
@@ -31,6 +36,8 @@ def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -
     A rebuild also stores what the reading found out. Raises if nothing could be drawn.
     """
     problem, key = _read(context.settings(cable), context, is_rebuild), cable.session_uid
+    if isinstance(problem, GeneralProblem):
+        problem.pile = _pile_of(problem, context)
     if last := _solutions.get(key):
         if last.problem.digest == problem.digest:
             last.problem.refresh_from(problem)
@@ -58,6 +65,22 @@ def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem
     return (
         CatenaryProblem(given) if is_tied(settings) else model_of(settings).problem(given, context)
     )
+
+
+def _pile_of(problem: GeneralProblem, context: EvalContext) -> Pile:
+    """Read the cables that one touches, once for all of them. One that is at fault stays out."""
+    cable = problem.cable
+    if (known := context.piles.get(cable)) and known.members[cable].is_like(problem):
+        return known
+    members = []
+    for other in pile.piles(context).get(cable, [cable]) if problem.reach is not None else [cable]:
+        with suppress(CatenaryError):
+            own = problem if other == cable else _read(context.settings(other), context, False)
+            members += [own] if isinstance(own, GeneralProblem) else []
+    found = Pile(members, context)
+    if len(members) > 1:
+        context.piles |= dict.fromkeys(found.members, found)
+    return found
 
 
 def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Problem:
@@ -91,7 +114,7 @@ def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Pr
     return model_of(settings).problem(given, context)
 
 
-def _given(settings: CableSettings, context: EvalContext, mode: str) -> Given:
+def _given(settings: CableSettings, context: EvalContext, mode: str) -> Description:
     gravity, weight = settings.gravity, settings.weight * context.metres_per_unit
     if not 0 < math.hypot(*gravity) <= LARGEST:
         raise CatenaryError("Gravity must be a direction: it is zero or not a number")
@@ -101,7 +124,7 @@ def _given(settings: CableSettings, context: EvalContext, mode: str) -> Given:
     limits.check_points(len(spans.starts), settings)
     if settings.scale_object:
         spans = spans._replace(length_scale=rig_scale.growth(settings, context))
-    return Given(spans, _table(settings, spans, mode, weight), None, gravity, weight)
+    return plain(spans, _table(settings, spans, mode, weight), gravity, weight)
 
 
 def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:

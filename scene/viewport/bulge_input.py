@@ -9,8 +9,8 @@ from ...solver.arrays import Floats, Indices
 from ...solver.roots import bracketed_root
 from ...solver.solution import Solution
 from ..data import modes, table
-from ..models.drape.problem import LaidProblem
-from ..models.model import Problem
+from ..models.general.problem import PathProblem
+from ..models.problem import Problem
 
 # As shares of the span. With less slack it could not turn to its sockets.
 LEAST_SLACK, TOLERANCE = 1e-4, 1e-4
@@ -67,7 +67,7 @@ class SlackInput:
     """For a draped span, whose belly may lie anywhere: it gets the length of a bight that deep."""
 
     def __init__(self, problem: Problem, span: int, mode: str) -> None:
-        assert isinstance(problem, LaidProblem)
+        assert isinstance(problem, PathProblem)
         self._alone, self._mode = problem.only(span, problem.given.table[:, [span]]), mode
         self._now = self._alone.measures()
         self.value = self.value_after(0)

@@ -17,9 +17,9 @@ from ..data.cable_settings import ShapeInput, settings_of
 from ..data.cables import require_editable, suppress_updates
 from ..data.context import EvalContext, evaluated_context
 from ..edit import list_edits
-from ..models.drape import Drape
-from ..models.drape.problem import LaidProblem
+from ..models import Model
 from ..models.elastic.physics import Physics
+from ..models.general.problem import PathProblem
 from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
 from ..sources.structures import is_tied
@@ -59,7 +59,7 @@ def near(cable: Object, view: View) -> list[Handle]:
         return []
     found: dict[int | bytes, Handle] = {}
     for span in surveying.nearby(survey, view).tolist():
-        if settings_of(cable).view(Drape).settles():
+        if settings_of(cable).view(Model).settles():
             found[span] = Handle("BELLY", span, surveying.belly(cable, survey, span))
         if source_of(settings_of(cable)).has_end_handles:
             for kind, place in (("START", survey.starts[span]), ("END", survey.ends[span])):
@@ -179,7 +179,7 @@ def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
         if owner is settings and settings.mode_in_effect(mode) != mode:
             label = modes.MODES[mode].label
             raise CatenaryError(f"{label} cannot describe this shape. Choose another mode first")
-        kind = SlackInput if isinstance(problem, LaidProblem) else BulgeInput
+        kind = SlackInput if isinstance(problem, PathProblem) else BulgeInput
         bulge, outward = kind(problem, span, mode), surveying.outward(cable, span)
         own = bulge.value  # It is solved without its neighbours, so only the change counts.
 

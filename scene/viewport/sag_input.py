@@ -5,7 +5,7 @@ import numpy as np
 from ...solver.arrays import Floats, Indices
 from ...solver.roots import bracketed_root
 from ..data import modes, table
-from ..models.model import Problem
+from ..models.problem import Problem
 
 # A cable with no sag at all has no tension to describe it.
 LEAST_SAG = 1e-5

@@ -13,7 +13,7 @@ from ..data.cable_settings import settings_of
 from ..data.caches import Cache
 from ..data.context import transform
 from ..geometry import OUTPUTS
-from ..models import model_of
+from ..models import features
 from .bulge_input import off_chord
 from .view import View
 
@@ -74,12 +74,12 @@ def belly(cable: Object, survey: Survey, span: int) -> Floats:
 
 def is_stiff(cable: Object) -> bool:
     """Whether a cable is solved as a rod."""
-    return "stiffness" in model_of(settings_of(cable)).effects()
+    return features.has(settings_of(cable), "stiffness")
 
 
 def bows(cable: Object) -> bool:
     """Whether a span may stand away from its chord in any direction, and not only hang below it."""
-    return not model_of(settings_of(cable)).effects().isdisjoint(("stiffness", "collision"))
+    return features.solver_of(settings_of(cable)) in ("rod", "path", "general")
 
 
 def outward(cable: Object, span: int) -> Floats:

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 import rooms
-from catenary.solver.drape import banded, boxes, lines
-from catenary.solver.drape.obstacles import Obstacle, Obstacles, Surface
-from catenary.solver.drape.patch import NO_TUBES
-from catenary.solver.drape.resting import Order, rest_of
-from catenary.solver.drape.span import Span
+from catenary.solver.collision.obstacles import Obstacle, Obstacles, Surface
+from catenary.solver.collision.patch import NO_TUBES
+from catenary.solver.starts import banded, boxes, lines
+from catenary.solver.starts.resting import Order, rest_of
+from catenary.solver.starts.span import Span
 from hypothesis import given
 from hypothesis import strategies as st
 from oracle import Cable, distance_to_polyline

@@ -106,7 +106,14 @@ def _write_frames(baked: Any, take: Take, frames: range) -> None:
     cable, poses, output, data = take.cable, take.poses, OUTPUTS[baked.type], baked.data
     review.pass_on(cable, baked)
     baked.shape_key_clear()
-    output.write(baked, poses[0].geometry)
+    first = poses[0].geometry
+    if (name := saved_format.SWAY_HOLD) in first.point_data:  # It must do for every frame.
+        holds = np.max(
+            [pose.geometry.point_data.get(name, 0 * first.point_data[name]) for pose in poses],
+            axis=0,
+        )
+        first = first._replace(point_data={**first.point_data, name: holds})
+    output.write(baked, first)
     if baked.type == "MESH":
         for name in set(saved_format.OF_LINE) - set(saved_format.SOLVED):
             if (values := poses[0].geometry.point_data.get(name)) is not None:

@@ -1,175 +1,221 @@
-"""Cables that are stepped together: at once in open air, or strand by strand if they collide."""
+"""Cables that are stepped together, as one system of the general solver."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from ....solver.arrays import Floats
-from ....solver.drape import draping, piles
-from ....solver.drape.boxes import around
-from ....solver.drape.patch import NO_TUBES, Tubes
-from ....solver.motion.passage import Passage, Scenery
-from ....solver.motion.stepping import MOST_STRAIN, Conditions, Motion
-from ....solver.motion.strands import Moment, Unfollowed
-from ....solver.rod.problem import norm
+from ....solver.arrays import Flags, Floats
+from ....solver.collision.patch import Tubes
+from ....solver.collision.scenery import Scenery
+from ....solver.general.motion import Motion, Unfollowed
+from ....solver.general.resting import settling
+from ....solver.general.strands import Line, Strands, Ties
+from ....solver.general.system import System, World
+from ....solver.lines import norm
+from ....solver.solution import unit
+from ....solver.starts import piles
+from ....solver.starts.span import THINNEST
 from ...data.context import EvalContext
-from . import moments
+from ...models.general.strands import strands_of
 from .poses import Fault
 from .swinger import Swinger
 
 # An anchor jumps if, within a frame, its speed changes by so many times √(g × length).
 JUMP = 5
-Beneath = tuple[Tubes, Tubes]
-"""The cables that one lies on, on the last frame and on this."""
+# How much further apart than its length a strand's anchors may be pulled, as a share of that.
+MOST_STRAIN = 0.005
+# Of the chord: the slack that such a strand is given. With none its tension would have no bound.
+LEAST_SLACK = 1e-5
+AIR = 1.225  # Kilograms in a cubic metre.
 
 
 class Group:
-    """Cables of one model and one gravity, with as many nodes."""
+    """Cables with one gravity, which all collide or none of which does."""
 
     def __init__(
-        self,
-        swingers: Sequence[Swinger],
-        conditions: Conditions,
-        beneath: Beneath | None,
-        context: EvalContext,
+        self, swingers: Sequence[Swinger], world: World, tubes: Tubes, context: EvalContext
     ) -> None:
-        """With `beneath`, it is one cable, which collides."""
-        self.swingers, self._conditions = swingers, conditions
+        """`tubes` are the cables that they touch and that do not swing with them."""
+        self.swingers, self._world = swingers, world
         self._firsts = np.cumsum([0, *(each.rows for each in swingers)])
-        moment, is_free = moments.read(swingers, conditions.gusts > 0, context)
-        # A route, or the stiffness, gives it another length than a limp one in open air has.
-        solved = np.concatenate([each.solved.length for each in swingers])
-        is_exact = np.concatenate([each.solved.status == 0 for each in swingers])
-        self._extra = (solved - moment.length) * (is_exact & (moment.compliance == 0))
-        self._moment = self._first = moment = self._checked(moment)
-        self._moves, self._growth = np.zeros(moment.ends.shape), np.zeros(len(solved))
-        self._parts = [slice(n, n + 1) for n in range(len(solved))] if beneath else [slice(None)]
-        self._nearby = nearby = swingers[0].problem.nearby() if beneath else None
-        self._exposed = (
-            [
-                range(self._scaled(own.start), self._scaled(own.stop))
-                for own in (draping.exposed_of(span, nearby.obstacles) for span in nearby.spans)
-            ]
-            if nearby
-            else []
-        )
-
-        points = np.concatenate([each.points for each in swingers])
-        tensions = np.concatenate([each.tensions() for each in swingers]) / self._weights()
-        self._motions: list[Motion] = []
-        for part, passage in zip(self._parts, self._passages(points, points, beneath), strict=True):
-            with self._blaming(part):
-                given = points[part], tensions[part], is_free[part], moment.take(part)
-                self._motions.append(Motion(*given, conditions, passage))
-            points[part] = self._motions[-1].points
-        self._points = points
-        for swinger, own in zip(swingers, np.split(points, self._firsts[1:-1]), strict=True):
+        self._ties = Ties.joined([each.ties for each in swingers])
+        self._extra, self._radii = np.zeros(self._firsts[-1]), np.zeros(self._firsts[-1])
+        cut, lines = self._read(context), [line for each in swingers for line in each.lines]
+        self._check_reach(cut)
+        # A route, the stiffness or sliding gives it another length than it would be cut to.
+        lengths = [
+            np.maximum(
+                norm(np.diff(points, axis=0)) / (1 + tension.clip(0) * give), 1e-3 * shares * own
+            )
+            for (points, shares, tension), give, own in zip(
+                lines, cut.compliance, cut.length, strict=True
+            )
+        ]
+        lines = [
+            line._replace(shares=own / own.sum()) for line, own in zip(lines, lengths, strict=True)
+        ]
+        self._extra = np.array([own.sum() for own in lengths]) - cut.length
+        self._radii = THINNEST * np.array([own.mean() for own in lengths])
+        self._first = self._strands = first = self._read(context)
+        self._moves, self._growth = np.zeros(first.ends.shape), np.zeros(len(lines))
+        self._scenery: Scenery | None = None
+        loads, places = first.loads.copy(), [self._places_of(each) for each in swingers]
+        loads[self._ties.rolls, 1] = np.concatenate(places)[self._ties.rolls]
+        start = self._slackened(first)._replace(loads=loads)
+        self._system = System(lines, start, self._ties, world, self._scenery_now(tubes))
+        any(settling(self._system))  # A line of segments rests a little way from the exact shape.
+        self._system.strands = self._slackened(first)
+        self._motion = Motion(self._system)
+        for swinger, own in zip(swingers, self._lines(), strict=True):
             swinger.start_at(own)
-            swinger.record(own, context)
+        self._record(context)
 
     def carry(self, earlier: Sequence[Floats | None], seconds: float, frame_seconds: float) -> None:
-        """Start at the speed of the anchors, from each cable's `ends` on the frame before."""
-        ends, rows = self._moment.ends, np.split(self._moment.ends, self._firsts[1:-1])
-        pairs = zip(earlier, rows, strict=True)
-        before = [own if last is None or last.shape != own.shape else last for last, own in pairs]
-        moves = ends - np.concatenate(before)
-        is_free = ~(ends[:, 1] - ends[:, 0]).any(axis=1)
-        moves[is_free, 1] = moves[is_free, 0]
-        self._moves = moves * ~self._jumps(moves, frame_seconds)[:, None, None]  # That was a cut.
-        for part, motion in zip(self._parts, self._motions, strict=True):
-            motion.carry(self._moves[part] / seconds)
+        """Start at the speed of the anchors, from each cable's ends on the frame before."""
+        moves = []
+        for swinger, last in zip(self.swingers, earlier, strict=True):
+            ends = swinger.problem.ends
+            moves.append(ends - (ends if last is None or last.shape != ends.shape else last))
+        found = np.concatenate(moves) * self._ties.is_held[..., None]
+        self._moves = found * ~self._jumps(found, frame_seconds)[:, None, None]  # That was a cut.
+        self._motion.carry(self._moves, seconds)
 
     def advance(
-        self, seconds: float, frame_seconds: float, beneath: Beneath | None, context: EvalContext
+        self, seconds: float, frame_seconds: float, tubes: Tubes, context: EvalContext
     ) -> None:
         """Go on to this frame. Its cables have been read."""
         for swinger in self.swingers:
             if swinger.problem.rows != swinger.rows:
                 raise Fault(swinger.cable, "The number of spans changes")
-        moment = self._checked(moments.read(self.swingers, self._conditions.gusts > 0, context)[0])
-        moves = moment.ends - self._moment.ends
+        strands = self._read(context)
+        moves = (strands.ends - self._strands.ends) * self._ties.is_held[..., None]
         if (jumps := self._jumps(moves - self._moves, frame_seconds)).any():
             far = np.maximum(norm(moves), norm(self._moves))[jumps.argmax()].max()
             cause = f"has an anchor that jumps by {far:.3g} in one frame. Bake each side of a cut"
             raise self._fault(int(jumps.argmax()), f"{cause} by itself, or ease the move")
-        self._moment, self._moves, points = moment, moves, self._points.copy()
-        self._growth = np.maximum(self._growth, np.abs(moment.length / self._first.length - 1))
-        passages = self._passages(self._points, points, beneath)
-        for part, motion, passage in zip(self._parts, self._motions, passages, strict=True):
-            with self._blaming(part):
-                motion.advance(moment.take(part), seconds, passage)
-            points[part] = motion.points
-        self._points = points
-        for swinger, own in zip(self.swingers, np.split(points, self._firsts[1:-1]), strict=True):
-            swinger.record(own, context)
+        self._strands, self._moves = strands, moves
+        self._check_reach(strands)
+        self._growth = np.maximum(self._growth, np.abs(strands.length / self._first.length - 1))
+        try:
+            self._motion.advance(self._slackened(strands), seconds, self._scenery_now(tubes))
+        except Unfollowed as error:
+            raise self._fault(int(norm(moves).max(axis=1).argmax()), str(error)) from None
+        self._record(context)
 
-    def entered(self) -> str:
-        """Name an obstacle that the cable was pushed through, if there is one."""
-        return next(filter(None, (motion.entered for motion in self._motions)), "")
+    def troubles(self) -> list[str]:
+        """Say for each cable whether it is held back or pushed through something on this frame."""
+        pins, found = self._system.pins, []
+        held_back = np.zeros(len(self.swingers))
+        np.maximum.at(held_back, self._ties.cables[pins.ends // 2], pins.held_back)
+        for swinger, own, far in zip(self.swingers, self._lines(), held_back, strict=True):
+            name = ""
+            if self._motion.was_forced:
+                obstacles = swinger.obstacles(0)
+                name = next(filter(None, (obstacles.name_crossed(line.points) for line in own)), "")
+            yielded = "an anchor yields, since something is in its way" * bool(far)
+            found.append(f'it is pushed through "{name}"' if name else yielded)
+        return found
 
     def growths(self) -> list[float]:
         """Return by what share each cable's length has changed, or 0 if it has held."""
         most = np.maximum.reduceat(self._growth, self._firsts[:-1])
         return (most * (most > MOST_STRAIN)).tolist()
 
-    def _weights(self) -> Floats:
+    def _read(self, context: EvalContext) -> Strands:
         problems = [each.problem for each in self.swingers]
-        return problems[0].cut(problems).weight[:, None]
-
-    def _scaled(self, segments: int) -> int:
-        assert self._nearby
-        return segments * (self.swingers[0].places.shape[1] - 1) // self._nearby.spans[0].segments
-
-    def _checked(self, moment: Moment) -> Moment:
-        moment = moment._replace(length=moment.length + self._extra)
-        is_usable = moment.length > 0
-        for each in moment:
+        strands, _ = strands_of(problems, [each.model.friction for each in self.swingers])
+        air = np.zeros((len(strands.length), 5))
+        for swinger, first in zip(self.swingers, self._firsts.tolist(), strict=False):
+            if (ends := swinger.held_at()) is not None:
+                strands.ends[first : first + swinger.rows] = ends
+            if self._world.gusts:
+                air[first : first + swinger.rows] = _air(swinger, context)
+        strands = strands._replace(
+            ends=strands.ends * self._ties.is_held[..., None],
+            length=strands.length + self._extra,
+            radius=np.maximum(strands.radius, self._radii),
+            heading=air[:, :3],
+            wind=air[:, 3],
+            drag=air[:, 4],
+        )
+        is_usable = strands.length > 0
+        for each in strands[:-1]:
             is_usable &= np.isfinite(each).reshape(len(each), -1).all(axis=1)
         if not is_usable.all():
             raise self._fault(
                 int(is_usable.argmin()), "has no length, or a setting that is no number"
             )
-        return moment
+        return strands
 
-    def _jumps(self, changes: Floats, frame_seconds: float) -> np.ndarray:
+    def _places_of(self, swinger: Swinger) -> Floats:
+        return np.resize(swinger.weights, len(swinger.ties.rolls))
+
+    def _chords(self, strands: Strands) -> Floats:
+        """The least length of each strand that neither stretches nor slides."""
+        is_bound = self._ties.is_held.all(axis=1) & (strands.compliance == 0)
+        is_bound[self._ties.slides.reshape(-1) // 2] = False
+        return norm(strands.ends[:, 1] - strands.ends[:, 0]) * is_bound
+
+    def _slackened(self, strands: Strands) -> Strands:
+        least = self._chords(strands) * (1 + LEAST_SLACK)
+        return strands._replace(length=np.maximum(strands.length, least))
+
+    def _check_reach(self, strands: Strands) -> None:
+        needed = self._chords(strands)
+        if (strain := needed / strands.length - 1).max() > MOST_STRAIN:
+            row = int(strain.argmax())
+            length = f"{needed[row]:.4g}, and its length is {strands.length[row]:.4g}"
+            raise self._fault(row, f"is pulled too far: it would have to reach {length}")
+
+    def _scenery_now(self, tubes: Tubes) -> Scenery | None:
+        radii = np.maximum.reduceat(self._strands.radius, self._firsts[:-1]).tolist()
+        seen = [each.obstacles(radius) for each, radius in zip(self.swingers, radii, strict=True)]
+        if self._world.touch or self._scenery or any(each.members for each in seen):
+            is_held = self._ties.is_held
+            radii = np.broadcast_to(self._strands.radius[:, None], is_held.shape)[is_held]
+            tubes = piles.clear_of_anchors(tubes, self._strands.ends[is_held], radii)
+            self._scenery = Scenery(seen, tubes, self._scenery)
+        return self._scenery
+
+    def _lines(self) -> list[list[Line]]:
+        lines = list(self._system.lines())
+        return [
+            lines[first:][: each.rows]
+            for each, first in zip(self.swingers, self._firsts, strict=False)
+        ]
+
+    def _record(self, context: EvalContext) -> None:
+        system = self._system
+        places = system.network.rolled(
+            system.strands.loads, system.network.lengths(system.strands, system.state)
+        )
+        counts = np.cumsum([len(each.ties.rolls) for each in self.swingers])
+        for swinger, lines, own in zip(
+            self.swingers, self._lines(), np.split(places, counts), strict=False
+        ):
+            swinger.record(lines, own, context)
+
+    def _jumps(self, changes: Floats, frame_seconds: float) -> Flags:
         """Slow motion plays no part: it is what the animator sees that jumps."""
-        most = JUMP * np.sqrt(self._conditions.gravity * self._moment.length) * frame_seconds
-        return norm(changes).max(axis=1) > most
-
-    def _passages(
-        self, before: Floats, after: Floats, beneath: Beneath | None
-    ) -> Iterator[Passage | None]:
-        """Each strand lies on the earlier ones, whose rows of `after` are filled in by then."""
-        last, nearby = self._nearby, self.swingers[0].problem.nearby()
-        if not (beneath and last and nearby):
-            yield None
-            return
-        self._nearby, scenery = nearby, Scenery(last.obstacles, nearby.obstacles)
-        for row, span in enumerate(nearby.spans):
-            low, high = around(before[row].min(axis=0), before[row].max(axis=0), span.length)
-            is_near = ((after[:row].min(axis=1) < high) & (after[:row].max(axis=1) > low)).all(1)
-            rows = np.flatnonzero(is_near).tolist()
-            first, second = (
-                tubes.joined(
-                    NO_TUBES, *(Tubes.along(lines[n], nearby.spans[n].radius) for n in rows)
-                )
-                for tubes, lines in zip(beneath, (before, after), strict=True)
-            )
-            kept = piles.are_clear(second, span)
-            tubes = first.take(kept), second.take(kept)
-            yield Passage(scenery, tubes, span.clearance, self._exposed[row])
-
-    @contextmanager
-    def _blaming(self, part: slice) -> Iterator[None]:
-        try:
-            yield
-        except Unfollowed as error:
-            raise self._fault((part.start or 0) + error.row, str(error)) from None
+        lengths = self._strands.length
+        if not self._ties.is_held[:, 0].all():  # A net's pieces are short, but give way together.
+            lengths = np.sqrt(lengths * np.bincount(self._ties.cables, lengths)[self._ties.cables])
+        return (
+            norm(changes).max(axis=1)
+            > JUMP * np.sqrt(self._world.gravity * lengths) * frame_seconds
+        )
 
     def _fault(self, row: int, cause: str) -> Fault:
-        number = int(np.searchsorted(self._firsts, row, "right")) - 1
-        swinger = self.swingers[number]
-        spans = swinger.problem.given.table.shape[1]
-        span = (row - self._firsts[number]) * spans // swinger.rows
-        return Fault(swinger.cable, f"{f'Span {span}' if spans > 1 else 'The cable'} {cause}")
+        swinger = self.swingers[number := self._ties.cables.item(row)]
+        is_one = swinger.rows == swinger.problem.lines or swinger.problem.is_tied
+        span = (row - self._firsts[number]) // swinger.problem.lines
+        return Fault(swinger.cable, f"{'The cable' if is_one else f'Span {span}'} {cause}")
+
+
+def _air(swinger: Swinger, context: EvalContext) -> Floats:
+    """The heading, the steady speed and the drag, in Blender units and newtons."""
+    physics, metres = swinger.model, context.metres_per_unit
+    steady = math.sqrt(2 * physics.wind_pressure * physics.physics / AIR) / metres
+    drag = AIR / 2 * (physics.thickness + 2 * physics.ice * physics.physics) * metres**4
+    return np.array((*unit(np.array(physics.wind_direction)), steady, drag))

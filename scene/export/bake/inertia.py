@@ -7,10 +7,8 @@ from typing import NamedTuple, TypedDict
 from bpy.types import Object
 
 from ....solver import CatenaryError
-from ....styles import style_of
 from ...data.cable_settings import settings_of
-from ...models import model_of
-from ...sources.structures import is_tied
+from ...models import features
 
 LIMITS = {"damping": (0, 100), "gusts": (0, 100), "speed": (0.001, 10)}
 
@@ -45,9 +43,5 @@ class Inertia(NamedTuple):
 
 def why_not(cable: Object) -> str:
     """Say why a cable cannot swing, if it cannot."""
-    settings = settings_of(cable)
-    if is_tied(settings):
-        return "Inertia is not for a net, a web or a structure"
-    if style_of(settings).stands:
-        return "Inertia is not for an arch"
-    return "" if model_of(settings).settles() else "Inertia needs Settle on"
+    kind = features.barred_by(settings_of(cable), "inertia")
+    return kind and f"Inertia is not for {kind}"

@@ -16,7 +16,7 @@ from ...data.context import EvalContext
 from ...geometry.centre_line import Geometry
 from ...geometry.space import Space
 from ...models import model_of
-from ...models.model import Drawing, Problem
+from ...models.problem import Drawing, Problem
 from ...models.solution import CableSolution
 from ...update import givens
 from ...update.solutions import solution_of
@@ -75,7 +75,12 @@ class Take:
         self.add(solution.problem, self.drawing(solution, context), context)
 
     def add(
-        self, problem: Problem, drawing: Drawing, context: EvalContext, more: Inputs | None = None
+        self,
+        problem: Problem,
+        drawing: Drawing,
+        context: EvalContext,
+        more: Inputs | None = None,
+        markers: Floats | None = None,
     ) -> None:
         """Add a frame, with `more` in place of some inputs of the live cable."""
         try:
@@ -86,8 +91,9 @@ class Take:
             self.givens.append(self.frame.of(self.cable, at_rest, measured))
         except CatenaryError as error:
             raise Fault(self.cable, error) from None
-        lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
-        pose = Pose(Geometry(lines, markers, drawing.attributes), look | more if more else look)
+        lines = space.localise(drawing.lines)
+        loose = space.localise(problem.markers() if markers is None else markers)
+        pose = Pose(Geometry(lines, loose, drawing.attributes), look | more if more else look)
         if self.poses and lines.shape != self.poses[0].geometry.lines.shape:
             raise Fault(self.cable, "The number of spans changes")
         self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))

@@ -5,21 +5,28 @@ import math
 import numpy as np
 
 from .... import saved_format
+from ....solver import lines
 from ....solver.arrays import Floats
-from ....solver.drape.drapes import Drapes
-from ....solver.rod.problem import norm
+from ....solver.collision.obstacles import Obstacles, level_floor
+from ....solver.general.drapes import Drapes
+from ....solver.general.strands import Line
+from ....solver.lines import norm
 from ....solver.solution import interpolate, unit
+from ....solver.starts import nets
 from ...appearance import carried
 from ...appearance.inputs import Look
-from ...data import table
+from ...data import limits, table
 from ...data.cable_settings import settings_of
 from ...data.context import EvalContext
 from ...geometry.lines import steps_of
 from ...geometry.parts import Parts
-from ...models.elastic.physics import Physics
-from ...models.rigging import Fittings
-from .poses import Take
+from ...models import model_of, swaying
+from ...models.elastic.problem import arguments, floors_of
+from ...models.general.problem import GeneralProblem
+from ...models.general.strands import ties_of
+from .poses import Fault, Take
 
+# Those of a span in open air, where fewer are drawn. With these a swing has its period to 0.2%.
 LEAST_SEGMENTS = 32
 # A drawn segment counts as at least this share of an even one.
 SHORTEST = 0.02
@@ -28,82 +35,88 @@ FADING = 20
 
 
 class Swinger:
-    """Its nodes are the points that are drawn, with more between them if those are few."""
+    """It starts from the general solver's own rest, or else from points of the exact one."""
 
     def __init__(self, take: Take, context: EvalContext) -> None:
         assert take.inertia
         self.take, self.cable, self.inertia = take, take.cable, take.inertia
         self.read(context)
         self._rest, self.solved = take.drawing(self.solution, context), self.solution.spans
-        segments = settings_of(self.cable).segments
-        self._every = math.ceil(LEAST_SEGMENTS / segments)
-        drawn = np.broadcast_to(self.solved.places(segments), self._rest.lines.shape[1:3])
-        if np.diff(drawn).min() < SHORTEST / segments:
-            drawn = drawn + SHORTEST * (np.linspace(0, 1, segments + 1) - drawn)
-        fine, coarse = (np.linspace(0, 1, n + 1)[None] for n in (segments * self._every, segments))
-        self.places = interpolate(fine, coarse.repeat(len(drawn), axis=0), drawn)
-        self.points = self.solved.points_on(self.places)
-        self.before = self.points
-        self._travel = np.zeros(len(drawn))
+        self._segments, problem = settings_of(self.cable).segments, self.problem
+        self.rows, self.ties = problem.rows, ties_of(problem)
+        self.weights = np.repeat([at for _, at in problem.places_of_weights()], problem.lines)
+        if isinstance(problem, GeneralProblem):
+            self._lies = problem.result().rest.lies
+            self.lines = [lie.line for lie in self._lies]
+        else:
+            self.lines = self._sampled()
+        self._travel = np.zeros(self.rows)
         take.has_swung = True
-
-    @property
-    def rows(self) -> int:
-        return len(self.places)
-
-    @property
-    def strands(self) -> int:
-        """In each span."""
-        return self.rows // self.problem.given.table.shape[1]
 
     def read(self, context: EvalContext) -> None:
         """Read the cable as it is on this frame. That solves nothing that it need not."""
         self.solution = self.take.solution(context)
-        self.problem = self.solution.problem
-        self.fittings: Fittings = self.problem.fittings(lambda: self.solution.spans)
+        self.problem, self.model = self.solution.problem, model_of(context.settings(self.cable))
 
-    def tensions(self) -> Floats:
-        """Return the tension in each segment at rest."""
-        return self.solved.tension_on((self.places[:, 1:] + self.places[:, :-1]) / 2)
+    def held_at(self) -> Floats | None:
+        """Return the (strands, 2, 3) ends that are solved for, if they are not the anchors."""
+        if not isinstance(self.problem, GeneralProblem):
+            return None
+        anchors, exits = self.problem.exits()
+        pairs = zip(self._lies, anchors, exits, strict=True)
+        self._lies = [lie._replace(anchors=own, exits=clear) for lie, own, clear in pairs]
+        return exits
 
-    def weights(self) -> Floats:
-        """Return what hangs at each node, in newtons."""
-        found = np.zeros(self.places.shape)
-        numbers = np.arange(self.places.shape[1])
-        for first, place, force in self.fittings.weights:
-            for row in range(first, first + self.strands):
-                at = np.interp(place, self.places[row], numbers)
-                found[row] += force * np.maximum(1 - np.abs(numbers - at), 0)
-        return found
+    def obstacles(self, radius: float) -> Obstacles:
+        """Return what it may touch on this frame, with a radius that the solver has given it."""
+        if isinstance(problem := self.problem, GeneralProblem):
+            return problem.obstacles
+        if problem.given.around.floor == -math.inf:
+            return Obstacles(())
+        level = (
+            problem.floor
+            if problem.is_tied
+            else floors_of([problem], arguments([problem])[0]).min()
+        )
+        return Obstacles([level_floor(level - radius, table.up_of(problem.given.gravity))])
 
-    def start_at(self, points: Floats) -> None:
+    def start_at(self, own: list[Line]) -> None:
         """Take the solver's own rest as that of the first frame."""
-        self._first = self.points = self.before = points
-        self._offset = self._rest.lines - self._layers(points)
+        self._first = self._drawn(own)
+        self._offset = self._rest.lines - self._layers(self._first)
         self._fading = FADING * norm(self._offset).max(axis=(0, 2)) + 1e-30
 
-    def record(self, points: Floats, context: EvalContext) -> None:
-        """Add a frame to the take, and let the cables that hang from this one have it."""
-        self.before, self.points = self.points, points
+    def record(self, own: list[Line], places: Floats, context: EvalContext) -> None:
+        """Add a frame to the take, with its weights at some places."""
+        problem, self.points = self.problem, self._drawn(own)
+        points, more = self.points, None
         self._travel = np.maximum(self._travel, norm(points - self._first).max(axis=1))
         kept = np.exp(-((self._travel / self._fading) ** 2))
-        lines = self._layers(points) + kept[:, None, None] * self._offset
-        more = None
-        if weights := self.fittings.weights:
-            settings = context.settings(self.cable)
-            parts = Parts(settings, context)
-            more = carried.at_places(settings, parts, [w[:2] for w in weights])
-            if settings.view(Physics).free_end and not self.fittings.bending_length:
-                last = self.rows - self.strands
-                at_tip = [row == last and place > 1 - 1e-6 for row, place, _ in weights]
+        drawing = self._rest._replace(
+            lines=self._layers(points) + kept[:, None, None] * self._offset
+        )
+        if problem.given.swaying:
+            holds = swaying.holds(points, problem.room(points), problem.given)
+            drawing = drawing._replace(
+                attributes={**drawing.attributes, saved_format.SWAY_HOLD: holds}
+            )
+        if loads := problem.given.around.loads:
+            settings, count = context.settings(self.cable), problem.lines
+            weights = [(load.span * count, places.item(n * count)) for n, load in enumerate(loads)]
+            more = carried.at_places(settings, parts := Parts(settings, context), weights)
+            if problem.given.around.free_end and not problem.given.bending_length:
+                last = self.rows - count
+                at_tip = [row == last and place > 1 - 1e-6 for row, place in weights]
                 pull = unit(points[last, -2] - points[last, -1])
                 more |= carried.pulled(settings, parts, at_tip, pull)
-        self.take.add(self.problem, self._rest._replace(lines=lines), context, more)
+        self.take.add(problem, drawing, context, more, problem.markers_at(points[:, [0, -1]]))
 
     def as_holder(self) -> Drapes:
         """Return it as the solution that other cables hang from."""
         points = self.points
-        return Drapes(points, 0 * points[..., 0], -table.up_of(self.problem.given.gravity))
+        found = Drapes(points, 0 * points[..., 0], -table.up_of(self.problem.given.gravity))
+        found.sway_holds = self.solved.sway_holds
+        return found
 
     def keep_length(self, context: EvalContext) -> None:
         """Have the look go by the first frame's length, so that no link comes or goes."""
@@ -115,12 +128,39 @@ class Swinger:
                 geometry=geometry._replace(point_data=data)
             )
 
+    def _sampled(self) -> list[Line]:
+        """Its nodes are the points that are drawn, with more between them if those are few."""
+        segments, count = (
+            self._segments,
+            self._segments * math.ceil(LEAST_SEGMENTS / self._segments),
+        )
+        drawn = np.broadcast_to(self.solved.places(segments), self._rest.lines.shape[1:3])
+        if np.diff(drawn).min() < SHORTEST / segments:
+            drawn = drawn + SHORTEST * (np.linspace(0, 1, segments + 1) - drawn)
+        if self.problem.is_tied:
+            if self.rows > limits.MAX_TIED_STRANDS:
+                limit = f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {self.rows:,}"
+                raise Fault(self.cable, f"A net or a structure that swings can have {limit}")
+            count = nets.segments_for(self.rows, segments + 2)
+        fine, coarse = (np.linspace(0, 1, n + 1)[None] for n in (count, segments))
+        places = interpolate(fine, coarse.repeat(len(drawn), axis=0), drawn)
+        tension = self.solved.tension_on((places[:, 1:] + places[:, :-1]) / 2)
+        given = self.solved.points_on(places), np.diff(places), np.nan_to_num(tension, posinf=0)
+        return list(map(Line, *given))
+
+    def _drawn(self, own: list[Line]) -> Floats:
+        if isinstance(self.problem, GeneralProblem):
+            pairs = zip(self._lies, own, strict=True)
+            return self.problem.drawn([lie._replace(line=line) for lie, line in pairs])[0]
+        return np.array([lines.resampled(line.points, self._segments) for line in own])
+
     def _layers(self, points: Floats) -> Floats:
-        drawn = points[:, :: self._every]
         if len(self._rest.lines) == 1:
-            return drawn[None]
-        tangents = unit(np.gradient(points, axis=1))[:, :: self._every]
-        thirds = norm(np.diff(drawn, axis=1))[..., None] / 3
+            return points[None]
+        if isinstance(self.problem, GeneralProblem):  # A curve could cut a corner.
+            return np.array(Drapes(points, 0 * points[..., 0], np.zeros(3)).bezier(self._segments))
+        tangents = unit(np.gradient(points, axis=1))
+        thirds = norm(np.diff(points, axis=1))[..., None] / 3
         behind = np.concatenate((thirds[:, :1], thirds), axis=1)
         ahead = np.concatenate((thirds, thirds[:, -1:]), axis=1)
-        return np.array((drawn, drawn - behind * tangents, drawn + ahead * tangents))
+        return np.array((points, points - behind * tangents, points + ahead * tangents))

@@ -1,4 +1,4 @@
-"""Plays the cables of a bake with inertia, each after those that it hangs from or lies on."""
+"""Plays the cables of a bake with inertia, each after those that it hangs from."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -9,15 +9,14 @@ from bpy.types import Object
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....solver.drape.patch import NO_TUBES, Tubes
-from ....solver.motion.stepping import Conditions
-from ...data import table
+from ....solver.collision.patch import NO_TUBES, Tubes
+from ....solver.general.system import World
 from ...data.cable_settings import settings_of
 from ...data.context import EvalContext
 from ...geometry import pile
 from ...models.elastic.physics import GRAVITY
 from ...update import dependents, givens
-from .groups import Beneath, Group
+from .groups import Group
 from .poses import Take
 from .swinger import Swinger
 
@@ -34,16 +33,16 @@ class Swinging:
         self._takes = sorted(takes, key=self._turn_of)
         self._groups: list[Group] = []
         self._earlier: dict[Object, Floats] = {}
-        self._tubes: dict[Object, tuple[Tubes, Tubes]] = {}
-        self._live_tubes: dict[Object, tuple[EvalContext, Tubes, Tubes]] = {}
+        self._tubes: dict[Object, Tubes] = {}
+        """Of the cables that collide and have swung, as they are now."""
+        self._told: set[tuple[Object, str]] = set()
 
     def lead_in(self, context: EvalContext) -> None:
         """Note where the anchors are on the frame before the first."""
         for take in self._takes:
             with suppress(CatenaryError):
                 if not self._above[take.cable]:
-                    ends = take.solution(context).problem.strands[: table.END.stop]
-                    self._earlier[take.cable] = ends.T.reshape(-1, 2, 3)
+                    self._earlier[take.cable] = take.solution(context).problem.ends
 
     def play(self, frame: int, context: EvalContext) -> None:
         """Add this frame to each take."""
@@ -53,12 +52,16 @@ class Swinging:
         for group in self._groups:
             for swinger in group.swingers:
                 swinger.read(context)
-            first, was_clear = group.swingers[0], not group.entered()
-            beneath = self._beneath(first, context)
-            group.advance(self._seconds_of(first), self._frame_seconds, beneath, context)
+            seconds, tubes = (
+                self._seconds_of(group.swingers[0]),
+                self._beside(group.swingers, context),
+            )
+            group.advance(seconds, self._frame_seconds, tubes, context)
             self._pass_on(group, context)
-            if was_clear and (name := group.entered()):
-                first.take.notices.append(f'Frame {frame}: it is pushed through "{name}"')
+            for swinger, trouble in zip(group.swingers, group.troubles(), strict=True):
+                if trouble and (swinger.cable, trouble) not in self._told:
+                    self._told.add((swinger.cable, trouble))
+                    swinger.take.notices.append(f"Frame {frame}: {trouble}")
 
     def finish(self, context: EvalContext) -> None:
         """Give the takes their notices."""
@@ -81,23 +84,26 @@ class Swinging:
         """Of its own time, in one frame."""
         return self._frame_seconds * swinger.inertia.speed
 
-    def _turn_of(self, take: Take) -> tuple[int, int]:
-        cable = take.cable
-        return len(self._above[cable]), pile.order_of(cable) * pile.collides(cable)
+    def _turn_of(self, take: Take) -> int:
+        return len(self._above[take.cable])
 
     def _start(self, context: EvalContext) -> None:
         for _, takes in groupby(self._takes, self._turn_of):
             batches = defaultdict[Hashable, list[Swinger]](list)
             for swinger in (Swinger(take, context) for take in takes):
-                cable, problem = swinger.cable, swinger.problem
-                is_alone = pile.collides(cable) or settings_of(cable).is_animated("gravity")
-                shared = type(problem), problem.given.gravity, swinger.places.shape[1]
-                batches[cable if is_alone else (shared, swinger.inertia)].append(swinger)
+                problem, model = swinger.problem, swinger.model
+                shared = problem.given.gravity, swinger.inertia, problem.reach is not None
+                # A net would slow the others down, unless they may touch it.
+                kind = model.has("floor"), swinger.cable if problem.is_tied else None
+                key = shared if problem.reach is not None else (shared, kind)
+                batches[swinger.cable if model.is_animated("gravity") else key].append(swinger)
             for swingers in batches.values():
-                beneath = self._beneath(swingers[0], context)
                 (damping, gusts, _), metres = swingers[0].inertia, context.metres_per_unit
-                conditions = Conditions(GRAVITY / metres, damping, gusts / metres)
-                self._groups.append(group := Group(swingers, conditions, beneath, context))
+                touch = swingers[0].problem.reach is not None
+                world = World(GRAVITY / metres, damping, gusts / metres, touch)
+                self._groups.append(
+                    group := Group(swingers, world, self._beside(swingers, context), context)
+                )
                 earlier = [self._earlier.get(each.cable) for each in swingers]
                 group.carry(earlier, self._seconds_of(swingers[0]), self._frame_seconds)
                 self._pass_on(group, context)
@@ -106,32 +112,22 @@ class Swinging:
         for swinger in group.swingers:
             if swinger.cable in self._holders:
                 context.solved[swinger.cable] = swinger.as_holder()
-            if pile.collides(swinger.cable) and (nearby := swinger.problem.nearby()):
-                radii = [span.radius for span in nearby.spans]
-                before, after = (
-                    NO_TUBES.joined(*map(Tubes.along, lines, radii))
-                    for lines in (swinger.before, swinger.points)
+            if swinger.problem.reach is not None:
+                radii = swinger.problem.radii.tolist()
+                self._tubes[swinger.cable] = NO_TUBES.joined(
+                    *map(Tubes.along, swinger.points, radii)
                 )
-                self._tubes[swinger.cable] = before, after
 
-    def _beneath(self, swinger: Swinger, context: EvalContext) -> Beneath | None:
-        if not pile.collides(cable := swinger.cable):
-            return None
-        own, found = pile.order_of(cable), [(NO_TUBES, NO_TUBES)]
-        reach = swinger.solved.length.max() / 2
-        low, high = swinger.points.min(axis=(0, 1)) - reach, swinger.points.max(axis=(0, 1)) + reach
-        for other, place in pile.shown(context).items():
-            if place.order < own and not context.is_made_from(other, cable):
-                pair = self._tubes.get(other) or self._of_live(other, context)
-                if ((pair[1].starts > low) & (pair[1].starts < high)).all(axis=1).any():
-                    found.append(pair)
-        before, after = (NO_TUBES.joined(*each) for each in zip(*found, strict=True))
-        return before, after
-
-    def _of_live(self, cable: Object, context: EvalContext) -> tuple[Tubes, Tubes]:
-        read_in, before, after = self._live_tubes.get(cable, (None, NO_TUBES, NO_TUBES))
-        if read_in is not context:
-            before, after = after, pile.tubes_of(cable, context)
-            before = before if len(before.radii) == len(after.radii) else after
-            self._live_tubes[cable] = context, before, after
-        return before, after
+    def _beside(self, swingers: Sequence[Swinger], context: EvalContext) -> Tubes:
+        """The earlier cables that collide, but do not swing with these and so do not give way."""
+        if swingers[0].problem.reach is None:
+            return NO_TUBES
+        cables, places = [each.cable for each in swingers], pile.shown(context)
+        last = max(map(pile.order_of, cables))
+        others = (
+            other
+            for other, place in places.items()
+            if place.order < last and other not in cables
+            if not any(context.is_made_from(other, cable) for cable in cables)
+        )
+        return NO_TUBES.joined(*(self._tubes.get(c) or pile.tubes_of(c, context) for c in others))

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from .... import saved_format
 from ....solver import Rods, Spans, thinning
 from ....solver.arrays import Flags, Indices
-from ....solver.drape.lines import evenly
+from ....solver.lines import evenly
 from ....styles import groups, real
 from ....styles.groups import Recipe
 from ....styles.light.shapes import Light
-from ...appearance import not_in_effect, stack
+from ...appearance import stack
 from ...appearance.inputs import Look
 from ...appearance.stack import Place
 from ...data import mesh_arrays
@@ -191,7 +191,7 @@ class Model:
         if not self.style.has_surface and data.polygons:
             with realize.editing(data) as shape:  # Drop the bare lines.
                 bmesh.ops.delete(shape, geom=[each for each in shape.verts if not each.link_faces])
-        is_free = "free end" in not_in_effect.effects_in_force(self._look.settings)
+        is_free = model_of(self._look.settings).has("free end")
         if is_free and saved_format.SWAY_UV in data.attributes:
             _free_last_span(data)
         return data

@@ -15,11 +15,11 @@ from ....solver.solution import Solution, unit
 from ....solver.statics import rigid_chain
 from ....styles import style_of
 from ....styles.spans import LEVEL, ODD_HEADING, SWINGING
-from ...appearance.not_in_effect import effects_in_use
 from ...data import table
 from ...data.cable_settings import settings_of
 from ...data.context import EvalContext, evaluated_context
 from ...geometry.lines import steps_of
+from ...models import features
 from ...sources.structures import is_tied
 from ...update import solutions
 
@@ -61,7 +61,7 @@ def joints(
     if free != "NONE":
         shares = np.linspace(0, 1, count + 1)[:: 1 if free == "END" else -1]
         return spans.at([int(free == "START")]) - (spans.length[:, None] * shares)[..., None] * up
-    if "free end" in effects_in_use(settings_of(cable)):
+    if features.has(settings_of(cable), "free end"):
         raise CatenaryError(
             "The cable has a free end. Turn that off under Physics, or make rigid bodies with "
             "their own free end"
@@ -75,8 +75,7 @@ def joints(
 
 def left_out(cable: Object) -> str:
     """Say what shapes the live cable, but not a chain that rests under its own weight."""
-    in_use = effects_in_use(settings_of(cable))
-    found = [each for each in in_use if each not in ("Physics", "free end")]
+    found = features.left_out(settings_of(cable), "simulation")
     return f"It rests without the cable's {' and '.join(found)}" if found else ""
 
 

@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from bpy.types import Object
 
 from .... import saved_format
-from ....styles import style_of
 from ....styles.nodes.anchored import MOST_ANCHORS
-from ...appearance import not_in_effect, review
+from ...appearance import review
 from ...data import modes, record
 from ...data.cable_settings import CableSettings, settings_of
 from ...data.deformers import keeps_vertices
-from ...data.stiffness import Stiffness
-from ...models import model_of
-from ...models.catenary import Catenary
-from ...models.elastic.physics import Physics
+from ...models import features
 from ...sources import source_of
 from ...sources.anchors import Anchors
 from ...sources.structures import structure_of
@@ -23,6 +19,9 @@ from . import keys
 
 MODES = {"FACTOR": "Factor", "LENGTH": "Length", "SAG": "Sag"}
 """The group's names for those that it has."""
+LABELS = {"stiffness": "Stiffness", "collision": "Collide", "sliding": "an anchor that slides"}
+LABELS |= dict.fromkeys(("arch", "weighted arch"), "an arch")
+LABELS |= dict.fromkeys(("laid path", "fixed path"), "a path that was laid")
 
 
 def why_not(cable: Object) -> str:
@@ -55,26 +54,15 @@ def _beyond_nodes(settings: CableSettings) -> Iterator[str]:
     if not isinstance(source, Anchors):
         yield f"spans from {source.description[0].lower()}{source.description[1:]}"
         return
-    if structure.is_tied:
-        yield f"the structure {structure.label}"
-    if style_of(settings).stands:
-        yield "an arch"
-    if not isinstance(model_of(settings), Catenary):
-        yield from ["Physics"] * settings.view(Physics).physics
-        yield from ["Stiffness"] * settings.view(Stiffness).is_stiff()
-        yield from ["a path that was laid"] * source.is_laid()
-        effects = not_in_effect.effects_in_use(settings)
-        yield from ("Collide" if e == "collision" else e for e in effects if e != "stiffness")
+    labels = LABELS | {"structure": f"the structure {structure.label}"}
+    labels["net"] = labels["structure"]
+    yield from (labels.get(each, each) for each in features.left_out(settings, "standalone copy"))
     if (mode := settings.mode_in_effect(settings.mode)) not in MODES:
         yield f"the mode {modes.MODES[mode].label}"
-    if settings.lines > 1:
-        yield "loose strands"
     if len(settings.overrides) or saved_format.SPAN_VALUES in cable:
         yield "overrides for single spans"
     if settings.scale_object and mode == "LENGTH":
         yield "Scale With"
-    if any(source.sliding()):
-        yield "an anchor that slides"
     if len(settings.anchors) > MOST_ANCHORS:
         yield f"more than {MOST_ANCHORS} anchors"
     for anchor in settings.anchors:

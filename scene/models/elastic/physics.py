@@ -1,7 +1,6 @@
 """The settings under Physics, and what they come to in Blender units and newtons."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -25,10 +24,10 @@ from ....settings import (
 )
 from ....solver import Cables, CatenaryError
 from ....solver.solution import Solution
-from ...data.cable_settings import settings_of
+from ...data.cable_settings import CableSettings, settings_of
 from ...data.context import EvalContext
-from ...data.drivers import GEOMETRY, Link
-from ..model import Drawing, Model, Problem
+from ..description import Material
+from ..problem import Drawing
 from . import clearance
 
 GRAVITY = 9.80665
@@ -76,25 +75,14 @@ class Weight(Settings):
         settings_of(self.cable).view(Physics).physics = True
 
 
-class Material(NamedTuple):
-    """A cable in its weather. The weights are those of one unit of it."""
-
-    bare_weight: float
-    weight: float
-    """With ice."""
-    stiffness: float
-    thermal_strain: float
-
-
-class Physics(Model):
-    """The base of the models that stretch. Setting any of these turns Physics on."""
+class Physics(CableSettings):
+    """Setting any of these turns Physics on."""
 
     default_use, default_implies = Use.KEYWORD | Use.SHAPE, {"physics": True}
 
     physics = Toggle(
         "Physics",
         "Give the cable stretch, weather, weights, a free end and a floor",
-        effect="Physics",
     )
     stiffness = Number(
         "Stretch (EA)",
@@ -128,17 +116,14 @@ class Physics(Model):
         "The wind's pressure in pascals. A gale of 20 m/s has about 250",
         step=1000,
         suffix="Pa",
-        effect="wind",
         **_AMOUNT,
     )
     wind_direction = Vector(
         "Towards", "Where the wind blows to, in world space", default=(0, 1, 0), subtype="XYZ"
     )
     ice = distance("Ice", "The thickness of the ice around the cable", step=0.1)
-    weights = Entries(
-        "Weights", "Masses that hang from the cable", Weight, effect="weights", without=default_use
-    )
-    free_end = Toggle("Free End", "Let the cable hang free of its last anchor", effect="free end")
+    weights = Entries("Weights", "Masses that hang from the cable", Weight, without=default_use)
+    free_end = Toggle("Free End", "Let the cable hang free of its last anchor")
     floor = Choice(
         "Floor",
         "A level floor for the cable to lie on",
@@ -147,7 +132,6 @@ class Physics(Model):
             "HEIGHT": ("Height", "At a height in the world"),
             "OBJECT": ("Object", "At the top of an object"),
         },
-        effect="floor",
     )
     floor_height = distance(
         "Floor Height", "The floor's height in the world", min=-1e12, implies={"floor": "HEIGHT"}
@@ -188,16 +172,9 @@ class Physics(Model):
         """Return what the clearance depends on."""
         return clearance.digest(self.cable, self.clearance_terrain, context), self.clearance_limit
 
-    def links(self) -> list[Link]:
-        terrain = self.clearance_terrain if self.physics else None
-        own = [Link("model_terrain", terrain, path=GEOMETRY)] if terrain else []
-        return super().links() + own
-
-    def annotate(
-        self, problem: Problem, drawing: Drawing, context: EvalContext
-    ) -> tuple[Drawing, dict[str, object]]:
-        if (tension := drawing.attributes.get(TENSION)) is None:
-            return drawing, {}
+    def read_out(self, drawing: Drawing, context: EvalContext) -> tuple[Drawing, dict[str, object]]:
+        """Add the clearance to a drawing. Return that and the tensions as figures too."""
+        tension = drawing.attributes[TENSION]
         ends = drawing.details["ends"]
         figures: dict[str, object] = {
             "start_tension": ends.item(0),
@@ -218,14 +195,9 @@ class Physics(Model):
             )
         return drawing, figures
 
-    def hint(self, context: EvalContext) -> str:
-        if self.physics and (terrain := self.clearance_terrain) and context.is_deleted(terrain):
-            return f'The terrain "{terrain.name}" was deleted, so no clearance is measured'
-        return ""
-
 
 def with_tensions(solution: Solution, drawing: Drawing, segments: int) -> Drawing:
-    """Add what `Physics.annotate` reads, if these spans stretch."""
+    """Add what `Physics.read_out` reads, if these spans stretch."""
     if not isinstance(solution, Cables):
         return drawing
     places = np.broadcast_to(solution.places(segments), drawing.lines.shape[1:3])

@@ -1,8 +1,8 @@
 """A cable with stretch, weather, weights and a floor, as numbers."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Hashable, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,42 +11,23 @@ from ....solver import Cables, CatenaryError, Status, pulleys, solve_elastic
 from ....solver.arrays import Flags, Floats, Indices, Statuses
 from ....solver.elastic import stringing
 from ....solver.solution import Solution, unit
-from ....styles.style import OuterRadius
 from ...data import limits, modes, table
-from ..model import Drawing, Given, Problem, end_to_end
-from ..rigging import Cut, Fittings
+from ..description import Description
+from ..problem import Drawing, Problem, end_to_end
 from . import cutting
-from .physics import Material, with_tensions
-
-
-class Load(NamedTuple):
-    span: int
-    place: float
-    force: float
-    slides: bool
-
-
-class Surroundings(NamedTuple):
-    wind: tuple[float, ...]
-    """The force on one unit of cable that lies square to it."""
-    floor: float
-    lift: OuterRadius
-    free_end: bool
-    seed: int
-    loads: tuple[Load, ...]
-    terrain: tuple[str, float]
+from .physics import with_tensions
 
 
 class ElasticProblem(Problem):
-    def __init__(self, given: Given, material: Material, around: Surroundings) -> None:
+    def __init__(self, given: Description) -> None:
         super().__init__(given)
+        material, around = given.material, given.around
         self.material, self.around, self.floor = material, around, around.floor + sum(around.lift)
         self.slots = max(Counter(load.span for load in around.loads).values(), default=0)
         """The most weights in one span."""
         if self.slots * self.rows > limits.MAX_POINTS // 10:
             raise CatenaryError("That is too many weights in one span, for a line of so many spans")
-        self.rest_places: list[tuple[int, float]] = []
-        """Once it is solved: each weight's row, and its place along that."""
+        self.rest_places = super().places_of_weights()
 
     def key(self) -> bytes:
         return repr((self.material, self.around)).encode()
@@ -58,7 +39,7 @@ class ElasticProblem(Problem):
     def solve(cls, problems: Sequence[Self]) -> Solution:
         gravity, (given, status) = problems[0].given.gravity, arguments(problems)
         starts, ends, is_free = given["start"], given["end"], given["free_end"]
-        floor, up = _floors(problems, given), table.up_of(gravity)
+        floor, up = floors_of(problems, given), table.up_of(gravity)
 
         def hang(lengths: Floats, rows: Indices | slice = slice(None)) -> Cables:
             given["rest_length"][rows] = lengths
@@ -87,26 +68,14 @@ class ElasticProblem(Problem):
     def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
         return with_tensions(solution, drawing, segments)
 
-    @classmethod
-    def cut(cls, problems: Sequence[Self]) -> Cut:
-        given, _ = arguments(problems)
-        length = given["rest_length"] * (1 + given["thermal_strain"])
-        loading = (given[name] for name in ("weight", "stiffness", "side_load"))
-        return Cut(length, *loading, floor=_floors(problems, given), is_free=given["free_end"])
-
-    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
-        loads, strands = self.around.loads, self.rows // self.given.table.shape[1]
-        places = [(load.span * strands, load.place) for load in loads]
-        if any(load.slides for load in loads):
-            solved()
-            places = self.rest_places
-        forces = (load.force / strands for load in loads)
-        return Fittings(weights=[(*at, force) for at, force in zip(places, forces, strict=True)])
+    def places_of_weights(self) -> Sequence[tuple[int, float]]:
+        return self.rest_places
 
     def only(self, span: int, column: Floats) -> Self:
         part, strands = super().only(span, column), self.rows // self.given.table.shape[1]
         loads = tuple(load._replace(span=0) for load in self.around.loads if load.span == span)
         part.around = self.around._replace(loads=loads, free_end=self.free_ends()[span * strands])
+        part.given = part.given._replace(around=part.around)
         return part
 
     def measures(self) -> modes.Measures:
@@ -118,29 +87,22 @@ class ElasticProblem(Problem):
             bare.chord, lengths, bare.sag, bare.lowest_point, bare.horizontal_tension / weight
         )
 
-    def free_ends(self) -> Flags:
-        """Those strands from whose end no other starts. On a loop, the last."""
-        if not self.around.free_end:
-            return np.zeros(self.rows, bool)
-        ends = (
-            np.ascontiguousarray(self.strands[rows].T + 0.0) for rows in (table.END, table.START)
-        )
-        own, others = (points.view("V24")[:, 0] for points in ends)
-        is_last = ~np.isin(own, others)
-        is_last[-1] = True
-        return is_last
 
-
-def arguments(problems: Sequence[ElasticProblem]) -> tuple[dict[str, Any], Statuses]:
+def arguments(problems: Sequence[Problem]) -> tuple[dict[str, Any], Statuses]:
     """Return the arrays for `solve_elastic` but the loads and the floor, and the status so far."""
-    gravity, columns = problems[0].given.gravity, np.hstack([p.strands for p in problems])
+    gravity, columns = problems[0].given.gravity, np.hstack([p.cut for p in problems])
     starts, ends = columns[table.START].T, columns[table.END].T
-    bare_weight, weight, stiffness, strain = for_strands(problems, [p.material for p in problems]).T
+    bare_weight, weight, stiffness, strain = for_strands(
+        problems, [p.given.material for p in problems]
+    ).T
     lengths, status = cutting.rest_lengths(columns, gravity, bare_weight, stiffness)
     is_free = np.concatenate([problem.free_ends() for problem in problems])
-    along, wind = unit(ends - starts), for_strands(problems, [p.around.wind for p in problems])
+    along, wind = (
+        unit(ends - starts),
+        for_strands(problems, [p.given.around.wind for p in problems]),
+    )
     along[is_free], status[is_free] = table.up_of(gravity), 0
-    seeds = [p.around.seed % 9973 * 7.31 for p in problems] - _firsts(problems)
+    seeds = [p.given.around.seed % 9973 * 7.31 for p in problems] - _firsts(problems)
     given = {
         "start": starts,
         "end": ends,
@@ -155,17 +117,14 @@ def arguments(problems: Sequence[ElasticProblem]) -> tuple[dict[str, Any], Statu
     return given, status
 
 
-def _floors(problems: Sequence[ElasticProblem], given: dict[str, Any]) -> Floats:
-    """The cable rests on its side, but may be held by an anchor on the floor itself."""
-    floor = for_strands(problems, [problem.around.floor for problem in problems])
-    scaled, fixed = for_strands(problems, [p.around.lift for p in problems]).T
-    for problem, first in zip(problems, _firsts(problems), strict=True):
-        if problem.radius_scale is not None:
-            scaled[first : first + problem.rows] *= problem.radius_scale
+def floors_of(problems: Sequence[Problem], given: dict[str, Any]) -> Floats:
+    """Return each centre line's floor. It rests on its side, unless an anchor holds it lower."""
+    floor = for_strands(problems, [problem.given.around.floor for problem in problems])
+    radii = np.concatenate([problem.radii for problem in problems])
     up = table.up_of(problems[0].given.gravity)
     lower = np.minimum(given["start"] @ up, np.where(given["free_end"], np.inf, given["end"] @ up))
     is_above = lower >= floor - 1e-6 * (1 + np.abs(floor))
-    return np.where(is_above, np.minimum(floor + scaled + fixed, lower), floor)
+    return np.where(is_above, np.minimum(floor + radii, lower), floor)
 
 
 def side_load(wind: Floats, along: Floats) -> Floats:
@@ -202,7 +161,6 @@ def loads_at_rest(problems: Sequence[ElasticProblem], given: dict[str, Any]) -> 
             cells.append((problem, first, slot, row))
             if slides and force:
                 sliders.setdefault(row, (slot, strands))
-        problem.rest_places = []
     if sliders:
         rows, (slots, _) = np.array(list(sliders)), np.array(list(sliders.values())).T
 
@@ -215,9 +173,12 @@ def loads_at_rest(problems: Sequence[ElasticProblem], given: dict[str, Any]) -> 
                 **spans, loads=pairs, gravity=problems[0].given.gravity, strict=False
             )
 
-        found = stringing.pulley_places(solve_at, loads[1, slots, rows])
-        for (row, (slot, strands)), place in zip(sliders.items(), found, strict=True):
+        rolled = stringing.pulley_places(solve_at, loads[1, slots, rows])
+        for (row, (slot, strands)), place in zip(sliders.items(), rolled, strict=True):
             loads[0, slot, row : row + strands] = place
+    found = {problem: list[tuple[int, float]]() for problem in problems}
     for problem, first, slot, row in cells:
-        problem.rest_places.append((row - first, loads.item(0, slot, row)))
+        found[problem].append((row - first, loads.item(0, slot, row)))
+    for problem, places in found.items():
+        problem.rest_places = places
     return loads

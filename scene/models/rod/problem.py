@@ -1,30 +1,28 @@
 """A stiff cable as numbers."""
 
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Self
 
 import numpy as np
 
 from ....saved_format import TENSION
-from ....solver import Rods
+from ....solver import CatenaryError, Rods, Status
 from ....solver.arrays import Floats, Indices
 from ....solver.rod import given as rod
 from ....solver.rod.settling import solve_spans
 from ....solver.solution import Solution
-from ...data import modes, table
+from ...data import limits, modes, table
 from ...sources import joints
-from ..elastic.physics import Material
+from ..description import Description, Material
 from ..elastic.problem import (
     ElasticProblem,
-    Surroundings,
     arguments,
     for_strands,
     loads_at_rest,
     pulleys_of,
 )
-from ..model import Drawing, Given, end_to_end
-from ..rigging import Fittings
+from ..problem import Drawing, end_to_end
 from . import depths
 
 # The solver's own, whatever is drawn. It puts them where the cable bends.
@@ -34,8 +32,8 @@ SEGMENTS, PER_WEIGHT, MOST_SEGMENTS = 64, 16, 256
 class RunningProblem(ElasticProblem):
     """Spans that may run on into each other."""
 
-    def __init__(self, given: Given, material: Material, around: Surroundings) -> None:
-        super().__init__(given, material, around)
+    def __init__(self, given: Description) -> None:
+        super().__init__(given)
         self._following = joints.following(given.spans)
 
     def key(self) -> bytes:
@@ -62,13 +60,14 @@ class RunningProblem(ElasticProblem):
 class RodProblem(RunningProblem):
     """It is always solved afresh, so its rest depends on nothing that came before."""
 
-    def __init__(
-        self, given: Given, material: Material, around: Surroundings, bending_length: float
-    ) -> None:
-        super().__init__(given, material, around)
-        spans, count = given.spans, given.table.shape[1]
-        # Ice adds weight, and no stiffness.
-        self.bending_length = bending_length * (material.bare_weight / material.weight) ** (1 / 3)
+    def __init__(self, given: Description) -> None:
+        super().__init__(given)
+        if self.rows > limits.MAX_STIFF_SPANS:
+            raise limits.TooLarge(
+                f"A stiff cable can have {limits.MAX_STIFF_SPANS:,} spans, counting each strand, "
+                f"and this has {self.rows:,}"
+            )
+        spans, count, self.bending_length = given.spans, given.table.shape[1], given.bending_length
         self._holds = np.zeros((count, 5, 3))
         """The tangents at both ends, the normals, and the side."""
         if spans.directions is not None:
@@ -123,13 +122,13 @@ class RodProblem(RunningProblem):
             problem.is_off_target = bool(off.any())
         return solve_spans(given, status, segments)
 
-    def fittings(self, solved: Callable[[], Solution]) -> Fittings:
-        """Where it runs on through an anchor, it is held as it lies there at rest."""
-        tangents = self._holds[:, :2].repeat(self.rows // len(self._holds), 0)
-        if len(before := np.flatnonzero((following := self.following()) >= 0)):
-            tangents[before, 1] = tangents[following[before], 0] = solved().tangents()[before, 1]
-        tangents *= self.bending_length > 0
-        return Fittings(self.bending_length, tangents, super().fittings(solved).weights)
+    def figures(self, drawing: Drawing) -> dict[str, object]:
+        if (is_unsolved := drawing.readouts.status == Status.UNSOLVED).any():
+            raise CatenaryError(
+                f"Span {is_unsolved.argmax() // self.lines} does not come to rest, so the cable "
+                "keeps its last shape. Give it more slack, or less stiffness"
+            )
+        return super().figures(drawing) | ({"is_off_target": True} if self.is_off_target else {})
 
     def only(self, span: int, column: Floats) -> Self:
         part = super().only(span, column)
@@ -142,7 +141,10 @@ class RodProblem(RunningProblem):
         calm = self.around._replace(wind=(0, 0, 0), loads=(), free_end=False)
         bending_length = self.bending_length * (self.material.weight / weight) ** (1 / 3)
         given = self.given._replace(spans=self.given.spans._replace(slides=None, directions=None))
-        bare = RodProblem(given, Material(weight, weight, np.inf, 0), calm, bending_length)
+        material = Material(weight, weight, np.inf, 0)
+        bare = RodProblem(
+            given._replace(material=material, around=calm, bending_length=bending_length)
+        )
         bare._holds, bare._following = self._holds, self._following  # It may be one span of many.
         rods, columns = RodProblem.solve([bare]), given.table.copy()
         columns[table.MODE], columns[table.VALUE] = modes.CODES["LENGTH"], rods.length

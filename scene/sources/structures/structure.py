@@ -17,7 +17,6 @@ class Structure(Layout):
     """The settings that suit a new one, with lengths in metres."""
     route_of_new: ClassVar[str] = "PATH"
     uses_docks: ClassVar[bool] = True
-    can_sway: ClassVar[bool] = True
     finish: ClassVar[Finish | None] = None
     """In place of a plain tube's."""
 

@@ -10,19 +10,20 @@ import numpy as np
 
 from ....settings import Number, Use, Whole, distance, share
 from ....solver import CatenaryError
-from ....solver.arrays import Flags, Floats, Indices
+from ....solver.arrays import Flags, Floats, Indices, summed
 from ....solver.solution import unit
 from ....solver.statics import suspension
 from ....styles import materials
 from ...data import limits, table
-from ...data.hash_random import Keys
 from ..guide_edges import first_within
 from ..source import Sheet, Source
-from ..span_set import SpanSet
+from ..span_set import Knots, SpanSet, between_knots
 from .structure import Structure
 
 HANGER, CONTACT_WIRE = 0.45, 0.9  # In radii of the cable.
 PLANK_GAP = 0.1
+# Its EA in the general solver, in loads on one support. A straight piece needs some stretch.
+RIGID = 1e5
 
 
 class _Parts:
@@ -31,29 +32,43 @@ class _Parts:
     def __init__(self) -> None:
         self._columns: list[tuple[Floats, ...]] = []
 
-    def add(self, starts: Floats, ends: Floats, scale: float, cut: Floats | None = None) -> None:
-        """Add pieces of one thickness, straight unless they are `cut` to lengths."""
+    def add(
+        self,
+        starts: Floats,
+        ends: Floats,
+        scale: float,
+        cut: Floats | None = None,
+        load: Floats | float = 0,
+    ) -> None:
+        """Add pieces of one thickness, straight unless they are `cut` to lengths.
+
+        A `load` hangs at the end of each, in weights of one unit of cable.
+        """
         lengths = np.linalg.norm(ends - starts, axis=-1) if cut is None else cut
         flat = starts.reshape(-1, 3), ends.reshape(-1, 3), lengths.reshape(-1)
-        self._columns.append((*flat, np.full(len(flat[2]), scale)))
+        loads = np.broadcast_to(load, lengths.shape).reshape(-1)
+        self._columns.append((*flat, np.full(len(loads), scale), loads))
 
-    def spans(self, markers: Floats, notice: str) -> SpanSet:
-        """Return all the pieces as spans."""
-        starts, ends, lengths, scale = map(np.concatenate, zip(*self._columns, strict=True))
-
-        def ids() -> tuple[Keys, Keys]:
-            """Ends that touch are one."""
-            points = np.stack((starts, ends), axis=1).reshape(-1, 3)
-            numbers = first_within(points - points[0], 1e-8 * np.ptp(points, axis=0).max())
-            return numbers[::2].astype(np.uint64), numbers[1::2].astype(np.uint64)
-
-        return SpanSet(
-            starts, ends, ids, markers=markers, notice=notice, lengths=lengths, radius_scale=scale
+    def spans(self, pins: Floats, markers: Floats, notice: str) -> SpanSet:
+        """Return all the pieces as spans, with a knot wherever their ends touch."""
+        starts, ends, lengths, scale, loads = map(np.concatenate, zip(*self._columns, strict=True))
+        tips = np.stack((starts, ends), axis=1).reshape(-1, 3)
+        points = np.vstack((tips, pins.reshape(-1, 3)))
+        numbers = first_within(points - points[0], 1e-8 * np.ptp(points, axis=0).max())
+        used, knots = np.unique(numbers, return_inverse=True)
+        edges, pinned = knots[: len(tips)].reshape(-1, 2), np.unique(knots[len(tips) :])
+        stiffness = RIGID * (lengths.sum() + loads.sum()) / len(pinned)
+        tied = Knots(
+            points[used], edges, pinned, stiffness, loads=summed(edges[:, 1], loads, len(used))
+        )
+        found = between_knots(tied, lengths, numbers[: len(tips)].reshape(-1, 2))
+        return found._replace(
+            starts=starts, ends=ends, markers=markers, notice=notice, radius_scale=scale
         )
 
 
 class Suspended(Structure):
-    is_tied, can_sway = True, False
+    is_tied = True
     default_use = Use.KEYWORD
 
     hangers = Whole(
@@ -100,7 +115,7 @@ class Bridge(Suspended):
         sides, across = (-0.5, 0.5) if width else (0,), _across(spans, up) * width
         # With a curve of 1 the deck runs parallel to the cable, as on a rope bridge.
         level = (1 - self.deck_curve) * sags.max() + self.hanger_gap
-        parts, edges = _Parts(), []
+        parts, edges, pins = _Parts(), [], []
         for side in sides:
             shift = side * across
             own = spans._replace(starts=spans.starts + shift[:, 0], ends=spans.ends + shift[:, 1])
@@ -108,14 +123,20 @@ class Bridge(Suspended):
             knots = chord - drops[..., None] * up
             edges.append(edge := chord - (level + self.deck_curve * drops)[..., None] * up)
             parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
-            parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER)
+            bays = np.linalg.norm(np.cross(chord[:, 1:2] - chord[:, :1], up), axis=2)
+            load = bays * self.deck_weight / len(sides) / self.weight
+            parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER, load=load)
+            pins += [knots[:, [0, -1]], edge[:, [0, -1]]]
             parts.add(edge[:, :-1], edge[:, 1:], 1)
-        markers = spans.markers
-        if self.sheet(source) and self.cable.type == "MESH":
+        found = parts.spans(np.array(pins), spans.markers, spans.notice)
+        if self.sheet(source) and self.cable.type == "MESH" and found.knots:
             gap = PLANK_GAP / 2 * self.deck_curve
             corners = [e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in edges]
-            markers = np.stack(corners, axis=2).reshape(-1, 3)
-        return parts.spans(markers, spans.notice)
+            # Each side has its main cable, its hangers, and last the deck's edge.
+            decks = found.knots.edges.reshape(2, -1, 2)[:, -edges[0][:, 1:, 0].size :]
+            tied = found.knots._replace(of_markers=decks.transpose(1, 2, 0).reshape(-1))
+            found = found._replace(markers=np.stack(corners, axis=2).reshape(-1, 3), knots=tied)
+        return found
 
 
 class OverheadLine(Suspended):
@@ -144,7 +165,7 @@ class OverheadLine(Suspended):
         parts.add(contact[:, :-1], contact[:, 1:], CONTACT_WIRE)
         parts.add(knots[:, 1:-1], contact[:, 1:-1], HANGER)
         parts.add(knots[:, [0, -1]][is_first], contact[:, [0, -1]][is_first], 1)
-        return parts.spans(spans.markers, spans.notice)
+        return parts.spans(np.array((knots, contact))[:, :, [0, -1]], spans.markers, spans.notice)
 
 
 def _main_cable(

@@ -7,7 +7,7 @@ import rooms
 import stage
 from catenary import api
 from catenary.scene.data import caches
-from catenary.scene.models.drape import problem
+from catenary.solver.general import resting
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -15,9 +15,9 @@ pytestmark = pytest.mark.usefixtures("scene")
 
 @pytest.fixture
 def solves(monkeypatch):
-    """Lists the spans that are settled."""
-    found, real = [], problem.rest_of
-    monkeypatch.setattr(problem, "rest_of", lambda *given: found.append(given[0]) or real(*given))
+    """Lists the piles that are settled."""
+    found, real = [], resting.settle
+    monkeypatch.setattr(resting, "settle", lambda *given: found.append(given[0]) or real(*given))
     return found
 
 

@@ -1,0 +1,374 @@
+"""One cable for the general solver, and one that stays on the path that it was laid along."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+from bpy.types import Object
+
+from ....solver import CatenaryError, Status, lines
+from ....solver.arrays import Floats
+from ....solver.collision.obstacles import Obstacles, level_floor
+from ....solver.general import resting
+from ....solver.general.drapes import Drapes, drawn
+from ....solver.general.strands import Ties
+from ....solver.starts import ends, laying, nets
+from ....solver.starts.span import Lie, Order
+from ...data import limits, mesh_arrays, modes, table
+from ...data.collision import Collision
+from ...data.context import EvalContext
+from ...geometry import pile, surroundings
+from ...geometry.surroundings import Near, Survey
+from ...sources import source_of
+from .. import features
+from ..description import Description
+from ..elastic.problem import ElasticProblem
+from ..problem import Drawing
+from ..rod.problem import RodProblem, RunningProblem
+from . import saved
+from .strands import orders_of, strands_of, ties_of
+
+if TYPE_CHECKING:
+    from .piles import Pile
+
+LEAST_SEGMENTS = 8
+# In its radii, and in its lengths: the most that a cable is taken to go aside and to climb.
+ASIDE, CLIMB = 50, 12
+# Points of a strand's shape in open air, for each of its segments.
+IN_AIR = 2
+_NOTHING = Near(Obstacles(()), "", np.empty(0, bool))
+
+
+class PathProblem(RunningProblem):
+    """Spans that stay on their paths."""
+
+    def __init__(self, given: Description, segments: int, friction: float) -> None:
+        super().__init__(given)
+        self.segments, self.friction = segments, friction
+        strands, status = strands_of([self], [friction])
+        self.orders = orders_of(self, strands, status, segments)
+        self._strands = strands._replace(radius=np.array([o.span.clearance for o in self.orders]))
+        self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
+
+    @classmethod
+    def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
+        return cls(given, settings.segments, 0)
+
+    def key(self) -> bytes:
+        paths = mesh_arrays.checksum(*self.given.spans.paths or ())
+        return super().key() + f"{paths} {self.segments} {self.friction}".encode()
+
+    def batch_key(self) -> Hashable:
+        return id(self)
+
+    @classmethod
+    def solve(cls, problems: Sequence[Self]) -> Drapes:
+        return Drapes(*problems[0]._lines(), -table.up_of(problems[0].given.gravity))
+
+    def figures(self, drawing: Drawing) -> dict[str, object]:
+        """The box and the radii are for the cables that lie on this one."""
+        points = drawing.lines[0].reshape(-1, 3)
+        margin = 2 * self.radii.max() + 0.1 * drawing.readouts.length.max() / self.segments
+        box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
+        return super().figures(drawing) | {"box": box.tolist(), "radii": self.radii.tolist()}
+
+    def only(self, span: int, column: Floats) -> Self:
+        part = super().only(span, column)
+        part.orders, part._routes = [self.orders[span * self.lines]], self._routes[[span]]
+        return part
+
+    def measures(self) -> modes.Measures:
+        """The route stands for the chord, and the rest is as for the same slack in open air."""
+        rules = np.array([each[1:3] for each in self.orders[:: self.lines]]).T
+        lengths = (rules[0] * self._routes + rules[1]) / (1 + self.material.thermal_strain)
+        return self.measures_for(lengths)
+
+    def measures_for(self, lengths: Floats) -> modes.Measures:
+        """Return the measures that spans of other lengths would have."""
+        columns = self.given.table.copy()
+        chords = np.linalg.norm(columns[table.END] - columns[table.START], axis=0)
+        columns[table.MODE] = modes.CODES["LENGTH"]
+        columns[table.VALUE] = chords + np.maximum(lengths - self._routes, 0)
+        in_air = modes.measures_of(table.solve(columns, self.given.gravity))
+        return in_air._replace(chord=self._routes, length=lengths)
+
+    @property
+    def nbytes(self) -> int:
+        return 4000 + 250 * self.rows * self.segments
+
+    def _lines(self) -> tuple[Floats, Floats]:
+        points = np.array(
+            [
+                lines.traced(lines.between(path, span.start, span.end), span.segments)
+                for span, _, _, path, _ in self.orders
+                if path is not None
+            ]
+        )
+        return points, np.zeros(points.shape[:2])
+
+
+class GeneralProblem(PathProblem):
+    """Strands that settle, together with the other cables of their pile."""
+
+    cable: Object
+    last: saved.Saved
+    near: Near
+    ties: Ties
+    names: tuple[str, ...]
+    is_keyed: bool
+    pile: "Pile"
+    """It is given one before its key is asked for."""
+    is_as_shown = False
+    """Whether it has a rest of format 3, with no digests, and was saved while it showed that."""
+
+    @classmethod
+    def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
+        _check_size(given, settings)
+        if not settings.friction >= 0:
+            raise CatenaryError("The friction is not a number")
+        self = cls(given, settings.segments, settings.friction)
+        self.cable, self.last, self.near = settings.cable, saved.read(settings.cable), _NOTHING
+        self.is_keyed, self.ties = context.is_animated(settings.cable), ties_of(self)
+        self.names = self._names()
+        if given.around.floor > -math.inf:
+            self._check_floor()
+        if features.has(settings, "collision"):
+            if settings.collide == "COLLECTION" and not settings.collide_collection:
+                raise CatenaryError("Pick a collection to collide with")
+            survey = surroundings.survey(settings.scope(), context)
+            self.reach = np.array(self._reach(survey))
+            self.near = _near(survey, self.reach, settings, context)
+        if self.last.rest.lies and not self.last.names:
+            self.is_as_shown = self._shows_last(context)
+        lasts = self.lasts()[:: self.lines]
+        for number, last in enumerate(lasts if not given.spans.knots else ()):
+            self._routes[number] = last.route if last else self._routes[number]
+        return self
+
+    @cached_property
+    def obstacles(self) -> Obstacles:
+        """What is in its reach, and its floor."""
+        if (floor := self.given.around.floor) == -math.inf:
+            return self.near.obstacles
+        return Obstacles([*self.near.obstacles.members, level_floor(floor, self._strands.up[0])])
+
+    @cached_property
+    def inputs(self) -> tuple[str, str]:
+        """Digests of where it is held, and of all else that is asked of it."""
+        own, rules = self._strands, np.array([each[1:3] for each in self.orders])
+        sizes = self.radii, own.weight, own.bending_length, own.compliance, own.friction, own.loads
+        around = *self.given.around.wind, self.given.around.floor, self.segments
+        settings = mesh_arrays.checksum(*sizes, rules, np.array(around), *self.ties)
+        return mesh_arrays.checksum(own.ends, own.tangents), settings
+
+    def is_like(self, other: "GeneralProblem") -> bool:
+        """Whether another reading of the cable has found just the same."""
+        first, second = ((p.names, p.inputs, p.near.digest, p.last.key) for p in (self, other))
+        return first == second
+
+    def lasts(self) -> list[Lie | None]:
+        """Return how each strand lay before, if it did."""
+        lies = self.last.rest.lies
+        known = dict(zip(self.last.names or self.names, lies, strict=False))
+        return [known.get(name) for name in self.names]
+
+    def was_dragged(self) -> bool:
+        """Whether an anchor has moved since it was dropped."""
+        return self.last.was_dragged or self.last.digests.ends not in ("", self.inputs[0])
+
+    def to_settle(self) -> resting.Cable:
+        """Return it as the solver takes it."""
+        lasts, strands = self.lasts(), self._strands
+        # Until it is dragged it has no path to lose, so new settings give what a new cable would.
+        if self.last.digests.settings != self.inputs[1] and not (
+            self.was_dragged() or self.is_keyed
+        ):
+            lasts = lasts if self.last.digests == saved.Digests() else [None] * self.rows
+        cable = resting.Cable(self.orders, strands, self.ties, self.obstacles, lasts, self.is_tied)
+        if any(lasts) or cable.is_net:
+            places = self.last.rest.places
+        elif self.given.bending_length or self.ties.rolls.any() or len(self.ties.slides):
+            rolled = self._in_air[2] if self.ties.rolls.any() else np.empty(0)
+            cable, places = cable._replace(in_air=lambda: self._in_air[:2]), rolled
+        else:
+            return cable
+        if len(places) != len(strands.loads):
+            return cable
+        loads = strands.loads.copy()
+        loads[self.ties.rolls, 1] = places[self.ties.rolls]
+        orders = list(self.orders)
+        for row in loads[self.ties.rolls, 0].astype(int).tolist():
+            own = tuple(loads[loads[:, 0] == row, 1].tolist())
+            orders[row] = orders[row]._replace(span=orders[row].span._replace(weights=own))
+        return cable._replace(orders=orders, strands=strands._replace(loads=loads))
+
+    def key(self) -> bytes:
+        return super().key() + self.pile.key_of(self).encode()
+
+    def surroundings(self) -> Sequence[Floats | float]:
+        layout = (lie.line.points for lie in self.last.rest.lies)
+        return int(self.near.digest[:8] or "0", 16) / 16**8, *layout
+
+    def refresh_from(self, later: Self) -> None:
+        super().refresh_from(later)
+        # What it does not touch may have moved.
+        self.near, self.reach, self.last = later.near, later.reach, later.last
+        vars(self).pop("obstacles", None)
+
+    def progress(self) -> Iterator[float]:
+        return self.pile.progress()
+
+    def result(self) -> saved.Saved:
+        """Return its rest, or raise."""
+        return self.pile.result_of(self.cable)
+
+    def keep(self) -> None:
+        saved.write(self.cable, self.result())
+
+    def figures(self, drawing: Drawing) -> dict[str, object]:
+        held_back = self.result().rest.held_back
+        return super().figures(drawing) | ({"held_back": held_back} if held_back else {})
+
+    def places_of_weights(self) -> Sequence[tuple[int, float]]:
+        asked, rest = super().places_of_weights(), self.result().rest
+        if len(rest.places) < len(asked) * self.lines:
+            return asked
+        return [(row, rest.places.item(n * self.lines)) for n, (row, _) in enumerate(asked)]
+
+    def room(self, points: Floats) -> Floats:
+        most = float(np.ptp(points, axis=1).max()) / 4
+        return ends.room_round(
+            points, self.radii, most, self.obstacles, self.pile.others(self.cable)
+        )
+
+    def markers(self) -> Floats:
+        if not self.given.spans.knots:
+            return super().markers()
+        return self.markers_at(
+            np.array([lie.line.points[[0, -1]] for lie in self.result().rest.lies])
+        )
+
+    def exits(self) -> tuple[Floats, Floats]:
+        """Return each strand's anchors, and where it comes clear of the surfaces at those."""
+        if self.is_tied:
+            anchors, exits = nets.exits_of(self.orders, self.ties, self.obstacles)
+        else:
+            ways = [laying.way_of(each, self.obstacles, is_routed=False) for each in self.orders]
+            anchors, exits = np.array([way[:2] for way in ways]).swapaxes(0, 1)
+        return anchors, self.ties.at_knots(exits)
+
+    def drawn(self, lies: Sequence[Lie]) -> tuple[Floats, Floats]:
+        """Return the points that are drawn for some rests of its strands, and their tensions."""
+        pairs = zip(lies, self.ties.is_held, self._strands.radius.tolist(), strict=True)
+        found = np.array([drawn(*each, self.segments) for each in pairs])
+        return found[..., :3].copy(), found[..., 3].copy()
+
+    def _lines(self) -> tuple[Floats, Floats]:
+        return self.drawn(self.result().rest.lies)
+
+    @cached_property
+    def _in_air(self) -> tuple[Floats, Floats, Floats]:
+        """The points, lengths and weights' places by the exact solver that comes nearest."""
+        given = self.given._replace(around=self.given.around._replace(floor=-math.inf))
+        exact = RodProblem(given) if given.bending_length else ElasticProblem(given)
+        solved = exact.solve([exact])  # pyright: ignore[reportArgumentType]
+        lengths = np.array([order.span.length for order in self.orders])
+        if (given.bending_length or len(self.ties.slides)) and not solved.status.any():
+            tension = solved.tension_at(np.linspace(0, 1, 9)).mean(axis=1)
+            strain = 0 if given.bending_length else tension * self._strands.compliance
+            lengths = solved.length / (1 + strain)
+        places = np.repeat([place for _, place in exact.places_of_weights()], self.lines)
+        return solved.polyline(IN_AIR * self.segments), lengths, places
+
+    def _shows_last(self, context: EvalContext) -> bool:
+        shown, lies = pile.tubes_of(self.cable, context).starts, self.last.rest.lies
+        stored = np.concatenate([lie.line.points[:-1] for lie in lies])
+        if not shown.shape == stored.shape == (self.rows * self.segments, 3):
+            return False
+        return bool(
+            abs(shown - stored).max()
+            < 1e-4 * np.ptp(stored, axis=0).max() + 1e-6 * abs(stored).max()
+        )
+
+    def _names(self) -> tuple[str, ...]:
+        spans, seed = self.given.spans, self.given.around.seed
+        # The ids of fixed spans are their places, which a drag changes.
+        ids = range(len(spans.starts)) if spans.is_fixed else np.transpose(spans.ids()).tolist()
+        paths = spans.paths if spans.paths and not spans.knots else None
+        return tuple(
+            mesh_arrays.checksum(
+                np.frombuffer(repr((own, strand, seed, self.given.gravity)).encode(), np.uint8),
+                *paths[number : number + 1] if paths else (),
+            )[:12]
+            for number, own in enumerate(ids)
+            for strand in range(self.lines)
+        )
+
+    def _check_floor(self) -> None:
+        floor, own = self.given.around.floor, self._strands
+        heights = (self.given.table[: table.END.stop].T.reshape(-1, 2, 3) @ own.up[0]).repeat(
+            self.lines, 0
+        )
+        if heights[self.ties.is_held].min(initial=math.inf) < floor - 1e-6 * (1 + abs(floor)):
+            raise CatenaryError(modes.IMPOSSIBLE[Status.BELOW_FLOOR])
+
+    def _reach(self, survey: Survey) -> tuple[Floats, Floats]:
+        """The box that the cable cannot leave, though it has to climb what is in its way."""
+        lasts = [lie.line.points for lie in self.last.rest.lies]
+        points, up = self._strands.ends.reshape(-1, 3), self._strands.up[0]
+        low, high = points.min(axis=0), points.max(axis=0)
+        length = max(order.span.length for order in self.orders)
+        if knots := self.given.spans.knots:
+            length = math.dist(low, high) * (1 + length / self._routes.max())
+            if not len(knots.pinned) and len(survey.lows):  # It falls as far as anything is.
+                bottom = np.minimum(survey.lows * up, survey.highs * up).sum(axis=1).min()
+                below = np.vstack((points, points - up * max((points @ up).min() - bottom, 0)))
+                low, high = below.min(axis=0), below.max(axis=0)
+        elif len(self.ties.slides):
+            length = sum(order.span.length for order in self.orders[:: self.lines])
+        length = max((length + ASIDE * self.radii.max(), *map(lines.length_of, lasts)))
+        if not math.isfinite(length):
+            raise CatenaryError("The cable's length is not a number")
+        rows = survey.within(low, high)
+        tops = np.maximum(survey.lows[rows] * up, survey.highs[rows] * up).sum(axis=1)
+        climb = min(tops.max(initial=-np.inf) - (points @ up).min(), CLIMB * length)
+        margin = length + max(climb, 0)
+        return low - margin, high + margin
+
+
+def _route_of(order: Order) -> float:
+    span = order.span
+    return math.dist(span.start, span.end) if order.path is None else lines.length_of(order.path)
+
+
+def _near(
+    survey: Survey,
+    box: Floats,
+    settings: Collision,
+    context: EvalContext,
+) -> Near:
+    """Read the obstacles that reach into a box. Its own guide or path is none."""
+    rows, own = survey.within(*box), source_of(settings).carrier()
+    rows = rows[survey.numbers[rows, 0] != own.session_uid] if own else rows
+    return survey.near(rows, settings.scope(), context)
+
+
+def _check_size(given: Description, settings: Collision) -> None:
+    strands, segments = given.table.shape[1] * settings.lines, settings.segments
+    if given.spans.knots:
+        if strands > limits.MAX_TIED_STRANDS:
+            raise limits.TooLarge(
+                f"A net or a structure that collides, is stiff or is in the wind can have "
+                f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {strands:,}"
+            )
+    elif not LEAST_SEGMENTS <= segments <= (most := limits.MAX_SEGMENTS_DRAPED_AS_ONE):
+        raise limits.TooLarge(
+            f"A draped cable takes {LEAST_SEGMENTS} to {most:,} segments, not {segments:,}"
+        )
+    elif strands * segments > limits.MAX_DRAPED_SEGMENTS:
+        raise limits.TooLarge(
+            f"A draped cable can have {limits.MAX_DRAPED_SEGMENTS:,} segments in all, and "
+            f"this has {strands * segments:,}"
+        )

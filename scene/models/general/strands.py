@@ -1,0 +1,172 @@
+"""From descriptions to what the general solver takes. Any cable has these, so any can swing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ....solver import CatenaryError, Status
+from ....solver.arrays import Floats, Indices
+from ....solver.general.strands import Strands, Ties
+from ....solver.lines import length_of
+from ....solver.solution import unit
+from ....solver.starts.span import Order, Span
+from ...data import hash_random, table
+from ...data.modes import CODES, IMPOSSIBLE
+from ...sources import joints
+from ..elastic.problem import arguments, for_strands, pulleys_of
+from ..problem import Problem
+
+# The cosine of the greatest turn at a knot through which a stiff thread of a net still runs on.
+STRAIGHT_ON = 0.7
+
+
+def strands_of(problems: Sequence[Problem], friction: Sequence[float]) -> tuple[Strands, Status]:
+    """Return the strands of cables with one gravity, as they would be cut in open air."""
+    given, status = arguments(problems)
+    count, loads, first = len(status), [np.empty((0, 3))], 0
+    for problem in problems:
+        loads.append(_loads(problem) + np.array((first, 0, 0)))
+        first += problem.rows
+    calm = np.zeros((count, 3))
+    strands = Strands(
+        np.stack((given["start"], given["end"]), axis=1),
+        np.concatenate([_clamps(problem) for problem in problems]),
+        given["rest_length"] * (1 + given["thermal_strain"]),
+        np.concatenate([problem.radii for problem in problems]),
+        given["weight"],
+        for_strands(problems, [problem.given.bending_length for problem in problems]),
+        1 / given["stiffness"],
+        for_strands(problems, friction),
+        calm + table.up_of(problems[0].given.gravity),
+        given["side_load"],
+        calm,
+        calm[:, 0],
+        calm[:, 0],
+        np.concatenate(loads),
+    )
+    return strands, Status(status.max())
+
+
+def ties_of(problem: Problem) -> Ties:
+    """Return how a cable's strands are held, and where they run on into each other."""
+    given, count, none = problem.given, problem.lines, np.empty((0, 2), np.intp)
+    rolls, rolled = np.zeros(len(_loads(problem)), bool), set[int]()
+    for number, load in enumerate(given.around.loads):
+        if load.slides and load.force and load.span not in rolled:
+            rolls[number * count : (number + 1) * count] = True
+            rolled.add(load.span)
+    cables = np.zeros(problem.rows, np.intp)
+    if knots := given.spans.knots:
+        numbers = knots.edges.repeat(count, axis=0)
+        through = _straight_through(problem) if given.bending_length else none
+        return Ties(numbers, np.isin(numbers, knots.pinned), through, none, rolls, cables)
+
+    is_free = problem.free_ends()
+    following = np.where(is_free, -1, joints.of_strands(joints.following(given.spans), count))
+    slides = pulleys_of([problem], is_free) >= 0
+    runs_on = (following >= 0) & ~_clamps(problem)[:, 1].any(axis=1) & (given.bending_length > 0)
+    pairs = np.column_stack((2 * np.arange(problem.rows) + 1, 2 * following))
+    numbers = np.arange(2 * problem.rows)
+    numbers[pairs[runs_on | slides, 1]] = pairs[runs_on | slides, 0]
+    is_held = np.column_stack((np.ones(problem.rows, bool), ~is_free))
+    return Ties(numbers.reshape(-1, 2), is_held, pairs[runs_on], pairs[slides], rolls, cables)
+
+
+def orders_of(problem: Problem, strands: Strands, status: Status, segments: int) -> list[Order]:
+    """Return what each strand is laid out from.
+
+    A factor counts from the route. A sag, a height or a tension adds the slack that it has in air.
+    """
+    given, count, (modes, values, varied) = problem.given, problem.lines, problem.cut[table.MODE :]
+    spans, heat, is_free = given.spans, 1 + given.material.thermal_strain, problem.free_ends()
+    is_factor, is_length = modes == CODES["FACTOR"], modes == CODES["LENGTH"]
+    if status not in (Status.OK, Status.TOO_SHORT) or np.isnan(values).any():
+        raise CatenaryError(IMPOSSIBLE[status or Status.INVALID])
+    chords = np.linalg.norm(strands.ends[:, 1] - strands.ends[:, 0], axis=1)
+    scales = heat * np.where(is_factor, 1 + values * varied, np.where(is_length, 1 - varied, 1))
+    extras = np.where(
+        is_factor | is_length, heat * values * varied * is_length, strands.length - heat * chords
+    )
+    if spans.knots:
+        scales, extras = 0 * scales, scales * chords + extras
+    none = np.zeros((len(spans.starts), 2, 3))
+    directions = none if spans.directions is None else spans.directions
+    normals = none if spans.normals is None else spans.normals
+    outward = np.where(normals.any(axis=2, keepdims=True), normals, directions)
+    seeds = hash_random.mix(given.around.seed, np.arange(problem.rows)) % np.uint64(2**24)
+    places = defaultdict[int, tuple[float, ...]](tuple)
+    for load in given.around.loads:
+        places[load.span] += (load.place,)
+
+    orders = []
+    for row, (scale, extra) in enumerate(zip(scales.tolist(), extras.tolist(), strict=True)):
+        number = row // count
+        path = None if spans.paths is None or spans.knots else spans.paths[number]
+        span = Span(
+            *strands.ends[row],
+            length=scale * (chords.item(row) if path is None else length_of(path)) + extra,
+            radius=strands.radius.item(row),
+            segments=segments,
+            up=strands.up[row],
+            bending_length=given.bending_length,
+            tangents=strands.tangents[row],
+            outward=outward[number],
+            is_free=bool(is_free[row]),
+            may_grow=scale > 0 or bool(given.bundle and not spans.knots),
+            stretches=bool(strands.compliance[row]),
+            weights=places[number],
+            seed=int(seeds[row]),
+        )
+        roots = given.table[: table.END.stop, number].reshape(2, 3) if given.bundle else None
+        orders.append(Order(span, scale, extra, path, roots))
+    return orders
+
+
+def _loads(problem: Problem) -> Floats:
+    """The weights, each shared by the strands of its span, and then a deck's."""
+    given, count = problem.given, problem.lines
+    loads = [load[:3] for load in given.around.loads]
+    if (knots := given.spans.knots) and knots.loads is not None:
+        used, ends = np.unique(knots.edges, return_index=True)
+        pairs = zip(ends.tolist(), knots.loads[used].tolist(), strict=True)
+        loads += [(*divmod(end, 2), force * given.weight) for end, force in pairs if force]
+    found = np.array(loads, float).reshape(-1, 3).repeat(count, axis=0) * (count, 1, 1 / count)
+    found[:, 0] += np.arange(len(found)) % count
+    return found
+
+
+def _clamps(problem: Problem) -> Floats:
+    """The tangent at each end. At a clip on a surface it is along that, between the two chords."""
+    spans = problem.given.spans
+    if not problem.given.bending_length or spans.directions is None or spans.normals is None:
+        return np.zeros((problem.rows, 2, 3))
+    tangents, chords = spans.directions * ((1,), (-1,)), unit(spans.ends - spans.starts)
+    for span, after in enumerate(joints.following(spans).tolist()):
+        if after >= 0 and (normal := spans.normals[span, 1]).any() and not tangents[span, 1].any():
+            way = chords[span] + chords[after]
+            tangents[span, 1] = tangents[after, 0] = unit(way - normal * (way @ normal))
+    found = tangents.repeat(problem.lines, axis=0)
+    found[problem.free_ends(), 1] = 0
+    return found
+
+
+def _straight_through(problem: Problem) -> Indices:
+    """Pair the ends at each knot of a net, those that run on the straightest first."""
+    knots, count = problem.given.spans.knots, problem.lines
+    assert knots
+    away = unit(knots.points[knots.edges[:, ::-1]] - knots.points[knots.edges]).reshape(-1, 3)
+    at_knots = defaultdict[int, list[int]](list)
+    for end, knot in enumerate(knots.edges.reshape(-1).tolist()):
+        at_knots[knot].append(end)
+    pairs = np.array([p for ends in at_knots.values() for p in combinations(ends, 2)], int).reshape(
+        -1, 2
+    )
+    cosines = -(away[pairs[:, 0]] * away[pairs[:, 1]]).sum(axis=1)
+    found, taken = [], set[int]()
+    for pair in pairs[np.argsort(-cosines)[: (cosines > STRAIGHT_ON).sum()]].tolist():
+        if taken.isdisjoint(pair):
+            taken.update(pair)
+            found += [[2 * (end // 2 * count + n) + end % 2 for end in pair] for n in range(count)]
+    return np.array(found, np.intp).reshape(-1, 2)

@@ -1,0 +1,292 @@
+"""What each solver makes of a cable's description, and the drawing of its solution."""
+
+import copy
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ...saved_format import EDGE, ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
+from ...solver.arrays import Flags, Floats, Indices
+from ...solver.runs import runs_of
+from ...solver.solution import Solution
+from ..data import mesh_arrays, modes, table
+from ..data.context import EvalContext
+from ..data.record import Readouts
+from ..sources import joints
+from .description import Description
+
+
+class Drawing(NamedTuple):
+    """A solution at so many segments, in world space. Each array has a row for each strand."""
+
+    lines: Floats
+    """(layers, rows, points, 3). A curve's layers add its handles."""
+    readouts: Readouts
+    attributes: Mapping[str, Floats] = {}
+    """For the centre line, each as (rows, points or 1)."""
+    details: Mapping[str, Floats] = {}
+    """Whatever else the model's `annotate` needs."""
+    solution: Callable[[], Solution] | None = None
+    """For what must not depend on the segments."""
+
+    def take(self, rows: slice) -> "Drawing":
+        """Return the drawing of some rows alone."""
+        attributes, details = ({n: each[rows] for n, each in part.items()} for part in self[2:4])
+        return Drawing(self.lines[:, rows], self.readouts.take(rows), attributes, details)
+
+
+class Problem:
+    """A cable as numbers. Making one solves nothing."""
+
+    floor = -math.inf
+    """The height at which the centre line comes to lie."""
+    reach: Floats | None = None
+    """If it collides, the lowest and the highest corner of a box that it cannot leave."""
+
+    def __init__(self, given: Description) -> None:
+        self.given = given
+
+    @classmethod
+    def read(cls, given: Description, settings: Any, context: EvalContext) -> Self:
+        """Make the problem, with whatever else its solver needs of the cable and the scene."""
+        return cls(given)
+
+    def is_separable(self) -> bool:
+        """Whether any strands can be solved without the others, by this class on their columns."""
+        return False
+
+    def key(self) -> bytes:
+        """Return all that the solution depends on beyond what is given."""
+        return b""
+
+    def batch_key(self) -> Hashable:
+        """Return what problems of this class must have in common to be solved together."""
+        return id(self)
+
+    @classmethod
+    def solve(cls, problems: Sequence[Self]) -> Solution:
+        """Solve the strands of several problems, one after another."""
+        raise NotImplementedError
+
+    @classmethod
+    def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
+        """Add attributes and details to a drawing of what `solve` gave."""
+        return drawing
+
+    def progress(self) -> Iterator[float]:
+        """Do slow work ahead of `solve` in small steps, and yield the share that is done."""
+        return iter(())
+
+    def sketch(self, segments: int) -> Drawing | None:
+        """Return the polyline without a solution, if that is quicker for a few spans."""
+        return None
+
+    def figures(self, drawing: Drawing) -> dict[str, object]:
+        """Return what the panel and the look need besides. Raise if the drawing will not do.
+
+        Each weight's figure is the vertex that it hangs at, counted over all lines.
+        """
+        if not (places := self.places_of_weights()):
+            return {}
+        numbers = np.arange(count := drawing.lines.shape[2])
+        along = drawing.details.get("places", np.tile(numbers / (count - 1), (self.rows, 1)))
+        return {
+            "weights": [r * count + float(np.interp(at, along[r], numbers)) for r, at in places]
+        }
+
+    def places_of_weights(self) -> Sequence[tuple[int, float]]:
+        """Return each weight's first strand, and where along that it hangs once it is solved."""
+        return [(load.span * self.lines, load.place) for load in self.given.around.loads]
+
+    def room(self, points: Floats) -> Floats:
+        """Return how far each of (strands, points, 3) may go before it touches an obstacle."""
+        return np.full(points.shape[:2], np.inf)
+
+    def keep(self) -> None:
+        """After an edit, store on the cable what later solves start from."""
+
+    def surroundings(self) -> Sequence[Floats | float]:
+        """Return numbers that change with what it may rest on, and with how it was left lying."""
+        return (self.floor,)
+
+    def start_from(self, earlier: "Problem") -> None:
+        """Take what makes solving quicker, and changes nothing else, from the cable's last one."""
+
+    def refresh_from(self, later: Self) -> None:
+        """Take what may be new in a problem with the same solution, such as a notice."""
+        self.given = later.given
+
+    def only(self, span: int, column: Floats) -> Self:
+        """Return the problem of one span with another (rows, 1) table, and no bundle."""
+        spans = self.given.spans._replace(
+            radius_scale=None, slides=None, following=None, slots=None
+        )
+        part = copy.copy(self)
+        for name in ("cut", "strands", "radii", "radius_scale", "conditions", "digest"):
+            vars(part).pop(name, None)
+        part.given = self.given._replace(spans=spans, table=column, bundle=None)
+        return part
+
+    def measures(self) -> modes.Measures:
+        """Return what each mode would have to ask for to give the same spans."""
+        return modes.measures_of(table.solve(self.given.table, self.given.gravity))
+
+    def free_ends(self) -> Flags:
+        """Those strands from whose end no other starts. On a loop, the last."""
+        if not self.given.around.free_end:
+            return np.zeros(self.rows, bool)
+        ends = (np.ascontiguousarray(self.cut[rows].T + 0.0) for rows in (table.END, table.START))
+        own, others = (points.view("V24")[:, 0] for points in ends)
+        is_last = ~np.isin(own, others)
+        is_last[-1] = True
+        return is_last
+
+    @property
+    def ends(self) -> Floats:
+        """(strands, 2, 3), as they were cut."""
+        return self.cut[: table.END.stop].T.reshape(-1, 2, 3)
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether its strands hold each other."""
+        return self.given.spans.knots is not None
+
+    @property
+    def lines(self) -> int:
+        """The number of strands in each span."""
+        return self.given.bundle.strands if self.given.bundle else 1
+
+    @property
+    def rows(self) -> int:
+        """The number of strands in all spans."""
+        return self.given.table.shape[1] * self.lines
+
+    @property
+    def nbytes(self) -> int:
+        """About how much it holds once it is solved."""
+        return 4000 + 400 * self.rows
+
+    @cached_property
+    def cut(self) -> Floats:
+        """The table with a column for each strand of each span."""
+        return self.bundled(self.given.table)
+
+    @cached_property
+    def strands(self) -> Floats:
+        """The same, with the ends where they are once any knots have found their places."""
+        return self.cut
+
+    @cached_property
+    def radii(self) -> Floats:
+        """How far each strand's style reaches from its centre line, if it can touch anything."""
+        scaled, fixed = self.given.around.lift
+        return (
+            scaled * (np.ones(self.rows) if self.radius_scale is None else self.radius_scale)
+            + fixed
+        )
+
+    @cached_property
+    def radius_scale(self) -> Floats | None:
+        """What each strand's radius is multiplied by."""
+        own, bundle = self.given.spans.radius_scale, self.given.bundle
+        if bundle is None:
+            return own
+        each_span = np.ones(self.given.table.shape[1]) if own is None else own
+        return (each_span[:, None] * bundle.radius_scale()).reshape(-1)
+
+    def carried(self) -> dict[str, tuple[str, np.ndarray]]:
+        """Return the attributes that spans have from a guide, with a row for each span."""
+        if (edges := self.given.spans.edges) is None:
+            return {}
+        own = self.given.spans.carried.items()
+        return {EDGE: ("INT", edges[:, None])} | {n: (kind, v[edges]) for n, (kind, v) in own}
+
+    def markers(self) -> Floats:
+        """Return the loose points that follow the lines."""
+        return self.given.spans.markers
+
+    def markers_at(self, ends: Floats) -> Floats:
+        """Return the same for strands with these (strands, 2, 3) ends. Each goes with its knot."""
+        markers, knots = self.given.spans.markers, self.given.spans.knots
+        if knots is None or knots.of_markers is None:
+            return markers
+        moves = np.zeros((len(knots.points) + 1, 3))
+        moves[knots.edges] = ends[:: self.lines] - knots.points[knots.edges]
+        return markers + moves[knots.of_markers]
+
+    @cached_property
+    def conditions(self) -> bytes:
+        """What all strands depend on alike."""
+        given = self.given
+        text = repr((type(self).__name__, *given[2:5], self.rows)) + "sways" * bool(given.swaying)
+        return text.encode() + self.key()
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever the solution may."""
+        spans, arrays = (
+            self.given.spans,
+            [np.frombuffer(self.conditions, np.uint8), self.given.table],
+        )
+        optional = spans.directions, spans.normals, spans.sides, spans.slides, spans.radius_scale
+        arrays += [each for each in (*optional, spans.following, spans.slots) if each is not None]
+        arrays += [values for _, values in spans.carried.values()]
+        arrays += [np.array(list(spans.carried)), spans.edges] if spans.edges is not None else []
+        return mesh_arrays.checksum(
+            *arrays, spans.markers, *(spans.ids() if self.given.bundle else ())
+        )
+
+    def pulleys(self) -> Indices | None:
+        """Return for each strand the one that it shares its length with next, or -1."""
+        spans = self.given.spans
+        if spans.slides is None:
+            return None
+        following = np.where(spans.slides, joints.following(spans), -1)
+        return joints.of_strands(following, self.rows // len(following))
+
+    def bundled(self, columns: Floats) -> Floats:
+        """Return a table of spans with each replaced by its strands."""
+        spans, _, bundle, gravity, *_ = self.given
+        return (
+            bundle.expand(columns, spans, table.up_of(gravity), self.floor) if bundle else columns
+        )
+
+    def with_attributes(self, drawing: Drawing) -> Drawing:
+        """Add the strands' radii, runs and material slots to a drawing of this problem."""
+        spans, count, more = self.given.spans, self.given.table.shape[1], {}
+        strands = self.rows // count
+        if self.radius_scale is not None:
+            more[RADIUS_SCALE] = (
+                drawing.attributes.get(RADIUS_SCALE, 1) * self.radius_scale[:, None]
+            )
+        if spans.following is not None:
+            more |= run_attributes(joints.of_strands(spans.following, strands))
+        if spans.slots is not None:
+            more[SLOT] = spans.slots.repeat(strands)[:, None].astype(float)
+        if count > 1 and spans.lengths is None and (order := joints.order(spans)) is not None:
+            by_strand = np.sign(order)[:, None] * count * np.arange(strands)
+            more[ORDER] = (order[:, None] + by_strand).reshape(-1, 1)
+        return drawing._replace(attributes={**drawing.attributes, **more}) if more else drawing
+
+
+def run_attributes(following: Indices) -> dict[str, Floats]:
+    """Return the attributes that tell nodes which lines run on into each other, if any do."""
+    if not (following >= 0).any():
+        return {}
+    runs = runs_of(following)
+    rows = np.argsort(runs.order)
+    order = runs.before(np.ones(len(rows)))
+    return {RUN: runs.numbers[rows, None].astype(float), RUN_ORDER: order[rows, None]}
+
+
+def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
+    """Number each problem's links between its strands through a whole batch. -1 stays."""
+    found, first = np.full(sum(problem.rows for problem in problems), -1), 0
+    for own, problem in zip(links, problems, strict=True):
+        if own is not None:
+            found[first : first + problem.rows] = np.where(own < 0, -1, own + first)
+        first += problem.rows
+    return found

@@ -1,0 +1,1 @@
+"""Finds the triangles, edges and other cables that are near a cable."""

@@ -1,1 +1,0 @@
-"""Cables that rest on things. docs/numerics.md has the method."""

@@ -1,0 +1,86 @@
+"""The result for draped spans."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from .. import lines
+from ..arrays import Flags, Floats
+from ..solution import Solution, interpolate, sags, unit
+from ..starts import ends
+from ..starts.span import Lie
+
+
+def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
+    """Return (segments + 1, 4) for a strand from anchor to anchor: its points, and the tensions.
+
+    Two of the segments are for the leads to its exits. Without one, the next segment is split.
+    """
+    points, _, tension = lie.line
+    found = np.column_stack((points, np.append(tension, tension[-1])))
+    found[1:-1, 3] = (tension[1:] + tension[:-1]) / 2
+    if len(found) + 1 <= segments:
+        tips = found[[0, -1]]
+        has_lead = (ends.leads(lie.anchors, lie.exits, radius) > 0) & is_held
+        inner = np.where(has_lead[:, None], tips, (2 * tips + found[[1, -2]]) / 3)
+        # An anchor that has yielded is drawn where it has got to.
+        tips[is_held, :3] = (lie.anchors + (tips[:, :3] - lie.exits))[is_held]
+        found = np.vstack((tips[0], inner[0], found[1:-1], inner[1], tips[1]))
+    return lines.resampled(found, segments)
+
+
+class Drapes(Solution):
+    """Lines of straight segments. They are drawn as such, since a curve could cut a corner."""
+
+    def __init__(self, points: Floats, tensions: Floats, down: Floats) -> None:
+        """`points` are (spans, nodes, 3), and `tensions` (spans, nodes)."""
+        super().__init__(
+            points[:, 0], points[:, -1], np.zeros(len(points), np.uint8), (len(points),)
+        )
+        self._nodes, self._tensions, self._down = points, tensions, down
+        steps = np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2)
+        self._along = steps.cumsum(axis=1)
+        self._places = self._along / self._along[:, -1:]
+
+    @cached_property
+    def length(self) -> Floats:
+        return self._along[:, -1].copy()
+
+    @cached_property
+    def sag(self) -> Floats:
+        """The greatest drop below the chord. Beyond an end, that end's height counts."""
+        return sags(self._nodes, np.broadcast_to(self._down, self._starts.shape), self.length)
+
+    @cached_property
+    def lowest_point(self) -> Floats:
+        return self._nodes[np.arange(len(self._nodes)), (self._nodes @ self._down).argmax(axis=1)]
+
+    def tension_on(self, places: Floats) -> Floats:
+        return interpolate(places, self._places, self._tensions)
+
+    def places(self, segments: int) -> Floats:
+        return self._places if segments == self._places.shape[1] - 1 else super().places(segments)
+
+    def polyline(self, segments: int) -> Floats:
+        if segments == self._places.shape[1] - 1:
+            return self._nodes
+        return np.array([lines.traced(line, segments) for line in self._nodes])
+
+    def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
+        points = self.polyline(segments)
+        thirds = np.diff(points, axis=1) / 3
+        left = points - np.concatenate((thirds[:, :1], thirds), axis=1)
+        return points, left, points + np.concatenate((thirds, thirds[:, -1:]), axis=1)
+
+    def take(self, rows: slice) -> Self:
+        return type(self)(self._nodes[rows], self._tensions[rows], self._down)
+
+    def _points(self, fractions: Floats) -> Floats:
+        axes = self._nodes.transpose(2, 0, 1)
+        return np.stack([interpolate(fractions, self._places, axis) for axis in axes], axis=2)
+
+    def _tangents(self, fractions: Floats) -> Floats:
+        numbers = np.arange(self._places.shape[1], dtype=float)
+        cells = np.minimum(interpolate(fractions, self._places, numbers), numbers[-2]).astype(int)
+        return unit(np.diff(self._nodes, axis=1)[np.arange(len(cells))[:, None], cells])

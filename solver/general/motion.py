@@ -1,0 +1,103 @@
+"""Takes a system from moment to moment by BDF2, and halves a step that does not converge."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..collision.scenery import Scenery
+from ..errors import CatenaryError
+from ..lines import on_arc
+from .strands import Strands
+from .system import System
+
+# At this rate a swing of one second keeps its period to 0.2%. Slow motion shows quicker ones, so
+# each moment takes some steps however short it is.
+STEPS_A_SECOND = 48
+LEAST_STEPS = 2
+# Solves in one step, and halvings of one that needs more. The last half is taken as it is.
+MOST_SOLVES = 30
+MOST_HALVINGS = 4
+
+
+class Unfollowed(CatenaryError):
+    """The strands cannot follow. The message goes on from "The cable"."""
+
+
+class Motion:
+    """Starts from a system at rest."""
+
+    def __init__(self, system: System) -> None:
+        self.system, self._time = system, 0.0
+        self._velocity = np.zeros((system.network.count, 3))
+        self._past: tuple[Floats, Floats, float] | None = None
+        """The nodes and their velocities a step ago, and the seconds since."""
+        self.was_forced = False
+        """Whether a step to the last moment had to be taken though it did not converge."""
+        self._moments = system.strands, system.strands
+        self._earlier_ends, self._is_awake = system.strands.ends, system.world.gusts > 0
+
+    def carry(self, moves: Floats, seconds: float) -> None:
+        """Have the strands already move with their anchors, which made (rows, 2, 3) moves."""
+        self._velocity = self._between_ends(moves / seconds)
+        self._moments = self._moments[0]._replace(ends=self._earlier_ends - moves), self._moments[1]
+        self._is_awake |= bool(moves.any())
+
+    def advance(self, strands: Strands, seconds: float, scenery: Scenery | None = None) -> None:
+        """Go on to the next moment."""
+        earlier, last = self._moments
+        self._earlier_ends, self._moments, self._seconds = earlier.ends, (last, strands), seconds
+        self.system.scenery, self.was_forced = scenery, False
+        self._is_awake = (
+            self._is_awake
+            or bool(scenery and scenery.has_changed)
+            or not all(map(np.array_equal, last, strands))
+        )
+        if self._is_awake:
+            self._carried = self._between_ends((strands.ends - last.ends) / seconds)
+            count = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
+            for number in range(count):
+                self._step(number / count, (number + 1) / count, MOST_HALVINGS)
+        self._time += seconds
+
+    def _step(self, start: float, end: float, halvings: int) -> None:
+        system, (last, later) = self.system, self._moments
+        ends = on_arc(self._earlier_ends, last.ends, later.ends, end)
+        strands, seconds = (
+            last.towards(later, end)._replace(ends=ends),
+            (end - start) * self._seconds,
+        )
+        step, before = (
+            system.step_from(system.state, strands, seconds, is_resting=False),
+            system.state,
+        )
+        step.time, step.shares = self._time + end * self._seconds, (start, end)
+        points, step.velocity, step.carried = step.base, self._velocity, self._carried
+        if self._past:
+            ratio = seconds / self._past[2]
+            lead, step.reach = ratio**2 / (1 + 2 * ratio), seconds * (1 + ratio) / (1 + 2 * ratio)
+            step.base = points + lead * (points - self._past[0])
+            step.velocity = self._velocity + lead * (self._velocity - self._past[1])
+        self.was_forced |= not (system.take(step, MOST_SOLVES, must=not halvings) or halvings)
+        if system.state is not before:
+            self._past = points, self._velocity, seconds
+            self._velocity = (system.state[: len(points)] - step.base) / step.reach
+        elif halvings:
+            self._step(start, (start + end) / 2, halvings - 1)
+            self._step((start + end) / 2, end, halvings - 1)
+        else:
+            raise Unfollowed("is moved too violently to follow")
+
+    def _between_ends(self, at_ends: Floats) -> Floats:
+        """Spread (rows, 2, 3) over the nodes. An end that is not held has its cable's mean."""
+        network = self.system.network
+        is_held, cables = network.ties.is_held[..., None], network.ties.cables
+        sums = np.zeros((cables.max() + 1, 3))
+        np.add.at(sums, cables, (at_ends * is_held).sum(axis=1))
+        means = sums / np.maximum(np.bincount(cables, is_held.sum(axis=(1, 2))), 1)[:, None]
+        start, end = np.where(is_held, at_ends, means[cables, None])[network.rows].swapaxes(0, 1)
+        found = np.empty((network.count, 3))
+        found[network.segments] = (
+            start[:, None] + network.places[..., None] * (end - start)[:, None]
+        )
+        return found

@@ -1,0 +1,50 @@
+"""Holds ends at their anchors, up to a force at which they yield."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..lines import norm
+from .levels import Entries
+from .network import Network
+from .stretch import Stretch
+from .terms import Equations, Step, Term
+
+# How many times stiffer a pin is than the segment that it holds, so that it gives next to nothing.
+FIRMNESS = 100
+# Of the strand's length: an end that is no further from its anchor has not yielded.
+PLAY = 5e-4
+
+
+class Pins(Term):
+    def __init__(self, network: Network, stretch: Stretch, limits: Floats) -> None:
+        """`limits` are the forces at which each strand's ends yield."""
+        self.ends = np.flatnonzero(network.ties.is_held)
+        self.nodes, self.limits = network.end_nodes[self.ends], limits[self.ends // 2]
+        self._stretch, self._segments = stretch, network.end_segments[self.ends]
+        self.held_back = np.zeros(len(self.ends))
+        """How far each is from its anchor, if it has yielded."""
+
+    def begin(self, step: Step) -> None:
+        self.goals = step.strands.ends.reshape(-1, 3)[self.ends]
+        self._lengths = step.lengths[self._segments]
+        self._play = PLAY * step.strands.length[self.ends // 2]
+        self.stiffen(step.start)
+
+    def energy(self, state: Floats) -> float:
+        distances = norm(state.take(self.nodes, 0) - self.goals)
+        forces = np.minimum(self._springs * distances, self.limits)
+        return float(forces @ (distances - forces / self._springs / 2))
+
+    def linearise(self, state: Floats, equations: Equations) -> None:
+        offsets = state.take(self.nodes, 0) - self.goals
+        springs = self._springs / np.maximum(self._springs * norm(offsets) / self.limits, 1)
+        np.add.at(equations.gradient, self.nodes, springs[:, None] * offsets)
+        equations.springs.append(Entries(self.nodes, self.nodes, springs))
+
+    def stiffen(self, state: Floats) -> bool:
+        self._springs = FIRMNESS * self._stretch.penalty[self.ends // 2] / self._lengths
+        return False
+
+    def end(self, state: Floats) -> None:
+        distances = norm(state.take(self.nodes, 0) - self.goals)
+        self.held_back = distances * (distances > self._play)

@@ -1,0 +1,202 @@
+"""Lays cables out and brings them to rest together, by ever longer steps from no speed."""
+
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Flags, Floats
+from ..collision.obstacles import Obstacles
+from ..collision.patch import NO_TUBES, Tubes
+from ..collision.scenery import Scenery
+from ..lines import length_of, norm
+from ..starts import ends, laying, nets, piles
+from ..starts.span import Lie, NoRest, Order
+from .strands import Strands, Ties
+from .system import TOLERANCE, System, World
+
+MAX_STEPS = 400
+# In lengths of the longest strand: how far a free node falls in the first step, in the longest and
+# in the shortest. A long step is quick, and a short one is sure to converge.
+FIRST_FALL = 0.5
+LONGEST_FALL = 1.0
+SHORTEST_FALL = 1e-3
+# Solves in one step. An inexact step only takes another way, so it is not done again.
+MOST_SOLVES = 12
+# Of each node's weight: the force that may be left over at rest.
+UNBALANCED = 2e-3
+# Of its length: what a strand that is pulled taut gains beyond what it lacks.
+LETTING_OUT = 1e-3
+
+
+class Cable(NamedTuple):
+    """A cable that is to rest. Its strands' ends and lengths are those in open air."""
+
+    orders: Sequence[Order]
+    strands: Strands
+    ties: Ties
+    obstacles: Obstacles
+    lasts: Sequence[Lie | None]
+    """How each strand lay before."""
+    is_net: bool = False
+    beneath: Tubes = NO_TUBES
+    """The other cables that it starts on top of."""
+    in_air: Callable[[], tuple[Floats, Floats]] | None = None
+    """Gives its strands' points and lengths with nothing to touch, which is the best start."""
+
+
+class Rest(NamedTuple):
+    lies: list[Lie]
+    places: Floats
+    """Of its weights, which may have rolled."""
+    held_back: float
+    """The most by which an anchor has yielded."""
+
+
+def settle(
+    cables: Sequence[Cable], tubes: Tubes, touch: bool
+) -> Generator[float, None, list[Rest]]:
+    """Find the rest of some cables among others that do not give way. Yield the share done."""
+    lies, orders = list[Lie](), [order for cable in cables for order in cable.orders]
+    fresh = list[Tubes]()
+    for cable in cables:
+        try:
+            for lie in _starts(cable, fresh, touch):
+                lies.append(lie)
+                yield 0.1 * len(lies) / len(orders)
+        except NoRest as error:
+            error.row = len(lies)
+            raise
+    ties = Ties.joined([cable.ties for cable in cables])
+    strands = between_exits(Strands.joined([cable.strands for cable in cables]), orders, lies, ties)
+    radii = np.broadcast_to(strands.radius[:, None], ties.is_held.shape)
+    tubes = piles.clear_of_anchors(tubes, strands.ends[ties.is_held], radii[ties.is_held])
+    scenery = Scenery([cable.obstacles for cable in cables], tubes)
+    scenery = scenery if touch or scenery.obstacles.members else None
+    system = System([lie.line for lie in lies], strands, ties, World(touch=touch), scenery)
+
+    for count, is_still in enumerate(settling(system)):
+        if not _lets_out(system, orders, is_still) and is_still:
+            return _rests(cables, system, lies, strands.length)
+        _check_held(system)
+        yield 1 - 0.9 * 20 / (20 + count)
+    raise NoRest(f"does not come to rest in {MAX_STEPS} steps. Try another seed or length")
+
+
+def settling(system: System) -> Iterator[bool]:
+    """Take steps, and yield after each whether the system is at rest."""
+    count, length = system.network.count, float(system.strands.length.max())
+    fall = FIRST_FALL * length
+    for _ in range(MAX_STEPS):
+        before, solves = system.state, system.solves
+        seconds = math.sqrt(fall / system.world.gravity)
+        step = system.step_from(before, system.strands, seconds, is_resting=True)
+        is_exact = system.take(step, MOST_SOLVES, must=True)
+        allowed = np.minimum(UNBALANCED * fall, TOLERANCE * step.node_radii)
+        yield is_exact and bool((norm(system.state[:count] - before[:count]) < allowed).all())
+        if not is_exact:
+            fall = max(fall / 4, SHORTEST_FALL * length)
+        elif system.solves - solves <= MOST_SOLVES / 2:
+            fall = min(4 * fall, LONGEST_FALL * length)
+
+
+def between_exits(
+    strands: Strands, orders: Sequence[Order], lies: Sequence[Lie], ties: Ties
+) -> Strands:
+    """Return the parts of strands that are solved for: those that are clear of their anchors."""
+    anchors, exits = np.array([(lie.anchors, lie.exits) for lie in lies]).swapaxes(0, 1)
+    whole = np.array(
+        [o.length_for(lie.route) + lie.fed for o, lie in zip(orders, lies, strict=True)]
+    )
+    leads = (ends.leads(anchors, exits, strands.radius[:, None]) * ties.is_held).sum(axis=1)
+    return strands._replace(ends=ties.at_knots(exits), length=np.maximum(whole - leads, whole / 2))
+
+
+def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
+    """Strands go on top of those that were just laid anew, which are added to `fresh`."""
+    orders, obstacles = cable.orders, cable.obstacles
+    if cable.is_net:
+        yield from nets.starts_of(orders, cable.ties, cable.lasts, obstacles)
+        return
+    points = lengths = None
+    if cable.in_air and all(laying.is_straight(order, obstacles) for order in orders):
+        points, lengths = cable.in_air()
+        points = (
+            None
+            if any(len(obstacles.crossings(each[1:-1])[0].faces) for each in points)
+            else points
+        )
+    for row, (order, last) in enumerate(zip(orders, cable.lasts, strict=True)):
+        tubes = cable.beneath.joined(*fresh)
+        if points is None or lengths is None:
+            lie = laying.start_of(order, last, obstacles, tubes)
+        else:
+            lie = laying.start_along(order, points[row], lengths[row], obstacles, tubes)
+        if touch and not lie.line.tension.any():
+            fresh.append(Tubes.along(lie.line.points, order.span.clearance))
+        yield lie
+
+
+def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:
+    """Lengthen the strands that are pulled taut, if they may grow, and say whether any was."""
+    pins, network = system.pins, system.network
+    is_taut = system.stretch.tension[network.end_segments[pins.ends]] > pins.limits / 2
+    lengths = system.strands.length.copy()
+    for row in np.unique(pins.ends[is_taut] // 2).tolist():
+        lacking = pins.held_back[pins.ends // 2 == row].sum()
+        if orders[row].span.may_grow:
+            own = network.lengths(system.strands, system.state)[network.rows == row].sum()
+            lacking += max(length_of(network.points_of(system.state)[row]) - own, 0)
+            lengths[row] += lacking + LETTING_OUT * own
+            system.stretch.relax(row)
+        elif lacking and is_still:
+            raise _about(row, "is too short for its route")
+    has_grown, system.strands = (
+        (lengths > system.strands.length).any(),
+        system.strands._replace(length=lengths),
+    )
+    return bool(has_grown)
+
+
+def _check_held(system: System) -> None:
+    """Raise for a cable with no anchor that has fallen past everything."""
+    network, scenery = system.network, system.scenery
+    for cable in np.flatnonzero(
+        np.bincount(network.ties.cables, network.ties.is_held.sum(axis=1)) == 0
+    ):
+        rows: Flags = network.ties.cables == cable
+        up, obstacles = (
+            system.strands.up[rows.argmax()],
+            scenery.obstacles if scenery else Obstacles(()),
+        )
+        bottom = (
+            np.minimum(obstacles.lows * up, obstacles.highs * up).sum(axis=1).min(initial=np.inf)
+        )
+        if (system.state[network.first[rows[network.rows]]] @ up).max() < bottom:
+            raise _about(int(rows.argmax()), "has no pins, and nothing to lie on")
+
+
+def _rests(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floats) -> list[Rest]:
+    """A strand that had to grow has been round a longer route."""
+    network, strands, found = system.network, system.strands, list[Rest]()
+    lengths = network.lengths(strands, system.state)
+    fed, grown = np.bincount(network.rows, lengths) - strands.length, strands.length - cut
+    places, lines = network.rolled(strands.loads, lengths), enumerate(system.lines())
+    for number, cable in enumerate(cables):
+        lies = []
+        for order, (row, line) in zip(cable.orders, lines, strict=False):
+            route = starts[row].route + (grown[row] / order.scale if order.scale > 0 else 0)
+            lies.append(
+                Lie(line, strands.ends[row], starts[row].anchors, route, starts[row].fed + fed[row])
+            )
+        is_own = network.ties.cables == number
+        held_back = system.pins.held_back[is_own[system.pins.ends // 2]].max(initial=0)
+        found.append(Rest(lies, places[is_own[strands.loads[:, 0].astype(int)]], float(held_back)))
+    return found
+
+
+def _about(row: int, cause: str) -> NoRest:
+    error = NoRest(cause)
+    error.row = row
+    return error

@@ -1,0 +1,106 @@
+"""Keeps each segment's length, or lets it stretch by its compliance."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..lines import dot, norm
+from .levels import Entries
+from .network import Network
+from .terms import EYE, Equations, Step, Term, outer
+
+# The most that the penalty lets a segment stretch beyond its compliance, as a share of its length.
+MOST_STRAIN = 1e-3
+# At rest, the penalty is kept at least so many times what the tension alone would ask for. A taut
+# strand's tension then settles within a few steps.
+AHEAD = 4
+# Of what a strand's usual force asks for: its first penalty. A soft one lets a rough start relax.
+SOFT = 0.1
+
+
+class Stretch(Term):
+    """A penalty, and at rest an augmented Lagrangian, so that a rest has its exact length."""
+
+    def __init__(self, network: Network, tension: Floats, force: Floats) -> None:
+        """`force` is about the tension in each strand."""
+        self._network, self._prestress = network, tension
+        self.penalty = np.maximum(SOFT * force, AHEAD * self._most(tension)) / MOST_STRAIN
+        """The EA that it adds to each strand."""
+        self.tension = tension if tension.any() else force[network.rows] / 4
+        """As the last solve foretold it. From the strain it would swing wildly on the way."""
+        first, second = network.first, network.second
+        self._pairs = (
+            np.concatenate((first, second, first)),
+            np.concatenate((first, second, second)),
+        )
+
+    def begin(self, step: Step) -> None:
+        self._step = step
+        self._cut = step.lengths - self._network.fed(step.start)
+        self._set_springs()
+
+    def excess(self, state: Floats, lengths: Floats) -> Floats:
+        """Return how much longer segments of these lengths are than those with no tension."""
+        return lengths - self._slack - self._network.fed(state)
+
+    def energy(self, state: Floats) -> float:
+        excess = self.excess(state, norm(self._network.ways(state)))
+        return float(self.springs @ excess**2) / 2
+
+    def linearise(self, state: Floats, equations: Equations) -> None:
+        ways = self._network.ways(state)
+        self._lengths = lengths = np.maximum(norm(ways), 1e-9 * self._step.lengths)
+        self.tangents = tangents = ways / lengths[:, None]
+        equations.gradient += self._gradient(self.springs * self.excess(state, lengths))
+        # Compression would make it indefinite. Without its size, a buckle would have no bound.
+        across = (abs(self.tension) / lengths)[:, None]
+        blocks = (
+            outer((self.springs[:, None] - across) * tangents, tangents) + across[..., None] * EYE
+        )
+        equations.blocks.append(Entries(*self._pairs, np.concatenate((blocks, blocks, -blocks))))
+
+    def second_order(self, state: Floats, move: Floats) -> Floats:
+        """Return the gradient from the length that segments gain as a move turns them."""
+        gained = norm(self._network.ways(state + move)) - self._foretold(move)
+        return self._gradient(self.springs * gained)
+
+    def predict(self, state: Floats, move: Floats, share: float) -> float:
+        whole = self.springs * self.excess(state + move, self._foretold(move))
+        self.tension = self.tension + share * (whole - self.tension)
+        return 0
+
+    def stiffen(self, state: Floats) -> bool:
+        strain = self._most(self.tension - self._prestress) / self.penalty / MOST_STRAIN
+        if strain.max() <= 1:
+            return False
+        self.penalty = self.penalty * np.where(strain > 1, 2 * strain, 1)
+        self._set_springs()
+        return True
+
+    def end(self, state: Floats) -> None:
+        if self._step.is_resting:
+            most = MOST_STRAIN * self.penalty[self._network.rows]
+            self._prestress = self.tension.clip(self._prestress - most, self._prestress + most)
+            self.penalty = np.maximum(
+                self.penalty, AHEAD * self._most(self._prestress) / MOST_STRAIN
+            )
+
+    def relax(self, row: int) -> None:
+        """Forget the tension of a strand that has been let out."""
+        self._prestress = self._prestress * (self._network.rows != row)
+
+    def _set_springs(self) -> None:
+        step, rows = self._step, self._network.rows
+        self.springs = 1 / (step.strands.compliance + 1 / self.penalty)[rows] / step.lengths
+        self._slack = self._cut - step.lengths * self._prestress / self.penalty[rows]
+
+    def _foretold(self, move: Floats) -> Floats:
+        return self._lengths + dot(self.tangents, self._network.ways(move))
+
+    def _gradient(self, tension: Floats) -> Floats:
+        network, found = self._network, np.zeros(self._step.start.shape)
+        found[: network.count] = network.spread(tension[:, None] * self.tangents, -1)
+        found[network.count : -1, 0] = -tension @ network.feeding
+        return found
+
+    def _most(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(abs(values), self._network.firsts[:-1])

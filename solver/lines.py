@@ -1,0 +1,137 @@
+"""Geometry of segments and polylines."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from .arrays import Floats
+
+_ONES = np.ones(3)
+_NEXT, _LAST = np.array((1, 2, 0)), np.array((2, 0, 1))
+
+
+def dot(first: Floats, second: Floats) -> Floats:
+    """Return the products of (count, 3) vectors."""
+    return (first * second) @ _ONES
+
+
+def norm(vectors: Floats) -> Floats:
+    """Return the lengths of (count, 3) vectors."""
+    return np.sqrt((vectors * vectors) @ _ONES)
+
+
+def cross(first: Floats, second: Floats) -> Floats:
+    """Do `np.cross` in a third of its time."""
+    ahead = first.take(_NEXT, -1) * second.take(_LAST, -1)
+    return ahead - first.take(_LAST, -1) * second.take(_NEXT, -1)
+
+
+def within_one(values: Floats) -> Floats:
+    """Clip to the range from 0 to 1."""
+    return np.minimum(np.maximum(values, 0), 1)
+
+
+def closest(offsets: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats, Floats]:
+    """For pairs of segments, return the nearest place on each, and the way from second to first.
+
+    `offsets` run from the second's start to the first's, and the others along the two.
+    """
+    a, b, c = dot(first, first) + 1e-300, dot(first, second), dot(second, second) + 1e-300
+    d, e = dot(first, offsets), dot(second, offsets)
+    s = within_one((b * e - c * d) / np.maximum(a * c - b * b, 1e-14 * a * c + 1e-100))
+    t = within_one((b * s + e) / c)
+    s = within_one((b * t - d) / a)
+    return s, t, offsets + s[:, None] * first - t[:, None] * second
+
+
+def on_arc(earlier: Floats, start: Floats, end: Floats, share: float) -> Floats:
+    """Return points part of the way from start to end, on the circles through three positions.
+
+    What turns, such as a drum, would shrink between two frames if its points went straight.
+    """
+    if share == 1:
+        return end
+    before, ahead = start - earlier, end - start
+    sizes = norm(ahead)[..., None] + 1e-300
+    aside = before - ahead * (dot(before, ahead)[..., None] / sizes / sizes)
+    spread = norm(before)[..., None] * norm(end - earlier)[..., None] + 1e-300
+    # Beyond a right angle it is a corner, and no curve.
+    bulge = aside * (sizes * sizes / spread) * (dot(before, ahead) > 0)[..., None]
+    return start + share * ahead + share * (1 - share) * bulge
+
+
+def distances_along(points: Floats) -> Floats:
+    """Return the length of a line up to each of its points."""
+    return np.concatenate(((0,), norm(points[1:] - points[:-1]).cumsum()))
+
+
+def length_of(points: Floats) -> float:
+    """Return the length of a line."""
+    return float(norm(points[1:] - points[:-1]).sum())
+
+
+def at(wanted: Floats, known: Floats, points: Floats) -> Floats:
+    """Do `np.interp` for each column."""
+    return np.stack([np.interp(wanted, known, column) for column in points.T], axis=1)
+
+
+def evenly(points: Floats, segments: int) -> Floats:
+    """Return points at equal steps along a line."""
+    along = distances_along(points)
+    return at(np.arange(segments + 1) * (along[-1] / segments), along, points)
+
+
+def fitted(points: Floats, segments: int, tolerance: float) -> Floats:
+    """Return points on a line, at equal steps but for those that are moved into its corners."""
+    return through_corners(points, np.linspace(0, length_of(points), segments + 1), tolerance)
+
+
+def through_corners(points: Floats, places: Floats, tolerance: float) -> Floats:
+    """Return points at distances along a line. The nearest goes to each corner that they cut."""
+    along, places, numbers = distances_along(points), places.copy(), np.arange(len(places))
+    cut = norm(at(along, places, at(places, along, points)) - points)
+    corners = np.flatnonzero(cut > tolerance)
+    corners = corners[np.argsort(cut[corners])]  # The deepest comes last, and wins.
+    nearest = np.rint(np.interp(along[corners], places, numbers)).astype(int)
+    places[nearest.clip(1, len(places) - 2)] = along[corners]
+    return at(np.sort(places), along, points)
+
+
+def between(points: Floats, start: Floats, end: Floats) -> Floats:
+    """Shear a line so that it runs from a start to an end."""
+    along = distances_along(points)
+    shares = (along / max(along[-1], 1e-300))[:, None]
+    return points + (1 - shares) * (start - points[0]) + shares * (end - points[-1])
+
+
+def traced(points: Floats, segments: int) -> Floats:
+    """Return a line with so many segments that has all of these points, or else the nearest."""
+    steps = norm(points[1:] - points[:-1])
+    if len(steps) > segments:
+        return fitted(points, segments, steps.sum() / segments / 100)
+    counts = 1 + np.diff(np.rint(distances_along(points) / steps.sum() * (segments - len(steps))))
+    places = np.concatenate(((0,), counts.cumsum()))
+    return at(np.arange(segments + 1, dtype=float), places, points)
+
+
+def resampled(points: Floats, segments: int) -> Floats:
+    """Return a line with so many segments: its own, each cut up alike, or else every so many."""
+    if (count := len(points) - 1) == segments:
+        return points
+    cuts = np.linspace(0, segments, count + 1)
+    return at(
+        np.arange(segments + 1, dtype=float), np.rint(cuts) if count < segments else cuts, points
+    )
+
+
+def upper_hull(points: Iterable[Sequence[float]]) -> Floats:
+    """Do Graham's scan over plane points that are in order, keeping those where it turns right."""
+    hull: list[tuple[float, float]] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (ax, ay), (bx, by) = hull[-2:]
+            if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return np.array(hull)

@@ -1,0 +1,1 @@
+"""The lines from which the general solver starts. They cross nothing."""

@@ -1,0 +1,182 @@
+"""The line from which a span settles: its route, let down until it has the span's length."""
+
+import numpy as np
+
+from .. import lines
+from ..arrays import Floats
+from ..collision.obstacles import Obstacles
+from ..collision.patch import Tubes
+from ..lines import cross, distances_along, length_of, norm
+from ..rod.given import left_of
+from ..solution import unit
+from . import piles, slack
+from .span import Span
+
+# In its finest segments: how far above the ground it starts, so that no corner is cut.
+HOVER = 0.1
+# In even segments: how high a thing its slack may climb.
+CLIMB = 1.5
+
+
+class _Curtain:
+    """A line and the ground below it, unrolled into one upright plane."""
+
+    def __init__(
+        self, points: Floats, tops: Floats, span: Span, obstacles: Obstacles, tubes: Tubes
+    ) -> None:
+        """The ground is looked for from `tops` down."""
+        up, self.span, lift = span.up, span, span.clearance + HOVER * span.finest
+        heights = points @ up
+        self.plan = points - heights[:, None] * up
+        # A plumb line would have no extent.
+        steps = np.maximum(norm(np.diff(self.plan, axis=0)), 0.1 * norm(np.diff(points, axis=0)))
+        self.across = np.concatenate(((0,), (steps + 1e-9 * span.step).cumsum()))
+        above = self.plan + tops[:, None] * up
+        ground = tops - span.length * obstacles.reach(above, above - span.length * up) + lift
+        ground = np.maximum(ground, piles.heights(above, tubes, span, span.length))
+        # Each height also counts beside its own place, or a segment could cut a corner.
+        ground[1:-1] = np.maximum(np.maximum(ground[:-2], ground[2:]), ground[1:-1])
+        self.ground = np.minimum(ground, tops + lift)
+        self.ground[[0, -1]] = heights[[0, -1]]
+
+    def heights(self, curvature: float) -> Floats:
+        """Hang parabolas of one curvature between the places where the ground holds the line."""
+        bowl = curvature * (self.across - self.across[-1] / 2) ** 2
+        hull = lines.upper_hull(np.column_stack((self.across, self.ground - bowl)).tolist())
+        return np.interp(self.across, *hull.T) + bowl
+
+    def line(self, curvature: float) -> Floats:
+        """Return the points at those heights."""
+        return self.plan + self.heights(curvature)[:, None] * self.span.up
+
+    def line_of(self, length: float, most: float) -> Floats:
+        """Return the line of about this length, which the greatest curvature must exceed."""
+        low, high = 0.0, most
+        short, long = (length_of(self.line(each)) - length for each in (low, high))
+        found = self.line(low)
+        for _ in range(12 * (short < 0)):
+            middle = low + (high - low) * min(max(short / (short - long), 0.15), 0.85)
+            if abs(excess := length_of(found := self.line(middle)) - length) < 0.1 * self.span.step:
+                break
+            low, short, high, long = (
+                (middle, excess, high, long) if excess < 0 else (low, short, middle, excess)
+            )
+        return found
+
+
+def dropped(route: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    """Let a taut route down. What is left over once it lies on the ground becomes bends."""
+    points, up = lines.fitted(route, _count(span.length, span), span.clearance / 2), span.up
+    spare, shares = span.length - length_of(route), np.linspace(0, 1, len(points))[:, None]
+    chord = route[-1] - route[0]
+    if len(route) == 2:  # A bow gives it a side to buckle to, and opens a plumb fold.
+        is_steep = np.linalg.norm(cross(chord, up)) < 0.2 * np.linalg.norm(chord) + span.step
+        bow = min(max(spare, 0), 4 * _turn(span)) * (0.6 if is_steep else 0.01)
+        side = left_of(chord, -up) * (-1) ** span.seed
+        bowed = points + bow * 4 * shares * (1 - shares) * side
+        points = points if len(obstacles.crossings(bowed)[0].faces) else bowed
+    curtain = _Curtain(points, points @ up, span, obstacles, tubes)
+    if len(route) > 2:  # It stays at its corners at first, since it may go round them.
+        corners = np.rint(distances_along(route) / length_of(route) * (len(points) - 1)).astype(int)
+        curtain.ground[corners] = np.maximum(curtain.ground[corners], points[corners] @ up)
+    curvature = _tightest(span)
+    for _ in range(12):
+        found = curtain.line(curvature)
+        if length_of(found) >= span.length:
+            return curtain.line_of(span.length, curvature)
+        if (found @ up - curtain.ground < 0.01 * span.step)[2:-2].any():
+            break
+        curvature *= 3
+    else:
+        return curtain.line(curvature)
+    return with_slack(found, span, obstacles, tubes)
+
+
+def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    """Bring a line to the span's length, by bends where it lies lowest. They keep out of walls."""
+    h, up = span.step, span.up
+    line = lines.fitted(line, _count(length_of(line), span), span.clearance / 2)
+    depth = 1.5 * span.clearance + (HOVER + 0.5) * h
+    is_lying = obstacles.reach(line, line - depth * up) < 1
+    is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
+    is_lying[[0, -1]] = False
+    stretches = np.flatnonzero(is_lying[1:] != is_lying[:-1]).reshape(-1, 2) + np.array((0, 1))
+    spare = span.length - length_of(line)
+    if not len(stretches) or spare < 0.5 * h:
+        return line
+    levels = np.array([(line[a + 1 : b] @ up).mean() for a, b in stretches])
+    shares = np.diff(stretches)[:, 0] ** 2 * np.exp((levels.min() - levels) / (0.03 * span.length))
+    shares *= shares > 0.15 * shares.max()
+
+    parts, done = [], 0
+    for number, ((first, last), share) in enumerate(zip(stretches, shares, strict=True)):
+        if share:
+            seed = span.seed * 31 + number
+            extra = spare * share / shares.sum()
+            bends = _bends(
+                line[first : last + 1], extra, span._replace(seed=seed), obstacles, tubes
+            )
+            parts += [line[done:first], bends]
+            done = last + 1
+    return np.vstack([*parts, line[done:]])
+
+
+def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    up, h, along = span.up, span.step, distances_along(base)
+    run, climb = along[-1], CLIMB * h
+    ahead = lines.at(along + 2 * h, along, base) - lines.at(along - 2 * h, along, base)
+    sides = left_of(ahead, -up)
+    sides = unit(sides - np.outer(sides @ up, up))
+    # How far it can go to the left and to the right: to a wall, or to where the ground ends.
+    raised = base + climb * up * obstacles.reach(base, base + 2 * climb * up)[:, None]
+    widest = (extra + run) / 2
+    rooms = [_room(raised, way, widest, span, obstacles) for way in (sides, -sides)]
+
+    length, tries = run + extra, []
+    for _ in range(8):
+        count = _count(length, span)
+        x, y = slack.wander(run, length, _turn(span), count, span.seed)
+        left, right = (np.interp(x, along, room) for room in rooms)
+        y = slack.between_walls(y, left, right, 2 * _turn(span) * count / length)
+        room = np.where(y > 0, left, right) + 1e-9 * h
+        y /= (1 + (y / room) ** 8) ** 0.125
+        beyond = x - x.clip(0, run)
+        forward = np.where(beyond[:, None] > 0, cross(sides[-1], up), cross(sides[0], up))
+        offsets = y[:, None] * lines.at(x, along, sides) + beyond[:, None] * forward
+        found, tops = lines.at(x, along, base) + offsets, lines.at(x, along, raised)
+        found -= offsets * (1 - obstacles.reach(tops, tops + 1.2 * offsets))[:, None]
+        missing = run + extra - length_of(found)
+        # One that is too long is drawn in smoothly, but one that is too short would crinkle.
+        tries.append((max(5 * missing, -missing), found, tops))
+        if tries[-1][0] < h:
+            break
+        length = min(max(length + missing + 0.4 * h, run + extra / 4), 2 * (run + extra))
+    _, found, tops = min(tries, key=lambda each: each[0])
+    curtain = _Curtain(found, tops @ up, span, obstacles, tubes)
+    return curtain.line(_tightest(span))
+
+
+def _room(raised: Floats, ways: Floats, most: float, span: Span, obstacles: Obstacles) -> Floats:
+    room = most * obstacles.reach(raised, raised + most * ways) - span.clearance - 0.7 * span.step
+    places = np.arange(len(room))
+    slope = (
+        1.5 * span.length / _count(span.length, span) * places
+    )  # It narrows gradually before a thing, and widens after.
+    before = np.minimum.accumulate(room - slope) + slope
+    after = np.minimum.accumulate((room + slope)[::-1])[::-1] - slope
+    return np.maximum(np.minimum(before, after), 0)
+
+
+def _turn(span: Span) -> float:
+    """About the tightest radius in which it lies still."""
+    return max(span.bending_length, span.step, 2 * span.radius)
+
+
+def _tightest(span: Span) -> float:
+    """The curvature with which it starts to hang from an edge."""
+    return 1 / (2.5 * max(span.bending_length, span.finest, 2 * span.radius))
+
+
+def _count(length: float, span: Span) -> int:
+    """The pieces in which a line shows all that the span's segments could."""
+    return int(length / min(span.finest, span.step / 2)) + 8

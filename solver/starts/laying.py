@@ -1,0 +1,241 @@
+"""The starts of a span: its taut route, a line that is laid by hand, and an earlier rest."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import lines
+from ..arrays import Floats
+from ..collision.obstacles import Obstacles
+from ..collision.patch import Tubes
+from ..general.strands import Line
+from ..lines import length_of, norm
+from ..solution import unit
+from . import dropping, ends, grading, piles
+from .route import route
+from .span import Lie, NoRest, Order, Span
+
+MOST_REPAIRS = 40
+# Anchors that have both moved by this share of the length take the cable along.
+CARRIED = 0.25
+# In a drag, the route that the length counts from changes at most so much faster than the anchors
+# move. It would otherwise jump as the straight line sweeps on to an obstacle.
+CATCHING_UP = 2
+# In even segments: with more new length than this, a rest is laid anew with bends for it.
+MOST_FED = 3
+
+
+class Way(NamedTuple):
+    """How a span gets from anchor to anchor."""
+
+    anchors: Floats
+    exits: Floats
+    leads: float
+    """The length between the anchors and the exits."""
+    line: Floats | None
+    """The taut route between the exits, if there is one."""
+    blocked: str = ""
+    """Otherwise why not."""
+
+    @property
+    def length(self) -> float:
+        assert self.line is not None
+        return self.leads + length_of(self.line)
+
+
+def start_of(order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes) -> Lie:
+    """Lay a span out, from its last rest if it has one, and on top of some other cables."""
+    way = way_of(order, obstacles, is_routed=order.path is None)
+    tubes = _clear_of(tubes, way, order.span)
+    if last:
+        try:
+            return _resumed(order, last, way, obstacles, tubes)
+        except NoRest:
+            if order.path is None and way.line is None:
+                raise
+    if order.path is None:
+        return Lie(_dropped(order, way, obstacles, tubes), way.exits, way.anchors, way.length)
+    span = order.span
+    line = lines.fitted(
+        lines.between(order.path, *way.anchors), 2 * span.segments, span.clearance / 2
+    )
+    line = ends.off_surfaces(line, span.clearance, span.up, obstacles)
+    line[[0, -1]] = way.exits
+    length = way.leads + length_of(line := _untangled(line, span, obstacles))
+    return Lie(
+        _laid(line, _inner(order, way, length), obstacles, tubes), way.exits, way.anchors, length
+    )
+
+
+def is_straight(order: Order, obstacles: Obstacles) -> bool:
+    """Whether nothing is between a span's anchors."""
+    exits = way_of(order, obstacles, is_routed=False).exits
+    return order.path is None and not _crossed(exits, obstacles)
+
+
+def start_along(
+    order: Order, line: Floats, length: float, obstacles: Obstacles, tubes: Tubes
+) -> Lie:
+    """Start from the shape and the length that a span has in open air."""
+    way = way_of(order, obstacles, is_routed=False)
+    route, fed = way.leads + math.dist(*way.exits), length - order.span.length
+    line = lines.between(line, way.exits[0], line[-1] if order.span.is_free else way.exits[1])
+    span = _inner(order, way, route, fed)
+    found = _graded(line, span, obstacles, _clear_of(tubes, way, order.span))
+    return Lie(found, way.exits, way.anchors, route, fed)
+
+
+def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
+    """Find the exits, and the route if one is wanted."""
+    if not (span := order.span).length > 0:
+        raise NoRest("has no length")
+    anchors, radius = np.array((span.start, span.end)), span.clearance
+    if order.roots is not None:
+        centre = Order(span._replace(start=order.roots[0], end=order.roots[1]), 1, 0)
+        pairs = zip(way_of(centre, obstacles, is_routed=False).exits, anchors, strict=True)
+        anchors = np.array([ends.beside(origin, point, obstacles) for origin, point in pairs])
+    depth = ends.depth_allowed(radius, math.dist(*anchors))
+    choices = [
+        ends.exits(anchor, outward, radius, depth, span.up, obstacles)
+        for anchor, outward in zip(anchors, span.outward, strict=True)
+    ]
+
+    def by(exits: Floats, line: Floats | None, blocked: str = "") -> Way:
+        leads = ends.leads(anchors, exits, radius)[: 2 - span.is_free].sum()
+        return Way(anchors, exits, float(leads), line, blocked)
+
+    likeliest = np.array([each[0] for each in choices])
+    if not is_routed:
+        return by(likeliest, None)
+    for first, last in product(*choices):
+        if (line := route(first, last, span.up, radius, obstacles, is_lifted=True)) is not None:
+            return by(np.array((first, last)), line)
+    if inside := _inside(likeliest, obstacles):
+        raise NoRest(inside)
+    return by(likeliest, None, _blocked(likeliest, obstacles))
+
+
+def _blocked(line: Floats, obstacles: Obstacles) -> str:
+    name = obstacles.name_crossed(line)
+    what = f' "{name}"' * bool(name)
+    return f"finds no way past{what}. Move an anchor, or lay it by hand"
+
+
+def _clear_of(tubes: Tubes, way: Way, span: Span) -> Tubes:
+    held = way.exits[: 2 - span.is_free]
+    return piles.clear_of_anchors(tubes, held, np.full(len(held), span.clearance))
+
+
+def _inner(order: Order, way: Way, route: float, fed: float = 0) -> Span:
+    """The part of a span that is between its exits, and has all of its segments but two."""
+    length, span = order.length_for(route) + fed, order.span
+    return span._replace(
+        start=way.exits[0],
+        end=way.exits[1],
+        length=max(length - way.leads, length / 2),
+        radius=span.clearance,
+        segments=span.segments - 2,
+    )
+
+
+def _dropped(order: Order, way: Way, obstacles: Obstacles, tubes: Tubes) -> Line:
+    if (line := way.line) is None:
+        raise NoRest(way.blocked)
+    span = _inner(order, way, way.length)
+    if span.length < length_of(line) * (1 - 1e-6):
+        if span.is_free:
+            along = lines.distances_along(line)
+            line = lines.at(np.append(along[along < span.length], span.length), along, line)
+            span = span._replace(end=line[-1])
+        elif not (span.stretches or span.may_grow):
+            raise NoRest(f"is too short for its route, which takes {way.length:.4g}")
+    return _graded(dropping.dropped(line, span, obstacles, tubes), span, obstacles, tubes)
+
+
+def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+    if span.length > length_of(line) + 2 * span.step:
+        line = dropping.with_slack(line, span, obstacles, tubes)
+    return _graded(line, span, obstacles, tubes)
+
+
+def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes) -> Lie:
+    """Go on from an earlier rest. Its anchors pull it to where they are now."""
+    points, last_exits, moves = last.line.points, last.exits, way.exits - last.exits
+    length = last.route if order.path is not None else _route_after(last, way, points)
+    span = _inner(order, way, length, last.fed)
+    if norm(moves).min() > CARRIED * span.length:
+        points, last_exits = points + moves.mean(axis=0), last_exits + moves.mean(axis=0)
+    is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
+    is_longer = span.length > length_of(points) + MOST_FED * span.step
+    if len(points) == span.segments + 1 and not (is_hindered or is_longer):
+        points = piles.on_top(points, tubes, span, is_new=False)
+        if not _crossed(points, obstacles):
+            return Lie(last.line._replace(points=points), way.exits, way.anchors, length, last.fed)
+
+    line = np.vstack((way.exits[0], points[1:-1], points[-1] if span.is_free else way.exits[1]))
+    line = _untangled(line, span, obstacles)
+    if order.path is None:  # It may have been lifted on to something new.
+        length = max(length, _route_after(last, way, line))
+    span = _inner(order, way, length, last.fed)._replace(end=line[-1])
+    return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
+
+
+def _route_after(last: Lie, way: Way, points: Floats) -> float:
+    if way.line is None or not _takes(points, way.line):
+        return last.route + math.dist(*way.exits) - math.dist(*last.exits)
+    most = CATCHING_UP * norm(way.exits - last.exits).sum() or math.inf
+    return min(max(way.length, last.route - most), last.route + most)
+
+
+def _takes(points: Floats, route: Floats) -> bool:
+    """Whether a line goes at least half as far from the chord as a route does, on that side."""
+    if len(route) == 2:
+        return True
+    offsets, along = route - route[0], unit(route[-1] - route[0])
+    offsets -= np.outer(offsets @ along, along)
+    farthest = offsets[norm(offsets).argmax()]
+    return ((points - route[0]) @ farthest).max() >= farthest @ farthest / 2
+
+
+def _graded(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+    """Cut a line into the span's segments, which may cut corners."""
+    for _ in range(4):
+        found = grading.graded(line, span)
+        for points in (piles.on_top(found.points, tubes, span, is_new=True), found.points):
+            if not _crossed(points, obstacles):
+                return found._replace(points=points)
+        line = _untangled(found.points, span, obstacles)
+    raise NoRest("cannot find its way with so few Segments")
+
+
+def _crossed(points: Floats, obstacles: Obstacles) -> list[int]:
+    return np.unique(obstacles.crossings(points)[0].segments).tolist()
+
+
+def _untangled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
+    """Take each stretch that passes through something the shortest way past it."""
+    for _ in range(MOST_REPAIRS):
+        if not (crossed := _crossed(line, obstacles)):
+            return line
+        first = crossed[0]
+        for last, margin in product(
+            (*crossed[:4], crossed[-1]), (span.clearance + 0.3 * span.step, span.clearance)
+        ):
+            found = route(line[first], line[last + 1], span.up, margin, obstacles, is_lifted=False)
+            if found is not None:
+                line = np.vstack((line[:first], found, line[last + 2 :]))
+                break
+        else:
+            break
+    raise NoRest(_inside(line[[0, -1]], obstacles) or _blocked(line, obstacles))
+
+
+def _inside(exits: Floats, obstacles: Obstacles) -> str:
+    """Name a solid that holds one end and not the other. One that holds both is a room."""
+    first, second = (ends.enclosing(point, obstacles) for point in exits)
+    if not (inside := set(first) ^ set(second)):
+        return ""
+    smallest = min(inside, key=norm(obstacles.highs - obstacles.lows).item)
+    return f'has an anchor inside "{obstacles.members[smallest].name}". Move it out, or offset it'

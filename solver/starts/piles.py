@@ -1,0 +1,99 @@
+"""Puts a line on top of the cables that it crosses, and of its own earlier turns."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..collision.boxes import BoxTree, around
+from ..collision.patch import Tubes
+from ..general.pairs import AT_END, MEETING
+from ..lines import closest, norm
+from .span import Span
+
+# In the sum of two radii: up to this far above the line, a cable is part of the pile.
+PILE = 3
+# A line that is nearer to one than this share of that sum rises, so many times and at this slope.
+SUNK, RISES, RAMP = 0.85, 16, 0.1
+
+
+def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int = 0) -> Floats:
+    """Return the height at which each point is on top of the tubes down to a depth below it.
+
+    With `behind`, the tubes are the line's own segments, and only those so far back count.
+    """
+    found, up = np.full(len(points), -np.inf), span.up
+    if not len(tubes.radii):
+        return found
+    apart = tubes.radii + span.clearance
+    lows, highs = around(points[:-1], points[1:])
+    ends = np.array((-depth * up, PILE * apart.max() * up))
+    tree = BoxTree(*around(tubes.starts, tubes.ends, apart[:, None]))
+    own, other = tree.overlaps(lows + ends.min(axis=0), highs + ends.max(axis=0))
+    if behind:
+        own, other = own[own - other >= behind], other[own - other >= behind]
+    level = np.eye(3) - np.outer(up, up)
+    ways, others = points[own + 1] - points[own], tubes.ends[other] - tubes.starts[other]
+    offsets = points[own] - tubes.starts[other]
+    s, t, between = closest(offsets @ level, ways @ level, others @ level)
+    above = (offsets + s[:, None] * ways - t[:, None] * others) @ up
+    is_met = (norm(between) < 0.7 * apart[other]) & (above < depth) & (above > -PILE * apart[other])
+    # One that hangs down beside the line is no pile.
+    is_met &= abs(others @ up) < 0.8 * norm(others)
+    tops = (tubes.starts[other] + t[:, None] * others) @ up + 1.05 * apart[other]
+    for nodes in (own, own + 1):
+        np.maximum.at(found, nodes[is_met], tops[is_met])
+    return found
+
+
+def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
+    """Lift a line wherever it is in or just under another cable. A new one goes over itself too."""
+    up, radius = span.up, span.clearance
+    # It is laid from its lower anchor, since nothing fits under one that is on the ground.
+    way = -1 if is_new and (points[0] - points[-1]) @ up > 4 * radius else 1
+    points = points[::way]
+    needed = heights(points, tubes, span, radius / 2)
+    for _ in range(3 if is_new else 1):
+        lifts = np.maximum(needed - points @ up, 0)
+        lifts[[0, -1]] = 0
+        points = points + lifts[:, None] * up
+        if is_new:
+            own = Tubes.along(points, radius)
+            needed = heights(points, own, span, radius, behind=5 + int(4 * radius / span.step))
+            if not np.isfinite(needed).any():
+                break
+    points = points[::way]
+    return _clear_above(points, tubes, span) if len(tubes.radii) else points
+
+
+def _clear_above(points: Floats, tubes: Tubes, span: Span) -> Floats:
+    """Raise a line out of a pile. Between two cables of it, neither could push it free."""
+    up, apart = span.up, tubes.radii + span.clearance
+    lows, highs = around(points[:-1], points[1:])
+    top = RISES * apart.max() * up
+    tree = BoxTree(*around(tubes.starts, tubes.ends, apart[:, None]))
+    own, other = tree.overlaps(lows + np.minimum(top, 0), highs + np.maximum(top, 0))
+    starts, ways, apart = tubes.starts[other], (tubes.ends - tubes.starts)[other], apart[other]
+    ramp = RAMP * span.step * np.arange(len(points))
+    for _ in range(RISES):
+        steps = points[own + 1] - points[own]
+        _, _, between = closest(points[own] - starts, steps, ways)
+        is_in = (norm(between) < SUNK * apart) & (abs(steps @ up) < 0.95 * norm(steps))
+        if not is_in.any():
+            break
+        lifts = np.zeros(len(points))
+        for nodes in (own, own + 1):
+            np.maximum.at(lifts, nodes[is_in], (apart - between @ up)[is_in].clip(0, apart[is_in]))
+        before = np.maximum.accumulate(lifts + ramp) - ramp
+        lifts = np.maximum(before, np.maximum.accumulate((lifts - ramp)[::-1])[::-1] + ramp)
+        points = points + np.minimum(lifts, 2 * np.minimum(ramp, ramp[::-1]))[:, None] * up
+    return points
+
+
+def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
+    """Leave out the pieces at an anchor that is in another cable. The two must meet there."""
+    if not len(tubes.radii):
+        return tubes
+    is_kept, ways = np.ones(len(tubes.radii), bool), tubes.ends - tubes.starts
+    for anchor, radius in zip(anchors, radii.tolist(), strict=True):
+        apart = norm(closest(anchor - tubes.starts, 0 * ways, ways)[2]) / (tubes.radii + radius)
+        is_kept &= (apart > MEETING) | (apart.min() > AT_END)
+    return tubes.take(is_kept)

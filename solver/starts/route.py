@@ -1,0 +1,138 @@
+"""The taut way between two points, past whatever the straight line passes through."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..collision.obstacles import Obstacles
+from ..lines import cross, length_of, norm, upper_hull
+from ..rod.given import ODD_WAY
+from ..solution import unit
+
+MAX_LIFTS = 3000
+# In chords: how long a route may be, and how far to the side of the chord's middle it may go.
+LONGEST, WIDEST = 25, 1.25
+# A post that is so many times as high as it is wide would not hold a cable.
+SLENDER = 3
+# Where a line has come to cross something, over may be so many times as long as another way.
+FAVOUR = 2
+TILES = 8
+_TURNS = (np.arange(12) + 0.5) * np.pi / 6
+# The corners of a polygon whose sides touch the unit circle.
+_ROUND = np.stack((np.cos(_TURNS), np.sin(_TURNS)), axis=1) / math.cos(np.pi / 12)
+
+
+def route(
+    start: Floats, end: Floats, up: Floats, margin: float, obstacles: Obstacles, is_lifted: bool
+) -> Floats | None:
+    """Return a short way over, under or round, which favours over.
+
+    If `is_lifted`, it goes over whatever it can lie on, however short another way is.
+    """
+    straight = np.array((start, end))
+    hits, faces = obstacles.crossings(straight)
+    if not len(hits.faces):
+        return straight
+    along = unit(end - start)
+    side = unit(cross(along, up + 1e-6 * ODD_WAY))
+    rise, most = cross(side, along), LONGEST * max(math.dist(start, end), 4 * margin)
+
+    def past(way: Floats, most: float) -> Floats | None:
+        found = _past(start, end, np.array((along, way)), up, margin, obstacles, most)
+        return None if found is None or len(obstacles.crossings(found)[0].faces) else found
+
+    best = past(rise, most)
+    if best is not None and is_lifted and not _overhangs(best, up, margin):
+        widest = ((best - start) @ rise).max() / SLENDER + 2 * margin
+        if np.ptp(faces.corners[hits.faces] @ side) > widest:
+            return best
+        left, right = (past(way, length_of(best)) for way in (side, -side))
+        if left is None or right is None or np.ptp(np.vstack((left, right)) @ side) > widest:
+            return best
+        return min(left, right, key=length_of)
+    most = most if best is None else length_of(best) / (1 if is_lifted else FAVOUR)
+    for way in (side, -side, -rise):
+        if (found := past(way, most)) is not None:
+            best, most = found, length_of(found)
+    return best
+
+
+def _overhangs(line: Floats, up: Floats, margin: float) -> bool:
+    """Whether it turns back beyond an end, as it does to get on top of a ceiling."""
+    chord = line[-1] - line[0]
+    level = chord - up * (chord @ up)
+    places = (line - line[0]) @ unit(level)
+    return bool(np.ptp(places) > places[-1] + 4 * margin)
+
+
+def _past(
+    start: Floats,
+    end: Floats,
+    axes: Floats,
+    up: Floats,
+    margin: float,
+    obstacles: Obstacles,
+    most: float,
+) -> Floats | None:
+    """In one plane, push a convex line out over the tips of each piece that crosses it."""
+    chord = math.dist(start, end)
+    hull, size, pieces = np.array(((0, 0), (chord, 0))), 0.0, np.empty((0, 2, 2))
+    is_passed = np.empty(0, bool)
+    for _ in range(MAX_LIFTS):
+        if (needed := max(abs(hull - (chord / 2, 0)).max(), margin)) > size:
+            size = 2.5 * needed
+            pieces = _section(start + chord / 2 * axes[0], axes, size, obstacles)
+            pieces[..., 0] += chord / 2
+            is_passed = np.zeros(len(pieces), bool)
+        if not (is_crossed := _cross_line(pieces, hull)).any():
+            found = start + hull @ axes
+            found[-1] = end
+            return found
+        if is_passed[is_crossed].all():
+            return None
+        is_passed |= is_crossed
+        tips = (pieces[is_crossed].reshape(-1, 1, 2) + margin * _ROUND).reshape(-1, 2)
+        tips = tips[tips[:, 1] > 0]
+        if len(hull) > 2:  # Most are inside it, and the scan is slow.
+            points = hull @ (1, 1j)
+            tips = tips[
+                (((tips @ (1, 1j))[:, None] - points[:-1]) * np.diff(points).conj()).imag.max(1) > 0
+            ]
+        hull = _convex_line(np.vstack((hull[1:-1], tips)), chord)
+        offsets = (hull - (chord / 2, 0)) @ axes
+        aside = norm(offsets - np.outer(offsets @ up, up)).max()
+        if aside > WIDEST * max(chord, 25 * margin) or length_of(offsets) > most:
+            return None
+    return None
+
+
+def _section(middle: Floats, axes: Floats, size: float, obstacles: Obstacles) -> Floats:
+    """Cut the obstacles with the upper half of a plane, into (pieces, 2 tips, 2)."""
+    steps = (np.arange(TILES) + 0.5) / TILES
+    tiles = np.stack(np.meshgrid(2 * steps - 1, steps), axis=2).reshape(-1, 2) * size @ axes
+    half = size / TILES * (abs(axes[0]) + abs(axes[1]) / 2)
+    corners = obstacles.faces_in(middle + tiles - half, middle + tiles + half).corners - middle
+    heights = corners @ cross(axes[0], axes[1])
+    following = (1, 2, 0)
+    rows, sides = ((heights > 0) != (heights[:, following] > 0)).nonzero()
+    others = np.take(following, sides)
+    share = heights[rows, sides] / (heights[rows, sides] - heights[rows, others])
+    tips = corners[rows, sides] + share[:, None] * (corners[rows, others] - corners[rows, sides])
+    pieces = (tips @ axes.T).reshape(-1, 2, 2)
+    return pieces[pieces[..., 1].max(axis=1) > 0]
+
+
+def _cross_line(pieces: Floats, line: Floats) -> np.ndarray:
+    first, second = (pieces @ (1, 1j)).T[:, :, None]
+    points = line @ (1, 1j)
+    legs, ways = np.diff(points).conj(), (second - first).conj()
+    is_astride = ((first - points[:-1]) * legs).imag * ((second - points[:-1]) * legs).imag <= 0
+    sides = ((points - first) * ways).imag
+    return (is_astride & (sides[:, :-1] * sides[:, 1:] < 0)).any(axis=1)
+
+
+def _convex_line(points: Floats, chord: float) -> Floats:
+    """The hull from the origin to (chord, 0), over points that all lie above those."""
+    ordered = points[np.argsort(-np.arctan2(points[:, 1], points[:, 0]))]
+    return upper_hull(((0.0, 0.0), *ordered.tolist(), (chord, 0.0)))
