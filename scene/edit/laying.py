@@ -27,6 +27,8 @@ from .create import new_cable
 MAX_POINTS = 100_000
 # By default, few of a path's segments turn by more than so many radians.
 TURN = 0.4
+# In radii: nor do they miss it by more than this, or one turn of a coil would slip off the next.
+MISS = 0.15
 MOST_TO_SETTLE = 400
 
 
@@ -91,7 +93,10 @@ def drop_again(cable: Object) -> None:
 
 def _with_defaults(paths: list[Floats], given: Mapping[str, object]) -> dict[str, object]:
     """It is as long as its path, and has segments enough for that."""
-    segments = max(map(_segments_for, paths))
+    radius = given.get("radius")
+    segments = max(
+        _segments_for(path, radius if isinstance(radius, float) else np.inf) for path in paths
+    )
     if not given.get("settle", True):  # It can then have each of the path's own points.
         segments = min(max(segments, max(map(len, paths)) - 1), limits.MAX_SEGMENTS_DRAPED_AS_ONE)
     first: dict[str, object] = {"segments": segments}
@@ -102,9 +107,10 @@ def _with_defaults(paths: list[Floats], given: Mapping[str, object]) -> dict[str
     return first | dict(given)
 
 
-def _segments_for(path: Floats) -> int:
+def _segments_for(path: Floats, radius: float) -> int:
     for segments in range(FINER * USUAL_SEGMENTS, MOST_TO_SETTLE, USUAL_SEGMENTS):
         turns = norm(np.diff(unit(np.diff(evenly(path, segments), axis=0)), axis=0))
-        if np.quantile(turns, 0.95) <= TURN:
+        turn = np.quantile(turns, 0.95)
+        if turn <= TURN and turn * length_of(path) / segments / 8 <= MISS * radius:
             return segments
     return MOST_TO_SETTLE

@@ -170,14 +170,18 @@ class Problem:
         return 4000 + 400 * self.rows
 
     @cached_property
-    def cut(self) -> Floats:
+    def strands(self) -> Floats:
         """The table with a column for each strand of each span."""
         return self.bundled(self.given.table)
 
     @cached_property
-    def strands(self) -> Floats:
-        """The same, with the ends where they are once any knots have found their places."""
-        return self.cut
+    def cut(self) -> Floats:
+        """The same before any knots have found their places. A bundle is gathered at each knot."""
+        if not self.is_tied:
+            return self.strands
+        columns = self.bundled(self.given.table).copy()
+        columns[: table.VALUE + 1] = self.given.table[: table.VALUE + 1].repeat(self.lines, axis=1)
+        return columns
 
     @cached_property
     def radii(self) -> Floats:

@@ -9,6 +9,8 @@ from .terms import Equations, Step, Term, combined, outer
 
 # In radii: the deepest that a contact is pressed in. With the rounding, that stays under a tenth.
 DEEPEST = 0.06
+# In radii: one that is this deep, and foretold to stay so, is stiffened before it gets to the core.
+TOO_DEEP = 0.35
 # At its softest, so many times a node's weight press it in that far. Softer converges sooner.
 SOFTEST = 3
 # The least and the most of its stiffness that a node has after a step. One that did not converge
@@ -73,6 +75,9 @@ class Contact(Term):
         self._is_on = np.where(is_new, gaps < 0, self._is_on & is_facing)
         self.forces = np.where(is_new, -self.springs * gaps, self.forces) * self._is_on
         self._was_facing = is_facing
+        depths = np.minimum(-gaps, self.forces / self.springs) * ~is_new / self.pairs.rows.radii
+        if (is_sinking := depths > TOO_DEEP).any():
+            self._harden(self.springs * is_sinking * self.pairs.rows.radii * DEEPEST * RISING)
         if not len(rows := np.flatnonzero(self._is_on)):
             return
         points, springs, gaps = self.pairs.rows.points.take(rows, 0), self.springs[rows], gaps[rows]
@@ -110,10 +115,7 @@ class Contact(Term):
         if not is_deep.any():
             return False
         before = self.springs[is_deep]
-        self._stiffness = np.maximum(
-            self._stiffness, self._needed(-2 * self.springs * gaps * is_facing)
-        )
-        self._set_springs()
+        self._harden(-2 * self.springs * gaps * is_facing)
         return bool((self.springs[is_deep] > before).any())
 
     def end(self, state: Floats) -> None:
@@ -140,6 +142,10 @@ class Contact(Term):
         needed = 2 * forces[rows] / (DEEPEST * self.pairs.rows.radii[rows])
         np.maximum.at(found, self.pairs.rows.points[rows], needed[:, None])
         return found[: len(self._softest)].clip(self._softest, self._hardest)
+
+    def _harden(self, forces: Floats) -> None:
+        self._stiffness = np.maximum(self._stiffness, self._needed(forces))
+        self._set_springs()
 
     def _set_springs(self) -> None:
         own = np.append(self._stiffness, 0).take(self.pairs.rows.points.T, mode="clip")

@@ -22,6 +22,7 @@ class Friction(Term):
         self._contact, self._keys = contact, np.empty(0, np.intp)
         self._held = self._keys, _NONE
         """The keys of the last step's pairs, and their forces with a last row for any other."""
+        self._is_first = True
         self._stuck = self._forces = _NONE[:0]
         """As foretold: the force if a pair stuck, and the one that it has."""
 
@@ -65,13 +66,18 @@ class Friction(Term):
             bearing = np.flatnonzero(contact.forces)
             rows = matches(self._keys, contact.pairs.rows.keys[bearing])
             limits = np.append(contact.forces[bearing], 0)[rows] * self._coefficients
+        if self._is_first:
+            # A start does not say what friction held it. Found anew by slipping, it would creep.
+            self._held = self._keys, np.vstack((self._limited(self._stuck, limits), _NONE))
+            self._is_first = False
+            return 1
         errors = norm(self._limited(self._stuck, limits) - self._forces)
         normal = np.maximum(limits, self._limits) / self._coefficients
         return float((errors / (normal + contact.light)).mean())
 
     def end(self, state: Floats) -> None:
         forces = self._limited(self._if_stuck(state), self._limits) if len(self._keys) else _NONE
-        self._held = self._keys, np.vstack((forces, _NONE))
+        self._held, self._is_first = (self._keys, np.vstack((forces, _NONE))), False
 
     def _follow(self, state: Floats) -> None:
         contact, pairs, geometry = self._contact, self._contact.pairs, self._contact.geometry

@@ -78,7 +78,7 @@ class Motion:
             lead, step.reach = ratio**2 / (1 + 2 * ratio), seconds * (1 + ratio) / (1 + 2 * ratio)
             step.base = points + lead * (points - self._past[0])
             step.velocity = self._velocity + lead * (self._velocity - self._past[1])
-        self.was_forced |= not (system.take(step, MOST_SOLVES, must=not halvings) or halvings)
+        self.was_forced |= not (system.take(step, MOST_SOLVES, is_kept=not halvings) or halvings)
         if system.state is not before:
             self._past = points, self._velocity, seconds
             self._velocity = (system.state[: len(points)] - step.base) / step.reach

@@ -23,7 +23,9 @@ FIRST_FALL = 0.5
 LONGEST_FALL = 1.0
 SHORTEST_FALL = 1e-3
 # Solves in one step. An inexact step only takes another way, so it is not done again.
-MOST_SOLVES = 12
+MOST_SOLVES = 8
+# What the fall is multiplied by after a step, by how that went. These took the fewest solves.
+UNDONE, INEXACT, EXACT, QUICK = 1 / 16, 1 / 2, 2, 4
 # Of each node's weight: the force that may be left over at rest.
 UNBALANCED = 2e-3
 # Of its length: what a strand that is pulled taut gains beyond what it lacks.
@@ -92,13 +94,16 @@ def settling(system: System) -> Iterator[bool]:
         before, solves = system.state, system.solves
         seconds = math.sqrt(fall / system.world.gravity)
         step = system.step_from(before, system.strands, seconds, is_resting=True)
-        is_exact = system.take(step, MOST_SOLVES, must=True)
+        is_exact = system.take(
+            step, MOST_SOLVES, is_kept=True, may_give_up=fall > SHORTEST_FALL * length
+        )
         allowed = np.minimum(UNBALANCED * fall, TOLERANCE * step.node_radii)
         yield is_exact and bool((norm(system.state[:count] - before[:count]) < allowed).all())
-        if not is_exact:
-            fall = max(fall / 4, SHORTEST_FALL * length)
-        elif system.solves - solves <= MOST_SOLVES / 2:
-            fall = min(4 * fall, LONGEST_FALL * length)
+        if is_exact:
+            factor = QUICK if system.solves - solves <= MOST_SOLVES / 2 else EXACT
+        else:
+            factor = UNDONE if system.state is before else INEXACT
+        fall = min(max(factor * fall, SHORTEST_FALL * length), LONGEST_FALL * length)
 
 
 def between_exits(

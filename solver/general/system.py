@@ -29,7 +29,11 @@ MISMATCH = 0.03
 MOST_TURN = 0.7
 # Halvings of a move before the line search gives it up.
 BACKTRACKS = 12
-# Where there is contact, an anchor yields at so many times its strand's usual force. That is more
+# A step is far too long once so many of its moves have been cut to less than this share. It would
+# fling the strands about, where a short one lets each land on what is beneath it.
+HINDERED = 2
+SHORT = 0.2
+# Where there is contact, an anchor yields at so many times the greatest usual force. That is more
 # than a length factor of 0.0001 takes, and little enough that a jam can still be solved.
 YIELDING = 50
 # Likewise in open air, where only a cable that is too short can jam, and a snap may pull hard.
@@ -62,13 +66,13 @@ class System:
         """The lines must cross nothing."""
         self.network = network = Network(lines, ties, strands.loads)
         self.strands, self.world, self.state = strands, world, network.state_of(lines)
-        self.scenery, self.solves = scenery, 0
+        self.scenery, self.solves, self._hindered = scenery, 0, 0
         self._levels = Levels(network.count, network.most_at_nodes(network.places[:, 0]))
         first = self.step_from(self.state, strands, 1, is_resting=True)
         tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
         self.stretch = Stretch(network, tension, force)
         # One that stretches may be pulled to twice its length.
-        limits = (YIELDING if world.touch else BREAKING) * force
+        limits = np.full(len(force), YIELDING * force.max()) if world.touch else BREAKING * force
         limits += 1 / np.where(strands.compliance > 0, strands.compliance, np.inf)
         self.pins = Pins(network, self.stretch, limits)
         self.terms: list[Term] = [
@@ -93,8 +97,11 @@ class System:
         step.scenery = self.scenery
         return step
 
-    def take(self, step: Step, most_solves: int, must: bool) -> bool:
-        """Take a step, and return whether it converged. If not, it is undone unless it `must`."""
+    def take(self, step: Step, most_solves: int, is_kept: bool, may_give_up: bool = False) -> bool:
+        """Take a step, and return whether it converged. If not, it is undone unless it `is_kept`.
+
+        If it `may_give_up`, it is also undone as soon as it proves far too long.
+        """
         before = [dict(vars(term)) for term in self.terms]
         for term in self.terms:
             term.begin(step)
@@ -106,13 +113,17 @@ class System:
                 goal - state
             )
         try:
+            self._hindered = 0
             for _ in range(most_solves):
                 state, is_done = self._improved(state, step)
                 if is_done:
                     break
+                if may_give_up and self._hindered >= HINDERED:
+                    is_kept = False
+                    break
         except np.linalg.LinAlgError:  # Foretold forces have run away, and drowned the masses.
-            must = False
-        if not (is_done or must):
+            is_kept = False
+        if not (is_done or is_kept):
             for term, fields in zip(self.terms, before, strict=True):
                 vars(term).update(fields)
             return False
@@ -153,7 +164,9 @@ class System:
             # The forces of the state itself make the next move lead downhill.
             for term in self.terms:
                 term.predict(state, 0 * move, 0)
-        is_small = (norm(move[: network.count]) < TOLERANCE * step.node_radii).all()
+        sizes, made = (norm(each[: network.count]) for each in (move, found - state))
+        self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
+        is_small = (sizes < TOLERANCE * step.node_radii).all()
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
         return found, not sum(term.stiffen(found) for term in self.terms)

@@ -21,6 +21,7 @@ def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int 
     With `behind`, the tubes are the line's own segments, and only those so far back count.
     """
     found, up = np.full(len(points), -np.inf), span.up
+    pile = SUNK if behind else PILE  # Where it is clear beneath itself it stays so, as in a knot.
     if not len(tubes.radii):
         return found
     apart = tubes.radii + span.clearance
@@ -35,7 +36,7 @@ def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int 
     offsets = points[own] - tubes.starts[other]
     s, t, between = closest(offsets @ level, ways @ level, others @ level)
     above = (offsets + s[:, None] * ways - t[:, None] * others) @ up
-    is_met = (norm(between) < 0.7 * apart[other]) & (above < depth) & (above > -PILE * apart[other])
+    is_met = (norm(between) < 0.7 * apart[other]) & (above < depth) & (above > -pile * apart[other])
     # One that hangs down beside the line is no pile.
     is_met &= abs(others @ up) < 0.8 * norm(others)
     tops = (tubes.starts[other] + t[:, None] * others) @ up + 1.05 * apart[other]

@@ -180,3 +180,49 @@ def apart(first, second, step=0.004):
     first, second = dense(first, step), dense(second, step)
     squares = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
     return max(squares.min(), 0) ** 0.5
+
+
+def nearest(first, second):
+    """For each two segments of two lines, the way between their nearest points, by brute force."""
+    p, u = first[:-1, None], np.diff(first, axis=0)[:, None]
+    q, v = second[None, :-1], np.diff(second, axis=0)[None]
+
+    def to(point, start, way):
+        share = ((point - start) * way).sum(axis=2) / (way * way).sum(axis=2)
+        return point - start - share.clip(0, 1)[..., None] * way
+
+    normal = np.cross(u, v)
+    square = (normal * normal).sum(axis=2) + 1e-300
+    s, t = ((np.cross(q - p, each) * normal).sum(axis=2) / square for each in (v, u))
+    across = p + s.clip(0, 1)[..., None] * u - q - t.clip(0, 1)[..., None] * v
+    ways = np.array([across, to(p, q, v), to(p + u, q, v), -to(q, p, u), -to(q + v, p, u)])
+    best = np.linalg.norm(ways, axis=3).argmin(axis=0)
+    return np.take_along_axis(ways, best[None, ..., None], axis=0)[0]
+
+
+def least_apart(lines):
+    """The least distance between any two of some lines."""
+    pairs = ((a, b) for number, a in enumerate(lines) for b in lines[:number])
+    return min(np.linalg.norm(nearest(a, b), axis=2).min() for a, b in pairs)
+
+
+def apart_from_itself(line, beyond):
+    """The least distance between two parts of a line that are further than this along it."""
+    along = np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
+    is_far = along[None, :-1] - along[1:, None] > beyond
+    return np.linalg.norm(nearest(line, line), axis=2)[is_far].min()
+
+
+def linking(first, second):
+    """Gauss's integral. It jumps by one when a line passes through another, or two for itself."""
+    a, b = (first[ends, None] for ends in (slice(-1), slice(1, None)))
+    c, d = (second[None, ends] for ends in (slice(-1), slice(1, None)))
+
+    def angle(p, q, r):
+        sizes = [np.linalg.norm(each, axis=2) for each in (p, q, r)]
+        pairs = zip(((q, r), (p, r), (p, q)), sizes, strict=True)
+        below = np.prod(sizes, axis=0) + sum((x * y).sum(axis=2) * size for (x, y), size in pairs)
+        above = (p * np.cross(q, r)).sum(axis=2)
+        return np.arctan2(above, below) * (abs(above) > 1e-14)
+
+    return (angle(c - a, d - a, d - b) + angle(c - a, d - b, c - b)).sum() / (2 * np.pi)

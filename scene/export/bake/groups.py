@@ -127,8 +127,9 @@ class Group:
         strands, _ = strands_of(problems, [each.model.friction for each in self.swingers])
         air = np.zeros((len(strands.length), 5))
         for swinger, first in zip(self.swingers, self._firsts.tolist(), strict=False):
-            if (ends := swinger.held_at()) is not None:
-                strands.ends[first : first + swinger.rows] = ends
+            if held := swinger.held_at():
+                strands.ends[first : first + swinger.rows] = held[0]
+                strands.length[first : first + swinger.rows] -= held[1]
             if self._world.gusts:
                 air[first : first + swinger.rows] = _air(swinger, context)
         strands = strands._replace(

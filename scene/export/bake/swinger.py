@@ -12,7 +12,7 @@ from ....solver.general.drapes import Drapes
 from ....solver.general.strands import Line
 from ....solver.lines import norm
 from ....solver.solution import interpolate, unit
-from ....solver.starts import nets
+from ....solver.starts import ends, nets
 from ...appearance import carried
 from ...appearance.inputs import Look
 from ...data import limits, table
@@ -58,14 +58,15 @@ class Swinger:
         self.solution = self.take.solution(context)
         self.problem, self.model = self.solution.problem, model_of(context.settings(self.cable))
 
-    def held_at(self) -> Floats | None:
-        """Return the (strands, 2, 3) ends that are solved for, if they are not the anchors."""
+    def held_at(self) -> tuple[Floats, Floats] | None:
+        """Return the ends that are solved for and the length beyond, unless those are anchors."""
         if not isinstance(self.problem, GeneralProblem):
             return None
         anchors, exits = self.problem.exits()
         pairs = zip(self._lies, anchors, exits, strict=True)
         self._lies = [lie._replace(anchors=own, exits=clear) for lie, own, clear in pairs]
-        return exits
+        leads = ends.leads(anchors, exits, self.problem.clearances[:, None]) * self.ties.is_held
+        return exits, leads.sum(axis=1)
 
     def obstacles(self, radius: float) -> Obstacles:
         """Return what it may touch on this frame, with a radius that the solver has given it."""

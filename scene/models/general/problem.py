@@ -49,7 +49,8 @@ class PathProblem(RunningProblem):
         self.segments, self.friction = segments, friction
         strands, status = strands_of([self], [friction])
         self.orders = orders_of(self, strands, status, segments)
-        self._strands = strands._replace(radius=np.array([o.span.clearance for o in self.orders]))
+        self.clearances = np.array([each.span.clearance for each in self.orders])
+        self._strands = strands._replace(radius=self.clearances)
         self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
 
     @classmethod
@@ -261,7 +262,7 @@ class GeneralProblem(PathProblem):
 
     def drawn(self, lies: Sequence[Lie]) -> tuple[Floats, Floats]:
         """Return the points that are drawn for some rests of its strands, and their tensions."""
-        pairs = zip(lies, self.ties.is_held, self._strands.radius.tolist(), strict=True)
+        pairs = zip(lies, self.ties.is_held, self.clearances.tolist(), strict=True)
         found = np.array([drawn(*each, self.segments) for each in pairs])
         return found[..., :3].copy(), found[..., 3].copy()
 

@@ -270,7 +270,10 @@ def test_a_cable_that_hangs_from_it_follows_an_obstacle():
     cable, _, crate = over_a_crate()
     hung = api.hang(api.Anchor(cable, place=0.5), (0, 0, 3))
     crate.location.z = 0.2
-    assert stage.line(hung)[0] == approx(stage.line(cable)[48], abs=1e-3)
+    line = rooms.dense(stage.line(cable), 1e-3)
+    assert stage.line(hung)[0] == approx(line[len(line) // 2], abs=0.02)
+    assert rooms.apart(stage.line(hung)[:1].repeat(2, axis=0), line) < 1e-3
+    assert stage.line(hung)[0, 2] == approx(0.72, abs=0.01)
 
 
 def test_collide_is_turned_on_and_off_again():
