@@ -145,6 +145,7 @@ def hang_net(
     """Hang the edges of a mesh as one live net, each `length_factor` longer than it is there.
 
     `pinned` is the name of a vertex group, indices, a mask, or None for the selected vertices.
+    With `collide` it may be empty: the net then lies on things.
     """
     ensure_registered()
     return makers.net(guide, pinned, name, output, {**settings})

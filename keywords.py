@@ -117,6 +117,9 @@ class Declared(TypedDict, total=False):
     deck_weight: float
     collide: Literal["NONE", "SCENE", "COLLECTION"]
     collide_collection: Collection | None
+    friction: float
+    bending_length: float
+    use_normals: bool
     physics: bool
     stiffness: float
     expansion: float
@@ -133,8 +136,6 @@ class Declared(TypedDict, total=False):
     clearance_terrain: Object | None
     clearance_limit: float
     show_tension: bool
-    bending_length: float
-    use_normals: bool
     profile: Object | None
     ribbon_shape: Literal["CROSSED", "FLAT", "UPRIGHT"]
     rope_strands: int

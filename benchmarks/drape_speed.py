@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from bl_ext.user_default.catenary import api
 from bl_ext.user_default.catenary.scene.data import caches
-from bl_ext.user_default.catenary.scene.models.drape import problem
+from bl_ext.user_default.catenary.solver.general import resting
 from timing import heading, race, show_ratio, show_times
 
 SETTINGS = {"collide": "SCENE", "length_factor": 0.25, "radius": 0.02, "bending_length": 0.1}
@@ -61,7 +61,7 @@ def dragging(anchor: bpy.types.Object) -> Callable[[], None]:
 @contextmanager
 def settling_clock() -> Iterator[Callable[[], float]]:
     """Yield a clock that runs only while a route is found and a span settles."""
-    real, seconds = problem.rest_of, [0.0]
+    real, seconds = resting.settle, [0.0]
 
     def timed(*given: object) -> Generator:
         start = time.perf_counter()
@@ -69,7 +69,7 @@ def settling_clock() -> Iterator[Callable[[], float]]:
         seconds[0] += time.perf_counter() - start
         return rest
 
-    with mock.patch.object(problem, "rest_of", timed):
+    with mock.patch.object(resting, "settle", timed):
         yield lambda: seconds[0]
 
 

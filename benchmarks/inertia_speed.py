@@ -1,10 +1,12 @@
-"""Bakes with inertia: 5 s of a 4 m cable whose anchor is jerked about, beside Blender's cloth."""
+"""Bakes with inertia: 5 s of a 4 m cable whose anchor is jerked about, beside Blender's own."""
 
 import math
+import time
 from collections.abc import Callable
 
 import bpy
 import numpy as np
+import xpbd_baseline
 from bl_ext.user_default.catenary import api
 from timing import heading, race, show_ratio, show_times
 
@@ -64,6 +66,37 @@ def cloth(**springs: float) -> tuple[bpy.types.Scene, bpy.types.Object]:
     return scene, line
 
 
+def xpbd(substeps: int) -> tuple[bpy.types.Scene, bpy.types.Object]:
+    scene, (cable,) = shot(1)
+    anchors = [each.object for each in cable.catenary.anchors]
+    with within(scene):
+        line = xpbd_baseline.cable(api.measure(cable).sample(POINTS)[0], anchors, 0.1, substeps)
+        api.remove(cable)
+    scene.collection.objects.link(line)
+    return scene, line
+
+
+def piles() -> None:
+    """Cables of 5 m that cross on a floor, and whose ends move 0.8 m and back in a second."""
+    for count in (6, 20):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        bpy.ops.mesh.primitive_plane_add(size=20)
+        sides, cables = 0.12 * (np.arange(count) - (count - 1) / 2), []
+        start = time.perf_counter()
+        for first, last in zip(sides, np.random.RandomState(count).permutation(sides), strict=True):
+            end = bpy.data.objects.new("Anchor", None)
+            bpy.context.scene.collection.objects.link(end)
+            for frame, share in ((25, 0), (13, 1), (1, 0)):
+                end.location = 2 + 0.27 * share, last + 0.53 * share, 0.3 + 0.53 * share
+                end.keyframe_insert("location", frame=frame)
+            given = {"length": 5, "radius": 0.015, "collide": "SCENE", "seed": len(cables)}
+            cables.append(api.hang((-2, first, 0.3), end, **given))
+        laid = time.perf_counter()
+        api.bake(cables, 1, 2 * RATE, inertia=True)
+        show_times({f"{count} crossing cables, laid one by one": laid - start})
+        show_times({f"{count} crossing cables, moved for 2 s": time.perf_counter() - laid})
+
+
 def main() -> None:
     heading(__doc__)
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -77,6 +110,8 @@ def main() -> None:
             quality=5, mass=0.3, tension_stiffness=15, compression_stiffness=15
         ),
     }
+    if xpbd_baseline.IS_THERE:
+        cloths |= {f"XPBD, {count} substeps": xpbd(count) for count in (100, 400)}
     rivals = {name: baker(*each) for name, each in bakes.items()}
     rivals |= {name: lambda each=each: stretch(*each) for name, each in cloths.items()}
     show_times(times := race(rivals, rounds=3))
@@ -84,9 +119,12 @@ def main() -> None:
         "Playing at 24 frames a second / one", FRAMES / RATE / times["One cable"], at_least=1
     )
     show_ratio("100 / one", times["100 cables"] / times["One cable"], at_most=25)
+    for name in (each for each in cloths if each.startswith("XPBD")):
+        show_ratio(f"One / {name}", times["One cable"] / times[name], at_most=1.3)
     for name, (scene, line) in {"One cable": (one[0], *baker(*one)()), **cloths}.items():
-        print(f"  {name + ': greatest stretch':<58}{stretch(scene, line):>11.2%}")
+        print(f"  {name + ': greatest stretch':<58}{stretch(scene, line):>11.3%}")
 
 
 if __name__ == "__main__":
     main()
+    piles()

@@ -46,10 +46,10 @@ def test_what_does_not_apply_is_not_shown():
     idle = {"Spread", "Ties", "Spacing", "Wind", "Ice", "Sway Speed", "Curl", "Clips", "Seed"}
     assert not all_labels(api.hang(*ROUTE[:2])) & idle
     assert not all_labels(api.arch(*ROUTE[:2])) & {"Stiffness", "Collide", "Physics", "Kinks"}
-    assert not all_labels(api.hang(*ROUTE, bending_length=1)) & {"Sway", "Floor"}
+    assert "Friction" not in all_labels(api.hang(*ROUTE, bending_length=1))
     assert not all_labels(api.hang(*ROUTE, output="CURVE")) & {"Color", "Hang", "Kinks"}
     assert "Spread" not in all_labels(api.hang(*ROUTE, strands=3, bundle="PACKED"))
-    assert "Floor" in all_labels(api.hang(*ROUTE, bending_length=1, floor_height=0)), "to turn off"
+    assert "Stiffness" in all_labels(api.arch(*ROUTE[:2], bending_length=1)), "to turn off"
 
 
 def test_every_setting_can_be_reached():
@@ -90,7 +90,7 @@ def test_no_label_has_two_meanings():
 def test_every_number_has_a_unit_or_is_a_pure_one():
     numbers = (each for each in shown_settings() if isinstance(each, Number))
     bare = {s.name for s in numbers if not (s.suffix or s.options.keys() & {"unit", "subtype"})}
-    assert bare == {"length_factor", "hung_scale", "end_scale", "foot_ratio"}
+    assert bare == {"length_factor", "hung_scale", "end_scale", "foot_ratio", "friction"}
     assert {"Pa", "N", "N/m", "°C"} <= all_labels(api.hang(*ROUTE, material="HAWK"))
 
 

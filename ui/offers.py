@@ -8,7 +8,8 @@ from ..scene.models import features
 
 def offers(settings: CableSettings, feature: str) -> bool:
     """Whether it could be given a feature, or has it on, which must be there to turn off."""
-    return not features.barred_by(settings, feature) or features.asks(settings, feature)
+    is_idle = features.barred_by(settings, feature) or features.asks(settings, "arch")
+    return not is_idle or features.asks(settings, feature)
 
 
 def show(layout: UILayout, settings: CableSettings, **names: str) -> None:

@@ -9,6 +9,7 @@ MAX_ANCHORS = 5_000
 MAX_STIFF_SPANS = 5_000
 # Of a cable that settles on things: in all of its strands, and in one.
 MAX_DRAPED_SEGMENTS, MAX_SEGMENTS_DRAPED_AS_ONE = 100_000, 2_000
+MAX_DRAPED_STRANDS = 50  # They all touch, so the work grows with the cube of their number.
 MAX_PILE = 100_000  # Segments of cables that touch each other.
 MAX_TIED_STRANDS = 10_000  # Of a net or a structure in the general solver, or in motion.
 MAX_DOCKS = 64

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from bpy.types import Object
 
 from ...saved_format import EDGE, ORDER, RADIUS_SCALE, RUN, RUN_ORDER, SLOT
 from ...solver.arrays import Flags, Floats, Indices
@@ -105,7 +106,7 @@ class Problem:
         """Return how far each of (strands, points, 3) may go before it touches an obstacle."""
         return np.full(points.shape[:2], np.inf)
 
-    def keep(self) -> None:
+    def keep(self, cable: Object) -> None:
         """After an edit, store on the cable what later solves start from."""
 
     def surroundings(self) -> Sequence[Floats | float]:

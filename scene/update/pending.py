@@ -42,7 +42,7 @@ def is_done_in_time(cable: Object, solution: CableSolution, deadline: float) -> 
     if deadline == math.inf or solution.is_solved:
         return True
     work = Work(solution, solution.problem.progress())
-    if any(time.monotonic() > deadline for _ in work.steps):
+    if time.monotonic() > deadline or any(time.monotonic() > deadline for _ in work.steps):
         put_off(cable, work)
     return cable.session_uid not in _waiting
 

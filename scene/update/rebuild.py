@@ -250,7 +250,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
     if context.is_edit:
-        problem.keep()
+        problem.keep(cable)
     record.write_spans(cable, readouts, space.origin)
     record.write(cable, summary := _summary(job, readouts, figures))
     return summary

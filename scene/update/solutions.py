@@ -37,7 +37,7 @@ def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -
     """
     problem, key = _read(context.settings(cable), context, is_rebuild), cable.session_uid
     if isinstance(problem, GeneralProblem):
-        problem.pile = _pile_of(problem, context)
+        problem.pile = _pile_of(cable, problem, context)
     if last := _solutions.get(key):
         if last.problem.digest == problem.digest:
             last.problem.refresh_from(problem)
@@ -67,19 +67,19 @@ def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem
     )
 
 
-def _pile_of(problem: GeneralProblem, context: EvalContext) -> Pile:
+def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pile:
     """Read the cables that one touches, once for all of them. One that is at fault stays out."""
-    cable = problem.cable
-    if (known := context.piles.get(cable)) and known.members[cable].is_like(problem):
+    known = context.piles.get(cable)
+    if known and (own := known.members.get(problem.order)) and own.is_like(problem):
         return known
-    members = []
+    read = {}
     for other in pile.piles(context).get(cable, [cable]) if problem.reach is not None else [cable]:
         with suppress(CatenaryError):
             own = problem if other == cable else _read(context.settings(other), context, False)
-            members += [own] if isinstance(own, GeneralProblem) else []
-    found = Pile(members, context)
-    if len(members) > 1:
-        context.piles |= dict.fromkeys(found.members, found)
+            read |= {other: own} if isinstance(own, GeneralProblem) else {}
+    found = Pile(read, context)
+    if len(read) > 1:
+        context.piles |= dict.fromkeys(read, found)
     return found
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..lines import dot, norm
+from ..solution import unit
 from .pairs import Geometry, Pairs, meetings_of
 from .terms import Equations, Step, Term, combined, outer
 
@@ -32,7 +33,7 @@ class Contact(Term):
     forces: Floats
     """For each pair, as foretold."""
 
-    def __init__(self, first: Step, with_each_other: bool, most: float) -> None:
+    def __init__(self, first: Step, tension: Floats, with_each_other: bool, most: float) -> None:
         """No contact is stiffened for a greater force than `most`: the cable is then crushed."""
         given = first.network, first.start, first.lengths, first.radii
         self._meetings = meetings_of(*given) if with_each_other else None
@@ -40,12 +41,17 @@ class Contact(Term):
         """A force that is too small to matter."""
         self._softest = SOFTEST * first.weights / (DEEPEST * first.node_radii)
         self._hardest = np.maximum(most / (DEEPEST * first.node_radii), self._softest)
-        network, strands = first.network, first.strands
-        carried = (strands.hung() / strands.weight / strands.length)[network.rows]
-        self._stiffness = self._softest * (1 + network.most_at_nodes(carried))
+        # Where the tension turns, something will have to bear that.
+        network = first.network
+        turning = norm(network.spread(tension[:, None] * unit(network.ways(first.start)), -1))
+        turning[network.end_nodes] = 0
+        carried = (first.strands.hung() / first.strands.weight / first.strands.length)[network.rows]
+        least = self._softest * (1 + network.most_at_nodes(carried))
+        self._stiffness = np.maximum(least, 2 * turning / (DEEPEST * first.node_radii))
         self._age, self._step = 0, first
         self._measured: tuple[Floats, Geometry] | None = None
         self.pairs = Pairs(first, first.start, first.start, self._meetings)
+        self.pairs.ease(first.start)
         self.forces, gaps = np.zeros(len(self.pairs.rows.keys)), self._measure(first.start).gaps
         is_hovering = (gaps > 0) & (gaps < HOVERING * self.pairs.rows.radii)
         self._is_on = self._was_facing = is_hovering & (np.arange(len(gaps)) < self.pairs.faces)
@@ -57,6 +63,8 @@ class Contact(Term):
         is_other = step.scenery is not last.scenery or step.scenery.moves
         if is_other or self._age > FRESH or not np.array_equal(step.radii, last.radii):
             self._search(step.start, step.start if step.is_resting else step.coasted())
+        elif self.pairs.is_eased:
+            self.pairs.ease(step.start)
         self._set_springs()
         self.geometry = self._measure(step.start)
 
@@ -158,7 +166,9 @@ class Contact(Term):
 
     def _search(self, state: Floats, goal: Floats) -> None:
         last, self._measured, self._age = self.pairs.rows.keys, None, 0
-        self.pairs = Pairs(self._step, state, goal, self._meetings)
+        is_eased, self.pairs = self.pairs.is_eased, Pairs(self._step, state, goal, self._meetings)
+        if is_eased:
+            self.pairs.ease(self._step.start)
         self.geometry, keys = self._measure(state), self.pairs.rows.keys
         rows = matches(keys, last[kept := np.flatnonzero(self._is_on)])
         self.forces, self._is_on = np.append(self.forces[kept], 0)[rows], rows >= 0

@@ -14,6 +14,8 @@ from .terms import EYE, Equations, Step, Term, combined, outer
 # Solves of one step after which the pairs, their normals and their limits stay as they are. Each
 # changes the others, and could go round in a circle.
 FOLLOWING = 16
+# In weights of a node: a pair with more normal force than this must have its own friction right.
+HEAVY = 100
 _NONE = np.zeros((1, 3))
 
 
@@ -27,7 +29,7 @@ class Friction(Term):
         """As foretold: the force if a pair stuck, and the one that it has."""
 
     def begin(self, step: Step) -> None:
-        self._start, self._solves = step.start, 0
+        self._start, self._solves, self._is_resting = step.start, 0, step.is_resting
 
     def energy(self, state: Floats) -> float:
         if not len(self._keys):
@@ -73,7 +75,9 @@ class Friction(Term):
             return 1
         errors = norm(self._limited(self._stuck, limits) - self._forces)
         normal = np.maximum(limits, self._limits) / self._coefficients
-        return float((errors / (normal + contact.light)).mean())
+        # Slip spreads along a capstan by a pair in each solve, which the mean would not show.
+        worst = (errors / (normal + HEAVY * contact.light)).max() * self._is_resting
+        return float(max((errors / (normal + contact.light)).mean(), worst))
 
     def end(self, state: Floats) -> None:
         forces = self._limited(self._if_stuck(state), self._limits) if len(self._keys) else _NONE

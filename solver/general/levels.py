@@ -12,15 +12,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices, summed
+from ..errors import CatenaryError
 
 # Nodes in a level of one lane. With fewer, the calls cost more than the arithmetic.
 LEAST_NODES = 11
 # What a level's calls cost, in the units of a level's nodes to the power 2.5. Both are measured.
 CALLS = 400
-# Factorings after which a better order is looked for, though the last one still serves.
+# A better order is looked for after so many factorings, or once its cost has grown by this factor.
 REVIEW = 30
+WORSE = 1.3
 # Rows of a matrix that is inverted by one call. A larger one is quicker by halves.
 WHOLE = 48
+# Of the matrix. With its factors that is about 1 GB, and a solve takes seconds.
+MOST_ENTRIES = 60_000_000
 _ROW, _COLUMN = np.divmod(np.arange(9), 3)
 
 
@@ -35,6 +39,7 @@ class Entries(NamedTuple):
 
 class _Plan(NamedTuple):
     cost: float
+    order: Indices
     lanes: Indices
     ranks: Indices
     """Each node's lane, and its place in that."""
@@ -47,19 +52,22 @@ class Levels:
     def __init__(self, count: int, along: Floats) -> None:
         """`along` is each node's place on its strand, which is the best order for a bundle."""
         self._count, self._along, self._age = count, along, 0
-        self._level: Indices | None = None
+        self._plan: _Plan | None = None
 
     def factor(self, blocks: Entries, springs: Entries, points: Floats) -> None:
         """Factor the sum of two lists of entries. Raises `LinAlgError` unless it is definite."""
         first, second = (np.concatenate(pair) for pair in zip(blocks[:2], springs[:2], strict=True))
         self._age += 1
-        if (
-            self._level is None
-            or (self._age > REVIEW and not self._is_narrow)
-            or abs(self._level[first] - self._level[second]).max() > 1
-            or (self._lanes > 1 and (self._lane[first] != self._lane[second]).any())
+        if self._plan is None or (self._age > REVIEW and not self._is_narrow):
+            self._search(first, second, points)
+        elif abs(self._level[first] - self._level[second]).max() > 1 or (
+            self._lanes > 1 and (self._lane[first] != self._lane[second]).any()
         ):
-            self._lay_out(_best_plan(first, second, self._along, points))
+            plan = _plan(self._plan.order, first, second)
+            if plan.cost > WORSE * self._plan.cost:
+                self._search(first, second, points)
+            else:
+                self._lay_out(plan)
         upper = np.where(self._rank[first] < self._rank[second], first, second)
         corners = self._row[upper] + 3 * self._rank[first + second - upper]
         strides, split = self._stride[upper], len(blocks.first)
@@ -97,14 +105,20 @@ class Levels:
             flat[:, low:high] = part = inverse.swapaxes(1, 2) @ (halfway.pop() - tie @ part)
         return found[self._lane, self._rank]
 
+    def _search(self, first: Indices, second: Indices, points: Floats) -> None:
+        self._plan, self._age = _best_plan(first, second, self._along, points), 0
+        self._lay_out(self._plan)
+
     def _lay_out(self, plan: _Plan) -> None:
         """Each level is stored as (lanes, its rows, its own columns and the next level's)."""
-        _, self._lane, self._rank, cuts = plan
-        self._lanes, self._age = int(self._lane.max()) + 1, 0
+        _, _, self._lane, self._rank, cuts = plan
+        self._lanes = int(self._lane.max()) + 1
         self._bounds = [(3 * low, 3 * high) for low, high in pairwise(cuts)]
         sizes = 3 * np.diff(cuts)
         widths = sizes + np.append(sizes[1:], 0)
         starts = np.append(0, (self._lanes * sizes * widths).cumsum())
+        if starts[-1] > MOST_ENTRIES:
+            raise CatenaryError("Too many cables touch in one place. Use fewer, or fewer Segments")
         self._starts, self._is_narrow = starts.tolist(), sizes.max() <= 3 * LEAST_NODES
         levels = np.arange(len(sizes)).repeat(sizes // 3)
         ranks, lows = np.arange(cuts[-1]), 3 * np.take(cuts, levels)
@@ -135,7 +149,7 @@ def _plan(order: Indices, first: Indices, second: Indices) -> _Plan:
     np.maximum.at(reach, low, high)
     reach = np.maximum.accumulate(reach)
     cost, cuts = _cuts(reach, 1)
-    single = _Plan(cost, 0 * ranks, ranks, cuts)
+    single = _Plan(cost, order, 0 * ranks, ranks, cuts)
     if len(heads := np.flatnonzero(np.append(True, reach[:-1] == numbers[:-1]))) == 1:
         return single
     lanes = np.searchsorted(heads, numbers, "right") - 1
@@ -143,7 +157,7 @@ def _plan(order: Indices, first: Indices, second: Indices) -> _Plan:
     shared = np.zeros(within.max() + 1, int)
     np.maximum.at(shared, within, reach - heads[lanes])
     cost, cuts = _cuts(np.maximum.accumulate(shared), len(heads))
-    return _Plan(cost, lanes[ranks], within[ranks], cuts) if cost < single.cost else single
+    return _Plan(cost, order, lanes[ranks], within[ranks], cuts) if cost < single.cost else single
 
 
 def _cuts(reach: Indices, lanes: int) -> tuple[float, list[int]]:

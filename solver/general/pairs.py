@@ -21,6 +21,16 @@ from .terms import Step
 ROUNDING = 0.04
 # Of the contact distance: the core, which no move enters. Outside it a normal cannot turn over.
 CORE = 0.3
+# Of the contact distance: what is pressed this near to an obstacle is let through, or nothing at
+# all could move any more.
+CRUSHED = 1e-3
+# Of the contact distance: two strands that start nearer than this have no side to keep.
+NO_SIDE = 0.15
+# In radii: how far two cables that overlap are pushed apart in one step. All at once, a heap
+# would burst.
+EASING = 0.3
+# In radii: what is added to each contact distance. A cable's own weight presses it in that far.
+SKIN = 0.02
 # Rounds in which two segments are advanced to the plane between them, before a move is cut short.
 ADVANCES = 6
 # How far a normal may lean over one of an edge's faces. Beyond that the face is the nearer.
@@ -57,7 +67,7 @@ class Pairs:
     def __init__(self, step: Step, state: Floats, goal: Floats, meetings: Indices | None) -> None:
         """`meetings` are from `meetings_of`, or None if the strands pass through each other."""
         self._network = network = step.network
-        self.nodes = network.count
+        self.nodes, self.is_eased = network.count, False
         self._start, self._way = state[: network.count], (goal - state)[: network.count]
         self._sizes = norm(self._way)
         self._margins = step.node_radii + STRAYING * self._sizes
@@ -73,6 +83,7 @@ class Pairs:
         if meetings is not None:
             found.append(self._with_each_other(step, boxes, meetings))
         rows = _Rows(*map(np.concatenate, zip(*found, strict=True)))
+        rows.distances[:] += SKIN * rows.radii
         is_theirs = rows.points >= self.nodes
         used, numbers = np.unique(rows.points[is_theirs] - self.nodes, return_inverse=True)
         rows.points[is_theirs] = self.nodes + numbers
@@ -85,6 +96,12 @@ class Pairs:
         self._take(
             self.rows._make(each[kept] for each in self.rows), int((kept < self.faces).sum())
         )
+
+    def ease(self, start: Floats) -> None:
+        """Let two cables that start a step deep in each other come only a little way out in it."""
+        self.rows = rows = self.rows._replace(distances=self._distances)
+        excess = (-self.measure(start).gaps - EASING * rows.radii).clip(0) * (rows.faces < 0)
+        self.rows, self.is_eased = rows._replace(distances=rows.distances - excess), excess.any()
 
     def covers(self, state: Floats) -> bool:
         """Whether no other pair can touch in a state."""
@@ -154,7 +171,8 @@ class Pairs:
             first, last = before.weights[rows, 2:], after.weights[rows, 2:]
             u, v = -(first + (start / (start + end))[:, None] * (last - first)).T
             room = np.maximum(start - CORE * self.rows.distances[rows], start / 2)
-            share = (room / (start + end))[_are_over(u, v)].min(initial=1)
+            is_kept = _are_over(u, v) & (start > CRUSHED * self.rows.distances[rows])
+            share = (room / (start + end))[is_kept].min(initial=1)
 
         moves = after.points - before.points
         sizes = norm(moves).take(self._ends)
@@ -164,6 +182,7 @@ class Pairs:
         )
         ends, distances = self._ends[:, rows], self.rows.distances[count + rows]
         points, moves, times = before.points.take(ends, 0), moves.take(ends, 0), np.zeros(len(rows))
+        least = distances * np.where(rows < len(self._wings), CRUSHED, NO_SIDE)
         for _ in range(ADVANCES):
             if not len(times):
                 return share
@@ -173,8 +192,8 @@ class Pairs:
             room = heights[:2, None] - heights[2:] - np.minimum(CORE * distances, 0.8 * sizes)
             rates = (speeds[2:] - speeds[:2, None]) / np.maximum(room, 1e-9 * distances)
             times = times + 1 / np.maximum(rates.max(axis=(0, 1)), 1e-9)
-            # Two that started in one place have no side to keep.
-            left = np.flatnonzero((times < share) & (sizes > 1e-3 * distances))
+            left = np.flatnonzero((times < share) & (sizes > least))
+            least = least[left]
             points, moves, times, distances = (
                 points[:, left],
                 moves[:, left],
@@ -205,6 +224,7 @@ class Pairs:
         self._rounding = ROUNDING * (rows.radii * rows.distances)[faces:]
         edges = rows.edges[faces:]
         self._wings = nearby.wings[edges[edges >= 0]]
+        self._distances = rows.distances
 
     def _closing(self, left: float) -> Floats:
         """The most by which each gap can shrink. Two segments that move alike come no nearer."""

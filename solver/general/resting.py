@@ -1,4 +1,4 @@
-"""Lays cables out and brings them to rest together, by ever longer steps from no speed."""
+"""Lays cables out and brings them to rest together, by ever longer steps in time."""
 
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -16,7 +16,9 @@ from ..starts.span import Lie, NoRest, Order
 from .strands import Strands, Ties
 from .system import TOLERANCE, System, World
 
-MAX_STEPS = 400
+MAX_STEPS = 1000
+# In lengths of the longest strand, and seconds. With this a rest is the same in any unit.
+GRAVITY = 2
 # In lengths of the longest strand: how far a free node falls in the first step, in the longest and
 # in the shortest. A long step is quick, and a short one is sure to converge.
 FIRST_FALL = 0.5
@@ -26,6 +28,16 @@ SHORTEST_FALL = 1e-3
 MOST_SOLVES = 8
 # What the fall is multiplied by after a step, by how that went. These took the fewest solves.
 UNDONE, INEXACT, EXACT, QUICK = 1 / 16, 1 / 2, 2, 4
+# Something is falling if it moves by this share of a free fall. Its steps then grow, exact or not.
+FALLING = 0.1
+# It slides steadily if the cosine between two of its moves is more than this.
+STEADY = 0.9
+# In either case, after a step that is shorter than so many lengths, it keeps this share of its
+# speed. It would otherwise take hundreds of them to land.
+SHORT_FALL = 0.02
+MOMENTUM = 0.8
+# A cable that is laid by hand keeps none for so many steps, so that a coil is not knocked down.
+GENTLE = 60
 # Of each node's weight: the force that may be left over at rest.
 UNBALANCED = 2e-3
 # Of its length: what a strand that is pulled taut gains beyond what it lacks.
@@ -71,38 +83,53 @@ def settle(
             error.row = len(lies)
             raise
     ties = Ties.joined([cable.ties for cable in cables])
-    strands = between_exits(Strands.joined([cable.strands for cable in cables]), orders, lies, ties)
-    radii = np.broadcast_to(strands.radius[:, None], ties.is_held.shape)
-    tubes = piles.clear_of_anchors(tubes, strands.ends[ties.is_held], radii[ties.is_held])
-    scenery = Scenery([cable.obstacles for cable in cables], tubes)
-    scenery = scenery if touch or scenery.obstacles.members else None
-    system = System([lie.line for lie in lies], strands, ties, World(touch=touch), scenery)
+    strands = Strands.joined([cable.strands for cable in cables])
+    system = _system(
+        [cable.obstacles for cable in cables], orders, lies, strands, ties, tubes, touch
+    )
+    cut = system.strands.length
 
-    for count, is_still in enumerate(settling(system)):
+    gentle = GENTLE * any(order.path is not None for order in orders)
+    for count, is_still in enumerate(settling(system, gentle)):
         if not _lets_out(system, orders, is_still) and is_still:
-            return _rests(cables, system, lies, strands.length)
+            return _rests(cables, system, lies, cut)
         _check_held(system)
         yield 1 - 0.9 * 20 / (20 + count)
-    raise NoRest(f"does not come to rest in {MAX_STEPS} steps. Try another seed or length")
+    raise NoRest(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
 
 
-def settling(system: System) -> Iterator[bool]:
-    """Take steps, and yield after each whether the system is at rest."""
+def settling(system: System, gentle: int = 0) -> Iterator[bool]:
+    """Take steps, and yield after each whether the system is at rest.
+
+    In so many `gentle` steps at first, nothing gathers speed.
+    """
     count, length = system.network.count, float(system.strands.length.max())
-    fall = FIRST_FALL * length
-    for _ in range(MAX_STEPS):
+    fall, velocity = FIRST_FALL * length, np.zeros((count, 3))
+    moves = velocity
+    for number in range(MAX_STEPS):
         before, solves = system.state, system.solves
         seconds = math.sqrt(fall / system.world.gravity)
         step = system.step_from(before, system.strands, seconds, is_resting=True)
+        step.velocity = MOMENTUM * velocity
         is_exact = system.take(
             step, MOST_SOLVES, is_kept=True, may_give_up=fall > SHORTEST_FALL * length
         )
         allowed = np.minimum(UNBALANCED * fall, TOLERANCE * step.node_radii)
-        yield is_exact and bool((norm(system.state[:count] - before[:count]) < allowed).all())
+        last, moves = moves, (system.state - before)[:count]
+        is_falling = (moved := norm(moves)).max() > FALLING * fall
+        is_steady = np.vdot(moves, last) > STEADY * np.linalg.norm(moves) * np.linalg.norm(last)
+        velocity = (
+            moves
+            / seconds
+            * (number >= gentle and fall < SHORT_FALL * length and (is_falling or is_steady))
+        )
+        yield is_exact and bool((moved < allowed).all())
         if is_exact:
             factor = QUICK if system.solves - solves <= MOST_SOLVES / 2 else EXACT
+        elif system.state is before:
+            factor = UNDONE
         else:
-            factor = UNDONE if system.state is before else INEXACT
+            factor = EXACT if is_falling else INEXACT
         fall = min(max(factor * fall, SHORTEST_FALL * length), LONGEST_FALL * length)
 
 
@@ -132,15 +159,33 @@ def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
             if any(len(obstacles.crossings(each[1:-1])[0].faces) for each in points)
             else points
         )
+    tubes = cable.beneath.joined(*fresh)
     for row, (order, last) in enumerate(zip(orders, cable.lasts, strict=True)):
-        tubes = cable.beneath.joined(*fresh)
         if points is None or lengths is None:
             lie = laying.start_of(order, last, obstacles, tubes)
         else:
             lie = laying.start_along(order, points[row], lengths[row], obstacles, tubes)
         if touch and not lie.line.tension.any():
+            lie = laying.in_layer(lie, order, row, obstacles)
             fresh.append(Tubes.along(lie.line.points, order.span.clearance))
         yield lie
+
+
+def _system(
+    seen: Sequence[Obstacles],
+    orders: Sequence[Order],
+    lies: Sequence[Lie],
+    strands: Strands,
+    ties: Ties,
+    tubes: Tubes,
+    touch: bool,
+) -> System:
+    strands = between_exits(strands, orders, lies, ties)
+    radii = np.broadcast_to(strands.radius[:, None], ties.is_held.shape)
+    tubes = piles.clear_of_anchors(tubes, strands.ends[ties.is_held], radii[ties.is_held])
+    scenery = Scenery(seen, tubes) if touch or any(each.members for each in seen) else None
+    world = World(GRAVITY * strands.length.max(), touch=touch)
+    return System([lie.line for lie in lies], strands, ties, world, scenery)
 
 
 def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:

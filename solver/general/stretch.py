@@ -34,7 +34,7 @@ class Stretch(Term):
         )
 
     def begin(self, step: Step) -> None:
-        self._step = step
+        self._step, self._light = step, step.weights.sum()
         self._cut = step.lengths - self._network.fed(step.start)
         self._set_springs()
 
@@ -65,8 +65,9 @@ class Stretch(Term):
 
     def predict(self, state: Floats, move: Floats, share: float) -> float:
         whole = self.springs * self.excess(state + move, self._foretold(move))
-        self.tension = self.tension + share * (whole - self.tension)
-        return 0
+        assumed, self.tension = abs(self.tension), self.tension + share * (whole - self.tension)
+        # Far too great a tension makes it stiff, and a move is then small though it is far off.
+        return float(np.maximum(assumed - 2 * abs(whole), 0).sum() / (assumed.sum() + self._light))
 
     def stiffen(self, state: Floats) -> bool:
         strain = self._most(self.tension - self._prestress) / self.penalty / MOST_STRAIN

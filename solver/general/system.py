@@ -27,6 +27,8 @@ TOLERANCE = 0.1
 MISMATCH = 0.03
 # In radians: the most that one move turns a segment. The second-order correction holds up to that.
 MOST_TURN = 0.7
+# In radians: a move that turns none by more gains next to no length, and needs no correction.
+STRAIGHT = 0.01
 # Halvings of a move before the line search gives it up.
 BACKTRACKS = 12
 # A step is far too long once so many of its moves have been cut to less than this share. It would
@@ -43,7 +45,7 @@ BREAKING = 10_000
 class World(NamedTuple):
     """What all strands of a system have in common."""
 
-    gravity: float = 9.80665
+    gravity: float
     damping: float = 0
     """A swing dies by the factor e in one over this many seconds."""
     gusts: float = 0
@@ -86,7 +88,7 @@ class System:
         if world.gusts:
             self.terms.append(Gusts(world.gusts))
         if scenery:
-            self.contact = Contact(first, world.touch, 2 * YIELDING * force.max())
+            self.contact = Contact(first, tension, world.touch, 2 * YIELDING * force.max())
             self.terms += [self.contact, Friction(self.contact)]
 
     def step_from(self, state: Floats, strands: Strands, seconds: float, is_resting: bool) -> Step:
@@ -106,7 +108,7 @@ class System:
         for term in self.terms:
             term.begin(step)
         state, is_done = step.start, False
-        if not step.is_resting:
+        if not step.is_resting or step.velocity.any():
             goal = step.coasted()
             goal[self.pins.nodes] += (self.pins.goals - goal[self.pins.nodes]) * self._are_home()
             state = state + min(term.safe_share(state, goal) for term in self.terms) * (
@@ -159,7 +161,11 @@ class System:
             raise np.linalg.LinAlgError
         share = MOST_TURN / max(turn, MOST_TURN)
         mismatch = sum(term.predict(state, move, share) for term in self.terms)
-        bow = equations.move_for(self.stretch.second_order(state, move))
+        bow = (
+            equations.move_for(self.stretch.second_order(state, move))
+            if turn > STRAIGHT
+            else 0 * move
+        )
         if (found := self._line_search(state, move, bow, share)) is state:
             # The forces of the state itself make the next move lead downhill.
             for term in self.terms:

@@ -15,7 +15,7 @@ _AXES = np.arange(3)
 
 
 class Step:
-    """One step in time, from a state. Towards a rest it starts with no speed."""
+    """One step in time, from a state."""
 
     base: Floats
     velocity: Floats

@@ -12,7 +12,7 @@ from .span import Span
 # In even segments: the longest. A straight part may yet be dragged round something.
 LONGEST = 2
 # By how much of its length a segment may be longer than the one beside it.
-GROWTH = 0.3
+GROWTH = 0.5
 # Rounds in which the sizes are scaled to give the count of segments.
 ROUNDS = 4
 

@@ -25,6 +25,9 @@ CARRIED = 0.25
 CATCHING_UP = 2
 # In even segments: with more new length than this, a rest is laid anew with bends for it.
 MOST_FED = 3
+# In radii: how far each strand of a cable starts above the last, up to so many of them.
+LAYER = 0.5
+MOST_LAYERS = 50
 
 
 class Way(NamedTuple):
@@ -85,6 +88,18 @@ def start_along(
     span = _inner(order, way, route, fed)
     found = _graded(line, span, obstacles, _clear_of(tubes, way, order.span))
     return Lie(found, way.exits, way.anchors, route, fed)
+
+
+def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
+    """Raise a strand a little above the earlier ones of its cable, so that each two have a side."""
+    span, along = order.span, lines.distances_along(lie.line.points)
+    if not (lift := LAYER * span.clearance * (row % MOST_LAYERS)):
+        return lie
+    lifts = np.minimum(np.minimum(along, along[-1] - along) / 4, lift)
+    points = lie.line.points + lifts[:, None] * span.up
+    return (
+        lie if _crossed(points, obstacles) else lie._replace(line=lie.line._replace(points=points))
+    )
 
 
 def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:

@@ -62,30 +62,6 @@ def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
             if not np.isfinite(needed).any():
                 break
     points = points[::way]
-    return _clear_above(points, tubes, span) if len(tubes.radii) else points
-
-
-def _clear_above(points: Floats, tubes: Tubes, span: Span) -> Floats:
-    """Raise a line out of a pile. Between two cables of it, neither could push it free."""
-    up, apart = span.up, tubes.radii + span.clearance
-    lows, highs = around(points[:-1], points[1:])
-    top = RISES * apart.max() * up
-    tree = BoxTree(*around(tubes.starts, tubes.ends, apart[:, None]))
-    own, other = tree.overlaps(lows + np.minimum(top, 0), highs + np.maximum(top, 0))
-    starts, ways, apart = tubes.starts[other], (tubes.ends - tubes.starts)[other], apart[other]
-    ramp = RAMP * span.step * np.arange(len(points))
-    for _ in range(RISES):
-        steps = points[own + 1] - points[own]
-        _, _, between = closest(points[own] - starts, steps, ways)
-        is_in = (norm(between) < SUNK * apart) & (abs(steps @ up) < 0.95 * norm(steps))
-        if not is_in.any():
-            break
-        lifts = np.zeros(len(points))
-        for nodes in (own, own + 1):
-            np.maximum.at(lifts, nodes[is_in], (apart - between @ up)[is_in].clip(0, apart[is_in]))
-        before = np.maximum.accumulate(lifts + ramp) - ramp
-        lifts = np.maximum(before, np.maximum.accumulate((lifts - ramp)[::-1])[::-1] + ramp)
-        points = points + np.minimum(lifts, 2 * np.minimum(ramp, ramp[::-1]))[:, None] * up
     return points
 
 

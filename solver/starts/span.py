@@ -10,7 +10,7 @@ from ..general.strands import Line
 
 # In radii, and in even segments: the shortest that a segment is made, where the line bends most.
 FINEST_RADII = 1.5
-FINEST_STEPS = 1 / 8
+FINEST_STEPS = 1 / 16
 # In even segments: the least radius. With none, a centre line would have no side.
 THINNEST = 0.005
 

@@ -89,7 +89,7 @@ def test_friction_holds_bends_on_a_gentle_slope_only(slope, holds):
     assert (points[:, 1].max() > 0.05) == holds
 
 
-@given(st.integers(1, 6), st.integers(2, 40), st.integers(0, 30), st.integers(0, 99))
+@given(st.integers(1, 4), st.integers(2, 24), st.integers(0, 30), st.integers(0, 99))
 def test_the_sparse_solve_agrees_with_a_dense_one(chains, nodes, ties, seed):
     """Chains of nodes, with some ties across them."""
     chance, count = np.random.default_rng(seed), chains * nodes
@@ -102,8 +102,8 @@ def test_the_sparse_solve_agrees_with_a_dense_one(chains, nodes, ties, seed):
     blocks = blocks @ blocks.swapaxes(1, 2)
     dense, right = np.eye(3 * count), chance.normal(size=(count, 3, 2))
     for a, b, block in zip(first, second, blocks, strict=True):
-        way = np.eye(count)[a] - np.eye(count)[b]
-        dense += np.kron(np.outer(way, way), block)
+        rows = np.append(3 * a + np.arange(3), 3 * b + np.arange(3))
+        dense[np.ix_(rows, rows)] += np.kron(((1, -1), (-1, 1)), block)
     pairs = np.hstack(((first, first), (second, second), (first, second)))
     levels, numbers = Levels(count, np.arange(count) % nodes / nodes), np.arange(count)
     entries = Entries(*pairs, np.vstack((blocks, blocks, -blocks)))

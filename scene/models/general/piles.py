@@ -28,56 +28,55 @@ _FOLD = hash_random.mix(np.arange(9)) | np.uint64(1)
 class Pile:
     """It is solved only if something about one of its cables, or beside one, has changed."""
 
-    def __init__(self, members: Sequence[GeneralProblem], context: EvalContext) -> None:
+    def __init__(self, read: Mapping[Object, GeneralProblem], context: EvalContext) -> None:
         """A render's meshes may be finer than the viewport's, so it compares those that move."""
-        self.members = {each.cable: each for each in members}
-        self._orders = {cable: pile.order_of(cable) for cable in self.members}
+        cables, members = list(read), list(read.values())
+        self.members = {each.order: each for each in members}
         self._touch, self._fixed = members[0].reach is not None, dict[int, Tubes]()
         if self._touch:
             boxes = np.array([each.reach for each in members])
             box = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
-            self._fixed = pile.beneath(list(self.members), *box, context)
-        self._tubes = {self._orders[p.cable]: _tubes(p, p.last.rest.lies) for p in members}
-        self._results: dict[Object, Saved | str] = {}
+            self._fixed = pile.beneath(cables, *box, context)
+        self._tubes = {p.order: _tubes(p, p.last.rest.lies) for p in members}
+        self._results: dict[int, Saved | str] = {}
         self._steps: Iterator[float] = iter(())
 
         is_render = context.depsgraph is not None and context.depsgraph.mode == "RENDER"
-        now = {p.cable: self._saved(p, p.last.key, p.last.rest) for p in members}
-        self._changed = [p for p in members if not _is_as_saved(p, now[p.cable], is_render)]
-        self._is_crossed = {
-            p.cable: now[p.cable].digests.cables != p.last.digests.cables for p in members
+        now = {p.order: self._saved(p, p.last.key, p.last.rest) for p in members}
+        self._changed = [p for p in members if not _is_as_saved(p, now[p.order], is_render)]
+        self._crossed = {
+            p.order for p in members if now[p.order].digests.cables != p.last.digests.cables
         }
         if not self._changed:
-            self._results = {p.cable: p.last if p.last.names else now[p.cable] for p in members}
+            self._results = {p.order: p.last if p.last.names else now[p.order] for p in members}
             return
         asked = [(p.last.key, p.names, p.inputs, p.near.digest, p.is_keyed) for p in members]
         text = np.frombuffer(repr(asked).encode(), np.uint8)
         self._key = mesh_arrays.checksum(text, *NO_TUBES.joined(*self._fixed.values()))
         self._steps = self._settling()
 
-    def key_of(self, member: GeneralProblem) -> str:
+    def key_of(self, order: int) -> str:
         """Return what a cable's rest depends on. Storing that rest leaves this as it is."""
-        return self._key if self._changed else member.last.key
+        return self._key if self._changed else self.members[order].last.key
 
     def progress(self) -> Iterator[float]:
         """Go on with the solve, and yield the share that is done."""
         return (share for share in self._steps)
 
-    def result_of(self, cable: Object) -> Saved:
+    def result_of(self, order: int) -> Saved:
         """Return one cable's rest, or raise."""
         for _ in self._steps:
             pass
-        if isinstance(found := self._results[cable], str):
+        if order not in self._results:  # The solve was interrupted.
+            self._steps = self._settling()
+            return self.result_of(order)
+        if isinstance(found := self._results[order], str):
             raise CatenaryError(found)
         return found
 
-    def others(self, cable: Object) -> Tubes:
-        """Return the other cables that one may touch."""
-        return NO_TUBES.joined(*self._around(cable).values())
-
-    def _around(self, cable: Object) -> Mapping[int, Tubes]:
-        own = self._orders[cable]
-        return self._fixed | {order: each for order, each in self._tubes.items() if order != own}
+    def others(self, order: int) -> dict[int, Tubes]:
+        """Return the other cables that one may touch, by their orders."""
+        return self._fixed | {other: each for other, each in self._tubes.items() if other != order}
 
     def _settling(self) -> Iterator[float]:
         """A cable that finds no rest keeps its shape, and the others settle round it."""
@@ -87,27 +86,27 @@ class Pile:
                 rests = yield from self._settled(left)
             except CatenaryError as error:
                 culprit, message = self._blame(error, left)
-                self._results[culprit.cable] = message
+                self._results[culprit.order] = message
                 left.remove(culprit)
         for each, rest in zip(left, rests, strict=True):
-            self._tubes[self._orders[each.cable]] = _tubes(each, rest.lies)
+            self._tubes[each.order] = _tubes(each, rest.lies)
         for each, rest in zip(left, rests, strict=True):
-            self._results[each.cable] = self._saved(each, self._key, rest)
+            self._results[each.order] = self._saved(each, self._key, rest)
 
     def _settled(self, members: list[GeneralProblem]) -> Generator[float, None, list[resting.Rest]]:
-        if (count := sum(p.rows * p.segments for p in members[1:] and members)) > limits.MAX_PILE:
+        if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
             raise limits.TooLarge(
                 f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
                 f"these have {count:,}"
             )
-        moving = {self._orders[each.cable] for each in members}
+        moving = {each.order for each in members}
         fixed = self._fixed | {n: each for n, each in self._tubes.items() if n not in moving}
         cables, warm = [], []
         for each in members:
-            cable, own = each.to_settle(), self._orders[each.cable]
+            cable, own = each.to_settle(), each.order
             earlier = [tubes for order, tubes in fixed.items() if order < own]
             # Within a pile that has not changed, a later cable may well be the lower one.
-            earlier += warm * (self._is_crossed[each.cable] or not all(cable.lasts))
+            earlier += warm * (own in self._crossed or not all(cable.lasts))
             cables.append(cable._replace(beneath=NO_TUBES.joined(*earlier)))
             warm += [self._tubes[own]] * any(cable.lasts)
         return (yield from resting.settle(cables, NO_TUBES.joined(*fixed.values()), self._touch))
@@ -137,7 +136,7 @@ class Pile:
         boxes = np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)
         corners, owners = member.near.obstacles.triangles_in(*boxes)
         is_animated, of_faces = member.near.are_animated[owners], _hashes(corners.reshape(-1, 9))
-        met = {order: each.within(*boxes) for order, each in self._around(member.cable).items()}
+        met = {order: each.within(*boxes) for order, each in self.others(member.order).items()}
         of_cables = _hashes(np.column_stack(NO_TUBES.joined(*met.values())))
         sums = (
             f"{each.sum():x}" for each in (of_faces[~is_animated], of_faces[is_animated], of_cables)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
 import numpy as np
 from bpy.types import Object
@@ -11,6 +11,7 @@ from bpy.types import Object
 from ....solver import CatenaryError, Status, lines
 from ....solver.arrays import Floats
 from ....solver.collision.obstacles import Obstacles, level_floor
+from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general import resting
 from ....solver.general.drapes import Drapes, drawn
 from ....solver.general.strands import Ties
@@ -30,15 +31,21 @@ from ..rod.problem import RodProblem, RunningProblem
 from . import saved
 from .strands import orders_of, strands_of, ties_of
 
-if TYPE_CHECKING:
-    from .piles import Pile
-
 LEAST_SEGMENTS = 8
 # In its radii, and in its lengths: the most that a cable is taken to go aside and to climb.
 ASIDE, CLIMB = 50, 12
 # Points of a strand's shape in open air, for each of its segments.
 IN_AIR = 2
 _NOTHING = Near(Obstacles(()), "", np.empty(0, bool))
+
+
+class Company(Protocol):
+    """The cables that settle together, each known by its order. `piles.Pile` is one."""
+
+    def key_of(self, order: int) -> str: ...
+    def progress(self) -> Iterator[float]: ...
+    def result_of(self, order: int) -> saved.Saved: ...
+    def others(self, order: int) -> dict[int, Tubes]: ...
 
 
 class PathProblem(RunningProblem):
@@ -113,13 +120,13 @@ class PathProblem(RunningProblem):
 class GeneralProblem(PathProblem):
     """Strands that settle, together with the other cables of their pile."""
 
-    cable: Object
+    order: int
     last: saved.Saved
     near: Near
     ties: Ties
     names: tuple[str, ...]
     is_keyed: bool
-    pile: "Pile"
+    pile: Company
     """It is given one before its key is asked for."""
     is_as_shown = False
     """Whether it has a rest of format 3, with no digests, and was saved while it showed that."""
@@ -130,7 +137,7 @@ class GeneralProblem(PathProblem):
         if not settings.friction >= 0:
             raise CatenaryError("The friction is not a number")
         self = cls(given, settings.segments, settings.friction)
-        self.cable, self.last, self.near = settings.cable, saved.read(settings.cable), _NOTHING
+        self.order, self.last, self.near = settings.pile_order, saved.read(settings.cable), _NOTHING
         self.is_keyed, self.ties = context.is_animated(settings.cable), ties_of(self)
         self.names = self._names()
         if given.around.floor > -math.inf:
@@ -142,7 +149,7 @@ class GeneralProblem(PathProblem):
             self.reach = np.array(self._reach(survey))
             self.near = _near(survey, self.reach, settings, context)
         if self.last.rest.lies and not self.last.names:
-            self.is_as_shown = self._shows_last(context)
+            self.is_as_shown = self._shows_last(settings.cable, context)
         lasts = self.lasts()[:: self.lines]
         for number, last in enumerate(lasts if not given.spans.knots else ()):
             self._routes[number] = last.route if last else self._routes[number]
@@ -206,7 +213,7 @@ class GeneralProblem(PathProblem):
         return cable._replace(orders=orders, strands=strands._replace(loads=loads))
 
     def key(self) -> bytes:
-        return super().key() + self.pile.key_of(self).encode()
+        return super().key() + self.pile.key_of(self.order).encode()
 
     def surroundings(self) -> Sequence[Floats | float]:
         layout = (lie.line.points for lie in self.last.rest.lies)
@@ -223,10 +230,10 @@ class GeneralProblem(PathProblem):
 
     def result(self) -> saved.Saved:
         """Return its rest, or raise."""
-        return self.pile.result_of(self.cable)
+        return self.pile.result_of(self.order)
 
-    def keep(self) -> None:
-        saved.write(self.cable, self.result())
+    def keep(self, cable: Object) -> None:
+        saved.write(cable, self.result())
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
         held_back = self.result().rest.held_back
@@ -241,7 +248,11 @@ class GeneralProblem(PathProblem):
     def room(self, points: Floats) -> Floats:
         most = float(np.ptp(points, axis=1).max()) / 4
         return ends.room_round(
-            points, self.radii, most, self.obstacles, self.pile.others(self.cable)
+            points,
+            self.radii,
+            most,
+            self.obstacles,
+            NO_TUBES.joined(*self.pile.others(self.order).values()),
         )
 
     def markers(self) -> Floats:
@@ -283,8 +294,8 @@ class GeneralProblem(PathProblem):
         places = np.repeat([place for _, place in exact.places_of_weights()], self.lines)
         return solved.polyline(IN_AIR * self.segments), lengths, places
 
-    def _shows_last(self, context: EvalContext) -> bool:
-        shown, lies = pile.tubes_of(self.cable, context).starts, self.last.rest.lies
+    def _shows_last(self, cable: Object, context: EvalContext) -> bool:
+        shown, lies = pile.tubes_of(cable, context).starts, self.last.rest.lies
         stored = np.concatenate([lie.line.points[:-1] for lie in lies])
         if not shown.shape == stored.shape == (self.rows * self.segments, 3):
             return False
@@ -358,13 +369,14 @@ def _near(
 
 def _check_size(given: Description, settings: Collision) -> None:
     strands, segments = given.table.shape[1] * settings.lines, settings.segments
+    most = limits.MAX_SEGMENTS_DRAPED_AS_ONE
     if given.spans.knots:
         if strands > limits.MAX_TIED_STRANDS:
             raise limits.TooLarge(
                 f"A net or a structure that collides, is stiff or is in the wind can have "
                 f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {strands:,}"
             )
-    elif not LEAST_SEGMENTS <= segments <= (most := limits.MAX_SEGMENTS_DRAPED_AS_ONE):
+    elif not LEAST_SEGMENTS <= segments <= most:
         raise limits.TooLarge(
             f"A draped cable takes {LEAST_SEGMENTS} to {most:,} segments, not {segments:,}"
         )
@@ -372,4 +384,9 @@ def _check_size(given: Description, settings: Collision) -> None:
         raise limits.TooLarge(
             f"A draped cable can have {limits.MAX_DRAPED_SEGMENTS:,} segments in all, and "
             f"this has {strands * segments:,}"
+        )
+    elif settings.lines > limits.MAX_DRAPED_STRANDS and settings.collides():
+        raise limits.TooLarge(
+            f"A cable that collides can have {limits.MAX_DRAPED_STRANDS} loose strands, not "
+            f"{settings.lines:,}. Pack them, or use fewer"
         )

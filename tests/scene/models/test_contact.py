@@ -38,7 +38,8 @@ def capstan(turns, share):
     return rope
 
 
-@pytest.mark.parametrize("turns", [0.5, pytest.param(1.5, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("turns", [0.5, 1.5])
 @pytest.mark.parametrize(("share", "slips"), [(0.9, False), (1.1, True)])
 def test_a_capstan_at_rest(turns, share, slips):
     rope = capstan(turns, share)
@@ -184,6 +185,7 @@ def test_ten_laid_turns_settle_and_hold():
     assert stack[:, 2].max() == approx(0.01 + 7 * 0.02, abs=0.012)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pins", "height"), [([], 1.2), ([0, 10, 110, 120], 0.9), ([0, 10, 110, 120], 0.3)]
 )

@@ -283,7 +283,7 @@ def test_a_net_rests_on_a_level_floor(settings):
     cable = api.hang_net(bpy.context.object, [0, 8, 72, 80], length_factor=0.3, **settings)
     found = stage.span_lines(cable)
     assert api.message(cable) == ""
-    assert found[..., 2].min() == approx(0.02, abs=1.2e-3 if "collide" in settings else 1e-4)
+    assert found[..., 2].min() == approx(0.02, abs=3e-4 if "collide" in settings else 1e-4)
     assert api.measure(cable).length == approx(0.65, rel=1e-3)
     assert (found[:, 0, 2] < 0.021).mean() > 0.2
 

@@ -197,9 +197,6 @@ def test_a_coils_lead_follows_the_bend_at_its_socket():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"floor_height": -5}, "Floor is not in effect on a stiff cable"),
-        ({"stiffness": 1e4}, "Stretch is not in effect"),
-        ({"sway": 0.3}, "Sway is not in effect"),
         ({"style": "ARCH"}, "Stiffness is not in effect on an arch"),
         ({"length_factor": 0}, "needs some slack"),
         ({"sag": 0.01, "bending_length": 50}, "cannot hang just that low"),

@@ -24,7 +24,7 @@ KINDS, NET = 7, 6
 # Why these settings may leave a cable with no shape. Any command may then be refused for that.
 FAULTS = [
     "A web needs three anchors or more",
-    "A pin of the net is below the floor",
+    "(A pin of the net|An anchor) is below the floor",
     "Pick a collection to collide with",
     "The floor is missing",
     "The lowest height is above an anchor",
