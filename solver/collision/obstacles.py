@@ -105,6 +105,12 @@ class Obstacles:
         faces = self.faces_in(*boxes)
         return faces.hits(points[:-1], points[1:]), faces
 
+    def crossed_by(self, lines: Floats) -> list[int]:
+        """List the obstacles that any of (lines, points, 3) passes through."""
+        starts, ends = lines[:, :-1].reshape(-1, 3), lines[:, 1:].reshape(-1, 3)
+        faces = self.faces_in(*around(starts, ends))
+        return np.unique(faces.owners[faces.hits(starts, ends).faces]).tolist()
+
     def name_crossed(self, points: Floats) -> str:
         """Name an obstacle that a line passes through, if there is one."""
         hits, faces = self.crossings(points)

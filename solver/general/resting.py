@@ -12,7 +12,7 @@ from ..collision.patch import NO_TUBES, Tubes
 from ..collision.scenery import Scenery
 from ..lines import length_of, norm
 from ..starts import ends, laying, nets, piles
-from ..starts.span import Lie, NoRest, Order
+from ..starts.span import Lie, NoRest, Order, Tangled
 from .strands import Strands, Ties
 from .system import TOLERANCE, System, World
 
@@ -92,10 +92,11 @@ def settle(
     gentle = GENTLE * any(order.path is not None for order in orders)
     for count, is_still in enumerate(settling(system, gentle)):
         if not _lets_out(system, orders, is_still) and is_still:
+            _check_clear(cables, system)
             return _rests(cables, system, lies, cut)
         _check_held(system)
         yield 1 - 0.9 * 20 / (20 + count)
-    raise NoRest(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
+    raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
 
 
 def settling(system: System, gentle: int = 0) -> Iterator[bool]:
@@ -207,6 +208,18 @@ def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:
         system.strands._replace(length=lengths),
     )
     return bool(has_grown)
+
+
+def _check_clear(cables: Sequence[Cable], system: System) -> None:
+    """Raise for a cable that was crushed through something."""
+    lines = iter(system.network.points_of(system.state))
+    for number, cable in enumerate(cables):
+        own = np.array([points for _, points in zip(cable.orders, lines, strict=False)])
+        if owners := cable.obstacles.crossed_by(own):
+            name = cable.obstacles.members[owners[0]].name
+            error = Tangled(f'is pressed through "{name}". Give it more room, or another seed')
+            error.row = int((system.network.ties.cables == number).argmax())
+            raise error
 
 
 def _check_held(system: System) -> None:

@@ -1,5 +1,7 @@
 """The line from which a span settles: its route, let down until it has the span's length."""
 
+from itertools import product
+
 import numpy as np
 
 from .. import lines
@@ -16,6 +18,8 @@ from .span import Span
 HOVER = 0.1
 # In even segments: how high a thing its slack may climb.
 CLIMB = 1.5
+# A line is straight if its bends take less than this share of the length that it has to spare.
+STRAIGHT = 0.01
 
 
 class _Curtain:
@@ -119,6 +123,20 @@ def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> 
             parts += [line[done:first], bends]
             done = last + 1
     return np.vstack([*parts, line[done:]])
+
+
+def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
+    """Bow a straight line that is too long for its ends. Pushed as it is, it would find no side."""
+    chord, along = line[-1] - line[0], distances_along(line)
+    spare = span.length - float(norm(span.end - span.start))
+    if span.is_free or spare <= 0 or along[-1] - norm(chord) > STRAIGHT * spare or len(line) < 3:
+        return line
+    bow = np.sin(np.pi * along / along[-1])[:, None] * 2 / np.pi * np.sqrt(spare * along[-1])
+    side = left_of(chord, -span.up)
+    for share, way in product((1, 0.3, 0.1, 0.01), (-span.up, side, -side, span.up + side / 4)):
+        if not len(obstacles.crossings(found := line + share * bow * way)[0].faces):
+            return found
+    return line
 
 
 def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:

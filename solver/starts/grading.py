@@ -57,4 +57,6 @@ def graded(points: Floats, span: Span) -> Line:
         is_between = (nodes > 0) & (nodes < span.segments)
         cuts[nodes[is_between]] = inner[is_between]
     found = lines.through_corners(points, cuts, span.clearance / 2)
-    return Line(found, np.diff(cuts) / cuts[-1], np.zeros(span.segments))
+    # A node that went to a corner takes its length along, or the start would be under strain.
+    shares = norm(np.diff(found, axis=0)).clip(np.diff(cuts) / 2, None)
+    return Line(found, shares / shares.sum(), np.zeros(span.segments))

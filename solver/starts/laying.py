@@ -185,7 +185,7 @@ def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tub
     is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
     is_longer = span.length > length_of(points) + MOST_FED * span.step
     if len(points) == span.segments + 1 and not (is_hindered or is_longer):
-        points = piles.on_top(points, tubes, span, is_new=False)
+        points = piles.on_top(dropping.buckled(points, span, obstacles), tubes, span, is_new=False)
         if not _crossed(points, obstacles):
             return Lie(last.line._replace(points=points), way.exits, way.anchors, length, last.fed)
 
@@ -216,6 +216,7 @@ def _takes(points: Floats, route: Floats) -> bool:
 
 def _graded(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     """Cut a line into the span's segments, which may cut corners."""
+    line = dropping.buckled(line, span, obstacles)
     for _ in range(4):
         found = grading.graded(line, span)
         for points in (piles.on_top(found.points, tubes, span, is_new=True), found.points):

@@ -27,7 +27,7 @@ def starts_of(
     segments, up = segments_for(len(spans), spans[0].segments), spans[0].up
     anchors, exits = exits_of(orders, ties, obstacles)
     known = [each.line for each in lasts if each and len(each.line.shares) == segments]
-    if len(known) < len(spans) or _crossed(np.array([each.points for each in known]), obstacles):
+    if len(known) < len(spans) or obstacles.crossed_by(np.array([each.points for each in known])):
         lengths, radius = np.array([span.length for span in spans]), max(s.clearance for s in spans)
         knots = np.where(
             ties.is_held[..., None], exits, _off_surfaces(exits, radius, up, obstacles)
@@ -90,14 +90,8 @@ def _lifted(
             straight + 4 * shares * (1 - shares) * (sags[:, None] * down)[:, None],
             straight,
         ):
-            if not (owners := _crossed(points, obstacles)):
+            if not (owners := obstacles.crossed_by(points)):
                 return points
         top = max(top, *tops[owners])
     name = obstacles.members[owners[0]].name  # pyright: ignore[reportPossiblyUnboundVariable]
     raise NoRest(f'passes through "{name}" beside a pin. Move that clear of it')
-
-
-def _crossed(points: Floats, obstacles: Obstacles) -> list[int]:
-    starts, stops = points[:, :-1].reshape(-1, 3), points[:, 1:].reshape(-1, 3)
-    faces = obstacles.faces_in(np.minimum(starts, stops), np.maximum(starts, stops))
-    return np.unique(faces.owners[faces.hits(starts, stops).faces]).tolist()

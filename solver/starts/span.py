@@ -90,3 +90,7 @@ class NoRest(CatenaryError):
 
     row = -1
     """Among all that were solved together, or -1 if none is to blame."""
+
+
+class Tangled(NoRest):
+    """It has found none from this start, but may from another."""

@@ -1,5 +1,6 @@
 """Cables that touch each other, and so settle together. A cable alone is a pile of one."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from ....solver.collision.boxes import around
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general import resting
 from ....solver.lines import norm
-from ....solver.starts.span import Lie, NoRest
+from ....solver.starts.span import Lie, NoRest, Tangled
 from ...data import hash_random, limits, mesh_arrays
 from ...data.context import EvalContext
 from ...geometry import pile
@@ -22,6 +23,8 @@ from .saved import Digests, Saved
 BESIDE_RADII, BESIDE_SEGMENTS = 2, 0.1
 # The boxes by which that is found, for each strand.
 BOXES = 48
+# A cable that finds no rest is dropped afresh with other bends, so many times in all.
+DROPS = 3
 _FOLD = hash_random.mix(np.arange(9)) | np.uint64(1)
 
 
@@ -80,12 +83,15 @@ class Pile:
 
     def _settling(self) -> Iterator[float]:
         """A cable that finds no rest keeps its shape, and the others settle round it."""
-        left, rests = list(self.members.values()), []
+        left, rests, drops = list(self.members.values()), [], Counter[int]()
         while left and not rests:
             try:
-                rests = yield from self._settled(left)
+                rests = yield from self._settled(left, drops)
             except CatenaryError as error:
                 culprit, message = self._blame(error, left)
+                drops[culprit.order] += 1
+                if isinstance(error, Tangled) and drops[culprit.order] < DROPS:
+                    continue
                 self._results[culprit.order] = message
                 left.remove(culprit)
         for each, rest in zip(left, rests, strict=True):
@@ -93,7 +99,7 @@ class Pile:
         for each, rest in zip(left, rests, strict=True):
             self._results[each.order] = self._saved(each, self._key, rest)
 
-    def _settled(self, members: list[GeneralProblem]) -> Generator[float, None, list[resting.Rest]]:
+    def _settled(self, members: list[GeneralProblem], drops: Counter[int]) -> Generator[float, None, list[resting.Rest]]:
         if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
             raise limits.TooLarge(
                 f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
@@ -103,7 +109,7 @@ class Pile:
         fixed = self._fixed | {n: each for n, each in self._tubes.items() if n not in moving}
         cables, warm = [], []
         for each in members:
-            cable, own = each.to_settle(), each.order
+            cable, own = each.to_settle(drops[each.order]), each.order
             earlier = [tubes for order, tubes in fixed.items() if order < own]
             # Within a pile that has not changed, a later cable may well be the lower one.
             earlier += warm * (own in self._crossed or not all(cable.lasts))

@@ -186,15 +186,19 @@ class GeneralProblem(PathProblem):
         """Whether an anchor has moved since it was dropped."""
         return self.last.was_dragged or self.last.digests.ends not in ("", self.inputs[0])
 
-    def to_settle(self) -> resting.Cable:
-        """Return it as the solver takes it."""
+    def to_settle(self, drops: int) -> resting.Cable:
+        """Return it as the solver takes it, after so many tries that have failed."""
         lasts, strands = self.lasts(), self._strands
         # Until it is dragged it has no path to lose, so new settings give what a new cable would.
         if self.last.digests.settings != self.inputs[1] and not (
             self.was_dragged() or self.is_keyed
         ):
             lasts = lasts if self.last.digests == saved.Digests() else [None] * self.rows
-        cable = resting.Cable(self.orders, strands, self.ties, self.obstacles, lasts, self.is_tied)
+        orders = list(self.orders)
+        if drops:
+            lasts = [None] * self.rows
+            orders = [o._replace(span=o.span._replace(seed=o.span.seed + drops)) for o in orders]
+        cable = resting.Cable(orders, strands, self.ties, self.obstacles, lasts, self.is_tied)
         if any(lasts) or cable.is_net:
             places = self.last.rest.places
         elif self.given.bending_length or self.ties.rolls.any() or len(self.ties.slides):
@@ -206,7 +210,6 @@ class GeneralProblem(PathProblem):
             return cable
         loads = strands.loads.copy()
         loads[self.ties.rolls, 1] = places[self.ties.rolls]
-        orders = list(self.orders)
         for row in loads[self.ties.rolls, 0].astype(int).tolist():
             own = tuple(loads[loads[:, 0] == row, 1].tolist())
             orders[row] = orders[row]._replace(span=orders[row].span._replace(weights=own))
