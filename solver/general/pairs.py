@@ -21,6 +21,8 @@ from .terms import Step
 ROUNDING = 0.04
 # Of the contact distance: the core, which no move enters. Outside it a normal cannot turn over.
 CORE = 0.3
+# What is in the core already, as a start may be, keeps this share of its distance in each move.
+INSIDE = 0.7
 # Of the contact distance: what is pressed this near to an obstacle is let through, or nothing at
 # all could move any more.
 CRUSHED = 1e-3
@@ -165,42 +167,38 @@ class Pairs:
 
     def safe_share(self, before: Geometry, after: Geometry) -> float:
         """Return how much of a straight move keeps every centre line on its own side."""
-        share, count = 1.0, self.faces
+        share = 1.0
         if len(rows := np.flatnonzero(before.heights * after.heights < 0)):
             start, end = abs(before.heights[rows]), abs(after.heights[rows])
             first, last = before.weights[rows, 2:], after.weights[rows, 2:]
             u, v = -(first + (start / (start + end))[:, None] * (last - first)).T
-            room = np.maximum(start - CORE * self.rows.distances[rows], start / 2)
+            room = np.maximum(start - CORE * self.rows.distances[rows], (1 - INSIDE) * start)
             is_kept = _are_over(u, v) & (start > CRUSHED * self.rows.distances[rows])
             share = (room / (start + end))[is_kept].min(initial=1)
 
-        moves = after.points - before.points
-        sizes = norm(moves).take(self._ends)
+        return min(share, self._advanced(before, after.points - before.points, share))
+
+    def _advanced(self, before: Geometry, moves: Floats, most: float) -> float:
+        """Advance each two segments up to the plane between them, which is then drawn anew."""
+        sizes, distances = norm(moves).take(self._ends), self.rows.distances[self.faces :]
         bound = np.maximum(sizes[0], sizes[1]) + np.maximum(sizes[2], sizes[3])
-        rows = np.flatnonzero(
-            bound > before.gaps[count:] + (1 - CORE) * self.rows.distances[count:]
-        )
-        ends, distances = self._ends[:, rows], self.rows.distances[count + rows]
-        points, moves, times = before.points.take(ends, 0), moves.take(ends, 0), np.zeros(len(rows))
-        least = distances * np.where(rows < len(self._wings), CRUSHED, NO_SIDE)
-        for _ in range(ADVANCES):
-            if not len(times):
-                return share
+        rows = np.flatnonzero(bound > before.gaps[self.faces :] + (1 - CORE) * distances)
+        points, moves = (each.take(self._ends[:, rows], 0) for each in (before.points, moves))
+        times, cores = np.zeros(len(rows)), CORE * distances[rows]
+        for number in range(ADVANCES if len(rows) else 0):
             p, q, r, w = now = points + times[:, None] * moves
             sizes = norm(between := closest(p - r, q - p, w - r)[2]) + 1e-300
+            if not number:
+                least = distances[rows] * np.where(rows < len(self._wings), CRUSHED, NO_SIDE)
+                times[sizes < least], cores = np.inf, np.minimum(cores, INSIDE * sizes)
             heights, speeds = (dot(each, between / sizes[:, None]) for each in (now, moves))
-            room = heights[:2, None] - heights[2:] - np.minimum(CORE * distances, 0.8 * sizes)
-            rates = (speeds[2:] - speeds[:2, None]) / np.maximum(room, 1e-9 * distances)
-            times = times + 1 / np.maximum(rates.max(axis=(0, 1)), 1e-9)
-            left = np.flatnonzero((times < share) & (sizes > least))
-            least = least[left]
-            points, moves, times, distances = (
-                points[:, left],
-                moves[:, left],
-                times[left],
-                distances[left],
-            )
-        return min(share, times.min(initial=1))
+            room = np.maximum(heights[:2, None] - heights[2:] - cores, 1e-9 * cores)
+            rates = ((speeds[2:] - speeds[:2, None]) / room).max(axis=(0, 1))
+            times = times + 1 / np.maximum(rates, 1e-9)
+            if not len(left := np.flatnonzero(times < most)):
+                return 1
+            points, moves, times, cores = points[:, left], moves[:, left], times[left], cores[left]
+        return times.min(initial=1)
 
     def drift(self, geometry: Geometry, rows: Indices) -> Floats:
         """Return how far obstacles carry the centre line in this step, where these pairs touch.

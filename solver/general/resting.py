@@ -14,6 +14,7 @@ from ..lines import length_of, norm
 from ..starts import ends, laying, nets, piles
 from ..starts.span import Lie, NoRest, Order, Tangled
 from .strands import Strands, Ties
+from .stretch import LAST_STRAIN
 from .system import TOLERANCE, System, World
 
 MAX_STEPS = 1000
@@ -124,7 +125,7 @@ def settling(system: System, gentle: int = 0) -> Iterator[bool]:
             / seconds
             * (number >= gentle and fall < SHORT_FALL * length and (is_falling or is_steady))
         )
-        yield is_exact and bool((moved < allowed).all())
+        yield is_exact and bool((moved < allowed).all() and system.stretch.strain < LAST_STRAIN)
         if is_exact:
             factor = QUICK if system.solves - solves <= MOST_SOLVES / 2 else EXACT
         elif system.state is before:

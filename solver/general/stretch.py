@@ -10,11 +10,18 @@ from .terms import EYE, Equations, Step, Term, outer
 
 # The most that the penalty lets a segment stretch beyond its compliance, as a share of its length.
 MOST_STRAIN = 1e-3
-# At rest, the penalty is kept at least so many times what the tension alone would ask for. A taut
-# strand's tension then settles within a few steps.
-AHEAD = 4
-# Of what a strand's usual force asks for: its first penalty. A soft one lets a rough start relax.
-SOFT = 0.1
+# Likewise on the way to a rest, where each step mends the strain that the last has left. A soft
+# penalty lets segments turn much further in one move.
+PASSING_STRAIN = 1e-2
+# And at the rest itself.
+LAST_STRAIN = 2e-4
+# A taut strand of weight W resists a change of length with an EA of about 12 T³ / W². The penalty
+# is kept at twice that, so that its tension settles within a few steps.
+TAUT = 24
+# What is left after a step of a penalty that is not needed, on the way to a rest.
+FADING = 0.3
+# In radii: after a step that moves no node further, the penalty is raised for the last strain.
+CALM = 3
 
 
 class Stretch(Term):
@@ -23,7 +30,8 @@ class Stretch(Term):
     def __init__(self, network: Network, tension: Floats, force: Floats) -> None:
         """`force` is about the tension in each strand."""
         self._network, self._prestress = network, tension
-        self.penalty = np.maximum(SOFT * force, AHEAD * self._most(tension)) / MOST_STRAIN
+        self._force, self.strain = force, 0.0
+        self.penalty = self._least()
         """The EA that it adds to each strand."""
         self.tension = tension if tension.any() else force[network.rows] / 4
         """As the last solve foretold it. From the strain it would swing wildly on the way."""
@@ -70,7 +78,8 @@ class Stretch(Term):
         return float(np.maximum(assumed - 2 * abs(whole), 0).sum() / (assumed.sum() + self._light))
 
     def stiffen(self, state: Floats) -> bool:
-        strain = self._most(self.tension - self._prestress) / self.penalty / MOST_STRAIN
+        strain = self._most(self.tension - self._prestress) / self.penalty
+        strain /= PASSING_STRAIN if self._step.is_resting else MOST_STRAIN
         if strain.max() <= 1:
             return False
         self.penalty = self.penalty * np.where(strain > 1, 2 * strain, 1)
@@ -78,16 +87,25 @@ class Stretch(Term):
         return True
 
     def end(self, state: Floats) -> None:
-        if self._step.is_resting:
-            most = MOST_STRAIN * self.penalty[self._network.rows]
-            self._prestress = self.tension.clip(self._prestress - most, self._prestress + most)
-            self.penalty = np.maximum(
-                self.penalty, AHEAD * self._most(self._prestress) / MOST_STRAIN
-            )
+        if not (step := self._step).is_resting:
+            return
+        network, change = self._network, self.tension - self._prestress
+        strains, most = self._most(change) / self.penalty, PASSING_STRAIN * self.penalty[network.rows]
+        self._prestress, self.strain = self._prestress + change.clip(-most, most), strains.max()
+        if (norm(state - step.start)[: network.count] < CALM * step.node_radii).all():
+            self.penalty = self.penalty * np.clip(strains / LAST_STRAIN, 1, 30)
+        else:
+            self.penalty = FADING * self.penalty
+        self.penalty = np.maximum(self.penalty, self._least())
 
     def relax(self, row: int) -> None:
         """Forget the tension of a strand that has been let out."""
         self._prestress = self._prestress * (self._network.rows != row)
+
+    def _least(self) -> Floats:
+        tension = self._most(self._prestress)
+        taut = TAUT * tension * np.minimum(tension / self._force, 30) ** 2
+        return np.maximum(np.maximum(self._force, tension) / PASSING_STRAIN, taut)
 
     def _set_springs(self) -> None:
         step, rows = self._step, self._network.rows
