@@ -90,7 +90,10 @@ class Stretch(Term):
         if not (step := self._step).is_resting:
             return
         network, change = self._network, self.tension - self._prestress
-        strains, most = self._most(change) / self.penalty, PASSING_STRAIN * self.penalty[network.rows]
+        strains, most = (
+            self._most(change) / self.penalty,
+            PASSING_STRAIN * self.penalty[network.rows],
+        )
         self._prestress, self.strain = self._prestress + change.clip(-most, most), strains.max()
         if (norm(state - step.start)[: network.count] < CALM * step.node_radii).all():
             self.penalty = self.penalty * np.clip(strains / LAST_STRAIN, 1, 30)

@@ -9,6 +9,7 @@ from ..arrays import Flags, Floats
 from ..collision.scenery import Scenery
 from ..lines import norm
 from .bending import MOST, Bending
+from .brakes import Brakes
 from .contact import Contact
 from .friction import Friction
 from .gusts import Gusts
@@ -33,7 +34,7 @@ STRAIGHT = 0.01
 BACKTRACKS = 12
 # A step is far too long once so many of its moves have been cut to less than this share. It would
 # fling the strands about, where a short one lets each land on what is beneath it.
-HINDERED = 2
+HINDERED = 3
 SHORT = 0.2
 # Where there is contact, an anchor yields at so many times the greatest usual force. That is more
 # than a length factor of 0.0001 takes, and little enough that a jam can still be solved.
@@ -77,7 +78,9 @@ class System:
         limits = np.full(len(force), YIELDING * force.max()) if world.touch else BREAKING * force
         limits += 1 / np.where(strands.compliance > 0, strands.compliance, np.inf)
         self.pins = Pins(network, self.stretch, limits)
+        self._brakes = Brakes()
         self.terms: list[Term] = [
+            self._brakes,
             Inertia(network, world.gravity, world.damping),
             self.stretch,
             Bending(network, strands.tangents),
@@ -172,7 +175,8 @@ class System:
                 term.predict(state, 0 * move, 0)
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
-        is_small = (sizes < TOLERANCE * step.node_radii).all()
+        was_braked = self._brakes.adapt(sizes, made.max())
+        is_small = not was_braked and (sizes < TOLERANCE * step.node_radii).all()
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
         return found, not sum(term.stiffen(found) for term in self.terms)

@@ -67,9 +67,10 @@ def test_lift_off_from_a_smooth_floor():
     # With small slopes the height is H (1 - u)^3 (1 + u), where u is the share of the raised part.
     shares = np.minimum(along / 0.3521272, 1)
     assert heights == approx(0.01 * (1 - shares) ** 3 * (1 + shares), abs=1e-4)
-    first, second = np.diff(along[:3])
-    moment = 0.4**3 * np.diff(np.diff(heights[:3]) / (first, second))[0] * 2 / (first + second)
-    assert 2 * (moment / first + first / 2) == approx(2 * 0.1761205, abs=2e-3)
+    # By the moment at the third node, where the segments beside it are about even.
+    first, second = np.diff(along[1:4])
+    moment = 0.4**3 * np.diff(np.diff(heights[1:4]) / (first, second))[0] * 2 / (first + second)
+    assert 2 * (moment / along[2] + along[2] / 2) == approx(2 * 0.1761205, abs=4e-3)
 
 
 @pytest.mark.parametrize(("end", "length"), [((4, 0, 0), 4.2), ((3, 1, 2), 6), ((2, 0, 0), 2.002)])

@@ -146,8 +146,12 @@ class Swinger:
         fine, coarse = (np.linspace(0, 1, n + 1)[None] for n in (count, segments))
         places = interpolate(fine, coarse.repeat(len(drawn), axis=0), drawn)
         tension = self.solved.tension_on((places[:, 1:] + places[:, :-1]) / 2)
-        given = self.solved.points_on(places), np.diff(places), np.nan_to_num(tension, posinf=0)
-        return list(map(Line, *given))
+        points, problem = self.solved.points_on(places), self.problem
+        if problem.is_tied:  # A bundle is drawn round each knot, but swings from the knot itself.
+            spread = problem.bundled(problem.given.table)[: table.END.stop].T.reshape(-1, 2, 3)
+            start, end = (spread - problem.ends).swapaxes(0, 1)[:, :, None]
+            points = points - start - places[..., None] * (end - start)
+        return list(map(Line, points, np.diff(places), np.nan_to_num(tension, posinf=0)))
 
     def _drawn(self, own: list[Line]) -> Floats:
         if isinstance(self.problem, GeneralProblem):

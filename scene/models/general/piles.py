@@ -99,7 +99,9 @@ class Pile:
         for each, rest in zip(left, rests, strict=True):
             self._results[each.order] = self._saved(each, self._key, rest)
 
-    def _settled(self, members: list[GeneralProblem], drops: Counter[int]) -> Generator[float, None, list[resting.Rest]]:
+    def _settled(
+        self, members: list[GeneralProblem], drops: Counter[int]
+    ) -> Generator[float, None, list[resting.Rest]]:
         if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
             raise limits.TooLarge(
                 f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "

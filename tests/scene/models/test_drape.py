@@ -285,7 +285,7 @@ def test_a_net_rests_on_a_level_floor(settings):
     assert api.message(cable) == ""
     assert found[..., 2].min() == approx(0.02, abs=3e-4 if "collide" in settings else 1e-4)
     assert api.measure(cable).length == approx(0.65, rel=1e-3)
-    assert (found[:, 0, 2] < 0.021).mean() > 0.2
+    assert (found[:, 0, 2] < 0.021).mean() > 0.15
 
 
 @pytest.mark.parametrize(

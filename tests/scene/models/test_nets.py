@@ -360,7 +360,7 @@ def test_each_strand_of_a_structure_is_as_whole_as_a_single_one(structure):
     [
         ({"structure": "BRIDGE", "length": 5}, "Too short for the anchors: span 0"),
         ({"structure": "OVERHEAD", "lowest": 20}, "lowest height is above"),
-        ({"structure": "OVERHEAD", "ice": 0.1}, "Physics is not in effect"),
+        ({"structure": "OVERHEAD", "free_end": True}, "Free end is not in effect"),
         ({"structure": "WEB", "sag": 1}, "only the length factor"),
         ({"structure": "OVERHEAD", "sway": 1}, "sway"),
         ({"wind_pressure": 9, "wind_direction": (0, 0, 0)}, "wind has no direction"),
