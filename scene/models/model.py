@@ -24,7 +24,8 @@ from .description import Description, Load, Surroundings
 from .elastic import floors
 from .elastic.physics import GRAVITY, MAX_WEIGHTS, Physics, require_numbers
 from .elastic.problem import ElasticProblem
-from .general.problem import GeneralProblem, PathProblem
+from .general.path import PathProblem
+from .general.problem import GeneralProblem
 from .problem import Drawing, Problem, run_attributes
 from .rod.problem import RodProblem, RunningProblem
 from .weighted_arch import ArchProblem

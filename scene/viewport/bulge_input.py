@@ -9,7 +9,7 @@ from ...solver.arrays import Floats, Indices
 from ...solver.roots import bracketed_root
 from ...solver.solution import Solution
 from ..data import modes, table
-from ..models.general.problem import PathProblem
+from ..models.general.path import PathProblem
 from ..models.problem import Problem
 
 # As shares of the span. With less slack it could not turn to its sockets.

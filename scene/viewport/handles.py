@@ -19,7 +19,7 @@ from ..data.context import EvalContext, evaluated_context
 from ..edit import list_edits
 from ..models import Model
 from ..models.elastic.physics import Physics
-from ..models.general.problem import PathProblem
+from ..models.general.path import PathProblem
 from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
 from ..sources.structures import is_tied

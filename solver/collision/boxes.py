@@ -5,7 +5,10 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..errors import CatenaryError
 
-TOP, BRANCHES = 160, 8
+# So many boxes are quicker to test all at once than through another level of so many branches.
+TOP = 160
+BRANCHES = 8
+# Of boxes that are tested at once, which is about 400 MB.
 MAX_PAIRS = 8_000_000
 # Each number below 1024 with two zeros put between its bits.
 _SPREAD = (np.arange(1024)[:, None] >> np.arange(10) & 1) @ 8 ** np.arange(10)

@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..lines import dot, norm
 from ..solution import unit
-from .pairs import Geometry, Pairs, meetings_of
+from .meetings import meetings_of
+from .pairs import Geometry, Pairs
 from .terms import Equations, Step, Term, combined, outer
 
 # In radii: the deepest that a contact is pressed in. With the rounding, that stays under a tenth.

@@ -16,7 +16,10 @@ from ..errors import CatenaryError
 
 # Nodes in a level of one lane. With fewer, the calls cost more than the arithmetic.
 LEAST_NODES = 11
-# What a level's calls cost, in the units of a level's nodes to the power 2.5. Both are measured.
+# Lanes share those calls, so the least falls with this power of their number.
+SHARING = 0.4
+# A level costs its nodes to this power, and so much more for its calls. Both are measured.
+POWER = 2.5
 CALLS = 400
 # A better order is looked for after so many factorings, or once its cost has grown by this factor.
 REVIEW = 30
@@ -162,11 +165,11 @@ def _plan(order: Indices, first: Indices, second: Indices) -> _Plan:
 
 def _cuts(reach: Indices, lanes: int) -> tuple[float, list[int]]:
     """`reach` is the last node that each is tied to, or any before it."""
-    least, count = max(round(LEAST_NODES / lanes**0.4), 2), len(reach)
+    least, count = max(round(LEAST_NODES / lanes**SHARING), 2), len(reach)
     cuts = [0, min(least, count)]
     while cuts[-1] < count:
         cuts.append(min(max(reach.item(cuts[-1] - 1) + 1, cuts[-1] + least), count))
-    return float((lanes * np.diff(cuts) ** 2.5 + CALLS).sum()), cuts
+    return float((lanes * np.diff(cuts) ** POWER + CALLS).sum()), cuts
 
 
 def _cuthill_mckee(first: Indices, second: Indices, count: int) -> Indices:

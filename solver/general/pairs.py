@@ -13,7 +13,6 @@ from ..collision.boxes import BoxTree, around
 from ..collision.patch import OVERLAP, planes_of
 from ..collision.scenery import Nearby
 from ..lines import closest, dot, norm
-from .network import Network
 from .terms import Step
 
 # In radii times the contact distance. It draws the nearest places of two segments to their middles,
@@ -37,11 +36,8 @@ SKIN = 0.02
 ADVANCES = 6
 # How far a normal may lean over one of an edge's faces. Beyond that the face is the nearer.
 LEAN = 0.3
-# In contact distances: parts this near along a strand, or to where two meet, pass into each other.
+# In contact distances: two parts that are this near along a strand pass into each other.
 NEIGHBOURS = 1.5
-MEETING = 3
-# In contact distances: an end that starts nearer to another end, or to a segment, meets it.
-AT_END, AT_SEGMENT = 1.05, 0.9
 # Of its own move: how far a node may stray from that before the pairs are searched again.
 STRAYING = 0.3
 _ALONG = np.array(((-1.0, 1, 0, 0), (0, 0, 1, -1)))
@@ -303,36 +299,6 @@ class _Rows(NamedTuple):
     faces: Indices
     edges: Indices
     """The obstacle's, or -1."""
-
-
-def meetings_of(network: Network, state: Floats, lengths: Floats, radii: Floats) -> Indices:
-    """Return the sorted keys of the pairs that must overlap, being tied or held together."""
-    tips, starts, ways = state[network.end_nodes], state[network.first], network.ways(state)
-    reach = 2 * MEETING * radii.max()
-    tree = BoxTree(*around(starts, starts + ways, reach))
-    ends, segments = tree.overlaps(tips, tips)
-    apart = norm(closest(tips[ends] - starts[segments], 0 * tips[ends], ways[segments])[2])
-    apart /= radii[segments] + radii[network.end_segments[ends]]
-    is_near = apart < MEETING
-    ends, segments, apart = ends[is_near], segments[is_near], apart[is_near]
-
-    along, last = np.append(0, lengths.cumsum()), network.end_segments[ends]
-    between = np.where(
-        ends % 2, along[last + 1] - along[segments + 1], along[segments] - along[last]
-    )
-    is_own = (network.rows[segments] == ends // 2) & (between < 2 * MEETING * radii[segments])
-    limits = np.where(np.isin(segments, network.end_segments), AT_END, AT_SEGMENT)
-    is_tied = network.ties.is_held.reshape(-1) | (
-        np.bincount(network.end_nodes)[network.end_nodes] > 1
-    )
-    is_met = np.isin(ends, ends[~is_own & (apart < limits)]) & is_tied[ends]
-    own, other = np.flatnonzero(is_met & is_own), np.flatnonzero(is_met & ~is_own)
-    low, high = (np.searchsorted(ends[other], ends[own], side) for side in ("left", "right"))
-    first = segments[own].repeat(high - low)
-    second = segments[
-        other[np.arange(len(first)) + (high - (high - low).cumsum()).repeat(high - low)]
-    ]
-    return np.unique(np.minimum(first, second) * len(radii) + np.maximum(first, second))
 
 
 def _within_half(values: Floats) -> Floats:

@@ -1,7 +1,6 @@
-"""Lays cables out and brings them to rest together, by ever longer steps in time."""
+"""Lays cables out, brings them to rest together, and says why if it cannot."""
 
-import math
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,39 +9,22 @@ from ..arrays import Flags, Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import NO_TUBES, Tubes
 from ..collision.scenery import Scenery
-from ..lines import length_of, norm
+from ..lines import length_of
 from ..starts import ends, laying, nets, piles
 from ..starts.span import Lie, NoRest, Order, Tangled
+from .settling import MAX_STEPS, settling
 from .strands import Strands, Ties
-from .stretch import LAST_STRAIN
-from .system import TOLERANCE, System, World
+from .system import System, World
 
-MAX_STEPS = 1000
 # In lengths of the longest strand, and seconds. With this a rest is the same in any unit.
 GRAVITY = 2
-# In lengths of the longest strand: how far a free node falls in the first step, in the longest and
-# in the shortest. A long step is quick, and a short one is sure to converge.
-FIRST_FALL = 0.5
-LONGEST_FALL = 1.0
-SHORTEST_FALL = 1e-3
-# Solves in one step. An inexact step only takes another way, so it is not done again.
-MOST_SOLVES = 8
-# What the fall is multiplied by after a step, by how that went. These took the fewest solves.
-UNDONE, INEXACT, EXACT, QUICK = 1 / 16, 1 / 2, 2, 4
-# Something is falling if it moves by this share of a free fall. Its steps then grow, exact or not.
-FALLING = 0.1
-# It slides steadily if the cosine between two of its moves is more than this.
-STEADY = 0.9
-# In either case, after a step that is shorter than so many lengths, it keeps this share of its
-# speed. It would otherwise take hundreds of them to land.
-SHORT_FALL = 0.02
-MOMENTUM = 0.8
-# A cable that is laid by hand keeps none for so many steps, so that a coil is not knocked down.
+# A cable that is laid by hand gathers no speed for so many steps, so that a coil is not upset.
 GENTLE = 60
-# Of each node's weight: the force that may be left over at rest.
-UNBALANCED = 2e-3
 # Of its length: what a strand that is pulled taut gains beyond what it lacks.
 LETTING_OUT = 1e-3
+# For the progress that is shown: the share that laying out takes, and the steps of half the rest.
+LAYING = 0.1
+USUAL_STEPS = 20
 
 
 class Cable(NamedTuple):
@@ -57,8 +39,7 @@ class Cable(NamedTuple):
     is_net: bool = False
     beneath: Tubes = NO_TUBES
     """The other cables that it starts on top of."""
-    in_air: Callable[[], tuple[Floats, Floats]] | None = None
-    """Gives its strands' points and lengths with nothing to touch, which is the best start."""
+    in_air: laying.InAir | None = None
 
 
 class Rest(NamedTuple):
@@ -79,7 +60,7 @@ def settle(
         try:
             for lie in _starts(cable, fresh, touch):
                 lies.append(lie)
-                yield 0.1 * len(lies) / len(orders)
+                yield LAYING * len(lies) / len(orders)
         except NoRest as error:
             error.row = len(lies)
             raise
@@ -96,43 +77,8 @@ def settle(
             _check_clear(cables, system)
             return _rests(cables, system, lies, cut)
         _check_held(system)
-        yield 1 - 0.9 * 20 / (20 + count)
+        yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
-
-
-def settling(system: System, gentle: int = 0) -> Iterator[bool]:
-    """Take steps, and yield after each whether the system is at rest.
-
-    In so many `gentle` steps at first, nothing gathers speed.
-    """
-    count, length = system.network.count, float(system.strands.length.max())
-    fall, velocity = FIRST_FALL * length, np.zeros((count, 3))
-    moves = velocity
-    for number in range(MAX_STEPS):
-        before, solves = system.state, system.solves
-        seconds = math.sqrt(fall / system.world.gravity)
-        step = system.step_from(before, system.strands, seconds, is_resting=True)
-        step.velocity = MOMENTUM * velocity
-        is_exact = system.take(
-            step, MOST_SOLVES, is_kept=True, may_give_up=fall > SHORTEST_FALL * length
-        )
-        allowed = np.minimum(UNBALANCED * fall, TOLERANCE * step.node_radii)
-        last, moves = moves, (system.state - before)[:count]
-        is_falling = (moved := norm(moves)).max() > FALLING * fall
-        is_steady = np.vdot(moves, last) > STEADY * np.linalg.norm(moves) * np.linalg.norm(last)
-        velocity = (
-            moves
-            / seconds
-            * (number >= gentle and fall < SHORT_FALL * length and (is_falling or is_steady))
-        )
-        yield is_exact and bool((moved < allowed).all() and system.stretch.strain < LAST_STRAIN)
-        if is_exact:
-            factor = QUICK if system.solves - solves <= MOST_SOLVES / 2 else EXACT
-        elif system.state is before:
-            factor = UNDONE
-        else:
-            factor = EXACT if is_falling else INEXACT
-        fall = min(max(factor * fall, SHORTEST_FALL * length), LONGEST_FALL * length)
 
 
 def between_exits(
@@ -153,20 +99,10 @@ def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
     if cable.is_net:
         yield from nets.starts_of(orders, cable.ties, cable.lasts, obstacles)
         return
-    points = lengths = None
-    if cable.in_air and all(laying.is_straight(order, obstacles) for order in orders):
-        points, lengths = cable.in_air()
-        points = (
-            None
-            if any(len(obstacles.crossings(each[1:-1])[0].faces) for each in points)
-            else points
-        )
     tubes = cable.beneath.joined(*fresh)
+    in_air = laying.starts_in_air(orders, cable.in_air, obstacles, tubes) if cable.in_air else []
     for row, (order, last) in enumerate(zip(orders, cable.lasts, strict=True)):
-        if points is None or lengths is None:
-            lie = laying.start_of(order, last, obstacles, tubes)
-        else:
-            lie = laying.start_along(order, points[row], lengths[row], obstacles, tubes)
+        lie = in_air[row] if in_air else laying.start_of(order, last, obstacles, tubes)
         if touch and not lie.line.tension.any():
             lie = laying.in_layer(lie, order, row, obstacles)
             fresh.append(Tubes.along(lie.line.points, order.span.clearance))

@@ -22,6 +22,8 @@ TAUT = 24
 FADING = 0.3
 # In radii: after a step that moves no node further, the penalty is raised for the last strain.
 CALM = 3
+# The most that either of those ratios counts for, so that a jam cannot run away with the penalty.
+MOST_FACTOR = 30
 
 
 class Stretch(Term):
@@ -96,7 +98,7 @@ class Stretch(Term):
         )
         self._prestress, self.strain = self._prestress + change.clip(-most, most), strains.max()
         if (norm(state - step.start)[: network.count] < CALM * step.node_radii).all():
-            self.penalty = self.penalty * np.clip(strains / LAST_STRAIN, 1, 30)
+            self.penalty = self.penalty * np.clip(strains / LAST_STRAIN, 1, MOST_FACTOR)
         else:
             self.penalty = FADING * self.penalty
         self.penalty = np.maximum(self.penalty, self._least())
@@ -107,7 +109,7 @@ class Stretch(Term):
 
     def _least(self) -> Floats:
         tension = self._most(self._prestress)
-        taut = TAUT * tension * np.minimum(tension / self._force, 30) ** 2
+        taut = TAUT * tension * np.minimum(tension / self._force, MOST_FACTOR) ** 2
         return np.maximum(np.maximum(self._force, tension) / PASSING_STRAIN, taut)
 
     def _set_springs(self) -> None:

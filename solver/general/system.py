@@ -32,6 +32,8 @@ MOST_TURN = 0.7
 STRAIGHT = 0.01
 # Halvings of a move before the line search gives it up.
 BACKTRACKS = 12
+# Of the share that was safe on a straight way: the next that is tried, along the parabola.
+MARGIN = 0.9
 # A step is far too long once so many of its moves have been cut to less than this share. It would
 # fling the strands about, where a short one lets each land on what is beneath it.
 HINDERED = 3
@@ -187,7 +189,7 @@ class System:
         for _ in range(BACKTRACKS):
             goal = state + share * move + share**2 * bow
             if (safe := min(term.safe_share(state, goal) for term in self.terms)) < 1:
-                share *= max(0.9 * safe, 0.1)
+                share *= max(MARGIN * safe, 1 - MARGIN)
                 continue
             if move[-1, 0]:
                 goal[-1, 0] = 1 if share == 1 else goal[-1, 0]
@@ -206,4 +208,4 @@ def _forces(strands: Strands, ties: Ties) -> Floats:
     is_carried = np.bincount(ties.cables, ~ties.is_held.all(axis=1)) > 0
     is_carried[ties.cables[ties.slides[:, 0] // 2]] = True
     shared = np.where(is_carried[ties.cables], np.bincount(ties.cables, own)[ties.cables], own)
-    return shared + 10 * rigidity / strands.length**2
+    return shared + rigidity * (np.pi / strands.length) ** 2  # That is Euler's buckling load.

@@ -12,8 +12,9 @@ from ..lines import closest, dot, norm
 from ..rod.given import ODD_WAY
 from ..solution import unit
 
-# How deep an anchor may be: in radii, or if that is more, in chords.
-DEEPEST_RADII, DEEPEST_CHORDS = 3, 0.01
+# How deep an anchor may be: in radii, or if that is more, in chords. A click is seldom exact.
+DEEPEST_RADII = 3
+DEEPEST_CHORDS = 0.01
 _WAYS = unit(np.array([way for way in product((0.0, 1, -1), repeat=3) if any(way)]))
 
 

@@ -1,6 +1,7 @@
 """The starts of a span: its taut route, a line that is laid by hand, and an earlier rest."""
 
 import math
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from . import dropping, ends, grading, piles
 from .route import route
 from .span import Lie, NoRest, Order, Span
 
+# Of stretches that pass through something. A line with more is not worth mending.
 MOST_REPAIRS = 40
 # Anchors that have both moved by this share of the length take the cable along.
 CARRIED = 0.25
@@ -28,6 +30,9 @@ MOST_FED = 3
 # In radii: how far each strand of a cable starts above the last, up to so many of them.
 LAYER = 0.5
 MOST_LAYERS = 50
+
+InAir = Callable[[], tuple[Floats, Floats]]
+"""Gives the points and the lengths that strands have with nothing to touch."""
 
 
 class Way(NamedTuple):
@@ -72,22 +77,26 @@ def start_of(order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes)
     )
 
 
-def is_straight(order: Order, obstacles: Obstacles) -> bool:
-    """Whether nothing is between a span's anchors."""
-    exits = way_of(order, obstacles, is_routed=False).exits
-    return order.path is None and not _crossed(exits, obstacles)
-
-
-def start_along(
-    order: Order, line: Floats, length: float, obstacles: Obstacles, tubes: Tubes
-) -> Lie:
-    """Start from the shape and the length that a span has in open air."""
-    way = way_of(order, obstacles, is_routed=False)
-    route, fed = way.leads + math.dist(*way.exits), length - order.span.length
-    line = lines.between(line, way.exits[0], line[-1] if order.span.is_free else way.exits[1])
-    span = _inner(order, way, route, fed)
-    found = _graded(line, span, obstacles, _clear_of(tubes, way, order.span))
-    return Lie(found, way.exits, way.anchors, route, fed)
+def starts_in_air(
+    orders: Sequence[Order], in_air: InAir, obstacles: Obstacles, tubes: Tubes
+) -> list[Lie]:
+    """Start spans from the shapes and lengths that they have in open air, if those are clear."""
+    ways = [way_of(order, obstacles, is_routed=False) for order in orders]
+    if any(each.path is not None for each in orders) or obstacles.crossed_by(
+        np.array([way.exits for way in ways])
+    ):
+        return []
+    found, (shapes, lengths) = [], in_air()
+    for order, way, shape, length in zip(orders, ways, shapes, lengths.tolist(), strict=True):
+        line = lines.between(shape, way.exits[0], shape[-1] if order.span.is_free else way.exits[1])
+        if _crossed(line, obstacles):
+            return []
+        route, fed = way.leads + math.dist(*way.exits), length - order.span.length
+        own = _graded(
+            line, _inner(order, way, route, fed), obstacles, _clear_of(tubes, way, order.span)
+        )
+        found.append(Lie(own, way.exits, way.anchors, route, fed))
+    return found
 
 
 def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
@@ -216,9 +225,8 @@ def _takes(points: Floats, route: Floats) -> bool:
 
 def _graded(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     """Cut a line into the span's segments, which may cut corners."""
-    line = dropping.buckled(line, span, obstacles)
     for _ in range(4):
-        found = grading.graded(line, span)
+        found = grading.graded(dropping.buckled(line, span, obstacles), span)
         for points in (piles.on_top(found.points, tubes, span, is_new=True), found.points):
             if not _crossed(points, obstacles):
                 return found._replace(points=points)

@@ -5,14 +5,14 @@ import numpy as np
 from ..arrays import Floats
 from ..collision.boxes import BoxTree, around
 from ..collision.patch import Tubes
-from ..general.pairs import AT_END, MEETING
+from ..general.meetings import AT_END, MEETING
 from ..lines import closest, norm
 from .span import Span
 
 # In the sum of two radii: up to this far above the line, a cable is part of the pile.
 PILE = 3
-# A line that is nearer to one than this share of that sum rises, so many times and at this slope.
-SUNK, RISES, RAMP = 0.85, 16, 0.1
+# Likewise, a turn of its own that is nearer than this is in its way.
+SUNK = 0.85
 
 
 def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int = 0) -> Floats:

@@ -10,13 +10,17 @@ from ..lines import cross, length_of, norm, upper_hull
 from ..rod.given import ODD_WAY
 from ..solution import unit
 
+# Rounds in which a route is pushed out past more faces. A fine mesh takes one for each of those.
 MAX_LIFTS = 3000
 # In chords: how long a route may be, and how far to the side of the chord's middle it may go.
-LONGEST, WIDEST = 25, 1.25
+# Beyond these it would not be the way that anyone meant.
+LONGEST = 25
+WIDEST = 1.25
 # A post that is so many times as high as it is wide would not hold a cable.
 SLENDER = 3
 # Where a line has come to cross something, over may be so many times as long as another way.
 FAVOUR = 2
+# The boxes each way in which a plane's triangles are looked for. One would hold too many others.
 TILES = 8
 _TURNS = (np.arange(12) + 0.5) * np.pi / 6
 # The corners of a polygon whose sides touch the unit circle.

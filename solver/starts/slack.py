@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Floats
 
 # In turning radii: the shortest and longest waves, and the radii of loops.
-WAVES, LOOPS = (14, 55), (2.2, 3.6)
+WAVES = 14, 55
+LOOPS = 2.2, 3.6
 # Loops take at most this share of the slack.
 LOOPED = 0.7
 _SWINGS = np.linspace(0, 1, 33)[:, None] ** 1.5 * 3.2

@@ -9,7 +9,7 @@ from ....solver.arrays import Flags, Floats
 from ....solver.collision.patch import Tubes
 from ....solver.collision.scenery import Scenery
 from ....solver.general.motion import Motion, Unfollowed
-from ....solver.general.resting import settling
+from ....solver.general.settling import settling
 from ....solver.general.strands import Line, Strands, Ties
 from ....solver.general.system import System, World
 from ....solver.lines import norm

@@ -20,7 +20,8 @@ from .problem import GeneralProblem
 from .saved import Digests, Saved
 
 # What is within so many radii of a cable's centre line, and so many of its segments, is beside it.
-BESIDE_RADII, BESIDE_SEGMENTS = 2, 0.1
+BESIDE_RADII = 2
+BESIDE_SEGMENTS = 0.1
 # The boxes by which that is found, for each strand.
 BOXES = 48
 # A cable that finds no rest is dropped afresh with other bends, so many times in all.

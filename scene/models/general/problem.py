@@ -1,7 +1,7 @@
-"""One cable for the general solver, and one that stays on the path that it was laid along."""
+"""One cable for the general solver: what it is asked, what is near it, and how it lay before."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Protocol, Self
 
@@ -13,10 +13,10 @@ from ....solver.arrays import Floats
 from ....solver.collision.obstacles import Obstacles, level_floor
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general import resting
-from ....solver.general.drapes import Drapes, drawn
+from ....solver.general.drapes import drawn
 from ....solver.general.strands import Ties
 from ....solver.starts import ends, laying, nets
-from ....solver.starts.span import Lie, Order
+from ....solver.starts.span import Lie
 from ...data import limits, mesh_arrays, modes, table
 from ...data.collision import Collision
 from ...data.context import EvalContext
@@ -27,13 +27,17 @@ from .. import features
 from ..description import Description
 from ..elastic.problem import ElasticProblem
 from ..problem import Drawing
-from ..rod.problem import RodProblem, RunningProblem
+from ..rod.problem import RodProblem
 from . import saved
-from .strands import orders_of, strands_of, ties_of
+from .path import PathProblem
+from .strands import ties_of
 
+# Two go to its leads, and fewer than six cannot follow an obstacle.
 LEAST_SEGMENTS = 8
-# In its radii, and in its lengths: the most that a cable is taken to go aside and to climb.
-ASIDE, CLIMB = 50, 12
+# In its radii: how much further than its length a cable is taken to reach, going round things.
+ASIDE = 50
+# In its lengths: the most that it is taken to climb.
+CLIMB = 12
 # Points of a strand's shape in open air, for each of its segments.
 IN_AIR = 2
 _NOTHING = Near(Obstacles(()), "", np.empty(0, bool))
@@ -46,75 +50,6 @@ class Company(Protocol):
     def progress(self) -> Iterator[float]: ...
     def result_of(self, order: int) -> saved.Saved: ...
     def others(self, order: int) -> dict[int, Tubes]: ...
-
-
-class PathProblem(RunningProblem):
-    """Spans that stay on their paths."""
-
-    def __init__(self, given: Description, segments: int, friction: float) -> None:
-        super().__init__(given)
-        self.segments, self.friction = segments, friction
-        strands, status = strands_of([self], [friction])
-        self.orders = orders_of(self, strands, status, segments)
-        self.clearances = np.array([each.span.clearance for each in self.orders])
-        self._strands = strands._replace(radius=self.clearances)
-        self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
-
-    @classmethod
-    def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
-        return cls(given, settings.segments, 0)
-
-    def key(self) -> bytes:
-        paths = mesh_arrays.checksum(*self.given.spans.paths or ())
-        return super().key() + f"{paths} {self.segments} {self.friction}".encode()
-
-    def batch_key(self) -> Hashable:
-        return id(self)
-
-    @classmethod
-    def solve(cls, problems: Sequence[Self]) -> Drapes:
-        return Drapes(*problems[0]._lines(), -table.up_of(problems[0].given.gravity))
-
-    def figures(self, drawing: Drawing) -> dict[str, object]:
-        """The box and the radii are for the cables that lie on this one."""
-        points = drawing.lines[0].reshape(-1, 3)
-        margin = 2 * self.radii.max() + 0.1 * drawing.readouts.length.max() / self.segments
-        box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
-        return super().figures(drawing) | {"box": box.tolist(), "radii": self.radii.tolist()}
-
-    def only(self, span: int, column: Floats) -> Self:
-        part = super().only(span, column)
-        part.orders, part._routes = [self.orders[span * self.lines]], self._routes[[span]]
-        return part
-
-    def measures(self) -> modes.Measures:
-        """The route stands for the chord, and the rest is as for the same slack in open air."""
-        rules = np.array([each[1:3] for each in self.orders[:: self.lines]]).T
-        lengths = (rules[0] * self._routes + rules[1]) / (1 + self.material.thermal_strain)
-        return self.measures_for(lengths)
-
-    def measures_for(self, lengths: Floats) -> modes.Measures:
-        """Return the measures that spans of other lengths would have."""
-        columns = self.given.table.copy()
-        chords = np.linalg.norm(columns[table.END] - columns[table.START], axis=0)
-        columns[table.MODE] = modes.CODES["LENGTH"]
-        columns[table.VALUE] = chords + np.maximum(lengths - self._routes, 0)
-        in_air = modes.measures_of(table.solve(columns, self.given.gravity))
-        return in_air._replace(chord=self._routes, length=lengths)
-
-    @property
-    def nbytes(self) -> int:
-        return 4000 + 250 * self.rows * self.segments
-
-    def _lines(self) -> tuple[Floats, Floats]:
-        points = np.array(
-            [
-                lines.traced(lines.between(path, span.start, span.end), span.segments)
-                for span, _, _, path, _ in self.orders
-                if path is not None
-            ]
-        )
-        return points, np.zeros(points.shape[:2])
 
 
 class GeneralProblem(PathProblem):
@@ -351,11 +286,6 @@ class GeneralProblem(PathProblem):
         climb = min(tops.max(initial=-np.inf) - (points @ up).min(), CLIMB * length)
         margin = length + max(climb, 0)
         return low - margin, high + margin
-
-
-def _route_of(order: Order) -> float:
-    span = order.span
-    return math.dist(span.start, span.end) if order.path is None else lines.length_of(order.path)
 
 
 def _near(
