@@ -52,7 +52,11 @@ class Pile:
             p.order for p in members if now[p.order].digests.cables != p.last.digests.cables
         }
         if not self._changed:
-            self._results = {p.order: p.last if p.last.names else now[p.order] for p in members}
+            # A rest of format 3 gets its digests, but joins no pile, which would settle it anew.
+            self._results = {
+                p.order: p.last if p.last.names else now[p.order]._replace(touches=())
+                for p in members
+            }
             return
         asked = [(p.last.key, p.names, p.inputs, p.near.digest, p.is_keyed) for p in members]
         text = np.frombuffer(repr(asked).encode(), np.uint8)

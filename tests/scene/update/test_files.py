@@ -1,5 +1,6 @@
 """Saving, appending, linking, overriding, and files from other versions."""
 
+import shutil
 from pathlib import Path
 
 import bpy
@@ -187,9 +188,14 @@ def test_a_stiff_cable_of_a_released_file_opens_whole(released):
 
 @pytest.mark.parametrize("released", formats_from(2), indirect=True)
 @pytest.mark.parametrize("name", ["Draped", "Laid"])
-def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name):
-    cable, before = named(name), stage.line(named(name))
+def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name, tmp_path):
+    copy = shutil.copy(bpy.data.filepath, tmp_path)
+    with bpy.data.libraries.load(copy, link=True) as (_, saved):
+        saved.meshes = [named(name).data.name]
+    cable = named(name)
+    before = stage.to_world(cable, [vertex.co for vertex in saved.meshes[0].vertices])
     assert before[:, 2].max() > 0.5, "it lies on the cube"
+    assert stage.line(cable) == approx(before, abs=1e-6)
     stage.select(cable)
     bpy.ops.catenary.rebuild()
     assert stage.line(cable) == approx(before, abs=1e-6)
