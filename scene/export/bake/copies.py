@@ -120,7 +120,11 @@ def _write_frames(baked: Any, take: Take, frames: range) -> None:
                 points = poses[0].geometry.lines.shape[2]
                 mesh_arrays.set_floats(data, name, np.repeat(values, points))
             elif name in mesh_of(cable).attributes:
-                mesh_arrays.set_floats(data, name, mesh_arrays.floats(mesh_of(cable), name))
+                values = mesh_arrays.floats(mesh_of(cable), name)
+                if len(values) != len(data.vertices):  # It has more points in each line.
+                    rows, points = first.lines.shape[1:3]
+                    values = values.reshape(rows, -1)[:, 0].repeat(points)
+                mesh_arrays.set_floats(data, name, values)
             elif name in data.attributes:
                 data.attributes.remove(data.attributes[name])
     for frame, pose in zip(frames, poses, strict=True):

@@ -32,6 +32,8 @@ LEAST_SEGMENTS = 32
 SHORTEST = 0.02
 # What the nodes' rest differs by from the exact one fades, as they move by so many times that.
 FADING = 20
+# In radii: segments that are longer would take up too much length as a polygon round a drum.
+COARSE = 4
 
 
 class Swinger:
@@ -48,6 +50,8 @@ class Swinger:
         if isinstance(problem, GeneralProblem):
             self._lies = problem.result().rest.lies
             self.lines = [lie.line for lie in self._lies]
+            if _may_be_wound(problem):
+                self._refine()
         else:
             self.lines = self._sampled()
         self._travel = np.zeros(self.rows)
@@ -129,6 +133,21 @@ class Swinger:
                 geometry=geometry._replace(point_data=data)
             )
 
+    def _refine(self) -> None:
+        """Halve each segment that is solved for, in the bake's own mesh too."""
+        self.lines = [
+            Line(lines.resampled(points, 2 * len(shares)), shares.repeat(2) / 2, tension.repeat(2))
+            for points, shares, tension in self.lines
+        ]
+        self._segments = len(self.lines[0].shares) + 2
+        attributes = {
+            name: lines.resampled(each.T, self._segments).T if each.shape[1] > 1 else each
+            for name, each in self._rest.attributes.items()
+        }
+        self._rest = self._rest._replace(
+            lines=self._layers(self._drawn(self.lines)), attributes=attributes
+        )
+
     def _sampled(self) -> list[Line]:
         """Its nodes are the points that are drawn, with more between them if those are few."""
         segments, count = (
@@ -156,7 +175,8 @@ class Swinger:
     def _drawn(self, own: list[Line]) -> Floats:
         if isinstance(self.problem, GeneralProblem):
             pairs = zip(self._lies, own, strict=True)
-            return self.problem.drawn([lie._replace(line=line) for lie, line in pairs])[0]
+            lies = [lie._replace(line=line) for lie, line in pairs]
+            return self.problem.drawn(lies, self._segments)[0]
         return np.array([lines.resampled(line.points, self._segments) for line in own])
 
     def _layers(self, points: Floats) -> Floats:
@@ -169,3 +189,10 @@ class Swinger:
         behind = np.concatenate((thirds[:, :1], thirds), axis=1)
         ahead = np.concatenate((thirds, thirds[:, -1:]), axis=1)
         return np.array((points, points - behind * tangents, points + ahead * tangents))
+
+
+def _may_be_wound(problem: GeneralProblem) -> bool:
+    """Whether something moves beside a thin cable. One with a guide's data keeps its points."""
+    is_coarse = max(o.span.step / o.span.clearance for o in problem.orders) > COARSE
+    is_plain = not (problem.is_tied or problem.carried() or len(problem.markers()))
+    return is_coarse and is_plain and bool(problem.near.are_animated.any())

@@ -209,14 +209,14 @@ class GeneralProblem(PathProblem):
             anchors, exits = np.array([way[:2] for way in ways]).swapaxes(0, 1)
         return anchors, self.ties.at_knots(exits)
 
-    def drawn(self, lies: Sequence[Lie]) -> tuple[Floats, Floats]:
+    def drawn(self, lies: Sequence[Lie], segments: int) -> tuple[Floats, Floats]:
         """Return the points that are drawn for some rests of its strands, and their tensions."""
         pairs = zip(lies, self.ties.is_held, self.clearances.tolist(), strict=True)
-        found = np.array([drawn(*each, self.segments) for each in pairs])
+        found = np.array([drawn(*each, segments) for each in pairs])
         return found[..., :3].copy(), found[..., 3].copy()
 
     def _lines(self) -> tuple[Floats, Floats]:
-        return self.drawn(self.result().rest.lies)
+        return self.drawn(self.result().rest.lies, self.segments)
 
     @cached_property
     def _in_air(self) -> tuple[Floats, Floats, Floats]:

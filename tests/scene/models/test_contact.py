@@ -90,7 +90,7 @@ def test_a_drum_winds_in_five_turns():
     anchor = stage.add("Anchor", location=(-0.16, 0, 0))
     anchor.parent = drum
     rope = api.hang(
-        anchor, (-0.16, 0, -6), length=6, free_end=True, radius=0.01, collide="SCENE", segments=160
+        anchor, (-0.16, 0, -6), length=6, free_end=True, radius=0.01, collide="SCENE", style="ROPE"
     )
     api.add_weight(rope, 1, 1)
     for frame in range(1, 122):
