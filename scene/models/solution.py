@@ -56,7 +56,7 @@ class CableSolution:
     def _limited(self, spans: Solution) -> Solution:
         if segments := self.problem.given.swaying:
             points = spans.polyline(segments)
-            holds = swaying.holds(points, self.problem.room(points), self.problem.given)
+            holds = swaying.holds(points, self.problem.room, self.problem.given)
             spans.sway_holds = np.broadcast_to(spans.places(segments), holds.shape), holds
         return spans
 

@@ -1,5 +1,7 @@
 """How far each point of a cable may sway before it would meet something, or leave a socket."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...solver.arrays import Floats
@@ -8,23 +10,39 @@ from ...solver.solution import unit
 from ..data import table
 from .description import Description
 
-# How quickly the room may grow along a cable, as a slope. A steeper one would show as a kink.
-WIDENING = 0.5
+# How quickly the swing may widen along a cable, as a slope. At this it stretches there by 3%.
+WIDENING = 0.25
 # Where a point has no room, its swing is held to one over this many radians.
 FIRMEST = 1e4
+# Rounds in which each point is swung on by the room that it has. With more it would get further.
+ROUNDS = 6
 
 
-def holds(lines: Floats, room: Floats, given: Description) -> Floats:
-    """Return `saved_format.SWAY_HOLD` for (strands, points, 3), with so much room round each."""
-    along = np.zeros(lines.shape[:2])
+def holds(lines: Floats, room: Callable[[Floats], Floats], given: Description) -> Floats:
+    """Return `saved_format.SWAY_HOLD` for (strands, points, 3). `room` is `Problem.room`."""
+    axes = unit(lines[:, -1:] - lines[:, :1])
+    aside = cross(axes, lines - lines[:, :1])
+    arms, inwards = norm(aside) + 1e-30, cross(axes, aside)
+    up, level = table.up_of(given.gravity), given.around.floor + sum(given.around.lift)
+    angles = np.zeros((2, *arms.shape))
+    for angle, way in zip(angles, (aside, -aside), strict=True):
+        for _ in range(ROUNDS):
+            swung = (
+                lines + np.sin(angle)[..., None] * way + (1 - np.cos(angle))[..., None] * inwards
+            )
+            angle += np.minimum(room(swung), swung @ up - level).clip(0, np.pi * arms) / arms
+    reach = np.where(angles.min(axis=0) < np.pi, angles.min(axis=0) * arms, np.inf)
+
+    along = np.zeros(arms.shape)
     along[:, 1:] = norm(np.diff(lines, axis=1)).cumsum(axis=1)
-    level = given.around.floor + sum(given.around.lift)
-    room = np.minimum(room, lines @ table.up_of(given.gravity) - level).clip(0)
     if given.bending_length:  # It leaves a socket, or runs through a clip, with no corner.
         ends = np.minimum(along, along[:, -1:] - along + along[:, -1:] * given.around.free_end)
-        room = np.minimum(room, ends**2 / (4 * given.bending_length))
+        reach = np.minimum(
+            reach, np.where(ends < given.bending_length, ends**2 / given.bending_length, np.inf)
+        )
+    else:  # An anchor stays where it is anyway, and holds nothing else back.
+        reach[:, [0, -1]] = np.inf
     slope = WIDENING * along
-    rising = np.minimum.accumulate(room - slope, axis=1) + slope
-    room = np.minimum(rising, np.minimum.accumulate((room + slope)[:, ::-1], 1)[:, ::-1] - slope)
-    arms = norm(cross(lines - lines[:, :1], unit(lines[:, -1:] - lines[:, :1])))
-    return np.minimum(arms / np.maximum(room, 1e-30), FIRMEST)
+    rising = np.minimum.accumulate(reach - slope, axis=1) + slope
+    reach = np.minimum(rising, np.minimum.accumulate((reach + slope)[:, ::-1], 1)[:, ::-1] - slope)
+    return np.minimum(arms / np.maximum(reach, 1e-30), FIRMEST)

@@ -22,6 +22,8 @@ GRAVITY = 2
 GENTLE = 60
 # Of its length: what a strand that is pulled taut gains beyond what it lacks.
 LETTING_OUT = 1e-3
+# Of its length: one that has to gain more at once was not dragged, but has jumped and is caught.
+MOST_GROWTH = 0.3
 # For the progress that is shown: the share that laying out takes, and the steps of half the rest.
 LAYING = 0.1
 USUAL_STEPS = 20
@@ -69,7 +71,7 @@ def settle(
     system = _system(
         [cable.obstacles for cable in cables], orders, lies, strands, ties, tubes, touch
     )
-    cut = system.strands.length
+    cut, are_warm = system.strands.length, [any(c.lasts) for c in cables for _ in c.orders]
 
     gentle = GENTLE * any(order.path is not None for order in orders)
     for count, is_still in enumerate(settling(system, gentle)):
@@ -77,6 +79,8 @@ def settle(
             _check_clear(cables, system)
             return _rests(cables, system, lies, cut)
         _check_held(system)
+        if (growth := system.strands.length / cut * are_warm).max() > 1 + MOST_GROWTH:
+            raise _about(int(growth.argmax()), "is caught on something", Tangled)
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
 
@@ -139,7 +143,7 @@ def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:
             lengths[row] += lacking + LETTING_OUT * own
             system.stretch.relax(row)
         elif lacking and is_still:
-            raise _about(row, "is too short for its route")
+            raise _about(row, "is too short for its route. Make it longer, or drop it again")
     has_grown, system.strands = (
         (lengths > system.strands.length).any(),
         system.strands._replace(length=lengths),
@@ -154,9 +158,10 @@ def _check_clear(cables: Sequence[Cable], system: System) -> None:
         own = np.array([points for _, points in zip(cable.orders, lines, strict=False)])
         if owners := cable.obstacles.crossed_by(own):
             name = cable.obstacles.members[owners[0]].name
-            error = Tangled(f'is pressed through "{name}". Give it more room, or another seed')
-            error.row = int((system.network.ties.cables == number).argmax())
-            raise error
+            row = int((system.network.ties.cables == number).argmax())
+            raise _about(
+                row, f'is pressed through "{name}". Give it more room, or another seed', Tangled
+            )
 
 
 def _check_held(system: System) -> None:
@@ -196,7 +201,7 @@ def _rests(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floa
     return found
 
 
-def _about(row: int, cause: str) -> NoRest:
-    error = NoRest(cause)
+def _about(row: int, cause: str, kind: type[NoRest] = NoRest) -> NoRest:
+    error = kind(cause)
     error.row = row
     return error

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
 from ..general.strands import Line
-from ..lines import length_of, norm
+from ..lines import cross, length_of, norm
 from ..solution import unit
 from . import dropping, ends, grading, piles
 from .route import route
@@ -186,11 +186,11 @@ def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
 
 def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes) -> Lie:
     """Go on from an earlier rest. Its anchors pull it to where they are now."""
-    points, last_exits, moves = last.line.points, last.exits, way.exits - last.exits
+    if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
+        last = _carried(last, way.exits, order.span.up)
+    points, last_exits = last.line.points, last.exits
     length = last.route if order.path is not None else _route_after(last, way, points)
     span = _inner(order, way, length, last.fed)
-    if norm(moves).min() > CARRIED * span.length:
-        points, last_exits = points + moves.mean(axis=0), last_exits + moves.mean(axis=0)
     is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
     is_longer = span.length > length_of(points) + MOST_FED * span.step
     if len(points) == span.segments + 1 and not (is_hindered or is_longer):
@@ -204,6 +204,22 @@ def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tub
         length = max(length, _route_after(last, way, line))
     span = _inner(order, way, length, last.fed)._replace(end=line[-1])
     return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
+
+
+def _carried(last: Lie, exits: Floats, up: Floats) -> Lie:
+    """Move a rest along with its anchors, and turn it with them about the vertical."""
+    before, after = (unit(cross(up, each[1] - each[0])) for each in (last.exits, exits))
+    angle = math.atan2(cross(before, after) @ up, before @ after)
+
+    def moved(points: Floats) -> Floats:
+        offsets = points - last.exits.mean(axis=0)
+        aside = cross(up, offsets)
+        turned = offsets + math.sin(angle) * aside + (1 - math.cos(angle)) * cross(up, aside)
+        return turned + exits.mean(axis=0)
+
+    return last._replace(
+        line=last.line._replace(points=moved(last.line.points)), exits=moved(last.exits)
+    )
 
 
 def _route_after(last: Lie, way: Way, points: Floats) -> float:

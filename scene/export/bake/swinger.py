@@ -101,7 +101,7 @@ class Swinger:
             lines=self._layers(points) + kept[:, None, None] * self._offset
         )
         if problem.given.swaying:
-            holds = swaying.holds(points, problem.room(points), problem.given)
+            holds = swaying.holds(points, problem.room, problem.given)
             drawing = drawing._replace(
                 attributes={**drawing.attributes, saved_format.SWAY_HOLD: holds}
             )

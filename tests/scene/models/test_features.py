@@ -157,3 +157,11 @@ def test_a_swaying_hose_stays_square_in_its_socket(scene):
     rest, line = stage.line(hose), stage.surface(hose)
     assert abs(line - rest).max() > 0.1
     assert abs(line[1] - rest[1]).max() < 0.03 * rooms.length(rest[:2])
+
+
+def test_a_floor_that_it_swings_away_from_does_not_hold_it_back(scene):
+    given = {"length_factor": 0.2, "sway": 0.7, "sway_phase": 0.25, "style": "LINE"}
+    free, above = (
+        api.hang((0, 0, 2), (4, 0, 2), **given, **more) for more in ({}, {"floor_height": 0})
+    )
+    assert stage.surface(above)[16] == approx(stage.surface(free)[16], abs=0.01)

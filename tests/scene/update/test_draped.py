@@ -298,3 +298,15 @@ def test_a_new_style_is_worn_though_a_frame_change_comes_first(scene):
     cable.catenary.style = "LINE"
     scene.frame_set(2)
     assert len(stage.surface(cable)) == 97
+
+
+@pytest.mark.parametrize(("degrees", "scale"), [(45, 1), (180, 1), (0, 0.5)])
+def test_a_set_that_is_turned_or_scaled_keeps_its_cable_as_long(degrees, scale):
+    whole, floor = stage.add("Set"), rooms.floor()
+    cable, _, crate = over_a_crate(length_factor=0.3)
+    for part in (floor, crate, *(anchor.object for anchor in cable.catenary.anchors)):
+        part.parent = whole
+    before = rooms.length(stage.line(cable))
+    whole.rotation_euler.z, whole.scale = np.radians(degrees), (scale,) * 3
+    rooms.assert_clear(cable)
+    assert rooms.length(stage.line(cable)) == approx(scale * before, rel=0.01)
