@@ -1,6 +1,10 @@
-"""The start of strands that are tied at knots: where they were cut, lifted over what they cross."""
+"""The start of strands that are tied at knots: where they were cut, or where they lay.
+
+A net that crosses something starts clear of it as a whole, and its pins pull it back against that.
+"""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
@@ -15,33 +19,28 @@ from .span import Lie, NoRest, Order
 
 # A net has about so many segments in all, or else one for each strand.
 SEGMENTS = 1000
-# Rounds in which it is lifted, since it may then cross something higher.
-LIFTS = 4
+# The cosine of a slope. A net that is more level than this always goes over what it crosses.
+LEVEL = 0.5
+# How much further each shift that is tried goes than the last.
+GROWTH = 1.5
 
 
 def starts_of(
     orders: Sequence[Order], ties: Ties, lasts: Sequence[Lie | None], obstacles: Obstacles
 ) -> list[Lie]:
-    """Lay out all strands of a net, from its last rest if that crosses nothing."""
+    """Lay out all strands of a net, from its last rest if it has one."""
     spans = [order.span for order in orders]
     segments, up = segments_for(len(spans), spans[0].segments), spans[0].up
-    anchors, exits = exits_of(orders, ties, obstacles)
+    (anchors, exits), radius = exits_of(orders, ties, obstacles), max(s.clearance for s in spans)
     known = [each.line for each in lasts if each and len(each.line.shares) == segments]
-    if len(known) < len(spans) or obstacles.crossed_by(np.array([each.points for each in known])):
-        lengths, radius = np.array([span.length for span in spans]), max(s.clearance for s in spans)
-        knots = np.where(
-            ties.is_held[..., None], exits, _off_surfaces(exits, radius, up, obstacles)
-        )
+    if len(known) < len(spans):
+        lifted = ends.off_surfaces(exits.reshape(-1, 3), radius, up, obstacles).reshape(exits.shape)
+        knots = ties.at_knots(np.where(ties.is_held[..., None], exits, lifted))
         even = np.full(segments, 1 / segments)
-        # The strands of a bundle sag to different sides, or they would start in one place.
-        aside = np.sin(np.outer([span.seed for span in spans], (1, 2, 3))) * (
-            orders[0].roots is not None
-        )
-        points = _lifted(
-            knots, lengths, 1e-3 * ODD_WAY + aside / 2, segments, ties, radius, up, obstacles
-        )
-        known = [Line(each, even, 0 * even) for each in points]
-    return [Lie(*each, route=0) for each in zip(known, exits, anchors, strict=True)]
+        known = [Line(each, even, 0 * even) for each in _sagging(knots, orders, segments)]
+    shift = _way_out(np.array([each.points for each in known]), radius, up, obstacles)
+    shifted = (each._replace(points=each.points + shift) for each in known)
+    return [Lie(*each, route=0) for each in zip(shifted, exits, anchors, strict=True)]
 
 
 def segments_for(strands: int, drawn: int) -> int:
@@ -61,37 +60,30 @@ def exits_of(orders: Sequence[Order], ties: Ties, obstacles: Obstacles) -> tuple
     return anchors, exits
 
 
-def _off_surfaces(points: Floats, radius: float, up: Floats, obstacles: Obstacles) -> Floats:
-    return ends.off_surfaces(points.reshape(-1, 3), radius, up, obstacles).reshape(points.shape)
+def _sagging(knots: Floats, orders: Sequence[Order], segments: int) -> Floats:
+    """Each strand is a parabola of about its length."""
+    spans, shares = [order.span for order in orders], np.linspace(0, 1, segments + 1)[:, None]
+    ways, lengths = knots[:, 1] - knots[:, 0], np.array([span.length for span in spans])
+    # The strands of a bundle sag to different sides, or they would start in one place.
+    aside = np.sin(np.outer([span.seed for span in spans], (1, 2, 3))) / 2
+    down = aside * (orders[0].roots is not None) + 1e-3 * ODD_WAY - spans[0].up
+    down = unit(down - unit(ways) * dot(unit(ways), down)[:, None])
+    sags = np.minimum(np.sqrt(3 / 8 * norm(ways) * (lengths - norm(ways)).clip(0)), lengths / 2)
+    bellies = 4 * shares * (1 - shares) * (sags[:, None] * down)[:, None]
+    return knots[:, :1] + shares * ways[:, None] + bellies
 
 
-def _lifted(
-    knots: Floats,
-    lengths: Floats,
-    aside: Floats,
-    segments: int,
-    ties: Ties,
-    radius: float,
-    up: Floats,
-    obstacles: Obstacles,
-) -> Floats:
-    """Each strand sags as a parabola of its length, or else it is straight."""
-    shares, top = np.linspace(0, 1, segments + 1)[:, None], -np.inf
-    tops = np.maximum(obstacles.lows * up, obstacles.highs * up).sum(axis=1) + 2 * radius
-    for _ in range(LIFTS + 1):
-        lifts = np.maximum(top - knots @ up, 0) * ~ties.is_held
-        lifted = knots + lifts[..., None] * up
-        straight = lifted[:, :1] + shares * (lifted[:, 1:] - lifted[:, :1])
-        straight[:, [0, -1]] = tied = ties.at_knots(lifted)
-        along, chords = unit(tied[:, 1] - tied[:, 0]), norm(tied[:, 1] - tied[:, 0])
-        down = unit(aside - up - along * dot(along, aside - up)[:, None])
-        sags = np.minimum(np.sqrt(3 / 8 * chords * (lengths - chords).clip(0)), lengths / 2)
-        for points in (
-            straight + 4 * shares * (1 - shares) * (sags[:, None] * down)[:, None],
-            straight,
-        ):
-            if not (owners := obstacles.crossed_by(points)):
-                return points
-        top = max(top, *tops[owners])
-    name = obstacles.members[owners[0]].name  # pyright: ignore[reportPossiblyUnboundVariable]
-    raise NoRest(f'passes through "{name}" beside a pin. Move that clear of it')
+def _way_out(lines: Floats, radius: float, up: Floats, obstacles: Obstacles) -> Floats:
+    """Return a short shift that takes a net clear of all: upward, or else square to itself."""
+    if not (owners := obstacles.crossed_by(lines)):
+        return np.zeros(3)
+    points = lines.reshape(-1, 3)
+    normal = np.linalg.eigh(np.cov(points.T))[1][:, 0]
+    ways = [up] if abs(normal @ up) > LEVEL else [up, normal, -normal]
+    most = norm(np.ptp(points, axis=0)) + norm(obstacles.highs - obstacles.lows)[owners].min()
+    for distance, way in product(
+        radius * GROWTH ** np.arange(np.log(2 * most / radius) / np.log(GROWTH)), ways
+    ):
+        if not any(obstacles.crossed_by(lines + (distance + more) * way) for more in (0, radius)):
+            return (distance + radius) * way
+    raise NoRest(f'passes through "{obstacles.members[owners[0]].name}". Move it clear of that')

@@ -260,3 +260,14 @@ def test_friction_is_a_setting():
     assert stage.line(cable)[:, 1].max() > 0.05
     cable.catenary.friction = 0.1
     assert stage.line(cable)[:, 1].max() < 0.01
+
+
+@pytest.mark.slow
+def test_a_ball_dents_an_upright_web():
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.2, location=(0, 0.15, 0.5))
+    corners = (-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)
+    web = api.hang(*corners, structure="WEB", collide="SCENE")
+    assert api.message(web) == ""
+    points = stage.span_lines(web).reshape(-1, 3)
+    assert np.linalg.norm(points - (0, 0.15, 0.5), axis=1).min() > 0.198
+    assert points[:, 1].min() == approx(-0.05, abs=0.005)
