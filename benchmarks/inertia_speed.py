@@ -69,6 +69,7 @@ def cloth(**springs: float) -> tuple[bpy.types.Scene, bpy.types.Object]:
 def xpbd(substeps: int) -> tuple[bpy.types.Scene, bpy.types.Object]:
     scene, (cable,) = shot(1)
     anchors = [each.object for each in cable.catenary.anchors]
+    scene.frame_set(1)
     with within(scene):
         line = xpbd_baseline.cable(api.measure(cable).sample(POINTS)[0], anchors, 0.1, substeps)
         api.remove(cable)

@@ -21,7 +21,7 @@ SHARING = 0.4
 # A level costs its nodes to this power, and so much more for its calls. Both are measured.
 POWER = 2.5
 CALLS = 400
-# A better order is looked for after so many factorings, or once its cost has grown by this factor.
+# A better order is looked for after so many changes, or once its cost has grown by this factor.
 REVIEW = 30
 WORSE = 1.3
 # Rows of a matrix that is inverted by one call. A larger one is quicker by halves.
@@ -56,33 +56,16 @@ class Levels:
         """`along` is each node's place on its strand, which is the best order for a bundle."""
         self._count, self._along, self._age = count, along, 0
         self._plan: _Plan | None = None
+        self._pattern = 0, b""
 
     def factor(self, blocks: Entries, springs: Entries, points: Floats) -> None:
         """Factor the sum of two lists of entries. Raises `LinAlgError` unless it is definite."""
-        first, second = (np.concatenate(pair) for pair in zip(blocks[:2], springs[:2], strict=True))
-        self._age += 1
-        if self._plan is None or (self._age > REVIEW and not self._is_narrow):
-            self._search(first, second, points)
-        elif abs(self._level[first] - self._level[second]).max() > 1 or (
-            self._lanes > 1 and (self._lane[first] != self._lane[second]).any()
-        ):
-            plan = _plan(self._plan.order, first, second)
-            if plan.cost > WORSE * self._plan.cost:
-                self._search(first, second, points)
-            else:
-                self._lay_out(plan)
-        upper = np.where(self._rank[first] < self._rank[second], first, second)
-        corners = self._row[upper] + 3 * self._rank[first + second - upper]
-        strides, split = self._stride[upper], len(blocks.first)
-        places = np.concatenate(
-            (
-                corners[:split, None] + strides[:split, None] * _ROW + _COLUMN,
-                corners[split:, None] + (strides[split:, None] + 1) * _COLUMN[:3],
-            ),
-            axis=None,
-        )
+        pairs = np.concatenate((blocks.first, springs.first, blocks.second, springs.second))
+        if (len(blocks.first), pairs.tobytes()) != self._pattern:
+            self._places = self._places_of(pairs.reshape(2, -1), len(blocks.first), points)
+            self._pattern = len(blocks.first), pairs.tobytes()
         values = np.concatenate((blocks.values, springs.values.repeat(3)), axis=None)
-        flat = summed(places, values, self._starts[-1])
+        flat = summed(self._places, values, self._starts[-1])
         flat[self._padding] = 1
         self._factors, carried = [], 0
         for (start, stop), (low, high) in zip(pairwise(self._starts), self._bounds, strict=True):
@@ -107,6 +90,31 @@ class Levels:
         ):
             flat[:, low:high] = part = inverse.swapaxes(1, 2) @ (halfway.pop() - tie @ part)
         return found[self._lane, self._rank]
+
+    def _places_of(self, pairs: Indices, split: int, points: Floats) -> Indices:
+        """Where each number of the entries is stored. Those before `split` are whole blocks."""
+        first, second = pairs
+        self._age += 1
+        if self._plan is None or (self._age > REVIEW and not self._is_narrow):
+            self._search(first, second, points)
+        elif abs(self._level[first] - self._level[second]).max() > 1 or (
+            self._lanes > 1 and (self._lane[first] != self._lane[second]).any()
+        ):
+            plan = _plan(self._plan.order, first, second)
+            if plan.cost > WORSE * self._plan.cost:
+                self._search(first, second, points)
+            else:
+                self._lay_out(plan)
+        upper = np.where(self._rank[first] < self._rank[second], first, second)
+        corners = self._row[upper] + 3 * self._rank[first + second - upper]
+        strides = self._stride[upper]
+        return np.concatenate(
+            (
+                corners[:split, None] + strides[:split, None] * _ROW + _COLUMN,
+                corners[split:, None] + (strides[split:, None] + 1) * _COLUMN[:3],
+            ),
+            axis=None,
+        )
 
     def _search(self, first: Indices, second: Indices, points: Floats) -> None:
         self._plan, self._age = _best_plan(first, second, self._along, points), 0

@@ -22,7 +22,7 @@ from .strands import Line, Strands, Ties
 from .stretch import Stretch
 from .terms import Equations, Step, Term
 
-# In radii: a Newton move that is as good as none, since it could not be seen.
+# In radii: a Newton move that would be as good as none, since it could not be seen.
 TOLERANCE = 0.1
 # The mean error of the contact and friction forces at which a step is solved, as a share of them.
 MISMATCH = 0.03
@@ -71,7 +71,7 @@ class System:
         """The lines must cross nothing."""
         self.network = network = Network(lines, ties, strands.loads)
         self.strands, self.world, self.state = strands, world, network.state_of(lines)
-        self.scenery, self.solves, self._hindered = scenery, 0, 0
+        self.scenery, self.solves, self._hindered, self._size = scenery, 0, 0, 0.0
         self._levels = Levels(network.count, network.most_at_nodes(network.places[:, 0]))
         first = self.step_from(self.state, strands, 1, is_resting=True)
         tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
@@ -120,7 +120,7 @@ class System:
                 goal - state
             )
         try:
-            self._hindered = 0
+            self._hindered, self._size = 0, 0.0
             for _ in range(most_solves):
                 state, is_done = self._improved(state, step)
                 if is_done:
@@ -178,7 +178,11 @@ class System:
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
         was_braked = self._brakes.adapt(sizes, made.max())
-        is_small = not was_braked and (sizes < TOLERANCE * step.node_radii).all()
+        # Whole moves shrink ever more quickly, so the next is smaller by at least as much again.
+        last, self._size = self._size, float((sizes / step.node_radii).max())
+        is_whole = share == 1 and made.max() > MARGIN * sizes.max()
+        left = self._size * (min(self._size / last, 1) if is_whole and last else 1)
+        is_small = not was_braked and left < TOLERANCE
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
         return found, not sum(term.stiffen(found) for term in self.terms)

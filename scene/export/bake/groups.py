@@ -17,7 +17,7 @@ from ....solver.solution import unit
 from ....solver.starts import piles
 from ....solver.starts.span import THINNEST
 from ...data.context import EvalContext
-from ...models.general.strands import strands_of
+from ...models.general.strands import cut_of
 from .poses import Fault
 from .swinger import Swinger
 
@@ -124,7 +124,7 @@ class Group:
 
     def _read(self, context: EvalContext) -> Strands:
         problems = [each.problem for each in self.swingers]
-        strands, _ = strands_of(problems, [each.model.friction for each in self.swingers])
+        strands = cut_of(problems, [each.model.friction for each in self.swingers]).strands
         air = np.zeros((len(strands.length), 5))
         for swinger, first in zip(self.swingers, self._firsts.tolist(), strict=False):
             if held := swinger.held_at():

@@ -16,7 +16,7 @@ from ...data.context import EvalContext
 from ..description import Description
 from ..problem import Drawing
 from ..rod.problem import RunningProblem
-from .strands import orders_of, strands_of
+from .strands import cut_of, orders_of
 
 
 class PathProblem(RunningProblem):
@@ -25,10 +25,9 @@ class PathProblem(RunningProblem):
     def __init__(self, given: Description, segments: int, friction: float) -> None:
         super().__init__(given)
         self.segments, self.friction = segments, friction
-        strands, status = strands_of([self], [friction])
-        self.orders = orders_of(self, strands, status, segments)
+        self.orders = orders_of(self, cut := cut_of([self], [friction]), segments)
         self.clearances = np.array([each.span.clearance for each in self.orders])
-        self._strands = strands._replace(radius=self.clearances)
+        self._strands = cut.strands._replace(radius=self.clearances)
         self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
 
     @classmethod

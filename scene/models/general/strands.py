@@ -3,50 +3,84 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from ....solver import CatenaryError, Status
 from ....solver.arrays import Floats, Indices
 from ....solver.general.strands import Strands, Ties
-from ....solver.lines import length_of
+from ....solver.lines import length_of, norm
 from ....solver.solution import unit
 from ....solver.starts.span import Order, Span
 from ...data import hash_random, table
 from ...data.modes import CODES, IMPOSSIBLE
 from ...sources import joints
-from ..elastic.problem import arguments, for_strands, pulleys_of
+from ..elastic import cutting
+from ..elastic.problem import for_strands, pulleys_of, side_load
 from ..problem import Problem
 
 # The cosine of the greatest turn at a knot through which a stiff thread of a net still runs on.
 STRAIGHT_ON = 0.7
 
 
-def strands_of(problems: Sequence[Problem], friction: Sequence[float]) -> tuple[Strands, Status]:
-    """Return the strands of cables with one gravity, as they would be cut in open air."""
-    given, status = arguments(problems)
-    count, loads, first = len(status), [np.empty((0, 3))], 0
+class Cut(NamedTuple):
+    """Strands as they would be in open air. On a route, each is `scale` times that and `extra`."""
+
+    strands: Strands
+    scale: Floats
+    extra: Floats
+    status: Status
+
+
+def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
+    """Return the strands of cables with one gravity.
+
+    A factor counts from the route. A sag, a height or a tension adds the slack that it has in air.
+    """
+    columns, gravity = np.hstack([each.cut for each in problems]), problems[0].given.gravity
+    numbers = [(*p.given.material, p.given.bending_length, *p.given.around.wind) for p in problems]
+    bare, weight, stiffness, strain, bending_length, *wind = for_strands(problems, numbers).T
+    ends, (modes, values, varied) = (
+        columns[: table.END.stop].T.reshape(-1, 2, 3),
+        columns[table.MODE :],
+    )
+    is_factor, is_length = modes == CODES["FACTOR"], modes == CODES["LENGTH"]
+    scale = np.where(is_factor, 1 + values * varied, np.where(is_length, 1 - varied, 1))
+    chords, extra = norm(ends[:, 1] - ends[:, 0]), values * varied * is_length
+    status = np.isnan(values) * Status.INVALID
+    if (rows := ~(is_factor | is_length)).any():
+        lengths, status[rows] = cutting.rest_lengths(
+            columns[:, rows], gravity, bare[rows], stiffness[rows]
+        )
+        extra[rows] = lengths - chords[rows]
+
+    loads, first = [], 0
     for problem in problems:
         loads.append(_loads(problem) + np.array((first, 0, 0)))
         first += problem.rows
-    calm = np.zeros((count, 3))
+    calm, is_free = np.zeros((first, 3)), np.concatenate([each.free_ends() for each in problems])
+    up, wind = calm + table.up_of(gravity), np.transpose(wind)
+    along = np.where(is_free[:, None], up, unit(ends[:, 1] - ends[:, 0]))
     strands = Strands(
-        np.stack((given["start"], given["end"]), axis=1),
+        ends,
         np.concatenate([_clamps(problem) for problem in problems]),
-        given["rest_length"] * (1 + given["thermal_strain"]),
+        (scale * chords + extra) * (1 + strain),
         np.concatenate([problem.radii for problem in problems]),
-        given["weight"],
-        for_strands(problems, [problem.given.bending_length for problem in problems]),
-        1 / given["stiffness"],
+        weight,
+        bending_length,
+        1 / stiffness,
         for_strands(problems, friction),
-        calm + table.up_of(problems[0].given.gravity),
-        given["side_load"],
+        up,
+        side_load(wind, along) if wind.any() else calm,
         calm,
         calm[:, 0],
         calm[:, 0],
         np.concatenate(loads),
     )
-    return strands, Status(status.max())
+    return Cut(
+        strands, scale * (1 + strain), extra * (1 + strain), Status((status * ~is_free).max())
+    )
 
 
 def ties_of(problem: Problem) -> Ties:
@@ -74,23 +108,15 @@ def ties_of(problem: Problem) -> Ties:
     return Ties(numbers.reshape(-1, 2), is_held, pairs[runs_on], pairs[slides], rolls, cables)
 
 
-def orders_of(problem: Problem, strands: Strands, status: Status, segments: int) -> list[Order]:
-    """Return what each strand is laid out from.
-
-    A factor counts from the route. A sag, a height or a tension adds the slack that it has in air.
-    """
-    given, count, (modes, values, varied) = problem.given, problem.lines, problem.cut[table.MODE :]
-    spans, heat, is_free = given.spans, 1 + given.material.thermal_strain, problem.free_ends()
-    is_factor, is_length = modes == CODES["FACTOR"], modes == CODES["LENGTH"]
-    if status not in (Status.OK, Status.TOO_SHORT) or np.isnan(values).any():
-        raise CatenaryError(IMPOSSIBLE[status or Status.INVALID])
-    chords = np.linalg.norm(strands.ends[:, 1] - strands.ends[:, 0], axis=1)
-    scales = heat * np.where(is_factor, 1 + values * varied, np.where(is_length, 1 - varied, 1))
-    extras = np.where(
-        is_factor | is_length, heat * values * varied * is_length, strands.length - heat * chords
-    )
+def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
+    """Return what each strand is laid out from."""
+    (strands, scales, extras, status), given, count = cut, problem.given, problem.lines
+    if status:
+        raise CatenaryError(IMPOSSIBLE[status])
+    spans, is_free = given.spans, problem.free_ends()
+    chords = norm(strands.ends[:, 1] - strands.ends[:, 0])
     if spans.knots:
-        scales, extras = 0 * scales, scales * chords + extras
+        scales, extras = 0 * scales, strands.length
     none = np.zeros((len(spans.starts), 2, 3))
     directions = none if spans.directions is None else spans.directions
     normals = none if spans.normals is None else spans.normals
