@@ -81,9 +81,10 @@ class Stretch(Term):
 
     def stiffen(self, state: Floats) -> bool:
         strain = self._most(self.tension - self._prestress) / self.penalty
-        strain /= PASSING_STRAIN if self._step.is_resting else MOST_STRAIN
-        if strain.max() <= 1:
-            return False
+        strain /= (most := PASSING_STRAIN if self._step.is_resting else MOST_STRAIN)
+        if strain.max() <= 1:  # But the last move may have left more than it foretold.
+            tension = self.springs * self.excess(state, norm(self._network.ways(state)))
+            return bool((self._most(tension - self.tension) > most * self.penalty).any())
         self.penalty = self.penalty * np.where(strain > 1, 2 * strain, 1)
         self._set_springs()
         return True

@@ -64,7 +64,8 @@ class Group:
         loads[self._ties.rolls, 1] = np.concatenate(places)[self._ties.rolls]
         start = self._slackened(first)._replace(loads=loads)
         self._system = System(lines, start, self._ties, world, self._scenery_now(tubes))
-        any(settling(self._system))  # A line of segments rests a little way from the exact shape.
+        if any(each.is_exact for each in swingers):
+            any(settling(self._system))  # A line of segments rests a little way from such a shape.
         self._system.strands = self._slackened(first)
         self._motion = Motion(self._system)
         for swinger, own in zip(swingers, self._lines(), strict=True):

@@ -54,7 +54,7 @@ class Swinger:
                 self._refine()
         else:
             self.lines = self._sampled()
-        self._travel = np.zeros(self.rows)
+        self._travel, self.is_exact = np.zeros(self.rows), not isinstance(problem, GeneralProblem)
         take.has_swung = True
 
     def read(self, context: EvalContext) -> None:
