@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from .levels import Entries
 from .network import Network
+from .skyline import Entries
 from .terms import Equations, Step, Term, combined, upper_pairs
 
 # In segments: the least bending length. With it, even a limp strand turns over several of them.

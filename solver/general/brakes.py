@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from .levels import Entries
+from .skyline import Entries
 from .terms import Equations, Step, Term
 
 # A move is cut short if less than this share of it is made.

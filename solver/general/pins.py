@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..lines import norm
-from .levels import Entries
 from .network import Network
+from .skyline import Entries
 from .stretch import Stretch
 from .terms import Equations, Step, Term
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..lines import dot, norm
-from .levels import Entries
 from .network import Network
+from .skyline import Entries
 from .terms import EYE, Equations, Step, Term, outer
 
 # The most that the penalty lets a segment stretch beyond its compliance, as a share of its length.

@@ -14,9 +14,9 @@ from .contact import Contact
 from .friction import Friction
 from .gusts import Gusts
 from .inertia import Inertia
-from .levels import Levels
 from .network import Network
 from .pins import Pins
+from .skyline import Skyline
 from .sliding import Sliding
 from .strands import Line, Strands, Ties
 from .stretch import Stretch
@@ -72,7 +72,7 @@ class System:
         self.network = network = Network(lines, ties, strands.loads)
         self.strands, self.world, self.state = strands, world, network.state_of(lines)
         self.scenery, self.solves, self._hindered, self._size = scenery, 0, 0, 0.0
-        self._levels = Levels(network.count, network.most_at_nodes(network.places[:, 0]))
+        self._skyline = Skyline(network.most_at_nodes(network.places[:, 0]))
         first = self.step_from(self.state, strands, 1, is_resting=True)
         tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
         self.stretch = Stretch(network, tension, force)
@@ -155,7 +155,7 @@ class System:
     def _improved(self, state: Floats, step: Step) -> tuple[Floats, bool]:
         """Make one Newton move, and say whether it was the last."""
         network, self.solves = self.network, self.solves + 1
-        equations = Equations(state, network.count, self._levels)
+        equations = Equations(state, network.count, self._skyline)
         for term in self.terms:
             term.linearise(state, equations)
         equations.factor()

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..collision.scenery import Scenery
-from .levels import Entries, Levels
 from .network import Network
+from .skyline import Entries, Skyline
 from .strands import Strands
 
 EYE = np.eye(3)
@@ -69,8 +69,8 @@ class Step:
 class Equations:
     """The gradient and the Hessian of the energy about one state."""
 
-    def __init__(self, state: Floats, count: int, levels: Levels) -> None:
-        self._state, self._count, self._levels = state, count, levels
+    def __init__(self, state: Floats, count: int, skyline: Skyline) -> None:
+        self._state, self._count, self._skyline = state, count, skyline
         self.gradient = np.zeros(state.shape)
         self.blocks: list[Entries] = []
         self.springs: list[Entries] = []
@@ -99,16 +99,16 @@ class Equations:
             Entries(*map(np.concatenate, zip(*each, strict=True)))
             for each in (self.blocks, self.springs)
         )
-        self._levels.factor(blocks, springs, self._state[: self._count])
+        self._skyline.factor(blocks, springs, self._state[: self._count])
         if self.border:
             ties, corner = self.border
-            self._responses = self._levels.solve(ties)
+            self._responses = self._skyline.solve(ties)
             self._schur = corner - np.tensordot(ties, self._responses, ((0, 1), (0, 1)))
 
     def move_for(self, gradient: Floats) -> Floats:
         """Return the change of state that cancels a gradient."""
         found, count = np.zeros(gradient.shape), self._count
-        found[:count] = self._levels.solve(-gradient[:count, :, None])[..., 0]
+        found[:count] = self._skyline.solve(-gradient[:count, :, None])[..., 0]
         if self.border:
             left = -gradient[count:-1, 0] - np.tensordot(found[:count], self.border[0], 2)
             found[count:-1, 0] = feeds = np.linalg.solve(self._schur, left)

@@ -8,7 +8,7 @@ from catenary.solver.collision import boxes
 from catenary.solver.collision.obstacles import Obstacle, Obstacles, Surface
 from catenary.solver.collision.patch import NO_TUBES
 from catenary.solver.general import resting
-from catenary.solver.general.levels import Entries, Levels
+from catenary.solver.general.skyline import Entries, Skyline
 from catenary.solver.general.strands import Strands, Ties
 from catenary.solver.starts.span import Order, Span
 from hypothesis import given
@@ -106,10 +106,10 @@ def test_the_sparse_solve_agrees_with_a_dense_one(chains, nodes, ties, seed):
         rows = np.append(3 * a + np.arange(3), 3 * b + np.arange(3))
         dense[np.ix_(rows, rows)] += np.kron(((1, -1), (-1, 1)), block)
     pairs = np.hstack(((first, first), (second, second), (first, second)))
-    levels, numbers = Levels(count, np.arange(count) % nodes / nodes), np.arange(count)
+    skyline, numbers = Skyline(np.arange(count) % nodes / nodes), np.arange(count)
     entries = Entries(*pairs, np.vstack((blocks, blocks, -blocks)))
-    levels.factor(entries, Entries(numbers, numbers, np.ones(count)), right[..., 0])
-    assert levels.solve(right).reshape(-1, 2) == approx(
+    skyline.factor(entries, Entries(numbers, numbers, np.ones(count)), right[..., 0])
+    assert skyline.solve(right).reshape(-1, 2) == approx(
         np.linalg.solve(dense, right.reshape(-1, 2))
     )
 
