@@ -121,7 +121,7 @@ def beside_cloth() -> None:
     z = np.interp(x, (-2.2, -1.3, 1.1, 2.2), (0.7, 0.9, 0.9, 0.6))
     starts = [np.stack((x, y * np.sin(x * np.pi / 1.1), z), 1) for y in np.arange(0, 0.8, 0.005)]
     line = next(s for s in starts if np.linalg.norm(np.diff(s, axis=0), axis=1).sum() > length)
-    seconds, frames = cloth_to_rest(line)
+    seconds, frames = sorted(new_yard(1) and cloth_to_rest(line) for _ in range(5))[2]
     show_times(times | {f"cloth, {frames} frames": seconds})
     show_ratio("cloth / drop", seconds / times["drop from cold"], at_least=3)
     show_ratio("drop / drag", times["drop from cold"] / times["step of a drag"], at_least=4)
@@ -131,7 +131,7 @@ def beside_cloth() -> None:
 
 def many_beside_few() -> None:
     runs = {10: [], 100: []}
-    for count in (10, 100) * 4:
+    for count in (10, 100) * 2:
         cables = [api.hang(*ends, seed=n, **SETTINGS) for n, ends in enumerate(new_yard(count))]
         runs[count].append(race({"": dropping(cables)}, 100 // count)[""])
     times = {f"{count} cables": np.median(each) for count, each in runs.items()}

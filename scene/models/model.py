@@ -59,7 +59,9 @@ class Model(Physics, Stiffness, Collision):
 
     def problem(self, given: Description, context: EvalContext) -> Problem:
         """Complete the description of a plain cable, and make its solver's problem."""
-        if (solver := features.solver_of(self)) != "catenary":
+        if (solver := features.solver_of(self)) == "general" and self.collides():
+            context.require_evaluation()  # The obstacles will, so the rest is not read in vain.
+        if solver != "catenary":
             given = self._described(given, solver in ("general", "path"), context)
         return PROBLEMS[solver](given, self, context)
 

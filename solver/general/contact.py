@@ -71,14 +71,15 @@ class Contact(Term):
 
     def energy(self, state: Floats) -> float:
         """A face that a node was over counts as a whole plane, or the energy would jump."""
-        now, base, faces = self._measure(state), self.geometry, self.pairs.faces
+        base, faces = self.geometry, self.pairs.faces
+        now = base if state is self._state else self._measure(state)
         depths = np.minimum(now.gaps, 0)
         heights = now.heights * np.copysign(1, base.heights) - self.pairs.rows.distances[:faces]
         depths[:faces] = np.minimum(heights, 0) * base.is_facing[:faces]
         return float(self.springs @ depths**2) / 2
 
     def linearise(self, state: Floats, equations: Equations) -> None:
-        self.geometry = self._measure(state)
+        self._state, self.geometry = state, self._measure(state)
         gaps, normals, weights, is_facing, *_ = self.geometry
         is_new = is_facing & ~self._was_facing
         self._is_on = np.where(is_new, gaps < 0, self._is_on & is_facing)

@@ -24,8 +24,10 @@ from .terms import Equations, Step, Term
 
 # In radii: a Newton move that would be as good as none, since it could not be seen.
 TOLERANCE = 0.1
+# In radii: from a move this small on, it shows which penalties are too soft.
+NEAR = 0.3
 # The mean error of the contact and friction forces at which a step is solved, as a share of them.
-MISMATCH = 0.03
+MISMATCH = 0.05
 # In radians: the most that one move turns a segment. The second-order correction holds up to that.
 MOST_TURN = 0.7
 # In radians: a move that turns none by more gains next to no length, and needs no correction.
@@ -182,10 +184,10 @@ class System:
         last, self._size = self._size, float((sizes / step.node_radii).max())
         is_whole = share == 1 and made.max() > MARGIN * sizes.max()
         left = self._size * (min(self._size / last, 1) if is_whole and last else 1)
-        is_small = not was_braked and left < TOLERANCE
-        if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
+        if left > NEAR or found[-1, 0] < 1:
             return found, False
-        return found, not sum(term.stiffen(found) for term in self.terms)
+        is_too_soft = sum(term.stiffen(found) for term in self.terms)
+        return found, left < TOLERANCE and mismatch < MISMATCH and not (is_too_soft or was_braked)
 
     def _line_search(self, state: Floats, move: Floats, bow: Floats, share: float) -> Floats:
         """Go along a parabola as far as is safe and downhill. Moving obstacles may lead uphill."""
