@@ -52,7 +52,7 @@ class Pile:
             p.order for p in members if now[p.order].digests.cables != p.last.digests.cables
         }
         if not self._changed:
-            # A rest of format 3 gets its digests, but joins no pile, which would settle it anew.
+            # An older rest gets its digests, but joins no pile, which would settle it anew.
             self._results = {
                 p.order: p.last if p.last.names else now[p.order]._replace(touches=())
                 for p in members

@@ -41,7 +41,7 @@ def read(cable: Object) -> Saved:
     if (stored := data_of(cable).get(RESTS)) is None:
         return Saved()
     if "names" not in stored:
-        return _of_format_3(stored)
+        return _of_format_4(stored)
     heads = np.array(stored["heads"]).reshape(-1, 14)
     lies = [
         Lie(
@@ -86,8 +86,8 @@ def write(cable: Object, saved: Saved) -> None:
     }
 
 
-def _of_format_3(stored: Any) -> Saved:
-    """Its lines have even segments and run to the anchors. It has no names and no digests."""
+def _of_format_4(stored: Any) -> Saved:
+    """Up to then, lines had even segments and ran to the anchors. They have no names or digests."""
     heads, lies = np.array(stored["heads"]).reshape(-1, 8), []
     for head, own in zip(heads, np.array(stored["nodes"]).reshape(len(heads), -1, 10), strict=True):
         points, shares = own[:, :3].copy(), np.full(len(own) - 1, 1 / (len(own) - 1))

@@ -158,8 +158,8 @@ def test_cable_from_a_newer_format_is_left_untouched():
 
 
 def formats_from(first):
-    """The quick run takes the one before the last, which has to be migrated."""
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 5)]
+    """The quick run takes format 3, which has the most to be migrated."""
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 6)]
 
 
 @pytest.fixture(params=formats_from(1))
