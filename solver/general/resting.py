@@ -71,7 +71,8 @@ def settle(
     system = _system(
         [cable.obstacles for cable in cables], orders, lies, strands, ties, tubes, touch
     )
-    cut, are_warm = system.strands.length, [any(c.lasts) for c in cables for _ in c.orders]
+    cut = system.strands.length
+    had = [length_of(last.line.points) if last else np.inf for c in cables for last in c.lasts]
 
     gentle = GENTLE * any(order.path is not None for order in orders)
     for count, is_still in enumerate(settling(system, gentle)):
@@ -79,7 +80,7 @@ def settle(
             _check_clear(cables, system)
             return _rests(cables, system, lies, cut)
         _check_held(system)
-        if (growth := system.strands.length / cut * are_warm).max() > 1 + MOST_GROWTH:
+        if (growth := system.strands.length / np.maximum(cut, had)).max() > 1 + MOST_GROWTH:
             raise _about(int(growth.argmax()), "is caught on something", Tangled)
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..lines import norm
 from .stretch import LAST_STRAIN
-from .system import System
+from .system import TOLERANCE, System
 
 # A capstan that runs out takes a few hundred.
 MAX_STEPS = 1000
@@ -33,8 +33,6 @@ SHORT_FALL = 0.02
 MOMENTUM = 0.8
 # Of each node's weight: the force that may be left over at rest.
 UNBALANCED = 2e-3
-# In radii: the last step is no longer than this. What is left after it is a small part of that.
-STILL = 0.25
 
 
 def settling(system: System, gentle: int = 0) -> Iterator[bool]:
@@ -53,7 +51,7 @@ def settling(system: System, gentle: int = 0) -> Iterator[bool]:
         is_exact = system.take(
             step, MOST_SOLVES, is_kept=True, may_give_up=fall > SHORTEST_FALL * length
         )
-        allowed = np.minimum(UNBALANCED * fall, STILL * step.node_radii)
+        allowed = np.minimum(UNBALANCED * fall, TOLERANCE * step.node_radii)
         last, moves = moves, (system.state - before)[:count]
         is_falling = (moved := norm(moves)).max() > FALLING * fall
         is_steady = np.vdot(moves, last) > STEADY * np.linalg.norm(moves) * np.linalg.norm(last)

@@ -24,10 +24,8 @@ from .terms import Equations, Step, Term
 
 # In radii: a Newton move that would be as good as none, since it could not be seen.
 TOLERANCE = 0.1
-# In radii: from a move this small on, it shows which penalties are too soft.
-NEAR = 0.3
 # The mean error of the contact and friction forces at which a step is solved, as a share of them.
-MISMATCH = 0.05
+MISMATCH = 0.03
 # In radians: the most that one move turns a segment. The second-order correction holds up to that.
 MOST_TURN = 0.7
 # In radians: a move that turns none by more gains next to no length, and needs no correction.
@@ -73,7 +71,7 @@ class System:
         """The lines must cross nothing."""
         self.network = network = Network(lines, ties, strands.loads)
         self.strands, self.world, self.state = strands, world, network.state_of(lines)
-        self.scenery, self.solves, self._hindered, self._size = scenery, 0, 0, 0.0
+        self.scenery, self.solves, self._hindered = scenery, 0, 0
         self._skyline = Skyline(network.most_at_nodes(network.places[:, 0]))
         first = self.step_from(self.state, strands, 1, is_resting=True)
         tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
@@ -122,7 +120,7 @@ class System:
                 goal - state
             )
         try:
-            self._hindered, self._size = 0, 0.0
+            self._hindered = 0
             for _ in range(most_solves):
                 state, is_done = self._improved(state, step)
                 if is_done:
@@ -180,14 +178,10 @@ class System:
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
         was_braked = self._brakes.adapt(sizes, made.max())
-        # Whole moves shrink ever more quickly, so the next is smaller by at least as much again.
-        last, self._size = self._size, float((sizes / step.node_radii).max())
-        is_whole = share == 1 and made.max() > MARGIN * sizes.max()
-        left = self._size * (min(self._size / last, 1) if is_whole and last else 1)
-        if left > NEAR or found[-1, 0] < 1:
+        is_small = not was_braked and (sizes < TOLERANCE * step.node_radii).all()
+        if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
-        is_too_soft = sum(term.stiffen(found) for term in self.terms)
-        return found, left < TOLERANCE and mismatch < MISMATCH and not (is_too_soft or was_braked)
+        return found, not sum(term.stiffen(found) for term in self.terms)
 
     def _line_search(self, state: Floats, move: Floats, bow: Floats, share: float) -> Floats:
         """Go along a parabola as far as is safe and downhill. Moving obstacles may lead uphill."""

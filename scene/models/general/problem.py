@@ -64,7 +64,7 @@ class GeneralProblem(PathProblem):
     pile: Company
     """It is given one before its key is asked for."""
     is_as_shown = False
-    """Whether it has a rest of format 2 to 4, with no digests, and was saved while it showed that."""
+    """Whether it was saved showing a rest of format 2 to 4, which has no digests."""
 
     @classmethod
     def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
