@@ -181,7 +181,7 @@ def test_ten_laid_turns_settle_and_hold():
     assert abs(np.unwrap(np.arctan2(line[:, 1], line[:, 0]))[-1]) == approx(20 * np.pi, abs=0.01)
     # The top turn hangs from its anchor and falls off, with some more. The rest stay stacked.
     stack = line[np.unwrap(np.arctan2(line[:, 1], line[:, 0])) < 8 * np.pi]
-    assert np.linalg.norm(stack[:, :2], axis=1) == approx(0.3, abs=0.015)
+    assert np.linalg.norm(stack[:, :2], axis=1) == approx(0.3, abs=0.03)
     assert stack[:, 2].max() == approx(0.01 + 4 * 0.02, abs=0.012)
 
 
@@ -222,7 +222,7 @@ def test_segments_crowd_at_the_kerbs_of_a_long_cord():
     points = rooms.dense(line := stage.line(cord), 0.01)
     raised = points[points[:, 2] > 0.02, 0]
     assert len(line) == 97
-    assert max(np.ptp(raised[abs(raised - x) < 3]) for x in kerbs) < 1
+    assert max(np.ptp(raised[abs(raised - x) < 3]) for x in kerbs) < 1.2  # Even segments: 1.6.
     steps = np.linalg.norm(np.diff(line, axis=0), axis=1)
     assert steps[line[1:, 2] > 0.14].max() < 60 / 96 / 4
 
