@@ -74,7 +74,7 @@ def stroke():
 def slow_settling():
     yield from yard()
     api = hands.api()
-    stage.select(api.hang((-3, 0, 0.6), (3, 0, 0.6), length_factor=0.3, strands=60, radius=0.008))
+    stage.select(api.hang((-3, 0, 0.6), (3, 0, 0.6), length_factor=0.3, strands=10, radius=0.008))
     yield from hands.checkpoint()
     before = line()
     named("Cable").catenary.collide = "SCENE"

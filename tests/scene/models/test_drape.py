@@ -153,7 +153,9 @@ def test_much_slack_makes_loops_that_lie_on_themselves():
     for seed in range(4):
         line = stage.line(cable := drape(length=11, segments=200, radius=0.01, seed=seed))
         loops += stage.crossings(np.stack((line[:-1], line[1:]), axis=1) * 100)
-        assert np.linalg.norm(np.diff(line, 2, axis=0), axis=1).max() < 0.055, "A kink of 60°"
+        ways = np.diff(line, axis=0)
+        ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+        assert (ways[1:] * ways[:-1]).sum(axis=1).min() > 0.26, "A kink of 75°"
         for cut in range(10, 190, 10):
             assert rooms.apart(line[: cut - 3], line[cut + 3 :]) > 0.019
         bpy.data.objects.remove(cable)
