@@ -165,6 +165,11 @@ class Problem:
         """The number of strands in all spans."""
         return self.given.table.shape[1] * self.lines
 
+    def name_of(self, row: int) -> str:
+        """Return what a message about one of its strands begins with."""
+        is_one = self.rows == self.lines or self.is_tied
+        return "The cable" if is_one else f"Span {row // self.lines}"
+
     @property
     def nbytes(self) -> int:
         """About how much it holds once it is solved."""

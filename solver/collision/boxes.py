@@ -56,6 +56,12 @@ def around_line(points: Floats, margin: float, count: int = 16) -> tuple[Floats,
     return np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)
 
 
+def bottoms_and_tops(lows: Floats, highs: Floats, up: Floats) -> tuple[Floats, Floats]:
+    """Return how high the bottom and the top of each box are."""
+    bottoms, tops = around(lows * up, highs * up)
+    return bottoms.sum(axis=1), tops.sum(axis=1)
+
+
 def _morton_order(points: Floats) -> Indices:
     offsets = points - points.min(axis=0)
     x, y, z = _SPREAD[(offsets * (1023 / max(offsets.max(), 1e-300))).astype(int).T]

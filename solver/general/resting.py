@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..collision.boxes import bottoms_and_tops
 from ..collision.obstacles import Obstacles
 from ..collision.patch import NO_TUBES, Tubes
 from ..collision.scenery import Scenery
@@ -176,9 +177,7 @@ def _check_held(system: System) -> None:
             system.strands.up[rows.argmax()],
             scenery.obstacles if scenery else Obstacles(()),
         )
-        bottom = (
-            np.minimum(obstacles.lows * up, obstacles.highs * up).sum(axis=1).min(initial=np.inf)
-        )
+        bottom = bottoms_and_tops(obstacles.lows, obstacles.highs, up)[0].min(initial=np.inf)
         if (system.state[network.first[rows[network.rows]]] @ up).max() < bottom:
             raise _about(int(rows.argmax()), "has no pins, and nothing to lie on")
 

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Floats
-from ..collision.boxes import around, around_line
+from ..collision.boxes import around, around_line, bottoms_and_tops
 from ..collision.obstacles import Obstacles
 from ..collision.patch import NO_TUBES, Patch, Tubes
 from ..lines import closest, dot, norm
@@ -138,8 +138,7 @@ def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: 
     lows, highs = obstacles.lows, obstacles.highs
     size = highs[owner] - lows[owner]
     if len(front) % 2 == len(back) % 2:
-        bottoms = np.minimum(lows * up, highs * up).sum(axis=1)
-        tops = np.maximum(lows * up, highs * up).sum(axis=1)
+        bottoms, tops = bottoms_and_tops(lows, highs, up)
         is_ground = (
             abs(normal @ up) > 0.5
             and not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size.max()).any()

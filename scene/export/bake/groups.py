@@ -183,7 +183,7 @@ class Group:
     def _lines(self) -> list[list[Line]]:
         lines = list(self._system.lines())
         return [
-            lines[first:][: each.rows]
+            lines[first : first + each.rows]
             for each, first in zip(self.swingers, self._firsts, strict=False)
         ]
 
@@ -210,9 +210,8 @@ class Group:
 
     def _fault(self, row: int, cause: str) -> Fault:
         swinger = self.swingers[number := self._ties.cables.item(row)]
-        is_one = swinger.rows == swinger.problem.lines or swinger.problem.is_tied
-        span = (row - self._firsts[number]) // swinger.problem.lines
-        return Fault(swinger.cable, f"{'The cable' if is_one else f'Span {span}'} {cause}")
+        name = swinger.problem.name_of(row - self._firsts.item(number))
+        return Fault(swinger.cable, f"{name} {cause}")
 
 
 def _air(swinger: Swinger, context: EvalContext) -> Floats:

@@ -130,8 +130,7 @@ class Pile:
         row = error.row if isinstance(error, NoRest) else -1
         for each in members:
             if 0 <= row < each.rows:
-                is_one = each.rows == each.lines or each.is_tied
-                return each, f"{'The cable' if is_one else f'Span {row // each.lines}'} {error}"
+                return each, f"{each.name_of(row)} {error}"
             row -= each.rows
         culprit = next((each for each in self._changed[::-1] if each in members), members[-1])
         return culprit, f"The cable {error}" if isinstance(error, NoRest) else str(error)

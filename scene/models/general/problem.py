@@ -10,6 +10,7 @@ from bpy.types import Object
 
 from ....solver import CatenaryError, Status, lines
 from ....solver.arrays import Floats
+from ....solver.collision import boxes
 from ....solver.collision.obstacles import Obstacles, level_floor
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general import resting
@@ -273,7 +274,7 @@ class GeneralProblem(PathProblem):
         if knots := self.given.spans.knots:
             length = math.dist(low, high) * (1 + length / self._routes.max())
             if not len(knots.pinned) and len(survey.lows):  # It falls as far as anything is.
-                bottom = np.minimum(survey.lows * up, survey.highs * up).sum(axis=1).min()
+                bottom = boxes.bottoms_and_tops(survey.lows, survey.highs, up)[0].min()
                 below = np.vstack((points, points - up * max((points @ up).min() - bottom, 0)))
                 low, high = below.min(axis=0), below.max(axis=0)
         elif len(self.ties.slides):
@@ -282,7 +283,7 @@ class GeneralProblem(PathProblem):
         if not math.isfinite(length):
             raise CatenaryError("The cable's length is not a number")
         rows = survey.within(low, high)
-        tops = np.maximum(survey.lows[rows] * up, survey.highs[rows] * up).sum(axis=1)
+        _, tops = boxes.bottoms_and_tops(survey.lows[rows], survey.highs[rows], up)
         climb = min(tops.max(initial=-np.inf) - (points @ up).min(), CLIMB * length)
         margin = length + max(climb, 0)
         return low - margin, high + margin
