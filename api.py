@@ -15,7 +15,18 @@ from .scene import ensure_registered
 from .scene.data import cables as cable_objects
 from .scene.data.cables import OnError, require_cable
 from .scene.data.context import evaluated_context
-from .scene.edit import changes, checks, create, kit, laying, list_edits, makers, presets
+from .scene.edit import (
+    changes,
+    checks,
+    create,
+    grabbing,
+    kit,
+    laying,
+    list_edits,
+    makers,
+    presets,
+    shaping,
+)
 from .scene.edit.anchor_list import Anchor
 from .scene.export import apply as applying
 from .scene.export import bake as baking
@@ -46,10 +57,12 @@ __all__ = [
     "cables",
     "centre_line",
     "check_for_farm",
+    "coil",
     "convert",
     "drop_again",
     "game_mesh",
     "game_meshes",
+    "grab",
     "hang",
     "hang_along",
     "hang_net",
@@ -70,6 +83,7 @@ __all__ = [
     "unbake",
     "update",
     "verlet_rope",
+    "wrap",
 ]
 
 
@@ -255,9 +269,41 @@ def centre_line(cable: Object) -> Floats:
 
 
 def drop_again(cable: Object) -> None:
-    """Have a cable that collides forget its path, and fall from the straight line again."""
+    """Have a cable that collides forget its layout, and fall from the straight line again."""
     ensure_registered()
     laying.drop_again(cable)
+
+
+def grab(cable: Object, place: float, to: Sequence[float]) -> None:
+    """Pull the point at `place`, from 0 to 1 along a cable, to a world point, and let go.
+
+    It goes over what is in the way, pushes other cables and keeps its length, so it may fall short.
+    """
+    ensure_registered()
+    _warn(grabbing.grab(cable, place, to))
+
+
+def wrap(cable: Object, around: Object, turns: int = 3) -> None:
+    """Wrap a cable round an object, where it passes nearest to that.
+
+    The turns take their length from the slack. If that is not enough, the cable is made longer.
+    """
+    ensure_registered()
+    _warn(shaping.wrap(cable, around, turns))
+
+
+def coil(cable: Object, place: float = 0.5, turns: int = 6, diameter: float | None = None) -> None:
+    """Coil a cable at `place`, from 0 to 1: on what is beneath, or over what it hangs on there.
+
+    It is 0.4 m across by default. Its length is found as for `wrap`.
+    """
+    ensure_registered()
+    require_cable(cable)
+    _warn(
+        shaping.coil(
+            cable, place, turns, shaping.usual_diameter(cable) if diameter is None else diameter
+        )
+    )
 
 
 def measure(cable: Object) -> Solution:

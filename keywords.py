@@ -117,6 +117,7 @@ class Declared(TypedDict, total=False):
     deck_weight: float
     collide: Literal["NONE", "SCENE", "COLLECTION"]
     collide_collection: Collection | None
+    pass_through: Object | Sequence[Object]
     friction: float
     bending_length: float
     use_normals: bool

@@ -3,7 +3,7 @@
 These are in users' files: a change raises `VERSION`, and comes with a migration.
 """
 
-VERSION = 5
+VERSION = 6
 STANDING_MODELS = 3
 """The first version in which a picked model counts as it stands in the scene."""
 POINTED_AT = 4
@@ -37,8 +37,10 @@ GUIDE_GROUPS = "_catenary_guide_groups"
 # Custom properties of its mesh or curve, where they follow the geometry through undo and copies.
 RECORD = "_catenary_record"
 READOUTS = "_catenary_readouts"
+LAYOUTS = "_catenary_layouts"
+"""How the user has left a cable of the general solver lying, for each of its last few seeds."""
 RESTS = "_catenary_rests"
-"""How a cable of the general solver lay at its last edit, and what that was made from."""
+"""What such a cable shows and what it touches. Up to format 5 this was its layout too."""
 LOOK = "_catenary_look"
 GUIDE_PLAN = "_catenary_plan"
 CARRIED = "_catenary_carried"

@@ -87,7 +87,12 @@ class Settings:
     def assign(self, values: Mapping[str, object]) -> None:
         """Set several settings by name."""
         for name, value in values.items():
-            setattr(self.stored, name, value)
+            if isinstance(value, Objects):
+                (entries := getattr(self.stored, name)).clear()
+                for each in value:
+                    entries.add().object = each
+            else:
+                setattr(self.stored, name, value)
 
     def is_set(self, name: str) -> bool:
         """Whether a setting was ever given a value."""
@@ -313,6 +318,23 @@ class Entries(Setting[EntryList[View]]):
 
     def read(self, view: Settings) -> EntryList[View]:
         return EntryList(self.kind, view, self.name)
+
+
+class Objects(tuple[Object, ...]):
+    """The value of a `Picks`."""
+
+
+class Picked(Settings):
+    object = Pick("", "An object of the list", Object)
+
+
+class Picks(Setting[Objects]):
+    """A list of objects, which is read and assigned as a whole."""
+
+    make, kind = props.CollectionProperty, Picked
+
+    def read(self, view: Settings) -> Objects:
+        return Objects(filter(None, (each.object for each in getattr(view.stored, self.name))))
 
 
 class Group(Setting[View]):

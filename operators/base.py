@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from bpy.types import Context, Event, Object, Operator, Region, UILayout
+from bpy.types import Area, Context, Event, Object, Operator, Region, UILayout
 
 from ..scene.data import selection
 from ..scene.data.cables import is_cable, locked_reason
@@ -13,6 +13,9 @@ from ..settings import Setting, Use, Value
 from ..solver import CatenaryError
 
 Outcome = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+SLACK_KEYS = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1, "UP_ARROW": -1, "DOWN_ARROW": 1}
+_NAVIGATION = ("MIDDLEMOUSE", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL")
+_VIEW_OPERATORS = tuple(f"view3d.{each}" for each in ("view", "rotate", "move", "zoom", "dolly"))
 
 
 def selected(context: Context) -> list[Object]:
@@ -28,6 +31,32 @@ def chosen(context: Context) -> list[Object]:
 def pointer(region: Region, event: Event) -> tuple[int, int]:
     """Return the pointer's pixel in a region."""
     return event.mouse_x - region.x, event.mouse_y - region.y
+
+
+def is_navigation(context: Context, event: Event) -> bool:
+    """Whether an event moves the view in the user's keymap. The plain wheel is for the slack."""
+    is_plain = not (event.ctrl or event.shift or event.alt)
+    if (event.type in SLACK_KEYS and is_plain) or event.type in ("NUMPAD_ENTER", "SPACE"):
+        return False
+    if event.type.startswith(_NAVIGATION) or (event.alt and event.type.endswith("MOUSE")):
+        return True
+    keymap = present(present(context.window_manager).keyconfigs.user).keymaps.get("3D View")
+    item = keymap and keymap.keymap_items.match_event(event)
+    return bool(item and item.idname.startswith(_VIEW_OPERATORS))
+
+
+def view_under(area: Area, event: Event) -> Region | None:
+    """Return the view under the pointer.
+
+    A quad view has four. The sidebar, the toolbar and the headers lie on top of them.
+    """
+    under = {
+        region.type: region
+        for region in area.regions
+        if 0 <= event.mouse_x - region.x < region.width
+        and 0 <= event.mouse_y - region.y < region.height
+    }
+    return None if under.keys() & {"UI", "TOOLS", "HEADER", "TOOL_HEADER"} else under.get("WINDOW")
 
 
 class CatenaryOperator(Operator):

@@ -1,18 +1,23 @@
-"""Lays a cable along a curve, drops one again, and carries on with slow settling."""
+"""Lays a cable along a curve, drops one again, exempts obstacles, and goes on with settling."""
 
 import time
 
+import bpy
+from bpy.props import StringProperty
 from bpy.types import Context, Event, Operator
 
 from ..scene.data import selection
 from ..scene.data.cable_settings import settings_of
-from ..scene.data.cables import is_cable
+from ..scene.data.cables import is_cable, suppress_updates
+from ..scene.data.collision import Collision
 from ..scene.data.context import evaluated_context
 from ..scene.edit import laying
-from ..scene.update import pending
+from ..scene.update import callbacks, pending
 from ..scene.update.rebuild import rebuild
 from ..scene.viewport.window import present, set_status
-from .base import AddOperator, CableOperator, Outcome
+from ..settings import Objects
+from ..solver import CatenaryError
+from .base import AddOperator, CableOperator, Outcome, chosen
 
 SECONDS_BETWEEN_REDRAWS = 0.1
 
@@ -47,6 +52,30 @@ class CATENARY_OT_drop_again(CableOperator):
 
     def run(self, context: Context) -> None:
         self.for_each_selected(context, laying.drop_again)
+
+
+class CATENARY_OT_pass_through(CableOperator):
+    """Let the active cable pass through an object, or have it rest on that again"""
+
+    bl_idname = "catenary.pass_through"
+    bl_label = "Pass Through"
+    bl_options = {"UNDO"}
+
+    name: StringProperty(
+        name="Object",
+        description="Its name. By default, the other selected objects",
+        options={"SKIP_SAVE"},
+    )
+
+    def run(self, context: Context) -> None:
+        cable, named = self.active(context), bpy.data.objects.get(self.name)
+        if not (picked := [named] if named else [] if self.name else chosen(context)[1:]):
+            raise CatenaryError("Select the objects that it is to pass through, and the cable last")
+        passed = settings_of(cable).view(Collision).pass_through
+        kept = [each for each in (*passed, *picked) if (each in passed) != (each in picked)]
+        with suppress_updates():
+            settings_of(cable).assign({"pass_through": Objects(kept)})
+        callbacks.refresh(cable)
 
 
 class CATENARY_OT_settle(Operator):

@@ -2,16 +2,19 @@
 
 import math
 import zlib
+from contextlib import suppress
 
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Area, Context, Event, Region
+from bpy.types import Context, Event, Object
 
 from ..scene.data import selection
 from ..scene.data.context import evaluated_context
 from ..scene.data.stiffness import Stiffness
 from ..scene.edit import presets, sketched
+from ..scene.edit.anchor_list import Anchor
+from ..scene.geometry import pile
 from ..scene.update import interface_lock
 from ..scene.viewport import drawing
 from ..scene.viewport.picking import Picker
@@ -20,7 +23,7 @@ from ..scene.viewport.tool_settings import NUMBERS, tool
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present, set_status, ui_scale
 from ..settings import Options
-from .base import AddOperator, Outcome, pointer
+from .base import SLACK_KEYS, AddOperator, Outcome, is_navigation, pointer, view_under
 
 KEYS = (
     "Click: add a point      Drag: lay by hand      Wheel, ↑ ↓: slack      "
@@ -28,13 +31,12 @@ KEYS = (
 )
 COLLIDE: Options = {
     "name": "Collide",
-    "description": "Let the new cable rest on the scene's visible meshes",
+    "description": "Let the new cable rest on the scene's meshes",
 }
 # A press becomes a stroke after so many pixels, which then has a point every few.
 DRAG_PIXELS, STROKE_PIXELS = 20, 4
-_SLACK_KEYS = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1, "UP_ARROW": -1, "DOWN_ARROW": 1}
-_NAVIGATION = ("MIDDLEMOUSE", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL")
-_VIEW_OPERATORS = tuple(f"view3d.{each}" for each in ("view", "rotate", "move", "zoom", "dolly"))
+# A press on a draped cable becomes a grab after so many.
+GRAB_PIXELS = 8
 
 
 class CATENARY_OT_hang(AddOperator):
@@ -76,20 +78,22 @@ class CATENARY_OT_hang(AddOperator):
         if key == "ESC" or context.region_data is None:
             self.cancel(context)
             return {"CANCELLED"}
-        is_over_panel = not (self._held_at or _view_under(present(context.area), event))
-        if (is_over_panel and "MOUSE" in event.type) or _is_navigation(context, event):
+        is_over_panel = not (self._held_at or view_under(present(context.area), event))
+        if (is_over_panel and "MOUSE" in event.type) or is_navigation(context, event):
             return {"PASS_THROUGH"}
         is_released = event.type == "LEFTMOUSE" and event.value == "RELEASE"
         if is_released:
             self._held_at = None
         if self._held_at and event.type in ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
+            if self._hands_over(context, event, self._held_at):
+                return {"CANCELLED"}
             self._draw(context, event, self._held_at)
             return {"RUNNING_MODAL"}
         if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE") or (is_released and sketch.stroke):
             self.cancel(context)
             return self._finish(context)
-        if key in _SLACK_KEYS:
-            sketch.slacken(_SLACK_KEYS[key])
+        if key in SLACK_KEYS:
+            sketch.slacken(SLACK_KEYS[key])
         elif key == "BACK_SPACE" or (key == "Z" and (event.ctrl or event.oskey)):
             sketch.take_back()
         elif event.type not in ("MOUSEMOVE", "LEFTMOUSE", "LEFT_CTRL", "RIGHT_CTRL"):
@@ -111,9 +115,27 @@ class CATENARY_OT_hang(AddOperator):
         if len(self._sketch.spots) == 1:
             self._held_at = event.mouse_x, event.mouse_y
 
+    def _hands_over(self, context: Context, event: Event, pressed: tuple[int, int]) -> bool:
+        """A drag that begins on a draped cable grabs that."""
+        anchor = self._sketch.spots[0].anchor if self._sketch.spots else None
+        if not (
+            isinstance(anchor, Anchor)
+            and anchor.place is not None
+            and isinstance(anchor.object, Object)
+        ):
+            return False
+        is_dragged = math.dist(pressed, (event.mouse_x, event.mouse_y)) >= GRAB_PIXELS * ui_scale()
+        if not (is_dragged and pile.collides(anchor.object)):
+            return False
+        self.cancel(context)
+        selection.select(anchor.object)
+        with suppress(RuntimeError):  # It has reported why.
+            bpy.ops.catenary.grab("INVOKE_DEFAULT", True, place=anchor.place)  # pyright: ignore
+        return True
+
     def _draw(self, context: Context, event: Event, last: tuple[int, int]) -> None:
         """Follow the pointer in small steps, so that a quick stroke still climbs each edge."""
-        now, region = (event.mouse_x, event.mouse_y), _view_under(present(context.area), event)
+        now, region = (event.mouse_x, event.mouse_y), view_under(present(context.area), event)
         least = (STROKE_PIXELS if self._sketch.stroke else DRAG_PIXELS) * ui_scale()
         if region and self._sketch.spots and (apart := math.dist(last, now)) >= least:
             steps = np.linspace(last, now, int(apart / STROKE_PIXELS / ui_scale()) + 1)[1:]
@@ -124,7 +146,7 @@ class CATENARY_OT_hang(AddOperator):
 
     def _aim(self, context: Context, event: Event) -> bool:
         """Return whether the pointer is on the view."""
-        if region := _view_under(present(context.area), event):
+        if region := view_under(present(context.area), event):
             self._sketch.aim(View.of(region), pointer(region, event), event.ctrl, ui_scale())
         return bool(region)
 
@@ -164,26 +186,3 @@ class CATENARY_OT_hang(AddOperator):
         layout, is_stroke = self.redo_layout(), sketched.is_stroke(self.clicks)
         for name in ("radius", "bending_length") if is_stroke else (*self.takes, "collide"):
             layout.prop(self, name)
-
-
-def _is_navigation(context: Context, event: Event) -> bool:
-    """Whether an event moves the view in the user's keymap. The plain wheel is for the slack."""
-    is_plain = not (event.ctrl or event.shift or event.alt)
-    if (event.type in _SLACK_KEYS and is_plain) or event.type in ("NUMPAD_ENTER", "SPACE"):
-        return False
-    if event.type.startswith(_NAVIGATION) or (event.alt and event.type.endswith("MOUSE")):
-        return True
-    keymap = present(present(context.window_manager).keyconfigs.user).keymaps.get("3D View")
-    item = keymap and keymap.keymap_items.match_event(event)
-    return bool(item and item.idname.startswith(_VIEW_OPERATORS))
-
-
-def _view_under(area: Area, event: Event) -> Region | None:
-    """A quad view has four. The sidebar, the toolbar and the headers lie on top of them."""
-    under = {
-        region.type: region
-        for region in area.regions
-        if 0 <= event.mouse_x - region.x < region.width
-        and 0 <= event.mouse_y - region.y < region.height
-    }
-    return None if under.keys() & {"UI", "TOOLS", "HEADER", "TOOL_HEADER"} else under.get("WINDOW")

@@ -18,6 +18,8 @@ def annotation(setting: settings.Setting) -> str:
         return "Literal[" + ", ".join(f'"{name}"' for name in setting.choices) + "]"
     if isinstance(setting, settings.Pick):
         return f"{setting.kind.__name__} | None"
+    if isinstance(setting, settings.Picks):
+        return "Object | Sequence[Object]"
     return "ArrayLike" if setting.name in INPUTS else PLAIN[type(setting).__name__]
 
 

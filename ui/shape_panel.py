@@ -1,13 +1,16 @@
 """How the centre line hangs, and what that comes to."""
 
+import re
 from itertools import islice
 
+import bpy
 from bpy.types import Context, UILayout
 
 from ..scene.appearance import review
 from ..scene.data import modes, record
 from ..scene.data.cable_settings import CableSettings
 from ..scene.models import Model, features
+from ..scene.models.general import saved
 from ..scene.sources import source_of, span_values
 from ..scene.sources.structures import has_knots, is_tied
 from ..scene.viewport.window import present
@@ -17,6 +20,7 @@ from . import offers
 from .base import CablePanel, paragraph, section
 
 MAX_OVERRIDES_SHOWN = 30
+MAX_SUPPORTS_SHOWN = 8
 
 
 class CATENARY_PT_shape(CablePanel):
@@ -74,8 +78,30 @@ def _draw_resting(layout: UILayout, settings: Model) -> None:
     settings.show(
         layout, *["friction", "seed"] * ((settings.has("collision") and falls) or has_floor)
     )
+    if falls and settings.has("collision"):
+        row = layout.row(align=True)
+        for name in ("grab",) if is_tied(settings) else ("grab", "wrap", "coil"):
+            row.operator(f"catenary.{name}", text=name.title())
     if falls:
         layout.operator("catenary.drop_again", icon="FILE_REFRESH")
+    if settings.has("collision"):
+        _draw_obstacles(layout.column(align=True), settings)
+
+
+def _draw_obstacles(layout: UILayout, settings: Model) -> None:
+    """One click on what it rests on, or on what a message blames, lets it through that."""
+    blamed = re.findall(r'(?:past|inside|through) "(.+)"', record.read(settings.cable).problem)
+    passed = [each.name for each in settings.pass_through]
+    names = {*saved.supports_of(settings.cable)[:MAX_SUPPORTS_SHOWN], *blamed, *passed}
+    if names := sorted(name for name in names if name in bpy.data.objects):
+        layout.label(text="Rests On")
+    for name in names:
+        icon = "CHECKBOX_DEHLT" if name in passed else "CHECKBOX_HLT"
+        row = layout.row()
+        row.alignment = "LEFT"
+        row.operator(
+            "catenary.pass_through", text=name, icon=icon, emboss=False, translate=False
+        ).name = name
 
 
 def _can_sway(settings: CableSettings) -> bool:

@@ -55,17 +55,23 @@ class HangTool(WorkSpaceTool):
     bl_idname = "catenary.hang_tool"
     bl_label = "Hang Cable"
     bl_description = (
-        "Click from surface to surface and press Enter to hang a cable, or drag to lay one"
+        "Click from surface to surface and press Enter to hang a cable, or drag to lay one. "
+        "Drag a draped cable to pull it. Shift-click a cable to coil it, or a post to wrap it"
     )
     bl_icon = "ops.curve.draw"
     bl_cursor = "CROSSHAIR"
     bl_keymap = tuple(
         (
-            "catenary.hang",
-            {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": ctrl},
+            f"catenary.{name}",
+            {"type": "LEFTMOUSE", "value": "PRESS", **keys},
             {"properties": [("starts_here", True)]},
         )
-        for ctrl in (False, True)
+        for name, keys in (
+            ("hang", {}),
+            ("hang", {"ctrl": True}),
+            ("coil", {"shift": True}),
+            ("wrap", {"shift": True}),
+        )
     )
 
     @staticmethod

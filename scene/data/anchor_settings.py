@@ -16,6 +16,11 @@ _KINDS = {
     "VERTEX": ("Vertex", "A vertex of a mesh, after its modifiers", "VERTEXSEL"),
     "POINT": ("Point", "A fixed point in the world", "WORLD"),
     "CABLE": ("Cable", "A place on another cable", "CURVE_DATA"),
+    "POLE": (
+        "Pole",
+        "One of the poles that another cable places along its guide",
+        "EMPTY_SINGLE_ARROW",
+    ),
 }
 
 
@@ -43,6 +48,7 @@ class AnchorSettings(Settings):
         default=0.5,
     )
     vertex = Whole("Vertex", "The index of the vertex that holds the cable", min=0)
+    pole = Whole("Pole Number", "Which of the other cable's poles holds this one, from 0", min=0)
     offset = Vector(
         "Offset", "A shift of the anchor, in the space of its object or bone", subtype="TRANSLATION"
     )
@@ -70,7 +76,7 @@ class AnchorSettings(Settings):
         "Let the cable slide through this anchor, as in a pulley, so that spans share their length",
     )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
-    bookmark = Text("", "Finds its vertex again", use=Use.HIDDEN)
+    bookmark = Text("", "Finds its vertex or its pole again", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)
     point_digits = Text("", "The point as it was given, before float32 rounded it", use=Use.HIDDEN)
     held_spans = Whole("", "The other cable's spans at the last edit", use=Use.HIDDEN)
@@ -84,7 +90,7 @@ class AnchorSettings(Settings):
             self.is_point_given = self.kind != "POINT"
         if name == "object":
             self.owns_object = False
-        if name in ("object", "vertex", "kind"):
+        if name in ("object", "vertex", "pole", "kind"):
             self.bookmark = ""
         if name in ("object", "place"):
             self.held_spans = 0

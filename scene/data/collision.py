@@ -3,7 +3,7 @@
 from bpy.types import Collection
 
 from ...saved_format import LAID, RESTS
-from ...settings import Choice, Number, Pick, Toggle, Use, Whole
+from ...settings import Choice, Number, Pick, Picks, Toggle, Use, Whole
 from .cable_settings import CableSettings
 from .cables import data_of
 
@@ -14,8 +14,8 @@ class Collision(CableSettings):
         "What the cable rests on, besides the other cables that collide",
         {
             "NONE": ("None", "Pass through everything"),
-            "SCENE": ("Scene", "Rest on the scene's visible meshes"),
-            "COLLECTION": ("Collection", "Rest on the meshes of one collection, hidden ones too"),
+            "SCENE": ("Scene", "Rest on the scene's meshes, hidden ones too"),
+            "COLLECTION": ("Collection", "Rest on the meshes of one collection, disabled ones too"),
         },
         use=Use.KEYWORD | Use.SHAPE,
     )
@@ -25,6 +25,11 @@ class Collision(CableSettings):
         Collection,
         use=Use.KEYWORD | Use.SHAPE,
         implies={"collide": "COLLECTION"},
+    )
+    pass_through = Picks(
+        "Passes Through",
+        "Objects that are no obstacles to this cable, such as the surface of water",
+        use=Use.KEYWORD | Use.SHAPE,
     )
     friction = Number(
         "Friction",
@@ -57,5 +62,5 @@ class Collision(CableSettings):
 
     def changed(self, name: str) -> None:
         super().changed(name)
-        if name == "settle" or (name == "collide" and not self.collides()):
+        if name == "settle":
             data_of(self.cable).pop(RESTS, None)

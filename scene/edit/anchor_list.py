@@ -29,6 +29,8 @@ class Anchor:
     vertex: int | None = None
     place: float | None = None
     """On a cable, from 0 at its start to 1 at its end."""
+    pole: int | None = None
+    """On a cable with a guide, the number of a pole. The offset is from that one's foot."""
     offset: Sequence[float] = (0.0, 0.0, 0.0)
     direction: Sequence[float] | None = None
     """From the anchor into the cable, in the space of the offset."""
@@ -61,15 +63,20 @@ def entry_for(anchor: object) -> Mapping[str, object]:
 
 def _place_of(anchor: Anchor) -> dict[str, object]:
     offset = checks.checked_point("offset", anchor.offset)
+    kinds = sum(
+        each is not None for each in (anchor.bone, anchor.vertex, anchor.place, anchor.pole)
+    )
     if not isinstance(anchor.object, Object):
-        if (anchor.bone, anchor.vertex, anchor.place) == (None, None, None):
+        if not kinds:
             with suppress(CatenaryError):
                 point = np.add(checks.checked_point("point", anchor.object), offset)
                 return {"kind": "POINT", **exactly(point)}
         raise CatenaryError(f"an Anchor needs an object, or a point alone, not {anchor.object!r}")
     entry: dict[str, object] = {"object": anchor.object.original, "offset": offset}
-    if sum(each is not None for each in (anchor.bone, anchor.vertex, anchor.place)) > 1:
-        raise CatenaryError("an Anchor is on a bone, a vertex or a place on a cable, not both")
+    if kinds > 1:
+        raise CatenaryError(
+            "an Anchor is on a bone, a vertex, a pole or a place on a cable, not both"
+        )
     if anchor.place is not None:
         require_cable(anchor.object)
         if not (isinstance(anchor.place, Real) and 0 <= float(anchor.place) <= 1):
@@ -79,10 +86,11 @@ def _place_of(anchor: Anchor) -> dict[str, object]:
         if not (isinstance(anchor.head_tail, Real) and 0 <= float(anchor.head_tail) <= 1):
             raise CatenaryError(f"head_tail must be from 0 to 1, not {anchor.head_tail!r}")
         entry.update(kind="BONE", bone_name=str(anchor.bone), head_tail=anchor.head_tail)
-    if anchor.vertex is not None:
-        if not (isinstance(anchor.vertex, Integral) and 0 <= int(anchor.vertex) < 2**31):
-            raise CatenaryError(f"vertex must be an index, not {anchor.vertex!r}")
-        entry.update(kind="VERTEX", vertex=anchor.vertex)
+    for name, index in (("vertex", anchor.vertex), ("pole", anchor.pole)):
+        if index is not None:
+            if not (isinstance(index, Integral) and 0 <= int(index) < 2**31):
+                raise CatenaryError(f"{name} must be an index, not {index!r}")
+            entry |= {"kind": name.upper(), name: index}
     return entry
 
 
@@ -98,6 +106,7 @@ def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
         head_tail=entry.head_tail,
         vertex=entry.vertex if entry.kind == "VERTEX" else None,
         place=entry.place if entry.kind == "CABLE" else None,
+        pole=entry.pole if entry.kind == "POLE" else None,
         offset=entry.offset,
         direction=direction,
         normal=normal,

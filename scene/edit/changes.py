@@ -30,7 +30,7 @@ def update(cable: Object, given: Mapping[str, object]) -> None:
     if isinstance(given.get("pole"), Collection):
         given["pole_collection"] = given.pop("pole")
     (values, per_span), settings = checks.checked_settings(given, MORE), settings_of(cable)
-    values |= {name: None for name, value in given.items() if value is None}
+    values |= {name: None for name, value in given.items() if value is None and name not in values}
     counts = [len(each) for each in (per_span, materials) if each is not None and len(each) > 1]
     with suppress_updates():
         _try_out(settings, values, counts)

@@ -7,12 +7,14 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from bpy.types import Material
+from bpy.types import Material, Object
 
 from ...settings import (
     Block,
     Choice,
+    Objects,
     Pick,
+    Picks,
     Point,
     Setting,
     Text,
@@ -131,6 +133,9 @@ def _checked_value(setting: Setting[Value], value: object) -> object:
         return point
     if isinstance(setting, Pick):
         return checked_pointer(name, value, setting.kind)
+    if isinstance(setting, Picks):
+        given = value if isinstance(value, list | tuple) else [value]
+        return Objects(filter(None, (checked_pointer(name, each, Object) for each in given)))
     if isinstance(setting, Toggle):
         if not isinstance(value, bool | np.bool_):
             raise CatenaryError(f"{name} must be True or False, not {value!r}")

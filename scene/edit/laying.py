@@ -6,18 +6,19 @@ import numpy as np
 from bpy.types import Object
 from numpy.typing import ArrayLike
 
-from ...saved_format import LAID, RESTS
+from ...saved_format import LAID
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
 from ...solver.lines import evenly, length_of, norm
 from ...solver.solution import unit
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import CableSettings, settings_of
-from ..data.cables import data_of, require_editable, suppress_updates
+from ..data.cables import require_editable, suppress_updates
 from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
 from ..models import Model, features
+from ..models.general import saved, surroundings
 from ..sources import choose, curve_path, rig_scale
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
@@ -85,7 +86,8 @@ def drop_again(cable: Object) -> None:
             settings.mode = settings.previous_mode = "LENGTH"
         del cable[LAID]
     repair.own_data(cable)
-    data_of(cable).pop(RESTS, None)
+    saved.forget(cable)
+    surroundings.forget_all()  # What is excluded counted only since a cable lay on it.
     record.amend(cable, digest="")
     solutions.forget(cable)
     callbacks.refresh(cable)

@@ -124,7 +124,7 @@ def _users_own(settings: CableSettings) -> set[str]:
 def _is_shaped(settings: CableSettings, own: set[str]) -> bool:
     cable = settings.cable
     has_own_spans = settings.overrides or span_values.stored_mode(cable)
-    has_layout = source_of(settings).is_laid() or saved.read(cable).was_dragged
+    has_layout = source_of(settings).is_laid() or saved.is_shaped(cable)
     is_set = settings.mode != "FACTOR" or own & registry.settings(Use.SHAPE).keys()
     return bool(is_set or has_own_spans or has_layout)
 

@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Curve, Mesh, Object
 
-from ...saved_format import GUIDE_PLAN, RESTS
+from ...saved_format import GUIDE_PLAN, LAYOUTS, RESTS
 from ...solver import CatenaryError
 from ...styles import groups
 from ..appearance import stack, traits
@@ -90,7 +90,7 @@ def _stub(kind: str) -> Mesh | Curve:
 def _successor(old: Mesh | Curve, output: str) -> Mesh | Curve:
     data = OUTPUTS[output].new_data(old.name)
     apply.copy_custom_properties(old, data)
-    for name in {RESTS, GUIDE_PLAN} & set(old.keys()):
+    for name in {LAYOUTS, RESTS, GUIDE_PLAN} & set(old.keys()):
         data[name] = old[name]
     for material in old.materials:
         data.materials.append(material)

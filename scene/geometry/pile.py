@@ -90,10 +90,17 @@ def place_of(cable: Object) -> Place:
 
 
 def shown(context: EvalContext) -> dict[Object, Place]:
-    """Return the visible ones."""
+    """Return those of the view layer, hidden or not, and any others that these touch."""
     if (places := _held.get(id(context))) is None:
         layer = context.depsgraph and context.depsgraph.view_layer
-        places = {each: place_of(each) for each in cables() if each.visible_get(view_layer=layer)}
+        every = {each: place_of(each) for each in cables()}
+        own = {c for c in every if c.visible_get(view_layer=layer) or c.hide_get(view_layer=layer)}
+        touched = {order for cable in own for order in every[cable].touches}
+        places = {
+            cable: place
+            for cable, place in every.items()
+            if cable in own or (place.order in touched and context.scene in cable.users_scene)
+        }
         if id(context) in _held:
             _held[id(context)] = places
     return places
@@ -116,7 +123,7 @@ def piles(context: EvalContext) -> dict[Object, list[Object]]:
     pairs = [
         (c, by_order[n]) for c, place in places.items() for n in place.touches if n in by_order
     ]
-    found = {c: [c] for c in {c for pair in pairs for c in pair} if _gives_way(c, context)}
+    found = {c: [c] for c in {c for pair in pairs for c in pair} if gives_way(c, context)}
     for first, second in pairs:
         if first in found and second in found and found[first] is not found[second]:
             joined = sorted(found[first] + found[second], key=places.__getitem__)
@@ -151,8 +158,8 @@ def _is_fixed(cable: Object) -> bool:
     )
 
 
-def _gives_way(cable: Object, context: EvalContext) -> bool:
-    """One that hangs from another that collides needs that one's rest first."""
+def gives_way(cable: Object, context: EvalContext) -> bool:
+    """Whether others can push it. One that hangs from another needs that one's rest first."""
     needs = context.upstream_of(cable, is_shape=True)
     hangs = any(is_shape and obj != cable and collides(obj) for obj, is_shape in needs)
     return not (hangs or _is_fixed(cable))

@@ -1,10 +1,13 @@
 """Reads a cable's description, and gives it to the solver that the table picks."""
 
+import json
 import math
 from collections import Counter
 from collections.abc import Callable
 
+import bpy
 import numpy as np
+from bpy.types import Object
 
 from ...saved_format import TENSION
 from ...solver import CatenaryError, Status
@@ -17,7 +20,8 @@ from ..data.context import EvalContext
 from ..data.drivers import GEOMETRY, Link
 from ..data.stiffness import Stiffness
 from ..geometry.parts import Parts
-from ..sources import joints, packing, places, rig_scale, source_of
+from ..sources import joints, packing, rig_scale, source_of
+from ..sources.usable import usable
 from . import features, net
 from .catenary import CatenaryProblem
 from .description import Description, Load, Surroundings
@@ -71,15 +75,23 @@ class Model(Physics, Stiffness, Collision):
         if self.has("Physics") and (terrain := self.clearance_terrain):
             found.append(Link("model_terrain", terrain, path=GEOMETRY))
         if self.floor == "OBJECT" and (floor := self.floor_object) and self.has("floor"):
-            members = floor.instance_collection.all_objects if floor.instance_collection else ()
             found += [
                 Link(f"model_floor_{number}", obj, path=GEOMETRY if obj.data else "")
-                for number, obj in enumerate((floor, *members))
+                for number, obj in enumerate(_with_instanced(floor))
             ]
         if (scope := self.scope()) and self.has("collision"):
             meshes = (obj for obj in scope.all_objects if obj.type == "MESH" and obj != self.cable)
             hidden = (obj for obj in meshes if obj.hide_render or not obj.visible_get())
             found += [Link(f"model_obstacle_{n}", o, path=GEOMETRY) for n, o in enumerate(hidden)]
+        elif self.collides() and self.cable.data:
+            names = json.loads(record.read(self.cable).figures.get("disabled", "[]"))
+            owners = filter(None, map(bpy.data.objects.get, names))
+            found += [
+                Link(f"model_obstacle_{number}", obj, path=GEOMETRY if obj.data else "")
+                for number, obj in enumerate(
+                    part for each in owners for part in _with_instanced(each)
+                )
+            ]
         return found
 
     def annotate(
@@ -167,7 +179,7 @@ class Model(Physics, Stiffness, Collision):
     def _floor(self, context: EvalContext) -> float:
         if self.floor != "OBJECT":
             return -math.inf if self.floor == "NONE" else self.floor_height
-        floor = places.usable(self.cable, self.floor_object, "floor", context, is_shape=True)
+        floor = usable(self.cable, self.floor_object, "floor", context, is_shape=True)
         return floors.top_of(floor, table.up_of(self.gravity), context)
 
     def _outer_radius(self, context: EvalContext) -> OuterRadius:
@@ -181,6 +193,10 @@ class Model(Physics, Stiffness, Collision):
             *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
         )
         return OuterRadius(lift.scaled * scale, lift.fixed * scale)
+
+
+def _with_instanced(obj: Object) -> list[Object]:
+    return [obj, *(obj.instance_collection.all_objects if obj.instance_collection else ())]
 
 
 def _one_way(given: Description) -> Description:

@@ -5,17 +5,18 @@ from bpy.types import UILayout
 
 from ...saved_format import LAID
 from ...settings import Choice, Use
-from ...solver import CatenaryError
+from ...solver import CatenaryError, motions
 from ...solver.rod.given import ODD_WAY
 from ...solver.solution import unit
-from ..data import limits
+from ..data import limits, table
 from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from . import bookmarks, places, routes
+from . import bookmarks, places, routes, standing
 from .source import Holder, Source
 from .span_set import Ends, SpanSet
+from .usable import usable
 
 
 class Listed(Source):
@@ -70,6 +71,9 @@ class Anchors(Listed):
         for anchor in self.anchors:
             if anchor.kind == "VERTEX" and anchor.object and anchor.object.type == "MESH":
                 bookmarks.keep(anchor, anchor.object, context)
+            if anchor.kind == "POLE":
+                line = usable(self.cable, anchor.object, "anchor", context, is_shape=True)
+                anchor.pole, anchor.bookmark, _ = standing.holding(anchor, line, context)
 
     def spans(self, context: EvalContext) -> SpanSet:
         anchors = list(self.anchors)
@@ -88,7 +92,11 @@ class Anchors(Listed):
             held=lambda: Ends(np.transpose((starts, ends))),
         )
         if self.is_laid():
-            spans = spans._replace(paths=[np.array(cable[LAID]["points"]).reshape(-1, 3)])
+            # The line is in the world, so it has to turn with a set that holds the anchors.
+            path, up = np.array(cable[LAID]["points"]).reshape(-1, 3), table.up_of(self.gravity)
+            if not np.allclose(path[[0, -1]], both, 0, 10 * motions.rounding_of(both)):
+                path = motions.moved(motions.fitted(path[[0, -1]], both, up), path)
+            spans = spans._replace(paths=[path])
         if len(anchors) > 2 and any(slides := self.sliding()):
             spans = spans._replace(slides=np.array(slides)[ends])
         if not self.view(Stiffness).is_rod():
@@ -135,7 +143,12 @@ class Anchors(Listed):
         anchor.show(layout, "kind")
         if anchor.kind == "BONE" and anchor.object and anchor.object.type == "ARMATURE":
             layout.prop_search(anchor.stored, "bone", anchor.object.data, "bones")
-        details = {"BONE": ["head_tail"], "CABLE": ["place"], "VERTEX": ["vertex"]}
+        details = {
+            "BONE": ["head_tail"],
+            "CABLE": ["place"],
+            "VERTEX": ["vertex"],
+            "POLE": ["pole"],
+        }
         place = "point" if anchor.kind == "POINT" else "offset"
         anchor.show(layout, *details.get(anchor.kind, ()), place)
         column = layout.column()

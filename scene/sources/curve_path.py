@@ -10,9 +10,10 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
-from . import guide_curves, guide_edges, places
+from . import guide_curves, guide_edges
 from .source import Source
 from .span_set import SpanSet
+from .usable import usable
 
 
 class CurvePath(Source):
@@ -27,7 +28,7 @@ class CurvePath(Source):
         return True
 
     def spans(self, context: EvalContext) -> SpanSet:
-        paths = lines_of(places.usable(self.cable, self.path, "path", context, True), context)
+        paths = lines_of(usable(self.cable, self.path, "path", context, True), context)
         starts, ends = np.array([path[[0, -1]] for path in paths]).swapaxes(0, 1)
         numbers = 2 * np.arange(len(paths), dtype=np.uint64)
         return SpanSet(starts, ends, lambda: (numbers, numbers + np.uint64(1)), paths=paths)

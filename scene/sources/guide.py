@@ -14,12 +14,13 @@ from ..data import drivers, limits, mesh_arrays
 from ..data.cables import data_of
 from ..data.context import EvalContext
 from ..data.drivers import Link
-from . import bookmarks, guide_edges, guide_plan, guide_poles, guide_values, places, terrain
+from . import bookmarks, guide_edges, guide_plan, guide_poles, guide_values, terrain
 from .guide_lines import GuideLines
 from .guide_plan import Plan
 from .guide_poles import Pole
 from .on_guide import WithPoles
 from .span_set import SpanSet
+from .usable import usable
 from .wiring import in_use
 
 MAX_REFINEMENTS = 8
@@ -66,9 +67,9 @@ class Guide(WithPoles):
         return bool(self.slack_attribute)
 
     def spans(self, context: EvalContext) -> SpanSet:
-        guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
+        guide = usable(self.cable, self.guide, "guide", context, is_shape=True)
         if self.terrain:
-            places.usable(self.cable, self.terrain, "terrain", context, is_shape=True)
+            usable(self.cable, self.terrain, "terrain", context, is_shape=True)
         picker = self.pole_attribute * self.is_picked()
         names = [each for each in (picker, self.slack_attribute, self.radius_attribute) if each]
         with_arcs = self.along_curve and self.max_span > 0

@@ -121,7 +121,8 @@ def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSe
         names = np.array([np.resize(pole.docks, most) for pole in poles])
         return Ends(stations.sources[at].T, names[kinds[at], dock].T)
 
-    return SpanSet(places[0], places[1], ids, markers=markers, held=on_docks), span
+    found = SpanSet(places[0], places[1], ids, markers=markers, held=on_docks)
+    return found._replace(pole_ids=lambda: identities), span
 
 
 def _pairs(here: Pole, there: Pole, is_facing: bool) -> docks.Pairs:

@@ -15,10 +15,11 @@ from ..data import limits, mesh_arrays
 from ..data.cables import data_of, mesh_of, stored_settings
 from ..data.collision import Collision
 from ..data.context import EvalContext, transform
-from . import bookmarks, guide_edges, guide_lines, places
+from . import bookmarks, guide_edges, guide_lines
 from .on_guide import OnGuide
 from .source import Sheet
 from .span_set import Ends, Knots, SpanSet, between_knots
+from .usable import usable
 
 
 class Net(OnGuide):
@@ -57,7 +58,7 @@ class Net(OnGuide):
             self.cable[GUIDE_GROUPS] = now
 
     def spans(self, context: EvalContext) -> SpanSet:
-        guide = places.usable(self.cable, self.guide, "guide", context, is_shape=True)
+        guide = usable(self.cable, self.guide, "guide", context, is_shape=True)
         if guide.type != "MESH":
             raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
         pins = None if self.pin_group else self._bookmark(guide, context)

@@ -12,9 +12,10 @@ from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..geometry import relatives
 from ..geometry.parts import are_as_drawn
-from . import docks, guide_edges, guide_poles, places
+from . import docks, guide_edges, guide_poles
 from .guide_poles import Pole
 from .source import Source
+from .usable import check_circle, usable
 from .wiring import Wired, in_use, refill
 
 MAX_PARTS = 64
@@ -111,9 +112,9 @@ class WithPoles(OnGuide, Wired):
         if pole and cable.type != "MESH":
             raise CatenaryError("Poles need a mesh cable, not a curve")
         if isinstance(pole, Object):
-            places.usable(cable, pole, "pole", context, is_shape=True)
+            usable(cable, pole, "pole", context, is_shape=True)
             for part in filter(None, (entry.object for entry in in_use(self.wiring.parts))):
-                places.check_circle(cable, part, "pole's part", context, is_shape=True)
+                check_circle(cable, part, "pole's part", context, is_shape=True)
         elif pole and any(context.is_made_from(member, cable) for member in pole.all_objects):
             raise CatenaryError(
                 f'The pole collection "{pole.name}" contains this cable, or depends on it in a '
@@ -121,7 +122,7 @@ class WithPoles(OnGuide, Wired):
             )
         found = [list[Object]() for _ in kinds]
         for dock in (each for each in in_use(self.wiring.docks) if each.pole < len(kinds)):
-            found[dock.pole].append(places.usable(cable, dock.object, "dock", context))
+            found[dock.pole].append(usable(cable, dock.object, "dock", context))
         as_drawn = are_as_drawn(self)
         return [
             guide_poles.measured(*pair, as_drawn, context)
@@ -146,7 +147,7 @@ class WithPoles(OnGuide, Wired):
         if pole is None:
             return []
         if isinstance(pole, Object):
-            family = [places.usable(self.cable, pole, "pole", context), *context.descendants(pole)]
+            family = [usable(self.cable, pole, "pole", context), *context.descendants(pole)]
         else:
             family = list(pole.all_objects)
         parts = [part for part in family if part.type != "EMPTY" or docks.instanced_by(part)]

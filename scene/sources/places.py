@@ -1,4 +1,4 @@
-"""Where one anchor is: on an object, a bone, a vertex or another cable, or at a fixed point."""
+"""Where one anchor is: on an object, a bone, a vertex, a cable or its pole, or at a point."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from bpy.types import Object, PoseBone
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.solution import unit
-from ..data import upstream
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
-from . import bookmarks, on_cable
+from . import bookmarks, on_cable, standing
+from .usable import usable
 
 
 def position(
@@ -22,7 +22,9 @@ def position(
     kind = anchor.kind
     if kind == "POINT":
         return anchor.exact_point()
-    holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE"))
+    holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE", "POLE"))
+    if kind == "POLE":
+        return transform(standing.holding(anchor, holder, context).matrix, anchor.offset)
     if kind == "CABLE":
         return on_cable.position(holder, anchor.place, context) + anchor.offset
     matrix, offset = context.matrix(holder), anchor.offset
@@ -40,6 +42,8 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
     """Return the matrix from the space of an anchor's offset and direction to the world's."""
     if anchor.kind in ("POINT", "CABLE") or anchor.object is None:
         return np.eye(3)
+    if anchor.kind == "POLE":
+        return standing.holding(anchor, anchor.object, context).matrix[:3, :3]
     matrix = context.matrix(anchor.object)
     if anchor.kind == "BONE":
         matrix = matrix @ pose_bone(anchor.object, anchor.bone, context).matrix
@@ -69,43 +73,6 @@ def link(anchor: AnchorSettings) -> Link | None:
         return Link(anchor.bone_link_name, holder, anchor.bone)
     has_shape = kind != "OBJECT" and holder.type != "EMPTY"
     return Link(anchor.link_name, holder, path=GEOMETRY if has_shape else "")
-
-
-def usable(
-    cable: Object, holder: Object | None, role: str, context: EvalContext, is_shape: bool = False
-) -> Object:
-    """Return an object whose place or shape the cable reads, or raise if it cannot serve."""
-    remedy = "Press Find Docks" if role == "dock" else "Pick another"
-    if holder is None:
-        raise CatenaryError(f"The {role} is missing. {remedy}")
-    if context.is_deleted(holder):
-        raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
-    if not (is_shape or holder == cable or upstream.is_led(holder)):
-        return holder
-    ancestor = holder
-    while ancestor:
-        if ancestor == cable or (ancestor.constraints and _is_constrained_to(ancestor, cable)):
-            raise CatenaryError(
-                f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
-            )
-        ancestor = ancestor.parent
-    check_circle(cable, holder, role, context, is_shape)
-    return holder
-
-
-def check_circle(
-    cable: Object, holder: Object, role: str, context: EvalContext, is_shape: bool
-) -> None:
-    """Raise if an object's place or shape is made from the cable."""
-    if context.is_made_from(holder, cable, is_shape):
-        raise CatenaryError(
-            f'The {role} "{holder.name}" depends on this cable, so they would shape each other '
-            "in a circle. Pick another"
-        )
-
-
-def _is_constrained_to(obj: Object, cable: Object) -> bool:
-    return any(getattr(constraint, "target", None) == cable for constraint in obj.constraints)
 
 
 def pose_bone(holder: Object, name: str, context: EvalContext) -> PoseBone:

@@ -14,10 +14,11 @@ from ..data import limits
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..geometry import stance
-from . import docks, places, routes
+from . import docks, routes
 from .anchors import Listed
 from .source import Holder
 from .span_set import Ends, SpanSet
+from .usable import usable
 from .wiring import Wired, in_use, refill
 
 
@@ -34,7 +35,7 @@ class Poles(Listed, Wired):
         if self.wiring.signature != self._signature(poles):
             raise CatenaryError("The poles have changed. Press Find Docks")
         pieces, wires = in_use(self.wiring.docks), in_use(self.wiring.wires)
-        found = (places.usable(cable, piece.object, "dock", context) for piece in pieces)
+        found = (usable(cable, piece.object, "dock", context) for piece in pieces)
         pairs = zip(pieces, found, strict=True)
         points = np.array([docks.position(poles[p.pole], dock, context) for p, dock in pairs])
         keys = np.array([each.pole * limits.MAX_DOCKS + each.number for each in pieces], np.uint64)
@@ -86,7 +87,7 @@ class Poles(Listed, Wired):
 
     def _poles(self, context: EvalContext) -> dict[int, Object]:
         limits.check_anchors(len(self.anchors))
-        return {a.key: places.usable(self.cable, a.object, "pole", context) for a in self.anchors}
+        return {a.key: usable(self.cable, a.object, "pole", context) for a in self.anchors}
 
     def _signature(self, poles: dict[int, Object]) -> str:
         return f"{self.route} {list(poles)}"

@@ -8,7 +8,7 @@ from ...solver import CatenaryError
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
-from . import places
+from .usable import usable
 
 
 def growth(settings: CableSettings, context: EvalContext) -> float:
@@ -33,7 +33,7 @@ def links(settings: CableSettings) -> list[Link]:
 
 
 def _scale(settings: CableSettings, context: EvalContext) -> float:
-    rig = places.usable(settings.cable, settings.scale_object, "object to scale with", context)
+    rig = usable(settings.cable, settings.scale_object, "object to scale with", context)
     scale = abs(math.prod(context.matrix(rig).to_scale()[:])) ** (1 / 3)
     if not 0 < scale < math.inf:
         raise CatenaryError(f'The length scales with "{rig.name}", whose scale is zero')

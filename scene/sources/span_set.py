@@ -62,6 +62,8 @@ class SpanSet(NamedTuple):
 
     A net's shell and a bridge's deck have their corners here instead.
     """
+    pole_ids: Callable[[], Keys] | None = None
+    """A number for each pole that stays the same when others come and go."""
     held: Callable[[], Ends] | None = None
     factors: Floats | None = None
     """A length factor for each span, in place of the cable's shape input."""

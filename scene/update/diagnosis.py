@@ -37,7 +37,8 @@ def _of_playback(cable: Object, context: EvalContext) -> str:
             "it moves. Bake the cable first, and use the bake"
         )
     solved_here = {cable}
-    for holder in (a.object for a in settings_of(cable).anchors if a.kind == "CABLE" and a.object):
+    on_cables = (a for a in settings_of(cable).anchors if a.kind in ("CABLE", "POLE"))
+    for holder in filter(None, (each.object for each in on_cables)):
         solved_here.update(obj for obj, _ in context.upstream_of(holder, True))
     for obj, is_shape in context.upstream_of(cable, True):
         if is_shape and obj not in solved_here and is_cable(obj) and _moves(obj, context):

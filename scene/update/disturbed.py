@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bpy.types import ID, Collection, Depsgraph, Object, Scene
+from bpy.types import ID, Collection, Depsgraph, Material, Object, Scene
 
 from ..data import record
 from ..data.cable_settings import settings_of
@@ -11,7 +11,9 @@ from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.collision import Collision
 from ..data.context import EvalContext
-from ..geometry import pile, surroundings
+from ..geometry import pile
+from ..models.general import surroundings
+from ..sources import standing
 
 _WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 # By view layer and then by session id, the cables that were there at the last update.
@@ -64,10 +66,12 @@ def lying_on(
 
 def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
     if isinstance(block, Object):
-        return block.is_instancer or not (
-            block.type in _WITHOUT_SURFACE or is_cable(block.original)
-        )
-    return isinstance(block, Collection) or (isinstance(block, Scene) and context.is_edit)
+        if is_cable(block.original):
+            return standing.has_poles(block.original)
+        return block.is_instancer or block.type not in _WITHOUT_SURFACE
+    return isinstance(block, Collection) or (
+        isinstance(block, Scene | Material) and context.is_edit
+    )
 
 
 def _beside_changes(

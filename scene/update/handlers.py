@@ -12,7 +12,8 @@ from ..data import caches, library_overrides, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..geometry import pile, surroundings
+from ..geometry import pile
+from ..models.general import surroundings
 from . import (
     dependents,
     disturbed,

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Object, PropertyGroup
 
 from ...saved_format import SETTINGS
-from ...settings import Entries, Group, Options, Setting, Use
+from ...settings import Entries, Group, Options, Picks, Setting, Use
 from . import callbacks, registry
 
 _OVERRIDABLE = {"LIBRARY_OVERRIDABLE"}
@@ -51,10 +51,10 @@ def _property(setting: Setting[Any]) -> object:
         more["options"] = {"ANIMATABLE"}
     if "get" not in setting.options:
         more["override"] = _OVERRIDABLE
-    if isinstance(setting, Entries | Group):
+    if isinstance(setting, Entries | Picks | Group):
         more["type"] = _group(setting.kind.__name__, setting.kind.declared())
     elif Use.HIDDEN not in setting.use:
         more["update"] = lambda stored, _: callbacks.changed(setting, stored)
-    if isinstance(setting, Entries):
+    if isinstance(setting, Entries | Picks):
         more["override"] = _OVERRIDABLE | {"USE_INSERTION", "NO_PROPERTY_NAME"}
     return setting.blender_property(**{k: v for k, v in more.items() if k not in setting.options})

@@ -9,7 +9,8 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import is_readable, span_at
 from ..data.context import EvalContext
-from ..sources import on_cable, places, source_of
+from ..sources import on_cable, source_of
+from ..sources.usable import usable
 
 STEPS = 200  # Along a span, in the search for the nearest place.
 
@@ -23,7 +24,7 @@ def keep(settings: CableSettings, context: EvalContext) -> None:
 
 
 def _keep(anchor: AnchorSettings, context: EvalContext) -> None:
-    holder = places.usable(anchor.cable, anchor.object, "anchor", context, is_shape=True)
+    holder = usable(anchor.cable, anchor.object, "anchor", context, is_shape=True)
     line = settings_of(holder)
     if not (line.live and not holder.library and (wires := source_of(line).wires())):
         return

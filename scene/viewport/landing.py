@@ -19,7 +19,18 @@ from ..update import callbacks, own_anchors
 from .handles import Drag, Handle
 from .picking import Picker, Spot
 
-_PLACE = "kind", "object", "bone_name", "head_tail", "place", "vertex", "offset", "point", "normal"
+_PLACE = (
+    "kind",
+    "object",
+    "bone_name",
+    "head_tail",
+    "place",
+    "vertex",
+    "pole",
+    "offset",
+    "point",
+    "normal",
+)
 
 
 class Landing:
@@ -54,7 +65,11 @@ class Landing:
             return False
         is_surface = isinstance(target, Anchor) and target.place is None
         if carried and (is_surface or not isinstance(target, Anchor | Object)):
-            if isinstance(target, Anchor) and isinstance(target.object, Object):
+            if (
+                isinstance(target, Anchor)
+                and isinstance(target.object, Object)
+                and target.pole is None
+            ):
                 _parent(carried, target.object)
             return False
         self._drag.cancel()

@@ -17,7 +17,7 @@ from ..data.context import IDENTITY, EvalContext, transform
 from ..data.deformers import keeps_vertices
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
-from ..sources import places, source_of
+from ..sources import places, source_of, standing
 from .cable_picking import CablePicker
 from .view import Pixel, View
 from .window import present
@@ -141,6 +141,12 @@ class Picker:
 
     def _stuck(self, hit: Hit, position: Floats) -> Anchor:
         holder = self._holder(hit)
+        if standing.has_poles(holder):
+            poles = standing.frames(holder, self.world)[0]
+            number = int(np.linalg.norm((poles[:, :3, 3] - position)[:, :2], axis=1).argmin())
+            offset = transform(np.linalg.inv(poles[number]), position).tolist()
+            normal = _normal(hit, Matrix(poles[number].tolist()))
+            return Anchor(holder, pole=number, offset=offset, normal=normal)
         if is_cable(holder):
             return Anchor(tuple(position), normal=_normal(hit, IDENTITY))
         matrix = self.world.matrix(holder)

@@ -19,10 +19,15 @@ FEW = 500
 class Surface:
     """A mesh in its own space, which all of its instances share."""
 
-    def __init__(self, vertices: np.ndarray, triangles: np.ndarray) -> None:
+    def __init__(self, vertices: np.ndarray, triangles: np.ndarray, digest: str = "") -> None:
+        self.digest = digest
         is_finite = np.isfinite(vertices.sum(axis=1))
         self.vertices = np.where(is_finite[:, None], vertices, 0)
         self.triangles = triangles if is_finite.all() else triangles[is_finite[triangles].all(1)]
+
+    @cached_property
+    def middle(self) -> Floats:
+        return self.vertices.sum(axis=0, dtype=float) / max(len(self.vertices), 1)
 
     @cached_property
     def tree(self) -> BoxTree:
@@ -37,6 +42,13 @@ class Obstacle(NamedTuple):
     """(4, 4), to the world."""
     low: Floats
     high: Floats
+    is_roomy: bool = False
+    """It is large enough to be a room."""
+
+    @property
+    def middle(self) -> Floats:
+        """The mean of its vertices, which stays where it is when its transform is applied."""
+        return self.matrix[:3, :3] @ self.surface.middle + self.matrix[:3, 3]
 
     def corners(self, rows: Indices | slice = slice(None)) -> Floats:
         """Return some triangles in the world, facing as they are shown."""
@@ -58,7 +70,7 @@ class Obstacle(NamedTuple):
 
 # Half the width of a level floor, which reaches beyond any map's coordinates.
 FLOOR_SIZE = 1e8
-_FLOOR = Surface(np.array(((-2.0, -1, 0), (2, -1, 0), (0, 3, 0))), np.array([(0, 1, 2)]))
+_FLOOR = Surface(np.array(((-2.0, -1, 0), (2, -1, 0), (0, 2, 0))), np.array([(0, 1, 2)]))
 
 
 def level_floor(height: float, up: Floats) -> Obstacle:

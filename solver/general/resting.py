@@ -43,6 +43,8 @@ class Cable(NamedTuple):
     beneath: Tubes = NO_TUBES
     """The other cables that it starts on top of."""
     in_air: laying.InAir | None = None
+    is_steady: bool = False
+    """Its anchors and its obstacles are as they were, and so is its route."""
 
 
 class Rest(NamedTuple):
@@ -58,20 +60,10 @@ def settle(
 ) -> Generator[float, None, list[Rest]]:
     """Find the rest of some cables among others that do not give way. Yield the share done."""
     lies, orders = list[Lie](), [order for cable in cables for order in cable.orders]
-    fresh = list[Tubes]()
-    for cable in cables:
-        try:
-            for lie in _starts(cable, fresh, touch):
-                lies.append(lie)
-                yield LAYING * len(lies) / len(orders)
-        except NoRest as error:
-            error.row = len(lies)
-            raise
-    ties = Ties.joined([cable.ties for cable in cables])
-    strands = Strands.joined([cable.strands for cable in cables])
-    system = _system(
-        [cable.obstacles for cable in cables], orders, lies, strands, ties, tubes, touch
-    )
+    for lie in _all_starts(cables, touch):
+        lies.append(lie)
+        yield LAYING * len(lies) / len(orders)
+    system = _system(cables, lies, tubes, touch)
     cut = system.strands.length
     had = [length_of(last.line.points) if last else np.inf for c in cables for last in c.lasts]
 
@@ -79,12 +71,18 @@ def settle(
     for count, is_still in enumerate(settling(system, gentle)):
         if not _lets_out(system, orders, is_still) and is_still:
             _check_clear(cables, system)
-            return _rests(cables, system, lies, cut)
+            return rests_of(cables, system, lies, cut)
         _check_held(system)
         if (growth := system.strands.length / np.maximum(cut, had)).max() > 1 + MOST_GROWTH:
             raise _about(int(growth.argmax()), "is caught on something", Tangled)
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
+
+
+def started(cables: Sequence[Cable], tubes: Tubes) -> tuple[System, list[Lie]]:
+    """Lay out some cables that collide, and return their system with each strand's start."""
+    lies = list(_all_starts(cables, touch=True))
+    return _system(cables, lies, tubes, touch=True), lies
 
 
 def between_exits(
@@ -99,6 +97,17 @@ def between_exits(
     return strands._replace(ends=ties.at_knots(exits), length=np.maximum(whole - leads, whole / 2))
 
 
+def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[Lie]:
+    fresh, row = list[Tubes](), 0
+    try:
+        for lie in (lie for cable in cables for lie in _starts(cable, fresh, touch)):
+            row += 1
+            yield lie
+    except NoRest as error:
+        error.row = row
+        raise
+
+
 def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
     """Strands go on top of those that were just laid anew, which are added to `fresh`."""
     orders, obstacles = cable.orders, cable.obstacles
@@ -108,23 +117,21 @@ def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
     tubes = cable.beneath.joined(*fresh)
     in_air = laying.starts_in_air(orders, cable.in_air, obstacles, tubes) if cable.in_air else []
     for row, (order, last) in enumerate(zip(orders, cable.lasts, strict=True)):
-        lie = in_air[row] if in_air else laying.start_of(order, last, obstacles, tubes)
+        lie = (
+            in_air[row]
+            if in_air
+            else laying.start_of(order, last, obstacles, tubes, cable.is_steady)
+        )
         if touch and not lie.line.tension.any():
             lie = laying.in_layer(lie, order, row, obstacles)
             fresh.append(Tubes.along(lie.line.points, order.span.clearance))
         yield lie
 
 
-def _system(
-    seen: Sequence[Obstacles],
-    orders: Sequence[Order],
-    lies: Sequence[Lie],
-    strands: Strands,
-    ties: Ties,
-    tubes: Tubes,
-    touch: bool,
-) -> System:
-    strands = between_exits(strands, orders, lies, ties)
+def _system(cables: Sequence[Cable], lies: Sequence[Lie], tubes: Tubes, touch: bool) -> System:
+    ties, seen = Ties.joined([each.ties for each in cables]), [each.obstacles for each in cables]
+    orders = [order for cable in cables for order in cable.orders]
+    strands = between_exits(Strands.joined([each.strands for each in cables]), orders, lies, ties)
     radii = np.broadcast_to(strands.radius[:, None], ties.is_held.shape)
     tubes = piles.clear_of_anchors(tubes, strands.ends[ties.is_held], radii[ties.is_held])
     scenery = Scenery(seen, tubes) if touch or any(each.members for each in seen) else None
@@ -182,8 +189,8 @@ def _check_held(system: System) -> None:
             raise _about(int(rows.argmax()), "has no pins, and nothing to lie on")
 
 
-def _rests(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floats) -> list[Rest]:
-    """A strand that had to grow has been round a longer route."""
+def rests_of(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floats) -> list[Rest]:
+    """Return each cable as it lies. A strand that outgrew its `cut` has had a longer route."""
     network, strands, found = system.network, system.strands, list[Rest]()
     lengths = network.lengths(strands, system.state)
     fed, grown = np.bincount(network.rows, lengths) - strands.length, strands.length - cut

@@ -5,10 +5,11 @@ from itertools import product
 import numpy as np
 
 from .. import lines
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
-from ..lines import cross, distances_along, length_of, norm
+from ..general.strands import Line
+from ..lines import cross, distances_along, dot, length_of, norm
 from ..rod.given import left_of
 from ..solution import unit
 from . import piles, slack
@@ -20,6 +21,10 @@ HOVER = 0.1
 CLIMB = 1.5
 # A line is straight if its bends take less than this share of the length that it has to spare.
 STRAIGHT = 0.01
+# In turning radii: the size of the bends that new length feeds into.
+BEND = 2.5
+# The most that a bend is pushed out by, in the distance by which it stands out already.
+MOST_WIDENED = 4
 
 
 class _Curtain:
@@ -100,10 +105,7 @@ def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> 
     """Bring a line to the span's length, by bends where it lies lowest. They keep out of walls."""
     h, up = span.step, span.up
     line = lines.fitted(line, _count(length_of(line), span), span.clearance / 2)
-    depth = 1.5 * span.clearance + (HOVER + 0.5) * h
-    is_lying = obstacles.reach(line, line - depth * up) < 1
-    is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
-    is_lying[[0, -1]] = False
+    is_lying = _lying(line, span, obstacles, tubes)
     stretches = np.flatnonzero(is_lying[1:] != is_lying[:-1]).reshape(-1, 2) + np.array((0, 1))
     spare = span.length - length_of(line)
     if not len(stretches) or spare < 0.5 * h:
@@ -125,6 +127,31 @@ def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> 
     return np.vstack([*parts, line[done:]])
 
 
+def fed(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+    """Lengthen a line towards the span's length by widening the bends and loops that it lies in."""
+    points, along = line.points, distances_along(line.points)
+    if span.length - along[-1] < span.step / 2:
+        return line
+    is_lying = _lying(points, span, obstacles, tubes)
+    apart = abs(along[:, None] - along)
+    window = (apart[:, ~is_lying].min(axis=1) / (2 * span.step)).clip(0, 1)[:, None]
+    blur = np.exp(-0.5 * (apart / (BEND * _turn(span))) ** 2) * np.gradient(along)
+    blur /= blur.sum(axis=1, keepdims=True)
+    tangents = unit(np.gradient(points, axis=0))
+    sides = unit(cross(span.up, tangents))
+    bulges = window * (blur @ (window * sides * dot(sides, points - blur @ points)[:, None]))
+    raised, shifts = points + span.clearance * span.up, MOST_WIDENED * bulges
+    room = obstacles.reach(raised, raised + shifts + 2 * span.clearance * unit(shifts))
+    shifts *= np.minimum(np.where(room < 1, room / 2, 1), blur @ room)[:, None]
+    shares = np.linspace(0, 1, 33)
+    lengths = np.maximum.accumulate([length_of(points + share * shifts) for share in shares])
+    found = points + np.interp(span.length, lengths, shares) * shifts
+    if len(obstacles.crossings(found)[0].faces):
+        return line
+    steps = norm(np.diff(found, axis=0))
+    return Line(found, steps / steps.sum(), line.tension)
+
+
 def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
     """Bow a straight line that is too long for its ends. Pushed as it is, it would find no side."""
     chord, along = line[-1] - line[0], distances_along(line)
@@ -137,6 +164,15 @@ def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
         if not len(obstacles.crossings(found := line + share * bow * way)[0].faces):
             return found
     return line
+
+
+def _lying(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Flags:
+    """Which points are on the ground or on another cable. The ends never count."""
+    depth = 1.5 * span.clearance + (HOVER + 0.5) * span.step
+    is_lying = obstacles.reach(line, line - depth * span.up) < 1
+    is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
+    is_lying[[0, -1]] = False
+    return is_lying
 
 
 def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:

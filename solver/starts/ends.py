@@ -59,6 +59,42 @@ def exits(
     return found or [anchor]
 
 
+def indoors(anchors: Floats, depth: float, obstacles: Obstacles) -> Floats:
+    """Return the ways from two anchors into a room that lies between them, or else zero."""
+    middle = anchors.mean(axis=0)
+    for number in enclosing(middle, obstacles, rooms_only=True):
+        room = obstacles.members[number]
+        is_within = ((anchors > room.low - depth) & (anchors < room.high + depth)).all()
+        if is_within:
+            own = Patch(
+                Obstacles([room]).faces_in(middle[None] - depth, middle[None] + depth), NO_TUBES
+            )
+            if _clearances(own, middle[None], depth)[0][0] >= depth:
+                return unit((room.middle + middle) / 2 - anchors)
+    return np.zeros((2, 3))
+
+
+def on_surface(
+    origin: Floats, other: Floats, ways: Floats, radius: float, own: Obstacles, others: Obstacles
+) -> tuple[Floats, Floats] | None:
+    """Return where a cable leaves the solid that an anchor is in, and in which direction.
+
+    That is along one of some `ways`: the one that is clear, and nearest to the other anchor.
+    """
+    way = (own.lows.min(axis=0) + own.highs.max(axis=0)) / 2 - origin
+    inner = origin + unit(way) * min(norm(way), radius)  # A prop's origin is often in its base.
+    if not enclosing(inner, own) or enclosing(other, own):
+        return None
+    ways = unit(ways)
+    outside = inner + 1.01 * norm(own.highs.max(axis=0) - own.lows.min(axis=0)) * ways
+    points = outside + own.reach(outside, inner + 0 * ways)[:, None] * (inner - outside)
+    starts = points - 1e-3 * radius * ways
+    is_blocked = others.reach(starts, points + 2 * radius * ways) < 1
+    costs = norm(points - origin) + norm(other - points)
+    best = np.lexsort((costs, is_blocked))[0]
+    return points[best], ways[best]
+
+
 def leads(anchors: Floats, exits: Floats, radius: Floats | float) -> Floats:
     """Return the length from each anchor to its exit. One that would not show is not drawn."""
     distances = norm(exits - anchors)
@@ -120,13 +156,14 @@ def room_round(
     return np.minimum(found[0], found[1] / 2) - np.maximum(steps[:, 1:], steps[:, :-1]) / 2
 
 
-def enclosing(point: Floats, obstacles: Obstacles) -> list[int]:
+def enclosing(point: Floats, obstacles: Obstacles, rooms_only: bool = False) -> list[int]:
     """List the obstacles that a point is inside, the smallest first."""
     sizes = norm(obstacles.highs - obstacles.lows)
     holds = ((obstacles.lows < point) & (obstacles.highs > point)).all(axis=1)
     return [
         number
         for number in np.flatnonzero(holds)[np.argsort(sizes[holds])].tolist()
+        if obstacles.members[number].is_roomy or not rooms_only
         if all(len(_walls(point, way, number, obstacles)) % 2 for way in (ODD_WAY, -ODD_WAY))
     ]
 

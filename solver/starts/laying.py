@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import lines
+from .. import lines, motions
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
 from ..general.strands import Line
-from ..lines import cross, length_of, norm
+from ..lines import length_of, norm
 from ..solution import unit
 from . import dropping, ends, grading, piles
 from .route import route
@@ -53,13 +53,18 @@ class Way(NamedTuple):
         return self.leads + length_of(self.line)
 
 
-def start_of(order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes) -> Lie:
-    """Lay a span out, from its last rest if it has one, and on top of some other cables."""
+def start_of(
+    order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes, is_steady: bool
+) -> Lie:
+    """Lay a span out, from its last rest if it has one, and on top of some other cables.
+
+    If it `is_steady`, only its settings have changed since, so it keeps its route.
+    """
     way = way_of(order, obstacles, is_routed=order.path is None)
     tubes = _clear_of(tubes, way, order.span)
     if last:
         try:
-            return _resumed(order, last, way, obstacles, tubes)
+            return _resumed(order, last, way, obstacles, tubes, is_steady)
         except NoRest:
             if order.path is None and way.line is None:
                 raise
@@ -121,9 +126,11 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
         pairs = zip(way_of(centre, obstacles, is_routed=False).exits, anchors, strict=True)
         anchors = np.array([ends.beside(origin, point, obstacles) for origin, point in pairs])
     depth = ends.depth_allowed(radius, math.dist(*anchors))
+    is_given = span.outward.any(axis=1, keepdims=True)
+    hints = np.where(is_given, span.outward, ends.indoors(anchors, depth, obstacles))
     choices = [
         ends.exits(anchor, outward, radius, depth, span.up, obstacles)
-        for anchor, outward in zip(anchors, span.outward, strict=True)
+        for anchor, outward in zip(anchors, hints, strict=True)
     ]
 
     def by(exits: Floats, line: Floats | None, blocked: str = "") -> Way:
@@ -184,13 +191,18 @@ def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     return _graded(line, span, obstacles, tubes)
 
 
-def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes) -> Lie:
+def _resumed(
+    order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes, is_steady: bool
+) -> Lie:
     """Go on from an earlier rest. Its anchors pull it to where they are now."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
-        last = _carried(last, way.exits, order.span.up)
-    points, last_exits = last.line.points, last.exits
-    length = last.route if order.path is not None else _route_after(last, way, points)
+        last = last.moved(motions.fitted(last.exits, way.exits, order.span.up))
+    keeps_route = is_steady or order.path is not None
+    length = last.route if keeps_route else _route_after(last, way, last.line.points)
     span = _inner(order, way, length, last.fed)
+    if is_steady:
+        last = last._replace(line=dropping.fed(last.line, span, obstacles, tubes))
+    points, last_exits = last.line.points, last.exits
     is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
     is_longer = span.length > length_of(points) + MOST_FED * span.step
     if len(points) == span.segments + 1 and not (is_hindered or is_longer):
@@ -200,26 +212,10 @@ def _resumed(order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tub
 
     line = np.vstack((way.exits[0], points[1:-1], points[-1] if span.is_free else way.exits[1]))
     line = _untangled(line, span, obstacles)
-    if order.path is None:  # It may have been lifted on to something new.
+    if not keeps_route:  # It may have been lifted on to something new.
         length = max(length, _route_after(last, way, line))
     span = _inner(order, way, length, last.fed)._replace(end=line[-1])
     return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
-
-
-def _carried(last: Lie, exits: Floats, up: Floats) -> Lie:
-    """Move a rest along with its anchors, and turn it with them about the vertical."""
-    before, after = (unit(cross(up, each[1] - each[0])) for each in (last.exits, exits))
-    angle = math.atan2(cross(before, after) @ up, before @ after)
-
-    def moved(points: Floats) -> Floats:
-        offsets = points - last.exits.mean(axis=0)
-        aside = cross(up, offsets)
-        turned = offsets + math.sin(angle) * aside + (1 - math.cos(angle)) * cross(up, aside)
-        return turned + exits.mean(axis=0)
-
-    return last._replace(
-        line=last.line._replace(points=moved(last.line.points)), exits=moved(last.exits)
-    )
 
 
 def _route_after(last: Lie, way: Way, points: Floats) -> float:

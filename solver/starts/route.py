@@ -16,8 +16,8 @@ MAX_LIFTS = 3000
 # Beyond these it would not be the way that anyone meant.
 LONGEST = 25
 WIDEST = 1.25
-# A post that is so many times as high as it is wide would not hold a cable.
-SLENDER = 3
+# It goes round a thing, and not over, if the climb would be so many times as far as the way aside.
+CLIMB = 2.5
 # Where a line has come to cross something, over may be so many times as long as another way.
 FAVOUR = 2
 # The boxes each way in which a plane's triangles are looked for. One would hold too many others.
@@ -32,11 +32,10 @@ def route(
 ) -> Floats | None:
     """Return a short way over, under or round, which favours over.
 
-    If `is_lifted`, it goes over whatever it can lie on, however short another way is.
+    If `is_lifted`, it goes over what it can lie on, unless the way round is much easier.
     """
     straight = np.array((start, end))
-    hits, faces = obstacles.crossings(straight)
-    if not len(hits.faces):
+    if not len(obstacles.crossings(straight)[0].faces):
         return straight
     along = unit(end - start)
     side = unit(cross(along, up + 1e-6 * ODD_WAY))
@@ -48,13 +47,12 @@ def route(
 
     best = past(rise, most)
     if best is not None and is_lifted and not _overhangs(best, up, margin):
-        widest = ((best - start) @ rise).max() / SLENDER + 2 * margin
-        if np.ptp(faces.corners[hits.faces] @ side) > widest:
-            return best
-        left, right = (past(way, length_of(best)) for way in (side, -side))
-        if left is None or right is None or np.ptp(np.vstack((left, right)) @ side) > widest:
-            return best
-        return min(left, right, key=length_of)
+        beside = (
+            found for way in (side, -side) if (found := past(way, length_of(best))) is not None
+        )
+        farthest = ((best - start) @ rise).max() / CLIMB + margin
+        ways = [each for each in beside if abs((each - start) @ side).max() < farthest]
+        return min(ways, key=length_of, default=best)
     most = most if best is None else length_of(best) / (1 if is_lifted else FAVOUR)
     for way in (side, -side, -rise):
         if (found := past(way, most)) is not None:

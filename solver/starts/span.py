@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import motions
 from ..arrays import Floats
 from ..errors import CatenaryError
 from ..general.strands import Line
@@ -83,6 +84,17 @@ class Lie(NamedTuple):
     """The length that its own is counted from."""
     fed: float = 0
     """The length that has slid into it."""
+
+    def moved(self, motion: Floats) -> "Lie":
+        """Return it after a motion of the whole set, which may also have been scaled."""
+        if motion is motions.NONE:
+            return self
+        scale = 1 if motions.is_rigid(motion) else abs(np.linalg.det(motion[:3, :3])) ** (1 / 3)
+        points, exits, anchors = (
+            motions.moved(motion, each) for each in (self.line.points, *self[1:3])
+        )
+        line = self.line._replace(points=points)
+        return Lie(line, exits, anchors, scale * self.route, scale * self.fed)
 
 
 class NoRest(CatenaryError):

@@ -66,7 +66,7 @@ def _beyond_nodes(settings: CableSettings) -> Iterator[str]:
     if len(settings.anchors) > MOST_ANCHORS:
         yield f"more than {MOST_ANCHORS} anchors"
     for anchor in settings.anchors:
-        if anchor.kind == "CABLE":
+        if anchor.kind in ("CABLE", "POLE"):
             yield "an anchor on another cable"
         if anchor.kind == "BONE" and keys.is_keyed(anchor.stored.path_from_id("head_tail"), cable):
             yield "keys on an anchor's place along its bone"

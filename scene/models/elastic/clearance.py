@@ -17,7 +17,8 @@ from ....solver.solution import Solution
 from ...data import mesh_arrays
 from ...data.caches import Cache
 from ...data.context import EvalContext, transform
-from ...sources import places, terrain
+from ...sources import terrain
+from ...sources.usable import usable
 
 MAX_POINTS = 500_000
 TOLERANCE_METRES, FEWEST_PIECES, MOST_PIECES = 1e-3, 16, 256
@@ -39,7 +40,7 @@ def digest(cable: Object, ground: Object | None, context: EvalContext) -> str:
     """Return what changes whenever the terrain does. Raise if it cannot serve."""
     if ground is None or context.is_deleted(ground):
         return ""
-    places.usable(cable, ground, "terrain", context, is_shape=True)
+    usable(cable, ground, "terrain", context, is_shape=True)
     if ground.type != "MESH":
         raise CatenaryError(f'The terrain "{ground.name}" must be a mesh')
     context.require_evaluation()

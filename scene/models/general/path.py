@@ -27,7 +27,7 @@ class PathProblem(RunningProblem):
         self.segments, self.friction = segments, friction
         self.orders = orders_of(self, cut := cut_of([self], [friction]), segments)
         self.clearances = np.array([each.span.clearance for each in self.orders])
-        self._strands = cut.strands._replace(radius=self.clearances)
+        self.strands_in_air = cut.strands._replace(radius=self.clearances)
         self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
 
     @classmethod

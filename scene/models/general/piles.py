@@ -1,39 +1,84 @@
-"""Cables that touch each other, and so settle together. A cable alone is a pile of one."""
+"""Cables that touch each other, and so settle together. A cable alone is a pile of one.
+
+Here it is decided what is shown, what a solve starts from, and whether a layout changes.
+"""
 
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from bpy.types import Object
 
 from ....solver import CatenaryError
-from ....solver.arrays import Floats
-from ....solver.collision.boxes import around
 from ....solver.collision.patch import NO_TUBES, Tubes
-from ....solver.general import resting
-from ....solver.lines import norm
+from ....solver.collision.proximity import gaps_to_tubes
+from ....solver.general import layouts, resting
+from ....solver.general.layouts import Carried, Contacts, Layout
 from ....solver.starts.span import Lie, NoRest, Tangled
-from ...data import hash_random, limits, mesh_arrays
+from ...data import limits, mesh_arrays
 from ...data.context import EvalContext
 from ...geometry import pile
-from .problem import GeneralProblem
-from .saved import Digests, Saved
+from .problem import GeneralProblem, Result
 
-# What is within so many radii of a cable's centre line, and so many of its segments, is beside it.
-BESIDE_RADII = 2
-BESIDE_SEGMENTS = 0.1
-# The boxes by which that is found, for each strand.
-BOXES = 48
 # A cable that finds no rest is dropped afresh with other bends, so many times in all.
 DROPS = 3
-_FOLD = hash_random.mix(np.arange(9)) | np.uint64(1)
+
+
+class _State:
+    """The layouts of a pile's cables, or else the rests that they show, in the present scene."""
+
+    def __init__(
+        self,
+        members: Mapping[int, GeneralProblem],
+        carried: Mapping[int, Carried],
+        fixed: Mapping[int, Tubes],
+    ) -> None:
+        self._members, self.carried, self._fixed = members, carried, fixed
+        self.tubes = {order: _tubes(members[order], each.lies) for order, each in carried.items()}
+
+    def is_rest(self) -> bool:
+        """Whether nothing that shapes it has changed."""
+        pairs = ((self._members[order], each) for order, each in self.carried.items())
+        return all(member.has_settings_of(each) for member, each in pairs) and self.fits()
+
+    def fits(self) -> bool:
+        """Whether its cables are held as they were, and have the same things beside them."""
+        is_whole = all(each.is_whole for each in self.carried.values())
+        return is_whole and len(self.steady) == len(self.carried) and not self.crossed
+
+    @cached_property
+    def steady(self) -> dict[int, Layout]:
+        """The cables whose anchors and obstacles are as they were, and their layouts."""
+        found = {}
+        for order, each in self.carried.items():
+            if each.is_whole and (same := _among_same(self._members[order], each)):
+                found[order] = same
+        return found
+
+    @cached_property
+    def crossed(self) -> set[int]:
+        """The cables that have other cables beside them than they had."""
+        return {order for order in self.carried if self._is_crossed(order)}
+
+    def _is_crossed(self, order: int) -> bool:
+        layout, lies, *_ = self.carried[order]
+        if not (layout and layout.contacts and self._members[order].reach is not None):
+            return False
+        starts, ends = layouts.segments_of(known) if (known := _known(lies)) else NO_TUBES[:2]
+        if len(starts) != len(layout.contacts.reach):
+            return True
+        gaps, others = layout.contacts.gaps.copy(), _others(order, self._fixed, self.tubes)
+        gaps[:, 2] = gaps_to_tubes(
+            starts, ends, layout.contacts.reach, NO_TUBES.joined(*others.values())
+        )
+        return bool(layouts.changed_gaps(layout, gaps).any())
 
 
 class Pile:
-    """It is solved only if something about one of its cables, or beside one, has changed."""
+    """It is solved only if neither its layouts nor what it shows are still a rest."""
 
     def __init__(self, read: Mapping[Object, GeneralProblem], context: EvalContext) -> None:
-        """A render's meshes may be finer than the viewport's, so it compares those that move."""
         cables, members = list(read), list(read.values())
         self.members = {each.order: each for each in members}
         self._touch, self._fixed = members[0].reach is not None, dict[int, Tubes]()
@@ -41,37 +86,45 @@ class Pile:
             boxes = np.array([each.reach for each in members])
             box = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
             self._fixed = pile.beneath(cables, *box, context)
-        self._tubes = {p.order: _tubes(p, p.last.rest.lies) for p in members}
-        self._results: dict[int, Saved | str] = {}
+        self._results: dict[int, Result | str] = {}
         self._steps: Iterator[float] = iter(())
 
-        is_render = context.depsgraph is not None and context.depsgraph.mode == "RENDER"
-        now = {p.order: self._saved(p, p.last.key, p.last.rest) for p in members}
-        self._changed = [p for p in members if not _is_as_saved(p, now[p.order], is_render)]
-        self._crossed = {
-            p.order for p in members if now[p.order].digests.cables != p.last.digests.cables
-        }
-        if not self._changed:
-            # An older rest gets its digests, but joins no pile, which would settle it anew.
-            self._results = {
-                p.order: p.last if p.last.names else now[p.order]._replace(touches=())
-                for p in members
-            }
-            return
-        asked = [(p.last.key, p.names, p.inputs, p.near.digest, p.is_keyed) for p in members]
+        self._kept = kept = shown = _State(
+            self.members, {p.order: p.kept for p in members}, self._fixed
+        )
+        if any(each.shown is not each.kept for each in members):
+            shown = _State(self.members, {p.order: p.shown for p in members}, self._fixed)
+        self._is_act = any(each.is_acted_on(len(members) > 1) for each in members)
+        self._is_posed = not self._is_act and any(each.kept.is_pulled for each in members)
+        # With an obstacle that cannot be read, both would seem to fit.
+        states = (shown, kept) if any(each.near.unread for each in members) else (kept, shown)
+        for state in () if self._is_act else states:
+            if state.is_rest():
+                self._tubes, self._key = state.tubes, ""
+                self._results = {order: self._unsolved(order, state) for order in self.members}
+                return
+
+        # What has only come in its way, or gone, leaves no trace: it starts from the layout anew.
+        goes_on = self._is_act or self._is_posed or (not kept.fits() and shown.fits())
+        self._start = shown if goes_on else kept
+        self._tubes = dict(self._start.tubes)
+        asked = [
+            (p.inputs, p.near.digest, p.is_keyed, own.layout and own.layout.key, self._is_act)
+            for p, own in zip(members, self._start.carried.values(), strict=True)
+        ]
         text = np.frombuffer(repr(asked).encode(), np.uint8)
         self._key = mesh_arrays.checksum(text, *NO_TUBES.joined(*self._fixed.values()))
         self._steps = self._settling()
 
     def key_of(self, order: int) -> str:
         """Return what a cable's rest depends on. Storing that rest leaves this as it is."""
-        return self._key if self._changed else self.members[order].last.key
+        return self._key or self.result_of(order).shown.key
 
     def progress(self) -> Iterator[float]:
         """Go on with the solve, and yield the share that is done."""
         return (share for share in self._steps)
 
-    def result_of(self, order: int) -> Saved:
+    def result_of(self, order: int) -> Result:
         """Return one cable's rest, or raise."""
         for _ in self._steps:
             pass
@@ -84,7 +137,24 @@ class Pile:
 
     def others(self, order: int) -> dict[int, Tubes]:
         """Return the other cables that one may touch, by their orders."""
-        return self._fixed | {other: each for other, each in self._tubes.items() if other != order}
+        return _others(order, self._fixed, self._tubes)
+
+    def _unsolved(self, order: int, state: _State) -> Result:
+        """Return a rest as it is. It is stored anew if it was moved, or a support was renamed."""
+        member, shown = self.members[order], state.steady[order]
+        lies, stored = _known(state.carried[order].lies), member.stored[state is not self._kept]
+        if shown.contacts and np.isnan((gaps := shown.contacts.gaps)[0, 2]):
+            others = NO_TUBES.joined(*self.others(order).values())
+            gaps[:, 2] = gaps_to_tubes(*layouts.segments_of(lies), shown.contacts.reach, others)
+        # An older rest joins no new pile, which would settle it anew.
+        shown = shown._replace(touches=shown.touches and self._touched(order, lies, shown.contacts))
+        if not (stored and stored.key) or _digest(shown) != _digest(stored):
+            shown = shown._replace(key=_digest(shown))
+        layout = shown if state is self._kept else self._layout_of(order)
+        return Result(shown.rest._replace(lies=lies), layout, shown)
+
+    def _layout_of(self, order: int) -> Layout | None:
+        return self._kept.steady.get(order, self._kept.carried[order].layout)
 
     def _settling(self) -> Iterator[float]:
         """A cable that finds no rest keeps its shape, and the others settle round it."""
@@ -95,32 +165,39 @@ class Pile:
             except CatenaryError as error:
                 culprit, message = self._blame(error, left)
                 drops[culprit.order] += 1
-                if isinstance(error, Tangled) and drops[culprit.order] < DROPS:
+                if (
+                    isinstance(error, Tangled)
+                    and drops[culprit.order] < DROPS
+                    and not culprit.is_put
+                ):
                     continue
                 self._results[culprit.order] = message
                 left.remove(culprit)
         for each, rest in zip(left, rests, strict=True):
             self._tubes[each.order] = _tubes(each, rest.lies)
         for each, rest in zip(left, rests, strict=True):
-            self._results[each.order] = self._saved(each, self._key, rest)
+            shown = self._described(each, rest)
+            layout = (
+                shown if self._is_act or not all(each.kept.lies) else self._layout_of(each.order)
+            )
+            # What a frame has moved is never stored, or the other frames would start from it.
+            self._results[each.order] = Result(rest, None if self._is_posed else layout, shown)
 
     def _settled(
         self, members: list[GeneralProblem], drops: Counter[int]
     ) -> Generator[float, None, list[resting.Rest]]:
-        if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
-            raise limits.TooLarge(
-                f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
-                f"these have {count:,}"
-            )
-        moving = {each.order for each in members}
+        check_size(members)
+        moving, start = {each.order for each in members}, self._start
         fixed = self._fixed | {n: each for n, each in self._tubes.items() if n not in moving}
         cables, warm = [], []
         for each in members:
-            cable, own = each.to_settle(drops[each.order]), each.order
+            own = each.order
+            cable = each.to_settle(start.carried[own], drops[own])
             earlier = [tubes for order, tubes in fixed.items() if order < own]
             # Within a pile that has not changed, a later cable may well be the lower one.
-            earlier += warm * (own in self._crossed or not all(cable.lasts))
-            cables.append(cable._replace(beneath=NO_TUBES.joined(*earlier)))
+            earlier += warm * (not all(cable.lasts) or own in start.crossed)
+            beneath = NO_TUBES.joined(*earlier)
+            cables.append(cable._replace(beneath=beneath, is_steady=own in start.steady))
             warm += [self._tubes[own]] * any(cable.lasts)
         return (yield from resting.settle(cables, NO_TUBES.joined(*fixed.values()), self._touch))
 
@@ -132,45 +209,86 @@ class Pile:
             if 0 <= row < each.rows:
                 return each, f"{each.name_of(row)} {error}"
             row -= each.rows
-        culprit = next((each for each in self._changed[::-1] if each in members), members[-1])
+        culprit = max(
+            members[::-1],
+            key=lambda p: p.is_put or not p.has_settings_of(self._start.carried[p.order]),
+        )
         return culprit, f"The cable {error}" if isinstance(error, NoRest) else str(error)
 
-    def _saved(self, member: GeneralProblem, key: str, rest: resting.Rest) -> Saved:
-        """Add to a rest the digests of what is beside it, whatever the order and the names."""
-        if not (rest.lies and self._touch):
-            digests = Digests(*member.inputs, "0", "0", "0")
-            return Saved(key, rest, member.names, digests, (), member.was_dragged())
-        starts, ends, radii = _tubes(member, rest.lies)
-        margins = BESIDE_RADII * radii + BESIDE_SEGMENTS * norm(ends - starts).mean()
-        lows, highs = around(starts, ends, margins[:, None])
-        count = len(rest.lies[0].line.shares)
-        firsts = np.flatnonzero(np.arange(len(lows)) % count % max(count // BOXES, 1) == 0)
-        boxes = np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)
-        corners, owners = member.near.obstacles.triangles_in(*boxes)
-        is_animated, of_faces = member.near.are_animated[owners], _hashes(corners.reshape(-1, 9))
-        met = {order: each.within(*boxes) for order, each in self.others(member.order).items()}
-        of_cables = _hashes(np.column_stack(NO_TUBES.joined(*met.values())))
-        sums = (
-            f"{each.sum():x}" for each in (of_faces[~is_animated], of_faces[is_animated], of_cables)
+    def _described(self, member: GeneralProblem, rest: resting.Rest) -> Layout:
+        """Return a rest with all that it was made from, and with what is beside it."""
+        contacts = member.contacts_of(
+            rest.lies, NO_TUBES.joined(*self.others(member.order).values())
         )
-        touches = tuple(sorted(order for order, each in met.items() if len(each.radii)))
-        return Saved(
-            key, rest, member.names, Digests(*member.inputs, *sums), touches, member.was_dragged()
+        touches, last = self._touched(member.order, rest.lies, contacts), member.kept.layout
+        return Layout(
+            self._key,
+            rest,
+            member.names,
+            member.asked,
+            member.setup,
+            contacts,
+            touches,
+            is_shaped=bool(last and last.is_shaped) or member.kept.is_pulled,
+            is_landing=self._is_act and not self.members.keys() >= set(touches),
         )
 
+    def _touched(
+        self, order: int, lies: Sequence[Lie], contacts: Contacts | None
+    ) -> tuple[int, ...]:
+        if not contacts or not (is_near := contacts.gaps[:, 2] < contacts.reach).any():
+            return ()
+        starts, ends, reach = (
+            each[is_near] for each in (*layouts.segments_of(lies), contacts.reach)
+        )
+        others = sorted(self.others(order).items())
+        return tuple(
+            n for n, own in others if (gaps_to_tubes(starts, ends, reach, own) < reach).any()
+        )
 
-def _is_as_saved(member: GeneralProblem, now: Saved, is_render: bool) -> bool:
-    last = member.last
-    if not last.names:
-        return member.is_as_shown
-    digests = now.digests._replace(still=last.digests.still) if is_render else now.digests
-    return (digests, now.names) == (last.digests, last.names)
+
+def check_size(members: Sequence[GeneralProblem]) -> None:
+    """Raise if some cables are too many to settle together."""
+    if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
+        raise limits.TooLarge(
+            f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
+            f"these have {count:,}"
+        )
 
 
-def _tubes(member: GeneralProblem, lies: Sequence[Lie]) -> Tubes:
-    radii = np.resize(member.radii, len(lies)).tolist()
-    return NO_TUBES.joined(*map(Tubes.along, (lie.line.points for lie in lies), radii))
+def _among_same(member: GeneralProblem, carried: Carried) -> Layout | None:
+    """Return a layout if the surfaces beside it are the same, though they may be other objects."""
+    if not ((layout := carried.layout) and (then := layout.contacts)):
+        return layout
+    up, lies = member.strands_in_air.up[0], layout.rest.lies
+    now = layouts.contacts_of(lies, then.reach, up, member.obstacles, NO_TUBES)
+    # An object that Blender has not evaluated is taken to be as it was.
+    is_unread = np.zeros(len(then.reach), bool)
+    for each in (then, now):
+        is_unread |= np.array([*(s.name in member.near.unread for s in each.supports), False])[
+            each.owners
+        ]
+    if layouts.changed_gaps(layout, now.gaps)[~is_unread, :2].any():
+        return None
+    is_known = is_unread.any() or len(carried.supports) == len(then.supports)
+    return layout if is_known else layout._replace(contacts=now._replace(gaps=then.gaps))
 
 
-def _hashes(rows: Floats) -> np.ndarray:
-    return hash_random.mix((rows + 0.0).view(np.uint64) @ _FOLD[: rows.shape[1]])
+def _digest(layout: Layout) -> str:
+    supports = layout.contacts.supports if layout.contacts else ()
+    text = repr((layout.touches, layout.setup, [each.name for each in supports]))
+    arrays = *layouts.segments_of(layout.rest.lies), *(each.matrix for each in supports)
+    return mesh_arrays.checksum(np.frombuffer(text.encode(), np.uint8), *arrays)
+
+
+def _others(order: int, fixed: Mapping[int, Tubes], own: Mapping[int, Tubes]) -> dict[int, Tubes]:
+    return {**fixed, **{other: each for other, each in own.items() if other != order}}
+
+
+def _known(lies: Sequence[Lie | None]) -> list[Lie]:
+    return [lie for lie in lies if lie]
+
+
+def _tubes(member: GeneralProblem, lies: Sequence[Lie | None]) -> Tubes:
+    pairs = zip(lies, member.radii.tolist(), strict=True)
+    return NO_TUBES.joined(*(Tubes.along(lie.line.points, radius) for lie, radius in pairs if lie))

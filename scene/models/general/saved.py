@@ -1,96 +1,143 @@
-"""The rest that a cable of the general solver keeps on its mesh or curve."""
+"""What a cable of the general solver keeps on its mesh or curve.
 
-from typing import Any, NamedTuple
+Its layout is the user's. The rest that is shown is derived from that, and is kept only so that it
+need not be solved again.
+"""
+
+import json
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
-from ....saved_format import RESTS
+from ....saved_format import LAYOUTS, RESTS
+from ....solver.arrays import Floats
+from ....solver.general.layouts import Asked, Contacts, Layout, Support
 from ....solver.general.resting import Rest
 from ....solver.general.strands import Line
 from ....solver.starts.span import Lie
 from ...data.cables import data_of
 
-
-class Digests(NamedTuple):
-    """What a rest was made from."""
-
-    ends: str = ""
-    settings: str = ""
-    still: str = ""
-    """The triangles beside it that are not animated."""
-    moving: str = ""
-    cables: str = ""
-    """The other cables beside it."""
+# Layouts for other seeds that a cable keeps, so that going back to one brings it back.
+MOST_PUT_ASIDE = 3
+_PLAIN = "key", "setup", "is_shaped", "is_landing"
 
 
-class Saved(NamedTuple):
-    key: str = ""
-    """Of the problem that gave it."""
-    rest: Rest = Rest([], np.empty(0), 0)
-    names: tuple[str, ...] = ()
-    """For each strand: its anchors, its number in the bundle, and whatever starts it afresh."""
-    digests: Digests = Digests()
-    touches: tuple[int, ...] = ()
-    """The places in the pile of the cables beside it."""
-    was_dragged: bool = False
+def read(cable: Object, slot: str) -> tuple[Layout | None, Layout | None]:
+    """Return a cable's layout for one seed, and the rest that was last derived from it."""
+    stored, shown = data_of(cable).get(LAYOUTS, {}).get(slot), data_of(cable).get(RESTS, {})
+    layout = _loaded(stored) if stored else None
+    is_own = layout and shown.get("slot") == slot and "derived" in shown
+    return layout, _loaded(shown["derived"]) if is_own else layout
 
 
-def read(cable: Object) -> Saved:
-    """Return what a cable has kept, which may be nothing."""
-    if (stored := data_of(cable).get(RESTS)) is None:
-        return Saved()
-    if "names" not in stored:
-        return _of_format_4(stored)
-    heads = np.array(stored["heads"]).reshape(-1, 14)
-    lies = [
-        Lie(
-            Line(own[:, :3].copy(), *own[:-1, 3:].T.copy()),
-            head[:6].reshape(2, 3),
-            head[6:12].reshape(2, 3),
-            *head[12:].tolist(),
-        )
-        for head, own in zip(
-            heads, np.array(stored["nodes"]).reshape(len(heads), -1, 5), strict=True
-        )
-    ]
-    rest = Rest(lies, np.array(stored.get("places", ())), stored["held_back"])
-    names, digests = tuple(stored["names"].split()), Digests(*stored["digests"].split())
-    return Saved(
-        stored["key"],
-        rest,
-        names,
-        digests,
-        tuple(stored.get("touches", ())),
-        bool(stored["was_dragged"]),
-    )
+def write(cable: Object, slot: str, layout: Layout, shown: Layout) -> None:
+    """Keep a layout, and the rest that is shown."""
+    data = data_of(cable)
+    if LAYOUTS not in data:
+        data[LAYOUTS] = {}
+    stored = data[LAYOUTS]
+    others = [name for name in stored.keys() if name != slot]  # noqa: SIM118
+    others.sort(key=lambda name: (stored[name]["is_shaped"], stored[name]["number"]))
+    number = 1 + max((stored[name]["number"] for name in others), default=0)
+    for name in others[:-MOST_PUT_ASIDE]:
+        del stored[name]
+    stored[slot] = _dumped(layout) | {"number": number}
+    supports = {s.name for each in (layout, shown) if each.contacts for s in each.contacts.supports}
+    kept = {"slot": slot, "supports": json.dumps(sorted(supports))}
+    if touches := sorted({*layout.touches, *shown.touches}):
+        kept |= {"touches": touches}
+    data[RESTS] = kept if shown is layout else kept | {"derived": _dumped(shown)}
 
 
-def write(cable: Object, saved: Saved) -> None:
-    """Keep a rest on the cable."""
-    lies, places, held_back = saved.rest
-    heads = [(*lie.exits.flat, *lie.anchors.flat, lie.route, lie.fed) for lie in lies]
-    nodes = [
-        np.column_stack((points, np.append(shares, 0), np.append(tension, 0)))
-        for (points, shares, tension), *_ in lies
-    ]
-    lists = {"places": places.tolist(), "touches": list(saved.touches)}
-    data_of(cable)[RESTS] = {name: each for name, each in lists.items() if each} | {
-        "key": saved.key,
-        "names": " ".join(saved.names),
-        "digests": " ".join(saved.digests),
-        "heads": np.array(heads, float).reshape(-1),
-        "nodes": np.array(nodes).reshape(-1),
-        "held_back": held_back,
-        "was_dragged": saved.was_dragged,
-    }
+def forget(cable: Object) -> None:
+    """Throw away a cable's layouts."""
+    for name in (LAYOUTS, RESTS):
+        data_of(cable).pop(name, None)
 
 
-def _of_format_4(stored: Any) -> Saved:
-    """Up to then, lines had even segments and ran to the anchors. They have no names or digests."""
+def supports_of(cable: Object) -> list[str]:
+    """Name the objects that a cable rests on."""
+    return json.loads(data_of(cable).get(RESTS, {}).get("supports", "[]"))
+
+
+def is_shaped(cable: Object) -> bool:
+    """Whether the user has done more than drop it."""
+    shown = data_of(cable).get(RESTS, {})
+    layout = data_of(cable).get(LAYOUTS, {}).get(shown.get("slot", ""), {})
+    return bool(layout.get("is_shaped"))
+
+
+def read_old(cable: Object) -> tuple[Rest, bool] | None:
+    """Return the one rest that a cable had up to format 5, and whether it had been dragged."""
+    if "heads" not in (stored := data_of(cable).get(RESTS, {})):
+        return None
+    if "names" in stored:
+        heads = np.array(stored["heads"]).reshape(-1, 14)
+        lies = map(_lie, heads, np.array(stored["nodes"]).reshape(len(heads), -1, 5))
+        rest = Rest(list(lies), np.array(stored.get("places", ())), stored["held_back"])
+        return rest, bool(stored["was_dragged"])
+    # Up to format 4, lines had even segments and ran to the anchors.
     heads, lies = np.array(stored["heads"]).reshape(-1, 8), []
     for head, own in zip(heads, np.array(stored["nodes"]).reshape(len(heads), -1, 10), strict=True):
         points, shares = own[:, :3].copy(), np.full(len(own) - 1, 1 / (len(own) - 1))
         line = Line(points, shares, own[:-1, 9].copy())
         lies.append(Lie(line, points[[0, -1]], points[[0, -1]], head.item(6)))
-    return Saved(stored["key"], Rest(lies, np.empty(0), 0), was_dragged=bool(heads[:, 7].any()))
+    return Rest(lies, np.empty(0), 0), bool(heads[:, 7].any())
+
+
+def _dumped(layout: Layout) -> dict[str, object]:
+    lies, places, held_back = layout.rest
+    nodes = [
+        np.column_stack((points, np.append(shares, 0), np.append(tension, 0)))
+        for (points, shares, tension), *_ in lies
+    ]
+    arrays = layout.asked._asdict() | {
+        "heads": [(*lie.exits.flat, *lie.anchors.flat, lie.route, lie.fed) for lie in lies],
+        "counts": list(map(len, nodes)),
+        "nodes": np.concatenate(nodes),
+        "places": places,
+        "touches": layout.touches,
+    }
+    found: dict[str, object] = {name: getattr(layout, name) for name in _PLAIN}
+    if contacts := layout.contacts:
+        arrays["contacts"] = np.column_stack(contacts[:3])
+        found["supports"] = json.dumps(contacts.supports, default=np.ndarray.tolist)
+    found |= {"names": " ".join(layout.names), "held_back": held_back}
+    return found | {name: _flat(np.asarray(each)) for name, each in arrays.items()}
+
+
+def _loaded(stored: Any) -> Layout:
+    nodes = np.split(_shaped(stored["nodes"]), _shaped(stored["counts"]).astype(int).cumsum()[:-1])
+    lies, contacts = list(map(_lie, _shaped(stored["heads"]), nodes)), None
+    if "contacts" in stored:
+        columns = _shaped(stored["contacts"])
+        supports = [
+            Support(name, shape, np.array(matrix), np.array(middle), *flags)
+            for name, shape, matrix, middle, *flags in json.loads(stored["supports"])
+        ]
+        contacts = Contacts(columns[:, 0], columns[:, 1:4], columns[:, 4].astype(np.intp), supports)
+    return Layout(
+        rest=Rest(lies, _shaped(stored["places"]), stored["held_back"]),
+        names=tuple(stored["names"].split()),
+        asked=Asked._make(_shaped(stored[name]) for name in Asked._fields),
+        contacts=contacts,
+        touches=tuple(_shaped(stored["touches"]).astype(int).tolist()),
+        **{name: stored[name] for name in _PLAIN},
+    )
+
+
+def _lie(head: Floats, nodes: Floats) -> Lie:
+    line = Line(nodes[:, :3].copy(), *nodes[:-1, 3:].T.copy())
+    return Lie(line, head[:6].reshape(2, 3), head[6:12].reshape(2, 3), *head[12:].tolist())
+
+
+def _flat(array: np.ndarray) -> Floats:
+    """Blender stores rows of numbers only, so the shape goes first."""
+    return np.concatenate(((array.ndim, *array.shape), array.reshape(-1)), dtype=float)
+
+
+def _shaped(stored: Any) -> Floats:
+    flat = np.array(stored)
+    first = 1 + int(flat[0])
+    return flat[first:].reshape(flat[1:first].astype(int))

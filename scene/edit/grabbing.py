@@ -1,0 +1,164 @@
+"""Takes hold of a draped cable and pulls it. The file changes only when it is let go."""
+
+from contextlib import ExitStack, suppress
+
+import numpy as np
+from bpy.types import Object
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...solver.collision.boxes import around_line
+from ...solver.collision.patch import NO_TUBES, Tubes
+from ...solver.general.drapes import Drapes
+from ...solver.general.layouts import Carried
+from ...solver.general.pulling import Pull
+from ...solver.lines import norm
+from ...solver.starts import ends
+from ...solver.starts.route import route
+from ..data.cables import span_at
+from ..data.context import evaluated_context
+from ..geometry import OUTPUTS, pile
+from ..geometry.centre_line import Geometry
+from ..geometry.space import Space
+from ..models.general.piles import check_size
+from ..update import handlers
+from . import checks, shaping
+
+# Of a stride: a hand that is this near has arrived, and one that gains less in a step is stuck.
+ARRIVED = 0.1
+# Steps in a row that may gain nothing before a pull is given up.
+PATIENCE = 4
+
+
+def grab(cable: Object, place: float, to: object) -> str:
+    """Pull the point at a place from 0 to 1 to a world point, and let go. Say if it fell short."""
+    goal = np.array(checks.checked_point("to", to))
+    with Grab(cable, place) as held:
+        short = held.pull_to(goal)
+        notes = held.let_go()
+    return ". ".join(
+        notes + [f"The cable keeps its length, and stopped {short:.3g} short"] * bool(short)
+    )
+
+
+class Grab(ExitStack):
+    """One pull, from press to release. If it is left by an exception, the cables are put back."""
+
+    def __init__(self, cable: Object, place: float) -> None:
+        super().__init__()
+        shaping.check_place(place)
+        with ExitStack() as stack:
+            self._notes = stack.enter_context(shaping.shaping(cable))
+            self._problem = problem = shaping.problem_of(cable)
+            self._context, self._moved = (
+                evaluated_context(),
+                {cable: (problem, problem.result().rest)},
+            )
+            self._still = {
+                c: pile.tubes_of(c, self._context) for c in pile.shown(self._context) if c != cable
+            }
+            self._tried = set[Object]()
+            span, self._share = span_at(place, problem.rows // problem.lines)
+            self._rows = range(span * problem.lines, (span + 1) * problem.lines)
+            self.radius = problem.clearances[self._rows].max().item()
+            self.up: Floats = problem.strands_in_air.up[0]
+            self._begin()
+            self._holding = stack.enter_context(ExitStack())
+            self._holding.enter_context(handlers.holding(pile.cables(), even_if_read=True))
+            self.push(stack.pop_all())
+
+    @property
+    def position(self) -> Floats:
+        """Where the hand is."""
+        return self._pull.position
+
+    @property
+    def length(self) -> float:
+        """Of the span that is held."""
+        return self._problem.orders[self._rows[0]].span.length
+
+    def is_lying(self) -> bool:
+        """Whether the hand is on or just above a surface."""
+        below = self.position - 6 * self.radius * self.up
+        return self._problem.obstacles.reach(self.position[None], below[None]).item() < 1
+
+    def pull_to(self, goal: Floats) -> float:
+        """Pull over whatever is in the way, as far as the length allows. Return how far is left."""
+        obstacles, radius, stride = self._problem.obstacles, self.radius, self._pull.stride
+        goal = ends.exits(
+            goal, np.zeros(3), radius, ends.depth_allowed(radius, 0), self.up, obstacles
+        )[0]
+        near = self.position + (way := goal - self.position) * min(
+            self.length / (norm(way) + 1e-300), 1
+        )
+        corners = route(self.position, near, self.up, 2 * radius, obstacles, is_lifted=True)
+        for corner in [near] if corners is None else corners[1:]:
+            left, idle = norm(corner - self.position), 0
+            while left > ARRIVED * stride and idle < PATIENCE:
+                self._bring_in()
+                self._pull.step(corner)
+                self._note()
+                now = norm(corner - self.position)
+                left, idle = min(now, left), 0 if now < left - ARRIVED * stride else idle + 1
+        return left if (left := float(norm(goal - self.position))) > stride else 0
+
+    def show(self) -> None:
+        """Draw the cables as they lie in the hand."""
+        for cable, (problem, rest) in self._moved.items():
+            drapes = Drapes(*problem.drawn(rest.lies, problem.segments), -self.up)
+            space, output = Space(self._context.matrix(cable)), OUTPUTS[cable.type]
+            lines = space.localise(output.draw(drapes, problem.segments))
+            markers = problem.markers_at(np.array([lie.line.points[[0, -1]] for lie in rest.lies]))
+            output.write(cable, Geometry(lines, space.localise(markers), None))
+
+    def let_go(self) -> list[str]:
+        """Let the cables settle where they are. Say what was changed besides."""
+        self._holding.close()
+        shaping.put(self._moved)
+        return self._notes
+
+    def cancel(self) -> None:
+        """Put the cables back."""
+        with suppress(CatenaryError), self:
+            raise CatenaryError("Cancelled")
+
+    def _begin(self) -> None:
+        check_size([problem for problem, _ in self._moved.values()])
+        cables = [
+            problem.to_settle(
+                Carried(problem.result().shown._replace(rest=rest), rest.lies)
+            )._replace(is_steady=True)
+            for problem, rest in self._moved.values()
+        ]
+        assert self._problem.reach is not None
+        tubes = NO_TUBES.joined(*self._still.values()).within(*self._problem.reach[:, None])
+        self._pull = Pull(cables, tubes, self._rows, self._share)
+
+    def _note(self) -> None:
+        for cable, rest in zip(self._moved, self._pull.rests(), strict=True):
+            self._moved[cable] = self._moved[cable][0], rest
+
+    def _bring_in(self) -> None:
+        """Have the cables give way that the next step may touch. Until then they cost nothing."""
+        count = len(self._moved)
+        while met := [
+            each
+            for each in self._still
+            if each not in self._tried and self._is_near(self._still[each])
+        ]:
+            self._tried.update(met)
+            for other in (each for each in met if pile.gives_way(each, self._context)):
+                with suppress(CatenaryError):  # One that is at fault stays as it is.
+                    problem = shaping.problem_of(other)
+                    self._moved[other] = problem, problem.result().rest
+                    del self._still[other]
+        if len(self._moved) > count:
+            self._begin()
+
+    def _is_near(self, tubes: Tubes) -> bool:
+        margin = 2 * self.radius + self._pull.stride
+        lines = (lie.line.points for _, rest in self._moved.values() for lie in rest.lies)
+        lows, highs = map(
+            np.vstack, zip(*(around_line(each, margin) for each in lines), strict=True)
+        )
+        return len(tubes.within(lows, highs).radii) > 0

@@ -1,0 +1,257 @@
+"""Changes a cable's layout by hand: pulls it, wraps it round something, or coils it."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral, Real
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Vector
+from mathutils.bvhtree import BVHTree
+
+from ...saved_format import LAYOUTS, RESTS
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...solver.collision.obstacles import Obstacle
+from ...solver.general.layouts import Layout
+from ...solver.general.resting import Rest
+from ...solver.general.strands import Line
+from ...solver.lines import evenly, length_of, norm
+from ...solver.solution import unit
+from ...solver.starts import winding
+from ...solver.starts.span import NoRest
+from ...solver.starts.winding import Site, Turns
+from ..data import limits, mesh_arrays, modes, record, table
+from ..data.cable_settings import ShapeInput, settings_of
+from ..data.cables import data_of, require_editable, span_at, suppress_updates
+from ..data.context import EvalContext, evaluated_context
+from ..models import Model, features
+from ..models.general import saved
+from ..models.general.problem import GeneralProblem
+from ..sources import source_of
+from ..update import callbacks, dependents, repair
+from ..update.rebuild import rebuild
+from ..update.solutions import solution_of
+from . import anchor_list, checks
+
+MOST_TURNS = 50
+COIL_METRES = 0.4
+# Segments that a cable gains for each new turn.
+SEGMENTS_A_TURN = 22
+# In radii: the least diameter of a coil.
+TIGHTEST = 10
+# Of its length: what a cable lacks by less than this is taken from its slack after all.
+NEGLIGIBLE = 0.002
+# Points of the cable among which the nearest to an object is looked for.
+PROBES = 200
+
+
+def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) -> str:
+    """Wrap a cable round an object, `near` a point or where it is nearest. Say what was added."""
+    if not (post := checks.checked_pointer("around", around, Object)):
+        raise CatenaryError("Pick an object to wrap the cable round")
+    _check_turns(turns)
+    with shaping(cable) as notes:
+        problem = _unknotted(cable)
+        members = [each for each in problem.obstacles.members if each.name == post.name]
+        if not members:
+            raise CatenaryError(
+                f'"{post.name}" is no obstacle to the cable: it has no surface, is out of reach, '
+                "or the cable passes through it"
+            )
+        lies = problem.result().rest.lies[:: problem.lines]
+        probes = np.concatenate([evenly(lie.line.points, PROBES - 1) for lie in lies])
+        sought = probes if near is None else near[None]
+        nearest = min(members, key=lambda m: norm(sought - sought.clip(m.low, m.high)).min())
+        point, inward, cast = _surface_near(nearest, sought)
+        span = int(norm(probes - point).argmin()) // PROBES
+        given = point, inward, nearest.matrix[:3, :3].T, cast, turns
+        notes += _wind(cable, problem, span, turns, lambda site: winding.round_post(site, *given))
+    return ". ".join(notes)
+
+
+def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
+    """Coil a cable at a place from 0 to 1. Say what was added."""
+    _check_turns(turns)
+    check_place(place)
+    with shaping(cable) as notes:
+        problem = _unknotted(cable)
+        least = TIGHTEST * problem.radii.max()
+        if not (isinstance(diameter, Real) and least <= float(diameter) < 1e12):
+            raise CatenaryError(
+                f"diameter must be at least {least:.3g} for this cable, not {diameter!r}"
+            )
+        span, share = span_at(place, problem.rows // problem.lines)
+        given = share, turns, float(diameter), problem.orders[span * problem.lines].span.seed
+        notes += _wind(cable, problem, span, turns, lambda site: winding.coil(site, *given))
+    return ". ".join(notes)
+
+
+def usual_diameter(cable: Object) -> float:
+    """Return a coil's diameter by default. A thick cable needs a wider one."""
+    return max(
+        COIL_METRES / EvalContext().metres_per_unit, 1.5 * TIGHTEST * settings_of(cable).radius
+    )
+
+
+def check_place(place: object) -> None:
+    """Raise unless it is a place along a cable."""
+    if not (isinstance(place, Real) and 0 <= float(place) <= 1):
+        raise CatenaryError(f"place must be from 0 to 1, not {place!r}")
+
+
+@contextmanager
+def shaping(cable: Object) -> Iterator[list[str]]:
+    """Make a cable ready to be shaped, and yield a list of what was changed for that.
+
+    If anything is raised meanwhile, the cable is left as it was.
+    """
+    require_editable(cable)
+    settings, notes = settings_of(cable).view(Model), list[str]()
+    if not settings.live:
+        raise CatenaryError("The cable is paused. Turn on Live")
+    if kind := features.barred_by(settings, "collision") or features.barred_by(settings, "inertia"):
+        raise CatenaryError(f"It is {kind}, which does not come to rest on things")
+    evaluated_context()
+    repair.own_data(cable)
+    names = "collide", "segments", "limp_segments", "held_mode", *modes.INPUTS
+    before, overrides = (
+        {name: getattr(settings.stored, name) for name in names},
+        list(settings.overrides),
+    )
+    inputs = [{name: getattr(each.stored, name) for name in modes.INPUTS} for each in overrides]
+    data = data_of(cable)
+    stored = {name: data[name].to_dict() for name in (LAYOUTS, RESTS) if name in data}
+    try:
+        if not settings.collides():
+            settings.collide = "SCENE"
+            notes.append("Collide was turned on")
+        yield notes
+    except BaseException:
+        with suppress_updates():
+            settings.assign(before)
+            while len(settings.overrides) > len(inputs):
+                anchor_list.remove(cable, "overrides", len(inputs))
+            for each, own in zip(settings.overrides, inputs, strict=True):
+                each.assign(own)
+        saved.forget(cable)
+        data.id_properties_ensure().update(stored)
+        callbacks.refresh(cable)
+        evaluated_context()
+        raise
+
+
+def problem_of(cable: Object) -> GeneralProblem:
+    """Read a cable that collides, as it is now."""
+    problem = solution_of(cable, evaluated_context()).problem
+    assert isinstance(problem, GeneralProblem)
+    return problem
+
+
+def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
+    """Let go of some cables where they are. What they settle to becomes their layouts."""
+    for cable, (problem, rest) in rests.items():
+        key = mesh_arrays.checksum(*(lie.line.points for lie in rest.lies))
+        touches = tuple(sorted({own.order for own, _ in rests.values()} - {problem.order}))
+        layout = Layout(
+            key, rest, problem.names, problem.asked, problem.setup, None, touches, True, True
+        )
+        saved.write(cable, problem.slot, layout, layout)
+    rebuild(dependents.with_dependents(list(rests)), evaluated_context(), True, math.inf)
+    if problem := next(filter(None, (record.read(each).problem for each in rests)), ""):
+        raise CatenaryError(problem)
+    evaluated_context()
+
+
+def _unknotted(cable: Object) -> GeneralProblem:
+    if (problem := problem_of(cable)).is_tied:
+        raise CatenaryError("A net or a structure has no spare length to wind. Grab it instead")
+    return problem
+
+
+def _check_turns(turns: object) -> None:
+    if isinstance(turns, bool) or not (
+        isinstance(turns, Integral) and 1 <= int(turns) <= MOST_TURNS
+    ):
+        raise CatenaryError(f"turns must be a whole number from 1 to {MOST_TURNS}, not {turns!r}")
+
+
+def _wind(
+    cable: Object, problem: GeneralProblem, span: int, count: int, turns_at: Callable[[Site], Turns]
+) -> list[str]:
+    """Put turns into one span, with the length and the segments that they take."""
+    rest, rows = problem.result().rest, range(span * problem.lines, (span + 1) * problem.lines)
+    lies, radius = list(rest.lies), problem.clearances[rows].max()
+    given = radius, len(rows), problem.strands_in_air.up[0], problem.obstacles
+    sites = [Site(lies[row].line.points, *given) for row in rows]
+    try:
+        turns = turns_at(sites[0])
+    except NoRest as error:
+        raise CatenaryError(f"{problem.name_of(rows[0])} {error}") from None
+    lines = [winding.spliced(site, turns, strand) for strand, site in enumerate(sites)]
+    had = np.array(
+        [problem.orders[row].length_for(lies[row].route) + lies[row].fed for row in rows]
+    )
+    gains = np.array(
+        [length_of(new) - length_of(old.line) for new, old in zip(lines, sites, strict=True)]
+    )
+    gains *= gains > NEGLIGIBLE * had
+
+    settings, notes = settings_of(cable), list[str]()
+    wanted = problem.segments + SEGMENTS_A_TURN * count
+    if wanted > limits.MAX_SEGMENTS_DRAPED_AS_ONE:
+        raise limits.TooLarge(
+            f"So many turns would take {wanted:,} segments, and the limit is "
+            f"{limits.MAX_SEGMENTS_DRAPED_AS_ONE:,}"
+        )
+    with suppress_updates():
+        settings.segments = wanted
+        if gains.any():
+            _lengthen(cable, problem, span, (had + gains).mean())
+            notes.append(
+                f"The slack was not enough, so the cable was made {gains.mean():.3g} longer"
+            )
+    later = problem_of(cable)
+    for row, points, length in zip(rows, lines, had + gains, strict=True):
+        steps = norm(np.diff(points, axis=0))
+        # A bundle's strands differ, and not every mode can say just this length.
+        fed = length - later.orders[row].length_for(lies[row].route)
+        lies[row] = lies[row]._replace(line=Line(points, steps / steps.sum(), 0 * steps), fed=fed)
+    put({cable: (later, rest._replace(lies=lies))})
+    return notes
+
+
+def _lengthen(cable: Object, problem: GeneralProblem, span: int, length: float) -> None:
+    """Give one span a length, by its own shape input or else by the cable's."""
+    settings = settings_of(cable)
+    is_shared = problem.rows > problem.lines or source_of(settings).has_own_slack()
+    if is_shared and all(each.span != span for each in settings.overrides):
+        anchor_list.append(settings.overrides, [{"span": span, "mode": settings.mode}])
+    owner: ShapeInput = next(
+        (o for o in list(settings.overrides)[::-1] if o.span == span), settings
+    )
+    alone = problem.only(span, problem.given.table[:, [span]])
+    measures = alone.measures_for(np.array([length / (1 + problem.material.thermal_strain)]))
+    value = modes.describe(measures, owner.mode, table.up_of(settings.gravity), problem.given.units)
+    if math.isfinite(value):
+        owner.assign({modes.MODES[owner.mode].setting: value})
+
+
+def _surface_near(obstacle: Obstacle, points: Floats) -> tuple[Floats, Floats, winding.Cast]:
+    """Return an obstacle's nearest place to some points, the way into it, and a ray caster."""
+    surface, origin = obstacle.surface, obstacle.middle  # Blender's tree is in float32.
+    vertices = surface.vertices @ obstacle.matrix[:3, :3].T + (obstacle.matrix[:3, 3] - origin)
+    tree = BVHTree.FromPolygons(vertices.tolist(), surface.triangles.tolist())
+    found = [tree.find_nearest(Vector(each)) for each in (points - origin).tolist()]
+    if not (found := [each for each in found if each[0]]):
+        raise CatenaryError(f'"{obstacle.name}" has no surface to wrap the cable round')
+    number = min(range(len(found)), key=lambda n: found[n][3] or 0)
+    point = np.array(found[number][0], float) + origin
+
+    def cast(start: Floats, ways: Floats) -> Floats:
+        own = Vector((start - origin).tolist())
+        hits = (tree.ray_cast(own, Vector(way))[3] for way in ways.tolist())
+        return np.array([np.inf if each is None else each for each in hits])
+
+    return point, unit(point - points[number]), cast

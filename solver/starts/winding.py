@@ -1,0 +1,271 @@
+"""Puts turns into a line: round a post, in a coil on the ground, or in loops over a hook."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import lines
+from ..arrays import Floats
+from ..collision.obstacles import Obstacles
+from ..lines import cross, distances_along, length_of, norm
+from ..rod.given import ODD_WAY
+from ..solution import unit
+from .span import NoRest
+
+# In radii: from one turn to the next. They start just clear of each other.
+PITCH = 2.15
+# Points in each turn, and the rays by which a post's section is measured.
+POINTS = 32
+RAYS = 96
+# Directions among which a post's axis is looked for, and the rays for each.
+AXES = 150
+ROUGH_RAYS = 12
+# An axis that is upright, or is one of the object's own, wins though its girth is so much more.
+UPRIGHT, OWN_AXIS = 1.1, 1.05
+# Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
+LEFT_OVER = 0.015
+# Of a coil's radius: how far the middles and the radii of its turns stray.
+STRAY = 0.09
+# Points that are looked at together when a line is drawn in. Long rays meet many boxes.
+AT_ONCE = 24
+
+Cast = Callable[[Floats, Floats], Floats]
+"""Gives the distance from a point to one object along each of some directions, or infinity."""
+
+
+class Site(NamedTuple):
+    """A strand that is to get turns, as one of several that lie side by side."""
+
+    line: Floats
+    radius: float
+    strands: int
+    up: Floats
+    obstacles: Obstacles
+
+
+class Turns(NamedTuple):
+    points: Floats
+    first: float
+    last: float
+    """The shares of the line between which they take its place."""
+    aside: Floats
+    """From one strand's turns to the next one's."""
+
+
+def round_post(
+    site: Site, point: Floats, inward: Floats, axes: Floats, cast: Cast, turns: int
+) -> Turns:
+    """Return tight turns round an object, at a `point` of its surface. `axes` are its own."""
+    line, radius = _dense(site.line, site.radius), site.radius
+    (depth,) = cast(point + 0.01 * radius * inward, inward[None])
+    if not math.isfinite(depth):
+        raise NoRest("finds nothing there to go round")
+    centre = point + depth / 2 * inward
+    nearest = int(norm(line - point).argmin())
+    ahead = unit(line[min(nearest + 2, len(line) - 1)] - line[max(nearest - 2, 0)])
+    axis = _axis_at(centre, axes, site.up, cast)
+    axis *= math.copysign(1, axis @ site.up if abs(axis @ site.up) > 0.3 else axis @ ahead)
+    x, y = _across(axis)
+    section = _section(centre, axis, cast, RAYS)
+    centre = centre + (section.max(axis=0) + section.min(axis=0)) / 2 @ (x, y)
+    size = float(np.ptp(section, axis=0).max()) / 2 + radius
+
+    # It comes in on a tangent and leaves on one, from where it is well clear.
+    flat = (line - centre) @ x + 1j * ((line - centre) @ y)
+    is_clear = abs(flat) > max(2.5 * size, 1.4 * abs(flat[nearest]))
+    before, after = np.flatnonzero(is_clear[:nearest]), np.flatnonzero(is_clear[nearest:])
+    first, last = before.max(initial=0), (nearest + after).min(initial=len(line) - 1)
+    passed = np.diff(np.unwrap(np.angle(flat[first : last + 1]))[[0, -1]]).item()
+    sense = math.copysign(1, passed)
+    entry, leaving = np.arccos(np.minimum(size / (abs(flat[[first, last]]) + 1e-300), 1))
+    sweep = abs(passed) - entry - leaving
+    if sweep < -math.pi / 2:  # It passes far off, and so is fetched round the back.
+        sense, sweep = (
+            -sense,
+            2 * math.pi - abs(passed) - entry - leaving - 2 * math.pi * (turns > 0),
+        )
+    sweep += 2 * math.pi * turns
+    angles = np.linspace(0, sweep, max(int(POINTS * sweep / (2 * math.pi)), 2))
+    heights = PITCH * radius * site.strands * angles / (2 * math.pi)
+    angles = np.angle(flat[first]) + sense * (entry + angles)
+
+    extent, blocked = heights[-1] + PITCH * radius * (site.strands - 1), ""
+    for start in (-extent / 2, 0.2 * radius, -extent, size, -extent - size):
+        if (found := _helix(centre, axis, angles, start + heights, radius, cast)) is None:
+            continue
+        both = np.array((found, found + (extent - heights[-1]) * axis))
+        if not (owners := site.obstacles.crossed_by(both)):
+            return Turns(
+                found, first / (len(line) - 1), last / (len(line) - 1), PITCH * radius * axis
+            )
+        blocked = f', since "{site.obstacles.members[owners[0]].name}" is in the way'
+    raise NoRest(f"has no room there for {turns} turns{blocked}")
+
+
+def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Turns:
+    """Return uneven turns at a share of a line: over what it hangs on there, or on the ground."""
+    line, up, radius = _dense(site.line, site.radius), site.up, site.radius
+    chance, along = np.random.RandomState(seed % 2**32), np.linspace(0, turns, POINTS * turns + 1)
+    # Each turn has a middle and a radius of its own, which pass smoothly into the next one's.
+    knots = chance.normal(0, STRAY, (turns + 2, 3)).clip(-2 * STRAY, 2 * STRAY)
+    strays = lines.at(along, np.arange(turns + 2) - 0.5, knots)
+    strays *= np.minimum(2 * np.minimum(along, turns - along), 1)[:, None]
+    sizes = diameter / 2 * (1 + strays[:, 2])
+    forward, inward = sizes * np.sin(2 * np.pi * along), sizes * (1 - np.cos(2 * np.pi * along))
+
+    node = round(share * (len(line) - 1))
+    if (top := _hook_near(line, node, site, diameter)) is not None:
+        ahead = _level_tangent(line, top, up, diameter / 4)
+        side, rises = cross(up, ahead), PITCH * radius * site.strands * along
+        loops = line[top] + np.outer(forward, ahead) - np.outer(inward * (1 + strays[:, 0]), up)
+        # Side by side where the hook is long enough, and else on top of each other.
+        for way, start in ((side, -rises[-1] / 2), (-side, 0), (side, 0), (up, 0)):
+            found = loops + np.outer(start + rises, way) + 0.2 * radius * up
+            tops = found[::POINTS]
+            is_held = way is up or (site.obstacles.reach(tops, tops - 4 * radius * up) < 1).all()
+            if is_held and not site.obstacles.crossed_by(found[None]):
+                ends = np.array((top - 1, top + 1)).clip(0, len(line) - 1) / (len(line) - 1)
+                return Turns(found, *ends.tolist(), PITCH * radius * way)
+        raise NoRest("has no room there for loops of that diameter")
+
+    length, point = length_of(line), line[node]
+    if (drop := site.obstacles.reach(point[None], point[None] - length * up).item()) == 1:
+        raise NoRest("has nothing beneath it there to lie on, and hangs on nothing")
+    ahead, ground = (
+        _level_tangent(line, node, up, diameter),
+        point - (drop * length - 1.2 * radius) * up,
+    )
+    rises = np.outer(PITCH * radius * site.strands * along, up)
+    options = [
+        ground
+        + rises
+        + np.outer(forward + diameter / 2 * strays[:, 0], ahead)
+        + np.outer(inward + diameter / 2 * strays[:, 1] - offset, sense * cross(up, ahead))
+        for offset in (0, diameter / 2)
+        for sense in chance.permutation((1, -1))
+    ]
+    borne = [
+        (site.obstacles.reach(each - rises, each - rises - diameter / 2 * up) < 1).mean()
+        - len(site.obstacles.crossed_by(each[None]))
+        for each in options
+    ]
+    if max(borne) <= 0:
+        raise NoRest("has no room there for a coil of that diameter")
+    reach = (diameter / 2 + drop * length) / length
+    return Turns(
+        options[np.argmax(borne)], max(share - reach, 0), min(share + reach, 1), PITCH * radius * up
+    )
+
+
+def spliced(site: Site, turns: Turns, strand: int) -> Floats:
+    """Put turns into a strand's line, and take what they need from its slack, if it has that."""
+    line, points = _dense(site.line, site.radius), turns.points + strand * turns.aside
+    first, last = (round(share * (len(line) - 1)) for share in (turns.first, turns.last))
+    sides = [
+        _dense(np.vstack((tip, rest)), site.radius)
+        for tip, rest in ((points[0], line[first::-1]), (points[-1], line[last:]))
+    ]
+    lacking = length_of(points) + sum(map(length_of, sides)) - length_of(site.line)
+    taut = [length_of(_drawn_in(each, math.inf, site.obstacles)) for each in sides]
+    spare = [
+        max(length_of(each) - (1 + LEFT_OVER) * own, 0)
+        for each, own in zip(sides, taut, strict=True)
+    ]
+    used = min(max(lacking, 0) / (sum(spare) + 1e-300), 1)
+    before, after = (
+        _drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
+    )
+    return np.vstack((before[:0:-1], points, after[1:]))
+
+
+def _drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
+    """Shorten a line as a pull at its start would: the nearest slack goes first."""
+    along, corners, reached = distances_along(line), [0], 0
+    while wanted > 0 and reached < len(line) - 1:
+        ahead, corner = np.arange(reached + 1, min(reached + 1 + AT_ONCE, len(line))), corners[-1]
+        is_clear = obstacles.reach(line[[corner] * len(ahead)], line[ahead]) == 1
+        is_clear[0] |= reached == corner
+        seen = np.append(reached, ahead[np.logical_and.accumulate(is_clear)])
+        gains = along[seen] - along[corner] - norm(line[seen] - line[corner])
+        reached = int(
+            seen[min(np.searchsorted(np.maximum.accumulate(gains), wanted), len(seen) - 1)]
+        )
+        if gains.max() >= wanted:
+            break
+        if not is_clear.all():
+            corners.append(reached)
+            wanted -= gains[-1]
+    return np.vstack((line[[each for each in corners if each < reached]], line[reached:]))
+
+
+def _dense(line: Floats, radius: float) -> Floats:
+    """Return a line with even steps that are too short to pass a thin thing by."""
+    return lines.fitted(line, int(np.clip(length_of(line) / (2 * radius), 8, 600)), radius / 2)
+
+
+def _level_tangent(line: Floats, node: int, up: Floats, reach: float) -> Floats:
+    along = distances_along(line)
+    (way,) = np.diff(lines.at(along[node] + np.array((-reach, reach)), along, line), axis=0)
+    return unit(cross(cross(up, way + 1e-6 * reach * ODD_WAY), up))
+
+
+def _hook_near(line: Floats, node: int, site: Site, diameter: float) -> int | None:
+    """Find the highest point near by that rests on something with room for loops below."""
+    up, along = site.up, distances_along(line)
+    near = np.flatnonzero(abs(along - along[node]) < diameter)
+    near = near[site.obstacles.reach(line[near], line[near] - 2 * site.radius * up) < 1]
+    if not len(near):
+        return None
+    top = int(near[(line[near] @ up).argmax()])
+    beside = line[top] + np.outer(
+        (-0.5, 0.5), diameter * _level_tangent(line, top, up, diameter / 4)
+    )
+    return top if (site.obstacles.reach(beside, beside - diameter / 2 * up) == 1).all() else None
+
+
+def _across(axis: Floats) -> tuple[Floats, Floats]:
+    x = unit(cross(axis, ODD_WAY))
+    return x, cross(axis, x)
+
+
+def _section(centre: Floats, axis: Floats, cast: Cast, rays: int) -> Floats:
+    """Return (rays, 2) points of the outline about a point inside, or NaN where it is open."""
+    angles = np.arange(rays) * 2 * np.pi / rays
+    ways = np.column_stack((np.cos(angles), np.sin(angles)))
+    distances = cast(centre, ways @ _across(axis))
+    return ways * np.where(np.isfinite(distances), distances, np.nan)[:, None]
+
+
+def _axis_at(centre: Floats, own: Floats, up: Floats, cast: Cast) -> Floats:
+    """Find the direction across which an object is slimmest."""
+    numbers = np.arange(AXES) + 0.5
+    spiral = np.sqrt(1 - (numbers / AXES) ** 2) * np.exp(1j * np.pi * (3 - 5**0.5) * numbers)
+    axes = np.vstack((up, unit(own), np.column_stack((spiral.real, spiral.imag, numbers / AXES))))
+    girths = np.array(
+        [np.hypot(*_section(centre, each, cast, ROUGH_RAYS).T).mean() for each in axes]
+    )
+    girths[: 1 + len(own)] /= (UPRIGHT, *[OWN_AXIS] * len(own))
+    if np.isnan(girths).all():
+        raise NoRest("finds nothing there to go round")
+    return axes[np.nanargmin(girths)]
+
+
+def _helix(
+    centre: Floats, axis: Floats, angles: Floats, heights: Floats, radius: float, cast: Cast
+) -> Floats | None:
+    """Return points round an object's sections at some heights, or None where it ends before."""
+    levels = np.linspace(heights[0], heights[-1], len(heights) // POINTS + 2)
+    outlines = np.array([_section(centre + each * axis, axis, cast, RAYS) for each in levels])
+    if np.isnan(outlines).any():
+        return None
+    # Each point is where two tangents of the outline meet, so a hollow in that is bridged.
+    half, found = (angles[1] - angles[0]) / 2, np.zeros(len(angles), complex)
+    rows = np.searchsorted(levels, heights).clip(1, len(levels) - 1)
+    outlines = np.hstack((outlines[rows - 1], outlines[rows])) @ (1, 1j)
+    for sign in (1, -1):
+        normals = np.exp(1j * (angles + sign * half))
+        reach = 1.015 * (outlines / normals[:, None]).real.max(axis=1) + 1.05 * radius
+        found += sign * 1j * reach * np.exp(1j * (angles - sign * half)) / math.sin(2 * half)
+    return centre + np.column_stack((found.real, found.imag, heights)) @ (*_across(axis), axis)
