@@ -16,7 +16,6 @@ from ...solver.arrays import Floats
 from ...solver.collision.obstacles import Obstacle
 from ...solver.general.layouts import Layout
 from ...solver.general.resting import Rest
-from ...solver.general.strands import Line
 from ...solver.lines import evenly, length_of, norm
 from ...solver.solution import unit
 from ...solver.starts import winding
@@ -38,7 +37,7 @@ from . import anchor_list, checks
 MOST_TURNS = 50
 COIL_METRES = 0.4
 # Segments that a cable gains for each new turn.
-SEGMENTS_A_TURN = 22
+SEGMENTS_A_TURN = 28
 # In radii: the least diameter of a coil.
 TIGHTEST = 10
 # Of its length: what a cable lacks by less than this is taken from its slack after all.
@@ -184,18 +183,17 @@ def _wind(
     rest, rows = problem.result().rest, range(span * problem.lines, (span + 1) * problem.lines)
     lies, radius = list(rest.lies), problem.clearances[rows].max()
     given = radius, len(rows), problem.strands_in_air.up[0], problem.obstacles
-    sites = [Site(lies[row].line.points, *given) for row in rows]
+    site = Site(lies[rows[0]].line.points, *given)
     try:
-        turns = turns_at(sites[0])
+        turns = turns_at(site)
     except NoRest as error:
         raise CatenaryError(f"{problem.name_of(rows[0])} {error}") from None
-    lines = [winding.spliced(site, turns, strand) for strand, site in enumerate(sites)]
+    lines = [winding.spliced(site, lies[row].line, turns, row - rows[0]) for row in rows]
     had = np.array(
         [problem.orders[row].length_for(lies[row].route) + lies[row].fed for row in rows]
     )
-    gains = np.array(
-        [length_of(new) - length_of(old.line) for new, old in zip(lines, sites, strict=True)]
-    )
+    gains = np.array([length_of(each.points) for each in lines])
+    gains -= [length_of(lies[row].line.points) for row in rows]
     gains *= gains > NEGLIGIBLE * had
 
     settings, notes = settings_of(cable), list[str]()
@@ -213,11 +211,10 @@ def _wind(
                 f"The slack was not enough, so the cable was made {gains.mean():.3g} longer"
             )
     later = problem_of(cable)
-    for row, points, length in zip(rows, lines, had + gains, strict=True):
-        steps = norm(np.diff(points, axis=0))
+    for row, line, length in zip(rows, lines, had + gains, strict=True):
         # A bundle's strands differ, and not every mode can say just this length.
         fed = length - later.orders[row].length_for(lies[row].route)
-        lies[row] = lies[row]._replace(line=Line(points, steps / steps.sum(), 0 * steps), fed=fed)
+        lies[row] = lies[row]._replace(line=line, fed=fed)
     put({cable: (later, rest._replace(lies=lies))})
     return notes
 

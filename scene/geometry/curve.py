@@ -1,5 +1,6 @@
 """The centre line as a curve, with one Bézier spline for each span."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -105,18 +106,23 @@ def write(cable: Object, geometry: Geometry) -> None:
         for name, layer in zip(LAYERS, geometry.lines, strict=True):
             splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
 
-    # Radii that a user has set on the points stay, unless a bundle needs them.
-    scale = geometry.point_data.get(RADIUS_SCALE)
+    if geometry.point_data is not None:
+        _write_point_data(data, geometry.point_data, points)
+    data.update_tag()
+
+
+def _write_point_data(data: Curve, point_data: Mapping[str, np.ndarray], points: int) -> None:
+    """Radii that a user has set on the points stay, unless a bundle needs them."""
+    scale, splines = point_data.get(RADIUS_SCALE), data.splines[:]
     if scale is not None or data.pop(VARIED_RADIUS, False):
         for row, spline in enumerate(splines):
             radii = np.full(points, 1 if scale is None else scale[row], np.float32)
             spline.bezier_points.foreach_set("radius", radii)
     if scale is not None:
         data[VARIED_RADIUS] = True
-    if (slots := geometry.point_data.get(SLOT)) is not None:
+    if (slots := point_data.get(SLOT)) is not None:
         for spline, (slot,) in zip(splines, slots.tolist(), strict=True):
             spline.material_index = int(slot)
-    data.update_tag()
 
 
 def evaluated_points(data: Any) -> int:

@@ -13,12 +13,16 @@ LEAST = 0.7
 MOST = 30
 # In seconds: the viscosity of that least stiffness, which calms ripples too short to be drawn.
 VISCOSITY = 0.02
+# In the radius that it was wound to: the greatest bending length there. A real cable takes a set,
+# and one that did not would spring off a post.
+SET = 0.4
 
 
 class Bending(Term):
     """The energy of a bend is EI / (a + b) × |u − t|², for segments a t and b u."""
 
-    def __init__(self, network: Network, tangents: Floats) -> None:
+    def __init__(self, network: Network, tangents: Floats, wound: Floats) -> None:
+        """`wound` has for each segment the radius that it was wound to, or zero."""
         inner = np.flatnonzero(network.rows[1:] == network.rows[:-1])
         joints, ends = network.ties.joints, np.arange(len(network.end_nodes))
         self._clamped = ends[tangents.reshape(-1, 3).any(axis=1)]
@@ -34,6 +38,7 @@ class Bending(Term):
         )
         self._before = np.append(inner, network.end_segments[before])
         self._after = np.append(inner + 1, network.end_segments[after])
+        self._most = np.where(wound > 0, SET * wound, np.inf)[self._after]
         self._is_free = np.arange(len(self._nodes)) < len(self._nodes) - len(clamps)
         own, other = upper_pairs(3)
         self._pairs = self._nodes[:, own].reshape(-1), self._nodes[:, other].reshape(-1)
@@ -43,7 +48,9 @@ class Bending(Term):
         before, after = step.lengths[self._before], step.lengths[self._after]
         first, spacing = self._is_free / before, (self._is_free * before + after) / 2
         least = np.maximum(LEAST * np.minimum(before, after), strands.radius[rows])
-        own = np.minimum(strands.bending_length, MOST * strands.length)[rows]
+        own = np.minimum(
+            np.minimum(strands.bending_length, MOST * strands.length)[rows], self._most
+        )
         scale = strands.weight[rows] / spacing
         elastic = scale * np.maximum(own, least * self._is_free) ** 3
         viscous = scale * least**3 * self._is_free * VISCOSITY / step.seconds

@@ -17,7 +17,7 @@ def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
 
     Two of the segments are for the leads to its exits. Without one, the next segment is split.
     """
-    points, _, tension = lie.line
+    points, tension = lie.line.points, lie.line.tension
     found = np.column_stack((points, np.append(tension, tension[-1])))
     found[1:-1, 3] = (tension[1:] + tension[:-1]) / 2
     if len(found) + 1 <= segments:

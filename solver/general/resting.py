@@ -115,13 +115,15 @@ def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
         yield from nets.starts_of(orders, cable.ties, cable.lasts, obstacles)
         return
     tubes = cable.beneath.joined(*fresh)
+    # On a wall, a cable goes in front of those that hang there, and not on top of them.
+    out, is_hanging = piles.on_wall(orders[0].span, tubes, obstacles)
+    tubes, behind = tubes.take(~is_hanging), tubes.take(is_hanging)
     in_air = laying.starts_in_air(orders, cable.in_air, obstacles, tubes) if cable.in_air else []
     for row, (order, last) in enumerate(zip(orders, cable.lasts, strict=True)):
-        lie = (
-            in_air[row]
-            if in_air
-            else laying.start_of(order, last, obstacles, tubes, cable.is_steady)
-        )
+        given = order, last, obstacles, tubes, cable.is_steady
+        lie = in_air[row] if in_air else laying.start_of(*given)
+        if is_hanging.any() and not last:
+            lie = laying.in_front(lie, order, behind, out, obstacles)
         if touch and not lie.line.tension.any():
             lie = laying.in_layer(lie, order, row, obstacles)
             fresh.append(Tubes.along(lie.line.points, order.span.clearance))

@@ -105,6 +105,20 @@ class Line(NamedTuple):
     """How much of the strand's length each segment is."""
     tension: Floats
     """In each segment, or zero where it is not known."""
+    wound: Floats | None = None
+    """For each segment, the radius that it was wound to, or zero. It has taken that set."""
+
+    def wound_radii(self) -> Floats:
+        """Return `wound`, or zeros."""
+        return 0 * self.shares if self.wound is None else self.wound
+
+    def wound_as(self, earlier: "Line") -> "Line":
+        """Return it with the windings of the nearest segments of an earlier line."""
+        if not (radii := earlier.wound_radii()).any():
+            return self
+        own, others = ((each.points[1:] + each.points[:-1]) / 2 for each in (self, earlier))
+        nearest = [np.square(others - middle).sum(axis=1).argmin() for middle in own]
+        return self._replace(wound=radii[nearest])
 
 
 def _firsts(counts: Sequence[int]) -> list[int]:

@@ -80,12 +80,12 @@ class System:
         limits = np.full(len(force), YIELDING * force.max()) if world.touch else BREAKING * force
         limits += 1 / np.where(strands.compliance > 0, strands.compliance, np.inf)
         self.pins = Pins(network, self.stretch, limits)
-        self._brakes = Brakes()
+        self._brakes, self._wound = Brakes(), [line.wound_radii() for line in lines]
         self.terms: list[Term] = [
             self._brakes,
             Inertia(network, world.gravity, world.damping),
             self.stretch,
-            Bending(network, strands.tangents),
+            Bending(network, strands.tangents, np.concatenate(self._wound)),
             self.pins,
         ]
         if len(network.eyelets):
@@ -146,8 +146,9 @@ class System:
         state[pins.nodes[is_home]] = self.strands.ends.reshape(-1, 3)[pins.ends[is_home]]
         lengths = np.split(network.lengths(self.strands, state), network.firsts[1:-1])
         tensions = np.split(self.stretch.tension, network.firsts[1:-1])
-        for points, own, tension in zip(network.points_of(state), lengths, tensions, strict=True):
-            yield Line(points, own / own.sum(), tension)
+        parts = network.points_of(state), lengths, tensions, self._wound
+        for points, own, tension, wound in zip(*parts, strict=True):
+            yield Line(points, own / own.sum(), tension, wound)
 
     def _are_home(self) -> Flags:
         return self.pins.held_back[:, None] == 0

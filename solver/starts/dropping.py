@@ -149,7 +149,7 @@ def fed(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     if len(obstacles.crossings(found)[0].faces):
         return line
     steps = norm(np.diff(found, axis=0))
-    return Line(found, steps / steps.sum(), line.tension)
+    return line._replace(points=found, shares=steps / steps.sum())
 
 
 def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:

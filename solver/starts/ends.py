@@ -90,7 +90,7 @@ def on_surface(
     points = outside + own.reach(outside, inner + 0 * ways)[:, None] * (inner - outside)
     starts = points - 1e-3 * radius * ways
     is_blocked = others.reach(starts, points + 2 * radius * ways) < 1
-    costs = norm(points - origin) + norm(other - points)
+    costs = norm(points - origin) / 2 + norm(other - points)
     best = np.lexsort((costs, is_blocked))[0]
     return points[best], ways[best]
 
@@ -174,18 +174,16 @@ def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: 
     front, back = (_walls(foot, each, owner, obstacles) for each in (way, -way))
     lows, highs = obstacles.lows, obstacles.highs
     size = highs[owner] - lows[owner]
+    bottoms, tops = bottoms_and_tops(lows, highs, up)
+    is_lowest = not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size.max()).any()
     if len(front) % 2 == len(back) % 2:
-        bottoms, tops = bottoms_and_tops(lows, highs, up)
-        is_ground = (
-            abs(normal @ up) > 0.5
-            and not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size.max()).any()
-        )
-        return int(np.sign(normal @ up)) if is_ground else 0
+        return int(np.sign(normal @ up)) if is_lowest and abs(normal @ up) > 0.5 else 0
     if len(front) % 2:  # Its faces look inwards.
         return 1
     slack = 0.05 * size
     holds = ((lows > lows[owner] - slack) & (highs < highs[owner] + slack)).all(axis=1)
-    is_room = holds.sum() > 1 and back.min() > 0.5 * size.min()
+    is_floor = obstacles.members[owner].is_roomy and is_lowest and normal @ up < -0.5
+    is_room = (holds.sum() > 1 or is_floor) and back.min() > 0.5 * size.min()
     return -1 if is_room else 1
 
 

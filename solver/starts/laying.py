@@ -116,6 +116,14 @@ def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
     )
 
 
+def in_front(lie: Lie, order: Order, tubes: Tubes, out: Floats, obstacles: Obstacles) -> Lie:
+    """Bring a strand out from a wall, past the cables that hang there."""
+    points = piles.in_front(lie.line.points, tubes, order.span, out)
+    return (
+        lie if _crossed(points, obstacles) else lie._replace(line=lie.line._replace(points=points))
+    )
+
+
 def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
     """Find the exits, and the route if one is wanted."""
     if not (span := order.span).length > 0:
@@ -215,7 +223,10 @@ def _resumed(
     if not keeps_route:  # It may have been lifted on to something new.
         length = max(length, _route_after(last, way, line))
     span = _inner(order, way, length, last.fed)._replace(end=line[-1])
-    return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
+    if (wound := last.line.wound_radii()).any():
+        span = span._replace(bending_length=min(span.bending_length, wound[wound > 0].min()))
+    found = _laid(line, span, obstacles, tubes).wound_as(last.line)
+    return Lie(found, way.exits, way.anchors, length, last.fed)
 
 
 def _route_after(last: Lie, way: Way, points: Floats) -> float:

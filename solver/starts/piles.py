@@ -2,17 +2,24 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..collision.boxes import BoxTree, around
+from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
 from ..general.meetings import AT_END, MEETING
-from ..lines import closest, norm
+from ..lines import closest, distances_along, norm
+from ..rod.given import left_of
+from ..solution import unit
 from .span import Span
 
 # In the sum of two radii: up to this far above the line, a cable is part of the pile.
 PILE = 3
 # Likewise, a turn of its own that is nearer than this is in its way.
 SUNK = 0.85
+# Of its length: a span with a wall this near behind both of its ends hangs on that.
+NEAR_WALL = 0.1
+# How steeply it comes out from there, to pass in front of another.
+RAMP = 0.3
 
 
 def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int = 0) -> Floats:
@@ -65,6 +72,30 @@ def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
     return points
 
 
+def on_wall(span: Span, tubes: Tubes, obstacles: Obstacles) -> tuple[Floats, Flags]:
+    """Return the way out from a wall that a span hangs on, and which tubes hang on that too."""
+    up, chord, near = span.up, span.end - span.start, NEAR_WALL * span.length
+    ends = np.array((span.start, span.end))
+    side = left_of(chord, -up)
+    for way in (span.outward[0], side, -side) if len(tubes.radii) else ():
+        out = unit(way - up * (way @ up))
+        is_along = norm(out) > 0 and abs(chord @ out) < near
+        if is_along and _has_wall(ends + near / 10 * out, near * out, obstacles):
+            is_hanging = abs((tubes.starts - ends.mean(axis=0)) @ out) < 2 * near
+            below = tubes.starts - 4 * PILE * tubes.radii[:, None] * up
+            return out, is_hanging & (obstacles.reach(tubes.starts, below) == 1)
+    return 0 * up, np.zeros(len(tubes.radii), bool)
+
+
+def in_front(points: Floats, tubes: Tubes, span: Span, out: Floats) -> Floats:
+    """Move a line out from a wall until it is in front of the tubes that it crosses there."""
+    needed = heights(points + span.length * out, tubes, span._replace(up=out), 2 * span.length)
+    lifts, along = np.maximum(needed - points @ out, 0), distances_along(points)
+    lifts = (lifts - RAMP * abs(along[:, None] - along)).max(axis=1)
+    lifts[[0, -1]] = 0
+    return points + lifts[:, None] * out
+
+
 def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
     """Leave out the pieces at an anchor that is in another cable. The two must meet there."""
     if not len(tubes.radii):
@@ -74,3 +105,9 @@ def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
         apart = norm(closest(anchor - tubes.starts, 0 * ways, ways)[2]) / (tubes.radii + radius)
         is_kept &= (apart > MEETING) | (apart.min() > AT_END)
     return tubes.take(is_kept)
+
+
+def _has_wall(points: Floats, out: Floats, obstacles: Obstacles) -> bool:
+    """Whether there is a surface behind each point, and none as near in front."""
+    behind, ahead = (obstacles.reach(points, points + way) for way in (-out, out))
+    return bool((behind < ahead).all())

@@ -9,6 +9,7 @@ import numpy as np
 from .. import lines
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
+from ..general.strands import Line
 from ..lines import cross, distances_along, length_of, norm
 from ..rod.given import ODD_WAY
 from ..solution import unit
@@ -28,6 +29,8 @@ UPRIGHT, OWN_AXIS = 1.1, 1.05
 LEFT_OVER = 0.015
 # Of a coil's radius: how far the middles and the radii of its turns stray.
 STRAY = 0.09
+# The width and the height of a loop that hangs from a hook, in those of a circle as long.
+HANGING = 0.45, 1.42
 # Points that are looked at together when a line is drawn in. Long rays meet many boxes.
 AT_ONCE = 24
 
@@ -36,7 +39,7 @@ Cast = Callable[[Floats, Floats], Floats]
 
 
 class Site(NamedTuple):
-    """A strand that is to get turns, as one of several that lie side by side."""
+    """A span that is to get turns, with the line of the first of its strands."""
 
     line: Floats
     radius: float
@@ -52,6 +55,7 @@ class Turns(NamedTuple):
     """The shares of the line between which they take its place."""
     aside: Floats
     """From one strand's turns to the next one's."""
+    radius: float
 
 
 def round_post(
@@ -98,7 +102,7 @@ def round_post(
         both = np.array((found, found + (extent - heights[-1]) * axis))
         if not (owners := site.obstacles.crossed_by(both)):
             return Turns(
-                found, first / (len(line) - 1), last / (len(line) - 1), PITCH * radius * axis
+                found, first / (len(line) - 1), last / (len(line) - 1), PITCH * radius * axis, size
             )
         blocked = f', since "{site.obstacles.members[owners[0]].name}" is in the way'
     raise NoRest(f"has no room there for {turns} turns{blocked}")
@@ -119,7 +123,8 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
     if (top := _hook_near(line, node, site, diameter)) is not None:
         ahead = _level_tangent(line, top, up, diameter / 4)
         side, rises = cross(up, ahead), PITCH * radius * site.strands * along
-        loops = line[top] + np.outer(forward, ahead) - np.outer(inward * (1 + strays[:, 0]), up)
+        loops = line[top] + np.outer(HANGING[0] * forward, ahead)
+        loops -= np.outer(HANGING[1] * inward * (1 + strays[:, 0]), up)
         # Side by side where the hook is long enough, and else on top of each other.
         for way, start in ((side, -rises[-1] / 2), (-side, 0), (side, 0), (up, 0)):
             found = loops + np.outer(start + rises, way) + 0.2 * radius * up
@@ -127,7 +132,7 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
             is_held = way is up or (site.obstacles.reach(tops, tops - 4 * radius * up) < 1).all()
             if is_held and not site.obstacles.crossed_by(found[None]):
                 ends = np.array((top - 1, top + 1)).clip(0, len(line) - 1) / (len(line) - 1)
-                return Turns(found, *ends.tolist(), PITCH * radius * way)
+                return Turns(found, *ends.tolist(), PITCH * radius * way, diameter / 2)
         raise NoRest("has no room there for loops of that diameter")
 
     length, point = length_of(line), line[node]
@@ -155,19 +160,23 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
         raise NoRest("has no room there for a coil of that diameter")
     reach = (diameter / 2 + drop * length) / length
     return Turns(
-        options[np.argmax(borne)], max(share - reach, 0), min(share + reach, 1), PITCH * radius * up
+        options[np.argmax(borne)],
+        max(share - reach, 0),
+        min(share + reach, 1),
+        PITCH * radius * up,
+        diameter / 2,
     )
 
 
-def spliced(site: Site, turns: Turns, strand: int) -> Floats:
+def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
     """Put turns into a strand's line, and take what they need from its slack, if it has that."""
-    line, points = _dense(site.line, site.radius), turns.points + strand * turns.aside
+    line, points = _dense(earlier.points, site.radius), turns.points + strand * turns.aside
     first, last = (round(share * (len(line) - 1)) for share in (turns.first, turns.last))
     sides = [
         _dense(np.vstack((tip, rest)), site.radius)
         for tip, rest in ((points[0], line[first::-1]), (points[-1], line[last:]))
     ]
-    lacking = length_of(points) + sum(map(length_of, sides)) - length_of(site.line)
+    lacking = length_of(points) + sum(map(length_of, sides)) - length_of(earlier.points)
     taut = [length_of(_drawn_in(each, math.inf, site.obstacles)) for each in sides]
     spare = [
         max(length_of(each) - (1 + LEFT_OVER) * own, 0)
@@ -177,7 +186,11 @@ def spliced(site: Site, turns: Turns, strand: int) -> Floats:
     before, after = (
         _drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
     )
-    return np.vstack((before[:0:-1], points, after[1:]))
+    found = np.vstack((before[:0:-1], points, after[1:]))
+    steps = norm(np.diff(found, axis=0))
+    wound = Line(found, steps / steps.sum(), 0 * steps).wound_as(earlier).wound_radii()
+    wound[len(before) - 1 : len(before) + len(points) - 2] = turns.radius
+    return Line(found, steps / steps.sum(), 0 * steps, wound)
 
 
 def _drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:

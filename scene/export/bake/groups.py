@@ -48,7 +48,7 @@ class Group:
             np.maximum(
                 norm(np.diff(points, axis=0)) / (1 + tension.clip(0) * give), 1e-3 * shares * own
             )
-            for (points, shares, tension), give, own in zip(
+            for (points, shares, tension, _), give, own in zip(
                 lines, cut.compliance, cut.length, strict=True
             )
         ]

@@ -136,8 +136,11 @@ class Swinger:
     def _refine(self) -> None:
         """Halve each segment that is solved for, in the bake's own mesh too."""
         self.lines = [
-            Line(lines.resampled(points, 2 * len(shares)), shares.repeat(2) / 2, tension.repeat(2))
-            for points, shares, tension in self.lines
+            Line(
+                lines.resampled(line.points, 2 * len(line.shares)),
+                *(each.repeat(2) for each in (line.shares / 2, line.tension, line.wound_radii())),
+            )
+            for line in self.lines
         ]
         self._segments = len(self.lines[0].shares) + 2
         attributes = {

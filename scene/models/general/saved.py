@@ -89,8 +89,10 @@ def read_old(cable: Object) -> tuple[Rest, bool] | None:
 def _dumped(layout: Layout) -> dict[str, object]:
     lies, places, held_back = layout.rest
     nodes = [
-        np.column_stack((points, np.append(shares, 0), np.append(tension, 0)))
-        for (points, shares, tension), *_ in lies
+        np.column_stack(
+            (line.points, *(np.append(each, 0) for each in (*line[1:3], line.wound_radii())))
+        )
+        for line, *_ in lies
     ]
     arrays = layout.asked._asdict() | {
         "heads": [(*lie.exits.flat, *lie.anchors.flat, lie.route, lie.fed) for lie in lies],

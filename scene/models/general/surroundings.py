@@ -15,8 +15,8 @@ from ...data.context import EvalContext
 from ...geometry import pile
 from .solids import Solids
 
-# In metres: a closed mesh that is this large each way may be a room.
-ROOM = 2
+# In metres: a closed mesh that is this large each way may be a room. Blender's own cube is not.
+ROOM = 2.1
 
 _surfaces = Cache[str, Surface](max_bytes=1e9)
 _surveys = Cache[tuple[Hashable, int], "Survey"]()

@@ -312,3 +312,91 @@ def test_what_cannot_settle_is_refused_by_its_cause(ends, settings, cause):
 def test_the_scenes_own_collection_is_refused(scene):
     with pytest.raises(CatenaryError, match="scene's own collection"):
         api.hang(*ENDS, collide_collection=scene.collection)
+
+
+def test_it_goes_round_a_rack():
+    rooms.floor(), rooms.crate((0, 0, 1), (0.6, 1, 2))
+    cable = drape((-7, 0, 0.01), (7, 0, 0.01), radius=0.005)
+    assert stage.line(cable)[:, 2].max() < 0.02
+    assert api.measure(cable).length == approx(1.05 * (2 * np.hypot(6.7, 0.5) + 0.6), rel=2e-3)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize(
+    "ends", [((-3, 0, 1.5), (3, 0, 1.5)), ((-3, 0, 1), (0, 2.5, 2)), ((-3, 0, 0), (3, 0, 0))]
+)
+def test_it_stays_in_an_empty_room_whichever_way_the_normals_point(way, ends):
+    points, faces = rooms.box((0, 0, 1.5), (6, 5, 3))
+    rooms.put("Room", (points, faces[:, ::way]))
+    line = stage.line(drape(*ends))
+    assert (abs(line[1:-1] - (0, 0, 1.5)) < (3, 2.5, 1.5)).all()
+
+
+def test_but_it_goes_over_the_default_cube():
+    bpy.ops.mesh.primitive_cube_add()
+    assert stage.line(drape((-1, 0, 0.5), (1, 0, 0.5)))[:, 2].max() > 1
+
+
+@pytest.mark.parametrize("origin", [0, -0.004], ids=["middle", "base"])
+def test_it_ends_at_the_surface_of_a_mesh_that_holds_it(origin):
+    rooms.floor(), rooms.put("Desk", rooms.desk((0, 0, 0)))
+    phone = rooms.put("Phone", rooms.box((0, 0, -origin), (0.15, 0.07, 0.008)))
+    phone.location = 0, 0, 0.754 + origin
+    cable = drape(phone, stage.add("Socket", location=(2, 0, 0.1)), radius=0.002)
+    for x in (0, 0.1):
+        phone.location.x = x
+        assert stage.line(cable)[0] == approx((x + 0.075, 0, 0.753), abs=0.0011)
+        rooms.assert_clear(cable)
+
+
+@pytest.mark.parametrize("kind", ["built in", "object", "collection"])
+def test_the_poles_of_a_guide_are_obstacles(scene, kind):
+    pole = "WOODEN"
+    if kind != "built in":
+        pole = rooms.put("Mast", rooms.box((0, 0, 4), (0.3, 0.3, 8)))
+        stage.add("Dock", location=(0, 0, 8), parent=pole)
+        pole.location, pole.rotation_euler.z = (0, 50, 0), 0.4
+    if kind == "collection":
+        pole.location.y, (kit := stage.collection("Kit")).instance_offset.y = 40, 40
+        for part in (pole, *pole.children):
+            kit.objects.link(part)
+        pole = kit
+    guide = stage.guide([(0, 0, 0), (20, 0, 0), (40, 10, 0)])
+    poles = api.hang_along(guide, pole)
+    cable = drape((20, -3, 3), (20, 3, 3), length_factor=0)
+    shown = stage.evaluated(poles).data
+    corners = stage.surface(poles)[[each.vertices[:] for each in shown.loop_triangles]]
+    assert not rooms.crosses(stage.line(cable), corners)
+    assert rooms.clearance(stage.line(cable), corners, 0.01) == approx(0.02, abs=0.004)
+    guide.data.vertices[1].co.x = 23
+    assert abs(stage.line(cable)[:, 0] - 20).max() < 0.2
+
+
+def test_a_cable_on_a_guides_pole_follows_that_pole():
+    guide = stage.guide([(0, 0, 0), (20, 0, 0), (40, 0, 0)])
+    poles = api.hang_along(guide, "WOODEN")
+    cable = api.hang(api.Anchor(poles, pole=1, offset=(0, 0.2, 4)), (20, 6, 1))
+    assert stage.line(cable)[0] == approx((20, 0.2, 4), abs=1e-5)
+    poles.catenary.max_span = 7
+    guide.data.vertices[1].co.x = 22
+    assert stage.line(cable)[0] == approx((22, 0.2, 4), abs=1e-5)
+    guide.rotation_euler.z = np.pi / 2
+    assert stage.line(cable)[0] == approx((-0.2, 22, 4), abs=1e-5)
+    cable.catenary.anchors[0].pole = 99
+    assert "has no pole 99" in api.message(cable)
+
+
+@pytest.mark.parametrize("count", [6, pytest.param(20, marks=[pytest.mark.slow, pytest.mark.once])])
+def test_patch_cords_on_one_face_hang(count):
+    rack, chance = rooms.crate((0, 0.3, 1), (0.6, 0.6, 2)), np.random.RandomState(1)
+    cords, ends = [], []
+    for start, end in enumerate(chance.permutation(count)):
+        ends.append(((-0.2 + 0.021 * start, 0, 1.5), (-0.2 + 0.021 * end, 0, 1.3 - start % 3 / 20)))
+        ports = (api.Anchor(rack, offset=np.subtract(each, rack.location)) for each in ends[-1])
+        cords.append(drape(*ports, radius=0.003, length_factor=0.6))
+    lines = [stage.line(each) for each in cords]
+    for line, pair in zip(lines, ends, strict=True):
+        alone = api.measure(api.hang(*pair, length_factor=0.6)).lowest_point[0, 2]
+        assert line[:, 2].max() < 1.503
+        assert line[:, 2].min() == approx(alone, abs=0.025)
+    assert rooms.least_apart([each[8:-8] for each in lines]) > 0.0055
