@@ -1,4 +1,4 @@
-"""Draped cables: beside cloth, a drag beside a drop, many beside few, and with distant clutter."""
+"""Draped cables: beside cloth, a drag and a grab beside a drop, many beside few, and clutter."""
 
 import itertools
 import time
@@ -10,11 +10,14 @@ import bpy
 import numpy as np
 from bl_ext.user_default.catenary import api
 from bl_ext.user_default.catenary.scene.data import caches
+from bl_ext.user_default.catenary.scene.edit.grabbing import Grab
 from bl_ext.user_default.catenary.solver.general import resting
 from timing import heading, race, show_ratio, show_times
 
 SETTINGS = {"collide": "SCENE", "length_factor": 0.25, "radius": 0.02, "bending_length": 0.1}
 DRAG, LANE = 0.02, 2.5
+# A step of a grab must keep up with the mouse, so it may take at most so much of a drop's time.
+GRAB_OVER_DROP = 0.75
 # Cloth is at rest once no point has moved by 0.1% of the length in half a second.
 AT_REST, QUIET_FRAMES, MOST_FRAMES = 1e-3, 12, 600
 
@@ -129,6 +132,30 @@ def beside_cloth() -> None:
     show_ratio("drop / drag, settling alone", alone, at_least=4)
 
 
+def grab_among_five() -> None:
+    """Five cables cross each other on a box, and the lowest is pulled along the floor."""
+    ((start, end),) = new_yard(1)
+    alone = api.hang(start, end, **SETTINGS)
+    drop = race({"": dropping([alone])}, 15)[""]
+    bpy.data.objects.remove(alone)
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 6, 0.2), scale=(0.8, 3, 0.4))
+    settings = SETTINGS | {"segments": 64, "length_factor": 0.2, "bending_length": 0.15}
+    lanes = 0.05 * np.arange(-2, 3)
+    cables = [api.hang((-2.2, 6 + y, 0.03), (2.2, 6 - y, 0.03), **settings) for y in lanes]
+    steps = []
+    with Grab(cables[0], 0.72) as held:
+        for goal in held.position + np.outer(np.arange(1, 21), (0, DRAG, 0)):
+            first = time.perf_counter()
+            held.pull_to(goal)
+            second = time.perf_counter()
+            held.show()
+            bpy.context.view_layer.update()
+            steps.append((second - first, time.perf_counter() - first))
+    pull, whole = np.median(steps, axis=0)
+    show_times({"a step of a grab among five": pull, "the same, drawn": whole})
+    show_ratio("grab / drop of one cable", pull / drop, at_most=GRAB_OVER_DROP)
+
+
 def many_beside_few() -> None:
     runs = {10: [], 100: []}
     for count in (10, 100) * 2:
@@ -145,7 +172,7 @@ def distant_triangles() -> None:
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=710, y_subdivisions=710, location=(50, 0, 1))
     grid, drag, runs = bpy.context.object, dragging(end), {False: [], True: []}
     for is_there in (False, True) * 8:
-        grid.hide_viewport = not is_there
+        grid.hide_viewport = grid.hide_render = not is_there
         runs[is_there].append(race({"": drag}, 19)[""])
     alone, cluttered = np.median(runs[False]), np.median(runs[True])
     show_times({"drag": alone, "drag, with a million distant triangles": cluttered})
@@ -155,5 +182,6 @@ def distant_triangles() -> None:
 if __name__ == "__main__":
     heading(__doc__)
     beside_cloth()
+    grab_among_five()
     many_beside_few()
     distant_triangles()

@@ -170,7 +170,7 @@ class CATENARY_OT_grab(ClickOperator):
         spot = self.picker.on_surface(view, pixel)
         if spot and (self._is_lying or (spot.position - goal) @ view.forward < 0):
             goal = spot.position + held.radius * spot.normal
-        held.pull_to(goal + event.shift * LIFT * held.length * held.up)
+        held.pull_to(goal + event.shift * LIFT * held.size * held.up)
         held.show()
         present(context.area).tag_redraw()
 

@@ -12,7 +12,7 @@ from ...solver.collision.patch import NO_TUBES, Tubes
 from ...solver.general.drapes import Drapes
 from ...solver.general.layouts import Carried
 from ...solver.general.pulling import Pull
-from ...solver.lines import norm
+from ...solver.lines import length_of, norm
 from ...solver.starts import ends
 from ...solver.starts.route import route
 from ..data.cables import span_at
@@ -28,6 +28,8 @@ from . import checks, shaping
 ARRIVED = 0.1
 # Steps in a row that may gain nothing before a pull is given up.
 PATIENCE = 4
+# In the cable's size: the furthest that one pull goes. Only a loose net could follow further.
+FARTHEST = 5
 
 
 def grab(cable: Object, place: float, to: object) -> str:
@@ -61,6 +63,12 @@ class Grab(ExitStack):
             span, self._share = span_at(place, problem.rows // problem.lines)
             self._rows = range(span * problem.lines, (span + 1) * problem.lines)
             self.radius = problem.clearances[self._rows].max().item()
+            lies = self._moved[cable][1].lies
+            across = norm(np.ptp(np.vstack([lie.line.points for lie in lies]), axis=0))
+            self.size = (
+                float(across) if problem.is_tied else length_of(lies[self._rows[0]].line.points)
+            )
+            """The length of the span that is held, or the width of a net."""
             self.up: Floats = problem.strands_in_air.up[0]
             self._begin()
             self._holding = stack.enter_context(ExitStack())
@@ -71,11 +79,6 @@ class Grab(ExitStack):
     def position(self) -> Floats:
         """Where the hand is."""
         return self._pull.position
-
-    @property
-    def length(self) -> float:
-        """Of the span that is held."""
-        return self._problem.orders[self._rows[0]].span.length
 
     def is_lying(self) -> bool:
         """Whether the hand is on or just above a surface."""
@@ -89,7 +92,7 @@ class Grab(ExitStack):
             goal, np.zeros(3), radius, ends.depth_allowed(radius, 0), self.up, obstacles
         )[0]
         near = self.position + (way := goal - self.position) * min(
-            self.length / (norm(way) + 1e-300), 1
+            FARTHEST * self.size / (norm(way) + 1e-300), 1
         )
         corners = route(self.position, near, self.up, 2 * radius, obstacles, is_lifted=True)
         for corner in [near] if corners is None else corners[1:]:
@@ -149,7 +152,7 @@ class Grab(ExitStack):
             self._tried.update(met)
             for other in (each for each in met if pile.gives_way(each, self._context)):
                 with suppress(CatenaryError):  # One that is at fault stays as it is.
-                    problem = shaping.problem_of(other)
+                    problem = shaping.problem_of(other, self._context)
                     self._moved[other] = problem, problem.result().rest
                     del self._still[other]
         if len(self._moved) > count:

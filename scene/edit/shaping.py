@@ -10,7 +10,6 @@ from bpy.types import Object
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ...saved_format import LAYOUTS, RESTS
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.collision.obstacles import Obstacle
@@ -23,7 +22,7 @@ from ...solver.starts.span import NoRest
 from ...solver.starts.winding import Site, Turns
 from ..data import limits, mesh_arrays, modes, record, table
 from ..data.cable_settings import ShapeInput, settings_of
-from ..data.cables import data_of, require_editable, span_at, suppress_updates
+from ..data.cables import require_editable, span_at, suppress_updates
 from ..data.context import EvalContext, evaluated_context
 from ..models import Model, features
 from ..models.general import saved
@@ -120,8 +119,7 @@ def shaping(cable: Object) -> Iterator[list[str]]:
         list(settings.overrides),
     )
     inputs = [{name: getattr(each.stored, name) for name in modes.INPUTS} for each in overrides]
-    data = data_of(cable)
-    stored = {name: data[name].to_dict() for name in (LAYOUTS, RESTS) if name in data}
+    stored = saved.snapshot(cable)
     try:
         if not settings.collides():
             settings.collide = "SCENE"
@@ -134,16 +132,15 @@ def shaping(cable: Object) -> Iterator[list[str]]:
                 anchor_list.remove(cable, "overrides", len(inputs))
             for each, own in zip(settings.overrides, inputs, strict=True):
                 each.assign(own)
-        saved.forget(cable)
-        data.id_properties_ensure().update(stored)
+        saved.restore(cable, stored)
         callbacks.refresh(cable)
         evaluated_context()
         raise
 
 
-def problem_of(cable: Object) -> GeneralProblem:
+def problem_of(cable: Object, context: EvalContext | None = None) -> GeneralProblem:
     """Read a cable that collides, as it is now."""
-    problem = solution_of(cable, evaluated_context()).problem
+    problem = solution_of(cable, context or evaluated_context()).problem
     assert isinstance(problem, GeneralProblem)
     return problem
 

@@ -18,6 +18,7 @@ from . import (
     dependents,
     disturbed,
     fresh,
+    gestures,
     interface_lock,
     old_substitutes,
     own_anchors,
@@ -97,6 +98,7 @@ def after_undo(*_: object) -> None:
     """Forget what was known of the scene before the undo."""
     watch.forget_active()
     pile.forget()
+    gestures.forget()
     surroundings.forget_all()
 
 
@@ -146,7 +148,7 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
         deleted = substitutes.follow(objects, is_regrouped, context)
     if _watchers:
         _watchers[-1].update(dependents.with_dependents(cables))
-    beside = disturbed.by_scene(changed, depsgraph, context)
+    beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if _held:
         cables, beside = (

@@ -25,7 +25,7 @@ from ..geometry.space import Space
 from ..models import model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
-from . import dependents, disturbed, faults, pending, registry, repair
+from . import dependents, disturbed, faults, gestures, pending, registry, repair
 from .solutions import solution_of
 
 MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
@@ -107,6 +107,7 @@ def _update_pile(
                 pending.put_off(cable)
             continue
         context.piles.clear()
+        gestures.note(members * context.is_edit)
         plans = (faults.contained([c], context, _plan, c, context, is_edited) for c in members)
         places, rank = pile.shown(context), pile.rank_of(first, known)
         for job in list(filter(None, plans)):

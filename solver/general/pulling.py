@@ -13,12 +13,16 @@ from .pins import Pins
 from .system import System
 from .terms import Step
 
-# Of the force at which an anchor yields: the most that a hand pulls with.
-STRENGTH = 0.1
+# In weights of all that it may move: the most that a hand pulls with.
+STRENGTH = 5
+# But an anchor holds so many times as much.
+GENTLER = 10
+# In radii: how far apart the strands in one hand are at most.
+GATHERED = 4
 # In lengths of the longest strand: how far a free node falls in one step of a pull.
 FALL = 0.05
 # Solves in one such step. What they leave undone, the next step or the rest at the end makes up.
-MOST_SOLVES = 4
+MOST_SOLVES = 3
 
 
 class Hand(Pins):
@@ -27,8 +31,9 @@ class Hand(Pins):
     def __init__(self, system: System, nodes: Indices, segments: Indices) -> None:
         self.nodes, self.goals, self._segments = nodes, system.state[nodes], segments
         self.ends, self._stretch = 2 * system.network.rows[segments], system.stretch
-        self.limits = np.full(len(nodes), STRENGTH * system.pins.limits.max(initial=0))
-        self.limits = np.maximum(self.limits, system.strands.weight @ system.strands.length)
+        weight = system.strands.weight @ system.strands.length + system.strands.hung().sum()
+        most = min(STRENGTH * weight, system.pins.limits.min(initial=np.inf) / GENTLER)
+        self.limits = np.full(len(nodes), most)
 
     def begin(self, step: Step) -> None:
         goals = self.goals
@@ -52,7 +57,11 @@ class Pull:
         )
         self._hand = Hand(self._system, network.first[segments], segments)
         self._system.terms.append(self._hand)
-        self._offsets = self._hand.goals - self.position
+        offsets, most = (
+            self._hand.goals - self.position,
+            GATHERED * self._system.strands.radius.max(),
+        )
+        self._offsets = offsets * np.minimum(most / (norm(offsets)[:, None] + 1e-300), 1)
         self.stride = float(self._system.strands.length[rows[0]] / (network.rows == rows[0]).sum())
         """The furthest that the hand goes in one step."""
 

@@ -59,18 +59,20 @@ def exits(
     return found or [anchor]
 
 
-def indoors(anchors: Floats, depth: float, obstacles: Obstacles) -> Floats:
+def indoors(anchors: Floats, depth: float, up: Floats, obstacles: Obstacles) -> Floats:
     """Return the ways from two anchors into a room that lies between them, or else zero."""
-    middle = anchors.mean(axis=0)
-    for number in enclosing(middle, obstacles, rooms_only=True):
-        room = obstacles.members[number]
-        is_within = ((anchors > room.low - depth) & (anchors < room.high + depth)).all()
-        if is_within:
+    # They may be on its floor, unless that is the underside of something.
+    for lift in (0, 3 * depth):
+        probe = anchors.mean(axis=0) + lift * up
+        for number in enclosing(probe, obstacles, rooms_only=True):
+            room = obstacles.members[number]
             own = Patch(
-                Obstacles([room]).faces_in(middle[None] - depth, middle[None] + depth), NO_TUBES
+                Obstacles([room]).faces_in(*around(probe[None], probe[None], depth)), NO_TUBES
             )
-            if _clearances(own, middle[None], depth)[0][0] >= depth:
-                return unit((room.middle + middle) / 2 - anchors)
+            is_within = ((anchors > room.low - depth) & (anchors < room.high + depth)).all()
+            is_within = is_within and (not lift or _is_lowest(number, up, obstacles))
+            if is_within and _clearances(own, probe[None], depth)[0].item() >= depth:
+                return unit((room.middle + probe) / 2 - anchors)
     return np.zeros((2, 3))
 
 
@@ -174,17 +176,21 @@ def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: 
     front, back = (_walls(foot, each, owner, obstacles) for each in (way, -way))
     lows, highs = obstacles.lows, obstacles.highs
     size = highs[owner] - lows[owner]
-    bottoms, tops = bottoms_and_tops(lows, highs, up)
-    is_lowest = not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size.max()).any()
     if len(front) % 2 == len(back) % 2:
-        return int(np.sign(normal @ up)) if is_lowest and abs(normal @ up) > 0.5 else 0
+        is_ground = abs(normal @ up) > 0.5 and _is_lowest(owner, up, obstacles)
+        return int(np.sign(normal @ up)) if is_ground else 0
     if len(front) % 2:  # Its faces look inwards.
         return 1
     slack = 0.05 * size
     holds = ((lows > lows[owner] - slack) & (highs < highs[owner] + slack)).all(axis=1)
-    is_floor = obstacles.members[owner].is_roomy and is_lowest and normal @ up < -0.5
-    is_room = (holds.sum() > 1 or is_floor) and back.min() > 0.5 * size.min()
+    is_room = holds.sum() > 1 and back.min() > 0.5 * size.min()
     return -1 if is_room else 1
+
+
+def _is_lowest(owner: int, up: Floats, obstacles: Obstacles) -> bool:
+    bottoms, tops = bottoms_and_tops(obstacles.lows, obstacles.highs, up)
+    size = (obstacles.highs[owner] - obstacles.lows[owner]).max()
+    return not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size).any()
 
 
 def _walls(point: Floats, way: Floats, owner: int, obstacles: Obstacles) -> Floats:

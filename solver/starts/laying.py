@@ -135,7 +135,7 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
         anchors = np.array([ends.beside(origin, point, obstacles) for origin, point in pairs])
     depth = ends.depth_allowed(radius, math.dist(*anchors))
     is_given = span.outward.any(axis=1, keepdims=True)
-    hints = np.where(is_given, span.outward, ends.indoors(anchors, depth, obstacles))
+    hints = np.where(is_given, span.outward, ends.indoors(anchors, depth, span.up, obstacles))
     choices = [
         ends.exits(anchor, outward, radius, depth, span.up, obstacles)
         for anchor, outward in zip(anchors, hints, strict=True)

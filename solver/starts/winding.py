@@ -85,11 +85,8 @@ def round_post(
     sense = math.copysign(1, passed)
     entry, leaving = np.arccos(np.minimum(size / (abs(flat[[first, last]]) + 1e-300), 1))
     sweep = abs(passed) - entry - leaving
-    if sweep < -math.pi / 2:  # It passes far off, and so is fetched round the back.
-        sense, sweep = (
-            -sense,
-            2 * math.pi - abs(passed) - entry - leaving - 2 * math.pi * (turns > 0),
-        )
+    if sweep < -math.pi / 2:  # It passes far off, and so is taken round the back.
+        sense, sweep = -sense, sweep + 2 * (math.pi - abs(passed))
     sweep += 2 * math.pi * turns
     angles = np.linspace(0, sweep, max(int(POINTS * sweep / (2 * math.pi)), 2))
     heights = PITCH * radius * site.strands * angles / (2 * math.pi)

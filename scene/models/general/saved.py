@@ -56,6 +56,18 @@ def forget(cable: Object) -> None:
         data_of(cable).pop(name, None)
 
 
+def snapshot(cable: Object) -> dict[str, object]:
+    """Return a copy of all that a cable keeps, for `restore`."""
+    data = data_of(cable)
+    return {name: data[name].to_dict() for name in (LAYOUTS, RESTS) if name in data}
+
+
+def restore(cable: Object, stored: dict[str, object]) -> None:
+    """Put back what a cable kept."""
+    forget(cable)
+    data_of(cable).id_properties_ensure().update(stored)
+
+
 def supports_of(cable: Object) -> list[str]:
     """Name the objects that a cable rests on."""
     return json.loads(data_of(cable).get(RESTS, {}).get("supports", "[]"))

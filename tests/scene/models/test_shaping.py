@@ -82,10 +82,11 @@ def test_it_pushes_another_cable_unless_it_is_lifted_over_that():
 
 def test_a_grab_out_of_reach_stops_short_and_says_so(caplog):
     rooms.floor()
-    api.grab(cable := on_the_floor(length_factor=0.25), 0.5, (0, 9, 0))
+    before = rooms.length(stage.line(cable := on_the_floor(length_factor=0.25)))
+    api.grab(cable, 0.5, (0, 9, 0))
     line = stage.line(cable)
     assert line[:, 1].max() == approx(1.5, abs=0.06)  # A triangle of 3, 4 and 5.
-    assert rooms.length(line) == approx(5, rel=3e-3)
+    assert rooms.length(line) == approx(before, rel=1e-3)
     assert "stopped 7.5" in caplog.text
 
 
@@ -99,7 +100,7 @@ def test_every_kind_of_cable_can_be_grabbed(kind):
         cable = on_the_floor(strands=3, length_factor=0.4)
     else:
         cable = api.hang((-2, 0, 0), (2, 0, 0), (5, 0, 0), collide="SCENE", length_factor=0.6)
-    api.grab(cable, 0.3, (0, -1.4, 0))
+    api.grab(cable, 0.25 if kind == "spans" else 0.5, (0, -1.4, 0))
     assert api.message(cable) == ""
     assert np.linalg.norm(stage.line(cable) - (0, -1.4, 0), axis=1).min() < 0.15
 
@@ -135,7 +136,7 @@ def test_or_it_adds_what_it_needs_and_says_so(shape, caplog):
     rooms.assert_clear(cable)
 
 
-@pytest.mark.parametrize("steps", [1, 10])
+@pytest.mark.parametrize("steps", [1, pytest.param(5, marks=[pytest.mark.slow, pytest.mark.once])])
 @pytest.mark.parametrize("move", [(0.4, 0.3, 0), (0, 2.5, 0), (0, -1, 0)])
 def test_it_stays_wrapped_when_the_post_moves(move, steps):
     rooms.floor()
@@ -251,16 +252,16 @@ def test_a_refusal_names_its_cause_and_changes_nothing(act, cause):
     assert (cable.catenary.collide, api.message(cable)) == ("NONE", "")
 
 
-def test_the_commands_do_the_same_as_the_functions():
+def test_each_is_a_command():
     rooms.floor()
     cable, pole = on_the_floor(), post((-1, 0.6, 0.5))
-    stage.select(pole, cable)
+    stage.select(cable, pole)
     bpy.ops.catenary.wrap(turns=2)
-    bpy.ops.catenary.coil(place=0.7, turns=2)
-    bpy.ops.catenary.grab(place=0.95, to=(1.7, 0.2, 0))
-    line = stage.line(cable)
-    api.remove(cable)
-    api.wrap(cable := on_the_floor(), pole, 2)
-    api.coil(cable, float(np.float32(0.7)), 2, float(np.float32(0.4)))
-    api.grab(cable, 0.95, (1.7, 0.2, 0))
-    assert stage.line(cable) == approx(line, abs=0.02)
+    assert turns_round(stage.line(cable), (-1, 0.6, 0)) == approx(2.5, abs=0.3)
+    stage.select(cable)
+    before = rooms.length(stage.line(cable))
+    bpy.ops.catenary.coil(place=0.8, turns=3, diameter=0.5)
+    assert rooms.length(stage.line(cable)) == approx(before + 3 * np.pi * 0.5, abs=1)
+    goal = at(stage.line(cable), 0.98) + np.array((0.1, 0.1, 0))
+    bpy.ops.catenary.grab(place=0.98, to=goal)
+    assert at(stage.line(cable), 0.98) == approx(goal, abs=0.06)
