@@ -1,4 +1,4 @@
-"""Hoses and cables in a server room: over a pipe and crates, down stairs, and over each other."""
+"""Hoses and cables in a server room: over crates and stairs, round a pipe, and in a coil."""
 
 import math
 import random
@@ -41,7 +41,9 @@ def room() -> None:
     for axis, count in ((0, 23), (1, 11)):
         array = tiles.modifiers.new("Array", "ARRAY")
         array.count, array.relative_offset_displace = count, (1 - axis, axis, 0)
-    studio.block(studio.material("Paint", (0.1, 0.15, 0.19), 0.7), (0, WALL + 0.1, 2), (18, 0.2, 4))
+    studio.block(
+        studio.material("Paint", (0.1, 0.15, 0.19), 0.7), (0, WALL + 0.1, 2), (18, 0.2, 4)
+    ).name = "Wall"
     lights = [glowing(colour) for colour in ((0.1, 1, 0.3), (0.1, 0.5, 1), (1, 0.4, 0.05))]
     for number in range(4):
         rack(-2.9 + 0.72 * number, steel, lights)
@@ -56,7 +58,7 @@ def room() -> None:
     along, paint = (0, math.pi / 2, 0), studio.material("Pipe", (0.5, 0.52, 0.5), 0.3, 0.6)
     studio.primitive(
         "cylinder", paint, radius=0.09, depth=2.3, location=(0.75, 2.4, 1.2), rotation=along
-    )
+    ).name = "Pipe"
     for x in (-0.33, 1.7):
         studio.primitive(
             "cylinder", metal, radius=0.12, depth=0.06, location=(x, 2.4, 1.2), rotation=along
@@ -71,23 +73,29 @@ def room() -> None:
         wood = studio.material("Wood", (0.42, 0.25, 0.11), 0.7)
         for plank in (-1, 0, 1):
             place = (*middle[:2], middle[2] + plank * size[2] / 3)
-            studio.block(wood, place, (*size[:2], size[2] / 3), turn, bevel=0.01)
+            studio.block(wood, place, (*size[:2], size[2] / 3), turn, bevel=0.01).name = "Crate"
 
 
-def cable(start: api.Anchor, end: object, colour: studio.Triple, **settings: object) -> None:
-    api.hang(start, end, collide="SCENE", segments=160, color=colour, **settings)
+def cable(
+    start: api.Anchor, end: object, colour: studio.Triple, **settings: object
+) -> bpy.types.Object:
+    end = studio.add("End", None, end) if isinstance(end, tuple) else end
+    return api.hang(start, end, collide="SCENE", segments=160, color=colour, **settings)
 
 
-def main() -> None:
+def build() -> None:
     studio.new_scene(sky=(0.6, 0.75, 1), strength=0.25)
     room()
 
     def socket(x: float, y: float, z: float) -> api.Anchor:
-        return api.Anchor((x, y, z), direction=UP if z in (0, LANDING) else OUT)
+        return api.Anchor(
+            studio.add("Socket", None, (x, y, z)), direction=UP if z in (0, LANDING) else OUT
+        )
 
     hose = {"radius": 0.028, "bending_length": 0.3, "style": "CORRUGATED"}
     cable(socket(0.2, WALL, 1.85), socket(-0.2, -0.7, 0), ORANGE, length_factor=0.33, **hose)
-    cable(socket(0.5, WALL, 1.85), socket(0.9, -0.7, 0), BLUE, length_factor=0.33, **hose)
+    blue = cable(socket(0.5, WALL, 1.85), socket(0.9, -0.7, 0), BLUE, length_factor=0.33, **hose)
+    api.grab(blue, 0.85, (1.15, -0.1, 0))
     cable(socket(2.7, WALL, 1.5), socket(1.6, -0.9, 0), YELLOW, length_factor=0.4, **hose)
     cable(socket(3.1, WALL, 1.5), socket(2.8, -0.4, 0), BLACK, length_factor=0.35, **hose)
 
@@ -105,9 +113,14 @@ def main() -> None:
         ends = socket(x, RACKS, z), socket(x + 0.8, RACKS, z - 0.31)
         cable(*ends, colour, length_factor=0.7, **cord)
 
+    spare = cable(socket(-3.05, RACKS, 0.36), (-3.0, -0.9, 0), ORANGE, **cord)
+    api.coil(spare, 0.6, turns=5, diameter=0.55)
+    lead = cable(socket(1.45, WALL, 1.85), socket(1.6, 1.3, 0), GREEN, **cord)
+    api.wrap(lead, bpy.data.objects["Pipe"], turns=3)
+
     # Cut ends.
     cord |= {"end_kind": "NONE", "curl": 0.5, "kink_size": 0.1}
-    for x, length, colour in ((0.95, 1.5, RED), (1.12, 1.85, BLACK), (1.3, 1.3, YELLOW)):
+    for x, length, colour in ((0.85, 1.5, RED), (1.02, 1.85, BLACK), (1.2, 1.3, YELLOW)):
         ends = socket(x, WALL, 1.7), (x, 1.2, 0.9)
         cable(*ends, colour, length=length, free_end=True, **cord)
 
@@ -118,8 +131,8 @@ def main() -> None:
     studio.lamp((1.5, -0.5, 3.8), (0.8, 1.2, 0), 170, (1, 0.88, 0.72), 1.5)
     studio.lamp((-3, -0.8, 3), (-1.5, 1.5, 0.6), 70, (0.6, 0.78, 1), 1.5)
     studio.camera((-1.3, -4.7, 2.35), (0.2, 1.0, 0.5), lens=31)
-    studio.save_and_render("server_room", size=(1280, 640))
 
 
 if __name__ == "__main__":
-    main()
+    build()
+    studio.save_and_render("server_room", size=(1280, 640))

@@ -78,6 +78,7 @@ def test_every_setting_can_be_reached():
     }
     given = registry.settings(Use.KEYWORD).values()
     assert {each.name for each in given if each.options["name"] not in reached} == {
+        "pass_through",  # It is the unticked names under Rests On.
         "use_normals",  # It shows for an anchor on a surface.
     }
 

@@ -20,7 +20,7 @@ from ..data import selection
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
 from ..data.collision import Collision
-from ..data.context import EvalContext, with_context
+from ..data.context import EvalContext, evaluated_context, with_context
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS, pile
@@ -73,7 +73,7 @@ def new_cable(
             data.materials.append(finishes.own_material(settings))
         sync.sync_inputs(cable, context, reshaped=True)
     if pile.collides(cable) and pile.place_of(cable).touches:  # What it lies on gives way.
-        with_context(lambda own: rebuild([cable], own))
+        rebuild([cable], evaluated_context())
     interface_lock.cable_made(cable, context.scene)
     if warning := messages.warning(cable):  # A script has no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)

@@ -22,7 +22,7 @@ POINTS = 32
 RAYS = 96
 # Directions among which a post's axis is looked for, and the rays for each.
 AXES = 150
-ROUGH_RAYS = 12
+ROUGH_RAYS = 20
 # An axis that is upright, or is one of the object's own, wins though its girth is so much more.
 UPRIGHT, OWN_AXIS = 1.1, 1.05
 # Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
@@ -69,7 +69,7 @@ def round_post(
     centre = point + depth / 2 * inward
     nearest = int(norm(line - point).argmin())
     ahead = unit(line[min(nearest + 2, len(line) - 1)] - line[max(nearest - 2, 0)])
-    axis = _axis_at(centre, axes, site.up, cast)
+    axis = _axis_at(centre, depth, axes, site.up, cast)
     axis *= math.copysign(1, axis @ site.up if abs(axis @ site.up) > 0.3 else axis @ ahead)
     x, y = _across(axis)
     section = _section(centre, axis, cast, RAYS)
@@ -248,14 +248,18 @@ def _section(centre: Floats, axis: Floats, cast: Cast, rays: int) -> Floats:
     return ways * np.where(np.isfinite(distances), distances, np.nan)[:, None]
 
 
-def _axis_at(centre: Floats, own: Floats, up: Floats, cast: Cast) -> Floats:
-    """Find the direction across which an object is slimmest."""
+def _axis_at(centre: Floats, depth: float, own: Floats, up: Floats, cast: Cast) -> Floats:
+    """Find the direction across which an object is slimmest, about a point `depth` across it."""
     numbers = np.arange(AXES) + 0.5
     spiral = np.sqrt(1 - (numbers / AXES) ** 2) * np.exp(1j * np.pi * (3 - 5**0.5) * numbers)
-    axes = np.vstack((up, unit(own), np.column_stack((spiral.real, spiral.imag, numbers / AXES))))
-    girths = np.array(
-        [np.hypot(*_section(centre, each, cast, ROUGH_RAYS).T).mean() for each in axes]
-    )
+    others = np.column_stack((spiral.real, spiral.imag, numbers / AXES))
+    # Near a corner, a slanting section would be the smallest, so it looks from deeper in.
+    ways = np.vstack((others[::5], -others[::5]))
+    for _ in range(4):
+        centre = centre + 1.5 * np.minimum(cast(centre, ways), depth) @ ways / len(ways)
+    axes = np.vstack((up, unit(own), others))
+    outlines = np.array([_section(centre, each, cast, ROUGH_RAYS) @ (1, 1j) for each in axes])
+    girths = abs(outlines - np.roll(outlines, 1, axis=1)).sum(axis=1)
     girths[: 1 + len(own)] /= (UPRIGHT, *[OWN_AXIS] * len(own))
     if np.isnan(girths).all():
         raise NoRest("finds nothing there to go round")

@@ -13,6 +13,7 @@ MOST_CABLES = 3
 SMALL = {"radius": 0.1, "segments": 4, "sides": 3, "radials": 3, "web_turns": 2, "hangers": 2}
 # Arguments that keep an operator quick. Others are picked at random, or left at their defaults.
 ARGUMENTS = {"frame_start": 1, "frame_end": 2, "links": 3, "bones": 3, "count": 2, **SMALL}
+ARGUMENTS |= {"turns": 1}
 SHAPE = "mode", "length_factor", "bending_length", "segments", "sway"
 EDIT_MODE_OPERATORS = ("add_between_vertices", "add_between_faces")
 
@@ -147,6 +148,7 @@ class Workday:
         name = self.pick(sorted(set(dir(bpy.ops.catenary)) - {"hang", "add_preset"}))
         operator = getattr(bpy.ops.catenary, name)
         given = ARGUMENTS | {"filepath": str(self.folder / "table.csv"), "offset": self.place()}
+        given["to"] = given["offset"]
         if name == "apply_preset":
             given["filepath"] = str(
                 presets.find(self.pick(["Power Line", "Festoon", "Vine", "Plain"]))

@@ -111,7 +111,18 @@ def test_shots(play, name):
     play(name, "shots")
 
 
-@pytest.mark.parametrize("name", ["collide", "stroke", "slow_settling"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "collide",
+        "stroke",
+        "slow_settling",
+        "grab",
+        "wrap_and_coil",
+        "ordinary_edits",
+        "on_a_guides_pole",
+    ],
+)
 def test_draping(play, name):
     play(name, "draping")
 

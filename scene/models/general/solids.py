@@ -25,7 +25,7 @@ _DRAWN_AS_MESHES = ("CURVE", "SURFACE", "FONT", "META")
 class Solids:
     """A collection's objects, or else all that the scene shows or renders.
 
-    Hiding one changes nothing, and nor does excluding one that a cable rests on.
+    One that a cable rests on counts though it does neither, so hiding it changes nothing.
     """
 
     def __init__(self, collection: Collection | None, context: EvalContext) -> None:
@@ -34,7 +34,9 @@ class Solids:
             [_enabled(layer.layer_collection, flag) for layer in layers]
             for flag in ("hide_viewport", "hide_render")
         )
-        counted = set[Object]().union(*shown, *rendered)
+        counted = set[Object]().union(*rendered)
+        for layer, own in zip(layers, shown, strict=True):
+            counted.update([obj for obj in own - counted if obj.visible_get(view_layer=layer)])
         held = {name for cable in pile.cables() for name in saved.supports_of(cable)}
         self._objects = [
             obj
@@ -42,7 +44,7 @@ class Solids:
             if collection or ((obj in counted or obj.name in held) and not _is_cutter(obj))
             if STAND_IN not in obj
         ]
-        self.disabled = set(self._objects) - counted.intersection(*shown, *rendered)
+        self.disabled = set(self._objects) - set.intersection(*shown, *rendered)
         """Those that are left out of some graph."""
         self.unread = set[Object]()
         """Those whose modifiers or instances this graph lacks. `members` fills it."""

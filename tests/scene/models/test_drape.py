@@ -400,3 +400,8 @@ def test_patch_cords_on_one_face_hang(count):
         assert line[:, 2].max() < 1.503
         assert line[:, 2].min() == approx(alone, abs=0.025)
     assert rooms.least_apart([each[8:-8] for each in lines]) > 0.0055
+
+
+def test_the_hidden_model_of_a_pole_is_no_obstacle():
+    api.hang_along(stage.guide([(10, 0, 0), (30, 0, 0)]), "WOODEN")
+    assert abs(stage.line(drape((-2, 0, 3), (2, 0, 3)))[:, 1]).max() < 0.01

@@ -88,7 +88,7 @@ def test_any_mixture(seed, scene, tmp_path):
     chance, cable = random.Random(seed), new_cable(seed % KINDS)
     things = [looks.box(location=(0, 0, -1)), looks.outline(), stage.add("Empty"), cable]
     names = [
-        *registry.settings(Use.KEYWORD),
+        *(name for name in registry.settings(Use.KEYWORD) if name != "pass_through"),
         *["structure", "style", "physics", "mode", "strands", "floor", "collide"] * 5,
     ]
     cable.catenary.radials = cable.catenary.web_turns = cable.catenary.hangers = 3

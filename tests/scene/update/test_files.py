@@ -159,7 +159,7 @@ def test_cable_from_a_newer_format_is_left_untouched():
 
 def formats_from(first):
     """The quick run takes format 3, which has the most to be migrated."""
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 6)]
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 7)]
 
 
 @pytest.fixture(params=formats_from(1))
@@ -200,6 +200,27 @@ def test_a_draped_cable_of_a_released_file_keeps_its_path(released, name, tmp_pa
     bpy.ops.catenary.rebuild()
     assert stage.line(cable) == approx(before, abs=1e-6)
     assert not messages.warning(cable)
+
+
+@pytest.mark.parametrize("released", formats_from(2), indirect=True)
+def test_an_older_rest_becomes_a_layout(released):
+    cable, before = named("Draped"), stage.line(named("Draped"))
+    for name, value in (("seed", 9), ("collide", "NONE"), ("radius", 0.03)):
+        first = getattr(cable.catenary, name)
+        setattr(cable.catenary, name, value)
+        assert np.abs(stage.line(cable) - before).max() > 1e-3
+        setattr(cable.catenary, name, first)
+        assert stage.line(cable) == approx(before, abs=1e-6), name
+
+
+@pytest.mark.parametrize("released", formats_from(6), indirect=True)
+def test_a_shaped_cable_of_a_released_file_opens_whole(released):
+    cable, before = named("Shaped"), stage.stored_line(named("Shaped"))
+    api.rebuild(cable)
+    assert np.array_equal(stage.line(cable), before)
+    turns = np.unwrap(np.angle((before - (-1, -199.5, 0))[:, :2] @ (1, 1j)))
+    assert np.ptp(turns) > 4 * np.pi
+    assert (len(cable.catenary.pass_through), api.message(cable)) == (1, "")
 
 
 @pytest.mark.parametrize("released", formats_from(3), indirect=True)

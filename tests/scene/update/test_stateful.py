@@ -1,7 +1,8 @@
-"""Random everyday work, judged in two ways.
+"""Random everyday work, judged in three ways.
 
 Plain cables are held to a model that knows their true curves. Cables of every kind are held to a
 freshly made twin, while a user edits whatever was made from them and must lose none of that.
+A draped cable is held to how it lay, unless the step was an act on it.
 `SOAK_DAYS=200` makes that 10,000 steps.
 """
 
@@ -14,11 +15,14 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+import rooms
+import setday
 import shares
 import stage
 import twins
 import workday
 from catenary import api
+from catenary.scene.data import caches
 from catenary.scene.data.cable_settings import settings_of
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -215,7 +219,12 @@ def check_against_twin(cable, was_rebuilt):
     if not cable.catenary.live or any(words in message for words in OF_HISTORY):
         return
     if cable.catenary.collide != "NONE":
-        return  # How it lies depends on how it came there, and a twin would lie on top of it.
+        # A twin would lie on top of it. But what it shows must follow from the file alone.
+        caches.clear_all()
+        if not message:
+            solved = api.measure(cable).polyline(cable.catenary.segments).reshape(-1, 3)
+            assert twins.is_alike(solved, line[: len(solved)]), "it is not as it would be solved"
+        return
     may_stiffen = settings_of(cable).is_animated("bending_length")
     if may_stiffen or ("A curve is a round" in message and bpy.data.actions):
         return  # A key alone gives it finer segments, or that hint, and a twin has no keys.
@@ -273,3 +282,20 @@ def test_every_cable_equals_a_fresh_twin_or_has_a_message(scene, tmp_path, seed)
             error.add_note(f"Step {len(log)}, after {', '.join(log[-6:])}")
             error.add_note(str([twins.changed_settings(each) for each in workday.cables()]))
             raise
+
+
+@pytest.mark.parametrize("seed", shares.first(1, range(int(os.environ.get("SOAK_DAYS", 4)))))
+def test_a_layout_changes_only_by_an_act_on_it(scene, tmp_path, seed):
+    day, log = setday.SetDay(random.Random(seed), tmp_path), []
+    for step in day.chance.sample(day.steps() * 2, 30):
+        log.append(step)
+        before = day.line()
+        getattr(day, step)()
+        after = day.line()
+        assert api.message(day.cable) == "", log
+        if step.startswith("keep_"):
+            assert abs(after - before).max() < 1e-3, log
+        elif step.startswith("nudge_"):
+            apart = np.linalg.norm(after[:, None] - rooms.dense(before, 0.005), axis=2)
+            assert apart.min(axis=1).max() < 0.06, log
+        assert not rooms.crosses(stage.line(day.cable), day.triangles()), log
