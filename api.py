@@ -295,7 +295,7 @@ def wrap(cable: Object, around: Object, turns: int = 3) -> None:
 def coil(cable: Object, place: float = 0.5, turns: int = 6, diameter: float | None = None) -> None:
     """Coil a cable at `place`, from 0 to 1: on what is beneath, or over what it hangs on there.
 
-    It is 0.4 m across by default. Its length is found as for `wrap`.
+    It is 0.4 m across by default, or wider for a thick cable. Its length is found as for `wrap`.
     """
     ensure_registered()
     require_cable(cable)

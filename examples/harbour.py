@@ -75,7 +75,7 @@ def build() -> None:
     api.grab(chain, 0.15, (-0.05, -0.8, 0))
     cargo()
     studio.sun(towards=(0.6, 0.5, -0.7))
-    studio.camera((-0.6, -6.2, 3.1), (0.3, 0, 0.1), lens=36)
+    studio.camera((-0.3, -6.4, 3.0), (0.25, 0, 0.15), lens=28)
 
 
 if __name__ == "__main__":

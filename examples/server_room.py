@@ -113,10 +113,9 @@ def build() -> None:
         ends = socket(x, RACKS, z), socket(x + 0.8, RACKS, z - 0.31)
         cable(*ends, colour, length_factor=0.7, **cord)
 
-    spare = cable(socket(-3.05, RACKS, 0.36), (-3.0, -0.9, 0), ORANGE, **cord)
-    api.coil(spare, 0.6, turns=5, diameter=0.55)
-    lead = cable(socket(1.45, WALL, 1.85), socket(1.6, 1.3, 0), GREEN, **cord)
+    lead = cable(socket(1.45, WALL, 1.85), socket(1.45, 0.05, 0), GREEN, **cord)
     api.wrap(lead, bpy.data.objects["Pipe"], turns=3)
+    api.coil(lead, 0.84, turns=4, diameter=0.5)
 
     # Cut ends.
     cord |= {"end_kind": "NONE", "curl": 0.5, "kink_size": 0.1}
@@ -124,7 +123,9 @@ def build() -> None:
         ends = socket(x, WALL, 1.7), (x, 1.2, 0.9)
         cable(*ends, colour, length=length, free_end=True, **cord)
 
-    trunk = api.hang(*((x, WALL - 0.04, 2.1) for x in (-0.5, 1.3, 3.1, 4.9, 6.7)))
+    trunk = api.hang(
+        *(studio.add("Clip", None, (x, WALL - 0.04, 2.1)) for x in (-0.5, 1.3, 3.1, 4.9, 6.7))
+    )
     api.apply_preset(trunk, "Tied Bundle")
     trunk.catenary.radius, trunk.catenary.clips = 0.011, True
 

@@ -89,7 +89,7 @@ def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
 def usual_diameter(cable: Object) -> float:
     """Return a coil's diameter by default. A thick cable needs a wider one."""
     return max(
-        COIL_METRES / EvalContext().metres_per_unit, 1.5 * TIGHTEST * settings_of(cable).radius
+        COIL_METRES / EvalContext().metres_per_unit, 2.5 * TIGHTEST * settings_of(cable).radius
     )
 
 

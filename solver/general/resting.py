@@ -74,7 +74,9 @@ def settle(
             return rests_of(cables, system, lies, cut)
         _check_held(system)
         if (growth := system.strands.length / np.maximum(cut, had)).max() > 1 + MOST_GROWTH:
-            raise _about(int(growth.argmax()), "is caught on something", Tangled)
+            raise _about(
+                int(growth.argmax()), "is caught on something. Undo, or make it longer", Tangled
+            )
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
 

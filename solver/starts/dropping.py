@@ -21,6 +21,8 @@ HOVER = 0.1
 CLIMB = 1.5
 # A line is straight if its bends take less than this share of the length that it has to spare.
 STRAIGHT = 0.01
+# In even segments: with more new length than this, a rest is laid anew with bends for it.
+MOST_FED = 3
 # In turning radii: the size of the bends that new length feeds into.
 BEND = 2.5
 # The most that a bend is pushed out by, in the distance by which it stands out already.

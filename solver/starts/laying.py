@@ -17,6 +17,7 @@ from ..solution import unit
 from . import dropping, ends, grading, piles
 from .route import route
 from .span import Lie, NoRest, Order, Span
+from .stretches import Stretches
 
 # Of stretches that pass through something. A line with more is not worth mending.
 MOST_REPAIRS = 40
@@ -25,8 +26,6 @@ CARRIED = 0.25
 # In a drag, the route that the length counts from changes at most so much faster than the anchors
 # move. It would otherwise jump as the straight line sweeps on to an obstacle.
 CATCHING_UP = 2
-# In even segments: with more new length than this, a rest is laid anew with bends for it.
-MOST_FED = 3
 # In radii: how far each strand of a cable starts above the last, up to so many of them.
 LAYER = 0.5
 MOST_LAYERS = 50
@@ -66,7 +65,7 @@ def start_of(
         try:
             return _resumed(order, last, way, obstacles, tubes, is_steady)
         except NoRest:
-            if order.path is None and way.line is None:
+            if (order.path is None and way.line is None) or last.line.wound_radii().any():
                 raise
     if order.path is None:
         return Lie(_dropped(order, way, obstacles, tubes), way.exits, way.anchors, way.length)
@@ -205,14 +204,20 @@ def _resumed(
     """Go on from an earlier rest. Its anchors pull it to where they are now."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
         last = last.moved(motions.fitted(last.exits, way.exits, order.span.up))
-    keeps_route = is_steady or order.path is not None
+    is_wound = bool(last.line.wound_radii().any())
+    keeps_route = is_steady or is_wound or order.path is not None
     length = last.route if keeps_route else _route_after(last, way, last.line.points)
     span = _inner(order, way, length, last.fed)
-    if is_steady:
+    if is_wound:
+        stretches = Stretches(last.line, span, obstacles)
+        length += stretches.lacking / order.scale if order.scale > 0 and not is_steady else 0
+        span = _inner(order, way, length, last.fed)
+        last = last._replace(line=stretches.fitted(span, obstacles, tubes))
+    elif is_steady:
         last = last._replace(line=dropping.fed(last.line, span, obstacles, tubes))
     points, last_exits = last.line.points, last.exits
     is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
-    is_longer = span.length > length_of(points) + MOST_FED * span.step
+    is_longer = not is_wound and span.length > length_of(points) + dropping.MOST_FED * span.step
     if len(points) == span.segments + 1 and not (is_hindered or is_longer):
         points = piles.on_top(dropping.buckled(points, span, obstacles), tubes, span, is_new=False)
         if not _crossed(points, obstacles):
@@ -223,9 +228,12 @@ def _resumed(
     if not keeps_route:  # It may have been lifted on to something new.
         length = max(length, _route_after(last, way, line))
     span = _inner(order, way, length, last.fed)._replace(end=line[-1])
-    if (wound := last.line.wound_radii()).any():
-        span = span._replace(bending_length=min(span.bending_length, wound[wound > 0].min()))
-    found = _laid(line, span, obstacles, tubes).wound_as(last.line)
+    if not is_wound:
+        return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
+    tightest = min(each for each in last.line.wound_radii() if each)
+    span = span._replace(bending_length=min(span.bending_length, tightest))
+    found = _graded(line, span, obstacles, tubes).wound_as(last.line)
+    found = Stretches(found, span, obstacles).fitted(span, obstacles, tubes, may_bend=False)
     return Lie(found, way.exits, way.anchors, length, last.fed)
 
 

@@ -14,6 +14,7 @@ from ..lines import cross, distances_along, length_of, norm
 from ..rod.given import ODD_WAY
 from ..solution import unit
 from .span import NoRest
+from .stretches import LEFT_OVER, drawn_in
 
 # In radii: from one turn to the next. They start just clear of each other.
 PITCH = 2.15
@@ -25,14 +26,12 @@ AXES = 150
 ROUGH_RAYS = 20
 # An axis that is upright, or is one of the object's own, wins though its girth is so much more.
 UPRIGHT, OWN_AXIS = 1.1, 1.05
-# Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
-LEFT_OVER = 0.015
+# For each of its widths that they go along a post, the turns must get shorter by this share.
+SLIMMER = 0.3
 # Of a coil's radius: how far the middles and the radii of its turns stray.
 STRAY = 0.09
 # The width and the height of a loop that hangs from a hook, in those of a circle as long.
 HANGING = 0.45, 1.42
-# Points that are looked at together when a line is drawn in. Long rays meet many boxes.
-AT_ONCE = 24
 
 Cast = Callable[[Floats, Floats], Floats]
 """Gives the distance from a point to one object along each of some directions, or infinity."""
@@ -72,6 +71,7 @@ def round_post(
     axis = _axis_at(centre, depth, axes, site.up, cast)
     axis *= math.copysign(1, axis @ site.up if abs(axis @ site.up) > 0.3 else axis @ ahead)
     x, y = _across(axis)
+    centre = _waist(centre, axis, PITCH * radius * site.strands * turns, cast)
     section = _section(centre, axis, cast, RAYS)
     centre = centre + (section.max(axis=0) + section.min(axis=0)) / 2 @ (x, y)
     size = float(np.ptp(section, axis=0).max()) / 2 + radius
@@ -112,8 +112,13 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
     # Each turn has a middle and a radius of its own, which pass smoothly into the next one's.
     knots = chance.normal(0, STRAY, (turns + 2, 3)).clip(-2 * STRAY, 2 * STRAY)
     strays = lines.at(along, np.arange(turns + 2) - 0.5, knots)
-    strays *= np.minimum(2 * np.minimum(along, turns - along), 1)[:, None]
-    sizes = diameter / 2 * (1 + strays[:, 2])
+    fade = np.minimum(2 * np.minimum(along, turns - along), 1)
+    strays *= fade[:, None]
+    # Turns of a thick cable go wide and narrow in turn, so that they fall into each other.
+    nesting = min(PITCH * radius * site.strands * turns / diameter, 1) * np.sin(
+        2 * np.pi * along / 3
+    )
+    sizes = diameter / 2 * (1 + strays[:, 2]) + 2 * PITCH * radius * nesting * fade
     forward, inward = sizes * np.sin(2 * np.pi * along), sizes * (1 - np.cos(2 * np.pi * along))
 
     node = round(share * (len(line) - 1))
@@ -174,40 +179,20 @@ def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
         for tip, rest in ((points[0], line[first::-1]), (points[-1], line[last:]))
     ]
     lacking = length_of(points) + sum(map(length_of, sides)) - length_of(earlier.points)
-    taut = [length_of(_drawn_in(each, math.inf, site.obstacles)) for each in sides]
+    taut = [length_of(drawn_in(each, math.inf, site.obstacles)) for each in sides]
     spare = [
         max(length_of(each) - (1 + LEFT_OVER) * own, 0)
         for each, own in zip(sides, taut, strict=True)
     ]
     used = min(max(lacking, 0) / (sum(spare) + 1e-300), 1)
     before, after = (
-        _drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
+        drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
     )
     found = np.vstack((before[:0:-1], points, after[1:]))
     steps = norm(np.diff(found, axis=0))
     wound = Line(found, steps / steps.sum(), 0 * steps).wound_as(earlier).wound_radii()
     wound[len(before) - 1 : len(before) + len(points) - 2] = turns.radius
     return Line(found, steps / steps.sum(), 0 * steps, wound)
-
-
-def _drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
-    """Shorten a line as a pull at its start would: the nearest slack goes first."""
-    along, corners, reached = distances_along(line), [0], 0
-    while wanted > 0 and reached < len(line) - 1:
-        ahead, corner = np.arange(reached + 1, min(reached + 1 + AT_ONCE, len(line))), corners[-1]
-        is_clear = obstacles.reach(line[[corner] * len(ahead)], line[ahead]) == 1
-        is_clear[0] |= reached == corner
-        seen = np.append(reached, ahead[np.logical_and.accumulate(is_clear)])
-        gains = along[seen] - along[corner] - norm(line[seen] - line[corner])
-        reached = int(
-            seen[min(np.searchsorted(np.maximum.accumulate(gains), wanted), len(seen) - 1)]
-        )
-        if gains.max() >= wanted:
-            break
-        if not is_clear.all():
-            corners.append(reached)
-            wanted -= gains[-1]
-    return np.vstack((line[[each for each in corners if each < reached]], line[reached:]))
 
 
 def _dense(line: Floats, radius: float) -> Floats:
@@ -256,14 +241,32 @@ def _axis_at(centre: Floats, depth: float, own: Floats, up: Floats, cast: Cast) 
     # Near a corner, a slanting section would be the smallest, so it looks from deeper in.
     ways = np.vstack((others[::5], -others[::5]))
     for _ in range(4):
-        centre = centre + 1.5 * np.minimum(cast(centre, ways), depth) @ ways / len(ways)
+        free = np.nan_to_num(cast(centre, ways), posinf=0)  # An open end counts as a near wall.
+        centre = centre + 1.5 * np.minimum(free, depth) @ ways / len(ways)
     axes = np.vstack((up, unit(own), others))
-    outlines = np.array([_section(centre, each, cast, ROUGH_RAYS) @ (1, 1j) for each in axes])
-    girths = abs(outlines - np.roll(outlines, 1, axis=1)).sum(axis=1)
+    girths = np.array([_girth(centre, each, cast) for each in axes])
     girths[: 1 + len(own)] /= (UPRIGHT, *[OWN_AXIS] * len(own))
     if np.isnan(girths).all():
         raise NoRest("finds nothing there to go round")
     return axes[np.nanargmin(girths)]
+
+
+def _waist(centre: Floats, axis: Floats, extent: float, cast: Cast) -> Floats:
+    """Go along the axis to where turns of some extent would be much shorter, as on a bollard."""
+    width = _girth(centre, axis, cast) / np.pi
+    shifts = np.linspace(-1, 1, 17)
+    girths = [
+        np.max([_girth(centre + (shift * width + end) * axis, axis, cast) for end in (0, extent)])
+        for shift in shifts
+    ]
+    costs = np.nan_to_num(girths * (1 + SLIMMER * abs(shifts)), nan=np.inf)
+    shift = shifts[costs.argmin()] * np.isfinite(costs.min())
+    return centre + (shift * width + extent / 2) * axis if shift else centre
+
+
+def _girth(centre: Floats, axis: Floats, cast: Cast) -> float:
+    outline = _section(centre, axis, cast, ROUGH_RAYS) @ (1, 1j)
+    return float(abs(outline - np.roll(outline, 1)).sum())
 
 
 def _helix(

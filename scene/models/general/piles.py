@@ -168,7 +168,7 @@ class Pile:
                 if (
                     isinstance(error, Tangled)
                     and drops[culprit.order] < DROPS
-                    and not culprit.is_put
+                    and not culprit.is_precious
                 ):
                     continue
                 self._results[culprit.order] = message

@@ -126,6 +126,11 @@ class GeneralProblem(PathProblem):
         """Whether its layout is a line that a command has put there, and that has yet to settle."""
         return bool((layout := self.kept.layout) and layout.is_landing and not layout.contacts)
 
+    @property
+    def is_precious(self) -> bool:
+        """Whether it was just shaped by hand or has windings, which a new drop would lose."""
+        return self.is_put or any(lie.line.wound_radii().any() for lie in self.kept.lies if lie)
+
     def is_like(self, other: "GeneralProblem") -> bool:
         """Whether another reading of the cable has found just the same."""
         first, second = (

@@ -265,3 +265,29 @@ def test_each_is_a_command():
     goal = at(stage.line(cable), 0.98) + np.array((0.1, 0.1, 0))
     bpy.ops.catenary.grab(place=0.98, to=goal)
     assert at(stage.line(cable), 0.98) == approx(goal, abs=0.06)
+
+
+@pytest.mark.parametrize("edit", ["post", "anchor", "longer", "shorter", "preset", "segments"])
+def test_wraps_and_a_coil_outlast_an_edit_between_them(edit):
+    rooms.floor()
+    first, second = post((-1.2, 0.2, 0.5)), post((0.2, 0.2, 0.5))
+    cable = api.hang(*stage.empties((-2, 0, 0), (2.5, 0, 0)), collide="SCENE", radius=0.008)
+    api.wrap(cable, first, 2), api.wrap(cable, second, 2), api.coil(cable, 0.9, 2, 0.4)
+    before = stage.line(cable)
+    coil = before[before[:, 0] > 1][20:-20].mean(axis=0)
+    if edit == "post":
+        second.location.xy = 0.5, 0.8
+    elif edit == "anchor":
+        bpy.data.objects["A"].location.xy = -3, -1
+    elif edit == "preset":
+        api.apply_preset(cable, "Power Cord")
+    elif edit == "segments":
+        cable.catenary.segments += 50
+    else:
+        cable.catenary.length_factor += 0.3 if edit == "longer" else -0.1
+    line = stage.line(cable)
+    assert api.message(cable) == ""
+    for each in (first, second):
+        is_near = np.hypot(*(line - each.location)[:, :2].T) < 0.13
+        assert turns_round(line[is_near], np.array(each.location)) > 1.5
+    assert turns_round(line[line[:, 0] > 0.9], coil) > 2

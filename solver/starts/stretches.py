@@ -1,0 +1,105 @@
+"""Shares a strand's length out between the free stretches that its windings part.
+
+Friction lets no length through a winding, so the solver could not do that by pulling.
+"""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..collision.obstacles import Obstacles
+from ..collision.patch import Tubes
+from ..general.strands import Line
+from ..lines import distances_along, length_of, norm
+from . import dropping
+from .span import Span
+
+# Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
+LEFT_OVER = 0.015
+# Points that are looked at together when a line is drawn in. Long rays meet many boxes.
+AT_ONCE = 24
+
+
+class Stretches:
+    """A line that has windings, whose ends or windings may have been moved."""
+
+    def __init__(self, line: Line, span: Span, obstacles: Obstacles) -> None:
+        is_wound, steps = line.wound_radii() > 0, norm(np.diff(line.points, axis=0))
+        self._line, self._lengths = (
+            line,
+            line.shares * np.median((steps / line.shares)[is_wound | ~is_wound.any()]),
+        )
+        edges = np.flatnonzero(np.diff(np.concatenate(((1,), is_wound, (1,))))).reshape(-1, 2)
+        self._free = [slice(first, last) for first, last in edges.tolist()]
+        points = np.vstack(
+            (span.start, line.points[1:-1], line.points[-1] if span.is_free else span.end)
+        )
+        taut = [
+            length_of(drawn_in(points[a : b + 1], math.inf, obstacles)) for a, b in edges.tolist()
+        ]
+        had = np.array([self._lengths[each].sum() for each in self._free])
+        self._spare = had - (1 + LEFT_OVER / 3) * np.array(taut)
+        if span.is_free and not is_wound[-1]:
+            self._spare[-1] = had[-1] / 2
+
+    @property
+    def lacking(self) -> float:
+        """The length that the stretches lack which have been pulled taut."""
+        return float(-self._spare.clip(None, 0).sum())
+
+    def fitted(self, span: Span, obstacles: Obstacles, tubes: Tubes, may_bend: bool = True) -> Line:
+        """Return the line for a span's length. The windings keep theirs while there is slack.
+
+        If it `may_bend`, much new length becomes new bends, with other points.
+        """
+        line, lengths, spare = self._line, self._lengths.copy(), self._spare.clip(0)
+        if not self._free:
+            return line
+        changes, excess = -self._spare.clip(None, 0), lengths.sum() + self.lacking - span.length
+        longest = int(np.argmax([lengths[each].sum() for each in self._free]))
+        if excess > 0:
+            changes -= spare * min(excess / (spare.sum() + 1e-300), 1)
+        elif -excess < dropping.MOST_FED * span.step or not may_bend:
+            changes[longest] -= excess
+        else:
+            return self._with_slack(self._free[longest], -excess, span, obstacles, tubes)
+        for each, change in zip(self._free, changes.tolist(), strict=True):
+            lengths[each] *= 1 + change / lengths[each].sum()
+        return line._replace(shares=lengths / lengths.sum())
+
+    def _with_slack(
+        self, part: slice, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes
+    ) -> Line:
+        """What does not lie on the ground takes the length evenly."""
+        points, own = self._line.points, self._line.points[part.start : part.stop + 1]
+        length = length_of(own) + extra
+        inner = span._replace(length=length, segments=math.ceil(length / span.step))
+        own = dropping.with_slack(own, inner, obstacles, tubes)
+        steps, wound = norm(np.diff(own, axis=0)), self._line.wound_radii()
+        lengths, wound = (
+            np.concatenate((each[: part.start], new, each[part.stop :]))
+            for each, new in ((self._lengths, steps * length / steps.sum()), (wound, 0 * steps))
+        )
+        points = np.vstack((points[: part.start], own, points[part.stop + 1 :]))
+        return Line(points, lengths / lengths.sum(), 0 * lengths, wound)
+
+
+def drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
+    """Shorten a line as a pull at its start would: the nearest slack goes first."""
+    along, corners, reached = distances_along(line), [0], 0
+    while wanted > 0 and reached < len(line) - 1:
+        ahead, corner = np.arange(reached + 1, min(reached + 1 + AT_ONCE, len(line))), corners[-1]
+        is_clear = obstacles.reach(line[[corner] * len(ahead)], line[ahead]) == 1
+        is_clear[0] |= reached == corner
+        seen = np.append(reached, ahead[np.logical_and.accumulate(is_clear)])
+        gains = along[seen] - along[corner] - norm(line[seen] - line[corner])
+        reached = int(
+            seen[min(np.searchsorted(np.maximum.accumulate(gains), wanted), len(seen) - 1)]
+        )
+        if gains.max() >= wanted:
+            break
+        if not is_clear.all():
+            corners.append(reached)
+            wanted -= gains[-1]
+    return np.vstack((line[[each for each in corners if each < reached]], line[reached:]))
