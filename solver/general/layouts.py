@@ -10,7 +10,7 @@ from ..arrays import Flags, Floats, Indices
 from ..collision.obstacles import Obstacle, Obstacles
 from ..collision.patch import Tubes
 from ..collision.proximity import gaps_to_obstacles, gaps_to_tubes
-from ..lines import between, cross, distances_along, length_of, norm
+from ..lines import at, between, cross, distances_along, length_of, norm
 from ..solution import unit
 from ..starts.laying import CARRIED
 from ..starts.span import Lie
@@ -104,6 +104,8 @@ class Layout(NamedTuple):
     """The user has done more than drop it."""
     is_landing: bool = False
     """It was just put there, and the cables beside it have yet to give way."""
+    is_disturbed: bool = False
+    """It was derived from a layout that the scene no longer fits."""
 
     def is_as_long(self, asked: Asked) -> bool:
         """Whether its strands are cut by the same rules."""
@@ -295,8 +297,15 @@ def _ridden(
     nearest = abs(along[:, None] - along[is_moved]).min(axis=1, initial=np.inf)
     is_drawn = is_level & ~is_moved & (nearest < DRAWN_AFTER * norm(shifts).max())
     is_known, shifts = ~(is_free | is_drawn), shifts.copy()
+    # A winding goes as one with what it is round, or else with what it lies on.
+    edges = np.flatnonzero(np.diff(np.pad(lie.line.wound_radii() > 0, 1))).reshape(-1, 2)
+    for nodes in (np.arange(first, last + 1) for first, last in edges):
+        held = nodes[~is_free[nodes]]
+        if len(held := held if is_level[held].all() else held[~is_level[held]]):
+            shifts[nodes] = at(nodes, held, shifts[held])
+            is_known[nodes], is_drawn[nodes] = True, False
     is_known[[0, -1]], shifts[[0, -1]] = True, at_ends
-    shifts = np.transpose([np.interp(along, along[is_known], each) for each in shifts[is_known].T])
+    shifts = at(along, along[is_known], shifts[is_known])
     shifts -= np.outer(np.minimum(shifts @ up, 0) * is_drawn, up)
     return lie._replace(line=lie.line._replace(points=points + shifts))
 

@@ -118,7 +118,9 @@ class Line(NamedTuple):
             return self
         own, others = ((each.points[1:] + each.points[:-1]) / 2 for each in (self, earlier))
         nearest = [np.square(others - middle).sum(axis=1).argmin() for middle in own]
-        return self._replace(wound=radii[nearest])
+        sizes = np.linalg.norm(np.diff(earlier.points, axis=0), axis=1)[nearest]
+        is_same = np.linalg.norm(others[nearest] - own, axis=1) < sizes
+        return self._replace(wound=radii[nearest] * is_same)
 
 
 def _firsts(counts: Sequence[int]) -> list[int]:

@@ -11,6 +11,7 @@ import numpy as np
 from bpy.types import Object
 
 from ....solver import CatenaryError
+from ....solver.arrays import Floats
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.collision.proximity import gaps_to_tubes
 from ....solver.general import layouts, resting
@@ -68,10 +69,17 @@ class _State:
         starts, ends = layouts.segments_of(known) if (known := _known(lies)) else NO_TUBES[:2]
         if len(starts) != len(layout.contacts.reach):
             return True
-        gaps, others = layout.contacts.gaps.copy(), _others(order, self._fixed, self.tubes)
-        gaps[:, 2] = gaps_to_tubes(
-            starts, ends, layout.contacts.reach, NO_TUBES.joined(*others.values())
-        )
+        depth = self._members[order].clearances.min() / 2
+
+        def is_inside(gaps: Floats) -> bool:
+            return bool((gaps < -depth).all())
+
+        gaps, reach = layout.contacts.gaps.copy(), layout.contacts.reach
+        others = list(_others(order, self._fixed, self.tubes).values())
+        gaps[:, 2] = gaps_to_tubes(starts, ends, reach, NO_TUBES.joined(*others))
+        if is_inside(gaps[:, 2]):  # A copy that has yet to be moved is just inside its original.
+            found = (gaps_to_tubes(starts, ends, reach, each) for each in others)
+            gaps[:, 2] = np.min([reach, *(each for each in found if not is_inside(each))], axis=0)
         return bool(layouts.changed_gaps(layout, gaps).any())
 
 
@@ -104,6 +112,9 @@ class Pile:
                 self._results = {order: self._unsolved(order, state) for order in self.members}
                 return
 
+        # If only settings part the two, the rest that is shown is the one to come back to.
+        if not (self._is_act or kept.fits() or any(each.shows_other_scene() for each in members)):
+            self._kept = kept = shown
         # What has only come in its way, or gone, leaves no trace: it starts from the layout anew.
         goes_on = self._is_act or self._is_posed or (not kept.fits() and shown.fits())
         self._start = shown if goes_on else kept
@@ -230,6 +241,7 @@ class Pile:
             contacts,
             touches,
             is_shaped=bool(last and last.is_shaped) or member.kept.is_pulled,
+            is_disturbed=not (self._is_act or self._kept.fits()),
             is_landing=self._is_act and not self.members.keys() >= set(touches),
         )
 

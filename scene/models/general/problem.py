@@ -144,6 +144,10 @@ class GeneralProblem(PathProblem):
         layout = carried.layout
         return bool(layout and layout.contacts and layout.has_settings(self.asked, self.setup))
 
+    def shows_other_scene(self) -> bool:
+        """Whether more than the user's settings may part the rest that it shows from its layout."""
+        return self.is_keyed or bool(self.shown.layout and self.shown.layout.is_disturbed)
+
     def is_acted_on(self, has_company: bool) -> bool:
         """Whether the user has just changed its layout, by an act on it or on what it rests on."""
         (layout, lies, *_), shown = self.kept, self.shown.layout

@@ -20,7 +20,7 @@ from ...data.cables import data_of
 
 # Layouts for other seeds that a cable keeps, so that going back to one brings it back.
 MOST_PUT_ASIDE = 3
-_PLAIN = "key", "setup", "is_shaped", "is_landing"
+_PLAIN = "key", "setup", "is_shaped", "is_landing", "is_disturbed"
 
 
 def read(cable: Object, slot: str) -> tuple[Layout | None, Layout | None]:
