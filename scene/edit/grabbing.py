@@ -108,11 +108,11 @@ class Grab(ExitStack):
     def show(self) -> None:
         """Draw the cables as they lie in the hand."""
         for cable, (problem, rest) in self._moved.items():
-            drapes = Drapes(*problem.drawn(rest.lies, problem.segments), -self.up)
+            drapes = Drapes(*problem.drawn(rest.lies, problem.ties, problem.segments), -self.up)
             space, output = Space(self._context.matrix(cable)), OUTPUTS[cable.type]
             lines = space.localise(output.draw(drapes, problem.segments))
             markers = problem.markers_at(np.array([lie.line.points[[0, -1]] for lie in rest.lies]))
-            output.write(cable, Geometry(lines, space.localise(markers), None))
+            output.write(cable, Geometry(lines, space.localise(markers), keeps_data=True))
 
     def let_go(self) -> list[str]:
         """Let the cables settle where they are. Say what was changed besides."""

@@ -151,9 +151,17 @@ def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
         key = mesh_arrays.checksum(*(lie.line.points for lie in rest.lies))
         touches = tuple(sorted({own.order for own, _ in rests.values()} - {problem.order}))
         layout = Layout(
-            key, rest, problem.names, problem.asked, problem.setup, None, touches, True, True
+            key,
+            rest,
+            problem.keeper.names,
+            problem.keeper.asked,
+            problem.keeper.setup,
+            None,
+            touches,
+            True,
+            True,
         )
-        saved.write(cable, problem.slot, layout, layout)
+        saved.write(cable, problem.keeper.slot, layout, layout)
     rebuild(dependents.with_dependents(list(rests)), evaluated_context(), True, math.inf)
     if problem := next(filter(None, (record.read(each).problem for each in rests)), ""):
         raise CatenaryError(problem)

@@ -13,7 +13,9 @@ class Geometry(NamedTuple):
     """float32 (layers, spans, points, 3) in the cable's space. A curve's layers add its handles."""
     pole_markers: np.ndarray
     """float32 (markers, 3): loose vertices after the lines."""
-    point_data: Mapping[str, np.ndarray] | None = {}
-    """Attributes by name, each as (all spans, points or 1). None leaves them as they are."""
+    point_data: Mapping[str, np.ndarray] = {}
+    """Attributes by name, each as (all spans, points or 1)."""
     rows: Indices | None = None
     """Which spans `lines` holds, if not all. The others stay as they are."""
+    keeps_data: bool = False
+    """Only the points are set, and the attributes stay as they are."""

@@ -106,7 +106,7 @@ def write(cable: Object, geometry: Geometry) -> None:
         for name, layer in zip(LAYERS, geometry.lines, strict=True):
             splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
 
-    if geometry.point_data is not None:
+    if not geometry.keeps_data:
         _write_point_data(data, geometry.point_data, points)
     data.update_tag()
 

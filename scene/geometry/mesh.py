@@ -67,7 +67,7 @@ def write(cable: Object, geometry: Geometry) -> None:
         end = len(positions) - len(markers)
         positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
     data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
-    if geometry.point_data is not None and (may_be_stale or geometry.point_data):
+    if not geometry.keeps_data and (may_be_stale or geometry.point_data):
         write_point_data(data, geometry.point_data, points)
     data.update()
 

@@ -206,8 +206,10 @@ def carried(
     is_free, is_parted = owners < 0, False
     for number, (support, obstacle) in enumerate(zip(supports, found, strict=True)):
         nodes = owners == number
-        given = support, obstacle, points[nodes], motion, up, length, tolerance
-        shift, has_moved = _shift(*given) if obstacle and nodes.any() else (None, False)
+        given = points[nodes], motion, up, length, tolerance
+        shift, has_moved = (
+            _shift(support, obstacle, *given) if obstacle and nodes.any() else (None, False)
+        )
         if shift is None or (far := norm(shift).max()) <= tolerance:
             is_free[nodes] = shift is None
         elif far > CARRIED * length and not support.is_wound:
@@ -283,7 +285,7 @@ def _shift(
     has_moved, is_rigid = bool(norm(goals - points).max() > tolerance), motions.is_rigid(own)
     is_ground = norm(obstacle.high - obstacle.low) > GROUND * length
     if support.is_level and (is_ground or not (has_moved and is_rigid)):
-        return np.outer(shift @ up, up), has_moved
+        return (shift @ up)[:, None] * up, has_moved
     is_kept = is_rigid or support.is_wound or norm(shift).max() <= tolerance
     return shift if is_kept else None, has_moved
 

@@ -111,7 +111,7 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
     chance, along = np.random.RandomState(seed % 2**32), np.linspace(0, turns, POINTS * turns + 1)
     # Each turn has a middle and a radius of its own, which pass smoothly into the next one's.
     knots = chance.normal(0, STRAY, (turns + 2, 3)).clip(-2 * STRAY, 2 * STRAY)
-    strays = lines.at(along, np.arange(turns + 2) - 0.5, knots)
+    strays = lines.at(along, np.linspace(-0.5, turns + 0.5, turns + 2), knots)
     fade = np.minimum(2 * np.minimum(along, turns - along), 1)
     strays *= fade[:, None]
     # Turns of a thick cable go wide and narrow in turn, so that they fall into each other.
@@ -133,8 +133,8 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
             tops = found[::POINTS]
             is_held = way is up or (site.obstacles.reach(tops, tops - 4 * radius * up) < 1).all()
             if is_held and not site.obstacles.crossed_by(found[None]):
-                ends = np.array((top - 1, top + 1)).clip(0, len(line) - 1) / (len(line) - 1)
-                return Turns(found, *ends.tolist(), PITCH * radius * way, diameter / 2)
+                first, last = np.array((top - 1, top + 1)).clip(0, len(line) - 1) / (len(line) - 1)
+                return Turns(found, first, last, PITCH * radius * way, diameter / 2)
         raise NoRest("has no room there for loops of that diameter")
 
     length, point = length_of(line), line[node]
@@ -285,4 +285,7 @@ def _helix(
         normals = np.exp(1j * (angles + sign * half))
         reach = 1.015 * (outlines / normals[:, None]).real.max(axis=1) + 1.05 * radius
         found += sign * 1j * reach * np.exp(1j * (angles - sign * half)) / math.sin(2 * half)
-    return centre + np.column_stack((found.real, found.imag, heights)) @ (*_across(axis), axis)
+    return centre + np.column_stack((found.view(float).reshape(-1, 2), heights)) @ (
+        *_across(axis),
+        axis,
+    )

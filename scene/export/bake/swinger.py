@@ -179,7 +179,7 @@ class Swinger:
         if isinstance(self.problem, GeneralProblem):
             pairs = zip(self._lies, own, strict=True)
             lies = [lie._replace(line=line) for lie, line in pairs]
-            return self.problem.drawn(lies, self._segments)[0]
+            return self.problem.drawn(lies, self.ties, self._segments)[0]
         return np.array([lines.resampled(line.points, self._segments) for line in own])
 
     def _layers(self, points: Floats) -> Floats:

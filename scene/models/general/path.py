@@ -8,8 +8,9 @@ import numpy as np
 
 from ....solver import lines
 from ....solver.arrays import Floats
-from ....solver.general.drapes import Drapes
-from ....solver.starts.span import Order
+from ....solver.general.drapes import Drapes, drawn
+from ....solver.general.strands import Ties
+from ....solver.starts.span import Lie, Order
 from ...data import mesh_arrays, modes, table
 from ...data.collision import Collision
 from ...data.context import EvalContext
@@ -75,6 +76,12 @@ class PathProblem(RunningProblem):
     @property
     def nbytes(self) -> int:
         return 4000 + 250 * self.rows * self.segments
+
+    def drawn(self, lies: Sequence[Lie], ties: Ties, segments: int) -> tuple[Floats, Floats]:
+        """Return the points that are drawn for some rests of its strands, and their tensions."""
+        pairs = zip(lies, ties.is_held, self.clearances.tolist(), strict=True)
+        found = np.array([drawn(*each, segments) for each in pairs])
+        return found[..., :3].copy(), found[..., 3].copy()
 
     def _lines(self) -> tuple[Floats, Floats]:
         points = np.array(

@@ -41,7 +41,7 @@ class _State:
     def is_rest(self) -> bool:
         """Whether nothing that shapes it has changed."""
         pairs = ((self._members[order], each) for order, each in self.carried.items())
-        return all(member.has_settings_of(each) for member, each in pairs) and self.fits()
+        return all(member.keeper.has_settings_of(each) for member, each in pairs) and self.fits()
 
     def fits(self) -> bool:
         """Whether its cables are held as they were, and have the same things beside them."""
@@ -98,12 +98,12 @@ class Pile:
         self._steps: Iterator[float] = iter(())
 
         self._kept = kept = shown = _State(
-            self.members, {p.order: p.kept for p in members}, self._fixed
+            self.members, {p.order: p.keeper.kept for p in members}, self._fixed
         )
-        if any(each.shown is not each.kept for each in members):
-            shown = _State(self.members, {p.order: p.shown for p in members}, self._fixed)
-        self._is_act = any(each.is_acted_on(len(members) > 1) for each in members)
-        self._is_posed = not self._is_act and any(each.kept.is_pulled for each in members)
+        if any(each.keeper.shown is not each.keeper.kept for each in members):
+            shown = _State(self.members, {p.order: p.keeper.shown for p in members}, self._fixed)
+        self._is_act = any(each.keeper.is_acted_on(len(members) > 1) for each in members)
+        self._is_posed = not self._is_act and any(each.keeper.kept.is_pulled for each in members)
         # With an obstacle that cannot be read, both would seem to fit.
         states = (shown, kept) if any(each.near.unread for each in members) else (kept, shown)
         for state in () if self._is_act else states:
@@ -113,14 +113,22 @@ class Pile:
                 return
 
         # If only settings part the two, the rest that is shown is the one to come back to.
-        if not (self._is_act or kept.fits() or any(each.shows_other_scene() for each in members)):
+        if not (
+            self._is_act or kept.fits() or any(each.keeper.shows_other_scene() for each in members)
+        ):
             self._kept = kept = shown
         # What has only come in its way, or gone, leaves no trace: it starts from the layout anew.
         goes_on = self._is_act or self._is_posed or (not kept.fits() and shown.fits())
         self._start = shown if goes_on else kept
         self._tubes = dict(self._start.tubes)
         asked = [
-            (p.inputs, p.near.digest, p.is_keyed, own.layout and own.layout.key, self._is_act)
+            (
+                p.keeper.inputs,
+                p.near.digest,
+                p.keeper.is_keyed,
+                own.layout and own.layout.key,
+                self._is_act,
+            )
             for p, own in zip(members, self._start.carried.values(), strict=True)
         ]
         text = np.frombuffer(repr(asked).encode(), np.uint8)
@@ -153,12 +161,16 @@ class Pile:
     def _unsolved(self, order: int, state: _State) -> Result:
         """Return a rest as it is. It is stored anew if it was moved, or a support was renamed."""
         member, shown = self.members[order], state.steady[order]
-        lies, stored = _known(state.carried[order].lies), member.stored[state is not self._kept]
-        if shown.contacts and np.isnan((gaps := shown.contacts.gaps)[0, 2]):
+        lies, stored = (
+            _known(state.carried[order].lies),
+            member.keeper.stored[state is not self._kept],
+        )
+        # An older rest does not say what lay on it, so it learns that once it meets another cable.
+        if (contacts := shown.contacts) and np.isnan(contacts.gaps[0, 2]):
             others = NO_TUBES.joined(*self.others(order).values())
-            gaps[:, 2] = gaps_to_tubes(*layouts.segments_of(lies), shown.contacts.reach, others)
-        # An older rest joins no new pile, which would settle it anew.
-        shown = shown._replace(touches=shown.touches and self._touched(order, lies, shown.contacts))
+            gaps = gaps_to_tubes(*layouts.segments_of(lies), contacts.reach, others)
+            contacts.gaps[:, 2] = gaps if (gaps < contacts.reach).any() else np.nan
+        shown = shown._replace(touches=self._touched(order, lies, contacts))
         if not (stored and stored.key) or _digest(shown) != _digest(stored):
             shown = shown._replace(key=_digest(shown))
         layout = shown if state is self._kept else self._layout_of(order)
@@ -179,7 +191,7 @@ class Pile:
                 if (
                     isinstance(error, Tangled)
                     and drops[culprit.order] < DROPS
-                    and not culprit.is_precious
+                    and not culprit.keeper.is_precious
                 ):
                     continue
                 self._results[culprit.order] = message
@@ -189,7 +201,9 @@ class Pile:
         for each, rest in zip(left, rests, strict=True):
             shown = self._described(each, rest)
             layout = (
-                shown if self._is_act or not all(each.kept.lies) else self._layout_of(each.order)
+                shown
+                if self._is_act or not all(each.keeper.kept.lies)
+                else self._layout_of(each.order)
             )
             # What a frame has moved is never stored, or the other frames would start from it.
             self._results[each.order] = Result(rest, None if self._is_posed else layout, shown)
@@ -222,25 +236,27 @@ class Pile:
             row -= each.rows
         culprit = max(
             members[::-1],
-            key=lambda p: p.is_put or not p.has_settings_of(self._start.carried[p.order]),
+            key=lambda p: (
+                p.keeper.is_put or not p.keeper.has_settings_of(self._start.carried[p.order])
+            ),
         )
         return culprit, f"The cable {error}" if isinstance(error, NoRest) else str(error)
 
     def _described(self, member: GeneralProblem, rest: resting.Rest) -> Layout:
         """Return a rest with all that it was made from, and with what is beside it."""
-        contacts = member.contacts_of(
+        contacts = member.keeper.contacts_of(
             rest.lies, NO_TUBES.joined(*self.others(member.order).values())
         )
-        touches, last = self._touched(member.order, rest.lies, contacts), member.kept.layout
+        touches, last = self._touched(member.order, rest.lies, contacts), member.keeper.kept.layout
         return Layout(
             self._key,
             rest,
-            member.names,
-            member.asked,
-            member.setup,
+            member.keeper.names,
+            member.keeper.asked,
+            member.keeper.setup,
             contacts,
             touches,
-            is_shaped=bool(last and last.is_shaped) or member.kept.is_pulled,
+            is_shaped=bool(last and last.is_shaped) or member.keeper.kept.is_pulled,
             is_disturbed=not (self._is_act or self._kept.fits()),
             is_landing=self._is_act and not self.members.keys() >= set(touches),
         )

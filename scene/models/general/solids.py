@@ -88,7 +88,7 @@ class Solids:
         if obj.type in ("MESH", *_DRAWN_AS_MESHES) and not (is_cable(obj) or _is_volume(obj, {})):
             yield owner, context.evaluated(obj), matrix
         if obj.instance_type == "COLLECTION" and (collection := obj.instance_collection):
-            inner = matrix @ np.array(Matrix.Translation(-collection.instance_offset))
+            inner = matrix @ np.array(Matrix.Translation((-collection.instance_offset)[:]))
             for part in collection.all_objects:
                 if not (part.hide_render and part.hide_viewport):
                     yield from self._parts(owner, part, inner @ np.array(context.matrix(part)))

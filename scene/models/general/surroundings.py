@@ -75,7 +75,8 @@ class Survey:
 
     def are_of(self, objects: list[Object]) -> np.ndarray:
         """Return for each member whether it is one of some objects, or is shown by one."""
-        return np.isin(self.numbers[:, :2], [each.session_uid for each in objects]).any(axis=1)
+        owners, own = np.isin(self.numbers[:, :2], [each.session_uid for each in objects]).T
+        return owners | own
 
     def near(self, rows: Indices, collection: Collection | None, context: EvalContext) -> Near:
         """Read some members."""

@@ -340,3 +340,14 @@ def test_one_click_lets_it_through_water():
     assert api.message(sunk) == ""
     api.update(sunk, pass_through=[])
     assert '"Water"' in api.message(sunk)
+
+
+def test_a_seed_that_is_tried_costs_the_cables_beside_it_nothing():
+    lower, _ = a_set("dragged")
+    upper = api.hang((-1.2, -2, 0), (-1.2, 2, 0), collide="SCENE", length_factor=0.1)
+    lines = stage.line(lower), stage.line(upper)
+    for cable in (lower, upper):
+        for seed in (1, 2, 0):
+            cable.catenary.seed = seed
+            assert api.message(cable) == ""
+        assert np.array_equal((stage.line(lower), stage.line(upper)), lines)

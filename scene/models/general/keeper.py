@@ -1,0 +1,209 @@
+"""Reads one cable's layout, and judges whether the user has changed it."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from bpy.types import Object
+
+from ....saved_format import LAYOUTS, RESTS
+from ....solver import lines, motions
+from ....solver.arrays import Floats
+from ....solver.collision.obstacles import FLOOR_SIZE, Obstacles
+from ....solver.collision.patch import NO_TUBES, Tubes
+from ....solver.general import layouts, resting
+from ....solver.general.layouts import Asked, Carried, Contacts, Layout
+from ....solver.general.strands import Ties
+from ....solver.starts.span import Lie
+from ...data import hash_random, mesh_arrays, record, table
+from ...data.cables import data_of
+from ...data.collision import Collision
+from ...data.context import EvalContext
+from ...geometry import pile
+from ...sources import source_of
+from . import saved
+from .path import PathProblem
+
+# Places along a path that is laid by hand, by which an edit of it shows.
+PATH_SAMPLES = 32
+
+
+class Keeper:
+    """What a cable has stored, beside what is asked of it now. `carry` completes it."""
+
+    kept: Carried
+    shown: Carried
+    """Its layout and the rest that it shows, in the present scene."""
+
+    def __init__(
+        self,
+        problem: PathProblem,
+        ties: Ties,
+        collides: bool,
+        settings: Collision,
+        context: EvalContext,
+    ) -> None:
+        cable, given = settings.cable, problem.given
+        self._problem, self._ties, self._collides = problem, ties, collides
+        self.is_keyed, self._is_edit = context.is_animated(cable), context.is_edit
+        self.names, (self.asked, self.setup) = self._names(), self._asked(settings, context)
+        self.slot = mesh_arrays.checksum(np.array((given.around.seed, collides, *given.gravity)))
+        """Names the layout that is in use: a cable has one for each seed."""
+        self._has_layouts = LAYOUTS in data_of(cable)
+        self.stored, self._old = saved.read(cable, self.slot), saved.read_old(cable)
+        """Its layout, and the rest that it shows."""
+
+    @property
+    def longest(self) -> float:
+        """The length of the longest strand that is stored."""
+        rests = [self._old[0]] if self._old else [each.rest for each in self.stored if each]
+        return max(
+            (lines.length_of(lie.line.points) for each in rests for lie in each.lies), default=0
+        )
+
+    @cached_property
+    def inputs(self) -> str:
+        """A digest of all that is asked of it."""
+        numbers = mesh_arrays.checksum(*self.asked, np.array(self._problem.given.around.floor))
+        return " ".join((numbers, self.setup, self.slot, *self.names))
+
+    @property
+    def is_put(self) -> bool:
+        """Whether its layout is a line that a command has put there, and that has yet to settle."""
+        return bool((layout := self.kept.layout) and layout.is_landing and not layout.contacts)
+
+    @property
+    def is_precious(self) -> bool:
+        """Whether it was just shaped by hand or has windings, which a new drop would lose."""
+        return self.is_put or any(lie.line.wound_radii().any() for lie in self.kept.lies if lie)
+
+    def has_settings_of(self, carried: Carried) -> bool:
+        """Whether a layout is a rest that was made with the present settings."""
+        layout = carried.layout
+        return bool(layout and layout.contacts and layout.has_settings(self.asked, self.setup))
+
+    def shows_other_scene(self) -> bool:
+        """Whether more than the user's settings may part the rest that it shows from its layout."""
+        return self.is_keyed or bool(self.shown.layout and self.shown.layout.is_disturbed)
+
+    def is_acted_on(self, has_company: bool) -> bool:
+        """Whether the user has just changed its layout, by an act on it or on what it rests on."""
+        (layout, lies, *_), shown = self.kept, self.shown.layout
+        if not (self._is_edit and layout and shown and all(lies)):
+            # To try another seed must not cost the cables beside it their layouts.
+            return self._is_edit and bool(layout or not self._has_layouts)
+        if self.is_put or (layout.is_landing and has_company):
+            return True
+        if self.kept.is_pulled:
+            return self._is_placed_anew
+        # While the length is tried out, each try starts from the layout. The next edit accepts it.
+        is_fed = shown.is_as_long(self.asked) and not layout.is_as_long(self.asked)
+        is_accepted = is_fed and not (self.is_keyed or self.has_settings_of(self.shown))
+        return is_accepted or self.starts_afresh()
+
+    def contacts_of(self, lies: Sequence[Lie], others: Tubes) -> Contacts:
+        """Find what is beside some rests of its strands."""
+        given = (
+            layouts.reach_of(lies, self._problem.clearances),
+            self._problem.strands_in_air.up[0],
+            self._obstacles,
+        )
+        return layouts.contacts_of(lies, *given, others if self._collides else NO_TUBES)
+
+    def starts_afresh(self) -> bool:
+        """One that neither collides nor was shaped has no lie to lose to new settings."""
+        layout = self.kept.layout
+        if self._collides or self.is_keyed or self.kept.is_pulled or not layout:
+            return False
+        return not (layout.is_shaped or not layout.contacts or self.has_settings_of(self.kept))
+
+    def carry(self, obstacles: Obstacles, cable: Object, context: EvalContext) -> None:
+        """Take what is stored to the present scene, and see if an edit has moved it since."""
+        self._obstacles = obstacles
+        if self._old:
+            self.stored = (migrated := self._migrated(*self._old, cable, context)), migrated
+        given = (
+            self.names,
+            self.asked,
+            self._ties.is_held,
+            self._problem.strands_in_air.up[0],
+            self._obstacles,
+        )
+        self.kept = self.shown = layouts.carried(self.stored[0], *given)
+        if self.stored[1] is not self.stored[0]:
+            self.shown = layouts.carried(self.stored[1], *given)
+
+        # A frame may have moved them too, so they are compared with what was last drawn.
+        numbers = np.concatenate((self.asked.anchors.reshape(-1), self.kept.supports.reshape(-1)))
+        numbers = numbers[abs(numbers) < FLOOR_SIZE / 10]
+        total, last = numbers @ np.exp(1j * np.arange(len(numbers))), record.read(cable).figures
+        self.placed = [float(total.real), float(total.imag)]
+        """A sum of the places of its anchors and supports, as the viewport has them."""
+        moved = (
+            math.dist(self.placed, last["placed"])
+            if "placed" in last
+            else (0 if self._old else math.inf)
+        )
+        self._is_placed_anew = moved > motions.rounding_of(self.asked.anchors)
+        if context.depsgraph and context.depsgraph.mode == "RENDER":
+            self.placed = last.get("placed", self.placed)
+
+    def _migrated(
+        self, rest: resting.Rest, was_dragged: bool, cable: Object, context: EvalContext
+    ) -> Layout | None:
+        """Make a layout of a rest of format 2 to 5. If that is what it shows, it fits the scene."""
+        if len(rest.lies) != self._problem.rows:
+            return None
+        shown, stored = (
+            pile.tubes_of(cable, context).starts,
+            self._problem.drawn(rest.lies, self._ties, self._problem.segments)[0],
+        )
+        stored, asked, contacts = stored[:, :-1].reshape(-1, 3), self.asked, None
+        allowed = 1e-4 * np.ptp(stored, axis=0).max() + 1e-6 * abs(stored).max()
+        if shown.shape == stored.shape and abs(shown - stored).max() < allowed:
+            contacts = self.contacts_of(rest.lies, NO_TUBES)
+            contacts.gaps[:, 2] = np.nan  # The pile fills these in.
+        else:
+            then = np.array([lie.anchors for lie in rest.lies])
+            asked = asked._replace(anchors=asked.anchors + then - asked.ends, ends=then)
+        touches = tuple(data_of(cable)[RESTS].get("touches", ()))
+        return Layout("", rest, self.names, asked, self.setup, contacts, touches, was_dragged)
+
+    def _names(self) -> tuple[str, ...]:
+        spans = self._problem.given.spans
+        # The ids of fixed spans are their places, which a drag changes.
+        ids = range(len(spans.starts)) if spans.is_fixed else hash_random.mix(*spans.ids()).tolist()
+        return tuple(f"{own:x}.{strand}" for own in ids for strand in range(self._problem.lines))
+
+    def _asked(self, settings: Collision, context: EvalContext) -> tuple[Asked, str]:
+        """Return the numbers that a turn of the set rounds anew, and a digest of the others."""
+        own, source = self._problem.strands_in_air, source_of(settings)
+        held = source.holders()
+        holders = (held[0][0].object, held[-1][1].object) if held else (source.carrier(),) * 2
+        paths = [
+            _within(lines.evenly(each.path, PATH_SAMPLES))
+            for each in self._problem.orders
+            if each.path is not None
+        ]
+        asked = Asked(
+            self._problem.given.table[: table.END.stop]
+            .T.reshape(-1, 2, 3)
+            .repeat(self._problem.lines, axis=0),
+            own.ends,
+            np.concatenate((own.tangents, own.side_load[:, None]), axis=1),
+            np.array([each[1:3] for each in self._problem.orders]),
+            np.column_stack(
+                (self._problem.radii, own.weight, own.bending_length, own.compliance, own.friction)
+            ),
+            np.array(paths).reshape(self._problem.rows, -1)
+            if paths
+            else np.empty((self._problem.rows, 0)),
+            np.array([context.matrix(each) if each else motions.NONE for each in holders], float),
+        )
+        return asked, mesh_arrays.checksum(own.loads, np.array(self._problem.segments), *self._ties)
+
+
+def _within(points: Floats) -> Floats:
+    """The distances of a line's points from its ends and its middle."""
+    return lines.norm(points[:, None] - points[[0, len(points) // 2, -1]])
