@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -166,7 +167,9 @@ def checked_choice(name: str, value: object, choices: Collection[str]) -> str:
 
 def checked_point(name: str, value: Any) -> Point:
     """Return the value as a point, or raise if it is not three finite numbers."""
-    point = as_floats(name, value)
+    point = np.empty(0)
+    with suppress(CatenaryError):
+        point = as_floats(name, value)
     if point.shape != (3,) or not np.abs(point).max() < 1e18:
         raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
     return tuple(point.tolist())

@@ -22,13 +22,13 @@ from ...solver.starts.span import NoRest
 from ...solver.starts.winding import Site, Turns
 from ..data import limits, mesh_arrays, modes, record, table
 from ..data.cable_settings import ShapeInput, settings_of
-from ..data.cables import require_editable, span_at, suppress_updates
+from ..data.cables import is_cable, require_editable, span_at, suppress_updates
 from ..data.context import EvalContext, evaluated_context
 from ..models import Model, features
 from ..models.general import saved
 from ..models.general.problem import GeneralProblem
 from ..sources import source_of
-from ..update import callbacks, dependents, repair
+from ..update import callbacks, dependents, pending, repair
 from ..update.rebuild import rebuild
 from ..update.solutions import solution_of
 from . import anchor_list, checks
@@ -41,6 +41,8 @@ SEGMENTS_A_TURN = 28
 TIGHTEST = 10
 # Of its length: what a cable lacks by less than this is taken from its slack after all.
 NEGLIGIBLE = 0.002
+# How much longer than an edit it waits for the rest, while a refusal can still take all back.
+PATIENCE_SECONDS = 4
 # Points of the cable among which the nearest to an object is looked for.
 PROBES = 200
 
@@ -55,8 +57,7 @@ def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) 
         members = [each for each in problem.obstacles.members if each.name == post.name]
         if not members:
             raise CatenaryError(
-                f'"{post.name}" is no obstacle to the cable: it has no surface, is out of reach, '
-                "or the cable passes through it"
+                f'"{post.name}" is no obstacle to the cable: {_why_not(cable, post)}'
             )
         lies = problem.result().rest.lies[:: problem.lines]
         probes = np.concatenate([evenly(lie.line.points, PROBES - 1) for lie in lies])
@@ -162,8 +163,11 @@ def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
             True,
         )
         saved.write(cable, problem.keeper.slot, layout, layout)
-    rebuild(dependents.with_dependents(list(rests)), evaluated_context(), True, math.inf)
-    if problem := next(filter(None, (record.read(each).problem for each in rests)), ""):
+    context = evaluated_context()
+    deadline = pending.deadline(context) + PATIENCE_SECONDS
+    rebuild(dependents.with_dependents(list(rests)), context, True, deadline)
+    problems = (record.read(each).problem for each in rests)
+    if problem := next((each for each in problems if each not in ("", pending.SETTLING)), ""):
         raise CatenaryError(problem)
     evaluated_context()
 
@@ -172,6 +176,19 @@ def _unknotted(cable: Object) -> GeneralProblem:
     if (problem := problem_of(cable)).is_tied:
         raise CatenaryError("A net or a structure has no spare length to wind. Grab it instead")
     return problem
+
+
+def _why_not(cable: Object, post: Object) -> str:
+    settings = settings_of(cable).view(Model)
+    if is_cable(post):
+        return "it is a cable. Pick a mesh"
+    if post in settings.pass_through:
+        return "it is unticked under Rests On"
+    if (scope := settings.scope()) and post not in scope.all_objects[:]:
+        return f'it is not in "{scope.name}"'
+    if not (post.is_instancer or post.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")):
+        return "it has no surface"
+    return "it is out of reach, or shows no surface. Move it nearer"
 
 
 def _check_turns(turns: object) -> None:

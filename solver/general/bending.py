@@ -13,8 +13,8 @@ LEAST = 0.7
 MOST = 30
 # In seconds: the viscosity of that least stiffness, which calms ripples too short to be drawn.
 VISCOSITY = 0.02
-# In the radius that it was wound to: the greatest bending length there. A real cable takes a set,
-# and one that did not would spring off a post.
+# In the radius that it was wound to: the bending length there. A real cable takes a set. Without
+# it a stiff one would spring off a post, and the loops of a limp one would hang shut.
 SET = 0.4
 
 
@@ -38,7 +38,7 @@ class Bending(Term):
         )
         self._before = np.append(inner, network.end_segments[before])
         self._after = np.append(inner + 1, network.end_segments[after])
-        self._most = np.where(wound > 0, SET * wound, np.inf)[self._after]
+        self._set = SET * wound[self._after]
         self._is_free = np.arange(len(self._nodes)) < len(self._nodes) - len(clamps)
         own, other = upper_pairs(3)
         self._pairs = self._nodes[:, own].reshape(-1), self._nodes[:, other].reshape(-1)
@@ -48,9 +48,8 @@ class Bending(Term):
         before, after = step.lengths[self._before], step.lengths[self._after]
         first, spacing = self._is_free / before, (self._is_free * before + after) / 2
         least = np.maximum(LEAST * np.minimum(before, after), strands.radius[rows])
-        own = np.minimum(
-            np.minimum(strands.bending_length, MOST * strands.length)[rows], self._most
-        )
+        own = np.minimum(strands.bending_length, MOST * strands.length)[rows]
+        own = np.where(self._set > 0, self._set, own)
         scale = strands.weight[rows] / spacing
         elastic = scale * np.maximum(own, least * self._is_free) ** 3
         viscous = scale * least**3 * self._is_free * VISCOSITY / step.seconds

@@ -309,7 +309,7 @@ def _ridden(
     is_known[[0, -1]], shifts[[0, -1]] = True, at_ends
     shifts = at(along, along[is_known], shifts[is_known])
     shifts -= np.outer(np.minimum(shifts @ up, 0) * is_drawn, up)
-    return lie._replace(line=lie.line._replace(points=points + shifts))
+    return lie._replace(line=lie.line._replace(points=points + shifts), unridden=points)
 
 
 def _node_owners(layout: Layout) -> Indices:
@@ -347,7 +347,13 @@ def _to_ends(lie: Lie, misses: Floats) -> Lie:
     if not misses.any():
         return lie
     points = between(lie.line.points, *lie.line.points[[0, -1]] + misses)
-    return Lie(lie.line._replace(points=points), lie.exits + misses, lie.anchors + misses, *lie[3:])
+    return Lie(
+        lie.line._replace(points=points),
+        lie.exits + misses,
+        lie.anchors + misses,
+        lie.route,
+        lie.fed,
+    )
 
 
 def _stance(obstacle: Obstacle) -> tuple[str, str, Floats, Floats]:

@@ -204,15 +204,16 @@ def _resumed(
     """Go on from an earlier rest. Its anchors pull it to where they are now."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
         last = last.moved(motions.fitted(last.exits, way.exits, order.span.up))
-    is_wound = bool(last.line.wound_radii().any())
+    is_wound, follows = bool(last.line.wound_radii().any()), order.scale > 0
     keeps_route = is_steady or is_wound or order.path is not None
     length = last.route if keeps_route else _route_after(last, way, last.line.points)
     span = _inner(order, way, length, last.fed)
     if is_wound:
-        stretches = Stretches(last.line, span, obstacles)
-        length += stretches.lacking / order.scale if order.scale > 0 and not is_steady else 0
+        before = last.line.points if last.unridden is None else last.unridden
+        stretches = Stretches(last.line, span, obstacles, None if is_steady else before)
+        length += stretches.gains.sum() / order.scale if follows else 0
         span = _inner(order, way, length, last.fed)
-        last = last._replace(line=stretches.fitted(span, obstacles, tubes))
+        last = last._replace(line=stretches.fitted(span, follows, obstacles, tubes))
     elif is_steady:
         last = last._replace(line=dropping.fed(last.line, span, obstacles, tubes))
     points, last_exits = last.line.points, last.exits
@@ -233,7 +234,9 @@ def _resumed(
     tightest = min(each for each in last.line.wound_radii() if each)
     span = span._replace(bending_length=min(span.bending_length, tightest))
     found = _graded(line, span, obstacles, tubes).wound_as(last.line)
-    found = Stretches(found, span, obstacles).fitted(span, obstacles, tubes, may_bend=False)
+    found = Stretches(found, span, obstacles).fitted(
+        span, follows, obstacles, tubes, may_bend=False
+    )
     return Lie(found, way.exits, way.anchors, length, last.fed)
 
 

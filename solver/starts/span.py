@@ -84,6 +84,8 @@ class Lie(NamedTuple):
     """The length that its own is counted from."""
     fed: float = 0
     """The length that has slid into it."""
+    unridden: Floats | None = None
+    """Its points before it rode along on something, if it has."""
 
     def moved(self, motion: Floats) -> "Lie":
         """Return it after a motion of the whole set, which may also have been scaled."""

@@ -11,9 +11,9 @@ from ..arrays import Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
 from ..general.strands import Line
-from ..lines import distances_along, length_of, norm
+from ..lines import between, distances_along, length_of, norm
 from . import dropping
-from .span import Span
+from .span import NoRest, Span
 
 # Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
 LEFT_OVER = 0.015
@@ -24,40 +24,52 @@ AT_ONCE = 24
 class Stretches:
     """A line that has windings, whose ends or windings may have been moved."""
 
-    def __init__(self, line: Line, span: Span, obstacles: Obstacles) -> None:
+    def __init__(
+        self, line: Line, span: Span, obstacles: Obstacles, before: Floats | None = None
+    ) -> None:
+        """`before` are its points as they lay at rest, if anything has moved since."""
         is_wound, steps = line.wound_radii() > 0, norm(np.diff(line.points, axis=0))
-        self._line, self._lengths = (
-            line,
-            line.shares * np.median((steps / line.shares)[is_wound | ~is_wound.any()]),
+        self._lengths = line.shares * np.median((steps / line.shares)[is_wound | ~is_wound.any()])
+        edges = (
+            np.flatnonzero(np.diff(np.concatenate(((1,), is_wound, (1,))))).reshape(-1, 2).tolist()
         )
-        edges = np.flatnonzero(np.diff(np.concatenate(((1,), is_wound, (1,))))).reshape(-1, 2)
-        self._free = [slice(first, last) for first, last in edges.tolist()]
-        points = np.vstack(
-            (span.start, line.points[1:-1], line.points[-1] if span.is_free else span.end)
-        )
-        taut = [
-            length_of(drawn_in(points[a : b + 1], math.inf, obstacles)) for a, b in edges.tolist()
-        ]
+        self._free, self._line = [slice(*each) for each in edges], line
+        goals = line.points.copy()
+        goals[0], goals[-1] = span.start, goals[-1] if span.is_free else span.end
+        before, tips = goals if before is None else before, np.array(edges, int).reshape(-1, 2).T
+        self.gains = norm(goals[tips[1]] - goals[tips[0]]) - norm(before[tips[1]] - before[tips[0]])
+        """How much further apart the ends of each have come."""
         had = np.array([self._lengths[each].sum() for each in self._free])
-        self._spare = had - (1 + LEFT_OVER / 3) * np.array(taut)
+        taut = [length_of(drawn_in(before[a : b + 1], math.inf, obstacles)) for a, b in edges]
+        self._spare = had - taut - self.gains
         if span.is_free and not is_wound[-1]:
-            self._spare[-1] = had[-1] / 2
+            self.gains[-1], self._spare[-1] = 0, had[-1] / 2
+        for first, last in edges:  # A jump would pull so hard that the strand was let out.
+            points = self._line.points.copy()
+            points[first : last + 1] = between(points[first : last + 1], goals[first], goals[last])
+            has_jumped = norm(points - self._line.points).max() > span.step
+            if has_jumped and not len(obstacles.crossings(points)[0].faces):
+                self._line = line._replace(points=points)
 
-    @property
-    def lacking(self) -> float:
-        """The length that the stretches lack which have been pulled taut."""
-        return float(-self._spare.clip(None, 0).sum())
-
-    def fitted(self, span: Span, obstacles: Obstacles, tubes: Tubes, may_bend: bool = True) -> Line:
+    def fitted(
+        self, span: Span, follows: bool, obstacles: Obstacles, tubes: Tubes, may_bend: bool = True
+    ) -> Line:
         """Return the line for a span's length. The windings keep theirs while there is slack.
 
+        If its length `follows` its route, each stretch keeps its slack. Otherwise they share it.
         If it `may_bend`, much new length becomes new bends, with other points.
         """
-        line, lengths, spare = self._line, self._lengths.copy(), self._spare.clip(0)
         if not self._free:
-            return line
-        changes, excess = -self._spare.clip(None, 0), lengths.sum() + self.lacking - span.length
+            return self._line
+        lengths = self._lengths.copy()
+        changes = self.gains.copy() if follows else (-self._spare).clip(0) * (self.gains > 0)
+        spare, excess = (self._spare + changes).clip(0), lengths.sum() + changes.sum() - span.length
         longest = int(np.argmax([lengths[each].sum() for each in self._free]))
+        short = min(excess - spare.sum(), changes.sum())
+        if not (follows or span.stretches) and short > LEFT_OVER * span.step:
+            raise NoRest(
+                f"is too short by {short:.3g}, since its turns give none up. Make it longer"
+            )
         if excess > 0:
             changes -= spare * min(excess / (spare.sum() + 1e-300), 1)
         elif -excess < dropping.MOST_FED * span.step or not may_bend:
@@ -65,8 +77,8 @@ class Stretches:
         else:
             return self._with_slack(self._free[longest], -excess, span, obstacles, tubes)
         for each, change in zip(self._free, changes.tolist(), strict=True):
-            lengths[each] *= 1 + change / lengths[each].sum()
-        return line._replace(shares=lengths / lengths.sum())
+            lengths[each] *= max(1 + change / lengths[each].sum(), LEFT_OVER)
+        return self._line._replace(shares=lengths / lengths.sum())
 
     def _with_slack(
         self, part: slice, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes

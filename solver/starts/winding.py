@@ -102,7 +102,7 @@ def round_post(
                 found, first / (len(line) - 1), last / (len(line) - 1), PITCH * radius * axis, size
             )
         blocked = f', since "{site.obstacles.members[owners[0]].name}" is in the way'
-    raise NoRest(f"has no room there for {turns} turns{blocked}")
+    raise NoRest(f"has no room there for {turns} turns{blocked}. Use fewer, or another place")
 
 
 def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Turns:

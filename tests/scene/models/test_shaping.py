@@ -1,5 +1,7 @@
 """Grab, Wrap and Coil."""
 
+import re
+
 import bpy
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import rooms
 import stage
 from catenary import api
 from catenary.solver import CatenaryError
+from mathutils import Vector
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -291,3 +294,25 @@ def test_wraps_and_a_coil_outlast_an_edit_between_them(edit):
         is_near = np.hypot(*(line - each.location)[:, :2].T) < 0.13
         assert turns_round(line[is_near], np.array(each.location)) > 1.5
     assert turns_round(line[line[:, 0] > 0.9], coil) > 2
+
+
+@pytest.mark.parametrize("name", ["B", "Post"])
+def test_a_wrapped_cable_is_as_long_again_when_a_move_is_taken_back(name):
+    rooms.floor()
+    cable = api.hang(*stage.empties((-2, 0, 0.3), (2, 0, 0.3)), collide="SCENE", length_factor=0.2)
+    api.wrap(cable, post(radius=0.1))
+    before, moved = rooms.length(stage.line(cable)), bpy.data.objects[name]
+    for way in (1, -1) * 2:
+        moved.location += Vector((1, -1, 0)) * way
+        rooms.assert_clear(cable)
+    assert rooms.length(stage.line(cable)) == approx(before, abs=0.08)
+
+
+def test_a_fixed_length_that_is_wrapped_says_how_much_it_lacks():
+    rooms.floor()
+    cable = api.hang(*stage.empties((-2, 0, 0.3), (2, 0, 0.3)), collide="SCENE", length=5)
+    api.wrap(cable, post(radius=0.1))
+    line, bpy.data.objects["B"].location.x = stage.line(cable), 3
+    assert re.search(r"too short by 0\.[89]", api.message(cable))
+    bpy.data.objects["B"].location.x = 2
+    assert np.array_equal(stage.line(cable), line)

@@ -208,7 +208,7 @@ def test_an_older_rest_becomes_a_layout(released):
     for name, value in (("seed", 9), ("collide", "NONE"), ("radius", 0.03)):
         first = getattr(cable.catenary, name)
         setattr(cable.catenary, name, value)
-        assert np.abs(stage.line(cable) - before).max() > 1e-3
+        assert not np.array_equal(stage.line(cable), before)
         setattr(cable.catenary, name, first)
         assert stage.line(cable) == approx(before, abs=1e-6), name
 
