@@ -113,14 +113,12 @@ class Line(NamedTuple):
         return 0 * self.shares if self.wound is None else self.wound
 
     def wound_as(self, earlier: "Line") -> "Line":
-        """Return it with the windings of the nearest segments of an earlier line."""
+        """Return it with the windings of an earlier line along which it was cut anew."""
         if not (radii := earlier.wound_radii()).any():
             return self
         own, others = ((each.points[1:] + each.points[:-1]) / 2 for each in (self, earlier))
         nearest = [np.square(others - middle).sum(axis=1).argmin() for middle in own]
-        sizes = np.linalg.norm(np.diff(earlier.points, axis=0), axis=1)[nearest]
-        is_same = np.linalg.norm(others[nearest] - own, axis=1) < sizes
-        return self._replace(wound=radii[nearest] * is_same)
+        return self._replace(wound=radii[nearest])
 
 
 def _firsts(counts: Sequence[int]) -> list[int]:

@@ -233,7 +233,7 @@ def _resumed(
         return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
     tightest = min(each for each in last.line.wound_radii() if each)
     span = span._replace(bending_length=min(span.bending_length, tightest))
-    found = _graded(line, span, obstacles, tubes).wound_as(last.line)
+    found = _graded(line, span, obstacles, tubes, is_new=False).wound_as(last.line)
     found = Stretches(found, span, obstacles).fitted(
         span, follows, obstacles, tubes, may_bend=False
     )
@@ -257,11 +257,13 @@ def _takes(points: Floats, route: Floats) -> bool:
     return ((points - route[0]) @ farthest).max() >= farthest @ farthest / 2
 
 
-def _graded(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
-    """Cut a line into the span's segments, which may cut corners."""
+def _graded(
+    line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes, is_new: bool = True
+) -> Line:
+    """Cut a line into the span's segments, which may cut corners. A new one goes over itself."""
     for _ in range(4):
         found = grading.graded(dropping.buckled(line, span, obstacles), span)
-        for points in (piles.on_top(found.points, tubes, span, is_new=True), found.points):
+        for points in (piles.on_top(found.points, tubes, span, is_new), found.points):
             if not _crossed(points, obstacles):
                 return found._replace(points=points)
         line = _untangled(found.points, span, obstacles)

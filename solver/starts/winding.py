@@ -66,7 +66,7 @@ def round_post(
     if not math.isfinite(depth):
         raise NoRest("finds nothing there to go round")
     centre = point + depth / 2 * inward
-    nearest = int(norm(line - point).argmin())
+    nearest, shares = int(norm(line - point).argmin()), distances_along(line) / length_of(line)
     ahead = unit(line[min(nearest + 2, len(line) - 1)] - line[max(nearest - 2, 0)])
     axis = _axis_at(centre, depth, axes, site.up, cast)
     axis *= math.copysign(1, axis @ site.up if abs(axis @ site.up) > 0.3 else axis @ ahead)
@@ -98,9 +98,7 @@ def round_post(
             continue
         both = np.array((found, found + (extent - heights[-1]) * axis))
         if not (owners := site.obstacles.crossed_by(both)):
-            return Turns(
-                found, first / (len(line) - 1), last / (len(line) - 1), PITCH * radius * axis, size
-            )
+            return Turns(found, shares[first], shares[last], PITCH * radius * axis, size)
         blocked = f', since "{site.obstacles.members[owners[0]].name}" is in the way'
     raise NoRest(f"has no room there for {turns} turns{blocked}. Use fewer, or another place")
 
@@ -121,7 +119,7 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
     sizes = diameter / 2 * (1 + strays[:, 2]) + 2 * PITCH * radius * nesting * fade
     forward, inward = sizes * np.sin(2 * np.pi * along), sizes * (1 - np.cos(2 * np.pi * along))
 
-    node = round(share * (len(line) - 1))
+    node = _node_at(line, share)
     if (top := _hook_near(line, node, site, diameter)) is not None:
         ahead = _level_tangent(line, top, up, diameter / 4)
         side, rises = cross(up, ahead), PITCH * radius * site.strands * along
@@ -133,7 +131,9 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
             tops = found[::POINTS]
             is_held = way is up or (site.obstacles.reach(tops, tops - 4 * radius * up) < 1).all()
             if is_held and not site.obstacles.crossed_by(found[None]):
-                first, last = np.array((top - 1, top + 1)).clip(0, len(line) - 1) / (len(line) - 1)
+                first, last = distances_along(line).take(
+                    (top - 1, top + 1), mode="clip"
+                ) / length_of(line)
                 return Turns(found, first, last, PITCH * radius * way, diameter / 2)
         raise NoRest("has no room there for loops of that diameter")
 
@@ -173,12 +173,20 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
 def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
     """Put turns into a strand's line, and take what they need from its slack, if it has that."""
     line, points = _dense(earlier.points, site.radius), turns.points + strand * turns.aside
-    first, last = (round(share * (len(line) - 1)) for share in (turns.first, turns.last))
+    along, had = distances_along(line), distances_along(earlier.points)
+    wound = earlier.wound_radii()[np.searchsorted(had, (along[1:] + along[:-1]) / 2).clip(1) - 1]
+    first, last = (_node_at(line, share) for share in (turns.first, turns.last))
+    # No length passes through an earlier winding.
+    start = np.flatnonzero(wound[:first]).max(initial=-1) + 1
+    stop = last + np.flatnonzero(np.append(wound[last:], 1))[0]
     sides = [
         _dense(np.vstack((tip, rest)), site.radius)
-        for tip, rest in ((points[0], line[first::-1]), (points[-1], line[last:]))
+        for tip, rest in (
+            (points[0], line[start : first + 1][::-1]),
+            (points[-1], line[last : stop + 1]),
+        )
     ]
-    lacking = length_of(points) + sum(map(length_of, sides)) - length_of(earlier.points)
+    lacking = length_of(points) + sum(map(length_of, sides)) - (along[stop] - along[start])
     taut = [length_of(drawn_in(each, math.inf, site.obstacles)) for each in sides]
     spare = [
         max(length_of(each) - (1 + LEFT_OVER) * own, 0)
@@ -188,16 +196,22 @@ def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
     before, after = (
         drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
     )
-    found = np.vstack((before[:0:-1], points, after[1:]))
+    found = np.vstack((line[:start], before[:0:-1], points, after[1:], line[stop + 1 :]))
+    new = np.repeat((0, turns.radius, 0), (len(before) - 1, len(points) - 1, len(after) - 1))
     steps = norm(np.diff(found, axis=0))
-    wound = Line(found, steps / steps.sum(), 0 * steps).wound_as(earlier).wound_radii()
-    wound[len(before) - 1 : len(before) + len(points) - 2] = turns.radius
-    return Line(found, steps / steps.sum(), 0 * steps, wound)
+    return Line(
+        found, steps / steps.sum(), 0 * steps, np.concatenate((wound[:start], new, wound[stop:]))
+    )
 
 
 def _dense(line: Floats, radius: float) -> Floats:
-    """Return a line with even steps that are too short to pass a thin thing by."""
-    return lines.fitted(line, int(np.clip(length_of(line) / (2 * radius), 8, 600)), radius / 2)
+    """Add points to a line until its steps are too short to pass a thin thing by."""
+    return lines.traced(line, len(line) + int(np.clip(length_of(line) / (2 * radius), 8, 600)))
+
+
+def _node_at(line: Floats, share: float) -> int:
+    along = distances_along(line)
+    return int(abs(along - share * along[-1]).argmin())
 
 
 def _level_tangent(line: Floats, node: int, up: Floats, reach: float) -> Floats:
