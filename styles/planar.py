@@ -24,6 +24,12 @@ def chord(nodes: Builder) -> Value:
     return nodes.on("CURVE", spans.end_point(nodes, -1) - spans.end_point(nodes, 0))
 
 
+def only_chord(nodes: Builder, curve: Value) -> Value:
+    """Return the same for the one span of a cable, as a plain vector."""
+    here, last = nodes.geo("InputPosition"), nodes.count(curve, "CURVE") - 1
+    return nodes.at_index(curve, here, last) - nodes.at_index(curve, here, 0)
+
+
 def frame(nodes: Builder, chord: Value, cone: float) -> Frame:
     """Return what `spans.framed` comes to. A normal at a fixed angle to a plane cannot twist."""
     up, heading = spans.local_directions(nodes, nodes.input("Gravity") * -1, spans.ODD_HEADING)

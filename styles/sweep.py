@@ -73,6 +73,18 @@ def even_v(nodes: Builder, faces: Value, share: Value | float = 1) -> Value:
     return nodes.on("FACE", (1 + share) / 2 - number * step) - _is_far(nodes) * step
 
 
+def only_v(nodes: Builder, sides: Value) -> Value:
+    """Return `even_v` for the one span of a cable, whose side faces have the first corners.
+
+    Of each four, the middle two are further round.
+    """
+    corner = nodes.geo("InputIndex").apply("FLOORED_MODULO", 4 * sides)
+    far = (corner.apply("MULTIPLY_ADD", 0.25, 0.75)).apply("FLOOR")
+    return (far - corner.apply("FLOORED_MODULO", 4).apply("COMPARE", 3, 0.5)).apply(
+        "MULTIPLY_ADD", -1 / sides, 1
+    )
+
+
 def even_turn(nodes: Builder, count: Value) -> Value:
     """Return how far round a ring of so many vertices a face's corner is."""
     return nodes.geo("VertexOfCorner").apply("MODULO", count) / count

@@ -40,15 +40,27 @@ def _build(nodes: Builder) -> Value:
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", has_profile, tube, shaped))
 
 
-def _build_lean(nodes: Builder, runs_on: bool = False) -> Value:
+def _build_lean(nodes: Builder, runs_on: bool = False, is_one: bool = False) -> Value:
+    """For what `is_one` span, the frame and the length are plain numbers, and not fields."""
     nodes.step("Normals")
     curves, tangent = nodes.geo("MeshToCurve", {0: nodes.geometry}), nodes.geo("InputTangent")
-    frame = planar.frame(nodes, planar.chord(nodes), spans.ROUND)
+    if is_one:
+        span, length, chord = (
+            0,
+            nodes.geo("CurveLength", {0: curves}),
+            planar.only_chord(nodes, curves),
+        )
+    else:
+        span, length, chord = (
+            nodes.geo("CurveOfPoint"),
+            nodes.geo("SplineLength"),
+            planar.chord(nodes),
+        )
+    frame = planar.frame(nodes, chord, spans.ROUND)
     curves = spans.with_normal(nodes, curves, frame.across.turned(tangent, frame.turn))
 
     nodes.step("Attributes for shaders")
-    span, share = nodes.geo("CurveOfPoint"), nodes.geo("SplineParameter")
-    curves = marks.with_marks(nodes, curves, span, share, nodes.geo("SplineLength"))
+    curves = marks.with_marks(nodes, curves, span, nodes.geo("SplineParameter"), length)
     curves = marks.with_ids(nodes, marks.with_starts(nodes, curves) if runs_on else curves, span)
 
     nodes.step("Sweep, with UVs")
@@ -56,7 +68,7 @@ def _build_lean(nodes: Builder, runs_on: bool = False) -> Value:
     tube = nodes.geo("CurveToMesh", {0: curves, 1: section, "Fill Caps": nodes.input("Caps")})
     along = marks.u_of(nodes) if runs_on else nodes.attribute(saved_format.DISTANCE)
     sides = nodes.input("Sides")
-    around = sweep.even_v(nodes, sides)
+    around = sweep.only_v(nodes, sides) if is_one else sweep.even_v(nodes, sides)
     tube = sweep.with_uvs(
         nodes, tube, along, sweep.unmirrored(nodes, around) if runs_on else around
     )
@@ -66,6 +78,7 @@ def _build_lean(nodes: Builder, runs_on: bool = False) -> Value:
 
 LEAN = Recipe("Lean Tube", 2, _build_lean, stands_in_for="Tube")
 LEAN_RUN = Recipe("Lean Run", 1, partial(_build_lean, runs_on=True), stands_in_for="Tube")
+LEAN_SPAN = Recipe("Lean Span", 1, partial(_build_lean, is_one=True), stands_in_for="Tube")
 
 
 def _profile(nodes: Builder, radius: Value) -> Value:
@@ -109,7 +122,7 @@ class Tube(Style):
 
     def lean_recipe(self, lines: Lines) -> Recipe | None:
         is_small = lines.spans * lines.points * self.sides <= limits.MAX_VERTICES
-        lean = LEAN_RUN if lines.runs_on() else LEAN
+        lean = LEAN_SPAN if lines.spans == 1 else LEAN_RUN if lines.runs_on() else LEAN
         return lean if is_small and not self.profile else None
 
     def inputs(self, parts: Parts) -> Inputs:

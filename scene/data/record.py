@@ -74,10 +74,13 @@ def is_flagged(cable: Object) -> bool:
     return bool(stored.get("flagged") or stored.get("figures", {}).get("marks"))
 
 
-def write(cable: Object, record: Record) -> None:
-    """Store a record, unless the cable's data is linked."""
+def write(cable: Object, record: Record, last: Record | None = None) -> None:
+    """Store a record, unless the data is linked. Over the `last`, only what differs is set."""
     data = data_of(cable)
-    if not data.library:
+    if last:
+        fields = zip(Record._fields, record, last, strict=True)
+        data[RECORD].update({name: value for name, value, old in fields if value != old})
+    elif not data.library:
         data[RECORD] = {name: value for name, value in record._asdict().items() if value}
 
 

@@ -20,8 +20,18 @@ _MOST_FORGIVEN = 1e-3  # Of a chord. At a map's coordinates, a step is half a me
 def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -> Floats:
     """Return the table for (spans, 3) ends that share a mode."""
     table = np.empty((ROWS, len(starts)))
-    table[START], table[END] = starts.T, ends.T
     table[MODE], table[VALUE], table[SLACK_SCALE] = CODES[mode], values, 1
+    return with_ends(table, starts, ends)
+
+
+def with_ends(table: Floats, starts: Floats, ends: Floats) -> Floats:
+    """Write (spans, 3) ends into a table and return it, or raise if they are no places."""
+    table[START], table[END] = starts.T, ends.T
+    own = table[: END.stop].reshape(-1)
+    if not -1e18 < own[own.argmin()] <= own[own.argmax()] < 1e18:
+        raise solver.CatenaryError(
+            "An anchor's position is not a number, or is impossibly far away"
+        )
     return table
 
 

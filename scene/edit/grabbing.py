@@ -112,7 +112,7 @@ class Grab(ExitStack):
             space, output = Space(self._context.matrix(cable)), OUTPUTS[cable.type]
             lines = space.localise(output.draw(drapes, problem.segments))
             markers = problem.markers_at(np.array([lie.line.points[[0, -1]] for lie in rest.lies]))
-            output.write(cable, Geometry(lines, space.localise(markers), keeps_data=True))
+            output.write(cable, Geometry(lines, space.localise(markers), is_alike=True))
 
     def let_go(self) -> list[str]:
         """Let the cables settle where they are. Say what was changed besides."""

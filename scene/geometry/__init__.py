@@ -47,8 +47,8 @@ class Output(Protocol[Data]):
         """Return the stored points, as float32 (points, 3)."""
         ...
 
-    def write(self, cable: Object, geometry: Geometry) -> None:
-        """Put a centre line into a cable's data."""
+    def write(self, cable: Object, geometry: Geometry) -> str:
+        """Put a centre line into a cable's data, and return the `checksum` of that."""
         ...
 
 

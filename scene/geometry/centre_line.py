@@ -17,5 +17,5 @@ class Geometry(NamedTuple):
     """Attributes by name, each as (all spans, points or 1)."""
     rows: Indices | None = None
     """Which spans `lines` holds, if not all. The others stay as they are."""
-    keeps_data: bool = False
-    """Only the points are set, and the attributes stay as they are."""
+    is_alike: bool = False
+    """The data is known to have just these lines, and keeps the attributes that are not given."""

@@ -92,23 +92,25 @@ def _make_splines(data: Curve, spans: int, points: int) -> None:
             spline.bezier_points.foreach_set(name, values[row])
 
 
-def write(cable: Object, geometry: Geometry) -> None:
+def write(cable: Object, geometry: Geometry) -> str:
     """Set the points and handles, on new splines if the old ones do not fit."""
     data = cable.data
     assert isinstance(data, Curve)
     _, spans, points, _ = geometry.lines.shape
     if data.dimensions != "3D":
         data.dimensions = "3D"
-    if geometry.rows is None and (_is_reshaped(data) or not is_joined_as(data, spans, points)):
+    is_whole = geometry.rows is None and not geometry.is_alike
+    if is_whole and (_is_reshaped(data) or not is_joined_as(data, spans, points)):
         _make_splines(data, spans, points)
     splines = data.splines[:]  # Indexing Blender's own list walks it from the start.
     for number, row in enumerate(range(spans) if geometry.rows is None else geometry.rows):
         for name, layer in zip(LAYERS, geometry.lines, strict=True):
             splines[row].bezier_points.foreach_set(name, layer[number].reshape(-1))
 
-    if not geometry.keeps_data:
+    if geometry.point_data or not geometry.is_alike:
         _write_point_data(data, geometry.point_data, points)
     data.update_tag()
+    return checksum(data)
 
 
 def _write_point_data(data: Curve, point_data: Mapping[str, np.ndarray], points: int) -> None:

@@ -42,8 +42,12 @@ def is_joined_as(data: Mesh, lines: int, points: int) -> bool:
 
 def checksum(data: Mesh) -> str:
     """Return a digest of all that a rebuild writes."""
-    attributes = "".join(str(int(name in data.attributes)) for name in SOLVED)
-    return mesh_arrays.checksum(read(data)) + attributes
+    return _checksum(data, read(data))
+
+
+def _checksum(data: Mesh, positions: np.ndarray) -> str:
+    has = data.attributes.keys()
+    return mesh_arrays.checksum(positions) + "".join(["01"[name in has] for name in SOLVED])
 
 
 def read(data: Mesh) -> Any:
@@ -51,25 +55,26 @@ def read(data: Mesh) -> Any:
     return mesh_arrays.positions(data)
 
 
-def write(cable: Object, geometry: Geometry) -> None:
-    """Put a centre line into the cable's mesh."""
+def write(cable: Object, geometry: Geometry) -> str:
+    """Put a centre line into the cable's mesh, and return its `checksum`."""
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
     spans, points, _ = lines.shape
-    may_be_stale = len(data.vertices) > 0
+    may_be_stale = not geometry.is_alike and len(data.vertices) > 0
     if geometry.rows is None:
         positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
-        is_as_large = size(data) == (positions.size // 3, spans * (points - 1), 0)
-        if not (is_as_large and is_joined_as(data, spans, points)):
+        wanted = positions.size // 3, spans * (points - 1), 0
+        if not (geometry.is_alike or (size(data) == wanted and is_joined_as(data, spans, points))):
             _connect(cable, spans, points, positions.reshape(-1, 3))
     else:
         positions = read(data)
         end = len(positions) - len(markers)
         positions[:end].reshape(-1, points, 3)[geometry.rows], positions[end:] = lines, markers
     data.attributes["position"].data.foreach_set("vector", positions.reshape(-1))
-    if not geometry.keeps_data and (may_be_stale or geometry.point_data):
-        write_point_data(data, geometry.point_data, points)
+    if may_be_stale or geometry.point_data:
+        write_point_data(data, geometry.point_data, points, may_be_stale)
     data.update()
+    return _checksum(data, positions)
 
 
 def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
@@ -111,10 +116,12 @@ def _edges_checksum(spans: int, points: int) -> str:
     return mesh_arrays.checksum(_edges(spans, points))
 
 
-def write_point_data(data: Mesh, point_data: Mapping[str, Floats | None], points: int) -> None:
-    """Store the solved attributes, and remove those that are not given."""
+def write_point_data(
+    data: Mesh, point_data: Mapping[str, Floats | None], points: int, may_be_stale: bool = True
+) -> None:
+    """Store the solved attributes, and if the others `may_be_stale`, remove those."""
     for name in SOLVED:
         if (given := point_data.get(name)) is not None:
             mesh_arrays.set_floats(data, name, np.broadcast_to(given, (len(given), points)), 1)
-        elif attribute := data.attributes.get(name):
+        elif may_be_stale and (attribute := data.attributes.get(name)):
             data.attributes.remove(attribute)

@@ -17,6 +17,7 @@ from ..data import mesh_arrays, modes, table
 from ..data.context import EvalContext
 from ..data.record import Readouts
 from ..sources import joints
+from ..sources.span_set import SpanSet
 from .description import Description
 
 
@@ -112,6 +113,19 @@ class Problem:
     def surroundings(self) -> Sequence[Floats | float]:
         """Return numbers that change with what it may rest on, and with how it was left lying."""
         return (self.floor,)
+
+    def can_move(self) -> bool:
+        """Whether `moved` gives just what a new reading would, if only its anchors have moved."""
+        spans, around = self.given.spans, self.given.around
+        is_fixed = spans.following is None and spans.lengths is None and not any(around.lift)
+        return is_fixed and spans.is_movable
+
+    def moved(self, spans: SpanSet) -> Self:
+        """Return the problem with its spans elsewhere."""
+        columns = table.with_ends(self.given.table.copy(), spans.starts, spans.ends)
+        found = type(self)(Description(spans, columns, *self.given[2:]))
+        found.conditions = self.conditions
+        return found
 
     def start_from(self, earlier: "Problem") -> None:
         """Take what makes solving quicker, and changes nothing else, from the cable's last one."""

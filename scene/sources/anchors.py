@@ -15,7 +15,7 @@ from ..data.drivers import Link
 from ..data.stiffness import Stiffness
 from . import bookmarks, places, routes, standing
 from .source import Holder, Source
-from .span_set import Ends, SpanSet
+from .span_set import NO_MARKERS, Ends, SpanSet
 from .usable import usable
 
 
@@ -79,19 +79,21 @@ class Anchors(Listed):
         anchors = list(self.anchors)
         limits.check_anchors(len(anchors))
         cable, (starts, ends) = self.cable, routes.pairs(self.route, len(anchors))
-        points = [places.position(cable, anchor, context) for anchor in anchors]
-        both, keys = np.array([points[at] for at in starts + ends]), [each.key for each in anchors]
+        keys = [each.key for each in anchors]
 
         def ids() -> tuple[np.ndarray, np.ndarray]:
             return np.array(keys, np.uint64)[starts], np.array(keys, np.uint64)[ends]
 
         spans = SpanSet(
-            both[: len(starts)],
-            both[len(starts) :],
+            NO_MARKERS,
+            NO_MARKERS,
             ids,
             held=lambda: Ends(np.transpose((starts, ends))),
+            is_movable=True,
         )
+        spans = self._placed(spans, anchors, self.view(Stiffness).is_rod(), False, context)
         if self.is_laid():
+            both = np.vstack((spans.starts, spans.ends))
             # The line is in the world, so it has to turn with a set that holds the anchors.
             path, up = np.array(cable[LAID]["points"]).reshape(-1, 3), table.up_of(self.gravity)
             if not np.allclose(path[[0, -1]], both, 0, 10 * motions.rounding_of(both)):
@@ -99,7 +101,25 @@ class Anchors(Listed):
             spans = spans._replace(paths=[path])
         if len(anchors) > 2 and any(slides := self.sliding()):
             spans = spans._replace(slides=np.array(slides)[ends])
-        if not self.view(Stiffness).is_rod():
+        return spans
+
+    def moved(self, spans: SpanSet, context: EvalContext) -> SpanSet:
+        return self._placed(spans, list(self.anchors), spans.directions is not None, True, context)
+
+    def _placed(
+        self,
+        spans: SpanSet,
+        anchors: list[AnchorSettings],
+        is_rod: bool,
+        is_known: bool,
+        context: EvalContext,
+    ) -> SpanSet:
+        """Fill in where the anchors are, and for a rod which way they point."""
+        cable, (starts, ends) = self.cable, routes.pairs(self.route, len(anchors))
+        points = [places.position(cable, anchor, context, is_known) for anchor in anchors]
+        both = np.array([points[at] for at in starts + ends])
+        spans = SpanSet(both[: len(starts)], both[len(starts) :], *spans[2:])
+        if not is_rod:
             return spans
         directions, normals, sides, is_inner = self._holds(anchors, context)
         arriving = np.where(is_inner[:, None], -directions, directions)

@@ -16,17 +16,20 @@ from .usable import usable
 
 
 def position(
-    cable: Object, anchor: AnchorSettings, context: EvalContext
+    cable: Object, anchor: AnchorSettings, context: EvalContext, is_known: bool = False
 ) -> Sequence[float] | Floats:
-    """Return where an anchor is in the world."""
+    """Return where an anchor is in the world. A holder that `is_known` to serve is not checked."""
     kind = anchor.kind
     if kind == "POINT":
         return anchor.exact_point()
-    holder = usable(cable, anchor.object, "anchor", context, kind in ("VERTEX", "CABLE", "POLE"))
+    if not ((holder := anchor.object) and is_known):
+        holder = usable(cable, holder, "anchor", context, kind in ("VERTEX", "CABLE", "POLE"))
     if kind == "POLE":
         return transform(standing.holding(anchor, holder, context).matrix, anchor.offset)
     if kind == "CABLE":
         return on_cable.position(holder, anchor.place, context) + anchor.offset
+    if kind == "OBJECT" and not any(anchor.offset):
+        return context.origin(holder)
     matrix, offset = context.matrix(holder), anchor.offset
     if kind == "BONE":
         bone = pose_bone(holder, anchor.bone, context)
@@ -34,8 +37,7 @@ def position(
         return transform(matrix, transform(bone.matrix, along + offset))
     if kind == "VERTEX":
         return transform(matrix, np.add(_vertex(holder, anchor, context), offset))
-    origin = context.origin(holder)
-    return origin + np.array(matrix.to_3x3(), float) @ offset if any(offset) else origin
+    return context.origin(holder) + np.array(matrix.to_3x3(), float) @ offset
 
 
 def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:

@@ -57,6 +57,10 @@ class Source(Layout):
         """Read the spans, and change nothing. Raise CatenaryError if something is missing."""
         raise NotImplementedError
 
+    def moved(self, spans: SpanSet, context: EvalContext) -> SpanSet:
+        """Read again only what a frame can change of spans that it gave as movable."""
+        raise NotImplementedError
+
     def is_laid(self) -> bool:
         """Whether its spans have paths."""
         return False

@@ -73,6 +73,8 @@ class SpanSet(NamedTuple):
     length_scale: float = 1
     is_fixed: bool = False
     """Whether the spans always keep their numbers."""
+    is_movable: bool = False
+    """Whether its source has `moved`."""
     lengths: Floats | None = None
     """Of spans that are tied to each other, and so have no say in their slack."""
     radius_scale: Floats | None = None

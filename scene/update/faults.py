@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
 import bpy
@@ -29,7 +30,7 @@ def contained(
 ) -> Result | None:
     """Run a step of an update, which must bear repeating. A fault becomes the cables' message."""
     try:
-        return _patiently(context, lambda: step(*given))
+        return _patiently(context, partial(step, *given))
     except NotEvaluated:
         context.is_provisional = True
         for cable in cables:

@@ -24,6 +24,7 @@ from . import (
     own_anchors,
     repair,
     substitutes,
+    unedited,
     updates,
     watch,
 )
@@ -99,6 +100,7 @@ def after_undo(*_: object) -> None:
     watch.forget_active()
     pile.forget()
     gestures.forget()
+    unedited.forget()
     surroundings.forget_all()
 
 
@@ -136,6 +138,7 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
         changed = list(depsgraph.ids)
     else:
         changed = updates.changed(depsgraph, layer, context.is_edit)
+    unedited.forget_changed(changed, context)
     is_regrouped = any(isinstance(each, Collection) for each in changed)
     objects = [each.original for each in changed if isinstance(each, Object)]
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.

@@ -15,7 +15,13 @@ from ...solver.arrays import Floats, Indices
 from ..appearance.sync import sync_inputs
 from ..data import record
 from ..data.cable_settings import settings_of
-from ..data.cables import data_of, locked_reason, read_only_reason, suppress_updates
+from ..data.cables import (
+    data_of,
+    locked_reason,
+    read_only_reason,
+    stored_settings,
+    suppress_updates,
+)
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.record import Readouts, Record
@@ -25,8 +31,9 @@ from ..geometry.space import Space
 from ..models import model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
-from . import dependents, disturbed, faults, gestures, pending, registry, repair
+from . import dependents, disturbed, faults, gestures, pending, registry, repair, unedited
 from .solutions import solution_of
+from .unedited import Unedited
 
 MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
 
@@ -44,6 +51,7 @@ class Job(NamedTuple):
     cable: Object
     solution: CableSolution
     space: Space
+    segments: int
     conditions: bytes
     """Whatever all of its strands depend on alike."""
     digest: str
@@ -51,6 +59,7 @@ class Job(NamedTuple):
     """Or else its points are only put back."""
     patch: tuple[Indices, Readouts] | None = None
     """The strands that have changed, if only those are to be solved, and the last readouts."""
+    known: Unedited | None = None
 
 
 _written = Cache[int, Written](max_bytes=100e6)
@@ -69,25 +78,28 @@ def rebuild(
     """
     with suppress_updates():
         # All are repaired first, since one may read another.
+        known = {each: unedited.recall(each, context) for each in cables}
         ready = [
-            each for each in cables if faults.contained([each], context, _make_ready, each, context)
+            each
+            for each, last in known.items()
+            if last or faults.contained([each], context, _make_ready, each, context)
         ]
-        if draped := list(filter(pile.collides, ready)):
+        if draped := [each for each in ready if not known[each] and pile.collides(each)]:
             with pile.read_once(context):
                 settled = _update_pile(draped, context, is_edited, deadline)
             moved = dependents.with_dependents(settled)
             more = filter(_follows, moved)
             ready = [each for each in dict.fromkeys((*ready, *more)) if not pile.collides(each)]
-        _update(ready, context, is_edited)
+        _update({each: known.get(each) for each in ready}, context, is_edited)
 
 
-def _update(cables: list[Object], context: EvalContext, is_edited: bool) -> None:
+def _update(cables: dict[Object, Unedited | None], context: EvalContext, is_edited: bool) -> None:
     batches: dict[Hashable, list[Job]] = defaultdict(list)
-    for cable in cables:
-        if job := faults.contained([cable], context, _plan, cable, context, is_edited):
-            problem, segments = job.solution.problem, settings_of(cable).segments
+    for cable, known in cables.items():
+        if job := faults.contained([cable], context, _plan, cable, context, is_edited, known):
+            problem = job.solution.problem
             shared = id(job) if job.solution.is_solved and not job.patch else problem.batch_key()
-            batches[type(problem), shared, cable.type, segments].append(job)
+            batches[type(problem), shared, cable.type, job.segments].append(job)
     for jobs in batches.values():
         _finish(jobs, context)
 
@@ -170,15 +182,20 @@ def _make_ready(cable: Object, context: EvalContext, even_if_paused: bool = Fals
     return is_live
 
 
-def _plan(cable: Object, context: EvalContext, is_edited: bool = False) -> Job | None:
+def _plan(
+    cable: Object, context: EvalContext, is_edited: bool = False, known: Unedited | None = None
+) -> Job | None:
     """Return the work to be done, if there is any."""
-    last = record.read(cable)
-    if reason := integrity.why_frozen(cable, last):
+    last = known.record if known else record.read(cable)
+    if not known and (reason := integrity.why_frozen(cable, last)):
         raise CatenaryError(reason)
-    solution, matrix = solution_of(cable, context, is_rebuild=True), context.matrix(cable)
+    solution, matrix = (
+        solution_of(cable, context, True, known and known.problem),
+        context.matrix(cable),
+    )
     if context.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = repair.follow_far_anchors(cable, matrix, solution.problem.given.table)
-    job = _new_job(cable, solution, Space(matrix))
+    job = _new_job(cable, solution, Space(matrix), known)
     if last.counts and not last.checksum:
         return job._replace(is_reshaped=is_edited)  # Format 1 has another digest of the same shape.
     if job.digest != last.digest:
@@ -191,18 +208,21 @@ def _plan(cable: Object, context: EvalContext, is_edited: bool = False) -> Job |
     return None
 
 
-def _new_job(cable: Object, solution: CableSolution, space: Space) -> Job:
-    problem = solution.problem
-    sizes = settings_of(cable).segments, len(problem.given.spans.markers)
-    conditions = struct.pack("<14d", *space.numbers, *sizes) + problem.conditions
-    whole = conditions + (problem.digest + problem.given.spans.notice).encode()
-    return Job(
-        cable, solution, space, conditions, hashlib.sha1(whole, usedforsecurity=False).hexdigest()
+def _new_job(
+    cable: Object, solution: CableSolution, space: Space, known: Unedited | None = None
+) -> Job:
+    problem, segments = solution.problem, stored_settings(cable).segments
+    spans = problem.given.spans
+    conditions = (
+        struct.pack("<14d", *space.numbers, segments, len(spans.markers)) + problem.conditions
     )
+    whole = conditions + (problem.digest + spans.notice).encode()
+    digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
+    return Job(cable, solution, space, segments, conditions, digest, known=known)
 
 
 def _narrowed(job: Job, last: Record) -> Job:
-    written = _written.get(data_of(job.cable).session_uid)
+    written = _written.get(data_of(job.cable).session_uid) if last.spans > 1 else None
     if written is None or written[:2] != (last.digest, job.conditions):
         return job
     differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
@@ -221,8 +241,7 @@ def _draw(jobs: list[Job]) -> list[Drawing]:
             else job.solution
         )
 
-    first = jobs[0].cable
-    return draw_together(list(map(to_solve, jobs)), first.type, settings_of(first).segments)
+    return draw_together(list(map(to_solve, jobs)), jobs[0].cable.type, jobs[0].segments)
 
 
 def _show(job: Job, drawing: Drawing, context: EvalContext) -> None:
@@ -241,7 +260,11 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
             whole[rows] = part
     drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
-    OUTPUTS[cable.type].write(cable, Geometry(lines, markers, drawing.attributes, rows))
+    known, names = job.known, tuple(drawing.attributes)
+    is_alike = bool(known and known.attributes == names)
+    checksum = OUTPUTS[cable.type].write(
+        cable, Geometry(lines, markers, drawing.attributes, rows, is_alike)
+    )
     data, carried = data_of(cable), problem.carried()
     if isinstance(data, Mesh) and (carried or CARRIED in data):
         points = problem.rows // problem.given.table.shape[1] * lines.shape[2]
@@ -253,20 +276,23 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
     if context.is_edit:
         problem.keep(cable)
     record.write_spans(cable, readouts, space.origin)
-    record.write(cable, summary := _summary(job, readouts, figures))
+    summary = _summary(job, readouts, figures, checksum)
+    record.write(cable, summary, known and known.record)
+    unedited.note(cable, problem, summary, names, known, context)
     return summary
 
 
-def _summary(job: Job, readouts: Readouts, figures: dict[str, object]) -> Record:
+def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum: str) -> Record:
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
-    counts, output, data = registry.counts(job.cable), OUTPUTS[job.cable.type], data_of(job.cable)
+    last = job.known and job.known.record
+    counts = last.counts if last else registry.counts(job.cable)
     strands, worst = int(counts["lines"]), int(status.argmax())
     return Record(
         digest=job.digest,
         notice=given.spans.notice,
         counts=counts,
-        size=output.size(data),
-        checksum=output.checksum(data),
+        size=last.size if last else OUTPUTS[job.cable.type].size(job.cable.data),
+        checksum=checksum,
         origin=job.space.origin,
         spans=len(status) // strands,
         length=float(length.sum()),

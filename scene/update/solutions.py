@@ -30,19 +30,26 @@ from ..sources.structures import is_tied, structure_of
 _solutions = Cache[int, CableSolution](max_bytes=600e6)
 
 
-def solution_of(cable: Object, context: EvalContext, is_rebuild: bool = False) -> CableSolution:
+def solution_of(
+    cable: Object, context: EvalContext, is_rebuild: bool = False, last: Problem | None = None
+) -> CableSolution:
     """Return a cable's solution: the same one for as long as nothing that shapes it changes.
 
     A rebuild also stores what the reading found out. Raises if nothing could be drawn.
+    With the `last` problem of a cable that was not edited since, only what moves is read.
     """
-    problem, key = _read(context.settings(cable), context, is_rebuild), cable.session_uid
+    settings, key = context.settings(cable), cable.session_uid
+    if last:
+        problem = last.moved(source_of(settings).moved(last.given.spans, context))
+    else:
+        problem = _read(settings, context, is_rebuild)
     if isinstance(problem, GeneralProblem):
         problem.pile = _pile_of(cable, problem, context)
-    if last := _solutions.get(key):
-        if last.problem.digest == problem.digest:
-            last.problem.refresh_from(problem)
-            return last
-        problem.start_from(last.problem)
+    if solved := _solutions.get(key):
+        if solved.problem.digest == problem.digest:
+            solved.problem.refresh_from(problem)
+            return solved
+        problem.start_from(solved.problem)
     _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
     return solution
 
@@ -136,8 +143,4 @@ def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) ->
         values = modes.to_solver(mode, span_values.values_for(settings, mode, spans), units)
     else:
         mode, values = "LENGTH", spans.lengths
-    columns = table.new_table(spans.starts, spans.ends, mode, values)
-    ends = columns[: table.END.stop].reshape(-1)
-    if not -1e18 < ends[ends.argmin()] <= ends[ends.argmax()] < 1e18:
-        raise CatenaryError("An anchor's position is not a number, or is impossibly far away")
-    return columns
+    return table.new_table(spans.starts, spans.ends, mode, values)

@@ -39,6 +39,9 @@ class PathProblem(RunningProblem):
         paths = mesh_arrays.checksum(*self.given.spans.paths or ())
         return super().key() + f"{paths} {self.segments} {self.friction}".encode()
 
+    def can_move(self) -> bool:
+        return False
+
     def batch_key(self) -> Hashable:
         return id(self)
 
