@@ -66,7 +66,7 @@ def moving_an_anchor() -> None:
         for cable in cables[499:501]:
             cable.data.update()
 
-    compare("move one anchor among 1,000 cables", lambda: move(anchors[500]), 1.25, tag_both)
+    compare("move one anchor among 1,000 cables", lambda: move(anchors[500]), 1.15, tag_both)
     print(f"    spans solved: {spans_solved_by(lambda: move(anchors[500]))}")
 
 
@@ -129,7 +129,7 @@ def making() -> None:
         ("1,000 calls of api.hang", "the same, and the first evaluation")
     ):
         show_times({name: mine[column], "  Blender alone": blender[column]})
-        show_ratio("  ratio", mine[column] / blender[column])
+        show_ratio("  ratio", mine[column] / blender[column], at_most=np.inf if column else 8)
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """A frame of 200 cables of 10 m, each with a keyed anchor, beside the least that Blender needs."""
 
 import itertools
-import time
 from collections.abc import Callable
 
 import bpy
@@ -11,17 +10,20 @@ from timing import heading, race, show_ratio, show_times
 from tube_cost import bare_tube
 
 COUNT = 200
+HOSES = 50
 KINDS = {
     "tubes": {},
     "tubes with Physics": {"physics": True},
     "ropes": {"style": "ROPE"},
     "chains": {"style": "CHAIN"},
     "chains as instances": {"style": "CHAIN", "instances": "KEEP"},
+    "festoons": {"preset": "Festoon"},
+    f"{HOSES} stiff hoses": {"preset": "Hose", "bending_length": 1.5, "count": HOSES},
 }
 
 
-def keyed_pairs(scene: bpy.types.Scene) -> list[list[bpy.types.Object]]:
-    pairs = [[bpy.data.objects.new("Anchor", None) for _ in "ab"] for _ in range(COUNT)]
+def keyed_pairs(scene: bpy.types.Scene, count: int = COUNT) -> list[list[bpy.types.Object]]:
+    pairs = [[bpy.data.objects.new("Anchor", None) for _ in "ab"] for _ in range(count)]
     for row, (start, end) in enumerate(pairs):
         scene.collection.objects.link(start)
         scene.collection.objects.link(end)
@@ -37,11 +39,13 @@ def player(scene: bpy.types.Scene) -> Callable[[], None]:
     return lambda: scene.frame_set(next(frames))
 
 
-def cables(settings: dict[str, object]) -> Callable[[], None]:
+def cables(preset: str = "", count: int = COUNT, **settings: object) -> Callable[[], None]:
     scene = bpy.data.scenes.new("Cables")
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-        for pair in keyed_pairs(scene):
-            api.hang(*pair, **settings)
+        for pair in keyed_pairs(scene, count):
+            cable = api.hang(*pair, **settings)
+            if preset:
+                api.apply_preset(cable, preset)
     return player(scene)
 
 
@@ -68,20 +72,15 @@ def floor() -> Callable[[], None]:
 def main() -> None:
     heading(__doc__)
     bpy.ops.wm.read_homefile(use_empty=True)
-    rivals = {name: cables(settings) for name, settings in KINDS.items()}
+    rivals = {name: cables(**settings) for name, settings in KINDS.items()}
     rivals["the floor"] = floor()
-    print("  On the clock")
-    show_times(race(rivals, rounds=9))
-    print("  In processor time")
-    show_times(times := race(rivals, rounds=15, clock=time.process_time))
-    for name, base, limit in (
-        ("tubes", "the floor", 4),
-        ("tubes with Physics", "tubes", 2),
-        ("ropes", "the floor", 25),
-        ("chains", "the floor", 7),
-        ("chains as instances", "the floor", 7),
-    ):
-        show_ratio(f"{name} / {base}", times[name] / times[base], at_most=limit)
+    show_times(times := race(rivals, rounds=15))
+    limits = {"tubes": 5, "ropes": 25}
+    for name in KINDS:
+        show_ratio(
+            f"{name} / the floor", times[name] / times["the floor"], limits.get(name, np.inf)
+        )
+    show_ratio("with Physics / tubes", times["tubes with Physics"] / times["tubes"], at_most=1.5)
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def budget_of(look: Look, lines: Lines) -> Budget:
     """Add up the style, the ties, and all that hangs from a mesh cable or stands along it."""
     parts, joins = look.parts, look.run_inputs(lines.data.attributes)
     drawn, ties = lines.joined_if(joins["Joined"]), Budget()
-    made, points = _made(look, drawn) if look.packing or look.is_kinked() else (drawn, 0)
+    made, points = _made(look, drawn) if look.packing or look.is_kinked else (drawn, 0)
     if look.packing:
         ties = packed.budget(look.settings, drawn.lengths, len(drawn.run_lengths), parts)
     own, hung = look.style.budget(made, parts), Budget()
@@ -55,7 +55,7 @@ def _made(look: Look, lines: Lines) -> tuple[_Made, float]:
     """Return them, and their number of points."""
     lengths, runs = lines.lengths, lines.run_lengths
     points = np.full(lines.spans, float(lines.points))
-    if look.is_kinked():
+    if look.is_kinked:
         points = look.kinks.points(lengths, lines.points)
     total = float(points.sum())
     if packing := look.packing:

@@ -52,6 +52,11 @@ class Look:
         self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
         self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
+        is_asked = self._is_ever_on("kinks") or self._is_ever_on("curl")
+        self.is_kinked = is_asked and not self.style.stands
+        """Whether it has kinks or a curl, on any frame."""
+        self.sways = self._is_ever_on("sway")
+        """Whether it sways, on any frame."""
         self.members = members.by_place(settings, self.parts) if cable.type == "MESH" else {}
 
     def recipes(self, output: str) -> Recipes:
@@ -64,8 +69,8 @@ class Look:
         recipes: Recipes = {
             Place.POLES: of_poles if self.pole else None,
             Place.FACES: faces.RECIPE if self.sheet else None,
-            Place.SWAY: sway.RECIPE if self.sways() else None,
-            Place.KINKS: kinks.RECIPE if self.is_kinked() else None,
+            Place.SWAY: sway.RECIPE if self.sways else None,
+            Place.KINKS: kinks.RECIPE if self.is_kinked else None,
             Place.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
             Place.WEIGHTS: carrying.recipe(loads) if loads else None,
             Place.BUNDLE: packed.recipe(self.packing),
@@ -135,9 +140,9 @@ class Look:
         }
         if self.hung.is_used():
             found |= self.hung.inputs(self.parts)
-        if self.is_kinked():
+        if self.is_kinked:
             found |= self._kink_inputs()
-        if self.is_kinked() or self.hung.hung_turn_jitter:
+        if self.is_kinked or self.hung.hung_turn_jitter:
             found |= walls.inputs(settings, self.context)
             self.parts.were_read = True  # The wall may move.
         if self.paint.is_used():
@@ -179,15 +184,6 @@ class Look:
         lies = not effects.isdisjoint(("floor", "collision"))
         own = {"Kink Seed": self.settings.seed, "Free End": "free end" in effects, "Lies": lies}
         return self.kinks.inputs() | own
-
-    def is_kinked(self) -> bool:
-        """Whether it has kinks or a curl, on any frame."""
-        is_asked = self._is_ever_on("kinks") or self._is_ever_on("curl")
-        return is_asked and not self.style.stands
-
-    def sways(self) -> bool:
-        """Whether it sways, on any frame."""
-        return self._is_ever_on("sway")
 
     def _is_ever_on(self, name: str) -> bool:
         return bool(getattr(self.settings.evaluated, name)) or self.settings.is_animated(name)

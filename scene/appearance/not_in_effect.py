@@ -26,7 +26,8 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
         return "Of the shape inputs, only the length factor is in effect"
     if source.is_tied and chosen_structure(settings).is_tied:
         return "A structure is not in effect on a net"
-    for feature in features.FEATURES:
+    is_of_a_kind = any(features.asks(settings, kind) for kind in features.KINDS)
+    for feature in features.FEATURES if is_of_a_kind else ():
         is_asked = feature not in _UNSPOKEN and features.asks(settings, feature)
         if is_asked and (kind := features.barred_by(settings, feature)):
             return f"{feature.capitalize()} is not in effect on {kind}"

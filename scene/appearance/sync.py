@@ -1,7 +1,7 @@
 """Keeps a cable's modifiers, or its bevel, in step with its settings."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -21,7 +21,7 @@ from .inputs import Look
 class _Still(NamedTuple):
     """A look whose inputs depend on neither the line's shape nor an object."""
 
-    worn: list[int]
+    worn: tuple[object, ...]
     most_length: float
     """Up to this length it stays within the limits."""
 
@@ -29,24 +29,37 @@ class _Still(NamedTuple):
 _still = Cache[int, _Still]()
 
 
-def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> None:
-    """Pass the settings on. Call it once the centre line is as it will be shown."""
+def sync_inputs(
+    cable: Object,
+    context: EvalContext,
+    reshaped: bool = False,
+    has_only_moved: bool = False,
+    checked: tuple[Look, review.Review] | None = None,
+) -> None:
+    """Pass the settings on. Call it once the centre line is as it will be shown.
+
+    A new cable's look has just been `checked`.
+    """
     if getattr(cable.data, "polygons", None):
         return  # The user has applied it.
-    slots, key = cable.material_slots, cable.session_uid
-    worn = [len(cable.modifiers), *(slot.material.session_uid for slot in slots if slot.material)]
-    still = _still.get(key) if context.is_playback and not context.is_animated(cable) else None
-    if still and still.worn == worn and _needs_no_review(cable, still, context):
+    key = cable.session_uid
+    still = _still.get(key) if context.is_playback or has_only_moved else None
+    if (
+        still
+        and cable.type == "MESH"
+        and still.worn == _worn(cable, context)
+        and _needs_no_review(cable, still, context)
+    ):
         return
     _still.pop(key, None)
-    look = Look(cable, context)
+    look = checked[0] if checked else Look(cable, context)
     lines = Lines(cable) if cable.type == "MESH" else None
     if context.is_edit:
         with suppress_updates():
             finishes.suit_color(look)
         if lines:
             _fill_in(look, lines, reshaped)
-    inputs, verdict = look.inputs(), check(look, lines)
+    inputs, verdict = look.inputs(), checked[1] if checked else check(look, lines)
     if context.is_edit:
         # No callback tells of Copy Modifiers, a new order, or a first key on the sway.
         real = realness.recipe(look, inputs, verdict.triangles)
@@ -60,13 +73,30 @@ def sync_inputs(cable: Object, context: EvalContext, reshaped: bool = False) -> 
     inputs["Vertex Limit"] = review.vertex_limit(look, lines)
     for modifier in stack.ours(cable).values():
         groups.set_inputs(modifier, inputs)
-    if not (look.parts.were_read or verdict.problem):
+    # An earlier check has read other `lines`, so these cannot tell whether the look needs them.
+    if not (checked or look.parts.were_read or verdict.problem or verdict.hint):
         most = record.read(cable).length * review.room(look, lines) if lines.were_read else math.inf
-        _still[key] = _Still(worn, most)
+        _still[key] = _Still(_worn(cable, context), most)
+
+
+def _worn(cable: Any, context: EvalContext) -> tuple[object, ...]:
+    """All that a look depends on, and that can change with no callback."""
+    blocks = [slot.material for slot in cable.material_slots]
+    blocks += [getattr(modifier, "node_group", None) for modifier in cable.modifiers]
+    lines = len(cable.data.vertices), cable.data.attributes.keys()
+    return [each and each.session_uid for each in blocks], lines, context.metres_per_unit
 
 
 def _needs_no_review(cable: Object, still: _Still, context: EvalContext) -> bool:
     """The panel counts the active cable's triangles. Another's are counted when it is picked."""
+    if context.is_animated(cable):
+        return False
+    if context.is_edit:  # Counts follow the length at an edit, and a hint may follow the shape.
+        last = record.read(cable)
+        is_ordinary = not (
+            last.status or "held_back" in last.figures or "is_off_target" in last.figures
+        )
+        return still.most_length == math.inf and is_ordinary
     if still.most_length == math.inf:
         return True
     layer = context.depsgraph and context.depsgraph.view_layer
@@ -85,7 +115,7 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
     with suppress_updates():
         look.style.derive(lines)
         finishes.fill_in(look)
-        if (look.sways() or settings.vertex_colour) and not settings.is_set("sway_phase"):
+        if (look.sways or settings.vertex_colour) and not settings.is_set("sway_phase"):
             look.sway.sway_phase = look.sway.phase()  # Or a new name would change the animation.
     _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
@@ -93,7 +123,7 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
 
 def _store_lengths(look: Look, lines: Lines, reshaped: bool) -> None:
     data, stored = lines.data, lines.data.attributes.get(EDIT_LENGTH)
-    if not (look.packing or look.is_kinked()):
+    if not (look.packing or look.is_kinked):
         if stored:
             data.attributes.remove(stored)
     elif reshaped or not stored:

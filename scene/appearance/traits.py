@@ -29,6 +29,7 @@ _SKIPPED = {
     *("matrix_world", "matrix_local", "matrix_basis", "dimensions", "data", "data_path", SETTINGS),
     *("show_expanded", "is_active", "panels", "bakes", "node_warnings", "properties", "group"),
     *("animation_data", "shape_keys", "is_valid", "hide", "lock", "color_mode"),
+    "bake_target",  # Blender 4.3 sets it on every modifier of an older file.
 } - {"use_fake_user"}
 _SKIPPED_PREFIXES = ("active", "select", "open_", "texspace_", "use_paint_")
 _OF_KEYS = {"co": 2, "handle_left": 2, "handle_right": 2, "back": 1, "amplitude": 1, "period": 1}

@@ -23,7 +23,7 @@ from ...settings import (
     share,
 )
 from ...styles.style import Look
-from ...styles.versions import action_curves
+from ...styles.versions import curves_played_by
 from . import record
 from .anchor_settings import AnchorSettings
 from .bundle_settings import BundleSettings
@@ -222,7 +222,7 @@ class CableSettings(BundleSettings, ShapeInput):
             return False
         if animation.nla_tracks and self.is_set(name):
             return True
-        path, keyed = f"{SETTINGS}.{name}", action_curves(self.cable)
+        path, keyed = f"{SETTINGS}.{name}", animation.action and curves_played_by(animation)
         return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
 
     def note_part(self, name: str) -> None:

@@ -16,6 +16,7 @@ from ...styles.hung import Hung
 from ...styles.hung.settings import starts_with
 from ..appearance import finishes, sync
 from ..appearance.inputs import Look
+from ..appearance.review import Review
 from ..data import selection
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
@@ -61,7 +62,7 @@ def new_cable(
             counts = [
                 len(each) for each in (per_span, materials) if each is not None and len(each) > 1
             ]
-            with_context(lambda context: _build(settings, counts, context), context)
+            checked = with_context(lambda context: _build(settings, counts, context), context)
         except BaseException:
             for stray in adopted:
                 collection.objects.unlink(stray)
@@ -71,7 +72,9 @@ def new_cable(
         settings.format_version = saved_format.VERSION
         if not materials:
             data.materials.append(finishes.own_material(settings))
-        sync.sync_inputs(cable, context, reshaped=True)
+        # A material may give it a hint, and another context another look.
+        is_same = checked[0].context is context and not materials
+        sync.sync_inputs(cable, context, reshaped=True, checked=checked if is_same else None)
     if pile.collides(cable) and pile.place_of(cable).touches:  # What it lies on gives way.
         rebuild([cable], evaluated_context())
     interface_lock.cable_made(cable, context.scene)
@@ -104,7 +107,7 @@ def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
     settings.suit_segments()
 
 
-def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> None:
+def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> tuple[Look, Review]:
     """Write the centre line and check the look, but make no group that a refusal would leave."""
     cable, source = settings.cable, source_of(settings)
     source.prepare(context)
@@ -119,8 +122,9 @@ def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> 
     look, lines = Look(cable, context), Lines(cable) if cable.type == "MESH" else None
     if lines:
         look.style.derive(lines)
-    if problem := sync.check(look, lines).problem:
-        raise CatenaryError(problem)
+    if (verdict := sync.check(look, lines)).problem:
+        raise CatenaryError(verdict.problem)
+    return look, verdict
 
 
 def check_counts(settings: CableSettings, counts: list[int], context: EvalContext) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 
+FEW = 1000  # Numbers for which a plain subtraction is the quicker.
 _UNTURNED = Matrix.Identity(3).freeze()
 
 
@@ -40,6 +41,8 @@ class Space:
             return np.empty(points.shape, np.float32)
         if self.inverse is not None:
             return ((points - self.origin) @ self.inverse).astype(np.float32)
+        if points.size < FEW:
+            return (points - self.origin).astype(np.float32)
         # Row by row, since numpy is slow to repeat over an axis of three.
         rows = (*points.shape[:-2], 3 * points.shape[-2])
         local, origins = np.empty(rows, np.float32), np.array(self.origin * points.shape[-2])

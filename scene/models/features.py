@@ -86,7 +86,7 @@ CARRIED = {
     "standalone copy": {"sway"},
     "simulation": {"Physics", "sway", "loose strands", "free end"},
 }
-_LACKING = {name: [f for f in FEATURES if f not in can | _OF_ALL] for name, can in SOLVERS.items()}
+_DECIDING = FEATURES.keys() - _OF_ALL - {"inertia", "fixed path"}
 
 
 def asks(settings: Settings, feature: str) -> bool:
@@ -96,7 +96,7 @@ def asks(settings: Settings, feature: str) -> bool:
 
 def has(settings: Settings, feature: str) -> bool:
     """Whether a feature is asked for and in effect."""
-    return asks(settings, feature) and not barred_by(settings, feature)
+    return bool(FEATURES[feature](settings)) and not barred_by(settings, feature)
 
 
 def barred_by(settings: Settings, feature: str) -> str:
@@ -114,9 +114,10 @@ def solver_of(settings: Settings) -> str:
     """Name a cable's solver, or say "path" for one that stays on that and needs none."""
     if has(settings, "fixed path"):
         return "path"
-    return next(
-        name for name, lacks in _LACKING.items() if not any(has(settings, f) for f in lacks)
-    )
+    # Each feature is asked about once, and those of Physics only if that is on.
+    among = _DECIDING if asks(settings, "Physics") else _DECIDING - _PHYSICS
+    own = set(in_effect(settings, among))
+    return next(name for name, can in SOLVERS.items() if own <= can)
 
 
 def left_out(settings: Settings, output: str) -> list[str]:

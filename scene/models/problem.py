@@ -36,7 +36,8 @@ class Drawing(NamedTuple):
 
     def take(self, rows: slice) -> "Drawing":
         """Return the drawing of some rows alone."""
-        attributes, details = ({n: each[rows] for n, each in part.items()} for part in self[2:4])
+        attributes = {name: each[rows] for name, each in self.attributes.items()}
+        details = {name: each[rows] for name, each in self.details.items()}
         return Drawing(self.lines[:, rows], self.readouts.take(rows), attributes, details)
 
 

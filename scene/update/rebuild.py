@@ -60,6 +60,8 @@ class Job(NamedTuple):
     patch: tuple[Indices, Readouts] | None = None
     """The strands that have changed, if only those are to be solved, and the last readouts."""
     known: Unedited | None = None
+    has_only_moved: bool = False
+    """No setting of it was changed."""
 
 
 _written = Cache[int, Written](max_bytes=100e6)
@@ -158,7 +160,7 @@ def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
     """Update one cable, even if it is paused."""
     with suppress_updates():
         if _make_ready(cable, context, even_if_paused=True) and (job := _plan(cable, context)):
-            _show(job, _draw([job])[0], context)
+            _show(job._replace(has_only_moved=False), _draw([job])[0], context)
 
 
 def write_first(
@@ -199,7 +201,9 @@ def _plan(
     if last.counts and not last.checksum:
         return job._replace(is_reshaped=is_edited)  # Format 1 has another digest of the same shape.
     if job.digest != last.digest:
-        return _narrowed(job, last)
+        return _narrowed(
+            job._replace(has_only_moved=not is_edited) if context.is_edit else job, last
+        )
     if not integrity.is_unmoved(cable, last):
         return job._replace(is_reshaped=is_edited)
     sync_inputs(cable, context, reshaped=is_edited)
@@ -247,7 +251,7 @@ def _draw(jobs: list[Job]) -> list[Drawing]:
 def _show(job: Job, drawing: Drawing, context: EvalContext) -> None:
     _write(job, drawing, context)
     context.rewritten.append(job.cable)
-    sync_inputs(job.cable, context, reshaped=job.is_reshaped)
+    sync_inputs(job.cable, context, job.is_reshaped, job.has_only_moved)
 
 
 def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
@@ -286,7 +290,11 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
     last = job.known and job.known.record
     counts = last.counts if last else registry.counts(job.cable)
-    strands, worst = int(counts["lines"]), int(status.argmax())
+    strands, worst, deepest, lowest_row = int(counts["lines"]), 0, 0, 0
+    if len(status) > 1:  # Each of these takes as long for one span as for a thousand.
+        worst, deepest, lowest_row = map(
+            int, (status.argmax(), sag.argmax(), lowest.dot(given.gravity).argmax())
+        )
     return Record(
         digest=job.digest,
         notice=given.spans.notice,
@@ -295,9 +303,9 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
         checksum=checksum,
         origin=job.space.origin,
         spans=len(status) // strands,
-        length=float(length.sum()),
-        sag=sag.item(sag.argmax()),
-        lowest_point=lowest[lowest.dot(given.gravity).argmax()].tolist(),
+        length=float(np.add.reduce(length)),
+        sag=sag.item(deepest),
+        lowest_point=lowest[lowest_row].tolist(),
         status=status.item(worst),
         worst_span=worst // strands,
         flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,

@@ -126,7 +126,7 @@ class Swinger:
     def keep_length(self, context: EvalContext) -> None:
         """Have the look go by the first frame's length, so that no link comes or goes."""
         look, (geometry, inputs) = Look(self.cable, context), self.take.poses[0]
-        if not (inputs["Joined"] or inputs["Across"] or look.is_kinked()):
+        if not (inputs["Joined"] or inputs["Across"] or look.is_kinked):
             lengths = steps_of(geometry.lines[0].astype(float)).sum(axis=1, keepdims=True)
             data = {**geometry.point_data, saved_format.FULL_LENGTH: lengths}
             self.take.poses[0] = self.take.poses[0]._replace(

@@ -49,7 +49,7 @@ class Model:
         self._draw(self._segments)
         self.markers = self.space.localise(solution.problem.markers())
         recipes = look.recipes("MESH") | {Place.SWAY: None, Place.REAL: None}
-        self._is_bent = look.is_kinked()
+        self._is_bent = look.is_kinked
         if self._is_bent:
             self._take_kinks(recipes[Place.KINKS])
         self.modifiers = stack.fit(obj, recipes | {Place.KINKS: None, Place.DATA: real.SWAY_DATA})
@@ -90,7 +90,7 @@ class Model:
         self._in_world = drawing.lines[0]
         self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
         self.inputs |= look.run_inputs(self.attributes)
-        if not look.is_kinked():
+        if not look.is_kinked:
             self._keep_lengths()
         data = data_of(look.cable)
         if isinstance(data, Mesh) and saved_format.EDIT_LENGTH in data.attributes:

@@ -179,7 +179,7 @@ def test_a_users_copy_of_a_group_is_kept():
     hang(style="ROPE")
     bpy.context.view_layer.update()
     cable.catenary.radius = 0.1
-    assert cable.modifiers[0].node_group.name == "Catenary Lean Tube.001"
+    assert cable.modifiers[0].node_group.name == "Catenary Lean Span.001"
 
 
 @pytest.mark.parametrize("setting", ["link", "custom_mesh", "hung_object", "end_piece"])

@@ -70,13 +70,13 @@ def test_a_changed_material_is_neither_merged_nor_swapped(tmp_path, change):
 
 def test_groups_that_differ_only_inside_a_node_are_not_merged(tmp_path):
     def ramp():
-        return bpy.data.node_groups["Catenary Lean Tube"].nodes["Ramp"].color_ramp
+        return bpy.data.node_groups["Catenary Lean Span"].nodes["Ramp"].color_ramp
 
     hang(name="Theirs").modifiers[0].node_group.nodes.new("ShaderNodeValToRGB").name = "Ramp"
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"), copy=True)
     ramp().elements[0].position = 0.25
     append(tmp_path / "library.blend", "Theirs")
-    assert bpy.data.objects["Theirs.001"].modifiers[0].node_group.name == "Catenary Lean Tube.001"
+    assert bpy.data.objects["Theirs.001"].modifiers[0].node_group.name == "Catenary Lean Span.001"
 
 
 def test_a_users_copies_are_not_given_to_new_cables_nor_dropped(tmp_path):
@@ -89,7 +89,7 @@ def test_a_users_copies_are_not_given_to_new_cables_nor_dropped(tmp_path):
     assert cable.modifiers[0].node_group.name == "A Group"
     other = hang()
     assert other.active_material.name == "Cable"
-    assert other.modifiers[0].node_group.name == "Catenary Lean Tube"
+    assert other.modifiers[0].node_group.name == "Catenary Lean Span"
     cable.catenary.style = "ROPE"
     stage.reopen(tmp_path / "file.blend")
     assert bpy.data.objects["Mine"].active_material.name == "A Copy"
