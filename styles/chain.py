@@ -184,8 +184,8 @@ class Chain(PieceStyle):
     def model(self) -> Object | None:
         return self.link
 
-    def lean_recipe(self, lines: Lines) -> Recipe | None:
-        return LEAN if lines.spans == 1 and not self.link else None
+    def lean_recipe(self, lines: Lines, is_one_span: bool) -> Recipe | None:
+        return LEAN if is_one_span and not self.link else None
 
     def inputs(self, parts: Parts) -> Inputs:
         piece = parts.piece(self.link, self.piece_axis)

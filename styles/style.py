@@ -158,7 +158,7 @@ class Style(Look, Kind):
     stands: ClassVar[bool] = False
     """It is built on the curve turned over: its sag is a height, and it cannot be simulated."""
 
-    def lean_recipe(self, lines: Lines) -> Recipe | None:
+    def lean_recipe(self, lines: Lines, is_one_span: bool) -> Recipe | None:
         """Return a quicker group with the same result, for plain spans in upright planes."""
         return None
 

@@ -120,9 +120,9 @@ class Tube(Style):
     def fields(self) -> Sequence[str]:
         return ["sides"] * (not self.profile) + ["caps", "profile", "roll"]
 
-    def lean_recipe(self, lines: Lines) -> Recipe | None:
+    def lean_recipe(self, lines: Lines, is_one_span: bool) -> Recipe | None:
         is_small = lines.spans * lines.points * self.sides <= limits.MAX_VERTICES
-        lean = LEAN_SPAN if lines.spans == 1 else LEAN_RUN if lines.runs_on() else LEAN
+        lean = LEAN_SPAN if is_one_span else LEAN_RUN if lines.runs_on() else LEAN
         return lean if is_small and not self.profile else None
 
     def inputs(self, parts: Parts) -> Inputs:

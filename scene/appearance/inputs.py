@@ -97,8 +97,11 @@ class Look:
         if lines is None:
             return recipes
         shaping = (each for place, each in recipes.items() if place is not Place.COLOR)
-        if sum(map(bool, shaping)) == 1 and self._is_plain(lines):
-            lean = self.style.lean_recipe(lines)
+        # A new frame can change the spans but not the group, so only anchors tell their number.
+        anchors = len(self.settings.anchors) * self.source.takes_new_empties
+        spans = (anchors - 1) * self.settings.lines if anchors else None
+        if sum(map(bool, shaping)) == 1 and spans in (None, lines.spans) and self._is_plain(lines):
+            lean = self.style.lean_recipe(lines, is_one_span=spans == 1)
             if lean and may_wear(self.cable, lean):
                 recipes[Place.STYLE] = lean
         if self.settings.view(preview.Preview).viewport_detail == "LOW" and not self.style.is_light:

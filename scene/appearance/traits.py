@@ -23,13 +23,15 @@ Digests = dict[str, str]
 Keyed = set[tuple[str, int]]
 """Data paths and indices whose values depend on the frame."""
 
+ANY_GROUP = " in any group"
+"""Ends the name of a look's second trait, which is alike whichever of our groups makes it."""
+
 # The state of the interface, and what only repeats another property or has a trait of its own.
 _SKIPPED = {
     *(ID.bl_rna.properties.keys()),
     *("matrix_world", "matrix_local", "matrix_basis", "dimensions", "data", "data_path", SETTINGS),
     *("show_expanded", "is_active", "panels", "bakes", "node_warnings", "properties", "group"),
     *("animation_data", "shape_keys", "is_valid", "hide", "lock", "color_mode"),
-    "bake_target",  # Blender 4.3 sets it on every modifier of an older file.
 } - {"use_fake_user"}
 _SKIPPED_PREFIXES = ("active", "select", "open_", "texspace_", "use_paint_")
 _OF_KEYS = {"co": 2, "handle_left": 2, "handle_right": 2, "back": 1, "amplitude": 1, "period": 1}
@@ -60,6 +62,9 @@ def of(obj: Any) -> dict[str, Trait]:
             found[f"{'look' if is_ours else kind} {each.name}"] = Trait(
                 digest(each.name, facts), partial(give, each), partial(stack.remove, each)
             )
+            if is_ours and groups.is_shared(each.node_group):
+                rest = [fact for fact in facts if fact != ("node_group", 0, each.node_group.name)]
+                found[f"look {each.name}{ANY_GROUP}"] = Trait(digest(rest))
         names = [each.name for each in stack if getattr(each, "show_render", True)]
         if len(names) > 1:
             found[f"order of {kind}s"] = Trait(digest(names), partial(_give_order, kind, names))

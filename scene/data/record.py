@@ -101,7 +101,7 @@ class Readouts(NamedTuple):
 
     def take(self, rows: slice | Indices) -> "Readouts":
         """Return a copy of some rows."""
-        return Readouts(*[each[rows].copy() for each in self])
+        return Readouts._make([each[rows].copy() for each in self])
 
 
 def write_spans(cable: Object, readouts: Readouts, origin: tuple[float, ...]) -> None:

@@ -172,7 +172,8 @@ def checked_point(name: str, value: Any) -> Point:
         point = as_floats(name, value)
     if point.shape != (3,) or not np.abs(point).max() < 1e18:
         raise CatenaryError(f"{name} must be three finite numbers, not {value!r}")
-    return tuple(point.tolist())
+    x, y, z = point.tolist()
+    return x, y, z
 
 
 def checked_pointer(name: str, value: object, kind: type[Block]) -> Block | None:

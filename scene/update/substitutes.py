@@ -118,6 +118,9 @@ def changed_by_user(copy: Object, now: Digests) -> set[str]:
     """
     own = traits.digests(copy)
     names = traits.differing(own, note_of(copy).made) & traits.differing(own, now)
+    # A later release may give the cable a leaner group for the same look.
+    alike = {name.removesuffix(traits.ANY_GROUP) for name, _ in own.items() & now.items()}
+    names = {name for name in names - alike if not name.endswith(traits.ANY_GROUP)}
     return {name for name in names if name in own or not name.startswith("look ")}
 
 

@@ -98,7 +98,7 @@ def round_post(
             continue
         both = np.array((found, found + (extent - heights[-1]) * axis))
         if not (owners := site.obstacles.crossed_by(both)):
-            return Turns(found, shares[first], shares[last], PITCH * radius * axis, size)
+            return Turns(found, shares.item(first), shares.item(last), PITCH * radius * axis, size)
         blocked = f', since "{site.obstacles.members[owners[0]].name}" is in the way'
     raise NoRest(f"has no room there for {turns} turns{blocked}. Use fewer, or another place")
 
@@ -192,7 +192,7 @@ def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
         max(length_of(each) - (1 + LEFT_OVER) * own, 0)
         for each, own in zip(sides, taut, strict=True)
     ]
-    used = min(max(lacking, 0) / (sum(spare) + 1e-300), 1)
+    used = min(max(float(lacking), 0) / (sum(spare) + 1e-300), 1)
     before, after = (
         drawn_in(each, used * own, site.obstacles) for each, own in zip(sides, spare, strict=True)
     )
@@ -251,7 +251,7 @@ def _axis_at(centre: Floats, depth: float, own: Floats, up: Floats, cast: Cast) 
     """Find the direction across which an object is slimmest, about a point `depth` across it."""
     numbers = np.arange(AXES) + 0.5
     spiral = np.sqrt(1 - (numbers / AXES) ** 2) * np.exp(1j * np.pi * (3 - 5**0.5) * numbers)
-    others = np.column_stack((spiral.real, spiral.imag, numbers / AXES))
+    others = np.column_stack((np.real(spiral), np.imag(spiral), numbers / AXES))
     # Near a corner, a slanting section would be the smallest, so it looks from deeper in.
     ways = np.vstack((others[::5], -others[::5]))
     for _ in range(4):

@@ -53,4 +53,5 @@ def pieces_at_ends(nodes: Builder, curves: Value, end: Part | None, clip: Part |
             "Scale": nodes.input("End Scale") if role == "End" else (1, 1, 1),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
-    return nodes.join(*placed)
+    # A node takes its time even on no points, unless a switch passes it by.
+    return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed))

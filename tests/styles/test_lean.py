@@ -110,3 +110,27 @@ def test_a_copy_of_the_full_group_stays():
     own = modifier.node_group = modifier.node_group.copy()
     cable.catenary.sway = 0
     assert modifier.node_group == own
+
+
+@pytest.mark.parametrize("style", ["TUBE", "CHAIN"])
+@pytest.mark.parametrize("source", ["bone", "guide"])
+def test_a_span_that_arrives_with_a_new_frame_looks_as_on_a_new_cable(scene, source, style):
+    rig, (middle, end) = stage.armature(), stage.empties((6, 6, 0), (-5, 3, 2))
+    start = api.Anchor(rig, bone=rig.data.bones[0].name)
+    if source == "bone":
+        cable = api.hang(start, middle, style=style)
+        cable.catenary.anchors.add().object = end
+    else:
+        guide = stage.guide([(0, 0, 0), (6, 6, 0), (-5, 3, 2)], [(0, 1)])
+        cable = api.hang_along(guide, style=style)
+        guide.data.edges.add(1)
+        guide.data.edges[1].vertices = 1, 2
+        guide.data.update()
+    scene.frame_set(2)
+    found = stage.surface(cable)
+    fresh = (
+        api.hang(start, middle, end, style=style)
+        if source == "bone"
+        else api.hang_along(guide, style=style)
+    )
+    assert found == approx(stage.surface(fresh), abs=3e-3)

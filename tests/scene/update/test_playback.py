@@ -40,7 +40,7 @@ def calls_on_a_frame():
 
 
 @pytest.mark.parametrize(
-    ("settings", "most"), [({}, 320), ({"physics": True}, 450), ({"style": "CHAIN"}, 350)]
+    ("settings", "most"), [({}, 350), ({"physics": True}, 450), ({"style": "CHAIN"}, 350)]
 )
 def test_the_calls_for_each_moving_cable_stay_few(settings, most):
     for row in range(5):
