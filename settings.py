@@ -131,13 +131,7 @@ class Setting(Generic[Value]):
 
     make: ClassVar[Callable[..., object]]
     own_use: ClassVar[Use] = Use.NONE
-    is_converted = False
-    """Its class has a `read` of its own."""
     name = ""
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        cls.is_converted = cls.read is not Setting.read
 
     def __init__(
         self,
@@ -172,10 +166,7 @@ class Setting(Generic[Value]):
     @overload
     def __get__(self, view: Settings, owner: type) -> Value: ...
     def __get__(self, view: Settings | None, owner: type) -> Self | Value:
-        if view is None or self.is_converted:
-            return self if view is None else self.read(view)
-        # This is `read`, spelled out: it runs hundreds of times in each update of a cable.
-        return getattr(view.evaluated if self._is_keyed else view.stored, self.name)
+        return self if view is None else self.read(view)
 
     def __set__(self, view: Settings, value: Value) -> None:
         setattr(view.stored, self.name, value)

@@ -98,16 +98,8 @@ def test_public_names():
     assert sorted(api.__all__) == [
         *("Anchor", "CatenaryError", "Status", "__version__", "add_pole", "add_weight", "apply"),
         *("apply_preset", "arch", "bake", "cables", "centre_line", "check_for_farm", "coil"),
-        *(
-            "convert",
-            "drop_again",
-            "game_mesh",
-            "game_meshes",
-            "grab",
-            "hang",
-            "hang_along",
-            "hang_net",
-        ),
+        *("convert", "drop_again", "game_mesh", "game_meshes", "grab", "hang", "hang_along"),
+        "hang_net",
         *("hang_spans", "is_cable", "lay", "measure", "message", "node_group", "pose_bones"),
         *("rebuild", "remove", "span_table", "to_armature", "to_cloth", "to_nodes"),
         *("to_rigid_bodies", "unbake", "update", "verlet_rope", "wrap"),

@@ -222,7 +222,7 @@ class CableSettings(BundleSettings, ShapeInput):
             return False
         if animation.nla_tracks and self.is_set(name):
             return True
-        path, keyed = f"{SETTINGS}.{name}", animation.action and curves_played_by(animation)
+        path, keyed = f"{SETTINGS}.{name}", curves_played_by(animation)
         return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
 
     def note_part(self, name: str) -> None:

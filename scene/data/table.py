@@ -24,6 +24,11 @@ def new_table(starts: Floats, ends: Floats, mode: str, values: Floats | float) -
     return with_ends(table, starts, ends)
 
 
+def ends_of(table: Floats) -> Floats:
+    """Return a table's starts and ends, as (columns, 2, 3)."""
+    return table[: END.stop].T.reshape(-1, 2, 3)
+
+
 def with_ends(table: Floats, starts: Floats, ends: Floats) -> Floats:
     """Write (spans, 3) ends into a table and return it, or raise if they are no places."""
     table[START], table[END] = starts.T, ends.T

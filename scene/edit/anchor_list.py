@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from numbers import Integral, Real
+from numbers import Integral
 
 import numpy as np
 from bpy.types import Object
@@ -79,12 +79,10 @@ def _place_of(anchor: Anchor) -> dict[str, object]:
         )
     if anchor.place is not None:
         require_cable(anchor.object)
-        if not (isinstance(anchor.place, Real) and 0 <= float(anchor.place) <= 1):
-            raise CatenaryError(f"place must be from 0 to 1, not {anchor.place!r}")
+        checks.check_share("place", anchor.place)
         entry.update(kind="CABLE", place=anchor.place)
     if anchor.bone is not None:
-        if not (isinstance(anchor.head_tail, Real) and 0 <= float(anchor.head_tail) <= 1):
-            raise CatenaryError(f"head_tail must be from 0 to 1, not {anchor.head_tail!r}")
+        checks.check_share("head_tail", anchor.head_tail)
         entry.update(kind="BONE", bone_name=str(anchor.bone), head_tail=anchor.head_tail)
     for name, index in (("vertex", anchor.vertex), ("pole", anchor.pole)):
         if index is not None:

@@ -165,6 +165,12 @@ def checked_choice(name: str, value: object, choices: Collection[str]) -> str:
     return value
 
 
+def check_share(name: str, value: object) -> None:
+    """Raise unless the value is a number from 0 to 1."""
+    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
+        raise CatenaryError(f"{name} must be from 0 to 1, not {value!r}")
+
+
 def checked_point(name: str, value: Any) -> Point:
     """Return the value as a point, or raise if it is not three finite numbers."""
     point = np.empty(0)

@@ -48,7 +48,7 @@ class Grab(ExitStack):
 
     def __init__(self, cable: Object, place: float) -> None:
         super().__init__()
-        shaping.check_place(place)
+        checks.check_share("place", place)
         with ExitStack() as stack:
             self._notes = stack.enter_context(shaping.shaping(cable))
             self._problem = problem = shaping.problem_of(cable)

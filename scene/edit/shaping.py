@@ -73,7 +73,7 @@ def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) 
 def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
     """Coil a cable at a place from 0 to 1. Say what was added."""
     _check_turns(turns)
-    check_place(place)
+    checks.check_share("place", place)
     with shaping(cable) as notes:
         problem = _unknotted(cable)
         least = TIGHTEST * problem.radii.max()
@@ -92,12 +92,6 @@ def usual_diameter(cable: Object) -> float:
     return max(
         COIL_METRES / EvalContext().metres_per_unit, 2.5 * TIGHTEST * settings_of(cable).radius
     )
-
-
-def check_place(place: object) -> None:
-    """Raise unless it is a place along a cable."""
-    if not (isinstance(place, Real) and 0 <= float(place) <= 1):
-        raise CatenaryError(f"place must be from 0 to 1, not {place!r}")
 
 
 @contextmanager
@@ -151,18 +145,10 @@ def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
     for cable, (problem, rest) in rests.items():
         key = mesh_arrays.checksum(*(lie.line.points for lie in rest.lies))
         touches = tuple(sorted({own.order for own, _ in rests.values()} - {problem.order}))
-        layout = Layout(
-            key,
-            rest,
-            problem.keeper.names,
-            problem.keeper.asked,
-            problem.keeper.setup,
-            None,
-            touches,
-            True,
-            True,
-        )
-        saved.write(cable, problem.keeper.slot, layout, layout)
+        keeper = problem.keeper
+        given = key, rest, keeper.names, keeper.asked, keeper.setup
+        layout = Layout(*given, touches=touches, is_shaped=True, is_landing=True)
+        saved.write(cable, keeper.slot, layout, layout)
     context = evaluated_context()
     deadline = pending.deadline(context) + PATIENCE_SECONDS
     rebuild(dependents.with_dependents(list(rests)), context, True, deadline)

@@ -96,7 +96,7 @@ def asks(settings: Settings, feature: str) -> bool:
 
 def has(settings: Settings, feature: str) -> bool:
     """Whether a feature is asked for and in effect."""
-    return bool(FEATURES[feature](settings)) and not barred_by(settings, feature)
+    return asks(settings, feature) and not barred_by(settings, feature)
 
 
 def barred_by(settings: Settings, feature: str) -> str:

@@ -163,7 +163,7 @@ class Problem:
     @property
     def ends(self) -> Floats:
         """(strands, 2, 3), as they were cut."""
-        return self.cut[: table.END.stop].T.reshape(-1, 2, 3)
+        return table.ends_of(self.cut)
 
     @property
     def is_tied(self) -> bool:

@@ -290,11 +290,7 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
     last = job.known and job.known.record
     counts = last.counts if last else registry.counts(job.cable)
-    strands, worst, deepest, lowest_row = int(counts["lines"]), 0, 0, 0
-    if len(status) > 1:  # Each of these takes as long for one span as for a thousand.
-        worst, deepest, lowest_row = map(
-            int, (status.argmax(), sag.argmax(), lowest.dot(given.gravity).argmax())
-        )
+    strands, worst = int(counts["lines"]), int(status.argmax())
     return Record(
         digest=job.digest,
         notice=given.spans.notice,
@@ -303,9 +299,9 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
         checksum=checksum,
         origin=job.space.origin,
         spans=len(status) // strands,
-        length=float(np.add.reduce(length)),
-        sag=sag.item(deepest),
-        lowest_point=lowest[lowest_row].tolist(),
+        length=float(length.sum()),
+        sag=sag.item(sag.argmax()),
+        lowest_point=lowest[lowest.dot(given.gravity).argmax()].tolist(),
         status=status.item(worst),
         worst_span=worst // strands,
         flagged=int(status.reshape(-1, strands).any(axis=1).sum()) if status[worst] else 0,

@@ -225,10 +225,12 @@ def carried(
     )
     matrices = np.array([each.matrix for each in found if each]).reshape(-1, 4, 4)
     if is_whole:
+        layout = _rebased(
+            layout._replace(rest=layout.rest._replace(lies=lies)), motion, asked, found
+        )
         lies = [
             _to_ends(lie, miss) for lie, miss in zip(lies, misses * is_held[..., None], strict=True)
         ]
-        layout = _rebased(layout, motion, asked, found)
         return Carried(layout, lies, True, False, matrices)
     is_level = np.array([*(each.is_level for each in supports), False])[owners]
     edges = np.cumsum([0, *(len(lie.line.points) for lie in lies)]).tolist()
@@ -324,7 +326,7 @@ def _node_owners(layout: Layout) -> Indices:
 
 
 def _rebased(layout: Layout, motion: Floats, asked: Asked, found: list[Obstacle | None]) -> Layout:
-    """Return a layout that was moved as one, as if it had been made there."""
+    """Return a layout whose lies were moved as one, as if it had been made there."""
     if contacts := layout.contacts:
         supports = [
             each.at(now)
@@ -336,7 +338,6 @@ def _rebased(layout: Layout, motion: Floats, asked: Asked, found: list[Obstacle 
         ]
         contacts = contacts._replace(supports=supports)
     return layout._replace(
-        rest=layout.rest._replace(lies=[lie.moved(motion) for lie in layout.rest.lies]),
         asked=layout.asked.moved(motion)._replace(frames=asked.frames),
         contacts=contacts,
     )

@@ -170,7 +170,7 @@ class Swinger:
         tension = self.solved.tension_on((places[:, 1:] + places[:, :-1]) / 2)
         points, problem = self.solved.points_on(places), self.problem
         if problem.is_tied:  # A bundle is drawn round each knot, but swings from the knot itself.
-            spread = problem.bundled(problem.given.table)[: table.END.stop].T.reshape(-1, 2, 3)
+            spread = table.ends_of(problem.bundled(problem.given.table))
             start, end = (spread - problem.ends).swapaxes(0, 1)[:, :, None]
             points = points - start - places[..., None] * (end - start)
         return list(map(Line, points, np.diff(places), np.nan_to_num(tension, posinf=0)))

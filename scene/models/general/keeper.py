@@ -187,9 +187,7 @@ class Keeper:
             if each.path is not None
         ]
         asked = Asked(
-            self._problem.given.table[: table.END.stop]
-            .T.reshape(-1, 2, 3)
-            .repeat(self._problem.lines, axis=0),
+            table.ends_of(self._problem.given.table).repeat(self._problem.lines, axis=0),
             own.ends,
             np.concatenate((own.tangents, own.side_load[:, None]), axis=1),
             np.array([each[1:3] for each in self._problem.orders]),

@@ -207,9 +207,7 @@ class GeneralProblem(PathProblem):
 
     def _check_floor(self) -> None:
         floor, own = self.given.around.floor, self.strands_in_air
-        heights = (self.given.table[: table.END.stop].T.reshape(-1, 2, 3) @ own.up[0]).repeat(
-            self.lines, 0
-        )
+        heights = (table.ends_of(self.given.table) @ own.up[0]).repeat(self.lines, 0)
         if heights[self.ties.is_held].min(initial=math.inf) < floor - 1e-6 * (1 + abs(floor)):
             raise CatenaryError(modes.IMPOSSIBLE[Status.BELOW_FLOOR])
 

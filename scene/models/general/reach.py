@@ -71,8 +71,7 @@ def to_surfaces(given: Description, settings: Collision, context: EvalContext) -
         given_ends = before[span, end], before[span, 1 - end]
         if own.members and (found := ends.on_surface(*given_ends, axes, radius, own, others)):
             points[span, end], normals[span, end] = found
-    columns = given.table.copy()
-    columns[: table.END.stop] = points.reshape(-1, 6).T
+    columns = table.with_ends(given.table.copy(), points[:, 0], points[:, 1])
     spans = spans._replace(starts=points[:, 0], ends=points[:, 1], normals=normals)
     return given._replace(spans=spans, table=columns) if (points != before).any() else given
 

@@ -42,7 +42,7 @@ def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
     numbers = [(*p.given.material, p.given.bending_length, *p.given.around.wind) for p in problems]
     bare, weight, stiffness, strain, bending_length, *wind = for_strands(problems, numbers).T
     ends, (modes, values, varied) = (
-        columns[: table.END.stop].T.reshape(-1, 2, 3),
+        table.ends_of(columns),
         columns[table.MODE :],
     )
     is_factor, is_length = modes == CODES["FACTOR"], modes == CODES["LENGTH"]
