@@ -34,8 +34,8 @@ from .scene.export import convert as converting
 from .scene.export import game_mesh as for_engines
 from .scene.export import playback, readings, standalone
 from .scene.export import span_table as span_tables
-from .scene.export.bake import farm
-from .scene.export.bake.inertia import Inertia, Motion
+from .scene.export.bake import farm, manners
+from .scene.export.bake.manners import Motion
 from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.update import callbacks, diagnosis, messages
 from .solver import CatenaryError, Status
@@ -362,23 +362,20 @@ def bake(
 
     Baking again writes into the same object, which keeps your changes.
     A list of cables, or None for all in the scene that move, gives a list. The live ones stay, but
-    are hidden from renders. With `inertia` they swing: a swing dies by the factor e in
-    1 / `damping` seconds, `gusts` are in metres a second, and a `speed` below 1 is slow motion.
-    If `inertia` is not given, each cable has that of its last bake.
+    are hidden from renders. The bake is what they play. With `loop`, its last frame leads into its
+    first, and a `speed` below 1 is slow motion. `inertia`, `damping`, `gusts` and `pre_roll` stand
+    in for the cables' own. Unless `inertia` is given, each keeps what its last bake was given.
 
     If one of several cables is refused, none is baked, unless there is an `on_error(cable, why)`.
     """
     ensure_registered()
-    given = Inertia(**motion)
-    if motion and not inertia:
-        raise CatenaryError(f"{', '.join(motion)} would have no effect without inertia=True")
     cables = None if cable is None else _listed(cable)
     baked = playback.finished(
         baking.baking(
             cables,
             frame_start,
             frame_end,
-            given if inertia else None,
+            manners.checked(inertia, motion),
             inertia is None,
             None if isinstance(cable, Object) else on_error,
         )
@@ -523,7 +520,10 @@ def to_cloth(cable: Object, segments: int | None = None) -> Object:
 
 
 def to_armature(cable: Object, bones: int = 20, *, frames: Sequence[int] | None = None) -> Object:
-    """Return an armature with a skinned mesh, keyed over `frames`, a (first, last), if given."""
+    """Return an armature with a skinned mesh, keyed over `frames`, a (first, last), if given.
+
+    The bones follow a cable as it plays, or its bake.
+    """
     ensure_registered()
     return armature.make(cable, bones, playback.range_of(frames))
 

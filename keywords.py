@@ -115,6 +115,11 @@ class Declared(TypedDict, total=False):
     deck_width: float
     deck_curve: float
     deck_weight: float
+    inertia: bool
+    damping: float
+    gusts: float
+    pre_roll: int
+    breaking_tension: float
     collide: Literal["NONE", "SCENE", "COLLECTION"]
     collide_collection: Collection | None
     pass_through: Object | Sequence[Object]

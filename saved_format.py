@@ -3,7 +3,7 @@
 These are in users' files: a change raises `VERSION`, and comes with a migration.
 """
 
-VERSION = 6
+VERSION = 7
 STANDING_MODELS = 3
 """The first version in which a picked model counts as it stands in the scene."""
 POINTED_AT = 4
@@ -106,6 +106,8 @@ The rank has a half more at the head of a run. Both are negative if the span run
 SLOT = "catenary_slot"
 """The material slot of a span."""
 MEMBER_OF = "catenary_member_of"
+TORN = "catenary_torn"
+"""1 at the two ends that a break has left."""
 ANCHOR = "catenary_anchor"
 """On a standalone copy: the number of the anchor that holds the nearer end of the span."""
 LINK_SCALE = "catenary_link_scale"
@@ -125,6 +127,7 @@ OF_LINE = (
     START,
     SLOT,
     MEMBER_OF,
+    TORN,
 )
 
 # Attributes for shaders.

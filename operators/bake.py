@@ -7,9 +7,9 @@ from bpy.types import Context, Event, Menu, Object
 
 from .. import fields
 from ..scene.data import selection
+from ..scene.data.swing import Manner, Swing
 from ..scene.export import bake
-from ..scene.export.bake import Baked, farm
-from ..scene.export.bake.inertia import LIMITS, Inertia
+from ..scene.export.bake import Baked, farm, manners
 from ..scene.viewport.window import present
 from ..settings import Options
 from ..solver import CatenaryError
@@ -17,16 +17,12 @@ from .base import CatenaryOperator, Outcome, chosen
 from .progress import Progress
 
 MOST_LISTED = 12
-_USUAL = Inertia()
-
-
-def _limits(name: str) -> Options:
-    least, most = LIMITS[name]
-    return {"default": getattr(_USUAL, name), "min": least, "max": most}
+# These stand in for the cables' own settings, and are for scripts.
+_IN_PLACE: Options = {"options": {"SKIP_SAVE", "HIDDEN"}}
 
 
 class CATENARY_OT_bake(Progress[Baked]):
-    """Make plain copies that play without the extension, and may swing with inertia"""
+    """Make plain copies that play as the cables do, without the extension"""
 
     bl_idname = "catenary.bake"
     bl_label = "Bake Cables"
@@ -53,39 +49,30 @@ class CATENARY_OT_bake(Progress[Baked]):
         description="The last frame to bake. By default, the scene's",
         options={"SKIP_SAVE"},
     )
-    inertia: BoolProperty(
-        name="Inertia",
-        description="Let the cables lag, swing and rebound. Without it, each frame is a rest shape",
+    loop: BoolProperty(
+        name="Loop",
+        description="Have the last frame lead into the first. What moves the cables must do so too",
+        options={"SKIP_SAVE"},
+    )
+    speed: FloatProperty(
+        name="Speed",
+        description="How fast the time of cables with inertia runs. 0.25 is fourfold slow motion",
+        default=1,
+        min=manners.LIMITS["speed"][0],
+        max=manners.LIMITS["speed"][1],
+        soft_max=2,
         options={"SKIP_SAVE"},
     )
     keep: BoolProperty(
         name="Keep Last Inertia",
-        description="Bake each cable that was baked with inertia in the same way again. The other "
-        "settings are then for the rest. Giving inertia in a script turns it off",
+        description="Have a cable with no inertia of its own swing as it did in its last bake",
         default=True,
         options={"SKIP_SAVE"},
     )
-    damping: FloatProperty(
-        name="Damping",
-        description="How quickly a swing dies. At 1 it falls to about a third in a second",
-        soft_max=10,
-        **_limits("damping"),
-    )
-    gusts: FloatProperty(
-        name="Gusts",
-        description="The speed of the strongest gusts in metres a second, on top of each cable's "
-        "own Wind. A breeze has about 5",
-        soft_max=30,
-        step=50,
-        precision=1,
-        **_limits("gusts"),
-    )
-    speed: FloatProperty(
-        name="Speed",
-        description="How fast the cables' time runs. 0.25 suits a shot in fourfold slow motion",
-        soft_max=2,
-        **_limits("speed"),
-    )
+    inertia: Swing.declared()["inertia"].blender_property(**_IN_PLACE)
+    damping: Swing.damping.blender_property(**_IN_PLACE)
+    gusts: Swing.gusts.blender_property(**_IN_PLACE)
+    pre_roll: Swing.pre_roll.blender_property(**_IN_PLACE)
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -95,14 +82,17 @@ class CATENARY_OT_bake(Progress[Baked]):
         self._fill_in_frames(context)
         if not (self.properties.is_property_set("cables") or bake.cables_of(chosen(context))):
             self.cables = "MOVING"
-        lasts = bake.last_inertias(bake.cables_of(present(context.scene).objects))
-        shared = {lasts.get(cable) for cable in bake.cables_of(chosen(context))}
-        if not self.properties.is_property_set("inertia"):
-            last = shared.pop() if len(shared) == 1 and self.cables == "SELECTED" else None
-            for name, value in ({"inertia": True, **last._asdict()} if last else {}).items():
+        objects = chosen(context) if self.cables == "SELECTED" else present(context.scene).objects
+        lasts = list(map(manners.last, bake.cables_of(objects)))
+        for name in ("loop", "speed"):
+            shared = {each.get(name) for each in lasts}
+            if (
+                len(shared) == 1
+                and (value := shared.pop())
+                and not self.properties.is_property_set(name)
+            ):
                 setattr(self, name, value)
-            self.keep = not last
-        self.has_inertias = bool(lasts)
+        self.has_inertias = any(each.get("inertia") for each in lasts)
         self.is_interactive = True
         return present(context.window_manager).invoke_props_dialog(self, confirm_text="Bake")
 
@@ -112,26 +102,22 @@ class CATENARY_OT_bake(Progress[Baked]):
         column = layout.column(align=True)
         column.prop(self, "frame_start", text="Frame Start")
         column.prop(self, "frame_end")
+        layout.prop(self, "loop")
+        fields.with_suffix(fields.labelled(layout, "Speed"), self.properties, "speed", "×")
         if self.has_inertias:
             layout.prop(self, "keep")
-        layout.prop(self, "inertia")
-        column = layout.column()
-        column.active = self.inertia
-        for name, unit in zip(Inertia._fields, ("/s", "m/s", "×"), strict=True):
-            row = fields.labelled(column, name.title())
-            fields.with_suffix(row, self.properties, name, unit)
 
     def steps(self, context: Context) -> Generator[float, None, Baked]:
         self._fill_in_frames(context)
         is_set = self.properties.is_property_set
-        keep = self.keep and (self.is_interactive or is_set("keep") or not is_set("inertia"))
+        keep = self.keep and (is_set("keep") or not is_set("inertia"))
         cables = bake.cables_of(chosen(context)) if self.cables == "SELECTED" else None
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
-        inertia = Inertia(self.damping, self.gusts, self.speed) if self.inertia else None
+        given = {name: getattr(self, name) for name in Manner._fields if is_set(name)}
         self._failed = dict[Object, str]()
         frames = self.frame_start, self.frame_end
-        return bake.baking(cables, *frames, inertia, keep, self._failed.__setitem__)
+        return bake.baking(cables, *frames, given, keep, self._failed.__setitem__)
 
     def conclude(self, context: Context, result: Baked) -> None:
         copies, notices = result

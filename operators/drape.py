@@ -12,7 +12,7 @@ from ..scene.data.cables import is_cable, suppress_updates
 from ..scene.data.collision import Collision
 from ..scene.data.context import evaluated_context
 from ..scene.edit import laying
-from ..scene.update import callbacks, pending
+from ..scene.update import callbacks, dependents, pending
 from ..scene.update.rebuild import rebuild
 from ..scene.viewport.window import present, set_status
 from ..settings import Objects
@@ -108,12 +108,19 @@ class CATENARY_OT_settle(Operator):
             return {"PASS_THROUGH"}
         if (share := pending.advance(SECONDS_BETWEEN_REDRAWS)) is None:
             deadline = time.monotonic() + SECONDS_BETWEEN_REDRAWS
-            rebuild(pending.take(), evaluated_context(), deadline=deadline)
+            rebuild(
+                dependents.with_dependents(pending.take()), evaluated_context(), deadline=deadline
+            )
         if not (left := pending.count()):
             self.cancel(context)
             return {"FINISHED"}
         self._most = max(self._most, left)
-        set_status(f"Settling cables: {1 - (left - (share or 0)) / self._most:.0%}. Esc to cancel")
+        if (done := pending.progress()) is None:
+            set_status(
+                f"Settling cables: {1 - (left - (share or 0)) / self._most:.0%}. Esc to cancel"
+            )
+        else:
+            set_status(f"Catching up with this frame: {done:.0%}. Esc to cancel")
         return {"PASS_THROUGH"}
 
     def cancel(self, context: Context) -> None:

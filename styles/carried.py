@@ -11,7 +11,7 @@ MOST = 100
 
 def recipe(count: int) -> Recipe:
     """Return the group that carries so many objects."""
-    return Recipe(f"{PREFIX} {count}", 3, lambda nodes: _build(nodes, count))
+    return Recipe(f"{PREFIX} {count}", 4, lambda nodes: _build(nodes, count))
 
 
 def input_names(number: int) -> tuple[str, str, str]:
@@ -19,9 +19,9 @@ def input_names(number: int) -> tuple[str, str, str]:
     return f"Load {number + 1}", f"Load {number + 1} as Object", f"Place {number + 1}"
 
 
-def pull_name(number: int) -> str:
-    """Name the input for the world direction that an object hangs from. With zero it is plumb."""
-    return f"Pull {number + 1}"
+def axis_names(number: int) -> tuple[str, str]:
+    """Name the inputs for an object's Z and Y in the world. With zero it is plumb, across the line."""
+    return f"Pull {number + 1}", f"Side {number + 1}"
 
 
 def _build(nodes: Builder, count: int) -> Value:
@@ -34,12 +34,14 @@ def _build(nodes: Builder, count: int) -> Value:
         kinds = zip(input_names(number), ("Object", "Bool", "Float"), strict=True)
         obj, whole, place = (nodes.input(name, kind) for name, kind in kinds)
         at = spans.sample(nodes, curves, place.apply("FLOOR"), place.apply("FRACT"), across)
-        (pull,) = spans.local_directions(nodes, nodes.input(pull_name(number), "Vector"))
+        axes = (nodes.input(name, "Vector") for name in axis_names(number))
+        pull, side = spans.local_directions(nodes, *axes)
+        own_side = nodes.switch("VECTOR", side.length(), at["Value"], side)
         own_up = nodes.switch("VECTOR", pull.length(), up, pull)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
             "Instance": pieces.as_it_stands(nodes, obj, whole, families.FIRST_LOAD + number),
-            "Rotation": spans.rotation(nodes, "Z", own_up, at["Value"]),
+            "Rotation": spans.rotation(nodes, "Z", own_up, own_side),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
     return nodes.join(nodes.geometry, *placed)

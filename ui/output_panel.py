@@ -62,7 +62,12 @@ def draw_bake(layout: UILayout, active: Object) -> None:
     bake = watch.bake_of(active)
     if bake and bake.note.frames:
         first, last = bake.note.frames
-        layout.label(text=f"Baked {first}–{last}" + ", with inertia" * bool(bake.note.inertia))
+        how = (
+            ", as a loop"
+            if (told := bake.note.inertia).get("loop")
+            else ", with inertia" * bool(told)
+        )
+        layout.label(text=f"Baked {first}–{last}{how}")
     row = layout.row(align=True)
     row.operator_context = "INVOKE_DEFAULT"
     row.operator("catenary.bake", text="Rebake..." if bake else "Bake...", icon="RENDER_ANIMATION")

@@ -1,11 +1,13 @@
 """The objects that a cable's weights carry."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
 
 from ...solver.arrays import Floats
+from ...solver.general.drapes import gaps_in
 from ...styles import carried
 from ...styles.style import Inputs, is_generated
 from ..data import record
@@ -27,43 +29,36 @@ def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
     return dict(found[: carried.MOST])
 
 
-def inputs(settings: CableSettings, parts: Parts) -> Inputs:
-    """Return the inputs of the group that shows them."""
+def inputs(
+    settings: CableSettings, parts: Parts, drawn: tuple[Floats, Mapping[str, Any]] | None = None
+) -> Inputs:
+    """Return the inputs of the group that shows them, on the cable's mesh.
+
+    A bake gives the (lines, points, 3) that it has `drawn` instead, with their figures.
+    """
     found, cable = {}, settings.cable
     if not (shown := objects(settings, parts)) or cable.type != "MESH":
         return found
-    lines, vertices = Lines(cable), record.read(cable).figures.get("weights", ())
+    lines, figures = drawn or (Lines(cable).positions, record.read(cable).figures)
+    vertices, axes = figures.get("weights", ()), np.reshape(figures.get("axes", ()), (-1, 2, 3))
     for slot, (number, obj) in enumerate(shown.items()):
         place = _place(lines, vertices[number]) if number < len(vertices) else 0.0
-        found.update(
-            zip(carried.input_names(slot), (obj, not is_generated(obj), place), strict=True)
-        )
+        own = map(tuple, axes[number].tolist() if number < len(axes) else [(0.0, 0.0, 0.0)] * 2)
+        names = *carried.input_names(slot), *carried.axis_names(slot)
+        found.update(zip(names, (obj, not is_generated(obj), place, *own), strict=True))
     return found
 
 
-def at_places(settings: CableSettings, parts: Parts, places: Sequence[tuple[int, float]]) -> Inputs:
-    """Return the inputs that put the objects at their weights' lines and shares of those."""
-    shown = (places[number] for number in objects(settings, parts))
-    return {carried.input_names(slot)[2]: _joined(*place) for slot, place in enumerate(shown)}
-
-
-def pulled(
-    settings: CableSettings, parts: Parts, are_pulled: Sequence[bool], pull: Floats
-) -> Inputs:
-    """Return the inputs that have some weights' objects hang along a world direction."""
-    slots = (slot for slot, number in enumerate(objects(settings, parts)) if are_pulled[number])
-    return dict.fromkeys(map(carried.pull_name, slots), tuple(pull.tolist()))
-
-
-def _joined(line: float, share: float) -> float:
-    return line + min(float(share), 1 - 2e-7 * (line + 1))
-
-
-def _place(lines: Lines, vertex: float) -> float:
-    """The span's number, plus the share of its length as the nodes measure it."""
-    span, along = divmod(vertex, lines.points)
-    if span >= lines.spans:
+def _place(lines: Floats, vertex: float) -> float:
+    """The line's number, plus the share of its length, as the nodes count and measure those."""
+    row, along = divmod(vertex, lines.shape[1])
+    if (row := int(row)) >= len(lines):
         return 0.0
-    walked = np.cumsum([0, *steps_of(lines.positions[int(span)])])
-    share = np.interp(along, np.arange(lines.points), walked) / max(walked[-1], 1e-30)
-    return _joined(span, float(share))
+    gaps, steps = gaps_in(lines[: row + 1]), steps_of(lines[row])
+    number, is_beyond = row + int(gaps[:row].sum()), gaps[row].cumsum() > 0
+    if gaps[row].any():  # Each half is a line of its own.
+        is_second = along > gaps[row].argmax()
+        number, steps = number + is_second, steps * (is_beyond == is_second) * ~gaps[row]
+    walked = np.cumsum([0, *steps])
+    share = np.interp(along, np.arange(len(walked)), walked) / max(walked[-1], 1e-30)
+    return float(number + min(share, 1 - 2e-7 * (number + 1)))

@@ -7,8 +7,8 @@ from bpy.types import Object
 
 from ...saved_format import ORDER, RADIUS_SCALE, RUN, SLOT, SPAN_SLOTS
 from ...solver import CatenaryError
-from ...styles import carried as carrying
 from ...styles import (
+    breaks,
     faces,
     families,
     hung,
@@ -23,6 +23,7 @@ from ...styles import (
     style_of,
     sway,
 )
+from ...styles import carried as carrying
 from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
 from ..data.cables import mesh_of
@@ -52,10 +53,10 @@ class Look:
         self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
         self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
-        is_asked = self._is_ever_on("kinks") or self._is_ever_on("curl")
+        is_asked = settings.is_ever_on("kinks") or settings.is_ever_on("curl")
         self.is_kinked = is_asked and not self.style.stands
         """Whether it has kinks or a curl, on any frame."""
-        self.sways = self._is_ever_on("sway")
+        self.sways = settings.is_ever_on("sway")
         """Whether it sways, on any frame."""
         self.members = members.by_place(settings, self.parts) if cable.type == "MESH" else {}
 
@@ -69,6 +70,7 @@ class Look:
         recipes: Recipes = {
             Place.POLES: of_poles if self.pole else None,
             Place.FACES: faces.RECIPE if self.sheet else None,
+            Place.BREAKS: breaks.RECIPE if self.settings.is_ever_on("breaking_tension") else None,
             Place.SWAY: sway.RECIPE if self.sways else None,
             Place.KINKS: kinks.RECIPE if self.is_kinked else None,
             Place.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
@@ -187,9 +189,6 @@ class Look:
         lies = not effects.isdisjoint(("floor", "collision"))
         own = {"Kink Seed": self.settings.seed, "Free End": "free end" in effects, "Lies": lies}
         return self.kinks.inputs() | own
-
-    def _is_ever_on(self, name: str) -> bool:
-        return bool(getattr(self.settings.evaluated, name)) or self.settings.is_animated(name)
 
 
 def keeps_level(settings: CableSettings) -> bool:

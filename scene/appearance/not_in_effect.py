@@ -13,10 +13,10 @@ from ..models import Model, features, model_of
 from ..models.elastic.physics import Physics
 from ..sources import source_of
 from ..sources.anchors import Listed
-from ..sources.structures import chosen_structure, has_knots
+from ..sources.structures import chosen_structure, has_knots, is_tied
 
 # These say what a cable is, or change nothing where they are barred.
-_UNSPOKEN = {"laid path", "fixed path", "weighted arch", "sliding"}
+_UNSPOKEN = {"laid path", "fixed path", "weighted arch", "sliding", "landing"}
 
 
 def hint(settings: CableSettings, context: EvalContext) -> str:
@@ -26,6 +26,10 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
         return "Of the shape inputs, only the length factor is in effect"
     if source.is_tied and chosen_structure(settings).is_tied:
         return "A structure is not in effect on a net"
+    if model.is_ever_let_go() and is_tied(settings):
+        return "Holds is not in effect on a structure"
+    if model.breaking_tension and settings.cable.type != "MESH":
+        return "Breaks At is not in effect on a curve. Convert it to a mesh"
     is_of_a_kind = any(features.asks(settings, kind) for kind in features.KINDS)
     for feature in features.FEATURES if is_of_a_kind else ():
         is_asked = feature not in _UNSPOKEN and features.asks(settings, feature)

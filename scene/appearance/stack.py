@@ -6,6 +6,7 @@ from itertools import pairwise
 from bpy.types import Modifier, NodesModifier, Object
 
 from ...styles import (
+    breaks,
     bundle,
     carried,
     faces,
@@ -26,8 +27,8 @@ from ...styles.groups import Recipe
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW = range(9)
-    COLOR, MATERIALS, REAL, DATA = range(9, 13)
+    POLES, FACES, BREAKS, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW = range(10)
+    COLOR, MATERIALS, REAL, DATA = range(10, 14)
 
     @property
     def modifier_name(self) -> str:
@@ -39,6 +40,7 @@ Recipes = dict[Place, Recipe | None]
 _PLACES = {
     poles.PREFIX: Place.POLES,
     faces.RECIPE.name: Place.FACES,
+    breaks.RECIPE.name: Place.BREAKS,
     sway.RECIPE.name: Place.SWAY,
     kinks.RECIPE.name: Place.KINKS,
     hung.NAME.split()[0]: Place.OBJECTS,

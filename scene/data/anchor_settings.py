@@ -75,6 +75,12 @@ class AnchorSettings(Settings):
         "Slides",
         "Let the cable slide through this anchor, as in a pulley, so that spans share their length",
     )
+    holds = Toggle(
+        "Holds",
+        "Hold the cable. Key this off to let it go, and on to take it up again",
+        default=True,
+        use=Use.KEYED,
+    )
     key = Whole("", "Tells anchors apart, whatever their order", use=Use.HIDDEN)
     bookmark = Text("", "Finds its vertex or its pole again", use=Use.HIDDEN)
     bone_name = Text("", "The bone's name while no driver holds it", use=Use.HIDDEN)

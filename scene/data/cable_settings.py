@@ -23,7 +23,7 @@ from ...settings import (
     share,
 )
 from ...styles.style import Look
-from ...styles.versions import curves_played_by
+from ...styles.versions import curves_played_by, strips
 from . import record
 from .anchor_settings import AnchorSettings
 from .bundle_settings import BundleSettings
@@ -220,10 +220,13 @@ class CableSettings(BundleSettings, ShapeInput):
         """Whether a setting may differ on another frame, when no modifier could be added."""
         if not (animation := self.cable.animation_data):
             return False
-        if animation.nla_tracks and self.is_set(name):
-            return True
-        path, keyed = f"{SETTINGS}.{name}", curves_played_by(animation)
-        return bool(animation.drivers.find(path) or (keyed and keyed.find(path)))
+        path, players = f"{SETTINGS}.{name}", (animation, *strips(self.cable))
+        lists = animation.drivers, *map(curves_played_by, players)
+        return any(curves and curves.find(path) for curves in lists)
+
+    def is_ever_on(self, name: str) -> bool:
+        """Whether a setting is other than zero, or may be on another frame."""
+        return bool(getattr(self.evaluated, name)) or self.is_animated(name)
 
     def note_part(self, name: str) -> None:
         """Note whether a field was filled or cleared. Deleting an object calls no callback."""

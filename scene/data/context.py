@@ -1,5 +1,6 @@
 """Reads where things are: from a dependency graph, or without the cost of evaluating one."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -16,10 +17,14 @@ from ...solver.solution import Solution
 from . import drivers, upstream
 from .cable_settings import CableSettings
 from .cables import mesh_of, stored_settings
+from .caches import Cache
+from .swing import Shot
 
 Result = TypeVar("Result")
 FAR = 1000  # From here on, float32 is coarser than a tenth of a millimetre.
 IDENTITY = Matrix.Identity(4).freeze()
+# By session id, the first frame of each scene in a file whose render starts at another one.
+saved_starts = Cache[int, int]()
 
 
 class NotEvaluated(Exception):
@@ -49,6 +54,14 @@ class EvalContext:
         """The meshes in which vertices were looked for."""
         self.piles: dict[Object, Any] = {}
         """For each cable that was read with others that it touches, their `Pile`."""
+        self.shot: Shot | None = None
+        """In a bake that has cables move otherwise than they do live, how."""
+        self.is_at_rest = False
+        """Whether each cable counts as its layout rests on this frame, whatever came before."""
+        self.remembered: dict[object, Any] = {}
+        """What was looked up of cables that follow from earlier frames."""
+        self.deadline = math.inf
+        """When catching up on earlier frames must stop for now."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings
@@ -63,6 +76,30 @@ class EvalContext:
         """The time as nodes see it."""
         scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
         return scene.frame_current_final * scene.render.fps_base / scene.render.fps
+
+    @cached_property
+    def frame(self) -> float:
+        """The place on the timeline, which with motion blur may be between two frames."""
+        scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
+        return scene.frame_current + scene.frame_subframe
+
+    @property
+    def first_frame(self) -> int:
+        """That of the scene. A render farm's command line does not change it."""
+        saved = saved_starts.get(self.scene.session_uid)
+        return self.scene.frame_start if saved is None else saved
+
+    @property
+    def frame_seconds(self) -> float:
+        """How much of the animation's time passes in one frame."""
+        render = self.scene.render
+        return render.fps_base / render.fps * render.frame_map_old / render.frame_map_new
+
+    def on(self, depsgraph: Depsgraph | None) -> "EvalContext":
+        """Return a context that only reads, for the same scene and shot."""
+        found = EvalContext(depsgraph, frame_change=True)
+        found.scene, found.metres_per_unit, found.shot = self.scene, self.metres_per_unit, self.shot
+        return found
 
     def evaluated(self, obj: ID) -> Any:
         """Return the evaluated copy if there is one, or else the original."""

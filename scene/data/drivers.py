@@ -46,6 +46,11 @@ def connect(cable: Object, links: list[Link]) -> None:
         number += 1
 
 
+def shapes_of(objects: list[Object]) -> list[Link]:
+    """Return the links by which Blender evaluates some objects, though they are disabled."""
+    return [Link(f"cable{number}", obj, path=GEOMETRY) for number, obj in enumerate(objects)]
+
+
 def current(cable: Object) -> list[Link]:
     """Return the links that the cable has now."""
     return [_as_link(variable) for driver in _drivers(cable) for variable in driver.variables]

@@ -58,8 +58,9 @@ class Stiffness(CableSettings):
             self.bending_length = OF_RUBBER * (self.radius * metres) ** (2 / 3) / metres
 
     def suit_segments(self) -> None:
-        """Give a cable that has become a rod more segments if it has few, and take them back."""
-        if (is_rod := self.is_rod()) and not self.limp_segments:
+        """Give a cable that turns sharply more segments if it has few, and take them back."""
+        is_rod = self.is_rod() or self.is_ever_on("breaking_tension")
+        if is_rod and not self.limp_segments:
             self.limp_segments = self.segments
             self.segments *= FINER if self.segments <= USUAL_SEGMENTS else 1
         elif self.limp_segments and not is_rod:

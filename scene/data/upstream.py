@@ -11,7 +11,9 @@ from ...styles import groups
 from . import drivers
 
 _READ_SHAPE = {"FOLLOW_PATH", "CLAMP_TO", "SHRINKWRAP", "SPLINE_IK", "GEOMETRY_ATTRIBUTE"}
-_CHANGE_WITH_TIME = {"CLOTH", "SOFT_BODY", "WAVE", "OCEAN", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
+SIMULATED = {"CLOTH", "SOFT_BODY"}
+_OF_TIME = {"INPUT_SCENE_TIME", "SIMULATION_OUTPUT", "BAKE"}
+_CHANGE_WITH_TIME = SIMULATED | {"WAVE", "OCEAN", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 
 
 class Need(NamedTuple):
@@ -40,9 +42,33 @@ def is_animated(needs: set[Need]) -> bool:
         if is_shape and (data := obj.data):
             owners = data, getattr(data, "shape_keys", None)
             keyed = (getattr(owner, "animation_data", None) for owner in owners)
-            if any(keyed) or any(each.type in _CHANGE_WITH_TIME for each in obj.modifiers):
+            if any(keyed) or any(map(_changes_with_time, obj.modifiers)):
                 return True
     return False
+
+
+def is_simulated(needs: set[Need]) -> bool:
+    """Whether Blender's physics moves any of these, and so knows their frames only once played."""
+    return any(
+        obj.rigid_body or (is_shape and any(each.type in SIMULATED for each in obj.modifiers))
+        for obj, is_shape in needs
+    )
+
+
+def _changes_with_time(modifier: Any) -> bool:
+    texture, tree = (getattr(modifier, name, None) for name in ("texture", "node_group"))
+    is_keyed = bool(texture and texture.animation_data)
+    return modifier.type in _CHANGE_WITH_TIME or is_keyed or _tells_time(tree, set())
+
+
+def _tells_time(tree: Any, seen: set[NodeTree]) -> bool:
+    if not tree or tree in seen or saved_format.GROUP in tree:
+        return False
+    seen.add(tree)
+    return bool(tree.animation_data) or any(
+        node.type in _OF_TIME or _tells_time(getattr(node, "node_tree", None), seen)
+        for node in tree.nodes
+    )
 
 
 def is_led(obj: Object) -> bool:

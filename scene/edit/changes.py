@@ -57,7 +57,7 @@ def _try_out(settings: CableSettings, values: Mapping[str, object], counts: list
     def check(context: EvalContext) -> None:
         source_of(settings).prepare(context)
         check_counts(settings, counts, context)
-        solutions.solution_of(cable, context)
+        solutions.rest_of(cable, context)
         for name in values:
             if isinstance(setting := registry.settings()[name], Pick) and setting.read(settings):
                 _check_pick(setting, settings, context)

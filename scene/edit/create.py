@@ -115,7 +115,7 @@ def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> 
     taps.keep(settings, context)
     repair.relink(cable, context)
     check_counts(settings, counts, context)
-    solution = solutions.solution_of(cable, context, is_rebuild=True)
+    solution = solutions.rest_of(cable, context, is_rebuild=True)
     origin = solution.problem.given.spans.starts[0].tolist()
     cable.matrix_world = matrix = Matrix.Translation(origin)
     write_first(cable, solution, Space(matrix), context)

@@ -72,7 +72,7 @@ class Grab(ExitStack):
             self.up: Floats = problem.strands_in_air.up[0]
             self._begin()
             self._holding = stack.enter_context(ExitStack())
-            self._holding.enter_context(handlers.holding(pile.cables(), even_if_read=True))
+            self._holding.enter_context(handlers.holding(pile.roster.cables(), even_if_read=True))
             self.push(stack.pop_all())
 
     @property

@@ -66,7 +66,9 @@ def arch(anchors: Sequence[object], name: str, given: Mapping[str, object]) -> O
     except CatenaryError as error:
         raise CatenaryError(re.sub(r"\bsag\b", "height", str(error))) from None
     settings = settings_of(cable)
-    chord = float(np.median(with_context(lambda context: solutions.measure(cable, context)).chord))
+    chord = float(
+        np.median(with_context(lambda context: solutions.rest_of(cable, context).spans).chord)
+    )
     with suppress_updates():
         if "radius" not in given:
             settings.radius = chord / 24

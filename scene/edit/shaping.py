@@ -30,7 +30,7 @@ from ..models.general.problem import GeneralProblem
 from ..sources import source_of
 from ..update import callbacks, dependents, pending, repair
 from ..update.rebuild import rebuild
-from ..update.solutions import solution_of
+from ..update.solutions import rest_of
 from . import anchor_list, checks
 
 MOST_TURNS = 50
@@ -135,7 +135,7 @@ def shaping(cable: Object) -> Iterator[list[str]]:
 
 def problem_of(cable: Object, context: EvalContext | None = None) -> GeneralProblem:
     """Read a cable that collides, as it is now."""
-    problem = solution_of(cable, context or evaluated_context()).problem
+    problem = rest_of(cable, context or evaluated_context()).problem
     assert isinstance(problem, GeneralProblem)
     return problem
 

@@ -11,13 +11,13 @@ from bpy.types import Object, Scene
 from ...solver import CatenaryError
 from ..data import drivers, selection
 from ..data.context import EvalContext, evaluated_context
+from ..data.swing import MOST_FRAMES
+from ..data.upstream import SIMULATED
 from ..geometry import pile
 from ..update import handlers
 
 Result = TypeVar("Result")
-MAX_FRAMES = 10_000
 LAST_FRAME = 1_048_573
-_SIMULATIONS = {"CLOTH", "SOFT_BODY"}
 
 
 def playing(frames: range) -> Generator[tuple[int, float], None, None]:
@@ -58,10 +58,7 @@ def _refresh_driving_properties() -> None:
 def _evaluating(objects: Sequence[Object]) -> Iterator[None]:
     """Have Blender evaluate objects that are disabled or excluded, by depending on them."""
     context = evaluated_context()
-    left_out = [obj for obj in objects if not obj.visible_get()]
-    links = [
-        drivers.Link(f"cable{n}", obj, path=drivers.GEOMETRY) for n, obj in enumerate(left_out)
-    ]
+    links = drivers.shapes_of([obj for obj in objects if not obj.visible_get()])
     if not links:
         yield
         return
@@ -102,8 +99,8 @@ def frame_range(start: int, end: int) -> range:
         )
     if end < start:
         raise CatenaryError(f"The last frame, {end}, comes before the first, {start}")
-    if end - start >= MAX_FRAMES:
-        raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MAX_FRAMES:,}")
+    if end - start >= MOST_FRAMES:
+        raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MOST_FRAMES:,}")
     # The shutter is open beyond the frame itself.
     margin = int(EvalContext().scene.render.use_motion_blur)
     return range(start - margin, end + margin + 1)
@@ -119,7 +116,7 @@ def range_of(frames: Sequence[int] | None) -> range | None:
 
 
 def _simulation_start(scene: Any) -> int:
-    caches = [m.point_cache for o in scene.objects for m in o.modifiers if m.type in _SIMULATIONS]
+    caches = [m.point_cache for o in scene.objects for m in o.modifiers if m.type in SIMULATED]
     if scene.rigidbody_world:
         caches.append(scene.rigidbody_world.point_cache)
     return min((cache.frame_start for cache in caches if not cache.is_baked), default=LAST_FRAME)

@@ -17,7 +17,7 @@ from ..geometry import OUTPUTS
 from ..sources import guide_curves
 from ..sources.span_set import Ends
 from ..update import callbacks
-from ..update.solutions import solution_of
+from ..update.memory import solution_of
 from . import realize
 
 

@@ -19,7 +19,7 @@ from ..models import model_of
 from ..models.elastic.physics import Physics
 from ..sources import source_of
 from ..sources.structures import is_tied, structure_of
-from ..update.solutions import solution_of
+from ..update.memory import solution_of
 
 HEADER = (
     *("Cable", "Span", "Strand", "From", "To", "Chord (m)", "Length (m)", "Sag (m)"),

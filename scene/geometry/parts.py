@@ -63,6 +63,13 @@ class Parts:
         """Return how far a model reaches along X, as it is turned and scaled."""
         return float(np.ptp(np.append(self._corners(part)[:, 0], 0)))
 
+    def box(self, part: Object | None) -> Floats:
+        """Return the lowest and the highest corner round a model about its origin, or zeros."""
+        corners = self._corners(part) if part and self.usable(part) else ()
+        return (
+            np.array((np.min(corners, 0), np.max(corners, 0))) if len(corners) else np.zeros((2, 3))
+        )
+
     def is_far_from_origin(self, root: Object, stands: bool = False) -> bool:
         """Whether a model lies far from its origin for its size. A pole's height does not count."""
         if not len(corners := self._corners(root)[:, : 3 - stands]):

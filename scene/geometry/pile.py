@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -15,10 +14,9 @@ from ..data import record
 from ..data.cables import data_of, is_readable, locked_reason, stored_settings
 from ..data.caches import Cache
 from ..data.context import EvalContext, transform
+from ..data.roster import Roster
 from . import OUTPUTS
 
-# By session id, the name that finds each again. 0 says that the file was searched.
-_known = Cache[int, tuple[str, str | None]]()
 _held = Cache[int, "dict[Object, Place] | None"]()
 
 
@@ -41,27 +39,7 @@ def collides(obj: Object | None) -> bool:
     return is_readable(obj) and stored_settings(obj).collide != "NONE"
 
 
-def cables() -> list[Object]:
-    """List the file's cables that collide."""
-    known = {uid: name for uid, name in _known.copy().items() if uid}
-    found = [bpy.data.objects.get(name) for name in known.values()]
-    if 0 not in _known or [obj and obj.session_uid for obj in found] != list(known):
-        forget()
-        _known[0] = "", None
-        found = list(filter(collides, bpy.data.objects))
-        for cable in found:
-            note(cable)
-    return [obj for obj in found if obj and collides(obj)]
-
-
-def note(cable: Object) -> None:
-    """Remember a cable that collides."""
-    _known[cable.session_uid] = cable.name, cable.library.filepath if cable.library else None
-
-
-def forget() -> None:
-    """Have the file searched again."""
-    _known.clear()
+roster = Roster(collides)
 
 
 def order_of(cable: Object) -> int:
@@ -71,13 +49,13 @@ def order_of(cable: Object) -> int:
 
 def take_place(cable: Object) -> None:
     """Put a cable on top, if it has no place yet or is a copy of one that has."""
-    is_new, own = cable.session_uid not in _known, order_of(cable)
+    is_new, own = cable not in roster, order_of(cable)
     if is_new or not own:
-        others = [each for each in cables() if each != cable]
+        others = [each for each in roster.cables() if each != cable]
         twins = (each for each in others if order_of(each) == own and not each.library)
         if not own or any(twin.session_uid < cable.session_uid for twin in twins):
             stored_settings(cable).pile_order = max(map(order_of, others), default=0) + 1
-    note(cable)
+    roster.note(cable)
 
 
 def place_of(cable: Object) -> Place:
@@ -93,7 +71,7 @@ def shown(context: EvalContext) -> dict[Object, Place]:
     """Return those of the view layer, hidden or not, and any others that these touch."""
     if (places := _held.get(id(context))) is None:
         layer = context.depsgraph and context.depsgraph.view_layer
-        every = {each: place_of(each) for each in cables()}
+        every = {each: place_of(each) for each in roster.cables()}
         own = {c for c in every if c.visible_get(view_layer=layer) or c.hide_get(view_layer=layer)}
         touched = {order for cable in own for order in every[cable].touches}
         places = {

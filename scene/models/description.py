@@ -54,6 +54,8 @@ class Description(NamedTuple):
     bending_length: float = 0
     swaying: int = 0
     """The segments for which its sway must be limited, or 0 if that is free."""
+    bodies: Floats | None = None
+    """(weights, 2, 3): the corners of the box round what each carries, if that can land."""
 
     @property
     def units(self) -> modes.Units:

@@ -10,6 +10,7 @@ from ...styles.sway import Sway
 from ..data.cable_settings import CableSettings
 from ..data.collision import Collision
 from ..data.stiffness import Stiffness
+from ..data.swing import Swing
 from ..sources import source_of
 from ..sources.anchors import Listed
 from ..sources.structures import has_knots, is_tied
@@ -20,7 +21,7 @@ def _of_physics(test: Callable[[Physics], object]) -> Callable[[Settings], objec
     return lambda settings: (own := settings.view(Physics)).physics and test(own)
 
 
-# How to tell that a cable's settings ask for each. Inertia is asked for by a bake.
+# How to tell that a cable's settings ask for each.
 FEATURES: dict[str, Callable[[Settings], object]] = {
     "Physics": _of_physics(lambda own: True),
     "stretch": _of_physics(lambda own: own.stiffness),
@@ -29,6 +30,12 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
     "rolling": _of_physics(lambda own: any(each.slides for each in own.weights)),
     "free end": _of_physics(lambda own: own.free_end),
     "floor": _of_physics(lambda own: own.floor != "NONE"),
+    "landing": _of_physics(
+        lambda own: (
+            (own.floor != "NONE" or own.view(Collision).collides())
+            and any(each.object for each in own.weights)
+        )
+    ),
     "stiffness": lambda settings: settings.view(Stiffness).is_stiff(),
     "collision": lambda settings: settings.view(Collision).collides(),
     "sliding": lambda settings: (
@@ -39,7 +46,7 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
     ),
     "loose strands": lambda settings: settings.view(CableSettings).lines > 1,
     "laid path": lambda settings: source_of(settings).is_laid(),
-    "inertia": lambda settings: False,
+    "inertia": lambda settings: settings.view(Swing).is_asked(),
     "net": has_knots,
     "structure": lambda settings: is_tied(settings) and not has_knots(settings),
     "arch": lambda settings: style_of(settings).stands,
@@ -66,9 +73,13 @@ KINDS = {
     "net": Kind("a net", _OF_SPANS),
     "structure": Kind("a structure", _OF_SPANS | {"sway"}),
     # An arch stands, so it neither falls on things nor swings.
-    "arch": Kind("an arch", {"stiffness", "collision", "inertia", "laid path", "fixed path"}),
+    "arch": Kind(
+        "an arch", {"stiffness", "collision", "landing", "inertia", "laid path", "fixed path"}
+    ),
     "weighted arch": Kind("a weighted arch", _PHYSICS | {"sliding"}),
-    "fixed path": Kind("a cable with Settle off", _PHYSICS | {"stiffness", "sliding", "inertia"}),
+    "fixed path": Kind(
+        "a cable with Settle off", _PHYSICS | {"stiffness", "sliding", "landing", "inertia"}
+    ),
 }
 # These come before or after a solver, so any will do.
 _OF_ALL = {"sway", "loose strands", "arch"}

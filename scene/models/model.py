@@ -19,6 +19,7 @@ from ..data.collision import Collision
 from ..data.context import EvalContext
 from ..data.drivers import GEOMETRY, Link
 from ..data.stiffness import Stiffness
+from ..data.swing import Swing
 from ..geometry.parts import Parts
 from ..sources import joints, packing, rig_scale, source_of
 from ..sources.usable import usable
@@ -45,7 +46,7 @@ PROBLEMS: dict[str, Callable[[Description, "Model", EvalContext], Problem]] = {
 }
 
 
-class Model(Physics, Stiffness, Collision):
+class Model(Physics, Stiffness, Collision, Swing):
     def has(self, feature: str) -> bool:
         """Whether a feature is asked for and in effect."""
         return features.has(self, feature)
@@ -56,10 +57,18 @@ class Model(Physics, Stiffness, Collision):
 
     def is_planar(self) -> bool:
         """Whether each span hangs in the upright plane through its ends, on every frame."""
+        if self.is_asked():
+            return False
         if (solver := features.solver_of(self)) != "elastic":
             return solver == "catenary"
         may_blow = self.wind_pressure or drivers.has_own_animation(self.cable)
         return not may_blow and self.floor == "NONE"
+
+    def is_redrawn(self, problem: Problem) -> bool:
+        """Whether its look joins its spans, or adds length to them."""
+        is_joined = problem.given.spans.following is not None
+        is_joined |= problem.rows > problem.lines and self.is_stiff() and not problem.is_tied
+        return is_joined or self.is_ever_on("kinks") or self.is_ever_on("curl")
 
     def problem(self, given: Description, context: EvalContext) -> Problem:
         """Complete the description of a plain cable, and make its solver's problem."""
@@ -153,6 +162,11 @@ class Model(Physics, Stiffness, Collision):
             given = given if knots or source_of(self).has_end_handles else _one_way(given)
         is_limited = (touches or is_stiff or around.floor > -math.inf) and self.has("sway")
         more = {"bending_length": bending_length, "swaying": self.segments * is_limited}
+        if touches and self.has("landing"):
+            context.require_evaluation()
+            parts, scale = Parts(self, context), context.matrix(self.cable).median_scale
+            boxes = np.array([parts.box(each.object) for each in self.weights])
+            given = given._replace(bodies=scale * boxes)
         return given._replace(material=material, around=around, **more)
 
     def _surroundings(self, given: Description, context: EvalContext) -> Surroundings:

@@ -52,7 +52,7 @@ class Listed(Source):
         if self.active_anchor < len(self.anchors):
             self.draw_anchor(layout, anchor := self.anchors[self.active_anchor])
             is_inner = routes.is_inner(self.route, len(self.anchors), self.active_anchor)
-            anchor.show(layout, *["slides"] * (is_inner or anchor.slides))
+            anchor.show(layout, "holds", *["slides"] * (is_inner or anchor.slides))
 
     def draw_anchor(self, layout: UILayout, anchor: AnchorSettings) -> None:
         """Draw the details of the active anchor."""

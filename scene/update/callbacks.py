@@ -1,5 +1,6 @@
 """What happens when a user or a script changes a setting."""
 
+import math
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -27,7 +28,7 @@ from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import places, source_of
 from ..sources.structures import StructureChoice
-from . import dependents, faults, fresh, mode_switch, repair, solutions
+from . import dependents, faults, fresh, memory, mode_switch, pending, repair, solutions
 from .rebuild import rebuild, rebuild_or_raise
 
 
@@ -73,6 +74,7 @@ def adjust(setting: Setting[Any], stored: PropertyGroup) -> None:
 
 def refresh(cable: Object) -> None:
     """Bring a cable up to date after its settings were changed."""
+    memory.note_edit(cable)
     if not locked_reason(cable):
         rebuild(
             cables := dependents.with_dependents([cable]), context := EvalContext(), is_edited=True
@@ -88,8 +90,9 @@ def refresh(cable: Object) -> None:
 def catch_up(cable: Object) -> EvalContext:
     """Evaluate the scene, and update a cable even if that leaves it out, as a disabled one."""
     context = evaluated_context()
-    if not (context.evaluated(cable).is_evaluated or locked_reason(cable)):
-        rebuild([cable], context)
+    is_behind = record.read(cable).problem in (pending.BEHIND, pending.LEFT_BEHIND)
+    if (is_behind or not context.evaluated(cable).is_evaluated) and not locked_reason(cable):
+        rebuild([cable], context, deadline=math.inf if is_behind else None)
     return context
 
 
@@ -99,7 +102,7 @@ def reset(cable: Object) -> None:
     with suppress_updates():
         (source := source_of(settings_of(cable))).forget()
         with_context(source.prepare)
-    with_context(lambda context: solutions.measure(cable, context))  # Fail before any change.
+    with_context(lambda context: solutions.rest_of(cable, context).spans)  # Fail before any change.
     repair.own_data(cable)
     cable.shape_key_clear()
     data = data_of(cable)

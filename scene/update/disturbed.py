@@ -15,7 +15,7 @@ from ..geometry import pile
 from ..models.general import surroundings
 from ..sources import standing
 
-_WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
+WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 # By view layer and then by session id, the cables that were there at the last update.
 _piles = Cache[tuple[int, str], dict[int, pile.Place]]()
 
@@ -24,11 +24,13 @@ def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) 
     """List the cables beside an obstacle or an earlier cable that has changed, come or gone."""
     assert depsgraph.view_layer
     layer = context.scene.session_uid, depsgraph.view_layer.name
-    if not (pile.cables() or _piles.get(layer)):
+    if not (pile.roster.cables() or _piles.get(layer)):
         surroundings.forget_all()
         return []
     cables = {
-        each: pile.place_of(each) for each in pile.cables() if context.evaluated(each).is_evaluated
+        each: pile.place_of(each)
+        for each in pile.roster.cables()
+        if context.evaluated(each).is_evaluated
     }
     found = []
     if depsgraph.mode == "RENDER" or any(_may_be_obstacle(each, context) for each in changed):
@@ -68,7 +70,7 @@ def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
     if isinstance(block, Object):
         if is_cable(block.original):
             return standing.has_poles(block.original)
-        return block.is_instancer or block.type not in _WITHOUT_SURFACE
+        return block.is_instancer or block.type not in WITHOUT_SURFACE
     return isinstance(block, Collection) or (
         isinstance(block, Scene | Material) and context.is_edit
     )

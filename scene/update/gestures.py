@@ -11,7 +11,7 @@ from ..data.context import EvalContext
 from ..geometry import pile
 from ..models.general import saved
 from ..models.general.problem import GeneralProblem
-from .solutions import solution_of
+from .solutions import rest_of
 
 _MOVES = "TRANSFORM_OT_", "CATENARY_OT_drag_handle"
 # By session id, what each cable kept before the move that is under way.
@@ -20,16 +20,16 @@ _before = Cache[int, dict[str, object]]()
 
 def note(cables: Iterable[Object]) -> None:
     """Remember the layouts of cables that are about to change, if something is being moved."""
-    for cable in cables if _is_moving() else ():
+    for cable in cables if is_moving() else ():
         if cable.session_uid not in _before:
             _before[cable.session_uid] = saved.snapshot(cable)
 
 
 def finish(context: EvalContext) -> list[Object]:
     """Once a move has ended where it began, restore what it has changed, and list those cables."""
-    if not (_before and context.is_edit) or _is_moving():
+    if not (_before and context.is_edit) or is_moving():
         return []
-    cables = [each for each in pile.cables() if each.session_uid in _before]
+    cables = [each for each in pile.roster.cables() if each.session_uid in _before]
     after = list(map(saved.snapshot, cables))
     for cable in cables:
         saved.restore(cable, _before[cable.session_uid])
@@ -46,14 +46,15 @@ def forget() -> None:
     _before.clear()
 
 
-def _is_moving() -> bool:
+def is_moving() -> bool:
+    """Whether something is being dragged in a window."""
     windows = (window for manager in bpy.data.window_managers for window in manager.windows)
     return any(op.bl_idname.startswith(_MOVES) for each in windows for op in each.modal_operators)
 
 
 def _is_unmoved(cable: Object, context: EvalContext) -> bool:
     try:
-        problem = solution_of(cable, context).problem
+        problem = rest_of(cable, context).problem
     except CatenaryError:
         return False
     return isinstance(problem, GeneralProblem) and not problem.keeper.kept.is_pulled

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ from ..data.cables import stored_settings
 from ..data.context import EvalContext
 from ..geometry import pile
 from ..models.problem import Problem
-from .solutions import solution_of
+from .solutions import rest_of
 
 CAUSES = (
     "the frame rate or the unit scale has changed",
@@ -45,13 +46,16 @@ LEAST, ROUNDING = 1e-4, 1e-6
 _OF_INTERFACE = {"active_anchor", "live", "show_tension", "viewport_detail"}
 # The spans show what these do, and the numbers in them change when other vertices are deleted.
 _OF_SPANS = {"anchors", "overrides"}
+# By default a phase is that of the cable's name. The others turn a load as it swings.
+_NOT_MEASURED = "Phase", "Pull ", "Side "
 
 
 class Frame:
     """Reads the givens of cables in one context, each once."""
 
     def __init__(self, context: EvalContext) -> None:
-        self.context = context
+        self.context = context = context.on(context.depsgraph)
+        context.is_at_rest = True  # What a cable hangs from may swing otherwise in a bake.
         self._read: dict[Object, tuple[Problem, list[Sum]]] = {}
         self._settings: dict[Object, Sum] = {}
 
@@ -69,19 +73,21 @@ class Frame:
     def of_settings(self, cable: Object) -> Sum:
         """Sum a cable's settings, as its keys and drivers have them."""
         if cable not in self._settings:
-            evaluated = self.context.settings(cable).evaluated
-            self._settings[cable] = _of_named(_settings(evaluated, "", _OF_SPANS))
+            settings = self.context.settings(cable)
+            loose = ((f"loose{n}", not each.holds) for n, each in enumerate(settings.anchors))
+            own = _settings(settings.evaluated, "", _OF_SPANS)
+            self._settings[cable] = _of_named(chain(own, loose))
         return self._settings[cable]
 
     def _own(self, cable: Object, problem: Problem | None = None) -> tuple[Problem, list[Sum]]:
         if cable not in self._read:
             context = self.context
-            problem = problem or solution_of(cable, context).problem
+            problem = problem or rest_of(cable, context).problem
             matrix = np.array(context.matrix(cable), float)
             self._read[cable] = (
                 problem,
                 [
-                    (1000 * frame_seconds(context), math.log(context.metres_per_unit), 0),
+                    (1000 * context.frame_seconds, math.log(context.metres_per_unit), 0),
                     self.of_settings(cable),
                     _summed(_of_spans(problem, matrix[:3, 3])),
                     _summed([matrix]),
@@ -115,7 +121,7 @@ def of_models(cable: Object, context: EvalContext, inputs: Inputs | None = None)
     numbers = (
         (f"{name}{index}", math.asinh(part))
         for name, value in inputs.items()
-        if isinstance(value, float | tuple) and name != "Phase"  # By default, that is its name's.
+        if isinstance(value, float | tuple) and not name.startswith(_NOT_MEASURED)
         for index, part in enumerate(np.ravel(value).tolist())
     )
     return _of_named(numbers)
@@ -132,12 +138,6 @@ def cause(then: ArrayLike, now: Floats) -> str:
     gaps = np.hypot(*(np.reshape(then, now.shape) - now)[:, :2].T)
     differs = gaps > LEAST + ROUNDING * now[:, 2]
     return CAUSES[differs.argmax()] if differs.any() else ""
-
-
-def frame_seconds(context: EvalContext) -> float:
-    """Return how much of the animation's time passes in one frame."""
-    render = context.scene.render
-    return render.fps_base / render.fps * render.frame_map_old / render.frame_map_new
 
 
 def _of_spans(problem: Problem, origin: Floats) -> Iterator[ArrayLike]:

@@ -1,5 +1,6 @@
 """Handlers that keep cables up to date. Blender lists what changed, so nothing scans the scene."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -11,7 +12,7 @@ from ...styles import duplicates
 from ..data import caches, library_overrides, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
-from ..data.context import EvalContext
+from ..data.context import EvalContext, saved_starts
 from ..geometry import pile
 from ..models.general import surroundings
 from . import (
@@ -20,6 +21,7 @@ from . import (
     fresh,
     gestures,
     interface_lock,
+    memory,
     old_substitutes,
     own_anchors,
     repair,
@@ -28,6 +30,7 @@ from . import (
     updates,
     watch,
 )
+from .memory import rehearsal
 from .rebuild import rebuild
 
 # By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
@@ -66,9 +69,21 @@ def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 @persistent
+def before_frame_change(scene: Scene, *_: object) -> None:
+    """Look for what a script has edited since the last update. Afterwards it would look animated."""
+    if rehearsal.is_ours(scene):
+        return
+    memory.leave_frame()
+    if not bpy.app.is_job_running("RENDER"):  # Its thread must not read the viewport's graph.
+        layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+        if layer and layer.depsgraph:
+            memory.note_updates(layer.depsgraph, is_evaluated=False)
+
+
+@persistent
 def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None:
     """Update the cables that a new frame has touched."""
-    if depsgraph is not None:
+    if depsgraph is not None and not rehearsal.is_ours(scene):
         _update(scene, EvalContext(depsgraph, frame_change=True), depsgraph)
 
 
@@ -84,6 +99,8 @@ def before_save(*_: object) -> None:
 def after_load(*_: object) -> None:
     """Update a file's cables, since its first evaluation calls no handler."""
     caches.clear_all()
+    if bpy.app.background and not {"-s", "--frame-start"}.isdisjoint(sys.argv):
+        saved_starts.update((scene.session_uid, scene.frame_start) for scene in bpy.data.scenes)
     _judged.update((block.session_uid, True) for block in duplicates.appended())
     library_overrides.restore_changes()
     repair.return_to_library_data()
@@ -98,7 +115,8 @@ def after_load(*_: object) -> None:
 def after_undo(*_: object) -> None:
     """Forget what was known of the scene before the undo."""
     watch.forget_active()
-    pile.forget()
+    pile.roster.forget()
+    memory.doubt_all()
     gestures.forget()
     unedited.forget()
     surroundings.forget_all()
@@ -149,9 +167,14 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     if context.is_edit:
         old_substitutes.migrate(cables * is_regrouped)
         deleted = substitutes.follow(objects, is_regrouped, context)
+    beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
+    if not context.is_edit:  # Gusts and a swing need nothing else to move.
+        cables += memory.cables(context, but=cables)
+    else:
+        doubted = memory.note_updates(depsgraph, is_evaluated=True)
+        beside += [cable for cable in doubted if memory.history_of(cable, context)]
     if _watchers:
         _watchers[-1].update(dependents.with_dependents(cables))
-    beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if _held:
         cables, beside = (
@@ -175,6 +198,7 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
 _HANDLERS = {
     "depsgraph_update_pre": before_edit,
     "depsgraph_update_post": after_edit,
+    "frame_change_pre": before_frame_change,
     "frame_change_post": after_frame_change,
     "save_pre": before_save,
     "load_post": after_load,

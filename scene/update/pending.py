@@ -12,9 +12,14 @@ from ..data import record
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..models.solution import CableSolution
+from . import gestures
 
 PATIENCE_SECONDS = 1.0
 SETTLING = "It is still settling. Press Esc to cancel"
+# It is less for catching up, which every step of a slider would otherwise wait for.
+CATCHING_UP_SECONDS = 0.25
+BEHIND = "It is catching up with this frame. Press Esc to cancel"
+LEFT_BEHIND = "Catching up was cancelled, so this is not its shape. Change the frame to go on"
 CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
 
 
@@ -25,6 +30,8 @@ class Work(NamedTuple):
 
 # By session id. A cable that waits for an earlier one has no work yet.
 _waiting = Cache[int, Work | None]()
+# For those of them that are played from earlier frames, the share that is done.
+_behind = Cache[int, float]()
 
 
 def deadline(context: EvalContext) -> float:
@@ -34,6 +41,27 @@ def deadline(context: EvalContext) -> float:
         if context.is_edit and not bpy.app.background
         else math.inf
     )
+
+
+def catching_up(context: EvalContext, given: float | None) -> float:
+    """Return when catching up must hand over. While something is dragged, it does not begin."""
+    if bpy.app.background or not context.depsgraph or context.depsgraph.mode != "VIEWPORT":
+        return math.inf
+    screen = bpy.context.screen
+    if not (context.is_edit or (screen and screen.is_scrubbing)):
+        return math.inf
+    return 0 if gestures.is_moving() else given or time.monotonic() + CATCHING_UP_SECONDS
+
+
+def fall_behind(cable: Object, share: float) -> None:
+    """Leave a cable that has caught up by some share for later."""
+    _behind[cable.session_uid] = share
+    put_off(cable, message=BEHIND)
+
+
+def progress() -> float | None:
+    """Return the share by which cables have caught up, if any are behind."""
+    return min((share for uid, share in _behind.items() if uid in _waiting), default=None)
 
 
 def is_done_in_time(cable: Object, solution: CableSolution, deadline: float) -> bool:
@@ -47,10 +75,10 @@ def is_done_in_time(cable: Object, solution: CableSolution, deadline: float) -> 
     return cable.session_uid not in _waiting
 
 
-def put_off(cable: Object, work: Work | None = None) -> None:
+def put_off(cable: Object, work: Work | None = None, message: str = SETTLING) -> None:
     """Leave a cable as it is for now, and see that the operator comes for it."""
     _waiting[cable.session_uid] = work
-    record.amend(cable, problem=SETTLING)
+    record.amend(cable, problem=message)
     if not bpy.app.timers.is_registered(_start_operator):
         bpy.app.timers.register(_start_operator)
 
@@ -74,6 +102,7 @@ def take() -> list[Object]:
     """Return the cables that wait, which then no longer do."""
     found = [obj for obj in bpy.data.objects if obj.session_uid in _waiting]
     _waiting.clear()
+    _behind.clear()
     return found
 
 
@@ -81,8 +110,9 @@ def cancel() -> None:
     """Leave each cable in its last shape, until something about it changes."""
     for work in filter(None, _waiting.values()):
         work.solution.refusal = CANCELLED
+    behind = set(_behind)
     for cable in take():
-        record.amend(cable, problem=CANCELLED)
+        record.amend(cable, problem=LEFT_BEHIND if cable.session_uid in behind else CANCELLED)
 
 
 def _start_operator() -> None:

@@ -31,8 +31,9 @@ from ..geometry.space import Space
 from ..models import model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
-from . import dependents, disturbed, faults, gestures, pending, registry, repair, unedited
-from .solutions import solution_of
+from . import dependents, disturbed, faults, gestures, memory, pending, registry, repair, unedited
+from .memory.played import Played
+from .solutions import rest_of
 from .unedited import Unedited
 
 MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
@@ -86,13 +87,35 @@ def rebuild(
             for each, last in known.items()
             if last or faults.contained([each], context, _make_ready, each, context)
         ]
+        context.deadline = pending.catching_up(context, deadline)
+        played = [each for each in ready if memory.history_of(each, context)]
+        # An edit may change a layout, and a rest is shown until the cable has caught up.
+        left_out = set(played) - _unplayed(played, context) if context.is_edit else set(played)
+        ready = [each for each in ready if each not in left_out] if left_out else ready
         if draped := [each for each in ready if not known[each] and pile.collides(each)]:
             with pile.read_once(context):
                 settled = _update_pile(draped, context, is_edited, deadline)
-            moved = dependents.with_dependents(settled)
-            more = filter(_follows, moved)
-            ready = [each for each in dict.fromkeys((*ready, *more)) if not pile.collides(each)]
+            moved = list(filter(_follows, dependents.with_dependents(settled)))
+            played += [each for each in moved if memory.history_of(each, context)]
+            ready = [each for each in dict.fromkeys((*ready, *moved)) if not pile.collides(each)]
         _update({each: known.get(each) for each in ready}, context, is_edited)
+        for cable in dict.fromkeys(played):
+            faults.contained([cable], context, _play, cable, context, is_edited, known.get(cable))
+
+
+def _unplayed(cables: list[Object], context: EvalContext) -> set[Object]:
+    """Return those whose histories do not have this frame as an edit has left it."""
+    histories = {cable: memory.history_of(cable, context) for cable in cables}
+    stale = [each for each in set(histories.values()) if each and not each.agrees(context)]
+    return {cable for cable, history in histories.items() if history in stale}
+
+
+def _play(cable: Object, context: EvalContext, is_edited: bool, known: Unedited | None) -> None:
+    """Show a cable as it follows from earlier frames, or leave it for later."""
+    if not (played := memory.played(cable, context)):
+        pending.fall_behind(cable, memory.progress(cable, context))
+    elif job := _plan(cable, context, is_edited, known, played):
+        _show(job, played.drawing, context)
 
 
 def _update(cables: dict[Object, Unedited | None], context: EvalContext, is_edited: bool) -> None:
@@ -135,7 +158,13 @@ def _update_pile(
                 places[cable] = pile.place_of(cable)
             for place in (before, pile.place_of(cable)):
                 above = disturbed.lying_on(place._replace(order=rank, touches=()), places, context)
-                waiting.update(c for c in above if c not in members and _follows(c))
+                waiting.update(
+                    c
+                    for c in above
+                    if c not in members
+                    and _follows(c)
+                    and (context.is_edit or not memory.history_of(c, context))
+                )
             if before.touches != pile.place_of(cable).touches:
                 known = pile.piles(context)
         # It was dropped on cables that stood still. Now that it touches them, they give way.
@@ -161,6 +190,7 @@ def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
     with suppress_updates():
         if _make_ready(cable, context, even_if_paused=True) and (job := _plan(cable, context)):
             _show(job._replace(has_only_moved=False), _draw([job])[0], context)
+        memory.note_edit(cable)
 
 
 def write_first(
@@ -179,22 +209,25 @@ def _make_ready(cable: Object, context: EvalContext, even_if_paused: bool = Fals
         return False
     is_live = settings_of(cable).live or even_if_paused
     repair.repair(cable, context, is_live)
+    memory.note(cable)
     if not is_live:
         sync_inputs(cable, context)
     return is_live
 
 
 def _plan(
-    cable: Object, context: EvalContext, is_edited: bool = False, known: Unedited | None = None
+    cable: Object,
+    context: EvalContext,
+    is_edited: bool = False,
+    known: Unedited | None = None,
+    played: Played | None = None,
 ) -> Job | None:
     """Return the work to be done, if there is any."""
     last = known.record if known else record.read(cable)
     if not known and (reason := integrity.why_frozen(cable, last)):
         raise CatenaryError(reason)
-    solution, matrix = (
-        solution_of(cable, context, True, known and known.problem),
-        context.matrix(cable),
-    )
+    solution = played or rest_of(cable, context, True, known and known.problem)
+    matrix = context.matrix(cable)
     if context.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = repair.follow_far_anchors(cable, matrix, solution.problem.given.table)
     job = _new_job(cable, solution, Space(matrix), known)
@@ -217,10 +250,12 @@ def _new_job(
 ) -> Job:
     problem, segments = solution.problem, stored_settings(cable).segments
     spans = problem.given.spans
-    conditions = (
-        struct.pack("<14d", *space.numbers, segments, len(spans.markers)) + problem.conditions
-    )
-    whole = conditions + (problem.digest + spans.notice).encode()
+    conditions = struct.pack("<14d", *space.numbers, segments, len(spans.markers))
+    if isinstance(solution, Played):
+        whole = conditions + solution.digest.encode()
+    else:
+        conditions += problem.conditions
+        whole = conditions + (problem.digest + spans.notice).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
     return Job(cable, solution, space, segments, conditions, digest, known=known)
 
@@ -262,7 +297,10 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         drawing, readouts = problem.with_attributes(drawing), job.patch[1].take(slice(None))
         for whole, part in zip(readouts, drawing.readouts, strict=True):
             whole[rows] = part
-    drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
+    if is_played := isinstance(job.solution, Played):
+        figures = job.solution.figures or {}
+    else:
+        drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
@@ -274,15 +312,15 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         points = problem.rows // problem.given.table.shape[1] * lines.shape[2]
         carry_over.write_carried(data, carried, points)
 
-    if problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
+    if not is_played and problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
-    if context.is_edit:
+    if context.is_edit and not is_played:
         problem.keep(cable)
     record.write_spans(cable, readouts, space.origin)
     summary = _summary(job, readouts, figures, checksum)
     record.write(cable, summary, known and known.record)
-    unedited.note(cable, problem, summary, names, known, context)
+    unedited.note(cable, None if is_played else problem, summary, names, known, context)
     return summary
 
 
@@ -293,7 +331,7 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
     strands, worst = int(counts["lines"]), int(status.argmax())
     return Record(
         digest=job.digest,
-        notice=given.spans.notice,
+        notice=given.spans.notice or getattr(job.solution, "trouble", ""),
         counts=counts,
         size=last.size if last else OUTPUTS[job.cable.type].size(job.cable.data),
         checksum=checksum,

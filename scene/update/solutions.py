@@ -3,16 +3,16 @@
 import math
 from contextlib import suppress
 
+import numpy as np
 from bpy.types import Object
 
 from ...saved_format import SPAN_SLOTS
 from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
-from ...solver.solution import Solution
 from ...styles.hung import Hung
 from ..data import limits, modes, table
 from ..data.cable_settings import CableSettings
-from ..data.cables import data_of, require_cable
+from ..data.cables import data_of
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..geometry import pile
@@ -30,10 +30,10 @@ from ..sources.structures import is_tied, structure_of
 _solutions = Cache[int, CableSolution](max_bytes=600e6)
 
 
-def solution_of(
+def rest_of(
     cable: Object, context: EvalContext, is_rebuild: bool = False, last: Problem | None = None
 ) -> CableSolution:
-    """Return a cable's solution: the same one for as long as nothing that shapes it changes.
+    """Return a cable's rest on this frame: the same one for as long as nothing that shapes it changes.
 
     A rebuild also stores what the reading found out. Raises if nothing could be drawn.
     With the `last` problem of a cable that was not edited since, only what moves is read.
@@ -42,7 +42,7 @@ def solution_of(
     if last:
         problem = last.moved(source_of(settings).moved(last.given.spans, context))
     else:
-        problem = _read(settings, context, is_rebuild)
+        problem = read(settings, context, is_rebuild)
     if isinstance(problem, GeneralProblem):
         problem.pile = _pile_of(cable, problem, context)
     if solved := _solutions.get(key):
@@ -59,12 +59,6 @@ def forget(cable: Object) -> None:
     _solutions.pop(cable.session_uid, None)
 
 
-def measure(cable: Object, context: EvalContext) -> Solution:
-    """Return a cable's solved spans, in world space."""
-    require_cable(cable)
-    return solution_of(cable, context).spans
-
-
 def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem:
     """Return the spans that a shape input acts on: no overrides, no structure and no strands."""
     settings = context.settings(cable)
@@ -79,18 +73,24 @@ def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pi
     known = context.piles.get(cable)
     if known and (own := known.members.get(problem.order)) and own.is_like(problem):
         return known
-    read = {}
+    members = {}
     for other in pile.piles(context).get(cable, [cable]) if problem.reach is not None else [cable]:
         with suppress(CatenaryError):
-            own = problem if other == cable else _read(context.settings(other), context, False)
-            read |= {other: own} if isinstance(own, GeneralProblem) else {}
-    found = Pile(read, context)
-    if len(read) > 1:
-        context.piles |= dict.fromkeys(read, found)
+            own = problem if other == cable else read(context.settings(other), context)
+            members |= {other: own} if isinstance(own, GeneralProblem) else {}
+    fixed = {}
+    if problem.reach is not None:
+        boxes = np.array([each.reach for each in members.values()])
+        box = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
+        fixed = pile.beneath(list(members), *box, context)
+    found = Pile(list(members.values()), fixed)
+    if len(members) > 1:
+        context.piles |= dict.fromkeys(members, found)
     return found
 
 
-def _read(settings: CableSettings, context: EvalContext, is_rebuild: bool) -> Problem:
+def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False) -> Problem:
+    """Read a cable as it is on this frame. That solves nothing, and gives it no pile."""
     given = _given(settings, context, settings.mode)
     spans, columns, structure = given.spans, given.table, structure_of(settings)
     if is_rebuild:

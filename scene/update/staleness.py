@@ -52,6 +52,8 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
         return "its modifiers or its keys were removed"
     if is_bake and cable.type != copy.type:
         return "the cable was converted"
+    if substitutes.note_of(copy).first_frame not in (None, context.first_frame):
+        return "the scene's first frame has changed"
     if changed := substitutes.changed_on_cable(cable, copy):
         words = dict.fromkeys(_PLAIN_WORDS.get(name, name) for name in changed)
         return f"the cable has changed ({', '.join(list(words)[:3])})"

@@ -37,7 +37,10 @@ class Note(NamedTuple):
     """The materials that its slots and its modifiers last agreed on."""
     frames: Sequence[int] = ()
     """A bake's first and last."""
-    inertia: dict[str, float] = {}
+    inertia: dict[str, object] = {}
+    """The `Manner` of a bake that swings or loops."""
+    first_frame: int | None = None
+    """The scene's, if the cable followed from that."""
     shape: str = ""
     """A digest of a bake's shape keys."""
     is_fitted: bool = False

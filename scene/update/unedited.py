@@ -18,7 +18,8 @@ class Unedited(NamedTuple):
     """A cable as its last frame left it. Only its anchors and its own matrix are read again."""
 
     state: tuple[Any, ...]
-    problem: Problem
+    problem: Problem | None
+    """None for one that is played, of which nothing is read."""
     record: Record
     attributes: tuple[str, ...]
     """The names of those that were written with its points."""
@@ -37,14 +38,16 @@ def recall(cable: Object, context: EvalContext) -> Unedited | None:
 
 def note(
     cable: Object,
-    problem: Problem,
+    problem: Problem | None,
     record: Record,
     attributes: tuple[str, ...],
     last: Unedited | None,
     context: EvalContext,
 ) -> None:
     """Remember a cable on a frame, if nothing but its anchors shapes it from one to the next."""
-    if last or (not context.is_edit and _follows_anchors_alone(cable, problem, context)):
+    if context.is_edit:
+        return
+    if (last and last.problem) or not problem or _follows_anchors_alone(cable, problem, context):
         state = last.state if last else _state(cable, context)
         _known[state[0]] = Unedited(state, problem, record, attributes)
 

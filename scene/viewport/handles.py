@@ -24,7 +24,7 @@ from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
 from ..sources.structures import is_tied
 from ..update import callbacks
-from ..update.solutions import solution_of
+from ..update.solutions import rest_of
 from . import survey as surveying
 from .bulge_input import BulgeInput, SlackInput
 from .sag_input import SagInput
@@ -174,7 +174,7 @@ def _belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
     name, first = modes.MODES[mode].setting, owner.value_of(mode)
     # A value that a script gave to this span moves in step with the cable's own.
     has_own = owner is settings and span_values.stored_mode(cable) == mode
-    problem, own = solution_of(cable, context).problem, None
+    problem, own = rest_of(cable, context).problem, None
     if surveying.bows(cable):
         if owner is settings and settings.mode_in_effect(mode) != mode:
             label = modes.MODES[mode].label

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import motions
 from ..arrays import Flags, Floats, Indices
 from ..lines import cross, norm, on_arc
 from ..solution import unit
@@ -85,8 +86,6 @@ class Scenery:
         self._tubes: tuple[Tubes, Tubes] = last._tubes[1] if last and is_alike else tubes, tubes
         self._travel = np.array([_travel(*poses[1:]) for poses in self._poses]).reshape(-1, 1)
         self.moves = bool(self._travel.any()) or not all(map(np.array_equal, *self._tubes))
-        self.has_changed = self.moves or any(earlier.values())
-        self.has_changed |= bool(last and (not is_alike or len(last._poses) != len(self._poses)))
         self._last: tuple[tuple[object, ...], Nearby] | None = None
 
     def near(self, lows: Floats, highs: Floats, shares: tuple[float, float]) -> Nearby:
@@ -107,6 +106,17 @@ class Scenery:
         ]
         self._last = key, Nearby(list(corners), owners, ids, tubes)
         return self._last[1]
+
+    def travel_at(self, owners: Indices, points: Floats) -> Floats:
+        """Return how far some obstacles have carried points on them since the last moment."""
+        found = np.zeros(points.shape)
+        for number in np.unique(owners).tolist() if self.moves else ():
+            _, before, after = self._poses[number]
+            own = points[owners == number]
+            found[owners == number] = own - motions.moved(
+                motions.between(after.matrix, before.matrix), own
+            )
+        return found
 
     def _rows_of(self, number: int, lows: Floats, highs: Floats) -> Indices:
         obstacle, travel = self._poses[number][2], self._travel[number]

@@ -10,6 +10,14 @@ from ..arrays import Flags, Floats
 from ..solution import Solution, interpolate, sags, unit
 from ..starts import ends
 from ..starts.span import Lie
+from .strands import Line
+
+
+def with_tensions(line: Line) -> Floats:
+    """Return (points, 4): a line's points, and the tension at each."""
+    found = np.column_stack((line.points, np.append(line.tension, line.tension[-1])))
+    found[1:-1, 3] = (line.tension[1:] + line.tension[:-1]) / 2
+    return found
 
 
 def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
@@ -17,9 +25,7 @@ def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
 
     Two of the segments are for the leads to its exits. Without one, the next segment is split.
     """
-    points, tension = lie.line.points, lie.line.tension
-    found = np.column_stack((points, np.append(tension, tension[-1])))
-    found[1:-1, 3] = (tension[1:] + tension[:-1]) / 2
+    found = with_tensions(lie.line)
     if len(found) + 1 <= segments:
         tips = found[[0, -1]]
         has_lead = (ends.leads(lie.anchors, lie.exits, radius) > 0) & is_held
@@ -30,16 +36,29 @@ def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
     return lines.resampled(found, segments)
 
 
+def gaps_in(points: Floats) -> Flags:
+    """Return which segments of (..., points, 3) lines span a break: those before a double point."""
+    is_double = (points[..., 1:, :] == points[..., :-1, :]).all(axis=-1)
+    return np.roll(is_double, -1, axis=-1) & ~is_double
+
+
 class Drapes(Solution):
     """Lines of straight segments. They are drawn as such, since a curve could cut a corner."""
 
-    def __init__(self, points: Floats, tensions: Floats, down: Floats) -> None:
-        """`points` are (spans, nodes, 3), and `tensions` (spans, nodes)."""
+    def __init__(
+        self, points: Floats, tensions: Floats, down: Floats, is_smooth: bool = False
+    ) -> None:
+        """`points` are (spans, nodes, 3), and `tensions` (spans, nodes).
+
+        A line that `is_smooth` touches nothing, so a curve may round it off.
+        """
         super().__init__(
             points[:, 0], points[:, -1], np.zeros(len(points), np.uint8), (len(points),)
         )
         self._nodes, self._tensions, self._down = points, tensions, down
+        self._is_smooth = is_smooth
         steps = np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2)
+        steps[:, 1:] *= ~gaps_in(points)
         self._along = steps.cumsum(axis=1)
         self._places = self._along / self._along[:, -1:]
 
@@ -70,11 +89,15 @@ class Drapes(Solution):
     def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
         points = self.polyline(segments)
         thirds = np.diff(points, axis=1) / 3
-        left = points - np.concatenate((thirds[:, :1], thirds), axis=1)
-        return points, left, points + np.concatenate((thirds, thirds[:, -1:]), axis=1)
+        behind = np.concatenate((thirds[:, :1], thirds), axis=1)
+        ahead = np.concatenate((thirds, thirds[:, -1:]), axis=1)
+        if self._is_smooth:
+            tangents = unit(behind + ahead)
+            behind, ahead = (lines.norm(each)[..., None] * tangents for each in (behind, ahead))
+        return points, points - behind, points + ahead
 
     def take(self, rows: slice) -> Self:
-        return type(self)(self._nodes[rows], self._tensions[rows], self._down)
+        return type(self)(self._nodes[rows], self._tensions[rows], self._down, self._is_smooth)
 
     def _points(self, fractions: Floats) -> Floats:
         axes = self._nodes.transpose(2, 0, 1)

@@ -17,13 +17,17 @@ _SLANTS = np.array((0.4, -0.7, 0.9, -0.5))
 EDDIES = 0.25
 # They rise within so many seconds, since the strands start at rest.
 RISE = 1.0
+# In seconds of free fall: the speed at which they drift. That is 8 m/s, a fresh breeze.
+DRIFT = 0.8
 
 
 class Gusts(NodeSprings):
     """The air's drag square to each segment, less that of the steady wind on a still one."""
 
-    def __init__(self, peak: float) -> None:
-        self._peak = peak
+    def __init__(self, gravity: float, period: float) -> None:
+        """They repeat after a `period` in seconds, unless that is 0."""
+        self._drift = DRIFT * gravity
+        self._rates = np.maximum((_RATES * period).round(), 1) / period if period else _RATES
 
     def begin(self, step: Step) -> None:
         network, strands, rows = step.network, step.strands, step.network.rows
@@ -36,7 +40,7 @@ class Gusts(NodeSprings):
         def square(vectors: Floats) -> Floats:
             return vectors - tangents * dot(vectors, tangents)[:, None]
 
-        gust = self._at(middles, heading, strands.up[rows], step.time)
+        gust = strands.gusts[rows, None] * self._at(middles, heading, strands.up[rows], step.time)
         drag = strands.drag[rows] * step.lengths * (not step.is_resting)
         relative, steady = square(steady + gust - velocity), square(steady)
         resistance = drag * norm(relative)
@@ -46,9 +50,11 @@ class Gusts(NodeSprings):
 
     def _at(self, points: Floats, heading: Floats, up: Floats, time: float) -> Floats:
         side = cross(up, heading)
-        delays = (dot(points, heading)[:, None] + dot(points, side)[:, None] * _SLANTS) / self._peak
-        angles = 2 * np.pi * _RATES * (time - delays)
+        delays = (
+            dot(points, heading)[:, None] + dot(points, side)[:, None] * _SLANTS
+        ) / self._drift
+        angles = 2 * np.pi * self._rates * (time - delays)
         along, aside, upward = (np.sin(angles[:, None] + _PHASES) @ _SHARES).T[..., None]
         rise = np.sin(np.pi / 2 * min(time / RISE, 1)) ** 2
         gust = (0.5 + along / 2) * heading + EDDIES * (aside * side + upward * up)
-        return rise * self._peak * gust
+        return rise * gust

@@ -13,21 +13,21 @@ CROOKED = 1e-4
 class Inertia(NodeSprings):
     """Damping acts on the motion relative to the anchors, so a cable on a train hangs still."""
 
-    def __init__(self, network: Network, gravity: float, damping: float) -> None:
-        self._gravity, self._damping = gravity, damping
+    def __init__(self, network: Network, gravity: float) -> None:
+        self._gravity = gravity
         waves = np.sin(3 * np.pi * network.places.mean(axis=1))
         self._crooks = CROOKED * waves[:, None] * ODD_WAY
         self._rows = network.most_at_nodes(network.rows.astype(float)).astype(int)
 
     def begin(self, step: Step) -> None:
-        network, strands = step.network, step.strands
+        network, strands, rows = step.network, step.strands, self._rows
         crooks = (step.lengths * strands.weight[network.rows] / 2)[:, None] * self._crooks
         wind = (step.lengths / 2)[:, None] * strands.side_load[network.rows]
         weights = (step.weights + step.hung)[:, None]
-        masses, resistance = weights / self._gravity, 2 * self._damping * (not step.is_resting)
-        self.base, self.springs = (
-            step.base,
-            masses[:, 0] * (1 / step.reach + resistance) / step.reach,
-        )
-        self.forces = network.spread(wind + crooks, 1) - weights * strands.up[self._rows]
-        self.forces += masses * (step.velocity / step.reach + resistance * step.carried)
+        masses, inertia, resistance = weights / self._gravity, 1.0, 0.0
+        if not step.is_resting:
+            inertia, resistance = strands.inertia[rows, None], 2 * strands.damping[rows, None]
+        self.base = step.base
+        self.springs = (masses * (inertia / step.reach + resistance))[:, 0] / step.reach
+        self.forces = network.spread(wind + crooks, 1) - weights * strands.up[rows]
+        self.forces += masses * (inertia * step.velocity / step.reach + resistance * step.carried)

@@ -1,6 +1,7 @@
 """Takes a system from moment to moment by BDF2, and halves a step that does not converge."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -25,39 +26,41 @@ class Unfollowed(CatenaryError):
 
 
 class Motion:
-    """Starts from a system at rest."""
+    """A system in motion."""
 
-    def __init__(self, system: System) -> None:
-        self.system, self._time = system, 0.0
-        self._velocity = np.zeros((system.network.count, 3))
+    def __init__(
+        self, system: System, time: float, velocities: Sequence[Floats | None], speeds: Floats
+    ) -> None:
+        """Start at the `velocities` of each strand's points, or with None, as its anchors move.
+
+        `speeds` are the (rows, 2, 3) velocities of those.
+        """
+        self.system, self._time, network = system, time, system.network
+        carried = network.points_of(self._between_ends(speeds))
+        self._velocity = network.of_points(
+            [usual if own is None else own for own, usual in zip(velocities, carried, strict=True)]
+        )
         self._past: tuple[Floats, Floats, float] | None = None
         """The nodes and their velocities a step ago, and the seconds since."""
         self.was_forced = False
         """Whether a step to the last moment had to be taken though it did not converge."""
+        self.peak = system.stretch.tension
+        """The greatest tension in each segment on the way to the last moment."""
         self._moments = system.strands, system.strands
-        self._earlier_ends, self._is_awake = system.strands.ends, system.world.gusts > 0
 
-    def carry(self, moves: Floats, seconds: float) -> None:
-        """Have the strands already move with their anchors, which made (rows, 2, 3) moves."""
-        self._velocity = self._between_ends(moves / seconds)
-        self._moments = self._moments[0]._replace(ends=self._earlier_ends - moves), self._moments[1]
-        self._is_awake |= bool(moves.any())
+    def velocities(self) -> list[Floats]:
+        """Return those of each strand's points."""
+        return self.system.network.points_of(self._velocity)
 
     def advance(self, strands: Strands, seconds: float, scenery: Scenery | None = None) -> None:
         """Go on to the next moment."""
         earlier, last = self._moments
         self._earlier_ends, self._moments, self._seconds = earlier.ends, (last, strands), seconds
-        self.system.scenery, self.was_forced = scenery, False
-        self._is_awake = (
-            self._is_awake
-            or bool(scenery and scenery.has_changed)
-            or not all(map(np.array_equal, last, strands))
-        )
-        if self._is_awake:
-            self._carried = self._between_ends((strands.ends - last.ends) / seconds)
-            count = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
-            for number in range(count):
-                self._step(number / count, (number + 1) / count, MOST_HALVINGS)
+        self.system.scenery, self.was_forced, self.peak = scenery, False, 0 * self.peak
+        self._carried = self._between_ends((strands.ends - last.ends) / seconds)
+        count = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
+        for number in range(count):
+            self._step(number / count, (number + 1) / count, MOST_HALVINGS)
         self._time += seconds
 
     def _step(self, start: float, end: float, halvings: int) -> None:
@@ -82,6 +85,7 @@ class Motion:
         if system.state is not before:
             self._past = points, self._velocity, seconds
             self._velocity = (system.state[: len(points)] - step.base) / step.reach
+            self.peak = np.maximum(self.peak, system.stretch.tension)
         elif halvings:
             self._step(start, (start + end) / 2, halvings - 1)
             self._step((start + end) / 2, end, halvings - 1)

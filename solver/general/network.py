@@ -50,8 +50,12 @@ class Network:
 
     def state_of(self, lines: Sequence[Line]) -> Floats:
         """Return the state in which the strands lie along some lines."""
-        points = np.concatenate([line.points for line in lines])[self._own]
+        points = self.of_points([line.points for line in lines])
         return np.vstack((points, np.zeros((len(self.eyelets) + 1, 3))))
+
+    def of_points(self, values: Sequence[Floats]) -> Floats:
+        """Return a value for each node, from those at each strand's points."""
+        return np.concatenate(values)[self._own]
 
     def points_of(self, state: Floats) -> list[Floats]:
         """Return each strand's points."""
@@ -93,6 +97,12 @@ class Network:
         later = (positions - before) * loads[:, 2]
         nodes = self._chain[np.concatenate((before, before + 1))]
         return summed(nodes, np.concatenate((loads[:, 2] - later, later)), self.count)
+
+    def nearest_nodes(self, loads: Floats) -> Indices:
+        """Return the node that is nearest to each load."""
+        positions = np.rint(self._positions(loads)).astype(int)
+        positions[self.ties.rolls] = self._rolling
+        return self._chain[positions]
 
     def rolled(self, loads: Floats, lengths: Floats) -> Floats:
         """Return the places of the loads, where those that roll have got to."""

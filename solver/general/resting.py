@@ -143,25 +143,29 @@ def _system(cables: Sequence[Cable], lies: Sequence[Lie], tubes: Tubes, touch: b
     return System([lie.line for lie in lies], strands, ties, world, scenery)
 
 
+def lacking_of(system: System) -> Floats:
+    """Return the length that would ease each strand that is pulled taut, and 0 for the others."""
+    pins, network, found = system.pins, system.network, np.zeros(len(system.strands.length))
+    is_taut = system.stretch.tension[network.end_segments[pins.ends]] > pins.limits / 2
+    for row in np.unique(pins.ends[is_taut] // 2).tolist():
+        own = network.lengths(system.strands, system.state)[network.rows == row].sum()
+        stretched = max(length_of(network.points_of(system.state)[row]) - own, 0)
+        found[row] = pins.held_back[pins.ends // 2 == row].sum() + stretched + LETTING_OUT * own
+    return found
+
+
 def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:
     """Lengthen the strands that are pulled taut, if they may grow, and say whether any was."""
-    pins, network = system.pins, system.network
-    is_taut = system.stretch.tension[network.end_segments[pins.ends]] > pins.limits / 2
-    lengths = system.strands.length.copy()
-    for row in np.unique(pins.ends[is_taut] // 2).tolist():
-        lacking = pins.held_back[pins.ends // 2 == row].sum()
+    pins, gains = system.pins, lacking_of(system)
+    for row in np.flatnonzero(gains).tolist():
         if orders[row].span.may_grow:
-            own = network.lengths(system.strands, system.state)[network.rows == row].sum()
-            lacking += max(length_of(network.points_of(system.state)[row]) - own, 0)
-            lengths[row] += lacking + LETTING_OUT * own
             system.stretch.relax(row)
-        elif lacking and is_still:
+        elif is_still and pins.held_back[pins.ends // 2 == row].any():
             raise _about(row, "is too short for its route. Make it longer, or drop it again")
-    has_grown, system.strands = (
-        (lengths > system.strands.length).any(),
-        system.strands._replace(length=lengths),
-    )
-    return bool(has_grown)
+        else:
+            gains[row] = 0
+    system.strands = system.strands._replace(length=system.strands.length + gains)
+    return bool(gains.any())
 
 
 def _check_clear(cables: Sequence[Cable], system: System) -> None:

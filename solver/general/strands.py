@@ -9,7 +9,7 @@ from ..arrays import Flags, Floats, Indices, summed
 
 
 class Strands(NamedTuple):
-    """All that acts on some strands at one time. Each array but `loads` has a row for each."""
+    """All that acts on some strands at one time. Each array before `loads` has a row for each."""
 
     ends: Floats
     """(rows, 2, 3): where the ends are held, if they are."""
@@ -33,8 +33,26 @@ class Strands(NamedTuple):
     """The steady wind's speed."""
     drag: Floats
     """The push on one unit of length, from a unit of speed squared."""
+    gusts: Floats
+    """Their greatest speed."""
+    inertia: Floats
+    """1 if it swings. With 0 only damping holds it back on the way to its rest."""
+    damping: Floats
+    """A swing dies by the factor e in one over this many seconds."""
+    strength: Floats
+    """The tension at which it breaks, or 0 if it never does."""
     loads: Floats
     """(weights, 3): each one's row, its place along that from 0 to 1, and its force."""
+    bodies: Floats
+    """(weights, 3, 3): two corners of the box that each one carries, and the way of its Y axis."""
+
+    @classmethod
+    def plain(cls, ends: Floats, **given: Floats) -> Self:
+        """Return strands with zero for all that is not given."""
+        vectors, loads = np.zeros((len(ends), 3)), given.get("loads", np.empty((0, 3)))
+        zeros = dict.fromkeys(cls._fields, vectors[:, 0]) | {"ends": ends, "tangents": 0 * ends}
+        zeros |= dict.fromkeys(("side_load", "heading"), vectors)
+        return cls(**zeros | {"loads": loads, "bodies": np.zeros((len(loads), 3, 3))} | given)
 
     def hung(self) -> Floats:
         """Return the force that hangs from each strand."""

@@ -9,6 +9,7 @@ from ..arrays import Flags, Floats
 from ..collision.scenery import Scenery
 from ..lines import norm
 from .bending import MOST, Bending
+from .bodies import Bodies
 from .brakes import Brakes
 from .contact import Contact
 from .friction import Friction
@@ -49,12 +50,10 @@ class World(NamedTuple):
     """What all strands of a system have in common."""
 
     gravity: float
-    damping: float = 0
-    """A swing dies by the factor e in one over this many seconds."""
-    gusts: float = 0
-    """Their greatest speed."""
     touch: bool = False
     """Whether the strands collide with each other."""
+    period: float = 0
+    """The seconds after which gusts repeat, or 0."""
 
 
 class System:
@@ -76,25 +75,37 @@ class System:
         first = self.step_from(self.state, strands, 1, is_resting=True)
         tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
         self.stretch = Stretch(network, tension, force)
-        # One that stretches may be pulled to twice its length.
+        # One that stretches may be pulled to twice its length, and any until it breaks.
         limits = np.full(len(force), YIELDING * force.max()) if world.touch else BREAKING * force
-        limits += 1 / np.where(strands.compliance > 0, strands.compliance, np.inf)
+        limits += 2 * strands.strength + 1 / np.where(
+            strands.compliance > 0, strands.compliance, np.inf
+        )
         self.pins = Pins(network, self.stretch, limits)
         self._brakes, self._wound = Brakes(), [line.wound_radii() for line in lines]
         self.terms: list[Term] = [
             self._brakes,
-            Inertia(network, world.gravity, world.damping),
+            Inertia(network, world.gravity),
             self.stretch,
             Bending(network, strands.tangents, np.concatenate(self._wound)),
             self.pins,
         ]
         if len(network.eyelets):
             self.terms.append(Sliding(network, self.stretch, world.gravity))
-        if world.gusts:
-            self.terms.append(Gusts(world.gusts))
+        if strands.drag.any():
+            self.terms.append(Gusts(world.gravity, world.period))
+        self.bodies = Bodies(strands)
         if scenery:
-            self.contact = Contact(first, tension, world.touch, 2 * YIELDING * force.max())
-            self.terms += [self.contact, Friction(self.contact)]
+            most = 2 * (YIELDING * force + strands.strength).max()
+            self.contact = Contact(first, tension, world.touch, most)
+            self.terms += [
+                self.contact,
+                Friction(self.contact),
+            ]
+            self.terms += [self.bodies] * bool(len(self.bodies.loads))
+
+    def parts(self) -> list[object]:
+        """List all that changes from step to step. Each replaces its arrays, as a term does."""
+        return [self, self._skyline, *self.terms, *([self.contact.pairs] if self.scenery else ())]
 
     def step_from(self, state: Floats, strands: Strands, seconds: float, is_resting: bool) -> Step:
         """Return a step from a state, with no speed yet."""

@@ -1,5 +1,7 @@
 """From spans as they are given to rods at rest. What cannot be solved is drawn straight."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .. import pulleys
@@ -24,9 +26,13 @@ REGRADE = 0.1
 BLOCK_NODES = 20_000
 
 
-def solve_spans(given: Given, status: Statuses, segments: int) -> Rods:
-    """Solve a flat batch from cold."""
-    return Rods(given, *settle(given, status, segments), status.shape)
+def solve_spans(
+    given: Given, status: Statuses, segments: int, earlier: Sequence[Rods] = ()
+) -> Rods:
+    """Solve a flat batch from cold, or from the `earlier` rests of its parts."""
+    parts = zip(*(each._found for each in earlier), strict=True)
+    previous = Found._make(map(np.concatenate, parts)) if earlier else None
+    return Rods(given, *settle(given, status, segments, previous), status.shape)
 
 
 def settle(

@@ -1,5 +1,6 @@
 """The nodes that put end pieces and clips at the anchors."""
 
+from ... import saved_format
 from .. import families, limits, marks, pieces, spans
 from ..builder import Builder
 from ..groups import node_group
@@ -31,6 +32,8 @@ def pieces_at_ends(nodes: Builder, curves: Value, end: Part | None, clip: Part |
     is_loose = apart > length * 1e-4 + here.length() * 1e-6
     is_end = nodes.switch("FLOAT", nodes.input("Outer Ends"), 1.0, is_loose)
     is_end *= nodes.switch("FLOAT", share, at_start, at_end)
+    torn = nodes.vector(nodes.attribute(saved_format.TORN), 0)
+    is_end *= spans.sample(nodes, curves, span, share, torn)["Value"].length() < 0.5
     is_clipped = nodes.switch("FLOAT", nodes.input("Clips"), 0.0, (1 - is_loose) * (1 - share))
 
     placed = []

@@ -23,12 +23,13 @@ def settled(start, end, length, radius, *parts, friction=0.6, bending_length=0, 
     members = [
         Obstacle("", Surface(*each), np.eye(4), *np.quantile(each[0], (0, 1), 0)) for each in parts
     ]
-    ends, none, calm = np.array([(start, end)], float), np.empty((0, 2), int), np.zeros((1, 3))
+    ends, none = np.array([(start, end)], float), np.empty((0, 2), int)
     span = Span(*ends[0], length, radius, 98, UP, bending_length, is_free=is_free)
-    numbers = np.array([[length], [radius], [1], [bending_length], [0], [friction]], float)
-    strands = Strands(
-        ends, 0 * ends, *numbers, UP[None], calm, calm, calm[:, 0], calm[:, 0], calm[:0]
-    )
+    numbers = {"length": length, "radius": radius, "weight": 1, "friction": friction}
+    numbers = {
+        n: np.full(1, v, float) for n, v in (numbers | {"bending_length": bending_length}).items()
+    }
+    strands = Strands.plain(ends, up=UP[None], **numbers)
     ties = Ties(
         np.array([(0, 1)]),
         np.array([(True, not is_free)]),

@@ -1,6 +1,6 @@
 """Copies of cables that play their animation from shape keys, with no extension and no script."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -10,17 +10,18 @@ from bpy.types import Object
 
 from .... import saved_format
 from ....solver import CatenaryError
+from ...appearance import carried
 from ...data import record
 from ...data.cable_settings import settings_of
 from ...data.cables import OnError, is_cable, is_readable, require_cable, require_editable
 from ...data.context import EvalContext, evaluated_context
-from ...update import givens, handlers, substitutes
+from ...data.swing import Manner, Shot
+from ...geometry.parts import Parts
+from ...update import dependents, givens, handlers, memory, substitutes
+from ...update.memory.casts import manner_of
 from ..playback import frame_range, playing_cables
-from . import copies, farm, placing
-from . import inertia as inertias
-from .inertia import Inertia
+from . import copies, farm, manners, placing
 from .poses import Fault, Pose, Take
-from .swinging import Swinging
 
 MAX_POINTS = 50_000_000
 
@@ -35,26 +36,31 @@ def baking(
     cables: Sequence[Object] | None,
     frame_start: int,
     frame_end: int,
-    inertia: Inertia | None = None,
+    given: Mapping[str, object] = {},
     keep: bool = False,
     on_error: OnError | None = None,
 ) -> Generator[float, None, Baked]:
     """Bake some cables, or else all that move, in one pass over the frames. Yield the share done.
 
-    With `keep`, a cable whose last bake had inertia has the same again. Nothing is made before the
-    end, so closing it cancels. Without `on_error`, a cable that is refused stops them all.
+    `given` has fields of a `Manner`. With `keep`, the others are as in each cable's last bake.
+    Nothing is made before the end, so closing it cancels. Without `on_error`, a cable that is
+    refused stops them all.
     """
     for cable in cables or ():
         require_cable(cable)
-    frames, inertia = frame_range(frame_start, frame_end), inertia and inertia.checked()
+    frames, inertia = frame_range(frame_start, frame_end), given.get("inertia")
     context, is_all, notices = evaluated_context(), cables is None, list[str]()
     cables = farm.candidates(context) if cables is None else cables
-    kept = last_inertias(cables) if keep else {}
     if is_all:
         cables = [cable for cable in cables if not substitutes.of(cable, "STANDALONE")]
         refused = {cable: reason for cable in cables if (reason := why_not(cable))}
         # To swing a cable is dear, so those that would stand still are found first.
-        doubted = [c for c in cables if inertia and not (inertia.gusts or substitutes.of(c))]
+        doubted = [
+            c
+            for c in cables
+            if inertia
+            and not (given.get("gusts") or settings_of(c).is_ever_on("gusts") or substitutes.of(c))
+        ]
         doubted = list(dict.fromkeys((*doubted, *refused)))
         moving = yield from farm.faults_in(frames, doubted, with_bakes=False)
         for cable in (cable for cable in refused if cable in moving):
@@ -64,7 +70,7 @@ def baking(
                 notices.append(f'"{cable.name}" is not baked: {refused[cable]}')
         left_out = refused.keys() | (set(doubted) - moving.keys())
         cables = [cable for cable in cables if cable not in left_out]
-    cables, takes = list(dict.fromkeys(cables)), list[Take]()
+    cables = list(dict.fromkeys(cables))
     is_named = is_all or len(cables) > 1
 
     def leave_out(fault: Fault) -> None:
@@ -73,24 +79,31 @@ def baking(
         cables.remove(fault.cable)
         on_error(fault.cable, str(fault))
 
-    cannot_swing = inertia and not is_all and all(map(inertias.why_not, cables))
+    cannot_swing = inertia and not is_all and all(map(manners.why_not, cables))
     for cable in list(cables):
-        if reason := why_not(cable) or (cannot_swing and inertias.why_not(cable)):
+        if reason := why_not(cable) or (cannot_swing and manners.why_not(cable)):
             leave_out(Fault(cable, reason))
-    while takes := [Take(cable, kept.get(cable, inertia)) for cable in cables]:
-        try:
-            yield from _recording(takes, frames, is_all, leave_out, context)
-            break
-        except Fault as fault:  # Cables swing together, so the others start again without it.
-            leave_out(fault)
-            context = evaluated_context()
+    takes = [Take(cable, manners.of(cable, given, keep)) for cable in cables]
+    told = {take.cable.session_uid: take.manner for take in takes if take.manner != Manner()}
+    context.shot = shot = Shot(range(frame_start, frame_end + 1), told) if told else None
+    for take in takes:
+        take.swings = bool(manner_of(settings_of(take.cable), context).inertia)
+    idle = {
+        name
+        for name in given.keys() - {"inertia", "loop"}
+        if given[name] != getattr(Manner(), name)
+    }
+    if idle and takes and not any(t.swings for t in takes):
+        raise CatenaryError(f"{', '.join(sorted(idle))} would have no effect without inertia=True")
+    with memory.shooting(shot):
+        yield from _recording(takes, frames, is_all, leave_out, context)
     takes = [take for take in takes if take.cable in cables]
 
     context, made = evaluated_context(), list[Object]()
     for take in takes:
         if take.has_moved or substitutes.of(take.cable) or not is_all:
             made.append(copies.make(take, frames, context))
-            notices += (_about(take.cable, each, is_named) for each in _notices(take))
+            notices += (_about(take.cable, each, is_named) for each in _notices(take, cables))
     evaluated_context()
     return Baked(made, notices)
 
@@ -104,12 +117,6 @@ def why_not(cable: Object) -> str:
     if not settings_of(cable).live:
         return "The cable is paused, so it has no animation. Turn Live on first"
     return substitutes.why_doubled(cable) or record.read(cable).problem
-
-
-def last_inertias(cables: Iterable[Object]) -> dict[Object, Inertia]:
-    """Return the inertia of each of some cables whose bake has any."""
-    notes = {c: substitutes.note_of(bake) for c in cables if (bake := substitutes.of(c, "BAKE"))}
-    return {cable: Inertia(**note.inertia) for cable, note in notes.items() if note.inertia}
 
 
 def cables_of(objects: Iterable[Object]) -> list[Object]:
@@ -138,68 +145,54 @@ def _recording(
     for take in takes:
         take.space = placing.space_of(take.cable, copies.is_sculpted, context)
     placed = [bake for take in takes if take.space and (bake := substitutes.of(take.cable))]
-    reasons = {take: inertias.why_not(take.cable) for take in takes if take.inertia}
-    swung = [take for take, reason in reasons.items() if not reason]
-    for take, reason in reasons.items():
-        take.notices += [f"{reason}, so it is baked at rest"] * bool(reason)
-    swinging = Swinging(swung, context) if swung else None
-    resting = [take for take in takes if reasons.get(take) != ""]
-    played = playing_cables(
-        range(frames[0] - bool(swinging), frames.stop), [*(take.cable for take in takes), *placed]
-    )
+    for take in takes:
+        if take.manner.inertia and (reason := manners.why_not(take.cable)):
+            take.notices.append(f"{reason}, so it is baked at rest")
+    left, shot = list(takes), context.shot
+    played = playing_cables(frames, [*(take.cable for take in takes), *placed])
+    # The live cables would move otherwise, for nothing. But a load's place is read from its own.
+    held = [
+        take.cable
+        for take in takes
+        if take.manner != Manner()
+        and not carried.objects(settings := settings_of(take.cable), Parts(settings, context))
+    ]
     # The hold ends first, so that the frame that is returned to is updated.
-    with closing(played), handlers.holding(take.cable for take in swung):
-        for frame, share, context, changed in played:
-            if swinging and frame == frames[0] - 1:
-                swinging.lead_in(context)
-            if frame in frames:
-                reader = givens.Frame(EvalContext(context.depsgraph, frame_change=True))
-                for take in takes:
-                    take.frame = reader
-                for fault in _add_frame(frame, swinging, resting, changed, context):
-                    leave_out(fault)
-                stored = (take for take in takes if take.poses and (take.has_moved or not is_all))
-                _check_size(sum(t.poses[0].geometry.lines.size for t in stored) // 3 * len(frames))
-            if swinging and frame == frames[-1]:
-                swinging.finish(context)
+    with closing(played), handlers.holding(held):
+        for frame, share, context, changed in played if takes else ():
+            context.shot, reader = shot, givens.Frame(context)
+            for take in list(left) if frame in frames else ():
+                take.frame = reader
+                try:
+                    if take.cable in changed or take.space or shot:
+                        take.add(context)
+                    else:
+                        take.repeat()
+                except Fault as fault:
+                    left.remove(take)
+                    leave_out(Fault(take.cable, f"Frame {frame}: {fault}"))
+            stored = (take for take in left if take.poses and (take.has_moved or not is_all))
+            _check_size(sum(t.poses[0].geometry.lines.size for t in stored) // 3 * len(frames))
             yield share
             if frame == frames[-1]:
                 break
-
-
-def _add_frame(
-    frame: int,
-    swinging: Swinging | None,
-    resting: list[Take],
-    changed: set[Object],
-    context: EvalContext,
-) -> list[Fault]:
-    """Raise for a cable that swings. Take those at rest that fail off the list, and say why."""
-    faults = []
-    try:
-        if swinging:
-            swinging.play(frame, context)
-    except Fault as fault:
-        raise Fault(fault.cable, f"Frame {frame}: {fault}") from None
-    for take in list(resting):
-        try:
-            # It may hang from one that swings.
-            if take.cable in changed or take.space or swinging:
-                take.add_rest(context)
-            else:
-                take.repeat()
-        except Fault as fault:
-            resting.remove(take)
-            faults.append(Fault(take.cable, f"Frame {frame}: {fault}"))
-    return faults
 
 
 def _about(cable: Object, text: str, is_named: bool) -> str:
     return f'"{cable.name}": {text}' if is_named else text
 
 
-def _notices(take: Take) -> list[str]:
-    return [*take.notices, *filter(None, [_left_still(take.poses)])]
+def _notices(take: Take, baked: Sequence[Object]) -> list[str]:
+    found = [*take.notices, _left_still(take.poses), take.loop_notice()]
+    if take.swings and take.growth and settings_of(take.cable).mode != "LENGTH":
+        found.append(
+            f"Its length changes by {take.growth:.0%} as the anchors move. For one that holds, "
+            "give its slack as a Length"
+        )
+    if take.swings and take.manner != Manner():
+        others = (each for each in dependents.cables_on([take.cable]) if each not in baked)
+        found += [f'"{each.name}" hangs from the live cable. Bake them together' for each in others]
+    return list(filter(None, found))
 
 
 def _left_still(poses: list[Pose]) -> str:

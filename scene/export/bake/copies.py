@@ -16,7 +16,7 @@ from ...data.cable_settings import settings_of
 from ...data.cables import data_of, mesh_of
 from ...data.context import EvalContext
 from ...geometry import OUTPUTS
-from ...update import staleness, substitutes
+from ...update import memory, staleness, substitutes
 from .. import apply, homes, plain_copy
 from . import placing
 from .poses import Take
@@ -39,7 +39,8 @@ def make(take: Take, frames: range, context: EvalContext) -> Object:
     note = substitutes.Note(
         made=made,
         frames=(frames[0], frames[-1]),
-        inertia=take.inertia._asdict() if take.inertia and take.has_swung else {},
+        inertia=take.manner._asdict() if take.swings or take.manner.loop else {},
+        first_frame=context.first_frame if memory.remembers(cable, context) else None,
         shape=_shape_of(baked),
         is_fitted=bool(take.space),
         keys=staleness.keys_of(cable, context),
@@ -66,7 +67,7 @@ def _filled(take: Take, frames: range, context: EvalContext) -> Object:
     """A new bake, in no collection."""
     cable = take.cable
     name = cable.name + substitutes.BAKE_SUFFIX
-    baked = plain_copy.of(cable, name, context, is_planar=not take.has_swung)
+    baked = plain_copy.of(cable, name, context, is_planar=not take.swings)
     apply.disown(baked)
     _write_frames(baked, take, frames)
     _key_look(cable, baked, _times(frames), [pose.look for pose in take.poses])
@@ -113,17 +114,14 @@ def _write_frames(baked: Any, take: Take, frames: range) -> None:
             axis=0,
         )
         first = first._replace(point_data={**first.point_data, name: holds})
+    if take.growth:  # Its look then goes by the length that it has on each frame.
+        kept = {n: each for n, each in first.point_data.items() if n != saved_format.FULL_LENGTH}
+        first = first._replace(point_data=kept)
     output.write(baked, first)
     if baked.type == "MESH":
-        for name in set(saved_format.OF_LINE) - set(saved_format.SOLVED):
-            if (values := poses[0].geometry.point_data.get(name)) is not None:
-                points = poses[0].geometry.lines.shape[2]
-                mesh_arrays.set_floats(data, name, np.repeat(values, points))
-            elif name in mesh_of(cable).attributes:
+        for name in set(saved_format.OF_LINE) - {*saved_format.SOLVED, saved_format.FULL_LENGTH}:
+            if name in mesh_of(cable).attributes:
                 values = mesh_arrays.floats(mesh_of(cable), name)
-                if len(values) != len(data.vertices):  # It has more points in each line.
-                    rows, points = first.lines.shape[1:3]
-                    values = values.reshape(rows, -1)[:, 0].repeat(points)
                 mesh_arrays.set_floats(data, name, values)
             elif name in data.attributes:
                 data.attributes.remove(data.attributes[name])

@@ -89,7 +89,7 @@ def _moving(cable: Object) -> Judge:
     def judge(frame: int, reader: givens.Frame, has_changed: bool) -> str:
         if has_changed:
             take.frame = reader
-            take.add_rest(reader.context)
+            take.add(reader.context.on(reader.context.depsgraph))
             del take.poses[1:], take.givens[1:]
         return "moves, and is not baked" * take.has_moved
 

@@ -10,20 +10,25 @@ from mathutils import Matrix
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....styles.style import Inputs
+from ...appearance import carried
 from ...appearance.inputs import Look
-from ...data.cable_settings import settings_of
 from ...data.context import EvalContext
+from ...data.swing import Manner
 from ...geometry.centre_line import Geometry
+from ...geometry.parts import Parts
 from ...geometry.space import Space
 from ...models import model_of
-from ...models.problem import Drawing, Problem
-from ...models.solution import CableSolution
 from ...update import givens
-from ...update.solutions import solution_of
-from .inertia import Inertia
+from ...update.memory import solution_of
+from ...update.memory.played import Played
 
 # As a share of its size: a cable that moves less stands still.
 STILL = 1e-4
+# As a share of it: a length that changes by less has held.
+HELD = 0.005
+# A loop pops if its step from the last frame to the first is so many times as long as those beside.
+POP = 3
+_AS_LIVE = Manner()
 
 
 class Pose(NamedTuple):
@@ -42,10 +47,13 @@ class Fault(CatenaryError):
 class Take:
     """The frames of one cable, so far."""
 
-    def __init__(self, cable: Object, inertia: Inertia | None = None) -> None:
-        self.cable, self.inertia, self.poses = cable, inertia, list[Pose]()
+    def __init__(self, cable: Object, manner: Manner = _AS_LIVE) -> None:
+        self.cable, self.manner, self.poses = cable, manner, list[Pose]()
         self.givens: list[Floats] = []
-        self.has_moved = self.has_swung = False
+        self.has_moved = self.swings = False
+        self._troubles = set[str]()
+        self._lengths: list[Floats] = []
+        """Of its strands on each frame, if it swings."""
         self.notices: list[str] = []
         self.space: Callable[[EvalContext], Matrix] | None = None
         """That of its points, if it is not the cable's."""
@@ -53,51 +61,70 @@ class Take:
         """What reads the givens on this frame. No cable has swung in its context."""
         self._look: tuple[object, Inputs, Inputs] | None = None
 
-    def solution(self, context: EvalContext) -> CableSolution:
-        """Read the cable as it is on this frame."""
-        try:
-            return solution_of(self.cable, context)
-        except CatenaryError as error:
-            raise Fault(self.cable, error) from None
+    @property
+    def growth(self) -> float:
+        """By what share the length of a cable that swings has changed, or 0 if it has held."""
+        most = (
+            float(abs(np.divide(self._lengths, self._lengths[0]) - 1).max()) if self._lengths else 0
+        )
+        return most * (most > HELD)
 
-    def drawing(self, solution: CableSolution, context: EvalContext) -> Drawing:
-        """Draw it at rest."""
+    def add(self, context: EvalContext) -> None:
+        """Add the cable as it is on this frame."""
+        cable, settings = self.cable, context.settings(self.cable)
         try:
-            drawing = solution.draw(self.cable.type, settings_of(self.cable).segments)
-            model = model_of(context.settings(self.cable))
-            return model.annotate(solution.problem, drawing, context)[0]
-        except CatenaryError as error:
-            raise Fault(self.cable, error) from None
-
-    def add_rest(self, context: EvalContext) -> None:
-        """Add its rest on this frame."""
-        solution = self.solution(context)
-        self.add(solution.problem, self.drawing(solution, context), context)
-
-    def add(
-        self,
-        problem: Problem,
-        drawing: Drawing,
-        context: EvalContext,
-        more: Inputs | None = None,
-        markers: Floats | None = None,
-    ) -> None:
-        """Add a frame, with `more` in place of some inputs of the live cable."""
-        try:
-            space = Space(self.space(context) if self.space else context.matrix(self.cable))
+            solution, more = solution_of(cable, context), {}
+            if isinstance(solution, Played):
+                drawing, drawn = (
+                    solution.drawing,
+                    (solution.drawing.lines[0], solution.figures or {}),
+                )
+                more = carried.inputs(settings, Parts(settings, context), drawn)
+                self._note(solution, context)
+            else:
+                drawing = solution.draw(cable.type, settings.segments)
+                drawing = model_of(settings).annotate(solution.problem, drawing, context)[0]
+            space = Space(self.space(context) if self.space else context.matrix(cable))
             look, measured = self._read_look(context)
             space.check_fits(drawing.readouts.length.max())
-            at_rest = None if context.solved else problem
-            self.givens.append(self.frame.of(self.cable, at_rest, measured))
+            is_rest = not (context.solved or isinstance(solution, Played))
+            self.givens.append(
+                self.frame.of(cable, solution.problem if is_rest else None, measured)
+            )
         except CatenaryError as error:
-            raise Fault(self.cable, error) from None
-        lines = space.localise(drawing.lines)
-        loose = space.localise(problem.markers() if markers is None else markers)
+            raise Fault(cable, error) from None
+        lines, loose = space.localise(drawing.lines), space.localise(solution.problem.markers())
         pose = Pose(Geometry(lines, loose, drawing.attributes), look | more if more else look)
         if self.poses and lines.shape != self.poses[0].geometry.lines.shape:
-            raise Fault(self.cable, "The number of spans changes")
+            raise Fault(cable, "The number of spans changes")
         self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))
         self.poses.append(pose)
+
+    def loop_notice(self) -> str:
+        """Say so if it was to be a loop, but its last frame does not lead into its first."""
+        if not (self.manner.loop and len(self.poses) > 3):
+            return ""
+        margin = int(EvalContext().scene.render.use_motion_blur)
+        own = self.poses[margin : len(self.poses) - margin]
+        lines = np.array([pose.geometry.lines[0] for pose in (*own[-2:], *own[:2])])
+        before, across, after = np.linalg.norm(np.diff(lines, axis=0), axis=3).max(axis=(1, 2))
+        if (
+            across
+            <= POP * max(before, after) + STILL * np.ptp(lines[0].reshape(-1, 3), axis=0).max()
+        ):
+            return ""
+        return f"The loop jumps by {across:.3g}, since what moves the cable does not end where it began"
+
+    def _note(self, played: Played, context: EvalContext) -> None:
+        if played.is_impossible:
+            raise CatenaryError(played.trouble)
+        self._lengths += [] if played.lengths is None else [played.lengths]
+        yields = "An anchor yields, since something is in its way" * (
+            "held_back" in (played.figures or {})
+        )
+        if (trouble := played.trouble or yields) and trouble not in self._troubles:
+            self._troubles.add(trouble)
+            self.notices.append(f"Frame {context.frame:.0f}: {trouble}")
 
     def repeat(self) -> None:
         """Add the last frame again."""

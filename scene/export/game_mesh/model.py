@@ -29,7 +29,7 @@ from ...geometry.lines import steps_of
 from ...geometry.space import Space
 from ...models import model_of
 from ...sources import guide_curves
-from ...update.solutions import solution_of
+from ...update.memory import solution_of
 from .. import realize
 from . import bundles
 

@@ -16,21 +16,20 @@ from ....styles.spans import GOLDEN
 from ...appearance.inputs import keeps_level
 from ...data import selection, table
 from ...data.cable_settings import settings_of
-from ...data.cables import mesh_of, require_cable
+from ...data.cables import mesh_of
 from ...data.context import evaluated_context
 from ...geometry.lines import steps_of
-from ...update import solutions
 from .. import realize
 from . import kit, posing, rest
+from .followed import Followed
 
 MAX_BONES = 1000
 
 
-def make(cable: Object, bones: int, frames: range | None) -> Object:
+def make(given: Object, bones: int, frames: range | None) -> Object:
     """Return an armature with so many bones in each span, keyed over `frames` if given."""
-    require_cable(cable)
-    context = evaluated_context()
-    spans = solutions.measure(cable, context)
+    followed, context = Followed(given, frames), evaluated_context()
+    cable, spans = followed.cable, followed.spans(context)
     rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
     realize.check_size(cable)
     joints = spans.sample(bones + 1)
@@ -43,7 +42,7 @@ def make(cable: Object, bones: int, frames: range | None) -> Object:
         segments = bones * max(-(-settings_of(cable).segments // bones), 2)
         _skin(parts, rig, chains, spans.sample(segments + 1))
         if frames is not None:
-            posing.pose(rig, cable, chains, frames)
+            posing.pose(rig, followed, chains, frames)
     return rig
 
 

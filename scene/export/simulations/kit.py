@@ -26,7 +26,7 @@ from ...geometry.lines import steps_of
 from ...geometry.space import Space
 from ...sources import source_of
 from ...sources.source import Holder
-from ...update.solutions import solution_of
+from ...update.solutions import rest_of
 from .. import homes, playback
 
 _KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
@@ -64,8 +64,9 @@ class Kit:
     def sync_inputs(self, line: Object, shape: tuple[int, ...], **changes: float) -> None:
         """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
         look, data, (spans, points) = Look(self.cable, self.context), mesh_of(line), shape[:2]
-        drawing = solution_of(self.cable, self.context).draw("MESH", points - 1)
+        drawing = rest_of(self.cable, self.context).draw("MESH", points - 1)
         scale = drawing.attributes.get(saved_format.RADIUS_SCALE)
+        scale = scale if scale is None or len(scale) == spans else None  # A strand has broken.
         mesh_output.write_point_data(data, {saved_format.RADIUS_SCALE: scale}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)

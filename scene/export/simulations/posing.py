@@ -16,11 +16,10 @@ from ....styles.versions import action_curves
 from ...appearance.inputs import keeps_level
 from ...data import table
 from ...data.cable_settings import settings_of
-from ...data.cables import require_cable
 from ...data.context import EvalContext, evaluated_context, transform
-from ...update import solutions
 from .. import playback
 from . import rest
+from .followed import Followed
 
 MAX_KEYS = 500_000
 FINE = np.linspace(0, 1, 2001)
@@ -46,18 +45,18 @@ def _posed(rig: Object, name: str) -> PoseBone:
 
 
 def pose_along(
-    rig: Object, cable: Object, bones: Sequence[str] | None, span: int, frames: range | None
+    rig: Object, given: Object, bones: Sequence[str] | None, span: int, frames: range | None
 ) -> str:
     """Lay a user's chain of bones along a span. Return a notice if they differ in length."""
-    require_cable(cable)
+    followed = Followed(given, frames)
     chain, context = _chain_of(rig, bones), evaluated_context()
-    lengths = solutions.measure(cable, context).length
+    lengths = followed.spans(context).length
     if span not in range(len(lengths)):
         raise CatenaryError(f"The cable has no span {span!r}")
     action = rig.animation_data and rig.animation_data.action
     if frames is not None and action and action.library:
         raise CatenaryError(f'The action of "{rig.name}" is linked, so it cannot be keyed')
-    pose(rig, cable, [Chain(chain, span)], frames)
+    pose(rig, followed, [Chain(chain, span)], frames)
     scale = context.matrix(rig).median_scale
     own = sum(armature_of(rig).bones[name].length for name in chain) * scale
     if abs(own / max(lengths[span], 1e-30) - 1) < 0.01:
@@ -65,18 +64,18 @@ def pose_along(
     return f"The bones are {own:.4g} long and the span {lengths[span]:.4g}. Set its Length to match"
 
 
-def pose(rig: Object, cable: Object, chains: list[Chain], frames: range | None) -> None:
+def pose(rig: Object, followed: Followed, chains: list[Chain], frames: range | None) -> None:
     """Pose chains, and key them over `frames`. Nothing changes until all are worked out."""
     # Once for all frames, or the bones would flip as the rig turns.
-    up = _up_in(rig, cable, evaluated_context())
+    up = _up_in(rig, followed.cable, evaluated_context())
     at_rest = [_rest_normals(rig, chain, up) for chain in chains]
     if frames is None:
-        poses = [_bases(rig, cable, chains, at_rest, evaluated_context())]
+        poses = [_bases(rig, followed, chains, at_rest, evaluated_context())]
     else:
         rest.check_count("keys", len(frames), 1, MAX_KEYS, sum(len(c.bones) for c in chains))
         with closing(playback.playing(frames)) as played:
             wanted = (evaluated_context() for frame, _ in played if frame in frames)
-            poses = [_bases(rig, cable, chains, at_rest, context) for context in wanted]
+            poses = [_bases(rig, followed, chains, at_rest, context) for context in wanted]
     for name in poses[0]:
         bone, matrices = _posed(rig, name), [each[name] for each in poses]
         bone.matrix_basis = matrices[0]
@@ -127,9 +126,14 @@ def _rest_normals(rig: Object, chain: Chain, up: Floats) -> Floats:
 
 
 def _bases(
-    rig: Object, cable: Object, chains: list[Chain], at_rest: list[Floats], context: EvalContext
+    rig: Object,
+    followed: Followed,
+    chains: list[Chain],
+    at_rest: list[Floats],
+    context: EvalContext,
 ) -> dict[str, Matrix]:
-    spans, inward = solutions.measure(cable, context), context.matrix(rig).inverted_safe()
+    cable = followed.cable
+    spans, inward = followed.spans(context), context.matrix(rig).inverted_safe()
     up, heading = _up_in(rig, cable, context), inward.to_3x3() @ Vector(ODD_HEADING)
     if max(chain.span for chain in chains) >= len(spans.length):
         raise CatenaryError("The number of spans changes within the frame range")

@@ -39,7 +39,7 @@ class Rope(NamedTuple):
 
 def verlet_rope(cable: Object, particles: int) -> Rope:
     """Return where so many equal masses rest in each span."""
-    spans = solutions.measure(cable, evaluated_context())
+    spans = solutions.rest_of(cable, evaluated_context()).spans
     check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
     up = table.up_of(settings_of(cable).gravity)
     points = _joints(spans, particles - 1, up)
@@ -50,7 +50,7 @@ def joints(
     cable: Object, context: EvalContext, name: str, count: int, most: int, free: str = "NONE"
 ) -> Floats:
     """Return (spans, count + 1, 3) joints at rest under the gravity that a simulation feels."""
-    spans, up = solutions.measure(cable, context), up_in(cable, context)
+    spans, up = solutions.rest_of(cable, context).spans, up_in(cable, context)
     check_count(name, count, 2, most, len(spans.length))
     if style_of(settings_of(cable)).stands:
         raise CatenaryError("An arch does not hang. Use a cable")

@@ -23,7 +23,7 @@ from ...geometry.space import Space
 from ...sources import places, routes
 from ...sources.anchors import Listed
 from ...update import staleness, substitutes
-from ...update.solutions import solution_of
+from ...update.solutions import rest_of
 from .. import apply, convert, homes, plain_copy
 from . import keys, refusals
 from .refusals import MODES
@@ -102,7 +102,7 @@ def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
 
 def _as_mesh(cable: Object, copy: Object, context: EvalContext) -> None:
     """Nodes would take a curve's bevel away, so it gets a tube."""
-    drawing = solution_of(cable, context).draw("MESH", settings_of(cable).segments)
+    drawing = rest_of(cable, context).draw("MESH", settings_of(cable).segments)
     lines, look = Space(context.matrix(cable)).localise(drawing.lines), Look(cable, context)
     convert.to_empty_mesh(copy)
     OUTPUTS["MESH"].write(copy, Geometry(lines, np.empty((0, 3), np.float32), drawing.attributes))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -16,7 +17,7 @@ from ....solver.general import layouts, resting
 from ....solver.general.layouts import Asked, Carried, Contacts, Layout
 from ....solver.general.strands import Ties
 from ....solver.starts.span import Lie
-from ...data import hash_random, mesh_arrays, record, table
+from ...data import hash_random, mesh_arrays, record, table, upstream
 from ...data.cables import data_of
 from ...data.collision import Collision
 from ...data.context import EvalContext
@@ -96,7 +97,7 @@ class Keeper:
         if self.is_put or (layout.is_landing and has_company):
             return True
         if self.kept.is_pulled:
-            return self._is_placed_anew
+            return self._is_placed_anew and not self._is_posed
         # While the length is tried out, each try starts from the layout. The next edit accepts it.
         is_fed = shown.is_as_long(self.asked) and not layout.is_as_long(self.asked)
         is_accepted = is_fed and not (self.is_keyed or self.has_settings_of(self.shown))
@@ -121,6 +122,9 @@ class Keeper:
     def carry(self, obstacles: Obstacles, cable: Object, context: EvalContext) -> None:
         """Take what is stored to the present scene, and see if an edit has moved it since."""
         self._obstacles = obstacles
+        if (bodies := self._problem.given.bodies) is not None:
+            # A load may rest on what is far from its cable.
+            self.setup += mesh_arrays.checksum(bodies, obstacles.lows, obstacles.highs)
         if self._old:
             self.stored = (migrated := self._migrated(*self._old, cable, context)), migrated
         given = (
@@ -146,6 +150,12 @@ class Keeper:
             else (0 if self._old else math.inf)
         )
         self._is_placed_anew = moved > motions.rounding_of(self.asked.anchors)
+        # The layout is that of the first frame, so what is animated changes it only there.
+        self._is_posed = False
+        if self._is_edit and self.kept.is_pulled and context.frame != context.first_frame:
+            supports = filter(None, map(bpy.data.objects.get, saved.supports_of(cable)))
+            needs = set().union(*(context.upstream_of(each, True) for each in (cable, *supports)))
+            self._is_posed = upstream.is_animated({need for need in needs if need.obj != cable})
         if context.depsgraph and context.depsgraph.mode == "RENDER":
             self.placed = last.get("placed", self.placed)
 
@@ -199,7 +209,8 @@ class Keeper:
             else np.empty((self._problem.rows, 0)),
             np.array([context.matrix(each) if each else motions.NONE for each in holders], float),
         )
-        return asked, mesh_arrays.checksum(own.loads, np.array(self._problem.segments), *self._ties)
+        setup = mesh_arrays.checksum(own.loads, np.array(self._problem.segments), *self._ties)
+        return asked, setup
 
 
 def _within(points: Floats) -> Floats:

@@ -15,7 +15,7 @@ from ...data import mesh_arrays, modes, table
 from ...data.collision import Collision
 from ...data.context import EvalContext
 from ..description import Description
-from ..problem import Drawing
+from ..problem import Drawing, Problem
 from ..rod.problem import RunningProblem
 from .strands import cut_of, orders_of
 
@@ -50,11 +50,7 @@ class PathProblem(RunningProblem):
         return Drapes(*problems[0]._lines(), -table.up_of(problems[0].given.gravity))
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
-        """The box and the radii are for the cables that lie on this one."""
-        points = drawing.lines[0].reshape(-1, 3)
-        margin = 2 * self.radii.max() + 0.1 * drawing.readouts.length.max() / self.segments
-        box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
-        return super().figures(drawing) | {"box": box.tolist(), "radii": self.radii.tolist()}
+        return super().figures(drawing) | extent_of(self, drawing)
 
     def only(self, span: int, column: Floats) -> Self:
         part = super().only(span, column)
@@ -95,6 +91,15 @@ class PathProblem(RunningProblem):
             ]
         )
         return points, np.zeros(points.shape[:2])
+
+
+def extent_of(problem: Problem, drawing: Drawing) -> dict[str, object]:
+    """Return the figures by which other cables and obstacles find a cable: its box and radii."""
+    points, segments = drawing.lines[0].reshape(-1, 3), drawing.lines.shape[2] - 1
+    margin = 2 * problem.radii.max() + 0.1 * drawing.readouts.length.max() / segments
+    margin += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
+    box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
+    return {"box": box.tolist(), "radii": problem.radii.tolist()}
 
 
 def _route_of(order: Order) -> float:

@@ -8,7 +8,6 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
-from bpy.types import Object
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
@@ -18,8 +17,6 @@ from ....solver.general import layouts, resting
 from ....solver.general.layouts import Carried, Contacts, Layout
 from ....solver.starts.span import Lie, NoRest, Tangled
 from ...data import limits, mesh_arrays
-from ...data.context import EvalContext
-from ...geometry import pile
 from .problem import GeneralProblem, Result
 
 # A cable that finds no rest is dropped afresh with other bends, so many times in all.
@@ -86,14 +83,10 @@ class _State:
 class Pile:
     """It is solved only if neither its layouts nor what it shows are still a rest."""
 
-    def __init__(self, read: Mapping[Object, GeneralProblem], context: EvalContext) -> None:
-        cables, members = list(read), list(read.values())
-        self.members = {each.order: each for each in members}
-        self._touch, self._fixed = members[0].reach is not None, dict[int, Tubes]()
-        if self._touch:
-            boxes = np.array([each.reach for each in members])
-            box = boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)
-            self._fixed = pile.beneath(cables, *box, context)
+    def __init__(self, members: Sequence[GeneralProblem], fixed: Mapping[int, Tubes]) -> None:
+        """The `fixed` cables, by their orders, do not give way."""
+        self.members, self._fixed = {each.order: each for each in members}, dict(fixed)
+        self._touch = members[0].reach is not None
         self._results: dict[int, Result | str] = {}
         self._steps: Iterator[float] = iter(())
 

@@ -1,5 +1,6 @@
 """One cable for the general solver: what it is asked, and what is near it."""
 
+import copy
 import json
 import math
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ from ..rod.problem import RodProblem
 from . import reach, saved
 from .keeper import Keeper
 from .path import PathProblem
-from .strands import ties_of
+from .strands import sides_of, ties_of
 from .surroundings import Near
 
 # Two go to its leads, and fewer than six cannot follow an obstacle.
@@ -152,9 +153,24 @@ class GeneralProblem(PathProblem):
             saved.write(cable, self.keeper.slot, result.layout, result.shown)
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
-        found = {"held_back": self.result().rest.held_back, "placed": self.keeper.placed}
-        found["disabled"] = self.near.disabled and json.dumps(self.near.disabled)
+        found = self.notes() | {"held_back": self.result().rest.held_back}
+        if self.given.bodies is not None:
+            sides = sides_of(self)
+            found["axes"] = np.hstack((0 * sides, sides)).reshape(-1).tolist()
         return super().figures(drawing) | {name: each for name, each in found.items() if each}
+
+    def notes(self) -> dict[str, object]:
+        """Return the figures that the next edit needs, whatever shape is shown."""
+        disabled = self.near.disabled and json.dumps(self.near.disabled)
+        return {"placed": self.keeper.placed, "disabled": disabled}
+
+    def among_others(self, settings: Collision, context: EvalContext) -> Self:
+        """Return it with the obstacles of another frame, on which all else is the same."""
+        found = copy.copy(self)
+        if self.reach is not None:
+            found.near = reach.within(self.reach, settings, context)
+            vars(found).pop("obstacles", None)
+        return found
 
     def places_of_weights(self) -> Sequence[tuple[int, float]]:
         asked, rest = super().places_of_weights(), self.result().rest

@@ -31,9 +31,14 @@ def read(
     problem: PathProblem, ties: Ties, had: float, settings: Collision, context: EvalContext
 ) -> tuple[Floats, Near]:
     """Return the box that a cable cannot leave, and what is in it. It `had` a length before."""
+    box = np.array(_box(problem, ties, had, _survey(settings, context)))
+    return box, within(box, settings, context)
+
+
+def within(box: Floats, settings: Collision, context: EvalContext) -> Near:
+    """Return a cable's obstacles in a box."""
     survey = _survey(settings, context)
-    box = np.array(_box(problem, ties, had, survey))
-    return box, survey.near(_rows_in(box, survey, settings), settings.scope(), context)
+    return survey.near(_rows_in(box, survey, settings), settings.scope(), context)
 
 
 def to_surfaces(given: Description, settings: Collision, context: EvalContext) -> Description:
@@ -104,6 +109,7 @@ def _box(problem: PathProblem, ties: Ties, had: float, survey: Survey) -> tuple[
     elif len(ties.slides):
         length = sum(order.span.length for order in problem.orders[:: problem.lines])
     length = max(length + ASIDE * problem.radii.max(), had)
+    length += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
     if not math.isfinite(length):
         raise CatenaryError("The cable's length is not a number")
     rows = survey.within(low, high)

@@ -37,7 +37,7 @@ class Solids:
         counted = set[Object]().union(*rendered)
         for layer, own in zip(layers, shown, strict=True):
             counted.update([obj for obj in own - counted if obj.visible_get(view_layer=layer)])
-        held = {name for cable in pile.cables() for name in saved.supports_of(cable)}
+        held = {name for cable in pile.roster.cables() for name in saved.supports_of(cable)}
         self._objects = [
             obj
             for obj in (collection.all_objects if collection else context.scene.objects)

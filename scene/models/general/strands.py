@@ -10,9 +10,10 @@ import numpy as np
 from ....solver import CatenaryError, Status
 from ....solver.arrays import Floats, Indices
 from ....solver.general.strands import Strands, Ties
-from ....solver.lines import length_of, norm
+from ....solver.lines import cross, length_of, norm
 from ....solver.solution import unit
 from ....solver.starts.span import Order, Span
+from ....styles.spans import ODD_HEADING, SWINGING
 from ...data import hash_random, table
 from ...data.modes import CODES, IMPOSSIBLE
 from ...sources import joints
@@ -62,21 +63,19 @@ def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
     calm, is_free = np.zeros((first, 3)), np.concatenate([each.free_ends() for each in problems])
     up, wind = calm + table.up_of(gravity), np.transpose(wind)
     along = np.where(is_free[:, None], up, unit(ends[:, 1] - ends[:, 0]))
-    strands = Strands(
+    strands = Strands.plain(
         ends,
-        np.concatenate([_clamps(problem) for problem in problems]),
-        (scale * chords + extra) * (1 + strain),
-        np.concatenate([problem.radii for problem in problems]),
-        weight,
-        bending_length,
-        1 / stiffness,
-        for_strands(problems, friction),
-        up,
-        side_load(wind, along) if wind.any() else calm,
-        calm,
-        calm[:, 0],
-        calm[:, 0],
-        np.concatenate(loads),
+        tangents=np.concatenate([_clamps(problem) for problem in problems]),
+        length=(scale * chords + extra) * (1 + strain),
+        radius=np.concatenate([problem.radii for problem in problems]),
+        weight=weight,
+        bending_length=bending_length,
+        compliance=1 / stiffness,
+        friction=for_strands(problems, friction),
+        up=up,
+        side_load=side_load(wind, along) if wind.any() else calm,
+        loads=np.concatenate(loads),
+        bodies=np.concatenate(list(map(_bodies, problems, loads))),
     )
     return Cut(
         strands, scale * (1 + strain), extra * (1 + strain), Status((status * ~is_free).max())
@@ -160,6 +159,27 @@ def _loads(problem: Problem) -> Floats:
         loads += [(*divmod(end, 2), force * given.weight) for end, force in pairs if force]
     found = np.array(loads, float).reshape(-1, 3).repeat(count, axis=0) * (count, 1, 1 / count)
     found[:, 0] += np.arange(len(found)) % count
+    return found
+
+
+def sides_of(problem: Problem) -> Floats:
+    """Return the way of the Y axis of what each weight carries: across its span, if that leans."""
+    up, rows = (
+        table.up_of(problem.given.gravity),
+        [row for row, _ in Problem.places_of_weights(problem)],
+    )
+    ends, fixed = problem.ends[rows], unit(cross(up, np.array(ODD_HEADING)))
+    across = cross(up, unit(ends[:, 1] - ends[:, 0])) * ~problem.free_ends()[rows, None]
+    share = np.interp(norm(across), SWINGING, (0, 1))[:, None]
+    return unit(share * across + (1 - share) * fixed)
+
+
+def _bodies(problem: Problem, loads: Floats) -> Floats:
+    """The first strand of a span carries each box."""
+    found = np.zeros((len(loads), 3, 3))
+    if (boxes := problem.given.bodies) is not None:
+        own = found[: len(boxes) * problem.lines : problem.lines]
+        own[:, :2], own[:, 2] = boxes, sides_of(problem)
     return found
 
 

@@ -159,8 +159,8 @@ def forget_all() -> None:
 def _key(collection: Collection | None, context: EvalContext) -> tuple[Hashable, int]:
     context.require_evaluation()
     graph = context.depsgraph
-    assert graph and graph.view_layer
-    layer = graph.mode, context.scene.session_uid, graph.view_layer.name
+    assert graph and graph.scene and graph.view_layer
+    layer = graph.mode, graph.scene.session_uid, graph.view_layer.name
     return layer, collection.session_uid if collection else 0
 
 

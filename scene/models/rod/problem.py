@@ -58,7 +58,10 @@ class RunningProblem(ElasticProblem):
 
 
 class RodProblem(RunningProblem):
-    """It is always solved afresh, so its rest depends on nothing that came before."""
+    """A stiff cable in open air."""
+
+    earlier: Rods | None = None
+    """Its rest on the frame before, which it keeps to where it has several."""
 
     def __init__(self, given: Description) -> None:
         super().__init__(given)
@@ -80,7 +83,8 @@ class RodProblem(RunningProblem):
         return super().key() + struct.pack("<d", self.bending_length)
 
     def batch_key(self) -> Hashable:
-        return super().batch_key(), bool(np.isin(self.given.table[table.MODE], depths.MODES).any())
+        has_depths = bool(np.isin(self.given.table[table.MODE], depths.MODES).any())
+        return super().batch_key(), has_depths, self.earlier is None
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Rods:
@@ -120,7 +124,7 @@ class RodProblem(RunningProblem):
             problems, np.split(is_off, np.cumsum([p.rows for p in problems])), strict=False
         ):
             problem.is_off_target = bool(off.any())
-        return solve_spans(given, status, segments)
+        return solve_spans(given, status, segments, [p.earlier for p in problems if p.earlier])
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
         if (is_unsolved := drawing.readouts.status == Status.UNSOLVED).any():

@@ -1,0 +1,50 @@
+"""The file's cables of one kind, known without a search through all of its objects."""
+
+from collections.abc import Callable
+
+import bpy
+from bpy.types import Object
+
+from .caches import Cache
+
+
+class Roster:
+    """It searches once, and again when one is renamed or gone. New ones must be noted."""
+
+    def __init__(self, belongs: Callable[[Object], bool]) -> None:
+        self._belongs = belongs
+        self._names = Cache[int, tuple[str, str | None]]()
+        """By session id, the name that finds each again. 0 says that the file was searched."""
+
+    def __contains__(self, cable: Object) -> bool:
+        return cable.session_uid in self._names
+
+    def cables(self) -> list[Object]:
+        """List those that belong."""
+        known = {uid: name for uid, name in self._names.copy().items() if uid}
+        found = [bpy.data.objects.get(name) for name in known.values()]
+        if 0 not in self._names or [obj and obj.session_uid for obj in found] != list(known):
+            self.forget()
+            self._names[0] = "", None
+            found = list(filter(self._belongs, bpy.data.objects))
+            for cable in found:
+                self.note(cable)
+        return [obj for obj in found if obj and self._belongs(obj)]
+
+    def find(self, uid: int) -> Object | None:
+        """Return the one with a session id."""
+        found = bpy.data.objects.get(self._names[uid]) if uid in self._names else None
+        if found and found.session_uid == uid:
+            return found
+        return next((each for each in bpy.data.objects if each.session_uid == uid), None)
+
+    def note(self, cable: Object) -> None:
+        """Remember one that belongs."""
+        self._names[cable.session_uid] = (
+            cable.name,
+            cable.library.filepath if cable.library else None,
+        )
+
+    def forget(self) -> None:
+        """Have the file searched again."""
+        self._names.clear()

@@ -1,0 +1,93 @@
+"""The settings that make a cable swing as the timeline plays."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...fields import Zero
+from ...settings import Number, Toggle, Use, Whole
+from .cable_settings import CableSettings
+from .drivers import has_own_animation
+
+MOST_FRAMES = 10_000
+
+
+class Manner(NamedTuple):
+    """How a bake has a cable move. What is None is as the cable has it."""
+
+    inertia: bool | None = None
+    damping: float | None = None
+    gusts: float | None = None
+    pre_roll: int | None = None
+    speed: float = 1
+    """Seconds of the cable's time in one of the scene's."""
+    loop: bool = False
+
+
+class Shot(NamedTuple):
+    """The frames of a bake, and by session id the cables that it has move in another manner."""
+
+    frames: range
+    manners: Mapping[int, Manner]
+
+
+class Swing(CableSettings):
+    default_use = Use.KEYWORD | Use.SHAPE
+
+    inertia = Toggle("Inertia", "Let the cable lag, swing and rebound as the timeline plays")
+    damping = Number(
+        "Damping",
+        "How quickly a swing dies. At 1 it falls to about a third in a second",
+        default=0.5,
+        min=0,
+        max=100,
+        soft_max=10,
+        suffix="/s",
+    )
+    gusts = Number(
+        "Gusts",
+        "The speed of the strongest gusts in metres a second, on top of any Wind. A breeze has 5",
+        min=0,
+        max=100,
+        soft_max=30,
+        step=50,
+        precision=1,
+        suffix="m/s",
+    )
+    pre_roll = Whole(
+        "Pre-Roll",
+        "How many frames before the scene's first the cable starts to swing",
+        min=0,
+        max=MOST_FRAMES,
+        soft_max=250,
+    )
+    breaking_tension = Number(
+        "Breaks At",
+        "The tension in newtons past which the cable parts. With 0 it never does",
+        min=0,
+        max=1e18,
+        step=1000,
+        precision=0,
+        suffix="N",
+        zero=Zero("Never", lambda settings: 2000 * settings.weight),
+    )
+
+    def changed(self, name: str) -> None:
+        super().changed(name)
+        if name == "gusts" and self.gusts:
+            self.inertia = True
+
+    def is_asked(self) -> bool:
+        """Whether it swings. A break, or an anchor that lets go, needs that too."""
+        return self.inertia or self.may_part()
+
+    def may_part(self) -> bool:
+        """Whether it can break, or an anchor lets go of it on any frame."""
+        return self.is_ever_on("breaking_tension") or self.is_ever_let_go()
+
+    def is_ever_let_go(self) -> bool:
+        """Whether an anchor does not hold it, or may not on another frame."""
+        is_keyed = has_own_animation(self.cable)
+        return any(
+            not anchor.holds or (is_keyed and self.is_animated(f"anchors[{number}].holds"))
+            for number, anchor in enumerate(self.anchors)
+        )

@@ -1,0 +1,180 @@
+"""Which cables follow from earlier frames, and which of those are played together."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from bpy.types import Object
+
+from ....saved_format import STAND_IN
+from ...data import upstream
+from ...data.cable_settings import CableSettings, settings_of
+from ...data.cables import is_cable, is_readable, locked_reason
+from ...data.context import EvalContext
+from ...data.roster import Roster
+from ...data.swing import Manner, Swing
+from ...data.upstream import Need
+from ...geometry import pile
+from ...models import features
+from ..disturbed import WITHOUT_SURFACE
+
+
+class Clock(NamedTuple):
+    """When some cables are played."""
+
+    first: int
+    """The first frame of the shot."""
+    start: int
+    """The one on which they are at rest. With a pre-roll it is earlier."""
+    loop: int
+    """The frames after which the shot repeats, or 0."""
+    frame_seconds: float
+    speed: float
+    metres_per_unit: float
+
+    def source(self, frame: int) -> int:
+        """Return the frame of the timeline that is played as this one."""
+        return self.first + (frame - self.first) % self.loop if self.loop else frame
+
+
+class Cast(NamedTuple):
+    """Cables that are played together. Each is known by its session id."""
+
+    members: tuple[int, ...]
+    clock: Clock
+    are_hoses: bool
+    """They are stiff, in open air and at rest, and only keep to the rest that they had."""
+    touch: bool
+    moving: frozenset[int]
+    """Only obstacles and other cables move those that are not among these."""
+    beside: tuple[int, ...]
+    """The other cables that they collide with."""
+    is_simulated: bool
+    """Blender's physics moves something that they depend on."""
+
+
+def may_remember(obj: Object) -> bool:
+    """Whether anything is a cable that swings, touches things or can rest in several ways."""
+    if not is_readable(obj):
+        return False
+    settings = settings_of(obj)
+    return features.solver_of(settings) in ("rod", "general") or features.has(settings, "inertia")
+
+
+roster = Roster(may_remember)
+
+
+def manner_of(settings: CableSettings, context: EvalContext) -> Manner:
+    """Return how a cable moves: by its settings, but for what a bake says otherwise."""
+    own = settings.view(Swing)
+    given = context.shot and context.shot.manners.get(settings.cable.session_uid)
+    found = Manner(own.inertia, own.damping, own.gusts, own.pre_roll)
+    if given:
+        found = found._make(b if b is not None else a for a, b in zip(found, given, strict=True))
+    swings = (found.inertia or own.may_part()) and not features.barred_by(settings, "inertia")
+    return found._replace(inertia=swings, pre_roll=(found.pre_roll or 0) * swings)
+
+
+def starts_in_motion(settings: CableSettings, context: EvalContext) -> bool:
+    """Whether on the first frame it may be anywhere but at its rest."""
+    manner = manner_of(settings, context)
+    return bool(
+        manner.inertia and (manner.pre_roll or manner.loop or settings.view(Swing).is_ever_let_go())
+    )
+
+
+def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, set[int]]:
+    """Share out those of some cables that move. Return the session ids that each cast follows."""
+    present = set(_objects(context))
+    cables = [c for c in cables if c in present and settings_of(c).live and not locked_reason(c)]
+    needs = {cable: context.upstream_of(cable, True) for cable in cables}
+    above = {
+        cable: {obj for obj, is_shape in own if is_shape and obj != cable and is_cable(obj)}
+        for cable, own in needs.items()
+    }
+    manners = {cable: manner_of(settings_of(cable), context) for cable in cables}
+    together = defaultdict[tuple[int, str, Hashable], list[Object]](list)
+    for cable in sorted(cables, key=_rank):
+        together[len(above[cable] & needs.keys()), *_kind(cable, manners[cable])].append(cable)
+    colliding = [each for each in pile.roster.cables() if each in present]
+    obstacles = _animated(present, context) if colliding else set[Need]()
+
+    found, played = dict[Cast, set[int]](), set[Object]()
+    # A cable is played after those that it hangs from.
+    for (depth, kind, _), members in sorted(together.items(), key=lambda item: item[0][:2]):
+        moving = [
+            cable
+            for cable in members
+            if manners[cable].inertia
+            or upstream.is_animated(needs[cable])
+            or any(each in played or settings_of(each).is_ever_on("sway") for each in above[cable])
+        ]
+        followed, beside = set[Need]().union(*(needs[cable] for cable in members)), []
+        if touch := kind == "touch":
+            beside = [
+                other
+                for other in colliding
+                if other not in needs or len(above[other] & needs.keys()) < depth
+                if not any(context.is_made_from(other, cable) for cable in members)
+            ]
+            followed = followed.union(obstacles, *(context.upstream_of(c, True) for c in beside))
+        is_stirred = touch and (upstream.is_animated(followed) or not played.isdisjoint(beside))
+        if kind and (members := members if touch and (moving or is_stirred) else moving):
+            cast = Cast(
+                tuple(each.session_uid for each in members),
+                _clock([manners[each] for each in members], context),
+                kind == "hoses",
+                touch,
+                frozenset(each.session_uid for each in moving),
+                tuple(each.session_uid for each in sorted(beside, key=_rank)),
+                upstream.is_simulated(followed),
+            )
+            found[cast] = {obj.session_uid for obj, _ in followed}
+            played.update(members)
+    return found
+
+
+def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
+    """What cables must have in common to be played together. With no name it needs no playing."""
+    settings = settings_of(cable)
+    if features.has(settings, "collision"):
+        return "touch", None
+    if not manner.inertia and (solver := features.solver_of(settings)) != "general":
+        return "hoses" * (solver == "rod"), None
+    # A net would slow the others down.
+    is_tied = features.has(settings, "net") or features.has(settings, "structure")
+    return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_tied)
+
+
+def _rank(cable: Object) -> tuple[int, str]:
+    """An order that is the same when the file is opened again."""
+    return pile.order_of(cable), cable.name_full
+
+
+def _clock(manners: list[Manner], context: EvalContext) -> Clock:
+    first, loop, roll = context.first_frame, 0, max(each.pre_roll or 0 for each in manners)
+    if shot := context.shot:
+        loop = len(shot.frames) * any(each.loop for each in manners)
+        first = shot.frames[0] if loop else min(first, shot.frames[0])
+    speed = next((each.speed for each in manners if each.inertia), 1)
+    given = context.frame_seconds, speed, context.metres_per_unit
+    return Clock(first, first - max(roll, loop), loop, *given)
+
+
+def _objects(context: EvalContext) -> Iterator[Object]:
+    """Those of the scene, of its background sets and of the collections that these instance."""
+    scene = context.scene
+    while scene:
+        for obj in scene.objects:
+            yield obj
+            yield from obj.instance_collection.all_objects if obj.instance_collection else ()
+        scene = scene.background_set
+
+
+def _animated(objects: set[Object], context: EvalContext) -> set[Need]:
+    """All that the obstacles which may move depend on."""
+    solids = (obj for obj in objects if obj.is_instancer or obj.type not in WITHOUT_SURFACE)
+    needs = (
+        context.upstream_of(obj, True) for obj in solids if not (is_cable(obj) or STAND_IN in obj)
+    )
+    return set[Need]().union(*filter(upstream.is_animated, needs))

@@ -1,0 +1,109 @@
+"""A cable on one frame, as all that came before has left it."""
+
+import copy
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from bpy.types import Object
+
+from ....saved_format import FULL_LENGTH
+from ....solver.arrays import Floats
+from ....solver.general.drapes import Drapes, gaps_in
+from ....solver.lines import norm
+from ...data import mesh_arrays, table
+from ...data.context import EvalContext
+from ...geometry.lines import steps_of
+from ...models import model_of
+from ...models.description import Description
+from ...models.general.path import extent_of
+from ...models.problem import Drawing
+from ...models.rod.problem import RunningProblem
+from ...models.solution import CableSolution
+
+
+class Swung(RunningProblem):
+    """What is kept of the problem of a cable in motion: its description, and no obstacles."""
+
+    def __init__(
+        self,
+        given: Description,
+        markers: Floats,
+        weights: Sequence[tuple[int, float]],
+        notes: dict[str, object],
+    ) -> None:
+        super().__init__(given)
+        self._markers, self.rest_places, self._notes = markers, weights, notes
+
+    def markers(self) -> Floats:
+        return self._markers
+
+    def figures(self, drawing: Drawing) -> dict[str, object]:
+        notes = {name: each for name, each in self._notes.items() if each}
+        return super().figures(drawing) | extent_of(self, drawing) | notes
+
+
+class Played(CableSolution):
+    """It is solved and drawn, so to show it again only writes its points."""
+
+    figures: dict[str, object] | None = None
+    """From `finish`."""
+    trouble = ""
+    """What has gone wrong on the way, if anything."""
+    is_impossible = False
+    """Whether that is no motion that a cable could make."""
+    is_start = False
+    """Whether it has just been put at rest, and does not follow from the frame before."""
+    lengths: Floats | None = None
+    """Of its strands as they are cut, if it swings."""
+
+    def __init__(self, solution: CableSolution, drawing: Drawing) -> None:
+        super().__init__(solution.problem)
+        self.spans, self.drawing = solution.spans, drawing
+
+    @cached_property
+    def digest(self) -> str:
+        """Differs whenever what is written does."""
+        arrays = self.drawing.lines, self.problem.markers(), *self.drawing.attributes.values()
+        return mesh_arrays.checksum(*arrays) + repr(self.figures) + self.trouble
+
+    @property
+    def nbytes(self) -> int:
+        """About how much it holds."""
+        return 6000 + 5 * self.drawing.lines.nbytes
+
+    def finish(self, cable: Object, context: EvalContext) -> None:
+        """Add what takes the scene to work out, once."""
+        if self.figures is not None:
+            return
+        model = model_of(context.settings(cable))
+        drawing, figures = model.annotate(self.problem, self.drawing, context)
+        if self.lengths is not None and cable.type == "MESH" and not model.is_redrawn(self.problem):
+            # Its look goes by these, so that no link comes or goes as it stretches by a hair.
+            points = drawing.lines[0]
+            local = points @ np.array(context.matrix(cable).inverted_safe())[:3, :3].T
+            scales = steps_of(local).sum(axis=1) / (steps_of(points).sum(axis=1) + 1e-300)
+            full = {FULL_LENGTH: (self.lengths * scales)[:, None]}
+            drawing = drawing._replace(attributes={**drawing.attributes, **full})
+        self.drawing, self.figures = drawing, figures
+
+    def towards(self, later: Self, share: float) -> Self:
+        """Return the shape part of the way to another. Across a cut or a break, it is either."""
+        own, other = self.drawing.lines, later.drawing.lines
+        if later is self or later.is_start or own.shape != other.shape:
+            return self if share < 1 / 2 else later
+        if (gaps_in(own[0]) != gaps_in(other[0])).any():
+            return self if share < 1 / 2 else later
+        found, lines = copy.copy(self), own + share * (other - own)
+        vars(found).pop("digest", None)
+        markers, given = self.problem.markers(), self.problem.given
+        markers = markers + share * (later.problem.markers() - markers)
+        found.problem = Swung(given, markers, self.problem.places_of_weights(), {})
+        tensions = self.spans.tension_on(self.spans.places(lines.shape[2] - 1))
+        found.spans = Drapes(lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity))
+        found.drawing, found.figures = self.drawing._replace(lines=lines), dict(self.figures or {})
+        for name in {"weights", "axes"} & found.figures.keys() & (later.figures or {}).keys():
+            first, last = (np.array(each[name]) for each in (found.figures, later.figures or {}))
+            found.figures[name] = (first + share * (last - first)).tolist()
+        return found

@@ -1,0 +1,106 @@
+"""Keeps what weights carry out of obstacles, so that a load lands and its rope goes slack.
+
+A load is an upright box at a node. It feels for faces along rays from there to points on the box.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Floats
+from ..collision.boxes import around
+from ..lines import cross, dot, norm
+from .skyline import Entries
+from .strands import Strands
+from .terms import EYE, Equations, Step, Term, outer
+
+# Of the box's size: how far its weight presses it into a face, if one point bears it all.
+GIVE = 2e-4
+# Of their lengths: how far the rays go on beyond the box, so that a face is known before it bears.
+AHEAD = 0.25
+# The corners, and the middles of the edges and faces, as shares of the box.
+_PROBES = np.array([each for each in product((0, 0.5, 1), repeat=3) if each != (0.5,) * 3])
+
+
+class Bodies(Term):
+    """A penalty on each point, and Coulomb's friction on the whole box."""
+
+    def __init__(self, strands: Strands) -> None:
+        self.loads = np.flatnonzero(strands.bodies[:, :2].any(axis=(1, 2)))
+        """The numbers of the weights that carry something."""
+        self._sticking = np.zeros((len(self.loads), 3))
+        """The friction that held each after the last step."""
+        self.room = np.ones(len(self.loads))
+        """From 0 to 1, how far each is from touching something."""
+
+    def begin(self, step: Step) -> None:
+        strands, rows = step.strands, step.strands.loads[self.loads, 0].astype(int)
+        self._step, self._nodes = step, step.network.nearest_nodes(strands.loads)[self.loads]
+        (low, high, side), up = strands.bodies[self.loads].swapaxes(0, 1), strands.up[rows]
+        axes = np.stack((cross(side, up), side, up), axis=1)
+        self._probes = (low[:, None] + _PROBES * (high - low)[:, None]) @ axes
+        self._sizes = norm(self._probes).max(axis=1)
+        self._springs = (step.hung + step.weights)[self._nodes] / (GIVE * self._sizes)
+        self._friction = strands.friction[rows]
+        self._feel(step.start)
+
+    def energy(self, state: Floats) -> float:
+        slips = norm(self._if_stuck(state))
+        held = np.minimum(slips, self._limits)
+        pressed = np.square(np.minimum(self._gaps(state), 0)).sum(axis=1)
+        return float(self._springs @ pressed / 2 + (held / self._springs) @ (slips - held / 2))
+
+    def linearise(self, state: Floats, equations: Equations) -> None:
+        self._feel(state)
+        gaps, stuck = self._gaps(state), self._if_stuck(state)
+        # One that is just clear counts too, or a load at rest would fall in every other solve.
+        springs = self._springs[:, None] * (gaps < GIVE * self._sizes[:, None])
+        shares = np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
+        pushes = ((springs * np.minimum(gaps, 0))[..., None] * self._normals).sum(axis=1)
+        np.add.at(equations.gradient, self._nodes, pushes + shares * stuck)
+        blocks = self._normals.swapaxes(1, 2) @ (springs[..., None] * self._normals)
+        blocks += (self._springs[:, None] * shares)[..., None] * (EYE - outer(*[self._normal] * 2))
+        equations.blocks.append(Entries(self._nodes, self._nodes, blocks))
+
+    def end(self, state: Floats) -> None:
+        self._feel(state)
+        stuck = self._if_stuck(state)
+        self._sticking = stuck * np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
+        self.room = (self._gaps(state).min(axis=1) / (AHEAD / 2 * self._sizes)).clip(0, 1)
+
+    def _feel(self, state: Floats) -> None:
+        """Find the plane of the first face along each ray, and the force that those press with."""
+        scenery, (start, end) = self._step.scenery, self._step.shares
+        assert scenery
+        hooks = state[self._nodes].repeat(len(_PROBES), axis=0)
+        probes = self._probes.reshape(-1, 3)
+        tips = hooks + (1 + AHEAD) * probes
+        faces = scenery.obstacles.faces_in(*around(hooks, tips))
+        hits = faces.hits(hooks, tips)
+        order = np.argsort(-hits.shares)  # The nearest comes last, and wins.
+        rays, shares, rows = hits.segments[order], hits.shares[order], hits.faces[order]
+        places, normals, travel = np.zeros((3, len(probes), 3))
+        places[rays] = hooks[rays] + shares[:, None] * (tips - hooks)[rays]
+        normals[rays] = (
+            faces.normals[rows] * -np.sign(dot(faces.normals[rows], probes[rays]))[:, None]
+        )
+        travel[rays] = scenery.travel_at(faces.owners[rows], places[rays])
+        levels = dot(normals, places - (1 - end) * travel - probes)
+        shape = self._probes.shape
+        self._normals = normals.reshape(shape)
+        self._levels = np.where(normals.any(axis=1), levels, -np.inf).reshape(shape[:2])
+        forces = -self._springs[:, None, None] * np.minimum(self._gaps(state), 0)[..., None]
+        push = (forces * self._normals).sum(axis=1)
+        self._limits, self._normal = (
+            self._friction * norm(push),
+            push / (norm(push)[:, None] + 1e-300),
+        )
+        drift = (forces * travel.reshape(shape)).sum(axis=1) / (forces.sum(axis=1) + 1e-300)
+        self._carried_to = self._step.start[self._nodes] + (end - start) * drift
+
+    def _gaps(self, state: Floats) -> Floats:
+        return dot(self._normals, state[self._nodes, None]) - self._levels
+
+    def _if_stuck(self, state: Floats) -> Floats:
+        force = self._sticking + self._springs[:, None] * (state[self._nodes] - self._carried_to)
+        return force - dot(force, self._normal)[:, None] * self._normal

@@ -1,0 +1,52 @@
+"""Parts the centre line where it has broken, so that each half wears the look.
+
+The points of a line cannot come or go, and a bake stores only their places. So a break is written
+as a double point: the first of the two is taken out, with the segment that spans the gap.
+"""
+
+from .. import saved_format
+from .builder import Builder
+from .groups import Recipe
+from .values import Value
+
+# More than the runs of a stiff cable, so that those beyond a break have numbers of their own.
+RUNS = 10_000
+_OF_LENGTH = saved_format.EXTENT, saved_format.EDIT_LENGTH, saved_format.FULL_LENGTH
+
+
+def _build(nodes: Builder) -> Value:
+    nodes.step("A point within a line that is just where the next one is")
+    index, here = nodes.geo("InputIndex"), nodes.geo("InputPosition")
+    ahead = nodes.geo("FieldAtIndex", {"Index": index + 1, "Value": here}, data_type="FLOAT_VECTOR")
+    is_gap = ((ahead - here).length() < 1e-30) * (nodes.geo("InputMeshVertexNeighbors") > 1)
+    island = nodes.geo("InputMeshIsland")
+    whole = nodes.capture(nodes.geometry, Gap=is_gap, Points=_points_in(nodes, island))
+
+    nodes.step("Each half keeps its span's number, but runs on into nothing")
+    beside = (
+        nodes.geo("FieldAtIndex", {"Index": index + n, "Value": whole["Gap"]}) for n in (-1, 1)
+    )
+    run = nodes.attribute(saved_format.RUN) + RUNS * nodes.sums(whole["Gap"], index * 0)["Leading"]
+    lines = nodes.store(whole[0], saved_format.TORN, next(beside) + next(beside))
+    lines = nodes.store(
+        lines, saved_format.SPAN, (island / nodes.input("Bundle")).apply("FLOOR"), "INT"
+    )
+    lines = nodes.store(lines, saved_format.RUN, run)
+    lines = nodes.geo("DeleteGeometry", {0: lines, "Selection": whole["Gap"]})
+
+    nodes.step("And its share of the ribs, links and turns")
+    share = _points_in(nodes, island) / whole["Points"]
+    for name in _OF_LENGTH:
+        shared = nodes.store(lines, name, nodes.attribute(name) * share)
+        lines = nodes.switch(
+            "GEOMETRY", nodes.statistic(lines, nodes.attribute(name), "Max") > 0, lines, shared
+        )
+    is_broken = nodes.statistic(whole[0], whole["Gap"], "Max") > 0
+    return nodes.switch("GEOMETRY", is_broken, nodes.geometry, lines)
+
+
+def _points_in(nodes: Builder, island: Value) -> Value:
+    return nodes.sums(island * 0 + 1, island)["Total"]
+
+
+RECIPE = Recipe("Breaks", 1, _build)

@@ -1,0 +1,25 @@
+"""How the cable moves as the timeline plays."""
+
+from bpy.types import Context, UILayout
+
+from ..scene.data.cable_settings import CableSettings
+from ..scene.data.swing import Swing
+from . import offers
+from .base import CablePanel
+
+
+class CATENARY_PT_motion(CablePanel):
+    bl_label = "Motion"
+
+    @classmethod
+    def applies(cls, settings: CableSettings) -> bool:
+        return offers.offers(settings, "inertia")
+
+    def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
+        swing = settings.view(Swing)
+        swing.show(layout, "inertia")
+        if swing.is_asked():
+            is_blown = swing.is_ever_on("gusts")
+            swing.show(layout, "damping", "gusts", *["wind_direction"] * is_blown, "pre_roll")
+        if settings.cable.type == "MESH" or swing.breaking_tension:
+            swing.show(layout, "breaking_tension")
