@@ -32,13 +32,13 @@ def test_with_nothing_selected_it_leads_with_hang_cable():
     assert sidebar.labels(None)[0] == "Hang Cable"
 
 
-def test_the_first_screen_and_six_panels():
+def test_the_first_screen_and_seven_panels():
     cable = api.hang(*stage.pair())
     assert sidebar.labels(cable) == [
         *("Hang Cable", "Preset", "No Preset", "Save Preset"),
         *("Color", "Radius", "Slack", "Stiffness", "Collide"),
     ]
-    panels = ["Style", "Hung Objects", "Shape", "Anchors", "Engineering", "Output"]
+    panels = ["Style", "Hung Objects", "Shape", "Motion", "Anchors", "Engineering", "Output"]
     assert list(sidebar.drawn(cable))[1:] == panels
 
 
@@ -61,7 +61,7 @@ def test_every_setting_can_be_reached():
     cables = [
         api.hang(*ROUTE, **rich, hung="BULB", floor_height=0, palette_use="HUNG", palette_size=8),
         api.hang(*ROUTE, hung="LEAF", end_kind="PLUG", clips=True, strands=3, ties=True, length=7),
-        api.hang(*ROUTE, hung="OBJECT", color=(1, 0, 0), sag=1),
+        api.hang(*ROUTE, hung="OBJECT", color=(1, 0, 0), sag=1, inertia=True),
         api.hang(*ROUTE, hung="COLLECTION", tension=9, floor_object=rich["clearance_terrain"]),
         api.hang(*ROUTE, lowest=0, collide_collection=stage.collection("Obstacles")),
         api.arch(*ROUTE, stones=9, weighted=True),

@@ -4,6 +4,7 @@ from ...settings import Toggle, Use, Whole, distance, share
 from .cable_settings import CableSettings
 from .collision import Collision
 from .context import EvalContext
+from .swing import Swing
 
 SLIDER_TOP_METRES = 4.0
 # A solid rod's bending length is this times its radius to the power 2/3, in metres, if it is as
@@ -48,8 +49,12 @@ class Stiffness(CableSettings):
         return self.bending_length != 0 or self.is_animated("bending_length")
 
     def is_rod(self) -> bool:
-        """Whether it is stiff or draped. It then turns sharply."""
+        """Whether it is stiff or draped."""
         return self.view(Collision).collides() or self.is_stiff()
+
+    def turns_sharply(self) -> bool:
+        """Whether it is a rod, or may whip about once it is let go."""
+        return self.is_rod() or self.view(Swing).may_part()
 
     def stiffen(self) -> None:
         """Give a limp cable a stiffness that suits its radius."""
@@ -59,8 +64,7 @@ class Stiffness(CableSettings):
 
     def suit_segments(self) -> None:
         """Give a cable that turns sharply more segments if it has few, and take them back."""
-        is_rod = self.is_rod() or self.is_ever_on("breaking_tension")
-        if is_rod and not self.limp_segments:
+        if (is_rod := self.turns_sharply()) and not self.limp_segments:
             self.limp_segments = self.segments
             self.segments *= FINER if self.segments <= USUAL_SEGMENTS else 1
         elif self.limp_segments and not is_rod:

@@ -24,6 +24,7 @@ from ..data.collision import Collision
 from ..data.context import EvalContext, evaluated_context, with_context
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
+from ..data.swing import Swing
 from ..geometry import OUTPUTS, pile
 from ..geometry.lines import Lines
 from ..geometry.space import Space
@@ -93,6 +94,8 @@ def _fill_in(
     for name in values:
         if isinstance(setting := registry.settings()[name], Pick) and setting.part:
             settings.note_part(name)
+    if "gusts" in values and "inertia" not in values:
+        settings.view(Swing).changed("gusts")
     if "mode" in values:
         settings.previous_mode = settings.mode
     if per_span is not None:
@@ -102,7 +105,7 @@ def _fill_in(
 def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
     if "bending_length" not in values and any(any(each.direction) for each in settings.anchors):
         settings.stiffen()
-    if "segments" in values and settings.is_rod():
+    if "segments" in values and settings.turns_sharply():
         settings.limp_segments = settings.segments
     settings.suit_segments()
 

@@ -39,7 +39,9 @@ def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
 def gaps_in(points: Floats) -> Flags:
     """Return which segments of (..., points, 3) lines span a break: those before a double point."""
     is_double = (points[..., 1:, :] == points[..., :-1, :]).all(axis=-1)
-    return np.roll(is_double, -1, axis=-1) & ~is_double
+    found = np.zeros(is_double.shape, bool)
+    found[..., :-1] = is_double[..., 1:] > is_double[..., :-1]
+    return found
 
 
 class Drapes(Solution):

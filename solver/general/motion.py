@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..collision.scenery import Scenery
 from ..errors import CatenaryError
-from ..lines import on_arc
+from ..lines import norm, on_arc
 from .strands import Strands
 from .system import System
 
@@ -16,6 +16,10 @@ from .system import System
 # each moment takes some steps however short it is.
 STEPS_A_SECOND = 48
 LEAST_STEPS = 2
+# In radians: the most that a segment should turn in a step. With more, a whip loses its energy.
+STEP_TURN = 0.25
+# How many times as many steps it may take for that. Where there is contact they are dear.
+FINEST, FINEST_IN_CONTACT = 10, 2
 # Solves in one step, and halvings of one that needs more. The last half is taken as it is.
 MOST_SOLVES = 30
 MOST_HALVINGS = 4
@@ -58,10 +62,21 @@ class Motion:
         self._earlier_ends, self._moments, self._seconds = earlier.ends, (last, strands), seconds
         self.system.scenery, self.was_forced, self.peak = scenery, False, 0 * self.peak
         self._carried = self._between_ends((strands.ends - last.ends) / seconds)
-        count = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
+        count = self._steps_in(seconds)
         for number in range(count):
             self._step(number / count, (number + 1) / count, MOST_HALVINGS)
         self._time += seconds
+
+    def _steps_in(self, seconds: float) -> int:
+        """With no inertia there is no swing to keep, and a fold that runs along takes many."""
+        network, strands = self.system.network, self.system.strands
+        if not strands.inertia.any():
+            return 1
+        usual = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
+        rates = (np.diff(network.firsts) * strands.inertia / strands.length)[network.rows]
+        turn = seconds * (norm(network.ways(self._velocity)) * rates).max()
+        most = usual * (FINEST_IN_CONTACT if self.system.scenery else FINEST)
+        return min(max(math.ceil(turn / STEP_TURN), usual), most)
 
     def _step(self, start: float, end: float, halvings: int) -> None:
         system, (last, later) = self.system, self._moments

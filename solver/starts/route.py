@@ -60,6 +60,24 @@ def route(
     return best
 
 
+def detour_gain(line: Floats, before: Floats, after: Floats, obstacles: Obstacles) -> float:
+    """Return how much more a route gains than its chord, as its (2, 3) ends move a short way.
+
+    From each end it leads to where the cable's `line` goes out of sight.
+    """
+    most = float(norm((after[1] - after[0]) - (before[1] - before[0])))
+    gain, chords = 0.0, [math.dist(*before), math.dist(*after)]
+    for end, points in enumerate((line[1:], line[-2::-1])) if most else ():
+        if (before[end] != after[end]).any():
+            shares = obstacles.reach(np.broadcast_to(before[end], points.shape), points)
+            if shares.min() == 1:
+                return 0
+            first = (shares < 1).argmax()
+            edge = before[end] + shares[first] * (points[first] - before[end])
+            gain += math.dist(after[end], edge) - math.dist(before[end], edge)
+    return min(max(gain, -most), most) - (chords[1] - chords[0])
+
+
 def _overhangs(line: Floats, up: Floats, margin: float) -> bool:
     """Whether it turns back beyond an end, as it does to get on top of a ceiling."""
     chord = line[-1] - line[0]

@@ -194,7 +194,7 @@ class Group:
                 motion = self._move(awake, [earlier[each] for each in awake], tubes, seconds)
             except Unfollowed as error:
                 before.restore()
-                culprit = max(awake, key=lambda each: norm(each.speeds(seconds)).max())
+                culprit = max(awake, key=lambda each: each.haste)
                 troubles |= {
                     uid: f"The cable {error}" for uid, s in self._swingers.items() if s is culprit
                 }

@@ -48,6 +48,7 @@ class Reading:
         self.output, self.segments, self.gravity = cable.type, model.segments, GRAVITY / metres
         manner, self._friction = manner_of(model, context), model.friction
         self.swings = bool(manner.inertia)
+        self.may_part = self.swings and model.may_part()
         self._swing: dict[str, float] = {}
         self._heading = unit(np.array(model.wind_direction))
         self.anchors: Indices | None = None
@@ -59,7 +60,7 @@ class Reading:
             if manner.gusts or model.is_animated("gusts"):
                 self._swing |= _air(model, metres) | {"gusts": (manner.gusts or 0) / metres}
             self._read_holds(model)
-        numbers = *self._swing.values(), self._friction, *self._heading, self.segments
+        numbers = *self._swing.values(), self._friction, *self._heading, self.segments, self.may_part
         if not math.isfinite(sum(numbers)):
             raise CatenaryError("Its damping, gusts, friction or breaking tension is not a number")
         scale = np.round(context.matrix(cable).to_scale()[:], 4)

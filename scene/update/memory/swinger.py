@@ -13,6 +13,7 @@ from ....solver.general.strands import Line, Strands, Ties
 from ....solver.lines import norm
 from ....solver.solution import interpolate, unit
 from ....solver.starts import nets
+from ....solver.starts.route import detour_gain
 from ....solver.starts.span import THINNEST, Lie
 from ...data import limits, table
 from ...data.modes import CODES
@@ -26,6 +27,12 @@ from .readings import Reading
 
 # Those of a span in open air, where fewer are drawn. With these a swing has its period to 0.2%.
 LEAST_SEGMENTS = 32
+# Likewise of one that may be let go or break, whose tight folds then run along it.
+FALLING_SEGMENTS = 64
+# In its length: how far it has moved by the time that its points are drawn evenly.
+SPREADING = 0.5
+# The most of that way that they go in one frame.
+MOST_SPREADING = 0.1
 # A drawn segment counts as at least this share of an even one.
 SHORTEST = 0.02
 # What the nodes' rest differs by from the exact one fades, as they move by so many times that.
@@ -73,6 +80,11 @@ class Swinger:
         """Whether an anchor has let go of it."""
         return bool((self.is_held != self._ties.is_held).any())
 
+    @property
+    def haste(self) -> float:
+        """The furthest that one of its anchors has just moved."""
+        return 0 if self.moves is None else norm(self.moves).max()
+
     def wake(self) -> None:
         """Take its lines from its rest."""
         problem, cut, rows = self._rest.problem, self.reading.strands, self.reading.problem.rows
@@ -91,6 +103,9 @@ class Swinger:
             line._replace(shares=s / s.sum()) for line, s in zip(own, lengths, strict=True)
         ]
         self._extra = np.array([each.sum() for each in lengths]) - cut.length
+        routes = [lie.route for lie in problem.result().rest.lies] if is_draped else 0
+        self._detours = np.maximum(routes - norm(np.diff(problem.ends, axis=1))[:, 0], 0)
+        """How much longer than its chord each strand's route is."""
         self._first_lengths = cut.length + self._extra
         self._radii = THINNEST * np.array([each.mean() for each in lengths])
         self.velocities = [None if self.moves is None else 0 * line.points for line in own]
@@ -106,6 +121,7 @@ class Swinger:
         self._lag, self._lag_seconds = np.zeros((2, rows, 2, 3)), 0.0
         """What is added to its ends and their tangents, since an anchor took it up."""
         self._since_taken = self._since_loose = math.inf
+        self._spread = np.zeros(rows)
         self._offset, self.is_awake, self._whole = None, True, self._asked()
 
     def follow(self, reading: Reading, seconds: float) -> None:
@@ -125,6 +141,8 @@ class Swinger:
         is_parted[list(self._breaks)] = True
         is_parted &= reading.problem.cut[table.MODE] != CODES["LENGTH"]
         self._extra = self._extra + is_parted * (last.strands.length - reading.strands.length)
+        if isinstance(problem := reading.problem, GeneralProblem) and not self.is_loose:
+            self._follow_route(problem, last)
         asked = self._asked()
         for row in np.flatnonzero((self._chords(asked) > asked.length) & (asked.strength > 0)):
             self.part(int(row), self.lines[row].tension.clip(0))
@@ -158,9 +176,11 @@ class Swinger:
         return self._for_solver(self._asked())
 
     def speeds(self, seconds: float) -> Floats:
-        """Return the (lines, 2, 3) velocities of its anchors."""
+        """Return the (lines, 2, 3) velocities that it starts with: its anchors', if all move."""
         moves = 0 * self._whole.ends if self.moves is None else self.moves
-        return moves[self._rows()] / seconds
+        sizes = norm(moves[self.is_held])
+        share = min(2 * sizes.min(initial=math.inf) / (sizes.max(initial=0) + 1e-300), 1) if len(sizes) else 0
+        return share * moves[self._rows()] / seconds
 
     def obstacles(self, reading: Reading) -> Obstacles:
         """Return what it may touch on a frame."""
@@ -245,10 +265,15 @@ class Swinger:
             self._travel = np.maximum(self._travel, norm(points - self._first).max(axis=1))
             fading = FADING * norm(self._offset).max(axis=1) + 1e-30
             points += np.exp(-((self._travel / fading) ** 2))[:, None, None] * self._offset
+            spread = np.minimum(self._travel / (SPREADING * self._first_lengths), self._spread + MOST_SPREADING).clip(0, 1)
+            spread[list(self._breaks)] = self._spread[list(self._breaks)]
+            self._spread = spread
         for second, row in enumerate(self._breaks, len(points)):
-            before, after = len(self.lines[row].shares), len(self.lines[second].shares)
-            lead = 0 if self.is_exact or problem.is_tied else 1
-            at = lead + round(before / (before + after) * (reading.segments - 2 * lead))
+            node = len(self.lines[row].shares)
+            if self.is_exact:
+                at = int(abs(self._nodes_shown()[row] - node).argmin())
+            else:  # A lead comes first.
+                at = 1 + round(node * (reading.segments - 2) / (node + len(self.lines[second].shares)))
             at = min(max(at, 1), reading.segments - 3)
             points[row, at] = self.lines[row].points[-1]
             points[row, at + 1 : at + 3] = self.lines[second].points[0]
@@ -285,6 +310,16 @@ class Swinger:
                 share, way = is_taut * self._room[load], unit(points[row, -2] - points[row, -1])
                 pulls[number] = share * way + (1 - share) * whole.up[row]
         return np.hstack((pulls, sides_of(problem)))
+
+    def _follow_route(self, problem: GeneralProblem, last: Reading) -> None:
+        """Its length counts from its route, which gains what an end pulls past an obstacle."""
+        before, after, detours = last.exits[1], self.reading.exits[1], self._detours.copy()
+        for row, order in enumerate(problem.orders):
+            if order.scale > 0 and row not in self._breaks and not order.span.is_free:
+                given = self.lines[row].points, before[row], after[row], problem.obstacles
+                detours[row] = max(detours[row] + detour_gain(*given), 0)
+        scales = np.array([order.scale for order in problem.orders])
+        self._extra, self._detours = self._extra + scales * (detours - self._detours), detours
 
     def _change_holds(self, is_taken: Flags, is_let_go: bool) -> None:
         self.changes += 1
@@ -356,22 +391,39 @@ class Swinger:
         return tips[:, (0, 1), (0, 1)], unit(tips[:, :, 1] - tips[:, :, 0])
 
     def _sampled(self) -> list[Line]:
-        """Its nodes are the points that are drawn, with more between them if those are few."""
+        """Its nodes are the points that are drawn, with more between those that are far apart."""
         segments, solved, problem = self.reading.segments, self._rest.spans, self._rest.problem
         shown = np.broadcast_to(solved.places(segments), (problem.rows, segments + 1))
         if np.diff(shown).min() < SHORTEST / segments:
             shown = shown + SHORTEST * (np.linspace(0, 1, segments + 1) - shown)
-        count = segments * math.ceil(LEAST_SEGMENTS / segments)
-        count = nets.segments_for(problem.rows, segments + 2) if problem.is_tied else count
-        fine, coarse = (np.linspace(0, 1, n + 1)[None] for n in (count, segments))
-        places = interpolate(fine, coarse.repeat(len(shown), axis=0), shown)
-        tension = solved.tension_on((places[:, 1:] + places[:, :-1]) / 2)
+        least = max(segments, FALLING_SEGMENTS if self.reading.may_part else LEAST_SEGMENTS)
+        cuts = np.ceil(np.diff(shown) * least - 0.25).clip(1).cumsum(axis=1)
+        self._shown = np.hstack((0 * cuts[:, :1], cuts))
+        if problem.is_tied:
+            count = nets.segments_for(problem.rows, segments + 2)
+            self._shown = np.tile(np.linspace(0, count, segments + 1), (problem.rows, 1))
+        # Rows that have fewer nodes end on their last one again and again.
+        numbers = np.arange(self._shown.max() + 1)
+        places = np.array([np.interp(numbers, *each) for each in zip(self._shown, shown, strict=True)])
+        tension = np.nan_to_num(solved.tension_on((places[:, 1:] + places[:, :-1]) / 2), posinf=0)
         points = solved.points_on(places)
         if problem.is_tied:  # A bundle is drawn round each knot, but swings from the knot itself.
             spread = table.ends_of(problem.bundled(problem.given.table))
             start, end = (spread - problem.ends).swapaxes(0, 1)[:, :, None]
             points = points - start - places[..., None] * (end - start)
-        return list(map(Line, points, np.diff(places), np.nan_to_num(tension, posinf=0)))
+        counts = self._shown[:, -1].astype(int).tolist()
+        self._even = self._shown
+        if not (problem.is_tied or problem.given.around.loads):
+            even = np.linspace(0, 1, segments + 1)
+            self._even = np.array([np.interp(even, places[row, : n + 1], numbers[: n + 1]) for row, n in enumerate(counts)])
+        return [
+            Line(points[row, : n + 1], np.diff(places[row, : n + 1]), tension[row, :n])
+            for row, n in enumerate(counts)
+        ]
+
+    def _nodes_shown(self) -> Floats:
+        """The node that each point is drawn at. As it moves, they spread out from its old bends."""
+        return self._shown + self._spread[:, None] * (self._even - self._shown)
 
     def _drawn(self) -> Floats:
         """(strands, points, 4), with the tensions last. The halves of a strand are end to end."""
@@ -381,9 +433,8 @@ class Swinger:
             tension = np.append(first.tension, last.tension)
             own[row] = Line(np.vstack((first.points, last.points[1:])), 0 * tension, tension)
         if self.is_exact:
-            return np.array(
-                [lines.resampled(with_tensions(each), reading.segments) for each in own]
-            )
+            pairs = zip(self._nodes_shown(), map(with_tensions, own), strict=True)
+            return np.array([lines.at(nodes, np.arange(len(each)), each) for nodes, each in pairs])
         anchors, exits = reading.exits
         lies = map(Lie, own, exits, anchors, self._radii)
         given = zip(lies, self.is_held, reading.strands.radius, strict=True)

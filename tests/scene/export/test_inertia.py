@@ -139,19 +139,12 @@ def test_a_moving_obstacle_pushes_it_aside():
     assert lengths(lines) == approx(4.5, rel=0.005)
 
 
-@pytest.mark.parametrize(
-    ("keys", "message"),
-    [
-        ({2: (3, 0, 0), 12: (5.1, 0, 0)}, r"Frame 7: .* length"),
-        ({5: (3, 0, 0), 6: (-3, 0, 0)}, r"Frame 6: .*jump"),
-    ],
-)
-def test_what_no_cable_could_follow_is_refused_with_its_frame(keys, message):
+def test_what_no_cable_could_follow_is_refused_with_its_frame():
     a, b = stage.pair((3, 0, 0))
-    stage.key(b, "location", keys)
+    stage.key(b, "location", {2: (3, 0, 0), 12: (5.1, 0, 0)})
     cable = api.hang(a, b, length=4)
     before = stage.census()
-    with pytest.raises(api.CatenaryError, match=message):
+    with pytest.raises(api.CatenaryError, match=r"Frame 7: .* length"):
         api.bake(cable, 1, 12, inertia=True)
     assert (stage.census(), cable.hide_render) == (before, False)
 

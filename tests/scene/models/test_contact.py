@@ -248,7 +248,7 @@ def test_an_anchor_that_is_driven_into_something_yields_and_says_so(caplog):
     cable = api.hang(start, end, length=3, collide="SCENE")
     stage.key(end, "location", {12: (0.6, 0, 0.2), 1: (-0.3, 0, 0.3)})
     lines = played([cable], 16)[:, 0]
-    assert "an anchor yields" in caplog.text
+    assert "An anchor yields" in caplog.text
     assert lines[10:, :, 0].max() < 0.4
     assert [rooms.length(line) for line in lines] == approx([3] * 16, rel=0.01)
 

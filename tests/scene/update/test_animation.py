@@ -194,7 +194,7 @@ def test_nothing_that_changes_the_vertex_count_can_be_keyed(scene):
     for struct in (settings, settings.anchors[0], settings.overrides.add()):
         for prop in struct.bl_rna.properties:
             if prop.type in ("INT", "ENUM", "BOOLEAN") or prop.identifier == "max_span":
-                assert not prop.is_animatable, prop.identifier
+                assert prop.is_animatable == (prop.identifier == "holds"), prop.identifier
 
 
 def test_only_the_first_cable_locks_the_interface(scene, capfd):
