@@ -56,7 +56,10 @@ def main() -> None:
     show_ratio("24 frames a second / swung", 1 / RATE / firsts["swung"])
 
     rivals = {"one draped, cached": shots["draped"], "one plain": shot(1)}
-    rivals |= {f"{COUNT} swinging, cached": shot(COUNT, inertia=True), f"{COUNT} plain": shot(COUNT)}
+    rivals |= {
+        f"{COUNT} swinging, cached": shot(COUNT, inertia=True),
+        f"{COUNT} plain": shot(COUNT),
+    }
     show_times(times := race({name: player(each) for name, each in rivals.items()}, rounds=45))
     for cached, plain in zip(*[iter(times)] * 2, strict=True):
         show_ratio(f"{cached} / {plain}", times[cached] / times[plain], at_most=1.5)

@@ -11,6 +11,7 @@ from ..scene.data.context import EvalContext
 from ..scene.data.mesh_arrays import triangles
 from ..scene.export import game_mesh, playback
 from ..scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
+from ..scene.update import watch
 from ..scene.viewport.window import present
 from .base import CableOperator, CatenaryOperator, chosen, selected
 
@@ -86,13 +87,18 @@ class CATENARY_OT_to_cloth(Handover):
 
 
 class CATENARY_OT_to_armature(Handover):
-    """Make bones along the active cable, and a skinned mesh in its style"""
+    """Make bones along the active cable or bake, and a skinned mesh in its style"""
 
     bl_idname = "catenary.to_armature"
     bl_label = "Cable to Armature"
 
     bones: IntProperty(name="Bones", description="In each span", default=20, min=1, soft_max=100)
     keyed: BoolProperty(**KEYED)
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        bake = (active := context.active_object) and not is_cable(active) and watch.bake_of(active)
+        return "" if bake and not bake.is_standalone else super().why_not(context)
 
     def run(self, context: Context) -> None:
         selection.select(armature.make(self.active(context), self.bones, _scene_frames(self.keyed)))

@@ -38,7 +38,10 @@ class CATENARY_PT_main(SidebarPanel):
                 kind = "standalone copy" if bake.is_standalone else "bake"
                 layout.label(text=f'The {kind} of "{bake.cable_name}"', translate=False)
                 if not bake.is_standalone:
-                    output_panel.draw_bake(layout.column(), cable)
+                    output_panel.draw_bake(column := layout.column(), cable)
+                    column.operator(
+                        "catenary.to_armature", text="To Armature", icon="ARMATURE_DATA"
+                    )
                 _draw_warning(context, layout, bake.warning)
             elif not (cable and _draw_cables_on(layout, cable)) and not has_anchors:
                 paragraph(context, layout, "Or select two objects or more to hang a cable from")

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..collision.boxes import around
 from ..lines import cross, dot, norm
 from .skyline import Entries
@@ -16,6 +16,8 @@ from .terms import EYE, Equations, Step, Term, outer
 
 # Of the box's size: how far its weight presses it into a face, if one point bears it all.
 GIVE = 2e-4
+# And the deepest that anything does.
+DEEPEST = 2e-3
 # Of their lengths: how far the rays go on beyond the box, so that a face is known before it bears.
 AHEAD = 0.25
 # The corners, and the middles of the edges and faces, as shares of the box.
@@ -62,11 +64,23 @@ class Bodies(Term):
         blocks += (self._springs[:, None] * shares)[..., None] * (EYE - outer(*[self._normal] * 2))
         equations.blocks.append(Entries(self._nodes, self._nodes, blocks))
 
+    def stiffen(self, state: Floats) -> bool:
+        depths = -self._gaps(state).min(axis=1) / (DEEPEST * self._sizes)
+        self._springs = self._springs * np.where(depths > 1, 2 * depths, 1)
+        return bool((depths > 1).any())
+
     def end(self, state: Floats) -> None:
         self._feel(state)
         stuck = self._if_stuck(state)
         self._sticking = stuck * np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
         self.room = (self._gaps(state).min(axis=1) / (AHEAD / 2 * self._sizes)).clip(0, 1)
+
+    def landed(self, velocity: Floats) -> tuple[Indices, Floats]:
+        """Return the nodes of the loads that bear on something, and their velocities with no bounce."""
+        rows = np.flatnonzero(self._normal.any(axis=1))
+        nodes, normals, step = self._nodes[rows], self._normal[rows], self._step
+        own = velocity[nodes] - (self._carried_to[rows] - step.start[nodes]) / step.seconds
+        return nodes, velocity[nodes] - dot(own, normals)[:, None] * normals
 
     def _feel(self, state: Floats) -> None:
         """Find the plane of the first face along each ray, and the force that those press with."""

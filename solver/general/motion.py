@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..collision.scenery import Scenery
 from ..errors import CatenaryError
 from ..lines import norm, on_arc
@@ -100,12 +100,22 @@ class Motion:
         if system.state is not before:
             self._past = points, self._velocity, seconds
             self._velocity = (system.state[: len(points)] - step.base) / step.reach
+            if system.bodies in system.terms:
+                self._stop(*system.bodies.landed(self._velocity), seconds)
             self.peak = np.maximum(self.peak, system.stretch.tension)
         elif halvings:
             self._step(start, (start + end) / 2, halvings - 1)
             self._step((start + end) / 2, end, halvings - 1)
         else:
             raise Unfollowed("is moved too violently to follow")
+
+    def _stop(self, nodes: Indices, velocity: Floats, seconds: float) -> None:
+        """Give some nodes another velocity, as if they had had that in the last step too."""
+        assert self._past
+        points, earlier = self._past[0].copy(), self._past[1].copy()
+        points[nodes] = self.system.state[nodes] - seconds * velocity
+        self._velocity[nodes] = earlier[nodes] = velocity
+        self._past = points, earlier, seconds
 
     def _between_ends(self, at_ends: Floats) -> Floats:
         """Spread (rows, 2, 3) over the nodes. An end that is not held has its cable's mean."""

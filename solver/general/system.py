@@ -84,7 +84,7 @@ class System:
         self._brakes, self._wound = Brakes(), [line.wound_radii() for line in lines]
         self.terms: list[Term] = [
             self._brakes,
-            Inertia(network, world.gravity),
+            Inertia(network, strands, world.gravity),
             self.stretch,
             Bending(network, strands.tangents, np.concatenate(self._wound)),
             self.pins,

@@ -89,6 +89,27 @@ def line(cable):
     return stored_line(cable)
 
 
+def at_frame(cable, frame):
+    bpy.context.scene.frame_set(frame)
+    return stored_line(cable)
+
+
+def played(cable, last):
+    """The centre line on frames 1 to `last`, as (frames, points, 3)."""
+    return np.array([at_frame(cable, frame) for frame in range(1, last + 1)])
+
+
+def baked_lines(baked):
+    """The same from a bake's shape keys."""
+    keys = baked.data.shape_keys.key_blocks
+    return np.array([to_world(baked, [point.co for point in key.data]) for key in keys])
+
+
+def steps(lines):
+    """The furthest that a point moves from each frame to the next."""
+    return np.linalg.norm(np.diff(lines, axis=0), axis=2).max(axis=1)
+
+
 def span_lines(cable):
     return line(cable).reshape(-1, cable.catenary.segments + 1, 3)
 

@@ -1,9 +1,13 @@
-"""Baking, the check for a render farm, and the node editor's menu, in the window."""
+"""Playing, baking, the check for a render farm, and the node editor's menu, in the window."""
 
 import json
+import os
+from pathlib import Path
 
 import bpy
 import hands
+import numpy as np
+import rooms
 import stage
 from scenarios import animated_cable, named
 
@@ -19,6 +23,100 @@ def bake(screenshot=""):
     if screenshot:
         yield from hands.screenshot(screenshot)
     yield from hands.press("RET")
+
+
+def dragged_over_a_crate(last):
+    rooms.floor(), rooms.crate((0, 0, 0.5), (1, 4, 1))
+    a, b = stage.empties((-3, 0, 2), (3, 0, 2))
+    stage.key(b, "location", {last: (2, 1.5, 2.5), last // 2: (3, -1, 1), 1: (3, 0, 2)})
+    bpy.context.scene.frame_end = last
+    return hands.api().hang(a, b, length=7.5, radius=0.06, collide="SCENE", segments=48)
+
+
+def counted_rehearsals():
+    from bl_ext.user_default.catenary.scene.update.memory.rehearsal import Rehearsal
+
+    frames, at = [], Rehearsal.at
+    Rehearsal.at = lambda self, frame: frames.append(frame) or at(self, frame)
+    return frames
+
+
+def afresh(cable):
+    """Its shape on this frame, from an empty cache."""
+    from bl_ext.user_default.catenary.scene.data import caches
+
+    caches.clear_all()
+    return stage.at_frame(cable, bpy.context.scene.frame_current)
+
+
+def press_play():
+    scene, rehearsed = bpy.context.scene, counted_rehearsals()
+    stage.select(cable := dragged_over_a_crate(120))
+    yield from hands.look_at((0, 0, 1), 11, (1.2, 0, 0.3))
+    yield from hands.open_panels("motion")
+    yield from hands.click(*(yield from hands.find_field("inertia", x=130)))
+    assert cable.catenary.inertia
+    yield from hands.over_view()
+    yield from hands.press("SPACE")
+    while scene.frame_current < 30:
+        yield
+    yield from hands.press("SPACE")
+    assert rehearsed == [1], "each other frame is read as it is played"
+    yield from hands.screenshot("motion_panel")
+
+    yield from hands.press("RIGHT_ARROW", shift=True)
+    assert scene.frame_current == 120 and len(rehearsed) > 50
+    last = stage.stored_line(cable)
+    rehearsed.clear()
+    for key in ("LEFT_ARROW", "RIGHT_ARROW"):
+        yield from hands.press(key, shift=True)
+    assert (stage.stored_line(cable) == last).all() and not rehearsed
+
+    # An edit on a late frame leaves the window alive while the cable catches up.
+    yield from hands.checkpoint()
+    stage.select(named("A"))
+    yield from hands.press("G")
+    yield from hands.write("z0.5")
+    assert not rehearsed and abs(stage.stored_line(cable)[0, 2] - 2.5) < 1e-4
+    yield from hands.press("RET")
+    stage.select(cable)
+    yield from hands.screenshot("catching_up")
+    assert "catching up" in hands.api().message(cable)
+    yield from until_done()
+    assert (hands.api().message(cable), len(bpy.data.scenes)) == ("", 1)
+    assert (stage.stored_line(cable) == afresh(cable)).all()
+
+    while named("A").location.z > 2.1:
+        yield from hands.undo()
+        yield from hands.settle(10)
+        yield from until_done()
+    assert abs(stage.stored_line(named("Cable")) - last).max() < 1e-5
+
+    named("Cable").catenary.damping = 0.1
+    yield from hands.settle(5)
+    yield from hands.press("ESC")
+    assert "cancelled" in hands.api().message(named("Cable"))
+    yield from hands.press("LEFT_ARROW")
+    assert hands.api().message(named("Cable")) == ""
+
+
+def threaded_render_of_a_swing():
+    (cable := dragged_over_a_crate(40)).catenary.inertia = True
+    stage.front_camera(centre=(0, 1), width=8, pixels=32)
+    scene, seen, finished = bpy.context.scene, [], []
+    scene.render.filepath = str(Path(os.environ["SCREEN_FOLDER"], "frame_"))
+    bpy.context.preferences.view.render_display_type = "NONE"
+    bpy.app.handlers.render_post.append(lambda *_: seen.append(stage.stored_line(cable)))
+    bpy.app.handlers.render_complete.append(lambda *_: finished.append(True))
+    yield from hands.settle()
+    with bpy.context.temp_override(window=hands.window()):
+        bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+    while not finished:
+        yield from hands.look_at((0, 0, 1), 20, (1.2, 0, len(seen) / 5))
+    yield from hands.settle(20)
+    assert len(bpy.data.scenes) == 1
+    afresh(cable)
+    assert abs(np.array(seen) - stage.played(cable, 40)).max() < 1e-6
 
 
 def progress_and_cancel():

@@ -106,7 +106,16 @@ def test_feature(play, name):
     play(name, "features")
 
 
-@pytest.mark.parametrize("name", ["progress_and_cancel", "for_the_farm", "in_the_node_editor"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "press_play",
+        "threaded_render_of_a_swing",
+        "progress_and_cancel",
+        "for_the_farm",
+        "in_the_node_editor",
+    ],
+)
 def test_shots(play, name):
     play(name, "shots")
 

@@ -140,7 +140,7 @@ def note_updates(depsgraph: Depsgraph, is_evaluated: bool) -> list[Object]:
                 is_rebuilt |= obj in roster or not is_evaluated
                 is_solid |= _may_be_touched(obj) or not is_evaluated
         elif not is_evaluated and update.is_updated_geometry and not isinstance(block, Collection):
-            is_general |= RECORD not in (block and block.original or (RECORD,))
+            is_general |= RECORD not in ((block and block.original) or (RECORD,))
     doubted = [
         history
         for history, followed in _all()

@@ -60,7 +60,13 @@ class Reading:
             if manner.gusts or model.is_animated("gusts"):
                 self._swing |= _air(model, metres) | {"gusts": (manner.gusts or 0) / metres}
             self._read_holds(model)
-        numbers = *self._swing.values(), self._friction, *self._heading, self.segments, self.may_part
+        numbers = (
+            *self._swing.values(),
+            self._friction,
+            *self._heading,
+            self.segments,
+            self.may_part,
+        )
         if not math.isfinite(sum(numbers)):
             raise CatenaryError("Its damping, gusts, friction or breaking tension is not a number")
         scale = np.round(context.matrix(cable).to_scale()[:], 4)
@@ -86,7 +92,9 @@ class Reading:
     def exits(self) -> tuple[Floats, Floats]:
         """Each strand's anchors, and where it comes clear of the surfaces at those."""
         problem = self.problem
-        return problem.exits() if isinstance(problem, GeneralProblem) else (problem.ends, problem.ends)
+        return (
+            problem.exits() if isinstance(problem, GeneralProblem) else (problem.ends, problem.ends)
+        )
 
     @cached_property
     def strands(self) -> Strands:

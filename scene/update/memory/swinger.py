@@ -11,7 +11,7 @@ from ....solver.general import parting
 from ....solver.general.drapes import Drapes, drawn, with_tensions
 from ....solver.general.strands import Line, Strands, Ties
 from ....solver.lines import norm
-from ....solver.solution import interpolate, unit
+from ....solver.solution import unit
 from ....solver.starts import nets
 from ....solver.starts.route import detour_gain
 from ....solver.starts.span import THINNEST, Lie
@@ -145,7 +145,7 @@ class Swinger:
             self._follow_route(problem, last)
         asked = self._asked()
         for row in np.flatnonzero((self._chords(asked) > asked.length) & (asked.strength > 0)):
-            self.part(int(row), self.lines[row].tension.clip(0))
+            self.part(int(row), np.ones(len(self.lines[row].shares)))  # Taut, it is even.
 
     def start(self) -> tuple[Strands, Ties]:
         """Return it as it was on the last frame, for a new system."""
@@ -165,7 +165,14 @@ class Swinger:
         tangents = np.where(is_taken, headings, whole.tangents * is_held)
         loads = whole.loads.copy()
         loads[self._ties.rolls, 1] = self._rolled[self._ties.rolls]
-        whole = whole._replace(ends=tips * is_held, tangents=tangents, loads=loads, drag=now.drag)
+        whole = whole._replace(
+            ends=tips * is_held,
+            tangents=tangents,
+            loads=loads,
+            drag=now.drag,
+            damping=now.damping,
+            strength=now.strength,
+        )
         ties = self._ties
         if self.reading.anchors is not None:
             ties = parting.let_go(ties, self.reading.anchors, self.is_held)
@@ -179,7 +186,11 @@ class Swinger:
         """Return the (lines, 2, 3) velocities that it starts with: its anchors', if all move."""
         moves = 0 * self._whole.ends if self.moves is None else self.moves
         sizes = norm(moves[self.is_held])
-        share = min(2 * sizes.min(initial=math.inf) / (sizes.max(initial=0) + 1e-300), 1) if len(sizes) else 0
+        share = (
+            min(2 * sizes.min(initial=math.inf) / (sizes.max(initial=0) + 1e-300), 1)
+            if len(sizes)
+            else 0
+        )
         return share * moves[self._rows()] / seconds
 
     def obstacles(self, reading: Reading) -> Obstacles:
@@ -204,10 +215,10 @@ class Swinger:
         node = parting.weakest(tension, line.shares)
         node = int(np.clip(node, min(2, len(line.shares) // 2), max(len(line.shares) - 3, 1)))
         share, velocity = float(line.shares[:node].sum()), self.velocities[row]
-        gravity, speed = self.reading.gravity, 0.0
-        if not asked.compliance[row]:
-            speed = math.sqrt(asked.strength[row] * RECOIL * gravity / asked.weight[row])
-            speed = min(speed, MOST_RECOIL * math.sqrt(gravity * asked.length[row]))
+        gravity, strength = self.reading.gravity, asked.strength[row]
+        strain = strength * asked.compliance[row] or RECOIL
+        speed = math.sqrt(strength * strain * gravity / asked.weight[row])
+        speed = min(speed, MOST_RECOIL * math.sqrt(gravity * asked.length[row]))
         along, ways = (
             np.append(0, line.shares.cumsum())[:, None],
             unit(np.gradient(line.points, axis=0)),
@@ -265,7 +276,9 @@ class Swinger:
             self._travel = np.maximum(self._travel, norm(points - self._first).max(axis=1))
             fading = FADING * norm(self._offset).max(axis=1) + 1e-30
             points += np.exp(-((self._travel / fading) ** 2))[:, None, None] * self._offset
-            spread = np.minimum(self._travel / (SPREADING * self._first_lengths), self._spread + MOST_SPREADING).clip(0, 1)
+            spread = np.minimum(
+                self._travel / (SPREADING * self._first_lengths), self._spread + MOST_SPREADING
+            ).clip(0, 1)
             spread[list(self._breaks)] = self._spread[list(self._breaks)]
             self._spread = spread
         for second, row in enumerate(self._breaks, len(points)):
@@ -273,7 +286,9 @@ class Swinger:
             if self.is_exact:
                 at = int(abs(self._nodes_shown()[row] - node).argmin())
             else:  # A lead comes first.
-                at = 1 + round(node * (reading.segments - 2) / (node + len(self.lines[second].shares)))
+                at = 1 + round(
+                    node * (reading.segments - 2) / (node + len(self.lines[second].shares))
+                )
             at = min(max(at, 1), reading.segments - 3)
             points[row, at] = self.lines[row].points[-1]
             points[row, at + 1 : at + 3] = self.lines[second].points[0]
@@ -404,7 +419,9 @@ class Swinger:
             self._shown = np.tile(np.linspace(0, count, segments + 1), (problem.rows, 1))
         # Rows that have fewer nodes end on their last one again and again.
         numbers = np.arange(self._shown.max() + 1)
-        places = np.array([np.interp(numbers, *each) for each in zip(self._shown, shown, strict=True)])
+        places = np.array(
+            [np.interp(numbers, *each) for each in zip(self._shown, shown, strict=True)]
+        )
         tension = np.nan_to_num(solved.tension_on((places[:, 1:] + places[:, :-1]) / 2), posinf=0)
         points = solved.points_on(places)
         if problem.is_tied:  # A bundle is drawn round each knot, but swings from the knot itself.
@@ -415,7 +432,12 @@ class Swinger:
         self._even = self._shown
         if not (problem.is_tied or problem.given.around.loads):
             even = np.linspace(0, 1, segments + 1)
-            self._even = np.array([np.interp(even, places[row, : n + 1], numbers[: n + 1]) for row, n in enumerate(counts)])
+            self._even = np.array(
+                [
+                    np.interp(even, places[row, : n + 1], numbers[: n + 1])
+                    for row, n in enumerate(counts)
+                ]
+            )
         return [
             Line(points[row, : n + 1], np.diff(places[row, : n + 1]), tension[row, :n])
             for row, n in enumerate(counts)
