@@ -1,13 +1,12 @@
-"""A crane slews and stops. Its load lags and swings on, and a tag line trails over the ground."""
+"""A crane lifts a crate, slews, and sets it down. A tag line trails over the ground."""
 
 import math
-from pathlib import Path
 
 import bpy
 import studio
 from bl_ext.user_default.catenary import api
 
-FRAMES, REACH, HEIGHT, DROP = 132, 5, 6.5, 3.6
+FRAMES, REACH, HEIGHT = 156, 5, 6.5
 
 
 def strut(paint: bpy.types.Material, parent: bpy.types.Object, *ends: studio.Triple) -> None:
@@ -42,42 +41,38 @@ def crane() -> bpy.types.Object:
     girder(paint, slew, [[(n / 2 - 2, y, z) for n in range(16)] for y, z in section])
     studio.block(concrete, (-1.7, 0, -0.1), (0.8, 0.6, 0.8), bevel=0.03).parent = slew
     studio.block(paint, (REACH, 0, 0), (0.5, 0.55, 0.16), bevel=0.02).parent = slew
-    for frame, degrees in ((1, -75), (6, -75), (50, -10)):
-        slew.rotation_euler.z = math.radians(degrees)
-        slew.keyframe_insert("rotation_euler", frame=frame)
+    turns = {20: -75, 92: -10}
+    studio.key(slew, "rotation_euler", {n: (0, 0, math.radians(at)) for n, at in turns.items()})
     return slew
 
 
-def wrecking_ball() -> bpy.types.Object:
-    turns = [math.pi * n / 16 for n in range(15)]
-    outline = [(0.45 * math.sin(a), -0.6 - 0.45 * math.cos(a)) for a in turns]
-    iron = studio.material("Iron", (0.45, 0.04, 0.02), 0.35)
-    return studio.hidden(
-        studio.lathe("Ball", [*outline, (0.08, -0.1), (0.05, 0.05), (0, 0.06)], iron)
-    )
+def crate() -> bpy.types.Object:
+    """Its origin is at the eye that it hangs from."""
+    outline = (0, -1.15), (0.75, -1.15), (0.75, -0.25), (0.08, -0.25), (0.06, 0.03), (0, 0.03)
+    made = studio.lathe("Crate", outline, studio.material("Red", (0.45, 0.04, 0.02), 0.4), sides=4)
+    made.rotation_euler.z = 0.6
+    return studio.hidden(made)
 
 
-def main() -> None:
-    scene = studio.new_scene()
-    scene.frame_end = FRAMES
+def build() -> None:
+    studio.new_scene().frame_end = FRAMES
     studio.primitive("plane", studio.material("Ground", (0.3, 0.26, 0.2), 0.9), size=400)
+    studio.block(studio.material("Slab", (0.4, 0.4, 0.38), 0.9), (4.9, -0.9, 0.4), (3, 3, 0.8))
     slew = crane()
-    trolley, below = (studio.add("Hoist", None, (REACH, 0, z), slew) for z in (0, -DROP))
+    trolley, below = (studio.add("Hoist", None, (REACH, 0, z), slew) for z in (-0.1, -4))
 
-    hoist = api.hang(trolley, below, length=DROP, free_end=True, style="CHAIN", radius=0.022)
-    api.add_weight(hoist, place=1, mass=400, object=wrecking_ball())
-    tag = api.hang(api.Anchor(hoist, place=1), (4.5, -5.5, 0.05), length=8.5, floor_height=0)
-    api.update(tag, style="ROPE", radius=0.035, segments=64, color=(0.05, 0.2, 0.7))
-    api.bake([hoist, tag], 1, FRAMES, inertia=True, damping=0.15)
+    look = {"style": "CHAIN", "radius": 0.022, "weight": 30, "collide": "SCENE"}
+    hoist = api.hang(trolley, below, length=5.5, free_end=True, inertia=True, **look)
+    api.add_weight(hoist, place=1, mass=400, object=crate())
+    studio.key(hoist.catenary, "length", {1: 5.5, 36: 3, 100: 3, 148: 5.1})
+    look = {"style": "ROPE", "radius": 0.035, "segments": 64, "color": (0.05, 0.2, 0.7)}
+    tag = api.hang(api.Anchor(hoist, place=1), (5, -5.5, 0.05), length=6.8, inertia=True, **look)
+    tag.catenary.collide = "SCENE"
 
     studio.sun(towards=(-0.3, 0.5, -0.8))
-    studio.camera((14, -10.5, 4.2), (2.6, -1.7, 3.35), lens=40)
-    scene.frame_set(46)
-    studio.save_and_render("crane", size=(560, 420))
-    scene.frame_step, scene.render.filepath = 2, str(Path("build/crane").resolve() / "###")
-    scene.cycles.samples, scene.render.use_persistent_data = 8, True
-    bpy.ops.render.render(animation=True)
+    studio.camera((14, -10.5, 4.2), (2.6, -1.7, 3.2), lens=38)
 
 
 if __name__ == "__main__":
-    main()
+    build()
+    studio.save_and_render_shot("crane", still=70, size=(480, 360))

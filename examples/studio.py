@@ -124,3 +124,20 @@ def save_and_render(name: str, size: tuple[int, int] = (1280, 560)) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{name}.blend"))
     bpy.ops.render.render(write_still=True)
     print(f"Saved {folder / name}.blend and {name}.png")
+
+
+def key(owner: bpy.types.bpy_struct, path: str, values: dict[int, object]) -> None:
+    for frame, value in values.items():
+        setattr(owner, path, value)
+        owner.keyframe_insert(path, frame=frame)
+    bpy.context.scene.frame_set(1)
+
+
+def save_and_render_shot(name: str, still: int, size: tuple[int, int] = (480, 320)) -> None:
+    """Render one frame, and then every other one into a folder."""
+    scene = bpy.context.scene
+    scene.frame_set(still)
+    save_and_render(name, size)
+    scene.frame_step, scene.render.filepath = 2, str(Path("build", name).resolve() / "###")
+    scene.cycles.samples, scene.render.use_persistent_data = 8, True
+    bpy.ops.render.render(animation=True)

@@ -94,6 +94,7 @@ class CATENARY_OT_settle(Operator):
         if self.is_running or not pending.count():
             return {"CANCELLED"}
         type(self).is_running, self._most = True, pending.count()
+        self._has_settled = False
         manager = present(context.window_manager)
         self._timer = manager.event_timer_add(0.01, window=context.window)
         manager.modal_handler_add(self)
@@ -106,6 +107,7 @@ class CATENARY_OT_settle(Operator):
             return {"CANCELLED"}
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
+        self._has_settled |= pending.is_settling()
         if (share := pending.advance(SECONDS_BETWEEN_REDRAWS)) is None:
             deadline = time.monotonic() + SECONDS_BETWEEN_REDRAWS
             rebuild(
@@ -113,7 +115,8 @@ class CATENARY_OT_settle(Operator):
             )
         if not (left := pending.count()):
             self.cancel(context)
-            return {"FINISHED"}
+            # To catch up changes no layout. An undo step for it would follow each undo.
+            return {"FINISHED"} if self._has_settled else {"CANCELLED"}
         self._most = max(self._most, left)
         if (done := pending.progress()) is None:
             set_status(

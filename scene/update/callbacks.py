@@ -90,7 +90,7 @@ def refresh(cable: Object) -> None:
 def catch_up(cable: Object) -> EvalContext:
     """Evaluate the scene, and update a cable even if that leaves it out, as a disabled one."""
     context = evaluated_context()
-    is_behind = record.read(cable).problem in (pending.BEHIND, pending.LEFT_BEHIND)
+    is_behind = pending.is_behind(cable)
     if (is_behind or not context.evaluated(cable).is_evaluated) and not locked_reason(cable):
         rebuild([cable], context, deadline=math.inf if is_behind else None)
     return context

@@ -1,9 +1,10 @@
-"""Keeps one cable's trouble from stopping the others."""
+"""Keeps one cable's trouble from stopping the others, and a render's thread from doing harm."""
 
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
 
@@ -18,6 +19,8 @@ from ..data.context import EvalContext, NotEvaluated
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 PAUSE_SECONDS, MOST_PAUSES = 0.005, 50
+MOST_WAIT_SECONDS = 10
+_is_main = ContextVar("is_main", default=False)  # Each thread has its own.
 _GETTER = "forced_cable_update"
 _forced: list[tuple[Callable[[], object], Future[Any]]] = []
 
@@ -61,18 +64,39 @@ def _patiently(context: EvalContext, step: Callable[[], Result]) -> Result:
     return outcome.result(0)
 
 
+def on_main_thread(step: Callable[[], Result]) -> Result:
+    """Run a step that adds or removes data, which beside a window no other thread may do."""
+    if bpy.app.background or _is_main.get():
+        return step()
+    outcome = Future[Result]()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            _fulfil(outcome, step)
+
+    bpy.app.timers.register(run)
+    wait([outcome], MOST_WAIT_SECONDS)
+    # If it has not begun, that thread is itself waiting for this one, and so draws nothing.
+    return step() if outcome.cancel() else outcome.result()
+
+
+def _fulfil(outcome: Future[Result], step: Callable[[], Result]) -> None:
+    try:
+        outcome.set_result(step())
+    except Exception as error:
+        outcome.set_exception(error)
+
+
 def _run_forced(_: object) -> bool:
     while _forced:
         step, outcome = _forced.pop()
-        try:
-            outcome.set_result(step())
-        except Exception as error:
-            outcome.set_exception(error)
+        _fulfil(outcome, step)
     return False
 
 
 def register() -> None:
     """Add the property in whose getter a refused step is run."""
+    _is_main.set(True)
     setattr(WindowManager, _GETTER, BoolProperty(get=_run_forced, options={"HIDDEN"}))
 
 

@@ -18,7 +18,6 @@ PATIENCE_SECONDS = 1.0
 SETTLING = "It is still settling. Press Esc to cancel"
 # It is less for catching up, which every step of a slider would otherwise wait for.
 CATCHING_UP_SECONDS = 0.25
-BEHIND = "It is catching up with this frame. Press Esc to cancel"
 LEFT_BEHIND = "Catching up was cancelled, so this is not its shape. Change the frame to go on"
 CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
 
@@ -55,8 +54,19 @@ def catching_up(context: EvalContext, given: float | None) -> float:
 
 def fall_behind(cable: Object, share: float) -> None:
     """Leave a cable that has caught up by some share for later."""
-    _behind[cable.session_uid] = share
-    put_off(cable, message=BEHIND)
+    # A message would shift the panel under a slider that is being dragged.
+    _behind[cable.session_uid], _waiting[cable.session_uid] = share, None
+    _call_operator()
+
+
+def is_behind(cable: Object) -> bool:
+    """Whether a cable has yet to catch up, or was left so."""
+    return cable.session_uid in _behind or record.read(cable).problem == LEFT_BEHIND
+
+
+def is_settling() -> bool:
+    """Whether any cable waits for its rest, and not only for earlier frames."""
+    return not _waiting.keys() <= _behind.keys()
 
 
 def progress() -> float | None:
@@ -75,10 +85,14 @@ def is_done_in_time(cable: Object, solution: CableSolution, deadline: float) -> 
     return cable.session_uid not in _waiting
 
 
-def put_off(cable: Object, work: Work | None = None, message: str = SETTLING) -> None:
+def put_off(cable: Object, work: Work | None = None) -> None:
     """Leave a cable as it is for now, and see that the operator comes for it."""
     _waiting[cable.session_uid] = work
-    record.amend(cable, problem=message)
+    record.amend(cable, problem=SETTLING)
+    _call_operator()
+
+
+def _call_operator() -> None:
     if not bpy.app.timers.is_registered(_start_operator):
         bpy.app.timers.register(_start_operator)
 

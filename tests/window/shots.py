@@ -13,8 +13,10 @@ from scenarios import animated_cable, named
 
 
 def until_done():
-    while hands.window().modal_operators:
-        yield
+    for _ in range(2000):
+        if hands.window().modal_operators:
+            yield
+    assert not hands.window().modal_operators
     yield from hands.settle()
 
 
@@ -51,7 +53,7 @@ def afresh(cable):
 
 def press_play():
     scene, rehearsed = bpy.context.scene, counted_rehearsals()
-    stage.select(cable := dragged_over_a_crate(120))
+    stage.select(cable := dragged_over_a_crate(300))
     yield from hands.look_at((0, 0, 1), 11, (1.2, 0, 0.3))
     yield from hands.open_panels("motion")
     yield from hands.click(*(yield from hands.find_field("inertia", x=130)))
@@ -65,7 +67,7 @@ def press_play():
     yield from hands.screenshot("motion_panel")
 
     yield from hands.press("RIGHT_ARROW", shift=True)
-    assert scene.frame_current == 120 and len(rehearsed) > 50
+    assert scene.frame_current == 300 and len(rehearsed) > 50
     last = stage.stored_line(cable)
     rehearsed.clear()
     for key in ("LEFT_ARROW", "RIGHT_ARROW"):
@@ -81,15 +83,14 @@ def press_play():
     yield from hands.press("RET")
     stage.select(cable)
     yield from hands.screenshot("catching_up")
-    assert "catching up" in hands.api().message(cable)
+    assert hands.window().modal_operators
     yield from until_done()
     assert (hands.api().message(cable), len(bpy.data.scenes)) == ("", 1)
     assert (stage.stored_line(cable) == afresh(cable)).all()
 
-    while named("A").location.z > 2.1:
-        yield from hands.undo()
-        yield from hands.settle(10)
-        yield from until_done()
+    yield from hands.undo()
+    yield from hands.settle(10)
+    yield from until_done()
     assert abs(stage.stored_line(named("Cable")) - last).max() < 1e-5
 
     named("Cable").catenary.damping = 0.1

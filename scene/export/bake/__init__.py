@@ -17,7 +17,7 @@ from ...data.cables import OnError, is_cable, is_readable, require_cable, requir
 from ...data.context import EvalContext, evaluated_context
 from ...data.swing import Manner, Shot
 from ...geometry.parts import Parts
-from ...update import dependents, givens, handlers, memory, substitutes
+from ...update import dependents, givens, handlers, memory, pending, substitutes
 from ...update.memory.casts import manner_of
 from ..playback import frame_range, playing_cables
 from . import copies, farm, manners, placing
@@ -116,7 +116,8 @@ def why_not(cable: Object) -> str:
         return str(error)
     if not settings_of(cable).live:
         return "The cable is paused, so it has no animation. Turn Live on first"
-    return substitutes.why_doubled(cable) or record.read(cable).problem
+    problem = record.read(cable).problem * (not pending.is_behind(cable))
+    return substitutes.why_doubled(cable) or problem
 
 
 def cables_of(objects: Iterable[Object]) -> list[Object]:

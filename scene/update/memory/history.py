@@ -11,6 +11,7 @@ from ....solver import CatenaryError
 from ....solver.general.system import World
 from ...data.context import EvalContext
 from ...models.elastic.physics import GRAVITY
+from ..faults import on_main_thread
 from .casts import Cast, roster
 from .group import Group, Snapshot
 from .hoses import Hoses
@@ -68,6 +69,9 @@ class History:
         """Return a frame, after catching up with it. Return None if the deadline comes first."""
         if frame <= self.trusted and frame in self.frames:
             return self.frames[frame]
+        return on_main_thread(lambda: self._catch_up(frame, context))
+
+    def _catch_up(self, frame: int, context: EvalContext) -> Frame | None:
         deadline, began, first = context.deadline, time.monotonic(), self._next(frame)
         if began > deadline and first != frame:
             return None
@@ -171,9 +175,9 @@ class History:
 
 @contextmanager
 def _progress(first: int, last: int) -> Iterator[Any]:
-    """Have the pointer count, unless there is only a frame to play or a render has its own bar."""
+    """Have the pointer count, unless there is only one frame to play."""
     manager = bpy.context.window_manager
-    if first >= last or not manager or bpy.app.is_job_running("RENDER"):
+    if first >= last or not manager:
         yield None
         return
     manager.progress_begin(first, last)

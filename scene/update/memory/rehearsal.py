@@ -43,9 +43,7 @@ class Rehearsal:
         if self._last:
             surroundings.forget(self._last)
         _open.discard(self._made[0].session_uid)
-        bpy.data.scenes.remove(self._made[0])
-        for reader in self._made[1:]:
-            bpy.data.objects.remove(reader)
+        bpy.data.batch_remove(self._made)  # `scenes.remove` crashes where there is no window.
         self._made, self._last = [], None
 
     def _new_scene(self) -> Any:
