@@ -108,6 +108,8 @@ SLOT = "catenary_slot"
 MEMBER_OF = "catenary_member_of"
 TORN = "catenary_torn"
 """1 at the two ends that a break has left."""
+HALF_START, HALF_SHARE = "catenary_half_start", "catenary_half_share"
+"""On a line that has broken: where it starts along its span, and how much of that it is."""
 ANCHOR = "catenary_anchor"
 """On a standalone copy: the number of the anchor that holds the nearer end of the span."""
 LINK_SCALE = "catenary_link_scale"
@@ -128,6 +130,8 @@ OF_LINE = (
     SLOT,
     MEMBER_OF,
     TORN,
+    HALF_START,
+    HALF_SHARE,
 )
 
 # Attributes for shaders.

@@ -22,17 +22,17 @@ def build() -> None:
     studio.block(wall, (-0.1, 0, 1.2), (0.2, 8, 2.4))
     studio.block(studio.material("White", (0.8, 0.8, 0.78)), (0, 0, 0.45), (0.024, 0.11, 0.11))
     socket = api.Anchor(studio.add("Socket", None, (0.012, 0, 0.45)), direction=(1, 0, 0))
-    studio.key(body := cleaner(), "location", {1: (0.65, -0.35, 0), 66: (1.95, -0.1, 0)})
+    studio.key(body := cleaner(), "location", {1: (0.65, -0.35, 0), 76: (1.98, -0.1, 0)})
 
     outlet = api.Anchor(body, offset=(-0.17, 0, 0.12), direction=(-1, 0, 0))
     look = {"radius": 0.006, "bending_length": 0.08, "end_kind": "PLUG", "end_sides": "START"}
     cord = api.hang(socket, outlet, length=1.5, collide="SCENE", color=(0.02,) * 3, **look)
-    studio.key(cord.catenary.anchors[0], "holds", {1: True, 43: False})
+    studio.key(cord.catenary.anchors[0], "holds", {1: True, 56: False})
 
     studio.sun(towards=(-0.5, 0.5, -0.7), strength=2.5)
-    studio.camera((1.5, -2.2, 0.95), (0.95, -0.1, 0.2), lens=36)
+    studio.camera((1.5, -2.2, 0.95), (1.08, -0.1, 0.2), lens=32)
 
 
 if __name__ == "__main__":
     build()
-    studio.save_and_render_shot("pulled_plug", still=47)
+    studio.save_and_render_shot("pulled_plug", still=59)

@@ -19,6 +19,7 @@ from .progress import Progress
 MOST_LISTED = 12
 # These stand in for the cables' own settings, and are for scripts.
 _IN_PLACE: Options = {"options": {"SKIP_SAVE", "HIDDEN"}}
+_INERTIA = Swing.declared()["inertia"]
 
 
 class CATENARY_OT_bake(Progress[Baked]):
@@ -69,7 +70,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         default=True,
         options={"SKIP_SAVE"},
     )
-    inertia: Swing.declared()["inertia"].blender_property(**_IN_PLACE)
+    inertia: _INERTIA.blender_property(**_IN_PLACE)
     damping: Swing.damping.blender_property(**_IN_PLACE)
     gusts: Swing.gusts.blender_property(**_IN_PLACE)
     pre_roll: Swing.pre_roll.blender_property(**_IN_PLACE)

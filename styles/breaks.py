@@ -20,22 +20,36 @@ def _build(nodes: Builder) -> Value:
     ahead = nodes.geo("FieldAtIndex", {"Index": index + 1, "Value": here}, data_type="FLOAT_VECTOR")
     is_gap = ((ahead - here).length() < 1e-30) * (nodes.geo("InputMeshVertexNeighbors") > 1)
     island = nodes.geo("InputMeshIsland")
-    whole = nodes.capture(nodes.geometry, Gap=is_gap, Points=_points_in(nodes, island))
+    is_joined = (_beside(nodes, island, 1) - island).apply("ABSOLUTE") < 0.5
+    step = (ahead - here).length() * is_joined * (1 - _beside(nodes, is_gap, 1))
+    step *= index + 1 < nodes.count(nodes.geometry, "MESH")
+    sums = nodes.sums(step, island)
+    whole = nodes.capture(
+        nodes.geometry, Gap=is_gap, Step=step, Before=sums["Trailing"], Length=sums["Total"]
+    )
 
     nodes.step("Each half keeps its span's number, but runs on into nothing")
-    beside = (
-        nodes.geo("FieldAtIndex", {"Index": index + n, "Value": whole["Gap"]}) for n in (-1, 1)
-    )
     run = nodes.attribute(saved_format.RUN) + RUNS * nodes.sums(whole["Gap"], index * 0)["Leading"]
-    lines = nodes.store(whole[0], saved_format.TORN, next(beside) + next(beside))
+    lines = nodes.store(
+        whole[0],
+        saved_format.TORN,
+        _beside(nodes, whole["Gap"], -1) + _beside(nodes, whole["Gap"], 1),
+    )
     lines = nodes.store(
         lines, saved_format.SPAN, (island / nodes.input("Bundle")).apply("FLOOR"), "INT"
     )
     lines = nodes.store(lines, saved_format.RUN, run)
     lines = nodes.geo("DeleteGeometry", {0: lines, "Selection": whole["Gap"]})
 
-    nodes.step("And its share of the ribs, links and turns")
-    share = _points_in(nodes, island) / whole["Points"]
+    nodes.step("And its share of the ribs, links, turns and hung objects")
+    own = nodes.sums(whole["Step"], island)
+    share, start = (
+        own["Total"] / whole["Length"],
+        (whole["Before"] - own["Trailing"]) / whole["Length"],
+    )
+    lines = nodes.store(
+        nodes.store(lines, saved_format.HALF_SHARE, share), saved_format.HALF_START, start
+    )
     for name in _OF_LENGTH:
         shared = nodes.store(lines, name, nodes.attribute(name) * share)
         lines = nodes.switch(
@@ -45,8 +59,8 @@ def _build(nodes: Builder) -> Value:
     return nodes.switch("GEOMETRY", is_broken, nodes.geometry, lines)
 
 
-def _points_in(nodes: Builder, island: Value) -> Value:
-    return nodes.sums(island * 0 + 1, island)["Total"]
+def _beside(nodes: Builder, value: Value, offset: int) -> Value:
+    return nodes.geo("FieldAtIndex", {"Index": nodes.geo("InputIndex") + offset, "Value": value})
 
 
 RECIPE = Recipe("Breaks", 1, _build)

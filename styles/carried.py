@@ -20,7 +20,7 @@ def input_names(number: int) -> tuple[str, str, str]:
 
 
 def axis_names(number: int) -> tuple[str, str]:
-    """Name the inputs for an object's Z and Y in the world. With zero it is plumb, across the line."""
+    """Name the inputs for an object's Z and Y in the world. Zero is plumb, or across the line."""
     return f"Pull {number + 1}", f"Side {number + 1}"
 
 

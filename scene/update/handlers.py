@@ -70,7 +70,7 @@ def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def before_frame_change(scene: Scene, *_: object) -> None:
-    """Look for what a script has edited since the last update. Afterwards it would look animated."""
+    """Note what a script has edited since the last update. Later it would look animated."""
     if rehearsal.is_ours(scene):
         return
     memory.leave_frame()

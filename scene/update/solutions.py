@@ -33,7 +33,7 @@ _solutions = Cache[int, CableSolution](max_bytes=600e6)
 def rest_of(
     cable: Object, context: EvalContext, is_rebuild: bool = False, last: Problem | None = None
 ) -> CableSolution:
-    """Return a cable's rest on this frame: the same one for as long as nothing that shapes it changes.
+    """Return a cable's rest on this frame: the same one until something that shapes it changes.
 
     A rebuild also stores what the reading found out. Raises if nothing could be drawn.
     With the `last` problem of a cable that was not edited since, only what moves is read.

@@ -76,7 +76,7 @@ class Bodies(Term):
         self.room = (self._gaps(state).min(axis=1) / (AHEAD / 2 * self._sizes)).clip(0, 1)
 
     def landed(self, velocity: Floats) -> tuple[Indices, Floats]:
-        """Return the nodes of the loads that bear on something, and their velocities with no bounce."""
+        """Return the nodes of the loads that have landed, and their velocities with no bounce."""
         rows = np.flatnonzero(self._normal.any(axis=1))
         nodes, normals, step = self._nodes[rows], self._normal[rows], self._step
         own = velocity[nodes] - (self._carried_to[rows] - step.start[nodes]) / step.seconds

@@ -1,14 +1,20 @@
 """Strands that are let go of, or that break: their ties, and the halves as rows of their own."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..solution import unit
 from .strands import Line, Strands, Ties
 
 # Tensions within this share of the greatest are as great. No real line is more even than that.
 AS_GREAT = 0.01
+# The strain that a strand which does not stretch recoils from, as a rope would.
+RECOIL = 0.01
+# In √(g × length): the most speed that a break gives.
+MOST_RECOIL = 3
 
 
 def let_go(ties: Ties, anchors: Indices, is_held: Flags) -> Ties:
@@ -28,7 +34,30 @@ def weakest(tension: Floats, shares: Floats) -> int:
     """Return the inner node with the greatest tension. Of several, that nearest to the middle."""
     at_nodes, places = np.maximum(tension[1:], tension[:-1]), shares.cumsum()[:-1]
     is_great = at_nodes >= (1 - AS_GREAT) * at_nodes.max()
-    return 1 + int(np.where(is_great, abs(places - 0.5), 1).argmin())
+    found = 1 + int(np.where(is_great, abs(places - 0.5), 1).argmin())
+    # Each half needs some segments to be drawn with.
+    return min(max(found, min(2, len(shares) // 2)), max(len(shares) - 3, 1))
+
+
+def recoil(
+    line: Line, node: int, strands: Strands, row: int, gravity: float
+) -> tuple[Floats, Floats]:
+    """Return the velocities that a break gives the points before and after a node.
+
+    The torn ends have the speed √(T ε / m) of a stretch that is let off, which a step in time
+    would be too long to show.
+    """
+    strength = strands.strength[row]
+    strain = strength * strands.compliance[row] or RECOIL
+    speed = math.sqrt(
+        gravity * min(strength * strain / strands.weight[row], MOST_RECOIL**2 * strands.length[row])
+    )
+    along, ways = (
+        np.append(0, line.shares.cumsum())[:, None],
+        unit(np.gradient(line.points, axis=0)),
+    )
+    before, after = along / along[node], (1 - along) / (1 - along[node])
+    return (-speed * before * ways)[: node + 1], (speed * after * ways)[node:]
 
 
 def halves(line: Line, node: int) -> tuple[Line, Line]:

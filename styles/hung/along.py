@@ -40,9 +40,21 @@ class _Row(NamedTuple):
 
 def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     """Return the instances along framed curves."""
-    each = spans.one_point_each(nodes, curves)
-    choice = _choice(nodes, part)
-    row = _row(nodes, each, choice)
+    # Each half of a line that has broken has those of the whole line's objects that were on it.
+    is_run = nodes.input("Across") + nodes.input("Joined")
+    half = {
+        "Start": nodes.switch("FLOAT", is_run, nodes.attribute(saved_format.HALF_START), 0.0),
+        "Share": nodes.switch("FLOAT", is_run, nodes.stored(saved_format.HALF_SHARE, 1.0), 1.0),
+    }
+    each = spans.one_point_each(nodes, curves, **half)
+    choice, whole = _choice(nodes, part), each["Length"] / each["Share"]
+    row = _row(nodes, each, whole, choice)
+    from_middle = row.from_middle + whole * (0.5 - each["Start"]) - each["Length"] / 2
+    placed = nodes.capture(row.points, Place=from_middle)  # Some count those that are left.
+    from_middle = placed["Place"]
+    is_beyond = (from_middle + each["Length"] * 1e-4).apply("ABSOLUTE") > each["Length"] / 2
+    kept = {0: placed[0], "Selection": is_beyond * (each["Share"] < 0.999)}
+    row = row._replace(points=nodes.geo("DeleteGeometry", {**kept}), from_middle=from_middle)
 
     nodes.step("Each one's own place and size")
     number, span, length = nodes.geo("InputIndex"), each["Span"], each["Length"]
@@ -122,9 +134,9 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     return _Choice(geometry, is_picked_from, count, nodes.geo("Points", {**extents}))
 
 
-def _row(nodes: Builder, each: Outputs, choice: _Choice) -> _Row:
+def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:
     nodes.step("How many fit. With no margin, none sits on an anchor")
-    length, spacing, margin = each["Length"], nodes.input("Spacing"), nodes.input("Margin")
+    spacing, margin = nodes.input("Spacing"), nodes.input("Margin")
     room, wanted, by_width = length - 2 * margin, nodes.input("Count"), nodes.input("By Width")
     between_anchors = (length / spacing - limits.SLIP).apply("CEIL") - 1
     between_margins = (room / spacing + limits.SLIP).apply("FLOOR") + 1

@@ -113,7 +113,7 @@ class Take:
             <= POP * max(before, after) + STILL * np.ptp(lines[0].reshape(-1, 3), axis=0).max()
         ):
             return ""
-        return f"The loop jumps by {across:.3g}, since what moves the cable does not end where it began"
+        return f"The loop jumps by {across:.3g}: what moves the cable does not end where it began"
 
     def _note(self, played: Played, context: EvalContext) -> None:
         if played.is_impossible:

@@ -31,7 +31,7 @@ Frame = Mapping[int, Played | str]
 
 
 class History:
-    """Each frame has a digest of what it was played from, so an edit drops only what it outdates."""
+    """Each frame has a digest of its inputs, so that an edit drops only what it outdates."""
 
     most_bytes = MOST_BYTES
 
@@ -52,7 +52,7 @@ class History:
         self._still: dict[int, Reading] = {}
 
     def doubt(self, frame: int | None = None) -> None:
-        """Have the frames from one on, or else all, compared with the scene before they are used."""
+        """Have the frames from one on, or else all, compared with the scene before their use."""
         self.trusted = min(self.trusted, (self.cast.clock.start if frame is None else frame) - 1)
 
     def agrees(self, context: EvalContext) -> bool:
@@ -91,7 +91,7 @@ class History:
         return self.frames[frame]
 
     def _shed(self) -> None:
-        """Drop the frames that were played longest ago, down to a size. They can be played again."""
+        """Drop the frames that were played longest ago, if there are too many."""
         for frame in list(self.frames)[:-2] if self.nbytes > self.most_bytes else ():
             self._drop(frame)
             if self.nbytes < 0.9 * self.most_bytes:
@@ -124,11 +124,8 @@ class History:
     def _take(self, number: int, moment: Moment) -> None:
         """Compare a frame with what it was played from, and play it if it is the next."""
         if number == self.cast.clock.start:
-            self._still = {
-                uid: each
-                for uid, each in moment.readings.items()
-                if isinstance(each, Reading) and uid not in self.cast.moving
-            }
+            readings = moment.read_well().items()
+            self._still = {uid: each for uid, each in readings if uid not in self.cast.moving}
         if number > self.trusted and self._digests.get(number) == moment.digest:
             self.trusted = number
             return

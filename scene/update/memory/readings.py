@@ -48,7 +48,6 @@ class Reading:
         self.output, self.segments, self.gravity = cable.type, model.segments, GRAVITY / metres
         manner, self._friction = manner_of(model, context), model.friction
         self.swings = bool(manner.inertia)
-        self.may_part = self.swings and model.may_part()
         self._swing: dict[str, float] = {}
         self._heading = unit(np.array(model.wind_direction))
         self.anchors: Indices | None = None
@@ -65,7 +64,6 @@ class Reading:
             self._friction,
             *self._heading,
             self.segments,
-            self.may_part,
         )
         if not math.isfinite(sum(numbers)):
             raise CatenaryError("Its damping, gusts, friction or breaking tension is not a number")
@@ -156,9 +154,13 @@ class Moment:
         text = np.frombuffer(repr(list(own)).encode(), np.uint8)
         self.digest = mesh_arrays.checksum(text, *NO_TUBES.joined(*self.beside.values()))
 
+    def read_well(self) -> dict[int, Reading]:
+        """Return the readings of those that are not at fault."""
+        return {uid: each for uid, each in self.readings.items() if isinstance(each, Reading)}
+
     def is_whole(self) -> bool:
         """Whether Blender has evaluated all the obstacles in this graph."""
-        problems = (each.problem for each in self.readings.values() if isinstance(each, Reading))
+        problems = (each.problem for each in self.read_well().values())
         return not any(each.near.unread for each in problems if isinstance(each, GeneralProblem))
 
     def rests(self, uids: Iterable[int], others: Mapping[int, Tubes]) -> dict[int, Played | str]:

@@ -96,7 +96,8 @@ def test_it_holds_below_its_breaking_tension_and_parts_where_that_is_greatest():
 def test_both_halves_recoil(given):
     lines = played(cable := pulled(**given), 14)
     broken = [n for n, line in enumerate(lines) if (line[1:] == line[:-1]).all(axis=1).any()]
-    assert broken == list(range(first := broken[0], 14)) and 6 <= first <= 8
+    first = broken[0]
+    assert broken == list(range(first, 14)) and 6 <= first <= 8
     left, right = halves(lines[first + 3])
     assert left[-1, 0] < 1.5 and right[0, 0] > 2.7
     assert rooms.length(left) + rooms.length(right) == approx(4.2, rel=0.03)
@@ -259,7 +260,7 @@ def test_bones_follow_the_swing(given):
 def test_bones_part_where_the_cable_breaks():
     cable = pulled()
     (skin,) = api.to_armature(cable, frames=(1, 11)).children
-    left, right = halves(at_frame(cable, 11))
+    left, _ = halves(at_frame(cable, 11))
     shown = stage.evaluated(skin).data
     points, edges = stage.surface(skin), np.array([edge.vertices[:] for edge in shown.edges])
     assert np.linalg.norm(np.diff(points[edges], axis=1), axis=2).max() < 0.2
@@ -294,3 +295,23 @@ def test_what_a_bake_is_told_leaves_the_cables_settings_alone():
     assert cable.catenary.damping == 3 and (played(cable, 12) == calm).all()
     cable.catenary.damping = 0
     assert played(cable, 12) == approx(told, abs=1e-6) and abs(told - calm).max() > 0.05
+
+
+@pytest.mark.parametrize(
+    "given", [{"hung_count": 7}, {"hung_spacing": 0.5}, {"hung_by_width": True}]
+)
+def test_hung_objects_stay_where_they_were_on_a_line_that_breaks(given):
+    cable, places = api.hang(*stage.pair((4, 0, 0)), hung="PENNANT", **given), []
+    stage.key(cable.catenary, "breaking_tension", {7: 1, 6: 1000})
+    for frame in (6, 8):
+        line = at_frame(cable, frame)
+        line = np.vstack(
+            [rooms.dense(each, 0.002) for each in (halves(line) if frame == 8 else [line])]
+        )
+        gaps = np.linalg.norm(np.diff(line, axis=0), axis=1)
+        along = np.append(0, gaps * (gaps < 0.01)).cumsum()
+        origins = looks.only_instances(cable)[:, :3, 3]
+        places.append(
+            np.sort(along[np.linalg.norm(origins[:, None] - line, axis=2).argmin(axis=1)])
+        )
+    assert places[1] == approx(places[0], abs=0.05)
