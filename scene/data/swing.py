@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...fields import Zero
 from ...settings import Number, Toggle, Use, Whole
+from ...styles.versions import all_curves
 from .cable_settings import CableSettings
 from .drivers import has_own_animation
 
@@ -86,8 +87,7 @@ class Swing(CableSettings):
 
     def is_ever_let_go(self) -> bool:
         """Whether an anchor does not hold it, or may not on another frame."""
-        is_keyed = has_own_animation(self.cable)
-        return any(
-            not anchor.holds or (is_keyed and self.is_animated(f"anchors[{number}].holds"))
-            for number, anchor in enumerate(self.anchors)
-        )
+        holds = [True] * len(anchors := self.anchors.stored)
+        anchors.foreach_get("holds", holds)
+        curves = all_curves(self.cable) if has_own_animation(self.cable) else ()
+        return not all(holds) or any(each.data_path.endswith("].holds") for each in curves)

@@ -77,7 +77,7 @@ def before_frame_change(scene: Scene, *_: object) -> None:
     if not bpy.app.is_job_running("RENDER"):  # Its thread must not read the viewport's graph.
         layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
         if layer and layer.depsgraph:
-            memory.note_updates(layer.depsgraph, is_evaluated=False)
+            memory.note_pending_edits(layer.depsgraph)
 
 
 @persistent
@@ -168,11 +168,11 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
         old_substitutes.migrate(cables * is_regrouped)
         deleted = substitutes.follow(objects, is_regrouped, context)
     beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
-    if not context.is_edit:  # Gusts and a swing need nothing else to move.
-        cables += memory.cables(context, but=cables)
+    if not context.is_edit:
+        memory.note_rebuild(depsgraph, changed)
+        cables += memory.cables(context, but=cables)  # Gusts need nothing else to move.
     else:
-        doubted = memory.note_updates(depsgraph, is_evaluated=True)
-        beside += [cable for cable in doubted if memory.history_of(cable, context)]
+        beside += memory.note_edits(context)
     if _watchers:
         _watchers[-1].update(dependents.with_dependents(cables))
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)

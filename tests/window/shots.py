@@ -73,6 +73,12 @@ def press_play():
     for key in ("LEFT_ARROW", "RIGHT_ARROW"):
         yield from hands.press(key, shift=True)
     assert (stage.stored_line(cable) == last).all() and not rehearsed
+    timeline = next(each for each in hands.window().screen.areas if each.ui_type == "TIMELINE")
+    y = timeline.y + timeline.height - 38
+    yield from hands.drag((timeline.x + 200, y), (timeline.x + 600, y))
+    assert 50 < scene.frame_current < 200 and not rehearsed, "a scrub reads the cache"
+    yield from hands.over_view()
+    yield from hands.press("RIGHT_ARROW", shift=True)
 
     # An edit on a late frame leaves the window alive while the cable catches up.
     yield from hands.checkpoint()

@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
+from ....solver.lines import norm
 from ....styles.style import Inputs
 from ...appearance import carried
 from ...appearance.inputs import Look
@@ -26,8 +27,8 @@ from ...update.memory.played import Played
 STILL = 1e-4
 # As a share of it: a length that changes by less has held.
 HELD = 0.005
-# A loop pops if its step from the last frame to the first is so many times as long as those beside.
-POP = 3
+# A loop pops if an end steps so many times as far from the last frame to the first as beside that.
+POP = 2.5
 _AS_LIVE = Manner()
 
 
@@ -107,11 +108,9 @@ class Take:
         margin = int(EvalContext().scene.render.use_motion_blur)
         own = self.poses[margin : len(self.poses) - margin]
         lines = np.array([pose.geometry.lines[0] for pose in (*own[-2:], *own[:2])])
-        before, across, after = np.linalg.norm(np.diff(lines, axis=0), axis=3).max(axis=(1, 2))
-        if (
-            across
-            <= POP * max(before, after) + STILL * np.ptp(lines[0].reshape(-1, 3), axis=0).max()
-        ):
+        before, across, after = norm(np.diff(lines[:, :, [0, -1]], axis=0))
+        least = STILL * np.ptp(lines[0].reshape(-1, 3), axis=0).max()
+        if not (across := (across * (across > POP * np.maximum(before, after) + least)).max()):
             return ""
         return f"The loop jumps by {across:.3g}: what moves the cable does not end where it began"
 

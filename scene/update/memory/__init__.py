@@ -4,11 +4,11 @@ A frame is a function of the file and the frame number. All that is kept here ca
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from bpy.types import Action, Collection, Depsgraph, Object, Scene
+from bpy.types import ID, Action, Collection, Depsgraph, Object, Scene
 
 from ....saved_format import RECORD
 from ....solver import CatenaryError
@@ -32,10 +32,12 @@ class _Plan(NamedTuple):
     """The histories of one scene, live or in a bake."""
 
     basis: tuple[float, ...]
+    """The scene's first frame, frame rate and unit."""
     histories: dict[int, History]
     """By the session id of each of their cables."""
     followed: dict[History, set[int]]
     """For each, the session ids of the objects that it depends on."""
+    is_stale: bool = False
 
 
 _plans = Cache[tuple[int, int], _Plan]()  # By the scene's session id and the shot's own.
@@ -91,9 +93,10 @@ def played(cable: Object, context: EvalContext) -> Played | None:
 
 
 def cables(context: EvalContext, but: Iterable[Object] = ()) -> list[Object]:
-    """List the cables that follow from earlier frames, but for some that are known already."""
+    """List the cables in this graph that follow from earlier frames, but for some."""
     left = _plan(context).histories.keys() - {each.session_uid for each in but}
-    return list(filter(None, map(roster.find, sorted(left))))
+    found = filter(None, map(roster.find, sorted(left)))
+    return [each for each in found if context.evaluated(each).is_evaluated]
 
 
 def progress(cable: Object, context: EvalContext) -> float:
@@ -121,36 +124,54 @@ def note_edit(cable: Object) -> None:
             history.doubt()
 
 
-def note_updates(depsgraph: Depsgraph, is_evaluated: bool) -> list[Object]:
-    """Doubt the histories that an edit may concern, and list their cables.
-
-    Until the graph `is_evaluated` it lists what was edited, and not what depends on that.
-    """
-    if not _plans:
+def note_edits(context: EvalContext) -> list[Object]:
+    """Doubt the histories that an update may concern. List the cables that may now be wrong."""
+    if not (context.depsgraph and (plan := _plans.get((context.scene.session_uid, 0)))):
         return []
-    edited, is_general, is_rebuilt, is_solid = set[int](), False, False, False
-    for update in depsgraph.updates:
+    edited, is_general = list[Object](), (is_retimed := plan.basis != _basis(context))
+    for update in context.depsgraph.updates:
         block, is_moved = update.id, update.is_updated_transform
         is_general |= isinstance(block, Action) or (isinstance(block, Scene) and is_moved)
-        is_rebuilt |= isinstance(block, Scene | Collection) and is_evaluated
-        if isinstance(block, Object) and (obj := block.original):
-            # A cable's geometry is what we have written.
-            if is_moved or (update.is_updated_geometry and not is_cable(obj)):
-                edited.add(obj.session_uid)
-                is_rebuilt |= obj in roster or not is_evaluated
-                is_solid |= _may_be_touched(obj) or not is_evaluated
-        elif not is_evaluated and update.is_updated_geometry and not isinstance(block, Collection):
-            is_general |= RECORD not in ((block and block.original) or (RECORD,))
-    doubted = [
-        history
-        for history, followed in _all()
-        if is_general or not edited.isdisjoint(followed) or (is_solid and history.cast.touch)
-    ]
-    for history in doubted:
-        history.doubt()
-    if is_general or is_rebuilt:
+        if isinstance(block, Scene | Collection):
+            _replan()
+        # A cable's geometry is what we have written.
+        is_object = isinstance(block, Object) and (obj := block.original)
+        if is_object and (is_moved or (update.is_updated_geometry and not is_cable(obj))):
+            edited.append(obj)
+    if is_general or any(obj in roster for obj in edited):
         _replan()
-    return [cable for each in doubted for uid in each.cast.members if (cable := roster.find(uid))]
+    numbers, is_solid = {obj.session_uid for obj in edited}, any(map(_may_be_touched, edited))
+    found = list[Object]()
+    for history, followed in _all():
+        if is_general or not numbers.isdisjoint(followed) or (is_solid and history.cast.touch):
+            history.doubt()
+            found += filter(
+                None, map(roster.find, history.cast.members * (history in plan.followed))
+            )
+    if context.frame == context.first_frame and not is_retimed:
+        return [cable for cable in found if history_of(cable, context)]
+    return found
+
+
+def note_pending_edits(depsgraph: Depsgraph) -> None:
+    """Doubt all frames if a graph has yet to evaluate an edit, of which it knows no effects."""
+    for update in depsgraph.updates if _plans else ():
+        block = update.id and update.id.original
+        # A new frame tags the scene, and we write to a cable's data.
+        is_usual = isinstance(block, Scene) or is_cable(block)
+        if update.is_updated_transform if is_usual else block and RECORD not in block:
+            doubt_all()
+            return
+
+
+def note_rebuild(depsgraph: Depsgraph, changed: Sequence[ID]) -> None:
+    """Doubt all frames if a new frame has rebuilt the graph, as some edits of a script's do."""
+    if _plans and depsgraph.mode == "VIEWPORT" and any(isinstance(each, Scene) for each in changed):
+        listed = (
+            each.is_updated_shading for each in depsgraph.updates if isinstance(each.id, Object)
+        )
+        if sum(listed) >= len(depsgraph.objects):
+            doubt_all()
 
 
 def leave_frame() -> None:
@@ -180,11 +201,11 @@ def shooting(shot: Shot | None) -> Iterator[None]:
 
 
 def _plan(context: EvalContext) -> _Plan:
-    key = context.scene.session_uid, id(context.shot) if context.shot else 0
-    if not (basis := context.remembered.get(key)):
-        basis = context.first_frame, context.frame_seconds, context.metres_per_unit
-        context.remembered[key] = basis
-    if (plan := _plans.get(key)) and plan.basis == basis:
+    key, basis = (
+        (context.scene.session_uid, id(context.shot) if context.shot else 0),
+        _basis(context),
+    )
+    if (plan := _plans.get(key)) and plan.basis == basis and not plan.is_stale:
         return plan
     given = map(roster.find, context.shot.manners if context.shot else ())
     found = casts.casts_of(list({*roster.cables(), *filter(None, given)}), context)
@@ -197,9 +218,16 @@ def _plan(context: EvalContext) -> _Plan:
     return plan
 
 
+def _basis(context: EvalContext) -> tuple[float, ...]:
+    if _basis not in context.remembered:
+        found = context.first_frame, context.frame_seconds, context.metres_per_unit
+        context.remembered[_basis] = found
+    return context.remembered[_basis]
+
+
 def _replan() -> None:
     for key, plan in list(_plans.items()):
-        _plans[key] = plan._replace(basis=())
+        _plans[key] = plan._replace(is_stale=True)
 
 
 def _all() -> list[tuple[History, set[int]]]:

@@ -16,6 +16,7 @@ from ...data.swing import Manner, Swing
 from ...data.upstream import Need
 from ...geometry import pile
 from ...models import features
+from ...sources.structures import is_tied
 from ..disturbed import WITHOUT_SURFACE
 
 
@@ -85,7 +86,7 @@ def starts_in_motion(settings: CableSettings, context: EvalContext) -> bool:
 
 def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, set[int]]:
     """Share out those of some cables that move. Return the session ids that each cast follows."""
-    present = set(_objects(context))
+    present = set(_objects(context) if cables else ())
     cables = [c for c in cables if c in present and settings_of(c).live and not locked_reason(c)]
     needs = {cable: context.upstream_of(cable, True) for cable in cables}
     above = {
@@ -141,9 +142,9 @@ def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
         return "touch", None
     if not manner.inertia and (solver := features.solver_of(settings)) != "general":
         return "hoses" * (solver == "rod"), None
-    # A net would slow the others down.
-    is_tied = features.has(settings, "net") or features.has(settings, "structure")
-    return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_tied)
+    # A net or a whip would slow the others down.
+    is_alone = is_tied(settings) or settings.view(Swing).may_part()
+    return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
 
 
 def _rank(cable: Object) -> tuple[int, str]:

@@ -21,8 +21,8 @@ LEAST_SEGMENTS = 32
 SHORTEST = 0.02
 # What the nodes' rest differs by from the exact one fades, as they move by so many times that.
 FADING = 20
-# In its length: how far it has moved by the time that its points are drawn evenly.
-SPREADING = 0.5
+# In its length: by how much its shape has changed when its points are drawn evenly.
+SPREADING = 0.3
 # The most of that way that they go in one frame.
 MOST_SPREADING = 0.1
 
@@ -34,7 +34,7 @@ class Tracer:
         self._rest, self._segments, problem = rest, segments, rest.problem
         self.is_exact = not isinstance(problem, GeneralProblem)
         self._travel = self._spread = np.zeros(problem.rows)
-        self._first = self._offset = 0 * rest.drawing.lines[0]
+        self._first, self._offset = rest.drawing.lines[0], 0 * rest.drawing.lines[0]
         if isinstance(problem, GeneralProblem):
             self.lines = [lie.line for lie in problem.result().rest.lies]
             """Its rest, for the solver."""
@@ -66,8 +66,12 @@ class Tracer:
             tip = self._point_at(row, len(lines[row].shares), len(whole[row].shares))
             points[row, tip] = lines[row].points[-1]
             points[row, tip + 1 : tip + 3] = second.points[0]
-        spread = self._travel / (SPREADING * self._rest.drawing.readouts.length)
-        spread = np.minimum(spread, self._spread + MOST_SPREADING).clip(0, 1)
+        # Distances from its ends stay the same if it is only carried about.
+        now, then = (
+            norm(each[:, :, None] - each[:, None, [0, -1]]) for each in (points, self._first)
+        )
+        bent = abs(now - then).max(axis=(1, 2)) / self._rest.drawing.readouts.length
+        spread = (bent / SPREADING).clip(self._spread, np.minimum(self._spread + MOST_SPREADING, 1))
         spread[rows] = self._spread[rows]  # Or the break would move from point to point.
         self._spread = spread
         return points, found[..., 3].clip(0)

@@ -155,11 +155,11 @@ def test_a_load_does_not_turn_when_it_begins_to_swing():
     assert looks.only_instances(cable)[0] == approx(still, abs=0.01)
 
 
-@pytest.mark.parametrize("speed", [20, 300])
-def test_it_hangs_still_at_any_steady_speed(speed):
+@pytest.mark.parametrize(("speed", "bending_length"), [(20, 0), (300, 0), (20, 0.5)])
+def test_it_hangs_still_at_any_steady_speed(speed, bending_length):
     plane = stage.add("Plane")
     ends = [stage.add("End", location=(x, 0, 0), parent=plane) for x in (0, 2)]
-    cable = api.hang(*ends, length=2.5)
+    cable = api.hang(*ends, length=2.5, bending_length=bending_length)
     stage.key(plane, "location", {25: (0, speed, 0), 1: (0, 0, 0)})
     lines = stage.baked_lines(api.bake(cable, 1, 12, inertia=True))
     assert abs(lines - lines[0] - np.arange(12)[:, None, None] * (0, speed / 24, 0)).max() < 1e-3

@@ -143,6 +143,13 @@ def test_a_frame_is_played_once_and_an_edit_drops_only_what_it_outdates(frames_p
     assert (at_frame(cable, 30) == second[-1]).all()
 
 
+def rekeyed_unseen(cable):
+    cable.hide_viewport = True
+    stage.key(bpy.data.objects["B"], "location", {6: (2, -0.4, 0.5)})
+    bpy.context.scene.frame_set(11)
+    cable.hide_viewport = False
+
+
 EDITS = {
     "an anchor": lambda _: setattr(bpy.data.objects["A"].location, "z", 0.7),
     "a key": lambda _: setattr(
@@ -154,6 +161,13 @@ EDITS = {
         or bpy.data.objects["Crate"].data.update()
     ),
     "a deletion": lambda _: bpy.data.objects.remove(bpy.data.objects["Crate"]),
+    "no more keys": lambda _: bpy.data.objects["B"].animation_data_clear(),
+    "a new obstacle": lambda _: stage.key(
+        stage.add("New", bpy.data.objects["Crate"].data),
+        "location",
+        {1: (0.5, -3, 0), 10: (0.5, -0.8, 0.1)},
+    ),
+    "a key while it is disabled": rekeyed_unseen,
     "a setting": lambda cable: setattr(cable.catenary, "friction", 0),
     "the first frame": lambda _: setattr(bpy.context.scene, "frame_start", 9),
 }
@@ -171,6 +185,15 @@ def test_no_edit_leaves_a_stale_frame(edit, is_updated):
     caches.clear_all()
     assert (at_frame(cable, 12) == after).all()
     assert abs(after - before).max() > 1e-4
+
+
+@pytest.mark.parametrize(("name", "value"), [("fps", 60), ("frame_start", 5), ("frame_start", 12)])
+def test_a_new_timing_shows_at_once(scene, name, value):
+    before = at_frame(cable := swinging(), 12)
+    setattr(scene.render if name == "fps" else scene, name, value)
+    after = stage.line(cable)
+    caches.clear_all()
+    assert at_frame(cable, 12) == approx(after, abs=1e-6) and abs(after - before).max() > 0.01
 
 
 @pytest.mark.parametrize("make", [swinging, draped])
