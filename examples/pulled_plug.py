@@ -27,7 +27,7 @@ def build() -> None:
     outlet = api.Anchor(body, offset=(-0.17, 0, 0.12), direction=(-1, 0, 0))
     look = {"radius": 0.006, "bending_length": 0.08, "end_kind": "PLUG", "end_sides": "START"}
     cord = api.hang(socket, outlet, length=1.5, collide="SCENE", color=(0.02,) * 3, **look)
-    studio.key(cord.catenary.anchors[0], "holds", {1: True, 56: False})
+    studio.key(cord.catenary.anchors[0], "holds", {1: True, 52: False})
 
     studio.sun(towards=(-0.5, 0.5, -0.7), strength=2.5)
     studio.camera((1.5, -2.2, 0.95), (1.08, -0.1, 0.2), lens=32)
@@ -35,4 +35,4 @@ def build() -> None:
 
 if __name__ == "__main__":
     build()
-    studio.save_and_render_shot("pulled_plug", still=59)
+    studio.save_and_render_shot("pulled_plug", still=55)

@@ -216,7 +216,7 @@ def every_panel():
     stage.select(hands.api().hang(a, b, c, style="COIL", hung="BULB", strands=2))
     yield from hands.look_at((2, 0, 2), 21)
     yield from hands.screenshot("closed_panels")
-    for module, name in ((solutions, "_read"), (dependents, "_users")):
+    for module, name in ((solutions, "read"), (dependents, "_users")):
         assert hasattr(module, name)
         setattr(module, name, None)
     yield from hands.open_panels()

@@ -385,3 +385,11 @@ def test_an_overridden_line_can_be_wired_anew(scene, tmp_path, source):
         assert len(stage.instances(named("Cable"))[3]) == 3
         named("Cable").catenary.pole = stage.pole(docks={"Only": (0, 0, 5)})
         assert_spans(2)
+
+
+@pytest.mark.parametrize("released", formats_from(7), indirect=True)
+def test_a_released_cable_that_is_let_go_plays_as_it_was_baked(released):
+    baked = stage.baked_lines(named("Parting Baked"))
+    assert baked[-1, -1, 2] < -0.2
+    assert stage.played(named("Parting"), 8) == approx(baked, abs=0.01)
+    assert api.message(named("Parting")) == ""
