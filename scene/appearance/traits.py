@@ -195,10 +195,9 @@ def _fields(kind: Any) -> dict[str, Any]:
 
 
 def _default(field: Any) -> object:
-    if field.subtype == "MATRIX":
-        return np.eye(field.array_dimensions[0]).tolist()
     if getattr(field, "is_array", False):
-        return field.default_array[:]
+        is_matrix = field.subtype == "MATRIX"
+        return np.eye(field.array_dimensions[0]).tolist() if is_matrix else field.default_array[:]
     return field.default_flag if field.is_enum_flag else getattr(field, "default", None)
 
 

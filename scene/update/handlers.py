@@ -77,7 +77,7 @@ def before_frame_change(scene: Scene, *_: object) -> None:
     if not bpy.app.is_job_running("RENDER"):  # Its thread must not read the viewport's graph.
         layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
         if layer and layer.depsgraph:
-            memory.note_pending_edits(layer.depsgraph)
+            memory.note_pending_edits(layer.depsgraph, scene)
 
 
 @persistent

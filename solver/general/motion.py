@@ -20,6 +20,9 @@ LEAST_STEPS = 2
 STEP_TURN = 0.25
 # How many times as many steps it may take for that. Where there is contact they are dear.
 FINEST, FINEST_IN_CONTACT = 10, 2
+# Of the tolerance, with no inertia. What a step then leaves undone gives no speed, and the next
+# one makes it up.
+COARSENESS = 3
 # Solves in one step, and halvings of one that needs more. The last half is taken as it is.
 MOST_SOLVES = 30
 MOST_HALVINGS = 4
@@ -90,6 +93,7 @@ class Motion:
             system.state,
         )
         step.time, step.shares = self._time + end * self._seconds, (start, end)
+        step.coarseness = 1 if strands.inertia.any() else COARSENESS
         points, step.velocity, step.carried = step.base, self._velocity, self._carried
         if self._past:
             ratio = seconds / self._past[2]

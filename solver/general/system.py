@@ -190,7 +190,7 @@ class System:
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
         was_braked = self._brakes.adapt(sizes, made.max())
-        is_small = not was_braked and (sizes < TOLERANCE * step.node_radii).all()
+        is_small = not was_braked and (sizes < TOLERANCE * step.coarseness * step.node_radii).all()
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
         return found, not sum(term.stiffen(found) for term in self.terms)

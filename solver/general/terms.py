@@ -25,6 +25,8 @@ class Step:
     """At its end, in seconds since the motion began."""
     carried: Floats | float = 0
     """The velocity that each node has from its anchors."""
+    coarseness = 1.0
+    """How many times the usual tolerance it is solved to."""
     scenery: Scenery | None = None
     shares = 1.0, 1.0
     """Its start and end, as shares of the way between the scenery's last two moments."""

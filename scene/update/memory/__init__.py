@@ -23,7 +23,7 @@ from ...models.solution import CableSolution
 from ..disturbed import WITHOUT_SURFACE
 from ..solutions import rest_of
 from . import casts
-from .casts import roster
+from .casts import Followed, roster
 from .history import MOST_BYTES, History
 from .played import Played
 
@@ -35,8 +35,7 @@ class _Plan(NamedTuple):
     """The scene's first frame, frame rate and unit."""
     histories: dict[int, History]
     """By the session id of each of their cables."""
-    followed: dict[History, set[int]]
-    """For each, the session ids of the objects that it depends on."""
+    followed: dict[History, Followed]
     is_stale: bool = False
 
 
@@ -120,7 +119,7 @@ def note_edit(cable: Object) -> None:
     if cable in roster:
         _replan()
     for history, followed in _all():
-        if cable.session_uid in followed:
+        if cable.session_uid in followed.objects:
             history.doubt()
 
 
@@ -135,15 +134,19 @@ def note_edits(context: EvalContext) -> list[Object]:
         if isinstance(block, Scene | Collection):
             _replan()
         # A cable's geometry is what we have written.
-        is_object = isinstance(block, Object) and (obj := block.original)
-        if is_object and (is_moved or (update.is_updated_geometry and not is_cable(obj))):
+        obj = block.original if isinstance(block, Object) else None
+        if obj and (is_moved or (update.is_updated_geometry and not is_cable(obj))):
             edited.append(obj)
     if is_general or any(obj in roster for obj in edited):
         _replan()
     numbers, is_solid = {obj.session_uid for obj in edited}, any(map(_may_be_touched, edited))
     found = list[Object]()
     for history, followed in _all():
-        if is_general or not numbers.isdisjoint(followed) or (is_solid and history.cast.touch):
+        if (
+            is_general
+            or not numbers.isdisjoint(followed.objects)
+            or (is_solid and history.cast.touch)
+        ):
             history.doubt()
             found += filter(
                 None, map(roster.find, history.cast.members * (history in plan.followed))
@@ -153,25 +156,27 @@ def note_edits(context: EvalContext) -> list[Object]:
     return found
 
 
-def note_pending_edits(depsgraph: Depsgraph) -> None:
-    """Doubt all frames if a graph has yet to evaluate an edit, of which it knows no effects."""
-    for update in depsgraph.updates if _plans else ():
+def note_pending_edits(depsgraph: Depsgraph, scene: Scene) -> None:
+    """Doubt a scene's frames if its graph has yet to evaluate an edit. Any may concern them."""
+    if not (plans := [plan for key, plan in _plans.items() if key[0] == scene.session_uid]):
+        return
+    for update in depsgraph.updates:
         block = update.id and update.id.original
-        # A new frame tags the scene, and we write to a cable's data.
-        is_usual = isinstance(block, Scene) or is_cable(block)
+        # A new frame tags the scene, a rehearsal its collections, and we write to a cable's data.
+        is_usual = isinstance(block, Scene | Collection) or is_cable(block)
         if update.is_updated_transform if is_usual else block and RECORD not in block:
-            doubt_all()
+            _replan()
+            for history in (each for plan in plans for each in plan.followed):
+                history.doubt()
             return
 
 
 def note_rebuild(depsgraph: Depsgraph, changed: Sequence[ID]) -> None:
-    """Doubt all frames if a new frame has rebuilt the graph, as some edits of a script's do."""
+    """Plan anew if a frame has rebuilt the graph, which is all that some edits of a script's do."""
     if _plans and depsgraph.mode == "VIEWPORT" and any(isinstance(each, Scene) for each in changed):
-        listed = (
-            each.is_updated_shading for each in depsgraph.updates if isinstance(each.id, Object)
-        )
-        if sum(listed) >= len(depsgraph.objects):
-            doubt_all()
+        objects = (each for each in depsgraph.updates if isinstance(each.id, Object))
+        if sum(each.is_updated_shading for each in objects) >= len(depsgraph.objects):
+            _replan()
 
 
 def leave_frame() -> None:
@@ -211,7 +216,9 @@ def _plan(context: EvalContext) -> _Plan:
     found = casts.casts_of(list({*roster.cables(), *filter(None, given)}), context)
     known = {each.cast: each for each in (plan.followed if plan else ())}
     followed = {known.get(cast) or History(cast): own for cast, own in found.items()}
-    for each in followed:
+    for each, own in followed.items():
+        if plan and plan.followed.get(each) != own:
+            each.doubt()
         each.most_bytes = MOST_BYTES / len(followed)
     histories = {uid: each for each in followed for uid in each.cast.members}
     _plans[key] = plan = _Plan(basis, histories, followed)
@@ -230,7 +237,7 @@ def _replan() -> None:
         _plans[key] = plan._replace(is_stale=True)
 
 
-def _all() -> list[tuple[History, set[int]]]:
+def _all() -> list[tuple[History, Followed]]:
     return [pair for plan in list(_plans.values()) for pair in plan.followed.items()]
 
 

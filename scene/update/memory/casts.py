@@ -11,6 +11,7 @@ from ...data import upstream
 from ...data.cable_settings import CableSettings, settings_of
 from ...data.cables import is_cable, is_readable, locked_reason
 from ...data.context import EvalContext
+from ...data.drivers import has_own_animation
 from ...data.roster import Roster
 from ...data.swing import Manner, Swing
 from ...data.upstream import Need
@@ -54,6 +55,15 @@ class Cast(NamedTuple):
     """Blender's physics moves something that they depend on."""
 
 
+class Followed(NamedTuple):
+    """What a cast depends on."""
+
+    objects: set[int]
+    """Their session ids."""
+    structure: frozenset[tuple[object, ...]]
+    """What can change of those, and of any obstacles, with no update of an object."""
+
+
 def may_remember(obj: Object) -> bool:
     """Whether anything is a cable that swings, touches things or can rest in several ways."""
     if not is_readable(obj):
@@ -84,8 +94,8 @@ def starts_in_motion(settings: CableSettings, context: EvalContext) -> bool:
     )
 
 
-def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, set[int]]:
-    """Share out those of some cables that move. Return the session ids that each cast follows."""
+def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, Followed]:
+    """Share out those of some cables that move. Return what each cast depends on."""
     present = set(_objects(context) if cables else ())
     cables = [c for c in cables if c in present and settings_of(c).live and not locked_reason(c)]
     needs = {cable: context.upstream_of(cable, True) for cable in cables}
@@ -100,7 +110,7 @@ def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, set[int]]
     colliding = [each for each in pile.roster.cables() if each in present]
     obstacles = _animated(present, context) if colliding else set[Need]()
 
-    found, played = dict[Cast, set[int]](), set[Object]()
+    found, played = dict[Cast, Followed](), set[Object]()
     # A cable is played after those that it hangs from.
     for (depth, kind, _), members in sorted(together.items(), key=lambda item: item[0][:2]):
         moving = [
@@ -130,7 +140,9 @@ def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, set[int]]
                 tuple(each.session_uid for each in sorted(beside, key=_rank)),
                 upstream.is_simulated(followed),
             )
-            found[cast] = {obj.session_uid for obj, _ in followed}
+            objects = {obj for obj, _ in followed}
+            structure = frozenset(map(_structure, objects | present if touch else objects))
+            found[cast] = Followed({obj.session_uid for obj in objects}, structure)
             played.update(members)
     return found
 
@@ -145,6 +157,10 @@ def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
     # A net or a whip would slow the others down.
     is_alone = is_tied(settings) or settings.view(Swing).may_part()
     return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
+
+
+def _structure(obj: Object) -> tuple[object, ...]:
+    return obj.session_uid, obj.hide_viewport, obj.hide_render, has_own_animation(obj)
 
 
 def _rank(cable: Object) -> tuple[int, str]:

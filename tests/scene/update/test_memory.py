@@ -10,6 +10,7 @@ from catenary import api
 from catenary.scene.data import caches
 from catenary.scene.update import memory
 from catenary.scene.update.memory.group import Group
+from catenary.scene.update.memory.rehearsal import Rehearsal
 from pytest import approx
 from stage import at_frame, played, steps
 
@@ -305,3 +306,16 @@ def test_an_ordinary_shot_plays_and_bakes_alike(scene, shot):
         assert moves.max() > 0.01
         is_sudden = moves[1:-1] > 3 * np.maximum(moves[:-2], moves[2:]) + 0.01
         assert not is_sudden.any(), is_sudden.argmax() + 3
+
+
+def test_other_scenes_and_view_layers_do_not_outdate_the_cache(scene, monkeypatch):
+    swinging(), scene.view_layers.new("Second")
+    other = bpy.data.scenes.new("Other")
+    with bpy.context.temp_override(scene=other, view_layer=other.view_layers[0]):
+        api.hang((0, 0, 0), (2, 0, 0), gusts=5)
+    for each in (scene, other):
+        each.frame_set(9)
+    monkeypatch.setattr(Rehearsal, "at", None)
+    for frame in (3, 9, 10, 5):
+        scene.frame_set(frame), other.frame_set(frame)
+        assert not any(c.data["_catenary_record"].get("problem") for c in api.cables())
