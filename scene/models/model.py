@@ -12,6 +12,7 @@ from bpy.types import Object
 from ...saved_format import TENSION
 from ...solver import CatenaryError, Status
 from ...styles import style_of
+from ...styles.hung import Hung
 from ...styles.style import OuterRadius
 from ..data import drivers, record, table
 from ..data.cables import span_at
@@ -64,11 +65,15 @@ class Model(Physics, Stiffness, Collision, Swing):
         may_blow = self.wind_pressure or drivers.has_own_animation(self.cable)
         return not may_blow and self.floor == "NONE"
 
-    def is_redrawn(self, problem: Problem) -> bool:
-        """Whether its look joins its spans, or adds length to them."""
+    def counts_by_length(self, problem: Problem) -> bool:
+        """Whether its look has links or objects whose number goes by each strand's own length."""
+        if self.cable.type != "MESH" or (
+            style_of(self).follows_line and self.view(Hung).hung == "NONE"
+        ):
+            return False
         is_joined = problem.given.spans.following is not None
         is_joined |= problem.rows > problem.lines and self.is_stiff() and not problem.is_tied
-        return is_joined or self.is_ever_on("kinks") or self.is_ever_on("curl")
+        return not (is_joined or self.is_ever_on("kinks") or self.is_ever_on("curl"))
 
     def problem(self, given: Description, context: EvalContext) -> Problem:
         """Complete the description of a plain cable, and make its solver's problem."""

@@ -79,7 +79,7 @@ class Played(CableSolution):
             return
         model = model_of(context.settings(cable))
         drawing, figures = model.annotate(self.problem, self.drawing, context)
-        if self.lengths is not None and cable.type == "MESH" and not model.is_redrawn(self.problem):
+        if self.lengths is not None and model.counts_by_length(self.problem):
             # Its look goes by these, so that no link comes or goes as it stretches by a hair.
             points = drawing.lines[0]
             local = points @ np.array(context.matrix(cable).inverted_safe())[:3, :3].T

@@ -59,12 +59,8 @@ class Reading:
             if manner.gusts or model.is_animated("gusts"):
                 self._swing |= _air(model, metres) | {"gusts": (manner.gusts or 0) / metres}
             self._read_holds(model)
-        numbers = (
-            *self._swing.values(),
-            self._friction,
-            *self._heading,
-            self.segments,
-        )
+        numbers = *self._swing.values(), self._friction, *self._heading, self.segments
+        numbers += (self.swings and model.counts_by_length(problem),)
         if not math.isfinite(sum(numbers)):
             raise CatenaryError("Its damping, gusts, friction or breaking tension is not a number")
         scale = np.round(context.matrix(cable).to_scale()[:], 4)

@@ -315,3 +315,11 @@ def test_hung_objects_stay_where_they_were_on_a_line_that_breaks(given):
             np.sort(along[np.linalg.norm(origins[:, None] - line, axis=2).argmin(axis=1)])
         )
     assert places[1] == approx(places[0], abs=0.05)
+
+
+def test_no_link_of_a_chain_comes_or_goes_as_it_swings():
+    cable, counts = rope_that_swings(inertia=True, style="CHAIN", radius=0.002), set()
+    for frame in range(1, 25):
+        bpy.context.scene.frame_set(frame)
+        counts.add(len(stage.evaluated(cable).data.vertices))
+    assert len(counts) == 1

@@ -319,3 +319,21 @@ def test_other_scenes_and_view_layers_do_not_outdate_the_cache(scene, monkeypatc
     for frame in (3, 9, 10, 5):
         scene.frame_set(frame), other.frame_set(frame)
         assert not any(c.data["_catenary_record"].get("problem") for c in api.cables())
+
+
+def test_a_start_on_the_command_line_changes_no_frame(monkeypatch, tmp_path):
+    last = played(swinging(), 12)[-1]
+    bpy.context.scene.frame_set(1)
+    monkeypatch.setattr("sys.argv", ["blender", "-b", "shot.blend", "-s", "10", "-a"])
+    stage.reopen(tmp_path / "shot.blend")
+    bpy.context.scene.frame_start = 10
+    assert at_frame(api.cables()[0], 12) == approx(last, abs=1e-6)
+
+
+def test_a_bake_of_later_frames_is_what_was_played_until_the_first_frame_changes(scene):
+    scene.frame_end, lines = 12, played(cable := swinging(), 12)
+    assert stage.baked_lines(api.bake(cable, 8, 12)) == approx(lines[7:], abs=1e-6)
+    scene.frame_start = 8
+    assert "first frame has changed" in api.check_for_farm()[cable]
+    api.bake(cable, 8, 12)
+    assert api.check_for_farm() == {}
