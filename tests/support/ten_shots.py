@@ -101,15 +101,15 @@ def plug_pulled_out():
 
 
 def skipping_rope():
-    """Two hands go round once in 18 frames, and the rope brushes the floor."""
+    """Two hands go round once in 18 frames. As real ones do, they start at the rope's own pace."""
     rooms.floor()
-    hands = stage.empties((-1.2, 0, 0.95), (1.2, 0, 0.95))
+    hands = stage.empties((-1.2, 0, 1.2), (1.2, 0, 1.2))
+    turn = "2 * pi * (frame / 18 + 0.000165 * min(frame, 0) * min(frame, 0))"
     for hand in hands:
-        stage.drive(hand, "location", "0.3 * sin(frame * 2 * pi / 18)", 1)
-        stage.drive(hand, "location", "0.95 - 0.3 * cos(frame * 2 * pi / 18)", 2)
+        stage.drive(hand, "location", f"0.35 * sin({turn})", 1)
+        stage.drive(hand, "location", f"1.2 - 0.35 * cos({turn})", 2)
     until(36)
-    given = {"length": 3.1, "radius": 0.008, "floor_height": 0, "damping": 2}
-    return [api.hang(*hands, inertia=True, pre_roll=36, **given)]
+    return [api.hang(*hands, length=3, radius=0.008, floor_height=0, inertia=True, pre_roll=96)]
 
 
 def line_that_snaps():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import rooms
 import stage
+import ten_shots
 from catenary import api
 from pytest import approx
 from stage import at_frame, played, steps
@@ -323,3 +324,10 @@ def test_no_link_of_a_chain_comes_or_goes_as_it_swings():
         bpy.context.scene.frame_set(frame)
         counts.add(len(stage.evaluated(cable).data.vertices))
     assert len(counts) == 1
+
+
+@pytest.mark.slow
+def test_a_skipping_rope_is_flung_out_all_the_way_round():
+    middles = played(*ten_shots.skipping_rope(), 36)[:, 16]
+    assert np.hypot(middles[:, 1], middles[:, 2] - 1.2).min() > 1
+    assert middles[:, 2].max() > 2.2
