@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from bpy.types import ID, Action, Collection, Depsgraph, Object, Scene
+from bpy.types import ID, Action, Collection, Depsgraph, DepsgraphUpdate, Object, Scene
 
 from ....saved_format import RECORD
 from ....solver import CatenaryError
@@ -160,15 +160,20 @@ def note_pending_edits(depsgraph: Depsgraph, scene: Scene) -> None:
     """Doubt a scene's frames if its graph has yet to evaluate an edit. Any may concern them."""
     if not (plans := [plan for key, plan in _plans.items() if key[0] == scene.session_uid]):
         return
-    for update in depsgraph.updates:
-        block = update.id and update.id.original
-        # A new frame tags the scene, a rehearsal its collections, and we write to a cable's data.
-        is_usual = isinstance(block, Scene | Collection) or is_cable(block)
-        if update.is_updated_transform if is_usual else block and RECORD not in block:
-            _replan()
-            for history in (each for plan in plans for each in plan.followed):
-                history.doubt()
-            return
+    # The graph may still list what was deleted. Only its own copies are safe to look at, and it
+    # has none of images and fonts.
+    is_unsafe = any(map(depsgraph.id_type_updated, ("IMAGE", "FONT")))
+    if is_unsafe or any(map(_is_edit, depsgraph.updates)):
+        _replan()
+        for history in (each for plan in plans for each in plan.followed):
+            history.doubt()
+
+
+def _is_edit(update: DepsgraphUpdate) -> bool:
+    """A new frame tags the scene, a rehearsal its collections, and we write to a cable's data."""
+    if isinstance(block := update.id, Scene | Collection) or is_cable(block):
+        return update.is_updated_transform
+    return block is not None and RECORD not in block
 
 
 def note_rebuild(depsgraph: Depsgraph, changed: Sequence[ID]) -> None:

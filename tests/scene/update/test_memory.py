@@ -337,3 +337,13 @@ def test_a_bake_of_later_frames_is_what_was_played_until_the_first_frame_changes
     assert "first frame has changed" in api.check_for_farm()[cable]
     api.bake(cable, 8, 12)
     assert api.check_for_farm() == {}
+
+
+def test_a_frame_can_be_set_just_after_things_were_deleted(scene):
+    last = at_frame(cable := swinging(), 4)
+    for _ in range(5):
+        made = api.game_mesh(api.hang((0, 3, 0), (2, 3, 0), style="ROPE"), triangles=200)
+        bpy.context.view_layer.update()
+        made.location.x += 1
+        bpy.data.batch_remove([made, made.data, *bpy.data.images])
+        assert (at_frame(cable, 4) == last).all()
