@@ -83,6 +83,9 @@ def before_frame_change(scene: Scene, *_: object) -> None:
 @persistent
 def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None:
     """Update the cables that a new frame has touched."""
+    if before_frame_change not in bpy.app.handlers.frame_change_pre:  # Scripts often clear these.
+        bpy.app.handlers.frame_change_pre.insert(0, before_frame_change)
+        memory.doubt_all()
     if depsgraph is not None and not rehearsal.is_ours(scene):
         _update(scene, EvalContext(depsgraph, frame_change=True), depsgraph)
 

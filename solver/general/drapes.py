@@ -48,19 +48,26 @@ class Drapes(Solution):
     """Lines of straight segments. They are drawn as such, since a curve could cut a corner."""
 
     def __init__(
-        self, points: Floats, tensions: Floats, down: Floats, is_smooth: bool = False
+        self,
+        points: Floats,
+        tensions: Floats,
+        down: Floats,
+        is_smooth: bool = False,
+        is_broken: bool = False,
     ) -> None:
         """`points` are (spans, nodes, 3), and `tensions` (spans, nodes).
 
-        A line that `is_smooth` touches nothing, so a curve may round it off.
+        A line that `is_smooth` touches nothing, so a curve may round it off. If it `is_broken`,
+        its gaps have no length.
         """
         super().__init__(
             points[:, 0], points[:, -1], np.zeros(len(points), np.uint8), (len(points),)
         )
         self._nodes, self._tensions, self._down = points, tensions, down
-        self._is_smooth = is_smooth
+        self._is_smooth, self._is_broken = is_smooth, is_broken
         steps = np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2)
-        steps[:, 1:] *= ~gaps_in(points)
+        if is_broken:
+            steps[:, 1:] *= ~gaps_in(points)
         self._along = steps.cumsum(axis=1)
         self._places = self._along / self._along[:, -1:]
 
@@ -99,7 +106,9 @@ class Drapes(Solution):
         return points, points - behind, points + ahead
 
     def take(self, rows: slice) -> Self:
-        return type(self)(self._nodes[rows], self._tensions[rows], self._down, self._is_smooth)
+        return type(self)(
+            self._nodes[rows], self._tensions[rows], self._down, self._is_smooth, self._is_broken
+        )
 
     def _points(self, fractions: Floats) -> Floats:
         axes = self._nodes.transpose(2, 0, 1)

@@ -101,7 +101,9 @@ class Played(CableSolution):
         markers = markers + share * (later.problem.markers() - markers)
         found.problem = Swung(given, markers, self.problem.places_of_weights(), {})
         tensions = self.spans.tension_on(self.spans.places(lines.shape[2] - 1))
-        found.spans = Drapes(lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity))
+        found.spans = Drapes(
+            lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity), is_broken=True
+        )
         found.drawing, found.figures = self.drawing._replace(lines=lines), dict(self.figures or {})
         for name in {"weights", "axes"} & found.figures.keys() & (later.figures or {}).keys():
             first, last = (np.array(each[name]) for each in (found.figures, later.figures or {}))

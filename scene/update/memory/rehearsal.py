@@ -38,10 +38,9 @@ class Rehearsal:
         """Remove all that was made."""
         if not self._made:
             return
-        if len(bpy.app.handlers.frame_change_pre) > 1:  # A user's script may have moved things.
-            self.at(int(self._context.frame))
         if self._last:
             surroundings.forget(self._last)
+        self._made[0].frame_set(int(self._context.frame))  # A user's script may have moved things.
         _open.discard(self._made[0].session_uid)
         bpy.data.batch_remove(self._made)  # `scenes.remove` crashes where there is no window.
         self._made, self._last = [], None

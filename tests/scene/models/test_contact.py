@@ -92,6 +92,7 @@ def test_a_drum_winds_in_five_turns():
     rope = api.hang(
         anchor, (-0.16, 0, -6), length=6, free_end=True, radius=0.01, collide="SCENE", style="ROPE"
     )
+    rope.catenary.segments = 190  # About 30 for each turn.
     api.add_weight(rope, 1, 1)
     for frame in range(1, 122):
         share = (frame - 1) / 120

@@ -34,7 +34,7 @@ FAULTS = [
     "A draped cable takes 8 to 2,000 segments",
     r"(Span \d+|The cable) (is too short for its route|has no length)",
 ]
-OF_MODELS = r'The [a-z ]+ "\w+" is (empty|this cable)'
+OF_MODELS = r'The [a-z ]+ "\w+" is (empty|this cable|not a curve)'
 # And why each may be refused for a cable that has one.
 COMMANDS = {
     "convert": ["Poles need a mesh cable"],
@@ -43,7 +43,12 @@ COMMANDS = {
     "add_override": ["has an override already", "pieces of a net or a structure have no shape"],
     "make_game_mesh": [OF_MODELS],
     "to_armature": ["too many bones"],
-    "to_cloth": ["An arch does not hang", "not a net or a structure", "is taut, so it cannot rest"],
+    "to_cloth": [
+        "An arch does not hang",
+        "not a net or a structure",
+        "is taut, so it cannot rest",
+        "has a free end",
+    ],
     "drop_again": ["Collide is off", "Settle is off"],
 }
 
