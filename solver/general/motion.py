@@ -76,7 +76,8 @@ class Motion:
         if not strands.inertia.any():
             return 1
         usual = max(math.ceil(seconds * STEPS_A_SECOND - 1e-6), LEAST_STEPS)
-        rates = (np.diff(network.firsts) * strands.inertia / strands.length)[network.rows]
+        may_whip = strands.inertia * ~network.ties.is_held.all(axis=1)
+        rates = (np.diff(network.firsts) * may_whip / strands.length)[network.rows]
         turn = seconds * (norm(network.ways(self._velocity)) * rates).max()
         most = usual * (FINEST_IN_CONTACT if self.system.scenery else FINEST)
         return min(max(math.ceil(turn / STEP_TURN), usual), most)
