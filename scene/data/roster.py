@@ -19,6 +19,9 @@ class Roster:
     def __contains__(self, cable: Object) -> bool:
         return cable.session_uid in self._names
 
+    def __bool__(self) -> bool:
+        return any(self._names)
+
     def cables(self) -> list[Object]:
         """List those that belong."""
         known = {uid: name for uid, name in self._names.copy().items() if uid}

@@ -21,6 +21,9 @@ FEW_ROWS = 8
 class CableSolution:
     """Numbers only, in world space."""
 
+    trouble = ""
+    """What has gone wrong on the way from earlier frames, if anything."""
+
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.refusal = ""

@@ -88,7 +88,9 @@ def rebuild(
             if last or faults.contained([each], context, _make_ready, each, context)
         ]
         context.deadline = pending.catching_up(context, deadline)
-        played = [each for each in ready if memory.history_of(each, context)]
+        played = [
+            each for each in (ready if memory.roster else ()) if memory.history_of(each, context)
+        ]
         # An edit may change a layout, and a rest is shown until the cable has caught up.
         left_out = set(played) - _unplayed(played, context) if context.is_edit else set(played)
         ready = [each for each in ready if each not in left_out] if left_out else ready
@@ -251,7 +253,7 @@ def _new_job(
     problem, segments = solution.problem, stored_settings(cable).segments
     spans = problem.given.spans
     conditions = struct.pack("<14d", *space.numbers, segments, len(spans.markers))
-    if isinstance(solution, Played):
+    if type(solution) is Played:
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
@@ -297,7 +299,8 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         drawing, readouts = problem.with_attributes(drawing), job.patch[1].take(slice(None))
         for whole, part in zip(readouts, drawing.readouts, strict=True):
             whole[rows] = part
-    if is_played := isinstance(job.solution, Played):
+    is_played = type(job.solution) is Played
+    if type(job.solution) is Played:
         figures = job.solution.figures or {}
     else:
         drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
@@ -331,7 +334,7 @@ def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum:
     strands, worst = int(counts["lines"]), int(status.argmax())
     return Record(
         digest=job.digest,
-        notice=given.spans.notice or getattr(job.solution, "trouble", ""),
+        notice=given.spans.notice or job.solution.trouble,
         counts=counts,
         size=last.size if last else OUTPUTS[job.cable.type].size(job.cable.data),
         checksum=checksum,

@@ -49,10 +49,8 @@ class Played(CableSolution):
 
     figures: dict[str, object] | None = None
     """From `finish`."""
-    trouble = ""
-    """What has gone wrong on the way, if anything."""
     is_impossible = False
-    """Whether that is no motion that a cable could make."""
+    """Whether its trouble is no motion that a cable could make."""
     is_start = False
     """Whether it has just been put at rest, and does not follow from the frame before."""
     lengths: Floats | None = None
