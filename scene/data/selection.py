@@ -31,14 +31,15 @@ def only(active: Object) -> Iterator[None]:
         objects.active = was_active
 
 
-def refresh_layer() -> None:
-    """Bring the view layer's list up to date. After a removal, a loop over it could crash."""
-    if layer := bpy.context.view_layer:
-        _ = layer.objects.active
+def refresh_layers() -> None:
+    """Bring every view layer's list up to date. After a removal, a loop over one could crash."""
+    for scene in bpy.data.scenes:
+        for layer in scene.view_layers:
+            _ = layer.objects.active
 
 
 def _layer_objects() -> LayerObjects:
     layer = bpy.context.view_layer
     assert layer is not None
-    refresh_layer()
+    refresh_layers()
     return layer.objects

@@ -92,4 +92,4 @@ def remove(cable: Object) -> None:
     empties = {each.object for each in anchors if each.owns_object and each.object}
     bpy.data.batch_remove([cable, *[data] * (data.users == 1 and not data.use_fake_user)])
     own_anchors.remove_unused(list(empties))
-    selection.refresh_layer()
+    selection.refresh_layers()

@@ -68,7 +68,7 @@ def new_cable(
             for stray in adopted:
                 collection.objects.unlink(stray)
             bpy.data.batch_remove([cable, data])
-            selection.refresh_layer()
+            selection.refresh_layers()
             raise
         settings.format_version = saved_format.VERSION
         if not materials:

@@ -69,7 +69,7 @@ def _evaluating(objects: Sequence[Object]) -> Iterator[None]:
         yield
     finally:
         bpy.data.objects.remove(reader)
-        selection.refresh_layer()
+        selection.refresh_layers()
 
 
 def finished(steps: Generator[float, None, Result]) -> Result:

@@ -43,7 +43,7 @@ def stand_in(source: Object) -> Iterator[Object]:
         yield copy
     finally:
         bpy.data.objects.remove(copy)
-        selection.refresh_layer()
+        selection.refresh_layers()
 
 
 @contextmanager

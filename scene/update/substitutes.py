@@ -163,7 +163,7 @@ def remove(copy: Object) -> None:
     actions = actions_of(copy, data, data.shape_keys)
     bpy.data.objects.remove(copy)
     remove_unused([data], actions)
-    selection.refresh_layer()
+    selection.refresh_layers()
 
 
 def actions_of(*owners: Any) -> set[Any]:

@@ -118,7 +118,7 @@ def _objects_of(sources: list[Source], merge: bool) -> list[Object]:
                 made.append(level := _add(f"{own.name}_LOD{number}", mesh, source))
                 level.parent, level[LOD], level.hide_render = own, number, number > 0
         own.matrix_world = source.matrix
-    selection.refresh_layer()
+    selection.refresh_layers()
     return made
 
 

@@ -60,7 +60,7 @@ def make(cable: Object, context: EvalContext) -> Object:
     keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
     copy[saved_format.GIVENS] = {"sums": staleness.of_standalone(cable, context).reshape(-1)}
     substitutes.join(cable, copy, "STANDALONE", substitutes.Note(made=traits.digests(copy)))
-    selection.refresh_layer()
+    selection.refresh_layers()
     return copy
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...data import drivers
+from ...data import drivers, selection
 from ...data.context import EvalContext
 from ...models.general import surroundings
 from .casts import Cast, roster
@@ -44,6 +44,8 @@ class Rehearsal:
         _open.discard(self._made[0].session_uid)
         bpy.data.batch_remove(self._made)  # `scenes.remove` crashes where there is no window.
         self._made, self._last = [], None
+        # Or the Outliner and a render's thread would both list the layers anew, at the same time.
+        selection.refresh_layers()
 
     def _new_scene(self) -> Any:
         own, cast = self._context.scene, self._cast
