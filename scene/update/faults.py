@@ -51,14 +51,21 @@ def contained(
 def _patiently(context: EvalContext, step: Callable[[], Result]) -> Result:
     """Run a step even if Blender 4.3 refuses its writes, as it does while a panel is drawn."""
     # An edit runs on the interface's own thread, which would wait for itself.
-    for _ in range(1 if context.is_edit else MOST_PAUSES):
+    pauses = 1 if context.is_edit else MOST_PAUSES
+    # A render that starts a frame during a redraw leaves the ban on for good. Then it is lifted
+    # by force, though the end of the next redraw may put it back.
+    for attempt in [step] * pauses + [partial(_forcibly, step)] * pauses:
         try:
-            return step()
+            return attempt()
         except (AttributeError, RuntimeError) as error:
             if "Writing to ID classes" not in str(error):
                 raise
         time.sleep(PAUSE_SECONDS)
-    # A render that starts a frame during a redraw leaves the ban on for good. Getters are exempt.
+    return _forcibly(step)
+
+
+def _forcibly(step: Callable[[], Result]) -> Result:
+    """Run a step inside a property's getter, which is exempt from the ban on writes."""
     _forced.append((step, outcome := Future[Result]()))
     getattr(bpy.data.window_managers[0], _GETTER)
     return outcome.result(0)
@@ -72,7 +79,7 @@ def on_main_thread(step: Callable[[], Result]) -> Result:
 
     def run() -> None:
         if outcome.set_running_or_notify_cancel():
-            _fulfil(outcome, step)
+            _fulfil(outcome, partial(_forcibly, step))
 
     bpy.app.timers.register(run)
     wait([outcome], MOST_WAIT_SECONDS)

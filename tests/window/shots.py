@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 from pathlib import Path
 
 import bpy
@@ -107,8 +108,29 @@ def press_play():
     assert hands.api().message(named("Cable")) == ""
 
 
-def threaded_render_of_a_swing():
-    (cable := dragged_over_a_crate(40)).catenary.inertia = True
+def ban_writes_for_good():
+    """As Blender 4.3 does by chance, when a thread's callback outlasts a redraw or a poll."""
+    entered, polled = threading.Event(), threading.Event()
+    manager = bpy.context.window_manager
+    type(manager).slow = bpy.props.BoolProperty(get=lambda _: entered.set() or polled.wait(9))
+    reader = threading.Thread(target=lambda: manager.slow)
+
+    class TEST_OT_slow(bpy.types.Operator):
+        bl_idname, bl_label = "test.slow", "Slow"
+        poll = classmethod(lambda cls, _: reader.start() or entered.wait(9))
+
+    bpy.utils.register_class(TEST_OT_slow)
+    bpy.ops.test.slow.poll()
+    polled.set()
+    reader.join()
+
+
+def swing_rendered_under_a_ban():
+    yield from threaded_render_of_a_swing(12, ban_writes_for_good)
+
+
+def threaded_render_of_a_swing(frames=40, meanwhile=lambda: None):
+    (cable := dragged_over_a_crate(frames)).catenary.inertia = True
     stage.front_camera(centre=(0, 1), width=8, pixels=32)
     scene, seen, finished = bpy.context.scene, [], []
     scene.render.filepath = str(Path(os.environ["SCREEN_FOLDER"], "frame_"))
@@ -118,12 +140,13 @@ def threaded_render_of_a_swing():
     yield from hands.settle()
     with bpy.context.temp_override(window=hands.window()):
         bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+    meanwhile()
     while not finished:
         yield from hands.look_at((0, 0, 1), 20, (1.2, 0, len(seen) / 5))
     yield from hands.settle(20)
     assert len(bpy.data.scenes) == 1
     afresh(cable)
-    assert abs(np.array(seen) - stage.played(cable, 40)).max() < 1e-6
+    assert abs(np.array(seen) - stage.played(cable, frames)).max() < 1e-6
 
 
 def progress_and_cancel():

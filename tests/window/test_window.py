@@ -111,6 +111,7 @@ def test_feature(play, name):
     [
         "press_play",
         "threaded_render_of_a_swing",
+        "swing_rendered_under_a_ban",
         "progress_and_cancel",
         "for_the_farm",
         "in_the_node_editor",
