@@ -96,6 +96,7 @@ class Declared(TypedDict, total=False):
     sway: float
     sway_speed: float
     sway_phase: float
+    taper: float
     viewport_detail: Literal["FULL", "LOW"]
     instances: Literal["AUTO", "REAL", "KEEP"]
     route: Literal["PATH", "LOOP", "STAR", "PAIRS"]

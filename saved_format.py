@@ -49,6 +49,8 @@ NET_EDGES = "_catenary_net_edges"
 VARIED_RADIUS = "_catenary_varied_radius"
 EXTENT_RATE = "_catenary_extent_rate"
 """The extent of one unit of length. By it an override tells that the library's look has changed."""
+CUTS = "_catenary_cuts"
+"""How many points each segment gets to look smooth, by the bends at the last edit."""
 LIBRARY_MATERIALS = "_catenary_library_materials"
 CHANGES = "_catenary_changes"
 """What a library override had changed when it was saved."""
@@ -116,6 +118,15 @@ LINK_SCALE = "catenary_link_scale"
 """In a user's own tree, the size of a chain's links."""
 SEARCH, KEPT = "catenary_search", "catenary_kept"
 """What the Catenary group keeps on its curves while it works."""
+TAPER = "catenary_taper"
+"""The share of its radius that a tapering cable has left."""
+HELD = "catenary_held"
+"""What the next two start with. They say how a line is held by its sockets and its surroundings."""
+NORMAL = f"{HELD}_normal"
+"""The direction of the cross-section's width, as `solver/frames.py` gives it."""
+SURFACES = {f"{HELD}_{name}": f"{HELD}_{name}_gap" for name in ("ground", "wall", "other_wall")}
+"""The normal of each plane near a point, and how far the line may go towards it."""
+OF_HOLDS = (NORMAL, *SURFACES, *SURFACES.values())
 PATTERN_NUMBER = "catenary_pattern_number"
 """On the faces of a game mesh while it is made: the texture that stands for their shape."""
 OF_LINE = (
@@ -132,6 +143,8 @@ OF_LINE = (
     TORN,
     HALF_START,
     HALF_SHARE,
+    TAPER,
+    *OF_HOLDS,
 )
 
 # Attributes for shaders.

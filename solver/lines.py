@@ -124,6 +124,30 @@ def resampled(points: Floats, segments: int) -> Floats:
     )
 
 
+def handles(lines: Floats, up: Floats) -> tuple[Floats, Floats]:
+    """Return the left and right Bézier handles of a smooth curve through (lines, points, 3).
+
+    Beside two level segments the tangent is level, or the curve would dip into a floor.
+    """
+    steps = np.pad(np.diff(lines, axis=1), ((0, 0), (2, 2), (0, 0)))
+    sizes = norm(steps)[..., None]
+    ways = steps / (sizes + 1e-300)
+    behind, ahead, is_end = slice(1, -2), slice(2, -1), sizes[:, 1:-2] * sizes[:, 2:-1] == 0
+    before, after = sizes[:, behind], sizes[:, ahead]
+    tangents = ways[:, behind] * (after + is_end) + ways[:, ahead] * (before + is_end)
+    tangents /= norm(tangents)[..., None] + 1e-300
+    slopes, rise = abs(ways @ up), tangents @ up
+    steepest = np.maximum(slopes[:, :-1], slopes[:, 1:])
+    most = 2 * np.minimum(steepest[:, :-2], steepest[:, 2:]) + is_end[..., 0]
+    tangents -= (rise - rise.clip(-most, most))[..., None] * up
+    tangents /= 3 * norm(tangents)[..., None] + 1e-300
+    left, right = (
+        np.where(is_end, before + after, np.minimum(own, 2 * other))
+        for own, other in ((before, after), (after, before))
+    )
+    return lines - left * tangents, lines + right * tangents
+
+
 def upper_hull(points: Iterable[Sequence[float]]) -> Floats:
     """Do Graham's scan over plane points that are in order, keeping those where it turns right."""
     hull: list[tuple[float, float]] = []

@@ -8,7 +8,7 @@ from bpy.types import Object
 from .. import saved_format
 from ..fields import Zero, automatic
 from ..settings import Choice, Number, Toggle, Whole, distance
-from . import marks, materials, spans, tube
+from . import marks, materials, smooth, spans, tube
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .style import Budget, Inputs, Lines, Parts, Style
@@ -20,7 +20,9 @@ VAULT_DEPTH, JOINT = 40.0, 0.08  # In radii.
 def _build(nodes: Builder) -> Value:
     nodes.step("Spans")
     parts = spans.take_apart(nodes)
-    curves = spans.framed(nodes, spans.smoothed(nodes, parts.curves), spans.ARCHED, keep_level=True)
+    curves = spans.framed(
+        nodes, smooth.smoothed(nodes, parts.curves), spans.ARCHED, keep_level=True
+    )
     each = spans.one_point_each(nodes, curves)
     steps = (
         nodes.count(parts.curves, "CURVE") / nodes.count(curves, "CURVE", "Spline") - 1
@@ -114,7 +116,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
 class Arch(Style):
     label, number = "Arch", 7
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
-    recipe = Recipe("Arch", 4, _build)
+    recipe = Recipe("Arch", 5, _build)
     finish, stands = materials.STONE, True
 
     profile = tube.Tube.profile

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import saved_format
 from ..solver.arrays import Floats
-from . import families, limits, marks, pieces, runs, spans
+from . import families, limits, marks, pieces, runs, smooth, spans
 from .builder import Builder
 from .groups import Recipe
 from .kit import tie
@@ -17,13 +17,16 @@ PREFIX = "Bundle"
 SIZES = (8, 32, 128)
 """A group has inputs for one of these numbers of strands, so that a file gets few groups."""
 STEPS_PER_RADIAN, STEPS_PER_TIE = 3, 8
+ARC = 1.5  # The radius of its way round an anchor, in its own radii.
+CORNER_CUTS = 5  # The points that this takes on either side.
+MOST_MITRE = 3  # Times its width: how wide it may get in the sharpest corner.
 WANDER = 0.7  # A loosened strand's drift along each axis, in its own radii.
 
 
 def recipe(strands: int) -> Recipe:
     """Return a group that can pack so many strands."""
     size = next(size for size in SIZES if size >= strands)
-    return Recipe(f"{PREFIX} of {size}", 2, lambda nodes: _build(nodes, size))
+    return Recipe(f"{PREFIX} of {size}", 3, lambda nodes: _build(nodes, size))
 
 
 def strand_input(number: int) -> str:
@@ -57,24 +60,43 @@ def _build(nodes: Builder, size: int) -> Value:
     own = nodes.node("GeometryNodeSplineLength")["Point Count"] - 1
     wanted = (twist.apply("ABSOLUTE") * length * STEPS_PER_RADIAN).at_least(own)
     steps = (wanted / stretch_count).apply("CEIL").at_least(STEPS_PER_TIE)
-    span = nodes.capture(parts.curves, "CURVE", Steps=steps, Count=stretch_count * steps + 1)
-    total = nodes.statistic(span[0], span["Count"], "Sum", "CURVE") * strands
-    line = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, span[0]), "Count": span["Count"]})
+    count = stretch_count * steps + 1
+    total = nodes.statistic(parts.curves, count, "Sum", "CURVE") * strands
+    span = nodes.capture(parts.curves, "CURVE", Stretches=stretch_count)
+    line = smooth.refined(nodes, span[0], count)
 
-    nodes.step("One line through the anchors, whose normal turns with the twist")
-    along = nodes.node("GeometryNodeSplineParameter")
+    nodes.step("How far each point is from one tie to the next")
+    along, sizes = nodes.node("GeometryNodeSplineParameter"), nodes.node("GeometryNodeSplineLength")
     line = nodes.store(
         runs.with_spans(nodes, line), saved_format.SWAY, runs.sway_weight(along["Factor"])
     )
-    between = nodes.capture(
-        line, Share=along["Index"].apply("MODULO", span["Steps"]) / span["Steps"]
+    share = nodes.switch(
+        "FLOAT", nodes.input("Lies"), along["Index"] / (sizes["Point Count"] - 1), along["Factor"]
     )
+    done = share * span["Stretches"]
+    passed = (done + 1e-4).apply("FLOOR")
+    between = nodes.capture(
+        line,
+        Swell=(done * math.pi).apply("SINE").apply("POWER", 2),
+        Tied=passed > spans.beside(nodes, passed, -1),
+        Beyond=(done - passed) * sizes["Length"] / span["Stretches"],
+        Anchor=along["Index"] > sizes["Point Count"] - 1.5,
+    )
+
+    nodes.step("One line round the anchors, whose normal turns with the twist")
     line = runs.joined(nodes, between[0], nodes.input("Has Runs", "Bool"))
+    bent = _rounded(nodes, line, between["Anchor"], nodes.input("Outer Radius"))
+    line = nodes.switch("GEOMETRY", nodes.input("Has Runs", "Bool"), line, bent)
     line, tangent = spans.framed(nodes, line, spans.ROUND), nodes.geo("InputTangent")
     normal = nodes.geo("InputNormal").square_to(tangent).unit()
     normal = normal.turned(tangent, along["Length"] * twist)
     core = nodes.capture(
-        line, Tangent=tangent, Normal=normal, Walked=along["Length"], Line=nodes.geo("CurveOfPoint")
+        line,
+        Tangent=tangent,
+        Normal=normal,
+        Walked=along["Length"],
+        Line=nodes.geo("CurveOfPoint"),
+        Bend=_bend(nodes),
     )
 
     nodes.step("The strands. Between ties they part, and each wanders in the room that leaves it")
@@ -82,15 +104,20 @@ def _build(nodes: Builder, size: int) -> Value:
     made = nodes.node("GeometryNodeDuplicateElements", {**inputs}, domain="SPLINE")
     strand = made["Duplicate Index"]
     x, y, thickness = nodes.at_index(section, nodes.geo("InputPosition"), strand).parts()
-    swell = (between["Share"] * math.pi).apply("SINE")
-    swell *= swell * nodes.input("Loosen", "Float")
+    swell = between["Swell"] * nodes.input("Loosen", "Float")
     drift = nodes.chance(strand, core["Line"]) * (9, 9, 0) + nodes.vector(2.1, 1.3) * (
         core["Walked"] / spacing
     )
     u, v, _ = (drift.apply("SINE") * (swell * thickness * WANDER)).parts()
     across = core["Normal"] * (x * (1 + swell) + u)
     across += core["Tangent"].cross(core["Normal"]) * (y * (1 + swell) + v)
-    lines = nodes.geo("SetPosition", {0: made[0], "Offset": across})
+    across *= nodes.stored(saved_format.TAPER, 1.0)
+    # A mitre keeps them as far apart on both sides of a corner.
+    inward, cosine = core["Bend"].unit(), (1 - core["Bend"].dot(core["Bend"]) / 4).apply("SQRT")
+    across += inward * (across.dot(inward) * (1 / cosine.at_least(1 / MOST_MITRE) - 1))
+    lines = nodes.geo(
+        "SetPosition", {0: marks.without(nodes, made[0], saved_format.HELD), "Offset": across}
+    )
 
     nodes.step("Each is a run of its own to the style")
     scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * thickness / radius
@@ -100,7 +127,7 @@ def _build(nodes: Builder, size: int) -> Value:
     lines = nodes.store(lines, saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
     nodes.step("Ties")
-    is_tied = (between["Share"] < 1e-4) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
+    is_tied = (between["Tied"] > 0.99) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
     own = pieces.as_it_stands(
         nodes,
         nodes.input("Tie Piece", "Object"),
@@ -109,7 +136,11 @@ def _build(nodes: Builder, size: int) -> Value:
     )
     is_own = nodes.input("Own Tie", "Bool")
     knots = marks.marked_curves(nodes, core[0], {"Packed": 1})
+    knots = nodes.geo(
+        "SetPosition", {0: knots, "Offset": core["Tangent"] * (between["Beyond"] * -1)}
+    )
     inputs = {
+        "Scale": nodes.stored(saved_format.TAPER, 1.0),
         "Points": marks.built_in(nodes, knots, 1 - is_own),
         "Selection": is_tied,
         "Instance": nodes.switch("GEOMETRY", is_own, tie.around(nodes, section), own),
@@ -120,3 +151,60 @@ def _build(nodes: Builder, size: int) -> Value:
     )
     too_many = total > limits.MAX_SPAN_VERTICES
     return nodes.switch("GEOMETRY", too_many, nodes.join(parts.instances, packed), nodes.geometry)
+
+
+def _bend(nodes: Builder) -> Value:
+    """The change of direction at each point, which is twice the sine of half its angle long."""
+    turn = spans.step(nodes, 1).unit() - spans.step(nodes, -1).unit()
+    return turn * (1 - nodes.geo("CurveEndpointSelection"))
+
+
+def _rounded(nodes: Builder, line: Value, is_anchor: Value, radius: Value) -> Value:
+    """Put an arc that is wider than the bundle in place of the corner at each inner anchor."""
+    nodes.step("How far the arc reaches from each corner")
+    here, walked = nodes.geo("InputPosition"), nodes.node("GeometryNodeSplineParameter")["Length"]
+    number, half = (
+        nodes.geo("CurveOfPoint"),
+        (_bend(nodes).length() / 2).at_most(1).apply("ARCSINE"),
+    )
+    reach = (half.at_most(1.4).apply("TANGENT") * ARC).at_least(0.5) * radius
+    is_corner = is_anchor * (1 - nodes.geo("CurveEndpointSelection"))
+    own = nodes.capture(
+        line,
+        Corner=is_corner,
+        Place=nodes.vector(walked, number * 1e6),
+        Arc=nodes.vector(reach, half.apply("COSINE")),
+    )
+    corners = nodes.geo(
+        "MeshToPoints",
+        {
+            0: nodes.geo("CurveToMesh", {0: own[0]}),
+            "Selection": own["Corner"],
+            "Position": own["Place"],
+        },
+    )
+    cuts = (own["Corner"] + spans.beside(nodes, own["Corner"], 1)) * CORNER_CUTS
+    fine = nodes.geo("SubdivideCurve", {0: own[0], "Cuts": cuts})
+
+    nodes.step("The points within that reach, and the new ones, go on the arc")
+    nearest = nodes.geo("SampleNearest", {0: corners, "Sample Position": own["Place"]})
+    corner = nodes.at_index(corners, here, nearest)
+    reach, cosine, _ = nodes.at_index(corners, own["Arc"], nearest).parts()
+    apart, middle = own["Place"] - corner, corner.dot((1, 0, 0))
+    most = reach * (1 - own["Corner"]) * (1 + 1 / CORNER_CUTS) + (own["Corner"] < 0.01) * 1e30
+    along = apart.length().at_most(most) / reach
+    share = (1 + along * apart.dot((1, 0, 0)).apply("SIGN")) / 2
+    weights = (1 - share) * (1 - share), 2 * share * (1 - share) * cosine, share * share
+    first, second, third = (
+        nodes.geo(
+            "SampleCurve",
+            {0: line, "Length": middle + reach * side, "Curve Index": number, "Value": here},
+            mode="LENGTH",
+            data_type="FLOAT_VECTOR",
+        )
+        * weight
+        for side, weight in zip((-1, 0, 1), weights, strict=True)
+    )
+    arc = (first + second + third) * (1 / (weights[0] + weights[1] + weights[2]))
+    is_moved = (along < 1.001) * (reach > 0) * (1 - nodes.geo("CurveEndpointSelection"))
+    return nodes.geo("SetPosition", {0: fine, "Selection": is_moved, "Position": arc})

@@ -10,13 +10,16 @@ from bpy.types import Object
 from ..fields import automatic
 from ..saved_format import LINK_SCALE
 from ..settings import Pick, distance
-from . import limits, marks, materials, pieces, planar, spans, sweep
+from . import limits, marks, materials, pieces, planar, spans, surfaces, sweep
 from .builder import Builder, Outputs
 from .groups import Recipe
 from .light import shapes
 from .light.patterns import BEND, PITCH
 from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
 from .values import Value
+
+# On a surface the links lean by this much to either side in turn, so that all of them touch.
+LEAN_ANGLE = math.pi / 4
 
 
 def _bend_points(sides: int) -> int:
@@ -48,7 +51,13 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Every other one a quarter turned")
     normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(number))
-    points = nodes.geo("SetPosition", {0: points, "Position": laid.centre})
+
+    nodes.step("Round an edge, a link is not straight between two places on the line, but outside")
+    near = surfaces.along(nodes, curves, span, laid.share)
+    middle = laid.middle["Position"]
+    outside = middle + surfaces.kept_out(near, laid.centre - middle)
+    centre = nodes.switch("VECTOR", nodes.input("Lies"), laid.centre, outside)
+    points = nodes.geo("SetPosition", {0: points, "Position": centre})
     points = marks.marked(nodes, points, span, laid.share, length, curves)
     chain = _instanced(nodes, points, link, laid.direction, normal, each["Size"])
     bare = nodes.geo("CurveToMesh", {0: marks.without_up(nodes, parts.curves)})
@@ -157,7 +166,7 @@ def _link(nodes: Builder) -> Value:
 
 class Chain(PieceStyle):
     label, description, number = "Chain", "Rigid links. The radius is that of their wire", 4
-    recipe = Recipe("Chain", 4, _build)
+    recipe = Recipe("Chain", 5, _build)
     finish = materials.STEEL
 
     link = Pick(
@@ -193,7 +202,7 @@ class Chain(PieceStyle):
         return own | {"Pitch": self._pitch(parts)}
 
     def light(self, parts: Parts) -> shapes.Light:
-        return shapes.Light(shapes.CHAIN, self.outer_radius(parts).fixed)
+        return shapes.Light(shapes.CHAIN, self.half_width(parts))
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         links = np.maximum(
@@ -204,7 +213,17 @@ class Chain(PieceStyle):
 
     def outer_radius(self, parts: Parts) -> OuterRadius:
         piece = parts.piece(self.link, self.piece_axis)
-        return OuterRadius(0, max(piece.size[1:]) / 2 if piece else (BEND + 1) * self.radius)
+        sizes = piece.size[1:] if piece else (2 * self.radius, 2 * (BEND + 1) * self.radius)
+        wire, width = sorted(sizes)
+        return OuterRadius(0, (wire + (width - wire) * math.sin(LEAN_ANGLE)) / 2)
+
+    def lying(self) -> tuple[float, float]:
+        return LEAN_ANGLE - self.roll, math.pi / 2
+
+    def half_width(self, parts: Parts) -> float:
+        """Return half the width of a link."""
+        piece = parts.piece(self.link, self.piece_axis)
+        return max(piece.size[1:]) / 2 if piece else (BEND + 1) * self.radius
 
     def _pitch(self, parts: Parts) -> float:
         if piece := parts.piece(self.link, self.piece_axis):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .. import saved_format
 from ..fields import automatic
 from ..settings import Use, Whole, distance
-from . import marks, spans, sweep
+from . import marks, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
@@ -24,7 +24,7 @@ def _lead_steps(points: int) -> int:
 def _build(nodes: Builder) -> Value:
     nodes.step("Points for the leads and the turns")
     parts, turns = spans.take_apart(nodes), nodes.input("Turns")
-    line = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
+    line = smooth.smoothed(nodes, spans.framed(nodes, parts.curves, spans.ROUND))
     steps = turns * nodes.input("Steps")
     lines = nodes.count(parts.curves, "CURVE", "Spline")
     points = nodes.count(parts.curves, "CURVE") / lines
@@ -46,7 +46,10 @@ def _build(nodes: Builder) -> Value:
     span = nodes.geo("CurveOfPoint")
     centre = spans.sample(nodes, line, span, place["Share"])
     outward = centre["Normal"].turned(centre["Tangent"], wound * turns * math.tau)
-    inputs = {"Value": wound.at_most(1 - wound) * turns, "To Max": nodes.input("Coil Radius")}
+    inputs = {
+        "Value": wound.at_most(1 - wound) * turns,
+        "To Max": nodes.input("Coil Radius") * shapes.coil_width(nodes, place["Length"]),
+    }
     reach = nodes.node("ShaderNodeMapRange", {**inputs}, interpolation_type="SMOOTHSTEP")[0]
     wire = nodes.geo("SetPosition", {0: place[0], "Position": centre["Position"] + outward * reach})
 
@@ -72,7 +75,7 @@ def _build(nodes: Builder) -> Value:
 
 class Coil(Style):
     label, description, number = "Coil", "A telephone cord. The radius is that of its wire", 5
-    recipe = Recipe("Coil", 3, _build)
+    recipe = Recipe("Coil", 4, _build)
     subdivides = True
 
     coil_turns = Whole(
@@ -95,12 +98,28 @@ class Coil(Style):
         zero=automatic("Lead"),
     )
 
+    coil_length = distance(
+        "",
+        "The span's length at which the coil has its radius",
+        use=Use.HIDDEN | Use.DERIVED,
+        without=Use.KEYED | Use.KEYWORD | Use.PRESET,
+    )
+
+    def changed(self, name: str) -> None:
+        if name in ("coil_turns", "coil_radius", "coil_lead"):
+            self.coil_length = 0
+
     def fields(self) -> Sequence[str]:
         return "coil_turns", "coil_radius", "coil_lead", "sides", "caps"
 
     def inputs(self, parts: Parts) -> Inputs:
         sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead, "Wire Sides": self.wire_sides}
-        return {"Turns": max(self.coil_turns, 1), "Steps": self.steps, **sizes}
+        return {
+            "Turns": max(self.coil_turns, 1),
+            "Steps": self.steps,
+            "Rest Length": self.coil_length,
+            **sizes,
+        }
 
     def light(self, parts: Parts) -> shapes.Light:
         return shapes.Light(shapes.COIL, self.turn_radius + self.radius / 2)
@@ -120,6 +139,8 @@ class Coil(Style):
             length = lines.lengths.sum() / max(lines.spans, 1)
             wound = max(length - 2 * self._lead, 0.4 * length)
             self.coil_turns = round(min(1000, max(3, wound / (PITCH * self.radius or 1))))
+        if not self.coil_length:
+            self.coil_length = float(lines.lengths.max(initial=0))
 
     @property
     def turn_radius(self) -> float:

@@ -8,7 +8,7 @@ from .. import saved_format
 from ..fields import automatic
 from ..settings import distance
 from ..solver.arrays import Floats
-from . import marks, spans, sweep
+from . import marks, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
@@ -26,7 +26,7 @@ def _build(nodes: Builder) -> Value:
     count = ribs.apply("CEIL") * STEPS + 2
     total = nodes.statistic(parts.curves, count, "Sum", "CURVE") * nodes.input("Sides")
     line = spans.framed(nodes, parts.curves, spans.ROUND)
-    fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, line), "Count": count})
+    fine = nodes.geo("ResampleCurve", {0: smooth.smoothed(nodes, line), "Count": count})
 
     nodes.step("Grooves")
     is_groove = nodes.node("GeometryNodeSplineParameter")["Index"].apply("MODULO", STEPS) > 1.5
@@ -39,7 +39,7 @@ def _build(nodes: Builder) -> Value:
 
 class Corrugated(Style):
     label, description, number = "Corrugated", "A ribbed hose or conduit", 8
-    recipe = Recipe("Corrugated", 1, _build)
+    recipe = Recipe("Corrugated", 2, _build)
     subdivides = True
 
     rib_pitch = distance(

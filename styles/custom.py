@@ -8,7 +8,7 @@ from bpy.types import Object
 from .. import saved_format
 from ..settings import Choice, Pick
 from ..solver.arrays import Floats
-from . import limits, marks, pieces, spans, tube
+from . import limits, marks, pieces, smooth, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
 from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
@@ -22,7 +22,7 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("A whole number of copies in each span")
     parts = spans.take_apart_in_runs(nodes, nodes.input("Repeat"))
-    curves = spans.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
+    curves = smooth.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
     extent = nodes.stored(saved_format.EXTENT, nodes.geo("SplineLength"))
     each = spans.one_point_each(nodes, curves, Extent=extent)
     count = (each["Extent"] / pitch * nodes.input("Repeat")).apply("ROUND").at_least(1)
@@ -48,7 +48,7 @@ def _build(nodes: Builder) -> Value:
 
 class Custom(PieceStyle):
     label, description, number = "Custom", "Your own mesh, repeated or stretched along the cable", 6
-    recipe = Recipe("Custom", 3, _build)
+    recipe = Recipe("Custom", 4, _build)
     subdivides = True
 
     custom_mesh = Pick(

@@ -22,6 +22,8 @@ _define("Material", "Material", "For the cable itself")
 _define("Gravity", "Vector", "In world space", (0, 0, -1))
 _define("Roll", "Float", "A turn about the centre line", 0, subtype="ANGLE")
 _define("Keep Level", "Bool", "Keep steep spans level too, though they flip as they swing", False)
+_define("Lies", "Bool", "The line has a floor or obstacles", False)
+_define("Clearance", "Float", "How far the line stays from those", 0, **_DISTANCE)
 _define("Metres per Unit", "Float", "For UVs and distances", 1, min_value=0)
 _define("Joined", "Bool", "Draw spans that run on into each other as one", False)
 _define(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..settings import Kind, Use, distance, share
 from ..solver.arrays import Floats
-from . import limits, spans
+from . import limits, smooth, spans, surfaces
 from .builder import Builder
 from .groups import Recipe
 from .style import Inputs, Look, over
@@ -25,10 +25,7 @@ def _build(nodes: Builder) -> Value:
     own = nodes.node("GeometryNodeSplineLength")["Point Count"]
     count = ((spans.edit_length(nodes) / size * STEPS).apply("CEIL") + 1).at_least(own)
     too_many = nodes.statistic(parts.curves, count, "Sum", "CURVE") > limits.MAX_SPAN_VERTICES
-    line, lies = spans.framed(nodes, parts.curves, spans.ROUND, roll=0), nodes.input("Lies", "Bool")
-    # A rounded corner would swing out into what the line lies on.
-    line = nodes.switch("GEOMETRY", lies, spans.smoothed(nodes, line), line)
-    curves = nodes.geo("ResampleCurve", {0: line, "Count": count})
+    curves = smooth.refined(nodes, spans.framed(nodes, parts.curves, spans.ROUND, roll=0), count)
 
     nodes.step("A free end is one from which no other span starts")
     is_start = nodes.geo("CurveEndpointSelection", {"Start Size": 1, "End Size": 0})
@@ -52,16 +49,37 @@ def _build(nodes: Builder) -> Value:
     offset *= nodes.smooth_step(walked.at_most(whole - walked + span["Free"]))
     offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
 
-    nodes.step("What lies on something can only rise from it")
-    up = spans.local_up(nodes)
-    offset -= up * (2 * offset.dot(up).at_most(0) * lies)
+    offset = nodes.switch(
+        "VECTOR", nodes.input("Lies"), offset, _clear(nodes, span[0], offset, size)
+    )
 
-    nodes.step("What would be inside a wall comes out of it")
+    nodes.step("What would be inside the wall that its anchors are on comes out of that")
     wall, place = nodes.input("Wall Normal"), nodes.geo("InputPosition") + offset
-    place -= wall * (2 * (place - nodes.input("Wall Point")).dot(wall).at_most(0))
-    kinked = nodes.geo("SetPosition", {0: span[0], "Position": place})
+    offset -= wall * (2 * (place - nodes.input("Wall Point")).dot(wall).at_most(0))
+    kinked = surfaces.moved(nodes, span[0], offset)
     kinked = nodes.switch("GEOMETRY", too_many, kinked, parts.curves)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: kinked}))
+
+
+def _clear(nodes: Builder, curves: Value, offset: Value, size: Value) -> Value:
+    nodes.step("Where the line goes round an edge, it is pulled tight")
+    behind, ahead, near = spans.step(nodes, -1), spans.step(nodes, 1), surfaces.planes(nodes)
+    curvature = (ahead.unit() - behind.unit()).length() / (ahead + behind).length() * 2
+    most, gap = size * REACH, near[0].gap.at_most(near[1].gap).at_most(near[2].gap)
+    is_tight = (
+        (curvature * most > 1) * (gap < most / 10) * (1 - nodes.geo("CurveEndpointSelection"))
+    )
+    tight = nodes.geo("SeparateGeometry", {0: curves, "Selection": is_tight})
+    tight = nodes.geo("CurveToPoints", {0: tight}, mode="EVALUATED")
+    nearest = nodes.node("GeometryNodeProximity", {0: tight}, target_element="POINTS")
+    offset *= nodes.smooth_step(nearest["Distance"] / size + 1 - nearest["Is Valid"])
+
+    nodes.step("From a surface it can only rise, in low arches")
+    for plane in near:
+        own = offset.dot(plane.normal)
+        rise = own * own / (own.apply("ABSOLUTE") + most) / 2
+        offset += plane.normal * ((rise - own) * (1 - nodes.smooth_step(plane.gap / (2 * most))))
+    return surfaces.kept_out(near, offset)
 
 
 def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: Value) -> Value:
@@ -94,7 +112,7 @@ def _curl(
     return nodes.sums(way * step, nodes.geo("CurveOfPoint"))["Leading"]
 
 
-RECIPE = Recipe("Kinks", 2, _build)
+RECIPE = Recipe("Kinks", 3, _build)
 
 
 class Kinks(Look, Kind):
@@ -107,9 +125,14 @@ class Kinks(Look, Kind):
     )
     curl = share("Curl", "How tightly the cable's free end curls up")
 
-    def points(self, lengths: Floats, points: int) -> Floats:
+    def points(self, lengths: Floats, points: int, lies: bool) -> Floats:
         """Count the points that its group gives to lines of these lengths."""
-        return np.maximum(np.ceil(over(lengths, self.kink_size) * STEPS) + 1, points)
+        count = np.maximum(np.ceil(over(lengths, self.kink_size) * STEPS) + 1, points)
+        return smooth.refined_count(count, points, lies)
+
+    def reach(self) -> float:
+        """Return the most that a kink or the curl takes the cable off its line."""
+        return self.kink_size * (1.5 * REACH * self.kinks + CURL_SIZES * self.curl)
 
     def inputs(self) -> Inputs:
         """Return those inputs of its group that are settings of the look."""

@@ -23,7 +23,7 @@ def _build(nodes: Builder) -> Value:
 
 class Line(Style):
     label, description, number = "Line", "The bare centre line, for your own modifiers", 1
-    recipe = Recipe("Line", 3, _build)
+    recipe = Recipe("Line", 4, _build)
     has_surface, follows_line, is_light = False, True, True
 
     def outer_radius(self, parts: Parts) -> OuterRadius:

@@ -56,7 +56,7 @@ def _build_marks(nodes: Builder) -> Value:
     colour = nodes.vector(weight, offset, share)
     coloured = nodes.store(marked, saved_format.COLOUR, colour, "FLOAT_COLOR")
     marked = nodes.switch("GEOMETRY", nodes.input("Vertex Colour"), marked, coloured)
-    return without(nodes, marked, saved_format.UP)
+    return without_up(nodes, marked)
 
 
 def without(nodes: Builder, geometry: Value, name: str) -> Value:
@@ -70,11 +70,11 @@ def without(nodes: Builder, geometry: Value, name: str) -> Value:
 
 
 def without_up(nodes: Builder, geometry: Value) -> Value:
-    """Remove what sway has left for a style."""
-    return without(nodes, geometry, saved_format.UP)
+    """Remove what sway, sockets and surfaces have left for a style."""
+    return without(nodes, without(nodes, geometry, saved_format.UP), saved_format.HELD)
 
 
-MARKS = Recipe("Attributes", 3, _build_marks, is_modifier=False)
+MARKS = Recipe("Attributes", 4, _build_marks, is_modifier=False)
 
 
 def marked(
@@ -124,20 +124,25 @@ def with_starts(nodes: Builder, curves: Value) -> Value:
     return nodes.group(node_group(_STARTS), curves)
 
 
-def _build_starts(nodes: Builder) -> Value:
-    nodes.step("A point for each span, run after run")
+def place_in_run(nodes: Builder, curves: Value) -> tuple[Value, Value]:
+    """Return where each span starts along its run, and the length of that.
+
+    The start is negative for a span that runs against the others, so that adding to it counts down.
+    """
     order = (nodes.on("CURVE", nodes.attribute(saved_format.ORDER)) * 2).apply("ROUND") / 2
-    each = spans.one_point_each(nodes, nodes.geometry, Order=order.apply("ABSOLUTE"))
+    each = spans.one_point_each(nodes, curves, Order=order.apply("ABSOLUTE"))
     ordered = nodes.geo("SortElements", {0: each[0], "Sort Weight": each["Order"]})
     is_first = each["Order"].apply("FRACT") > 0.25
-    run = nodes.sums(is_first, is_first * 0)["Leading"]
-    before = nodes.sums(each["Length"], run)["Trailing"]
+    sums = nodes.sums(each["Length"], nodes.sums(is_first, is_first * 0)["Leading"])
+    rank = (order.apply("ABSOLUTE") - 0.75).apply("FLOOR")
+    start, whole = (nodes.at_index(ordered, sums[name], rank) for name in ("Trailing", "Total"))
+    return nodes.switch("FLOAT", order < 0, start, (start + spans.full_length(nodes)) * -1), whole
 
-    nodes.step("U falls along a span that runs against the others")
-    start = nodes.at_index(ordered, before, (order.apply("ABSOLUTE") - 0.75).apply("FLOOR"))
-    start = nodes.switch("FLOAT", order < 0, start, (start + spans.full_length(nodes)) * -1)
-    start = nodes.on("CURVE", start * nodes.input("Metres per Unit"))
-    return nodes.store(nodes.geometry, saved_format.START, start)
+
+def _build_starts(nodes: Builder) -> Value:
+    nodes.step("Where each span starts along its run")
+    start = place_in_run(nodes, nodes.geometry)[0] * nodes.input("Metres per Unit")
+    return nodes.store(nodes.geometry, saved_format.START, nodes.on("CURVE", start))
 
 
 _STARTS = Recipe("Starts", 1, _build_starts, is_modifier=False)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ..settings import Choice
-from . import marks, spans, sweep
+from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
@@ -22,13 +22,13 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Along the spans")
     parts = spans.take_apart_in_runs(nodes)
-    curves = marks.marked_curves(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
-    return nodes.join(parts.instances, sweep.swept(nodes, curves, section, {"Caps": False}))
+    ribbon = sweep.swept_flat(nodes, parts.curves, section, {"Caps": False})
+    return nodes.join(parts.instances, ribbon)
 
 
 class Ribbon(Style):
     label, description, number = "Ribbon", "A flat or crossed strip, for distant wires", 2
-    recipe = Recipe("Ribbon", 3, _build)
+    recipe = Recipe("Ribbon", 4, _build)
     follows_line = is_light = True
 
     ribbon_shape = Choice(

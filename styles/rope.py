@@ -10,7 +10,7 @@ from .. import saved_format
 from ..fields import automatic
 from ..settings import Whole, distance
 from ..solver.arrays import Floats
-from . import marks, materials, spans, sweep
+from . import marks, materials, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
@@ -45,7 +45,7 @@ def _build(nodes: Builder) -> Value:
     total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
     too_many = total * section.points > nodes.input("Vertex Limit")
     line = spans.framed(nodes, parts.curves, spans.ROUND)
-    fine = nodes.geo("ResampleCurve", {0: spans.smoothed(nodes, line), "Count": steps + 1})
+    fine = nodes.geo("ResampleCurve", {0: smooth.smoothed(nodes, line), "Count": steps + 1})
     curves = nodes.switch("GEOMETRY", too_many, fine, line)
 
     nodes.step("Twist")
@@ -102,7 +102,7 @@ def _section(nodes: Builder) -> _Section:
 
 class Rope(Style):
     label, description, number = "Rope", "Twisted strands", 3
-    recipe = Recipe("Rope", 3, _build)
+    recipe = Recipe("Rope", 4, _build)
     finish, subdivides = materials.HEMP, True
 
     rope_strands = Whole(

@@ -39,9 +39,18 @@ def take_apart_in_runs(nodes: Builder, is_wanted: Value | None = None) -> Parts:
     return parts._replace(curves=runs.joined(nodes, parts.curves, is_joined))
 
 
-def smoothed(nodes: Builder, curves: Value) -> Value:
-    """Round off the line's corners, which a style with more points would show."""
-    return nodes.geo("CurveSplineType", {0: curves}, spline_type="CATMULL_ROM")
+def beside(nodes: Builder, field: Value, offset: int) -> Value:
+    """Return a field at a neighbouring point of the curve, or at this one if there is none."""
+    other = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": offset})
+    index = nodes.geo("InputIndex") + other["Is Valid Offset"] * offset
+    kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
+    return nodes.geo("FieldAtIndex", {"Index": index, "Value": field}, data_type=kind)
+
+
+def step(nodes: Builder, side: int) -> Value:
+    """Return the segment ahead of a point for 1, and the one behind it for -1. Zero at an end."""
+    here = nodes.geo("InputPosition")
+    return (beside(nodes, here, side) - here) * side
 
 
 def end_point(nodes: Builder, which: int) -> Value:
@@ -77,21 +86,17 @@ def _build_frame(nodes: Builder) -> Value:
     """
     nodes.step("Normals without twist")
     curves = nodes.geo("SetCurveNormal", {0: nodes.geometry}, mode="MINIMUM_TWIST")
-    following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})
-    here = nodes.geo("InputPosition")
-    inputs = {"Index": following["Point Index"], "Value": here}
-    ahead = nodes.geo("FieldAtIndex", {**inputs}, data_type="FLOAT_VECTOR")
-    step = (ahead - here) * following["Is Valid Offset"]
+    ahead = step(nodes, 1)
     # At the tip of a fold, Blender may have no tangent, or a normal that leans.
-    tangent = (nodes.geo("InputTangent") + step * 1e-6).unit()
+    tangent = (nodes.geo("InputTangent") + ahead * 1e-6).unit()
     binormal = tangent.cross(nodes.geo("InputNormal")).unit()
     normal = binormal.cross(tangent)
 
     nodes.step("The level normal. In a plane, its mean and the rise give the chord's slope")
     gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
     up = nodes.stored(saved_format.UP, gravity * -1)
-    across = up.cross(step)
-    rise = up.dot(step) - step.length() * 1e-5  # This decides for a span that ends at its start.
+    across = up.cross(ahead)
+    rise = up.dot(ahead) - ahead.length() * 1e-5  # This decides for a span that ends at its start.
     slope = nodes.vector(across.dot(normal), across.dot(binormal), rise)
     # Read for a whole span, each of these is its mean.
     point = nodes.capture(curves, Normal=normal, Binormal=binormal, Slope=slope)
@@ -111,11 +116,16 @@ def _build_frame(nodes: Builder) -> Value:
     share = level_share(nodes, reach, nodes.input("Cone", "Float"), nodes.input("Keep Level"))
     x, y, _ = (level.unit() * share + steady.unit() * (1 - share)).parts()
     span = nodes.capture(point[0], "CURVE", Turn=y.apply("ARCTAN2", x))
-    turned = normal.turned(normal.cross(binormal), span["Turn"] + nodes.input("Roll"))
-    return with_normal(nodes, span[0], turned)
+    tangent = normal.cross(binormal)
+    turned = normal.turned(tangent, span["Turn"])
+
+    nodes.step("Sockets and surfaces have the last word")
+    held = nodes.vector_attribute(saved_format.NORMAL).square_to(tangent)
+    turned = (held + turned * (1 - 2 * held.length()).at_least(0)).unit()
+    return with_normal(nodes, span[0], turned.turned(tangent, nodes.input("Roll")))
 
 
-FRAME = Recipe("Frame", 2, _build_frame, is_modifier=False)
+FRAME = Recipe("Frame", 3, _build_frame, is_modifier=False)
 
 
 def framed(
@@ -198,13 +208,14 @@ def sample(
     curves: Value,
     span: Value | int,
     share: Value | float,
-    vector: Value | None = None,
+    field: Value | None = None,
 ) -> Outputs:
-    """Read the "Position", "Tangent", "Normal" and a vector's "Value" at a share of a span."""
+    """Read the "Position", "Tangent", "Normal" and a field's "Value" at a share of a span."""
     inputs = {0: curves, "Factor": share, "Curve Index": span}
-    if vector is not None:
-        inputs["Value"] = vector
-    return nodes.node("GeometryNodeSampleCurve", inputs, data_type="FLOAT_VECTOR")
+    if field is not None:
+        inputs["Value"] = field
+    kind = "FLOAT_VECTOR" if field is None or field.is_vector else "FLOAT"
+    return nodes.node("GeometryNodeSampleCurve", inputs, data_type=kind)
 
 
 def rotation(nodes: Builder, axis: str, direction: Value, normal: Value) -> Value:

@@ -190,6 +190,10 @@ class Style(Look, Kind):
         """Whether it has a side that should lie on a floor."""
         return False
 
+    def lying(self) -> tuple[float, float] | None:
+        """Return the angle of its width to a surface, and the turn after which it lies alike."""
+        return (0, math.pi) if self.is_flat() else None
+
     def extent(self, lengths: Floats) -> Floats | None:
         """Return what its vertex counts should go by until the next edit, if not by the line."""
         return None

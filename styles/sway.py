@@ -5,7 +5,7 @@ import zlib
 
 from .. import saved_format
 from ..settings import Number, Use
-from . import spans
+from . import spans, surfaces
 from .builder import Builder
 from .groups import Recipe
 from .style import Look
@@ -27,16 +27,20 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Turn it")
     held = span["Angle"] * nodes.attribute(saved_format.SWAY_HOLD)
     angle = span["Angle"] / (held * held + 1).apply("SQRT")
-    offset = (nodes.geo("InputPosition") - span["Start"]).turned(span["Chord"], angle)
+    arm = nodes.geo("InputPosition") - span["Start"]
     between = 1 - nodes.geo("CurveEndpointSelection")
-    inputs = {"Selection": between, "Position": span["Start"] + offset}
-    swung = nodes.geo("SetPosition", {0: span[0], **inputs})
+    swung = surfaces.moved(nodes, span[0], (arm.turned(span["Chord"], angle) - arm) * between)
+    held = nodes.vector_attribute(saved_format.NORMAL).turned(span["Chord"], angle)
+    held = nodes.store(swung, saved_format.NORMAL, held, "FLOAT_VECTOR")
+    swung = nodes.switch(
+        "GEOMETRY", surfaces.are_known(nodes, swung, saved_format.NORMAL), swung, held
+    )
     up = spans.local_up(nodes).turned(span["Chord"], angle)
     swung = nodes.store(swung, saved_format.UP, up, "FLOAT_VECTOR")
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: swung}))
 
 
-RECIPE = Recipe("Sway", 2, _build)
+RECIPE = Recipe("Sway", 3, _build)
 
 
 class Sway(Look):

@@ -3,7 +3,7 @@
 import math
 
 from .. import saved_format
-from . import marks
+from . import marks, spans, surfaces
 from .builder import Builder, Inputs
 from .groups import Recipe, node_group
 from .values import Value
@@ -15,6 +15,36 @@ def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None =
     if "Along" not in given:
         given["Along"] = marks.u_of(nodes)
     return nodes.group(node_group(RECIPE), curves, given)
+
+
+def swept_flat(
+    nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None
+) -> Value:
+    """Frame curves and draw a section that lies flat on surfaces, and bends along their edges."""
+    curves = spans.framed(nodes, curves, spans.LEVEL)
+    tangent, normal = nodes.geo("InputTangent"), nodes.geo("InputNormal")
+    held = nodes.vector_attribute(saved_format.NORMAL)
+    across = held.square_to(tangent)
+    slant = tangent * (held.dot(tangent) / across.length())
+
+    # In a corner it lies on the ground, and keeps its edge out of the wall.
+    shift, width = nodes.vector(0, 0), normal + slant * normal.dot(across.unit())
+    for plane in surfaces.planes(nodes):
+        reach = width.dot(plane.normal).apply("ABSOLUTE") * nodes.input("Radius")
+        shift += plane.normal * (
+            reach - nodes.input("Clearance") - plane.gap - shift.dot(plane.normal)
+        ).at_least(0)
+    inputs_of_shift = {"Offset": shift, "Selection": 1 - nodes.geo("CurveEndpointSelection")}
+    lies = surfaces.are_known(nodes, curves)
+    shifted = nodes.geo("SetPosition", {0: curves, **inputs_of_shift})
+    own = nodes.capture(
+        shifted, Centre=nodes.geo("InputPosition"), Across=across.unit(), Slant=slant
+    )
+    curves = marks.marked_curves(nodes, nodes.switch("GEOMETRY", lies, curves, own[0]))
+    mesh = swept(nodes, curves, section, inputs)
+    aside = (nodes.geo("InputPosition") - own["Centre"]).dot(own["Across"])
+    slanted = nodes.geo("SetPosition", {0: mesh, "Offset": own["Slant"] * aside})
+    return nodes.switch("GEOMETRY", lies, mesh, slanted)
 
 
 def circle(nodes: Builder, radius: Value, sides: Value | int | None = None) -> Value:

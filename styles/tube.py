@@ -31,8 +31,7 @@ def _build(nodes: Builder) -> Value:
     profile = _profile(nodes, radius)
 
     nodes.step("Or with the profile, and its corners sharp")
-    curves = spans.framed(nodes, parts.curves, spans.LEVEL)
-    shaped = sweep.swept(nodes, marks.marked_curves(nodes, curves), profile)
+    shaped = sweep.swept_flat(nodes, parts.curves, profile)
     is_corner = nodes.geo("InputMeshEdgeAngle") > SHARP
     inputs = {"Selection": is_corner, "Shade Smooth": False}
     shaped = nodes.geo("SetShadeSmooth", {0: shaped, **inputs}, domain="EDGE")
@@ -105,7 +104,7 @@ def _profile(nodes: Builder, radius: Value) -> Value:
 
 class Tube(Style):
     label, description, number = "Tube", "A smooth tube, round or with a profile", 0
-    recipe = Recipe("Tube", 3, _build)
+    recipe = Recipe("Tube", 4, _build)
     follows_line = True
 
     profile = Pick(

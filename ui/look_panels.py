@@ -68,6 +68,7 @@ def _draw_kinks(layout: UILayout, settings: CableSettings) -> bool:
     kinks, physics = settings.view(Kinks), settings.view(Physics)
     may_curl, is_on = physics.physics and physics.free_end, bool(kinks.kinks or kinks.curl)
     kinks.show(layout, "kinks", *["curl"] * bool(may_curl or kinks.curl), *["kink_size"] * is_on)
+    settings.show(layout, "taper")
     return is_on
 
 

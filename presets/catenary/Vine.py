@@ -13,6 +13,7 @@ settings.bundle = "LOOSE"
 settings.spread = 0.12 * metre
 settings.slack_variation = 0.9
 settings.radius_variation = 0.5
+settings.taper = 0.7
 settings.kinks = 0.9
 settings.kink_size = 0.35 * metre
 settings.use_color = True

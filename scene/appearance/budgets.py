@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solver.arrays import Floats
+from ...styles.bundle import CORNER_CUTS
 from ...styles.style import Budget
 from ..geometry.lines import Lines
 from . import carried, packed
@@ -14,7 +15,7 @@ from .stack import Place
 
 
 class _Made(NamedTuple):
-    """The lines that kinks or a packed bundle hand on to the style."""
+    """The lines that smoothing, kinks or a packed bundle hand on to the style."""
 
     spans: int
     points: int
@@ -33,7 +34,7 @@ def budget_of(look: Look, lines: Lines) -> Budget:
     """Add up the style, the ties, and all that hangs from a mesh cable or stands along it."""
     parts, joins = look.parts, look.run_inputs(lines.data.attributes)
     drawn, ties = lines.joined_if(joins["Joined"]), Budget()
-    made, points = _made(look, drawn) if look.packing or look.is_kinked else (drawn, 0)
+    made, points = _made(look, drawn) if look.packing or look.is_kinked or look.cuts else (drawn, 0)
     if look.packing:
         ties = packed.budget(look.settings, drawn.lengths, len(drawn.run_lengths), parts)
     own, hung = look.style.budget(made, parts), Budget()
@@ -54,15 +55,19 @@ def budget_of(look: Look, lines: Lines) -> Budget:
 def _made(look: Look, lines: Lines) -> tuple[_Made, float]:
     """Return them, and their number of points."""
     lengths, runs = lines.lengths, lines.run_lengths
-    points = np.full(lines.spans, float(lines.points))
+    own = (lines.points - 1) * (look.cuts + 1) + 1
+    points = np.full(lines.spans, float(own))
     if look.is_kinked:
-        points = look.kinks.points(lengths, lines.points)
+        points = look.kinks.points(lengths, own, look.lies)
     total = float(points.sum())
     if packing := look.packing:
         strands = len(packing.strands)
         each = (
-            packed.points(look.settings, packing, lengths, points).sum() - lines.spans + len(runs)
+            packed.points(look.settings, packing, lengths, points, look.lies).sum()
+            - lines.spans
+            + len(runs)
         )
+        each += 2 * CORNER_CUTS * (lines.spans - len(runs))
         total, lengths = float(each) * strands, (runs := runs.repeat(strands))
     mean = math.ceil(total / max(len(lengths), 1)) if math.isfinite(total) else 0
     return _Made(len(lengths), mean, lengths, runs), total

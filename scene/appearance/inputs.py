@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from bpy.types import Object
 
-from ...saved_format import ORDER, RADIUS_SCALE, RUN, SLOT, SPAN_SLOTS
+from ...saved_format import CUTS, ORDER, RADIUS_SCALE, RUN, SLOT, SPAN_SLOTS
 from ...solver import CatenaryError
 from ...styles import (
     breaks,
@@ -19,14 +19,16 @@ from ...styles import (
     poles,
     preview,
     real,
+    smooth,
     span_materials,
     style_of,
     sway,
+    taper,
 )
 from ...styles import carried as carrying
 from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
-from ..data.cables import mesh_of
+from ..data.cables import data_of, mesh_of
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
@@ -58,7 +60,13 @@ class Look:
         """Whether it has kinks or a curl, on any frame."""
         self.sways = settings.is_ever_on("sway")
         """Whether it sways, on any frame."""
+        self.lies = bool(features.in_effect(settings, ("floor", "collision")))
         self.members = members.by_place(settings, self.parts) if cable.type == "MESH" else {}
+
+    @property
+    def cuts(self) -> int:
+        """How many points are put into each segment, to make it smooth."""
+        return data_of(self.cable).get(CUTS, 0)
 
     def recipes(self, output: str) -> Recipes:
         """Return the group for each place in the stack of a mesh or a curve."""
@@ -71,6 +79,8 @@ class Look:
             Place.POLES: of_poles if self.pole else None,
             Place.FACES: faces.RECIPE if self.sheet else None,
             Place.BREAKS: breaks.RECIPE if self.settings.is_ever_on("breaking_tension") else None,
+            Place.TAPER: taper.RECIPE if self.settings.is_ever_on("taper") else None,
+            Place.SMOOTH: smooth.RECIPE if self.cuts else None,
             Place.SWAY: sway.RECIPE if self.sways else None,
             Place.KINKS: kinks.RECIPE if self.is_kinked else None,
             Place.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
@@ -131,6 +141,10 @@ class Look:
             "Gravity": settings.gravity,
             "Roll": settings.roll,
             "Keep Level": keeps_level(settings),
+            "Lies": self.lies,
+            "Clearance": sum(packing.lift(settings, self.parts)) if self.lies else 0.0,
+            "Cuts": self.cuts,
+            "Taper": settings.view(taper.Taper).taper,
             "Vertex Limit": limits.MAX_VERTICES,
             "Metres per Unit": self.context.metres_per_unit,
             "Vertex Colour": settings.vertex_colour,
@@ -185,9 +199,7 @@ class Look:
         }
 
     def _kink_inputs(self) -> Inputs:
-        effects = set(features.in_effect(self.settings))
-        lies = not effects.isdisjoint(("floor", "collision"))
-        own = {"Kink Seed": self.settings.seed, "Free End": "free end" in effects, "Lies": lies}
+        own = {"Kink Seed": self.settings.seed, "Free End": features.has(self.settings, "free end")}
         return self.kinks.inputs() | own
 
 

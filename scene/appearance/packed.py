@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...styles import bundle, style_of
+from ...styles import bundle, smooth, style_of
 from ...styles.groups import Recipe
 from ...styles.hung import Hung
 from ...styles.kit import tie
@@ -40,9 +40,13 @@ def inputs(settings: CableSettings, packing: Packing | None, parts: Parts) -> In
     }
 
 
-def points(settings: CableSettings, packing: Packing, lengths: Floats, own: Floats) -> Floats:
+def points(
+    settings: CableSettings, packing: Packing, lengths: Floats, own: Floats, lies: bool
+) -> Floats:
     """Count the points of one strand, in spans of these lengths and of so many points."""
-    return bundle.points(lengths, own, packing.twist, _tie_spacing(settings))
+    return smooth.refined_count(
+        bundle.points(lengths, own, packing.twist, _tie_spacing(settings)), own, lies
+    )
 
 
 def budget(settings: CableSettings, lengths: Floats, runs: int, parts: Parts) -> Budget:

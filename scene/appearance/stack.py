@@ -18,8 +18,11 @@ from ...styles import (
     poles,
     preview,
     real,
+    smooth,
     span_materials,
+    surfaces,
     sway,
+    taper,
 )
 from ...styles.groups import Recipe
 
@@ -27,8 +30,8 @@ from ...styles.groups import Recipe
 class Place(IntEnum):
     """In the order of the stack."""
 
-    POLES, FACES, BREAKS, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW = range(10)
-    COLOR, MATERIALS, REAL, DATA = range(10, 14)
+    UNPACK, POLES, FACES, BREAKS, TAPER, SWAY, SMOOTH, KINKS = range(8)
+    OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS, REAL, DATA = range(8, 17)
 
     @property
     def modifier_name(self) -> str:
@@ -42,6 +45,9 @@ _PLACES = {
     faces.RECIPE.name: Place.FACES,
     breaks.RECIPE.name: Place.BREAKS,
     sway.RECIPE.name: Place.SWAY,
+    surfaces.UNPACK: Place.UNPACK,
+    taper.RECIPE.name: Place.TAPER,
+    smooth.RECIPE.name: Place.SMOOTH,
     kinks.RECIPE.name: Place.KINKS,
     hung.NAME.split()[0]: Place.OBJECTS,
     bundle.PREFIX: Place.BUNDLE,

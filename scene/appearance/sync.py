@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import EDIT_LENGTH, EXTENT, EXTENT_RATE
-from ...styles import groups
+from ...saved_format import CUTS, EDIT_LENGTH, EXTENT, EXTENT_RATE
+from ...styles import groups, smooth
 from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of, suppress_updates
 from ..data.caches import Cache
 from ..data.context import EvalContext
+from ..data.stiffness import Stiffness
 from ..geometry import curve
 from ..geometry.lines import Lines
 from . import finishes, realness, review, stack
@@ -119,6 +120,12 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
             look.sway.sway_phase = look.sway.phase()  # Or a new name would change the animation.
     _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
+    is_polygon = look.style.follows_line and look.style.has_surface
+    cuts = (
+        smooth.cuts_for(lines.positions) if is_polygon and settings.view(Stiffness).is_rod() else 0
+    )
+    if cuts != look.cuts:
+        data[CUTS] = cuts
 
 
 def _store_lengths(look: Look, lines: Lines, reshaped: bool) -> None:

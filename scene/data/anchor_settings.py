@@ -87,6 +87,7 @@ class AnchorSettings(Settings):
     point_digits = Text("", "The point as it was given, before float32 rounded it", use=Use.HIDDEN)
     held_spans = Whole("", "The other cable's spans at the last edit", use=Use.HIDDEN)
     held_at = Vector("", "Where on it the anchor then was", use=Use.HIDDEN, without=Use.KEYED)
+    top = Vector("", "Which way is up in a socket along Z", use=Use.HIDDEN, without=Use.KEYED)
     previous_kind = Choice("", "What held the cable before a switch", _KINDS, use=Use.HIDDEN)
     is_point_given = Toggle("", "The point was set ahead of a switch to it", use=Use.HIDDEN)
     owns_object = Toggle("", "Its empty was made for this cable", use=Use.HIDDEN)
@@ -98,6 +99,8 @@ class AnchorSettings(Settings):
             self.owns_object = False
         if name in ("object", "vertex", "pole", "kind"):
             self.bookmark = ""
+        if name in ("object", "kind", "bone", "direction", "normal"):
+            self.top = 0, 0, 0
         if name in ("object", "place"):
             self.held_spans = 0
         if name == "object" and self.object and self.kind in ("POINT", "OBJECT", "CABLE"):

@@ -70,12 +70,15 @@ def triangles(mesh: Mesh) -> int:
     return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
-def set_floats(mesh: Any, name: str, values: np.ndarray, otherwise: float = 0) -> None:
-    """Write an attribute from the first vertex on. Those beyond the values get `otherwise`."""
-    padded = np.full(len(mesh.vertices), otherwise, np.float32)
+def set_floats(
+    mesh: Any, name: str, values: np.ndarray, otherwise: float = 0, width: int = 1
+) -> None:
+    """Write numbers or vectors from the first vertex on. The rest get `otherwise`."""
+    kind = "FLOAT" if width == 1 else "FLOAT_VECTOR"
+    padded = np.full(width * len(mesh.vertices), otherwise, np.float32)
     padded[: values.size].reshape(values.shape)[...] = np.minimum(values, 1e30)
-    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, "FLOAT", "POINT")
-    attribute.data.foreach_set("value", padded)
+    attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, "POINT")
+    attribute.data.foreach_set(FIELDS[kind][0], padded)
 
 
 def checksum(*arrays: np.ndarray) -> str:

@@ -14,7 +14,7 @@ class Geometry(NamedTuple):
     pole_markers: np.ndarray
     """float32 (markers, 3): loose vertices after the lines."""
     point_data: Mapping[str, np.ndarray] = {}
-    """Attributes by name, each as (all spans, points or 1)."""
+    """Attributes by name, each as (all spans, points or 1), or as vectors."""
     rows: Indices | None = None
     """Which spans `lines` holds, if not all. The others stay as they are."""
     is_alike: bool = False

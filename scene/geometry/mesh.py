@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
-from ...saved_format import FULL_LENGTH, SOLVED
+from ...saved_format import FULL_LENGTH, OF_HOLDS, SOLVED
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ..data import mesh_arrays
@@ -120,8 +120,9 @@ def write_point_data(
     data: Mesh, point_data: Mapping[str, Floats | None], points: int, may_be_stale: bool = True
 ) -> None:
     """Store the solved attributes, and if the others `may_be_stale`, remove those."""
-    for name in (*SOLVED, FULL_LENGTH):
+    for name in (*SOLVED, FULL_LENGTH, *OF_HOLDS):
         if (given := point_data.get(name)) is not None:
-            mesh_arrays.set_floats(data, name, np.broadcast_to(given, (len(given), points)), 1)
+            values = np.broadcast_to(given, (len(given), points, *given.shape[2:]))
+            mesh_arrays.set_floats(data, name, values, 1, values[0, 0].size)
         elif may_be_stale and (attribute := data.attributes.get(name)):
             data.attributes.remove(attribute)

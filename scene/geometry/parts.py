@@ -63,6 +63,14 @@ class Parts:
         """Return how far a model reaches along X, as it is turned and scaled."""
         return float(np.ptp(np.append(self._corners(part)[:, 0], 0)))
 
+    def size(self, part: Object | Collection | None) -> float:
+        """Return how far a model, or any pick of a collection, reaches from its origin."""
+        if not (part and self.usable(part)):
+            return 0
+        models = self.picks(part) if isinstance(part, Collection) else [part]
+        corners = np.vstack([np.zeros((1, 3)), *map(self._corners, models)])
+        return float(np.linalg.norm(corners, axis=1).max())
+
     def box(self, part: Object | None) -> Floats:
         """Return the lowest and the highest corner round a model about its origin, or zeros."""
         corners = self._corners(part) if part and self.usable(part) else ()

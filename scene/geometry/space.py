@@ -1,13 +1,17 @@
 """From world space to a cable's own."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
+from ...saved_format import NORMAL, SURFACES
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.lines import norm
+from ...solver.solution import unit
 
 FEW = 1000  # Numbers for which a plain subtraction is the quicker.
 _UNTURNED = Matrix.Identity(3).freeze()
@@ -34,6 +38,18 @@ class Space:
         stretch = 1 if self.inverse is None else np.abs(self.inverse).sum()
         if not (length + 1e18 + max(map(abs, self.origin))) * stretch < 1e38:
             raise CatenaryError("The cable is too large for Blender to store, or its scale is zero")
+
+    def localise_data(self, attributes: Mapping[str, Floats]) -> Mapping[str, Floats]:
+        """Take the directions and distances among a line's attributes to this space."""
+        if self.inverse is None:
+            return attributes
+        found, linear = dict(attributes), np.linalg.inv(self.inverse)
+        if (normals := found.get(NORMAL)) is not None:
+            found[NORMAL] = unit(normals @ self.inverse) * norm(normals)[..., None]
+        for name, gap in (pair for pair in SURFACES.items() if pair[0] in found):
+            sizes = norm(normals := found[name] @ linear.T)
+            found[name], found[gap] = normals / sizes[..., None], found[gap] / sizes
+        return found
 
     def localise(self, points: Floats) -> NDArray[np.float32]:
         """Take (..., count, 3) world points to what Blender stores."""

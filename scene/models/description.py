@@ -39,6 +39,18 @@ class Surroundings(NamedTuple):
     terrain: tuple[str, float] = "", 0
 
 
+class Reach(NamedTuple):
+    """How far from its line a look needs to know the surfaces."""
+
+    drop: float
+    """Straight down."""
+    aside: float
+    width: float
+    """Half that of its cross-section."""
+    lying: tuple[float, float] | None
+    """As `Style.lying` gives it."""
+
+
 class Description(NamedTuple):
     """A feature that is not in effect has left no trace in it."""
 
@@ -56,6 +68,7 @@ class Description(NamedTuple):
     """The segments for which its sway must be limited, or 0 if that is free."""
     bodies: Floats | None = None
     """(weights, 2, 3): the corners of the box round what each carries, if that can land."""
+    reach: Reach | None = None
 
     @property
     def units(self) -> modes.Units:

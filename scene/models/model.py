@@ -24,7 +24,7 @@ from ..data.swing import Swing
 from ..geometry.parts import Parts
 from ..sources import joints, packing, rig_scale, source_of
 from ..sources.usable import usable
-from . import features, net
+from . import features, holds, net
 from .catenary import CatenaryProblem
 from .description import Description, Load, Surroundings
 from .elastic import floors
@@ -159,6 +159,8 @@ class Model(Physics, Stiffness, Collision, Swing):
         if touches or around.floor > -math.inf:
             around = around._replace(lift=self._outer_radius(context), seed=self.seed)
             require_numbers(*around.lift)
+            given = given._replace(reach=holds.reach_of(self, sum(around.lift), context))
+            require_numbers(*(given.reach or ())[:3])
         if is_stiff := self.has("stiffness"):
             if math.isnan(self.bending_length):
                 raise CatenaryError("The stiffness is not a number")
@@ -203,11 +205,7 @@ class Model(Physics, Stiffness, Collision, Swing):
 
     def _outer_radius(self, context: EvalContext) -> OuterRadius:
         """How far the style reaches below the centre line, at the cable's scale."""
-        style = style_of(self)
-        lift = OuterRadius(self.radius * style.has_surface)  # A curve's bevel is round.
-        if self.cable.type == "MESH":
-            packed = packing.of(self, parts := Parts(self, context))
-            lift = OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
+        lift = packing.lift(self, Parts(self, context))
         scale = math.hypot(
             *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
         )

@@ -13,7 +13,7 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from . import bookmarks, places, routes, standing
+from . import bookmarks, places, routes, sockets, standing
 from .source import Holder, Source
 from .span_set import NO_MARKERS, Ends, SpanSet
 from .usable import usable
@@ -74,6 +74,14 @@ class Anchors(Listed):
             if anchor.kind == "POLE":
                 line = usable(self.cable, anchor.object, "anchor", context, is_shape=True)
                 anchor.pole, anchor.bookmark, _ = standing.holding(anchor, line, context)
+        anchors = list(self.anchors)
+        is_lacking = any(map(sockets.lacks_top, anchors)) and self.view(Stiffness).is_rod()
+        if (
+            is_lacking
+            and sockets.show_roll(self)
+            and (tops := self.spans(context).tops) is not None
+        ):
+            sockets.keep_tops(anchors, routes.pairs(self.route, len(anchors)), tops, context)
 
     def spans(self, context: EvalContext) -> SpanSet:
         anchors = list(self.anchors)
@@ -123,8 +131,12 @@ class Anchors(Listed):
             return spans
         directions, normals, sides, is_inner = self._holds(anchors, context)
         arriving = np.where(is_inner[:, None], -directions, directions)
+        inward = np.stack((directions[starts], arriving[ends]), axis=1)
+        if inward.any() and (spans.tops is not None if is_known else sockets.show_roll(self)):
+            given = np.stack((spans.starts, spans.ends), axis=1), inward, self.gravity
+            spans = spans._replace(tops=sockets.tops(anchors, (starts, ends), *given, context))
         return spans._replace(
-            directions=np.stack((directions[starts], arriving[ends]), axis=1),
+            directions=inward,
             normals=np.stack((normals[starts], normals[ends]), axis=1),
             sides=np.where(sides[starts].any(axis=1, keepdims=True), sides[starts], sides[ends]),
         )

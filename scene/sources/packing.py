@@ -9,6 +9,7 @@ import numpy as np
 from ...solver.arrays import Floats
 from ...solver.packing import pack
 from ...styles import bundle, style_of
+from ...styles.style import OuterRadius
 from ..data.cable_settings import CableSettings
 from ..geometry.parts import Parts
 from . import bundles
@@ -45,6 +46,15 @@ def of(settings: CableSettings, parts: Parts) -> Packing | None:
     furthest = np.hypot(*strands[:, :2].T).max() * radius
     twist = math.tan(settings.bundle_twist) / furthest if furthest else 0.0
     return Packing(strands, radius, float(twist), settings.loosen * settings.ties)
+
+
+def lift(settings: CableSettings, parts: Parts) -> OuterRadius:
+    """Return how far a cable's line stays from a surface, in its own space."""
+    style = style_of(settings)
+    if settings.cable.type != "MESH":
+        return OuterRadius(settings.radius * style.has_surface)  # A curve's bevel is round.
+    packed = of(settings, parts)
+    return OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
 
 
 @lru_cache(maxsize=256)

@@ -85,6 +85,8 @@ class SpanSet(NamedTuple):
     """The number of the guide's edge that each span is on."""
     carried: Mapping[str, tuple[str, np.ndarray]] = {}
     """The guide's own attributes, each as its type and a row for each of the guide's edges."""
+    tops: Floats | None = None
+    """(spans, 2, 3): which way is up in each socket, if the look shows that. Zero for none."""
     to_store: Mapping[str, object] = {}
     """What a rebuild should keep on the mesh or curve for the next reading."""
 

@@ -28,7 +28,7 @@ from ..data.record import Readouts, Record
 from ..geometry import OUTPUTS, carry_over, integrity, pile
 from ..geometry.centre_line import Geometry
 from ..geometry.space import Space
-from ..models import model_of
+from ..models import holds, model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
 from . import dependents, disturbed, faults, gestures, memory, pending, registry, repair, unedited
@@ -257,14 +257,18 @@ def _new_job(
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
-        whole = conditions + (problem.digest + spans.notice).encode()
+        whole = conditions + (problem.digest + spans.notice + holds.key_of(problem)).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
     return Job(cable, solution, space, segments, conditions, digest, known=known)
 
 
 def _narrowed(job: Job, last: Record) -> Job:
     written = _written.get(data_of(job.cable).session_uid) if last.spans > 1 else None
-    if written is None or written[:2] != (last.digest, job.conditions):
+    if (
+        written is None
+        or written[:2] != (last.digest, job.conditions)
+        or holds.key_of(job.solution.problem)
+    ):
         return job
     differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
@@ -304,11 +308,12 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         figures = job.solution.figures or {}
     else:
         drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
+        drawing = holds.added(problem, drawing)
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
     checksum = OUTPUTS[cable.type].write(
-        cable, Geometry(lines, markers, drawing.attributes, rows, is_alike)
+        cable, Geometry(lines, markers, space.localise_data(drawing.attributes), rows, is_alike)
     )
     data, carried = data_of(cable), problem.carried()
     if isinstance(data, Mesh) and (carried or CARRIED in data):

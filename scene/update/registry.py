@@ -12,6 +12,7 @@ from ...styles.kinks import Kinks
 from ...styles.paint import Paint
 from ...styles.preview import Preview
 from ...styles.sway import Sway
+from ...styles.taper import Taper
 from ..data.cable_settings import CableSettings, settings_of
 from ..models import Model
 from ..sources import SOURCES, SourceChoice
@@ -22,7 +23,7 @@ from ..sources.structures import STRUCTURES, StructureChoice
 def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
     """Return the settings that have this use, by name. Registering starts it afresh."""
     classes: list[type[Settings]] = [CableSettings, SourceChoice, StructureChoice, StyleChoice]
-    classes += [Hung, Kinks, Paint, Sway, Preview]
+    classes += [Hung, Kinks, Paint, Sway, Taper, Preview]
     classes += [*SOURCES.values(), *STRUCTURES.values(), Model, *STYLES.values()]
     found = {}
     for name, setting in (pair for each in classes for pair in each.declared().items()):

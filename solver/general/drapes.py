@@ -45,26 +45,24 @@ def gaps_in(points: Floats) -> Flags:
 
 
 class Drapes(Solution):
-    """Lines of straight segments. They are drawn as such, since a curve could cut a corner."""
+    """Lines of straight segments."""
 
     def __init__(
         self,
         points: Floats,
         tensions: Floats,
         down: Floats,
-        is_smooth: bool = False,
         is_broken: bool = False,
     ) -> None:
         """`points` are (spans, nodes, 3), and `tensions` (spans, nodes).
 
-        A line that `is_smooth` touches nothing, so a curve may round it off. If it `is_broken`,
-        its gaps have no length.
+        If it `is_broken`, its gaps have no length.
         """
         super().__init__(
             points[:, 0], points[:, -1], np.zeros(len(points), np.uint8), (len(points),)
         )
         self._nodes, self._tensions, self._down = points, tensions, down
-        self._is_smooth, self._is_broken = is_smooth, is_broken
+        self._is_broken = is_broken
         steps = np.linalg.norm(np.diff(points, axis=1, prepend=points[:, :1]), axis=2)
         if is_broken:
             steps[:, 1:] *= ~gaps_in(points)
@@ -97,18 +95,10 @@ class Drapes(Solution):
 
     def bezier(self, segments: int) -> tuple[Floats, Floats, Floats]:
         points = self.polyline(segments)
-        thirds = np.diff(points, axis=1) / 3
-        behind = np.concatenate((thirds[:, :1], thirds), axis=1)
-        ahead = np.concatenate((thirds, thirds[:, -1:]), axis=1)
-        if self._is_smooth:
-            tangents = unit(behind + ahead)
-            behind, ahead = (lines.norm(each)[..., None] * tangents for each in (behind, ahead))
-        return points, points - behind, points + ahead
+        return points, *lines.handles(points, -np.reshape(self._down, (-1, 3))[0])
 
     def take(self, rows: slice) -> Self:
-        return type(self)(
-            self._nodes[rows], self._tensions[rows], self._down, self._is_smooth, self._is_broken
-        )
+        return type(self)(self._nodes[rows], self._tensions[rows], self._down, self._is_broken)
 
     def _points(self, fractions: Floats) -> Floats:
         axes = self._nodes.transpose(2, 0, 1)

@@ -45,6 +45,8 @@ def solve(diagonal: Floats, upper: Floats, right: Floats) -> tuple[Floats, Indic
 
 def invert(blocks: Floats) -> tuple[Floats, Indices]:
     """Return the inverses of small symmetric matrices, and how many eigenvalues are negative."""
+    if blocks.shape[-1] == 1:
+        return 1 / blocks, 1 * (blocks[..., 0, 0] < 0)
     if blocks.shape[-1] == 2:
         first = blocks[..., 0, 0]
         determinant = first * blocks[..., 1, 1] - blocks[..., 0, 1] * blocks[..., 1, 0]

@@ -40,7 +40,7 @@ class Hung(HungSettings):
         hung, end, clip = HUNG_PARTS.get(self.hung, BULB), self._end_part, self._clip_part
         names = [part.recipe.name for part in (hung, end, clip) if part and part is not BULB]
         name = f"{NAME} with {', '.join(names)}" if names else NAME
-        return Recipe(name, 7, lambda nodes: _build(nodes, hung, end, clip))
+        return Recipe(name, 8, lambda nodes: _build(nodes, hung, end, clip))
 
     def finishes(self, is_painted: bool) -> Mapping[Pick[Material], Finish]:
         """Return the default for each material that is in use."""

@@ -4,11 +4,12 @@ import math
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import families, limits, marks, pieces, spans
+from .. import families, limits, marks, pieces, spans, surfaces
 from ..builder import Builder, Outputs
 from ..groups import node_group
 from ..kit.part import Part
 from ..values import Value
+from . import resting
 
 BUILT_IN, OBJECT, COLLECTION = 1, 2, 3
 # As `spans.SWINGING`, but a flag must run along the cable for as long as that has a heading.
@@ -25,6 +26,7 @@ class _Choice(NamedTuple):
     count: Value
     extents: Value
     """A point for each option. Its position is the option's least X, and its greatest."""
+    shapes: resting.Shapes
 
 
 class _Row(NamedTuple):
@@ -61,7 +63,12 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     shift, growth, _ = nodes.chance(number, nodes.input("Seed") + 1).parts()
     size = nodes.input("Hung Scale") * (1 + growth * nodes.input("Vary Size"))
     fullness = _fullness(nodes, number)
-    size *= fullness
+    taper = spans.sample(
+        nodes, curves, span, 0.5 + row.from_middle / length, nodes.attribute(saved_format.TAPER)
+    )
+    size *= fullness * nodes.switch(
+        "FLOAT", surfaces.are_known(nodes, curves, saved_format.TAPER), 1.0, taper["Value"]
+    )
     low, high, _ = nodes.at_index(choice.extents, nodes.geo("InputPosition"), row.pick).parts()
     by_width, is_seated = nodes.input("By Width"), nodes.input("Seated")
     half = nodes.switch("FLOAT", is_seated, 0.0, (high - low) * size / 2)
@@ -84,8 +91,21 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     middle = nodes.switch("FLOAT", by_width + is_seated, 0.0, (low + high) * size / 2)
     place -= nodes.node("FunctionNodeRotateVector", {0: nodes.vector(middle, 0), 1: turn})[0]
 
-    nodes.step("The instances")
+    nodes.step("The surfaces near each, from its origin")
+    near = [
+        each._replace(
+            gap=each.gap + nodes.input("Clearance") + each.normal.dot(place - at["Position"])
+        )
+        for each in surfaces.along(nodes, curves, span, share)
+    ]
     points = nodes.geo("SetPosition", {0: row.points, "Position": place})
+    axis = nodes.node("FunctionNodeRotateVector", {0: (1, 0, 0), 1: turn})[0]
+    placed = resting.Placed(points, row.pick, size, axis, _jittered(nodes, turn, number))
+    points, turn = resting.rested(
+        nodes, placed, choice.shapes, near, surfaces.are_known(nodes, curves)
+    )
+
+    nodes.step("The instances")
     points = marks.marked(nodes, points, span, share, length, curves, marks.HUNG)
     points = nodes.store(points, saved_format.ITEM, number + 1)
     inputs = {
@@ -94,7 +114,7 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
         "Instance": choice.geometry,
         "Pick Instance": choice.is_picked_from,
         "Instance Index": row.pick,
-        "Rotation": _jittered(nodes, turn, number),
+        "Rotation": turn,
         "Scale": size,
     }
     return nodes.geo("InstanceOnPoints", {**inputs})
@@ -126,12 +146,13 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     real = nodes.geo("MeshToPoints", {0: nodes.geo("RealizeInstances", {0: numbered[0]})})
     origins = nodes.geo("InstancesToPoints", {0: numbered[0]})  # A light has no other points.
     x = nodes.geo("InputPosition").dot((1, 0, 0))
-    inputs = {0: nodes.join(origins, real), "Curve Group ID": numbered["Option"], "Weight": x}
+    shapes = resting.Shapes(nodes.join(origins, real), numbered["Option"])
+    inputs = {0: shapes.points, "Curve Group ID": numbered["Option"], "Weight": x}
     lines, index = nodes.geo("PointsToCurves", {**inputs}), nodes.geo("InputIndex")
     ends = nodes.vector(*(spans.end_point(nodes, which).dot((1, 0, 0)) for which in (0, -1)))
     extents = {"Count": count, "Position": nodes.at_index(lines, ends, index, "CURVE")}
     geometry = nodes.switch("GEOMETRY", is_picked_from, single, members)
-    return _Choice(geometry, is_picked_from, count, nodes.geo("Points", {**extents}))
+    return _Choice(geometry, is_picked_from, count, nodes.geo("Points", {**extents}), shapes)
 
 
 def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:

@@ -1,5 +1,6 @@
 """The groups. Their UVs count the pattern's tiles, so one texture serves every size."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -35,6 +36,19 @@ def lead_share(nodes: Builder, length: Value) -> Value:
     return (nodes.input("Lead") / length).at_most(LONGEST_LEAD).at_least(1e-3)
 
 
+def coil_width(nodes: Builder, length: Value) -> Value:
+    """Return the share of its radius that a coil has at a length, if its wire does not grow."""
+    turns, steps, rest = (
+        nodes.input("Turns"),
+        nodes.input("Steps"),
+        nodes.input("Rest Length", "Float"),
+    )
+    now, then = (each * (1 - 2 * lead_share(nodes, each)) / turns for each in (length, rest))
+    girth = 2 * steps * (math.pi / steps).apply("SINE") * nodes.input("Coil Radius")
+    lost = (now * now - then * then).at_least(0) / (girth * girth) * (rest > 0)
+    return (1 - lost).at_least(0).apply("SQRT")
+
+
 def _tiled(
     nodes: Builder,
     curves: Value,
@@ -68,6 +82,12 @@ def _coil(nodes: Builder, curves: Value) -> Value:
         nodes.geo("TrimCurve", {0: curves, "Start": start, "End": end})
         for start, end in ((0, lead), (lead, 1 - lead), (1 - lead, 1))
     )
+    width = nodes.at_index(
+        curves, coil_width(nodes, spans.full_length(nodes)), nodes.geo("CurveOfPoint"), "CURVE"
+    )
+    thinnest = nodes.input("Radius") / nodes.input("Reach", "Float")
+    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * (thinnest + width * (1 - thinnest))
+    wound = nodes.store(wound, saved_format.RADIUS_SCALE, scale)
     wide = sweep.circle(nodes, nodes.input("Reach", "Float"))
     thin = sweep.circle(nodes, nodes.input("Radius"), nodes.input("Wire Sides"))
     leads = (_tiled(nodes, each, thin, (CREST, CREST)) for each in (first, last))
@@ -97,7 +117,7 @@ def _recipe(
             mesh = nodes.store(mesh, saved_format.PATTERN_NUMBER, pattern.number, "INT", "FACE")
         return nodes.join(parts.instances, mesh)
 
-    return Recipe(f"Light {pattern.name if pattern else 'Bundle'}", 1, build)
+    return Recipe(f"Light {pattern.name if pattern else 'Bundle'}", 2, build)
 
 
 ROPE, HOSE = (_recipe(each, _tube, in_runs=True) for each in (patterns.ROPE, patterns.HOSE))

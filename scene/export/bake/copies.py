@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import ID, Object
 
 from .... import saved_format
-from ....styles import groups, style_of, versions
+from ....styles import groups, style_of, surfaces, versions
 from ....styles.style import Inputs
 from ...appearance import review, stack, traits
 from ...data import mesh_arrays
@@ -70,6 +70,7 @@ def _filled(take: Take, frames: range, context: EvalContext) -> Object:
     baked = plain_copy.of(cable, name, context, is_planar=not take.swings)
     apply.disown(baked)
     _write_frames(baked, take, frames)
+    stack.fit(baked, {stack.Place.UNPACK: surfaces.unpacking(take.packed) if take.packed else None})
     _key_look(cable, baked, _times(frames), [pose.look for pose in take.poses])
     return baked
 
@@ -119,7 +120,8 @@ def _write_frames(baked: Any, take: Take, frames: range) -> None:
         first = first._replace(point_data=kept)
     output.write(baked, first)
     if baked.type == "MESH":
-        for name in set(saved_format.OF_LINE) - {*saved_format.SOLVED, saved_format.FULL_LENGTH}:
+        written = {*saved_format.SOLVED, saved_format.FULL_LENGTH, *saved_format.OF_HOLDS}
+        for name in set(saved_format.OF_LINE) - written:
             if name in mesh_of(cable).attributes:
                 values = mesh_arrays.floats(mesh_of(cable), name)
                 mesh_arrays.set_floats(data, name, values)

@@ -7,10 +7,12 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ....saved_format import NORMAL, SURFACES
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
 from ....solver.lines import norm
 from ....styles.style import Inputs
+from ....styles.surfaces import MARGIN
 from ...appearance import carried
 from ...appearance.inputs import Look
 from ...data.context import EvalContext
@@ -18,7 +20,7 @@ from ...data.swing import Manner
 from ...geometry.centre_line import Geometry
 from ...geometry.parts import Parts
 from ...geometry.space import Space
-from ...models import model_of
+from ...models import holds, model_of
 from ...update import givens
 from ...update.memory import solution_of
 from ...update.memory.played import Played
@@ -56,6 +58,8 @@ class Take:
         self._lengths: list[Floats] = []
         """Of its strands on each frame, if it swings."""
         self.notices: list[str] = []
+        self.packed: list[str] = []
+        """The attributes that are played as loose points."""
         self.space: Callable[[EvalContext], Matrix] | None = None
         """That of its points, if it is not the cable's."""
         self.frame: givens.Frame
@@ -85,6 +89,7 @@ class Take:
             else:
                 drawing = solution.draw(cable.type, settings.segments)
                 drawing = model_of(settings).annotate(solution.problem, drawing, context)[0]
+                drawing = holds.added(solution.problem, drawing)
             space = Space(self.space(context) if self.space else context.matrix(cable))
             look, measured = self._read_look(context)
             space.check_fits(drawing.readouts.length.max())
@@ -95,9 +100,14 @@ class Take:
         except CatenaryError as error:
             raise Fault(cable, error) from None
         lines, loose = space.localise(drawing.lines), space.localise(solution.problem.markers())
-        pose = Pose(Geometry(lines, loose, drawing.attributes), look | more if more else look)
+        attributes = dict(space.localise_data(drawing.attributes))
+        self.packed = [name for name in (NORMAL, *SURFACES) if name in attributes]
+        loose = np.concatenate([loose, *(_shifted(lines[0], attributes, n) for n in self.packed)])
+        pose = Pose(Geometry(lines, loose, attributes), look | more if more else look)
         if self.poses and lines.shape != self.poses[0].geometry.lines.shape:
             raise Fault(cable, "The number of spans changes")
+        if self.poses and loose.shape != self.poses[0].geometry.pole_markers.shape:
+            raise Fault(cable, "The number of poles, or what its look needs, changes")
         self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))
         self.poses.append(pose)
 
@@ -137,6 +147,12 @@ class Take:
             inputs = (look := Look(self.cable, context)).inputs()
             self._look = settings, inputs, givens.measured(look, inputs)
         return self._look[1:]
+
+
+def _shifted(lines: Floats, attributes: dict[str, Floats], name: str) -> np.ndarray:
+    """Take a vector out of the attributes, as the points that `surfaces.unpacking` reads."""
+    gaps = attributes.pop(SURFACES[name])[..., None] if name in SURFACES else 0
+    return (lines - attributes.pop(name) * (gaps + MARGIN)).reshape(-1, 3).astype(np.float32)
 
 
 def _differ(first: Pose, second: Pose) -> bool:

@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 from .... import saved_format
 from ....solver import Rods, Spans, thinning
-from ....solver.arrays import Flags, Indices
+from ....solver.arrays import Flags, Floats, Indices
 from ....solver.lines import evenly
 from ....styles import groups, real
-from ....styles.groups import Recipe
 from ....styles.light.shapes import Light
 from ...appearance import stack
 from ...appearance.inputs import Look
@@ -27,9 +26,10 @@ from ...data.context import EvalContext, evaluated_context
 from ...geometry import carry_over
 from ...geometry.lines import steps_of
 from ...geometry.space import Space
-from ...models import model_of
+from ...models import holds, model_of
 from ...sources import guide_curves
 from ...update.memory import solution_of
+from ...update.memory.played import Played
 from .. import realize
 from . import bundles
 
@@ -49,18 +49,24 @@ class Model:
         self._draw(self._segments)
         self.markers = self.space.localise(solution.problem.markers())
         recipes = look.recipes("MESH") | {Place.SWAY: None, Place.REAL: None}
-        self._is_bent = look.is_kinked
+        # A stiff cable's solution gives more points by itself.
+        recipes |= {Place.SMOOTH: None} if isinstance(self.spans, Rods) else {}
+        bends = {place: recipes[place] for place in (Place.SMOOTH, Place.KINKS)}
+        self._is_bent = any(bends.values())
         if self._is_bent:
-            self._take_kinks(recipes[Place.KINKS])
-        self.modifiers = stack.fit(obj, recipes | {Place.KINKS: None, Place.DATA: real.SWAY_DATA})
+            self._take_bends(bends)
+        self.modifiers = stack.fit(
+            obj, recipes | dict.fromkeys(bends) | {Place.DATA: real.SWAY_DATA}
+        )
 
-    def _take_kinks(self, recipe: Recipe | None) -> None:
-        """Make the kinks part of the line, so that they are thinned as any other bend is."""
+    def _take_bends(self, recipes: stack.Recipes) -> None:
+        """Make smoothing and kinks part of the line, so that they are thinned as any bend is."""
         shape = self.line.shape[:2]
         self._write(self.line.reshape(-1, 3), np.full(shape[0], shape[1]), np.ones(shape, bool))
-        (kinks,) = stack.fit(self.obj, dict.fromkeys(Place) | {Place.KINKS: recipe}).values()
-        groups.set_inputs(kinks, self.inputs)
-        others = [each for each in self.obj.modifiers if each != kinks and each.show_viewport]
+        own = list(stack.fit(self.obj, dict.fromkeys(Place) | recipes).values())
+        for modifier in own:
+            groups.set_inputs(modifier, self.inputs)
+        others = [each for each in self.obj.modifiers if each not in own and each.show_viewport]
         for modifier in others:
             modifier.show_viewport = False
         lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(self.obj).data)
@@ -71,9 +77,9 @@ class Model:
             [each if len(each) == most else evenly(each, most - 1) for each in lines]
         )
         self._in_world = self.line @ np.array(self.obj.matrix_world.to_3x3()).T
-        along = np.linspace(0, shape[1] - 1, most).round().astype(int)
+        along = np.linspace(0, shape[1] - 1, most)
         self.attributes = {
-            n: v[:, along] if v.shape[1] > 1 else v for n, v in self.attributes.items()
+            n: _at(along, v) if v.shape[1] > 1 else v for n, v in self.attributes.items()
         }
         self._keep_lengths()
 
@@ -87,8 +93,14 @@ class Model:
         look, solution = self._look, self._solution
         drawing = solution.draw("MESH", segments)
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
-        self._in_world = drawing.lines[0]
-        self.line, self.attributes = self.space.localise(drawing.lines[0]), dict(drawing.attributes)
+        if isinstance(solution, Played):  # It has no obstacles any more, and its twist has a past.
+            own = solution.drawing.attributes
+            held = {name: own[name] for name in saved_format.OF_HOLDS if name in own}
+            drawing = drawing._replace(attributes={**drawing.attributes, **held})
+        else:
+            drawing = holds.added(solution.problem, drawing)
+        self._in_world, self.line = drawing.lines[0], self.space.localise(drawing.lines[0])
+        self.attributes = dict(self.space.localise_data(drawing.attributes))
         self.inputs |= look.run_inputs(self.attributes)
         if not look.is_kinked:
             self._keep_lengths()
@@ -102,15 +114,20 @@ class Model:
         look, style, light = self._look, self.style, self._light
         # A packed bundle makes its own points.
         may_thin = bool(light) or (style.follows_line and not look.packing)
-        if may_thin and isinstance(self.spans, Rods) and not self._is_bent:
+        normals = self.attributes.get(saved_format.NORMAL)
+        is_redrawn = isinstance(self.spans, Rods) and not self._is_bent and normals is None
+        if may_thin and is_redrawn:
+            assert isinstance(self.spans, Rods)
             self._draw(self.spans.segments_for(tolerance / 2, 4 * self._segments))
         is_kept = np.ones(self.line.shape[:2], bool)
         if may_thin and isinstance(self.spans, Spans) and not self._is_bent:
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
             points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
         else:
-            if may_thin and (self._is_bent or not isinstance(self.spans, Rods)):
+            if may_thin and not is_redrawn:
                 is_kept = thinning.kept(self._in_world, tolerance / 2)
+            if may_thin and normals is not None:  # A twist needs points too.
+                is_kept |= thinning.kept(self.line + style.radius * normals, tolerance / 2)
             points, counts = self.line[is_kept], is_kept.sum(axis=1)
         self._write(points, counts, is_kept)
 
@@ -137,7 +154,7 @@ class Model:
         data.edges.foreach_set("vertices", np.stack((starts, starts + 1), axis=1).reshape(-1))
         for name, values in self.attributes.items():
             each = np.repeat(values, counts) if values.shape[1] == 1 else values[is_kept]
-            mesh_arrays.set_floats(data, name, each)
+            mesh_arrays.set_floats(data, name, each, width=each[0].size)
         if self._look.cable.type == "MESH":
             carry_over.to_thinned_line(self._look.cable, data, points, counts)
         data.update()
@@ -216,6 +233,13 @@ def model_for(cable: Object, context: EvalContext) -> Iterator[Model]:
     finally:
         bpy.data.batch_remove([data] if source == cable else [source, data])
         bpy.data.batch_remove([group for group in bpy.data.node_groups if group not in known])
+
+
+def _at(places: Floats, values: Floats) -> Floats:
+    """Read (lines, points, ...) between their points."""
+    before = np.minimum(places.astype(int), values.shape[1] - 2)
+    share = (places - before).reshape(-1, *[1] * (values.ndim - 2))
+    return values[:, before] * (1 - share) + values[:, before + 1] * share
 
 
 def _free_last_span(data: Any) -> None:

@@ -77,7 +77,14 @@ class Kit:
             mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
 
         recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
-        for place in (Place.KINKS, Place.OBJECTS, Place.BUNDLE, Place.STYLE, Place.COLOR):
+        for place in (
+            Place.TAPER,
+            Place.KINKS,
+            Place.OBJECTS,
+            Place.BUNDLE,
+            Place.STYLE,
+            Place.COLOR,
+        ):
             if recipe := recipes.get(place):
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)

@@ -98,6 +98,7 @@ def extent_of(problem: Problem, drawing: Drawing) -> dict[str, object]:
     points, segments = drawing.lines[0].reshape(-1, 3), drawing.lines.shape[2] - 1
     margin = 2 * problem.radii.max() + 0.1 * drawing.readouts.length.max() / segments
     margin += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
+    margin += problem.given.reach.drop if problem.given.reach else 0
     box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
     return {"box": box.tolist(), "radii": problem.radii.tolist()}
 

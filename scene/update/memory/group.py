@@ -37,7 +37,8 @@ class Snapshot:
     def restore(self) -> None:
         """Put each back as it was."""
         for part, fields in self._fields:
-            part.__dict__ = dict(fields)
+            vars(part).clear()
+            vars(part).update(fields)
 
 
 class Group:

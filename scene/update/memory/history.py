@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import bpy
@@ -40,6 +41,8 @@ class History:
         period = clock.loop * clock.frame_seconds * clock.speed
         world = World(GRAVITY / clock.metres_per_unit, cast.touch, period)
         self._player = Hoses() if cast.are_hoses else Group(world)
+        self._shown = SimpleNamespace(frame={})
+        """The frame that the player is on, which is part of its state since twist adds up."""
         self._at = self.trusted = clock.start - 1
         """The last frame that is known to be up to date. The player has got to `_at`."""
         self._digests: dict[int, str] = {}
@@ -47,7 +50,7 @@ class History:
         self._sizes: dict[int, int] = {}
         self.nbytes, self.edited = 0, None
         """`edited` is a frame that was played as an edit had left it, perhaps with no key."""
-        self._checkpoints = {self._at: Snapshot(self._player.parts())}
+        self._checkpoints = {self._at: self._snapshot()}
         self._spacing = CHECKPOINT_FRAMES
         self._still: dict[int, Reading] = {}
 
@@ -135,27 +138,33 @@ class History:
                 return
         self._keep_checkpoint()
         self._at = self.cast.clock.start - 2  # Should the step be interrupted, it is at no frame.
-        found = dict(self._player.advance(moment))
-        new = [each for each in found.values() if isinstance(each, Played) and each.figures is None]
+        found, last = dict(self._player.advance(moment)), self._shown.frame
         for uid, played in found.items():
             try:
-                if isinstance(played, Played):
+                if isinstance(played, Played) and isinstance(own := moment.readings[uid], Reading):
                     played.finish(moment.cables[uid], moment.context)
+                    found[uid] = played.held(own.problem, own.holds, last.get(uid))
             except CatenaryError as error:
                 found[uid] = str(error)
+        self._shown.frame = {uid: each for uid, each in found.items() if isinstance(each, Played)}
         self._drop(number)
-        self._sizes[number] = sum(each.nbytes for each in new)
+        self._sizes[number] = sum(
+            e.nbytes for u, e in self._shown.frame.items() if e is not last.get(u)
+        )
         self.frames[number], self._digests[number] = found, moment.digest
         self._at, self.trusted = number, max(self.trusted, number)
         self.nbytes += self._sizes[number]
         self._shed()
+
+    def _snapshot(self) -> Snapshot:
+        return Snapshot([*self._player.parts(), self._shown])
 
     def _keep_checkpoint(self) -> None:
         """Keep the present state until the next step is done, and longer if it is its turn."""
         start = self.cast.clock.start - 1
         self._spacing *= 2 if len(self._checkpoints) > MOST_CHECKPOINTS else 1
         kept = {n: each for n, each in self._checkpoints.items() if not (n - start) % self._spacing}
-        self._checkpoints = kept | {self._at: Snapshot(self._player.parts())}
+        self._checkpoints = kept | {self._at: self._snapshot()}
 
     def _cut(self, first: int) -> None:
         """Forget a frame and all after it."""

@@ -8,17 +8,17 @@ from typing import Self
 import numpy as np
 from bpy.types import Object
 
-from ....saved_format import FULL_LENGTH
-from ....solver.arrays import Floats
+from ....saved_format import FULL_LENGTH, OF_HOLDS
+from ....solver.arrays import Flags, Floats
 from ....solver.general.drapes import Drapes, gaps_in
 from ....solver.lines import norm
 from ...data import mesh_arrays, table
 from ...data.context import EvalContext
 from ...geometry.lines import steps_of
-from ...models import model_of
+from ...models import holds, model_of
 from ...models.description import Description
 from ...models.general.path import extent_of
-from ...models.problem import Drawing
+from ...models.problem import Drawing, Problem
 from ...models.rod.problem import RunningProblem
 from ...models.solution import CableSolution
 
@@ -55,6 +55,8 @@ class Played(CableSolution):
     """Whether it has just been put at rest, and does not follow from the frame before."""
     lengths: Floats | None = None
     """Of its strands as they are cut, if it swings."""
+    _held: tuple["Played | None", str] = None, ""
+    """What `held` has made it from."""
 
     def __init__(self, solution: CableSolution, drawing: Drawing) -> None:
         super().__init__(solution.problem)
@@ -69,7 +71,8 @@ class Played(CableSolution):
     @property
     def nbytes(self) -> int:
         """About how much it holds."""
-        return 6000 + 5 * self.drawing.lines.nbytes
+        held = (self.drawing.attributes.get(name) for name in OF_HOLDS)
+        return 6000 + 5 * self.drawing.lines.nbytes + sum(e.nbytes for e in held if e is not None)
 
     def finish(self, cable: Object, context: EvalContext) -> None:
         """Add what takes the scene to work out, once."""
@@ -86,12 +89,27 @@ class Played(CableSolution):
             drawing = drawing._replace(attributes={**drawing.attributes, **full})
         self.drawing, self.figures = drawing, figures
 
+    def held(self, problem: Problem, holds_ends: Flags, last: "Played | None") -> "Played":
+        """Return it with what its look needs of a frame's sockets and surfaces.
+
+        Those may change while it lies still. The twist goes on from the `last` frame.
+        """
+        if not (key := holds.key_of(problem)):
+            return self
+        key += str(holds_ends.tobytes())
+        if last and last._held[0] is self and last._held[1] == key:
+            return last
+        found, earlier = copy.copy(self), last.drawing if last else None
+        vars(found).pop("digest", None)
+        found.drawing = holds.added(problem, self.drawing, holds_ends, earlier)
+        found._held = self, key
+        return found
+
     def towards(self, later: Self, share: float) -> Self:
         """Return the shape part of the way to another. Across a cut or a break, it is either."""
         own, other = self.drawing.lines, later.drawing.lines
-        if later is self or later.is_start or own.shape != other.shape:
-            return self if share < 1 / 2 else later
-        if (gaps_in(own[0]) != gaps_in(other[0])).any():
+        is_cut = later is self or later.is_start or own.shape != other.shape
+        if is_cut or (gaps_in(own[0]) != gaps_in(other[0])).any():
             return self if share < 1 / 2 else later
         found, lines = copy.copy(self), own + share * (other - own)
         vars(found).pop("digest", None)
@@ -102,7 +120,11 @@ class Played(CableSolution):
         found.spans = Drapes(
             lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity), is_broken=True
         )
-        found.drawing, found.figures = self.drawing._replace(lines=lines), dict(self.figures or {})
+        attributes, coming = dict(self.drawing.attributes), later.drawing.attributes
+        for name in attributes.keys() & coming.keys() & {*OF_HOLDS}:
+            attributes[name] = attributes[name] + share * (coming[name] - attributes[name])
+        found.drawing = self.drawing._replace(lines=lines, attributes=attributes)
+        found.figures = dict(self.figures or {})
         for name in {"weights", "axes"} & found.figures.keys() & (later.figures or {}).keys():
             first, last = (np.array(each[name]) for each in (found.figures, later.figures or {}))
             found.figures[name] = (first + share * (last - first)).tolist()

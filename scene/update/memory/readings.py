@@ -22,7 +22,7 @@ from ...data.cable_settings import settings_of
 from ...data.cables import locked_reason
 from ...data.context import EvalContext
 from ...geometry import pile
-from ...models import Model, model_of
+from ...models import Model, holds, model_of
 from ...models.elastic.physics import GRAVITY
 from ...models.general.piles import Pile
 from ...models.general.problem import GeneralProblem
@@ -80,7 +80,7 @@ class Reading:
     def digest(self) -> str:
         """Changes whenever its motion may."""
         is_general = isinstance(problem := self.problem, GeneralProblem)
-        return self.inputs + (problem.near.digest if is_general else "")
+        return self.inputs + (problem.near.digest if is_general else "") + holds.key_of(problem)
 
     @cached_property
     def exits(self) -> tuple[Floats, Floats]:
@@ -121,12 +121,12 @@ class Reading:
         return found
 
     def _read_holds(self, model: Model) -> None:
-        problem, holds = self.problem, [anchor.holds for anchor in model.anchors]
+        problem, are_held = self.problem, [anchor.holds for anchor in model.anchors]
         held = problem.given.spans.held
-        if all(holds) or not (held and source_of(model).has_anchor_list) or problem.is_tied:
+        if all(are_held) or not (held and source_of(model).has_anchor_list) or problem.is_tied:
             return
         numbers = held().anchors.repeat(problem.lines, axis=0)
-        self.holds = np.append(holds, True)[numbers]
+        self.holds = np.append(are_held, True)[numbers]
         # A pole holds several wires, and an anchor several strands.
         places = table.ends_of(problem.given.table).repeat(problem.lines, axis=0).reshape(-1, 3)
         strands = (np.arange(problem.rows) % problem.lines).repeat(2)

@@ -236,9 +236,7 @@ class Swinger:
         assert self.tracer
         reading, problem, given = self.reading, self.reading.problem, self.reading.problem.given
         points, tension = self.tracer.trace(self.lines, reading, self.is_held, self._breaks)
-        spans = Drapes(
-            points, tension, -table.up_of(given.gravity), self.tracer.is_exact, bool(self._breaks)
-        )
+        spans = Drapes(points, tension, -table.up_of(given.gravity), bool(self._breaks))
         if given.swaying:
             holds = swaying.holds(points, self._rest.problem.room, given)
             spans.sway_holds = spans.places(given.swaying), holds

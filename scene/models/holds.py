@@ -1,0 +1,112 @@
+"""Tells a look how its line is held: how its sockets are turned, and which surfaces are near."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...saved_format import NORMAL, SURFACES
+from ...solver import frames
+from ...solver.arrays import Flags, Floats
+from ...solver.collision.obstacles import Obstacles
+from ...solver.collision.planes import planes_near
+from ...styles import style_of
+from ...styles.hung import Hung
+from ...styles.kinks import Kinks
+from ..data import mesh_arrays, table
+from ..data.cable_settings import CableSettings
+from ..data.context import EvalContext
+from ..geometry.parts import Parts
+from .description import Reach
+from .general.problem import GeneralProblem
+from .problem import Drawing, Problem
+from .rod.problem import RunningProblem
+
+# The most that a built-in hung part reaches: in radii of the cable, and in metres.
+PART_RADII, PART_METRES = 15, 0.3
+# In radii: from this near a surface, what is flat begins to turn towards it.
+TURNING = 1.5
+
+
+def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reach | None:
+    """Return how far a look reaches from its line, if it adapts to surfaces that near."""
+    style, hung, size = style_of(settings), settings.view(Hung), 0.0
+    if settings.cable.type != "MESH":
+        return None
+    scale = max(context.matrix(settings.cable).to_scale(), key=abs)
+    if hung.hung != "NONE":
+        size = _hung_size(hung, Parts(settings, context), context)
+    kinks, lying = settings.view(Kinks).reach(), None if settings.is_packed() else style.lying()
+    if not (lying or hung.hung != "NONE" or any(map(settings.is_ever_on, ("kinks", "curl")))):
+        return None
+    width = max(lift, abs(scale) * settings.radius)
+    aside = (1 + TURNING) * width + abs(scale) * kinks
+    return Reach(aside + abs(scale) * size, aside + abs(scale) * size / 2, width, lying)
+
+
+def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:
+    models = {"OBJECT": hung.hung_object, "COLLECTION": hung.hung_collection}
+    size = max(PART_RADII * hung.radius, PART_METRES * parts.metre)
+    if hung.hung in models:
+        context.require_evaluation()
+        size = parts.size(models[hung.hung])
+    return size * hung.hung_scale * (1 + hung.hung_scale_jitter)
+
+
+def key_of(problem: Problem) -> str:
+    """Return what `added` depends on beyond the line, or nothing if it adds nothing."""
+    reach, tops = problem.given.reach, problem.given.spans.tops
+    if reach is None and tops is None:
+        return ""
+    near = problem.near.digest if reach and isinstance(problem, GeneralProblem) else ""
+    return f"{reach} {near} {tops is not None and mesh_arrays.checksum(tops)}"
+
+
+def added(
+    problem: Problem, drawing: Drawing, is_held: Flags | None = None, last: Drawing | None = None
+) -> Drawing:
+    """Add the `OF_HOLDS` that its look needs to a drawing.
+
+    `is_held` has a flag for both ends of each strand. The twist goes on from the `last` drawing.
+    """
+    reach, tops, lines = problem.given.reach, problem.given.spans.tops, drawing.lines[0]
+    up, found, contact = table.up_of(problem.given.gravity), dict[str, Floats](), None
+    if reach:
+        found = _surfaces(problem, lines, reach, up)
+        contact = reach.lying and _contact(found, reach)
+    details = drawing.details
+    if contact or tops is not None:
+        following, given = np.full(len(lines), -1), problem.given
+        is_joined = given.bending_length or given.spans.following is not None
+        if is_joined and isinstance(problem, RunningProblem) and not problem.is_tied:
+            following = problem.following()
+        tops = np.zeros((len(lines), 2, 3)) if tops is None else tops.repeat(problem.lines, axis=0)
+        tops[problem.free_ends(), 1] = 0
+        tops *= 1 if is_held is None else is_held[..., None]
+        twists = last.details.get("twists") if last else None
+        found[NORMAL], twists = frames.normals_along(lines, following, up, tops, contact, twists)
+        details = {**details, "twists": twists}
+    if not found:
+        return drawing
+    return drawing._replace(attributes={**drawing.attributes, **found}, details=details)
+
+
+def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict[str, Floats]:
+    obstacles = problem.near.obstacles if isinstance(problem, GeneralProblem) else Obstacles(())
+    floor, found = problem.given.around.floor, {}
+    planes = planes_near(lines.reshape(-1, 3), up, reach.drop, reach.aside, floor, obstacles)
+    for (name, gap_name), normals, gaps in zip(SURFACES.items(), *planes, strict=True):
+        found[name] = normals.reshape(lines.shape)
+        found[gap_name] = (gaps.reshape(lines.shape[:2]) - problem.radii[:, None]).clip(0)
+    return found
+
+
+def _contact(surfaces: Mapping[str, Floats], reach: Reach) -> frames.Contact:
+    """It lies on the nearest surface, and in a corner on the ground."""
+    assert reach.lying
+    gaps = np.array([surfaces[name] for name in SURFACES.values()]) / reach.width
+    nearest = (gaps + np.reshape((0, 0.1, 0.1), (3, 1, 1))).argmin(axis=0)
+    normals = np.choose(nearest[..., None], [surfaces[name] for name in SURFACES])
+    weights = (1 - gaps.min(axis=0) / TURNING).clip(0)
+    lean, period = reach.lying
+    return frames.Contact(normals, weights, lean, period, reach.width * (period == math.pi))

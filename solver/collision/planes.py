@@ -1,0 +1,83 @@
+"""The surfaces near each point of a line, as planes that a look can keep out of."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..lines import dot, norm, within_one
+from .boxes import around
+from .obstacles import Obstacles
+from .patch import NO_TUBES, Patch
+
+# The cosine of the least angle between two planes that count as different.
+ALIKE = 0.95
+# In reaches: how far below a point the ground is said to be, if none is in reach.
+FAR = 4
+# Walls are ordered along this, so that neighbouring points list them alike.
+_ORDER = np.array((0.3714, 0.8285, 0.4191))
+
+
+class Planes(NamedTuple):
+    """The ground straight below each point, and the two nearest other surfaces.
+
+    The other wall stands in for one that is missing, or else the ground does.
+    """
+
+    normals: Floats
+    """(3, points, 3), towards the point."""
+    gaps: Floats
+    """(3, points): its distances from them."""
+
+
+def planes_near(
+    points: Floats, up: Floats, drop: float, aside: float, floor: float, obstacles: Obstacles
+) -> Planes:
+    """Find the ground within `drop` below (count, 3) points, and walls within `aside` of them."""
+    normals = np.tile(up, (3, len(points), 1))
+    gaps = np.tile(np.minimum(points @ up - floor, FAR * drop), (3, 1))
+    if not obstacles.members:
+        return Planes(normals, gaps)
+    ends = points - drop * up
+    faces = obstacles.faces_in(*around(points, ends))
+    rows, shares, hit = faces.hits(points, ends)
+    best = _least(rows, shares, shares * drop < gaps[0, rows])
+    rise = faces.normals[hit[best]] @ up
+    normals[:, rows[best]] = faces.normals[hit[best]] * np.sign(rise)[:, None]
+    gaps[:, rows[best]] = shares[best] * drop * abs(rise)
+
+    rows, offsets = _offsets(points, aside, obstacles)
+    distances = norm(offsets)
+    ways, is_left = offsets / (distances[:, None] + 1e-300), (distances > 0) & (distances < aside)
+    for slot in (1, 2):
+        is_left &= (dot(ways, normals[slot - 1, rows]) < ALIKE) | (
+            distances < gaps[slot - 1, rows] / 2
+        )
+        best = _least(rows, distances, is_left)
+        normals[slot:, rows[best]], gaps[slot:, rows[best]] = ways[best], distances[best]
+    is_swapped = (normals[1] - normals[2]) @ _ORDER > 0
+    for each in (normals, gaps):
+        each[1:, is_swapped] = each[:0:-1, is_swapped]
+    return Planes(normals, gaps)
+
+
+def _offsets(points: Floats, reach: float, obstacles: Obstacles) -> tuple[Indices, Floats]:
+    """Pair points with the way to them from each face and edge that looks at them."""
+    boxes = points - reach, points + reach
+    patch = Patch(faces := obstacles.faces_in(*boxes), NO_TUBES)
+    by_face, near, by_edge, edges = patch.near(*boxes)
+    offsets, normals = points[by_face] - faces.origins[near], faces.normals[near]
+    is_over = faces.are_over(offsets, near)
+    from_faces = dot(offsets, normals)[:, None] * normals
+    offsets, ways = points[by_edge] - patch.starts[edges], patch.ways[edges]
+    offsets -= within_one(dot(offsets, ways) / dot(ways, ways))[:, None] * ways
+    # From above one of its faces an edge is no wall.
+    is_outside = (dot(offsets, patch.wings[:, edges]) <= 1e-3 * norm(offsets)).all(axis=0)
+    rows = np.append(by_face[is_over], by_edge[is_outside])
+    return rows, np.vstack((from_faces[is_over], offsets[is_outside]))
+
+
+def _least(rows: Indices, values: Floats, among: np.ndarray) -> Indices:
+    """Return the entry with the least value in each row that has any."""
+    order = np.flatnonzero(among)[np.argsort(values[among], kind="stable")]
+    return order[np.unique(rows[order], return_index=True)[1]]

@@ -1,0 +1,102 @@
+"""Rounds off the corners between a line's segments, without sinking into what it lies on."""
+
+import math
+
+import numpy as np
+
+from ..solver.arrays import Floats
+from ..solver.lines import norm
+from ..solver.solution import unit
+from . import spans
+from .builder import Builder
+from .groups import Recipe, node_group
+from .values import Value
+
+# A line looks like a polygon once two corners in a row turn by more than the first. Then they are
+# brought down to the second.
+VISIBLE, SMOOTH = math.radians(8), math.radians(5)
+MOST_CUTS = 5
+MOST_POINTS = 50_000  # Of one cable. One that has more is not seen from near by as a whole.
+
+
+def cuts_for(lines: Floats) -> int:
+    """Return how many points each segment of (lines, points, 3) needs to look smooth."""
+    turns = norm(np.diff(unit(np.diff(lines, axis=1)), axis=1))
+    worst = np.minimum(turns[:, 1:], turns[:, :-1]).max(initial=0)
+    most = min(MOST_CUTS, MOST_POINTS // max(lines.size // 3, 1) - 1)
+    return max(min(math.ceil(worst / SMOOTH) - 1, most), 0) if worst > VISIBLE else 0
+
+
+def smoothed(nodes: Builder, curves: Value) -> Value:
+    """Round off the line's corners, which a style with more points would show."""
+    in_air = nodes.geo("CurveSplineType", {0: curves}, spline_type="CATMULL_ROM")
+    lying = nodes.group(node_group(_SPLINE), curves)
+    return nodes.switch("GEOMETRY", nodes.input("Lies"), in_air, lying)
+
+
+def refined(nodes: Builder, curves: Value, count: Value) -> Value:
+    """Give each span about so many points on its smooth line.
+
+    One that lies on things keeps its own, which crowd where it goes round them.
+    """
+    own = nodes.node("GeometryNodeSplineLength")["Point Count"] - 1
+    line, each = smoothed(nodes, curves), nodes.on("CURVE", ((count - 1) / own).apply("CEIL"))
+    even = nodes.geo("ResampleCurve", {0: line, "Count": count})
+    return nodes.switch("GEOMETRY", nodes.input("Lies"), even, _cut(nodes, line, each))
+
+
+def refined_count(count: Floats, own: Floats | int, lies: bool) -> Floats:
+    """Count the points that `refined` gives to spans that have so many of their `own`."""
+    return np.ceil((count - 1) / (own - 1)) * (own - 1) + 1 if lies else count
+
+
+def _cut(nodes: Builder, spline: Value, pieces: Value) -> Value:
+    spline = nodes.geo("SetSplineResolution", {0: spline, "Resolution": pieces})
+    return nodes.geo("ResampleCurve", {0: spline}, mode="EVALUATED")
+
+
+def _build_spline(nodes: Builder) -> Value:
+    """`solver.lines.handles` does the same for a curve."""
+    nodes.step("The tangent of the parabola through each point and its neighbours")
+    here, up = nodes.geo("InputPosition"), spans.local_up(nodes)
+    behind, ahead = (spans.step(nodes, each) for each in (-1, 1))
+    before, after = behind.length(), ahead.length()
+    tangent = (behind.unit() * after + ahead.unit() * before + (behind + ahead) * 1e-4).unit()
+
+    nodes.step("Beside two level segments it is level, or the curve would dip into a floor")
+    slopes = []
+    for way, own in ((-1, behind), (1, ahead)):
+        further = spans.beside(nodes, own, way)
+        slopes.append(
+            own.unit().dot(up).apply("ABSOLUTE").at_least(further.unit().dot(up).apply("ABSOLUTE"))
+        )
+    most = 2 * slopes[0].at_most(slopes[1]) + nodes.geo("CurveEndpointSelection")
+    rise = tangent.dot(up)
+    tangent = (tangent - up * (rise - rise.at_most(most).at_least(most * -1))).unit()
+
+    nodes.step("Handles, which are short beside a short segment")
+    is_end = nodes.geo("CurveEndpointSelection")
+    handles = {
+        side: here + tangent * (own.at_most(2 * other + own * is_end) * (way / 3))
+        for side, way, own, other in (("LEFT", -1, before, after), ("RIGHT", 1, after, before))
+    }
+    kept = nodes.capture(nodes.geometry, **handles)
+    spline = nodes.geo("CurveSplineType", {0: kept[0]}, spline_type="BEZIER")
+    spline = nodes.geo("CurveSetHandles", {0: spline}, handle_type="FREE")
+    for side in handles:
+        spline = nodes.geo(
+            "SetCurveHandlePositions", {0: spline, "Position": kept[side]}, mode=side
+        )
+    return spline
+
+
+def _build(nodes: Builder) -> Value:
+    nodes.step("More points, on a spline through the line's own")
+    parts = spans.take_apart(nodes)
+    spline = nodes.group(node_group(_SPLINE), parts.curves)
+    lines = _cut(nodes, spline, nodes.input("Cuts", "Int") + 1)
+    return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: lines}))
+
+
+_SPLINE = Recipe("Spline", 1, _build_spline, is_modifier=False)
+RECIPE = Recipe("Smooth", 1, _build)

@@ -1,0 +1,86 @@
+"""Keeps what a look moves off its line out of the surfaces that the line says are near."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .. import saved_format
+from . import spans
+from .builder import Builder
+from .groups import Recipe
+from .values import Value
+
+# How far beyond its plane a bake puts the point that stands for it, so that the normal is known.
+MARGIN = 0.1
+UNPACK = "Unpack"
+
+
+class Plane(NamedTuple):
+    """On a line that has none, both are zero."""
+
+    normal: Value
+    gap: Value
+    """How far the line may go towards it."""
+
+
+def planes(nodes: Builder, read: Callable[[Value], Value] = lambda field: field) -> list[Plane]:
+    """Return the ground and the two walls, as `read` gets fields from the line."""
+    return [
+        Plane(read(nodes.vector_attribute(normal)).unit(), read(nodes.attribute(gap)))
+        for normal, gap in saved_format.SURFACES.items()
+    ]
+
+
+def along(nodes: Builder, curves: Value, span: Value, share: Value) -> list[Plane]:
+    """Return the same at a share of a span."""
+    return planes(nodes, lambda field: spans.sample(nodes, curves, span, share, field)["Value"])
+
+
+def are_known(
+    nodes: Builder, geometry: Value, name: str = next(iter(saved_format.SURFACES))
+) -> Value:
+    """Whether a line has the planes, or another attribute, as one value for a switch."""
+    exists = nodes.node("GeometryNodeInputNamedAttribute", {"Name": name})["Exists"]
+    return nodes.at_index(geometry, exists, 0)
+
+
+def kept_out(near: list[Plane], offset: Value) -> Value:
+    """Return an offset without the parts that would take a point too near to the planes."""
+    for plane in near:
+        offset -= plane.normal * (plane.gap + offset.dot(plane.normal)).at_most(0)
+    return offset
+
+
+def moved(nodes: Builder, curves: Value, offset: Value) -> Value:
+    """Move a line's points, and keep their gaps true."""
+    own = nodes.capture(curves, Offset=offset)
+    updated = own[0]
+    for name, plane in zip(saved_format.SURFACES.values(), planes(nodes), strict=True):
+        updated = nodes.store(updated, name, plane.gap + own["Offset"].dot(plane.normal))
+    updated = nodes.switch("GEOMETRY", are_known(nodes, curves), own[0], updated)
+    return nodes.geo("SetPosition", {0: updated, "Offset": own["Offset"]})
+
+
+def unpacking(names: list[str]) -> Recipe:
+    """Return the group that reads these vectors from a bake's last vertices.
+
+    Shape keys move points and nothing else, so each vector is played as a copy of the line's
+    points, which are shifted by it.
+    """
+    parts = " and ".join(
+        ["Normals"] * (saved_format.NORMAL in names) + ["Surfaces"] * (len(names) > 1)
+    )
+    return Recipe(f"{UNPACK} {parts}", 1, lambda nodes: _build_unpack(nodes, names))
+
+
+def _build_unpack(nodes: Builder, names: list[str]) -> Value:
+    nodes.step("The last vertices become attributes of the line")
+    here, index, line = nodes.geo("InputPosition"), nodes.geo("InputIndex"), nodes.geometry
+    count = nodes.statistic(line, nodes.geo("InputMeshVertexNeighbors") > 0, "Sum")
+    first = nodes.count(line, "MESH") - count * len(names)
+    line = nodes.geo("DeleteGeometry", {0: line, "Selection": index > first - 0.5})
+    for number, name in enumerate(names):
+        way = here - nodes.at_index(nodes.geometry, here, first + count * number + index)
+        if gap := saved_format.SURFACES.get(name):
+            line = nodes.store(line, gap, (way.length() - MARGIN).at_least(0))
+        line = nodes.store(line, name, way.unit() if gap else way * (1 / MARGIN), "FLOAT_VECTOR")
+    return line
