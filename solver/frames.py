@@ -85,6 +85,8 @@ def normals_along(
         fading = 2 * contact.width  # Any quicker, and the band's inner side would fold over.
         shear = _spread(shear, bend, stiffness * fading / whole, lengths / fading)
         normals += shear[:, None] * tangents
+        flat = surfaces.reshape(-1, 3) * (weights * ~is_held)[:, None] ** 4
+        normals -= flat * dot(normals, flat)[:, None]  # A slant must not lift it off the surface.
     normals *= np.minimum(np.maximum.reduceat(4 * weights, firsts), 1)[run, None]
     return normals.reshape(lines.shape)[np.argsort(runs.order)], twists
 

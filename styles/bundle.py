@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import saved_format
 from ..solver.arrays import Floats
-from . import families, limits, marks, pieces, runs, smooth, spans
+from . import corners, families, limits, marks, pieces, runs, smooth, spans
 from .builder import Builder
 from .groups import Recipe
 from .kit import tie
@@ -17,8 +17,6 @@ PREFIX = "Bundle"
 SIZES = (8, 32, 128)
 """A group has inputs for one of these numbers of strands, so that a file gets few groups."""
 STEPS_PER_RADIAN, STEPS_PER_TIE = 3, 8
-ARC = 1.5  # The radius of its way round an anchor, in its own radii.
-CORNER_CUTS = 5  # The points that this takes on either side.
 MOST_MITRE = 3  # Times its width: how wide it may get in the sharpest corner.
 WANDER = 0.7  # A loosened strand's drift along each axis, in its own radii.
 
@@ -85,7 +83,7 @@ def _build(nodes: Builder, size: int) -> Value:
 
     nodes.step("One line round the anchors, whose normal turns with the twist")
     line = runs.joined(nodes, between[0], nodes.input("Has Runs", "Bool"))
-    bent = _rounded(nodes, line, between["Anchor"], nodes.input("Outer Radius"))
+    bent = corners.rounded(nodes, line, between["Anchor"])
     line = nodes.switch("GEOMETRY", nodes.input("Has Runs", "Bool"), line, bent)
     line, tangent = spans.framed(nodes, line, spans.ROUND), nodes.geo("InputTangent")
     normal = nodes.geo("InputNormal").square_to(tangent).unit()
@@ -96,7 +94,7 @@ def _build(nodes: Builder, size: int) -> Value:
         Normal=normal,
         Walked=along["Length"],
         Line=nodes.geo("CurveOfPoint"),
-        Bend=_bend(nodes),
+        Bend=spans.bend(nodes),
     )
 
     nodes.step("The strands. Between ties they part, and each wanders in the room that leaves it")
@@ -151,60 +149,3 @@ def _build(nodes: Builder, size: int) -> Value:
     )
     too_many = total > limits.MAX_SPAN_VERTICES
     return nodes.switch("GEOMETRY", too_many, nodes.join(parts.instances, packed), nodes.geometry)
-
-
-def _bend(nodes: Builder) -> Value:
-    """The change of direction at each point, which is twice the sine of half its angle long."""
-    turn = spans.step(nodes, 1).unit() - spans.step(nodes, -1).unit()
-    return turn * (1 - nodes.geo("CurveEndpointSelection"))
-
-
-def _rounded(nodes: Builder, line: Value, is_anchor: Value, radius: Value) -> Value:
-    """Put an arc that is wider than the bundle in place of the corner at each inner anchor."""
-    nodes.step("How far the arc reaches from each corner")
-    here, walked = nodes.geo("InputPosition"), nodes.node("GeometryNodeSplineParameter")["Length"]
-    number, half = (
-        nodes.geo("CurveOfPoint"),
-        (_bend(nodes).length() / 2).at_most(1).apply("ARCSINE"),
-    )
-    reach = (half.at_most(1.4).apply("TANGENT") * ARC).at_least(0.5) * radius
-    is_corner = is_anchor * (1 - nodes.geo("CurveEndpointSelection"))
-    own = nodes.capture(
-        line,
-        Corner=is_corner,
-        Place=nodes.vector(walked, number * 1e6),
-        Arc=nodes.vector(reach, half.apply("COSINE")),
-    )
-    corners = nodes.geo(
-        "MeshToPoints",
-        {
-            0: nodes.geo("CurveToMesh", {0: own[0]}),
-            "Selection": own["Corner"],
-            "Position": own["Place"],
-        },
-    )
-    cuts = (own["Corner"] + spans.beside(nodes, own["Corner"], 1)) * CORNER_CUTS
-    fine = nodes.geo("SubdivideCurve", {0: own[0], "Cuts": cuts})
-
-    nodes.step("The points within that reach, and the new ones, go on the arc")
-    nearest = nodes.geo("SampleNearest", {0: corners, "Sample Position": own["Place"]})
-    corner = nodes.at_index(corners, here, nearest)
-    reach, cosine, _ = nodes.at_index(corners, own["Arc"], nearest).parts()
-    apart, middle = own["Place"] - corner, corner.dot((1, 0, 0))
-    most = reach * (1 - own["Corner"]) * (1 + 1 / CORNER_CUTS) + (own["Corner"] < 0.01) * 1e30
-    along = apart.length().at_most(most) / reach
-    share = (1 + along * apart.dot((1, 0, 0)).apply("SIGN")) / 2
-    weights = (1 - share) * (1 - share), 2 * share * (1 - share) * cosine, share * share
-    first, second, third = (
-        nodes.geo(
-            "SampleCurve",
-            {0: line, "Length": middle + reach * side, "Curve Index": number, "Value": here},
-            mode="LENGTH",
-            data_type="FLOAT_VECTOR",
-        )
-        * weight
-        for side, weight in zip((-1, 0, 1), weights, strict=True)
-    )
-    arc = (first + second + third) * (1 / (weights[0] + weights[1] + weights[2]))
-    is_moved = (along < 1.001) * (reach > 0) * (1 - nodes.geo("CurveEndpointSelection"))
-    return nodes.geo("SetPosition", {0: fine, "Selection": is_moved, "Position": arc})

@@ -8,7 +8,7 @@ from ..settings import Kind, Use, distance, share
 from ..solver.arrays import Floats
 from . import limits, smooth, spans, surfaces
 from .builder import Builder
-from .groups import Recipe
+from .groups import Recipe, node_group
 from .style import Inputs, Look, over
 from .values import Value
 
@@ -49,27 +49,24 @@ def _build(nodes: Builder) -> Value:
     offset *= nodes.smooth_step(walked.at_most(whole - walked + span["Free"]))
     offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
 
-    offset = nodes.switch(
-        "VECTOR", nodes.input("Lies"), offset, _clear(nodes, span[0], offset, size)
-    )
-
     nodes.step("What would be inside the wall that its anchors are on comes out of that")
     wall, place = nodes.input("Wall Normal"), nodes.geo("InputPosition") + offset
     offset -= wall * (2 * (place - nodes.input("Wall Point")).dot(wall).at_most(0))
-    kinked = surfaces.moved(nodes, span[0], offset)
+    free = nodes.geo("SetPosition", {0: span[0], "Offset": offset})
+    clear = nodes.group(node_group(_CLEAR), span[0], {"Offset": offset, "Kink Size": size})
+    kinked = nodes.switch("GEOMETRY", nodes.input("Lies"), free, clear)
     kinked = nodes.switch("GEOMETRY", too_many, kinked, parts.curves)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: kinked}))
 
 
-def _clear(nodes: Builder, curves: Value, offset: Value, size: Value) -> Value:
+def _build_clear(nodes: Builder) -> Value:
     nodes.step("Where the line goes round an edge, it is pulled tight")
+    offset, size = nodes.input("Offset", "Vector"), nodes.input("Kink Size", "Float")
     behind, ahead, near = spans.step(nodes, -1), spans.step(nodes, 1), surfaces.planes(nodes)
-    curvature = (ahead.unit() - behind.unit()).length() / (ahead + behind).length() * 2
+    curvature = spans.bend(nodes).length() / (ahead + behind).length() * 2
     most, gap = size * REACH, near[0].gap.at_most(near[1].gap).at_most(near[2].gap)
-    is_tight = (
-        (curvature * most > 1) * (gap < most / 10) * (1 - nodes.geo("CurveEndpointSelection"))
-    )
-    tight = nodes.geo("SeparateGeometry", {0: curves, "Selection": is_tight})
+    is_tight = (curvature * most > 1) * (gap < most / 10)
+    tight = nodes.geo("SeparateGeometry", {0: nodes.geometry, "Selection": is_tight})
     tight = nodes.geo("CurveToPoints", {0: tight}, mode="EVALUATED")
     nearest = nodes.node("GeometryNodeProximity", {0: tight}, target_element="POINTS")
     offset *= nodes.smooth_step(nearest["Distance"] / size + 1 - nearest["Is Valid"])
@@ -79,7 +76,7 @@ def _clear(nodes: Builder, curves: Value, offset: Value, size: Value) -> Value:
         own = offset.dot(plane.normal)
         rise = own * own / (own.apply("ABSOLUTE") + most) / 2
         offset += plane.normal * ((rise - own) * (1 - nodes.smooth_step(plane.gap / (2 * most))))
-    return surfaces.kept_out(near, offset)
+    return surfaces.moved(nodes, nodes.geometry, surfaces.kept_out(near, offset))
 
 
 def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: Value) -> Value:
@@ -112,6 +109,7 @@ def _curl(
     return nodes.sums(way * step, nodes.geo("CurveOfPoint"))["Leading"]
 
 
+_CLEAR = Recipe("Clear Kinks", 1, _build_clear, is_modifier=False)
 RECIPE = Recipe("Kinks", 3, _build)
 
 

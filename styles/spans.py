@@ -53,6 +53,12 @@ def step(nodes: Builder, side: int) -> Value:
     return (beside(nodes, here, side) - here) * side
 
 
+def bend(nodes: Builder) -> Value:
+    """Return the change of direction at each point. It is twice the sine of half the angle long."""
+    turn = step(nodes, 1).unit() - step(nodes, -1).unit()
+    return turn * (1 - nodes.geo("CurveEndpointSelection"))
+
+
 def end_point(nodes: Builder, which: int) -> Value:
     """Return a span's first point for 0, and its last for -1."""
     index = nodes.geo("PointsOfCurve", {"Sort Index": which})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .. import saved_format
 from . import spans
 from .builder import Builder
-from .groups import Recipe
+from .groups import Recipe, node_group
 from .values import Value
 
 # How far beyond its plane a bake puts the point that stands for it, so that the normal is known.
@@ -52,12 +52,20 @@ def kept_out(near: list[Plane], offset: Value) -> Value:
 
 def moved(nodes: Builder, curves: Value, offset: Value) -> Value:
     """Move a line's points, and keep their gaps true."""
-    own = nodes.capture(curves, Offset=offset)
+    return nodes.group(node_group(_MOVE), curves, {"Offset": offset})
+
+
+def _build_move(nodes: Builder) -> Value:
+    nodes.step("The gaps grow by the offset's part along their normals")
+    own = nodes.capture(nodes.geometry, Offset=nodes.input("Offset", "Vector"))
     updated = own[0]
     for name, plane in zip(saved_format.SURFACES.values(), planes(nodes), strict=True):
         updated = nodes.store(updated, name, plane.gap + own["Offset"].dot(plane.normal))
-    updated = nodes.switch("GEOMETRY", are_known(nodes, curves), own[0], updated)
+    updated = nodes.switch("GEOMETRY", are_known(nodes, own[0]), own[0], updated)
     return nodes.geo("SetPosition", {0: updated, "Offset": own["Offset"]})
+
+
+_MOVE = Recipe("Move Line", 1, _build_move, is_modifier=False)
 
 
 def unpacking(names: list[str]) -> Recipe:

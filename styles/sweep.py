@@ -21,30 +21,7 @@ def swept_flat(
     nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None
 ) -> Value:
     """Frame curves and draw a section that lies flat on surfaces, and bends along their edges."""
-    curves = spans.framed(nodes, curves, spans.LEVEL)
-    tangent, normal = nodes.geo("InputTangent"), nodes.geo("InputNormal")
-    held = nodes.vector_attribute(saved_format.NORMAL)
-    across = held.square_to(tangent)
-    slant = tangent * (held.dot(tangent) / across.length())
-
-    # In a corner it lies on the ground, and keeps its edge out of the wall.
-    shift, width = nodes.vector(0, 0), normal + slant * normal.dot(across.unit())
-    for plane in surfaces.planes(nodes):
-        reach = width.dot(plane.normal).apply("ABSOLUTE") * nodes.input("Radius")
-        shift += plane.normal * (
-            reach - nodes.input("Clearance") - plane.gap - shift.dot(plane.normal)
-        ).at_least(0)
-    inputs_of_shift = {"Offset": shift, "Selection": 1 - nodes.geo("CurveEndpointSelection")}
-    lies = surfaces.are_known(nodes, curves)
-    shifted = nodes.geo("SetPosition", {0: curves, **inputs_of_shift})
-    own = nodes.capture(
-        shifted, Centre=nodes.geo("InputPosition"), Across=across.unit(), Slant=slant
-    )
-    curves = marks.marked_curves(nodes, nodes.switch("GEOMETRY", lies, curves, own[0]))
-    mesh = swept(nodes, curves, section, inputs)
-    aside = (nodes.geo("InputPosition") - own["Centre"]).dot(own["Across"])
-    slanted = nodes.geo("SetPosition", {0: mesh, "Offset": own["Slant"] * aside})
-    return nodes.switch("GEOMETRY", lies, mesh, slanted)
+    return nodes.group(node_group(_FLAT), curves, {"Section": section, **(inputs or {})})
 
 
 def circle(nodes: Builder, radius: Value, sides: Value | int | None = None) -> Value:
@@ -154,3 +131,32 @@ def _build(nodes: Builder) -> Value:
 
 
 RECIPE = Recipe("Sweep", 3, _build, is_modifier=False)
+
+
+def _build_flat(nodes: Builder) -> Value:
+    nodes.step("Over an edge, its width runs along that, and not square to the line")
+    curves = spans.framed(nodes, nodes.geometry, spans.LEVEL)
+    here, tangent, normal = (nodes.geo(f"Input{n}") for n in ("Position", "Tangent", "Normal"))
+    held = nodes.vector_attribute(saved_format.NORMAL)
+    across = held.square_to(tangent)
+    slant, across = tangent * (held.dot(tangent) / across.length()), across.unit()
+
+    nodes.step("In a corner it lies on the ground, and keeps its edge out of the wall")
+    shift, width = nodes.vector(0, 0), (normal + slant * normal.dot(across)) * nodes.input("Radius")
+    for plane in surfaces.planes(nodes):
+        room = nodes.input("Clearance") + plane.gap + shift.dot(plane.normal)
+        shift += plane.normal * (width.dot(plane.normal).apply("ABSOLUTE") - room).at_least(0)
+    between = 1 - nodes.geo("CurveEndpointSelection")
+    shifted = nodes.geo("SetPosition", {0: curves, "Selection": between, "Offset": shift})
+    own = nodes.capture(shifted, Centre=here, Across=across, Slant=slant)
+
+    nodes.step("Sweep")
+    lies = surfaces.are_known(nodes, curves)
+    curves = marks.marked_curves(nodes, nodes.switch("GEOMETRY", lies, curves, own[0]))
+    mesh = swept(nodes, curves, nodes.input("Section", "Geometry"))
+    offset = own["Slant"] * (here - own["Centre"]).dot(own["Across"])
+    slanted = nodes.geo("SetPosition", {0: mesh, "Offset": offset})
+    return nodes.switch("GEOMETRY", lies, mesh, slanted)
+
+
+_FLAT = Recipe("Flat Sweep", 1, _build_flat, is_modifier=False)

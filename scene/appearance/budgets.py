@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...styles.bundle import CORNER_CUTS
+from ...styles import corners
 from ...styles.style import Budget
 from ..geometry.lines import Lines
 from . import carried, packed
@@ -67,7 +67,7 @@ def _made(look: Look, lines: Lines) -> tuple[_Made, float]:
             - lines.spans
             + len(runs)
         )
-        each += 2 * CORNER_CUTS * (lines.spans - len(runs))
+        each += 2 * corners.CUTS * (lines.spans - len(runs))
         total, lengths = float(each) * strands, (runs := runs.repeat(strands))
     mean = math.ceil(total / max(len(lengths), 1)) if math.isfinite(total) else 0
     return _Made(len(lengths), mean, lengths, runs), total

@@ -26,7 +26,10 @@ class _Choice(NamedTuple):
     count: Value
     extents: Value
     """A point for each option. Its position is the option's least X, and its greatest."""
-    shapes: resting.Shapes
+    points: Value
+    """Those of all options."""
+    option: Value
+    """The one that each of those is of."""
 
 
 class _Row(NamedTuple):
@@ -91,19 +94,12 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     middle = nodes.switch("FLOAT", by_width + is_seated, 0.0, (low + high) * size / 2)
     place -= nodes.node("FunctionNodeRotateVector", {0: nodes.vector(middle, 0), 1: turn})[0]
 
-    nodes.step("The surfaces near each, from its origin")
-    near = [
-        each._replace(
-            gap=each.gap + nodes.input("Clearance") + each.normal.dot(place - at["Position"])
-        )
-        for each in surfaces.along(nodes, curves, span, share)
-    ]
+    nodes.step("Clear of what is near")
     points = nodes.geo("SetPosition", {0: row.points, "Position": place})
     axis = nodes.node("FunctionNodeRotateVector", {0: (1, 0, 0), 1: turn})[0]
-    placed = resting.Placed(points, row.pick, size, axis, _jittered(nodes, turn, number))
-    points, turn = resting.rested(
-        nodes, placed, choice.shapes, near, surfaces.are_known(nodes, curves)
-    )
+    given = {"Lines": curves, "Span": span, "Share": share, "Pick": row.pick, "Size": size}
+    given |= {"Shapes": choice.points, "Option": choice.option, "Axis": axis}
+    points, turn = resting.rested(nodes, points, _jittered(nodes, turn, number), {**given})
 
     nodes.step("The instances")
     points = marks.marked(nodes, points, span, share, length, curves, marks.HUNG)
@@ -146,13 +142,20 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     real = nodes.geo("MeshToPoints", {0: nodes.geo("RealizeInstances", {0: numbered[0]})})
     origins = nodes.geo("InstancesToPoints", {0: numbered[0]})  # A light has no other points.
     x = nodes.geo("InputPosition").dot((1, 0, 0))
-    shapes = resting.Shapes(nodes.join(origins, real), numbered["Option"])
-    inputs = {0: shapes.points, "Curve Group ID": numbered["Option"], "Weight": x}
+    points = nodes.join(origins, real)
+    inputs = {0: points, "Curve Group ID": numbered["Option"], "Weight": x}
     lines, index = nodes.geo("PointsToCurves", {**inputs}), nodes.geo("InputIndex")
     ends = nodes.vector(*(spans.end_point(nodes, which).dot((1, 0, 0)) for which in (0, -1)))
     extents = {"Count": count, "Position": nodes.at_index(lines, ends, index, "CURVE")}
     geometry = nodes.switch("GEOMETRY", is_picked_from, single, members)
-    return _Choice(geometry, is_picked_from, count, nodes.geo("Points", {**extents}), shapes)
+    return _Choice(
+        geometry,
+        is_picked_from,
+        count,
+        nodes.geo("Points", {**extents}),
+        points,
+        numbered["Option"],
+    )
 
 
 def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:

@@ -1,12 +1,11 @@
 """The nodes that tilt hung objects about the cable until they clear the surfaces near it."""
 
 import math
-from typing import NamedTuple
 
 from ... import saved_format
-from .. import spans
-from ..builder import Builder
-from ..surfaces import Plane
+from .. import spans, surfaces
+from ..builder import Builder, Inputs
+from ..groups import Recipe, node_group
 from ..values import Value
 
 MOST_TILT = math.radians(135)
@@ -16,86 +15,93 @@ FAR = 500
 _TILT, _LIFT = f"{saved_format.HELD}_tilt", f"{saved_format.HELD}_lift"
 
 
-class Shapes(NamedTuple):
-    """The points of all that there is to hang."""
+def rested(nodes: Builder, points: Value, turn: Value, inputs: Inputs) -> tuple[Value, Value]:
+    """Return the points of hung objects, and their rotation, once each is clear.
 
-    points: Value
-    option: Value
-    """The number of the model that each is of."""
-
-
-class Placed(NamedTuple):
-    """A point for each hung object, with fields."""
-
-    points: Value
-    pick: Value
-    size: Value
-    axis: Value
-    """Along the cable."""
-    turn: Value
+    The inputs are the "Lines", the "Shapes" with the "Option" that each of their points is of,
+    and each object's "Span", "Share", "Pick", "Size" and "Axis" along the cable.
+    """
+    tilted = nodes.group(node_group(_RECIPE), points, {"Turn": turn, **inputs})
+    tilted = nodes.capture(tilted, Tilt=nodes.vector_attribute(_TILT))
+    lines = inputs["Lines"]
+    assert isinstance(lines, Value)
+    is_known = surfaces.are_known(nodes, lines)
+    return (
+        nodes.switch("GEOMETRY", is_known, points, tilted[0]),
+        nodes.switch("ROTATION", is_known, turn, _tilted(nodes, turn, tilted["Tilt"])),
+    )
 
 
-def rested(
-    nodes: Builder, placed: Placed, shapes: Shapes, near: list[Plane], is_known: Value
-) -> tuple[Value, Value]:
-    """Return the points and their rotation once each object is clear of planes about its origin."""
-    nodes.step("The ground and the nearer upright wall. It tilts away from those, or either way")
-    up, (ground, *walls) = spans.local_up(nodes), near
+def _tilted(nodes: Builder, turn: Value, tilt: Value) -> Value:
+    by = nodes.node("FunctionNodeAxisAngleToRotation", {"Axis": tilt, "Angle": tilt.length()})[0]
+    return nodes.node("FunctionNodeRotateRotation", {0: turn, 1: by})[0]
+
+
+def _build(nodes: Builder) -> Value:
+    nodes.step("The ground and the nearer upright wall, from each object's origin")
+    lines, shapes = nodes.input("Lines", "Geometry"), nodes.input("Shapes", "Geometry")
+    span, share, size = (nodes.input(name, "Float") for name in ("Span", "Share", "Size"))
+    here, up = nodes.geo("InputPosition"), spans.local_up(nodes)
+    aside = here - spans.sample(nodes, lines, span, share)["Position"]
+    ground, *walls = (
+        each._replace(gap=each.gap + nodes.input("Clearance") + each.normal.dot(aside))
+        for each in surfaces.along(nodes, lines, span, share)
+    )
     gaps = [each.gap + (each.normal.dot(up).apply("ABSOLUTE") > 0.5) * 1e9 for each in walls]
     wall = nodes.switch("VECTOR", gaps[1] < gaps[0], walls[0].normal, walls[1].normal)
-    reach = nodes.statistic(shapes.points, nodes.geo("InputPosition").length(), "Max")
-    is_near = gaps[0].at_most(gaps[1]) < reach * placed.size
-    away = ground.normal + wall * is_near + nodes.chance(nodes.geo("InputIndex"), 7) * 0.02
+    gap, reach = gaps[0].at_most(gaps[1]), nodes.statistic(shapes, here.length(), "Max")
+
+    def outermost(way: Value) -> Value:
+        inputs = {
+            0: shapes,
+            "Group ID": nodes.input("Option", "Int"),
+            "Sample Position": way * (reach * FAR),
+            "Sample Group ID": nodes.input("Pick", "Int"),
+        }
+        return nodes.geo("Proximity", {**inputs}, target_element="POINTS")
+
+    nodes.step("It tilts away from the wall, or downhill, or else either way")
+    axis, by_chance = nodes.input("Axis", "Vector"), nodes.chance(nodes.geo("InputIndex"), 7)
+    away = up.cross(axis).dot(ground.normal + wall * (gap < reach * size))
     own = nodes.capture(
-        placed.points,
-        Axis=placed.axis * (2 * (up.cross(placed.axis).dot(away) > 0) - 1),
+        nodes.geometry,
+        Axis=axis * (2 * (away > by_chance.dot((0.02, 0, 0))) - 1),
         Ground=ground.normal,
         Wall=wall,
-        Gaps=nodes.vector(ground.gap, gaps[0].at_most(gaps[1])),
-        Size=placed.size,
+        Numbers=nodes.vector(ground.gap, gap, size),
+        Middle=outermost(nodes.vector(0, 0, -1)) * (0, 0, 0.5),
     )
-    axis, (below, beside, _) = own["Axis"], own["Gaps"].parts()
+    axis, (below, beside, size) = own["Axis"], own["Numbers"].parts()
     tilt, step, _ = nodes.vector_attribute(_TILT).parts()
-    inputs = {"Axis": axis, "Angle": tilt}
-    by = nodes.node("FunctionNodeAxisAngleToRotation", {**inputs})[0]
-    turn = nodes.node("FunctionNodeRotateRotation", {0: placed.turn, 1: by})[0]
+    turn = _tilted(nodes, nodes.input("Turn", "Rotation"), axis * tilt)
     back = nodes.node("FunctionNodeInvertRotation", {0: turn})[0]
 
     def turned(vector: Value, rotation: Value) -> Value:
         return nodes.node("FunctionNodeRotateVector", {0: vector, 1: rotation})[0]
 
     def halve(points: Value) -> Value:
-        nodes.step("Bisect: tilt on while it sinks in, unless that would only sink its other end")
-        is_short, lift = [], []
-        for normal, gap in ((own["Ground"], below), (own["Wall"], beside)):
-            inputs = {
-                0: shapes.points,
-                "Group ID": shapes.option,
-                "Sample Position": turned(normal, back) * (reach * -FAR),
-                "Sample Group ID": placed.pick,
-            }
-            outermost = nodes.geo("Proximity", {**inputs}, target_element="POINTS")
-            outermost = turned(outermost, turn) * own["Size"]
-            depth = (outermost.dot(normal) * -1 - gap).at_least(0)
-            helps = axis.cross(outermost).dot(normal) > outermost.length() * 0.05
+        nodes.step("Bisect: tilt on while it sinks in, and its middle has not passed over that")
+        is_short, lifts = [], []
+        for normal, room in ((own["Ground"], below), (own["Wall"], beside)):
+            touch = outermost(turned(normal, back) * -1)
+            depth = (turned(touch, turn).dot(normal) * size * -1 - room).at_least(0)
+            lever = turned(touch - own["Middle"], turn)
+            topples = axis.cross(lever).dot(normal) > lever.length() * 0.05
             hangs_into = turned(nodes.vector(0, 0, 1), turn).dot(normal) > 0.5
-            is_short.append((depth > 0) * (helps + hangs_into))
-            lift.append(normal * depth)
-        tilted = (tilt + step * ((is_short[0] + is_short[1] > 0) - 0.5)).at_least(0)
-        points = nodes.store(points, _LIFT, lift[0] + lift[1], "FLOAT_VECTOR")
-        return nodes.store(points, _TILT, nodes.vector(tilted, step / 2), "FLOAT_VECTOR")
+            is_short.append((depth > 0) * (topples + hangs_into))
+            lifts.append(normal * depth)
+        later = (tilt + step * ((is_short[0] + is_short[1] > 0) - 0.5)).at_least(0)
+        points = nodes.store(points, _LIFT, lifts[0] + lifts[1], "FLOAT_VECTOR")
+        return nodes.store(points, _TILT, nodes.vector(later, step / 2), "FLOAT_VECTOR")
 
     points = nodes.store(own[0], _TILT, (0, MOST_TILT, 0), "FLOAT_VECTOR")
     points = nodes.repeat(points, HALVINGS, halve)
 
     nodes.step("What still sinks in is lifted. If nothing is in reach, all this is passed by")
     points = nodes.geo("SetPosition", {0: points, "Offset": nodes.vector_attribute(_LIFT)})
-    kept = nodes.capture(points, Tilt=tilt)
-    by = nodes.node("FunctionNodeAxisAngleToRotation", {"Axis": axis, "Angle": kept["Tilt"]})[0]
-    turn = nodes.node("FunctionNodeRotateRotation", {0: placed.turn, 1: by})[0]
-    spare = below.at_most(beside) - reach * own["Size"]
-    is_met = nodes.switch("FLOAT", is_known, 0.0, nodes.statistic(own[0], spare, "Min") < 0)
-    return (
-        nodes.switch("GEOMETRY", is_met, placed.points, kept[0]),
-        nodes.switch("ROTATION", is_met, placed.turn, turn),
-    )
+    points = nodes.store(points, _TILT, axis * tilt, "FLOAT_VECTOR")
+    is_met = nodes.statistic(own[0], below.at_most(beside) - reach * size, "Min") < 0
+    return nodes.switch("GEOMETRY", is_met, nodes.geometry, points)
+
+
+_RECIPE = Recipe("Resting", 1, _build, is_modifier=False)

@@ -1,5 +1,6 @@
 """Scenes in which a look has to know what its cable touches, or how that is held."""
 
+import looks
 import numpy as np
 import rooms
 import stage
@@ -96,3 +97,30 @@ def vine():
     cable = api.hang(*stage.empties((-1, 0, 1), (0, 0, 1.3), (1.5, 0, 1)))
     api.apply_preset(cable, "Vine")
     return cable
+
+
+def depth_in_scene(cable, step=0.002):
+    """How far the cable's mesh reaches into the closed meshes of the scene, along all its edges."""
+    from mathutils.bvhtree import BVHTree
+
+    ((matrix, mesh),) = looks.meshes(cable)
+    points = looks.values(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+    a, b = points[looks.values(mesh.edges, "vertices", 2).astype(int).T]
+    counts = np.ceil(np.linalg.norm(b - a, axis=1) / step).astype(int).clip(1, 30)
+    points = np.vstack([np.linspace(*each, n + 1) for *each, n in zip(a, b, counts, strict=True)])
+    corners = rooms.shown_triangles(but=cable)
+    faces = np.arange(3 * len(corners)).reshape(-1, 3).tolist()
+    tree, worst = BVHTree.FromPolygons(corners.reshape(-1, 3).tolist(), faces), 0.0
+    for point in points:
+        foot, normal, _, distance = tree.find_nearest(point)
+        if (foot[:] - point) @ normal[:] > 0.99 * distance:
+            worst = max(worst, distance)
+    return worst
+
+
+def strands_of(cable):
+    """The centre lines of a packed bundle's strands."""
+    cable.catenary.style = "LINE"
+    ((matrix, mesh),) = looks.meshes(cable)
+    points = looks.values(mesh.vertices, "co", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+    return points.reshape(cable.catenary.strands, -1, 3)

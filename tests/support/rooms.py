@@ -138,14 +138,14 @@ def crate(middle=(0, 0, 0.5), size=(1, 1, 1), name="Crate"):
     return made
 
 
-def shown_triangles():
+def shown_triangles(but=None):
     """All that Blender shows but cables, as (triangles, 3, 3) in the world."""
     import bpy
 
     found = []
     for each in bpy.context.evaluated_depsgraph_get().object_instances:
         owner = (each.parent if each.is_instance else each.object).original
-        if each.object.type == "MESH" and not owner.is_property_set("catenary"):
+        if each.object.type == "MESH" and not owner.is_property_set("catenary") and owner != but:
             mesh, matrix = each.object.data, np.array(each.matrix_world, float)
             points = np.array([vertex.co[:] for vertex in mesh.vertices]).reshape(-1, 3)
             corners = np.array([face.vertices[:] for face in mesh.loop_triangles], int)
