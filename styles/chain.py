@@ -12,7 +12,7 @@ from ..saved_format import LINK_SCALE
 from ..settings import Pick, distance
 from . import limits, marks, materials, pieces, planar, spans, surfaces, sweep
 from .builder import Builder, Outputs
-from .groups import Recipe
+from .groups import Recipe, node_group
 from .light import shapes
 from .light.patterns import BEND, PITCH
 from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
@@ -52,16 +52,37 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Every other one a quarter turned")
     normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(number))
 
-    nodes.step("Round an edge, a link is not straight between two places on the line, but outside")
-    near = surfaces.along(nodes, curves, span, laid.share)
-    middle = laid.middle["Position"]
-    outside = middle + surfaces.kept_out(near, laid.centre - middle)
-    centre = nodes.switch("VECTOR", nodes.input("Lies"), laid.centre, outside)
-    points = nodes.geo("SetPosition", {0: points, "Position": centre})
+    nodes.step("Its middle and both its ends keep out of what it lies on")
+    points = clear = nodes.geo("SetPosition", {0: points, "Position": laid.centre})
+    straight, bend, wire = (nodes.input("Link Size", "Vector") * each["Size"]).parts()
+    given = {"Lines": curves, "Span": span, "Bend": bend, "Wire": wire}
+    given["Axis"] = laid.direction.cross(normal).unit()
+    for side in (0, -1, 1):
+        aside = straight * side
+        place = {"Share": laid.share + aside / length, "Offset": laid.direction * aside}
+        clear = nodes.group(node_group(_CLEAR), clear, {**given, **place})
+    points = nodes.switch("GEOMETRY", surfaces.are_known(nodes, curves), points, clear)
     points = marks.marked(nodes, points, span, laid.share, length, curves)
     chain = _instanced(nodes, points, link, laid.direction, normal, each["Size"])
     bare = nodes.geo("CurveToMesh", {0: marks.without_up(nodes, parts.curves)})
     return nodes.join(parts.instances, nodes.switch("GEOMETRY", too_many, chain, bare))
+
+
+def _build_clear(nodes: Builder) -> Value:
+    nodes.step("Move each point until a ring of wire at an offset from it is clear of the planes")
+    lines, axis = nodes.input("Lines", "Geometry"), nodes.input("Axis", "Vector")
+    span, share, bend, wire = (nodes.input(n, "Float") for n in ("Span", "Share", "Bend", "Wire"))
+    ring = nodes.geo("InputPosition") + nodes.input("Offset", "Vector")
+    aside, near = ring - spans.sample(nodes, lines, span, share)["Position"], []
+    for plane in surfaces.along(nodes, lines, span, share):
+        reach = plane.normal.square_to(axis).length() * bend + wire
+        room = plane.gap + nodes.input("Clearance") + plane.normal.dot(aside)
+        near.append(plane._replace(gap=room - reach))
+    offset = surfaces.kept_out(near, nodes.vector(0, 0))
+    return nodes.geo("SetPosition", {0: nodes.geometry, "Offset": offset})
+
+
+_CLEAR = Recipe("Clear Links", 1, _build_clear, is_modifier=False)
 
 
 def _build_lean(nodes: Builder) -> Value:
@@ -199,10 +220,10 @@ class Chain(PieceStyle):
     def inputs(self, parts: Parts) -> Inputs:
         piece = parts.piece(self.link, self.piece_axis)
         own: Inputs = piece.inputs(piece.centre) if piece else {"Piece": parts.usable(self.link)}
-        return own | {"Pitch": self._pitch(parts)}
+        return own | {"Pitch": self._pitch(parts), "Link Size": self._link_size(parts)}
 
     def light(self, parts: Parts) -> shapes.Light:
-        return shapes.Light(shapes.CHAIN, self.half_width(parts))
+        return shapes.Light(shapes.CHAIN, sum(self._link_size(parts)[1:]))
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         links = np.maximum(
@@ -212,18 +233,18 @@ class Chain(PieceStyle):
         return Budget(pieces=links, triangles=links * each * (links <= limits.MAX_INSTANCES))
 
     def outer_radius(self, parts: Parts) -> OuterRadius:
-        piece = parts.piece(self.link, self.piece_axis)
-        sizes = piece.size[1:] if piece else (2 * self.radius, 2 * (BEND + 1) * self.radius)
-        wire, width = sorted(sizes)
-        return OuterRadius(0, (wire + (width - wire) * math.sin(LEAN_ANGLE)) / 2)
+        _, bend, wire = self._link_size(parts)
+        return OuterRadius(0, wire + bend * math.sin(LEAN_ANGLE))
 
     def lying(self) -> tuple[float, float]:
         return LEAN_ANGLE - self.roll, math.pi / 2
 
-    def half_width(self, parts: Parts) -> float:
-        """Return half the width of a link."""
-        piece = parts.piece(self.link, self.piece_axis)
-        return max(piece.size[1:]) / 2 if piece else (BEND + 1) * self.radius
+    def _link_size(self, parts: Parts) -> tuple[float, float, float]:
+        """Half of a link's straight part, the radius of its ends, and that of its wire."""
+        if piece := parts.piece(self.link, self.piece_axis):
+            (wire, width), length = sorted(piece.size[1:]), piece.size[0]
+            return max(length - width, 0) / 2, (width - wire) / 2, wire / 2
+        return self._pitch(parts) / 2 + (1 - BEND) * self.radius, BEND * self.radius, self.radius
 
     def _pitch(self, parts: Parts) -> float:
         if piece := parts.piece(self.link, self.piece_axis):

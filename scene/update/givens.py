@@ -47,8 +47,8 @@ _OF_INTERFACE = {"active_anchor", "live", "show_tension", "viewport_detail"}
 # The spans show what these do, and the numbers in them change when other vertices are deleted.
 _OF_SPANS = {"anchors", "overrides"}
 # By default a phase is that of the cable's name. The next two turn a load as it swings, and the
-# last two follow from the others.
-_NOT_MEASURED = "Phase", "Pull ", "Side ", "Clearance", "Rest Length"
+# rest follow from the others.
+_NOT_MEASURED = "Phase", "Pull ", "Side ", "Clearance", "Link Size", "Rest Length"
 
 
 class Frame:

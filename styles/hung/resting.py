@@ -12,6 +12,7 @@ MOST_TILT = math.radians(135)
 HALVINGS = 12  # Of that, which finds the tilt to within a twentieth of a degree.
 # In sizes of the models: a point this far off is nearest to their outermost point that way.
 FAR = 500
+STEEP = 0.9  # The cosine of the least slope of a wall.
 _TILT, _LIFT = f"{saved_format.HELD}_tilt", f"{saved_format.HELD}_lift"
 
 
@@ -47,9 +48,15 @@ def _build(nodes: Builder) -> Value:
         each._replace(gap=each.gap + nodes.input("Clearance") + each.normal.dot(aside))
         for each in surfaces.along(nodes, lines, span, share)
     )
-    gaps = [each.gap + (each.normal.dot(up).apply("ABSOLUTE") > 0.5) * 1e9 for each in walls]
-    wall = nodes.switch("VECTOR", gaps[1] < gaps[0], walls[0].normal, walls[1].normal)
-    gap, reach = gaps[0].at_most(gaps[1]), nodes.statistic(shapes, here.length(), "Max")
+    reach = nodes.statistic(shapes, here.length(), "Max")
+    # An edge below and to one side, such as a crate's, counts as the top of an upright wall.
+    levels, gaps = [each.normal.square_to(up) for each in walls], []
+    for each, level in zip(walls, levels, strict=True):
+        rise = each.normal.dot(up)
+        is_none = (rise > STEEP) + (rise < -0.5) + (rise * each.gap > reach * size)
+        gaps.append(each.gap * level.length() + is_none * 1e9)
+    wall = nodes.switch("VECTOR", gaps[1] < gaps[0], *levels).unit()
+    gap = gaps[0].at_most(gaps[1])
 
     def outermost(way: Value) -> Value:
         inputs = {

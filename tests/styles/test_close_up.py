@@ -277,3 +277,11 @@ def test_the_cables_own_turn_changes_nothing(make):
     before = looks.points(cable)
     cable.matrix_world = Matrix.LocRotScale((3, 1, 2), Euler((0.4, 1.1, 2)), None)
     assert abs(looks.points(cable) - before).max() < 1e-3
+
+
+@pytest.mark.parametrize("style", ["ROPE", "CHAIN", "CORRUGATED"])
+def test_nothing_sinks_where_a_cable_drops_plumb_onto_a_floor(style):
+    cable = api.hang(
+        (0, 0, 0.8), (1.2, 0, 0.8), length=3.2, style=style, radius=0.01, floor="HEIGHT"
+    )
+    assert looks.points(cable)[:, 2].min() > -TOUCHING
