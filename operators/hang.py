@@ -29,6 +29,10 @@ KEYS = (
     "Click: add a point      Drag: lay by hand      Wheel, ↑ ↓: slack      "
     "Ctrl: snap      Backspace: take back      Enter or right click: finish      Esc: cancel"
 )
+KEYS_FOR_PAIRS = (
+    "Click: place the other end      Wheel, ↑ ↓: slack      Ctrl: snap      Esc: cancel"
+)
+FINISH_KEYS = ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE")
 COLLIDE: Options = {
     "name": "Collide",
     "description": "Let the new cable rest on the scene's meshes",
@@ -89,7 +93,7 @@ class CATENARY_OT_hang(AddOperator):
                 return {"CANCELLED"}
             self._draw(context, event, self._held_at)
             return {"RUNNING_MODAL"}
-        if key in ("RET", "NUMPAD_ENTER", "SPACE", "RIGHTMOUSE") or (is_released and sketch.stroke):
+        if key in FINISH_KEYS or (is_released and sketch.is_complete()):
             self.cancel(context)
             return self._finish(context)
         if key in SLACK_KEYS:
@@ -151,7 +155,7 @@ class CATENARY_OT_hang(AddOperator):
         return bool(region)
 
     def _show(self, context: Context) -> None:
-        set_status(KEYS)
+        set_status(KEYS_FOR_PAIRS if tool.pairs and self._sketch.spots else KEYS)
         present(context.area).tag_redraw()
 
     def _finish(self, context: Context) -> Outcome:

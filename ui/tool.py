@@ -22,16 +22,25 @@ def _number(setting: Number) -> object:
     return setting.blender_property(get=lambda _: tool.get(setting), set=change, options=set())
 
 
+def _toggle(attribute: str, **about: Any) -> object:
+    return BoolProperty(
+        **about,
+        get=lambda _: getattr(tool, attribute),
+        set=lambda _, value: setattr(tool, attribute, value),
+        options=set(),
+    )
+
+
 class CATENARY_PG_tool(PropertyGroup):
     """It stores nothing, so neither undo nor a new file resets it."""
 
     __annotations__ = {
         **{setting.name: _number(setting) for setting in NUMBERS},
-        "collide": BoolProperty(
-            **COLLIDE,
-            get=lambda _: tool.collide,
-            set=lambda _, value: setattr(tool, "collide", value),
-            options=set(),
+        "collide": _toggle("collide", **COLLIDE),
+        "pairs": _toggle(
+            "pairs",
+            name="Pairs",
+            description="Finish each cable at its second click, with no Enter",
         ),
         **preset_picker.properties(),
     }
@@ -79,7 +88,7 @@ class HangTool(WorkSpaceTool):
         own, row = settings(context), layout.row(align=True)
         row.template_icon_view(own, "tool_preset", show_labels=True, scale=1, scale_popup=5)
         row.prop(own, "tool_preset", text="")
-        for name in (*(setting.name for setting in NUMBERS), "collide"):
+        for name in (*(setting.name for setting in NUMBERS), "collide", "pairs"):
             layout.prop(own, name)
 
 

@@ -48,6 +48,10 @@ class Sketch:
             spot = Spot(position, tuple(position))
         self.aimed = spot
 
+    def is_complete(self) -> bool:
+        """Whether letting go of the button ends the cable: after a stroke, or a pair of points."""
+        return bool(self.stroke) or (self.settings.pairs and len(self.spots) >= 2)
+
     def take_back(self) -> None:
         """Remove the last point."""
         del self.spots[-1:]

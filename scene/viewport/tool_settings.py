@@ -16,6 +16,7 @@ class ToolSettings:
     def __init__(self) -> None:
         self.preset: Path | None = None
         self.collide = False
+        self.pairs = False
         self._in_metres: dict[str, float] = {}
 
     def get(self, setting: Number) -> float:
