@@ -1,7 +1,7 @@
 """Catenary for scripts. Nothing here needs a selection, a window or an operator's context."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack, overload
 
@@ -24,6 +24,7 @@ from .scene.edit import (
     laying,
     list_edits,
     makers,
+    patching,
     presets,
     shaping,
 )
@@ -68,6 +69,7 @@ __all__ = [
     "hang_net",
     "hang_spans",
     "is_cable",
+    "join_rows",
     "lay",
     "measure",
     "message",
@@ -163,6 +165,29 @@ def hang_net(
     """
     ensure_registered()
     return makers.net(guide, pinned, name, output, {**settings})
+
+
+@described
+def join_rows(
+    ports: Iterable[Object | Anchor | Sequence[float]],
+    others: Iterable[Object | Anchor | Sequence[float]] | None = None,
+    *,
+    shuffle: bool = False,
+    preset: str | None = None,
+    name: str = "Cable",
+    output: str = "MESH",
+    **settings: Unpack[NewKeywords],
+) -> list[Object]:
+    """Hang a cable from each port of one row to a port of another, and return them in order.
+
+    Give two rows of anchors in your own order, or the objects of both at once, in any order.
+    `shuffle` pairs them by the `seed`. Each cable takes the next color of the `palette`. A stiff
+    one leaves an object squarely to the surface that it is on, and an `Anchor` as that says.
+    Other settings are as for `hang`, and overrule the `preset`. If one is refused, none is made.
+    """
+    ensure_registered()
+    options = patching.Options(shuffle, None if preset is None else presets.find(preset))
+    return patching.join(patching.rows_of(ports, others), options, name, output, settings)
 
 
 @described

@@ -100,7 +100,8 @@ def test_public_names():
         *("apply_preset", "arch", "bake", "cables", "centre_line", "check_for_farm", "coil"),
         *("convert", "drop_again", "game_mesh", "game_meshes", "grab", "hang", "hang_along"),
         "hang_net",
-        *("hang_spans", "is_cable", "lay", "measure", "message", "node_group", "pose_bones"),
+        *("hang_spans", "is_cable", "join_rows", "lay", "measure", "message", "node_group"),
+        "pose_bones",
         *("rebuild", "remove", "span_table", "to_armature", "to_cloth", "to_nodes"),
         *("to_rigid_bodies", "unbake", "update", "verlet_rope", "wrap"),
     ]

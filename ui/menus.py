@@ -29,6 +29,7 @@ class CATENARY_MT_add_more(Menu):
         layout.operator_context = "INVOKE_REGION_WIN"
         layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
+        layout.operator("catenary.join_rows", icon="NODE_INSERT_OFF")
         layout.operator("catenary.add_along", icon="IPO_LINEAR")
         for name, pole in kit.POLES.items():
             layout.operator("catenary.add_along", text=f"Add {pole.label}s Along Guide").pole = name
