@@ -1,4 +1,4 @@
-"""Colors the finished cable. The color is an attribute, so one material serves every cable."""
+"""Colors the finished cable. The color is an attribute, so it can be keyed and can vary."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,17 @@ from .values import Value
 
 PREFIX = "Color"
 MOST_COLORS = 8
+
+
+def tint_inputs(count: int) -> list[str]:
+    """Name the inputs for the materials that show the first colors in Solid view."""
+    return [f"Tint {number + 1}" for number in range(count)]
+
+
+HAS_TINTS = "Has Tints"
+TINTED = "Tinted Material"
+"""The input for the material that the tints stand in for."""
+FOR_SOLID_VIEW = frozenset((HAS_TINTS, TINTED, *tint_inputs(MOST_COLORS)))
 
 
 def _build(nodes: Builder, count: int) -> Value:
@@ -28,7 +39,17 @@ def _build(nodes: Builder, count: int) -> Value:
     nodes.step("The style's mesh")
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
     of_cable = nodes.switch("RGBA", of_strands, own, picked)
-    painted = [nodes.store(parts["Mesh"], PAINT, of_cable, "FLOAT_COLOR")]
+    mesh = tinted = nodes.store(parts["Mesh"], PAINT, of_cable, "FLOAT_COLOR")
+
+    nodes.step("Solid view shows only materials, so in the viewport each color has its own")
+    has_tints = nodes.input(HAS_TINTS, "Bool") * nodes.geo("IsViewport")
+    source = nodes.input(TINTED, "Material")
+    tints = [nodes.input(name, "Material") for name in tint_inputs(count)]
+    has_source, of_face = nodes.geo("MaterialSelection", {0: source}), nodes.on("POINT", slot)
+    for at, tint in enumerate(tints):
+        is_own = has_source * of_face.apply("ROUND").apply("COMPARE", at, 0)
+        tinted = nodes.geo("SetMaterial", {0: tinted, "Selection": is_own, "Material": tint})
+    painted = [nodes.switch("GEOMETRY", has_tints * of_strands, mesh, tinted)]
 
     nodes.step("A user's objects stay as they are, and their instances carry the color")
     rest = nodes.store(parts["Instances"], PAINT, picked, "FLOAT_COLOR", "INSTANCE")
@@ -38,7 +59,9 @@ def _build(nodes: Builder, count: int) -> Value:
         inputs = {0: rest, "Selection": nodes.attribute(IS_BUILT_IN) * slot.apply("COMPARE", at, 0)}
         split = nodes.node("GeometryNodeSeparateGeometry", {**inputs}, domain="INSTANCE")
         color = nodes.switch("RGBA", is_jacket, color, own)
-        painted.append(nodes.store(split["Selection"], PAINT, color, "FLOAT_COLOR"))
+        copy = nodes.store(split["Selection"], PAINT, color, "FLOAT_COLOR")
+        tinted = nodes.geo("ReplaceMaterial", {0: copy, "Old": source, "New": tints[at]})
+        painted.append(nodes.switch("GEOMETRY", has_tints, copy, tinted))
         rest = split["Inverted"]
     return nodes.join(*painted, rest)
 
@@ -50,7 +73,7 @@ def _in_palette(number: int, color: Point) -> Vector:
 class Paint(Look):
     color = swatch(
         "Color",
-        "The color of the cable. It shows in Material Preview and in renders",
+        "The color of the cable",
         default=materials.RUBBER.colour,
         implies={"use_color": True},
     )
@@ -91,7 +114,7 @@ class Paint(Look):
     def recipe(self) -> Recipe:
         """Return the group for a palette of this size."""
         count = len(self.palette()) or 1
-        return Recipe(f"{PREFIX} {count}", 2, lambda nodes: _build(nodes, count))
+        return Recipe(f"{PREFIX} {count}", 3, lambda nodes: _build(nodes, count))
 
     def covers_cable(self) -> bool:
         """Whether the cable itself is colored, and not only what hangs from it."""

@@ -3,6 +3,7 @@
 from bpy.types import Context, Object, SpaceView3D, UILayout
 
 from .. import fields
+from ..scene.appearance import solid_view
 from ..scene.data import modes
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
@@ -11,6 +12,7 @@ from ..scene.models import Model
 from ..scene.sources import source_of
 from ..scene.sources.structures import has_knots
 from ..scene.update import messages, watch
+from ..scene.viewport import tool_settings
 from ..scene.viewport.window import present
 from ..styles import materials, style_of
 from ..styles.paint import Paint
@@ -33,7 +35,8 @@ class CATENARY_PT_main(SidebarPanel):
         has_anchors = _draw_button(context, layout)
         if not is_cable(cable):
             if tool.is_active(context):
-                paragraph(context, layout, "Click from surface to surface, then press Enter")
+                ending = "" if tool_settings.tool.pairs else ", then press Enter"
+                paragraph(context, layout, f"Click from surface to surface{ending}")
             elif cable and (bake := watch.bake_of(cable)):
                 kind = "standalone copy" if bake.is_standalone else "bake"
                 layout.label(text=f'The {kind} of "{bake.cable_name}"', translate=False)
@@ -118,7 +121,8 @@ def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
         if paint.use_color:
             row.prop(paint.stored, "use_color", text="", icon="X", emboss=False)
     space = context.space_data
-    if paint.is_used() and isinstance(space, SpaceView3D) and space.shading.type == "SOLID":
+    is_solid = isinstance(space, SpaceView3D) and space.shading.type == "SOLID"
+    if is_solid and not solid_view.shows(paint):
         show = fields.labelled(layout, "").operator(
             "wm.context_set_enum", text="Show Colors", icon="SHADING_TEXTURE"
         )

@@ -28,10 +28,12 @@ def hung_colors(cable):
     return [color for _, color in sorted(found)]
 
 
-def test_many_colors_share_one_material_and_show_in_a_render(tmp_path):
+def test_cables_of_one_color_share_a_material_and_colors_show_in_a_render(tmp_path):
     for z, color in ((2, RED), (-2, GREEN), (-6, BLUE)):
         api.hang((0, 0, z), (10, 0, z), length_factor=0, radius=1, color=color)
-    assert [each.name for each in bpy.data.materials if each.users] == ["Colored Cable"]
+    api.hang((0, 0, 20), (10, 0, 20), color=RED)
+    names = [each.name for each in bpy.data.materials if each.users]
+    assert names == [f"Colored Cable {code}" for code in ("0000FF", "00FF00", "FF0000")]
     stage.front_camera()
     stage.add("Sun", bpy.data.lights.new("Sun", "SUN")).rotation_euler.x = 1.1
     picture = Image.open(stage.render(tmp_path / "colors.png"))
@@ -90,7 +92,7 @@ def test_the_swatch_shows_the_material_until_it_is_set():
     base = plain.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value[:3]
     assert cable.catenary.color[:] == approx(base)
     cable.catenary.color = RED
-    assert cable.data.materials[0].name == "Colored Rope"
+    assert cable.data.materials[0].name == "Colored Rope FF0000"
     cable.catenary.use_color = False
     assert (cable.data.materials[0], cable.modifiers.keys()) == (plain, ["Catenary"])
 

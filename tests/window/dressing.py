@@ -183,6 +183,8 @@ def pictures_and_color():
     yield from hands.click(*BUNTING)
     assert named("Cable").catenary.hung == "PENNANT"
     assert bpy.context.window_manager.catenary_tool.cable_preset == "Bunting"
+    named("Cable").catenary.hung_material.roughness = 0.1  # Solid view cannot color it now.
+    yield from hands.settle()
     x, y = yield from hands.find_field("color")
     yield from hands.click(x, y - 22)
     assert hands.area().spaces.active.shading.type == "MATERIAL"

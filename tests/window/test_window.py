@@ -6,6 +6,7 @@ import struct
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pixels
 import pytest
 from extension import ROOT
@@ -152,6 +153,21 @@ def test_draping(play, name):
 )
 def test_dressing(play, name):
     play(name, "dressing")
+
+
+@pytest.mark.parametrize("name", ["pair_after_pair", "join_rows"])
+def test_patching(play, name):
+    play(name, "patching")
+
+
+def test_colors_show_in_solid_view(play):
+    play("solid_colors", "patching")
+    picture = Image.open(ROOT / "build" / "screenshots" / "solid_colors.png")
+    seen = np.array(picture.crop((60, 120, 850, 780)), int).reshape(-1, 3)
+    # The swatch, the bake, two strands and two pennants.
+    for hue in ((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0), (1, 0, 1), (0, 1, 1)):
+        on = np.array(hue, bool)
+        assert (seen[:, on].min(axis=1) > seen[:, ~on].max(axis=1) + 80).sum() > 500, hue
 
 
 @pytest.mark.parametrize("run", range(int(os.environ.get("SOAK_RUNS", "1"))))
