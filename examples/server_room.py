@@ -100,15 +100,11 @@ def build() -> None:
     cable(socket(3.1, WALL, 1.5), socket(2.8, -0.4, 0), BLACK, length_factor=0.35, **hose)
 
     cord = {"radius": 0.012, "bending_length": 0.12, "end_kind": "PLUG", "end_scale": 0.7}
-    for seed, (x, z, end, colour) in enumerate(
-        (
-            (-2.8, 1.13, (1.2, -1.3, 0), RED),
-            (-2.1, 1.44, (-1.0, -0.9, 0), BLUE),
-            (-1.35, 0.82, (-2.5, -0.3, 0), YELLOW),
-            (-0.7, 1.29, (-1.9, -0.7, 0), GREEN),
-        )
-    ):
-        cable(socket(x, RACKS, z), end, colour, length_factor=0.5, seed=seed, **cord)
+    places = (-2.8, 1.13), (-2.1, 1.44), (-1.35, 0.82), (-0.7, 1.29)
+    ports = [socket(x, RACKS, z) for x, z in places]
+    ends = (1.2, -1.3, 0), (-1.0, -0.9, 0), (-2.5, -0.3, 0), (-1.9, -0.7, 0)
+    draped = {"collide": "SCENE", "segments": 160, "length_factor": 0.5}
+    api.join_rows(ports, ends, palette=[RED, BLUE, YELLOW, GREEN], **draped, **cord)
     for x, z, colour in ((-3.0, 1.75, BLUE), (-2.3, 1.91, YELLOW), (-1.6, 1.6, ORANGE)):
         ends = socket(x, RACKS, z), socket(x + 0.8, RACKS, z - 0.31)
         cable(*ends, colour, length_factor=0.7, **cord)

@@ -86,7 +86,7 @@ def join(
     except BaseException:
         for cable in made:
             changes.remove(cable)
-        bpy.data.batch_remove({*bpy.data.materials, *bpy.data.node_groups} - known)
+        bpy.data.batch_remove([*{*bpy.data.materials, *bpy.data.node_groups} - known])
         raise
     return made
 
@@ -217,7 +217,7 @@ def _anchors(ports: Rows, facing: str) -> Rows:
         for at in sorted(bare, key=lambda at: abs(2 * at - len(row))):
             port = bare[at]
             if normal is None and not facing:
-                ways = [Vector(turn(port) @ axis).normalized() for axis in AXES.values()]
+                ways = [Vector((turn(port) @ axis).tolist()).normalized() for axis in AXES.values()]
                 normal = _panel_normal(own[at], ways, REACH * _spacing(points), objects, context)
                 normal = normal or _free_way(ways, own, other)
             local = np.array(AXES[facing]) if facing else turn(port).T @ np.array(normal)
