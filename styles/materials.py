@@ -1,5 +1,6 @@
 """The materials that cables wear until they are given others."""
 
+import re
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from . import fingerprints, layout, versions
 from .groups import adopt
 
 PAINTED_GLOW = 3.0  # A brighter bulb would burn out to white.
+GAMMA = 2.2  # Of a tint's code. Blender's own conversion differs between its versions.
+_TINT = re.compile(r" [0-9A-F]{6}$")
 
 
 class Finish(NamedTuple):
@@ -32,9 +35,14 @@ class Finish(NamedTuple):
         twin = self._replace(name=f"Colored {self.name}", glow=glow, is_painted=True)
         return twin if is_painted else self
 
+    def tinted(self, code: str) -> "Finish":
+        """Return the twin that Solid view shows in a color, given as RRGGBB."""
+        red, green, blue = ((part / 255) ** GAMMA for part in bytes.fromhex(code))
+        return self._replace(name=f"{self.name} {code}", viewport=(red, green, blue))
+
     def plain(self) -> "Finish":
         """Return the finish that this is the twin of, or else itself."""
-        return _FINISHES[self.name.removeprefix("Colored ")]
+        return _FINISHES[_TINT.sub("", self.name).removeprefix("Colored ")]
 
 
 RUBBER = Finish("Cable", (0.025, 0.025, 0.028), (0.4, 0.4, 0.42), 0.4)
@@ -80,7 +88,9 @@ def suited(present: Material | None, finish: Finish) -> Material:
 
 def finish_of(candidate: Material | None) -> Finish | None:
     """Return the finish that a material was made as, whatever was done to it since."""
-    return _FINISHES.get(candidate.get(MATERIAL)) if candidate else None
+    mark = str(candidate.get(MATERIAL)) if candidate else ""
+    finish = _FINISHES.get(_TINT.sub("", mark))
+    return finish.tinted(mark[-6:]) if finish and finish.name != mark else finish
 
 
 def shows_paint(candidate: Material | None) -> bool:

@@ -4,7 +4,7 @@ from bpy.types import Material
 from mathutils import Vector
 
 from ...settings import Settings
-from ...styles import materials, style_of
+from ...styles import materials, style_of, tints
 from ...styles.kit import tie
 from ..sources.structures import structure_of
 from .inputs import Look
@@ -32,7 +32,15 @@ def suit_color(look: Look) -> None:
     if not (finish := materials.finish_of(present)):
         return
     wanted = finish.plain().painted(paint.covers_cable() and cable.type == "MESH")
-    if (suited := materials.suited(present, wanted)) != present:
+    if not wanted.is_painted or paint.palette_use == "STRANDS":
+        suited = materials.suited(present, wanted)
+    elif finish.is_painted and look.settings.is_animated("color"):
+        suited = present  # Or an edit on another frame would put its bake out of date.
+    elif finish == wanted and look.settings.substitute_kind:
+        suited = present  # So would a tint in place of an earlier release's material.
+    else:
+        suited = tints.suited(present, tints.of(wanted, paint.color))
+    if suited != present:
         cable.material_slots[0].material = suited
     if not paint.use_color and Vector(paint.color) != Vector(finish.colour):
         paint.color = finish.colour

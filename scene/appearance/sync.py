@@ -15,7 +15,7 @@ from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry import curve
 from ..geometry.lines import Lines
-from . import finishes, realness, review, stack
+from . import finishes, realness, review, solid_view, stack
 from .inputs import Look
 
 
@@ -74,6 +74,8 @@ def sync_inputs(
     inputs["Vertex Limit"] = review.vertex_limit(look, lines)
     for modifier in stack.ours(cable).values():
         groups.set_inputs(modifier, inputs)
+    if context.is_edit and look.paint.is_used():
+        solid_view.give_tints(look)
     # An earlier check has read other `lines`, so these cannot tell whether the look needs them.
     if not (checked or look.parts.were_read or verdict.problem or verdict.hint):
         most = record.read(cable).length * review.room(look, lines) if lines.were_read else math.inf

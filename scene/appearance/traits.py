@@ -15,7 +15,7 @@ import numpy as np
 from bpy.types import ID, Mesh, Modifier, Object
 
 from ...saved_format import PREFIX, SETTINGS
-from ...styles import groups, span_materials, versions
+from ...styles import groups, paint, span_materials, versions
 from ..data import drivers, mesh_arrays
 from ..geometry import carry_over
 
@@ -163,9 +163,14 @@ def _facts(struct: Any, path: str, keyed: Keyed, seen: set[object]) -> Iterator[
         yield from _of_field(struct, name, f"{path}.{name}", keyed, seen)
     if isinstance(struct, Modifier):
         for name, (identifier, value) in groups.inputs_of(struct).items():
-            is_slot = groups.recipe_name(struct) and span_materials.slot_of(name) is not None
-            if not (is_slot or (versions.input_path(struct, identifier), 0) in keyed):
+            is_derived = groups.recipe_name(struct) and _is_derived(name)
+            if not (is_derived or (versions.input_path(struct, identifier), 0) in keyed):
                 yield name, _plain(value)
+
+
+def _is_derived(name: str) -> bool:
+    """Whether an input of our groups repeats a material slot, or only serves Solid view."""
+    return span_materials.slot_of(name) is not None or name in paint.FOR_SOLID_VIEW
 
 
 def _of_field(
@@ -315,7 +320,7 @@ def _of_data(obj: Any) -> Iterator[tuple[str, Trait]]:
     yield "materials", Trait(digest(_plain(slots)), partial(_give_materials, slots))
     ours = (groups.inputs_of(each) for each in obj.modifiers if groups.recipe_name(each))
     inputs = ((name, value) for each in ours for name, (_, value) in each.items())
-    parts = {v.name for n, v in inputs if isinstance(v, ID) and span_materials.slot_of(n) is None}
+    parts = {v.name for n, v in inputs if isinstance(v, ID) and not _is_derived(n)}
     yield "parts", Trait(digest(sorted(parts)))
     own = [trait.digest for _, trait in _properties(data, "", keyed_paths(data))]
     yield "data settings", Trait(digest(own, _plain(custom_properties(data))))

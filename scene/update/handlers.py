@@ -9,6 +9,7 @@ from bpy.app.handlers import persistent
 from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...styles import duplicates
+from ..appearance import solid_view
 from ..data import caches, library_overrides, limits
 from ..data.cables import is_cable
 from ..data.caches import Cache
@@ -170,6 +171,7 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     if context.is_edit:
         old_substitutes.migrate(cables * is_regrouped)
         deleted = substitutes.follow(objects, is_regrouped, context)
+        solid_view.follow(changed)
     beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
     if not context.is_edit:
         memory.note_rebuild(depsgraph, changed)
