@@ -94,7 +94,7 @@ def added(
 def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict[str, Floats]:
     obstacles = problem.near.obstacles if isinstance(problem, GeneralProblem) else Obstacles(())
     floor, found = problem.given.around.floor, {}
-    planes = planes_near(lines.reshape(-1, 3), up, reach.drop, reach.aside, floor, obstacles)
+    planes = planes_near(lines, up, reach.drop, reach.aside, floor, obstacles)
     for (name, gap_name), normals, gaps in zip(SURFACES.items(), *planes, strict=True):
         found[name] = normals.reshape(lines.shape)
         found[gap_name] = (gaps.reshape(lines.shape[:2]) - problem.radii[:, None]).clip(0)

@@ -31,9 +31,10 @@ class Planes(NamedTuple):
 
 
 def planes_near(
-    points: Floats, up: Floats, drop: float, aside: float, floor: float, obstacles: Obstacles
+    lines: Floats, up: Floats, drop: float, aside: float, floor: float, obstacles: Obstacles
 ) -> Planes:
-    """Find the ground within `drop` below (count, 3) points, and walls within `aside` of them."""
+    """Find the ground within `drop` below (lines, points, 3), and walls within `aside` of them."""
+    points = lines.reshape(-1, 3)
     normals = np.tile(up, (3, len(points), 1))
     gaps = np.tile(np.minimum(points @ up - floor, FAR * drop), (3, 1))
     if not obstacles.members:
@@ -45,6 +46,16 @@ def planes_near(
     rise = faces.normals[hit[best]] @ up
     normals[:, rows[best]] = faces.normals[hit[best]] * np.sign(rise)[:, None]
     gaps[:, rows[best]] = shares[best] * drop * abs(rise)
+    # A step may begin anywhere between two points, so the higher ground counts for both.
+    own = normals[0].copy(), gaps[0].copy()
+    for side in (-1, 1):
+        numbers = np.arange(len(points)).reshape(lines.shape[:2])
+        others = (numbers + side).clip(numbers[:, :1], numbers[:, -1:]).reshape(-1)
+        heights = own[1][others] + dot(points - points[others], own[0][others])
+        is_step = (
+            (heights >= own[1][others] / 2) & (heights < 0.8 * gaps[0]) & (own[1][others] < drop)
+        )
+        normals[:, is_step], gaps[:, is_step] = own[0][others[is_step]], heights[is_step]
 
     rows, offsets = _offsets(points, aside, obstacles)
     distances = norm(offsets)

@@ -285,3 +285,12 @@ def test_nothing_sinks_where_a_cable_drops_plumb_onto_a_floor(style):
         (0, 0, 0.8), (1.2, 0, 0.8), length=3.2, style=style, radius=0.01, floor="HEIGHT"
     )
     assert looks.points(cable)[:, 2].min() > -TOUCHING
+
+
+def test_a_bulb_just_past_a_step_rests_on_it():
+    rooms.crate((1.005, 0, 0), (2, 1, 1))
+    ends = (-2, 0, 0.55), (2, 0, 0.55)
+    cable = api.hang(
+        *ends, length_factor=0, hung="BULB", hung_count=1, radius=0.005, collide="SCENE"
+    )
+    assert closeups.depth_in_scene(cable, step=0.01) < TOUCHING

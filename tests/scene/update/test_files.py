@@ -159,7 +159,7 @@ def test_cable_from_a_newer_format_is_left_untouched():
 
 def formats_from(first):
     """The quick run takes format 3, which has the most to be migrated."""
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 8)]
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 9)]
 
 
 @pytest.fixture(params=formats_from(1))
