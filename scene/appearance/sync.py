@@ -122,10 +122,9 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
             look.sway.sway_phase = look.sway.phase()  # Or a new name would change the animation.
     _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
-    is_polygon = look.style.follows_line and look.style.has_surface
-    cuts = (
-        smooth.cuts_for(lines.positions) if is_polygon and settings.view(Stiffness).is_rod() else 0
-    )
+    may_bend = look.lies or settings.view(Stiffness).is_stiff()
+    shows_line = look.style.follows_line and look.style.has_surface
+    cuts = smooth.cuts_for(lines.positions) if may_bend and shows_line else 0
     if cuts != look.cuts:
         data[CUTS] = cuts
 

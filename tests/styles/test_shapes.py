@@ -134,7 +134,9 @@ def test_coil_keeps_its_turns_and_leads_as_it_is_pulled():
         b.location.x = length
         x, y, z = stage.surface(cable).reshape(-1, 6, 3).mean(axis=1).T
         reach = np.hypot(y, z)
-        assert (x[0], x[-1], reach.max()) == approx((0, length, 0.1), abs=1e-4)
+        # Each turn is a hexagon, of the same wire as at first.
+        radius = np.sqrt(0.6**2 + (1.4 / turns) ** 2 - ((length - 0.6) / turns) ** 2) / 6
+        assert (x[0], x[-1], reach.max()) == approx((0, length, radius), abs=1e-4)
         assert reach[(x < 0.29) | (x > length - 0.29)].max() < 1e-5
         wound = np.unwrap(np.arctan2(z, y)[reach > 1e-4])
         assert np.ptp(wound) / (2 * np.pi) == approx(

@@ -60,7 +60,8 @@ def edges(ribbon):
 
 
 def twist(ribbon):
-    return np.abs(rolls(tangents_of(stage.line(ribbon)), edges(ribbon))).max()
+    line = stage.surface(ribbon).reshape(-1, 2, 3).mean(axis=1)
+    return np.abs(rolls(tangents_of(line), edges(ribbon))).max()
 
 
 @pytest.mark.parametrize("name", LINES)
@@ -107,7 +108,8 @@ def test_a_ribbon_keeps_its_width_and_does_not_twist_beside_a_fold(far, turn):
 
 def test_a_ribbon_lies_flat_on_a_floor():
     heaped = api.hang((0, 0, 0.1), (1, 0, 0.1), length=6, floor_height=0, segments=128, **FLAT)
-    assert twist(heaped) < 0.1
+    assert twist(heaped) < 2, "no more than it takes to lie exactly flat past the corner"
+    assert np.abs(edges(heaped)[:, 2]).max() < 1e-4
     dropped = np.vstack((BENDS[-1] + (0, 0, 9), BENDS))
     dropped[0, :2] = 0  # The chord is steep.
     for cable in (heaped, drawn(BENDS, **FLAT), drawn(dropped, **FLAT)):
