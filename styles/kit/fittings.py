@@ -7,7 +7,7 @@ from ..builder import Builder
 from ..groups import Recipe
 from ..values import Value
 from . import part
-from .part import Outline, Part
+from .part import Length, Outline, Part
 
 # In radii of the cable.
 PLUG_BODY: Outline = (
@@ -66,11 +66,13 @@ PLUG = Part(
     materials.BRASS,
     lambda sides: _count(sides, PLUG_BODY, PLUG_PIN, PLUG_PIN),
     starts_with={"end_sides": "OUTER"},
+    back=Length(PLUG_BODY[-1][0]),
 )
 INSULATOR = Part(
     Recipe("Insulator", 2, _build_insulator, is_modifier=False),
     materials.PORCELAIN,
     lambda sides: _count(sides, INSULATOR_BODY, INSULATOR_ROD),
+    back=Length(INSULATOR_ROD[-1][0]),
 )
 CLIP = Part(
     Recipe("Clip", 2, _build_clip, is_modifier=False),

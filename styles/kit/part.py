@@ -15,7 +15,20 @@ Outline = Sequence[tuple[float, float]]
 SHARP = math.radians(50)
 
 
+class Length(NamedTuple):
+    """So many radii of the cable, and so many metres."""
+
+    radii: float = 0
+    metres: float = 0
+
+    def in_units(self, radius: float, metre: float) -> float:
+        """Return it in scene units, given the cable's radius and a metre in those."""
+        return self.radii * radius + self.metres * metre
+
+
 class Part(NamedTuple):
+    """An end piece has its origin at the anchor and its X into the span. A nose goes to -X."""
+
     recipe: Recipe
     finish: Finish
     """For its input "Part Material"."""
@@ -26,6 +39,10 @@ class Part(NamedTuple):
     """With the former, its width along X: so many radii of the cable, and so many metres."""
     starts_with: Mapping[str, object] = {}
     """The settings that suit it, until the user sets others."""
+    back: Length = Length()
+    """Of an end piece: from the anchor to where the cable leaves it. The cable is straight here."""
+    hides: Length = Length()
+    """Of an end piece: from the anchor to where the cable's own mesh starts. At most `back`."""
 
 
 def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
