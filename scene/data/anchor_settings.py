@@ -47,6 +47,15 @@ class AnchorSettings(Settings):
         "takes an equal share",
         default=0.5,
     )
+    branch = Choice(
+        "Branch",
+        "How the cable's first or last end leaves the other cable",
+        {
+            "NONE": ("Tied On", "From a point, as a dropper or a hanger does"),
+            "TO_END": ("Y to End", "From under a sleeve, along the other cable towards its end"),
+            "TO_START": ("Y to Start", "The same, towards its start"),
+        },
+    )
     vertex = Whole("Vertex", "The index of the vertex that holds the cable", min=0)
     pole = Whole("Pole Number", "Which of the other cable's poles holds this one, from 0", min=0)
     offset = Vector(

@@ -29,6 +29,8 @@ class Anchor:
     vertex: int | None = None
     place: float | None = None
     """On a cable, from 0 at its start to 1 at its end."""
+    branch: str | None = None
+    """How it leaves that cable. With None, a cord that branches off a cord makes a Y lead."""
     pole: int | None = None
     """On a cable with a guide, the number of a pole. The offset is from that one's foot."""
     offset: Sequence[float] = (0.0, 0.0, 0.0)
@@ -56,6 +58,11 @@ def entry_for(anchor: object) -> Mapping[str, object]:
             if not (size := math.hypot(*(way := checks.checked_point(name, given)))):
                 raise CatenaryError(f"{name} must not be zero. Give None for none")
             entry[name] = [part / size for part in way]
+    if anchor.branch is not None:
+        if anchor.place is None:
+            raise CatenaryError("branch is for an Anchor with a place on a cable")
+        choices = AnchorSettings.branch.choices
+        entry["branch"] = checks.checked_choice("branch", anchor.branch, choices)
     if not isinstance(anchor.slides, bool | np.bool_):
         raise CatenaryError(f"slides must be True or False, not {anchor.slides!r}")
     return entry | ({"slides": True} if anchor.slides else {})

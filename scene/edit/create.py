@@ -32,7 +32,7 @@ from ..models import model_of
 from ..sources import rig_scale, source_of, span_values, structures
 from ..update import interface_lock, messages, registry, repair, solutions, taps
 from ..update.rebuild import rebuild, write_first
-from . import checks, span_materials
+from . import branching, checks, span_materials
 
 
 def new_cable(
@@ -60,6 +60,7 @@ def new_cable(
             for stray in adopted:
                 collection.objects.link(stray)
             span_materials.give(cable, materials)
+            with_context(lambda context: branching.suit(settings, context), context)
             counts = [
                 len(each) for each in (per_span, materials) if each is not None and len(each) > 1
             ]
@@ -89,7 +90,7 @@ def _fill_in(
 ) -> None:
     scaled = registry.scaled_defaults(metres) if metres != 1 else {}
     settings.assign({**scaled, **starts_with(values), **structures.first_settings(values, metres)})
-    if values.keys() & {"hung", "end_kind"}:
+    if values.keys() & {"hung", "end_kind", "last_end_kind"}:
         settings.view(Hung).note_parts()
     for name in values:
         if isinstance(setting := registry.settings()[name], Pick) and setting.part:

@@ -13,7 +13,7 @@ from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from . import bookmarks, places, routes, standing
+from . import bookmarks, leads, places, routes, standing
 from .source import Holder, Source
 from .span_set import NO_MARKERS, Ends, SpanSet
 from .usable import usable
@@ -91,7 +91,9 @@ class Anchors(Listed):
             held=lambda: Ends(np.transpose((starts, ends))),
             is_movable=True,
         )
-        spans = self._placed(spans, anchors, self.view(Stiffness).is_rod(), False, context)
+        is_rod = (has_leads := self.has_leads()) or self.view(Stiffness).is_rod()
+        spans = self._placed(spans, anchors, is_rod, False, context)
+        spans = leads.added(spans, self, self.route, context) if has_leads else spans
         if self.is_laid():
             both = np.vstack((spans.starts, spans.ends))
             # The line is in the world, so it has to turn with a set that holds the anchors.
@@ -132,6 +134,9 @@ class Anchors(Listed):
     def is_laid(self) -> bool:
         return LAID in self.cable and len(self.anchors) == 2 and self.route != "LOOP"
 
+    def has_leads(self) -> bool:
+        return leads.are_asked(self, self.route)
+
     def _holds(self, anchors: list[AnchorSettings], context: EvalContext) -> tuple[np.ndarray, ...]:
         """Each anchor's direction, normal and side in the world, and whether it is an inner one."""
         found, use_normals = np.zeros((3, len(anchors), 3)), self.view(Stiffness).use_normals
@@ -165,7 +170,7 @@ class Anchors(Listed):
             layout.prop_search(anchor.stored, "bone", anchor.object.data, "bones")
         details = {
             "BONE": ["head_tail"],
-            "CABLE": ["place"],
+            "CABLE": ["place", "branch"],
             "VERTEX": ["vertex"],
             "POLE": ["pole"],
         }

@@ -65,6 +65,10 @@ class Source(Layout):
         """Whether its spans have paths."""
         return False
 
+    def has_leads(self) -> bool:
+        """Whether its spans have leads."""
+        return False
+
     def wires(self) -> int:
         """Count the spans that run side by side from dock to dock. With no docks, that is 0."""
         return 0

@@ -53,6 +53,8 @@ class SpanSet(NamedTuple):
     """Likewise, of a surface along which a stiff cable runs through the anchor."""
     sides: Floats | None = None
     """(spans, 3): a way that turns with what holds a span, for it to buckle to. Or zero."""
+    leads: Floats | None = None
+    """(spans, 2): how far the cable is held straight along each direction, as inside a plug."""
     slides: Flags | None = None
     """Whether the cable slides through the anchor at each span's end."""
     following: Indices | None = None

@@ -36,6 +36,10 @@ class Given(NamedTuple):
     """The span in which the rod goes on, or -1."""
     slides: Flags
     """Whether length passes between a span and that one."""
+    leads: Floats
+    """(spans, 2): how far it is rigid and straight from each end, along the tangent there."""
+    may_grow: Flags
+    """Whether it gets longer, rather than have its leads take up all of its slack."""
 
     def take(self, rows: Indices) -> "Given":
         """Return some spans alone. A rod ends where the span that follows is left out."""

@@ -9,7 +9,7 @@ from ..arrays import Flags, Floats, Indices, Statuses
 from ..errors import Status
 from ..runs import Runs, runs_of
 from ..solution import interpolate, unit
-from . import descent, start
+from . import descent, leads, start
 from .closing import closed
 from .given import Given, limp
 from .problem import Problem, State, dot, is_given, norm
@@ -32,7 +32,10 @@ def solve_spans(
     """Solve a flat batch from cold, or from the `earlier` rests of its parts."""
     parts = zip(*(each._found for each in earlier), strict=True)
     previous = Found._make(map(np.concatenate, parts)) if earlier else None
-    return Rods(given, *settle(given, status, segments, previous), status.shape)
+    has_leads = given.leads.any()
+    given = leads.between(given) if has_leads else given
+    rods = Rods(given, *settle(given, status, segments, previous), status.shape)
+    return leads.WithLeads(rods) if has_leads else rods
 
 
 def settle(

@@ -100,6 +100,8 @@ def _given(read: inputs.Inputs) -> Given:
         side=left_of(vectors["end"] - vectors["start"], vectors["gravity"]),
         following=np.full(spans, -1),
         slides=np.zeros(spans, bool),
+        leads=np.zeros((spans, 2)),
+        may_grow=np.zeros(spans, bool),
     )
 
 

@@ -12,40 +12,62 @@ from ..groups import Recipe
 from ..kit.bulb import BULB
 from ..kit.fittings import CLIP
 from ..kit.part import Part
+from ..kit.sleeve import SLEEVE
 from ..materials import Finish
 from ..style import Budget, Inputs, Lines, Parts, is_generated, over
 from ..values import Value
 from . import along, at_anchors
+from .at_anchors import Fittings
 from .settings import END_PARTS, HUNG_PARTS, HungSettings
 
 NAME = "Hung Objects"
 
 
-def _build(nodes: Builder, hung: Part, end: Part | None, clip: Part | None) -> Value:
+def _build(nodes: Builder, hung: Part, fittings: Fittings) -> Value:
     nodes.step("Spans")
-    apart = spans.take_apart(nodes).curves
+    apart, instances = spans.take_apart(nodes)
     lines = runs.joined(nodes, apart, nodes.input("Across")), apart
     whole, each = (spans.framed(nodes, line, spans.LEVEL, roll=0) for line in lines)
-    placed = along.hung(nodes, whole, hung), at_anchors.pieces_at_ends(nodes, each, end, clip)
-    return nodes.join(nodes.geometry, *placed)
+    objects = along.hung(nodes, whole, hung)
+    pieces, changed = at_anchors.pieces_at_ends(nodes, apart, each, fittings)
+    passed = (instances, nodes.geo("CurveToMesh", {0: changed})) if changed else (nodes.geometry,)
+    return nodes.join(*passed, objects, pieces)
 
 
 class Hung(HungSettings):
     def is_used(self) -> bool:
         """Whether the cable needs the modifier."""
-        return self.hung != "NONE" or self._has_ends or self.clips
+        return self.hung != "NONE" or self._has_ends or self.clips or any(self.sleeves())
+
+    def end_parts(self) -> tuple[Part | None, Part | None]:
+        """Return the built-in pieces for the start and for the end of a span."""
+        first = None if self.end_piece else END_PARTS.get(self.end_kind)
+        return first, first if self.last_end_kind == "SAME" else END_PARTS.get(self.last_end_kind)
+
+    def has_piece(self, end: int, is_outer: bool) -> bool:
+        """Whether the start (0) or the end (1) of a span gets a piece, if there is one for it."""
+        return self.end_sides in ("BOTH", "END" if end else "START", "OUTER" * is_outer)
+
+    def sleeves(self) -> tuple[bool, bool]:
+        """Say whether its first anchor asks for a Y lead, and whether its last one does."""
+        if len(anchors := self.stored.anchors) < 2:
+            return False, False
+        first, last = (a.kind == "CABLE" and a.branch != "NONE" for a in (anchors[0], anchors[-1]))
+        return first, last
 
     def recipe(self) -> Recipe:
         """Return a group that holds just the built-in parts in use, so that a file gets no more."""
-        hung, end, clip = HUNG_PARTS.get(self.hung, BULB), self._end_part, self._clip_part
-        names = [part.recipe.name for part in (hung, end, clip) if part and part is not BULB]
+        hung, sleeve = HUNG_PARTS.get(self.hung, BULB), SLEEVE if any(self.sleeves()) else None
+        fittings = Fittings(*self.end_parts(), self._is_alike, self._clip_part, sleeve)
+        names = [hung.recipe.name] * (hung is not BULB) + fittings.names()
         name = f"{NAME} with {', '.join(names)}" if names else NAME
-        return Recipe(name, 7, lambda nodes: _build(nodes, hung, end, clip))
+        return Recipe(name, 8, lambda nodes: _build(nodes, hung, fittings))
 
     def finishes(self, is_painted: bool) -> Mapping[Pick[Material], Finish]:
         """Return the default for each material that is in use."""
         hung, own = HUNG_PARTS.get(self.hung), type(self)
-        found = {own.end_material: self._end_part, own.clip_material: self._clip_part}
+        found = {own.end_material: self.end_parts()[0], own.clip_material: self._clip_part}
+        found[own.last_end_material] = self._other_part
         finishes = {pick: part.finish for pick, part in found.items() if part}
         return finishes | ({self.material_pick(): hung.finish.painted(is_painted)} if hung else {})
 
@@ -88,10 +110,9 @@ class Hung(HungSettings):
         jitter.append("hung_patches")
         is_seeded = self.hung == "COLLECTION" or any(getattr(self, name) for name in jitter)
         ends = ["end_kind"] * (not self.end_piece) + ["end_piece"]
-        ends += ["end_material"] * bool(self._end_part) + [
-            "end_sides",
-            "end_scale",
-        ] * self._has_ends
+        ends += ["end_material"] * bool(self.end_parts()[0])
+        ends += ["last_end_kind"] + ["last_end_material"] * bool(self._other_part)
+        ends += ["end_sides", "end_scale"] * self._has_ends
         clips = ["clips"] + ["clip_piece"] * self.clips + ["clip_material"] * bool(self._clip_part)
         is_hung = self.hung != "NONE"
         return [
@@ -110,7 +131,7 @@ class Hung(HungSettings):
         single = parts.usable(self.hung_object) if self.hung == "OBJECT" else None
         collection = parts.usable(self.hung_collection) if self.hung == "COLLECTION" else None
         kind = along.COLLECTION if collection else along.OBJECT if single else 0
-        has_ends = bool(end or self._end_part)
+        first, last = self.end_parts()
         return {
             "Hung Kind": along.BUILT_IN if self.hung in HUNG_PARTS else kind,
             "Hung Object": single,
@@ -135,10 +156,11 @@ class Hung(HungSettings):
             "End Piece": end,
             "End as Object": not is_generated(end),
             "End Material": self.end_material,
+            "Last Material": self.last_end_material,
             "End Scale": self.end_scale,
-            "At Start": has_ends and self.end_sides != "END",
+            "At Start": bool(first or end) and self.end_sides != "END",
             "Outer Ends": self.end_sides == "OUTER",
-            "At End": has_ends and self.end_sides != "START",
+            "At End": bool(last or (end and self._is_alike)) and self.end_sides != "START",
             "Clips": self.clips,
             "Clip Piece": clip,
             "Clip as Object": not is_generated(clip),
@@ -149,18 +171,21 @@ class Hung(HungSettings):
         """Count what its group will make. With no spacing, that is endless."""
         triangles, width = self._one(parts)
         count = 0 if triangles is None else self._count(lines.run_lengths, width)
-        ends = lines.spans * self._has_ends * (2 if self.end_sides == "BOTH" else 1)
-        ends = lines.loose_ends() if ends and self.end_sides == "OUTER" else ends
+        each = lines.loose_ends() / 2 if self.end_sides == "OUTER" else lines.spans
+        (first, last), sleeves = self.end_parts(), self.sleeves()
+        starts, ends = (max(each - sleeves[end], 0) * self.has_piece(end, True) for end in (0, 1))
         clips = lines.spans - lines.loose_ends() // 2 if self.clips else 0
         triangles = count * triangles if triangles and count <= limits.MAX_INSTANCES else 0
         for number, part, own in (
-            (ends, self._end_part, self.end_piece),
+            (starts, first, self.end_piece),
+            (ends, last, self.end_piece if self._is_alike else None),
+            (sum(sleeves), SLEEVE, None),
             (clips, self._clip_part, self.clip_piece),
         ):
             triangles += number and number * (
                 part.triangles(self.sides) if part else parts.triangles(own)
             )
-        return Budget(hung=max(count, ends, clips), triangles=triangles)
+        return Budget(hung=max(count, (starts + ends) * self._has_ends, clips), triangles=triangles)
 
     def _count(self, lengths: np.ndarray, width: float) -> float:
         room, spacing = lengths - 2 * self.hung_margin, self.hung_spacing
@@ -190,11 +215,17 @@ class Hung(HungSettings):
 
     @property
     def _has_ends(self) -> bool:
-        return bool(self.end_piece or self._end_part)
+        return bool(self.end_piece or any(self.end_parts()))
 
     @property
-    def _end_part(self) -> Part | None:
-        return None if self.end_piece else END_PARTS.get(self.end_kind)
+    def _is_alike(self) -> bool:
+        """Whether both ends have the same piece."""
+        kind = self.last_end_kind
+        return kind == "SAME" or (kind == self.end_kind and not self.end_piece)
+
+    @property
+    def _other_part(self) -> Part | None:
+        return None if self._is_alike else self.end_parts()[1]
 
     @property
     def _clip_part(self) -> Part | None:

@@ -1,4 +1,6 @@
-"""The nodes that put end pieces and clips at the anchors."""
+"""The nodes that put end pieces, sleeves and clips at the anchors."""
+
+from typing import NamedTuple
 
 from ... import saved_format
 from .. import families, limits, marks, pieces, spans
@@ -6,27 +8,50 @@ from ..builder import Builder
 from ..groups import node_group
 from ..kit.part import Part
 from ..values import Value
+from . import straight
+
+SLEEVES = "First Sleeve", "Last Sleeve"
 
 
-def pieces_at_ends(nodes: Builder, curves: Value, end: Part | None, clip: Part | None) -> Value:
-    """Return the instances at the ends of framed curves, with these built-in parts at hand."""
-    nodes.step("Both ends of each span, each with its X into the span")
+class Fittings(NamedTuple):
+    """The built-in parts that a group holds."""
+
+    first: Part | None
+    last: Part | None
+    is_alike: bool
+    """The end of each span has what its start has, which may be the user's own piece."""
+    clip: Part | None
+    sleeve: Part | None
+
+    def names(self) -> list[str]:
+        """List words that tell it from any other choice."""
+        names = [part.recipe.name for part in (self.first, self.clip, self.sleeve) if part]
+        last = f"Last {self.last.recipe.name if self.last else 'Bare'}"
+        return names + [last] * (not self.is_alike)
+
+
+def pieces_at_ends(
+    nodes: Builder, lines: Value, curves: Value, fittings: Fittings
+) -> tuple[Value, Value | None]:
+    """Return the instances at the ends of some lines, and those lines if the pieces change them.
+
+    `curves` are the same lines, framed.
+    """
+    nodes.step("Both ends of each span")
     each = spans.one_point_each(nodes, curves)
     at_start, at_end = nodes.input("At Start"), nodes.input("At End")
-    is_any = at_start + at_end + nodes.input("Clips") > 0
+    is_any = at_start + at_end + nodes.input("Clips") + bool(fittings.sleeve) > 0
     made = spans.copies(nodes, each[0], 2 * is_any, 2 * limits.MAX_INSTANCES)
     share, span, length = made.number, each["Span"], each["Length"]
     at, inward = spans.sample(nodes, curves, span, share), 1 - 2 * share
     points = nodes.geo("SetPosition", {0: made.points, "Position": at["Position"]})
     points = marks.marked(nodes, points, span, share, length, curves, marks.AT_ANCHOR)
-    turn = spans.rotation(nodes, "X", at["Tangent"] * inward, at["Normal"] * inward)
 
     nodes.step("Where a strand runs on, another of its ends is at the same place")
     here, strand = nodes.geo("InputPosition"), span.apply("MODULO", nodes.input("Bundle"))
     nearest = {"Index": nodes.geo("IndexOfNearest", {"Group ID": strand}), "Value": here}
-    other = nodes.geo(
-        "FieldAtIndex", {**nearest, "Value": at["Tangent"] * inward}, data_type="FLOAT_VECTOR"
-    )
+    axis = at["Tangent"] * inward
+    other = nodes.geo("FieldAtIndex", {**nearest, "Value": axis}, data_type="FLOAT_VECTOR")
     between = spans.rotation(nodes, "X", at["Tangent"] * 1.001 - other, at["Normal"])
     apart = (nodes.geo("FieldAtIndex", {**nearest}, data_type="FLOAT_VECTOR") - here).length()
     is_loose = apart > length * 1e-4 + here.length() * 1e-6
@@ -36,25 +61,69 @@ def pieces_at_ends(nodes: Builder, curves: Value, end: Part | None, clip: Part |
     is_end *= spans.sample(nodes, curves, span, share, torn)["Value"].length() < 0.5
     is_clipped = nodes.switch("FLOAT", nodes.input("Clips"), 0.0, (1 - is_loose) * (1 - share))
 
-    placed = []
-    roles = ("End", families.END, end, is_end), ("Clip", families.CLIP, clip, is_clipped)
-    for role, slot, part, where in roles:
-        nodes.step(f"{role} pieces")
-        piece = pieces.as_it_stands(
-            nodes, nodes.input(f"{role} Piece"), nodes.input(f"{role} as Object"), slot
-        )
-        if part:
-            given = {"Part Material": f"{role} Material", "Radius": "Outer Radius"}
-            piece = nodes.group(
-                node_group(part.recipe), piece, {key: nodes.input(n) for key, n in given.items()}
-            )
-        inputs = {
-            "Points": marks.built_in(nodes, points, bool(part)),
-            "Selection": where,
-            "Instance": piece,
-            "Rotation": turn if role == "End" else between,
-            "Scale": nodes.input("End Scale") if role == "End" else (1, 1, 1),
-        }
-        placed.append(nodes.geo("InstanceOnPoints", {**inputs}))
+    placed, changed = [], None
+    if fittings.sleeve:
+        nodes.step("A sleeve along the main cable, in place of an end piece")
+        to_last = nodes.count(curves, "CURVE", "Spline") - 1 - span
+        is_outer = nodes.switch("FLOAT", share, span, to_last) < nodes.input("Bundle")
+        along = nodes.switch("VECTOR", share, *map(nodes.input, SLEEVES)) * is_outer
+        size, turn = along.length(), spans.rotation(nodes, "X", along, axis)
+        is_end *= 1 - (size > 0)
+        sleeve = nodes.group(node_group(fittings.sleeve.recipe), nodes.geometry)
+        placed.append(_placed(nodes, points, size > 0, sleeve, True, turn, size))
+
+    if fittings.first or fittings.last:
+        nodes.step("How far each built-in piece reaches")
+        sizes = nodes.switch("VECTOR", share, *(_sizes(nodes, part) for part in fittings[:2]))
+        sizes *= is_end * nodes.input("End Scale")
+        ends = straight.measured(nodes, points, curves, span, share, sizes)
+        points, axis, changed = ends.points, ends.axis, straight.straightened(nodes, lines, ends)
+
+    nodes.step("End pieces, each with its X into the span")
+    turn = spans.rotation(nodes, "X", axis, at["Normal"] * inward)
+    roles = [("End", fittings.first, is_end if fittings.is_alike else is_end * (1 - share))]
+    if fittings.last and not fittings.is_alike:
+        roles.append(("Last", fittings.last, is_end * share))
+    for role, part, where in roles:
+        piece, size = _piece(nodes, role, families.END, part), nodes.input("End Scale")
+        placed.append(_placed(nodes, points, where, piece, bool(part), turn, size))
+
+    nodes.step("Clips")
+    clip = _piece(nodes, "Clip", families.CLIP, fittings.clip)
+    placed.append(_placed(nodes, points, is_clipped, clip, bool(fittings.clip), between, (1, 1, 1)))
     # A node takes its time even on no points, unless a switch passes it by.
-    return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed))
+    return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed)), changed
+
+
+def _radius(nodes: Builder, part: Part) -> Value:
+    return nodes.input("Radius" if part.fits_wire else "Outer Radius")
+
+
+def _sizes(nodes: Builder, part: Part | None) -> Value:
+    """A part's back as X, and what it hides as Y."""
+    if not part:
+        return nodes.vector(0, 0)
+    radii, metres = (nodes.vector(*pair) for pair in zip(part.back, part.hides, strict=True))
+    return radii * _radius(nodes, part) + metres * (1 / nodes.input("Metres per Unit"))
+
+
+def _piece(nodes: Builder, role: str, slot: int, part: Part | None) -> Value:
+    """The built-in part, or else the user's."""
+    if part:
+        given = {"Part Material": nodes.input(f"{role} Material"), "Radius": _radius(nodes, part)}
+        return nodes.group(node_group(part.recipe), nodes.geometry, {**given})
+    own, as_object = nodes.input(f"{role} Piece"), nodes.input(f"{role} as Object")
+    return pieces.as_it_stands(nodes, own, as_object, slot)
+
+
+def _placed(
+    nodes: Builder,
+    points: Value,
+    where: Value,
+    piece: Value,
+    is_built_in: bool,
+    turn: Value,
+    size: Value | tuple[float, ...],
+) -> Value:
+    inputs = {"Selection": where, "Instance": piece, "Rotation": turn, "Scale": size}
+    return nodes.geo("InstanceOnPoints", {0: marks.built_in(nodes, points, is_built_in), **inputs})

@@ -10,12 +10,24 @@ from ..kit import bulb, fittings, flat
 from ..style import Look
 
 HUNG_PARTS = {"BULB": bulb.BULB, "PENNANT": flat.PENNANT, "LEAF": flat.LEAF}
-END_PARTS = {"PLUG": fittings.PLUG, "INSULATOR": fittings.INSULATOR}
+_ENDS = {
+    "PLUG": ("Plugs", "Mains plugs, in proportion to the cable", fittings.PLUG),
+    "INSULATOR": (
+        "Insulators",
+        "Porcelain insulators, in proportion to the cable",
+        fittings.INSULATOR,
+    ),
+}
+END_PARTS = {name: each[2] for name, each in _ENDS.items()}
+_END_KINDS = {"NONE": ("Bare", "Put no built-in piece at the anchors")} | {
+    name: each[:2] for name, each in _ENDS.items()
+}
+_PARTS = "hung", "end_kind", "last_end_kind"
 
 
 def starts_with(given: Mapping[str, object]) -> dict[str, object]:
     """Return the settings that suit the built-in parts among some settings."""
-    parts = HUNG_PARTS.get(str(given.get("hung"))), END_PARTS.get(str(given.get("end_kind")))
+    parts = ((HUNG_PARTS | END_PARTS).get(str(given.get(name))) for name in _PARTS)
     found = {name: value for part in parts if part for name, value in part.starts_with.items()}
     if "hung_spacing" in given or given.get("hung_count"):
         found.pop("hung_by_width", None)
@@ -112,14 +124,11 @@ class HungSettings(Look, Kind):
         without=Use.LOOK,
     )
 
-    end_kind = Choice(
-        "Ends",
-        "The built-in piece at the cable's anchors",
-        {
-            "NONE": ("Bare", "Put no built-in piece at the anchors"),
-            "PLUG": ("Plugs", "Mains plugs, in proportion to the cable"),
-            "INSULATOR": ("Insulators", "Porcelain insulators, in proportion to the cable"),
-        },
+    end_kind = Choice("Ends", "The built-in piece at the cable's anchors", _END_KINDS)
+    last_end_kind = Choice(
+        "Last End",
+        "The built-in piece at the cable's last anchor, and at the end of any span that gets one",
+        {"SAME": ("Same", "The piece that the first end has"), **_END_KINDS},
     )
     end_piece = Pick(
         "End Piece",
@@ -127,7 +136,10 @@ class HungSettings(Look, Kind):
         Object,
         part="end piece",
     )
-    end_material = Pick("Fitting", "The material of a plug's pins or of an insulator", Material)
+    end_material = Pick(
+        "Fitting", "The material of the end pieces, where that is not the cable's", Material
+    )
+    last_end_material = Pick("Last Fitting", "The same for the last end, if it differs", Material)
     end_sides = Choice(
         "Pieces At",
         "Which ends of each span get an end piece",
@@ -164,10 +176,10 @@ class HungSettings(Look, Kind):
 
     def changed(self, name: str) -> None:
         """After a switch of parts, the settings that the user has left alone start afresh."""
-        if name not in ("hung", "end_kind"):
+        if name not in _PARTS:
             return
-        before = starts_with(dict(zip(("hung", "end_kind"), self.suited_to.split(), strict=False)))
-        after = starts_with({"hung": self.hung, "end_kind": self.end_kind})
+        before = starts_with(dict(zip(_PARTS, self.suited_to.split(), strict=False)))
+        after = starts_with({each: getattr(self, each) for each in _PARTS})
         for each, value in before.items():
             present = getattr(self, each)
             is_alike = abs(present - value) < 1e-6 if isinstance(value, float) else present == value
@@ -178,4 +190,4 @@ class HungSettings(Look, Kind):
 
     def note_parts(self) -> None:
         """Remember which parts the settings suit."""
-        self.suited_to = f"{self.hung} {self.end_kind}"
+        self.suited_to = " ".join(getattr(self, each) for each in _PARTS)

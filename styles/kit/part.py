@@ -43,6 +43,10 @@ class Part(NamedTuple):
     """Of an end piece: from the anchor to where the cable leaves it. The cable is straight here."""
     hides: Length = Length()
     """Of an end piece: from the anchor to where the cable's own mesh starts. At most `back`."""
+    fits_wire: bool = False
+    """Its input "Radius" and its lengths go by the Radius setting, not by the outer radius."""
+    is_connector: bool = False
+    """It stands square in a socket, even on a limp cable."""
 
 
 def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:

@@ -76,6 +76,8 @@ class GeneralProblem(PathProblem):
         self, cable = cls(given, settings.segments, settings.friction), settings.cable
         self.order, self.near, self.ties = settings.pile_order, Near(), ties_of(self)
         self.keeper = keeper = Keeper(self, self.ties, collides, settings, context)
+        if (leads := self.leads()).any():  # Rounded, since a turn of the set changes its scale.
+            keeper.setup += " ".join(f"{each:.4g}" for each in leads.flat)
         if given.around.floor > -math.inf:
             self._check_floor()
         if collides:
@@ -211,6 +213,7 @@ class GeneralProblem(PathProblem):
     def _in_air(self) -> tuple[Floats, Floats, Floats]:
         """The points, lengths and weights' places by the exact solver that comes nearest."""
         given = self.given._replace(around=self.given.around._replace(floor=-math.inf))
+        given = given._replace(spans=given.spans._replace(leads=None))  # Laying out adds them.
         exact = RodProblem(given) if given.bending_length else ElasticProblem(given)
         solved = exact.solve([exact])  # pyright: ignore[reportArgumentType]
         lengths = np.array([order.span.length for order in self.orders])

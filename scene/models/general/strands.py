@@ -125,6 +125,11 @@ def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
     for load in given.around.loads:
         places[load.span] += (load.place,)
 
+    leads = np.zeros((problem.rows, 2, 3))
+    if spans.leads is not None:
+        leads = (spans.leads[..., None] * directions).repeat(count, axis=0)
+        leads[is_free, 1] = 0
+
     orders = []
     for row, (scale, extra) in enumerate(zip(scales.tolist(), extras.tolist(), strict=True)):
         number = row // count
@@ -138,6 +143,7 @@ def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
             bending_length=given.bending_length,
             tangents=strands.tangents[row],
             outward=outward[number],
+            leads=leads[row],
             is_free=bool(is_free[row]),
             may_grow=scale > 0 or bool(given.bundle and not spans.knots),
             stretches=bool(strands.compliance[row]),

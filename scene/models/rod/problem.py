@@ -35,9 +35,19 @@ class RunningProblem(ElasticProblem):
     def __init__(self, given: Description) -> None:
         super().__init__(given)
         self._following = joints.following(given.spans)
+        self._leads = given.spans.leads
 
     def key(self) -> bytes:
-        return super().key() + self._following.tobytes()
+        leads = b"" if self._leads is None else self._leads.tobytes()
+        return super().key() + self._following.tobytes() + leads
+
+    def leads(self) -> Floats:
+        """Return (strands, 2): how far each is held straight at its ends."""
+        if self._leads is None:
+            return np.zeros((self.rows, 2))
+        found = self._leads.repeat(self.rows // len(self._leads), axis=0)
+        found[self.free_ends(), 1] = 0
+        return found
 
     def following(self) -> Indices:
         """Return for each strand the one in which the rod goes on, or -1."""
@@ -54,6 +64,7 @@ class RunningProblem(ElasticProblem):
     def only(self, span: int, column: Floats) -> Self:
         part = super().only(span, column)
         part._following = np.array([-1])
+        part._leads = None if self._leads is None else self._leads[[span]]
         return part
 
 
@@ -84,7 +95,7 @@ class RodProblem(RunningProblem):
 
     def batch_key(self) -> Hashable:
         has_depths = bool(np.isin(self.given.table[table.MODE], depths.MODES).any())
-        return super().batch_key(), has_depths, self.earlier is None
+        return super().batch_key(), has_depths, self.earlier is None, bool(self.leads().any())
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Rods:
@@ -93,6 +104,7 @@ class RodProblem(RunningProblem):
         down = np.tile(-table.up_of(problems[0].given.gravity), (len(starts), 1))
         holds = np.concatenate([p._holds.repeat(p.rows // len(p._holds), 0) for p in problems])
         sides = holds[:, 4]
+        codes = np.concatenate([problem.strands[table.MODE] for problem in problems])
         given = rod.Given(
             starts,
             ends,
@@ -110,9 +122,10 @@ class RodProblem(RunningProblem):
             ),
             following=end_to_end([problem.following() for problem in problems], problems),
             slides=pulleys_of(problems, is_free) >= 0,
+            leads=np.concatenate([problem.leads() for problem in problems]),
+            may_grow=codes != modes.CODES["LENGTH"],
         )
         segments = min(SEGMENTS + PER_WEIGHT * problems[0].slots, MOST_SEGMENTS)
-        codes = np.concatenate([problem.strands[table.MODE] for problem in problems])
         is_off = np.zeros(len(codes), bool)
         if np.isin(codes, depths.MODES).any():
             bare = given._replace(length=numbers["rest_length"], side_load=0 * down)
@@ -150,6 +163,7 @@ class RodProblem(RunningProblem):
             given._replace(material=material, around=calm, bending_length=bending_length)
         )
         bare._holds, bare._following = self._holds, self._following  # It may be one span of many.
+        bare._leads = self._leads
         rods, columns = RodProblem.solve([bare]), given.table.copy()
         columns[table.MODE], columns[table.VALUE] = modes.CODES["LENGTH"], rods.length
         limp = modes.measures_of(table.solve(columns, given.gravity))

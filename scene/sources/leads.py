@@ -1,0 +1,137 @@
+"""Where a cable is held straight at an anchor: inside an end piece, or the sleeve of a Y lead."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...solver import CatenaryError
+from ...solver.arrays import Floats
+from ...solver.rod.given import ODD_WAY
+from ...solver.solution import unit
+from ...styles import style_of
+from ...styles.hung import Hung
+from ...styles.kit import sleeve
+from ...styles.versions import all_curves
+from ..data import drivers
+from ..data.anchor_settings import AnchorSettings
+from ..data.cable_settings import CableSettings
+from ..data.cables import is_cable
+from ..data.context import EvalContext
+from ..data.stiffness import Stiffness
+from ..geometry.parts import Parts
+from . import on_cable, packing, routes
+from .span_set import SpanSet
+
+# Of a whole cable: the step over which its tangent is taken. Rounding would show in a shorter one.
+STEP = 1e-3
+
+
+class Sleeve(NamedTuple):
+    along: Floats
+    """The way of the main cable, in the world."""
+    radius: float
+    """Of the thicker cable, in the world."""
+
+
+def are_asked(settings: CableSettings, route: str) -> bool:
+    """Whether a cable is a Y lead, or has a built-in piece in a socket.
+
+    On a limp cable only a connector counts. A hook or an insulator turns with its cable.
+    """
+    if settings.cable.type != "MESH":
+        return False
+    hung = settings.view(Hung)
+    if any(branches(settings, route)):
+        return True
+    if not any(parts := hung.end_parts()):
+        return False
+    stiffness = settings.view(Stiffness)
+    is_stiff, anchors = stiffness.is_stiff(), list(settings.anchors)
+    return any(
+        any(anchors[at].direction)
+        or (is_outer and stiffness.use_normals and any(anchors[at].normal))
+        for end, part in enumerate(parts)
+        if part and (is_stiff or part.is_connector)
+        for at in routes.pairs(route, len(anchors))[end] * (len(anchors) > 1)
+        if hung.has_piece(end, is_outer := _is_outer(route, len(anchors), at))
+    )
+
+
+def branches(settings: CableSettings, route: str) -> tuple[bool, bool]:
+    """Say whether a cable starts in a sleeve, and whether it ends in one."""
+    first, last = settings.view(Hung).sleeves()
+    count = len(settings.anchors) if first or last else 0
+    is_paired = route != "PAIRS" or count % 2 == 0
+    return (
+        first and _is_outer(route, count, 0),
+        last and is_paired and _is_outer(route, count, count - 1),
+    )
+
+
+def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalContext) -> SpanSet:
+    """Give spans their leads, and a branch the direction in which it leaves its sleeve."""
+    assert spans.directions is not None
+    hung, anchors, directions = settings.view(Hung), list(settings.anchors), spans.directions.copy()
+    outer, scale = _outer_radius(settings, context), context.matrix(settings.cable).median_scale
+    leads = np.zeros(directions.shape[:2])
+    for end, (part, held) in enumerate(
+        zip(hung.end_parts(), routes.pairs(route, len(anchors)), strict=True)
+    ):
+        if part:
+            radius = settings.radius if part.fits_wire else outer
+            back = part.back.in_units(radius, 1 / context.metres_per_unit) * hung.end_scale * scale
+            leads[:, end] = [
+                back * hung.has_piece(end, _is_outer(route, len(anchors), at)) for at in held
+            ]
+            leads[:, end] *= [_holds_fast(anchors[at]) for at in held]
+    for end in np.flatnonzero(branches(settings, route)).tolist():
+        along, radius = sleeve_at(anchors[-end], settings, context)
+        # It parts from the main cable on the side of its other end.
+        aside = unit(spans.ends[-end] - spans.starts[-end]) * (1 - 2 * end) + 1e-3 * ODD_WAY
+        aside = unit(aside - along * (aside @ along))
+        directions[-end, end] = math.cos(sleeve.ANGLE) * along + math.sin(sleeve.ANGLE) * aside
+        leads[-end, end] = sleeve.BACK * radius * _holds_fast(anchors[-end])
+    if not np.isfinite(leads).all():
+        raise CatenaryError("The radius or the size of the end pieces is not a number")
+    leads *= directions.any(axis=2)
+    return spans._replace(directions=directions, leads=leads, is_movable=False)
+
+
+def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalContext) -> Sleeve:
+    """Measure the sleeve at an anchor on another cable."""
+    holder = anchor.object
+    assert holder and is_cable(holder)
+    radius = max(
+        _outer_radius(each, context) * context.matrix(each.cable).median_scale
+        for each in (settings, context.settings(holder))
+    )
+
+    def chord(step: float) -> Floats:
+        first = min(max(anchor.place + min(step, 0), 0), 1 - abs(step))
+        start, end = (on_cable.position(holder, min(first + d, 1), context) for d in (0, abs(step)))
+        return (end - start) * math.copysign(1, step)
+
+    # The main cable bends, so the sleeve goes from the anchor to where that comes out of it.
+    step = -STEP if anchor.branch == "TO_START" else STEP
+    share = sleeve.BACK * radius / max(math.hypot(*chord(step)), 1e-300)
+    return Sleeve(unit(chord(step * min(max(share, 0.1), 0.5 / STEP))), radius)
+
+
+def _is_outer(route: str, count: int, index: int) -> bool:
+    """Whether just one span ends at an anchor."""
+    is_hub = route == "STAR" and index == 0 and count > 2
+    return not (is_hub or routes.is_inner(route, count, index))
+
+
+def _holds_fast(anchor: AnchorSettings) -> bool:
+    """A lead is not solved for, so it could neither slide nor fall."""
+    cable, path = anchor.cable, anchor.stored.path_from_id("holds")
+    curves = all_curves(cable) if drivers.has_own_animation(cable) else ()
+    return anchor.holds and not anchor.slides and all(each.data_path != path for each in curves)
+
+
+def _outer_radius(settings: CableSettings, context: EvalContext) -> float:
+    if packed := packing.of(settings, parts := Parts(settings, context)):
+        return packed.outer_radius()
+    return max(sum(style_of(settings).outer_radius(parts)), settings.radius)

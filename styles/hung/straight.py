@@ -1,0 +1,97 @@
+"""The nodes that keep a line straight inside its end pieces, and cut away what those hide.
+
+The solvers do the former where an anchor holds a piece in a direction. This is for the other ends,
+and for what sway, kinks or a swing have bent since. It moves points, and adds none.
+"""
+
+from typing import NamedTuple
+
+from ... import saved_format
+from .. import spans
+from ..builder import Builder
+from ..values import Value
+
+# Of its span: the most that one piece takes up.
+MOST = 0.45
+# In lengths of the piece: how far behind it the line is back on its way.
+RETURN = 4
+
+
+class Ends(NamedTuple):
+    """A point for the start and the end of each span, with fields."""
+
+    points: Value
+    back: Value
+    hides: Value
+    axis: Value
+    """Into the span."""
+    shift: Value
+    """From where the line was to the piece's back."""
+    turn: Value
+    """From the line's tangent there to the axis."""
+
+
+def measured(
+    nodes: Builder, points: Value, curves: Value, span: Value, end: Value, sizes: Value
+) -> Ends:
+    """Find each piece's axis. `sizes` has its back as X, and what it hides as Y."""
+    length = nodes.at_index(curves, nodes.geo("SplineLength"), span, "CURVE")
+    back, hides, _ = sizes.at_most(nodes.vector(length, length) * MOST).parts()
+    inward, here = 1 - 2 * end, nodes.geo("InputPosition")
+    tip, before, behind = (
+        spans.sample(nodes, curves, span, end + inward * back / length * share)
+        for share in (0, 0.9, 1)
+    )
+    # What lies on things may not be moved, so its pieces point at where it is.
+    is_kept = nodes.input("Keep Line") * (back > 0)
+    chord = (behind["Position"] - here).unit()
+    axis = nodes.switch("VECTOR", is_kept, tip["Tangent"] * inward, chord)
+    shift = (here + axis * back - behind["Position"]) * (1 - is_kept)
+    turn = (axis - (behind["Position"] - before["Position"]).unit()) * (1 - is_kept)
+    kept = nodes.capture(points, Back=back, Hides=hides, Axis=axis, Shift=shift, Turn=turn)
+    return Ends(kept[0], *(kept[name] for name in ("Back", "Hides", "Axis", "Shift", "Turn")))
+
+
+def straightened(nodes: Builder, curves: Value, ends: Ends) -> Value:
+    """Return the curves as they leave their pieces."""
+    nodes.step("Points that a piece hides slide along the line, and the last inside to its back")
+    span, length = nodes.geo("CurveOfPoint"), nodes.geo("SplineLength")
+    along = nodes.node("GeometryNodeSplineParameter")["Length"]
+    own = [_of_end(nodes, ends, 2 * span + end) for end in (0, 1)]
+    slides = [_slide(nodes, along, length, own[end], end) for end in (0, 1)]
+    slide = slides[0] - slides[1]
+    place = nodes.geo("InputPosition")
+    slid = spans.sample(nodes, curves, span, (along + slide) / length)["Position"]
+    place = nodes.switch("VECTOR", slide.apply("ABSOLUTE") > 0, place, slid)
+
+    nodes.step("Inside they are on its axis, and behind it they ease back on to the line")
+    for each, distance in zip(own, (along + slide, length - along - slide), strict=True):
+        past = distance - each.back
+        room = (each.back * RETURN).at_most(length / 2 - each.back)
+        fading = (1 - past / room.at_most(each.back)).at_least(0)
+        eased = each.shift * (1 - nodes.smooth_step(past / room))
+        eased += each.turn * (past * fading * fading)
+        place = nodes.switch("VECTOR", past < 0, place + eased, each.points + each.axis * distance)
+    name, hidden = saved_format.FULL_LENGTH, own[0].hides + own[1].hides
+    full = nodes.node("GeometryNodeInputNamedAttribute", {"Name": name})
+    moved = nodes.geo("SetPosition", {0: curves, "Position": place})
+    shorter = nodes.store(moved, name, full[0] - hidden)
+    return nodes.switch("GEOMETRY", nodes.statistic(curves, full[0], "Max") > 0, moved, shorter)
+
+
+def _of_end(nodes: Builder, ends: Ends, index: Value) -> Ends:
+    """The fields of one end, for a point of its line. `points` is its position."""
+    fields = nodes.geo("InputPosition"), *ends[1:]
+    return Ends._make(nodes.at_index(ends.points, field, index) for field in fields)
+
+
+def _slide(nodes: Builder, along: Value, length: Value, own: Ends, end: int) -> Value:
+    """How far a point slides into the span."""
+    neighbour = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1 - 2 * end})
+    further = nodes.geo("FieldAtIndex", {"Index": neighbour["Point Index"], "Value": along})
+    distance, further = (length - along, length - further) if end else (along, further)
+    reach = own.back.at_least(own.hides * 1.5).at_most(length / 2)
+    squeezed = own.hides + distance * (1 - own.hides / reach)
+    is_inner = 1 - nodes.geo("CurveEndpointSelection")
+    is_last = is_inner * (distance < own.back) * (further > own.back * 1.01)
+    return (squeezed.at_least(own.back * is_last) - distance).at_least(0)
