@@ -25,6 +25,7 @@ class Finish(NamedTuple):
     has_fibres: bool = False
     is_painted: bool = False
     """It takes its color from the mesh, so that one material serves for every swatch."""
+    transmission: float = 0.0
 
     def painted(self, is_painted: bool = True) -> "Finish":
         """Return the twin that shows the swatch or the palette, if that is asked for."""
@@ -49,7 +50,10 @@ LEAF = Finish("Leaf", (0.05, 0.16, 0.025), (0.15, 0.4, 0.1), 0.45)
 PORCELAIN = Finish("Porcelain", (0.17, 0.06, 0.025), (0.45, 0.22, 0.12), 0.15)
 NYLON = Finish("Nylon", (0.75, 0.74, 0.68), (0.85, 0.85, 0.8), 0.4)
 BRASS = Finish("Brass", (0.8, 0.58, 0.22), (0.8, 0.62, 0.3), 0.3, metallic=1.0)
+TWINE = Finish("Twine", (0.7, 0.64, 0.5), (0.85, 0.8, 0.68), 0.8)
+CLEAR = Finish("Clear Plastic", (0.9, 0.93, 0.95), (0.8, 0.85, 0.9), 0.12, transmission=0.85)
 _PLAIN = RUBBER, HEMP, STEEL, BULB, STONE, WOOD, SILK, CLOTH, LEAF, PORCELAIN, NYLON, BRASS
+_PLAIN += TWINE, CLEAR
 _FINISHES = {each.name: each for finish in _PLAIN for each in (finish, finish.painted())}
 
 
@@ -162,6 +166,7 @@ def build(finish: Finish) -> Material:
     inputs["Base Color"].default_value = (*finish.colour, 1)
     inputs["Roughness"].default_value = finish.roughness
     inputs["Metallic"].default_value = finish.metallic
+    inputs["Transmission Weight"].default_value = finish.transmission
     if finish.glow:
         inputs["Emission Color"].default_value = (*finish.colour, 1)
         inputs["Emission Strength"].default_value = finish.glow

@@ -43,6 +43,8 @@ class Part(NamedTuple):
     """Of an end piece: from the anchor to where the cable leaves it. The cable is straight here."""
     hides: Length = Length()
     """Of an end piece: from the anchor to where the cable's own mesh starts. At most `back`."""
+    fits_wire: bool = False
+    """Its input "Radius" and its lengths go by the Radius setting, not by the outer radius."""
 
 
 def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
