@@ -4,6 +4,7 @@ import numpy as np
 
 from ...solver import CatenaryError
 from ...solver.solution import unit
+from ...styles.hung import Hung
 from ...styles.hung.at_anchors import SLEEVES
 from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
@@ -16,10 +17,11 @@ from ..sources.anchors import Listed
 
 
 def inputs(settings: CableSettings, parts: Parts, context: EvalContext) -> Inputs:
-    """Return each sleeve's axis in the cable's space, and whether its line may be moved."""
+    """Return each sleeve's axis, the reach of a user's piece, and whether the line may move."""
     lies = bool(features.in_effect(settings, ("floor", "collision")))
     # A plug that is to be let go has no lead, so only the nodes can keep it square.
     found: Inputs = {"Keep Line": lies and not settings.view(Swing).is_ever_let_go()}
+    found["End Back"] = leads.reach_of(settings.view(Hung).end_piece, parts)
     found |= dict.fromkeys(SLEEVES, (0.0, 0.0, 0.0))
     ends = np.flatnonzero(leads.branches(settings, settings.view(Listed).route)).tolist()
     for end in ends if ends and features.has(settings, "leads") else ():

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
@@ -35,7 +36,7 @@ class Sleeve(NamedTuple):
 
 
 def are_asked(settings: CableSettings, route: str) -> bool:
-    """Whether a cable is a Y lead, or has a built-in piece in a socket.
+    """Whether a cable is a Y lead, or has an end piece in a socket.
 
     On a limp cable only a connector counts. A hook or an insulator turns with its cable.
     """
@@ -44,7 +45,8 @@ def are_asked(settings: CableSettings, route: str) -> bool:
     hung = settings.view(Hung)
     if any(branches(settings, route)):
         return True
-    if not any(parts := hung.end_parts()):
+    parts, own = hung.end_parts(), hung.own_pieces()
+    if not any(parts + own):
         return False
     stiffness = settings.view(Stiffness)
     is_stiff, anchors = stiffness.is_stiff(), list(settings.anchors)
@@ -52,7 +54,7 @@ def are_asked(settings: CableSettings, route: str) -> bool:
         any(anchors[at].direction)
         or (is_outer and stiffness.use_normals and any(anchors[at].normal))
         for end, part in enumerate(parts)
-        if part and (is_stiff or part.is_connector)
+        if (part and part.is_connector) or (is_stiff and (part or own[end]))
         for at in routes.pairs(route, len(anchors))[end] * (len(anchors) > 1)
         if hung.has_piece(end, is_outer := _is_outer(route, len(anchors), at))
     )
@@ -73,18 +75,25 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
     """Give spans their leads, and a branch the direction in which it leaves its sleeve."""
     assert spans.directions is not None
     hung, anchors, directions = settings.view(Hung), list(settings.anchors), spans.directions.copy()
-    outer, scale = _outer_radius(settings, context), context.matrix(settings.cable).median_scale
+    parts, scale = Parts(settings, context), context.matrix(settings.cable).median_scale
     leads = np.zeros(directions.shape[:2])
-    for end, (part, held) in enumerate(
-        zip(hung.end_parts(), routes.pairs(route, len(anchors)), strict=True)
-    ):
-        if part:
-            radius = settings.radius if part.fits_wire else outer
-            back = part.back.in_units(radius, 1 / context.metres_per_unit) * hung.end_scale * scale
-            leads[:, end] = [
-                back * hung.has_piece(end, _is_outer(route, len(anchors), at)) for at in held
-            ]
-            leads[:, end] *= [_holds_fast(anchors[at]) for at in held]
+    for end, held in enumerate(routes.pairs(route, len(anchors))):
+        back = reach_of(hung.own_pieces()[end], parts)
+        if part := hung.end_parts()[end]:
+            radius = settings.radius if part.fits_wire else _outer_radius(settings, context)
+            back = part.back.in_units(radius, parts.metre)
+        leads[:, end] = (
+            back
+            * hung.end_scale
+            * scale
+            * np.array(
+                [
+                    hung.has_piece(end, _is_outer(route, len(anchors), at))
+                    and _holds_fast(anchors[at])
+                    for at in held
+                ]
+            )
+        )
     for end in np.flatnonzero(branches(settings, route)).tolist():
         along, radius = sleeve_at(anchors[-end], settings, context)
         # It parts from the main cable on the side of its other end.
@@ -107,15 +116,21 @@ def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalCont
         for each in (settings, context.settings(holder))
     )
 
-    def chord(step: float) -> Floats:
-        first = min(max(anchor.place + min(step, 0), 0), 1 - abs(step))
-        start, end = (on_cable.position(holder, min(first + d, 1), context) for d in (0, abs(step)))
-        return (end - start) * math.copysign(1, step)
+    def chord(steps: tuple[float, float], size: float) -> tuple[Floats, float]:
+        places = np.clip(anchor.place + np.multiply(steps, size), 0, 1).tolist()
+        start, end = (on_cable.position(holder, place, context) for place in places)
+        return end - start, abs(places[1] - places[0])
 
-    # The main cable bends, so the sleeve goes from the anchor to where that comes out of it.
-    step = -STEP if anchor.branch == "TO_START" else STEP
-    share = sleeve.BACK * radius / max(math.hypot(*chord(step)), 1e-300)
-    return Sleeve(unit(chord(step * min(max(share, 0.1), 0.5 / STEP))), radius)
+    # The main cable bends, so the sleeve lies along its chord from end to end.
+    way, share = chord((-1, 1), STEP)
+    size = radius * share / max(math.hypot(*way), 1e-300)
+    size = max(size, STEP / 100) * (-1 if anchor.branch == "TO_START" else 1)
+    return Sleeve(unit(chord((-sleeve.TAIL, sleeve.BACK), size)[0]), radius)
+
+
+def reach_of(piece: Object | None, parts: Parts) -> float:
+    """Return how far a user's end piece reaches into the span."""
+    return max(float(parts.box(piece)[1, 0]), 0.0)
 
 
 def _is_outer(route: str, count: int, index: int) -> bool:

@@ -25,13 +25,12 @@ NAME = "Hung Objects"
 
 def _build(nodes: Builder, hung: Part, fittings: Fittings) -> Value:
     nodes.step("Spans")
-    apart, instances = spans.take_apart(nodes)
+    apart = (parts := spans.take_apart(nodes)).curves
     lines = runs.joined(nodes, apart, nodes.input("Across")), apart
     whole, each = (spans.framed(nodes, line, spans.LEVEL, roll=0) for line in lines)
     objects = along.hung(nodes, whole, hung)
-    pieces, changed = at_anchors.pieces_at_ends(nodes, apart, each, fittings)
-    passed = (instances, nodes.geo("CurveToMesh", {0: changed})) if changed else (nodes.geometry,)
-    return nodes.join(*passed, objects, pieces)
+    pieces, passed = at_anchors.pieces_at_ends(nodes, parts, each, fittings)
+    return nodes.join(passed, objects, pieces)
 
 
 class Hung(HungSettings):
@@ -43,6 +42,10 @@ class Hung(HungSettings):
         """Return the built-in pieces for the start and for the end of a span."""
         first = None if self.end_piece else END_PARTS.get(self.end_kind)
         return first, first if self.last_end_kind == "SAME" else END_PARTS.get(self.last_end_kind)
+
+    def own_pieces(self) -> tuple[Object | None, Object | None]:
+        """Return the user's pieces for the same."""
+        return self.end_piece, self.end_piece if self._is_alike else None
 
     def has_piece(self, end: int, is_outer: bool) -> bool:
         """Whether the start (0) or the end (1) of a span gets a piece, if there is one for it."""
@@ -178,7 +181,7 @@ class Hung(HungSettings):
         triangles = count * triangles if triangles and count <= limits.MAX_INSTANCES else 0
         for number, part, own in (
             (starts, first, self.end_piece),
-            (ends, last, self.end_piece if self._is_alike else None),
+            (ends, last, self.own_pieces()[1]),
             (sum(sleeves), SLEEVE, None),
             (clips, self._clip_part, self.clip_piece),
         ):

@@ -31,11 +31,11 @@ class Fittings(NamedTuple):
 
 
 def pieces_at_ends(
-    nodes: Builder, lines: Value, curves: Value, fittings: Fittings
-) -> tuple[Value, Value | None]:
-    """Return the instances at the ends of some lines, and those lines if the pieces change them.
+    nodes: Builder, lines: spans.Parts, curves: Value, fittings: Fittings
+) -> tuple[Value, Value]:
+    """Return the instances at the ends of the lines, and the group's geometry as those leave it.
 
-    `curves` are the same lines, framed.
+    `lines` are the parts of that geometry, and `curves` the same lines, framed.
     """
     nodes.step("Both ends of each span")
     each = spans.one_point_each(nodes, curves)
@@ -61,7 +61,7 @@ def pieces_at_ends(
     is_end *= spans.sample(nodes, curves, span, share, torn)["Value"].length() < 0.5
     is_clipped = nodes.switch("FLOAT", nodes.input("Clips"), 0.0, (1 - is_loose) * (1 - share))
 
-    placed, changed = [], None
+    placed = []
     if fittings.sleeve:
         nodes.step("A sleeve along the main cable, in place of an end piece")
         to_last = nodes.count(curves, "CURVE", "Spline") - 1 - span
@@ -72,12 +72,16 @@ def pieces_at_ends(
         sleeve = nodes.group(node_group(fittings.sleeve.recipe), nodes.geometry)
         placed.append(_placed(nodes, points, size > 0, sleeve, True, turn, size))
 
-    if fittings.first or fittings.last:
-        nodes.step("How far each built-in piece reaches")
-        sizes = nodes.switch("VECTOR", share, *(_sizes(nodes, part) for part in fittings[:2]))
-        sizes *= is_end * nodes.input("End Scale")
-        ends = straight.measured(nodes, points, curves, span, share, sizes)
-        points, axis, changed = ends.points, ends.axis, straight.straightened(nodes, lines, ends)
+    nodes.step("How far each piece reaches")
+    sizes = _sizes(nodes, fittings.first)
+    if not fittings.is_alike:
+        sizes = nodes.switch("VECTOR", share, sizes, _sizes(nodes, fittings.last))
+    sizes *= is_end * nodes.input("End Scale")
+    ends = straight.measured(nodes, points, curves, span, share, sizes)
+    points, axis = ends.points, ends.axis
+    changed = nodes.geo("CurveToMesh", {0: straight.straightened(nodes, lines.curves, ends)})
+    changed = nodes.join(lines.instances, changed)
+    passed = nodes.switch("GEOMETRY", at_start + at_end > 0, nodes.geometry, changed)
 
     nodes.step("End pieces, each with its X into the span")
     turn = spans.rotation(nodes, "X", axis, at["Normal"] * inward)
@@ -92,7 +96,7 @@ def pieces_at_ends(
     clip = _piece(nodes, "Clip", families.CLIP, fittings.clip)
     placed.append(_placed(nodes, points, is_clipped, clip, bool(fittings.clip), between, (1, 1, 1)))
     # A node takes its time even on no points, unless a switch passes it by.
-    return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed)), changed
+    return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed)), passed
 
 
 def _radius(nodes: Builder, part: Part) -> Value:
@@ -100,9 +104,9 @@ def _radius(nodes: Builder, part: Part) -> Value:
 
 
 def _sizes(nodes: Builder, part: Part | None) -> Value:
-    """A part's back as X, and what it hides as Y."""
+    """A piece's back as X, and what it hides as Y."""
     if not part:
-        return nodes.vector(0, 0)
+        return nodes.vector(nodes.input("End Back"), 0)
     radii, metres = (nodes.vector(*pair) for pair in zip(part.back, part.hides, strict=True))
     return radii * _radius(nodes, part) + metres * (1 / nodes.input("Metres per Unit"))
 

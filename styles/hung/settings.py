@@ -6,7 +6,7 @@ from bpy.types import Collection, Material, Object
 
 from ...fields import Zero
 from ...settings import Choice, Kind, Number, Pick, Text, Toggle, Use, Whole, angle, distance, share
-from ..kit import bulb, fittings, flat
+from ..kit import bulb, ends, fittings, flat
 from ..style import Look
 
 HUNG_PARTS = {"BULB": bulb.BULB, "PENNANT": flat.PENNANT, "LEAF": flat.LEAF}
@@ -17,6 +17,7 @@ _ENDS = {
         "Porcelain insulators, in proportion to the cable",
         fittings.INSULATOR,
     ),
+    **ends.ENDS,
 }
 END_PARTS = {name: each[2] for name, each in _ENDS.items()}
 _END_KINDS = {"NONE": ("Bare", "Put no built-in piece at the anchors")} | {

@@ -49,6 +49,7 @@ def _connector(
         back=Length(relief, start * MILLIMETRE),
         hides=Length(0, start * MILLIMETRE),
         fits_wire=True,
+        is_connector=True,
     )
 
 

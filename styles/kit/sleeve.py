@@ -11,13 +11,15 @@ from .part import Length, Outline, Part
 
 # In radii of the thicker cable: from the anchor to where the two come out.
 BACK = 10.0
+# Likewise, the other way, to where the main cable goes in.
+TAIL = 5.0
 # Between them. At this they are just clear of each other there.
 ANGLE = math.asin(2.3 / BACK)
 # A ribbed strain relief round the one cable, and then the body.
 OUTLINE: Outline = (
-    *((-7.0, 1.15), (-6.2, 1.3), (-6.0, 1.15), (-5.6, 1.15), (-5.4, 1.38), (-4.7, 1.43)),
-    *((-4.5, 1.2), (-4.1, 1.2), (-3.9, 1.5), (-3.2, 1.55), (-3.1, 1.8), (-2.6, 1.95)),
-    *((0, 1.95), (8.4, 1.75), (9.2, 1.7), (9.6, 1.55), (9.75, 1.3)),
+    *((-TAIL, 1.3), (-4.85, 1.45), (-4.3, 1.5), (-4.2, 1.33), (-3.85, 1.33), (-3.75, 1.56)),
+    *((-3.2, 1.62), (-3.1, 1.38), (-2.75, 1.38), (-2.65, 1.7), (-2.0, 1.76), (-1.9, 1.95)),
+    *((-1.5, 2.05), (0, 2.05), (8.6, 1.85), (9.3, 1.8), (9.7, 1.65), (9.85, 1.4)),
 )
 
 
