@@ -57,6 +57,7 @@ def _square(_: object) -> int:
 
 
 # IEC 60603-7. The latch is on top, and the contacts are beneath the nose.
+_PITCH = (0, 1.02, 0)
 _RJ45_BODY = (
     *((-14, -0.6, 11.2, 6.2, 0.3), (-13.6, -0.7, 11.68, 6.6, 0.3), (0.6, -0.7, 11.68, 6.6, 0.3)),
     *((1.2, 0, 11.68, 8, 0.3), (7.5, 0, 11.68, 8, 0.3)),
@@ -65,7 +66,9 @@ _RJ45_LATCH = (
     *((-13.6, 2.9, 6.1, 0.8, 0), (-12, 3.3, 6.1, 1.3, 0), (-11, 3.7, 6.1, 0.8, 0)),
     *((-6.4, 4.6, 6.1, 0.9, 0), (-6.2, 4.6, 3.25, 0.9, 0), (4.5, 6.7, 3.25, 0.8, 0)),
 )
-_RJ45_CONTACT = ((-14.03, -2.55, 0.5, 2.4, 0), (-13.6, -2.53, 0.5, 3, 0), (-10.6, -2.53, 0.5, 3, 0))
+_RJ45_CONTACT = ((-14.03, -2.4, 0.5, 2.7, 0), (-13.6, -2.53, 0.5, 3, 0), (-10.6, -2.53, 0.5, 3, 0))
+_RJ45_CORE = ((-13, 0.8), (0, 0.8))
+_RJ45_JACKET = ((-1, -0.4, 8.8, 3.6, 1.7), (6.2, 0, 6.4, 5.4, 2.6))
 _RJ45_BOOT = (
     *((6, 0, 12.6, 9, 1), (6.5, 0, 13.4, 9.8, 1.4), (7.2, 0, 13.4, 9.8, 1.4)),
     *((14.5, 0, 13.4, 9.8, 1.6), (16.5, 0, 12.6, 9.7, 2.6), (20, 0, 9.6, 9.4, 4.6)),
@@ -80,9 +83,11 @@ RJ45 = _connector(
     (
         boxed(_RJ45_BODY, material=materials.CLEAR, corners=_square),
         boxed(_RJ45_LATCH, material=materials.CLEAR, corners=_square),
-        boxed(_RJ45_CONTACT, (0, 1.02, 0), copies=lambda _: 8, corners=_square),
+        boxed(_RJ45_CONTACT, _PITCH, copies=lambda _: 8, corners=_square),
+        turned(_RJ45_CORE, -0.6, pitch=_PITCH, copies=lambda d: 8 * (d > 1), material="Material"),
+        boxed(_RJ45_JACKET, material="Material"),
         boxed(_RJ45_BOOT, material="Material"),
-        boxed(_RJ45_GUARD, material="Material"),
+        boxed(_RJ45_GUARD, material="Material", steps=lambda d: 1 + (d > 2)),
     ),
     neck=(20, 8.8),
     relief=5.5,

@@ -47,7 +47,9 @@ class Shell(NamedTuple):
     """Its rows are square to the line through their centres, and not to X."""
     steps: Count = lambda _: 1
     """From one row to the next, along a smooth curve."""
-    turn: Triple | None = None
+    girth: float = 1
+    """The share of V that goes once round it. A yarn shows only a few of a ply's fibres."""
+    turn: Triple = (0, 0, 0)
     """Euler angles, by which it is turned at last."""
 
     def triangles(self, sides: int) -> int:
@@ -104,7 +106,8 @@ def joined(nodes: Builder, shells: Sequence[Shell], unit: Value) -> Value:
             "Size": size,
             "Is Wire": shell.is_wire,
             "Unit": unit,
-            "Turn": shell.turn or (0, 0, 0),
+            "Turn": shell.turn,
+            "Girth": shell.girth,
             "Material": nodes.input(finish) if is_input else materials.material(finish),
         }
         meshes.append(nodes.group(node_group(RECIPE), nodes.geometry, inputs))
@@ -154,7 +157,8 @@ def _build(nodes: Builder) -> Value:
     is_cap = nodes.geo("InputNamedAttribute", {"Name": "sharp_face"}, data_type="BOOLEAN")
     across = nodes.switch("FLOAT", along["U"] > 0, -1 / math.tau, 1 / math.tau)
     u = along["U"] + is_cap * cosine * width * metres
-    v = nodes.switch("FLOAT", is_cap, sweep.even_v(nodes, corners), sine * across + 0.5)
+    around = sweep.even_v(nodes, corners, nodes.input("Girth", "Float"))
+    v = nodes.switch("FLOAT", is_cap, around, sine * across + 0.5)
     mesh = sweep.with_uvs(nodes, mesh, u, v)
 
     nodes.step("Creases")

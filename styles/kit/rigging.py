@@ -14,8 +14,8 @@ from .loft import Grid, Shell, bent, boxed, turned
 from .part import Length, Part
 
 PLIES = 3
-PLY_RADIUS = 0.54  # With its offset, this gives the outline of the Rope style.
-PLY_OFFSET = 0.45
+PLY_RADIUS = 0.51  # With its offset, this gives the outline of the Rope style.
+PLY_OFFSET = 0.49
 X_TO_Z = (0, -math.pi / 2, 0)
 Z_TO_Y = (-math.pi / 2, 0, 0)
 
@@ -67,7 +67,7 @@ COUPLING = _part(
 
 # A sling hook with an eye and a safety latch. It is deepest in the saddle, which takes the load.
 _HOOK = (
-    *((17.4, 0, 2.3, 2.6), (14.2, 0.9, 2.8, 3.5), (9.6, 3.7, 3, 4.1), (4.6, 5.5, 3.2, 4.5)),
+    *((16.6, 0, 2.2, 3.6), (13.8, 1, 2.8, 3.7), (9.6, 3.7, 3, 4.1), (4.6, 5.5, 3.2, 4.5)),
     *((-0.6, 4.1, 3.3, 4.6), (-2.3, 0, 3.3, 4.6), (-0.5, -3.9, 3.1, 4.1), (3.6, -5.1, 2.7, 3.3)),
     *((7.2, -5.2, 2.1, 2.3), (9.4, -5.9, 1.3, 1.3), (9.8, -6.1, 0.5, 0.5)),
 )
@@ -83,10 +83,10 @@ HOOK = _part(
 )
 
 # A bow shackle, whose screw pin bears on the anchor. The pin and the eyes are drawn along X.
-_BOW_LEG = ((0, 3.3, 2.4, 2.3), (2.6, 3.45, 2.4, 2.4))
+_BOW_LEG = ((0, 3.3, 2.9, 2.3), (2.2, 3.35, 2.5, 2.35), (4.4, 3.85, 2.4, 2.4))
 _BOW = (
     *_BOW_LEG,
-    *_arc(7, 4.4, range(100, -101, -40), 2.4, 2.4),
+    *_arc(7, 4.4, range(90, -91, -30), 2.4, 2.4),
     *((x, -z, *size) for x, z, *size in reversed(_BOW_LEG)),
 )
 _SHACKLE_EYE = ((-1.25, 4.9), (-0.85, 5.8), (0.85, 5.8), (1.25, 4.9))
@@ -161,7 +161,15 @@ def _splice(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
 
 def _plies(shape: loft.Shape, rows: loft.Count, count: int) -> Shell:
     """The eye lies level, to drop over a post."""
-    return Shell(shape, rows, "Material", lambda _: count, lambda d: 2 * d + 2, True, turn=Z_TO_Y)
+    return Shell(
+        shape,
+        rows,
+        "Material",
+        copies=lambda _: count,
+        corners=lambda detail: 2 * detail + 2,
+        is_wire=True,
+        turn=Z_TO_Y,
+    )
 
 
 EYE = _part(
@@ -178,25 +186,35 @@ EYE = _part(
 )
 
 FRAY = 7.0  # The length that has come unlaid.
+YARN_RADIUS = 0.2  # Of the fewest yarns. More are thinner.
+YARN_TURN = 0.8  # In radians. Those of one ply are the golden angle apart, and so spread evenly.
 
 
 def _yarns(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
     """Let the plies open from the whipping on, and the yarns of each stray towards their tips."""
-    chance = nodes.chance(grid.copy, 1)
-    loose = (1 - grid.share) * (0.87 + 0.13 * chance.dot((1, 0, 0)))
-    twist = loose * (loose * 0.5 - 1) * (math.tau * FRAY / LAY * 0.7)
-    angle = twist + grid.copy * (math.tau / PLIES)
+    chance, tip = nodes.chance(grid.copy, 1), 1 - grid.share
+    loose = tip * (0.85 + 0.15 * chance.dot((1, 0, 0)))
+    angle = (loose * (loose * 0.4 - 1) * FRAY / LAY + grid.copy / PLIES) * math.tau
     ply = _about_x(nodes, FRAY * (1 - loose), PLY_OFFSET + 0.9 * loose * loose, angle)
-    in_ply = _about_x(nodes, 0, 0.36 + 0.2 * loose, grid.copy * 0.83 + loose * 2.5)
-    stray = chance * (0, 0.9, 0.9) * loose.apply("POWER", 3)
-    return ply + in_ply + stray, _round(0.17 - 0.14 * (1 - grid.share).apply("POWER", 3))
+    in_ply = _about_x(nodes, 0, 0.38 + 0.15 * loose, grid.copy * YARN_TURN + loose * 4)
+    stray = chance * (0, 0.8, 0.8) * loose.apply("POWER", 4)
+    radius = YARN_RADIUS / grid.detail.apply("SQRT") * (1 - 0.7 * tip.apply("POWER", 4))
+    return ply + in_ply + stray, _round(radius)
 
 
 FRAYED = _part(
     "Frayed End",
     materials.TWINE,
     (
-        Shell(_yarns, lambda d: 2 * d + 2, "Material", lambda d: 15 * d, lambda _: 4, True),
+        Shell(
+            _yarns,
+            rows=lambda detail: 2 * detail + 1,
+            material="Material",
+            copies=lambda detail: 18 * detail,
+            corners=lambda _: 4,
+            is_wire=True,
+            girth=0.03,
+        ),
         _whipping(FRAY - 0.3, FRAY + 2.2, 1.02, 1.02),
     ),
     hides=FRAY + 0.5,
