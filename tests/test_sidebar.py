@@ -60,6 +60,7 @@ def test_every_setting_can_be_reached():
     }
     cables = [
         api.hang(*ROUTE, **rich, hung="BULB", floor_height=0, palette_use="HUNG", palette_size=8),
+        api.hang(*ROUTE, last_end_kind="PLUG"),
         api.hang(*ROUTE, hung="LEAF", end_kind="PLUG", clips=True, strands=3, ties=True, length=7),
         api.hang(*ROUTE, hung="OBJECT", color=(1, 0, 0), sag=1, inertia=True),
         api.hang(*ROUTE, hung="COLLECTION", tension=9, floor_object=rich["clearance_terrain"]),

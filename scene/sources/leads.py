@@ -18,6 +18,7 @@ from ..data import drivers
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings
 from ..data.cables import is_cable
+from ..data.collision import Collision
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry.parts import Parts
@@ -49,6 +50,8 @@ def are_asked(settings: CableSettings, route: str) -> bool:
     if not any(parts + own):
         return False
     stiffness = settings.view(Stiffness)
+    if settings.view(Collision).collides() and any(part and part.is_connector for part in parts):
+        return True  # Even with no socket, or it would turn a corner where it comes to lie.
     is_stiff, anchors = stiffness.is_stiff(), list(settings.anchors)
     return any(
         any(anchors[at].direction)

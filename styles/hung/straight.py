@@ -90,7 +90,7 @@ def _slide(nodes: Builder, along: Value, length: Value, own: Ends, end: int) -> 
     neighbour = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1 - 2 * end})
     further = nodes.geo("FieldAtIndex", {"Index": neighbour["Point Index"], "Value": along})
     distance, further = (length - along, length - further) if end else (along, further)
-    reach = own.back.at_least(own.hides * 1.5).at_most(length / 2)
+    reach = own.back.at_least(own.hides * 1.25).at_most(length / 2)
     squeezed = own.hides + distance * (1 - own.hides / reach)
     is_inner = 1 - nodes.geo("CurveEndpointSelection")
     is_last = is_inner * (distance < own.back) * (further > own.back * 1.01)

@@ -67,6 +67,7 @@ PLUG = Part(
     lambda sides: _count(sides, PLUG_BODY, PLUG_PIN, PLUG_PIN),
     starts_with={"end_sides": "OUTER"},
     back=Length(PLUG_BODY[-1][0]),
+    hides=Length(9),
     is_connector=True,
 )
 INSULATOR = Part(

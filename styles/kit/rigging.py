@@ -63,7 +63,7 @@ COUPLING = _part(
     hides=3,
     back=3.4,
     fits_wire=False,
-)
+)._replace(is_connector=True)
 
 # A sling hook with an eye and a safety latch. It is deepest in the saddle, which takes the load.
 _HOOK = (

@@ -61,15 +61,15 @@ def assert_square(cable, back=BACK, out=OUT, within=1e-3):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_plug_stands_square_and_the_cable_bends_behind_it(kind):
-    rooms.crate((0.5, -0.5, -0.56), (3, 0.9, 1))
+    rooms.crate((0.5, -0.5, -0.56), (3, 1.2, 1))
     cable = cord(**KINDS[kind])
     assert_square(cable)
-    line = drawn(cable)[0]
+    line = stage.stored_line(cable)
     assert line[[0, -1]] == approx(np.array([(0, 0, 0), (1, 0, 0)]), abs=1e-5)
     assert (rooms.length(line), *api.measure(cable).length) == approx((1.3, 1.3), rel=3e-3)
     assert api.message(cable) == ""
     if kind == "draped":
-        assert line[:, 2].min() == approx(-0.06 + RADIUS, abs=4e-4)
+        assert drawn(cable)[0][:, 2].min() == approx(-0.06 + RADIUS, abs=4e-4)
 
 
 def test_slack_and_sag_are_as_they_were_set():
@@ -98,6 +98,14 @@ def test_an_insulator_turns_with_a_limp_cable():
     assert_square(cable, 20.3 * RADIUS)
 
 
+def test_a_loose_plug_that_comes_to_lie_leaves_no_corner():
+    rooms.floor()
+    cable = cord((0, 0, 0.05), (1, 0, 0.02), collide="SCENE", length=1.1)
+    line, pieces = drawn(cable)
+    assert_leaves(line, pieces[0], BACK)
+    assert line[:, 2].min() > 0.95 * RADIUS
+
+
 def test_a_piece_of_the_users_is_as_long_as_its_box():
     box = looks.box(size=(0.16, 0.02, 0.02))
     cable = cord(end_kind=None, end_piece=box, bending_length=0.05)
@@ -109,7 +117,7 @@ def test_a_piece_of_the_users_is_as_long_as_its_box():
 
 @pytest.mark.parametrize(
     ("given", "within"),
-    [({"sway": 0.6}, 1e-3), ({"kinks": 0.5}, 0.06), ({"inertia": True}, 1e-3)],
+    [({"sway": 0.6}, 1e-3), ({"kinks": 0.5}, 0.06), ({"inertia": True, "segments": 64}, 1e-3)],
 )
 def test_what_moves_the_line_later_leaves_it_straight_in_the_plug(given, within):
     cable = cord(**given)
@@ -135,7 +143,7 @@ def test_the_set_may_be_moved(kind, motion):
 
 def test_far_from_the_origin():
     far = np.array((4e5, 6e6, 0))
-    cable = cord(*(api.Anchor(far + (x, 0, 0), normal=OUT) for x in (0, 1)))
+    cable = cord(*(api.Anchor(np.add(far, (x, 0, 0)), normal=OUT) for x in (0, 1)))
     line = looks.values(cable.data.vertices, "co", 3)
     assert line[1] - line[0] == approx(BACK * OUT, abs=1e-6)
 
@@ -234,3 +242,36 @@ def test_a_standalone_copy_has_pieces_but_no_sockets():
         api.to_nodes(cord())
     cable = cord(*stage.empties((0, 0, 0), (1, 0, 0)), end_kind="EYE", last_end_kind="RJ45")
     assert looks.points(api.to_nodes(cable)) == approx(looks.points(cable), abs=1e-3)
+
+
+@pytest.mark.parametrize("given", [{}, {"strands": 2, "spread": 0.02}, {"collide": "SCENE"}])
+def test_each_span_has_leads_of_its_own(given):
+    places = [(0, 0, 0), (1, 0, 0), (0, 0, 1), (1, 0, 1)]
+    anchors = [api.Anchor(each, normal=OUT) for each in places[:3]]
+    cable = cord(*anchors, places[3], route="PAIRS", **given)
+    lines = stage.stored_line(cable).reshape(2, -1, cable.catenary.segments + 1, 3)[:, 0]
+    leads = lines[:, [1, -2]] - lines[:, [0, -1]]
+    assert leads.reshape(-1, 3)[:3] == approx(np.tile(BACK * OUT, (3, 1)), abs=1e-5)
+    assert leads[1, 1, 2] < 0, "the last end turns freely"
+
+
+def test_a_stiff_cable_runs_straight_through_two_insulators():
+    middle = api.Anchor((1, 0, 0), direction=(1, 0, 0))
+    cable = cord((0, 0, 0), middle, (2, 0, 0), end_kind="INSULATOR", bending_length=0.1)
+    first, second = stage.span_lines(cable)
+    way = np.array((20.3 * RADIUS, 0, 0))
+    assert (*first[-2], *second[1]) == approx((*(first[-1] - way), *(first[-1] + way)), abs=1e-5)
+    assert api.measure(cable).length == approx([1.3, 1.3])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["gltf", "fbx"])
+def test_exports_have_the_sleeve_and_the_connector(kind, tmp_path):
+    _, branch = y_lead(end_kind="JACK")
+    live, path = looks.points(branch), str(tmp_path / f"lead.{kind.replace('gltf', 'glb')}")
+    stage.select(branch)
+    getattr(bpy.ops.export_scene, kind)(filepath=path, use_selection=True)
+    getattr(bpy.ops.import_scene, kind)(filepath=path)
+    (back,) = (each for each in bpy.context.selected_objects if each.type == "MESH")
+    found = looks.points(back)
+    assert np.linalg.norm(live[::7, None] - found, axis=2).min(axis=1).max() < 1e-4

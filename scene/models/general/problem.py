@@ -213,16 +213,19 @@ class GeneralProblem(PathProblem):
     def _in_air(self) -> tuple[Floats, Floats, Floats]:
         """The points, lengths and weights' places by the exact solver that comes nearest."""
         given = self.given._replace(around=self.given.around._replace(floor=-math.inf))
-        given = given._replace(spans=given.spans._replace(leads=None))  # Laying out adds them.
         exact = RodProblem(given) if given.bending_length else ElasticProblem(given)
         solved = exact.solve([exact])  # pyright: ignore[reportArgumentType]
         lengths = np.array([order.span.length for order in self.orders])
-        if (given.bending_length or len(self.ties.slides)) and not solved.status.any():
+        # With leads, a rod may have grown by what its route here counts anyway.
+        has_leads = bool(self.leads().any())
+        is_measured = (given.bending_length and not has_leads) or len(self.ties.slides)
+        if is_measured and not solved.status.any():
             tension = solved.tension_at(np.linspace(0, 1, 9)).mean(axis=1)
             strain = 0 if given.bending_length else tension * self.strands_in_air.compliance
             lengths = solved.length / (1 + strain)
         places = np.repeat([place for _, place in exact.places_of_weights()], self.lines)
-        return solved.polyline(IN_AIR * self.segments), lengths, places
+        points = solved.polyline(IN_AIR * self.segments)
+        return points[:, 1:-1] if has_leads else points, lengths, places
 
     def _check_floor(self) -> None:
         floor, own = self.given.around.floor, self.strands_in_air
