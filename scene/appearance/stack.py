@@ -25,9 +25,9 @@ from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
-    """In the order of the stack."""
+    """In the order of the stack. Weights hang from the whole line, which end pieces cut short."""
 
-    POLES, FACES, BREAKS, SWAY, KINKS, OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW = range(10)
+    POLES, FACES, BREAKS, SWAY, KINKS, WEIGHTS, OBJECTS, BUNDLE, STYLE, PREVIEW = range(10)
     COLOR, MATERIALS, REAL, DATA = range(10, 14)
 
     @property

@@ -275,3 +275,9 @@ def test_exports_have_the_sleeve_and_the_connector(kind, tmp_path):
     (back,) = (each for each in bpy.context.selected_objects if each.type == "MESH")
     found = looks.points(back)
     assert np.linalg.norm(live[::7, None] - found, axis=2).min(axis=1).max() < 1e-4
+
+
+def test_a_load_hangs_from_the_tip_of_a_hook():
+    cable = cord((0, 0, 0), (0, 0, -1), end_kind="HOOK", free_end=True, length=1)
+    api.add_weight(cable, 1, 5, object=looks.box())
+    assert stage.instances(cable)[8][0, :3, 3] == approx((0, 0, -1), abs=1e-4)
