@@ -9,7 +9,6 @@ from ...styles.hung.at_anchors import SLEEVES
 from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext, NotEvaluated
-from ..data.swing import Swing
 from ..geometry.parts import Parts
 from ..models import features
 from ..sources import leads, places
@@ -18,9 +17,7 @@ from ..sources.anchors import Listed
 
 def inputs(settings: CableSettings, parts: Parts, context: EvalContext) -> Inputs:
     """Return each sleeve's axis, the reach of a user's piece, and whether the line may move."""
-    lies = bool(features.in_effect(settings, ("floor", "collision")))
-    # A plug that is to be let go has no lead, so only the nodes can keep it square.
-    found: Inputs = {"Keep Line": lies and not settings.view(Swing).is_ever_let_go()}
+    found: Inputs = {"Keep Line": bool(features.in_effect(settings, ("floor", "collision")))}
     found["End Back"] = leads.reach_of(settings.view(Hung).end_piece, parts)
     found |= dict.fromkeys(SLEEVES, (0.0, 0.0, 0.0))
     ends = np.flatnonzero(leads.branches(settings, settings.view(Listed).route)).tolist()

@@ -13,8 +13,6 @@ from ...solver.solution import unit
 from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.kit import sleeve
-from ...styles.versions import all_curves
-from ..data import drivers
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings
 from ..data.cables import is_cable
@@ -92,7 +90,7 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
             * np.array(
                 [
                     hung.has_piece(end, _is_outer(route, len(anchors), at))
-                    and _holds_fast(anchors[at])
+                    and not anchors[at].slides
                     for at in held
                 ]
             )
@@ -103,7 +101,7 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
         aside = unit(spans.ends[-end] - spans.starts[-end]) * (1 - 2 * end) + 1e-3 * ODD_WAY
         aside = unit(aside - along * (aside @ along))
         directions[-end, end] = math.cos(sleeve.ANGLE) * along + math.sin(sleeve.ANGLE) * aside
-        leads[-end, end] = sleeve.BACK * radius * _holds_fast(anchors[-end])
+        leads[-end, end] = sleeve.BACK * radius
     if not np.isfinite(leads).all():
         raise CatenaryError("The radius or the size of the end pieces is not a number")
     leads *= directions.any(axis=2)
@@ -140,13 +138,6 @@ def _is_outer(route: str, count: int, index: int) -> bool:
     """Whether just one span ends at an anchor."""
     is_hub = route == "STAR" and index == 0 and count > 2
     return not (is_hub or routes.is_inner(route, count, index))
-
-
-def _holds_fast(anchor: AnchorSettings) -> bool:
-    """A lead is not solved for, so it could neither slide nor fall."""
-    cable, path = anchor.cable, anchor.stored.path_from_id("holds")
-    curves = all_curves(cable) if drivers.has_own_animation(cable) else ()
-    return anchor.holds and not anchor.slides and all(each.data_path != path for each in curves)
 
 
 def _outer_radius(settings: CableSettings, context: EvalContext) -> float:

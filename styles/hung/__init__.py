@@ -1,6 +1,7 @@
 """Objects along each span and at its anchors. The centre line passes through to the style."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from bpy.types import Material, Object
@@ -53,7 +54,8 @@ class Hung(HungSettings):
 
     def sleeves(self) -> tuple[bool, bool]:
         """Say whether its first anchor asks for a Y lead, and whether its last one does."""
-        if len(anchors := self.stored.anchors) < 2:
+        anchors: Any = self.stored.path_resolve("anchors")
+        if len(anchors) < 2:
             return False, False
         first, last = (a.kind == "CABLE" and a.branch != "NONE" for a in (anchors[0], anchors[-1]))
         return first, last

@@ -46,8 +46,9 @@ def measured(
     is_kept = nodes.input("Keep Line") * (back > 0)
     chord = (behind["Position"] - here).unit()
     axis = nodes.switch("VECTOR", is_kept, tip["Tangent"] * inward, chord)
-    shift = (here + axis * back - behind["Position"]) * (1 - is_kept)
-    turn = (axis - (behind["Position"] - before["Position"]).unit()) * (1 - is_kept)
+    is_moved = (back > 0) - is_kept
+    shift = (here + axis * back - behind["Position"]) * is_moved
+    turn = (axis - (behind["Position"] - before["Position"]).unit()) * is_moved
     kept = nodes.capture(points, Back=back, Hides=hides, Axis=axis, Shift=shift, Turn=turn)
     return Ends(kept[0], *(kept[name] for name in ("Back", "Hides", "Axis", "Shift", "Turn")))
 

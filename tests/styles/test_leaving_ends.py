@@ -281,3 +281,23 @@ def test_a_load_hangs_from_the_tip_of_a_hook():
     cable = cord((0, 0, 0), (0, 0, -1), end_kind="HOOK", free_end=True, length=1)
     api.add_weight(cable, 1, 5, object=looks.box())
     assert stage.instances(cable)[8][0, :3, 3] == approx((0, 0, -1), abs=1e-4)
+
+
+@pytest.mark.parametrize("sides", ["START", "END", "OUTER", "BOTH"])
+@pytest.mark.parametrize("stiffness", [0, 0.1])
+def test_away_from_the_pieces_the_cable_is_on_its_line(sides, stiffness):
+    cable = cord((0, 0, 0), (1, 0, 0), (2, 0, 0), end_sides=sides, bending_length=stiffness)
+    line, solved = drawn(cable)[0], stage.stored_line(cable)
+    is_away = abs(solved[:, 0] % 1 - 0.5) < 0.3
+    assert line[is_away] == approx(solved[is_away], abs=1e-5)
+    assert np.linalg.norm(line - solved, axis=1).max() < BACK
+
+
+def test_a_plug_that_is_let_go_is_square_until_then_and_stays_rigid():
+    cable = cord(collide="SCENE", bending_length=0.1)
+    stage.key(cable.catenary.anchors[0], "holds", {1: True, 3: False})
+    bpy.context.scene.frame_set(1)
+    assert_square(cable)
+    lines = stage.played(cable, 6)
+    assert [math.dist(*line[:2]) for line in lines] == approx([BACK] * 6, rel=1e-3)
+    assert lines[-1][0, 2] < -0.03 and rooms.length(lines[-1]) == approx(1.3, rel=0.01)
