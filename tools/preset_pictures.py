@@ -1,6 +1,6 @@
 """Renders the picture beside each built-in preset.
 
-python tools/extension.py tools/preset_pictures.py      (in an environment that has bpy)
+python tools/extension.py tools/preset_pictures.py [NAME ...]      (in an environment with bpy)
 """
 
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bpy
 from bl_ext.user_default.catenary import api
+from mathutils import Vector
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "examples"))
@@ -28,6 +29,8 @@ FRAMING = {
     "Tied Bundle": (0.4, 0.1),
     "Vine": (1.1, 0.1),
 }
+# A preset that is known by its ends shows one of them: the metres, and where the picture's middle is.
+CLOSE_UPS = {"Mooring Line": (0.4, 0.19), "Patch Cord": (0.052, 0.013), "USB Lead": (0.042, 0.014)}
 
 
 def render(name: str, width: float, slack: float) -> None:
@@ -41,12 +44,29 @@ def render(name: str, width: float, slack: float) -> None:
     if settings.ties:
         settings.tie_spacing = width / 3
     middle = settings.shown_lowest_point[2] / 2 - 0.08 * width * (settings.hung != "NONE")
-    shoot(scene, middle, width, ROOT / "presets" / "catenary" / f"{name.replace(' ', '_')}.png")
+    shoot(scene, *from_front(middle, width), width, picture_of(name))
 
 
-def shoot(scene: bpy.types.Scene, middle: float, width: float, path: Path) -> None:
+def render_close_up(name: str, width: float, middle: float) -> None:
+    scene = studio.new_scene((0.5, 0.53, 0.57), 1)
+    way = Vector((1, 1, 0)).normalized()
+    cable = api.hang((0, 0, 0), way * 4 * width)
+    api.apply_preset(cable, name)
+    cable.catenary.length_factor, cable.catenary.bending_length = 0, 0
+    shoot(scene, Vector((0, -3, 5)) + way * middle, way * middle, width, picture_of(name))
+
+
+def picture_of(name: str) -> Path:
+    return ROOT / "presets" / "catenary" / f"{name.replace(' ', '_')}.png"
+
+
+def from_front(middle: float, width: float) -> tuple[Vector, Vector]:
+    return Vector((0, -10, middle + 1.5)), Vector((0, 0, middle + 0.06 * width))
+
+
+def shoot(scene: bpy.types.Scene, eye: Vector, target: Vector, width: float, path: Path) -> None:
     studio.sun((0.4, 1, -0.9), 3)
-    studio.camera((0, -10, middle + 1.5), (0, 0, middle + 0.06 * width), 50)
+    studio.camera(eye, target, 50)
     scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", width
     scene.render.engine, scene.cycles.samples = "CYCLES", 64
     scene.view_settings.view_transform = "Standard"
@@ -68,9 +88,13 @@ def render_no_preset() -> None:
     ends = (-0.38, 0, 0), (0.38, 0, 0.11)
     given = {"hung_object": dash, "hung_count": 8, "hung_align": "TANGENT"}
     api.hang(*ends, length_factor=0.3, style="LINE", **given)
-    shoot(scene, -0.1, 0.9, ROOT / "presets" / "No_Preset.png")
+    shoot(scene, *from_front(-0.1, 0.9), 0.9, ROOT / "presets" / "No_Preset.png")
 
 
-render_no_preset()
-for name, framing in FRAMING.items():
-    render(name, *framing)
+for name in sys.argv[1:] or ("No Preset", *FRAMING, *CLOSE_UPS):
+    if name in FRAMING:
+        render(name, *FRAMING[name])
+    elif name == "No Preset":
+        render_no_preset()
+    else:
+        render_close_up(name, *CLOSE_UPS[name])

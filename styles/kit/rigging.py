@@ -123,10 +123,11 @@ def _whipping(start: float, end: float, first: float, last: float) -> Shell:
 
     def shape(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
         is_crest = grid.row.apply("MODULO", 3) > 0.5
-        radius = first + (last - first) * grid.share + is_crest * 0.07
+        radius = first + (last - first) * grid.share + is_crest * 0.09
         return nodes.vector(start + (end - start) * grid.share, 0), _round(radius)
 
-    return Shell(shape, lambda detail: 12 * detail - 8, is_wire=True)
+    # One plain band at the least detail, and else nine turns of three rows.
+    return Shell(shape, lambda detail: 4 + 24 * (detail > 1), is_wire=True)
 
 
 # The middle of the rope, from the throat round the anchor and back: X and Z.

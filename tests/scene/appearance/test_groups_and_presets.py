@@ -268,8 +268,9 @@ def test_a_paused_cable_can_change_its_look():
 def test_a_preset_is_listed_and_removed_under_the_name_it_was_given(name):
     from catenary.scene.edit import presets
 
-    built_in = ["Barrier Chain", "Bunting", "Festoon", "Hose", "Mooring Rope", "Phone Cord"]
-    built_in += ["Plain", "Power Cord", "Power Line", "Tied Bundle", "Vine"]
+    built_in = ["Barrier Chain", "Bunting", "Festoon", "Hose", "Mooring Line", "Mooring Rope"]
+    built_in += ["Patch Cord", "Phone Cord", "Plain", "Power Cord", "Power Line", "Tied Bundle"]
+    built_in += ["USB Lead", "Vine"]
     stage.select(cable := hang(style="RIBBON"))
     bpy.ops.catenary.add_preset(name=name)
     for is_picked in (False, True):
