@@ -29,7 +29,7 @@ FRAMING = {
     "Tied Bundle": (0.4, 0.1),
     "Vine": (1.1, 0.1),
 }
-# A preset that is known by its ends shows one of them: the metres, and where the picture's middle is.
+# A preset that is known by its ends shows one of them: the picture's metres, and its middle.
 CLOSE_UPS = {"Mooring Line": (0.4, 0.19), "Patch Cord": (0.052, 0.013), "USB Lead": (0.042, 0.014)}
 
 

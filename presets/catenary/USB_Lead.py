@@ -6,7 +6,7 @@ metre = 1 if units.system == "NONE" else 1 / units.scale_length
 
 settings.style = "TUBE"
 settings.radius = 0.0017 * metre
-settings.length_factor = 0.25
+settings.length_factor = 0.35
 settings.bending_length = 0.06 * metre
 settings.end_kind = "USB_C"
 settings.use_color = True

@@ -16,7 +16,6 @@ from ..values import Operand, Value
 
 MOST_DETAIL = 8  # 32 faces round a small part are smooth from any distance.
 CREASE = math.radians(33)  # A chamfer stays crisp.
-WIRE_CREASE = math.radians(75)  # Only a wire's cut ends are sharp.
 
 Count = Callable[[Any], Any]
 Triple = tuple[float, float, float]
@@ -54,7 +53,7 @@ class Shell(NamedTuple):
 
     def triangles(self, sides: int) -> int:
         """Count them for so many sides of the cable."""
-        detail = min(sides // 3, MOST_DETAIL)
+        detail = min(round(sides / 3), MOST_DETAIL)
         rings = (self.rows(detail) - 1) * self.steps(detail) + 1
         return self.copies(detail) * (2 * self.corners(detail) * rings - 4)
 
@@ -89,7 +88,7 @@ def bent(path: Sequence[Sequence[float]], **options: Any) -> Shell:
 
 def joined(nodes: Builder, shells: Sequence[Shell], unit: Value) -> Value:
     """Return the mesh of some shells, whose measures are in this unit."""
-    detail = (nodes.input("Sides") / 3).apply("FLOOR").at_most(MOST_DETAIL)
+    detail = (nodes.input("Sides") / 3).apply("ROUND").at_most(MOST_DETAIL)
     place = nodes.node("GeometryNodeSplineParameter")["Index"]
     copy, meshes = nodes.geo("CurveOfPoint"), []
     for number, shell in enumerate(shells, start=1):
@@ -161,11 +160,9 @@ def _build(nodes: Builder) -> Value:
     v = nodes.switch("FLOAT", is_cap, around, sine * across + 0.5)
     mesh = sweep.with_uvs(nodes, mesh, u, v)
 
-    nodes.step("Creases")
-    crease = nodes.switch("FLOAT", is_wire, CREASE, WIRE_CREASE)
-    inputs = {0: nodes.geo("SetShadeSmooth", {0: mesh})}
-    inputs["Shade Smooth"] = nodes.geo("InputMeshEdgeAngle") < crease
-    mesh = nodes.geo("SetShadeSmooth", inputs, domain="EDGE")
+    nodes.step("A wire has no creases, however few its faces")
+    is_smooth = is_wire + (nodes.geo("InputMeshEdgeAngle") < CREASE)
+    mesh = nodes.geo("SetShadeSmooth", {0: mesh, "Shade Smooth": is_smooth}, domain="EDGE")
     mesh = nodes.geo("Transform", {0: mesh, "Rotation": nodes.input("Turn", "Vector")})
     return sweep.painted(nodes, mesh)
 

@@ -127,7 +127,7 @@ def _whipping(start: float, end: float, first: float, last: float) -> Shell:
         return nodes.vector(start + (end - start) * grid.share, 0), _round(radius)
 
     # One plain band at the least detail, and else nine turns of three rows.
-    return Shell(shape, lambda detail: 4 + 24 * (detail > 1), is_wire=True)
+    return Shell(shape, lambda d: 4 + 24 * (d > 1), corners=lambda d: 4 * d + 2, is_wire=True)
 
 
 # The middle of the rope, from the throat round the anchor and back: X and Z.
