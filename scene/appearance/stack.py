@@ -28,10 +28,10 @@ from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
-    """In the order of the stack."""
+    """In the order of the stack. Weights hang from the whole line, which end pieces cut short."""
 
     UNPACK, POLES, FACES, BREAKS, TAPER, SWAY, SMOOTH, KINKS = range(8)
-    OBJECTS, WEIGHTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS, REAL, DATA = range(8, 17)
+    WEIGHTS, OBJECTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS, REAL, DATA = range(8, 17)
 
     @property
     def modifier_name(self) -> str:

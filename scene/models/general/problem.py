@@ -76,6 +76,8 @@ class GeneralProblem(PathProblem):
         self, cable = cls(given, settings.segments, settings.friction), settings.cable
         self.order, self.near, self.ties = settings.pile_order, Near(), ties_of(self)
         self.keeper = keeper = Keeper(self, self.ties, collides, settings, context)
+        if (leads := self.leads()).any():  # Rounded, since a turn of the set changes its scale.
+            keeper.setup += " ".join(f"{each:.4g}" for each in leads.flat)
         if given.around.floor > -math.inf:
             self._check_floor()
         if collides:
@@ -214,12 +216,16 @@ class GeneralProblem(PathProblem):
         exact = RodProblem(given) if given.bending_length else ElasticProblem(given)
         solved = exact.solve([exact])  # pyright: ignore[reportArgumentType]
         lengths = np.array([order.span.length for order in self.orders])
-        if (given.bending_length or len(self.ties.slides)) and not solved.status.any():
+        # With leads, a rod may have grown by what its route here counts anyway.
+        has_leads = bool(self.leads().any())
+        is_measured = (given.bending_length and not has_leads) or len(self.ties.slides)
+        if is_measured and not solved.status.any():
             tension = solved.tension_at(np.linspace(0, 1, 9)).mean(axis=1)
             strain = 0 if given.bending_length else tension * self.strands_in_air.compliance
             lengths = solved.length / (1 + strain)
         places = np.repeat([place for _, place in exact.places_of_weights()], self.lines)
-        return solved.polyline(IN_AIR * self.segments), lengths, places
+        points = solved.polyline(IN_AIR * self.segments)
+        return points[:, 1:-1] if has_leads else points, lengths, places
 
     def _check_floor(self) -> None:
         floor, own = self.given.around.floor, self.strands_in_air
