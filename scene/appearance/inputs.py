@@ -36,7 +36,7 @@ from ..geometry.parts import Parts, are_as_drawn
 from ..models import features, model_of
 from ..sources import packing, source_of
 from ..sources.structures import sheet_of
-from . import carried, members, packed, walls
+from . import carried, ends, members, packed, walls
 from .stack import Place, Recipes, may_wear
 
 
@@ -158,7 +158,7 @@ class Look:
             **carried.inputs(settings, self.parts),
         }
         if self.hung.is_used():
-            found |= self.hung.inputs(self.parts)
+            found |= self.hung.inputs(self.parts) | ends.inputs(settings, self.parts, self.context)
         if self.is_kinked:
             found |= self._kink_inputs()
         if self.is_kinked or self.hung.hung_turn_jitter:

@@ -16,7 +16,7 @@ from ..sources.anchors import Listed
 from ..sources.structures import chosen_structure, has_knots, is_tied
 
 # These say what a cable is, or change nothing where they are barred.
-_UNSPOKEN = {"laid path", "fixed path", "weighted arch", "sliding", "landing"}
+_UNSPOKEN = {"laid path", "fixed path", "weighted arch", "sliding", "landing", "leads"}
 
 
 def hint(settings: CableSettings, context: EvalContext) -> str:
@@ -45,7 +45,7 @@ def _of_anchors(model: Model) -> str:
     if any(any(anchor.direction) for anchor in anchors):
         if not source.takes_new_empties:
             return "Directions are not in effect on poles"
-        if not model.has("stiffness"):
+        if not (model.has("stiffness") or model.has("leads")):
             kind = features.barred_by(model, "stiffness")
             return f"Directions are not in effect {f'on {kind}' if kind else 'without Stiffness'}"
     if sliding := [number for number, anchor in enumerate(anchors) if anchor.slides]:

@@ -37,6 +37,7 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
         )
     ),
     "stiffness": lambda settings: settings.view(Stiffness).is_stiff(),
+    "leads": lambda settings: source_of(settings).has_leads(),
     "collision": lambda settings: settings.view(Collision).collides(),
     "sliding": lambda settings: (
         isinstance(own := source_of(settings), Listed) and any(own.sliding())
@@ -59,7 +60,7 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
 }
 _PHYSICS = {"Physics", "stretch", "wind", "weights", "rolling", "free end", "floor"}
 # Tied strands have no last end, and nothing runs through a knot.
-_OF_SPANS = {"free end", "sliding", "rolling", "laid path", "fixed path", "weighted arch"}
+_OF_SPANS = {"leads", "free end", "sliding", "rolling", "laid path", "fixed path", "weighted arch"}
 
 
 class Kind(NamedTuple):
@@ -74,11 +75,13 @@ KINDS = {
     "structure": Kind("a structure", _OF_SPANS | {"sway"}),
     # An arch stands, so it neither falls on things nor swings.
     "arch": Kind(
-        "an arch", {"stiffness", "collision", "landing", "inertia", "laid path", "fixed path"}
+        "an arch",
+        {"stiffness", "leads", "collision", "landing", "inertia", "laid path", "fixed path"},
     ),
     "weighted arch": Kind("a weighted arch", _PHYSICS | {"sliding"}),
     "fixed path": Kind(
-        "a cable with Settle off", _PHYSICS | {"stiffness", "sliding", "landing", "inertia"}
+        "a cable with Settle off",
+        _PHYSICS | {"stiffness", "leads", "sliding", "landing", "inertia"},
     ),
 }
 # These come before or after a solver, so any will do.
@@ -89,13 +92,13 @@ SOLVERS = {
     "weighted arch": {"weighted arch"},
     "elastic": _PHYSICS | {"sliding"},
     "nets": {"net", "Physics", "stretch", "weights", "floor"},
-    "rod": {"stiffness", "Physics", "wind", "weights", "free end", "sliding"},
+    "rod": {"stiffness", "leads", "Physics", "wind", "weights", "free end", "sliding"},
     "general": set(FEATURES),
 }
 # What each way of handing a cable over takes along.
 CARRIED = {
     "standalone copy": {"sway"},
-    "simulation": {"Physics", "sway", "loose strands", "free end"},
+    "simulation": {"Physics", "sway", "loose strands", "free end", "leads"},
 }
 _DECIDING = FEATURES.keys() - _OF_ALL - {"inertia", "fixed path"}
 
@@ -128,6 +131,8 @@ def solver_of(settings: Settings) -> str:
     # Each feature is asked about once, and those of Physics only if that is on.
     among = _DECIDING if asks(settings, "Physics") else _DECIDING - _PHYSICS
     own = set(in_effect(settings, among))
+    if "leads" in own and has(settings, "inertia"):
+        return "general"  # A swing from an exact rest would bend them.
     return next(name for name, can in SOLVERS.items() if own <= can)
 
 

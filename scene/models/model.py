@@ -36,6 +36,8 @@ from .problem import Drawing, Problem, run_attributes
 from .rod.problem import RodProblem, RunningProblem
 from .weighted_arch import ArchProblem
 
+# In radii: the least bending length of a cable with leads, so that it turns in a curve behind them.
+BEHIND_LEADS = 20
 PROBLEMS: dict[str, Callable[[Description, "Model", EvalContext], Problem]] = {
     "catenary": CatenaryProblem.read,
     "weighted arch": ArchProblem.read,
@@ -131,6 +133,8 @@ class Model(Physics, Stiffness, Collision, Swing):
             return f"An anchor is held back by {held_back:.3g}, since something is in its way"
         if self.has_stroke() and not source_of(self).is_laid():
             return "The line that it was laid along is in effect between two anchors only"
+        if last.status == Status.TOO_SHORT and self.has("leads") and not self.has("stiffness"):
+            return "A cable needs some slack to turn behind a plug or a sleeve"
         if last.status == Status.TOO_SHORT and self.has("stiffness"):
             return "A stiff cable needs some slack to turn"
         if last.figures.get("is_off_target"):
@@ -167,6 +171,11 @@ class Model(Physics, Stiffness, Collision, Swing):
             # Ice adds weight, and no stiffness.
             bending_length = self.bending_length * (given.weight / material.weight) ** (1 / 3)
             given = given if knots or source_of(self).has_end_handles else _one_way(given)
+        if self.has("leads") and given.spans.leads is not None:
+            least = BEHIND_LEADS * self.radius * context.matrix(self.cable).median_scale
+            bending_length, is_stiff = max(bending_length, least), True
+        elif given.spans.leads is not None:
+            given = given._replace(spans=given.spans._replace(leads=None))
         is_limited = (touches or is_stiff or around.floor > -math.inf) and self.has("sway")
         more = {"bending_length": bending_length, "swaying": self.segments * is_limited}
         if touches and self.has("landing"):

@@ -36,7 +36,10 @@ def holds(lines: Floats, room: Callable[[Floats], Floats], given: Description) -
     along = np.zeros(arms.shape)
     along[:, 1:] = norm(np.diff(lines, axis=1)).cumsum(axis=1)
     if given.bending_length:  # It leaves a socket, or runs through a clip, with no corner.
-        ends = np.minimum(along, along[:, -1:] - along + along[:, -1:] * given.around.free_end)
+        leads = np.zeros((1, 2)) if given.spans.leads is None else given.spans.leads
+        first, last = leads.repeat(len(lines) // len(leads), axis=0).T[..., None]
+        to_last = along[:, -1:] - along - last + along[:, -1:] * given.around.free_end
+        ends = np.minimum(along - first, to_last).clip(0)
         reach = np.minimum(
             reach, np.where(ends < given.bending_length, ends**2 / given.bending_length, np.inf)
         )

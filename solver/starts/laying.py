@@ -129,7 +129,8 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
         raise NoRest("has no length")
     anchors, radius = np.array((span.start, span.end)), span.clearance
     if order.roots is not None:
-        centre = Order(span._replace(start=order.roots[0], end=order.roots[1]), 1, 0)
+        roots = span._replace(start=order.roots[0], end=order.roots[1], leads=0 * span.leads)
+        centre = Order(roots, 1, 0)
         pairs = zip(way_of(centre, obstacles, is_routed=False).exits, anchors, strict=True)
         anchors = np.array([ends.beside(origin, point, obstacles) for origin, point in pairs])
     depth = ends.depth_allowed(radius, math.dist(*anchors))
@@ -137,7 +138,7 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
     hints = np.where(is_given, span.outward, ends.indoors(anchors, depth, span.up, obstacles))
     choices = [
         ends.exits(anchor, outward, radius, depth, span.up, obstacles)
-        for anchor, outward in zip(anchors, hints, strict=True)
+        for anchor, outward in zip(anchors + span.leads, hints, strict=True)
     ]
 
     def by(exits: Floats, line: Floats | None, blocked: str = "") -> Way:

@@ -28,6 +28,8 @@ class Span(NamedTuple):
     """The directions in which the ends are held, from start to end, or zero."""
     outward: Floats = np.zeros((2, 3))
     """The normals of the surfaces that the anchors were put on, or zero."""
+    leads: Floats = np.zeros((2, 3))
+    """The way from each anchor to the back of a piece that holds the cable straight, or zero."""
     is_free: bool = False
     """The end is let go once the cable is laid out towards it."""
     may_grow: bool = False
@@ -45,7 +47,9 @@ class Span(NamedTuple):
     @property
     def finest(self) -> float:
         """The length of its shortest segments."""
-        wanted = FINEST_RADII * self.radius, FINEST_STEPS * self.step, self.bending_length / 4
+        # Behind a plug, the eye would catch a corner against its straight axis.
+        bend = self.bending_length / (16 if self.leads.any() else 4)
+        wanted = FINEST_RADII * self.radius, FINEST_STEPS * self.step, bend
         return min(max(wanted), self.step)
 
     @property

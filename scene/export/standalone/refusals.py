@@ -20,6 +20,7 @@ from . import keys
 MODES = {"FACTOR": "Factor", "LENGTH": "Length", "SAG": "Sag"}
 """The group's names for those that it has."""
 LABELS = {"stiffness": "Stiffness", "collision": "Collide", "sliding": "an anchor that slides"}
+LABELS |= {"leads": "an end that a socket or a sleeve holds straight"}
 LABELS |= dict.fromkeys(("arch", "weighted arch"), "an arch")
 LABELS |= dict.fromkeys(("laid path", "fixed path"), "a path that was laid")
 

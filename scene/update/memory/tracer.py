@@ -8,6 +8,7 @@ from ....solver.arrays import Flags, Floats
 from ....solver.general.drapes import drawn, with_tensions
 from ....solver.general.strands import Line
 from ....solver.lines import at, norm
+from ....solver.solution import unit
 from ....solver.starts import nets
 from ....solver.starts.span import Lie
 from ...data import table
@@ -95,7 +96,13 @@ class Tracer:
             return np.array(
                 [at(nodes, np.arange(len(each), dtype=float), each) for nodes, each in pairs]
             )
-        given = zip(lines, *reading.exits, is_held, reading.strands.radius, strict=True)
+        (anchors, exits), problem = reading.exits, reading.problem
+        assert isinstance(problem, GeneralProblem)
+        if (loose := problem.leads() * ~is_held).any():  # A plug that is let go keeps its length.
+            outward = unit(np.array([own.points[[0, -1]] - own.points[[1, -2]] for own in lines]))
+            anchors = np.where(loose[..., None] > 0, exits + loose[..., None] * outward, anchors)
+            is_held = is_held | (loose > 0)
+        given = zip(lines, anchors, exits, is_held, reading.strands.radius, strict=True)
         return np.array(
             [
                 drawn(Lie(line, exits, anchors, 0), held, radius, self._segments)
