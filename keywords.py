@@ -69,9 +69,36 @@ class Declared(TypedDict, total=False):
     hung_scale_jitter: float
     hung_patches: float
     hung_seed: int
-    end_kind: Literal["NONE", "PLUG", "INSULATOR"]
+    end_kind: Literal[
+        "NONE",
+        "PLUG",
+        "INSULATOR",
+        "RJ45",
+        "USB_C",
+        "JACK",
+        "COUPLING",
+        "EYE",
+        "HOOK",
+        "SHACKLE",
+        "FRAYED",
+    ]
+    last_end_kind: Literal[
+        "SAME",
+        "NONE",
+        "PLUG",
+        "INSULATOR",
+        "RJ45",
+        "USB_C",
+        "JACK",
+        "COUPLING",
+        "EYE",
+        "HOOK",
+        "SHACKLE",
+        "FRAYED",
+    ]
     end_piece: Object | None
     end_material: Material | None
+    last_end_material: Material | None
     end_sides: Literal["BOTH", "START", "END", "OUTER"]
     end_scale: float
     clips: bool

@@ -36,6 +36,7 @@ def _build(nodes: Builder) -> Value:
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
     size = nodes.on("CURVE", nodes.stored(LINK_SCALE, 1.0))
     count = _count(nodes, spans.full_length(nodes) / size)
+    count += nodes.input("Odd Links", "Bool") * (1 - count.apply("MODULO", 2))
     too_many = nodes.statistic(curves, count, "Sum", "CURVE") > limits.MAX_INSTANCES
     own = {"Span": nodes.geo("InputIndex"), "Length": spans.full_length(nodes), "Count": count}
     each = nodes.capture(
@@ -223,7 +224,7 @@ class Chain(PieceStyle):
         return own | {"Pitch": self._pitch(parts), "Link Size": self._link_size(parts)}
 
     def light(self, parts: Parts) -> shapes.Light:
-        return shapes.Light(shapes.CHAIN, sum(self._link_size(parts)[1:]))
+        return shapes.Light(shapes.CHAIN, self.half_width(parts))
 
     def budget(self, lines: Lines, parts: Parts) -> Budget:
         links = np.maximum(
@@ -235,6 +236,9 @@ class Chain(PieceStyle):
     def outer_radius(self, parts: Parts) -> OuterRadius:
         _, bend, wire = self._link_size(parts)
         return OuterRadius(0, wire + bend * math.sin(LEAN_ANGLE))
+
+    def half_width(self, parts: Parts) -> float:
+        return sum(self._link_size(parts)[1:])
 
     def lying(self) -> tuple[float, float]:
         return LEAN_ANGLE - self.roll, math.pi / 2

@@ -182,6 +182,10 @@ class Style(Look, Kind):
         """Return how far it reaches below the centre line."""
         return OuterRadius(self.radius)
 
+    def half_width(self, parts: Parts) -> float:
+        """Return the radius that a fitting or a neighbouring strand has to leave room for."""
+        return max(sum(self.outer_radius(parts)), self.radius)
+
     def is_round(self) -> bool:
         """Whether a curve's bevel can stand for it."""
         return False

@@ -16,9 +16,8 @@ from ..sources.anchors import Listed
 
 
 def inputs(settings: CableSettings, parts: Parts, context: EvalContext) -> Inputs:
-    """Return each sleeve's axis, the reach of a user's piece, and whether the line may move."""
-    found: Inputs = {"Keep Line": bool(features.in_effect(settings, ("floor", "collision")))}
-    found["End Back"] = leads.reach_of(settings.view(Hung).end_piece, parts)
+    """Return each sleeve's axis, and the reach of a user's piece."""
+    found: Inputs = {"End Back": leads.reach_of(settings.view(Hung).end_piece, parts)}
     found |= dict.fromkeys(SLEEVES, (0.0, 0.0, 0.0))
     ends = np.flatnonzero(leads.branches(settings, settings.view(Listed).route)).tolist()
     for end in ends if ends and features.has(settings, "leads") else ():

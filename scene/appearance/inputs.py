@@ -26,6 +26,7 @@ from ...styles import (
     taper,
 )
 from ...styles import carried as carrying
+from ...styles.kit import rigging
 from ...styles.style import Inputs
 from ..data.cable_settings import CableSettings
 from ..data.cables import data_of, mesh_of
@@ -154,6 +155,8 @@ class Look:
             "Phase": self.sway.phase(),
             "Sway": self.sway.sway,
             "Speed": self.sway.sway_speed,
+            # The last link lies as the first does, or it could not pass through a ring.
+            "Odd Links": self.hung.end_parts()[1] in (rigging.HOOK, rigging.SHACKLE),
             **self.style.inputs(self.parts),
             **carried.inputs(settings, self.parts),
         }

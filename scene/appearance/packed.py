@@ -22,8 +22,8 @@ def inputs(settings: CableSettings, packing: Packing | None, parts: Parts) -> In
     """Return that group's inputs, and those by which the other groups know of it."""
     if not packing:
         has_fittings = settings.view(Hung).is_used()
-        outer = sum(style_of(settings).outer_radius(parts)) if has_fittings else 0
-        return {"Packed": 1, "Outer Radius": max(outer, settings.radius)}
+        outer = style_of(settings).half_width(parts) if has_fittings else settings.radius
+        return {"Packed": 1, "Outer Radius": outer}
     own = parts.usable(settings.tie_piece)
     return {
         "Packed": len(packing.strands),

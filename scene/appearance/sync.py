@@ -12,9 +12,9 @@ from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of, suppress_updates
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..data.stiffness import Stiffness
 from ..geometry import curve
 from ..geometry.lines import Lines
+from ..models import features
 from . import finishes, realness, review, solid_view, stack
 from .inputs import Look
 
@@ -122,7 +122,7 @@ def _fill_in(look: Look, lines: Lines, reshaped: bool) -> None:
             look.sway.sway_phase = look.sway.phase()  # Or a new name would change the animation.
     _store_extent(look, lines.joined_if(look.run_inputs(data.attributes)["Joined"]), reshaped)
     _store_lengths(look, lines, reshaped)
-    may_bend = look.lies or settings.view(Stiffness).is_stiff()
+    may_bend = look.lies or features.in_effect(settings, ("stiffness", "leads"))
     shows_line = look.style.follows_line and look.style.has_surface
     cuts = smooth.cuts_for(lines.positions) if may_bend and shows_line else 0
     if cuts != look.cuts:

@@ -70,6 +70,8 @@ def added(
     `is_held` has a flag for both ends of each strand. The twist goes on from the `last` drawing.
     """
     reach, tops, lines = problem.given.reach, problem.given.spans.tops, drawing.lines[0]
+    if reach is None and tops is None:
+        return drawing
     up, found, contact = table.up_of(problem.given.gravity), dict[str, Floats](), None
     if reach:
         found = _surfaces(problem, lines, reach, up)
@@ -86,8 +88,6 @@ def added(
         twists = last.details.get("twists") if last else None
         found[NORMAL], twists = frames.normals_along(lines, following, up, tops, contact, twists)
         details = {**details, "twists": twists}
-    if not found:
-        return drawing
     return drawing._replace(attributes={**drawing.attributes, **found}, details=details)
 
 

@@ -75,12 +75,8 @@ class Anchors(Listed):
                 line = usable(self.cable, anchor.object, "anchor", context, is_shape=True)
                 anchor.pole, anchor.bookmark, _ = standing.holding(anchor, line, context)
         anchors = list(self.anchors)
-        is_lacking = any(map(sockets.lacks_top, anchors)) and self.view(Stiffness).is_rod()
-        if (
-            is_lacking
-            and sockets.show_roll(self)
-            and (tops := self.spans(context).tops) is not None
-        ):
+        is_lacking = any(map(sockets.lacks_top, anchors)) and sockets.show_roll(self)
+        if is_lacking and (tops := self.spans(context).tops) is not None:
             sockets.keep_tops(anchors, routes.pairs(self.route, len(anchors)), tops, context)
 
     def spans(self, context: EvalContext) -> SpanSet:

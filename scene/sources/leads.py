@@ -143,4 +143,4 @@ def _is_outer(route: str, count: int, index: int) -> bool:
 def _outer_radius(settings: CableSettings, context: EvalContext) -> float:
     if packed := packing.of(settings, parts := Parts(settings, context)):
         return packed.outer_radius()
-    return max(sum(style_of(settings).outer_radius(parts)), settings.radius)
+    return style_of(settings).half_width(parts)

@@ -41,7 +41,7 @@ def of(settings: CableSettings, parts: Parts) -> Packing | None:
     outer, given = style_of(settings).outer_radius(parts), bundles.of(settings)
     # A user's mesh keeps its size, so its strands are all alike.
     given = given._replace(radius_variation=0) if outer.fixed else given
-    strands, radius = _packed(given).copy(), max(sum(outer), settings.radius)
+    strands, radius = _packed(given).copy(), style_of(settings).half_width(parts)
     strands[:, :2] /= math.cos(settings.bundle_twist)  # A slanting strand is wider across.
     furthest = np.hypot(*strands[:, :2].T).max() * radius
     twist = math.tan(settings.bundle_twist) / furthest if furthest else 0.0

@@ -43,7 +43,7 @@ def measured(
         for share in (0, 0.9, 1)
     )
     # What lies on things may not be moved, so its pieces point at where it is.
-    is_kept = nodes.input("Keep Line") * (back > 0)
+    is_kept = nodes.input("Lies") * (back > 0)
     chord = (behind["Position"] - here).unit()
     axis = nodes.switch("VECTOR", is_kept, tip["Tangent"] * inward, chord)
     is_moved = (back > 0) - is_kept

@@ -169,3 +169,11 @@ def test_a_preset_brings_its_pieces(scene, name, kind, metres):
     assert len(looks.only_instances(cable)) == 2
     width = {"RJ45": 0.0134, "USB_C": 0.0118, "EYE": 0.14}[kind]
     assert np.ptp(looks.points(cable)[:, 1]) * metres == approx(width, rel=0.05)
+
+
+@pytest.mark.parametrize("length", [100, 108])
+def test_both_end_links_lie_across_their_shackles(length):
+    look = {"style": "CHAIN", "radius": 1, "end_kind": "SHACKLE", "instances": "KEEP"}
+    chain = api.hang((0, 0, 0), (length, 0, 0), length_factor=0, **look)
+    links = max(stage.instances(chain).values(), key=len)
+    assert abs(links[[0, -1], 2, 2]) == approx(1, abs=1e-4)
