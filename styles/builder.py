@@ -58,6 +58,7 @@ class Builder:
         self.connect(times, first.node.inputs["Iterations"])
         self.connect(geometry, first.node.inputs["Geometry"])
         self.connect(step(first["Geometry"]), last.node.inputs["Geometry"])
+        last.node.parent = self._frame  # The step may have begun a frame.
         return last["Geometry"]
 
     def node(self, kind: str, inputs: Inputs | None = None, **options: object) -> "Outputs":

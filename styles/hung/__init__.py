@@ -24,20 +24,27 @@ from .settings import END_PARTS, HUNG_PARTS, HungSettings
 NAME = "Hung Objects"
 
 
-def _build(nodes: Builder, hung: Part, fittings: Fittings) -> Value:
+def _build(nodes: Builder, hung: Part | None, fittings: Fittings | None) -> Value:
     nodes.step("Spans")
-    apart = (parts := spans.take_apart(nodes)).curves
-    lines = runs.joined(nodes, apart, nodes.input("Across")), apart
-    whole, each = (spans.framed(nodes, line, spans.LEVEL, roll=0) for line in lines)
-    objects = along.hung(nodes, whole, hung)
-    pieces, passed = at_anchors.pieces_at_ends(nodes, parts, each, fittings)
-    return nodes.join(passed, objects, pieces)
+    parts, passed, placed = spans.take_apart(nodes), nodes.geometry, []
+    if hung:
+        whole = runs.joined(nodes, parts.curves, nodes.input("Across"))
+        placed.append(along.hung(nodes, spans.framed(nodes, whole, spans.LEVEL, roll=0), hung))
+    if fittings:
+        nodes.step("Each span by itself")
+        each = spans.framed(nodes, parts.curves, spans.LEVEL, roll=0)
+        pieces, passed = at_anchors.pieces_at_ends(nodes, parts, each, fittings)
+        placed.append(pieces)
+    return nodes.join(passed, *placed)
 
 
 class Hung(HungSettings):
     def is_used(self) -> bool:
         """Whether the cable needs the modifier."""
-        return self.hung != "NONE" or self._has_ends or self.clips or any(self.sleeves())
+        return self.hung != "NONE" or self._has_fittings()
+
+    def _has_fittings(self) -> bool:
+        return self._has_ends or self.clips or any(self.sleeves())
 
     def end_parts(self) -> tuple[Part | None, Part | None]:
         """Return the built-in pieces for the start and for the end of a span."""
@@ -66,6 +73,13 @@ class Hung(HungSettings):
         fittings = Fittings(*self.end_parts(), self._is_alike, self._clip_part, sleeve)
         names = [hung.recipe.name] * (hung is not BULB) + fittings.names()
         name = f"{NAME} with {', '.join(names)}" if names else NAME
+        # The time to build a group grows with the square of its size, so an idle half is left out.
+        if self.hung == "NONE":
+            return Recipe(
+                f"{name} at Anchors", 1, lambda n: _build(n, None, fittings), stands_in_for=name
+            )
+        if not self._has_fittings():
+            return Recipe(f"{name} Along", 1, lambda n: _build(n, hung, None), stands_in_for=name)
         return Recipe(name, 8, lambda nodes: _build(nodes, hung, fittings))
 
     def finishes(self, is_painted: bool) -> Mapping[Pick[Material], Finish]:

@@ -87,7 +87,7 @@ def _build(nodes: Builder) -> Value:
         return nodes.node("FunctionNodeRotateVector", {0: vector, 1: rotation})[0]
 
     def halve(points: Value) -> Value:
-        nodes.step("Bisect: tilt on while it sinks in, and its middle has not passed over that")
+        nodes.step("Bisect: tilt on while it sinks in, until it lies on its side")
         is_short, lifts = [], []
         for normal, room in ((own["Ground"], below), (own["Wall"], beside)):
             touch = outermost(turned(normal, back) * -1)
