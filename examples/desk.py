@@ -20,40 +20,41 @@ def furniture() -> None:
 
 def charger(plastic: bpy.types.Material) -> None:
     glass = studio.material("Glass", (0.005, 0.006, 0.01), 0.08)
-    studio.block(glass, (-0.17, -0.06, 0.0045), (0.147, 0.072, 0.009), bevel=0.003)
+    studio.block(glass, (-0.17, 0.02, 0.0045), (0.147, 0.072, 0.009), bevel=0.003)
     studio.block(plastic, (-0.12, WALL - 0.004, 0.075), (0.085, 0.008, 0.085), bevel=0.003)
     studio.block(plastic, (-0.12, WALL - 0.026, 0.075), (0.03, 0.036, 0.042), bevel=0.004)
-    phone = api.Anchor((-0.0965, -0.06, 0.0045), direction=(1, 0, 0))
+    phone = api.Anchor((-0.0965, 0.02, 0.0045), direction=(1, 0, 0))
     brick = api.Anchor((-0.12, WALL - 0.044, 0.075), direction=(0, -1, 0))
     lead = api.hang(phone, brick, name="Charger", **LYING)
     api.apply_preset(lead, "USB Lead")
-    lead.catenary.length_factor = 0.45
+    lead.catenary.length_factor = 0.2
 
 
 def earphones() -> None:
     red = studio.material("Red", (0.5, 0.015, 0.015), 0.3)
     look = {"radius": 0.0011, "bending_length": 0.035, "color": (0.5, 0.015, 0.015), **LYING}
-    jack = api.Anchor((-0.2435, -0.06, 0.0045), direction=(-1, 0, 0))
+    jack = api.Anchor((-0.2435, 0.02, 0.0045), direction=(-1, 0, 0))
     buds = []
-    for x, y in ((-0.03, -0.125), (-0.045, -0.175)):
+    for x, y in ((-0.005, -0.075), (-0.02, -0.15)):
         bud = studio.primitive("uv_sphere", red, location=(x + 0.006, y, 0.0065), radius=0.0065)
         bud.scale.x = 1.3
         buds.append(api.Anchor((x - 0.003, y, 0.005), direction=(-1, 0, 0)))
     ends = {"end_kind": "JACK", "last_end_kind": "NONE"}
-    cord = api.hang(jack, buds[0], name="Earphones", length=0.46, **ends, **look)
+    cord = api.hang(jack, buds[0], name="Earphones", length=0.42, **ends, **look)
+    api.grab(cord, 0.55, (-0.19, -0.1, 0.002))
     api.hang(api.Anchor(cord, place=0.66), buds[1], name="Branch", length_factor=0.04, **look)
 
 
 def telephone() -> None:
-    green = studio.material("Green", (0.75, 0.62, 0.35), 0.25)
-    studio.block(green, (0.25, 0.17, 0.025), (0.15, 0.13, 0.05), bevel=0.012)
+    cream = studio.material("Cream", (0.75, 0.62, 0.35), 0.25)
+    studio.block(cream, (0.25, 0.17, 0.025), (0.15, 0.13, 0.05), bevel=0.012)
     keys = studio.material("Keys", (0.02, 0.02, 0.02), 0.4)
     for key in range(12):
         place = 0.225 + 0.025 * (key % 3), 0.135 + 0.022 * (key // 3), 0.051
         studio.block(keys, place, (0.018, 0.015, 0.005), bevel=0.002)
-    studio.block(green, (0.29, -0.01, 0.034), (0.17, 0.032, 0.018), bevel=0.008)
+    studio.block(cream, (0.29, -0.01, 0.034), (0.17, 0.032, 0.018), bevel=0.008)
     for x in (0.22, 0.36):
-        studio.block(green, (x, -0.01, 0.016), (0.05, 0.05, 0.032), bevel=0.012)
+        studio.block(cream, (x, -0.01, 0.016), (0.05, 0.05, 0.032), bevel=0.012)
     base = api.Anchor((0.175, 0.17, 0.014), direction=(-1, 0, 0))
     handset = api.Anchor((0.195, -0.01, 0.014), direction=(-1, 0, 0))
     look = {"style": "COIL", "radius": 0.002, "coil_lead": 0.025, "color": (0.75, 0.62, 0.35)}
@@ -70,7 +71,7 @@ def wires_side_by_side(count: int) -> bpy.types.Object:
     both = [(side * x, side * y, 0, 1) for side in (1, -1) for x, y in top]
     spline.points.foreach_set("co", [part for point in both for part in point])
     spline.use_cyclic_u = True
-    return studio.hidden(studio.add("Wires", outline))
+    return studio.add("Wires", outline, (0, 0, -2))
 
 
 def ribbon_cable() -> None:
@@ -82,7 +83,7 @@ def ribbon_cable() -> None:
     studio.block(black, (0.11, -0.106, 0.008), (0.036, 0.009, 0.008), bevel=0.001)
     header = api.Anchor((0.11, -0.1105, 0.008), direction=(0, -1, 0))
     look = {"profile": wires_side_by_side(14), "radius": 0.014, "color": (0.25, 0.35, 0.6)}
-    below = 0.16, FRONT + 0.02, -0.3
+    below = 0.118, FRONT + 0.02, -0.3
     api.hang(header, below, name="Ribbon", length_factor=0.02, bending_length=0.02, **look, **LYING)
 
 
@@ -93,8 +94,11 @@ def main() -> None:
     earphones()
     telephone()
     ribbon_cable()
+    for bevel in (thing.modifiers.get("Bevel") for thing in bpy.data.objects):
+        if bevel:
+            bevel.segments = 5
     studio.lamp((-0.7, -0.6, 1.1), (0, 0, 0), 14, (1, 0.93, 0.82), size=0.7)
-    studio.camera((0.02, -0.92, 0.52), (0.025, 0, -0.01), lens=50)
+    studio.camera((0.04, -0.95, 0.56), (0.045, 0, 0), lens=50)
     studio.save_and_render("desk", size=(1600, 800))
 
 

@@ -46,7 +46,9 @@ def _build(nodes: Builder) -> Value:
     tangent, normal = nodes.geo("InputTangent"), nodes.geo("InputNormal")
     normal = normal.square_to(tangent).unit()
     offset = _kinks(nodes, walked, seed, tangent, normal) * size
-    offset *= nodes.smooth_step(walked.at_most(whole - walked + span["Free"]))
+    offset *= nodes.smooth_step(
+        walked.at_most(whole - walked + span["Free"]) - nodes.input("Kept Straight", "Float") / size
+    )
     offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
 
     nodes.step("What would be inside the wall that its anchors are on comes out of that")

@@ -35,7 +35,7 @@ from ..data.stiffness import Stiffness
 from ..geometry.lines import Lines
 from ..geometry.parts import Parts, are_as_drawn
 from ..models import features, model_of
-from ..sources import packing, source_of
+from ..sources import leads, packing, source_of
 from ..sources.structures import sheet_of
 from . import carried, ends, members, packed, walls
 from .stack import Place, Recipes, may_wear
@@ -202,7 +202,12 @@ class Look:
         }
 
     def _kink_inputs(self) -> Inputs:
-        own = {"Kink Seed": self.settings.seed, "Free End": features.has(self.settings, "free end")}
+        own: Inputs = {
+            "Kink Seed": self.settings.seed,
+            "Free End": features.has(self.settings, "free end"),
+        }
+        is_plugged = features.has(self.settings, "leads")
+        own["Kept Straight"] = leads.longest(self.settings, self.context) if is_plugged else 0.0
         return self.kinks.inputs() | own
 
 

@@ -76,25 +76,14 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
     """Give spans their leads, and a branch the direction in which it leaves its sleeve."""
     assert spans.directions is not None
     hung, anchors, directions = settings.view(Hung), list(settings.anchors), spans.directions.copy()
-    parts, scale = Parts(settings, context), context.matrix(settings.cable).median_scale
+    scale = context.matrix(settings.cable).median_scale
     leads = np.zeros(directions.shape[:2])
     for end, held in enumerate(routes.pairs(route, len(anchors))):
-        back = reach_of(hung.own_pieces()[end], parts)
-        if part := hung.end_parts()[end]:
-            radius = settings.radius if part.fits_wire else _outer_radius(settings, context)
-            back = part.back.in_units(radius, parts.metre)
-        leads[:, end] = (
-            back
-            * hung.end_scale
-            * scale
-            * np.array(
-                [
-                    hung.has_piece(end, _is_outer(route, len(anchors), at))
-                    and not anchors[at].slides
-                    for at in held
-                ]
-            )
-        )
+        has_lead = [
+            hung.has_piece(end, _is_outer(route, len(anchors), at)) and not anchors[at].slides
+            for at in held
+        ]
+        leads[:, end] = _back(end, settings, context) * scale * np.array(has_lead)
     for end in np.flatnonzero(branches(settings, route)).tolist():
         along, radius = sleeve_at(anchors[-end], settings, context)
         # It parts from the main cable on the side of its other end.
@@ -106,6 +95,19 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
         raise CatenaryError("The radius or the size of the end pieces is not a number")
     leads *= directions.any(axis=2)
     return spans._replace(directions=directions, leads=leads, is_movable=False)
+
+
+def longest(settings: CableSettings, context: EvalContext) -> float:
+    """Return how far the longer of its end pieces reaches, in the cable's space."""
+    return max(_back(end, settings, context) for end in (0, 1))
+
+
+def _back(end: int, settings: CableSettings, context: EvalContext) -> float:
+    hung, parts = settings.view(Hung), Parts(settings, context)
+    if not (part := hung.end_parts()[end]):
+        return reach_of(hung.own_pieces()[end], parts) * hung.end_scale
+    radius = settings.radius if part.fits_wire else _outer_radius(settings, context)
+    return part.back.in_units(radius, parts.metre) * hung.end_scale
 
 
 def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalContext) -> Sleeve:

@@ -223,6 +223,18 @@ def test_a_shaped_cable_of_a_released_file_opens_whole(released):
     assert (len(cable.catenary.pass_through), api.message(cable)) == (1, "")
 
 
+@pytest.mark.parametrize("released", formats_from(8), indirect=True)
+def test_the_close_ups_of_a_released_file_open_whole(released):
+    bpy.context.scene.frame_set(3)
+    for name in ("Twisted", "Twisted Baked"):
+        across = np.diff(stage.surface(named(name))[-2:], axis=0)[0]
+        assert abs(across) == approx(0.04 * np.array((np.sin(1.5), np.cos(1.5), 0)), abs=1e-3)
+    assert named("Y Lead").catenary.anchors[0].branch == "TO_END"
+    assert named("Coiled").catenary.coil_length == approx(
+        api.measure(named("Coiled")).length[0], rel=0.01
+    )
+
+
 @pytest.mark.parametrize("released", formats_from(3), indirect=True)
 def test_dressed_cables_of_a_released_file_open_whole(released):
     for name in ("Bunting", "Tied Bundle", "Vine", "Power Cord", "Hose"):
