@@ -40,8 +40,8 @@ def earphones() -> None:
         bud.scale.x = 1.3
         buds.append(api.Anchor((x - 0.003, y, 0.005), direction=(-1, 0, 0)))
     ends = {"end_kind": "JACK", "last_end_kind": "NONE"}
-    cord = api.hang(jack, buds[0], name="Earphones", length=0.42, **ends, **look)
-    api.grab(cord, 0.55, (-0.19, -0.1, 0.002))
+    cord = api.hang(jack, buds[0], name="Earphones", length=0.46, **ends, **look)
+    api.grab(cord, 0.5, (-0.21, -0.085, 0.002))
     api.hang(api.Anchor(cord, place=0.66), buds[1], name="Branch", length_factor=0.04, **look)
 
 
@@ -98,7 +98,7 @@ def main() -> None:
         if bevel:
             bevel.segments = 5
     studio.lamp((-0.7, -0.6, 1.1), (0, 0, 0), 14, (1, 0.93, 0.82), size=0.7)
-    studio.camera((0.04, -0.95, 0.56), (0.045, 0, 0), lens=50)
+    studio.camera((0.04, -0.95, 0.56), (0.045, 0, 0), lens=55)
     studio.save_and_render("desk", size=(1600, 800))
 
 
