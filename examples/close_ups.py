@@ -15,7 +15,13 @@ def main() -> None:
 
     strap = {"style": "RIBBON", "ribbon_shape": "FLAT", "color": (0.85, 0.3, 0.01), **LYING}
     api.hang((-0.9, 0.6, 0.252), (-0.45, -0.1, 0.002), length_factor=0.06, radius=0.028, **strap)
-    chain = {"style": "CHAIN", "radius": 0.007, "end_kind": "SHACKLE", "end_sides": "START", **LYING}
+    chain = {
+        "style": "CHAIN",
+        "radius": 0.007,
+        "end_kind": "SHACKLE",
+        "end_sides": "START",
+        **LYING,
+    }
     api.hang((-1.0, -0.2, 0.38), (-0.15, -0.42, 0.02), length_factor=0.17, **chain)
 
     flags = {"hung": "PENNANT", "radius": 0.004, "palette_use": "HUNG", **LYING}

@@ -7,7 +7,7 @@ import numpy as np
 from ..solver.arrays import Floats
 from ..solver.lines import norm
 from ..solver.solution import unit
-from . import spans
+from . import spans, surfaces
 from .builder import Builder
 from .groups import Recipe, node_group
 from .values import Value
@@ -56,12 +56,18 @@ def _cut(nodes: Builder, spline: Value, pieces: Value) -> Value:
 
 
 def _build_spline(nodes: Builder) -> Value:
-    """`solver.lines.handles` does the same for a curve."""
+    """`solver.lines.handles` does the like for a curve."""
     nodes.step("The tangent of the parabola through each point and its neighbours")
     here, up = nodes.geo("InputPosition"), spans.local_up(nodes)
     behind, ahead = (spans.step(nodes, each) for each in (-1, 1))
     before, after = behind.length(), ahead.length()
     tangent = (behind.unit() * after + ahead.unit() * before + (behind + ahead) * 1e-4).unit()
+
+    nodes.step("The first and the last segment stay straight, since they may be inside a plug")
+    is_end = nodes.geo("CurveEndpointSelection")
+    for way, own in ((-1, behind), (1, ahead)):
+        is_next = spans.beside(nodes, is_end, way) * (1 - is_end)
+        tangent = nodes.switch("VECTOR", is_next, tangent, own.unit())
 
     nodes.step("Beside two level segments it is level, or the curve would dip into a floor")
     slopes = []
@@ -70,12 +76,11 @@ def _build_spline(nodes: Builder) -> Value:
         slopes.append(
             own.unit().dot(up).apply("ABSOLUTE").at_least(further.unit().dot(up).apply("ABSOLUTE"))
         )
-    most = 2 * slopes[0].at_most(slopes[1]) + nodes.geo("CurveEndpointSelection")
+    most = 2 * slopes[0].at_most(slopes[1]) + is_end
     rise = tangent.dot(up)
     tangent = (tangent - up * (rise - rise.at_most(most).at_least(most * -1))).unit()
 
     nodes.step("Handles, which are short beside a short segment")
-    is_end = nodes.geo("CurveEndpointSelection")
     handles = {
         side: here + tangent * (own.at_most(2 * other + own * is_end) * (way / 3))
         for side, way, own, other in (("LEFT", -1, before, after), ("RIGHT", 1, after, before))
@@ -93,8 +98,13 @@ def _build_spline(nodes: Builder) -> Value:
 def _build(nodes: Builder) -> Value:
     nodes.step("More points, on a spline through the line's own")
     parts = spans.take_apart(nodes)
-    spline = nodes.group(node_group(_SPLINE), parts.curves)
-    lines = _cut(nodes, spline, nodes.input("Cuts", "Int") + 1)
+    own = nodes.capture(parts.curves, Chord=(here := nodes.geo("InputPosition")))
+    lines = _cut(nodes, nodes.group(node_group(_SPLINE), own[0]), nodes.input("Cuts", "Int") + 1)
+    # Attributes are interpolated along the chords, so the gaps are those of a point on one.
+    bulged = nodes.capture(lines, Bulge=here - own["Chord"])
+    straight = nodes.geo("SetPosition", {0: bulged[0], "Position": own["Chord"]})
+    moved = surfaces.moved(nodes, straight, bulged["Bulge"])
+    lines = nodes.switch("GEOMETRY", surfaces.are_known(nodes, parts.curves), lines, moved)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: lines}))
 
 

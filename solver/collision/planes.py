@@ -52,9 +52,8 @@ def planes_near(
         numbers = np.arange(len(points)).reshape(lines.shape[:2])
         others = (numbers + side).clip(numbers[:, :1], numbers[:, -1:]).reshape(-1)
         heights = own[1][others] + dot(points - points[others], own[0][others])
-        is_step = (
-            (heights >= own[1][others] / 2) & (heights < 0.8 * gaps[0]) & (own[1][others] < drop)
-        )
+        # One that touches an edge keeps that, and has points enough there.
+        is_step = (heights > drop / 20) & (heights < 0.8 * gaps[0]) & (own[1][others] < drop)
         normals[:, is_step], gaps[:, is_step] = own[0][others[is_step]], heights[is_step]
 
     rows, offsets = _offsets(points, aside, obstacles)

@@ -117,7 +117,7 @@ def test_a_piece_of_the_users_is_as_long_as_its_box():
 
 @pytest.mark.parametrize(
     ("given", "within"),
-    [({"sway": 0.6}, 1e-3), ({"kinks": 0.5}, 0.06), ({"inertia": True, "segments": 64}, 1e-3)],
+    [({"sway": 0.6}, 1e-3), ({"kinks": 0.5}, 5e-3), ({"inertia": True, "segments": 64}, 1e-3)],
 )
 def test_what_moves_the_line_later_leaves_it_straight_in_the_plug(given, within):
     cable = cord(**given)

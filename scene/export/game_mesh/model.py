@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .... import saved_format
 from ....solver import Rods, Spans, thinning
 from ....solver.arrays import Flags, Floats, Indices
-from ....solver.lines import evenly
+from ....solver.lines import dot, evenly
 from ....styles import groups, real
 from ....styles.light.shapes import Light
 from ...appearance import stack
@@ -72,7 +72,7 @@ class Model:
         lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(self.obj).data)
         for modifier in others:
             modifier.show_viewport = True
-        most = max(map(len, lines))  # A longer span has more points.
+        before, most = self.line, max(map(len, lines))  # A longer span has more points.
         self.line = np.array(
             [each if len(each) == most else evenly(each, most - 1) for each in lines]
         )
@@ -81,6 +81,10 @@ class Model:
         self.attributes = {
             n: _at(along, v) if v.shape[1] > 1 else v for n, v in self.attributes.items()
         }
+        for name, gap in (
+            saved_format.SURFACES.items() if self._solution.problem.given.reach else ()
+        ):
+            self.attributes[gap] += dot(self.attributes[name], self.line - _at(along, before))
         self._keep_lengths()
 
     def _keep_lengths(self) -> None:
