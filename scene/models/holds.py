@@ -18,7 +18,7 @@ from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
 from ..geometry.parts import Parts
 from .description import Reach
-from .general.problem import GeneralProblem
+from .general.path import PathProblem
 from .problem import Drawing, Problem
 from .rod.problem import RunningProblem
 
@@ -58,7 +58,7 @@ def key_of(problem: Problem) -> str:
     reach, tops = problem.given.reach, problem.given.spans.tops
     if reach is None and tops is None:
         return ""
-    near = problem.near.digest if reach and isinstance(problem, GeneralProblem) else ""
+    near = problem.near.digest if reach and isinstance(problem, PathProblem) else ""
     return f"{reach} {near} {tops is not None and mesh_arrays.checksum(tops)}"
 
 
@@ -92,7 +92,7 @@ def added(
 
 
 def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict[str, Floats]:
-    obstacles = problem.near.obstacles if isinstance(problem, GeneralProblem) else Obstacles(())
+    obstacles = problem.near.obstacles if isinstance(problem, PathProblem) else Obstacles(())
     floor, found = problem.given.around.floor, {}
     planes = planes_near(lines, up, reach.drop, reach.aside, floor, obstacles)
     for (name, gap_name), normals, gaps in zip(SURFACES.items(), *planes, strict=True):

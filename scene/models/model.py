@@ -30,7 +30,7 @@ from .description import Description, Load, Surroundings
 from .elastic import floors
 from .elastic.physics import GRAVITY, MAX_WEIGHTS, Physics, require_numbers
 from .elastic.problem import ElasticProblem
-from .general.path import PathProblem
+from .general import reach
 from .general.problem import GeneralProblem
 from .problem import Drawing, Problem, run_attributes
 from .rod.problem import RodProblem, RunningProblem
@@ -44,7 +44,7 @@ PROBLEMS: dict[str, Callable[[Description, "Model", EvalContext], Problem]] = {
     "elastic": ElasticProblem.read,
     "nets": net.NetProblem.read,
     "rod": RodProblem.read,
-    "path": PathProblem.read,
+    "path": reach.along_path,
     "general": GeneralProblem.read,
 }
 

@@ -294,3 +294,12 @@ def test_a_bulb_just_past_a_step_rests_on_it():
         *ends, length_factor=0, hung="BULB", hung_count=1, radius=0.005, collide="SCENE"
     )
     assert closeups.depth_in_scene(cable, step=0.01) < TOUCHING
+
+
+def test_a_cable_that_stays_on_its_path_keeps_its_look_off_the_ground():
+    floor = rooms.floor()
+    path = np.linspace((0, 0, 0.005), (2, 0, 0.005), 9)
+    cable = api.lay(path, settle=False, radius=0.005, kinks=1, hung="PENNANT")
+    assert looks.points(cable)[:, 2].min() > -TOUCHING
+    floor.location.z = -1
+    assert looks.points(cable)[:, 2].min() < -0.2

@@ -18,10 +18,14 @@ from ..description import Description
 from ..problem import Drawing, Problem
 from ..rod.problem import RunningProblem
 from .strands import cut_of, orders_of
+from .surroundings import Near
 
 
 class PathProblem(RunningProblem):
     """Spans that stay on their paths."""
+
+    near = Near()
+    """The obstacles in its reach, or in that of its look."""
 
     def __init__(self, given: Description, segments: int, friction: float) -> None:
         super().__init__(given)
@@ -38,6 +42,10 @@ class PathProblem(RunningProblem):
     def key(self) -> bytes:
         paths = mesh_arrays.checksum(*self.given.spans.paths or ())
         return super().key() + f"{paths} {self.segments} {self.friction}".encode()
+
+    def refresh_from(self, later: Self) -> None:
+        super().refresh_from(later)
+        self.near = later.near  # What it does not touch may have moved.
 
     def can_move(self) -> bool:
         return False

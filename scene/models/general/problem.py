@@ -60,7 +60,6 @@ class GeneralProblem(PathProblem):
     """Strands that settle, together with the other cables of their pile."""
 
     order: int
-    near: Near
     ties: Ties
     keeper: Keeper
     pile: Company
@@ -139,8 +138,7 @@ class GeneralProblem(PathProblem):
 
     def refresh_from(self, later: Self) -> None:
         super().refresh_from(later)
-        # What it does not touch may have moved.
-        self.near, self.reach, self.keeper = later.near, later.reach, later.keeper
+        self.reach, self.keeper = later.reach, later.keeper
         vars(self).pop("obstacles", None)
 
     def progress(self) -> Iterator[float]:

@@ -35,6 +35,16 @@ def read(
     return box, within(box, settings, context)
 
 
+def along_path(given: Description, settings: Collision, context: EvalContext) -> PathProblem:
+    """Make the problem of a cable that stays on its path. Its look keeps out of what is near."""
+    problem = PathProblem.read(given, settings, context)
+    if given.reach and settings.collides():
+        points = np.vstack((*(given.spans.paths or ()), given.spans.starts, given.spans.ends))
+        box = points.min(axis=0) - given.reach.drop, points.max(axis=0) + given.reach.drop
+        problem.near = within(np.array(box), settings, context)
+    return problem
+
+
 def within(box: Floats, settings: Collision, context: EvalContext) -> Near:
     """Return a cable's obstacles in a box."""
     survey = _survey(settings, context)
