@@ -17,6 +17,8 @@ from .solution import unit
 
 # Per length of the line: how firmly a socket or a surface holds the angle, against the twist.
 FIRM = 1e6
+# In periods. A link on a floor, or a ribbon on a wall, could turn either way, and must not dither.
+BIAS = 0.13
 _ODD_WAY = np.array((0.3714, 0.8285, 0.4191))
 
 
@@ -68,12 +70,16 @@ def normals_along(
     is_held, period = weights > 1e-6, contact.period if contact else math.tau
     weights = is_held.astype(float)
     if contact:
-        surfaces, touching = contact.normals[runs.order], contact.weights[runs.order]
-        lying, squareness = angles(surfaces.reshape(-1, 3))
+        ordered = (
+            contact.normals[runs.order].reshape(-1, 3),
+            contact.weights[runs.order].reshape(-1),
+        )
+        contact = Contact(*ordered, *contact[2:])
+        lying, squareness = angles(contact.normals)
         targets = np.where(is_held, targets, lying + contact.lean)
-        weights = np.maximum(weights, touching.reshape(-1) * (2 * squareness - 0.5).clip(0, 1))
+        weights = np.maximum(weights, contact.weights * (2 * squareness - 0.5).clip(0, 1))
     level, upright = angles(np.broadcast_to(up, points.shape))
-    level = np.angle(np.add.reduceat(np.exp(1j * level) * upright * lengths, firsts))
+    level = np.angle(np.add.reduceat(np.exp(1j * level) * upright * lengths, firsts)).astype(float)
     targets, twists = _unwrapped(targets, weights > 0, is_held, run, level, period, last_twists)
 
     whole = np.add.reduceat(lengths, firsts)[run] + 1e-300
@@ -81,11 +87,11 @@ def normals_along(
     angle = _spread(targets, FIRM * weights**4, stiffness)
     normals = np.cos(angle)[:, None] * first + np.sin(angle)[:, None] * second
     if contact and contact.width:
-        shear, bend = _edge_shear(surfaces.reshape(-1, 3), touching.reshape(-1), tangents, normals)
+        shear, bend = _edge_shear(contact.normals, contact.weights, tangents, normals)
         fading = 2 * contact.width  # Any quicker, and the band's inner side would fold over.
         shear = _spread(shear, bend, stiffness * fading / whole, lengths / fading)
         normals += shear[:, None] * tangents
-        flat = surfaces.reshape(-1, 3) * (weights * ~is_held)[:, None] ** 4
+        flat = contact.normals * (weights * ~is_held)[:, None] ** 4
         normals -= flat * dot(normals, flat)[:, None]  # A slant must not lift it off the surface.
     normals *= np.minimum(np.maximum.reduceat(4 * weights, firsts), 1)[run, None]
     return normals.reshape(lines.shape)[np.argsort(runs.order)], twists
@@ -124,11 +130,11 @@ def _unwrapped(
 ) -> tuple[Floats, Floats]:
     """Add periods to the given angles so that the line twists least, but fits its sockets."""
     found, own = targets.copy(), np.flatnonzero(is_given)
-    found[own] = np.unwrap(targets[own], period=period)
+    found[own[1:]] -= np.round(np.diff(targets[own]) / period + BIAS).cumsum() * period
     # With no socket, a line lies the way up that is nearest to level.
     runs, firsts = np.unique(run[own], return_index=True)
     shifts = np.zeros(len(level))
-    shifts[runs] = np.round((level[runs] - found[own[firsts]]) / period) * period
+    shifts[runs] = np.round((level[runs] - found[own[firsts]]) / period + BIAS) * period
     found += shifts[run]
     if not len(held := np.flatnonzero(is_held)):
         return found, np.empty(0)

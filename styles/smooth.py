@@ -85,7 +85,7 @@ def _build_spline(nodes: Builder) -> Value:
         side: here + tangent * (own.at_most(2 * other + own * is_end) * (way / 3))
         for side, way, own, other in (("LEFT", -1, before, after), ("RIGHT", 1, after, before))
     }
-    kept = nodes.capture(nodes.geometry, **handles)
+    kept = nodes.capture(nodes.geometry, "POINT", **handles)
     spline = nodes.geo("CurveSplineType", {0: kept[0]}, spline_type="BEZIER")
     spline = nodes.geo("CurveSetHandles", {0: spline}, handle_type="FREE")
     for side in handles:

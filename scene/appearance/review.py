@@ -11,11 +11,12 @@ from ...styles import limits
 from ...styles.carried import MOST as MOST_CARRIED
 from ...styles.families import MOST_PARTS
 from ...styles.style import Budget
-from ..data import mesh_arrays
+from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of
 from ..geometry import curve
 from ..geometry.lines import Lines
 from ..models.elastic.physics import Physics
+from ..sources import leads
 from ..sources.packing import MOST_STRANDS
 from . import carried, not_in_effect, stack
 from .budgets import budget_of
@@ -47,7 +48,7 @@ def of_mesh(look: Look, lines: Lines) -> Review:
                 if setting.is_needed and not setting.read(kind):
                     hint = f"Pick the {setting.part}"
                 hint = hint or ("" if setting.types else _off_origin(look, setting.read(kind)))
-    hint = hint or _off_origin(look, look.pole) or _off_line(look)
+    hint = hint or _off_origin(look, look.pole) or _off_line(look) or _crowded_ends(look)
     if (count := max(map(len, look.members.values()), default=0)) > MOST_PARTS:
         problem = f"The models have {count:,} objects, and the limit is {MOST_PARTS}. Join some"
     hint = hint or not_in_effect.hint(settings, look.context) or not_in_effect.of_look(settings)
@@ -73,6 +74,19 @@ def _off_line(look: Look) -> str:
     """A link is centred, but a custom mesh is not."""
     model = look.style.model()
     return _off_origin(look, model) if look.style.is_flat() else ""
+
+
+def _crowded_ends(look: Look) -> str:
+    parts, last = look.hung.end_parts(), record.read(look.cable)
+    if not (all(parts) and last.spans == 1 and look.hung.end_sides in ("BOTH", "OUTER")):
+        return ""
+    needed = (
+        2
+        * leads.longest(look.settings, look.context)
+        * look.context.matrix(look.cable).median_scale
+    )
+    is_short = parts[0] == parts[1] and last.length / look.settings.lines < needed
+    return f"Its end pieces overlap. Make it {needed:.3g} long, or thinner" * is_short
 
 
 def room(look: Look, lines: Lines) -> float:

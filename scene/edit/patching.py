@@ -64,6 +64,8 @@ def rows_of(ports: object, others: object = None) -> Rows:
             f"The rows must be equal, but one has {len(first)} ports{a} and the other "
             f"{len(second)}{b}"
         )
+    if both := next((a for a in first if isinstance(a, Object) and a in second), None):
+        raise CatenaryError(f'"{both.name}" is in both rows')
     return first, second
 
 

@@ -17,6 +17,7 @@ from ..data import mesh_arrays, table
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
 from ..geometry.parts import Parts
+from ..sources import leads
 from .description import Reach
 from .general.path import PathProblem
 from .problem import Drawing, Problem
@@ -33,15 +34,19 @@ def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reac
     style, hung, size = style_of(settings), settings.view(Hung), 0.0
     if settings.cable.type != "MESH":
         return None
-    scale = max(context.matrix(settings.cable).to_scale(), key=abs)
+    scale = max(map(abs, context.matrix(settings.cable).to_scale()[:]))
     if hung.hung != "NONE":
         size = _hung_size(hung, Parts(settings, context), context)
     kinks, lying = settings.view(Kinks).reach(), None if settings.is_packed() else style.lying()
-    if not (lying or hung.hung != "NONE" or any(map(settings.is_ever_on, ("kinks", "curl")))):
+    has_ends = any(hung.end_parts() + hung.own_pieces())
+    if not (
+        lying or has_ends or hung.hung != "NONE" or any(map(settings.is_ever_on, ("kinks", "curl")))
+    ):
         return None
-    width = max(lift, abs(scale) * settings.radius)
-    aside = (1 + TURNING) * width + abs(scale) * kinks
-    return Reach(aside + abs(scale) * size, aside + abs(scale) * size / 2, width, lying)
+    width = max(lift, scale * settings.radius)
+    aside = (1 + TURNING) * width + scale * kinks
+    ends = leads.longest(settings, context) if has_ends else 0
+    return Reach(aside + scale * max(size, ends), aside + scale * size / 2, width, lying)
 
 
 def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ... import saved_format
 from .. import families, limits, marks, pieces, spans
-from ..builder import Builder
+from ..builder import Builder, Inputs
 from ..groups import node_group
 from ..kit.part import Part
 from ..values import Value
@@ -77,19 +77,23 @@ def pieces_at_ends(
     if not fittings.is_alike:
         sizes = nodes.switch("VECTOR", share, sizes, _sizes(nodes, fittings.last))
     sizes *= is_end * nodes.input("End Scale")
-    ends = straight.measured(nodes, points, curves, span, share, sizes)
-    points, axis = ends.points, ends.axis
+    parts = {"End": fittings.first}
+    parts |= {"Last": fittings.last} if fittings.last and not fittings.is_alike else {}
+    own = [_piece(nodes, role, families.END, part) for role, part in parts.items()]
+    shapes = _shapes(nodes, own) | {
+        "Pick": share * (len(own) - 1),
+        "Size": is_end * nodes.input("End Scale"),
+    }
+    ends = straight.measured(nodes, points, curves, span, share, sizes, shapes)
+    points = ends.points
     changed = nodes.geo("CurveToMesh", {0: straight.straightened(nodes, lines.curves, ends)})
     changed = nodes.join(lines.instances, changed)
     passed = nodes.switch("GEOMETRY", at_start + at_end > 0, nodes.geometry, changed)
 
     nodes.step("End pieces, each with its X into the span")
-    turn = spans.rotation(nodes, "X", axis, at["Normal"] * inward)
-    roles = [("End", fittings.first, is_end if fittings.is_alike else is_end * (1 - share))]
-    if fittings.last and not fittings.is_alike:
-        roles.append(("Last", fittings.last, is_end * share))
-    for role, part, where in roles:
-        piece, size = _piece(nodes, role, families.END, part), nodes.input("End Scale")
+    turn, size = spans.rotation(nodes, "X", ends.axis, ends.side), nodes.input("End Scale")
+    places = is_end if fittings.is_alike else is_end * (1 - share), is_end * share
+    for piece, part, where in zip(own, parts.values(), places, strict=False):
         placed.append(_placed(nodes, points, where, piece, bool(part), turn, size))
 
     nodes.step("Clips")
@@ -118,6 +122,15 @@ def _piece(nodes: Builder, role: str, slot: int, part: Part | None) -> Value:
         return nodes.group(node_group(part.recipe), nodes.geometry, {**given})
     own, as_object = nodes.input(f"{role} Piece"), nodes.input(f"{role} as Object")
     return pieces.as_it_stands(nodes, own, as_object, slot)
+
+
+def _shapes(nodes: Builder, own: list[Value]) -> Inputs:
+    """The points of some pieces, and the number of the one that each is of."""
+    clouds = [
+        nodes.geo("MeshToPoints", {0: nodes.geo("RealizeInstances", {0: each})}) for each in own
+    ]
+    last = nodes.capture(clouds[-1], Option=nodes.geo("InputIndex") * 0 + (len(own) - 1))
+    return {"Shapes": nodes.join(*clouds[:-1], last[0]), "Option": last["Option"]}
 
 
 def _placed(

@@ -7,9 +7,10 @@ and for what sway, kinks or a swing have bent since. It moves points, and adds n
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import spans
-from ..builder import Builder
+from .. import spans, surfaces
+from ..builder import Builder, Inputs
 from ..values import Value
+from .grounded import Pose, grounded
 
 # Of its span: the most that one piece takes up.
 MOST = 0.45
@@ -29,12 +30,23 @@ class Ends(NamedTuple):
     """From where the line was to the piece's back."""
     turn: Value
     """From the line's tangent there to the axis."""
+    side: Value
+    """The piece's Y."""
 
 
 def measured(
-    nodes: Builder, points: Value, curves: Value, span: Value, end: Value, sizes: Value
+    nodes: Builder,
+    points: Value,
+    curves: Value,
+    span: Value,
+    end: Value,
+    sizes: Value,
+    shapes: Inputs,
 ) -> Ends:
-    """Find each piece's axis. `sizes` has its back as X, and what it hides as Y."""
+    """Find how each piece lies. `sizes` has its back as X, and what it hides as Y.
+
+    `shapes` are the inputs by which `grounded` knows the pieces.
+    """
     length = nodes.at_index(curves, nodes.geo("SplineLength"), span, "CURVE")
     back, hides, _ = sizes.at_most(nodes.vector(length, length) * MOST).parts()
     inward, here = 1 - 2 * end, nodes.geo("InputPosition")
@@ -42,15 +54,27 @@ def measured(
         spans.sample(nodes, curves, span, end + inward * back / length * share)
         for share in (0, 0.9, 1)
     )
-    # What lies on things may not be moved, so its pieces point at where it is.
-    is_kept = nodes.input("Lies") * (back > 0)
+    # What lies on things bends soon, so its pieces point at where it is.
+    is_chord = nodes.input("Lies") * (back > 0)
     chord = (behind["Position"] - here).unit()
-    axis = nodes.switch("VECTOR", is_kept, tip["Tangent"] * inward, chord)
-    is_moved = (back > 0) - is_kept
-    shift = (here + axis * back - behind["Position"]) * is_moved
-    turn = (axis - (behind["Position"] - before["Position"]).unit()) * is_moved
-    kept = nodes.capture(points, Back=back, Hides=hides, Axis=axis, Shift=shift, Turn=turn)
-    return Ends(kept[0], *(kept[name] for name in ("Back", "Hides", "Axis", "Shift", "Turn")))
+    axis = nodes.switch("VECTOR", is_chord, tip["Tangent"] * inward, chord)
+    own = nodes.capture(points, Axis=axis, Side=tip["Normal"] * inward)
+    middle = {"Span": span, "Share": end + inward * back / length / 2}
+    points, axis, side = grounded(
+        nodes, Pose(own[0], own["Axis"], own["Side"]), curves, shapes | middle
+    )
+    shift = (here + axis * back - behind["Position"]) * (back > 0)
+    turn = (axis - (behind["Position"] - before["Position"]).unit()) * (back > 0)
+    fields = {
+        "Back": back,
+        "Hides": hides,
+        "Axis": axis,
+        "Shift": shift,
+        "Turn": turn,
+        "Side": side,
+    }
+    kept = nodes.capture(points, "POINT", **fields)
+    return Ends(kept[0], *(kept[name] for name in fields))
 
 
 def straightened(nodes: Builder, curves: Value, ends: Ends) -> Value:
@@ -66,13 +90,16 @@ def straightened(nodes: Builder, curves: Value, ends: Ends) -> Value:
     place = nodes.switch("VECTOR", slide.apply("ABSOLUTE") > 0, place, slid)
 
     nodes.step("Inside they are on its axis, and behind it they ease back on to the line")
+    near = surfaces.planes(nodes)
     for each, distance in zip(own, (along + slide, length - along - slide), strict=True):
         past = distance - each.back
         room = (each.back * RETURN).at_most(length / 2 - each.back)
         fading = (1 - past / room.at_most(each.back)).at_least(0)
         eased = each.shift * (1 - nodes.smooth_step(past / room))
         eased += each.turn * (past * fading * fading)
-        place = nodes.switch("VECTOR", past < 0, place + eased, each.points + each.axis * distance)
+        eased = nodes.switch("VECTOR", nodes.input("Lies"), eased, surfaces.kept_out(near, eased))
+        is_inside = (past < 0) * (each.back > 0)
+        place = nodes.switch("VECTOR", is_inside, place + eased, each.points + each.axis * distance)
     name, hidden = saved_format.FULL_LENGTH, own[0].hides + own[1].hides
     full = nodes.node("GeometryNodeInputNamedAttribute", {"Name": name})
     moved = nodes.geo("SetPosition", {0: curves, "Position": place})

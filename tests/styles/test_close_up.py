@@ -303,3 +303,57 @@ def test_a_cable_that_stays_on_its_path_keeps_its_look_off_the_ground():
     assert looks.points(cable)[:, 2].min() > -TOUCHING
     floor.location.z = -1
     assert looks.points(cable)[:, 2].min() < -0.2
+
+
+@pytest.mark.parametrize("kind", ["HOOK", "SHACKLE", "PLUG", "FRAYED", "RJ45"])
+def test_a_loose_end_lies_on_the_floor(kind):
+    rooms.floor()
+    look = {"style": "CHAIN", "radius": 0.01} if kind in ("HOOK", "SHACKLE") else {"radius": 0.003}
+    cable = api.hang(
+        (0, 0, 0.6),
+        (1, 0, 0.1),
+        length=1.5,
+        free_end=True,
+        last_end_kind=kind,
+        collide="SCENE",
+        **look,
+    )
+    end = min(pieces(cable), key=lambda each: -len(each))
+    assert end[:, 2].min() < 0.001
+    assert looks.points(cable)[:, 2].min() > -TOUCHING
+
+
+def test_an_eye_on_a_low_anchor_stays_above_the_floor():
+    cable = api.hang((-2, 0, 0.3), (2, 0, 0.3), length_factor=0.2, floor="HEIGHT")
+    api.apply_preset(cable, "Mooring Line")
+    assert looks.points(cable)[:, 2].min() > -0.002
+
+
+def test_a_shackle_does_not_snap_round_as_its_chain_is_lifted(scene):
+    a, b = stage.empties((-0.6, 0, 0.3), (0.6, 0, 0.1))
+    cable = api.hang(
+        a, b, style="CHAIN", radius=0.01, length=1.5, end_kind="SHACKLE", floor="HEIGHT"
+    )
+    stage.key(a, "location", {50: (-0.65, 0.05, 0.6), 1: (-0.6, 0, 0.3)})
+    seen = [scene.frame_set(frame) or looks.points(cable) for frame in range(1, 51)]
+    assert np.linalg.norm(np.diff(seen, axis=0), axis=2).max() < 0.025
+
+
+def test_end_pieces_that_overlap_get_a_message():
+    cable = api.hang((0, 0, 0), (0.3, 0, 0), style="ROPE", radius=0.01, end_kind="EYE")
+    assert "overlap. Make it 0.52" in api.message(cable)
+
+
+@pytest.mark.parametrize("make", [closeups.bunting, closeups.ribbon])
+def test_a_skin_lies_as_its_cable_does(make):
+    cable = make()
+    (skin,) = api.to_armature(cable).children
+    assert abs(looks.points(skin) - looks.points(cable)).max() < 1e-4
+
+
+def test_bones_play_a_keyed_twist(scene):
+    cable, end = closeups.between_sockets()
+    stage.key(end, "rotation_euler", {9: (math.radians(400), 0, 0), 1: (0, 0, 0)})
+    (skin,) = api.to_armature(cable, bones=40, frames=(1, 9)).children
+    scene.frame_set(9)
+    assert twist(skin)[-1] == pytest.approx(400, abs=12)

@@ -72,7 +72,10 @@ class Model:
         lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(self.obj).data)
         for modifier in others:
             modifier.show_viewport = True
-        before, most = self.line, max(map(len, lines))  # A longer span has more points.
+        before, most = (
+            self.line.astype(float),
+            max(map(len, lines)),
+        )  # A longer span has more points.
         self.line = np.array(
             [each if len(each) == most else evenly(each, most - 1) for each in lines]
         )

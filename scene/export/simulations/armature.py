@@ -19,6 +19,7 @@ from ...data.cable_settings import settings_of
 from ...data.cables import mesh_of
 from ...data.context import evaluated_context
 from ...geometry.lines import steps_of
+from ...models.problem import Drawing
 from .. import realize
 from . import kit, posing, rest
 from .followed import Followed
@@ -32,22 +33,23 @@ def make(given: Object, bones: int, frames: range | None) -> Object:
     cable, spans = followed.cable, followed.spans(context)
     rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
     realize.check_size(cable)
-    joints = spans.sample(bones + 1)
+    joints, held = spans.sample(bones + 1), followed.held(context)
     if steps_of(joints).min() < 1e-5:
         raise CatenaryError("A bone would have no length. Lengthen the cable, or change the count")
     with kit.building(cable, "Rig", context) as parts:
         rig = parts.new(parts.name, bpy.data.armatures.new(parts.name))
         rig.location, rig.show_in_front = joints[0, 0].tolist(), True
-        chains = _add_bones(rig, cable, joints - np.array(rig.location), frames is None)
+        chains = _add_bones(rig, cable, joints - np.array(rig.location), held, frames is None)
         segments = bones * max(-(-settings_of(cable).segments // bones), 2)
-        _skin(parts, rig, chains, spans.sample(segments + 1))
+        # A line that lies on things keeps its own points, which crowd at their edges.
+        _skin(parts, rig, chains, held.lines[0] if held else spans.sample(segments + 1), held)
         if frames is not None:
             posing.pose(rig, followed, chains, frames)
     return rig
 
 
 def _add_bones(
-    rig: Object, cable: Object, joints: Floats, is_connected: bool
+    rig: Object, cable: Object, joints: Floats, held: Drawing | None, is_connected: bool
 ) -> list[posing.Chain]:
     chains, settings = [], settings_of(cable)
     up = table.up_of(settings.gravity)
@@ -56,6 +58,7 @@ def _add_bones(
         for span, points in enumerate(joints.tolist()):
             parent, chain = None, posing.Chain([], span, is_ours=True)
             normals = rest.normals(joints[span], up, keeps_level(settings))
+            normals = rest.as_held(normals, joints[span], held, span, np.eye(3))
             for number, ends in enumerate(pairwise(points)):
                 bone: Any = posing.armature_of(rig).edit_bones.new(f"Span {span} Bone {number:03}")
                 (bone.head, bone.tail), bone.parent = ends, parent
@@ -67,10 +70,14 @@ def _add_bones(
     return chains
 
 
-def _skin(parts: kit.Kit, rig: Object, chains: list[posing.Chain], line: Floats) -> None:
+def _skin(
+    parts: kit.Kit, rig: Object, chains: list[posing.Chain], line: Floats, held: Drawing | None
+) -> None:
     """The style's own attributes say where along which span each vertex is."""
     skin = parts.line(line)
-    parts.sync_inputs(skin, line.shape, **{"Vertex Colour": True, "Phase": 0.0})
+    parts.sync_inputs(
+        skin, line.shape, held.attributes if held else {}, **{"Vertex Colour": True, "Phase": 0.0}
+    )
     with realize.realizing(skin):
         mesh = realize.plain_mesh(skin)
     skin.modifiers.clear()
@@ -92,8 +99,9 @@ def _skin(parts: kit.Kit, rig: Object, chains: list[posing.Chain], line: Floats)
         spans = order[np.searchsorted((phases[order][1:] + phases[order][:-1]) / 2, values[:, 1])]
         shares = values[:, 2]
     else:  # A bare line.
+        along = np.pad(steps_of(line).cumsum(axis=1), ((0, 0), (1, 0)))
         spans, steps = np.divmod(np.arange(len(mesh.vertices)), line.shape[1])
-        shares = steps / (line.shape[1] - 1)
+        shares = (along / along[:, -1:])[spans.clip(max=len(line) - 1), steps]
     _weigh(skin, chains, spans, shares)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Object
 
+from ....saved_format import OF_HOLDS
 from ....solver import CatenaryError, lines
 from ....solver.arrays import Floats
 from ....solver.general.drapes import Drapes, gaps_in
@@ -13,8 +14,11 @@ from ....solver.solution import Solution
 from ...data.cable_settings import settings_of
 from ...data.cables import is_cable, require_cable
 from ...data.context import EvalContext, evaluated_context, transform
+from ...data.record import Readouts
 from ...geometry import OUTPUTS
-from ...update import memory, substitutes
+from ...models import holds
+from ...models.problem import Drawing
+from ...update import memory, solutions, substitutes
 from .. import playback
 
 
@@ -35,6 +39,8 @@ class Followed:
             told.get("inertia", bool(told)) or told.get("loop") or told.get("speed", 1) != 1
         )
         self._bake, self._breaks = bake if is_bake or is_other else None, dict[int, int]()
+        self._last: Drawing | None = None
+        self._is_held = not {*OF_HOLDS}.isdisjoint(getattr(cable.data, "attributes", {}).keys())
         if settings_of(cable).is_ever_on("breaking_tension"):
             last = (
                 range(frames[-1], frames[-1] + 1)
@@ -56,6 +62,19 @@ class Followed:
             pieces += [line] if at is None else [line[: at + 1], line[at + gap :]]
         own = np.array([lines.resampled(each, points.shape[1] - 1) for each in pieces])
         return Drapes(own, 0 * own[..., 0], np.array(settings_of(self.cable).gravity))
+
+    def held(self, context: EvalContext) -> Drawing | None:
+        """Return its line on this frame, if its look follows sockets or surfaces."""
+        if self._breaks or not self._is_held:
+            return None
+        if played := not self._bake and memory.played(self.cable, context):
+            drawing = played.drawing
+        else:
+            problem, spans = solutions.rest_of(self.cable, context).problem, self.spans(context)
+            line = spans.polyline(settings_of(self.cable).segments)[None]
+            readouts = Readouts(spans.length, spans.sag, spans.lowest_point, spans.status)
+            self._last = drawing = holds.added(problem, Drawing(line, readouts), last=self._last)
+        return drawing if drawing.attributes.keys() & {*OF_HOLDS} else None
 
     def _points(self, context: EvalContext) -> Floats:
         if not (bake := self._bake):

@@ -1,6 +1,6 @@
 """The collection that a result goes in, and the objects that all results need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -61,13 +61,24 @@ class Kit:
             data.materials.append(slot.material)
         return obj
 
-    def sync_inputs(self, line: Object, shape: tuple[int, ...], **changes: float) -> None:
-        """Give a line the cable's look, less its poles and its sway, after its other modifiers."""
+    def sync_inputs(
+        self,
+        line: Object,
+        shape: tuple[int, ...],
+        held: Mapping[str, Floats] = {},
+        **changes: float,
+    ) -> None:
+        """Give a line the cable's look, less its poles and its sway, after its other modifiers.
+
+        `held` are attributes of its points in the world, of which it takes the `OF_HOLDS`.
+        """
         look, data, (spans, points) = Look(self.cable, self.context), mesh_of(line), shape[:2]
         drawing = rest_of(self.cable, self.context).draw("MESH", points - 1)
         scale = drawing.attributes.get(saved_format.RADIUS_SCALE)
         scale = scale if scale is None or len(scale) == spans else None  # A strand has broken.
-        mesh_output.write_point_data(data, {saved_format.RADIUS_SCALE: scale}, points)
+        held = {name: held[name] for name in saved_format.OF_HOLDS if name in held}
+        own = Space(self.context.matrix(self.cable)).localise_data(held)
+        mesh_output.write_point_data(data, {saved_format.RADIUS_SCALE: scale, **own}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
         lengths = steps_of(stored).sum(axis=1)
@@ -77,14 +88,8 @@ class Kit:
             mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
 
         recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
-        for place in (
-            Place.TAPER,
-            Place.KINKS,
-            Place.OBJECTS,
-            Place.BUNDLE,
-            Place.STYLE,
-            Place.COLOR,
-        ):
+        bends = [Place.TAPER, *[Place.SMOOTH] * bool(held), Place.KINKS]
+        for place in (*bends, Place.OBJECTS, Place.BUNDLE, Place.STYLE, Place.COLOR):
             if recipe := recipes.get(place):
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)

@@ -139,10 +139,13 @@ def _bases(
         raise CatenaryError("The number of spans changes within the frame range")
     shares = np.linspace(0, 1, len(chains[0].bones) + 1) if chains[0].is_ours else FINE
     lines, bases = transform(inward, spans.at(shares)), {}
+    held = followed.held(context)
     for chain, sides in zip(chains, at_rest, strict=True):
         bones, line = [armature_of(rig).bones[name] for name in chain.bones], lines[chain.span]
         joints = line if chain.is_ours else _walk(line, [bone.length for bone in bones])
         normals = rest.normals(joints, up, keeps_level(settings_of(cable)), heading[:])
+        if chain.is_ours:
+            normals = rest.as_held(normals, joints, held, chain.span, np.array(inward.to_3x3()))
         parent = bones[0].parent and context.evaluated(rig).pose.bones[bones[0].parent.name].matrix
         for number, (bone, (head, tail)) in enumerate(zip(bones, pairwise(joints), strict=True)):
             reach, was, now = Vector(tail - head), Vector(sides[number]), Vector(normals[number])

@@ -9,8 +9,10 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Vector
 
+from ....saved_format import NORMAL
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
+from ....solver.lines import at, distances_along, dot, norm
 from ....solver.solution import Solution, unit
 from ....solver.statics import rigid_chain
 from ....styles import style_of
@@ -20,6 +22,7 @@ from ...data.cable_settings import settings_of
 from ...data.context import EvalContext, evaluated_context
 from ...geometry.lines import steps_of
 from ...models import features
+from ...models.problem import Drawing
 from ...sources.structures import is_tied
 from ...update import solutions
 
@@ -122,6 +125,22 @@ def normals(
     share = min(np.interp(reach, SWINGING, (keep_level, 1)), reach / max(2 * LEVEL - reach, reach))
     turn = share * np.exp(1j * np.angle(level)) + (1 - share) * np.exp(1j * np.angle(steady))
     return (axes * np.exp(-1j * np.angle(turn))).real
+
+
+def as_held(own: Floats, joints: Floats, held: Drawing | None, span: int, turn: Floats) -> Floats:
+    """Return the normals of equal steps of a span, as its sockets and surfaces turn them.
+
+    `turn` takes a direction from the world to the space of the `joints`.
+    """
+    if not held or NORMAL not in held.attributes:
+        return own
+    along = distances_along(held.lines[0, span])
+    wanted = at(
+        (np.arange(len(own)) + 0.5) / len(own) * along[-1], along, held.attributes[NORMAL][span]
+    )
+    wanted, tangents = unit(wanted @ turn.T) * norm(wanted)[:, None], unit(np.diff(joints, axis=0))
+    wanted -= tangents * dot(wanted, tangents)[:, None]
+    return unit(wanted + own * (1 - 2 * norm(wanted)).clip(0)[:, None])
 
 
 def check_count(name: str, count: int, least: int, most: int, spans: int) -> None:
