@@ -82,7 +82,8 @@ class Kit:
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
         lengths = steps_of(stored).sum(axis=1)
-        mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
+        if not held:  # Or else it is the cable's own line, whose look goes by the smoothed length.
+            mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
         mesh_arrays.set_floats(data, saved_format.EDIT_LENGTH, np.repeat(lengths, points))
         if (extent := look.style.extent(lengths)) is not None:
             mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
