@@ -102,7 +102,9 @@ def played(cable, last):
 def baked_lines(baked):
     """The same from a bake's shape keys."""
     keys = baked.data.shape_keys.key_blocks
-    return np.array([to_world(baked, [point.co for point in key.data]) for key in keys])
+    # Loose points may follow, which play what its look lies on.
+    count = baked.data.edges[-1].vertices[1] + 1 if "Catenary Unpack" in baked.modifiers else None
+    return np.array([to_world(baked, [point.co for point in key.data][:count]) for key in keys])
 
 
 def steps(lines):

@@ -66,7 +66,10 @@ class Seen:
         mesh = shown.to_mesh()
         used = np.unique(looks.values(mesh.loops, "vertex_index").astype(int))
         self.points = stage.to_world(shown, looks.values(mesh.vertices, "co", 3)[used])
-        names = [re.sub(r"[\W_\d]", "", each.name) if each else "" for each in mesh.materials]
+        # USD exports what renders, which has no twin of a material for each color of a palette.
+        names = [
+            re.sub(r"[ _][0-9A-F]{6}|[\W_\d]", "", e.name) if e else "" for e in mesh.materials
+        ]
         slots = looks.values(mesh.loop_triangles, "material_index").astype(int).tolist()
         self.triangles = Counter((names or [""])[slot] for slot in slots)
         maps = [looks.values(each.data, "uv", 2) for each in mesh.uv_layers]

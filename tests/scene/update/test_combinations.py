@@ -31,6 +31,7 @@ FAULTS = [
     r'The guide "\w+" has no attribute "slack"',
     r'The (terrain|floor|object to scale with) "\w+" (is this cable|must be a mesh)',
     "The tension is too low to hold the cable up",
+    "The cable does not come to rest in 1,000 steps",  # As one may that weighs next to nothing.
     "A draped cable takes 8 to 2,000 segments",
     r"(Span \d+|The cable) (is too short for its route|has no length)",
 ]
