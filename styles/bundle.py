@@ -94,7 +94,7 @@ def _build(nodes: Builder, size: int) -> Value:
         Normal=normal,
         Walked=along["Length"],
         Line=nodes.geo("CurveOfPoint"),
-        Bend=spans.bend(nodes),
+        Mitre=_mitre(nodes),
     )
 
     nodes.step("The strands. Between ties they part, and each wanders in the room that leaves it")
@@ -110,9 +110,7 @@ def _build(nodes: Builder, size: int) -> Value:
     across = core["Normal"] * (x * (1 + swell) + u)
     across += core["Tangent"].cross(core["Normal"]) * (y * (1 + swell) + v)
     across *= nodes.stored(saved_format.TAPER, 1.0)
-    # A mitre keeps them as far apart on both sides of a corner.
-    inward, cosine = core["Bend"].unit(), (1 - core["Bend"].dot(core["Bend"]) / 4).apply("SQRT")
-    across += inward * (across.dot(inward) * (1 / cosine.at_least(1 / MOST_MITRE) - 1))
+    across += core["Mitre"] * across.dot(core["Mitre"])
     lines = nodes.geo(
         "SetPosition", {0: marks.without(nodes, made[0], saved_format.HELD), "Offset": across}
     )
@@ -149,3 +147,10 @@ def _build(nodes: Builder, size: int) -> Value:
     )
     too_many = total > limits.MAX_SPAN_VERTICES
     return nodes.switch("GEOMETRY", too_many, nodes.join(parts.instances, packed), nodes.geometry)
+
+
+def _mitre(nodes: Builder) -> Value:
+    """M, where adding M (M · offset) keeps strands as far apart on both sides of a corner."""
+    bend = spans.bend(nodes)
+    cosine = (1 - bend.dot(bend) / 4).apply("SQRT").at_least(1 / MOST_MITRE)
+    return bend.unit() * (1 / cosine - 1).apply("SQRT")

@@ -14,8 +14,8 @@ from .values import Value
 
 # A line looks like a polygon once two corners in a row turn by more than the first. Then they are
 # brought down to the second.
-VISIBLE, SMOOTH = math.radians(8), math.radians(5)
-MOST_CUTS = 5
+VISIBLE, SMOOTH = math.radians(8), math.radians(6)
+MOST_CUTS = 3
 MOST_POINTS = 50_000  # Of one cable. One that has more is not seen from near by as a whole.
 
 
@@ -87,7 +87,6 @@ def _build_spline(nodes: Builder) -> Value:
     }
     kept = nodes.capture(nodes.geometry, "POINT", **handles)
     spline = nodes.geo("CurveSplineType", {0: kept[0]}, spline_type="BEZIER")
-    spline = nodes.geo("CurveSetHandles", {0: spline}, handle_type="FREE")
     for side in handles:
         spline = nodes.geo(
             "SetCurveHandlePositions", {0: spline, "Position": kept[side]}, mode=side
