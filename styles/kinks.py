@@ -9,11 +9,13 @@ from ..solver.arrays import Floats
 from . import limits, smooth, spans, surfaces
 from .builder import Builder
 from .groups import Recipe, node_group
+from .kit import sleeve
 from .style import Inputs, Look, over
 from .values import Value
 
 STEPS = 8  # Along one kink.
 REACH = 0.3  # Of the strongest kinks, as a share of their size.
+MOST_SLEEVES = 3  # Of Y leads that branch off it, under which it is kept straight.
 BEND = 0.6  # The share of a kink that is curved.
 # A curl is so many kinks long, leans so far from the line, and goes so often round it.
 CURL_SIZES, CURL_LEAN, CURL_TURNS = 3, math.radians(100), 2
@@ -49,6 +51,15 @@ def _build(nodes: Builder) -> Value:
     offset *= nodes.smooth_step(
         walked.at_most(whole - walked + span["Free"]) - nodes.input("Kept Straight", "Float") / size
     )
+    strands = nodes.input("Bundle")
+    count = nodes.count(parts.curves, "CURVE", "Spline") / strands
+    place = (number / strands).apply("FLOOR") + nodes.geo("SplineParameter")
+    apart = (nodes.input("Sleeves", "Vector") * count - nodes.vector(place, place, place)).apply(
+        "ABSOLUTE"
+    )
+    first, second, third = (apart * whole).parts()
+    straight = sleeve.BACK * 2 * nodes.input("Radius") / size  # A branch may be twice as thick.
+    offset *= nodes.smooth_step(first.at_most(second).at_most(third) - straight)
     offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
 
     nodes.step("What would be inside the wall that its anchors are on comes out of that")

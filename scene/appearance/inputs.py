@@ -208,6 +208,8 @@ class Look:
         }
         is_plugged = features.has(self.settings, "leads")
         own["Kept Straight"] = leads.longest(self.settings, self.context) if is_plugged else 0.0
+        nowhere = [-1e6] * kinks.MOST_SLEEVES
+        own["Sleeves"] = tuple((leads.sleeves_on(self.cable) + nowhere)[: kinks.MOST_SLEEVES])
         return self.kinks.inputs() | own
 
 

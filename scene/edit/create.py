@@ -77,6 +77,7 @@ def new_cable(
         # A material may give it a hint, and another context another look.
         is_same = checked[0].context is context and not materials
         sync.sync_inputs(cable, context, reshaped=True, checked=checked if is_same else None)
+        taps.straighten_holders(settings, context)
     if pile.collides(cable) and pile.place_of(cable).touches:  # What it lies on gives way.
         rebuild([cable], evaluated_context())
     interface_lock.cable_made(cable, context.scene)

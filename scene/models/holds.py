@@ -43,7 +43,7 @@ def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reac
         lying or has_ends or hung.hung != "NONE" or any(map(settings.is_ever_on, ("kinks", "curl")))
     ):
         return None
-    width = max(lift, scale * settings.radius)
+    width = max(lift, scale * settings.radius, 1e-9)
     aside = (1 + TURNING) * width + scale * kinks
     ends = leads.longest(settings, context) if has_ends else 0
     return Reach(aside + scale * max(size, ends), aside + scale * size / 2, width, lying)

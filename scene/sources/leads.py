@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -14,7 +15,7 @@ from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.kit import sleeve
 from ..data.anchor_settings import AnchorSettings
-from ..data.cable_settings import CableSettings
+from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import is_cable
 from ..data.collision import Collision
 from ..data.context import EvalContext
@@ -70,6 +71,23 @@ def branches(settings: CableSettings, route: str) -> tuple[bool, bool]:
         first and _is_outer(route, count, 0),
         last and is_paired and _is_outer(route, count, count - 1),
     )
+
+
+def sleeves_on(cable: Object) -> list[float]:
+    """List the places at which Y leads branch off a cable."""
+    # A pointer counts as a user, which spares most cables the walk through the file.
+    users = (
+        bpy.data.user_map(subset=[cable], value_types={"OBJECT"})[cable] if cable.users > 1 else ()
+    )
+    others = (each for each in users if is_cable(each) and each.users)
+    return sorted(
+        a.place for each in others for a in sleeved(settings_of(each)) if a.object == cable
+    )
+
+
+def sleeved(settings: CableSettings) -> list[AnchorSettings]:
+    """List a cable's anchors that ask for a sleeve."""
+    return [settings.anchors[-end] for end in (0, 1) if settings.view(Hung).sleeves()[end]]
 
 
 def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalContext) -> SpanSet:

@@ -48,7 +48,16 @@ _OF_INTERFACE = {"active_anchor", "live", "show_tension", "viewport_detail"}
 _OF_SPANS = {"anchors", "overrides"}
 # By default a phase is that of the cable's name. The next two turn a load as it swings, and the
 # rest follow from the others.
-_NOT_MEASURED = "Phase", "Pull ", "Side ", "Clearance", "Link Size", "Rest Length"
+_NOT_MEASURED = (
+    "Phase",
+    "Pull ",
+    "Side ",
+    "Clearance",
+    "Link Size",
+    "Rest Length",
+    "Kept Straight",
+    "Sleeves",
+)
 
 
 class Frame:

@@ -1,15 +1,16 @@
-"""Keeps a cable that hangs from a line of poles on its wire, as that line gains or loses spans."""
+"""Keeps a cable on the one that it hangs from, as that gains or loses spans, or has kinks."""
 
 from contextlib import suppress
 
 import numpy as np
 
 from ...solver import CatenaryError
+from ..appearance import stack, sync
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings, settings_of
-from ..data.cables import is_readable, span_at
+from ..data.cables import is_readable, locked_reason, span_at
 from ..data.context import EvalContext
-from ..sources import on_cable, source_of
+from ..sources import leads, on_cable, source_of
 from ..sources.usable import usable
 
 STEPS = 200  # Along a span, in the search for the nearest place.
@@ -21,6 +22,16 @@ def keep(settings: CableSettings, context: EvalContext) -> None:
         if anchor.kind == "CABLE" and is_readable(anchor.object):
             with suppress(CatenaryError):  # The rebuild says why.
                 _keep(anchor, context)
+    straighten_holders(settings, context)
+
+
+def straighten_holders(settings: CableSettings, context: EvalContext) -> None:
+    """Have the kinks of a main cable make room for this one's sleeve."""
+    for holder in (anchor.object for anchor in leads.sleeved(settings)):
+        is_ours = holder and is_readable(holder) and not locked_reason(holder)
+        if is_ours and stack.Place.KINKS in stack.ours(holder):
+            with suppress(CatenaryError):  # Its own rebuild says why.
+                sync.sync_inputs(holder, context)
 
 
 def _keep(anchor: AnchorSettings, context: EvalContext) -> None:

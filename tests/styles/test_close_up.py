@@ -357,3 +357,21 @@ def test_bones_play_a_keyed_twist(scene):
     (skin,) = api.to_armature(cable, bones=40, frames=(1, 9)).children
     scene.frame_set(9)
     assert twist(skin)[-1] == pytest.approx(400, abs=12)
+
+
+def test_a_kinked_cord_runs_through_the_sleeve_of_its_branch():
+    main = api.hang((0, 0, 1), (2, 0, 1), radius=0.004, kinks=1)
+    branch = api.hang(api.Anchor(main, place=0.5), (2, 0.5, 0.9), radius=0.003)
+    for place in (0.5, 0.3):
+        start = stage.line(branch)[0]
+        assert rooms.apart(api.centre_line(main)[0], np.array([start, start]), 5e-4) < 0.001
+        branch.catenary.anchors[0].place = place - 0.2
+    assert rooms.apart(api.centre_line(main)[0], stage.line(main)[[24, 24]]) > 0.004
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("style", ["RIBBON", "CHAIN"])
+def test_a_look_of_no_size_on_a_floor_is_finite(style):
+    cable = api.hang((0, 0, 0.3), (2, 0, 0.3), length=2.5, style=style, radius=0.01, floor="HEIGHT")
+    cable.catenary.radius = 0
+    assert np.isfinite(looks.points(cable)).all()
