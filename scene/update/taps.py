@@ -27,8 +27,8 @@ def keep(settings: CableSettings, context: EvalContext) -> None:
 
 def straighten_holders(settings: CableSettings, context: EvalContext) -> None:
     """Have the kinks of a main cable make room for this one's sleeve."""
-    for holder in (anchor.object for anchor in leads.sleeved(settings)):
-        is_ours = holder and is_readable(holder) and not locked_reason(holder)
+    for holder in filter(None, (anchor.object for anchor in leads.sleeved(settings))):
+        is_ours = is_readable(holder) and not locked_reason(holder)
         if is_ours and stack.Place.KINKS in stack.ours(holder):
             with suppress(CatenaryError):  # Its own rebuild says why.
                 sync.sync_inputs(holder, context)
