@@ -121,7 +121,7 @@ def write_point_data(
 ) -> None:
     """Store the solved attributes, and if the others `may_be_stale`, remove those."""
     for name in (*SOLVED, FULL_LENGTH, *OF_HOLDS):
-        if (given := point_data.get(name)) is not None:
+        if name in point_data and (given := point_data[name]) is not None:
             values = np.broadcast_to(given, (len(given), points, *given.shape[2:]))
             mesh_arrays.set_floats(data, name, values, 1, values[0, 0].size)
         elif may_be_stale and (attribute := data.attributes.get(name)):

@@ -257,7 +257,9 @@ def _new_job(
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
-        whole = conditions + (problem.digest + spans.notice + holds.key_of(problem)).encode()
+        # A plain cable is spared the call, on every frame.
+        held = holds.key_of(problem) if problem.given.reach or spans.tops is not None else ""
+        whole = conditions + (problem.digest + spans.notice + held).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
     return Job(cable, solution, space, segments, conditions, digest, known=known)
 
@@ -312,15 +314,16 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
+    attributes = drawing.attributes and space.localise_data(drawing.attributes)
     checksum = OUTPUTS[cable.type].write(
-        cable, Geometry(lines, markers, space.localise_data(drawing.attributes), rows, is_alike)
+        cable, Geometry(lines, markers, attributes, rows, is_alike)
     )
     data, carried = data_of(cable), problem.carried()
     if isinstance(data, Mesh) and (carried or CARRIED in data):
         points = problem.rows // problem.given.table.shape[1] * lines.shape[2]
         carry_over.write_carried(data, carried, points)
 
-    if not is_played and problem.is_separable() and problem.rows >= MIN_ROWS_PATCHED:
+    if not is_played and len(readouts.length) >= MIN_ROWS_PATCHED and problem.is_separable():
         written = Written(job.digest, job.conditions, problem.strands, readouts)
         _written.put(data_of(cable).session_uid, written, 2 * problem.strands.nbytes)
     if context.is_edit and not is_played:
