@@ -63,6 +63,8 @@ class Job(NamedTuple):
     known: Unedited | None = None
     has_only_moved: bool = False
     """No setting of it was changed."""
+    is_held: bool = False
+    """Its look has yet to be told of its sockets or the surfaces near it."""
 
 
 _written = Cache[int, Written](max_bytes=100e6)
@@ -251,26 +253,22 @@ def _new_job(
     cable: Object, solution: CableSolution, space: Space, known: Unedited | None = None
 ) -> Job:
     problem, segments = solution.problem, stored_settings(cable).segments
-    spans = problem.given.spans
+    spans, is_held = problem.given.spans, False
     conditions = struct.pack("<14d", *space.numbers, segments, len(spans.markers))
     if type(solution) is Played:
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
-        # A plain cable is spared the call, on every frame.
-        held = holds.key_of(problem) if problem.given.reach or spans.tops is not None else ""
+        is_held = bool(problem.given.reach) or spans.tops is not None
+        held = holds.key_of(problem) if is_held else ""
         whole = conditions + (problem.digest + spans.notice + held).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
-    return Job(cable, solution, space, segments, conditions, digest, known=known)
+    return Job(cable, solution, space, segments, conditions, digest, known=known, is_held=is_held)
 
 
 def _narrowed(job: Job, last: Record) -> Job:
     written = _written.get(data_of(job.cable).session_uid) if last.spans > 1 else None
-    if (
-        written is None
-        or written[:2] != (last.digest, job.conditions)
-        or holds.key_of(job.solution.problem)
-    ):
+    if written is None or written[:2] != (last.digest, job.conditions) or job.is_held:
         return job
     differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
@@ -310,7 +308,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         figures = job.solution.figures or {}
     else:
         drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
-        drawing = holds.added(problem, drawing)
+        drawing = holds.added(problem, drawing) if job.is_held else drawing
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
