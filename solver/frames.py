@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import Floats, Indices
 from .lines import cross, dot, norm
 from .rod import tridiagonal
+from .rod.given import ODD_WAY
 from .runs import runs_of
 from .solution import unit
 
@@ -19,7 +20,6 @@ from .solution import unit
 FIRM = 1e6
 # In periods. A link on a floor, or a ribbon on a wall, could turn either way, and must not dither.
 BIAS = 0.13
-_ODD_WAY = np.array((0.3714, 0.8285, 0.4191))
 
 
 class Contact(NamedTuple):
@@ -103,7 +103,7 @@ def _tangents(steps: Floats, count: int, is_first: np.ndarray) -> Floats:
     behind[joints] = 0
     ahead = np.roll(behind, -1, axis=0)
     behind[joints], ahead[joints - 1] = behind[joints - 1], ahead[joints]
-    return unit(behind + 1.000001 * ahead + 1e-12 * _ODD_WAY)
+    return unit(behind + 1.000001 * ahead + 1e-12 * ODD_WAY)
 
 
 def _without_twist(tangents: Floats) -> tuple[Floats, Floats]:

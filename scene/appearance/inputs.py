@@ -61,7 +61,7 @@ class Look:
         """Whether it has kinks or a curl, on any frame."""
         self.sways = settings.is_ever_on("sway")
         """Whether it sways, on any frame."""
-        self.lies = bool(features.in_effect(settings, ("floor", "collision")))
+        self.lies = features.lies(settings)
         self.members = members.by_place(settings, self.parts) if cable.type == "MESH" else {}
 
     @property
@@ -218,4 +218,4 @@ def keeps_level(settings: CableSettings) -> bool:
     style = style_of(settings)
     if style.stands or not style.is_flat():
         return style.stands
-    return bool(features.in_effect(settings, ("floor", "collision")))
+    return features.lies(settings)

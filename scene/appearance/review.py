@@ -77,15 +77,12 @@ def _off_line(look: Look) -> str:
 
 
 def _crowded_ends(look: Look) -> str:
-    parts, last = look.hung.end_parts(), record.read(look.cable)
-    if not (all(parts) and last.spans == 1 and look.hung.end_sides in ("BOTH", "OUTER")):
+    first, second = look.hung.end_parts()
+    if not (first and first == second and look.hung.end_sides in ("BOTH", "OUTER")):
         return ""
-    needed = (
-        2
-        * leads.longest(look.settings, look.context)
-        * look.context.matrix(look.cable).median_scale
-    )
-    is_short = parts[0] == parts[1] and last.length / look.settings.lines < needed
+    last, scale = record.read(look.cable), look.context.matrix(look.cable).median_scale
+    needed = 2 * leads.longest(look.settings, look.context) * scale
+    is_short = last.spans == 1 and last.length / look.settings.lines < needed
     return f"Its end pieces overlap. Make it {needed:.3g} long, or thinner" * is_short
 
 

@@ -124,6 +124,11 @@ def in_effect(settings: Settings, among: Iterable[str] = FEATURES) -> list[str]:
     return [each for each in among if has(settings, each)]
 
 
+def lies(settings: Settings) -> bool:
+    """Whether a cable has a floor or obstacles to lie on."""
+    return has(settings, "floor") or has(settings, "collision")
+
+
 def solver_of(settings: Settings) -> str:
     """Name a cable's solver, or say "path" for one that stays on that and needs none."""
     if has(settings, "fixed path"):

@@ -50,9 +50,8 @@ def tops(
             found[span, end] = axes @ anchor.top
         else:
             level = cross(tangent, cross(up, ends[span, 1] - ends[span, 0])) + 1e-9 * axes[:, 0]
-            is_turnable = anchor.kind not in ("POINT", "CABLE")
             nearest = axes @ _SIDES[(unit(_SIDES @ axes.T) @ level).argmax()]
-            found[span, end] = nearest if is_turnable else level
+            found[span, end] = nearest if lacks_top(anchor) else level
     return unit(found)
 
 

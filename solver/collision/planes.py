@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..lines import dot, norm, within_one
+from ..rod.given import ODD_WAY
 from .boxes import around
 from .obstacles import Obstacles
 from .patch import NO_TUBES, Patch
@@ -14,8 +15,6 @@ from .patch import NO_TUBES, Patch
 ALIKE = 0.95
 # In reaches: how far below a point the ground is said to be, if none is in reach.
 FAR = 4
-# Walls are ordered along this, so that neighbouring points list them alike.
-_ORDER = np.array((0.3714, 0.8285, 0.4191))
 
 
 class Planes(NamedTuple):
@@ -65,7 +64,8 @@ def planes_near(
         )
         best = _least(rows, distances, is_left)
         normals[slot:, rows[best]], gaps[slot:, rows[best]] = ways[best], distances[best]
-    is_swapped = (normals[1] - normals[2]) @ _ORDER > 0
+    # Walls are put in order, so that neighbouring points list them alike.
+    is_swapped = (normals[1] - normals[2]) @ ODD_WAY > 0
     for each in (normals, gaps):
         each[1:, is_swapped] = each[:0:-1, is_swapped]
     return Planes(normals, gaps)
