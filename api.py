@@ -10,7 +10,7 @@ from bpy.types import Collection, NodeTree, Object, PropertyGroup, Scene
 from numpy.typing import ArrayLike
 
 from . import __version__
-from .keywords import Changes, NewKeywords, described
+from .keywords import Changes, NewKeywords, takes_settings
 from .scene import ensure_registered
 from .scene.data import cables as cable_objects
 from .scene.data.cables import OnError, require_cable
@@ -89,7 +89,7 @@ __all__ = [
 ]
 
 
-@described
+@takes_settings
 def hang(
     *anchors: Object | Anchor | Sequence[float],
     use_docks: bool | None = None,
@@ -102,7 +102,7 @@ def hang(
     Objects that all have child empties are poles, and are wired dock to dock, unless they are just
     two plain empties. `use_docks` settles that either way.
 
-    `output` is "MESH" or "CURVE". Settings are named as on `Object.catenary`. A shape input such
+    `output` is "MESH" or "CURVE". The settings are listed below. A shape input such
     as `length=12` sets the mode too, and may have one value for each span. An unknown setting
     raises `TypeError`, and a bad value `CatenaryError`; nothing is then left in the file.
     """
@@ -115,7 +115,7 @@ def hang(
     return makers.through_anchors(anchors, use_docks, name, output, settings)
 
 
-@described
+@takes_settings
 def hang_spans(
     starts: ArrayLike,
     ends: ArrayLike,
@@ -129,7 +129,7 @@ def hang_spans(
     return makers.from_arrays(starts, ends, name, output, settings)
 
 
-@described
+@takes_settings
 def hang_along(
     guide: Object,
     pole: Object | Collection | str | None = None,
@@ -149,7 +149,7 @@ def hang_along(
     return makers.along_guide(guide, pole, terrain, name, output, settings)
 
 
-@described
+@takes_settings
 def hang_net(
     guide: Object,
     pinned: str | ArrayLike | None = None,
@@ -167,7 +167,7 @@ def hang_net(
     return makers.net(guide, pinned, name, output, {**settings})
 
 
-@described
+@takes_settings
 def join_rows(
     ports: Iterable[Object | Anchor | Sequence[float]],
     others: Iterable[Object | Anchor | Sequence[float]] | None = None,
@@ -190,7 +190,7 @@ def join_rows(
     return patching.join(patching.rows_of(ports, others), options, name, output, settings)
 
 
-@described
+@takes_settings
 def lay(
     path: Object | ArrayLike,
     settle: bool = True,
@@ -226,7 +226,7 @@ def add_pole(
 
 
 def is_cable(obj: object) -> bool:
-    """Whether anything is a cable. A bake, a game mesh and an applied cable are not."""
+    """Return whether a value is a live cable. A bake, a game mesh or an applied cable is not."""
     ensure_registered()
     return cable_objects.is_cable(obj)
 
@@ -241,7 +241,7 @@ def cables(within: Scene | Collection | None = None) -> list[Object]:
     return sorted(filter(cable_objects.is_cable, objects), key=lambda cable: cable.name)
 
 
-@described
+@takes_settings
 def update(cable: Object, **settings: Unpack[Changes]) -> None:
     """Change several settings with one rebuild. If one is refused, none changes.
 
@@ -440,7 +440,7 @@ def to_nodes(cable: Object) -> Object:
 
 
 def node_group(name: str = "Catenary") -> NodeTree:
-    """Return the group that hangs edges and curves, or with a name such as "Rope", a style's."""
+    """Return the node group that hangs edges and curves, or a style's group, such as "Rope"."""
     ensure_registered()
     return groups.node_group(nodes.OFFERED[checks.checked_choice("name", name, nodes.OFFERED)])
 
@@ -483,7 +483,7 @@ def game_meshes(
     return for_engines.make(_listed(cables), detail, merge, on_error)
 
 
-@described
+@takes_settings
 def arch(
     *feet: Object | Anchor | Sequence[float],
     height: float | None = None,

@@ -1,8 +1,9 @@
-"""Draws one setting, with its unit and with a word in place of a 0 that is no amount."""
+"""Shows values to the user: with their units, and with a word for a 0 that means "Automatic"."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import bpy
 from bpy.types import PropertyGroup, UILayout
 
 LABEL_SHARE = 0.4  # Of a row, as Blender splits it.
@@ -17,12 +18,12 @@ class Zero(NamedTuple):
 
 
 def automatic(start: str | Callable[[Any], float]) -> Zero:
-    """Declare that 0 has the value worked out."""
+    """Declare that a setting's 0 means "Automatic"."""
     return Zero("Automatic", start)
 
 
 def labelled(layout: UILayout, label: str) -> UILayout:
-    """Return a row beside a label, for what Blender would not give one."""
+    """Draw a label as Blender's property split does, and return the row to its right."""
     halves = layout.split(factor=LABEL_SHARE)
     halves.use_property_split = False
     (left := halves.row()).alignment = "RIGHT"
@@ -51,3 +52,13 @@ def with_suffix(row: UILayout, owner: Any, name: str, suffix: str) -> None:
     if suffix:
         (unit := row.row()).ui_units_x = 0.5 + 0.42 * len(suffix)
         unit.label(text=f" {suffix}", translate=False)
+
+
+def length_text(length: float) -> str:
+    """Format a length in Blender units as the scene's unit system shows it."""
+    scene: Any = bpy.context.scene
+    units = scene.unit_settings
+    if units.system == "NONE":
+        return f"{length:.4g}"
+    metres = round(length * units.scale_length, 6)
+    return bpy.utils.units.to_string(units.system, "LENGTH", metres, precision=4)

@@ -3,14 +3,16 @@
 `tools/write_keywords.py` writes the first class from the declared settings.
 """
 
+import functools
 import inspect
 import textwrap
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, cast
 
 from bpy.types import Collection, Material, Object
 from numpy.typing import ArrayLike
 
+from .scene.edit import checks
 from .scene.update import registry
 from .settings import Choice, Setting, Use
 
@@ -155,7 +157,7 @@ class Declared(TypedDict, total=False):
     bending_length: float
     use_normals: bool
     physics: bool
-    stiffness: float
+    axial_stiffness: float
     expansion: float
     diameter: float
     temperature: float
@@ -214,18 +216,24 @@ _OTHERS = {
 }
 
 
-def described(function: Function) -> Function:
-    """Add a list of the settings to a function's docstring."""
+def takes_settings(function: Function) -> Function:
+    """Have a function take the settings by their keywords, and list those in its docstring."""
+
+    @functools.wraps(function)
+    def by_keywords(*arguments: object, **given: object) -> object:
+        return function(*arguments, **checks.by_saved_names(given))
+
     lines = [_line(each) for each in registry.settings(Use.KEYWORD).values()]
     lines += (f"{name}: {about}." for name, about in _OTHERS.items())
     wrapped = (
         textwrap.fill(line, 96, initial_indent="  ", subsequent_indent=" " * 6) for line in lines
     )
-    function.__doc__ = "\n".join((inspect.getdoc(function) or "", "", "Settings:", *wrapped))
-    return function
+    by_keywords.__doc__ = "\n".join((inspect.getdoc(function) or "", "", "Settings:", *wrapped))
+    return cast(Function, by_keywords)
 
 
 def _line(setting: Setting[Any]) -> str:
+    """Describe a setting for `help`: its keyword, default, label and tooltip."""
     default = setting.options.get("default")
     shown = (
         ""
@@ -236,4 +244,6 @@ def _line(setting: Setting[Any]) -> str:
     )
     if isinstance(setting, Choice):
         shown = "=" + " | ".join(f'"{name}"' for name in setting.choices)
-    return f"{setting.name}{shown}: {setting.options['description']}."
+    return (
+        f"{setting.keyword}{shown} ({setting.options['name']}): {setting.options['description']}."
+    )

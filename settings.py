@@ -52,7 +52,7 @@ class Use(Flag):
 
 
 def is_given(value: object) -> bool:
-    """Whether a value asks for what its setting implies, as an off switch does not."""
+    """Return whether a value turns its setting on, and so sets what that setting implies."""
     return value is not None and value is not False
 
 
@@ -63,7 +63,7 @@ class Settings:
     default_implies: ClassVar[Mapping[str, object]] = {}
 
     def __init__(self, stored: PropertyGroup, evaluated: PropertyGroup | None = None) -> None:
-        """Keyed settings are read from the `evaluated` copy, where a render has them right."""
+        """View a property group. Keyed settings are read from its `evaluated` copy, if given."""
         self.stored = stored
         self.evaluated = stored if evaluated is None else evaluated
 
@@ -110,24 +110,27 @@ class Settings:
 
 
 class Kind(Settings):
-    """A source, a structure, a model or a style."""
+    """One choice of an enum, with settings of its own: a source, a structure or a style."""
 
     label: ClassVar[str] = ""
     description: ClassVar[str] = ""
     number: ClassVar[int]
-    """Stands for it in saved files, so it never changes."""
+    """Its enum value. Saved files hold it, so it never changes."""
 
     def fields(self) -> Sequence[str]:
         """Name the settings that have an effect now, in the panel's order."""
         return ()
 
     def draw(self, layout: UILayout) -> None:
-        """Fill its panel."""
+        """Draw its settings in a panel."""
         self.show(layout, *self.fields())
 
 
 class Setting(Generic[Value]):
-    """One declaration. Options that are not named here go to Blender's property."""
+    """The declaration of one setting, which is also the descriptor that reads and writes it.
+
+    Options that `__init__` does not name go to Blender's property function.
+    """
 
     make: ClassVar[Callable[..., object]]
     own_use: ClassVar[Use] = Use.NONE
@@ -143,19 +146,23 @@ class Setting(Generic[Value]):
         implies: Mapping[str, object] = {},
         suffix: str = "",
         zero: fields.Zero | None = None,
+        keyword: str = "",
         **options: Any,
     ) -> None:
-        """`use` and `without` depart from the class's. Giving it a value also sets `implies`.
+        """Declare a setting with its label and its tooltip.
 
-        `suffix` is a unit that Blender does not have, and `zero` what 0 stands for.
+        `use` adds to the class's `default_use`, and `without` takes from it. `implies` holds other
+        settings that giving this one a value sets too. `suffix` is a unit that Blender does not
+        have, and `zero` what 0 stands for. `keyword` is what scripts call it, if its saved name
+        would mislead them.
         """
         self.options = {"name": label, "description": description, **options}
         self.use, self.without, self.implies = use, without, implies
-        self.suffix, self.zero = suffix, zero
+        self.suffix, self.zero, self.keyword = suffix, zero, keyword
 
     def __set_name__(self, owner: type[Settings], name: str) -> None:
         if not self.name:  # Or a second class shares it.
-            self.name, self.owner = name, owner
+            self.name, self.owner, self.keyword = name, owner, self.keyword or name
             self.use = (owner.default_use | self.own_use | self.use) & ~self.without
             self.implies = {**owner.default_implies, **self.implies}
             self.implies.pop(name, None)
@@ -190,22 +197,32 @@ class Setting(Generic[Value]):
 
 
 class Toggle(Setting[bool]):
+    """A boolean setting."""
+
     make = props.BoolProperty
 
 
 class Text(Setting[str]):
+    """A string setting."""
+
     make = props.StringProperty
 
 
 class Whole(Setting[int]):
+    """An integer setting."""
+
     make = props.IntProperty
 
 
 class Number(Setting[float]):
+    """A float setting, which can be keyed."""
+
     make, own_use = props.FloatProperty, Use.KEYED
 
 
 class Vector(Setting[Point]):
+    """A setting of three floats, which can be keyed."""
+
     make, own_use = props.FloatVectorProperty, Use.KEYED
 
     def read(self, view: Settings) -> Point:
@@ -235,6 +252,8 @@ def swatch(label: str, description: str, **options: Any) -> Vector:
 
 
 class Choice(Setting[str]):
+    """An enum setting."""
+
     make = props.EnumProperty
 
     def __init__(
@@ -244,7 +263,10 @@ class Choice(Setting[str]):
         choices: Mapping[str, tuple[str, ...]] | Mapping[str, type[Kind]],
         **options: Any,
     ) -> None:
-        """A choice is a kind, or a label and a description. Files hold the place of the latter."""
+        """Declare an enum. Each choice is a `Kind`, or a label and a description.
+
+        Files store the index of the latter, so new ones go at the end.
+        """
         super().__init__(label, description, **options)
         self.choices = choices
 
@@ -259,6 +281,8 @@ class Choice(Setting[str]):
 
 
 class Pick(Setting[Block | None]):
+    """A setting that points at a data-block."""
+
     make = props.PointerProperty
 
     def __init__(
@@ -272,7 +296,10 @@ class Pick(Setting[Block | None]):
         is_needed: bool = False,
         **options: Any,
     ) -> None:
-        """`types` are the object types that will do. Messages call it `part`."""
+        """Declare a pointer to a data-block.
+
+        `types` are the object types that it accepts, and `part` is what messages call it.
+        """
         super().__init__(label, description, type=kind, **options)
         self.kind, self.types, self.part, self.is_needed = kind, types, part, is_needed
         self.without |= Use.PRESET  # A data-block belongs to one file.
@@ -280,7 +307,7 @@ class Pick(Setting[Block | None]):
             self.options["poll"] = lambda owner, obj: obj != owner.id_data and self.suits(obj)
 
     def suits(self, obj: Object) -> bool:
-        """Whether an object is of a type that will do."""
+        """Return whether an object is of a type that this setting accepts."""
         return not self.types or obj.type in self.types
 
 
@@ -310,6 +337,8 @@ class EntryList(Generic[View]):
 
 
 class Entries(Setting[EntryList[View]]):
+    """A list whose entries each have settings of their own."""
+
     make = props.CollectionProperty
 
     def __init__(self, label: str, description: str, kind: type[View], **options: Any) -> None:
@@ -325,6 +354,8 @@ class Objects(tuple[Object, ...]):
 
 
 class Picked(Settings):
+    """One entry of a `Picks`."""
+
     object = Pick("", "An object of the list", Object)
 
 
@@ -338,6 +369,8 @@ class Picks(Setting[Objects]):
 
 
 class Group(Setting[View]):
+    """A nested group of settings."""
+
     make = props.PointerProperty
 
     def __init__(self, description: str, kind: type[View]) -> None:

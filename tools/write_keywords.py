@@ -26,7 +26,9 @@ def annotation(setting: settings.Setting) -> str:
 declared = registry.settings(settings.Use.KEYWORD)
 # `lay` has an argument of that name, which a keyword must not share.
 fields = "".join(
-    f"    {name}: {annotation(each)}\n" for name, each in declared.items() if name != "settle"
+    f"    {each.keyword}: {annotation(each)}\n"
+    for each in declared.values()
+    if each.name != "settle"
 )
 path = Path(__file__).resolve().parents[1] / "keywords.py"
 pattern = re.compile(r"(class Declared\(TypedDict, total=False\):\n).*?\n\n", re.DOTALL)

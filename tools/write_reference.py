@@ -1,8 +1,9 @@
-"""Writes the tables in docs/reference/ from the properties' own labels, tooltips and ranges.
+"""Writes the tables in docs/reference/ from the properties' own labels, names and defaults.
 
 python tools/extension.py tools/write_reference.py      (in an environment that has bpy)
 
-A table follows a comment that names what it lists: `settings:` the classes that declare them,
+What a setting does is in its tooltip, and in `help(api.hang)`. A table follows a comment
+that names what it lists: `settings:` the classes that declare them,
 `list:` a list on the cable, `operator:` one command, or `commands:` all.
 """
 
@@ -18,7 +19,6 @@ from bpy.types import Property
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 TABLE = re.compile(r"(<!-- (settings|list|operator|commands):(.*) -->\n)(?:\|.*\n)*")
-UNBOUNDED = 1e6
 UNLISTED = {"rna_type", "active_anchor"}
 
 
@@ -47,19 +47,21 @@ def rewritten(text: str, package: ModuleType) -> str:
 
 
 def rows(properties: Iterable[Property], units: dict[str, str] | None = None) -> str:
-    lines = ["| Setting | Default | |\n|---|---|---|\n"]
+    lines = ["| Setting | In scripts | Default |\n|---|---|---|\n"]
     for each in properties:
         if each.identifier not in UNLISTED and each.type != "COLLECTION":
             value = f"{default(each)} {(units or {}).get(each.identifier, '')}".strip()
             is_keyed = units and each.type == "FLOAT" and each.is_animatable
-            name = f"{each.name} `{each.identifier}`" + " ◆" * bool(is_keyed)
-            lines.append(f"| {name.strip()} | {value} | {meaning(each)} |\n")
+            name = each.name + " ◆" * bool(is_keyed)
+            lines.append(f"| {name} | `{each.identifier}` | {value} |\n")
     return "".join(lines)
 
 
 def default(each: Property) -> str:
     if each.type == "ENUM":
-        return f"`{each.default}`"
+        others = (f"`{item.identifier}`" for item in each.enum_items)
+        others = ", ".join(name for name in others if name != f"`{each.default}`")
+        return f"`{each.default}`. Or {others}" if others else f"`{each.default}`"
     if each.type == "BOOLEAN":
         return "On" if each.default else "Off"
     if each.type in ("INT", "FLOAT"):
@@ -73,25 +75,13 @@ def number(each: Property, value: float) -> str:
     return f"{float(f'{value:.4g}'):,.10g}" if each.type == "FLOAT" else f"{value:,}"
 
 
-def meaning(each: Property) -> str:
-    parts = [each.description]
-    if each.type == "ENUM":
-        parts += (
-            f"<br>{item.name} `{item.identifier}`: {item.description}" for item in each.enum_items
-        )
-        return "".join(parts)
-    if each.type in ("INT", "FLOAT") and not each.is_array and each.hard_max < UNBOUNDED:
-        parts.append(f"Range: {number(each, each.hard_min)} to {number(each, each.hard_max)}")
-    return ". ".join(parts)
-
-
 def commands(package: ModuleType) -> str:
-    lines = ["| Command | `bpy.ops.catenary.` | |\n|---|---|---|\n"]
+    lines = ["| Command | `bpy.ops.catenary.` |\n|---|---|\n"]
     for cls in sorted(package.operators.CLASSES, key=lambda cls: cls.bl_label):
         if "INTERNAL" not in cls.bl_options:
             name = cls.bl_idname.removeprefix("catenary.")
             about = getattr(bpy.ops.catenary, name).get_rna_type()
-            lines.append(f"| {about.name} | `{name}` | {about.description} |\n")
+            lines.append(f"| {about.name} | `{name}` |\n")
     return "".join(lines)
 
 

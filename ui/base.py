@@ -44,7 +44,7 @@ class CablePanel(SidebarPanel):
 
 
 def split(layout: UILayout | None) -> UILayout:
-    """Put labels left of their fields."""
+    """Return the layout, set to draw labels left of their fields."""
     layout = present(layout)
     layout.use_property_split = True
     layout.use_property_decorate = False
@@ -56,6 +56,13 @@ def section(layout: UILayout, title: str) -> UILayout:
     layout.separator(factor=0.6, type="LINE")
     (column := layout.column()).label(text=title)
     return column
+
+
+def fold(layout: UILayout, name: str, title: str) -> UILayout | None:
+    """Draw a heading that starts closed. Return the layout under it, or None while it is closed."""
+    header, body = layout.panel(f"catenary_{name}", default_closed=True)
+    header.label(text=title)
+    return body
 
 
 def paragraph(

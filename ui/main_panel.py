@@ -1,5 +1,7 @@
 """The top of the sidebar: the button, and the few settings that most cables need."""
 
+import re
+
 from bpy.types import Context, Object, SpaceView3D, UILayout
 
 from .. import fields
@@ -19,7 +21,15 @@ from ..styles.paint import Paint
 from . import offers, output_panel, preset_picker, tool
 from .base import SidebarPanel, paragraph, split
 
-MOST_LISTED = 8
+MOST_LISTED = 8  # Cables on an anchor.
+MENDING_COMMANDS = {
+    "Rebuild": "rebuild",
+    "Apply": "apply",
+    "Bake": "bake",
+    "Drop Again": "drop_again",
+    "Find Docks": "find_docks",
+}
+"""The commands that get a button under a warning which says to press them."""
 
 
 class CATENARY_PT_main(SidebarPanel):
@@ -52,20 +62,32 @@ class CATENARY_PT_main(SidebarPanel):
 
         if is_readable(cable):
             _draw_settings(context, layout, settings_of(cable))
-        _draw_warning(context, layout, messages.warning(cable, watch.diagnosis_of(cable)))
+        warning = messages.warning(cable, watch.diagnosis_of(cable))
+        _draw_warning(context, layout, warning, messages.remedy(cable) if warning else None)
         if not present(context.scene).render.use_lock_interface:
             _draw_lock_offer(context, layout.box())
 
 
-def _draw_warning(context: Context, layout: UILayout, warning: str) -> None:
-    if warning:
-        box = layout.box()
-        box.alert = True
-        paragraph(context, box, warning, "ERROR")
+def _draw_warning(
+    context: Context, layout: UILayout, warning: str, remedy: messages.Remedy | None = None
+) -> None:
+    """Draw a warning, with a button for the value and for each command that it names."""
+    if not warning:
+        return
+    box = layout.box()
+    (text := box.column()).alert = True
+    paragraph(context, text, warning, "ERROR")
+    if remedy:
+        button = box.operator("wm.context_set_float", text=remedy.text, translate=False)
+        button.data_path, button.value = f"object.catenary.{remedy.path}", remedy.value
+    unquoted = re.sub(r'"[^"]*"', "", warning)  # Quotes hold the user's names.
+    for label, command in MENDING_COMMANDS.items():
+        if re.search(rf"[Pp]ress {label}\b", unquoted):
+            box.operator(f"catenary.{command}")
 
 
 def _draw_button(context: Context, layout: UILayout) -> bool:
-    """Lead with the way to add a cable that suits the selection. Return whether that is anchors."""
+    """Draw the button that adds a cable. Return whether the selection has anchors for one."""
     row, selected = layout.row(align=True), context.selected_objects or ()
     row.scale_y = 1.3
     if has_anchors := len(selected) >= 2 and not all(map(is_cable, selected)):
@@ -103,7 +125,7 @@ def _draw_look(context: Context, layout: UILayout, settings: CableSettings) -> N
 
 
 def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
-    """A material of the user's own has its own color."""
+    """Draw the color or the palette, or the material if that is one of the user's own."""
     cable = paint.cable
     if not (slots := cable.material_slots):
         return
@@ -130,6 +152,7 @@ def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
 
 
 def _draw_slack(context: Context, layout: UILayout, settings: CableSettings) -> None:
+    """Draw the chosen mode's input, with the menu of modes beside it."""
     if has_knots(settings):
         settings.show(layout, "length_factor")
         return

@@ -1,4 +1,4 @@
-"""How the centre line hangs, and what that comes to."""
+"""The Shape panel: measurements, resting on things, sway and single spans."""
 
 import re
 from itertools import islice
@@ -17,7 +17,7 @@ from ..scene.viewport.window import present
 from ..styles import style_of
 from ..styles.sway import Sway
 from . import offers
-from .base import CablePanel, paragraph, section
+from .base import CablePanel, fold, paragraph, section
 
 MAX_OVERRIDES_SHOWN = 30
 MAX_SUPPORTS_SHOWN = 8
@@ -29,14 +29,13 @@ class CATENARY_PT_shape(CablePanel):
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         _draw_measurements(context, layout, settings)
         drape = settings.view(Model)
-        if drape.settles() and not source_of(settings).has_own_slack():
-            _draw_slack(layout.column(), settings)
-        offers.show(layout, settings, stiffness_slider="stiffness")
-        settings.show(layout, "segments", "live")
+        if drape.settles() and not (source_of(settings).has_own_slack() or has_knots(settings)):
+            _draw_mode_extras(layout, settings)
         _draw_resting(layout.column(), drape)
         if _can_sway(settings):
             _draw_sway(layout, settings.view(Sway))
-        settings.show(layout, "gravity")
+        if advanced := fold(layout, "shape", "Advanced"):
+            settings.show(advanced, "segments", "live", "gravity")
         has_spans = record.read(settings.cable).spans > 1 and not is_tied(settings)
         if settings.overrides or has_spans:
             _draw_overrides(context, section(layout, "Single Spans"), settings)
@@ -59,13 +58,11 @@ def _draw_measurements(context: Context, layout: UILayout, settings: CableSettin
     box.column().prop(settings.stored, "shown_lowest_point", text="Top" if stands else "Lowest")
 
 
-def _draw_slack(layout: UILayout, settings: CableSettings) -> None:
-    if has_knots(settings):
-        settings.show(layout, "slack_slider")
-        return
+def _draw_mode_extras(layout: UILayout, settings: CableSettings) -> None:
+    """Draw what a fixed length or a tension needs. With Physics, Engineering has the weight."""
     in_use = {settings.mode, *(each.mode for each in settings.overrides)}
-    of_modes = {"FACTOR": "slack_slider", "LENGTH": "scale_object", "TENSION": "weight"}
-    settings.show(layout, "mode", *(name for mode, name in of_modes.items() if mode in in_use))
+    settings.show(layout, *["scale_object"] * ("LENGTH" in in_use))
+    settings.show(layout, *["weight"] * ("TENSION" in in_use and not settings.view(Model).physics))
 
 
 def _draw_resting(layout: UILayout, settings: Model) -> None:
@@ -89,7 +86,7 @@ def _draw_resting(layout: UILayout, settings: Model) -> None:
 
 
 def _draw_obstacles(layout: UILayout, settings: Model) -> None:
-    """One click on what it rests on, or on what a message blames, lets it through that."""
+    """List the objects that the cable rests on or that a message blames, each as a checkbox."""
     blamed = re.findall(r'(?:past|inside|through) "(.+)"', record.read(settings.cable).problem)
     passed = [each.name for each in settings.pass_through]
     names = {*saved.supports_of(settings.cable)[:MAX_SUPPORTS_SHOWN], *blamed, *passed}

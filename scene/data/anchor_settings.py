@@ -32,6 +32,8 @@ def exactly(point: Iterable[float]) -> dict[str, object]:
 
 
 class AnchorSettings(Settings):
+    """Where a cable is held, by what, and in which direction."""
+
     kind = Choice("Held By", "What holds the cable at this anchor", _KINDS)
     object = Pick("Holder", "The object that holds the cable", Object)
     bone = Text(
@@ -116,7 +118,7 @@ class AnchorSettings(Settings):
             self.kind = "CABLE" if is_cable(self.object) else "OBJECT"
 
     def exact_point(self) -> Point:
-        """Return the point with all its digits, along each axis on which it was not moved since."""
+        """Return the point in float64. An axis that the user has changed since has float32 only."""
         if not (digits := self.point_digits):
             return self.point
         pairs = zip(self.point, map(float, digits.split()), strict=True)
@@ -124,7 +126,7 @@ class AnchorSettings(Settings):
         return x, y, z
 
     def is_bare_object(self) -> bool:
-        """Whether it is just an object's origin, so that to move it is to move the object."""
+        """Return whether the anchor is an object's origin, with no offset."""
         return self.kind == "OBJECT" and bool(self.object) and not any(self.offset)
 
     @property
@@ -134,15 +136,20 @@ class AnchorSettings(Settings):
 
     @property
     def bone_link_name(self) -> str:
-        """The variable's name for a bone. It holds the bone, so no other cable's passes for it."""
+        """The name of its driver variable on a bone.
+
+        It has a hash of the bone's name, so a variable copied from another cable never matches.
+        """
         return f"{self.link_name}_{zlib.crc32(self.bone_name.encode()):x}"
 
     def _hold(self, is_held: bool) -> None:
+        """Turn Socket on, with the surface's normal or else Z as the direction, or turn it off."""
         if is_held != any(self.direction):
             first = self.normal if any(self.normal) else (0, 0, 1)
             self.direction = first if is_held else (0, 0, 0)
 
     def _bone_target(self) -> DriverTarget | None:
+        """Return the driver target that names the bone, which Blender keeps through renames."""
         names = self.bone_link_name, self.link_name  # The second is that of format 1.
         found = (drivers.bone_target(self.cable, name, self.object) for name in names)
         return next(filter(None, found), None)

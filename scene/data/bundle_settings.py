@@ -11,6 +11,8 @@ from ...styles.style import Look
 
 
 class BundleSettings(Look):
+    """The number of strands, and how they hang or are packed together."""
+
     strands = Whole(
         "Strands",
         "The number of cables in each span",
@@ -84,11 +86,11 @@ class BundleSettings(Look):
     tie_material = Pick("Tie Material", "The material of the built-in ties", Material)
 
     def is_packed(self) -> bool:
-        """Whether one line is solved for each span, and nodes lay the strands round that."""
+        """Return whether the strands are packed: nodes then lay them round one solved line."""
         return self.strands > 1 and self.bundle == "PACKED" and not style_of(self).stands
 
     def is_tied_up(self) -> bool:
-        """Whether it shows ties."""
+        """Return whether the bundle shows ties."""
         return self.ties and self.is_packed()
 
     @property

@@ -20,7 +20,6 @@ from ...settings import (
     Vector,
     Whole,
     distance,
-    share,
 )
 from ...styles.style import Look
 from ...styles.versions import curves_played_by, strips
@@ -30,12 +29,13 @@ from .bundle_settings import BundleSettings
 from .cables import stored_settings
 from .modes import MODES
 
-SLACK_SLIDER_TOP = 2.0
 _GIVEN = Use.KEYWORD | Use.OPERATOR
 _MODE_CHOICES = {name: (mode.label, mode.description) for name, mode in MODES.items()}
 
 
 def _readout(field: str) -> dict[str, Any]:
+    """Return the options of a read-only setting that shows a field of the cable's record."""
+
     def get(stored: PropertyGroup) -> object:
         return getattr(record.read(Settings(stored).cable), field)
 
@@ -50,8 +50,7 @@ class ShapeInput(Settings):
     mode = Choice("Mode", "What decides how slack the cable is", _MODE_CHOICES)
     length_factor = Number(
         "Slack",
-        "The length factor: how much longer than the straight distance the cable is. 0 is taut, "
-        "and 0.1 is 10% longer",
+        "How much longer than the straight distance the cable is. 0 is taut, and 0.1 is 10% longer",
         default=0.05,
         min=0,
         max=1e6,
@@ -89,11 +88,13 @@ class ShapeInput(Settings):
     )
 
     def value_of(self, mode: str) -> float:
-        """Return the input that a mode goes by."""
+        """Return the value of a mode's setting, such as `sag` for "SAG"."""
         return getattr(self, MODES[mode].setting)
 
 
 class SpanOverride(ShapeInput):
+    """A shape input for one span, which overrules the cable's."""
+
     span = Whole("Span", "The number of the span, counted from 0", min=0)
     span_key = Text("", "Stands for the span's two anchors", use=Use.HIDDEN)
 
@@ -103,6 +104,8 @@ class SpanOverride(ShapeInput):
 
 
 class CableSettings(BundleSettings, ShapeInput):
+    """The settings that every cable has, whatever its source and its style."""
+
     default_use = Use.NONE
 
     format_version = Whole(
@@ -178,15 +181,6 @@ class CableSettings(BundleSettings, ShapeInput):
     substitute_kind = Text("", "Which of the two it is, or was", use=Use.HIDDEN)
     hidden_by_us = Text("", "What was changed to hide it from renders", use=Use.HIDDEN)
 
-    slack_slider = share(
-        "Taut to Slack",
-        "The length factor on a scale that is as fine near taut as it is near slack",
-        precision=2,
-        get=lambda stored: (stored.length_factor / SLACK_SLIDER_TOP) ** (1 / 3),
-        set=lambda stored, slack: setattr(stored, "length_factor", SLACK_SLIDER_TOP * slack**3),
-        update=None,
-        without=Use.KEYED,
-    )
     shown_length = Number(
         "Total Length", "The length of the whole cable", unit="LENGTH", **_readout("length")
     )
@@ -212,12 +206,16 @@ class CableSettings(BundleSettings, ShapeInput):
             self.scale_reference, self.scale_growth = 0, 1
 
     def mode_in_effect(self, chosen: str) -> str:
-        """Return `chosen`, unless it could not express the shape and waits for a new value."""
+        """Return the mode that shapes the cable.
+
+        After a switch to a mode in which no value gives the shape, the old one stays in effect
+        until the user changes the new one's value.
+        """
         is_held = self.held_mode and self.value_of(chosen) == self.held_value
         return self.held_mode if is_held else chosen
 
     def is_animated(self, name: str) -> bool:
-        """Whether a setting may differ on another frame, when no modifier could be added."""
+        """Return whether a setting has keys or a driver."""
         if not (animation := self.cable.animation_data):
             return False
         path, players = f"{SETTINGS}.{name}", (animation, *strips(self.cable))
@@ -229,7 +227,7 @@ class CableSettings(BundleSettings, ShapeInput):
         return bool(getattr(self.evaluated, name)) or self.is_animated(name)
 
     def note_part(self, name: str) -> None:
-        """Note whether a field was filled or cleared. Deleting an object calls no callback."""
+        """Record whether an object field is filled, to tell a deleted object from a cleared field."""
         others = [each for each in self.picked_parts.split() if each != name]
         self.picked_parts = " ".join(others + [name] * bool(getattr(self.stored, name)))
 

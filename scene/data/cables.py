@@ -11,7 +11,7 @@ from ... import saved_format
 from ...solver import CatenaryError
 
 OnError = Callable[[Object, str], object]
-"""Is told of each cable that work on several has to leave out, and why."""
+"""A callback for each cable that a batch has to skip, with the reason."""
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
 _suppressed = ContextVar("suppressed", default=False)
 
@@ -36,7 +36,7 @@ def is_cable(candidate: object) -> TypeGuard[Object]:
 
 
 def name_of(candidate: object) -> str:
-    """Name anything that a script may give for a cable, in a message."""
+    """Return a name for messages, of any value that a script gave as a cable."""
     try:
         return repr(getattr(candidate, "name", candidate))
     except ReferenceError:
@@ -84,14 +84,14 @@ def require_editable(candidate: Object) -> None:
 
 
 def read_only_reason(cable: Object) -> str:
-    """Say why this cable is never written to, if it is not."""
+    """Return why a cable is read-only, being linked or too new, or an empty string."""
     if stored_settings(cable).format_version > saved_format.VERSION:
         return _NEWER
     return "Linked from another file. Make a library override to edit it" if cable.library else ""
 
 
 def locked_reason(cable: Object) -> str:
-    """Say why this cable's geometry may not be written to now, if it may not."""
+    """Return why a cable's geometry may not be written now, or an empty string."""
     paused = "Paused until the cable is back in Object Mode" if cable.mode != "OBJECT" else ""
     return read_only_reason(cable) or paused
 

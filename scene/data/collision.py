@@ -9,6 +9,8 @@ from .cables import data_of
 
 
 class Collision(CableSettings):
+    """What a cable collides with, and its friction."""
+
     collide = Choice(
         "Collide",
         "What the cable rests on, besides the other cables that collide",
@@ -57,7 +59,7 @@ class Collision(CableSettings):
         return self.collide_collection if self.collide == "COLLECTION" else None
 
     def has_stroke(self) -> bool:
-        """Whether it holds a line of its own that it was laid along."""
+        """Return whether the cable stores a hand-drawn path that it was laid along."""
         return LAID in self.cable
 
     def changed(self, name: str) -> None:

@@ -19,6 +19,8 @@ IN_CIRCLE = "pass_index"
 
 
 class Link(NamedTuple):
+    """One dependency of a cable, held as a driver variable."""
+
     name: str
     target: Object
     bone: str = ""
@@ -27,7 +29,7 @@ class Link(NamedTuple):
 
 
 def connect(cable: Object, links: list[Link]) -> None:
-    """Leave the cable with just these links."""
+    """Make the cable's driver variables match `links`, keeping those that already do."""
     drivers, wanted = _drivers(cable), {link.name: link for link in links}
     for number, driver in enumerate(drivers):
         if _name(number) not in cable:  # Link Animation Data brings a driver without its property.
@@ -47,7 +49,7 @@ def connect(cable: Object, links: list[Link]) -> None:
 
 
 def shapes_of(objects: list[Object]) -> list[Link]:
-    """Return the links by which Blender evaluates some objects, though they are disabled."""
+    """Return links on some objects' geometry, which have Blender evaluate even disabled ones."""
     return [Link(f"cable{number}", obj, path=GEOMETRY) for number, obj in enumerate(objects)]
 
 

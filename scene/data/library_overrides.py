@@ -1,4 +1,4 @@
-"""What a library override needs beyond a cable of this file."""
+"""Keeps a library override's materials and changes in step with its library's cable."""
 
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -48,13 +48,16 @@ def follow_materials(cable: Object) -> None:
 
 
 def _removed(before: list[str], now: list[str]) -> list[int]:
-    """The slots that the library has taken out, and not merely filled anew."""
+    """Return the material slots that the library has removed, as against refilled."""
     edits = SequenceMatcher(None, before, now).get_opcodes()
     return [slot for _, a, b, c, d in edits for slot in range(a + d - c, b)]
 
 
 def _gives_way(own: Material | None, librarys: Material | None, before: list[str] | None) -> bool:
-    """A default of the override's own style gives way only to a material that somebody chose."""
+    """Return whether the library's material replaces the override's in a slot.
+
+    One that the user picked stays. A default stays too, unless somebody chose the library's.
+    """
     if own is None or own.library:
         return own is None or before is None or own.name_full in before
     return materials.is_untouched_default(own) and not materials.is_untouched_default(librarys)
@@ -69,7 +72,7 @@ def converted_name(name: str, old_type: str) -> str:
 
 
 def note_changes() -> None:
-    """Keep the changes to each overridden cable on its own mesh or curve, ahead of a save."""
+    """Store each override's changed properties on its mesh or curve, before a save."""
     for cable in filter(is_cable, bpy.data.objects if bpy.data.libraries else ()):
         if (override := cable.override_library) and not (cable.library or data_of(cable).library):
             override.operations_update()
@@ -99,7 +102,7 @@ def restore_changes() -> None:
 
 
 def _value(cable: Object, path: str) -> object:
-    """What a custom property can hold, or else None."""
+    """Return the value at a data path if a custom property can hold it, or else None."""
     with suppress(ValueError):
         value: Any = cable.path_resolve(path)
         if isinstance(value, ID | str | int | float):

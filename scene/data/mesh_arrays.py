@@ -51,7 +51,7 @@ def _read(mesh: Any, attribute: str, field: str, into: np.ndarray) -> np.ndarray
 
 
 def values_of(attribute: Any) -> np.ndarray | None:
-    """Return an attribute as (elements, width), unless nodes do not pass its type on."""
+    """Return an attribute as (elements, width), or None for a type that nodes do not keep."""
     if attribute.data_type not in FIELDS:
         return None
     field, width, kind = FIELDS[attribute.data_type]
@@ -73,7 +73,7 @@ def triangles(mesh: Mesh) -> int:
 def set_floats(
     mesh: Any, name: str, values: np.ndarray, otherwise: float = 0, width: int = 1
 ) -> None:
-    """Write numbers or vectors from the first vertex on. The rest get `otherwise`."""
+    """Write a float or vector attribute of the vertices. Those past `values` get `otherwise`."""
     kind = "FLOAT" if width == 1 else "FLOAT_VECTOR"
     padded = np.full(width * len(mesh.vertices), otherwise, np.float32)
     padded[: values.size].reshape(values.shape)[...] = np.minimum(values, 1e30)

@@ -9,6 +9,8 @@ from ...solver.arrays import Floats
 
 
 class Mode(NamedTuple):
+    """One way to give the slack: its setting, the solver's argument, and its words."""
+
     setting: str
     solver_input: str
     label: str
@@ -20,7 +22,7 @@ MODES = {
     "FACTOR": Mode(
         "length_factor",
         "length_factor",
-        "Length Factor",
+        "Slack",
         "Longer than the straight distance by a share of it, wherever the anchors go",
     ),
     "LENGTH": Mode(
@@ -45,15 +47,24 @@ IMPOSSIBLE = {
     Status.BELOW_FLOOR: "An anchor is below the floor",
     Status.UNSOLVED: "No equilibrium was found",
 }
+ADVICE = {
+    Status.TOO_SHORT: "Give it more slack",
+    Status.TOO_HIGH: "Lower Lowest Height",
+    Status.TOO_SLACK: "Raise Tension",
+    Status.INVALID: "Check its keys and drivers",
+    Status.BELOW_FLOOR: "Raise the anchor, or lower the floor",
+    Status.UNSOLVED: "Change the slack or the loads a little",
+}
+"""What to do about each of `IMPOSSIBLE`."""
 
 
 class Units(NamedTuple):
-    """What lies between a setting's value and the solver's."""
+    """The factors that convert a shape setting to the solver's input."""
 
     weight: float
-    """Of one Blender unit of cable."""
+    """The weight of one Blender unit of cable, in newtons."""
     length_scale: float
-    """By which a rig has grown a fixed length."""
+    """The factor by which Scale With has grown a fixed length."""
 
 
 def to_solver(mode: str, value: Floats | float, units: Units) -> Floats | float:
@@ -64,7 +75,7 @@ def to_solver(mode: str, value: Floats | float, units: Units) -> Floats | float:
 
 
 class Measures(NamedTuple):
-    """Of each span, what the modes go by."""
+    """The measurements of each span, from which any mode's value follows."""
 
     chord: Floats
     length: Floats
@@ -79,7 +90,7 @@ def measures_of(spans: Spans) -> Measures:
 
 
 def describe(spans: Measures, mode: str, up: Floats, units: Units) -> float:
-    """Return a mode's value that is nearest to the shape of some spans. It may be infinite."""
+    """Return the value of a mode that comes nearest to some spans' shape. It may be infinite."""
     if mode == "FACTOR":
         chord = spans.chord.sum()
         return float(spans.length.sum() / chord - 1) if chord else np.inf

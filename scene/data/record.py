@@ -16,6 +16,8 @@ from .cables import data_of
 
 
 class Record(NamedTuple):
+    """The outcome of a cable's last rebuild: digests, messages and measurements."""
+
     digest: str = ""
     """A digest of everything that the geometry was made from."""
     problem: str = ""
@@ -25,9 +27,9 @@ class Record(NamedTuple):
     counts: Mapping[str, float] = {}
     """The settings that decided the number of points, to go back to if a change is refused."""
     size: tuple[int, ...] = ()
-    """The counts of what was written, by which an edit by hand shows."""
+    """The element counts of the geometry that was written, to detect an edit by hand."""
     checksum: str = ""
-    """Of the points that were written."""
+    """A checksum of the points that were written."""
     origin: tuple[float, ...] = (0.0, 0.0, 0.0)
     spans: int = 0
     length: float = 0.0
@@ -38,7 +40,7 @@ class Record(NamedTuple):
     flagged: int = 0
     """How many spans are drawn straight because they are impossible."""
     figures: Mapping[str, Any] = {}
-    """From the model: tensions, clearance and the like."""
+    """Readouts of the physics: tensions, clearance and the like."""
 
     @property
     def strands(self) -> int:
@@ -69,13 +71,13 @@ def read(cable: Object) -> Record:
 
 
 def is_flagged(cable: Object) -> bool:
-    """Whether the overlay has anything to mark on it."""
+    """Return whether a cable has an impossible span or too little clearance, for the overlay."""
     stored = data_of(cable).get(RECORD, {})
     return bool(stored.get("flagged") or stored.get("figures", {}).get("marks"))
 
 
 def write(cable: Object, record: Record, last: Record | None = None) -> None:
-    """Store a record, unless the data is linked. Over the `last`, only what differs is set."""
+    """Store a record, unless the data is linked. Given the `last`, write only what differs."""
     data = data_of(cable)
     if last:
         fields = zip(Record._fields, record, last, strict=True)
@@ -92,7 +94,7 @@ def amend(cable: Object, **changes: object) -> None:
 
 
 class Readouts(NamedTuple):
-    """For each strand of each span, in world space."""
+    """The measurements of each strand of each span, in world space."""
 
     length: Floats
     sag: Floats
@@ -105,7 +107,7 @@ class Readouts(NamedTuple):
 
 
 def write_spans(cable: Object, readouts: Readouts, origin: tuple[float, ...]) -> None:
-    """Store the readouts about the record's origin. A single span's are in the record."""
+    """Store each span's readouts, relative to `origin`. A single span's are in the record."""
     if len(readouts.length) > 1 and not data_of(cable).library:
         columns = np.empty((6, len(readouts.length)), np.float32)
         columns[0], columns[1], columns[5] = readouts.length, readouts.sag, readouts.status

@@ -9,7 +9,10 @@ from .caches import Cache
 
 
 class Roster:
-    """It searches once, and again when one is renamed or gone. New ones must be noted."""
+    """A remembered list of the objects that pass a test.
+
+    It searches the file once, and again when a member is renamed or gone. `note` adds a new one.
+    """
 
     def __init__(self, belongs: Callable[[Object], bool]) -> None:
         self._belongs = belongs
@@ -23,7 +26,7 @@ class Roster:
         return any(self._names)
 
     def cables(self) -> list[Object]:
-        """List those that belong."""
+        """Return the members."""
         known = {uid: name for uid, name in self._names.copy().items() if uid}
         found = [bpy.data.objects.get(name) for name in known.values()]
         if 0 not in self._names or [obj and obj.session_uid for obj in found] != list(known):
@@ -35,19 +38,19 @@ class Roster:
         return [obj for obj in found if obj and self._belongs(obj)]
 
     def find(self, uid: int) -> Object | None:
-        """Return the one with a session id."""
+        """Return the object that has a session id, if it still exists."""
         found = bpy.data.objects.get(self._names[uid]) if uid in self._names else None
         if found and found.session_uid == uid:
             return found
         return next((each for each in bpy.data.objects if each.session_uid == uid), None)
 
     def note(self, cable: Object) -> None:
-        """Remember one that belongs."""
+        """Add a member."""
         self._names[cable.session_uid] = (
             cable.name,
             cable.library.filepath if cable.library else None,
         )
 
     def forget(self) -> None:
-        """Have the file searched again."""
+        """Drop the list, so that the next use searches the file."""
         self._names.clear()

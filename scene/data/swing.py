@@ -13,7 +13,7 @@ MOST_FRAMES = 10_000
 
 
 class Manner(NamedTuple):
-    """How a bake has a cable move. What is None is as the cable has it."""
+    """The motion settings that a bake overrides. None keeps the cable's own."""
 
     inertia: bool | None = None
     damping: float | None = None
@@ -25,13 +25,15 @@ class Manner(NamedTuple):
 
 
 class Shot(NamedTuple):
-    """The frames of a bake, and by session id the cables that it has move in another manner."""
+    """The frames of a bake, and its motion overrides by each cable's session id."""
 
     frames: range
     manners: Mapping[int, Manner]
 
 
 class Swing(CableSettings):
+    """Inertia, damping, gusts and breaking."""
+
     default_use = Use.KEYWORD | Use.SHAPE
 
     inertia = Toggle("Inertia", "Let the cable lag, swing and rebound as the timeline plays")
@@ -78,7 +80,7 @@ class Swing(CableSettings):
             self.inertia = True
 
     def is_asked(self) -> bool:
-        """Whether it swings. A break, or an anchor that lets go, needs that too."""
+        """Return whether the cable has inertia. One that can break or be let go always has."""
         return self.inertia or self.may_part()
 
     def may_part(self) -> bool:
@@ -86,7 +88,7 @@ class Swing(CableSettings):
         return self.is_ever_on("breaking_tension") or self.is_ever_let_go()
 
     def is_ever_let_go(self) -> bool:
-        """Whether an anchor does not hold it, or may not on another frame."""
+        """Return whether any anchor's Holds is off or keyed."""
         holds = [True] * len(anchors := self.anchors.stored)
         anchors.foreach_get("holds", holds)
         curves = all_curves(self.cable) if has_own_animation(self.cable) else ()

@@ -8,7 +8,11 @@ from ... import solver
 from ...solver.arrays import Flags, Floats, Statuses
 from .modes import CODES, MODES
 
-START, END, MODE, VALUE, SLACK_SCALE = slice(0, 3), slice(3, 6), 6, 7, 8
+# The rows of a table.
+START, END = slice(0, 3), slice(3, 6)
+MODE = 6  # Its code in `modes.CODES`.
+VALUE = 7  # That mode's input, as the solver takes it.
+SLACK_SCALE = 8  # A factor on the slack, by which loose strands vary.
 ROWS = 9
 Gravity = tuple[float, float, float]
 
@@ -30,12 +34,12 @@ def ends_of(table: Floats) -> Floats:
 
 
 def with_ends(table: Floats, starts: Floats, ends: Floats) -> Floats:
-    """Write (spans, 3) ends into a table and return it, or raise if they are no places."""
+    """Write (spans, 3) ends into a table and return it. Raise if one is not finite."""
     table[START], table[END] = starts.T, ends.T
     own = table[: END.stop].reshape(-1)
     if not -1e18 < own[own.argmin()] <= own[own.argmax()] < 1e18:
         raise solver.CatenaryError(
-            "An anchor's position is not a number, or is impossibly far away"
+            "An anchor's position is not a number, or is impossibly far away. Check its transform"
         )
     return table
 
@@ -82,7 +86,10 @@ def lengths_to_cut(table: Floats, spans: solver.Spans) -> tuple[Floats, Statuses
 
 
 def _forgive_rounding(table: Floats, gravity: Gravity) -> Floats:
-    """Blender stores float32. A value that means "just taut" must neither sag nor be flagged."""
+    """Return the shape inputs, with those within float32 rounding of taut made exactly taut.
+
+    Otherwise a length that the user typed as the anchors' distance would sag, or be flagged.
+    """
     codes, values = table[MODE], table[VALUE]
     lengths, heights = codes == CODES["LENGTH"], codes == CODES["LOWEST"]
     if not (lengths.any() or heights.any()):

@@ -1,4 +1,4 @@
-"""What an object's place or shape is made from, as far back as that goes."""
+"""Walks the dependencies of an object's transform or geometry, which Blender does not expose."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -17,9 +17,11 @@ _CHANGE_WITH_TIME = SIMULATED | {"WAVE", "OCEAN", "MESH_CACHE", "MESH_SEQUENCE_C
 
 
 class Need(NamedTuple):
+    """A dependency on an object's geometry or on its transform."""
+
     obj: Object
     is_shape: bool
-    """Its evaluated geometry, or else only its transform."""
+    """True for its evaluated geometry, False for its transform alone."""
 
 
 def walk(start: Need) -> set[Need]:
@@ -48,7 +50,7 @@ def is_animated(needs: set[Need]) -> bool:
 
 
 def is_simulated(needs: set[Need]) -> bool:
-    """Whether Blender's physics moves any of these, and so knows their frames only once played."""
+    """Return whether cloth, a soft body or rigid body physics moves any of these."""
     return any(
         obj.rigid_body or (is_shape and any(each.type in SIMULATED for each in obj.modifiers))
         for obj, is_shape in needs
@@ -62,6 +64,7 @@ def _changes_with_time(modifier: Any) -> bool:
 
 
 def _tells_time(tree: Any, seen: set[NodeTree]) -> bool:
+    """Return whether a node tree that is not ours depends on the frame."""
     if not tree or tree in seen or saved_format.GROUP in tree:
         return False
     seen.add(tree)
@@ -83,6 +86,7 @@ def is_path(parent: Object) -> bool:
 
 
 def _of_place(obj: Object) -> Iterator[Need]:
+    """Yield what an object's transform depends on directly."""
     if parent := obj.parent:
         yield Need(parent, is_path(parent) or obj.parent_type in ("VERTEX", "VERTEX_3"))
     bones = obj.pose.bones if obj.pose else ()
@@ -94,6 +98,7 @@ def _of_place(obj: Object) -> Iterator[Need]:
 
 
 def _of_shape(obj: Object) -> Iterator[Need]:
+    """Yield what an object's geometry depends on directly."""
     yield Need(obj, is_shape=False)
     yield from _of_drivers(obj, ours=True)
     picked: list[object] = [obj.instance_collection]
@@ -118,7 +123,7 @@ def _of_drivers(obj: Object, ours: bool) -> Iterator[Need]:
 
 
 def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | None]:
-    """What is picked on the nodes themselves. Our groups pick nothing there."""
+    """Yield the objects and collections that a tree's nodes pick. Our groups pick none."""
     if tree in seen or saved_format.GROUP in tree:
         return
     seen.add(tree)
@@ -132,7 +137,7 @@ def _in_tree(tree: Any, seen: set[NodeTree]) -> Iterator[Object | Collection | N
 
 @cache
 def _pointers(modifier_type: Any) -> list[str]:
-    """The fields of a kind of modifier that pick an object or a collection."""
+    """Return the properties of a type of modifier that point at an object or a collection."""
     fields = modifier_type.bl_rna.properties
     pointers = (field for field in fields if field.type == "POINTER")
     return [p.identifier for p in pointers if p.fixed_type.identifier in ("Object", "Collection")]

@@ -19,7 +19,7 @@ from ..update import callbacks, own_anchors, registry, repair, solutions
 from . import checks, span_materials
 from .create import check_counts
 
-# The makers take these as arguments of their own, or have no use for them.
+# Settings that `api.update` takes, though they are no keywords of `api.hang`.
 MORE = ("guide", "pole", "pole_collection", "terrain", "live")
 
 
@@ -50,7 +50,7 @@ def update(cable: Object, given: Mapping[str, object]) -> None:
 
 
 def _try_out(settings: CableSettings, values: Mapping[str, object], counts: list[int]) -> None:
-    """Raise if these values would give the cable a fault, or a list would not fit it."""
+    """Try values on a cable and restore it. Raise if they fail, or a list has the wrong length."""
     before = {name: registry.settings()[name].read(settings) for name in values}
     unset, cable = [name for name in values if not settings.is_set(name)], settings.cable
 

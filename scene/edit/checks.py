@@ -1,7 +1,8 @@
-"""Checks a script's settings. Blender would clamp a bad value without a word."""
+"""Checks the settings that a script gives, since Blender would clamp a bad value silently."""
 
 import difflib
 import math
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
@@ -69,7 +70,7 @@ def checked_settings(
 
 
 def without_materials(given: Mapping[str, object]) -> tuple[dict[str, object], list[Material]]:
-    """Take a Blender material out of a script's settings, or one for each span."""
+    """Split a script's settings into the rest and its Blender materials: one, or one a span."""
     if isinstance(material := given.get("material", ""), str):
         return dict(given), []
     others = {name: value for name, value in given.items() if name != "material"}
@@ -87,7 +88,7 @@ def without_materials(given: Mapping[str, object]) -> tuple[dict[str, object], l
 
 
 def _palette(colors: object, others: Mapping[str, object]) -> dict[str, object]:
-    """It is for the hung objects if there are any, and otherwise for the strands."""
+    """Return the settings for a list of colors: on the hung objects if any, else the strands."""
     found = as_floats("palette", colors)
     if found.shape[1:] != (3,) or not 1 <= len(found) <= paint.MOST_COLORS:
         raise CatenaryError(
@@ -104,12 +105,40 @@ def _palette(colors: object, others: Mapping[str, object]) -> dict[str, object]:
     }
 
 
+def by_saved_names(given: Mapping[str, object]) -> dict[str, object]:
+    """Return a script's keywords under the names of their properties.
+
+    A property that has another keyword is refused by its own name, which is a label of the panel.
+    """
+    found = dict(given)
+    for name, setting in registry.settings(Use.KEYWORD).items():
+        if setting.keyword != name and name in given:
+            raise TypeError(
+                f"{name!r} could mean two things. {_hint(name)}, and its "
+                f"{setting.options['name']} is {setting.keyword!r}"
+            )
+        if setting.keyword in given:
+            found[name] = found.pop(setting.keyword)
+    return found
+
+
 def _declared(name: str) -> Setting[Any]:
+    """Return the setting that a script names, or raise `TypeError` with the likely one."""
     if name not in (known := registry.settings(Use.KEYWORD)):
-        close = difflib.get_close_matches(name, known, n=1)
-        hint = f"Did you mean {close[0]!r}?" if close else f"There are: {', '.join(known)}"
-        raise TypeError(f"a cable has no setting {name!r}. {hint}")
+        raise TypeError(f"a cable has no setting {name!r}. {_hint(name)}")
     return known[name]
+
+
+def _hint(name: str) -> str:
+    """Name the keyword that was probably meant by a panel's label or a misspelling."""
+    known = registry.settings(Use.KEYWORD).values()
+    by_label = {re.sub(r"\W+", "_", each.options["name"].lower()): each for each in known}
+    if setting := by_label.get(name.lower()):
+        return f"The panel's {setting.options['name']} is {setting.keyword!r}"
+    spellings = by_label | {each.keyword: each for each in known}
+    if close := difflib.get_close_matches(name, spellings, n=1):
+        return f"Did you mean {spellings[close[0]].keyword!r}?"
+    return "help(api.hang) lists the settings"
 
 
 def _checked_values(setting: Setting[Value], values: Floats) -> Floats:
@@ -121,7 +150,8 @@ def _checked_values(setting: Setting[Value], values: Floats) -> Floats:
 
 
 def _checked_value(setting: Setting[Value], value: object) -> object:
-    name = setting.name
+    """Return a value as its property takes it, or raise if it is of another type or range."""
+    name = setting.keyword
     if isinstance(setting, Choice):
         return checked_choice(name, value, setting.choices)
     if isinstance(setting, Text):
@@ -155,7 +185,7 @@ def _check_range(setting: Setting[Value], value: Any, where: str = "") -> None:
             cause = "is not finite"
         else:
             cause = "is negative" if value < 0 <= least else f"is outside {least:g} to {most:g}"
-        raise CatenaryError(f"{where}{setting.name} {value} {cause}")
+        raise CatenaryError(f"{where}{setting.keyword} {value} {cause}")
 
 
 def checked_choice(name: str, value: object, choices: Collection[str]) -> str:

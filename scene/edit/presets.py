@@ -1,4 +1,4 @@
-"""Looks by name. They are Blender's preset scripts, which set the active cable's settings."""
+"""Finds and applies presets: Blender's preset scripts, which set the active cable's settings."""
 
 import math
 import tempfile
@@ -98,11 +98,12 @@ def note(cable: Object, path: Path, given: Iterable[str]) -> None:
 
 
 def _may_be_own() -> set[str]:
+    """Return the settings whose user-set values can survive a preset."""
     return {*registry.settings(Use.KEPT), *NEVER_TAKEN}
 
 
 def _users_own(settings: CableSettings) -> set[str]:
-    """Those of the settings that may be the user's which are keyed, or not as we gave them."""
+    """Return the settings that the user has keyed or changed since the last preset set them."""
     gave = registry.scaled_defaults(EvalContext().metres_per_unit)
     if last := available().get(settings.preset):
         with suppress(CatenaryError):
@@ -122,6 +123,7 @@ def _users_own(settings: CableSettings) -> set[str]:
 
 
 def _is_shaped(settings: CableSettings, own: set[str]) -> bool:
+    """Return whether the user has given a cable a slack, a stiffness or a layout of its own."""
     cable = settings.cable
     has_own_spans = settings.overrides or span_values.stored_mode(cable)
     has_layout = source_of(settings).is_laid() or saved.is_shaped(cable)
@@ -138,7 +140,10 @@ def of_cable(cable: Object) -> str:
 
 
 def _digest(settings: CableSettings) -> str:
-    """Shape, sway and segments belong to the one cable, and so does its material's color."""
+    """Return a digest of a cable's look, by which a change since its preset shows.
+
+    It leaves out what belongs to the one cable: shape, sway, segments and its material's color.
+    """
     left_out = registry.settings(Use.KEPT).keys() - settings.preset_took.split()
     left_out |= {
         "segments",
@@ -153,6 +158,7 @@ def _digest(settings: CableSettings) -> str:
 
 
 def _changed(setting: Setting[Any], settings: CableSettings) -> object:
+    """Return a setting's value, or None if that is its default."""
     value = setting.read(settings)
     declared: Any = settings.stored.bl_rna.properties[setting.name]
     default = declared.default_array[:] if isinstance(value, tuple) else declared.default
@@ -176,6 +182,7 @@ def picture_of(path: Path) -> Path:
 
 
 def _run(path: Path, obj: Object) -> None:
+    """Run a preset's script with an object as the active one."""
     active: Any = bpy.context.temp_override(object=obj, active_object=obj)
     try:
         with active, tempfile.TemporaryDirectory() as folder:

@@ -10,13 +10,17 @@ from catenary import ui
 class Layout:
     """Notes each label, and each property with a check that it exists."""
 
-    def __init__(self):
-        self.labels, self.properties = [], []
+    def __init__(self, unfolded=True):
+        self.labels, self.properties, self.buttons, self.unfolded = [], [], [], unfolded
 
     def column(self, **_):
         return self
 
     row = box = split = column
+
+    def panel(self, *_, **__):
+        """A fold is open, unless the test asks what a newcomer meets."""
+        return self, self if self.unfolded else None
 
     def separator(self, **_):
         pass
@@ -49,19 +53,20 @@ class Layout:
         group, name = idname.split(".")
         declared = getattr(getattr(bpy.ops, group), name).get_rna_type()
         self.label(declared.name if text is None else text)
-        return SimpleNamespace()
+        self.buttons.append((idname, arguments := SimpleNamespace()))
+        return arguments
 
     operator_menu_enum = operator
 
 
-def drawn(active):
+def drawn(active, unfolded=True):
     """The layout of each panel that shows for an object, by its title."""
     stage.select(*[active] * bool(active))
     names = "active_object mode scene selected_objects view_layer window_manager workspace"
     context = SimpleNamespace(**{name: getattr(bpy.context, name) for name in names.split()})
     context.region, context.space_data, found = SimpleNamespace(width=2000), None, {}
     for panel in (each for each in ui.CLASSES if issubclass(each, bpy.types.Panel)):
-        found[panel.bl_label] = layout = Layout()
+        found[panel.bl_label] = layout = Layout(unfolded)
         if not hasattr(panel, "draw_cable"):
             panel.draw(SimpleNamespace(layout=layout), context)
         elif panel.poll(context):

@@ -13,8 +13,6 @@ from catenary.scene.data.cables import suppress_updates
 NOT_OF_THE_LOOK = {
     "name",
     "rna_type",
-    "slack_slider",
-    "stiffness_slider",
     "active_anchor",
     "live",
     "pin_group",
@@ -105,7 +103,7 @@ def _copy(source, target):
             getattr(target, name).clear()
             for entry in getattr(source, name):
                 _copy(entry, getattr(target, name).add())
-        elif prop.is_readonly or name in ("slack_slider", "stiffness_slider", "has_direction"):
+        elif prop.is_readonly or name == "has_direction":
             continue
         elif source.is_property_set(name):
             setattr(target, name, getattr(source, name))

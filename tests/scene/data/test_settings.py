@@ -114,15 +114,6 @@ def test_setting_a_value_chooses_its_mode():
     assert cable.catenary.shown_length == approx(10.99718)
 
 
-def test_slack_slider_is_fine_at_both_ends():
-    settings = api.hang(*stage.pair()).catenary
-    for factor in (0.001, 1):
-        settings.length_factor = factor
-        assert 0.05 < settings.slack_slider < 0.95
-        settings.slack_slider += 1 / 150  # One pixel of the sidebar's slider.
-        assert 1 < settings.length_factor / factor < 1.3
-
-
 def test_pulled_too_far_is_straight_with_a_warning_until_it_slackens():
     a, b = stage.pair()
     cable = api.hang(a, b, length=12)
