@@ -1,3 +1,5 @@
+from functools import partial
+
 import bpy
 import numpy as np
 import pytest
@@ -139,3 +141,28 @@ def test_bad_anchors_leave_nothing_behind(second, message):
 def test_measure_refuses_what_is_not_a_cable():
     with pytest.raises(api.CatenaryError, match="'A' is not a cable"):
         api.measure(stage.add("A"))
+
+
+@pytest.mark.parametrize(
+    ("label", "keyword"),
+    [("slack", "length_factor"), ("plies", "rope_strands"), ("breaks_at", "breaking_tension")],
+)
+def test_a_label_as_a_keyword_gets_one_line_with_the_right_name(label, keyword):
+    with pytest.raises(TypeError, match=rf"The panel's [\w ]+ is '{keyword}'$"):
+        api.hang((0, 0, 0), (2, 0, 0), **{label: 3})
+
+
+def test_an_unknown_keyword_gets_no_list():
+    with pytest.raises(TypeError, match=r"^a cable has no setting 'zzz'. help\(api.hang\) lists"):
+        api.hang((0, 0, 0), (2, 0, 0), zzz=3)
+
+
+def test_stiffness_is_refused_with_both_of_its_meanings():
+    cable = api.hang((0, 0, 0), (2, 0, 0), axial_stiffness=500)
+    before = set(bpy.data.objects)
+    for call in (partial(api.hang, (0, 0, 0), (2, 0, 0)), partial(api.update, cable)):
+        with pytest.raises(TypeError, match=r"Stiffness is 'bending_length'.*'axial_stiffness'"):
+            call(**{"stiffness": 0.2})
+    with pytest.raises(api.CatenaryError, match=r"^axial_stiffness -1 is negative"):
+        api.update(cable, axial_stiffness=-1)
+    assert (set(bpy.data.objects), cable.catenary.stiffness) == (before, 500)

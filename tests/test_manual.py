@@ -15,7 +15,7 @@ PAGES = {path: path.read_text("utf-8") for path in (*ROOT.glob("*.md"), *ROOT.gl
 REFERENCE = [text for path, text in PAGES.items() if path.parent == write_reference.FOLDER]
 
 
-def test_the_reference_has_every_setting_as_its_tooltip_has_it(scene, extension):
+def test_the_reference_lists_every_setting_as_it_is_declared(scene, extension):
     for text in REFERENCE:
         assert text == write_reference.rewritten(text, extension), "run tools/write_reference.py"
     for name, setting in registry.settings().items():

@@ -6,6 +6,7 @@ from collections import Counter
 import bpy
 import looks
 import pytest
+import rooms
 import sidebar
 import stage
 from catenary import api
@@ -113,3 +114,76 @@ def test_automatic_gives_way_to_the_value_in_effect():
     assert stage.surface(cable) == approx(before, abs=1e-4)
     bpy.ops.catenary.set_automatic(setting="lay_length")
     assert cable.catenary.lay_length == 0
+
+
+def test_no_keyword_is_the_label_of_another_setting():
+    labels = {each.options["name"].lower().replace(" ", "_"): each for each in shown_settings()}
+    keywords = registry.settings(Use.KEYWORD).values()
+    assert [each.keyword for each in keywords if labels.get(each.keyword, each) is not each] == []
+
+
+def buttons(cable):
+    return dict(sidebar.drawn(cable)["Catenary"].buttons)
+
+
+def click_remedy(cable):
+    button = buttons(cable)["wm.context_set_float"]
+    bpy.ops.wm.context_set_float(data_path=button.data_path, value=button.value)
+
+
+def test_too_short_gives_the_length_that_reaches_and_one_click_sets_it():
+    cable = api.hang((0, 0, 0), (3, 4, 0), length=4)
+    assert api.message(cable).endswith("drawn straight. Set Length to 5.05 m")
+    click_remedy(cable)
+    assert (api.message(cable), cable.catenary.length) == ("", approx(5.05))
+    assert "wm.context_set_float" not in buttons(cable)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"length": 1, "strands": 4},
+        {"length": 1, "bending_length": 0.5},
+        {"length": 1, "physics": True},
+        {"length": 1, "output": "CURVE"},
+        {"lowest": 4},
+        {"lowest": 9, "gravity": (0, 1, -1)},
+    ],
+)
+def test_one_click_mends_every_span(given):
+    cable = api.hang(*ROUTE, **given)
+    assert "drawn straight" in api.message(cable)
+    click_remedy(cable)
+    assert api.message(cable) == ""
+
+
+def test_one_click_mends_a_cord_between_sockets():
+    ends = (api.Anchor((x, 0, 1), direction=(0, 1, 0)) for x in (0, 1))
+    click_remedy(cable := api.hang(*ends, length=0.9, end_kind="PLUG", radius=0.01))
+    assert api.message(cable) == ""
+
+
+def test_the_click_mends_an_override_and_leaves_the_cable_alone():
+    cable = api.hang(*ROUTE, length=20)
+    override = cable.catenary.overrides.add()
+    override.span, override.length = 0, 1
+    click_remedy(cable)
+    assert (api.message(cable), cable.catenary.length, override.length) == ("", 20, approx(4.04))
+
+
+def test_one_click_lengthens_a_draped_cable_to_its_route():
+    rooms.crate((2, 0, 0.5), (1, 9, 1))
+    cable = api.hang((0, 0, 0.5), (4, 0, 0.5), length=5, collide="SCENE")
+    cable.catenary.length = 4.05
+    assert "too short for its route" in api.message(cable)
+    click_remedy(cable)
+    assert api.message(cable) == ""
+    assert cable.catenary.length < 4.6
+
+
+def test_a_command_that_a_warning_names_gets_a_button():
+    cable = api.hang(*ROUTE)
+    assert not buttons(cable).keys() & {"catenary.rebuild", "catenary.apply"}
+    cable.shape_key_add()
+    cable.catenary.length_factor = 0.2
+    assert buttons(cable).keys() >= {"catenary.rebuild", "catenary.apply"}

@@ -10,12 +10,13 @@ that names what it lists: `settings:` the classes that declare them,
 import importlib
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import bpy
-from bpy.types import Property
+from bpy.types import EnumPropertyItem, Property
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 TABLE = re.compile(r"(<!-- (settings|list|operator|commands):(.*) -->\n)(?:\|.*\n)*")
@@ -40,33 +41,40 @@ def rewritten(text: str, package: ModuleType) -> str:
         else:
             owner = cable
             shown = [s for name in names for s in declared.values() if s.owner.__name__ == name]
-        units = {each.name: each.suffix for each in shown if hidden not in each.use}
-        return found[1] + rows((owner.properties[name] for name in units), units)
+        settings = {each.name: each for each in shown if hidden not in each.use}
+        return found[1] + rows((owner.properties[name] for name in settings), settings)
 
     return TABLE.sub(table, text)
 
 
-def rows(properties: Iterable[Property], units: dict[str, str] | None = None) -> str:
+def rows(properties: Iterable[Property], settings: Mapping[str, Any] = {}) -> str:
     lines = ["| Setting | In scripts | Default |\n|---|---|---|\n"]
     for each in properties:
         if each.identifier not in UNLISTED and each.type != "COLLECTION":
-            value = f"{default(each)} {(units or {}).get(each.identifier, '')}".strip()
-            is_keyed = units and each.type == "FLOAT" and each.is_animatable
-            name = each.name + " ◆" * bool(is_keyed)
-            lines.append(f"| {name} | `{each.identifier}` | {value} |\n")
+            name, value, label = f"`{each.identifier}`", default(each), each.name
+            if setting := settings.get(each.identifier):
+                value = f"{value} {setting.suffix}".strip()
+                label += " ◆" * (each.type == "FLOAT" and each.is_animatable)
+                if setting.keyword != setting.name:
+                    name = f"`{setting.keyword}=`, or the property {name}"
+            lines.append(f"| {label} | {name} | {value} |\n")
     return "".join(lines)
 
 
 def default(each: Property) -> str:
     if each.type == "ENUM":
-        others = (f"`{item.identifier}`" for item in each.enum_items)
-        others = ", ".join(name for name in others if name != f"`{each.default}`")
-        return f"`{each.default}`. Or {others}" if others else f"`{each.default}`"
+        items = sorted(each.enum_items, key=lambda item: item.identifier != each.default)
+        return ", or ".join(filter(None, (choice(items[0]), ", ".join(map(choice, items[1:])))))
     if each.type == "BOOLEAN":
         return "On" if each.default else "Off"
     if each.type in ("INT", "FLOAT"):
         return ", ".join(number(each, part) for part in each.default_array or [each.default])
     return ""
+
+
+def choice(item: EnumPropertyItem) -> str:
+    is_plain = item.name.upper().replace(" ", "_") == item.identifier
+    return f"`{item.identifier}`" + f" ({item.name})" * (not is_plain)
 
 
 def number(each: Property, value: float) -> str:

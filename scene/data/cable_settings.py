@@ -227,7 +227,7 @@ class CableSettings(BundleSettings, ShapeInput):
         return bool(getattr(self.evaluated, name)) or self.is_animated(name)
 
     def note_part(self, name: str) -> None:
-        """Record whether an object field is filled, to tell a deleted object from a cleared field."""
+        """Record whether an object field is filled, to tell a deletion from a cleared field."""
         others = [each for each in self.picked_parts.split() if each != name]
         self.picked_parts = " ".join(others + [name] * bool(getattr(self.stored, name)))
 
