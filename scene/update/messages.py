@@ -20,7 +20,8 @@ from ..data.modes import ADVICE, IMPOSSIBLE, MODES
 from ..sources import span_values
 
 SPARE = 0.01  # Slack in an offered length, so that a stiff cable has some to turn with.
-_ROUTE_LENGTH = re.compile(r"too short for its route, which takes (\d+\.?\d*(?:e[+-]\d+)?)")
+# How the general solver says what a draped cable needs: its route's length, or what it lacks.
+_NEEDED = re.compile(r"is too short .*?(takes|by)(?: about)? (\d+(?:\.\d+)?(?:e[+-]\d+)?)")
 
 
 class Remedy(NamedTuple):
@@ -47,9 +48,9 @@ def remedy(cable: Object) -> Remedy | None:
     settings, last = settings_of(cable), record.read(cable)
     if locked_reason(cable) or not settings.live or span_values.stored_mode(cable):
         return None
-    if route := _ROUTE_LENGTH.search(last.problem):
-        is_plain = settings.mode == "LENGTH" and not settings.overrides
-        return _longer("", float(route[1]) / settings.scale_growth) if is_plain else None
+    if (needed := _NEEDED.search(last.problem)) and settings.mode == "LENGTH":
+        least = float(needed[2]) / settings.scale_growth + settings.length * (needed[1] == "by")
+        return None if settings.overrides else _longer("", least)
     if last.problem or not last.flagged:
         return None
     overrides = {each.span: index for index, each in enumerate(settings.overrides)}
