@@ -1,4 +1,4 @@
-"""Real conductors, weather, tension and clearance."""
+"""The Engineering panel: real conductors, stretch, weather, tension and clearance."""
 
 from bpy.types import Context, UILayout
 
@@ -29,17 +29,18 @@ class CATENARY_PT_engineering(CablePanel):
 
 
 def _draw_loads(layout: UILayout, physics: Physics) -> None:
-    is_exposed = bool(physics.ice or physics.wind_pressure or physics.diameter)
-    for names in (
-        ["weight", "stiffness"],
-        ["expansion", *["reference_temperature", "temperature"] * bool(physics.expansion)],
-        ["ice", "wind_pressure", *["diameter"] * is_exposed],
-        ["wind_direction"] * bool(physics.wind_pressure),
-    ):
-        physics.show(layout, *names)
+    """Draw the material and the weather. A setting that needs another shows once that is on."""
+    physics.show(layout, "weight", "stiffness")
+    temperatures = ["reference_temperature", "temperature"] * physics.is_ever_on("expansion")
+    physics.show(layout, "expansion", *temperatures)
+    is_exposed = any(map(physics.is_ever_on, ("ice", "wind_pressure", "gusts")))
+    physics.show(layout, "ice", "wind_pressure", *["diameter"] * is_exposed)
+    if physics.is_ever_on("wind_pressure"):
+        physics.show(layout, "wind_direction")
 
 
 def _draw_results(context: Context, layout: UILayout, physics: Physics) -> None:
+    """Draw the tensions and the clearance of the last solve, and the settings for those."""
     figures = record.read(physics.cable).figures
     if rows := captions.of_physics(figures, present(context.scene)):
         column = layout.box().column(align=True)

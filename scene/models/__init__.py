@@ -1,4 +1,4 @@
-"""What turns spans into a solution: one description, and a table of solvers."""
+"""The physical models: from a cable's spans to a description, and from that to a solution."""
 
 from ...settings import Settings
 from .model import Model

@@ -13,10 +13,12 @@ from ...solver.catenary import single
 from ..data import table
 from ..data.modes import CODES
 from ..data.record import Readouts
-from .problem import Drawing, Problem, end_to_end
+from .problem import Drawing, Problem, batch_indices
 
 
 class CatenaryProblem(Problem):
+    """Limp, inextensible spans under their own weight, solved in closed form."""
+
     def is_separable(self) -> bool:
         return self.given.spans.slides is None
 
@@ -25,6 +27,7 @@ class CatenaryProblem(Problem):
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Spans:
+        """Solve all spans in one batch, then share out the length of those that slide."""
         tables = [problem.strands for problem in problems]
         weights = np.repeat([p.given.weight for p in problems], [p.rows for p in problems])
         columns = tables[0] if len(tables) == 1 else np.concatenate(tables, axis=1)
@@ -42,7 +45,7 @@ class CatenaryProblem(Problem):
             lengths,
             ends - starts,
             table.up_of(gravity),
-            end_to_end([problem.pulleys() for problem in problems], problems),
+            batch_indices([problem.pulleys() for problem in problems], problems),
             lambda lengths, rows: hang(lengths, rows).tension_at(),
         )
         spans = hang(lengths)

@@ -1,4 +1,4 @@
-"""The one table of what a cable can have, what has no meaning together, and who can do what."""
+"""The table of a cable's features: which have no meaning together, and which solver takes which."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -18,10 +18,11 @@ from .elastic.physics import Physics
 
 
 def _of_physics(test: Callable[[Physics], object]) -> Callable[[Settings], object]:
+    """Return a test of a cable's settings that holds only while Physics is on."""
     return lambda settings: (own := settings.view(Physics)).physics and test(own)
 
 
-# How to tell that a cable's settings ask for each.
+# For each feature, the test of whether a cable's settings ask for it.
 FEATURES: dict[str, Callable[[Settings], object]] = {
     "Physics": _of_physics(lambda own: True),
     "stretch": _of_physics(lambda own: own.stiffness),
@@ -59,88 +60,103 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
     ),
 }
 _PHYSICS = {"Physics", "stretch", "wind", "weights", "rolling", "free end", "floor"}
-# Tied strands have no last end, and nothing runs through a knot.
+# These need spans between anchors: a network has no last end, and nothing slides through a knot.
 _OF_SPANS = {"leads", "free end", "sliding", "rolling", "laid path", "fixed path", "weighted arch"}
 
 
-class Kind(NamedTuple):
+class CableKind(NamedTuple):
     """A kind of cable, and the features that have no meaning on it."""
 
     label: str
     without: set[str]
 
 
+class Abilities(NamedTuple):
+    """The features that a solver supports."""
+
+    features: set[str]
+    not_together: tuple[str, ...] = ()
+    """Features that it cannot take all at once."""
+
+
 KINDS = {
-    "net": Kind("a net", _OF_SPANS),
-    "structure": Kind("a structure", _OF_SPANS | {"sway"}),
-    # An arch stands, so it neither falls on things nor swings.
-    "arch": Kind(
+    "net": CableKind("a net", _OF_SPANS),
+    "structure": CableKind("a structure", _OF_SPANS | {"sway"}),
+    # An arch stands up, so it neither falls on things nor swings.
+    "arch": CableKind(
         "an arch",
         {"stiffness", "leads", "collision", "landing", "inertia", "laid path", "fixed path"},
     ),
-    "weighted arch": Kind("a weighted arch", _PHYSICS | {"sliding"}),
-    "fixed path": Kind(
+    "weighted arch": CableKind("a weighted arch", _PHYSICS | {"sliding"}),
+    "fixed path": CableKind(
         "a cable with Settle off",
         _PHYSICS | {"stiffness", "leads", "sliding", "landing", "inertia"},
     ),
 }
-# These come before or after a solver, so any will do.
+# These are applied before or after solving, so every solver supports them.
 _OF_ALL = {"sway", "loose strands", "arch"}
-# The first that can do all that is in effect is the cable's.
+# A cable gets the first solver that supports all of its features.
 SOLVERS = {
-    "catenary": {"sliding", "structure"},
-    "weighted arch": {"weighted arch"},
-    "elastic": _PHYSICS | {"sliding"},
-    "nets": {"net", "Physics", "stretch", "weights", "floor"},
-    "rod": {"stiffness", "leads", "Physics", "wind", "weights", "free end", "sliding"},
-    "general": set(FEATURES),
+    "catenary": Abilities({"sliding", "structure"}),
+    "weighted arch": Abilities({"weighted arch"}),
+    "elastic": Abilities(_PHYSICS | {"sliding"}),
+    "nets": Abilities({"net", "Physics", "stretch", "weights", "floor"}),
+    "rod": Abilities(
+        {"stiffness", "leads", "Physics", "wind", "weights", "free end", "sliding"},
+        not_together=("leads", "inertia"),  # A swing from the rod's rest would bend the leads.
+    ),
+    "general": Abilities(set(FEATURES)),
 }
-# What each way of handing a cable over takes along.
+# The features that each way of handing a cable over takes along.
 CARRIED = {
     "standalone copy": {"sway"},
     "simulation": {"Physics", "sway", "loose strands", "free end", "leads"},
 }
+# The features that a solver must list. Inertia starts from the rest that any solver gives.
 _DECIDING = FEATURES.keys() - _OF_ALL - {"inertia", "fixed path"}
 
 
 def asks(settings: Settings, feature: str) -> bool:
-    """Whether a cable's settings ask for a feature."""
+    """Return whether a cable's settings ask for a feature, in effect or not."""
     return bool(FEATURES[feature](settings))
 
 
 def has(settings: Settings, feature: str) -> bool:
-    """Whether a feature is asked for and in effect."""
+    """Return whether a feature is asked for and in effect."""
     return asks(settings, feature) and not barred_by(settings, feature)
 
 
 def barred_by(settings: Settings, feature: str) -> str:
-    """Name the kind of cable that this one is, if a feature has no meaning on that."""
+    """Return the label of the kind of cable that rules a feature out on this one, or ""."""
     kinds = (name for name, kind in KINDS.items() if feature in kind.without)
     return next((KINDS[name].label for name in kinds if has(settings, name)), "")
 
 
 def in_effect(settings: Settings, among: Iterable[str] = FEATURES) -> list[str]:
-    """List the features that a cable has."""
+    """List the features that are in effect on a cable, out of `among`."""
     return [each for each in among if has(settings, each)]
 
 
 def lies(settings: Settings) -> bool:
-    """Whether a cable has a floor or obstacles to lie on."""
+    """Return whether a cable has a floor or obstacles to lie on."""
     return has(settings, "floor") or has(settings, "collision")
 
 
 def solver_of(settings: Settings) -> str:
-    """Name a cable's solver, or say "path" for one that stays on that and needs none."""
+    """Return the name of a cable's solver, or "path" if it stays on its path and needs none."""
     if has(settings, "fixed path"):
         return "path"
     # Each feature is asked about once, and those of Physics only if that is on.
     among = _DECIDING if asks(settings, "Physics") else _DECIDING - _PHYSICS
     own = set(in_effect(settings, among))
-    if "leads" in own and has(settings, "inertia"):
-        return "general"  # A swing from an exact rest would bend them.
-    return next(name for name, can in SOLVERS.items() if own <= can)
+    return next(
+        name
+        for name, (supported, not_together) in SOLVERS.items()
+        if own <= supported
+        if not (not_together and all(has(settings, each) for each in not_together))
+    )
 
 
 def left_out(settings: Settings, output: str) -> list[str]:
-    """List the features that a cable has, and that an output cannot carry."""
+    """List the features of a cable that an output in `CARRIED` cannot take along."""
     return in_effect(settings, (each for each in FEATURES if each not in CARRIED[output]))

@@ -1,4 +1,7 @@
-"""Tells a look how its line is held: how its sockets are turned, and which surfaces are near."""
+"""The point attributes that tell a look about its sockets and the surfaces near its line.
+
+Geometry Nodes cannot see either. The attributes are no input of any solver.
+"""
 
 import math
 from collections.abc import Mapping
@@ -23,14 +26,16 @@ from .general.path import PathProblem
 from .problem import Drawing, Problem
 from .rod.problem import RunningProblem
 
-# The most that a built-in hung part reaches: in radii of the cable, and in metres.
-PART_RADII, PART_METRES = 15, 0.3
-# In radii: from this near a surface, what is flat begins to turn towards it.
+# In radii of the cable: the largest built-in hung part that is sized by the radius.
+PART_RADII = 15
+# In metres: the largest built-in hung part of a fixed size.
+PART_METRES = 0.3
+# In radii: within this gap a flat cross-section begins to turn towards a surface.
 TURNING = 1.5
 
 
 def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reach | None:
-    """Return how far a look reaches from its line, if it adapts to surfaces that near."""
+    """Return how far a look reaches from its line, or None if it does not adapt to surfaces."""
     style, hung, size = style_of(settings), settings.view(Hung), 0.0
     if settings.cable.type != "MESH":
         return None
@@ -50,6 +55,7 @@ def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reac
 
 
 def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:
+    """Return an upper bound on the size of one hung object."""
     models = {"OBJECT": hung.hung_object, "COLLECTION": hung.hung_collection}
     size = max(PART_RADII * hung.radius, PART_METRES * parts.metre)
     if hung.hung in models:
@@ -59,7 +65,7 @@ def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:
 
 
 def key_of(problem: Problem) -> str:
-    """Return what `added` depends on beyond the line, or nothing if it adds nothing."""
+    """Return what the attributes depend on besides the line, or "" if none is needed."""
     reach, tops = problem.given.reach, problem.given.spans.tops
     if reach is None and tops is None:
         return ""
@@ -70,9 +76,9 @@ def key_of(problem: Problem) -> str:
 def added(
     problem: Problem, drawing: Drawing, is_held: Flags | None = None, last: Drawing | None = None
 ) -> Drawing:
-    """Add the `OF_HOLDS` that its look needs to a drawing.
+    """Return a drawing with the `OF_HOLDS` that its look needs.
 
-    `is_held` has a flag for both ends of each strand. The twist goes on from the `last` drawing.
+    `is_held` has a flag for both ends of each strand. The twist continues from the `last` drawing.
     """
     reach, tops, lines = problem.given.reach, problem.given.spans.tops, drawing.lines[0]
     if reach is None and tops is None:
@@ -97,6 +103,7 @@ def added(
 
 
 def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict[str, Floats]:
+    """Return the attributes of the planes near each point: their normals and their gaps."""
     obstacles = problem.near.obstacles if isinstance(problem, PathProblem) else Obstacles(())
     floor, found = problem.given.around.floor, {}
     planes = planes_near(lines, up, reach.drop, reach.aside, floor, obstacles)
@@ -107,7 +114,7 @@ def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict
 
 
 def _contact(surfaces: Mapping[str, Floats], reach: Reach) -> frames.Contact:
-    """It lies on the nearest surface, and in a corner on the ground."""
+    """Pick the surface that a flat section lies on: the nearest, or in a corner the ground."""
     assert reach.lying
     gaps = np.array([surfaces[name] for name in SURFACES.values()]) / reach.width
     nearest = (gaps + np.reshape((0, 0.1, 0.1), (3, 1, 1))).argmin(axis=0)

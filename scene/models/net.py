@@ -1,4 +1,4 @@
-"""Limp spans that are tied at knots, which find their own places."""
+"""The problem of a net: limp spans tied at knots, whose positions are solved for."""
 
 import math
 from collections.abc import Sequence
@@ -25,7 +25,10 @@ from .problem import Drawing, Problem
 def knot_of(
     weight: Weight, number: int, place: tuple[int, float], spans: SpanSet, context: EvalContext
 ) -> tuple[int, float]:
-    """Return a span, and 0 or 1 for the end at a weight's vertex, or else nearest to its place."""
+    """Return the knot that a weight hangs from, as a span and its end, 0 or 1.
+
+    That is the knot at the weight's vertex or, if it has none, the one nearest to `place`.
+    """
     knots, guide = spans.knots, source_of(settings_of(weight.cable)).carrier()
     if weight.vertex < 0:
         return place[0], round(place[1])
@@ -34,13 +37,16 @@ def knot_of(
         if 0 <= vertex < len(knots.of_vertices) and (knot := knots.of_vertices[vertex]) >= 0:
             return divmod(int((knots.edges == knot).argmax()), 2)
     raise CatenaryError(
-        f"Weight {number} is at vertex {weight.vertex}, which the net does not have"
+        f"Weight {number} is at vertex {weight.vertex}, which the net does not have. "
+        "Change its At Vertex"
     )
 
 
 class NetProblem(Problem):
+    """A limp net in still air, with stretch, weights and a level floor."""
+
     reads_tension = False
-    """Without it, the spans are plain catenaries between the knots, which is quicker."""
+    """Whether tensions are wanted. If not, spans are drawn as catenaries, which is quicker."""
 
     def __init__(self, given: Description) -> None:
         super().__init__(given)
@@ -50,7 +56,7 @@ class NetProblem(Problem):
         self.floor, self._last = around.floor + sum(around.lift), None
         heights = knots.points[knots.pinned] @ table.up_of(given.gravity)
         if around.floor > heights.min(initial=math.inf) + 1e-6 * (1 + abs(around.floor)):
-            raise CatenaryError("A pin of the net is below the floor")
+            raise CatenaryError("A pin of the net is below the floor. Raise it, or lower the Floor")
 
     @classmethod
     def read(cls, given: Description, settings: Physics, context: EvalContext) -> Self:
@@ -86,6 +92,7 @@ class NetProblem(Problem):
 
     @cached_property
     def strands(self) -> Floats:
+        """The table of strands between the solved knots. Reading it solves the net."""
         starts, ends = self._net.points[self.knots.edges.T]
         return self.bundled(table.new_table(starts, ends, "LENGTH", self._net.cables.length))
 
@@ -95,7 +102,7 @@ class NetProblem(Problem):
         return self.markers_at(self._net.points[self.knots.edges].repeat(self.lines, axis=0))
 
     def _on_floor(self) -> Cables:
-        """Each edge is a cable of its own between its knots, and may lie on the floor."""
+        """Solve each edge as a cable of its own between its knots, which may lie on the floor."""
         gravity, columns = self.given.gravity, self.strands
         starts, ends, up = columns[table.START].T, columns[table.END].T, table.up_of(gravity)
         return solve_elastic(
@@ -111,12 +118,14 @@ class NetProblem(Problem):
 
     @cached_property
     def _net(self) -> Net:
+        """The solved net, warm-started from the cable's last one."""
         net = self._last = self._solve(self.knots.points, self.knots.pinned, self._last)
         return rest_on_floor(
             net, self.knots.pinned, self.floor, table.up_of(self.given.gravity), self._solve
         )
 
     def _solve(self, points: Floats, pinned: Indices, previous: Net | None = None) -> Net:
+        """Solve for the knots that are not pinned. An error names the guide's vertices."""
         (_, weight, stiffness, strain), loads = self.material, np.zeros(len(points))
         for span, end, force, _ in self.given.around.loads:
             loads[self.knots.edges[span, int(end)]] += force / self.lines

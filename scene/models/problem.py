@@ -1,4 +1,4 @@
-"""What each solver makes of a cable's description, and the drawing of its solution."""
+"""The base class of every solver's problem, and the drawing that is made of a solution."""
 
 import copy
 import math
@@ -22,17 +22,17 @@ from .description import Description
 
 
 class Drawing(NamedTuple):
-    """A solution at so many segments, in world space. Each array has a row for each strand."""
+    """A solution sampled at a number of segments, in world space, with a row for each strand."""
 
     lines: Floats
-    """(layers, rows, points, 3). A curve's layers add its handles."""
+    """(layers, rows, points, 3). A curve has two more layers, for its handles."""
     readouts: Readouts
     attributes: Mapping[str, Floats] = {}
-    """For the centre line, each as (rows, points or 1)."""
+    """The centre line's attributes by name, each as (rows, points or 1)."""
     details: Mapping[str, Floats] = {}
-    """Whatever else the model's `annotate` needs."""
+    """Arrays that are not written to the line, such as the end tensions for `Model.annotate`."""
     solution: Callable[[], Solution] | None = None
-    """For what must not depend on the segments."""
+    """Returns the unsampled solution, for results that must not depend on the segments."""
 
     def take(self, rows: slice) -> "Drawing":
         """Return the drawing of some rows alone."""
@@ -42,12 +42,15 @@ class Drawing(NamedTuple):
 
 
 class Problem:
-    """A cable as numbers. Making one solves nothing."""
+    """A description made ready for one solver. Making one solves nothing.
+
+    A subclass gives `solve`, and a `key` for whatever it reads beyond the spans.
+    """
 
     floor = -math.inf
     """The height at which the centre line comes to lie."""
     reach: Floats | None = None
-    """If it collides, the lowest and the highest corner of a box that it cannot leave."""
+    """(2, 3): the corners of a box that the cable cannot leave, or None if it does not collide."""
 
     def __init__(self, given: Description) -> None:
         self.given = given
@@ -58,39 +61,42 @@ class Problem:
         return cls(given)
 
     def is_separable(self) -> bool:
-        """Whether any strands can be solved without the others, by this class on their columns."""
+        """Return whether strands are independent, so that the changed ones can be solved alone."""
         return False
 
     def key(self) -> bytes:
-        """Return all that the solution depends on beyond what is given."""
+        """Return the subclass's share of the digest: its inputs beyond the spans and gravity."""
         return b""
 
     def batch_key(self) -> Hashable:
-        """Return what problems of this class must have in common to be solved together."""
+        """Return a value that is equal for problems of this class that can be solved together."""
         return id(self)
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Solution:
-        """Solve the strands of several problems, one after another."""
+        """Solve several problems as one batch, with a row for each of their strands in order."""
         raise NotImplementedError
 
     @classmethod
     def describe(cls, solution: Solution, drawing: Drawing, segments: int) -> Drawing:
-        """Add attributes and details to a drawing of what `solve` gave."""
+        """Return a drawing with the attributes and details that this solver provides."""
         return drawing
 
     def progress(self) -> Iterator[float]:
-        """Do slow work ahead of `solve` in small steps, and yield the share that is done."""
+        """Do slow work ahead of `solve` in small steps, and yield the fraction that is done."""
         return iter(())
 
     def sketch(self, segments: int) -> Drawing | None:
-        """Return the polyline without a solution, if that is quicker for a few spans."""
+        """Return a polyline computed without numpy's overhead, or None if there is no such way.
+
+        It is quicker than `solve` for a few spans.
+        """
         return None
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
-        """Return what the panel and the look need besides. Raise if the drawing will not do.
+        """Return the results that the panel and the look need. Raise if the drawing is unusable.
 
-        Each weight's figure is the vertex that it hangs at, counted over all lines.
+        The figure of each weight is the vertex that it hangs at, counted over all lines.
         """
         if not (places := self.places_of_weights()):
             return {}
@@ -101,42 +107,45 @@ class Problem:
         }
 
     def places_of_weights(self) -> Sequence[tuple[int, float]]:
-        """Return each weight's first strand, and where along that it hangs once it is solved."""
+        """Return each weight's first strand and its place along that, as last solved."""
         return [(load.span * self.lines, load.place) for load in self.given.around.loads]
 
     def room(self, points: Floats) -> Floats:
-        """Return how far each of (strands, points, 3) may go before it touches an obstacle."""
+        """Return how far each of (strands, points, 3) may move before it touches an obstacle."""
         return np.full(points.shape[:2], np.inf)
 
     def keep(self, cable: Object) -> None:
-        """After an edit, store on the cable what later solves start from."""
+        """Store on the cable what later solves start from. Call it after an edit only."""
 
     def surroundings(self) -> Sequence[Floats | float]:
-        """Return numbers that change with what it may rest on, and with how it was left lying."""
+        """Return numbers that change with the floor, the obstacles and the layout.
+
+        By these a bake is found to be out of date.
+        """
         return (self.floor,)
 
     def can_move(self) -> bool:
-        """Whether `moved` gives just what a new reading would, if only its anchors have moved."""
+        """Return whether `moved` equals a new reading, provided that only anchors have moved."""
         spans, around = self.given.spans, self.given.around
         is_fixed = spans.following is None and spans.lengths is None and not any(around.lift)
         return is_fixed and spans.is_movable
 
     def moved(self, spans: SpanSet) -> Self:
-        """Return the problem with its spans elsewhere."""
+        """Return the same problem with the ends of other spans."""
         columns = table.with_ends(self.given.table.copy(), spans.starts, spans.ends)
         found = type(self)(Description(spans, columns, *self.given[2:]))
         found.conditions = self.conditions
         return found
 
     def start_from(self, earlier: "Problem") -> None:
-        """Take what makes solving quicker, and changes nothing else, from the cable's last one."""
+        """Take a warm start from the cable's last problem. It must not change the solution."""
 
     def refresh_from(self, later: Self) -> None:
-        """Take what may be new in a problem with the same solution, such as a notice."""
+        """Copy what does not affect the solution, such as a notice, from a later reading."""
         self.given = later.given
 
     def only(self, span: int, column: Floats) -> Self:
-        """Return the problem of one span with another (rows, 1) table, and no bundle."""
+        """Return the problem of one span without its bundle, with `column` as its table."""
         spans = self.given.spans._replace(
             radius_scale=None, slides=None, following=None, slots=None
         )
@@ -147,11 +156,14 @@ class Problem:
         return part
 
     def measures(self) -> modes.Measures:
-        """Return what each mode would have to ask for to give the same spans."""
+        """Return each span's chord, length, sag and so on, from which each mode's value follows."""
         return modes.measures_of(table.solve(self.given.table, self.given.gravity))
 
     def free_ends(self) -> Flags:
-        """Those strands from whose end no other starts. On a loop, the last."""
+        """Flag the strands whose end hangs free: those at whose end no other strand starts.
+
+        On a closed loop it is the last strand.
+        """
         if not self.given.around.free_end:
             return np.zeros(self.rows, bool)
         ends = (np.ascontiguousarray(self.cut[rows].T + 0.0) for rows in (table.END, table.START))
@@ -162,12 +174,12 @@ class Problem:
 
     @property
     def ends(self) -> Floats:
-        """(strands, 2, 3), as they were cut."""
+        """(strands, 2, 3): each strand's two ends, before any knots are solved for."""
         return table.ends_of(self.cut)
 
     @property
     def is_tied(self) -> bool:
-        """Whether its strands hold each other."""
+        """Whether the spans are a network, tied to each other at knots."""
         return self.given.spans.knots is not None
 
     @property
@@ -181,13 +193,13 @@ class Problem:
         return self.given.table.shape[1] * self.lines
 
     def name_of(self, row: int) -> str:
-        """Return what a message about one of its strands begins with."""
+        """Return the subject of a message about a strand: "The cable", or its span."""
         is_one = self.rows == self.lines or self.is_tied
         return "The cable" if is_one else f"Span {row // self.lines}"
 
     @property
     def nbytes(self) -> int:
-        """About how much it holds once it is solved."""
+        """An estimate of its memory once it is solved, for the cache's limit."""
         return 4000 + 400 * self.rows
 
     @cached_property
@@ -197,7 +209,7 @@ class Problem:
 
     @cached_property
     def cut(self) -> Floats:
-        """The same before any knots have found their places. A bundle is gathered at each knot."""
+        """The table of strands before knots are solved for. A bundle is gathered at each knot."""
         if not self.is_tied:
             return self.strands
         columns = self.bundled(self.given.table).copy()
@@ -206,7 +218,7 @@ class Problem:
 
     @cached_property
     def radii(self) -> Floats:
-        """How far each strand's style reaches from its centre line, if it can touch anything."""
+        """Each strand's outer radius, or 0 if the cable has nothing to touch."""
         scaled, fixed = self.given.around.lift
         return (
             scaled * (np.ones(self.rows) if self.radius_scale is None else self.radius_scale)
@@ -215,7 +227,7 @@ class Problem:
 
     @cached_property
     def radius_scale(self) -> Floats | None:
-        """What each strand's radius is multiplied by."""
+        """The factor on each strand's radius, or None if all are alike."""
         own, bundle = self.given.spans.radius_scale, self.given.bundle
         if bundle is None:
             return own
@@ -223,18 +235,18 @@ class Problem:
         return (each_span[:, None] * bundle.radius_scale()).reshape(-1)
 
     def carried(self) -> dict[str, tuple[str, np.ndarray]]:
-        """Return the attributes that spans have from a guide, with a row for each span."""
+        """Return the attributes that spans inherit from a guide, with a row for each span."""
         if (edges := self.given.spans.edges) is None:
             return {}
         own = self.given.spans.carried.items()
         return {EDGE: ("INT", edges[:, None])} | {n: (kind, v[edges]) for n, (kind, v) in own}
 
     def markers(self) -> Floats:
-        """Return the loose points that follow the lines."""
+        """Return the loose vertices that are stored after the lines, such as the feet of poles."""
         return self.given.spans.markers
 
     def markers_at(self, ends: Floats) -> Floats:
-        """Return the same for strands with these (strands, 2, 3) ends. Each goes with its knot."""
+        """Return the markers, each moved with its knot, for strands with (strands, 2, 3) `ends`."""
         markers, knots = self.given.spans.markers, self.given.spans.knots
         if knots is None or knots.of_markers is None:
             return markers
@@ -244,14 +256,14 @@ class Problem:
 
     @cached_property
     def conditions(self) -> bytes:
-        """What all strands depend on alike."""
+        """The inputs that all strands share: solver, bundle, gravity, weight and `key`."""
         given = self.given
         text = repr((type(self).__name__, *given[2:5], self.rows)) + "sways" * bool(given.swaying)
         return text.encode() + self.key()
 
     @cached_property
     def digest(self) -> str:
-        """Changes whenever the solution may."""
+        """A checksum of all inputs, which changes whenever the solution may."""
         spans, arrays = (
             self.given.spans,
             [np.frombuffer(self.conditions, np.uint8), self.given.table],
@@ -265,7 +277,7 @@ class Problem:
         )
 
     def pulleys(self) -> Indices | None:
-        """Return for each strand the one that it shares its length with next, or -1."""
+        """Return for each strand the next one that it slides into, or -1. None if none slides."""
         spans = self.given.spans
         if spans.slides is None:
             return None
@@ -298,7 +310,7 @@ class Problem:
 
 
 def run_attributes(following: Indices) -> dict[str, Floats]:
-    """Return the attributes that tell nodes which lines run on into each other, if any do."""
+    """Return the attributes that tell nodes which lines continue each other, if any do."""
     if not (following >= 0).any():
         return {}
     runs = runs_of(following)
@@ -307,8 +319,8 @@ def run_attributes(following: Indices) -> dict[str, Floats]:
     return {RUN: runs.numbers[rows, None].astype(float), RUN_ORDER: order[rows, None]}
 
 
-def end_to_end(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
-    """Number each problem's links between its strands through a whole batch. -1 stays."""
+def batch_indices(links: Sequence[Indices | None], problems: Sequence[Problem]) -> Indices:
+    """Concatenate each problem's strand indices, renumbered for the whole batch. -1 stays."""
     found, first = np.full(sum(problem.rows for problem in problems), -1), 0
     for own, problem in zip(links, problems, strict=True):
         if own is not None:

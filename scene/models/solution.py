@@ -1,4 +1,4 @@
-"""A cable's one solution, which is solved when it is first needed."""
+"""A cable's solution, which is computed when first needed, and the drawing of several at once."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,18 +19,20 @@ FEW_ROWS = 8
 
 
 class CableSolution:
-    """Numbers only, in world space."""
+    """A problem and its lazily computed solution. It refers to no Blender data."""
 
     trouble = ""
-    """What has gone wrong on the way from earlier frames, if anything."""
+    """A message about what went wrong while playing up to this frame, or ""."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.refusal = ""
+        """The solver's error message, kept so that a failed solve is not repeated."""
         self._batch: tuple[Solution, slice] | None = None
 
     @property
     def is_solved(self) -> bool:
+        """Whether the solver has run, with success or not."""
         return bool(self._batch or self.refusal or "spans" in vars(self))
 
     @cached_property
@@ -46,17 +48,18 @@ class CableSolution:
         raise CatenaryError(self.refusal)
 
     def draw(self, output: str, segments: int) -> Drawing:
-        """Return the centre line for a type of object."""
+        """Return the centre line for a type of object, "MESH" or "CURVE"."""
         return self.finished(_draw(self.problem, self.spans, output, segments))
 
     def finished(self, drawing: Drawing) -> Drawing:
-        """Add to a drawing of this solution what the model does not give it."""
+        """Return a drawing of this solution with its sway limits, radii, runs and slots added."""
         if self.problem.given.swaying == drawing.lines.shape[2] - 1 and self.spans.sway_holds:
             holds = {SWAY_HOLD: self.spans.sway_holds[1]}
             drawing = drawing._replace(attributes={**drawing.attributes, **holds})
         return self.problem.with_attributes(drawing._replace(solution=lambda: self.spans))
 
     def _limited(self, spans: Solution) -> Solution:
+        """Return the solver's result with its sway limits set, if it needs any."""
         if segments := self.problem.given.swaying:
             points = spans.polyline(segments)
             holds = swaying.holds(points, self.problem.room, self.problem.given)
@@ -65,7 +68,10 @@ class CableSolution:
 
 
 def draw_together(solutions: Sequence[CableSolution], output: str, segments: int) -> list[Drawing]:
-    """Solve and draw as one batch. More than one must be unsolved, with one batch key."""
+    """Solve and draw several solutions as one batch.
+
+    If there are two or more, they must be unsolved and share a batch key.
+    """
     problems = [each.problem for each in solutions]
     if output == "MESH" and sum(problem.rows for problem in problems) <= FEW_ROWS:
         sketches = [sketch for problem in problems if (sketch := problem.sketch(segments))]

@@ -1,4 +1,4 @@
-"""An arch that is thicker towards its feet."""
+"""The problem of a weighted arch, which is thicker towards its feet."""
 
 import math
 import struct
@@ -20,6 +20,8 @@ from .problem import Drawing, Problem
 
 
 class ArchProblem(Problem):
+    """Weighted arches with one Foot Ratio."""
+
     def __init__(self, given: Description, ratio: float) -> None:
         super().__init__(given)
         self.ratio = ratio
@@ -27,7 +29,7 @@ class ArchProblem(Problem):
     @classmethod
     def read(cls, given: Description, settings: Settings, context: EvalContext) -> Self:
         if not math.isfinite(ratio := settings.view(Arch).foot_ratio):
-            raise CatenaryError("The foot ratio is not a number")
+            raise CatenaryError("Foot Ratio is not a number. Check its driver or keys")
         return cls(given, ratio)
 
     def key(self) -> bytes:
@@ -35,12 +37,9 @@ class ArchProblem(Problem):
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> arches.WeightedArches:
-        """It has the length that was asked for, or else the plain arch's height."""
-        columns, (_, _, _, gravity, weight, *_), ratio = (
-            problems[0].strands,
-            problems[0].given,
-            problems[0].ratio,
-        )
+        """Solve for the length that was asked for or, in other modes, the plain arch's height."""
+        columns, ratio = problems[0].strands, problems[0].ratio
+        gravity, weight = problems[0].given.gravity, problems[0].given.weight
         plain, up = table.solve(columns, gravity), -table.up_of(gravity)
         by_length = np.isin(columns[table.MODE], (modes.CODES["FACTOR"], modes.CODES["LENGTH"]))
         chords = (columns[table.END] - columns[table.START]).T

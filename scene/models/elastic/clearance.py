@@ -1,7 +1,7 @@
-"""How far a line is above a terrain.
+"""The clearance of a line: its height above a terrain mesh.
 
-Between the terrain's edges the ground is flat, so the least height is on a fine enough polyline,
-either at one of its points or where it passes over an edge.
+Between the terrain's edges the ground is flat. So on a fine enough polyline the least height is
+either at one of the points, or where the line passes over an edge.
 """
 
 import math
@@ -20,12 +20,20 @@ from ...data.context import EvalContext, transform
 from ...sources import terrain
 from ...sources.usable import usable
 
+# Each point costs one ray cast from Python.
 MAX_POINTS = 500_000
-TOLERANCE_METRES, FEWEST_PIECES, MOST_PIECES = 1e-3, 16, 256
+# How far the polyline that is measured may lie from the true line.
+TOLERANCE_METRES = 1e-3
+# The range of segments in each span of that polyline.
+MIN_SEGMENTS = 16
+MAX_SEGMENTS = 256
 
 
 class _Ground(NamedTuple):
-    """In world axes about its middle, since the tree is float32."""
+    """A terrain's triangles and their BVH tree.
+
+    Coordinates are relative to the terrain's middle, since the tree is float32.
+    """
 
     corners: Floats
     """(triangles, 3, 3)."""
@@ -37,12 +45,14 @@ _grounds = Cache[str, _Ground](max_bytes=400e6)
 
 
 def digest(cable: Object, ground: Object | None, context: EvalContext) -> str:
-    """Return what changes whenever the terrain does. Raise if it cannot serve."""
+    """Return a checksum of the terrain's shape, or "" if there is none. Raise if it is no mesh."""
     if ground is None or context.is_deleted(ground):
         return ""
     usable(cable, ground, "terrain", context, is_shape=True)
     if ground.type != "MESH":
-        raise CatenaryError(f'The terrain "{ground.name}" must be a mesh')
+        raise CatenaryError(
+            f'The terrain "{ground.name}" must be a mesh. Pick one under Clearance To'
+        )
     context.require_evaluation()
     with context.deformed(ground) as mesh:
         shape = mesh_arrays.positions(mesh), mesh_arrays.corner_vertices(mesh)
@@ -50,9 +60,12 @@ def digest(cable: Object, ground: Object | None, context: EvalContext) -> str:
 
 
 def above(ground: Object, points: Floats, context: EvalContext) -> Floats:
-    """Return world points' heights above it: infinite beside it, and negative under it."""
+    """Return each world point's height above the terrain: infinite beside it, negative under it."""
     if points.size // 3 > MAX_POINTS:
-        raise CatenaryError(f"Clearance is measured for {MAX_POINTS:,} points at most")
+        raise CatenaryError(
+            f"Clearance is measured for {MAX_POINTS:,} points at most, and this cable has "
+            f"{points.size // 3:,}. Lower its Segments, or clear Clearance To"
+        )
     feet = points.reshape(-1, 3).copy()
     feet[:, 2] = -np.inf
     terrain.stand_on(ground, feet, context)
@@ -60,10 +73,13 @@ def above(ground: Object, points: Floats, context: EvalContext) -> Floats:
 
 
 def least(ground: Object, key: str, spans: Solution, context: EvalContext) -> tuple[Floats, Floats]:
-    """Return each span's least height above the terrain with this digest, and where that is."""
+    """Return each span's least height above the terrain, and the point where that is.
+
+    `key` is the terrain's `digest`.
+    """
     wanted = math.sqrt(spans.sag.max() * context.metres_per_unit / TOLERANCE_METRES)
     even = 2 * math.ceil(wanted / 2)  # A level span is lowest in its middle.
-    pieces = min(max(even, FEWEST_PIECES), MOST_PIECES, MAX_POINTS // len(spans) - 1)
+    pieces = min(max(even, MIN_SEGMENTS), MAX_SEGMENTS, MAX_POINTS // len(spans) - 1)
     lines = spans.polyline(max(pieces, 1))
     rows = np.arange(len(lines)).repeat(lines.shape[1])
     found = above(ground, lines, context).reshape(-1), lines.reshape(-1, 3)
@@ -76,6 +92,7 @@ def least(ground: Object, key: str, spans: Solution, context: EvalContext) -> tu
 
 
 def _ground(ground: Object, key: str, context: EvalContext) -> _Ground:
+    """Return the terrain's triangles and tree, cached by its digest."""
     if not (found := _grounds.get(key)):
         with context.deformed(ground) as mesh:
             points = transform(context.matrix(ground), mesh_arrays.positions(mesh))
@@ -92,7 +109,7 @@ def _ground(ground: Object, key: str, context: EvalContext) -> _Ground:
 
 
 def _over_edges(ground: _Ground, lines: Floats) -> tuple[Indices, Floats, Floats]:
-    """The span, the height and the place wherever a line passes over an edge of the ground."""
+    """Return the span, the height and the point wherever a line crosses an edge of the ground."""
     starts, ends = ((part - ground.middle).reshape(-1, 3) for part in (lines[:, :-1], lines[:, 1:]))
     piece, triangle = _beneath(ground, starts, ends)
     first = ground.corners[triangle]
@@ -112,11 +129,12 @@ def _over_edges(ground: _Ground, lines: Floats) -> tuple[Indices, Floats, Floats
 
 
 def _beneath(ground: _Ground, starts: Floats, ends: Floats) -> Indices:
-    """Pair pieces with the triangles that an upright curtain along each meets, as (2, pairs)."""
+    """Return (2, pairs): the indices of segments and of the triangles above or below them."""
     reach = np.abs(ground.corners[..., 2]).max(initial=0) * 1.01 + 1
     corners = np.stack((starts, ends, ends, starts), axis=1)
     corners[..., 2] = -reach, -reach, reach, reach
-    # A curtain that ran exactly along an edge could miss the triangles on both sides.
+    # Each segment is extruded to an upright curtain. One that ran exactly along an edge could
+    # miss the triangles on both sides, so all are shifted a little.
     corners[..., :2] += 1e-6 * np.abs(corners[..., :2]).max() * np.array((0.7, 0.3))
     quads = np.arange(4 * len(starts)).reshape(-1, 4).tolist()
     curtains = BVHTree.FromPolygons(corners.reshape(-1, 3).tolist(), quads)
@@ -124,4 +142,5 @@ def _beneath(ground: _Ground, starts: Floats, ends: Floats) -> Indices:
 
 
 def _cross(a: Floats, b: Floats) -> Floats:
+    """Return the Z component of the cross product."""
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

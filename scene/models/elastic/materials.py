@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 
-class Material(NamedTuple):
+class StockMaterial(NamedTuple):
+    """A real conductor or rope. docs/reference/physics.md gives the sources of the figures."""
+
     label: str
     weight: float
     """Newtons per metre."""
     stiffness: float
-    """EA, in newtons."""
+    """The axial stiffness EA, in newtons."""
     expansion: float
     """Millionths per kelvin."""
     diameter: float
@@ -16,11 +18,11 @@ class Material(NamedTuple):
 
 
 MATERIALS = {
-    "HAWK": Material("Hawk Conductor", 9.573, 20.5203e6, 18.9, 0.0218),
-    "DRAKE": Material("Drake Conductor", 15.966, 32.635e6, 18.8, 0.0281432),
-    "WIRE_ROPE": Material("Steel Wire Rope, 20 mm", 20.76, 38.84e6, 11.5, 0.02),
-    "CHAIN": Material("Steel Chain, 10 mm", 19.61, 8.56e6, 11.5, 0.018),
-    "POLYESTER": Material("Polyester Rope, 20 mm", 2.663, 1.725e6, 0, 0.02),
+    "HAWK": StockMaterial("Hawk Conductor", 9.573, 20.5203e6, 18.9, 0.0218),
+    "DRAKE": StockMaterial("Drake Conductor", 15.966, 32.635e6, 18.8, 0.0281432),
+    "WIRE_ROPE": StockMaterial("Steel Wire Rope, 20 mm", 20.76, 38.84e6, 11.5, 0.02),
+    "CHAIN": StockMaterial("Steel Chain, 10 mm", 19.61, 8.56e6, 11.5, 0.018),
+    "POLYESTER": StockMaterial("Polyester Rope, 20 mm", 2.663, 1.725e6, 0, 0.02),
 }
 
 

@@ -1,6 +1,7 @@
-"""The settings under Physics, and what they come to in Blender units and newtons."""
+"""The settings under Physics, their values for real materials, and what is read out with them."""
 
 import math
+from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -23,22 +24,29 @@ from ....settings import (
     share,
 )
 from ....solver import Cables, CatenaryError
+from ....solver.arrays import Floats
 from ....solver.solution import Solution
+from ...data import mesh_arrays, record
 from ...data.cable_settings import CableSettings, settings_of
-from ...data.context import EvalContext
+from ...data.context import EvalContext, transform
+from ...data.modes import MODES
+from ...sources import source_of
 from ..description import Material
 from ..problem import Drawing
 from . import clearance
 
-GRAVITY = 9.80665
+GRAVITY = 9.80665  # Metres per second squared: the standard value.
 ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design takes it.
-MAX_WEIGHTS, MOST_MARKS = 1000, 200
+MAX_WEIGHTS = 1000  # On one cable. Each is read in Python at every update.
+MAX_MARKS = 200  # Of too little clearance. They are stored in the record, and the lowest are kept.
 _AMOUNT: Options = {"min": 0, "max": 1e18, "precision": 0}
 _DEGREES: Options = {"default": 15, "min": -273, "max": 1500, "step": 100, "precision": 1}
 _DEGREES["suffix"] = "°C"
 
 
 class Weight(Settings):
+    """The settings of one mass that hangs from a cable."""
+
     place = share(
         "Hung At",
         "Where the weight hangs, from 0 at the cable's start to 1 at its end. Each span takes an "
@@ -76,7 +84,10 @@ class Weight(Settings):
 
 
 class Physics(CableSettings):
-    """Setting any of these turns Physics on."""
+    """The settings for stretch, weather, weights, a free end and a floor.
+
+    Setting any of them turns Physics on.
+    """
 
     default_use, default_implies = Use.KEYWORD | Use.SHAPE, {"physics": True}
 
@@ -85,10 +96,10 @@ class Physics(CableSettings):
         "Give the cable stretch, weather, weights, a free end and a floor",
     )
     stiffness = Number(
-        "Stretch (EA)",
-        "The pull in newtons that would double the cable's length. With 0 it never stretches",
+        "Axial Stiffness",
+        "EA: the pull in newtons that would double the cable's length. With 0 it never stretches",
         suffix="N",
-        zero=Zero("None", lambda settings: 1e4 * settings.weight),
+        zero=Zero("No Stretch", lambda settings: 1e4 * settings.weight),
         step=1e5,
         **_AMOUNT,
     )
@@ -153,27 +164,37 @@ class Physics(CableSettings):
     def changed(self, name: str) -> None:
         if name == "floor_object" and self.floor == "OBJECT" and not self.floor_object:
             self.floor = "NONE"
+        if name == "free_end" and self.free_end and self._follows_anchor_distance():
+            self.mode = "LENGTH"  # Or it would grow and shrink with an anchor that it has left.
+
+    def _follows_anchor_distance(self) -> bool:
+        """Return whether this is a single span whose length changes only as its anchors move."""
+        is_single = record.read(self.cable).spans == 1 and not self.overrides
+        is_keyed = self.is_animated(MODES[self.mode].setting)
+        return is_single and self.mode != "LENGTH" and not (is_keyed or source_of(self).is_laid())
 
     def material(self, context: EvalContext) -> Material:
-        """Read the weight, the stretch and the heat."""
+        """Return the weight, axial stiffness and thermal strain, in newtons and Blender units."""
         metres, ice = context.metres_per_unit, self.ice * context.metres_per_unit
         iced = self.weight + ICE_WEIGHT * math.pi * ice * (self.thickness * metres + ice)
         strain = self.expansion * 1e-6 * (self.temperature - self.reference_temperature)
         found = Material(self.weight * metres, iced * metres, self.stiffness or math.inf, strain)
-        require_numbers(*found)
+        require_numbers("A setting under Engineering", *found)
         return found
 
     @property
     def thickness(self) -> float:
-        """What wind and ice act on."""
+        """The diameter that wind and ice act on."""
         return self.diameter or 2 * self.radius
 
     def terrain_key(self, context: EvalContext) -> tuple[str, float]:
-        """Return what the clearance depends on."""
+        """Return the terrain's digest and the Least Clearance."""
         return clearance.digest(self.cable, self.clearance_terrain, context), self.clearance_limit
 
-    def read_out(self, drawing: Drawing, context: EvalContext) -> tuple[Drawing, dict[str, object]]:
-        """Add the clearance to a drawing. Return that and the tensions as figures too."""
+    def add_readouts(
+        self, drawing: Drawing, context: EvalContext
+    ) -> tuple[Drawing, dict[str, object]]:
+        """Return a drawing with its clearance attribute, and the tension and clearance figures."""
         tension = drawing.attributes[TENSION]
         ends = drawing.details["ends"]
         figures: dict[str, object] = {
@@ -187,7 +208,7 @@ class Physics(CableSettings):
             key = clearance.digest(self.cable, terrain, context)
             gaps = clearance.above(terrain, drawing.lines[0], context)
             least, where = clearance.least(terrain, key, drawing.solution(), context)
-            rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MOST_MARKS)]
+            rows = np.argsort(least)[: min((least < self.clearance_limit).sum(), MAX_MARKS)]
             figures |= {"clearance": float(least.min()), "marks": where[rows].reshape(-1).tolist()}
             drawing = drawing._replace(
                 attributes={**drawing.attributes, CLEARANCE: gaps},
@@ -197,7 +218,7 @@ class Physics(CableSettings):
 
 
 def with_tensions(solution: Solution, drawing: Drawing, segments: int) -> Drawing:
-    """Add what `Physics.read_out` reads, if these spans stretch."""
+    """Return a drawing with the tensions that `Physics.add_readouts` needs, if they were solved."""
     if not isinstance(solution, Cables):
         return drawing
     places = np.broadcast_to(solution.places(segments), drawing.lines.shape[1:3])
@@ -206,7 +227,41 @@ def with_tensions(solution: Solution, drawing: Drawing, segments: int) -> Drawin
     return drawing._replace(attributes={TENSION: solution.tension_on(places)}, details=details)
 
 
-def require_numbers(*values: float) -> None:
-    """Raise if a driver or a script has made a setting NaN."""
+def require_numbers(name: str, *values: float) -> None:
+    """Raise if a driver or a script has made a value NaN. The message begins with `name`."""
     if any(map(math.isnan, values)):
-        raise CatenaryError("A setting under Physics is not a number")
+        raise CatenaryError(f"{name} is not a number. Check its driver or keys")
+
+
+_WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+
+
+def top_of(floor: Object, up: Floats, context: EvalContext) -> float:
+    """Return the height of an object's top, with its modifiers and instances.
+
+    An object with no surface counts by its origin.
+    """
+    heights = []
+    if floor.type in _WITH_SURFACE:
+        context.require_evaluation()
+        heights.append(_top(context.evaluated(floor), context.matrix(floor), up))
+    if floor.is_instancer or any(modifier.type == "NODES" for modifier in floor.modifiers):
+        context.require_evaluation()
+        depsgraph: Any = context.depsgraph
+        heights += [
+            _top(each.object, each.matrix_world, up)
+            for each in depsgraph.object_instances
+            if each.is_instance and each.parent.original == floor and each.object.type == "MESH"
+        ]
+    top = max(heights, default=-np.inf)
+    return float(context.matrix(floor).translation[:] @ up if top == -np.inf else top)
+
+
+def _top(obj: Any, matrix: Any, up: Floats) -> float:
+    """Return the height of an evaluated object's highest vertex, or minus infinity."""
+    is_plain = obj.type == "MESH" and not obj.data.is_editmode and obj.mode != "EDIT"
+    mesh = obj.data if is_plain else obj.to_mesh()
+    points = mesh_arrays.positions(mesh) if mesh else np.empty((0, 3))
+    if not is_plain:
+        obj.to_mesh_clear()
+    return (transform(matrix, points) @ up).max(initial=-np.inf)

@@ -1,1 +1,1 @@
-"""A cable for the general solver: it touches things, or has features that no other combines."""
+"""Cables for the general solver: those that collide, or have features that no other combines."""

@@ -1,4 +1,4 @@
-"""Reads one cable's layout, and judges whether the user has changed it."""
+"""Tracking one cable's saved layout: whether it still fits, and whether an edit has changed it."""
 
 import math
 from collections.abc import Sequence
@@ -26,16 +26,20 @@ from ...sources import source_of
 from . import saved
 from .path import PathProblem
 
-# Places along a path that is laid by hand, by which an edit of it shows.
+# The points at which a hand-laid path is sampled, to detect an edit of it.
 PATH_SAMPLES = 32
 
 
-class Keeper:
-    """What a cable has stored, beside what is asked of it now. `carry` completes it."""
+class LayoutTracker:
+    """A cable's saved layout and last rest, compared with its present settings and scene.
+
+    It is complete only after `carry`, which needs the obstacles.
+    """
 
     kept: Carried
+    """The layout, moved along with its anchors and supports to the present scene."""
     shown: Carried
-    """Its layout and the rest that it shows, in the present scene."""
+    """The last rest, moved likewise. It is `kept` itself if that rest is the layout."""
 
     def __init__(
         self,
@@ -50,14 +54,14 @@ class Keeper:
         self.is_keyed, self._is_edit = context.is_animated(cable), context.is_edit
         self.names, (self.asked, self.setup) = self._names(), self._asked(settings, context)
         self.slot = mesh_arrays.checksum(np.array((given.around.seed, collides, *given.gravity)))
-        """Names the layout that is in use: a cable has one for each seed."""
+        """The key of the layout in use. A cable has one for each seed, gravity and Collide."""
         self._has_layouts = LAYOUTS in data_of(cable)
         self.stored, self._old = saved.read(cable, self.slot), saved.read_old(cable)
-        """Its layout, and the rest that it shows."""
+        """`stored` is the layout and the last rest, as they were saved."""
 
     @property
     def longest(self) -> float:
-        """The length of the longest strand that is stored."""
+        """The length of the longest saved strand."""
         rests = [self._old[0]] if self._old else [each.rest for each in self.stored if each]
         return max(
             (lines.length_of(lie.line.points) for each in rests for lie in each.lies), default=0
@@ -65,46 +69,53 @@ class Keeper:
 
     @cached_property
     def inputs(self) -> str:
-        """A digest of all that is asked of it."""
+        """A digest of the cable's anchors and settings."""
         numbers = mesh_arrays.checksum(*self.asked, np.array(self._problem.given.around.floor))
         return " ".join((numbers, self.setup, self.slot, *self.names))
 
     @property
-    def is_put(self) -> bool:
-        """Whether its layout is a line that a command has put there, and that has yet to settle."""
+    def is_just_placed(self) -> bool:
+        """Whether the layout is a line that a command has placed, and that has yet to settle."""
         return bool((layout := self.kept.layout) and layout.is_landing and not layout.contacts)
 
     @property
-    def is_precious(self) -> bool:
-        """Whether it was just shaped by hand or has windings, which a new drop would lose."""
-        return self.is_put or any(lie.line.wound_radii().any() for lie in self.kept.lies if lie)
+    def has_hand_work(self) -> bool:
+        """Whether a new drop would lose the user's work: a line just placed, or windings."""
+        return self.is_just_placed or any(
+            lie.line.wound_radii().any() for lie in self.kept.lies if lie
+        )
 
     def has_settings_of(self, carried: Carried) -> bool:
-        """Whether a layout is a rest that was made with the present settings."""
+        """Return whether a layout is a rest that was made with the present settings."""
         layout = carried.layout
         return bool(layout and layout.contacts and layout.has_settings(self.asked, self.setup))
 
     def shows_other_scene(self) -> bool:
-        """Whether more than the user's settings may part the rest that it shows from its layout."""
+        """Return whether keys or a changed scene may make the last rest differ from the layout."""
         return self.is_keyed or bool(self.shown.layout and self.shown.layout.is_disturbed)
 
-    def is_acted_on(self, has_company: bool) -> bool:
-        """Whether the user has just changed its layout, by an act on it or on what it rests on."""
+    def is_acted_on(self, is_in_pile: bool) -> bool:
+        """Return whether this update is an edit that replaces the layout.
+
+        That is a command on the cable, or a move of an anchor or of what it rests on. `is_in_pile`
+        is whether its pile has other cables.
+        """
         (layout, lies, *_), shown = self.kept, self.shown.layout
         if not (self._is_edit and layout and shown and all(lies)):
-            # To try another seed must not cost the cables beside it their layouts.
+            # Trying another seed must not change the layouts of the cables beside it.
             return self._is_edit and bool(layout or not self._has_layouts)
-        if self.is_put or (layout.is_landing and has_company):
+        if self.is_just_placed or (layout.is_landing and is_in_pile):
             return True
         if self.kept.is_pulled:
-            return self._is_placed_anew and not self._is_posed
-        # While the length is tried out, each try starts from the layout. The next edit accepts it.
-        is_fed = shown.is_as_long(self.asked) and not layout.is_as_long(self.asked)
-        is_accepted = is_fed and not (self.is_keyed or self.has_settings_of(self.shown))
+            return self._has_moved and not self._is_moved_by_keys
+        # While Length or Slack is dragged, each value is solved from the same layout. The next
+        # edit of anything else makes the new length part of it.
+        has_new_length = shown.is_as_long(self.asked) and not layout.is_as_long(self.asked)
+        is_accepted = has_new_length and not (self.is_keyed or self.has_settings_of(self.shown))
         return is_accepted or self.starts_afresh()
 
     def contacts_of(self, lies: Sequence[Lie], others: Tubes) -> Contacts:
-        """Find what is beside some rests of its strands."""
+        """Find the surfaces and the `others` cables that are beside each segment of some lines."""
         given = (
             layouts.reach_of(lies, self._problem.clearances),
             self._problem.strands_in_air.up[0],
@@ -113,14 +124,17 @@ class Keeper:
         return layouts.contacts_of(lies, *given, others if self._collides else NO_TUBES)
 
     def starts_afresh(self) -> bool:
-        """One that neither collides nor was shaped has no lie to lose to new settings."""
+        """Return whether changed settings make the cable start anew instead of from its layout.
+
+        They do if it neither collides nor was shaped by hand, since nothing is then lost.
+        """
         layout = self.kept.layout
         if self._collides or self.is_keyed or self.kept.is_pulled or not layout:
             return False
         return not (layout.is_shaped or not layout.contacts or self.has_settings_of(self.kept))
 
     def carry(self, obstacles: Obstacles, cable: Object, context: EvalContext) -> None:
-        """Take what is stored to the present scene, and see if an edit has moved it since."""
+        """Move the layout and the last rest to the present scene, and note what has moved."""
         self._obstacles = obstacles
         if (bodies := self._problem.given.bodies) is not None:
             # A load may rest on what is far from its cable.
@@ -138,31 +152,39 @@ class Keeper:
         if self.stored[1] is not self.stored[0]:
             self.shown = layouts.carried(self.stored[1], *given)
 
-        # A frame may have moved them too, so they are compared with what was last drawn.
+        # A frame change moves anchors too, so an edit shows only against what was last drawn.
         numbers = np.concatenate((self.asked.anchors.reshape(-1), self.kept.supports.reshape(-1)))
         numbers = numbers[abs(numbers) < FLOOR_SIZE / 10]
         total, last = numbers @ np.exp(1j * np.arange(len(numbers))), record.read(cable).figures
         self.placed = [float(total.real), float(total.imag)]
-        """A sum of the places of its anchors and supports, as the viewport has them."""
+        """A hash of the positions of anchors and supports, as the viewport has them.
+
+        It is continuous in them, so that rounding can be told from a move.
+        """
         moved = (
             math.dist(self.placed, last["placed"])
             if "placed" in last
             else (0 if self._old else math.inf)
         )
-        self._is_placed_anew = moved > motions.rounding_of(self.asked.anchors)
+        self._has_moved = moved > motions.rounding_of(self.asked.anchors)
         # The layout is that of the first frame, so what is animated changes it only there.
-        self._is_posed = False
+        self._is_moved_by_keys = False
         if self._is_edit and self.kept.is_pulled and context.frame != context.first_frame:
             supports = filter(None, map(bpy.data.objects.get, saved.supports_of(cable)))
             needs = set().union(*(context.upstream_of(each, True) for each in (cable, *supports)))
-            self._is_posed = upstream.is_animated({need for need in needs if need.obj != cable})
+            self._is_moved_by_keys = upstream.is_animated(
+                {need for need in needs if need.obj != cable}
+            )
         if context.depsgraph and context.depsgraph.mode == "RENDER":
             self.placed = last.get("placed", self.placed)
 
     def _migrated(
         self, rest: resting.Rest, was_dragged: bool, cable: Object, context: EvalContext
     ) -> Layout | None:
-        """Make a layout of a rest of format 2 to 5. If that is what it shows, it fits the scene."""
+        """Convert a rest saved in formats 2 to 5 to a layout. Return None if the strands differ.
+
+        If the cable still shows that rest, it is taken to fit the present scene.
+        """
         if len(rest.lies) != self._problem.rows:
             return None
         shown, stored = (
@@ -181,18 +203,22 @@ class Keeper:
         return Layout("", rest, self.names, asked, self.setup, contacts, touches, was_dragged)
 
     def _names(self) -> tuple[str, ...]:
+        """Return a name for each strand that stays the same when other spans come and go."""
         spans = self._problem.given.spans
         # The ids of fixed spans are their places, which a drag changes.
         ids = range(len(spans.starts)) if spans.is_fixed else hash_random.mix(*spans.ids()).tolist()
         return tuple(f"{own:x}.{strand}" for own in ids for strand in range(self._problem.lines))
 
     def _asked(self, settings: Collision, context: EvalContext) -> tuple[Asked, str]:
-        """Return the numbers that a turn of the set rounds anew, and a digest of the others."""
+        """Return the inputs that are compared with a tolerance, and a digest of the exact ones.
+
+        Moving or turning the whole set changes the rounding of the former.
+        """
         own, source = self._problem.strands_in_air, source_of(settings)
         held = source.holders()
         holders = (held[0][0].object, held[-1][1].object) if held else (source.carrier(),) * 2
         paths = [
-            _within(lines.evenly(each.path, PATH_SAMPLES))
+            _intrinsic_shape(lines.evenly(each.path, PATH_SAMPLES))
             for each in self._problem.orders
             if each.path is not None
         ]
@@ -213,6 +239,9 @@ class Keeper:
         return asked, setup
 
 
-def _within(points: Floats) -> Floats:
-    """The distances of a line's points from its ends and its middle."""
+def _intrinsic_shape(points: Floats) -> Floats:
+    """Return the distances of a line's points from its ends and its middle.
+
+    No rigid motion changes them.
+    """
     return lines.norm(points[:, None] - points[[0, len(points) // 2, -1]])

@@ -1,4 +1,4 @@
-"""Strands that have a route, along which they stay unless a subclass settles them."""
+"""The problem of strands that have a route. They stay on it unless a subclass settles them."""
 
 import math
 from collections.abc import Hashable, Sequence
@@ -18,22 +18,25 @@ from ..description import Description
 from ..problem import Drawing, Problem
 from ..rod.problem import RunningProblem
 from .strands import cut_of, orders_of
-from .surroundings import Near
+from .surroundings import NearbyObstacles
 
 
 class PathProblem(RunningProblem):
-    """Spans that stay on their paths."""
+    """Spans that are drawn along their paths, as with Settle off."""
 
-    near = Near()
-    """The obstacles in its reach, or in that of its look."""
+    near = NearbyObstacles()
+    """The obstacles within reach of the cable or of its look."""
 
     def __init__(self, given: Description, segments: int, friction: float) -> None:
         super().__init__(given)
         self.segments, self.friction = segments, friction
         self.orders = orders_of(self, cut := cut_of([self], [friction]), segments)
         self.clearances = np.array([each.span.clearance for each in self.orders])
+        """How far each strand's centre line keeps from a surface."""
         self.strands_in_air = cut.strands._replace(radius=self.clearances)
+        """The strands with the lengths that they would have with no obstacles."""
         self._routes = np.array([_route_of(each) for each in self.orders[:: self.lines]])
+        """The length of each span's route, from which its slack counts."""
 
     @classmethod
     def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
@@ -66,13 +69,16 @@ class PathProblem(RunningProblem):
         return part
 
     def measures(self) -> modes.Measures:
-        """The route stands for the chord, and the rest is as for the same slack in open air."""
+        """Return each span's measures, with its route in place of its chord."""
         rules = np.array([each[1:3] for each in self.orders[:: self.lines]]).T
         lengths = (rules[0] * self._routes + rules[1]) / (1 + self.material.thermal_strain)
         return self.measures_for(lengths)
 
     def measures_for(self, lengths: Floats) -> modes.Measures:
-        """Return the measures that spans of other lengths would have."""
+        """Return the measures that the spans would have at these lengths.
+
+        Sag, lowest point and tension are those of the same slack in open air.
+        """
         columns = self.given.table.copy()
         chords = np.linalg.norm(columns[table.END] - columns[table.START], axis=0)
         columns[table.MODE] = modes.CODES["LENGTH"]
@@ -85,12 +91,13 @@ class PathProblem(RunningProblem):
         return 4000 + 250 * self.rows * self.segments
 
     def drawn(self, lies: Sequence[Lie], ties: Ties, segments: int) -> tuple[Floats, Floats]:
-        """Return the points that are drawn for some rests of its strands, and their tensions."""
+        """Return the points and the tensions to draw for the strands' `lies`."""
         pairs = zip(lies, ties.is_held, self.clearances.tolist(), strict=True)
         found = np.array([drawn(*each, segments) for each in pairs])
         return found[..., :3].copy(), found[..., 3].copy()
 
     def _lines(self) -> tuple[Floats, Floats]:
+        """Return the (strands, points, 3) centre lines and the tension at each point."""
         points = np.array(
             [
                 lines.traced(lines.between(path, span.start, span.end), span.segments)
@@ -102,7 +109,10 @@ class PathProblem(RunningProblem):
 
 
 def extent_of(problem: Problem, drawing: Drawing) -> dict[str, object]:
-    """Return the figures by which other cables and obstacles find a cable: its box and radii."""
+    """Return a cable's bounding box and radii, as figures for its record.
+
+    By these a change of another cable or an obstacle finds the cables that it disturbs.
+    """
     points, segments = drawing.lines[0].reshape(-1, 3), drawing.lines.shape[2] - 1
     margin = 2 * problem.radii.max() + 0.1 * drawing.readouts.length.max() / segments
     margin += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
@@ -112,5 +122,6 @@ def extent_of(problem: Problem, drawing: Drawing) -> dict[str, object]:
 
 
 def _route_of(order: Order) -> float:
+    """Return the length of a span's path, or of its chord if it has none."""
     span = order.span
     return math.dist(span.start, span.end) if order.path is None else lines.length_of(order.path)

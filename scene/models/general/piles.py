@@ -1,6 +1,6 @@
-"""Cables that touch each other, and so settle together. A cable alone is a pile of one.
+"""Piles: cables that touch each other, and so settle together. A lone cable is a pile of one.
 
-Here it is decided what is shown, what a solve starts from, and whether a layout changes.
+A pile decides which rest is shown, what a solve starts from, and whether a layout changes.
 """
 
 from collections import Counter
@@ -17,14 +17,14 @@ from ....solver.general import layouts, resting
 from ....solver.general.layouts import Carried, Contacts, Layout
 from ....solver.starts.span import Lie, NoRest, Tangled
 from ...data import limits, mesh_arrays
-from .problem import GeneralProblem, Result
+from .problem import GeneralProblem, Settled
 
-# A cable that finds no rest is dropped afresh with other bends, so many times in all.
-DROPS = 3
+# How often in all a tangled cable is dropped, each time with another seed.
+MAX_DROPS = 3
 
 
-class _State:
-    """The layouts of a pile's cables, or else the rests that they show, in the present scene."""
+class _PileState:
+    """One state of all of a pile's cables in the present scene: their layouts, or last rests."""
 
     def __init__(
         self,
@@ -36,27 +36,27 @@ class _State:
         self.tubes = {order: _tubes(members[order], each.lies) for order, each in carried.items()}
 
     def is_rest(self) -> bool:
-        """Whether nothing that shapes it has changed."""
+        """Return whether this is still a rest, since no setting and no contact has changed."""
         pairs = ((self._members[order], each) for order, each in self.carried.items())
         return all(member.keeper.has_settings_of(each) for member, each in pairs) and self.fits()
 
     def fits(self) -> bool:
-        """Whether its cables are held as they were, and have the same things beside them."""
+        """Return whether all cables have the same anchors, obstacles and neighbours as before."""
         is_whole = all(each.is_whole for each in self.carried.values())
         return is_whole and len(self.steady) == len(self.carried) and not self.crossed
 
     @cached_property
     def steady(self) -> dict[int, Layout]:
-        """The cables whose anchors and obstacles are as they were, and their layouts."""
+        """The layouts, by pile order, of the cables whose anchors and obstacles are unchanged."""
         found = {}
         for order, each in self.carried.items():
-            if each.is_whole and (same := _among_same(self._members[order], each)):
+            if each.is_whole and (same := _if_surfaces_match(self._members[order], each)):
                 found[order] = same
         return found
 
     @cached_property
     def crossed(self) -> set[int]:
-        """The cables that have other cables beside them than they had."""
+        """The pile orders of the cables whose gaps to other cables have changed."""
         return {order for order in self.carried if self._is_crossed(order)}
 
     def _is_crossed(self, order: int) -> bool:
@@ -81,37 +81,48 @@ class _State:
 
 
 class Pile:
-    """It is solved only if neither its layouts nor what it shows are still a rest."""
+    """Cables that settle together, each known by its pile order.
+
+    It is solved only if neither the layouts nor the last rests are still at rest.
+    """
 
     def __init__(self, members: Sequence[GeneralProblem], fixed: Mapping[int, Tubes]) -> None:
-        """The `fixed` cables, by their orders, do not give way."""
+        """Choose the state to show or to start from. `fixed` cables do not give way."""
         self.members, self._fixed = {each.order: each for each in members}, dict(fixed)
-        self._touch = members[0].reach is not None
-        self._results: dict[int, Result | str] = {}
+        self._collides = members[0].reach is not None
+        self._results: dict[int, Settled | str] = {}
         self._steps: Iterator[float] = iter(())
 
-        self._kept = kept = shown = _State(
+        self._kept = kept = shown = _PileState(
             self.members, {p.order: p.keeper.kept for p in members}, self._fixed
         )
         if any(each.keeper.shown is not each.keeper.kept for each in members):
-            shown = _State(self.members, {p.order: p.keeper.shown for p in members}, self._fixed)
-        self._is_act = any(each.keeper.is_acted_on(len(members) > 1) for each in members)
-        self._is_posed = not self._is_act and any(each.keeper.kept.is_pulled for each in members)
-        # With an obstacle that cannot be read, both would seem to fit.
+            shown = _PileState(
+                self.members, {p.order: p.keeper.shown for p in members}, self._fixed
+            )
+        self._edits_layouts = any(each.keeper.is_acted_on(len(members) > 1) for each in members)
+        self._is_moved_by_frame = not self._edits_layouts and any(
+            each.keeper.kept.is_pulled for each in members
+        )
+        # With an obstacle that cannot be read both states seem to fit, so the last rest goes first.
         states = (shown, kept) if any(each.near.unread for each in members) else (kept, shown)
-        for state in () if self._is_act else states:
+        for state in () if self._edits_layouts else states:
             if state.is_rest():
                 self._tubes, self._key = state.tubes, ""
-                self._results = {order: self._unsolved(order, state) for order in self.members}
+                self._results = {order: self._saved_result(order, state) for order in self.members}
                 return
 
-        # If only settings part the two, the rest that is shown is the one to come back to.
+        # If the two differ only by settings, the last rest becomes the layout.
         if not (
-            self._is_act or kept.fits() or any(each.keeper.shows_other_scene() for each in members)
+            self._edits_layouts
+            or kept.fits()
+            or any(each.keeper.shows_other_scene() for each in members)
         ):
             self._kept = kept = shown
-        # What has only come in its way, or gone, leaves no trace: it starts from the layout anew.
-        goes_on = self._is_act or self._is_posed or (not kept.fits() and shown.fits())
+        # An obstacle that merely came or went must leave no trace, so that starts from the layout.
+        goes_on = (
+            self._edits_layouts or self._is_moved_by_frame or (not kept.fits() and shown.fits())
+        )
         self._start = shown if goes_on else kept
         self._tubes = dict(self._start.tubes)
         asked = [
@@ -120,45 +131,48 @@ class Pile:
                 p.near.digest,
                 p.keeper.is_keyed,
                 own.layout and own.layout.key,
-                self._is_act,
+                self._edits_layouts,
             )
             for p, own in zip(members, self._start.carried.values(), strict=True)
         ]
         text = np.frombuffer(repr(asked).encode(), np.uint8)
         self._key = mesh_arrays.checksum(text, *NO_TUBES.joined(*self._fixed.values()))
-        self._steps = self._settling()
+        self._steps = self._settle_all()
 
     def key_of(self, order: int) -> str:
-        """Return what a cable's rest depends on. Storing that rest leaves this as it is."""
+        """Return a digest of what a cable's rest depends on. Saving the rest does not alter it."""
         return self._key or self.result_of(order).shown.key
 
     def progress(self) -> Iterator[float]:
-        """Go on with the solve, and yield the share that is done."""
+        """Continue the solve, and yield the fraction that is done."""
         return (share for share in self._steps)
 
-    def result_of(self, order: int) -> Result:
-        """Return one cable's rest, or raise."""
+    def result_of(self, order: int) -> Settled:
+        """Finish the solve and return one cable's result. Raise if it has found no rest."""
         for _ in self._steps:
             pass
         if order not in self._results:  # The solve was interrupted.
-            self._steps = self._settling()
+            self._steps = self._settle_all()
             return self.result_of(order)
         if isinstance(found := self._results[order], str):
             raise CatenaryError(found)
         return found
 
     def others(self, order: int) -> dict[int, Tubes]:
-        """Return the other cables that one may touch, by their orders."""
+        """Return the other cables that one may touch, by pile order."""
         return _others(order, self._fixed, self._tubes)
 
-    def _unsolved(self, order: int, state: _State) -> Result:
-        """Return a rest as it is. It is stored anew if it was moved, or a support was renamed."""
+    def _saved_result(self, order: int, state: _PileState) -> Settled:
+        """Return a cable's saved rest as its result, without solving.
+
+        It gets a new key, and so is saved again, if it was moved or a support was renamed.
+        """
         member, shown = self.members[order], state.steady[order]
         lies, stored = (
             _known(state.carried[order].lies),
             member.keeper.stored[state is not self._kept],
         )
-        # An older rest does not say what lay on it, so it learns that once it meets another cable.
+        # A migrated rest has no gaps to other cables. They are filled in once it meets one.
         if (contacts := shown.contacts) and np.isnan(contacts.gaps[0, 2]):
             others = NO_TUBES.joined(*self.others(order).values())
             gaps = gaps_to_tubes(*layouts.segments_of(lies), contacts.reach, others)
@@ -167,24 +181,28 @@ class Pile:
         if not (stored and stored.key) or _digest(shown) != _digest(stored):
             shown = shown._replace(key=_digest(shown))
         layout = shown if state is self._kept else self._layout_of(order)
-        return Result(shown.rest._replace(lies=lies), layout, shown)
+        return Settled(shown.rest._replace(lies=lies), layout, shown)
 
     def _layout_of(self, order: int) -> Layout | None:
         return self._kept.steady.get(order, self._kept.carried[order].layout)
 
-    def _settling(self) -> Iterator[float]:
-        """A cable that finds no rest keeps its shape, and the others settle round it."""
+    def _settle_all(self) -> Iterator[float]:
+        """Settle the pile and fill in the results, yielding the fraction that is done.
+
+        A tangled cable is dropped again. One that still finds no rest keeps its shape, and the
+        others settle round it.
+        """
         left, rests, drops = list(self.members.values()), [], Counter[int]()
         while left and not rests:
             try:
-                rests = yield from self._settled(left, drops)
+                rests = yield from self._settle_once(left, drops)
             except CatenaryError as error:
                 culprit, message = self._blame(error, left)
                 drops[culprit.order] += 1
                 if (
                     isinstance(error, Tangled)
-                    and drops[culprit.order] < DROPS
-                    and not culprit.keeper.is_precious
+                    and drops[culprit.order] < MAX_DROPS
+                    and not culprit.keeper.has_hand_work
                 ):
                     continue
                 self._results[culprit.order] = message
@@ -192,18 +210,21 @@ class Pile:
         for each, rest in zip(left, rests, strict=True):
             self._tubes[each.order] = _tubes(each, rest.lies)
         for each, rest in zip(left, rests, strict=True):
-            shown = self._described(each, rest)
+            shown = self._as_layout(each, rest)
             layout = (
                 shown
-                if self._is_act or not all(each.keeper.kept.lies)
+                if self._edits_layouts or not all(each.keeper.kept.lies)
                 else self._layout_of(each.order)
             )
             # What a frame has moved is never stored, or the other frames would start from it.
-            self._results[each.order] = Result(rest, None if self._is_posed else layout, shown)
+            self._results[each.order] = Settled(
+                rest, None if self._is_moved_by_frame else layout, shown
+            )
 
-    def _settled(
+    def _settle_once(
         self, members: list[GeneralProblem], drops: Counter[int]
     ) -> Generator[float, None, list[resting.Rest]]:
+        """Run the solver once on some members. `drops` counts the failed tries of each."""
         check_size(members)
         moving, start = {each.order for each in members}, self._start
         fixed = self._fixed | {n: each for n, each in self._tubes.items() if n not in moving}
@@ -217,11 +238,15 @@ class Pile:
             beneath = NO_TUBES.joined(*earlier)
             cables.append(cable._replace(beneath=beneath, is_steady=own in start.steady))
             warm += [self._tubes[own]] * any(cable.lasts)
-        return (yield from resting.settle(cables, NO_TUBES.joined(*fixed.values()), self._touch))
+        return (yield from resting.settle(cables, NO_TUBES.joined(*fixed.values()), self._collides))
 
     def _blame(
         self, error: CatenaryError, members: list[GeneralProblem]
     ) -> tuple[GeneralProblem, str]:
+        """Return the cable that an error is about, and its message.
+
+        If the solver names no strand, it is the topmost cable that was just changed.
+        """
         row = error.row if isinstance(error, NoRest) else -1
         for each in members:
             if 0 <= row < each.rows:
@@ -230,13 +255,14 @@ class Pile:
         culprit = max(
             members[::-1],
             key=lambda p: (
-                p.keeper.is_put or not p.keeper.has_settings_of(self._start.carried[p.order])
+                p.keeper.is_just_placed
+                or not p.keeper.has_settings_of(self._start.carried[p.order])
             ),
         )
         return culprit, f"The cable {error}" if isinstance(error, NoRest) else str(error)
 
-    def _described(self, member: GeneralProblem, rest: resting.Rest) -> Layout:
-        """Return a rest with all that it was made from, and with what is beside it."""
+    def _as_layout(self, member: GeneralProblem, rest: resting.Rest) -> Layout:
+        """Return a rest as a layout, with its inputs and its contacts."""
         contacts = member.keeper.contacts_of(
             rest.lies, NO_TUBES.joined(*self.others(member.order).values())
         )
@@ -250,13 +276,14 @@ class Pile:
             contacts,
             touches,
             is_shaped=bool(last and last.is_shaped) or member.keeper.kept.is_pulled,
-            is_disturbed=not (self._is_act or self._kept.fits()),
-            is_landing=self._is_act and not self.members.keys() >= set(touches),
+            is_disturbed=not (self._edits_layouts or self._kept.fits()),
+            is_landing=self._edits_layouts and not self.members.keys() >= set(touches),
         )
 
     def _touched(
         self, order: int, lies: Sequence[Lie], contacts: Contacts | None
     ) -> tuple[int, ...]:
+        """Return the pile orders of the cables that are beside one."""
         if not contacts or not (is_near := contacts.gaps[:, 2] < contacts.reach).any():
             return ()
         starts, ends, reach = (
@@ -269,16 +296,16 @@ class Pile:
 
 
 def check_size(members: Sequence[GeneralProblem]) -> None:
-    """Raise if some cables are too many to settle together."""
+    """Raise if some cables have too many segments to settle together."""
     if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
         raise limits.TooLarge(
             f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
-            f"these have {count:,}"
+            f"these have {count:,}. Lower their Segments, or turn Collide off on some"
         )
 
 
-def _among_same(member: GeneralProblem, carried: Carried) -> Layout | None:
-    """Return a layout if the surfaces beside it are the same, though they may be other objects."""
+def _if_surfaces_match(member: GeneralProblem, carried: Carried) -> Layout | None:
+    """Return a layout if the surfaces beside it are unchanged, though they be other objects."""
     if not ((layout := carried.layout) and (then := layout.contacts)):
         return layout
     up, lies = member.strands_in_air.up[0], layout.rest.lies
@@ -296,6 +323,7 @@ def _among_same(member: GeneralProblem, carried: Carried) -> Layout | None:
 
 
 def _digest(layout: Layout) -> str:
+    """Return a checksum of a layout's points, supports and neighbours."""
     supports = layout.contacts.supports if layout.contacts else ()
     text = repr((layout.touches, layout.setup, [each.name for each in supports]))
     arrays = *layouts.segments_of(layout.rest.lies), *(each.matrix for each in supports)
@@ -311,5 +339,6 @@ def _known(lies: Sequence[Lie | None]) -> list[Lie]:
 
 
 def _tubes(member: GeneralProblem, lies: Sequence[Lie | None]) -> Tubes:
+    """Return a cable's segments with their radii, for other cables to collide with."""
     pairs = zip(lies, member.radii.tolist(), strict=True)
     return NO_TUBES.joined(*(Tubes.along(lie.line.points, radius) for lie, radius in pairs if lie))

@@ -1,4 +1,4 @@
-"""One cable for the general solver: what it is asked, and what is near it."""
+"""The problem of one cable for the general solver, with its obstacles and its layout."""
 
 import copy
 import json
@@ -28,31 +28,33 @@ from ..elastic.problem import ElasticProblem
 from ..problem import Drawing
 from ..rod.problem import RodProblem
 from . import reach, saved
-from .keeper import Keeper
+from .keeper import LayoutTracker
 from .path import PathProblem
 from .strands import sides_of, ties_of
-from .surroundings import Near
+from .surroundings import NearbyObstacles
 
-# Two go to its leads, and fewer than six cannot follow an obstacle.
+# For each span. Two go to its leads, and fewer than six cannot follow an obstacle.
 LEAST_SEGMENTS = 8
-# Points of a strand's shape in open air, for each of its segments.
-IN_AIR = 2
+# For each segment: the samples of the open-air shape that a solve starts from.
+SAMPLES_IN_AIR = 2
 
 
-class Result(NamedTuple):
+class Settled(NamedTuple):
+    """What settling gives for one cable."""
+
     rest: resting.Rest
     layout: Layout | None
-    """The layout to keep, or None if nothing is to be stored."""
+    """The layout to save, or None if nothing is to be saved."""
     shown: Layout
-    """The rest, with what it was made from."""
+    """The rest, with its inputs and its contacts."""
 
 
-class Company(Protocol):
-    """The cables that settle together, each known by its order. `piles.Pile` is one."""
+class PileProtocol(Protocol):
+    """The cables that settle together, each known by its pile order. See `piles.Pile`."""
 
     def key_of(self, order: int) -> str: ...
     def progress(self) -> Iterator[float]: ...
-    def result_of(self, order: int) -> Result: ...
+    def result_of(self, order: int) -> Settled: ...
     def others(self, order: int) -> dict[int, Tubes]: ...
 
 
@@ -60,21 +62,22 @@ class GeneralProblem(PathProblem):
     """Strands that settle, together with the other cables of their pile."""
 
     order: int
+    """The cable's number in its pile. It is dropped on those with lower ones."""
     ties: Ties
-    keeper: Keeper
-    pile: Company
-    """It is given one before its key is asked for."""
+    keeper: LayoutTracker
+    pile: PileProtocol
+    """The caller sets this before the digest is read."""
 
     @classmethod
     def read(cls, given: Description, settings: Collision, context: EvalContext) -> Self:
         _check_size(given, settings)
         if not settings.friction >= 0:
-            raise CatenaryError("The friction is not a number")
+            raise CatenaryError("Friction is not a number. Check its driver or keys")
         if collides := features.has(settings, "collision"):
             given = reach.to_surfaces(given, settings, context)
         self, cable = cls(given, settings.segments, settings.friction), settings.cable
-        self.order, self.near, self.ties = settings.pile_order, Near(), ties_of(self)
-        self.keeper = keeper = Keeper(self, self.ties, collides, settings, context)
+        self.order, self.near, self.ties = settings.pile_order, NearbyObstacles(), ties_of(self)
+        self.keeper = keeper = LayoutTracker(self, self.ties, collides, settings, context)
         if (leads := self.leads()).any():  # Rounded, since a turn of the set changes its scale.
             keeper.setup += " ".join(f"{each:.4g}" for each in leads.flat)
         if given.around.floor > -math.inf:
@@ -88,14 +91,14 @@ class GeneralProblem(PathProblem):
 
     @cached_property
     def obstacles(self) -> Obstacles:
-        """What is in its reach, and its floor."""
+        """The obstacles in the cable's reach, and its floor."""
         if (floor := self.given.around.floor) == -math.inf:
             return self.near.obstacles
         up = self.strands_in_air.up[0]
         return Obstacles([*self.near.obstacles.members, level_floor(floor, up)])
 
     def is_like(self, other: "GeneralProblem") -> bool:
-        """Whether another reading of the cable has found just the same."""
+        """Return whether another reading of the cable has the same inputs, obstacles and layout."""
         first, second = (
             (p.keeper.inputs, p.near.digest, [each and each.key for each in p.keeper.stored])
             for p in (self, other)
@@ -103,7 +106,10 @@ class GeneralProblem(PathProblem):
         return first == second
 
     def to_settle(self, start: Carried, drops: int = 0) -> resting.Cable:
-        """Return it as the solver takes it, after so many tries that have failed."""
+        """Return the solver's input for this cable, starting from `start`.
+
+        After `drops` failed tries it starts anew, with another seed.
+        """
         lasts, strands, orders = list(start.lies), self.strands_in_air, list(self.orders)
         if drops or self.keeper.starts_afresh():
             lasts: list[Lie | None] = [None] * self.rows
@@ -144,8 +150,8 @@ class GeneralProblem(PathProblem):
     def progress(self) -> Iterator[float]:
         return self.pile.progress()
 
-    def result(self) -> Result:
-        """Return its rest, or raise."""
+    def result(self) -> Settled:
+        """Return the cable's result, solving its pile if need be. Raise if it finds no rest."""
         return self.pile.result_of(self.order)
 
     def keep(self, cable: Object) -> None:
@@ -160,12 +166,12 @@ class GeneralProblem(PathProblem):
         return super().figures(drawing) | {name: each for name, each in found.items() if each}
 
     def notes(self) -> dict[str, object]:
-        """Return the figures that the next edit needs, whatever shape is shown."""
+        """Return the figures that the next edit needs, whichever frame's shape is shown."""
         disabled = self.near.disabled and json.dumps(self.near.disabled)
         return {"placed": self.keeper.placed, "disabled": disabled}
 
     def among_others(self, settings: Collision, context: EvalContext) -> Self:
-        """Return it with the obstacles of another frame, on which all else is the same."""
+        """Return a copy with the obstacles of another frame, on which all else is the same."""
         found = copy.copy(self)
         if self.reach is not None:
             found.near = reach.within(self.reach, settings, context)
@@ -196,7 +202,7 @@ class GeneralProblem(PathProblem):
         )
 
     def exits(self) -> tuple[Floats, Floats]:
-        """Return each strand's anchors, and where it comes clear of the surfaces at those."""
+        """Return each strand's anchors, and the points where it comes clear of their surfaces."""
         if self.is_tied:
             anchors, exits = nets.exits_of(self.orders, self.ties, self.obstacles)
         else:
@@ -209,12 +215,12 @@ class GeneralProblem(PathProblem):
 
     @cached_property
     def _in_air(self) -> tuple[Floats, Floats, Floats]:
-        """The points, lengths and weights' places by the exact solver that comes nearest."""
+        """The points, lengths and weights' places in open air, by the nearest exact solver."""
         given = self.given._replace(around=self.given.around._replace(floor=-math.inf))
         exact = RodProblem(given) if given.bending_length else ElasticProblem(given)
         solved = exact.solve([exact])  # pyright: ignore[reportArgumentType]
         lengths = np.array([order.span.length for order in self.orders])
-        # With leads, a rod may have grown by what its route here counts anyway.
+        # A rod with leads may have been lengthened by what the route already includes.
         has_leads = bool(self.leads().any())
         is_measured = (given.bending_length and not has_leads) or len(self.ties.slides)
         if is_measured and not solved.status.any():
@@ -222,10 +228,11 @@ class GeneralProblem(PathProblem):
             strain = 0 if given.bending_length else tension * self.strands_in_air.compliance
             lengths = solved.length / (1 + strain)
         places = np.repeat([place for _, place in exact.places_of_weights()], self.lines)
-        points = solved.polyline(IN_AIR * self.segments)
+        points = solved.polyline(SAMPLES_IN_AIR * self.segments)
         return points[:, 1:-1] if has_leads else points, lengths, places
 
     def _check_floor(self) -> None:
+        """Raise if a held end is below the floor."""
         floor, own = self.given.around.floor, self.strands_in_air
         heights = (table.ends_of(self.given.table) @ own.up[0]).repeat(self.lines, 0)
         if heights[self.ties.is_held].min(initial=math.inf) < floor - 1e-6 * (1 + abs(floor)):
@@ -233,22 +240,24 @@ class GeneralProblem(PathProblem):
 
 
 def _check_size(given: Description, settings: Collision) -> None:
+    """Raise if a cable has too many strands, or too many or too few segments."""
     strands, segments = given.table.shape[1] * settings.lines, settings.segments
     most = limits.MAX_SEGMENTS_DRAPED_AS_ONE
     if given.spans.knots:
         if strands > limits.MAX_TIED_STRANDS:
             raise limits.TooLarge(
                 f"A net or a structure that collides, is stiff or is in the wind can have "
-                f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {strands:,}"
+                f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {strands:,}. Use a coarser one"
             )
     elif not LEAST_SEGMENTS <= segments <= most:
         raise limits.TooLarge(
-            f"A draped cable takes {LEAST_SEGMENTS} to {most:,} segments, not {segments:,}"
+            f"A draped cable takes {LEAST_SEGMENTS} to {most:,} segments, not {segments:,}. "
+            "Change its Segments"
         )
     elif strands * segments > limits.MAX_DRAPED_SEGMENTS:
         raise limits.TooLarge(
             f"A draped cable can have {limits.MAX_DRAPED_SEGMENTS:,} segments in all, and "
-            f"this has {strands * segments:,}"
+            f"this has {strands * segments:,}. Lower its Segments, or split it"
         )
     elif settings.lines > limits.MAX_DRAPED_STRANDS and settings.collides():
         raise limits.TooLarge(

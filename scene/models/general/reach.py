@@ -1,4 +1,4 @@
-"""Finds the obstacles that one cable may touch."""
+"""The box that a cable can reach, the obstacles in it, and anchors that lie inside obstacles."""
 
 import math
 
@@ -17,26 +17,29 @@ from ...sources import source_of
 from ..description import Description
 from . import surroundings
 from .path import PathProblem
-from .surroundings import Near, Survey
+from .surroundings import NearbyObstacles, Survey
 
-# In its radii: how much further than its length a cable is taken to reach, going round things.
+# In radii: how far beyond its length a cable is assumed to reach, by going round things.
 ASIDE = 50
-# In its lengths: the most that it is taken to climb.
+# In cable lengths: the highest that it is assumed to climb over an obstacle.
 CLIMB = 12
-# In chords: the least radius that an anchor in a mesh is given room for.
+# In chords: the least radius assumed when an anchor is moved out of a mesh.
 THINNEST = 1e-4
 
 
 def read(
-    problem: PathProblem, ties: Ties, had: float, settings: Collision, context: EvalContext
-) -> tuple[Floats, Near]:
-    """Return the box that a cable cannot leave, and what is in it. It `had` a length before."""
-    box = np.array(_box(problem, ties, had, _survey(settings, context)))
+    problem: PathProblem, ties: Ties, saved_length: float, settings: Collision, context: EvalContext
+) -> tuple[Floats, NearbyObstacles]:
+    """Return the box that a cable cannot leave, and the obstacles in it.
+
+    `saved_length` is the length of its longest saved strand, which the box must hold too.
+    """
+    box = np.array(_box(problem, ties, saved_length, _broad_phase(settings, context)))
     return box, within(box, settings, context)
 
 
 def along_path(given: Description, settings: Collision, context: EvalContext) -> PathProblem:
-    """Make the problem of a cable that stays on its path. Its look keeps out of what is near."""
+    """Make the problem of a cable that stays on its path, with the obstacles near its look."""
     problem = PathProblem.read(given, settings, context)
     if given.reach and settings.collides():
         points = np.vstack((*(given.spans.paths or ()), given.spans.starts, given.spans.ends))
@@ -45,14 +48,14 @@ def along_path(given: Description, settings: Collision, context: EvalContext) ->
     return problem
 
 
-def within(box: Floats, settings: Collision, context: EvalContext) -> Near:
-    """Return a cable's obstacles in a box."""
-    survey = _survey(settings, context)
-    return survey.near(_rows_in(box, survey, settings), settings.scope(), context)
+def within(box: Floats, settings: Collision, context: EvalContext) -> NearbyObstacles:
+    """Return a cable's obstacles in a (2, 3) box."""
+    bounds = _broad_phase(settings, context)
+    return bounds.near(_rows_in(box, bounds, settings), settings.scope(), context)
 
 
 def to_surfaces(given: Description, settings: Collision, context: EvalContext) -> Description:
-    """Move each end that is held by the origin of a solid out to that one's surface."""
+    """Move each end that is held by an obstacle's origin out to that obstacle's surface."""
     solids: dict[tuple[int, int], Object] = {
         (span, end): holder
         for span, both in enumerate(source_of(settings).holders() if not given.spans.knots else ())
@@ -61,21 +64,21 @@ def to_surfaces(given: Description, settings: Collision, context: EvalContext) -
     }
     if not solids:
         return given
-    spans, survey, scope = given.spans, _survey(settings, context), settings.scope()
+    spans, bounds, scope = given.spans, _broad_phase(settings, context), settings.scope()
     before = np.stack((spans.starts, spans.ends), axis=1)
     points, none = before.copy(), np.zeros(before.shape)
     normals = none if spans.normals is None else spans.normals.copy()
     for (span, end), holder in solids.items():
-        if not (is_own := survey.are_of([holder])).any():
+        if not (is_own := bounds.are_of([holder])).any():
             continue
         radius = max(sum(given.around.lift), THINNEST * math.dist(*before[span]))
         box = (
-            survey.lows[is_own].min(axis=0) - 2 * radius,
-            survey.highs[is_own].max(axis=0) + 2 * radius,
+            bounds.lows[is_own].min(axis=0) - 2 * radius,
+            bounds.highs[is_own].max(axis=0) + 2 * radius,
         )
-        rows = _rows_in(np.array(box), survey, settings)
+        rows = _rows_in(np.array(box), bounds, settings)
         own, others = (
-            survey.near(rows[is_own[rows] == each], scope, context).obstacles
+            bounds.near(rows[is_own[rows] == each], scope, context).obstacles
             for each in (True, False)
         )
         axes = np.array(context.matrix(holder), float)[:3, :3].T
@@ -91,39 +94,44 @@ def to_surfaces(given: Description, settings: Collision, context: EvalContext) -
     return given._replace(spans=spans, table=columns) if (points != before).any() else given
 
 
-def _survey(settings: Collision, context: EvalContext) -> Survey:
+def _broad_phase(settings: Collision, context: EvalContext) -> Survey:
     if settings.collide == "COLLECTION" and not settings.collide_collection:
         raise CatenaryError("Pick a collection to collide with")
     return surroundings.survey(settings.scope(), context)
 
 
-def _rows_in(box: Floats, survey: Survey, settings: Collision) -> Indices:
-    """Its own guide, path or poles are no obstacles."""
+def _rows_in(box: Floats, bounds: Survey, settings: Collision) -> Indices:
+    """Return the broad phase's rows that meet a box and are obstacles to this cable.
+
+    Its own guide, path and poles are not, nor is what it passes through.
+    """
     passed = [*settings.pass_through, settings.cable, source_of(settings).carrier()]
-    rows = survey.within(*box)
-    return rows[~survey.are_of([each for each in passed if each])[rows]]
+    rows = bounds.within(*box)
+    return rows[~bounds.are_of([each for each in passed if each])[rows]]
 
 
-def _box(problem: PathProblem, ties: Ties, had: float, survey: Survey) -> tuple[Floats, Floats]:
-    """It may have to climb what is in its way."""
+def _box(
+    problem: PathProblem, ties: Ties, saved_length: float, bounds: Survey
+) -> tuple[Floats, Floats]:
+    """Return the corners of a box round the anchors, widened by the length and by any climb."""
     points, up = problem.strands_in_air.ends.reshape(-1, 3), problem.strands_in_air.up[0]
     low, high = points.min(axis=0), points.max(axis=0)
     length = max(order.span.length for order in problem.orders)
     if knots := problem.given.spans.knots:
         chord = max(math.dist(order.span.start, order.span.end) for order in problem.orders)
         length = math.dist(low, high) * (1 + length / chord)
-        if not len(knots.pinned) and len(survey.lows):  # It falls as far as anything is.
-            bottom = boxes.bottoms_and_tops(survey.lows, survey.highs, up)[0].min()
+        if not len(knots.pinned) and len(bounds.lows):  # It falls as far as anything is.
+            bottom = boxes.bottoms_and_tops(bounds.lows, bounds.highs, up)[0].min()
             below = np.vstack((points, points - up * max((points @ up).min() - bottom, 0)))
             low, high = below.min(axis=0), below.max(axis=0)
     elif len(ties.slides):
         length = sum(order.span.length for order in problem.orders[:: problem.lines])
-    length = max(length + ASIDE * problem.radii.max(), had)
+    length = max(length + ASIDE * problem.radii.max(), saved_length)
     length += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
     if not math.isfinite(length):
-        raise CatenaryError("The cable's length is not a number")
-    rows = survey.within(low, high)
-    _, tops = boxes.bottoms_and_tops(survey.lows[rows], survey.highs[rows], up)
+        raise CatenaryError("The cable's length is not a number. Check its driver or keys")
+    rows = bounds.within(low, high)
+    _, tops = boxes.bottoms_and_tops(bounds.lows[rows], bounds.highs[rows], up)
     climb = min(tops.max(initial=-np.inf) - (points @ up).min(), CLIMB * length)
     margin = length + max(climb, 0)
     return low - margin, high + margin

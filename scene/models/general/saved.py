@@ -1,6 +1,6 @@
-"""What a cable of the general solver keeps on its mesh or curve.
+"""Saving and loading a draped cable's layouts, as custom properties of its mesh or curve.
 
-Its layout is the user's. The rest that is shown is derived from that, and is kept only so that it
+A layout is the user's data. The rest that is shown is derived from it, and is saved only so that it
 need not be solved again.
 """
 
@@ -19,7 +19,8 @@ from ....solver.starts.span import Lie
 from ...data.cables import data_of
 
 # Layouts for other seeds that a cable keeps, so that going back to one brings it back.
-MOST_PUT_ASIDE = 3
+MAX_SPARE_LAYOUTS = 3
+# The fields of a `Layout` that are stored as they are.
 _PLAIN = "key", "setup", "is_shaped", "is_landing", "is_disturbed"
 
 
@@ -32,7 +33,7 @@ def read(cable: Object, slot: str) -> tuple[Layout | None, Layout | None]:
 
 
 def write(cable: Object, slot: str, layout: Layout, shown: Layout) -> None:
-    """Keep a layout, and the rest that is shown."""
+    """Save a layout under a slot, and the rest that is shown. Drop the oldest spare layouts."""
     data = data_of(cable)
     if LAYOUTS not in data:
         data[LAYOUTS] = {}
@@ -40,7 +41,7 @@ def write(cable: Object, slot: str, layout: Layout, shown: Layout) -> None:
     others = [name for name in stored.keys() if name != slot]  # noqa: SIM118
     others.sort(key=lambda name: (stored[name]["is_shaped"], stored[name]["number"]))
     number = 1 + max((stored[name]["number"] for name in others), default=0)
-    for name in others[:-MOST_PUT_ASIDE]:
+    for name in others[:-MAX_SPARE_LAYOUTS]:
         del stored[name]
     stored[slot] = _dumped(layout) | {"number": number}
     supports = {s.name for each in (layout, shown) if each.contacts for s in each.contacts.supports}
@@ -51,30 +52,30 @@ def write(cable: Object, slot: str, layout: Layout, shown: Layout) -> None:
 
 
 def forget(cable: Object) -> None:
-    """Throw away a cable's layouts."""
+    """Delete all of a cable's layouts, and its saved rest."""
     for name in (LAYOUTS, RESTS):
         data_of(cable).pop(name, None)
 
 
 def snapshot(cable: Object) -> dict[str, object]:
-    """Return a copy of all that a cable keeps, for `restore`."""
+    """Return a copy of a cable's layouts and saved rest, for `restore`."""
     data = data_of(cable)
     return {name: data[name].to_dict() for name in (LAYOUTS, RESTS) if name in data}
 
 
 def restore(cable: Object, stored: dict[str, object]) -> None:
-    """Put back what a cable kept."""
+    """Replace a cable's layouts and saved rest with a `snapshot`."""
     forget(cable)
     data_of(cable).id_properties_ensure().update(stored)
 
 
 def supports_of(cable: Object) -> list[str]:
-    """Name the objects that a cable rests on."""
+    """Return the names of the objects that a cable rests on."""
     return json.loads(data_of(cable).get(RESTS, {}).get("supports", "[]"))
 
 
 def is_shaped(cable: Object) -> bool:
-    """Whether the user has done more than drop it."""
+    """Return whether the user has shaped the layout in use, and not merely dropped the cable."""
     shown = data_of(cable).get(RESTS, {})
     layout = data_of(cable).get(LAYOUTS, {}).get(shown.get("slot", ""), {})
     return bool(layout.get("is_shaped"))
@@ -99,6 +100,7 @@ def read_old(cable: Object) -> tuple[Rest, bool] | None:
 
 
 def _dumped(layout: Layout) -> dict[str, object]:
+    """Return a layout as a dictionary that Blender can store."""
     lies, places, held_back = layout.rest
     nodes = [
         np.column_stack(
@@ -122,6 +124,7 @@ def _dumped(layout: Layout) -> dict[str, object]:
 
 
 def _loaded(stored: Any) -> Layout:
+    """Return the layout that `_dumped` stored."""
     nodes = np.split(_shaped(stored["nodes"]), _shaped(stored["counts"]).astype(int).cumsum()[:-1])
     lies, contacts = list(map(_lie, _shaped(stored["heads"]), nodes)), None
     if "contacts" in stored:
@@ -142,16 +145,18 @@ def _loaded(stored: Any) -> Layout:
 
 
 def _lie(head: Floats, nodes: Floats) -> Lie:
+    """Return one strand from its row of "heads" and its rows of "nodes"."""
     line = Line(nodes[:, :3].copy(), *nodes[:-1, 3:].T.copy())
     return Lie(line, head[:6].reshape(2, 3), head[6:12].reshape(2, 3), *head[12:].tolist())
 
 
 def _flat(array: np.ndarray) -> Floats:
-    """Blender stores rows of numbers only, so the shape goes first."""
+    """Flatten an array, with its shape in front, since Blender stores flat arrays only."""
     return np.concatenate(((array.ndim, *array.shape), array.reshape(-1)), dtype=float)
 
 
 def _shaped(stored: Any) -> Floats:
+    """Return the array that `_flat` flattened."""
     flat = np.array(stored)
     first = 1 + int(flat[0])
     return flat[first:].reshape(flat[1:first].astype(int))

@@ -1,4 +1,4 @@
-"""Which objects are obstacles: the same ones in the viewport, in a render and on any layer."""
+"""Which objects are obstacles. They are the same in the viewport, in a render and on any layer."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,14 +18,14 @@ from ...sources import standing
 from . import saved
 
 Member = tuple[Object, Any, Matrix | Floats]
-"""The object that shows a mesh, that mesh's evaluated object, and its matrix."""
+"""One obstacle: the object that shows a mesh, that mesh's evaluated object, and its matrix."""
 _DRAWN_AS_MESHES = ("CURVE", "SURFACE", "FONT", "META")
 
 
 class Solids:
-    """A collection's objects, or else all that the scene shows or renders.
+    """The obstacles among a collection's objects, or among all that the scene shows or renders.
 
-    One that a cable rests on counts though it does neither, so hiding it changes nothing.
+    An object that a cable rests on always counts, so that hiding it changes nothing.
     """
 
     def __init__(self, collection: Collection | None, context: EvalContext) -> None:
@@ -45,12 +45,12 @@ class Solids:
             if STAND_IN not in obj
         ]
         self.disabled = set(self._objects) - set.intersection(*shown, *rendered)
-        """Those that are left out of some graph."""
+        """The objects that some view layer's viewport or render does not evaluate."""
         self.unread = set[Object]()
-        """Those whose modifiers or instances this graph lacks. `members` fills it."""
+        """The objects whose modifiers or instances this depsgraph lacks. `members` fills it."""
 
     def members(self, only: set[int] | None = None) -> Iterator[Member]:
-        """Yield each mesh, or `only` those of the objects with some session ids."""
+        """Yield each mesh and instance, or those of the objects with `only` these session ids."""
         context, owners, volumes = self._context, dict[Object, bool](), dict[Material, bool]()
         for obj in self._objects:
             if only and obj.session_uid not in only:
@@ -94,7 +94,8 @@ class Solids:
                     yield from self._parts(owner, part, inner @ np.array(context.matrix(part)))
 
     def _poles(self, cable: Object) -> Iterator[Member]:
-        with suppress(CatenaryError):  # A line that is at fault has its own message.
+        """Yield the meshes of the poles that stand along a cable's guide."""
+        with suppress(CatenaryError):  # That cable reports its own error.
             for part, matrix in (
                 standing.parts(cable, self._context) if standing.has_poles(cable) else ()
             ):
@@ -111,11 +112,12 @@ def _enabled(layer: LayerCollection, flag: str) -> set[Object]:
 
 
 def _is_cutter(obj: Object) -> bool:
+    """Return whether an object is a wire-frame that does not render, as a Boolean cutter is."""
     return obj.hide_render and obj.display_type in ("WIRE", "BOUNDS")
 
 
 def _is_volume(obj: Object, known: dict[Material, bool]) -> bool:
-    """Whether all of an object's materials are volumes with no surface, as fog is."""
+    """Return whether all of an object's materials are volumes with no surface, as fog is."""
     for material in (slot.material for slot in obj.material_slots):
         if material and material not in known:
             output = material.node_tree and material.node_tree.get_output_node("ALL")

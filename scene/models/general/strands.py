@@ -1,4 +1,7 @@
-"""From descriptions to what the general solver takes. Any cable has these, so any can swing."""
+"""Converting a problem to the general solver's strands, ties and orders.
+
+It works for every kind of problem, so that any cable can be given inertia.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,16 +20,18 @@ from ....styles.spans import ODD_HEADING, SWINGING
 from ...data import hash_random, table
 from ...data.modes import CODES, IMPOSSIBLE
 from ...sources import joints
-from ..elastic import cutting
-from ..elastic.problem import for_strands, pulleys_of, side_load
+from ..elastic.problem import per_strand, pulleys_of, rest_lengths, side_load
 from ..problem import Problem
 
-# The cosine of the greatest turn at a knot through which a stiff thread of a net still runs on.
+# The cosine of the greatest turn, about 45°, at which a stiff thread continues through a knot.
 STRAIGHT_ON = 0.7
 
 
 class Cut(NamedTuple):
-    """Strands as they would be in open air. On a route, each is `scale` times that and `extra`."""
+    """Strands with their open-air lengths, and the rule for their lengths on a route.
+
+    On a route of length r, a strand is `scale` × r + `extra` long.
+    """
 
     strands: Strands
     scale: Floats
@@ -35,25 +40,21 @@ class Cut(NamedTuple):
 
 
 def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
-    """Return the strands of cables with one gravity.
+    """Return the strands of some cables that have the same gravity.
 
-    A factor counts from the route. A sag, a height or a tension adds the slack that it has in air.
+    A length factor counts from the route. A sag, a lowest height or a tension adds the slack that
+    it gives in open air.
     """
     columns, gravity = np.hstack([each.cut for each in problems]), problems[0].given.gravity
     numbers = [(*p.given.material, p.given.bending_length, *p.given.around.wind) for p in problems]
-    bare, weight, stiffness, strain, bending_length, *wind = for_strands(problems, numbers).T
-    ends, (modes, values, varied) = (
-        table.ends_of(columns),
-        columns[table.MODE :],
-    )
+    bare, weight, stiffness, strain, bending_length, *wind = per_strand(problems, numbers).T
+    ends, (modes, values, varied) = table.ends_of(columns), columns[table.MODE :]
     is_factor, is_length = modes == CODES["FACTOR"], modes == CODES["LENGTH"]
     scale = np.where(is_factor, 1 + values * varied, np.where(is_length, 1 - varied, 1))
     chords, extra = norm(ends[:, 1] - ends[:, 0]), values * varied * is_length
     status = np.isnan(values) * Status.INVALID
     if (rows := ~(is_factor | is_length)).any():
-        lengths, status[rows] = cutting.rest_lengths(
-            columns[:, rows], gravity, bare[rows], stiffness[rows]
-        )
+        lengths, status[rows] = rest_lengths(columns[:, rows], gravity, bare[rows], stiffness[rows])
         extra[rows] = lengths - chords[rows]
 
     loads, first = [], 0
@@ -71,7 +72,7 @@ def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
         weight=weight,
         bending_length=bending_length,
         compliance=1 / stiffness,
-        friction=for_strands(problems, friction),
+        friction=per_strand(problems, friction),
         up=up,
         side_load=side_load(wind, along) if wind.any() else calm,
         loads=np.concatenate(loads),
@@ -83,7 +84,7 @@ def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
 
 
 def ties_of(problem: Problem) -> Ties:
-    """Return how a cable's strands are held, and where they run on into each other."""
+    """Return which ends of a cable's strands are held, joined to each other, or slide."""
     given, count, none = problem.given, problem.lines, np.empty((0, 2), np.intp)
     rolls, rolled = np.zeros(len(_loads(problem)), bool), set[int]()
     for number, load in enumerate(given.around.loads):
@@ -108,7 +109,7 @@ def ties_of(problem: Problem) -> Ties:
 
 
 def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
-    """Return what each strand is laid out from."""
+    """Return for each strand what its starting line is made from. Raise if it has no length."""
     (strands, scales, extras, status), given, count = cut, problem.given, problem.lines
     if status:
         raise CatenaryError(IMPOSSIBLE[status])
@@ -156,7 +157,10 @@ def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
 
 
 def _loads(problem: Problem) -> Floats:
-    """The weights, each shared by the strands of its span, and then a deck's."""
+    """Return (loads, 3) rows of strand, place and force: the weights first, and then a deck's.
+
+    The strands of a span share each load equally.
+    """
     given, count = problem.given, problem.lines
     loads = [load[:3] for load in given.around.loads]
     if (knots := given.spans.knots) and knots.loads is not None:
@@ -169,11 +173,9 @@ def _loads(problem: Problem) -> Floats:
 
 
 def sides_of(problem: Problem) -> Floats:
-    """Return the way of the Y axis of what each weight carries: across its span, if that leans."""
-    up, rows = (
-        table.up_of(problem.given.gravity),
-        [row for row, _ in Problem.places_of_weights(problem)],
-    )
+    """Return the Y axis of each weight's object: across its span, unless that is near plumb."""
+    up = table.up_of(problem.given.gravity)
+    rows = [row for row, _ in Problem.places_of_weights(problem)]
     ends, fixed = problem.ends[rows], unit(cross(up, np.array(ODD_HEADING)))
     across = cross(up, unit(ends[:, 1] - ends[:, 0])) * ~problem.free_ends()[rows, None]
     share = np.interp(norm(across), SWINGING, (0, 1))[:, None]
@@ -181,7 +183,7 @@ def sides_of(problem: Problem) -> Floats:
 
 
 def _bodies(problem: Problem, loads: Floats) -> Floats:
-    """The first strand of a span carries each box."""
+    """Return `Strands.bodies` for some loads. The first strand of a span carries each box."""
     found = np.zeros((len(loads), 3, 3))
     if (boxes := problem.given.bodies) is not None:
         own = found[: len(boxes) * problem.lines : problem.lines]
@@ -190,7 +192,10 @@ def _bodies(problem: Problem, loads: Floats) -> Floats:
 
 
 def _clamps(problem: Problem) -> Floats:
-    """The tangent at each end. At a clip on a surface it is along that, between the two chords."""
+    """Return (strands, 2, 3): the tangent at which each end is clamped, or zero.
+
+    At an inner anchor on a surface, it lies in the surface, between the two chords.
+    """
     spans = problem.given.spans
     if not problem.given.bending_length or spans.directions is None or spans.normals is None:
         return np.zeros((problem.rows, 2, 3))
@@ -205,7 +210,7 @@ def _clamps(problem: Problem) -> Floats:
 
 
 def _straight_through(problem: Problem) -> Indices:
-    """Pair the ends at each knot of a net, those that run on the straightest first."""
+    """Pair the strand ends that continue each other at a net's knots, the straightest first."""
     knots, count = problem.given.spans.knots, problem.lines
     assert knots
     away = unit(knots.points[knots.edges[:, ::-1]] - knots.points[knots.edges]).reshape(-1, 3)

@@ -1,4 +1,7 @@
-"""The meshes that cables can rest on. Only their boxes are read until a cable comes near."""
+"""The broad phase of collision: the bounding boxes of all obstacles in a scene or a collection.
+
+An obstacle's mesh is read only when a cable comes near it.
+"""
 
 from collections.abc import Hashable
 from typing import Any, NamedTuple
@@ -8,40 +11,42 @@ from bpy.types import Collection, Mesh, Object
 
 from ....solver.arrays import Floats, Indices
 from ....solver.collision.obstacles import Obstacle, Obstacles, Surface
-from ...data import mesh_arrays, upstream
+from ...data import mesh_arrays
 from ...data.cables import is_cable
 from ...data.caches import Cache
 from ...data.context import EvalContext
 from ...geometry import pile
 from .solids import Solids
 
-# In metres: a closed mesh that is this large each way may be a room. Blender's own cube is not.
+# In metres: a closed mesh this large each way may be a room. Blender's default cube is just less.
 ROOM = 2.1
 
 _surfaces = Cache[str, Surface](max_bytes=1e9)
-_surveys = Cache[tuple[Hashable, int], "Survey"]()
+_broad_phases = Cache[tuple[Hashable, int], "Survey"]()
 
 
-class Found(NamedTuple):
+class _ReadObstacle(NamedTuple):
     obstacle: Obstacle
     digest: str
-    is_animated: bool
 
 
-class Near(NamedTuple):
-    """What is in reach of one cable."""
+class NearbyObstacles(NamedTuple):
+    """The obstacles within reach of one cable."""
 
     obstacles: Obstacles = Obstacles(())
     digest: str = ""
-    are_animated: np.ndarray = np.empty(0, bool)
+    """A checksum of their meshes and matrices."""
     disabled: tuple[str, ...] = ()
-    """The names of those that Blender evaluates everywhere only if the cable depends on them."""
+    """The names of those that are disabled somewhere, so that the cable must depend on them."""
     unread: frozenset[str] = frozenset()
-    """The names of those that are not known in full, for now."""
+    """The names of those whose modifiers or instances this graph has not evaluated."""
 
 
 class Survey:
-    """Every mesh and instance in a collection or the scene, until one of them changes."""
+    """The bounding box of every obstacle in a collection or the scene, with a row for each.
+
+    It is cached until one of them changes.
+    """
 
     def __init__(self, collection: Collection | None, context: EvalContext) -> None:
         numbers, matrices, corners, solids = [], [], [], Solids(collection, context)
@@ -56,7 +61,7 @@ class Survey:
         self._unread = frozenset(each.name for each in solids.unread)
         self._unlisted = self._unread.difference(self._names)
         self.numbers = np.array(numbers, np.int64).reshape(-1, 3)
-        """The session ids of what shows each and of what it is, and a hash of its state."""
+        """(rows, 3): the session ids of the owner and of the mesh object, and a state hash."""
         self.matrices = np.array(matrices).reshape(-1, 4, 4)
         lows, highs = np.array(corners).reshape(-1, 2, 3, 1).swapaxes(0, 1)
         linear = self.matrices[:, :3, :3]
@@ -66,20 +71,22 @@ class Survey:
             self.lows, self.highs = middles - sizes, middles + sizes
             extents = np.linalg.norm(linear, axis=1) * (highs - lows)[..., 0]
             self._is_roomy = extents.min(axis=1) * context.metres_per_unit >= ROOM
-        self._found: dict[int, Found | None] = {}
-        self._last: tuple[bytes, Near] | None = None
+        self._found: dict[int, _ReadObstacle | None] = {}
+        self._last: tuple[bytes, NearbyObstacles] | None = None
 
     def within(self, low: Floats, high: Floats) -> Indices:
-        """Return the members whose boxes meet a box."""
+        """Return the rows whose boxes overlap a box."""
         return np.flatnonzero(((self.lows <= high) & (self.highs >= low)).all(axis=1))
 
     def are_of(self, objects: list[Object]) -> np.ndarray:
-        """Return for each member whether it is one of some objects, or is shown by one."""
+        """Flag the rows that are one of some objects, or are instanced by one."""
         owners, own = np.isin(self.numbers[:, :2], [each.session_uid for each in objects]).T
         return owners | own
 
-    def near(self, rows: Indices, collection: Collection | None, context: EvalContext) -> Near:
-        """Read some members."""
+    def near(
+        self, rows: Indices, collection: Collection | None, context: EvalContext
+    ) -> NearbyObstacles:
+        """Return the obstacles of some rows, reading any mesh that has not been read yet."""
         if (last := self._last) and last[0] == rows.tobytes():
             return last[1]
         if missing := set(rows.tolist()) - self._found.keys():
@@ -92,10 +99,9 @@ class Survey:
                     self._found[row] = self._read(row, owner, shown, read, context)
         found = [each for row in rows.tolist() if (each := self._found.get(row))]
         names = {self._names[row] for row in rows.tolist()}
-        near = Near(
+        near = NearbyObstacles(
             Obstacles([each.obstacle for each in found]),
             mesh_arrays.checksum(np.array(sorted(each.digest for each in found))),
-            np.array([each.is_animated for each in found], bool),
             tuple(sorted(self._disabled & names)),
             self._unread & (names | self._unlisted),
         )
@@ -103,9 +109,10 @@ class Survey:
         return near
 
     def changes_since(self, old: "Survey", reshaped: list[int]) -> tuple[Floats, Floats]:
-        """Return the boxes of whatever has come, gone or moved, or has one of these session ids.
+        """Return the boxes of the obstacles that were added, removed, moved or `reshaped`.
 
-        One that is disabled gets a box without bounds, since cables far from it must know too.
+        `reshaped` has session ids. If an obstacle was disabled or enabled, one box is infinite,
+        since cables far from it must know too.
         """
         lows, highs = [], []
         for own, other in ((self, old), (old, self)):
@@ -117,46 +124,47 @@ class Survey:
         return np.vstack([*lows, -everywhere]), np.vstack([*highs, everywhere])
 
     def _signatures(self) -> np.ndarray:
+        """Return each row's 25 numbers as one value, so that rows can be compared as sets."""
         parts = self.numbers, self.matrices.reshape(-1, 16), self.lows, self.highs
         return np.hstack(parts).view("V200")[:, 0]
 
     def _read(
         self, row: int, owner: Object, shown: Any, read: dict[int, Surface], context: EvalContext
-    ) -> Found | None:
+    ) -> _ReadObstacle | None:
+        """Read one row's mesh, or return None if it is no obstacle. `read` caches shared meshes."""
         needs = context.upstream_of(owner, is_shape=True)
         if not is_cable(owner) and any(is_shape and pile.collides(obj) for obj, is_shape in needs):
             return None  # It is made from a draped cable, so the two would push each other.
         if (key := shown.data.as_pointer()) not in read:
             read[key] = _surface_of(shown)
         surface, matrix = read[key], self.matrices[row]
-        has_nodes = not is_cable(owner) and any(each.type == "NODES" for each in owner.modifiers)
         box = self.lows[row], self.highs[row]
-        return Found(
+        return _ReadObstacle(
             Obstacle(owner.name, surface, matrix, *box, bool(self._is_roomy[row])),
             surface.digest + mesh_arrays.checksum(matrix),
-            has_nodes or upstream.is_animated(needs),
         )
 
 
 def survey(collection: Collection | None, context: EvalContext) -> Survey:
-    """Return the survey of a collection, or of the scene."""
-    if (found := _surveys.get(key := _key(collection, context))) is None:
-        found = _surveys[key] = Survey(collection, context)
+    """Return the broad phase of a collection, or of the scene, from the cache if it is there."""
+    if (found := _broad_phases.get(key := _key(collection, context))) is None:
+        found = _broad_phases[key] = Survey(collection, context)
     return found
 
 
 def forget(context: EvalContext) -> dict[int, Survey]:
-    """Drop the surveys of a graph, and return them by collection, with 0 for the scene."""
+    """Drop a depsgraph's broad phases, and return them by collection id, with 0 for the scene."""
     graph, _ = _key(None, context)
-    return {key[1]: _surveys.pop(key) for key in list(_surveys) if key[0] == graph}
+    return {key[1]: _broad_phases.pop(key) for key in list(_broad_phases) if key[0] == graph}
 
 
 def forget_all() -> None:
-    """Drop every survey."""
-    _surveys.clear()
+    """Drop every cached broad phase."""
+    _broad_phases.clear()
 
 
 def _key(collection: Collection | None, context: EvalContext) -> tuple[Hashable, int]:
+    """Return the cache key: the depsgraph's mode, scene and view layer, and the collection's id."""
     context.require_evaluation()
     graph = context.depsgraph
     assert graph and graph.scene and graph.view_layer
@@ -165,6 +173,7 @@ def _key(collection: Collection | None, context: EvalContext) -> tuple[Hashable,
 
 
 def _surface_of(shown: Any) -> Surface:
+    """Return an evaluated object's triangles, cached by a digest of its mesh."""
     is_copied = shown.type != "MESH" or shown.data.is_editmode or shown.mode == "EDIT"
     mesh: Mesh | None = shown.to_mesh() if is_copied else shown.data
     try:

@@ -7,6 +7,7 @@ import bpy
 import looks
 import numpy as np
 import pytest
+import sidebar
 import stage
 from catenary import api, solver
 from pytest import approx
@@ -71,3 +72,12 @@ def test_a_net_takes_weights():
     assert "vertex 9" in api.message(net)
     with pytest.raises(api.CatenaryError, match="only a net"):
         api.add_weight(api.hang(*points), vertex=1)
+
+
+def test_the_diameter_shows_only_where_wind_or_ice_acts_on_it():
+    def shows(**given):
+        cable = api.hang((0, 0, 9), (9, 0, 9), material="HAWK", **given)
+        return "Diameter" in sidebar.labels(cable, "Engineering")
+
+    assert not shows()
+    assert shows(ice=0.01) and shows(wind_pressure=9) and shows(gusts=3)

@@ -261,3 +261,22 @@ def test_no_cell_of_the_table_is_a_formula_whatever_the_separator(tmp_path, name
     with (tmp_path / "spans.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file, delimiter=separator) for cell in row]
     assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@＝"))]
+
+
+@pytest.mark.parametrize("given", [{}, {"sag": 1}, {"bending_length": 0.3}])
+def test_ticking_free_end_keeps_the_length_as_the_anchors_move(given):
+    top, other = stage.add("Top", location=(0, 0, 5)), stage.add("Other", location=(3, 0, 5))
+    cable = api.hang(top, other, **given)
+    length = api.measure(cable).length.item()
+    cable.catenary.free_end = True
+    top.location.x = -4
+    assert cable.catenary.mode == "LENGTH"
+    assert stage.line(cable)[-1] == approx((-4, 0, 5 - length), abs=2e-3)
+
+
+def test_ticking_free_end_leaves_the_mode_of_several_spans_or_a_keyed_slack():
+    several, keyed = api.hang((0, 0, 0), (5, 0, 0), (7, 0, 0)), api.hang((0, 0, 0), (5, 0, 0))
+    stage.key(keyed.catenary, "length_factor", {1: 0.1, 9: 0.3})
+    for cable in (several, keyed):
+        cable.catenary.free_end = True
+        assert cable.catenary.mode == "FACTOR"
