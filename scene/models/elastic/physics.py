@@ -39,6 +39,7 @@ GRAVITY = 9.80665  # Metres per second squared: the standard value.
 ICE_WEIGHT = 9001.1  # Newtons per cubic metre: 57.3 lb/ft³, as line design takes it.
 MAX_WEIGHTS = 1000  # On one cable. Each is read in Python at every update.
 MAX_MARKS = 200  # Of too little clearance. They are stored in the record, and the lowest are kept.
+_WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")  # Types of object.
 _AMOUNT: Options = {"min": 0, "max": 1e18, "precision": 0}
 _DEGREES: Options = {"default": 15, "min": -273, "max": 1500, "step": 100, "precision": 1}
 _DEGREES["suffix"] = "°C"
@@ -231,9 +232,6 @@ def require_numbers(name: str, *values: float) -> None:
     """Raise if a driver or a script has made a value NaN. The message begins with `name`."""
     if any(map(math.isnan, values)):
         raise CatenaryError(f"{name} is not a number. Check its driver or keys")
-
-
-_WITH_SURFACE = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
 def top_of(floor: Object, up: Floats, context: EvalContext) -> float:
