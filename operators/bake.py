@@ -7,6 +7,7 @@ from bpy.types import Context, Event, Menu, Object
 
 from .. import fields
 from ..scene.data import selection
+from ..scene.data.cable_settings import settings_of
 from ..scene.data.swing import Manner, Swing
 from ..scene.export import bake
 from ..scene.export.bake import Baked, farm, manners
@@ -16,9 +17,9 @@ from ..solver import CatenaryError
 from .base import CatenaryOperator, Outcome, chosen
 from .progress import Progress
 
-MOST_LISTED = 12
-# These stand in for the cables' own settings, and are for scripts.
-_IN_PLACE: Options = {"options": {"SKIP_SAVE", "HIDDEN"}}
+MOST_LISTED = 12  # Cables in the popup of Check for Render Farm.
+# For the properties with which a script overrides the cables' own settings.
+_FOR_SCRIPTS: Options = {"options": {"SKIP_SAVE", "HIDDEN"}}
 _INERTIA = Swing.declared()["inertia"]
 
 
@@ -29,7 +30,8 @@ class CATENARY_OT_bake(Progress[Baked]):
     bl_label = "Bake Cables"
     bl_options = {"UNDO"}
     activity = "Baking"
-    has_inertias = False
+    _inertias: dict[str, tuple[bool, bool]] = {}
+    """By choice of `cables`: whether any swings by itself, and whether any did in its last bake."""
 
     cables: EnumProperty(
         name="Cables",
@@ -59,8 +61,8 @@ class CATENARY_OT_bake(Progress[Baked]):
         name="Speed",
         description="How fast the time of cables with inertia runs. 0.25 is fourfold slow motion",
         default=1,
-        min=manners.LIMITS["speed"][0],
-        max=manners.LIMITS["speed"][1],
+        min=manners.MIN_SPEED,
+        max=manners.MAX_SPEED,
         soft_max=2,
         options={"SKIP_SAVE"},
     )
@@ -70,10 +72,10 @@ class CATENARY_OT_bake(Progress[Baked]):
         default=True,
         options={"SKIP_SAVE"},
     )
-    inertia: _INERTIA.blender_property(**_IN_PLACE)
-    damping: Swing.damping.blender_property(**_IN_PLACE)
-    gusts: Swing.gusts.blender_property(**_IN_PLACE)
-    pre_roll: Swing.pre_roll.blender_property(**_IN_PLACE)
+    inertia: _INERTIA.blender_property(**_FOR_SCRIPTS)
+    damping: Swing.damping.blender_property(**_FOR_SCRIPTS)
+    gusts: Swing.gusts.blender_property(**_FOR_SCRIPTS)
+    pre_roll: Swing.pre_roll.blender_property(**_FOR_SCRIPTS)
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -83,8 +85,12 @@ class CATENARY_OT_bake(Progress[Baked]):
         self._fill_in_frames(context)
         if not (self.properties.is_property_set("cables") or bake.cables_of(chosen(context))):
             self.cables = "MOVING"
-        objects = chosen(context) if self.cables == "SELECTED" else present(context.scene).objects
-        lasts = list(map(manners.last, bake.cables_of(objects)))
+        choices = {
+            "SELECTED": bake.cables_of(chosen(context)),
+            "MOVING": bake.cables_of(present(context.scene).objects),
+        }
+        self._inertias = {choice: _inertias_of(cables) for choice, cables in choices.items()}
+        lasts = list(map(manners.of_last_bake, choices[self.cables]))
         for name in ("loop", "speed"):
             shared = {each.get(name) for each in lasts}
             if (
@@ -93,7 +99,6 @@ class CATENARY_OT_bake(Progress[Baked]):
                 and not self.properties.is_property_set(name)
             ):
                 setattr(self, name, value)
-        self.has_inertias = any(each.get("inertia") for each in lasts)
         self.is_interactive = True
         return present(context.window_manager).invoke_props_dialog(self, confirm_text="Bake")
 
@@ -104,9 +109,15 @@ class CATENARY_OT_bake(Progress[Baked]):
         column.prop(self, "frame_start", text="Frame Start")
         column.prop(self, "frame_end")
         layout.prop(self, "loop")
-        fields.with_suffix(fields.labelled(layout, "Speed"), self.properties, "speed", "×")
-        if self.has_inertias:
+        if self._shows_speed():
+            fields.with_suffix(fields.labelled(layout, "Speed"), self.properties, "speed", "×")
+        if self._inertias and self._inertias[self.cables][1]:
             layout.prop(self, "keep")
+
+    def _shows_speed(self) -> bool:
+        """Return whether a cable may swing in this bake, since Speed acts on nothing else."""
+        swings, swung = self._inertias.get(self.cables, (True, False))
+        return swings or (swung and self.keep) or self.inertia
 
     def steps(self, context: Context) -> Generator[float, None, Baked]:
         self._fill_in_frames(context)
@@ -116,6 +127,8 @@ class CATENARY_OT_bake(Progress[Baked]):
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
         given = {name: getattr(self, name) for name in Manner._fields if is_set(name)}
+        if not self._shows_speed():
+            given.pop("speed", None)  # The dialog may have it from before it was hidden.
         self._failed = dict[Object, str]()
         frames = self.frame_start, self.frame_end
         return bake.baking(cables, *frames, given, keep, self._failed.__setitem__)
@@ -131,9 +144,18 @@ class CATENARY_OT_bake(Progress[Baked]):
         self.show_failures(self._failed, bool(copies))
 
     def _fill_in_frames(self, context: Context) -> None:
+        """Take the scene's first and last frame for those that were not given."""
         for name in ("frame_start", "frame_end"):
             if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(context.scene, name))
+
+
+def _inertias_of(cables: list[Object]) -> tuple[bool, bool]:
+    """Return whether any cable swings by its own settings, and whether any did in its last bake."""
+    return (
+        any(settings_of(cable).view(Swing).is_asked() for cable in cables),
+        any(manners.of_last_bake(cable).get("inertia") for cable in cables),
+    )
 
 
 class CATENARY_OT_unbake(CatenaryOperator):

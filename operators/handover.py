@@ -1,23 +1,27 @@
-"""Hands a cable to a simulation, a rig or a game engine."""
+"""The commands that make a simulation, a rig, a game mesh, a curve or a table from a cable."""
 
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
+from bpy_extras.io_utils import ExportHelper
 
-from ..scene.data import selection
+from ..scene.data import record, selection
+from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_cable, mesh_of
 from ..scene.data.context import EvalContext
 from ..scene.data.mesh_arrays import triangles
-from ..scene.export import game_mesh, playback
+from ..scene.export import game_mesh, playback, span_table
+from ..scene.export.convert import convert
 from ..scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from ..scene.update import watch
 from ..scene.viewport.window import present
 from .base import CableOperator, CatenaryOperator, chosen, selected
 
-STAYS = "The live cable is still there: hide it when you no longer need it"
+_CABLE_STAYS = "The live cable is still there: hide it when you no longer need it"
 
-KEYED: dict[str, Any] = {
+_KEYED: dict[str, Any] = {
     "name": "Key the Frame Range",
     "description": "Follow the cable on every frame of the scene",
 }
@@ -28,19 +32,21 @@ def _scene_frames(is_keyed: bool) -> range | None:
     return playback.frame_range(scene.frame_start, scene.frame_end) if is_keyed else None
 
 
-class Handover(CableOperator):
+class RedoableOperator(CableOperator):
+    """A command that selects what it makes, and so must still poll for its redo panel."""
+
     @classmethod
     def poll(cls, context: Context) -> bool:
         return cls.just_ran(context) or super().poll(context)
 
     def announce(self, cable: Object, notice: str = "") -> None:
         """Report a new simulation, and what it leaves out."""
-        self.report({"INFO"}, notice or STAYS)
+        self.report({"INFO"}, notice or _CABLE_STAYS)
         if missing := rest.left_out(cable):
             self.report({"WARNING"}, missing)
 
 
-class CATENARY_OT_to_rigid_bodies(Handover):
+class CATENARY_OT_to_rigid_bodies(RedoableOperator):
     """Make a chain of rigid bodies that starts at rest in the active cable's shape"""
 
     bl_idname = "catenary.to_rigid_bodies"
@@ -71,7 +77,7 @@ class CATENARY_OT_to_rigid_bodies(Handover):
         self.announce(cable, made.notice)
 
 
-class CATENARY_OT_to_cloth(Handover):
+class CATENARY_OT_to_cloth(RedoableOperator):
     """Make a pinned line of cloth that starts at rest in the active cable's shape"""
 
     bl_idname = "catenary.to_cloth"
@@ -86,14 +92,14 @@ class CATENARY_OT_to_cloth(Handover):
         self.announce(cable)
 
 
-class CATENARY_OT_to_armature(Handover):
+class CATENARY_OT_to_armature(RedoableOperator):
     """Make bones along the active cable or bake, and a skinned mesh in its style"""
 
     bl_idname = "catenary.to_armature"
     bl_label = "Cable to Armature"
 
     bones: IntProperty(name="Bones", description="In each span", default=20, min=1, soft_max=100)
-    keyed: BoolProperty(**KEYED)
+    keyed: BoolProperty(**_KEYED)
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -102,7 +108,7 @@ class CATENARY_OT_to_armature(Handover):
 
     def run(self, context: Context) -> None:
         selection.select(armature.make(self.active(context), self.bones, _scene_frames(self.keyed)))
-        self.report({"INFO"}, STAYS)
+        self.report({"INFO"}, _CABLE_STAYS)
 
 
 class CATENARY_OT_pose_bones(CatenaryOperator):
@@ -112,7 +118,7 @@ class CATENARY_OT_pose_bones(CatenaryOperator):
     bl_label = "Pose Bones along Cable"
 
     span: IntProperty(name="Span", description="The number of the span to follow", min=0)
-    keyed: BoolProperty(**KEYED)
+    keyed: BoolProperty(**_KEYED)
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -132,8 +138,20 @@ class CATENARY_OT_pose_bones(CatenaryOperator):
         if notice := posing.pose_along(rig, cable, chosen, self.span, _scene_frames(self.keyed)):
             self.report({"WARNING"}, notice)
 
+    def draw(self, context: Context) -> None:
+        layout = self.redo_layout()
+        if self.span or any(map(_has_several_spans, filter(is_cable, selected(context)))):
+            layout.prop(self, "span")
+        layout.prop(self, "keyed")
 
-class CATENARY_OT_make_game_mesh(Handover):
+
+def _has_several_spans(cable: Object) -> bool:
+    """Return whether bones could follow more than one line. A break makes two of one."""
+    settings = settings_of(cable)
+    return record.read(cable).spans * settings.lines > 1 or settings.is_ever_on("breaking_tension")
+
+
+class CATENARY_OT_make_game_mesh(RedoableOperator):
     """Make a plain, light copy of each selected cable for a game engine. The live cable stays"""
 
     bl_idname = "catenary.make_game_mesh"
@@ -198,3 +216,53 @@ class CATENARY_OT_make_game_mesh(Handover):
         layout.prop(self, self.limit.lower())
         layout.prop(self, "lods")
         layout.prop(self, "merge")
+
+
+class CATENARY_OT_convert(CableOperator):
+    """Turn the selected cables from meshes into curves, or back. They keep their settings"""
+
+    bl_idname = "catenary.convert"
+    bl_label = "Convert Cable"
+
+    output: EnumProperty(
+        name="Output",
+        description="The type of object to become. By default, the other one",
+        items=[("MESH", "Mesh", "A live mesh"), ("CURVE", "Curve", "A live Bézier curve")],
+        options={"SKIP_SAVE"},
+    )
+
+    def run(self, context: Context) -> None:
+        if not self.properties.is_property_set("output"):
+            self.output = "CURVE" if self.active(context).type == "MESH" else "MESH"
+        self.for_each_selected(context, self._convert)
+
+    def _convert(self, cable: Object) -> None:
+        name, lost = cable.name, convert(cable, self.output)
+        if cable.name != name:
+            self.report(
+                {"INFO"}, f'Named "{cable.name}", so that files which override it still open'
+            )
+        if lost:
+            self.report({"WARNING"}, f"Dropped, as a curve cannot have them: {', '.join(lost)}")
+
+
+class CATENARY_OT_export_table(CatenaryOperator, ExportHelper):
+    """Save the length, sag, tensions and clearance of each span of the selected cables"""
+
+    bl_idname = "catenary.export_table"
+    bl_label = "Export Span Table"
+    bl_options = set()
+    filename_ext = ".csv"
+
+    filter_glob: StringProperty(
+        description="The files to list", default="*.csv", options={"HIDDEN"}
+    )
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return "" if is_cable(context.active_object) else "Make a cable the active object"
+
+    def run(self: Any, context: Context) -> None:
+        cables = list(filter(is_cable, chosen(context)))
+        rows = span_table.write(cables, bpy.path.abspath(self.filepath))
+        self.report({"INFO"}, f"Saved {rows:,} span{'s' * (rows > 1)}")

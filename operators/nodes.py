@@ -1,4 +1,4 @@
-"""Make Standalone, and the groups in the node editor's Add menu."""
+"""Make Standalone, and the command that adds a node group in the node editor."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ class CATENARY_OT_to_nodes(CableOperator):
         self.for_each_selected(
             context, lambda each: copies.append(standalone.make(each, evaluated))
         )
-        if len(copies) == len(cables):  # Or those that failed stay selected.
+        if len(copies) == len(cables):  # Otherwise the cables that failed stay selected.
             self.show_copies(copies, "copies")
 
 
@@ -63,7 +63,7 @@ class CATENARY_OT_add_node(Operator):
         space: Any = context.space_data
         tree, group = space.edit_tree, groups.node_group(nodes.OFFERED[self.group])
         if group.contains_tree(tree):
-            self.report({"ERROR"}, f'"{group.name}" cannot go inside itself')
+            self.report({"ERROR"}, f'"{group.name}" cannot go inside itself. Edit another tree')
             return {"CANCELLED"}
         for other in tree.nodes:
             other.select = False

@@ -1,1 +1,1 @@
-"""What is made from a cable: bakes, plain meshes, tables and simulations."""
+"""What is made from a cable: bakes, standalone copies, game meshes, simulations and tables."""

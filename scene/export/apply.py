@@ -1,4 +1,4 @@
-"""Makes a cable an ordinary object."""
+"""Turn a cable, or a copy of one, into an ordinary object that needs no extension."""
 
 from typing import Any
 
@@ -9,21 +9,24 @@ from mathutils import Matrix
 
 from ...saved_format import PREFIX, SETTINGS
 from ...solver import CatenaryError
+from ...styles import groups, versions
 from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
-from ..appearance import stack
+from ..appearance import review, stack
+from ..appearance.inputs import Look
 from ..appearance.stack import Place
 from ..data import drivers
 from ..data.cables import data_of, mesh_of, require_editable
-from ..data.context import evaluated_context
-from ..update import callbacks, repair
+from ..data.context import EvalContext, evaluated_context
+from ..geometry.lines import Lines
+from ..update import callbacks, repair, substitutes
 from . import homes, realize
 
-MAX_LIGHTS = 5000
+MAX_LIGHTS = 5000  # Each becomes an object, and many more would stall Blender.
 
 
 def apply(cable: Object) -> None:
-    """Keep what is seen as real geometry, along with the user's own modifiers."""
+    """Apply a cable's own modifiers and remove its settings. The user's later modifiers stay."""
     require_editable(cable)
     if cable.override_library:
         raise CatenaryError("A library override cannot be applied. Make it local first")
@@ -34,16 +37,18 @@ def apply(cable: Object) -> None:
     if cable.type == "CURVE":
         for modifier in modifiers:
             cable.modifiers.remove(modifier)
-    # No mesh with the style's vertices could hold shape keys, so there the modifiers stay.
+    # Applying would lose shape keys, so a mesh that has any keeps its modifiers.
     elif modifiers and not mesh_of(cable).shape_keys:
-        _apply_first(cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1)
+        _apply_first_modifiers(
+            cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1
+        )
     else:
         stack.fit(cable, {Place.PREVIEW: None})
-    disown(cable)
+    strip_settings(cable)
 
 
-def disown(cable: Object) -> None:
-    """Take away everything that needs the extension."""
+def strip_settings(cable: Object) -> None:
+    """Remove the settings, their keys and drivers, and all else that needs the extension."""
     if cable.animation_data:
         _remove_setting_curves(cable.animation_data.drivers)
         action = cable.animation_data.action
@@ -63,19 +68,20 @@ def _remove_setting_curves(curves: Any) -> None:
         curves.remove(curve)
 
 
-def _apply_first(cable: Object, count: int) -> None:
+def _apply_first_modifiers(cable: Object, count: int) -> None:
+    """Apply the first `count` modifiers in full detail, and make objects of instanced lights."""
     with realize.stand_in(cable) as stand_in:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
         for modifier in stack.fit(stand_in, dict.fromkeys((Place.PREVIEW, Place.REAL))).values():
             modifier.show_viewport |= modifier.show_render
-        lamps, matrix = _lights_of(stand_in), evaluated_context().matrix(stand_in).copy()
+        lamps, matrix = _instanced_lights(stand_in), evaluated_context().matrix(stand_in).copy()
         with realize.realizing(stand_in):
             mesh = realize.plain_mesh(stand_in)
 
-    for light, place in lamps:
+    for light, world_matrix in lamps:
         lamp = bpy.data.objects.new(light.name, light.data)
-        lamp.parent, lamp.matrix_basis = cable, place
+        lamp.parent, lamp.matrix_basis = cable, world_matrix
         lamp.matrix_parent_inverse = matrix.inverted_safe()
         homes.link_beside(lamp, cable)
     old = mesh_of(cable)
@@ -96,27 +102,29 @@ def _apply_first(cable: Object, count: int) -> None:
         cable.modifiers.remove(modifier)
 
 
-def _lights_of(obj: Object) -> list[tuple[Object, Matrix]]:
-    """The lights that it instances, and where. No mesh can hold them, so they become objects."""
+def _instanced_lights(obj: Object) -> list[tuple[Object, Matrix]]:
+    """List the lights that an object instances, with their world matrices."""
     found, depsgraph = [], evaluated_context().depsgraph
     for instance in depsgraph.object_instances if depsgraph and bpy.data.lights else ():
         light, owner = instance.object, instance.parent
         if owner and light and light.type == "LIGHT" and owner.original == obj:
             found.append((light.original, instance.matrix_world.copy()))
             if len(found) > MAX_LIGHTS:
-                raise CatenaryError(f"That would make over {MAX_LIGHTS:,} lights. Bake it instead")
+                raise CatenaryError(
+                    f"That would make over {MAX_LIGHTS:,} lights. Press Bake instead"
+                )
     return found
 
 
 def copy_custom_properties(source: ID, target: ID) -> None:
-    """Copy the custom properties that are the user's."""
+    """Copy a data-block's custom properties, except the extension's own."""
     for name, value in source.items():
         if not (name.startswith(PREFIX) or name == SETTINGS):
             target[name] = value
 
 
 def restore_vertex_groups(obj: Object, names: list[str]) -> None:
-    """Make vertex groups of the plain attributes that nodes have turned them into."""
+    """Turn float attributes back into the vertex groups that Geometry Nodes made them from."""
     mesh = mesh_of(obj)
     for name in [name for name in names if name not in obj.vertex_groups]:
         weights = np.zeros(len(mesh.vertices), np.float32)
@@ -127,3 +135,30 @@ def restore_vertex_groups(obj: Object, names: list[str]) -> None:
         group = obj.vertex_groups.new(name=name)
         for vertex in np.flatnonzero(weights).tolist():
             group.add([vertex], weights.item(vertex), "REPLACE")
+
+
+def plain_copy(cable: Object, name: str, context: EvalContext, is_planar: bool = True) -> Object:
+    """Return a copy of a cable that renders, with its own data and actions, in no collection.
+
+    It is still a cable until `strip_settings`. Unless `is_planar`, it gets the full node groups,
+    which can follow any line.
+    """
+    data: Any = data_of(cable).copy()
+    copy = cable.copy()
+    if cable.override_library:
+        copy.make_local()
+    for modifier in filter(stack.is_idle, cable.modifiers):
+        copy.modifiers.remove(copy.modifiers[modifier.name])
+    stack.fit(copy, {stack.Place.PREVIEW: None})
+    copy.data = data
+    copy.name = data.name = name
+    for owner in (copy, data):
+        versions.own_action(owner)
+    substitutes.show_as_before(copy, cable)
+    copy.hide_render = copy.hide_viewport = False
+    if not is_planar and cable.type == "MESH":
+        look = Look(cable, context)
+        inputs = look.inputs() | {"Vertex Limit": review.vertex_limit(look, Lines(cable))}
+        for modifier in stack.fit(copy, look.recipes("MESH")).values():
+            groups.set_inputs(modifier, inputs)
+    return copy

@@ -17,16 +17,16 @@ Options = dict[str, Any]
 
 
 class Hooks:
-    """One export. The exporter calls these methods by their names."""
+    """The hooks of one export. The exporter finds these methods by their names."""
 
     def __init__(self) -> None:
-        self._meanwhile = ExitStack()
+        self._restore = ExitStack()
 
     def __del__(self) -> None:
-        self._meanwhile.close()  # An export that fails reports no end.
+        self._restore.close()  # An export that fails calls no last hook.
 
     def gather_tree_filter_tag_hook(self, tree: Any, options: Options) -> None:
-        """Leave out our hidden pole models, and what would be drawn on top of something else."""
+        """Leave out hidden pole models, coarser LODs, and cables whose bake or copy is exported."""
         nodes = [node for node in tree.nodes.values() if node.keep_tag and node.blender_object]
         kept = {node.blender_object for node in nodes}
         finest: dict[object, int] = {}
@@ -41,37 +41,39 @@ class Hooks:
 
     def gather_node_mesh_hook(self, _: object, obj: Object | None, options: Options) -> None:
         """Have the modifiers of a cable, and of no other object, applied in full detail."""
-        self._meanwhile.close()
+        self._restore.close()
         if not (obj and obj.type == "MESH" and (ours := stack.ours(obj))):
             return
-        self._meanwhile.callback(options.__setitem__, "gltf_apply", options["gltf_apply"])
+        self._restore.callback(options.__setitem__, "gltf_apply", options["gltf_apply"])
         options["gltf_apply"] = True
-        self._meanwhile.enter_context(handlers.holding([obj], even_if_read=True))
+        self._restore.enter_context(handlers.holding([obj], even_if_read=True))
         if obj.hide_viewport:  # The exporter writes it, but Blender would not evaluate it.
-            self._meanwhile.callback(setattr, obj, "hide_viewport", True)
+            self._restore.callback(setattr, obj, "hide_viewport", True)
             obj.hide_viewport = False
         if (low := ours.get(stack.Place.PREVIEW)) and (full := ours.get(stack.Place.STYLE)):
             for modifier, is_shown in ((low, False), (full, True)):
-                self._meanwhile.callback(setattr, modifier, "show_viewport", modifier.show_viewport)
+                self._restore.callback(setattr, modifier, "show_viewport", modifier.show_viewport)
                 modifier.show_viewport = is_shown
         if review.kept_triangles(obj) and not (options.get("gltf_gn_mesh") or obj.library):
             try:
                 realize.check_size(obj)
-                self._meanwhile.enter_context(realize.realizing(obj))
+                self._restore.enter_context(realize.realizing(obj))
             except CatenaryError as error:
                 logging.getLogger(__name__).warning('Catenary: "%s": %s', obj.name, error)
 
     def gather_node_hook(self, *_: object) -> None:
-        """Put back what was changed for a cable."""
-        self._meanwhile.close()
+        """Restore what `gather_node_mesh_hook` changed."""
+        self._restore.close()
 
     def gather_gltf_hook(self, _: int, __: object, animations: list[Any], ___: Options) -> None:
         """Drop the animation of a bake's shape keys, which its applied mesh does not have."""
         for animation in animations:
-            animation.channels = [each for each in animation.channels if not _is_idle(each.target)]
+            animation.channels = [
+                each for each in animation.channels if not _animates_missing_shape_keys(each.target)
+            ]
         animations[:] = [animation for animation in animations if animation.channels]
 
 
-def _is_idle(target: Any) -> bool:
+def _animates_missing_shape_keys(target: Any) -> bool:
     mesh = target.path == "weights" and target.node.mesh
     return target.path == "weights" and not (mesh and any(p.targets for p in mesh.primitives))

@@ -1,4 +1,4 @@
-"""Steps through a frame range, and comes back."""
+"""Step the scene through a range of frames, and return to the present one."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -17,14 +17,17 @@ from ..geometry import pile
 from ..update import handlers
 
 Result = TypeVar("Result")
-LAST_FRAME = 1_048_573
+LAST_FRAME = 1_048_573  # Blender's last, less the margin for motion blur.
 
 
 def playing(frames: range) -> Generator[tuple[int, float], None, None]:
-    """Yield each frame as it is set, and the share done. Simulations need earlier frames too."""
+    """Set each frame, and yield it with the progress from 0 to 1.
+
+    Unbaked simulations are played from their start, so earlier frames may come first.
+    """
     scene = EvalContext().scene
     lead_in = range(min(_simulation_start(scene), frames[0]), frames[0])
-    with returning(scene):
+    with restoring_frame(scene):
         for done, frame in enumerate((*lead_in, *frames), 1):
             scene.frame_set(frame)
             yield frame, done / (len(lead_in) + len(frames))
@@ -33,7 +36,7 @@ def playing(frames: range) -> Generator[tuple[int, float], None, None]:
 def playing_cables(
     frames: range, cables: Sequence[Object]
 ) -> Generator[tuple[int, float, EvalContext, set[Object]], None, None]:
-    """Yield as `playing` does, and a context, and those of some cables that may have changed."""
+    """Yield each frame, the progress, its context, and which of `cables` may have changed."""
     # Blender reports no change of an obstacle on a cable, nor of a cable that is not seen.
     unreported = {cable for cable in cables if pile.collides(cable) or not cable.visible_get()}
     _refresh_driving_properties()
@@ -46,7 +49,10 @@ def playing_cables(
 
 
 def _refresh_driving_properties() -> None:
-    """A script's change to a custom property reaches a render, but not the viewport's drivers."""
+    """Tag the owners of custom properties that drivers read.
+
+    A script's change to such a property reaches a render, but not the viewport's drivers.
+    """
     owners = (each.animation_data for each in (*bpy.data.objects, *bpy.data.shape_keys))
     curves = (c for each in owners if each for c in each.drivers if not drivers.is_ours(c))
     targets = (t for c in curves if c.driver for var in c.driver.variables for t in var.targets)
@@ -73,7 +79,7 @@ def _evaluating(objects: Sequence[Object]) -> Iterator[None]:
 
 
 def finished(steps: Generator[float, None, Result]) -> Result:
-    """Run work that yields its progress to its end, and return its result."""
+    """Run a generator of progress to its end, and return its result."""
     while True:
         try:
             next(steps)
@@ -82,8 +88,8 @@ def finished(steps: Generator[float, None, Result]) -> Result:
 
 
 @contextmanager
-def returning(scene: Scene) -> Iterator[None]:
-    """Go back to the present frame afterwards."""
+def restoring_frame(scene: Scene) -> Iterator[None]:
+    """Restore the present frame on leaving the block."""
     frame, subframe = scene.frame_current, scene.frame_subframe
     try:
         yield
@@ -92,7 +98,7 @@ def returning(scene: Scene) -> Iterator[None]:
 
 
 def frame_range(start: int, end: int) -> range:
-    """Check a first and a last frame, and return the frames to key."""
+    """Check a first and a last frame, and return the range to key, widened for motion blur."""
     if not all(isinstance(at, Integral) and abs(int(at)) <= LAST_FRAME for at in (start, end)):
         raise CatenaryError(
             f"Frames must be whole numbers within {LAST_FRAME:,}: not {start}, {end}"
@@ -100,7 +106,9 @@ def frame_range(start: int, end: int) -> range:
     if end < start:
         raise CatenaryError(f"The last frame, {end}, comes before the first, {start}")
     if end - start >= MOST_FRAMES:
-        raise CatenaryError(f"{end - start + 1:,} frames are over the limit of {MOST_FRAMES:,}")
+        raise CatenaryError(
+            f"{end - start + 1:,} frames are over the limit of {MOST_FRAMES:,}. Take fewer"
+        )
     # The shutter is open beyond the frame itself.
     margin = int(EvalContext().scene.render.use_motion_blur)
     return range(start - margin, end + margin + 1)
@@ -116,6 +124,7 @@ def range_of(frames: Sequence[int] | None) -> range | None:
 
 
 def _simulation_start(scene: Any) -> int:
+    """Return the earliest start of the scene's unbaked simulations."""
     caches = [m.point_cache for o in scene.objects for m in o.modifiers if m.type in SIMULATED]
     if scene.rigidbody_world:
         caches.append(scene.rigidbody_world.point_cache)

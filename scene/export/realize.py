@@ -1,4 +1,4 @@
-"""Turns what a modifier stack shows, instances included, into one plain mesh."""
+"""Turn what a modifier stack shows, instances included, into one plain mesh."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from ... import saved_format
 from ...solver import CatenaryError
-from ...solver.arrays import Flags
+from ...solver.arrays import Flags, Floats
+from ...solver.lines import evenly
 from ...styles import groups, limits, poles, real
 from ..appearance import review, stack
 from ..data import selection
 from ..data.context import EvalContext, evaluated_context
+from ..sources import guide_curves
 
-_FOR_SWAY = saved_format.SWAY_UV, saved_format.PLACE_UV
+_SWAY_UV_MAPS = saved_format.SWAY_UV, saved_format.PLACE_UV
 
 
 def check_size(cable: Object) -> None:
@@ -26,13 +28,13 @@ def check_size(cable: Object) -> None:
     if (triangles := review.read(cable).triangles) > limits.MAX_REAL_TRIANGLES:
         raise CatenaryError(
             f"The instances would make {triangles:,.0f} triangles. "
-            f"The limit is {limits.MAX_REAL_TRIANGLES:,}"
+            f"The limit is {limits.MAX_REAL_TRIANGLES:,}. Use fewer or lighter models"
         )
 
 
 @contextmanager
 def stand_in(source: Object) -> Iterator[Object]:
-    """Yield a visible copy that is no cable. Hidden objects are not evaluated."""
+    """Yield a temporary copy of an object that is no cable, and is visible so that it evaluates."""
     copy = source.copy()
     try:
         copy.property_unset(saved_format.SETTINGS)
@@ -48,7 +50,7 @@ def stand_in(source: Object) -> Iterator[Object]:
 
 @contextmanager
 def realizing(obj: Object) -> Iterator[None]:
-    """Make an object's instances real meanwhile."""
+    """Add modifiers that realize an object's instances, for the duration of the block."""
     data: Any = stack.ours(obj).get(stack.Place.DATA)  # It needs a real mesh, so it goes last.
     used = [groups.node_group(poles.REALIZE)]
     if has_data := bool(data and data.show_viewport):
@@ -67,6 +69,16 @@ def realizing(obj: Object) -> Iterator[None]:
         bpy.data.batch_remove([group for group in used if not group.users])
 
 
+def evaluated_lines(obj: Object) -> Floats:
+    """Return the lines that an object's modifiers make, as (lines, points, 3) in its own space.
+
+    Kinks give a longer span more points, so the others are resampled to match.
+    """
+    lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(obj).data)
+    most = max(map(len, lines))
+    return np.array([each if len(each) == most else evenly(each, most - 1) for each in lines])
+
+
 def plain_mesh(obj: Object) -> Mesh:
     """Return a new mesh of what an object shows, tidied for exporters."""
     mesh = bpy.data.meshes.new_from_object(evaluated_context().evaluated(obj))
@@ -74,19 +86,19 @@ def plain_mesh(obj: Object) -> Mesh:
         if attribute := mesh.attributes.get(name):
             mesh.attributes.remove(attribute)
     drop_unused_materials(mesh)
-    activate_layers(mesh)
+    order_uv_maps(mesh)
     return mesh
 
 
-def activate_layers(mesh: Mesh) -> None:
-    """Make our UV map the one that exporters take, with the sway data right after it."""
-    names = [name for name in mesh.uv_layers.keys() if name not in _FOR_SWAY]  # noqa: SIM118
+def order_uv_maps(mesh: Mesh) -> None:
+    """Make the cable's UV map the first and active one, with the sway data right after it."""
+    names = [name for name in mesh.uv_layers.keys() if name not in _SWAY_UV_MAPS]  # noqa: SIM118
     if not names:
         return
     first = saved_format.UV if saved_format.UV in names else names[0]
     _fill_unmapped_faces(mesh, first)
     present = mesh.uv_layers.keys()
-    order = [name for name in dict.fromkeys((first, *_FOR_SWAY, *present)) if name in present]
+    order = [name for name in dict.fromkeys((first, *_SWAY_UV_MAPS, *present)) if name in present]
     for name in order if order != present else ():
         uvs = read_uvs(mesh, name)
         mesh.uv_layers.remove(mesh.uv_layers[name])
@@ -108,7 +120,7 @@ def write_uvs(mesh: Any, name: str, uvs: NDArray[np.float32]) -> None:
 
 @contextmanager
 def editing(mesh: Mesh) -> Iterator[bmesh.types.BMesh]:
-    """Yield a mesh as a BMesh, and write that back."""
+    """Yield a mesh as a BMesh, and write it back afterwards."""
     shape = bmesh.new()
     shape.from_mesh(mesh)
     yield shape
@@ -117,8 +129,12 @@ def editing(mesh: Mesh) -> Iterator[bmesh.types.BMesh]:
 
 
 def _fill_unmapped_faces(mesh: Any, name: str) -> None:
-    """A hung object's UV map may have another name, and an engine reads only the first."""
-    others = [layer.name for layer in mesh.uv_layers if layer.name not in (name, *_FOR_SWAY)]
+    """Copy UVs from other maps to the faces that have none in the map `name`.
+
+    A hung object's UV map may have another name, and an engine reads only the first. A map that
+    does not overlap the others is then removed.
+    """
+    others = [layer.name for layer in mesh.uv_layers if layer.name not in (name, *_SWAY_UV_MAPS)]
     if not (others and mesh.polygons):
         return
     starts = np.empty(len(mesh.polygons), np.intc)
@@ -140,7 +156,10 @@ def _fill_unmapped_faces(mesh: Any, name: str) -> None:
 
 
 def drop_unused_materials(mesh: Mesh) -> None:
-    """Remove slots such as the empty first one of nodes, which exporters would make a material."""
+    """Remove the material slots that no face uses.
+
+    Geometry Nodes leave an empty first slot, for which exporters would write a material.
+    """
     if not mesh.polygons:
         return
     indices = np.zeros(len(mesh.polygons), np.intc)

@@ -26,12 +26,15 @@ HEADER = (
     *("Horizontal tension (N)", "Start tension (N)", "End tension (N)", "Clearance (m)", "Status"),
     "Guide edge",
 )
-# Where a cell may begin, whichever separator a spreadsheet assumes, and what it would then run.
+# Matches where a spreadsheet would see a formula begin, whichever separator it assumes.
 _FORMULA = re.compile(r"""(?:^|(?<=[;,\t\r\n]))(?=[\s"]*[-=+@－＝＋＠﹣﹦﹢﹫])|^(?=\s)""")
 
 
 def write(cables: list[Object], path: str | PathLike[str]) -> int:
-    """Save the table once all its rows are known, and return their number."""
+    """Write a CSV file with a row for each strand of each span, and return the number of rows.
+
+    Nothing is written if a cable fails.
+    """
     for cable in cables:
         require_cable(cable)
     context, text = evaluated_context(), io.StringIO()
@@ -67,15 +70,16 @@ def _rows(cable: Object, context: EvalContext) -> Iterator[list[object]]:
         status = "TOO_LOW" if is_low else Status(spans.status[row]).name
         edges = solution.problem.given.spans.edges
         edge = "" if edges is None else int(edges[span])
-        yield [_text(cable.name), span, strand, *map(_text, ends[span]), *cells, status, edge]
+        yield [_escaped(cable.name), span, strand, *map(_escaped, ends[span]), *cells, status, edge]
 
 
 def _end_names(settings: CableSettings, count: int) -> Sequence[Sequence[str]]:
+    """Return the names of the objects at both ends of each of `count` spans."""
     held = [] if is_tied(settings) else source_of(settings).holders()
     found = [[end.object.name if end.object else "" for end in ends] for ends in held]
     return found or [("", "")] * count
 
 
-def _text(name: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a name as a formula."""
+def _escaped(name: str) -> str:
+    """Insert apostrophes so that a spreadsheet does not run a name as a formula."""
     return _FORMULA.sub("'", name)

@@ -1,4 +1,4 @@
-"""Writing and reading a centre line. Mesh and curve are modules with the functions of `Output`."""
+"""Write a centre line into a cable's mesh or curve, read it back, and notice edits to it."""
 
 from typing import Any, Protocol, TypeVar
 
@@ -14,9 +14,11 @@ Data = TypeVar("Data", bound=ID)
 
 
 class Output(Protocol[Data]):
+    """The functions that the modules `mesh` and `curve` both have."""
+
     @property
     def LAYERS(self) -> tuple[str, ...]:
-        """What each layer is called on the points of a shape key."""
+        """The shape key attribute that stores each layer: positions, and a curve's handles."""
         ...
 
     def new_data(self, name: str) -> Data:
@@ -32,11 +34,11 @@ class Output(Protocol[Data]):
         ...
 
     def is_joined_as(self, data: Data, lines: int, points: int) -> bool:
-        """Whether the data holds so many lines of so many points, each after the last."""
+        """Return whether the data holds `lines` lines of `points` points, in order."""
         ...
 
     def layout(self, data: Data) -> tuple[int, int] | None:
-        """Return the number of lines and of points on each, unless the data was edited."""
+        """Return the number of lines and of points on each, or None if the data was edited."""
         ...
 
     def checksum(self, data: Data) -> str:
@@ -48,8 +50,9 @@ class Output(Protocol[Data]):
         ...
 
     def write(self, cable: Object, geometry: Geometry) -> str:
-        """Put a centre line into a cable's data, and return the `checksum` of that."""
+        """Write a centre line into a cable's data, and return the new `checksum`."""
         ...
 
 
 OUTPUTS: dict[str, Output[Any]] = {"MESH": mesh, "CURVE": curve}
+"""The output for each type of object."""

@@ -1,4 +1,4 @@
-"""Carries what a user has put on a centre line over to one with other points."""
+"""Transfer attributes, vertex groups and hooks between centre lines with different points."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,50 +14,55 @@ from ...solver.arrays import Indices
 from ..data import mesh_arrays
 from ..data.cables import mesh_of
 
-Layout = tuple[int, int]
+Counts = tuple[int, int]
 """The number of lines, and of points on each."""
 
 
-def sources(old: Layout, new: Layout) -> Indices:
-    """Return, for each new point, the old one at its place along its line. Ends stay ends."""
+def nearest_points(old: Counts, new: Counts) -> Indices:
+    """Return for each new point the index of the old one at the same place along its line.
+
+    Ends map to ends.
+    """
     along = np.round(np.linspace(0, old[1] - 1, new[1])).astype(np.intp)
-    found = (evenly(old[0], new[0])[:, None] * old[1] + along).reshape(-1)
+    found = (nearest_intervals(old[0], new[0])[:, None] * old[1] + along).reshape(-1)
     found[0], found[-1] = 0, old[0] * old[1] - 1
     return found
 
 
-def evenly(old: int, new: int) -> Indices:
-    """Return, for each of `new` equal parts of a row, the one of `old` parts at its middle."""
+def nearest_intervals(old: int, new: int) -> Indices:
+    """Return for each of `new` equal intervals the one of `old` intervals that holds its middle."""
     return ((np.arange(new) + 0.5) * old / max(new, 1)).astype(np.intp)
 
 
 def attribute_names(mesh: Mesh, with_carried: bool = False) -> list[str]:
-    """List the user's own attributes, and perhaps those that came from a guide."""
+    """List the user's own attributes, and `with_carried`, those copied from a guide too."""
     names = [each.name for each in mesh.attributes if not each.name.startswith(".")]
     carried = () if with_carried else mesh.get(CARRIED, {}).get("names", {})
     return [name for name in names if name not in ("position", *OF_LINE, *SOLVED, *carried)]
 
 
-def has_users_data(cable: Object) -> bool:
-    """Whether a mesh cable has groups, a skin, hooks or attributes to carry over."""
+def has_user_data(cable: Object) -> bool:
+    """Return whether a mesh cable has vertex groups, a skin, hooks or attributes to transfer."""
     data = mesh_of(cable)
     return bool(cable.vertex_groups or data.skin_vertices or _hooks(cable) or attribute_names(data))
 
 
-def to_mesh_line(
-    cable: Object, old: Layout | None, new: Layout, positions: np.ndarray, edges: Indices
+def resample_mesh(
+    cable: Object, old: Counts | None, new: Counts, positions: np.ndarray, edges: Indices
 ) -> None:
-    """Give the mesh these vertices and edges, with the weights and attributes of old ones."""
+    """Replace a mesh's vertices and edges, transferring weights, attributes and hooks to them."""
     data = mesh_of(cable)
-    picks = _picks(data, old, new, positions)
+    picks = _source_vertices(data, old, new, positions)
     editable = bmesh.new()
     editable.from_mesh(data)
     old_vertices, old_edges = list(editable.verts), list(editable.edges)
     vertices = [editable.verts.new((0, 0, 0), old_vertices[pick]) for pick in picks.tolist()]
     if old:
-        middles = evenly(old[1] - 1, new[1] - 1) + evenly(old[0], new[0])[:, None] * (old[1] - 1)
+        middles = nearest_intervals(old[1] - 1, new[1] - 1) + nearest_intervals(old[0], new[0])[
+            :, None
+        ] * (old[1] - 1)
         examples = [(old_edges[index],) for index in middles.reshape(-1).tolist()]
-        _keep_lone_weights(editable, old_vertices, vertices, picks, sources(new, old))
+        _keep_lone_weights(editable, old_vertices, vertices, picks, nearest_points(new, old))
     else:
         examples = [()] * len(edges)
     for (start, end), example in zip(edges.tolist(), examples, strict=True):
@@ -67,12 +72,15 @@ def to_mesh_line(
     editable.free()
     for hook in _hooks(cable):
         held = np.array(hook.vertex_indices, np.intp)
-        nearest = sources(new, old)[held[held < old[0] * old[1]]] if old else held[:0]
+        nearest = nearest_points(new, old)[held[held < old[0] * old[1]]] if old else held[:0]
         hook.vertex_indices_set(np.union1d(np.flatnonzero(np.isin(picks, held)), nearest).tolist())
 
 
 def write_carried(mesh: Mesh, carried: Mapping[str, tuple[str, np.ndarray]], points: int) -> None:
-    """Give each span's points their values from a guide. An attribute of the user's stays."""
+    """Write a guide's attributes, which have one value a span, to each span's points.
+
+    An attribute of the user's with the same name is left as it is.
+    """
     last = mesh.get(CARRIED, {})
     facts = f"{list(carried)} {points} {len(mesh.vertices)}"
     digest = facts + mesh_arrays.checksum(*(values for _, values in carried.values()))
@@ -90,15 +98,18 @@ def write_carried(mesh: Mesh, carried: Mapping[str, tuple[str, np.ndarray]], poi
     mesh[CARRIED] = {"names": dict.fromkeys(names, 1), "digest": digest}
 
 
-def to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indices) -> None:
-    """Give other lines along a cable's spans its attributes and vertex groups."""
+def copy_to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts: Indices) -> None:
+    """Copy a cable's attributes and vertex groups to another mesh along the same spans.
+
+    `target` has `points`, of which `counts` are on each span. Groups arrive as float attributes.
+    """
     data = mesh_of(cable)
     if not (cable.vertex_groups or attribute_names(data, with_carried=True)):
         return
     old = mesh_arrays.positions(data)[: len(data.edges) + len(counts)].reshape(len(counts), -1, 3)
     lines, size = np.split(points, np.cumsum(counts)[:-1]), old.shape[1]
     along = [
-        np.interp(_shares(new), _shares(line), range(size))
+        np.interp(_length_fractions(new), _length_fractions(line), range(size))
         for new, line in zip(lines, old, strict=True)
     ]
     picks = {
@@ -129,27 +140,31 @@ def painted(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
     return found + [(name, "FLOAT", "POINT", own) for name, own in named]
 
 
-def _shares(line: np.ndarray) -> np.ndarray:
+def _length_fractions(line: np.ndarray) -> np.ndarray:
+    """Return the arc length at each point of a line, from 0 to 1."""
     walked = np.cumsum([0, *np.linalg.norm(np.diff(line, axis=0), axis=1)])
     return walked / max(walked[-1], 1e-30)
 
 
-def _picks(data: Mesh, old: Layout | None, new: Layout, positions: np.ndarray) -> Indices:
-    if old is None:  # Edited, so its order means nothing.
+def _source_vertices(data: Mesh, old: Counts | None, new: Counts, positions: np.ndarray) -> Indices:
+    """Return the index of the old vertex that each new one takes its data from."""
+    if old is None:  # The mesh was edited, so match by position and not by order.
         tree = KDTree(len(data.vertices))
         for index, point in enumerate(mesh_arrays.positions(data).tolist()):
             tree.insert(point, index)
         tree.balance()
         return np.array([tree.find(point)[1] or 0 for point in positions.tolist()])
     on_lines = old[0] * old[1]
-    markers = on_lines + evenly(len(data.vertices) - on_lines, len(positions) - new[0] * new[1])
-    return np.concatenate((sources(old, new), np.minimum(markers, len(data.vertices) - 1)))
+    markers = on_lines + nearest_intervals(
+        len(data.vertices) - on_lines, len(positions) - new[0] * new[1]
+    )
+    return np.concatenate((nearest_points(old, new), np.minimum(markers, len(data.vertices) - 1)))
 
 
 def _keep_lone_weights(
     editable: BMesh, old: list[BMVert], new: list[BMVert], picks: Indices, nearest: Indices
 ) -> None:
-    """A weight on a point that is dropped goes to the nearest, if that has none in its group."""
+    """Move the weights of dropped vertices to the nearest new ones that are not in those groups."""
     if layer := editable.verts.layers.deform.active:
         for index in np.setdiff1d(np.arange(len(nearest)), picks).tolist():
             target = new[nearest[index]][layer]

@@ -1,4 +1,4 @@
-"""What is written to a cable's mesh or curve."""
+"""A centre line as Blender stores it, and the conversion from world to local space."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from ...solver.arrays import Indices
 
 
 class Geometry(NamedTuple):
+    """The points and attributes to write into a cable's mesh or curve."""
+
     lines: np.ndarray
     """float32 (layers, spans, points, 3) in the cable's space. A curve's layers add its handles."""
     pole_markers: np.ndarray
@@ -16,6 +18,6 @@ class Geometry(NamedTuple):
     point_data: Mapping[str, np.ndarray] = {}
     """Attributes by name, each as (all spans, points or 1), or as vectors."""
     rows: Indices | None = None
-    """Which spans `lines` holds, if not all. The others stay as they are."""
+    """The indices of the spans in `lines`, for a partial write. The others stay as they are."""
     is_alike: bool = False
-    """The data is known to have just these lines, and keeps the attributes that are not given."""
+    """Whether the topology is known to be unchanged. Attributes that are not given then stay."""

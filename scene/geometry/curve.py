@@ -15,8 +15,8 @@ from . import carry_over
 from .centre_line import Geometry
 
 LAYERS = ("co", "handle_left", "handle_right")
-_PAINTED = ("radius", "tilt", "weight_softbody")
-RESOLUTION = 4
+_USER_POINT_PROPERTIES = ("radius", "tilt", "weight_softbody")
+RESOLUTION = 4  # Evaluated points a Bézier segment. The segments are short already.
 
 
 def new_data(name: str) -> Curve:
@@ -40,7 +40,7 @@ def size(data: Curve) -> tuple[int, ...]:
 
 
 def is_joined_as(data: Curve, lines: int, points: int) -> bool:
-    """Whether the curve has so many splines of so many points."""
+    """Return whether the curve has `lines` splines of `points` points each."""
     return [len(spline.bezier_points) for spline in data.splines] == [points] * lines
 
 
@@ -51,13 +51,13 @@ def layout(data: Curve) -> tuple[int, int] | None:
 
 
 def _is_reshaped(data: Curve) -> bool:
-    """Whether a spline was closed, or given handles that Blender would set by itself."""
+    """Return whether a spline was made cyclic, or has a handle that is not Free."""
     kinds = (_gather(data, f"handle_{side}_type", kind=np.intc) for side in ("left", "right"))
     return any(spline.use_cyclic_u for spline in data.splines) or any(map(np.any, kinds))
 
 
 def checksum(data: Curve) -> str:
-    """Return a digest of the points, the handles and their kinds."""
+    """Return a digest of the points, the handles and their types."""
     shape = [data.dimensions == "3D", _is_reshaped(data)]
     return mesh_arrays.checksum(np.array(shape), *(_gather(data, name, 3) for name in LAYERS))
 
@@ -68,6 +68,7 @@ def read(data: Curve) -> np.ndarray:
 
 
 def _gather(data: Curve, name: str, width: int = 1, kind: type = np.float32) -> np.ndarray:
+    """Read one property of the Bézier points of all splines into a flat array."""
     lines = [np.empty(width * len(spline.bezier_points), kind) for spline in data.splines]
     for spline, line in zip(data.splines, lines, strict=True):
         spline.bezier_points.foreach_get(name, line)
@@ -75,20 +76,20 @@ def _gather(data: Curve, name: str, width: int = 1, kind: type = np.float32) -> 
 
 
 def _make_splines(data: Curve, spans: int, points: int) -> None:
-    """The radii, tilts and materials that a user has set are carried over."""
-    old, painted, materials = layout(data), {}, [0] * spans
+    """Replace the splines, transferring the radii, tilts and materials that the user has set."""
+    old, kept, materials = layout(data), {}, [0] * spans
     if old:
-        picks = carry_over.sources(old, (spans, points)).reshape(spans, points)
-        painted = {name: _gather(data, name)[picks] for name in _PAINTED}
+        picks = carry_over.nearest_points(old, (spans, points)).reshape(spans, points)
+        kept = {name: _gather(data, name)[picks] for name in _USER_POINT_PROPERTIES}
         slots = np.array([spline.material_index for spline in data.splines])
-        materials = slots[carry_over.evenly(old[0], spans)].tolist()
+        materials = slots[carry_over.nearest_intervals(old[0], spans)].tolist()
     data.splines.clear()
     for row, material in enumerate(materials):
         spline = data.splines.new("BEZIER")
         spline.bezier_points.add(points - 1)
         if material:
             spline.material_index = material
-        for name, values in painted.items():
+        for name, values in kept.items():
             spline.bezier_points.foreach_set(name, values[row])
 
 
@@ -114,7 +115,7 @@ def write(cable: Object, geometry: Geometry) -> str:
 
 
 def _write_point_data(data: Curve, point_data: Mapping[str, np.ndarray], points: int) -> None:
-    """Radii that a user has set on the points stay, unless a bundle needs them."""
+    """Write the solved radii and material slots. The user's radii stay if none are solved."""
     scale, splines = point_data.get(RADIUS_SCALE), data.splines[:]
     if scale is not None or data.pop(VARIED_RADIUS, False):
         for row, spline in enumerate(splines):
@@ -133,7 +134,7 @@ def evaluated_points(data: Any) -> int:
 
 
 def bevel_resolution(sides: int) -> int:
-    """Return the resolution that gives about so many sides."""
+    """Return the bevel resolution that gives a tube about `sides` sides."""
     return min(max((sides - 4) // 2, 0), 32)
 
 

@@ -7,9 +7,12 @@ from . import OUTPUTS
 
 
 def why_frozen(cable: Object, last: record.Record) -> str:
-    """Say why an update would destroy the user's work on the geometry, if it would."""
+    """Return why an update would destroy the user's edits to the geometry, or ""."""
     if getattr(cable.data, "shape_keys", None):
-        return "Shape keys override the cable's shape. Remove them, or apply it"
+        return (
+            "Shape keys override the cable's shape. "
+            "Press Apply to keep them. Press Rebuild to drop them"
+        )
     output = OUTPUTS[cable.type]
     size = output.size(cable.data)
     is_ours = size == tuple(last.size) and (
@@ -19,10 +22,13 @@ def why_frozen(cable: Object, last: record.Record) -> str:
         return ""
     return (
         "The geometry was joined, applied or edited, so it is left as it is. "
-        "Apply the cable to keep it, or rebuild it"
+        "Press Apply to keep it. Press Rebuild to drop the edits"
     )
 
 
 def is_unmoved(cable: Object, last: record.Record) -> bool:
-    """Whether the points are as written. Set Origin, sculpting and scripts give no notice."""
+    """Return whether the points are still as they were written.
+
+    Set Origin, sculpting and scripts move them without notice.
+    """
     return last.checksum == OUTPUTS[cable.type].checksum(cable.data)

@@ -1,4 +1,4 @@
-"""A mesh cable's centre line as its node groups see it."""
+"""Read the lengths and the topology of a mesh cable's stored centre line."""
 
 import copy
 from functools import cached_property
@@ -11,14 +11,20 @@ from ...solver.arrays import Floats, Indices
 from ..data import mesh_arrays
 from ..data.cable_settings import settings_of
 from ..data.cables import mesh_of
-from .mesh import first_run
+from .mesh import first_line_segments
 
 
 class Lines:
+    """A mesh cable's centre line as its node groups see it. Points are read only on demand.
+
+    A run is a series of spans that a style draws as one line. `were_read` tells the caller whether
+    a result depends on the points.
+    """
+
     def __init__(self, cable: Object) -> None:
         self.data, settings = mesh_of(cable), settings_of(cable)
         # A paused cable keeps its points whatever its settings say.
-        segments = settings.segments if settings.live else first_run(self.data)
+        segments = settings.segments if settings.live else first_line_segments(self.data)
         self.points = segments + 1
         self.spans = min(len(self.data.edges) // segments, len(self.data.vertices) // self.points)
         self.were_read, self._strands = False, settings.lines
@@ -33,7 +39,10 @@ class Lines:
 
     @property
     def lengths(self) -> Floats:
-        """The length of each span. The styles' protocol takes no cached property."""
+        """The length of each span.
+
+        It wraps `_lengths`, since a cached property does not satisfy the styles' protocol.
+        """
         return self._lengths
 
     @property
@@ -43,14 +52,14 @@ class Lines:
 
     @cached_property
     def runs(self) -> Indices:
-        """The run that each span is part of."""
+        """The index of the run that each span is part of."""
         if RUN not in self.data.attributes:
             return np.arange(self.spans)
         numbers = mesh_arrays.floats(self.data, RUN)[:: self.points][: self.spans]
         return np.unique(numbers, return_inverse=True)[1]
 
     def joined_if(self, is_joined: bool) -> "Lines":
-        """Return these lines, or else the same with each span as a run of its own."""
+        """Return these lines if `is_joined`, or else a copy in which each span is its own run."""
         if is_joined or RUN not in self.data.attributes:
             return self
         self.were_read, apart = True, copy.copy(self)
@@ -58,7 +67,7 @@ class Lines:
         return apart
 
     def runs_on(self) -> bool:
-        """Whether U goes on from one line to another."""
+        """Return whether the U coordinate continues from one line to the next."""
         return ORDER in self.data.attributes
 
     def loose_ends(self) -> int:

@@ -34,7 +34,7 @@ def size(data: Mesh) -> tuple[int, ...]:
 
 
 def is_joined_as(data: Mesh, lines: int, points: int) -> bool:
-    """Whether the edges form so many lines of so many points."""
+    """Return whether the edges form `lines` lines of `points` points each, in order."""
     if len(data.edges) != lines * (points - 1):
         return False
     return mesh_arrays.checksum(mesh_arrays.edges(data)) == _edges_checksum(lines, points)
@@ -56,7 +56,7 @@ def read(data: Mesh) -> Any:
 
 
 def write(cable: Object, geometry: Geometry) -> str:
-    """Put a centre line into the cable's mesh, and return its `checksum`."""
+    """Write a centre line into the cable's mesh, and return its `checksum`."""
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
     spans, points, _ = lines.shape
@@ -65,7 +65,7 @@ def write(cable: Object, geometry: Geometry) -> str:
         positions = np.concatenate((lines.reshape(-1, 3), markers)) if len(markers) else lines
         wanted = positions.size // 3, spans * (points - 1), 0
         if not (geometry.is_alike or (size(data) == wanted and is_joined_as(data, spans, points))):
-            _connect(cable, spans, points, positions.reshape(-1, 3))
+            _set_topology(cable, spans, points, positions.reshape(-1, 3))
     else:
         positions = read(data)
         end = len(positions) - len(markers)
@@ -77,11 +77,12 @@ def write(cable: Object, geometry: Geometry) -> str:
     return _checksum(data, positions)
 
 
-def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
+def _set_topology(cable: Object, spans: int, points: int, positions: Any) -> None:
+    """Give the mesh new vertices and edges, keeping the user's data if it has any."""
     data: Any = cable.data
     edges = _edges(spans, points)
-    if data.vertices and carry_over.has_users_data(cable):
-        carry_over.to_mesh_line(cable, layout(data), (spans, points), positions, edges)
+    if data.vertices and carry_over.has_user_data(cable):
+        carry_over.resample_mesh(cable, layout(data), (spans, points), positions, edges)
         return
     if data.vertices:
         data.clear_geometry()
@@ -92,13 +93,13 @@ def _connect(cable: Object, spans: int, points: int, positions: Any) -> None:
 
 def layout(data: Mesh) -> tuple[int, int] | None:
     """Return the number of lines and of points in each, if the mesh is a centre line."""
-    points = first_run(data) + 1
+    points = first_line_segments(data) + 1
     lines = len(data.edges) // (points - 1)
     return (lines, points) if lines and is_joined_as(data, lines, points) else None
 
 
-def first_run(data: Mesh) -> int:
-    """Count the edges that follow on from the first."""
+def first_line_segments(data: Mesh) -> int:
+    """Count the edges of the mesh's first line."""
     edges = mesh_arrays.edges(data)
     breaks = np.flatnonzero(edges[1:, 0] != edges[:-1, 1])
     return int(breaks[0]) + 1 if len(breaks) else max(len(edges), 1)
@@ -119,7 +120,7 @@ def _edges_checksum(spans: int, points: int) -> str:
 def write_point_data(
     data: Mesh, point_data: Mapping[str, Floats | None], points: int, may_be_stale: bool = True
 ) -> None:
-    """Store the solved attributes, and if the others `may_be_stale`, remove those."""
+    """Store the solved attributes. With `may_be_stale`, remove those that are not given."""
     for name in (*SOLVED, FULL_LENGTH, *OF_HOLDS):
         if name in point_data and (given := point_data[name]) is not None:
             values = np.broadcast_to(given, (len(given), points, *given.shape[2:]))

@@ -13,34 +13,42 @@ from ...solver.arrays import Floats
 from ...solver.lines import norm
 from ...solver.solution import unit
 
-FEW = 1000  # Numbers for which a plain subtraction is the quicker.
-_UNTURNED = Matrix.Identity(3).freeze()
+SMALL_ARRAY = 1000  # Elements. Below this, a plain broadcast subtraction is the quicker.
+_IDENTITY = Matrix.Identity(3).freeze()
 
 
 class Space:
-    """Spans are solved in float64, and rounded to float32 only once they are near the origin."""
+    """An object's local space.
+
+    Spans are solved in float64, and rounded to float32 only once they are near the origin.
+    """
 
     def __init__(self, matrix: Matrix) -> None:
         self.origin: tuple[float, ...] = matrix.translation[:]
         self.inverse: Floats | None = None
         linear = matrix.to_3x3()
-        if linear == _UNTURNED and math.isfinite(sum(self.origin)):
+        if linear == _IDENTITY and math.isfinite(sum(self.origin)):
             self.numbers = (*self.origin, 1, 0, 0, 0, 1, 0, 0, 0, 1)
             return
         array = np.array(linear, np.float64)
         self.numbers = (*self.origin, *array.flat)
         if not math.isfinite(sum(self.numbers)) or np.linalg.cond(array) > 1e9:
-            raise CatenaryError("The cable's scale is zero, or its transform is not a number")
+            raise CatenaryError(
+                "The cable's scale is zero, or its transform is not a number. Reset its transform"
+            )
         self.inverse = np.linalg.inv(array).T.astype(np.float64)
 
     def check_fits(self, length: float) -> None:
         """Raise if a cable of this length, on anchors within 1e18, would overflow float32."""
         stretch = 1 if self.inverse is None else np.abs(self.inverse).sum()
         if not (length + 1e18 + max(map(abs, self.origin))) * stretch < 1e38:
-            raise CatenaryError("The cable is too large for Blender to store, or its scale is zero")
+            raise CatenaryError(
+                "The cable is too large for Blender to store, or its scale is zero. "
+                "Shorten it, or set its scale to 1"
+            )
 
     def localise_data(self, attributes: Mapping[str, Floats]) -> Mapping[str, Floats]:
-        """Take the directions and distances among a line's attributes to this space."""
+        """Transform the normals and distances among a line's attributes to local space."""
         if self.inverse is None:
             return attributes
         found, linear = dict(attributes), np.linalg.inv(self.inverse)
@@ -52,12 +60,12 @@ class Space:
         return found
 
     def localise(self, points: Floats) -> NDArray[np.float32]:
-        """Take (..., count, 3) world points to what Blender stores."""
+        """Transform (..., count, 3) world points to float32 in local space."""
         if not points.size:
             return np.empty(points.shape, np.float32)
         if self.inverse is not None:
             return ((points - self.origin) @ self.inverse).astype(np.float32)
-        if points.size < FEW:
+        if points.size < SMALL_ARRAY:
             return (points - self.origin).astype(np.float32)
         # Row by row, since numpy is slow to repeat over an axis of three.
         rows = (*points.shape[:-2], 3 * points.shape[-2])

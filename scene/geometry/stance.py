@@ -1,4 +1,4 @@
-"""How a picked model is turned in the scene, and how much of that counts."""
+"""Rotations that undo the heading or the tilt which a picked model has in the scene."""
 
 import math
 from itertools import permutations, product
@@ -8,27 +8,27 @@ import numpy as np
 from ...solver.arrays import Floats
 from ...solver.solution import unit
 
-# The 24 turns that take axes to axes.
-_SQUARE = np.array(
+# The 24 rotations of a cube.
+_CUBE_ROTATIONS = np.array(
     [
         np.eye(3)[list(order)] * signs
         for order in permutations(range(3))
         for signs in product((1, -1), repeat=3)
     ]
 )
-_SQUARE = _SQUARE[np.linalg.det(_SQUARE) > 0]
+_CUBE_ROTATIONS = _CUBE_ROTATIONS[np.linalg.det(_CUBE_ROTATIONS) > 0]
 
 
 def about_z(angle: float) -> Floats:
-    """Return the matrix of a turn about Z."""
+    """Return the matrix of a rotation about Z."""
     cosine, sine = math.cos(angle), math.sin(angle)
     return np.array(((cosine, -sine, 0), (sine, cosine, 0), (0, 0, 1)))
 
 
 def without_heading(axes: Floats) -> Floats:
-    """Return the turn about Z that takes off a 3 by 3 matrix's heading. It keeps any tilt.
+    """Return the rotation about Z that cancels a 3 by 3 matrix's heading, and keeps its tilt.
 
-    The heading is that of X, or if that is steep, a quarter turn from that of Y.
+    The heading is that of X, or if X is steep, a quarter turn from that of Y.
     """
     x, y, _ = axes.T
     ahead = unit(x)[:2] * np.sign(np.linalg.det(axes))
@@ -36,12 +36,13 @@ def without_heading(axes: Floats) -> Floats:
     return about_z(-math.atan2(north, east))
 
 
-def corrections(axes: Floats, turn: Floats) -> list[Floats]:
-    """Return the turns that may square a model up: none, by its heading, and to the nearest axes.
+def corrections(axes: Floats, rotation: Floats) -> list[Floats]:
+    """Return three rotations that may align a model with the world's axes.
 
-    `turn` is the rotation in its `axes`.
+    They are the identity, the one that cancels its heading, and the one to the nearest axes.
+    `rotation` is the rotation part of the matrix `axes`.
     """
     level = without_heading(axes)
-    leaning = level @ turn
-    upright = _SQUARE[np.einsum("nij,ij->n", _SQUARE, leaning).round(6).argmax()]
-    return [np.eye(3), level, upright @ turn.T]
+    leaning = level @ rotation
+    upright = _CUBE_ROTATIONS[np.einsum("nij,ij->n", _CUBE_ROTATIONS, leaning).round(6).argmax()]
+    return [np.eye(3), level, upright @ rotation.T]

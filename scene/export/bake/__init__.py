@@ -1,4 +1,4 @@
-"""Copies of cables that play their animation from shape keys, with no extension and no script."""
+"""Bake cables into copies that play from shape keys, with no extension and no script."""
 
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
@@ -20,13 +20,15 @@ from ...geometry.parts import Parts
 from ...update import dependents, givens, handlers, memory, pending, substitutes
 from ...update.memory.casts import manner_of
 from ..playback import frame_range, playing_cables
-from . import copies, farm, manners, placing
-from .poses import Fault, Pose, Take
+from . import copies, farm, manners
+from .poses import BakeError, Pose, Recording
 
-MAX_POINTS = 50_000_000
+MAX_POINTS = 50_000_000  # Over all frames and cables: 600 MB of shape keys.
 
 
 class Baked(NamedTuple):
+    """The result of baking or unbaking, with the warnings to show."""
+
     objects: list[Object]
     """The bakes, or after `unbake` the cables."""
     notices: list[str]
@@ -40,76 +42,83 @@ def baking(
     keep: bool = False,
     on_error: OnError | None = None,
 ) -> Generator[float, None, Baked]:
-    """Bake some cables, or else all that move, in one pass over the frames. Yield the share done.
+    """Bake `cables`, or with None all that move, in one pass. Yield the progress from 0 to 1.
 
     `given` has fields of a `Manner`. With `keep`, the others are as in each cable's last bake.
-    Nothing is made before the end, so closing it cancels. Without `on_error`, a cable that is
-    refused stops them all.
+    Nothing is made before the end, so closing the generator cancels the bake. Without `on_error`, a
+    cable that is refused stops them all.
     """
     for cable in cables or ():
         require_cable(cable)
     frames, inertia = frame_range(frame_start, frame_end), given.get("inertia")
-    context, is_all, notices = evaluated_context(), cables is None, list[str]()
+    context, all_moving, notices = evaluated_context(), cables is None, list[str]()
     cables = farm.candidates(context) if cables is None else cables
-    if is_all:
+    if all_moving:
         cables = [cable for cable in cables if not substitutes.of(cable, "STANDALONE")]
         refused = {cable: reason for cable in cables if (reason := why_not(cable))}
-        # To swing a cable is dear, so those that would stand still are found first.
-        doubted = [
+        # Simulating a swing is slow, so first find the cables that would stand still anyway.
+        may_be_still = [
             c
             for c in cables
             if inertia
             and not (given.get("gusts") or settings_of(c).is_ever_on("gusts") or substitutes.of(c))
         ]
-        doubted = list(dict.fromkeys((*doubted, *refused)))
-        moving = yield from farm.faults_in(frames, doubted, with_bakes=False)
+        may_be_still = list(dict.fromkeys((*may_be_still, *refused)))
+        moving = yield from farm.faults_in(frames, may_be_still, with_bakes=False)
         for cable in (cable for cable in refused if cable in moving):
             if on_error:
                 on_error(cable, refused[cable])
             else:
                 notices.append(f'"{cable.name}" is not baked: {refused[cable]}')
-        left_out = refused.keys() | (set(doubted) - moving.keys())
+        left_out = refused.keys() | (set(may_be_still) - moving.keys())
         cables = [cable for cable in cables if cable not in left_out]
     cables = list(dict.fromkeys(cables))
-    is_named = is_all or len(cables) > 1
+    with_names = all_moving or len(cables) > 1
 
-    def leave_out(fault: Fault) -> None:
+    def leave_out(error: BakeError) -> None:
         if not on_error:
-            raise CatenaryError(_about(fault.cable, str(fault), is_named)) from None
-        cables.remove(fault.cable)
-        on_error(fault.cable, str(fault))
+            raise CatenaryError(_prefixed(error.cable, str(error), with_names)) from None
+        cables.remove(error.cable)
+        on_error(error.cable, str(error))
 
-    cannot_swing = inertia and not is_all and all(map(manners.why_not, cables))
+    cannot_swing = inertia and not all_moving and all(map(manners.why_no_inertia, cables))
     for cable in list(cables):
-        if reason := why_not(cable) or (cannot_swing and manners.why_not(cable)):
-            leave_out(Fault(cable, reason))
-    takes = [Take(cable, manners.of(cable, given, keep)) for cable in cables]
-    told = {take.cable.session_uid: take.manner for take in takes if take.manner != Manner()}
-    context.shot = shot = Shot(range(frame_start, frame_end + 1), told) if told else None
-    for take in takes:
-        take.swings = bool(manner_of(settings_of(take.cable), context).inertia)
-    idle = {
+        if reason := why_not(cable) or (cannot_swing and manners.why_no_inertia(cable)):
+            leave_out(BakeError(cable, reason))
+    recordings = [Recording(cable, manners.for_cable(cable, given, keep)) for cable in cables]
+    overridden = {r.cable.session_uid: r.manner for r in recordings if r.manner != Manner()}
+    context.shot = shot = (
+        Shot(range(frame_start, frame_end + 1), overridden) if overridden else None
+    )
+    for recording in recordings:
+        recording.swings = bool(manner_of(settings_of(recording.cable), context).inertia)
+    without_effect = {
         name
         for name in given.keys() - {"inertia", "loop"}
         if given[name] != getattr(Manner(), name)
     }
-    if idle and takes and not any(t.swings for t in takes):
-        raise CatenaryError(f"{', '.join(sorted(idle))} would have no effect without inertia=True")
+    if without_effect and recordings and not any(each.swings for each in recordings):
+        raise CatenaryError(
+            f"{', '.join(sorted(without_effect))} would have no effect without inertia=True"
+        )
     with memory.shooting(shot):
-        yield from _recording(takes, frames, is_all, leave_out, context)
-    takes = [take for take in takes if take.cable in cables]
+        yield from _record(recordings, frames, all_moving, leave_out, context)
+    recordings = [recording for recording in recordings if recording.cable in cables]
 
     context, made = evaluated_context(), list[Object]()
-    for take in takes:
-        if take.has_moved or substitutes.of(take.cable) or not is_all:
-            made.append(copies.make(take, frames, context))
-            notices += (_about(take.cable, each, is_named) for each in _notices(take, cables))
+    for recording in recordings:
+        is_retimed = recording.manner.loop and recording.loop_sway(frame_end - frame_start + 1)
+        if recording.has_moved or is_retimed or substitutes.of(recording.cable) or not all_moving:
+            made.append(copies.make(recording, frames, context))
+            notices += (
+                _prefixed(recording.cable, each, with_names) for each in _notices(recording, cables)
+            )
     evaluated_context()
     return Baked(made, notices)
 
 
 def why_not(cable: Object) -> str:
-    """Say why a cable cannot be baked, if it cannot."""
+    """Return why a cable cannot be baked, or ""."""
     try:
         require_editable(cable)
     except CatenaryError as error:
@@ -121,14 +130,14 @@ def why_not(cable: Object) -> str:
 
 
 def cables_of(objects: Iterable[Object]) -> list[Object]:
-    """List the cables among some objects, with the cable of each bake in its place."""
-    evaluated_context()  # A duplicate is then parted from its original's bake.
+    """List the cables among some objects, and the cables of the bakes among them."""
+    evaluated_context()  # The handlers then unlink a duplicated cable from the original's bake.
     owners = {substitutes.of(c, "BAKE"): c for c in filter(is_readable, bpy.data.objects)}
     return list(dict.fromkeys(filter(is_cable, (owners.get(obj, obj) for obj in objects))))
 
 
 def unbake(cables: Sequence[Object]) -> Baked:
-    """Have baked cables render again, and return those. A bake that the user has changed stays."""
+    """Make baked cables render again, and return them. A bake that the user has changed stays."""
     baked = [cable for cable in cables if settings_of(cable).substitute_kind == "BAKE"]
     for cable in baked:
         require_editable(cable)
@@ -136,68 +145,75 @@ def unbake(cables: Sequence[Object]) -> Baked:
     return Baked(baked, list(filter(None, notices)))
 
 
-def _recording(
-    takes: list[Take],
+def _record(
+    recordings: list[Recording],
     frames: range,
-    is_all: bool,
-    leave_out: Callable[[Fault], None],
+    all_moving: bool,
+    leave_out: Callable[[BakeError], None],
     context: EvalContext,
 ) -> Generator[float, None, None]:
-    for take in takes:
-        take.space = placing.space_of(take.cable, copies.is_sculpted, context)
-    placed = [bake for take in takes if take.space and (bake := substitutes.of(take.cable))]
-    for take in takes:
-        if take.manner.inertia and (reason := manners.why_not(take.cable)):
-            take.notices.append(f"{reason}, so it is baked at rest")
-    left, shot = list(takes), context.shot
-    played = playing_cables(frames, [*(take.cable for take in takes), *placed])
-    # The live cables would move otherwise, for nothing. But a load's place is read from its own.
+    """Play the frames, and add each cable's pose on each to its recording. Yield the progress."""
+    for recording in recordings:
+        recording.space = copies.custom_space(recording.cable, context)
+        if recording.manner.inertia and (reason := manners.why_no_inertia(recording.cable)):
+            recording.notices.append(f"{reason}, so it is baked at rest")
+    placed = [bake for each in recordings if each.space and (bake := substitutes.of(each.cable))]
+    left, shot = list(recordings), context.shot
+    played = playing_cables(frames, [*(recording.cable for recording in recordings), *placed])
+    # A live cable whose motion is overridden need not be simulated too, so its updates are held.
+    # One whose weights carry objects is not held, since their places are read from it.
     held = [
-        take.cable
-        for take in takes
-        if take.manner != Manner()
-        and not carried.objects(settings := settings_of(take.cable), Parts(settings, context))
+        recording.cable
+        for recording in recordings
+        if recording.manner != Manner()
+        and not carried.objects(settings := settings_of(recording.cable), Parts(settings, context))
     ]
     # The hold ends first, so that the frame that is returned to is updated.
     with closing(played), handlers.holding(held):
-        for frame, share, context, changed in played if takes else ():
+        for frame, share, context, changed in played if recordings else ():
             context.shot, reader = shot, givens.Frame(context)
-            for take in list(left) if frame in frames else ():
-                take.frame = reader
+            for recording in list(left) if frame in frames else ():
+                recording.frame = reader
                 try:
-                    if take.cable in changed or take.space or shot:
-                        take.add(context)
+                    if recording.cable in changed or recording.space or shot:
+                        recording.add(context)
                     else:
-                        take.repeat()
-                except Fault as fault:
-                    left.remove(take)
-                    leave_out(Fault(take.cable, f"Frame {frame}: {fault}"))
-            stored = (take for take in left if take.poses and (take.has_moved or not is_all))
-            _check_size(sum(t.poses[0].geometry.lines.size for t in stored) // 3 * len(frames))
+                        recording.repeat()
+                except BakeError as error:
+                    left.remove(recording)
+                    leave_out(BakeError(recording.cable, f"Frame {frame}: {error}"))
+            stored = (r.poses[0] for r in left if r.poses and (r.has_moved or not all_moving))
+            _check_size(sum(pose.geometry.lines.size for pose in stored) // 3 * len(frames))
             yield share
             if frame == frames[-1]:
                 break
 
 
-def _about(cable: Object, text: str, is_named: bool) -> str:
-    return f'"{cable.name}": {text}' if is_named else text
+def _prefixed(cable: Object, text: str, with_names: bool) -> str:
+    """Return a message with the cable's name before it, if `with_names`."""
+    return f'"{cable.name}": {text}' if with_names else text
 
 
-def _notices(take: Take, baked: Sequence[Object]) -> list[str]:
-    found = [*take.notices, _left_still(take.poses), take.loop_notice()]
-    if take.swings and take.growth and settings_of(take.cable).mode != "LENGTH":
+def _notices(recording: Recording, baked: Sequence[Object]) -> list[str]:
+    """List the warnings about one cable's bake."""
+    found = [
+        *recording.notices,
+        _static_attribute_warning(recording.poses),
+        recording.loop_notice(),
+    ]
+    if recording.swings and recording.growth and settings_of(recording.cable).mode != "LENGTH":
         found.append(
-            f"Its length changes by {take.growth:.0%} as the anchors move. For one that holds, "
-            "give its slack as a Length"
+            f"Its length changes by {recording.growth:.0%} as the anchors move. "
+            "To keep it constant, give its slack as a Length"
         )
-    if take.swings and take.manner != Manner():
-        others = (each for each in dependents.cables_on([take.cable]) if each not in baked)
+    if recording.swings and recording.manner != Manner():
+        others = (each for each in dependents.cables_on([recording.cable]) if each not in baked)
         found += [f'"{each.name}" hangs from the live cable. Bake them together' for each in others]
     return list(filter(None, found))
 
 
-def _left_still(poses: list[Pose]) -> str:
-    """Shape keys move points, and nothing else that is stored on them."""
+def _static_attribute_warning(poses: list[Pose]) -> str:
+    """Warn if the radius attribute changes, since shape keys play only positions."""
     scales = [pose.geometry.point_data.get(saved_format.RADIUS_SCALE, 1) for pose in poses]
     if all(scale is scales[0] or np.allclose(scale, scales[0], rtol=0.01) for scale in scales):
         return ""
@@ -206,4 +222,7 @@ def _left_still(poses: list[Pose]) -> str:
 
 def _check_size(points: int) -> None:
     if points > MAX_POINTS:
-        raise CatenaryError(f"The bake would hold {points:,} points. The limit is {MAX_POINTS:,}")
+        raise CatenaryError(
+            f"The bake would hold {points:,} points. The limit is {MAX_POINTS:,}. "
+            "Bake fewer frames or cables, or lower Segments"
+        )

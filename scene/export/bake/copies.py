@@ -1,11 +1,12 @@
-"""The object that plays a bake from shape keys, and takes the live cable's place in renders."""
+"""Write a recording into a bake: the object that plays it from shape keys in renders."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import ID, Object
+from mathutils import Matrix
 
 from .... import saved_format
 from ....styles import groups, style_of, surfaces, versions
@@ -17,32 +18,36 @@ from ...data.cables import data_of, mesh_of
 from ...data.context import EvalContext
 from ...geometry import OUTPUTS
 from ...update import memory, staleness, substitutes
-from .. import apply, homes, plain_copy
-from . import placing
-from .poses import Take
+from .. import apply, homes
+from .poses import Recording
+
+_BASIS_TRAITS = {
+    *("location", "scale"),
+    *("rotation_euler", "rotation_quaternion", "rotation_axis_angle"),
+}
 
 
-def make(take: Take, frames: range, context: EvalContext) -> Object:
-    """Write a take into the cable's bake, which keeps what the user gave it, or into a new one."""
-    cable, last = take.cable, substitutes.of(take.cable)
+def make(recording: Recording, frames: range, context: EvalContext) -> Object:
+    """Write a recording into the cable's last bake, keeping the user's changes, or a new one."""
+    cable, last = recording.cable, substitutes.of(recording.cable)
     if last and not substitutes.is_writable(last, cable):
-        take.notices += filter(None, [discard(cable)])
+        recording.notices += filter(None, [discard(cable)])
         last = None
-    fresh = _filled(take, frames, context)
+    fresh = _new_bake(recording, frames, context)
     made = traits.digests(fresh)
     if last:
-        take.notices += _refill(last, fresh, made, take, frames)
+        recording.notices += _update_bake(last, fresh, made, recording, frames)
     else:
         homes.link_beside(fresh, cable)
     baked = last or fresh
-    baked[saved_format.GIVENS] = {"sums": np.ravel(take.givens)}
+    baked[saved_format.GIVENS] = {"sums": np.ravel(recording.givens)}
     note = substitutes.Note(
         made=made,
         frames=(frames[0], frames[-1]),
-        inertia=take.manner._asdict() if take.swings or take.manner.loop else {},
+        inertia=recording.manner._asdict() if recording.swings or recording.manner.loop else {},
         first_frame=context.first_frame if memory.remembers(cable, context) else None,
-        shape=_shape_of(baked),
-        is_fitted=bool(take.space),
+        shape=_shape_key_digest(baked),
+        is_fitted=bool(recording.space),
         keys=staleness.keys_of(cable, context),
     )
     substitutes.join(cable, baked, "BAKE", note)
@@ -50,7 +55,10 @@ def make(take: Take, frames: range, context: EvalContext) -> Object:
 
 
 def discard(cable: Object) -> str:
-    """Part a cable from its bake, and delete that if it is as we made it. Say so if it stays."""
+    """Unlink a cable from its bake, and delete the bake if it is unchanged and unused.
+
+    Return a warning if the bake stays.
+    """
     bake = substitutes.of(cable)
     is_ours = bake and not is_sculpted(bake) and substitutes.is_untouched(bake, cable)
     substitutes.release(cable)
@@ -63,37 +71,74 @@ def discard(cable: Object) -> str:
     return ""
 
 
-def _filled(take: Take, frames: range, context: EvalContext) -> Object:
-    """A new bake, in no collection."""
-    cable = take.cable
+def custom_space(cable: Object, context: EvalContext) -> Callable[[EvalContext], Matrix] | None:
+    """Return a function that gives the matrix of a rebake's points, or None for the cable's own.
+
+    A bake that the user has moved stays offset by as much, and needs none. But a parent that also
+    carries the anchors would move the bake twice, and Set Origin or Apply Transform has moved its
+    points the other way.
+    """
+    if not (bake := substitutes.of(cable, "BAKE")) or not substitutes.is_writable(bake, cable):
+        return None
+    user_changes = substitutes.changed_by_user(bake, traits.digests(cable))
+    carriers = {obj for obj, _ in context.upstream_of(cable, True)}
+    is_carried = "parent" in user_changes and bake.parent in carriers
+    was_fitted = substitutes.note_of(bake).is_fitted
+    if not (is_carried or (user_changes & _BASIS_TRAITS and (was_fitted or is_sculpted(bake)))):
+        return None
+    above, below = (
+        bake if is_carried else cable,
+        cable if versions.is_place_animated(bake) else bake,
+    )
+
+    def space(context: EvalContext) -> Matrix:
+        parent = context.matrix(above) @ context.evaluated(above).matrix_basis.inverted_safe()
+        return parent @ context.evaluated(below).matrix_basis
+
+    return space
+
+
+def _new_bake(recording: Recording, frames: range, context: EvalContext) -> Object:
+    """Return a new bake object, in no collection."""
+    cable = recording.cable
     name = cable.name + substitutes.BAKE_SUFFIX
-    baked = plain_copy.of(cable, name, context, is_planar=not take.swings)
-    apply.disown(baked)
-    _write_frames(baked, take, frames)
-    stack.fit(baked, {stack.Place.UNPACK: surfaces.unpacking(take.packed) if take.packed else None})
-    _key_look(cable, baked, _times(frames), [pose.look for pose in take.poses])
+    baked = apply.plain_copy(cable, name, context, is_planar=not recording.swings)
+    apply.strip_settings(baked)
+    _write_frames(baked, recording, frames)
+    stack.fit(
+        baked,
+        {stack.Place.UNPACK: surfaces.unpacking(recording.packed) if recording.packed else None},
+    )
+    _key_look(cable, baked, _times(frames), [pose.look for pose in recording.poses])
     return baked
 
 
-def _refill(last: Any, fresh: Any, now: traits.Digests, take: Take, frames: range) -> list[str]:
-    """Make the last bake like a fresh one, but for the user's changes. Return what to tell."""
-    users, old, notices = substitutes.changed_by_user(last, now), last.data, []
-    unmet = users & traits.differing(now, substitutes.note_of(last).made)
-    if take.space:  # The points were made to fit its place as it is.
-        users, unmet = users | placing.OF_BASIS, unmet - placing.OF_BASIS
-    if unmet := sorted(name for name in unmet if not name.startswith("order ")):
-        notices.append(f"The bake keeps your changes, in place of the cable's: {', '.join(unmet)}")
+def _update_bake(
+    last: Any, fresh: Any, now: traits.Digests, recording: Recording, frames: range
+) -> list[str]:
+    """Make the last bake equal `fresh`, but for the user's changes, and delete `fresh`.
+
+    Return the warnings to show.
+    """
+    user_changes, old, notices = substitutes.changed_by_user(last, now), last.data, []
+    conflicts = user_changes & traits.differing(now, substitutes.note_of(last).made)
+    if recording.space:  # The points were recorded for the bake's present transform.
+        user_changes, conflicts = user_changes | _BASIS_TRAITS, conflicts - _BASIS_TRAITS
+    if conflicts := sorted(name for name in conflicts if not name.startswith("order ")):
+        notices.append(
+            f"The bake keeps your changes, in place of the cable's: {', '.join(conflicts)}"
+        )
     name, was_sculpted, materials = old.name, is_sculpted(last), traits.of(last)["materials"]
     actions = substitutes.actions_of(last, fresh, old, old.shape_keys, spare := fresh.data)
     actions |= substitutes.actions_of(spare.shape_keys)
-    if users & {"data settings", "attributes"}:
+    if user_changes & {"data settings", "attributes"}:
         last.data = old.copy()
-        _write_frames(last, take, frames)
+        _write_frames(last, recording, frames)
     else:
         last.data = spare
-    if "materials" in users:
+    if "materials" in user_changes:
         materials.give(last)
-    traits.pass_on(fresh, last, users)
+    traits.pass_on(fresh, last, user_changes)
     fresh.user_remap(last)  # Its drivers may read itself.
     bpy.data.objects.remove(fresh)
     if was_sculpted and not old.users:
@@ -104,18 +149,19 @@ def _refill(last: Any, fresh: Any, now: traits.Digests, take: Take, frames: rang
     return notices
 
 
-def _write_frames(baked: Any, take: Take, frames: range) -> None:
-    cable, poses, output, data = take.cable, take.poses, OUTPUTS[baked.type], baked.data
+def _write_frames(baked: Any, recording: Recording, frames: range) -> None:
+    """Write the first pose as the base mesh, and key an absolute shape key for each frame."""
+    cable, poses, output, data = recording.cable, recording.poses, OUTPUTS[baked.type], baked.data
     review.pass_on(cable, baked)
     baked.shape_key_clear()
     first = poses[0].geometry
-    if (name := saved_format.SWAY_HOLD) in first.point_data:  # It must do for every frame.
+    if (name := saved_format.SWAY_HOLD) in first.point_data:  # Take the most over all frames.
         holds = np.max(
             [pose.geometry.point_data.get(name, 0 * first.point_data[name]) for pose in poses],
             axis=0,
         )
         first = first._replace(point_data={**first.point_data, name: holds})
-    if take.growth:  # Its look then goes by the length that it has on each frame.
+    if recording.growth:  # Without a stored length, the nodes measure it on each frame.
         kept = {n: each for n, each in first.point_data.items() if n != saved_format.FULL_LENGTH}
         first = first._replace(point_data=kept)
     output.write(baked, first)
@@ -139,18 +185,18 @@ def _write_frames(baked: Any, take: Take, frames: range) -> None:
 
 
 def _times(frames: range) -> list[float]:
-    """Time stretching has a frame play another one's keys."""
+    """Return the time of each frame's key, which Time Stretching scales."""
     render = EvalContext().scene.render
     return [frame * render.frame_map_old / render.frame_map_new for frame in frames]
 
 
 def is_sculpted(bake: Object) -> bool:
-    """Whether a bake's shape keys may differ from those that we wrote."""
-    return _shape_of(bake) != substitutes.note_of(bake).shape
+    """Return whether a bake's shape keys may differ from those that were baked."""
+    return _shape_key_digest(bake) != substitutes.note_of(bake).shape
 
 
-def _shape_of(bake: Any) -> str:
-    """A digest of its shape keys, and of the keys that play them."""
+def _shape_key_digest(bake: Any) -> str:
+    """Return a digest of a bake's shape keys, and of the keyframes that play them."""
     output, keys, parts = OUTPUTS[bake.type], bake.data.shape_keys, list[object]()
     for key in keys.key_blocks if keys else ():
         key.data.foreach_get("co", points := np.empty(3 * len(key.data), np.float32))
@@ -160,6 +206,7 @@ def _shape_of(bake: Any) -> str:
 
 
 def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inputs]) -> None:
+    """Set the bake's modifier inputs, and key those that change over the frames."""
     for modifier in stack.ours(baked).values():
         groups.set_inputs(
             modifier, {n: v for n, v in looks[0].items() if isinstance(v, float | tuple)}
@@ -183,6 +230,7 @@ def _key_look(cable: Object, baked: Object, times: list[float], looks: list[Inpu
 def _key(
     owner: ID, path: str, times: list[float], values: Sequence[object], index: int = 0
 ) -> None:
+    """Replace the F-curve of a data path by linear keys."""
     curve = versions.emptied_curve(owner, path, index)
     curve.keyframe_points.add(len(times))
     for point, time, value in zip(curve.keyframe_points, times, values, strict=True):

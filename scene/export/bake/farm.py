@@ -1,4 +1,4 @@
-"""Which cables would stand still, or be wrong, in a render without the extension."""
+"""Find the cables that would stand still, or be wrong, in a render without the extension."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -16,15 +16,15 @@ from ...data.cables import is_readable
 from ...data.context import EvalContext, evaluated_context
 from ...update import givens, staleness, substitutes
 from ..playback import frame_range, playing_cables
-from .poses import Take
+from .poses import Recording
 
-Judge = Callable[[int, givens.Frame, bool], str]
-"""Says what is wrong with one cable on a frame, given whether it may have changed."""
+FrameCheck = Callable[[int, givens.Frame, bool], str]
+"""Returns a cable's fault on a frame, or "". The flag is whether the cable may have changed."""
 
 
 def candidates(context: EvalContext) -> list[Object]:
-    """List the live cables that the scene renders, and those whose substitutes it has."""
-    shown = _shown(context)
+    """List the live cables that the scene renders, and those with a bake or copy in it."""
+    shown = _rendered_objects(context)
     found = (
         cable
         for cable in filter(is_readable, bpy.data.objects)
@@ -34,8 +34,8 @@ def candidates(context: EvalContext) -> list[Object]:
     return sorted(found, key=lambda cable: cable.name)
 
 
-def _shown(context: EvalContext) -> set[Object]:
-    """The objects that render, unless they themselves are disabled."""
+def _rendered_objects(context: EvalContext) -> set[Object]:
+    """Return the objects that the scene renders unless their own render visibility is off."""
     scene, objects = context.scene, set[Object]()
     for layer in (layer for layer in scene.view_layers if layer.use):
         objects.update(_in_layer(layer.layer_collection))
@@ -49,11 +49,13 @@ def _shown(context: EvalContext) -> set[Object]:
 
 
 def checking() -> Generator[float, None, dict[Object, str]]:
-    """Play the scene until all is known, and yield the share done. Return each cable's fault."""
+    """Check the scene's cables over its frames. Yield the progress, and return each one's fault."""
     context = evaluated_context()
     frames = frame_range(context.scene.frame_start, context.scene.frame_end)
-    cables, shown = candidates(context), _shown(context)
-    found = {cable: fault for cable in cables if (fault := _of_substitute(cable, shown, context))}
+    cables, shown = candidates(context), _rendered_objects(context)
+    found = {
+        cable: fault for cable in cables if (fault := _substitute_fault(cable, shown, context))
+    }
     left = [c for c in cables if c not in found and not substitutes.of(c, "STANDALONE")]
     found |= yield from faults_in(frames, left, with_bakes=True)
     return dict(sorted(found.items(), key=lambda pair: pair[0].name))
@@ -62,55 +64,63 @@ def checking() -> Generator[float, None, dict[Object, str]]:
 def faults_in(
     frames: range, cables: Iterable[Object], with_bakes: bool
 ) -> Generator[float, None, dict[Object, str]]:
-    """Play some frames, and return the cables that move, or that differ from their bakes."""
+    """Play the frames, and return the fault of each cable that moves.
+
+    `with_bakes`, a baked cable has a fault only if its bake is out of date. Playing stops as soon
+    as every cable has one.
+    """
     found = dict[Object, str]()
     bakes = {cable: substitutes.of(cable) if with_bakes else None for cable in cables}
-    judges = {c: _stale(c, bake) if bake else _moving(c) for c, bake in bakes.items()}
-    with closing(playing_cables(frames, list(judges))) as played:
-        for frame, share, context, changed in played if judges else ():
+    checks = {
+        c: _staleness_check(c, bake) if bake else _motion_check(c) for c, bake in bakes.items()
+    }
+    with closing(playing_cables(frames, list(checks))) as played:
+        for frame, share, context, changed in played if checks else ():
             reader = givens.Frame(context)
-            for cable, judge in list(judges.items()) if frame in frames else ():
+            for cable, check in list(checks.items()) if frame in frames else ():
                 try:
-                    fault = judge(frame, reader, cable in changed)
+                    fault = check(frame, reader, cable in changed)
                 except CatenaryError as error:
                     fault = f"cannot be baked on frame {frame}: {error}"
                 if fault:
                     found[cable] = fault
-                    del judges[cable]
-            if not judges:
+                    del checks[cable]
+            if not checks:
                 break
             yield share
     return found
 
 
-def _moving(cable: Object) -> Judge:
-    take = Take(cable)
+def _motion_check(cable: Object) -> FrameCheck:
+    """Return a check that fails once the cable differs from its first frame."""
+    recording = Recording(cable)
 
-    def judge(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+    def check(frame: int, reader: givens.Frame, has_changed: bool) -> str:
         if has_changed:
-            take.frame = reader
-            take.add(reader.context.on(reader.context.depsgraph))
-            del take.poses[1:], take.givens[1:]
-        return "moves, and is not baked" * take.has_moved
+            recording.frame = reader
+            recording.add(reader.context.on(reader.context.depsgraph))
+            del recording.poses[1:], recording.givens[1:]
+        return "moves, and is not baked" * recording.has_moved
 
-    return judge
+    return check
 
 
-def _stale(cable: Object, bake: Object) -> Judge:
+def _staleness_check(cable: Object, bake: Object) -> FrameCheck:
+    """Return a check that fails where the cable's inputs differ from those that were baked."""
     stored = dict(enumerate(staleness.givens_of(bake), substitutes.note_of(bake).frames[0]))
     now = np.empty(0)
 
-    def judge(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+    def check(frame: int, reader: givens.Frame, has_changed: bool) -> str:
         nonlocal now
         now = reader.of(cable) if has_changed else now
         cause = givens.cause(stored[frame], now) if frame in stored else ""
         return cause and f"has a bake that is out of date on frame {frame}: {cause}"
 
-    return judge
+    return check
 
 
-def _of_substitute(cable: Object, shown: set[Object], context: EvalContext) -> str:
-    """Say what is wrong with a cable's substitute that takes no playing to find."""
+def _substitute_fault(cable: Object, shown: set[Object], context: EvalContext) -> str:
+    """Return the fault of a cable's bake or standalone copy that shows without playing, or ""."""
     if not (copy := substitutes.of(cable)):
         return ""
     name, scene, frames = staleness.name_of(cable), context.scene, substitutes.note_of(copy).frames
@@ -131,6 +141,7 @@ def _of_substitute(cable: Object, shown: set[Object], context: EvalContext) -> s
 
 
 def _in_layer(top: LayerCollection) -> Iterator[Object]:
+    """Yield the objects that a layer collection and its children render."""
     collection: Collection = top.collection
     if not collection.hide_render:
         yield from () if top.exclude else collection.objects
@@ -139,7 +150,7 @@ def _in_layer(top: LayerCollection) -> Iterator[Object]:
 
 
 def _may_render(obj: Object) -> bool:
-    """Keys may show an object that is hidden on this frame."""
+    """Return whether an object renders now, or has keys that may show it on another frame."""
     return not obj.hide_render or any(
         curve.data_path == "hide_render" and not curve.mute for curve in all_curves(obj)
     )

@@ -1,4 +1,4 @@
-"""How a bake can be told to move its cables, beyond their own settings."""
+"""The options of a bake that override its cables' motion: inertia, speed and looping."""
 
 import math
 from collections.abc import Mapping
@@ -9,20 +9,20 @@ from bpy.types import Object
 
 from ....solver import CatenaryError
 from ...data.cable_settings import settings_of
-from ...data.swing import MOST_FRAMES, Manner, Swing
+from ...data.swing import Manner, Swing
 from ...models import features
 from ...update import substitutes
 
-LIMITS = {
-    "damping": (0, 100),
-    "gusts": (0, 100),
-    "pre_roll": (0, MOST_FRAMES),
-    "speed": (0.001, 10),
+MIN_SPEED = 0.001  # A thousandfold slow motion.
+MAX_SPEED = 10
+_RANGES = {"speed": (MIN_SPEED, MAX_SPEED), "loop": (0, 1)} | {
+    each.name: (each.options["min"], each.options["max"])
+    for each in (Swing.damping, Swing.gusts, Swing.pre_roll)
 }
 
 
 class Motion(TypedDict, total=False):
-    """The keywords that make a `Manner`, besides `inertia`."""
+    """The keywords of `api.bake` that override a cable's motion, besides `inertia`."""
 
     damping: float
     gusts: float
@@ -32,12 +32,12 @@ class Motion(TypedDict, total=False):
 
 
 def checked(inertia: bool | None, given: Motion) -> dict[str, object]:
-    """Return the fields of a `Manner` that were given, as plain numbers, or raise."""
+    """Validate a script's options, and return them as the fields of a `Manner`."""
     found: dict[str, object] = {} if inertia is None else {"inertia": bool(inertia)}
     for name, value in given.items():
         if name not in Motion.__annotations__:
             raise TypeError(f"bake() got an unexpected keyword argument {name!r}")
-        least, most = LIMITS.get(name, (0, 1))
+        least, most = _RANGES[name]
         kind = {"pre_roll": int, "loop": bool}.get(name, float)
         number = float(value) if isinstance(value, Real) else math.nan
         if not (least * (1 - 1e-6) <= number <= most and kind(number) == number):
@@ -47,23 +47,28 @@ def checked(inertia: bool | None, given: Motion) -> dict[str, object]:
     return found
 
 
-def of(cable: Object, given: Mapping[str, object], keep: bool) -> Manner:
-    """Return a cable's manner in a bake. With `keep`, what is not given is as in its last one."""
-    return Manner(**(last(cable) if keep else {}) | dict(given))  # pyright: ignore[reportArgumentType]
+def for_cable(cable: Object, given: Mapping[str, object], keep: bool) -> Manner:
+    """Return a cable's overrides for a bake. With `keep`, what is not given is as in its last."""
+    return Manner(**(of_last_bake(cable) if keep else {}) | dict(given))  # pyright: ignore[reportArgumentType]
 
 
-def last(cable: Object) -> dict[str, object]:
-    """Return what a cable's bake was told. Once the cable has inertia, its own settings count."""
+def of_last_bake(cable: Object) -> dict[str, object]:
+    """Return the options of a cable's last bake that differ from the defaults.
+
+    For a cable that has Inertia of its own, those are only Speed and Loop.
+    """
     bake = substitutes.of(cable, "BAKE")
-    told: dict[str, object] = dict(substitutes.note_of(bake).inertia) if bake else {}
-    told = {"inertia": True} | told if told else {}  # Up to format 6 that went without saying.
+    stored: dict[str, object] = dict(substitutes.note_of(bake).inertia) if bake else {}
+    stored = {"inertia": True} | stored if stored else {}  # Formats up to 6 imply inertia.
     names = ("speed", "loop") if settings_of(cable).view(Swing).inertia else Manner._fields
     return {
-        name: told[name] for name in names if name in told and told[name] != getattr(Manner(), name)
+        name: stored[name]
+        for name in names
+        if name in stored and stored[name] != getattr(Manner(), name)
     }
 
 
-def why_not(cable: Object) -> str:
-    """Say why a cable cannot swing, if it cannot."""
+def why_no_inertia(cable: Object) -> str:
+    """Return why a cable cannot swing, or ""."""
     kind = features.barred_by(settings_of(cable), "inertia")
     return kind and f"Inertia is not for {kind}"

@@ -1,4 +1,4 @@
-"""A cable's look on a line of its own, no finer than a tolerance or a budget asks."""
+"""Tessellate a cable's look to a tolerance or to a triangle budget."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .... import saved_format
 from ....solver import Rods, Spans, thinning
 from ....solver.arrays import Flags, Floats, Indices
-from ....solver.lines import dot, evenly
+from ....solver.lines import dot
 from ....styles import groups, real
 from ....styles.light.shapes import Light
 from ...appearance import stack
@@ -27,18 +27,22 @@ from ...geometry import carry_over
 from ...geometry.lines import steps_of
 from ...geometry.space import Space
 from ...models import holds, model_of
-from ...sources import guide_curves
 from ...update.memory import solution_of
 from ...update.memory.played import Played
 from .. import realize
-from . import bundles
+from . import texturing
 
-SEARCH_STEPS = 12
-ROOM_TO_SAG = 1.15  # With its very fewest triangles, a cable is a straight rod.
+SEARCH_STEPS = 12  # Bisections of the tolerance's logarithm, which find it to 0.3%.
+# A level that cannot meet its budget gets this many times its fewest triangles, since with the
+# very fewest a cable is a straight rod.
+SAG_ALLOWANCE = 1.15
 
 
-class Model:
-    """Its fineness can be changed, but once it is light, it stays so."""
+class Tessellator:
+    """A temporary object with a cable's look, whose line and cross-section can be refined.
+
+    Once it has fallen back to a textured shape, it keeps that.
+    """
 
     def __init__(self, cable: Object, obj: Object, context: EvalContext) -> None:
         look, solution = Look(cable, context), solution_of(cable, context)
@@ -54,13 +58,13 @@ class Model:
         bends = {place: recipes[place] for place in (Place.SMOOTH, Place.KINKS)}
         self._is_bent = any(bends.values())
         if self._is_bent:
-            self._take_bends(bends)
+            self._bake_bends(bends)
         self.modifiers = stack.fit(
             obj, recipes | dict.fromkeys(bends) | {Place.DATA: real.SWAY_DATA}
         )
 
-    def _take_bends(self, recipes: stack.Recipes) -> None:
-        """Make smoothing and kinks part of the line, so that they are thinned as any bend is."""
+    def _bake_bends(self, recipes: stack.Recipes) -> None:
+        """Apply smoothing and kinks to the line, so that they are thinned like any other bend."""
         shape = self.line.shape[:2]
         self._write(self.line.reshape(-1, 3), np.full(shape[0], shape[1]), np.ones(shape, bool))
         own = list(stack.fit(self.obj, dict.fromkeys(Place) | recipes).values())
@@ -69,38 +73,34 @@ class Model:
         others = [each for each in self.obj.modifiers if each not in own and each.show_viewport]
         for modifier in others:
             modifier.show_viewport = False
-        lines = guide_curves.runs_of_mesh(evaluated_context().evaluated(self.obj).data)
+        before, self.line = self.line.astype(float), realize.evaluated_lines(self.obj)
         for modifier in others:
             modifier.show_viewport = True
-        before, most = (
-            self.line.astype(float),
-            max(map(len, lines)),
-        )  # A longer span has more points.
-        self.line = np.array(
-            [each if len(each) == most else evenly(each, most - 1) for each in lines]
-        )
         self._in_world = self.line @ np.array(self.obj.matrix_world.to_3x3()).T
-        along = np.linspace(0, shape[1] - 1, most)
+        along = np.linspace(0, shape[1] - 1, self.line.shape[1])
         self.attributes = {
-            n: _at(along, v) if v.shape[1] > 1 else v for n, v in self.attributes.items()
+            n: _interpolate(along, v) if v.shape[1] > 1 else v for n, v in self.attributes.items()
         }
         for name, gap in (
             saved_format.SURFACES.items() if self._solution.problem.given.reach else ()
         ):
-            self.attributes[gap] += dot(self.attributes[name], self.line - _at(along, before))
-        self._keep_lengths()
+            self.attributes[gap] += dot(
+                self.attributes[name], self.line - _interpolate(along, before)
+            )
+        self._store_full_lengths()
 
-    def _keep_lengths(self) -> None:
-        """Have each span that stands alone keep its full length when its line is thinned."""
+    def _store_full_lengths(self) -> None:
+        """Store each separate span's length, so that thinning does not shorten its look."""
         if not (self.inputs["Joined"] or self.inputs["Across"]):
             lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
 
     def _draw(self, segments: int) -> None:
+        """Sample the solution with `segments` in each span, and take its attributes."""
         look, solution = self._look, self._solution
         drawing = solution.draw("MESH", segments)
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
-        if isinstance(solution, Played):  # It has no obstacles any more, and its twist has a past.
+        if isinstance(solution, Played):  # Its surfaces and twist cannot be worked out afresh.
             own = solution.drawing.attributes
             held = {name: own[name] for name in saved_format.OF_HOLDS if name in own}
             drawing = drawing._replace(attributes={**drawing.attributes, **held})
@@ -110,14 +110,14 @@ class Model:
         self.attributes = dict(self.space.localise_data(drawing.attributes))
         self.inputs |= look.run_inputs(self.attributes)
         if not look.is_kinked:
-            self._keep_lengths()
+            self._store_full_lengths()
         data = data_of(look.cable)
         if isinstance(data, Mesh) and saved_format.EDIT_LENGTH in data.attributes:
             lengths = mesh_arrays.floats(data, saved_format.EDIT_LENGTH)[:: self._segments + 1]
             self.attributes[saved_format.EDIT_LENGTH] = lengths[: len(self.line), None]
 
     def refine(self, tolerance: float) -> None:
-        """Give half the tolerance to the line, and half to the cross-section."""
+        """Tessellate within a tolerance, of which the line and the cross-section each get half."""
         look, style, light = self._look, self.style, self._light
         # A packed bundle makes its own points.
         may_thin = bool(light) or (style.follows_line and not look.packing)
@@ -139,7 +139,7 @@ class Model:
         self._write(points, counts, is_kept)
 
         def sides_for(radius: float, most: int) -> int:
-            return min(_steps_around(radius, tolerance / 2), most)
+            return min(_sides_within(radius, tolerance / 2), most)
 
         inputs = self.inputs | (light.inputs() if light else {})
         inputs |= {
@@ -152,6 +152,7 @@ class Model:
             groups.set_inputs(modifier, inputs)
 
     def _write(self, points: NDArray[np.floating], counts: Indices, is_kept: Flags) -> None:
+        """Write lines of `counts` points into the mesh, with the attributes of the kept points."""
         data: Any = self.obj.data
         starts = np.delete(np.arange(len(points), dtype=np.intc), np.cumsum(counts) - 1)
         data.clear_geometry()
@@ -163,29 +164,32 @@ class Model:
             each = np.repeat(values, counts) if values.shape[1] == 1 else values[is_kept]
             mesh_arrays.set_floats(data, name, each, width=each[0].size)
         if self._look.cable.type == "MESH":
-            carry_over.to_thinned_line(self._look.cable, data, points, counts)
+            carry_over.copy_to_thinned_line(self._look.cable, data, points, counts)
         data.update()
 
     def triangles_at(self, tolerance: float) -> int:
-        """Refine it, and count what that gives."""
+        """Tessellate within a tolerance, and count the triangles."""
         self.refine(tolerance)
         return self.triangles()
 
     def triangles(self) -> int:
-        """Count them as it is now."""
+        """Count the triangles of the present tessellation."""
         return mesh_arrays.triangles(evaluated_context().evaluated(self.obj).data)
 
     def fit(self, budget: int) -> int:
-        """Make it as fine as so many triangles allow. Return its fewest, which may be more."""
+        """Tessellate as finely as `budget` triangles allow.
+
+        Return the fewest triangles that the cable can have, which may be over the budget.
+        """
         coarse = max(
             self.spans.length.max(), 4 * self.style.radius, 4 * self.style.turn_radius, 1e-9
         )
         fewest = self.triangles_at(coarse)
-        if fewest > budget and not self._light and self._become_light():
+        if fewest > budget and not self._light and self._use_textured_shape():
             fewest = self.triangles_at(coarse)
         fine = max(self.style.radius / 100, coarse * 1e-5)
         if fewest > budget:
-            budget = int(fewest * ROOM_TO_SAG)
+            budget = int(fewest * SAG_ALLOWANCE)
         for _ in range(SEARCH_STEPS):
             middle = math.sqrt(fine * coarse)
             if self.triangles_at(middle) <= budget:
@@ -195,35 +199,35 @@ class Model:
         self.refine(coarse)
         return fewest
 
-    def _become_light(self) -> bool:
-        """Have a plain shape with a texture stand in for the style, if one can."""
+    def _use_textured_shape(self) -> bool:
+        """Replace the style by a plain shape with a texture. Return whether it has one."""
         look = self._look
-        self._light = bundles.light(look) if look.packing else self.style.light(look.parts)
+        self._light = texturing.bundle_tube(look) if look.packing else self.style.light(look.parts)
         if self._light:
             recipes = {Place.STYLE: self._light.recipe, Place.BUNDLE: None}
             self.modifiers = stack.fit(self.obj, recipes)
         if look.packing:
             self.inputs |= {
                 "Packed": 1,
-                "Material": bundles.material(look, self.inputs["Material"]),
+                "Material": texturing.bundle_material(look, self.inputs["Material"]),
             }
         return bool(self._light)
 
     def mesh(self) -> Mesh:
-        """Return a new mesh of it as it is now."""
+        """Return a new mesh of the present tessellation."""
         data = realize.plain_mesh(self.obj)
         if not self.style.has_surface and data.polygons:
             with realize.editing(data) as shape:  # Drop the bare lines.
                 bmesh.ops.delete(shape, geom=[each for each in shape.verts if not each.link_faces])
         is_free = model_of(self._look.settings).has("free end")
         if is_free and saved_format.SWAY_UV in data.attributes:
-            _free_last_span(data)
+            _ramp_sway_to_tip(data)
         return data
 
 
 @contextmanager
-def model_for(cable: Object, context: EvalContext) -> Iterator[Model]:
-    """Yield a cable's model, and leave nothing of it in the file."""
+def tessellating(cable: Object, context: EvalContext) -> Iterator[Tessellator]:
+    """Yield a cable's tessellator, and afterwards delete all that it added to the file."""
     data, known = bpy.data.meshes.new("Line"), set(bpy.data.node_groups)
     # A mesh cable's own modifiers come along. A curve's would not fit a mesh.
     source = cable if cable.type == "MESH" else bpy.data.objects.new("Line", data)
@@ -232,25 +236,25 @@ def model_for(cable: Object, context: EvalContext) -> Iterator[Model]:
             obj.data = data
             if source != cable:
                 obj.matrix_world = context.matrix(cable)
-            model = Model(cable, obj, context)
-            for modifier in model.modifiers.values():
+            tessellator = Tessellator(cable, obj, context)
+            for modifier in tessellator.modifiers.values():
                 modifier.show_viewport = True
             with realize.realizing(obj):
-                yield model
+                yield tessellator
     finally:
         bpy.data.batch_remove([data] if source == cable else [source, data])
         bpy.data.batch_remove([group for group in bpy.data.node_groups if group not in known])
 
 
-def _at(places: Floats, values: Floats) -> Floats:
-    """Read (lines, points, ...) between their points."""
+def _interpolate(places: Floats, values: Floats) -> Floats:
+    """Interpolate (lines, points, ...) values at fractional point indices."""
     before = np.minimum(places.astype(int), values.shape[1] - 2)
     share = (places - before).reshape(-1, *[1] * (values.ndim - 2))
     return values[:, before] * (1 - share) + values[:, before + 1] * share
 
 
-def _free_last_span(data: Any) -> None:
-    """Have its sway weight rise all the way to its tip."""
+def _ramp_sway_to_tip(data: Any) -> None:
+    """Make the sway weight of the last span rise all the way to its free end."""
     spans, corners = np.empty(len(data.vertices), np.intc), mesh_arrays.corner_vertices(data)
     data.attributes[saved_format.SPAN].data.foreach_get("value", spans)
     sway, place = (realize.read_uvs(data, n) for n in (saved_format.SWAY_UV, saved_format.PLACE_UV))
@@ -262,8 +266,8 @@ def _free_last_span(data: Any) -> None:
     mesh_arrays.set_floats(data, saved_format.SWAY, weights)
 
 
-def _steps_around(radius: float, tolerance: float) -> int:
-    """The fewest corners of a polygon that stays within the tolerance of its circle."""
+def _sides_within(radius: float, tolerance: float) -> int:
+    """Return the fewest sides of a polygon that stays within the tolerance of its circle."""
     if tolerance >= radius / 2:
         return 3
     return math.ceil(math.pi / math.acos(1 - max(tolerance / radius, 1e-9)))

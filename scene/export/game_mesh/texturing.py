@@ -1,24 +1,30 @@
-"""Puts a light style's pattern, and a swatch's color, into materials of their own.
+"""Give a game mesh plain materials for its colors, and textures for its simplified styles.
 
-Viewers multiply by a mesh's colors, or ignore them, so a game mesh has none of ours.
+Viewers either multiply by a mesh's vertex colors or ignore them, so the cable's color attribute is
+turned into materials.
 """
 
+import math
+import zlib
 from typing import Any
 
 import numpy as np
+from bpy.types import Material
 
 from ....saved_format import DISTANCE, PAINT, PATTERN_NUMBER, UV
 from ....solver.arrays import Flags, Floats
 from ....styles import materials
-from ....styles.light import patterns, textures
+from ....styles.light import patterns, shapes, textures
+from ...appearance.inputs import Look
 from ...data import mesh_arrays
 from .. import realize
 
-MOST_TILES = 256  # Each then has 8 pixels.
+MOST_TILES = 256  # Along one texture. Each then has 8 pixels.
+LONGEST_TILE = 100  # Of a bundle's texture, in outer radii. A slower twist is left out.
 
 
 def give_materials(mesh: Any) -> None:
-    """Swap the material of each face that has a pattern or a color, and drop the marks."""
+    """Give each face with a pattern or a color its own material, and remove those attributes."""
     numbers, slots = np.zeros((2, len(mesh.polygons)), np.intc)
     if marks := mesh.attributes.get(PATTERN_NUMBER):
         marks.data.foreach_get("value", numbers)
@@ -28,14 +34,14 @@ def give_materials(mesh: Any) -> None:
     mesh.polygons.foreach_get("material_index", slots)
     if not mesh.materials:
         mesh.materials.append(None)
-    facts = np.column_stack((slots, numbers, _paints(mesh)))
-    kinds, kind_of = np.unique(facts, axis=0, return_inverse=True)
+    rows = np.column_stack((slots, numbers, _face_colors(mesh)))
+    kinds, kind_of = np.unique(rows, axis=0, return_inverse=True)
     for kind, (slot, number, red, green, blue) in enumerate(kinds.tolist()):
         source, pattern = mesh.materials[int(slot)], patterns.BY_NUMBER.get(int(number))
         is_painted = PAINT in mesh.attributes and materials.shows_paint(source)
         faces = kind_of.reshape(-1) == kind
         if pattern and materials.has_textures(source):
-            made = textures.over_own(source, pattern, _in_metres(mesh, faces))
+            made = textures.over_own(source, pattern, _scale_uvs_to_metres(mesh, faces))
         elif pattern or (is_painted and materials.is_untouched_default(source)):
             finish = materials.likeness(source, (red, green, blue) if is_painted else None)
             made = textures.for_engines(finish, pattern)
@@ -50,8 +56,11 @@ def give_materials(mesh: Any) -> None:
         mesh.attributes.remove(mesh.attributes[PAINT])
 
 
-def _in_metres(mesh: Any, faces: Flags) -> tuple[int, int]:
-    """Give some faces the UVs of a live cable, and return how many tiles are then in one unit."""
+def _scale_uvs_to_metres(mesh: Any, faces: Flags) -> tuple[int, int]:
+    """Scale some faces' UVs from tiles to those of a live cable.
+
+    Return how many tiles then fit in one unit of U and of V.
+    """
     starts, uvs = np.empty(len(faces), np.intc), realize.read_uvs(mesh, UV)
     mesh.polygons.foreach_get("loop_start", starts)
     metres = mesh_arrays.floats(mesh, DISTANCE)[mesh_arrays.corner_vertices(mesh)]
@@ -67,10 +76,43 @@ def _in_metres(mesh: Any, faces: Flags) -> tuple[int, int]:
     return counts
 
 
-def _paints(mesh: Any) -> Floats:
-    """Each face's color, at its first corner."""
+def _face_colors(mesh: Any) -> Floats:
+    """Return each face's color, read at its first corner."""
     firsts, colours = np.empty(len(mesh.polygons), np.intc), np.zeros((len(mesh.vertices), 4))
     mesh.polygons.foreach_get("loop_start", firsts)
     if (paint := mesh.attributes.get(PAINT)) and paint.domain == "POINT":
         paint.data.foreach_get("color", colours.reshape(-1))
     return colours[mesh_arrays.corner_vertices(mesh)[firsts], :3]
+
+
+def bundle_tube(look: Look) -> shapes.Light:
+    """Return the one textured tube that replaces a packed bundle's strands.
+
+    A tile of its texture runs from tie to tie, or without ties for one turn.
+    """
+    packing = look.packing
+    assert packing
+    radius, settings = packing.outer_radius(), look.settings
+    turn = math.tau / abs(packing.twist) if packing.twist else math.inf
+    tile = settings.tie_spacing if settings.is_tied_up() else min(turn, LONGEST_TILE * radius)
+    return shapes.Light(shapes.BUNDLE, radius - packing.strand_radius / 4, tile)
+
+
+def bundle_material(look: Look, source: Any) -> Material:
+    """Return that tube's material, which shows the colors of the outer strands, and the ties."""
+    packing = look.packing
+    assert packing
+    finish, tile = materials.likeness(source, None), bundle_tube(look).tile
+    x, y, radii = packing.strands.T
+    reach = np.hypot(x, y) + radii
+    outer = np.flatnonzero(reach > reach.max() - radii.mean())
+    outer = outer[np.argsort(np.arctan2(y, x)[outer])]
+    own = look.paint.color if look.paint.use_color else finish.colour
+    palette = [getattr(look.paint, name) for name in look.paint.palette()]
+    palette = palette if look.paint.palette_use == "STRANDS" else [own]
+    colors = np.array(palette)[outer % len(palette)]
+    turns = round(packing.twist * tile / math.tau)  # Whole ones, since a tile must repeat.
+    tie = 1.3 * packing.strand_radius / tile * look.settings.is_tied_up()
+    name = f"Bundle {zlib.crc32(repr((colors.tolist(), turns, round(tie, 3))).encode()):X}"
+    pattern = patterns.of_bundle(name, colors, turns, tie, materials.NYLON.colour)
+    return textures.for_engines(finish._replace(colour=(1, 1, 1), viewport=own), pattern)

@@ -1,4 +1,4 @@
-"""Bones at equal steps along a cable, and a real mesh in its style that they carry."""
+"""Make an armature with bones at equal steps along a cable, and a skinned mesh in its style."""
 
 from itertools import pairwise
 from typing import Any
@@ -21,44 +21,52 @@ from ...data.context import evaluated_context
 from ...geometry.lines import steps_of
 from ...models.problem import Drawing
 from .. import realize
-from . import kit, posing, rest
-from .followed import Followed
+from . import posing, rest
+from .kit import Assembly, building
+from .posing import BoneTarget
 
-MAX_BONES = 1000
+MAX_BONES = 1000  # Over all spans. Each is posed and keyed from Python.
 
 
 def make(given: Object, bones: int, frames: range | None) -> Object:
-    """Return an armature with so many bones in each span, keyed over `frames` if given."""
-    followed, context = Followed(given, frames), evaluated_context()
-    cable, spans = followed.cable, followed.spans(context)
+    """Return an armature with `bones` in each span of a cable or bake, keyed over any `frames`."""
+    target, context = BoneTarget(given, frames), evaluated_context()
+    cable, spans = target.cable, target.spans(context)
     rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
     realize.check_size(cable)
-    joints, held = spans.sample(bones + 1), followed.held(context)
+    joints, drawing = spans.sample(bones + 1), target.drawing_with_normals(context)
     if steps_of(joints).min() < 1e-5:
-        raise CatenaryError("A bone would have no length. Lengthen the cable, or change the count")
-    with kit.building(cable, "Rig", context) as parts:
-        rig = parts.new(parts.name, bpy.data.armatures.new(parts.name))
+        raise CatenaryError("A bone would have no length. Lengthen the cable, or use fewer Bones")
+    with building(cable, "Rig", context) as assembly:
+        rig = assembly.new(assembly.name, bpy.data.armatures.new(assembly.name))
         rig.location, rig.show_in_front = joints[0, 0].tolist(), True
-        chains = _add_bones(rig, cable, joints - np.array(rig.location), held, frames is None)
+        chains = _add_bones(rig, cable, joints - np.array(rig.location), drawing, frames is None)
         segments = bones * max(-(-settings_of(cable).segments // bones), 2)
         # A line that lies on things keeps its own points, which crowd at their edges.
-        _skin(parts, rig, chains, held.lines[0] if held else spans.sample(segments + 1), held)
+        _add_skin(
+            assembly,
+            rig,
+            chains,
+            drawing.lines[0] if drawing else spans.sample(segments + 1),
+            drawing,
+        )
         if frames is not None:
-            posing.pose(rig, followed, chains, frames)
+            posing.pose(rig, target, chains, frames)
     return rig
 
 
 def _add_bones(
-    rig: Object, cable: Object, joints: Floats, held: Drawing | None, is_connected: bool
-) -> list[posing.Chain]:
+    rig: Object, cable: Object, joints: Floats, drawing: Drawing | None, is_connected: bool
+) -> list[posing.BoneChain]:
+    """Add a chain of bones through each span's joints, rolled as the cross-section is."""
     chains, settings = [], settings_of(cable)
     up = table.up_of(settings.gravity)
     with selection.only(rig):
         bpy.ops.object.mode_set(mode="EDIT")
         for span, points in enumerate(joints.tolist()):
-            parent, chain = None, posing.Chain([], span, is_ours=True)
-            normals = rest.normals(joints[span], up, keeps_level(settings))
-            normals = rest.as_held(normals, joints[span], held, span, np.eye(3))
+            parent, chain = None, posing.BoneChain([], span, is_ours=True)
+            normals = posing.roll_normals(joints[span], up, keeps_level(settings))
+            normals = posing.twisted_normals(normals, joints[span], drawing, span, np.eye(3))
             for number, ends in enumerate(pairwise(points)):
                 bone: Any = posing.armature_of(rig).edit_bones.new(f"Span {span} Bone {number:03}")
                 (bone.head, bone.tail), bone.parent = ends, parent
@@ -70,20 +78,30 @@ def _add_bones(
     return chains
 
 
-def _skin(
-    parts: kit.Kit, rig: Object, chains: list[posing.Chain], line: Floats, held: Drawing | None
+def _add_skin(
+    assembly: Assembly,
+    rig: Object,
+    chains: list[posing.BoneChain],
+    line: Floats,
+    drawing: Drawing | None,
 ) -> None:
-    """The style's own attributes say where along which span each vertex is."""
-    skin = parts.line(line)
-    parts.sync_inputs(
-        skin, line.shape, held.attributes if held else {}, **{"Vertex Colour": True, "Phase": 0.0}
+    """Add the cable's look along `line` as a real mesh that the bones deform.
+
+    The style's vertex colors tell which span each vertex is on, and how far along it.
+    """
+    skin = assembly.new_line(line)
+    assembly.add_look(
+        skin,
+        line.shape,
+        drawing.attributes if drawing else {},
+        **{"Vertex Colour": True, "Phase": 0.0},
     )
     with realize.realizing(skin):
         mesh = realize.plain_mesh(skin)
     skin.modifiers.clear()
     skin.data, unused = mesh, mesh_of(skin)
     bpy.data.meshes.remove(unused)
-    skin.name = mesh.name = f"{parts.cable.name} Skin"
+    skin.name = mesh.name = f"{assembly.cable.name} Skin"
     mesh.transform(Matrix.Translation((-rig.location)[:]) @ skin.matrix_basis)
     skin.matrix_basis, skin.parent = Matrix.Identity(4), rig
     modifier: Any = skin.modifiers.new("Armature", "ARMATURE")
@@ -97,21 +115,21 @@ def _skin(
         phases = np.arange(len(chains)) * GOLDEN % 1
         order = np.argsort(phases)
         spans = order[np.searchsorted((phases[order][1:] + phases[order][:-1]) / 2, values[:, 1])]
-        shares = values[:, 2]
+        fractions = values[:, 2]
     else:  # A bare line.
         along = np.pad(steps_of(line).cumsum(axis=1), ((0, 0), (1, 0)))
         spans, steps = np.divmod(np.arange(len(mesh.vertices)), line.shape[1])
-        shares = (along / along[:, -1:])[spans.clip(max=len(line) - 1), steps]
-    _weigh(skin, chains, spans, shares)
+        fractions = (along / along[:, -1:])[spans.clip(max=len(line) - 1), steps]
+    _assign_weights(skin, chains, spans, fractions)
 
 
-def _weigh(
-    skin: Object, chains: list[posing.Chain], spans: Indices, shares: NDArray[np.floating]
+def _assign_weights(
+    skin: Object, chains: list[posing.BoneChain], spans: Indices, fractions: NDArray[np.floating]
 ) -> None:
-    """A vertex belongs to the two bones whose middles it lies between."""
+    """Weight each vertex linearly between the two bones whose middles it lies between."""
     count, levels = len(chains[0].bones), 256
     groups = [skin.vertex_groups.new(name=name) for chain in chains for name in chain.bones]
-    places = np.round((spans * count + np.clip(shares * count - 0.5, 0, count - 1)) * levels)
+    places = np.round((spans * count + np.clip(fractions * count - 0.5, 0, count - 1)) * levels)
     order = np.argsort(places, kind="stable")
     distinct, starts = np.unique(places[order].astype(int), return_index=True)
     for place, vertices in zip(distinct.tolist(), np.split(order, starts[1:]), strict=False):

@@ -1,4 +1,4 @@
-"""The collection that a result goes in, and the objects that all results need."""
+"""Build the collection, the styled line and the holders that a simulation or a rig needs."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -29,16 +29,18 @@ from ...sources.source import Holder
 from ...update.solutions import rest_of
 from .. import homes, playback
 
-_KINDS = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
+_DATA_TYPES = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
 
 
-class Kit:
+class Assembly:
+    """A new collection beside a cable, and the objects that are made from the cable in it."""
+
     def __init__(self, cable: Object, title: str, context: EvalContext) -> None:
         self.cable, self.name, self.context = cable, f"{cable.name} {title}", context
         self._held = source_of(settings_of(cable)).holders()
         self.collection = bpy.data.collections.new(self.name)
-        for home in homes.beside(cable, self.name):
-            home.children.link(self.collection)
+        for parent in homes.collections_for(cable, self.name):
+            parent.children.link(self.collection)
 
     def add(self, obj: Object) -> Object:
         """Put an object in the collection, and return it."""
@@ -50,8 +52,8 @@ class Kit:
         """Make an object in the collection."""
         return self.add(bpy.data.objects.new(name, data))
 
-    def line(self, points: Floats) -> Object:
-        """Make a mesh of (spans, points, 3) world points, in the cable's own space."""
+    def new_line(self, points: Floats) -> Object:
+        """Make a mesh of edges through (spans, points, 3) world points, in the cable's space."""
         obj = self.new(self.name, data := bpy.data.meshes.new(self.name))
         obj.matrix_world = matrix = self.context.matrix(self.cable).copy()
         numbers = np.arange(points.size // 3).reshape(points.shape[:2])
@@ -61,16 +63,17 @@ class Kit:
             data.materials.append(slot.material)
         return obj
 
-    def sync_inputs(
+    def add_look(
         self,
         line: Object,
         shape: tuple[int, ...],
         held: Mapping[str, Floats] = {},
         **changes: float,
     ) -> None:
-        """Give a line the cable's look, less its poles and its sway, after its other modifiers.
+        """Append the cable's look to a line's modifiers, without its poles and its sway.
 
-        `held` are attributes of its points in the world, of which it takes the `OF_HOLDS`.
+        `held` has point attributes in world space, of which those in `OF_HOLDS` are written.
+        `changes` replace modifier inputs.
         """
         look, data, (spans, points) = Look(self.cable, self.context), mesh_of(line), shape[:2]
         drawing = rest_of(self.cable, self.context).draw("MESH", points - 1)
@@ -82,7 +85,7 @@ class Kit:
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
         lengths = steps_of(stored).sum(axis=1)
-        if not held:  # Or else it is the cable's own line, whose look goes by the smoothed length.
+        if not held:  # With those it is the cable's own line, which is measured once smoothed.
             mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
         mesh_arrays.set_floats(data, saved_format.EDIT_LENGTH, np.repeat(lengths, points))
         if (extent := look.style.extent(lengths)) is not None:
@@ -120,56 +123,62 @@ class Kit:
         return np.flatnonzero(inside[:, 1:] | inside[:, :-1]).tolist()
 
     def _holder(self, strand: int, end: int) -> Holder:
+        """Return what holds one end of a strand. Along a guide, that is the guide object."""
         settings = settings_of(self.cable)
         if not self._held:
             return Holder(source_of(settings).carrier())
         return self._held[strand // settings.lines][end]
 
     def _holders(self, span: int, end: int) -> Iterator[Object]:
+        """Yield the object that holds an end, and then its ancestors."""
         obj = self._holder(span, end).object
         while obj:
             yield obj
             obj = obj.parent
 
-    def hold(self, holders: dict[tuple[int, int], Object]) -> None:
-        """Parent objects, by (span, end), to whatever holds that end. They stay where they are."""
-        stances = {obj: obj.matrix_basis.copy() for obj in holders.values()}
+    def parent_to_anchors(self, holders: dict[tuple[int, int], Object]) -> None:
+        """Parent objects, keyed by (span, end), to what holds that end, without moving them."""
+        matrices = {obj: obj.matrix_basis.copy() for obj in holders.values()}
         for (span, end), obj in holders.items():
             _parent(obj, self._holder(span, end))
             obj[saved_format.HOLDER] = True
             obj.matrix_basis = Matrix.Identity(4)
         context = evaluated_context()
-        for obj, place in stances.items():
+        for obj, place in matrices.items():
             obj.matrix_parent_inverse = context.matrix(obj).inverted_safe()
             obj.matrix_basis = place
 
 
 @contextmanager
-def building(cable: Object, title: str, context: EvalContext) -> Iterator[Kit]:
-    """Yield a new kit. On any failure, all that was made is taken away."""
+def building(cable: Object, title: str, context: EvalContext) -> Iterator[Assembly]:
+    """Yield a new assembly. On any failure, delete all that was made in the block."""
     if context.scene.library:
-        raise CatenaryError("The scene is linked from another file, so nothing can be added to it")
+        raise CatenaryError(
+            "The scene is linked from another file, so nothing can be added to it. Make it local"
+        )
     if bpy.context.mode != "OBJECT":
         raise CatenaryError("Switch to Object Mode")
-    known = {kind: set(getattr(bpy.data, kind)) for kind in _KINDS}
+    known = {kind: set(getattr(bpy.data, kind)) for kind in _DATA_TYPES}
     try:
-        yield Kit(cable, title, context)
+        yield Assembly(cable, title, context)
     except BaseException:
-        bpy.data.batch_remove([new for k in _KINDS for new in set(getattr(bpy.data, k)) - known[k]])
+        bpy.data.batch_remove(
+            [new for k in _DATA_TYPES for new in set(getattr(bpy.data, k)) - known[k]]
+        )
         raise
 
 
 @contextmanager
 def at_frame(frame: int) -> Iterator[EvalContext]:
-    """Go to a frame meanwhile: a simulation must rest on its first, wherever anchors go later."""
+    """Go to a frame for the duration of the block, and yield its context."""
     scene = EvalContext().scene
-    with playback.returning(scene):
+    with playback.restoring_frame(scene):
         scene.frame_set(frame)
         yield evaluated_context()
 
 
 def hook(line: Object, target: Object, vertices: list[int]) -> None:
-    """Make some vertices of a line follow an object."""
+    """Add a Hook modifier that makes some vertices of a line follow an object."""
     modifier: Any = line.modifiers.new("Hook", "HOOK")
     modifier.object, modifier.falloff_type, modifier.show_expanded = target, "NONE", False
     modifier.vertex_indices_set(vertices)

@@ -1,5 +1,6 @@
-"""A copy of a plain cable that follows its anchors and its keys by nodes alone."""
+"""Make a copy of a cable that follows its anchors and keys by Geometry Nodes alone."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import bpy
@@ -10,53 +11,54 @@ from .... import saved_format
 from ....solver import CatenaryError
 from ....styles import groups, line, tube
 from ....styles.nodes import anchored
+from ....styles.nodes.anchored import MOST_ANCHORS
 from ....styles.style import Inputs
 from ...appearance import review, stack, traits
 from ...appearance.inputs import Look
-from ...data import mesh_arrays, selection
+from ...data import mesh_arrays, modes, record, selection
 from ...data.cable_settings import CableSettings, settings_of
 from ...data.cables import mesh_of, require_cable, require_editable
 from ...data.context import EvalContext
+from ...data.deformers import keeps_vertices
 from ...geometry import OUTPUTS
 from ...geometry.centre_line import Geometry
 from ...geometry.space import Space
-from ...sources import places, routes
-from ...sources.anchors import Listed
-from ...update import staleness, substitutes
+from ...models import features
+from ...sources import places, routes, source_of
+from ...sources.anchors import Anchors, Listed
+from ...sources.structures import structure_of
+from ...update import messages, staleness, substitutes
 from ...update.solutions import rest_of
-from .. import apply, convert, homes, plain_copy
-from . import keys, refusals
-from .refusals import MODES
+from .. import apply, convert, homes
+from . import keys
 
 
 def make(cable: Object, context: EvalContext) -> Object:
-    """Return the copy, which renders in the cable's place."""
+    """Return a standalone copy of a cable, which renders in its place."""
     require_cable(cable)
     require_editable(cable)
     settings = settings_of(cable)
-    if cause := refusals.why_not(cable):
+    if cause := why_not(cable):
         raise CatenaryError(cause)
-    formulas = keys.formulas_of(cable, lambda probe: _inputs(probe, context))
-    inputs, copy = (
-        _inputs(cable, context),
-        plain_copy.of(cable, f"{cable.name} Standalone", context),
-    )
+    formulas = keys.linear_formulas(cable, lambda probe: _inputs(probe, context))
+    inputs = _inputs(cable, context)
+    copy = apply.plain_copy(cable, f"{cable.name} Standalone", context)
     properties = keys.move_to_properties(copy)
-    apply.disown(copy)
+    apply.strip_settings(copy)
     review.pass_on(cable, copy)
     homes.link_beside(copy, cable)
     if cable.type == "CURVE":
         _as_mesh(cable, copy, context)
         for modifier in stack.ours(copy).values():
             groups.set_inputs(modifier, inputs)
-    _note_anchors(copy, settings)
+    _store_anchor_indices(copy, settings)
 
     modifier = copy.modifiers.new("Catenary Anchors", "NODES")
     assert isinstance(modifier, NodesModifier)
     mode = MODES[settings.mode_in_effect(settings.mode)]
     modifier.node_group = groups.node_group(anchored.recipe(len(settings.anchors), mode))
     copy.modifiers.move(copy.modifiers.find(modifier.name), 0)
-    groups.set_inputs(modifier, inputs | _holders(cable, copy, context))
+    groups.set_inputs(modifier, inputs | _holder_inputs(cable, copy, context))
     keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
     copy[saved_format.GIVENS] = {"sums": staleness.of_standalone(cable, context).reshape(-1)}
     substitutes.join(cable, copy, "STANDALONE", substitutes.Note(made=traits.digests(copy)))
@@ -65,7 +67,7 @@ def make(cable: Object, context: EvalContext) -> Object:
 
 
 def _inputs(cable: Object, context: EvalContext) -> Inputs:
-    """Those of all its modifiers, but for what holds its anchors."""
+    """Return the inputs of all the copy's modifiers, except the objects that hold the anchors."""
     settings = context.settings(cable)
     mode = settings.mode_in_effect(settings.mode)
     found = Look(cable, context).inputs() | {MODES[mode]: settings.value_of(mode)}
@@ -79,8 +81,11 @@ def _inputs(cable: Object, context: EvalContext) -> Inputs:
     return found
 
 
-def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
-    """Nodes cannot read a bone, so an empty stands at each, and at each vertex too."""
+def _holder_inputs(cable: Object, copy: Object, context: EvalContext) -> Inputs:
+    """Return the inputs for the objects that hold the anchors.
+
+    An empty is added at each bone and vertex, since nodes cannot read a bone.
+    """
     found: Inputs = {}
     for number, anchor in enumerate(settings_of(cable).anchors):
         holder = axes = None if anchor.kind == "POINT" else anchor.object
@@ -101,7 +106,7 @@ def _holders(cable: Object, copy: Object, context: EvalContext) -> Inputs:
 
 
 def _as_mesh(cable: Object, copy: Object, context: EvalContext) -> None:
-    """Nodes would take a curve's bevel away, so it gets a tube."""
+    """Turn the copy of a curve cable into a mesh with a tube, since nodes would drop its bevel."""
     drawing = rest_of(cable, context).draw("MESH", settings_of(cable).segments)
     lines, look = Space(context.matrix(cable)).localise(drawing.lines), Look(cable, context)
     convert.to_empty_mesh(copy)
@@ -110,7 +115,70 @@ def _as_mesh(cable: Object, copy: Object, context: EvalContext) -> None:
     stack.fit(copy, {stack.Place.STYLE: style.recipe})
 
 
-def _note_anchors(copy: Object, settings: CableSettings) -> None:
+def _store_anchor_indices(copy: Object, settings: CableSettings) -> None:
+    """Store on each point the index of its span's first anchor, or at the end its second."""
     pairs = routes.pairs(settings.view(Listed).route, len(settings.anchors))
     numbers = np.repeat(np.transpose(pairs), (settings.segments, 1), axis=1)
     mesh_arrays.set_floats(mesh_of(copy), saved_format.ANCHOR, numbers.reshape(-1))
+
+
+MODES = {"FACTOR": "Factor", "LENGTH": "Length", "SAG": "Sag"}
+"""The modes that the node group has, and the name of its input for each."""
+_FEATURE_LABELS = {
+    "stiffness": "Stiffness",
+    "collision": "Collide",
+    "sliding": "an anchor that slides",
+    "leads": "an end that a socket or a sleeve holds straight",
+    "arch": "an arch",
+    "weighted arch": "an arch",
+    "laid path": "a path that was laid",
+    "fixed path": "a path that was laid",
+}
+
+
+def why_not(cable: Object) -> str:
+    """Return why a cable can have no standalone copy, or ""."""
+    settings = settings_of(cable)
+    if cable.mode != "OBJECT":
+        return messages.warning(cable)
+    if not settings.live:
+        return "The cable is paused. Turn Live on first"
+    if (
+        problem := record.read(cable).problem
+        or review.read(cable).problem
+        or substitutes.why_doubled(cable)
+    ):
+        return problem
+    if substitutes.of(cable, "BAKE"):
+        return "The cable has a bake, which would render too. Unbake it first"
+    if cable.type == "CURVE" and not cable.visible_get():
+        return "A curve cable must be visible, since its copy becomes a mesh. Show it first"
+    names = ", ".join(dict.fromkeys(_unsupported(settings)))
+    return names and f"A standalone copy cannot carry {names}. Press Bake instead"
+
+
+def _unsupported(settings: CableSettings) -> Iterator[str]:
+    """Yield the words for each thing that a cable has and the node group cannot do."""
+    cable, source, structure = settings.cable, source_of(settings), structure_of(settings)
+    if not isinstance(source, Anchors):
+        yield f"spans from {source.description[0].lower()}{source.description[1:]}"
+        return
+    labels = _FEATURE_LABELS | {"structure": f"the structure {structure.label}"}
+    labels["net"] = labels["structure"]
+    yield from (labels.get(each, each) for each in features.left_out(settings, "standalone copy"))
+    if (mode := settings.mode_in_effect(settings.mode)) not in MODES:
+        yield f"the mode {modes.MODES[mode].label}"
+    if len(settings.overrides) or saved_format.SPAN_VALUES in cable:
+        yield "overrides for single spans"
+    if settings.scale_object and mode == "LENGTH":
+        yield "Scale With"
+    if len(settings.anchors) > MOST_ANCHORS:
+        yield f"more than {MOST_ANCHORS} anchors"
+    for anchor in settings.anchors:
+        if anchor.kind in ("CABLE", "POLE"):
+            yield "an anchor on another cable"
+        if anchor.kind == "BONE" and keys.is_keyed(anchor.stored.path_from_id("head_tail"), cable):
+            yield "keys on an anchor's place along its bone"
+        if anchor.kind == "VERTEX" and anchor.object and not keeps_vertices(anchor.object):
+            yield "an anchor on a vertex that a modifier makes"
+    yield from keys.unsupported(cable)

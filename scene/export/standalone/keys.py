@@ -1,6 +1,6 @@
-"""Keyed settings on a standalone copy: each becomes a custom property that drives node inputs.
+"""Turn a cable's keyed settings into custom properties that drive a standalone copy's inputs.
 
-What an input owes to a setting is found by trying values, so no style has to declare it.
+How an input depends on a setting is found by finite differences, so no style has to declare it.
 """
 
 import re
@@ -22,14 +22,16 @@ _PREFIX = f"{SETTINGS}."
 
 
 class Channel(NamedTuple):
-    """A number, or one part of a vector: of a setting by its data path, or of an input by name."""
+    """A number or one component of a vector: of a setting by data path, or of an input by name."""
 
     name: str
     index: int
-    """-1 for a number."""
+    """The component, or -1 for a number."""
 
 
 class Formula(NamedTuple):
+    """An input as a constant plus a multiple of each of some settings."""
+
     constant: float
     factors: dict[Channel, float]
 
@@ -39,10 +41,10 @@ def is_keyed(path: str, cable: Object) -> bool:
     return any(curve.data_path.startswith(path) for curve in _curves(cable))
 
 
-def faults(cable: Object) -> Iterator[str]:
-    """Name the keys and drivers that could not play without the extension."""
+def unsupported(cable: Object) -> Iterator[str]:
+    """Yield the words for each key or driver that could not play without the extension."""
     for curve in _curves(cable):
-        declared, driver = _declared(cable, curve.data_path), curve.driver
+        declared, driver = _rna_property(cable, curve.data_path), curve.driver
         if declared.type != "FLOAT":
             yield f"keys on {declared.name}"
         elif driver and driver.type == "SCRIPTED" and not driver.is_simple_expression:
@@ -51,27 +53,27 @@ def faults(cable: Object) -> Iterator[str]:
             yield f"the driver on {declared.name}, which reads a cable's setting"
 
 
-def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Channel, Formula]:
-    """Return each input that a keyed setting changes, as a sum. Raise if one is no sum."""
+def linear_formulas(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Channel, Formula]:
+    """Return a formula for each input that keyed settings change. Raise if one is not linear."""
     channels = list(dict.fromkeys(_channel(cable, curve) for curve in _curves(cable)))
     if not channels:
         return {}
     probe = cable.copy()
 
-    def tried(values: np.ndarray) -> tuple[np.ndarray, dict[Channel, Any]]:
-        taken = [_put(probe, *pair) for pair in zip(channels, values.tolist(), strict=True)]
-        return np.array(taken), dict(_parts(inputs_of(probe)))
+    def evaluate(values: np.ndarray) -> tuple[np.ndarray, dict[Channel, Any]]:
+        taken = [_set_value(probe, *pair) for pair in zip(channels, values.tolist(), strict=True)]
+        return np.array(taken), dict(_channels_of(inputs_of(probe)))
 
     try:
         with suppress_updates():
             probe.animation_data_clear()
             for anchor in settings_of(probe).anchors:
-                anchor.point_digits = ""  # They hold for one value only.
+                anchor.point_digits = ""  # The extra digits belong to the present value only.
             now = np.array([_value(cable, channel) or 0.1 for channel in channels])
-            base, first = tried(now)
-            # Each by itself, and then all together.
-            trials = [tried(base * (1 - step / 2)) for step in np.eye(len(base))]
-            checks = [tried(base * scale) for scale in (0.7, 1.3)]
+            base, first = evaluate(now)
+            # Vary each setting alone for the slopes, and all together to check linearity.
+            trials = [evaluate(base * (1 - step / 2)) for step in np.eye(len(base))]
+            checks = [evaluate(base * scale) for scale in (0.7, 1.3)]
     finally:
         bpy.data.objects.remove(probe)
 
@@ -80,8 +82,8 @@ def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Ch
         moved = [n for n, (_, each) in enumerate(trials) if each.get(target) != value]
         if not moved:
             continue
-        names = (_declared(cable, channels[n].name).name for n in moved)
-        refusal = f"A standalone copy cannot carry keys on {' and '.join(names)}. Bake it instead"
+        names = " and ".join(_rna_property(cable, channels[n].name).name for n in moved)
+        refusal = f"A standalone copy cannot carry keys on {names}. Press Bake instead"
         if not isinstance(value, float):
             raise CatenaryError(refusal)
         slopes = np.array(
@@ -97,13 +99,16 @@ def formulas_of(cable: Object, inputs_of: Callable[[Object], Inputs]) -> dict[Ch
 
 
 def move_to_properties(copy: Any) -> dict[str, str]:
-    """Have a copy's keys act on custom properties. Return those, by the setting's data path."""
+    """Retarget a copy's keys and drivers from its settings to new custom properties.
+
+    Return each property's data path, by that of its setting.
+    """
     for strip in versions.strips(copy):
         versions.own_played_action(strip)
     found: dict[str, str] = {}
     for curve in list(_curves(copy)):
         if (path := curve.data_path) not in found:
-            name, declared = re.sub(r"\W+", "_", path[len(_PREFIX) :]), _declared(copy, path)
+            name, declared = re.sub(r"\W+", "_", path[len(_PREFIX) :]), _rna_property(copy, path)
             while name in copy:
                 name += "_"
             value = copy.path_resolve(path)
@@ -117,17 +122,15 @@ def move_to_properties(copy: Any) -> dict[str, str]:
 def drive(
     modifiers: list[NodesModifier], formulas: dict[Channel, Formula], properties: dict[str, str]
 ) -> None:
-    """Add drivers whose expressions are simple, and so need no permission to run scripts."""
+    """Drive the modifiers' inputs by simple expressions, which need no permission for scripts."""
     for modifier in modifiers:
         owner: Any = modifier.id_data
         for (name, index), (constant, factors) in formulas.items():
             if not groups.has_input(modifier, name):
                 continue
             path = versions.input_path(modifier, groups.input_identifier(modifier, name))
-            driver, terms = (
-                owner.driver_add(path, index).driver,
-                [f"{constant:.9g}"] * bool(constant),
-            )
+            driver = owner.driver_add(path, index).driver
+            terms = [f"{constant:.9g}"] * bool(constant)
             for number, (setting, factor) in enumerate(factors.items()):
                 variable = driver.variables.new()
                 variable.name, target = f"setting{number}", variable.targets[0]
@@ -138,13 +141,14 @@ def drive(
 
 
 def _curves(obj: Object) -> Iterator[FCurve]:
+    """Yield the F-curves, of keys and of drivers, that act on an object's cable settings."""
     for curve in versions.all_curves(obj):
         if curve.data_path.startswith(_PREFIX) and _is_valid(obj, curve.data_path):
             yield curve
 
 
 def _is_valid(obj: Object, path: str) -> bool:
-    """Keys outlive an entry of a list."""
+    """Return whether a data path resolves. Keys outlive the list entry that they were on."""
     try:
         obj.path_resolve(path)
     except ValueError:
@@ -157,13 +161,13 @@ def _owner(obj: Object, path: str) -> tuple[Any, str]:
     return obj.path_resolve(above), name
 
 
-def _declared(obj: Object, path: str) -> Any:
+def _rna_property(obj: Object, path: str) -> Any:
     owner, name = _owner(obj, path)
     return owner.bl_rna.properties[name]
 
 
 def _channel(obj: Object, curve: FCurve) -> Channel:
-    is_array = _declared(obj, curve.data_path).is_array
+    is_array = _rna_property(obj, curve.data_path).is_array
     return Channel(curve.data_path, curve.array_index if is_array else -1)
 
 
@@ -172,8 +176,8 @@ def _value(obj: Any, channel: Channel) -> float:
     return value if channel.index < 0 else value[channel.index]
 
 
-def _put(obj: Object, channel: Channel, value: float) -> float:
-    """Return it as it was taken, within the setting's limits."""
+def _set_value(obj: Object, channel: Channel, value: float) -> float:
+    """Set a channel, and return the value that it took within the setting's limits."""
     owner, name = _owner(obj, channel.name)
     if channel.index < 0:
         setattr(owner, name, value)
@@ -182,7 +186,8 @@ def _put(obj: Object, channel: Channel, value: float) -> float:
     return _value(obj, channel)
 
 
-def _parts(inputs: Inputs) -> Iterator[tuple[Channel, object]]:
+def _channels_of(inputs: Inputs) -> Iterator[tuple[Channel, object]]:
+    """Yield each input's value, with vectors split into their components."""
     for name, value in inputs.items():
         if isinstance(value, tuple):
             yield from ((Channel(name, n), float(part)) for n, part in enumerate(value))

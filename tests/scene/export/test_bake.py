@@ -134,3 +134,19 @@ def test_a_bake_says_when_it_holds_the_thickness_still(scene, caplog):
     stage.key(cable.catenary, "radius_variation", {1: 0, 5: 0.8})
     api.bake(cable, 1, 5)
     assert "Vary Radius" in caplog.text
+
+
+@pytest.mark.parametrize("is_picked", [True, False])
+def test_sway_goes_round_with_a_loop(scene, caplog, is_picked):
+    cable = api.hang(*stage.pair(), sway=0.5, style="LINE")
+    (baked,) = api.bake([cable] if is_picked else None, 1, 48, loop=True)
+    shapes = {}
+    for frame in (1, 13, 49):
+        scene.frame_set(frame)
+        shapes[frame] = stage.surface(baked)
+    assert shapes[49] == approx(shapes[1], abs=1e-4)
+    assert shapes[13] != approx(shapes[1], abs=0.01)
+    assert "For 0.4 Hz, bake 60 frames" in caplog.text
+    assert (cable.catenary.sway_speed, api.message(cable)) == (approx(0.4), "")
+    api.bake(cable, 1, 48, loop=False)
+    assert stage.surface(baked) == approx(stage.surface(cable), abs=1e-4)
