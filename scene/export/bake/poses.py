@@ -111,7 +111,6 @@ class Recording:
         if self.poses and loose.shape != self.poses[0].geometry.pole_markers.shape:
             raise BakeError(
                 cable,
-                cable,
                 "The number of poles, or what its look needs, changes. Bake up to the frame before",
             )
         self.has_moved = self.has_moved or bool(self.poses and _differ(self.poses[0], pose))
