@@ -166,3 +166,10 @@ def test_stiffness_is_refused_with_both_of_its_meanings():
     with pytest.raises(api.CatenaryError, match=r"^axial_stiffness -1 is negative"):
         api.update(cable, axial_stiffness=-1)
     assert (set(bpy.data.objects), cable.catenary.stiffness) == (before, 500)
+
+
+def test_a_bending_length_in_the_axial_property_is_pointed_out():
+    cable = api.hang((0, 0, 0), (2, 0, 0), axial_stiffness=500)
+    assert api.message(cable) == ""
+    cable.catenary.stiffness = 0.2
+    assert "set Stiffness (bending_length) instead" in api.message(cable)

@@ -72,9 +72,8 @@ def _draw_resting(layout: UILayout, settings: Model) -> None:
     if has_floor:
         settings.show(layout, "floor_height" if settings.floor == "HEIGHT" else "floor_object")
     falls = features.solver_of(settings) == "general"
-    settings.show(
-        layout, *["friction", "seed"] * ((settings.has("collision") and falls) or has_floor)
-    )
+    if falls and (settings.has("collision") or has_floor):
+        settings.show(layout, "friction", "seed")
     if falls and settings.has("collision"):
         row = layout.row(align=True)
         for name in ("grab",) if is_tied(settings) else ("grab", "wrap", "coil"):

@@ -146,6 +146,12 @@ class Model(Physics, Stiffness, Collision, Swing):
             )
         if not self.has("Physics"):
             return ""
+        span_weight = self.weight * context.metres_per_unit * last.length / max(last.lines, 1)
+        if 0 < self.stiffness < span_weight / 2:
+            return (
+                f"With an Axial Stiffness of {self.stiffness:.3g} N, its own weight stretches it "
+                "far. Raise that, or to resist bending, set Stiffness (bending_length) instead"
+            )
         if self.wind_pressure and not any(self.wind_direction):
             return "The wind has no direction, so it is not in effect. Set one under Towards"
         if (terrain := self.clearance_terrain) and context.is_deleted(terrain):
