@@ -1,6 +1,6 @@
-"""Operators read the selection, call `scene` and report.
+"""The commands. Each reads the selection, calls into `scene`, and reports the outcome.
 
-Each `CATENARY_OT_` class in a file here is registered.
+Every class in this package whose name begins with `CATENARY_OT_` is registered.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""Hangs a cable from what is selected in Object Mode."""
+"""The commands that hang a cable from the objects that are selected in Object Mode."""
 
 import math
 from functools import partial
@@ -18,6 +18,9 @@ from ..solver import CatenaryError
 from .base import selected
 from .maker import MakerOperator
 
+# The distance between the two empties that are made at the cursor.
+SPAN_METRES = 4
+
 
 class CATENARY_OT_add(MakerOperator):
     """Hang a live cable through the selected objects, ending at the active one"""
@@ -31,6 +34,8 @@ class CATENARY_OT_add(MakerOperator):
         description="If every selected object has child empties, wire those to each other",
         default=True,
     )
+    # Whether Route and Use Docks have an effect on the selection, for the redo panel.
+    has_route = has_docks = False
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -39,20 +44,19 @@ class CATENARY_OT_add(MakerOperator):
         return "" if count >= 2 else reason
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
-        anchors = selected(context)
-        if self.use_docks:
-            anchors = makers.without_pole_parts(anchors)
+        poles = makers.without_pole_parts(selected(context))
+        anchors = poles if self.use_docks else selected(context)
+        self.has_route, self.has_docks = len(anchors) > 2, makers.have_docks(poles)
         settings["route"] = route = self.value(Listed.route)
         anchors = makers.in_route_order(anchors, context.active_object, route)
         use_docks = None if self.use_docks else False
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)
 
     def draw_source(self, layout: UILayout) -> None:
-        layout.prop(self, "route")
-        layout.prop(self, "use_docks")
-
-
-SPAN_METRES = 4
+        if self.has_route:
+            layout.prop(self, "route")
+        if self.has_docks:
+            layout.prop(self, "use_docks")
 
 
 class CATENARY_OT_add_at_cursor(MakerOperator):
@@ -63,7 +67,7 @@ class CATENARY_OT_add_at_cursor(MakerOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        return "Select one object, or none" if len(selected(context)) > 1 else ""
+        return "Select one object to hang it from, or none" if len(selected(context)) > 1 else ""
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
         anchors, evaluation = selected(context), EvalContext()
@@ -126,14 +130,18 @@ class CATENARY_OT_add_along(MakerOperator):
     def why_not(cls, context: Context) -> str:
         guide = context.active_object
         if guide is None or guide.type not in GUIDE_TYPES or not guide.select_get():
-            return "Select a mesh or curve to be the guide"
-        return "Select one pole at most, then the guide" if len(_poles(context)) > 1 else ""
+            return "Select a mesh or curve whose edges the cable is to follow"
+        return (
+            "Select one pole at most, then the guide" if len(_selected_poles(context)) > 1 else ""
+        )
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
-        pole = self.pole if self.pole in kit.POLES else next(iter(_poles(context)), None)
+        pole = self.pole if self.pole in kit.POLES else next(iter(_selected_poles(context)), None)
         if not self.properties.is_property_set("pole_turn") and isinstance(pole, Object):
-            self.pole_turn = makers.turn_of(pole)
-        settings |= self.given("max_span", *["pole_turn"] * isinstance(pole, Object))
+            self.pole_turn = makers.best_pole_turn(pole)
+        settings |= self.given("max_span")
+        if isinstance(pole, Object):
+            settings |= self.given("pole_turn")
         return makers.along_guide(context.active_object, pole, None, "Cable", self.output, settings)
 
     def run(self, context: Context) -> None:
@@ -148,8 +156,8 @@ class CATENARY_OT_add_along(MakerOperator):
         layout.prop(self, "max_span")
 
     def _suit_to_pole(self) -> None:
-        """The values that the user has left alone change with the pole."""
-        before, after = _starts(self.suited_to), _starts(self.pole)
+        """Switch to the chosen pole's defaults, keeping the values that the user has changed."""
+        before, after = _defaults_for(self.suited_to), _defaults_for(self.pole)
         is_set = partial(self.properties.is_property_set, ghost=False)
         is_shaped = not self.suited_to and any(map(is_set, ("mode", *INPUTS)))
         for name, value in after.items() if self.suited_to or self.pole in kit.POLES else ():
@@ -159,7 +167,8 @@ class CATENARY_OT_add_along(MakerOperator):
         self.suited_to = self.pole
 
 
-def _starts(pole: str) -> dict[str, float]:
+def _defaults_for(pole: str) -> dict[str, float]:
+    """Return the defaults of the settings that depend on the pole, in the scene's units."""
     if pole in kit.POLES:
         return makers.kit_settings(pole)
     metres, names = EvalContext().metres_per_unit, kit.POLES["WOODEN"].starts_with
@@ -167,7 +176,7 @@ def _starts(pole: str) -> dict[str, float]:
     return {each.name: each.in_units(each.options.get("default", 0), metres) for each in declared}
 
 
-def _poles(context: Context) -> list[Object]:
-    """A pole may be selected together with its children."""
+def _selected_poles(context: Context) -> list[Object]:
+    """List the selected objects other than the guide, leaving out their selected children."""
     others = set(selected(context)) - {context.active_object}
     return [obj for obj in others if obj and obj.parent not in others]

@@ -1,4 +1,4 @@
-"""Adds arches, nets and structures."""
+"""The commands that add arches, nets and structures."""
 
 from contextlib import nullcontext
 
@@ -15,7 +15,7 @@ from ..styles.arch import Arch
 from .base import AddOperator, selected
 from .edit_mode import leaving_edit_mode
 
-_LOOK = ("arch_form", "stones", "weighted", "foot_ratio")
+_ARCH_SETTINGS = ("arch_form", "stones", "weighted", "foot_ratio")
 
 
 class CATENARY_OT_add_arch(AddOperator):
@@ -23,7 +23,7 @@ class CATENARY_OT_add_arch(AddOperator):
 
     bl_idname = "catenary.add_arch"
     bl_label = "Add Arch"
-    takes = ("length", "radius", "arch_form", "stones", "weighted", "foot_ratio")
+    takes = ("length", "radius", *_ARCH_SETTINGS)
     forgets = ("radius",)
 
     # A length or height suits one pair of feet only, so the next arch does not inherit it.
@@ -51,7 +51,7 @@ class CATENARY_OT_add_arch(AddOperator):
         return "" if len(selected(context)) >= 2 else "Select two objects or more for its feet"
 
     def run(self, context: Context) -> None:
-        is_set, given = self.properties.is_property_set, self.given(*_LOOK)
+        is_set, given = self.properties.is_property_set, self.given(*_ARCH_SETTINGS)
         if is_set("length") and not is_set("by"):
             self.by = "LENGTH"
         if self.by == "LENGTH":
@@ -63,6 +63,7 @@ class CATENARY_OT_add_arch(AddOperator):
         feet = makers.in_route_order(selected(context), context.active_object, "PATH")
         selection.select(arch := makers.arch(feet, "Arch", given))
 
+        # Show the values in effect in the redo panel. Assigning `by` marks it as set.
         last = record.read(arch)
         self.by, self.radius = self.by, settings_of(arch).radius
         if self.by == "LENGTH":
@@ -74,8 +75,13 @@ class CATENARY_OT_add_arch(AddOperator):
     def draw(self, _: Context) -> None:
         layout = self.redo_layout()
         layout.row().prop(self, "by", expand=True)
-        for name in (self.by.lower(), "radius", *_LOOK[: 4 if self.value(Arch.weighted) else 3]):
+        for name in (self.by.lower(), "radius", "arch_form"):
             layout.prop(self, name)
+        if self.value(Arch.arch_form) != "DOME":
+            layout.prop(self, "stones")
+        layout.prop(self, "weighted")
+        if self.value(Arch.weighted):
+            layout.prop(self, "foot_ratio")
 
 
 class CATENARY_OT_add_net(AddOperator):
@@ -103,7 +109,7 @@ class CATENARY_OT_add_net(AddOperator):
     def why_not(cls, context: Context) -> str:
         guide = context.active_object
         is_plain_mesh = guide and guide.type == "MESH" and not is_cable(guide)
-        return "" if is_plain_mesh else "Make a mesh the active object"
+        return "" if is_plain_mesh else "Select a mesh whose edges are to be the net"
 
     def run(self, context: Context) -> None:
         guide = present(context.active_object)
@@ -133,7 +139,7 @@ class CATENARY_OT_add_structure(AddOperator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        return "" if len(selected(context)) >= 2 else "Select two objects or more"
+        return "" if len(selected(context)) >= 2 else "Select two objects or more to hold it"
 
     def run(self, context: Context) -> None:
         given = self.given("structure")

@@ -1,21 +1,21 @@
-"""What the operators have in common."""
+"""The base classes of the operators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal
 
-from bpy.types import Area, Context, Event, Object, Operator, Region, UILayout
+from bpy.types import Context, Object, Operator, UILayout
 
 from ..scene.data import selection
 from ..scene.data.cables import is_cable, locked_reason
-from ..scene.update import messages, registry
+from ..scene.update import interface_lock, messages, registry
 from ..scene.viewport.window import present
 from ..settings import Setting, Use, Value
 from ..solver import CatenaryError
 
 Outcome = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
-SLACK_KEYS = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1, "UP_ARROW": -1, "DOWN_ARROW": 1}
-_NAVIGATION = ("MIDDLEMOUSE", "NDOF_", "TRACKPAD", "MOUSEROTATE", "WHEEL")
-_VIEW_OPERATORS = tuple(f"view3d.{each}" for each in ("view", "rotate", "move", "zoom", "dolly"))
+# How long a modal operator works before it lets Blender redraw and take input.
+SECONDS_BETWEEN_REDRAWS = 0.1
 
 
 def selected(context: Context) -> list[Object]:
@@ -28,50 +28,22 @@ def chosen(context: Context) -> list[Object]:
     return [obj for obj in dict.fromkeys((context.active_object, *selected(context))) if obj]
 
 
-def pointer(region: Region, event: Event) -> tuple[int, int]:
-    """Return the pointer's pixel in a region."""
-    return event.mouse_x - region.x, event.mouse_y - region.y
-
-
-def is_navigation(context: Context, event: Event) -> bool:
-    """Whether an event moves the view in the user's keymap. The plain wheel is for the slack."""
-    is_plain = not (event.ctrl or event.shift or event.alt)
-    if (event.type in SLACK_KEYS and is_plain) or event.type in ("NUMPAD_ENTER", "SPACE"):
-        return False
-    if event.type.startswith(_NAVIGATION) or (event.alt and event.type.endswith("MOUSE")):
-        return True
-    keymap = present(present(context.window_manager).keyconfigs.user).keymaps.get("3D View")
-    item = keymap and keymap.keymap_items.match_event(event)
-    return bool(item and item.idname.startswith(_VIEW_OPERATORS))
-
-
-def view_under(area: Area, event: Event) -> Region | None:
-    """Return the view under the pointer.
-
-    A quad view has four. The sidebar, the toolbar and the headers lie on top of them.
-    """
-    under = {
-        region.type: region
-        for region in area.regions
-        if 0 <= event.mouse_x - region.x < region.width
-        and 0 <= event.mouse_y - region.y < region.height
-    }
-    return None if under.keys() & {"UI", "TOOLS", "HEADER", "TOOL_HEADER"} else under.get("WINDOW")
-
-
 class CatenaryOperator(Operator):
-    """Subclasses give `why_not` and `run`, and a `CatenaryError` becomes a message."""
+    """The base of operators that report a `CatenaryError` as an error message.
+
+    A subclass defines `why_not`, which gives `poll` its result and its message, and `run`.
+    """
 
     bl_options = {"REGISTER", "UNDO"}
     blender_mode = "OBJECT"
     takes: tuple[str, ...] = ()
-    """The settings of a cable that it has as properties."""
+    """The names of the cable settings that the operator has as properties of its own."""
     forgets: tuple[str, ...] = ()
-    """Those of them that it does not remember, beyond the ones that no operator does."""
+    """The names in `takes` that are reset for each run, besides those with `Use.ONCE`."""
 
     @classmethod
     def declared_properties(cls) -> dict[str, object]:
-        """Return the properties that come from the declared settings."""
+        """Return the Blender properties for `takes`, which are added when it is registered."""
         once, declared = {*registry.settings(Use.ONCE), *cls.forgets}, registry.settings()
         return {
             name: declared[name].blender_property(options={"SKIP_SAVE"} if name in once else None)
@@ -79,16 +51,16 @@ class CatenaryOperator(Operator):
         }
 
     def value(self, setting: Setting[Value]) -> Value:
-        """Return the property that comes from a declared setting."""
+        """Return the operator's value for a cable setting, with that setting's type."""
         return getattr(self, setting.name)
 
     def given(self, *names: str) -> dict[str, object]:
-        """Return some of its properties by name."""
+        """Return the values of some of the operator's properties, keyed by name."""
         return {name: getattr(self, name) for name in names}
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        """Say why it cannot run now, if it cannot."""
+        """Return what the user must do before it can run, or "" if it can run now."""
         raise NotImplementedError
 
     def run(self, context: Context) -> None:
@@ -106,7 +78,10 @@ class CatenaryOperator(Operator):
 
     @classmethod
     def just_ran(cls, context: Context) -> bool:
-        """Whether it ran last. The redo panel needs `poll` to pass with the result selected."""
+        """Return whether this was the last operator to run.
+
+        Its redo panel shows only while `poll` passes, and by then the selection is its result.
+        """
         last = context.active_operator
         return last is not None and last.bl_idname == cls.__name__ and context.mode == "OBJECT"
 
@@ -124,13 +99,13 @@ class CatenaryOperator(Operator):
         return layout
 
     def show_copies(self, copies: list[Object], plural: str) -> None:
-        """Select what was made to render in place of live cables, and say so."""
+        """Select and report the copies that were made to render in place of live cables."""
         selection.select(copies[0], copies)
         made = f'"{copies[0].name}"' if len(copies) == 1 else f"{len(copies):,} {plural}"
         self.report({"INFO"}, f"Made {made}, to render in place of what is live")
 
     def show_failures(self, failed: dict[Object, str], has_done_any: bool) -> None:
-        """Select the cables that were left out, and say why. If that was all of them, raise."""
+        """Select the cables that failed, and report the cause for each. If all failed, raise."""
         lines = [f'"{cable.name}": {cause}' for cable, cause in failed.items()]
         if failed:
             selection.select(next(iter(failed)), failed)
@@ -147,7 +122,16 @@ class CatenaryOperator(Operator):
 
 
 class AddOperator(CatenaryOperator):
-    """Makes a cable, and leaves it active."""
+    """The base of operators that make a cable and leave it active."""
+
+    @contextmanager
+    def reporting_lock(self, context: Context) -> Iterator[None]:
+        """Report it if making a cable turns on Lock Interface, as a scene's first one does."""
+        render = present(context.scene).render
+        was_locked = render.use_lock_interface
+        yield
+        if render.use_lock_interface != was_locked:
+            self.report({"INFO"}, interface_lock.NOTICE)
 
     def show_warning(self, cable: Object) -> None:
         """Report what is wrong with the new cable, if anything is."""
@@ -160,12 +144,12 @@ class AddOperator(CatenaryOperator):
 
 
 class CableOperator(CatenaryOperator):
-    """Works on the active cable, or on it and the other selected ones."""
+    """The base of operators that work on the active cable, or on all the selected ones."""
 
     @classmethod
     def why_not(cls, context: Context) -> str:
         cable = context.active_object
-        return locked_reason(cable) if is_cable(cable) else "Make a cable the active object"
+        return locked_reason(cable) if is_cable(cable) else "Select a cable"
 
     @staticmethod
     def active(context: Context) -> Object:

@@ -1,4 +1,4 @@
-"""Drags one of the handles on the active cable."""
+"""The modal operator that a gizmo starts, to drag one of the active cable's handles."""
 
 from typing import Any
 
@@ -7,20 +7,20 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProper
 from bpy.types import Context, Event
 
 from ..scene.viewport import handles
-from ..scene.viewport.landing import Landing
+from ..scene.viewport.anchor_drop import AnchorDrop
 from ..scene.viewport.picking import Spot
 from ..scene.viewport.view import View
-from ..scene.viewport.window import present, set_status, ui_scale
+from ..scene.viewport.window import is_cancel, pointer, present, set_status, ui_scale
 from ..solver import CatenaryError
-from .base import CableOperator, Outcome, pointer
+from .base import CableOperator, Outcome
 
+# The share of the pointer's motion that counts while Shift is held, as in Blender's transforms.
 FINE = 0.1
-_HELD = "_CTRL", "_ALT"
+_MODIFIER_KEYS = "_CTRL", "_ALT"
 _MOVE = "Drag this anchor over a surface or a cable to attach it there. Ctrl snaps, and Alt is free"
 _ENDS = "START", "END"
-_KEYS = {"BELLY": "Ctrl: this span alone"} | dict.fromkeys(
-    _ENDS, "Ctrl: snap      Alt: move freely"
-)
+_END_KEYS = "Ctrl: snap      Alt: move freely"
+_KEYS = {"BELLY": "Ctrl: this span alone", "START": _END_KEYS, "END": _END_KEYS}
 _TIPS = {
     "BELLY": "Drag to make the cable slacker or tauter. With Ctrl, this span alone",
     "START": _MOVE,
@@ -64,7 +64,7 @@ class CATENARY_OT_drag_handle(CableOperator):
             self.alone = event.ctrl and self.kind == "BELLY"
             self._drag = handles.begin(cable, self._handle, self.alone)
             given = cable, self._handle, self._drag, context.space_data
-            self._landing = Landing(*given) if self.kind in _ENDS else None
+            self._drop = AnchorDrop(*given) if self.kind in _ENDS else None
         except CatenaryError as error:
             return self.refuse(error)
         self._view = View.of(region := present(context.region))
@@ -77,17 +77,18 @@ class CATENARY_OT_drag_handle(CableOperator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> Outcome:
-        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+        if is_cancel(event):
             self.cancel(context)
             return {"CANCELLED"}
         try:
             if event.type == "LEFTMOUSE" and event.value == "RELEASE":
                 set_status(None)
-                if not (self._landing and self._spot and self._landing.drop_on(self._spot)):
+                if not (self._drop and self._spot and self._drop.drop_on(self._spot)):
                     handles.auto_key(self._drag)
                 return {"FINISHED"}
             # Letting go of a key just before the button must not undo what it did.
-            if event.type == "MOUSEMOVE" or (event.type.endswith(_HELD) and event.value == "PRESS"):
+            is_modifier = event.type.endswith(_MODIFIER_KEYS) and event.value == "PRESS"
+            if event.type == "MOUSEMOVE" or is_modifier:
                 self._follow(context, event)
         except CatenaryError as error:
             self.cancel(context)
@@ -95,6 +96,7 @@ class CATENARY_OT_drag_handle(CableOperator):
         return {"RUNNING_MODAL"}
 
     def _follow(self, context: Context, event: Event) -> None:
+        """Move the handle after the pointer. Without Alt, an anchor slides over surfaces."""
         now = np.array(pointer(present(context.region), event), float)
         self._aim = self._aim + (now - self._last) * (FINE if event.shift else 1)
         self._last, cable, view = now, self.active(context), self._view
@@ -102,13 +104,13 @@ class CATENARY_OT_drag_handle(CableOperator):
             self._drag.cancel()
             self.alone, self._drag = event.ctrl, handles.begin(cable, self._handle, event.ctrl)
         self._spot = None
-        if self._landing and not event.alt:
-            pixel = view.project(self._landing.origin) + self._aim - self._start
-            self._spot = self._landing.picker.aim(view, pixel, event.ctrl, ui_scale())
-        if self._landing and self._spot:
-            self._landing.slide_to(self._spot)
+        if self._drop and not event.alt:
+            pixel = view.project(self._drop.origin) + self._aim - self._start
+            self._spot = self._drop.picker.aim(view, pixel, event.ctrl, ui_scale())
+        if self._drop and self._spot:
+            self._drop.slide_to(self._spot)
         else:
-            self._drag.move(handles.way(cable, self._handle, view, self._start, self._aim))
+            self._drag.move(handles.displacement(cable, self._handle, view, self._start, self._aim))
         present(context.area).tag_redraw()
 
     def cancel(self, context: Context) -> None:

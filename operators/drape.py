@@ -1,4 +1,4 @@
-"""Lays a cable along a curve, drops one again, exempts obstacles, and goes on with settling."""
+"""The commands for draped cables: Lay, Drop Again, Pass Through, and settling in the background."""
 
 import time
 
@@ -17,9 +17,7 @@ from ..scene.update.rebuild import rebuild
 from ..scene.viewport.window import present, set_status
 from ..settings import Objects
 from ..solver import CatenaryError
-from .base import AddOperator, CableOperator, Outcome, chosen
-
-SECONDS_BETWEEN_REDRAWS = 0.1
+from .base import SECONDS_BETWEEN_REDRAWS, AddOperator, CableOperator, Outcome, chosen
 
 
 class CATENARY_OT_lay(AddOperator):
@@ -32,11 +30,12 @@ class CATENARY_OT_lay(AddOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         curve = context.active_object
-        return "" if curve and curve.type == "CURVE" and not is_cable(curve) else "Select a curve"
+        is_path = curve and curve.type == "CURVE" and not is_cable(curve)
+        return "" if is_path else "Select a curve to lay the cable along"
 
     def run(self, context: Context) -> None:
         curve = present(context.active_object)
-        # It settles once it is made, where that can be cancelled.
+        # Settle is turned on afterwards, as an edit, so that Esc can cancel a long solve.
         cable = laying.along_curve(curve, "Cable", "MESH", self.given("style") | {"settle": False})
         settings_of(cable).assign(self.given("settle"))
         selection.select(cable)
@@ -69,12 +68,13 @@ class CATENARY_OT_pass_through(CableOperator):
 
     def run(self, context: Context) -> None:
         cable, named = self.active(context), bpy.data.objects.get(self.name)
-        if not (picked := [named] if named else [] if self.name else chosen(context)[1:]):
+        picked = [named] if named else [] if self.name else chosen(context)[1:]
+        if not picked:
             raise CatenaryError("Select the objects that it is to pass through, and the cable last")
         passed = settings_of(cable).view(Collision).pass_through
-        kept = [each for each in (*passed, *picked) if (each in passed) != (each in picked)]
+        toggled = [each for each in (*passed, *picked) if (each in passed) != (each in picked)]
         with suppress_updates():
-            settings_of(cable).assign({"pass_through": Objects(kept)})
+            settings_of(cable).assign({"pass_through": Objects(toggled)})
         callbacks.refresh(cable)
 
 
@@ -101,7 +101,11 @@ class CATENARY_OT_settle(Operator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> Outcome:
-        """Other input passes, so the artist works on. An edit to a cable replaces its work."""
+        """Solve for a moment on each timer event.
+
+        Other input passes through, so that the user can work on. An edit to a cable restarts its
+        solve.
+        """
         if event.type == "ESC":
             self.cancel(context)
             return {"CANCELLED"}
@@ -115,7 +119,7 @@ class CATENARY_OT_settle(Operator):
             )
         if not (left := pending.count()):
             self.cancel(context)
-            # To catch up changes no layout. An undo step for it would follow each undo.
+            # Catching up changes no layout, so it makes no undo step. One would follow each undo.
             return {"FINISHED"} if self._has_settled else {"CANCELLED"}
         self._most = max(self._most, left)
         if (done := pending.progress()) is None:

@@ -1,4 +1,4 @@
-"""Hangs cables from what is selected in Edit Mode."""
+"""The commands that hang cables from the vertices or faces that are selected in Edit Mode."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +18,9 @@ from ..scene.viewport import mesh_selection
 from ..solver import CatenaryError
 from .maker import MakerOperator
 
+# The modes whose value can differ from cable to cable, and still suit any two anchors.
+_VARIED_MODES = ("FACTOR", "SAG")
+
 
 def _edited(context: Context) -> list[Object]:
     return [obj for obj in context.objects_in_mode_unique_data or () if not is_cable(obj)]
@@ -25,7 +28,10 @@ def _edited(context: Context) -> list[Object]:
 
 @contextmanager
 def leaving_edit_mode() -> Iterator[None]:
-    """Leave Edit Mode, whose undo knows nothing of new objects, and go back on an error."""
+    """Switch to Object Mode, and back to Edit Mode only if a `CatenaryError` is raised.
+
+    An object must not be added in Edit Mode, whose undo steps do not record it.
+    """
     bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
@@ -35,6 +41,8 @@ def leaving_edit_mode() -> Iterator[None]:
 
 
 class EditModeMaker(MakerOperator):
+    """The base of operators that read their anchors in Edit Mode."""
+
     blender_mode = "EDIT_MESH"
 
     def hang(self, anchors: list[Anchor], settings: dict[str, object]) -> Object:
@@ -47,8 +55,9 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
     """Hang a live cable through the selected vertices"""
 
     bl_idname = "catenary.add_between_vertices"
-    bl_label = "Hang Cable between Vertices"
+    bl_label = "Hang between Vertices"
     takes = ("route",)
+    has_route = False
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -57,17 +66,19 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
         anchors = mesh_selection.vertices(_edited(context), self.value(Listed.route))
+        self.has_route = len(anchors) > 2
         return self.hang(anchors, settings | self.given("route"))
 
     def draw_source(self, layout: UILayout) -> None:
-        layout.prop(self, "route")
+        if self.has_route:
+            layout.prop(self, "route")
 
 
 class CATENARY_OT_add_between_faces(EditModeMaker):
     """Hang a mass of cables between two groups of selected faces"""
 
     bl_idname = "catenary.add_between_faces"
-    bl_label = "Hang Cables between Faces"
+    bl_label = "Hang between Faces"
 
     count: IntProperty(
         name="Count",
@@ -86,12 +97,14 @@ class CATENARY_OT_add_between_faces(EditModeMaker):
     def make(self, context: Context, settings: dict[str, object]) -> Object:
         seed = self.value(CableSettings.seed)
         anchors = mesh_selection.between_faces(_edited(context), self.count, seed)
-        if self.mode in ("FACTOR", "SAG"):
+        if self.mode in _VARIED_MODES:
             name = MODES[self.mode].setting
             spread = self.value(CableSettings.slack_variation), self.count, seed
             settings[name] = mesh_selection.varied(getattr(self, name), *spread)
         return self.hang(anchors, settings | {"route": "PAIRS"})
 
     def draw_source(self, layout: UILayout) -> None:
-        for name in ("count", "seed", "slack_variation"):
-            layout.prop(self, name)
+        layout.prop(self, "count")
+        layout.prop(self, "seed")
+        if self.mode in _VARIED_MODES:
+            layout.prop(self, "slack_variation")

@@ -1,4 +1,4 @@
-"""The Hang Cable tool's operator."""
+"""The modal operator of the Hang Cable tool, which places a cable by clicks or by a stroke."""
 
 import math
 import zlib
@@ -7,23 +7,29 @@ from contextlib import suppress
 import bpy
 import numpy as np
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Object
+from bpy.types import Context, Event
 
 from ..scene.data import selection
 from ..scene.data.context import evaluated_context
 from ..scene.data.stiffness import Stiffness
 from ..scene.edit import presets, sketched
-from ..scene.edit.anchor_list import Anchor
 from ..scene.geometry import pile
-from ..scene.update import interface_lock
 from ..scene.viewport import drawing
 from ..scene.viewport.picking import Picker
 from ..scene.viewport.sketch import Sketch
 from ..scene.viewport.tool_settings import NUMBERS, tool
 from ..scene.viewport.view import View
-from ..scene.viewport.window import present, set_status, ui_scale
+from ..scene.viewport.window import (
+    SLACK_KEYS,
+    is_navigation,
+    pointer,
+    present,
+    set_status,
+    ui_scale,
+    view_under,
+)
 from ..settings import Options
-from .base import SLACK_KEYS, AddOperator, Outcome, is_navigation, pointer, view_under
+from .base import AddOperator, Outcome
 
 KEYS = (
     "Click: add a point      Drag: lay by hand      Wheel, ↑ ↓: slack      "
@@ -37,9 +43,11 @@ COLLIDE: Options = {
     "name": "Collide",
     "description": "Let the new cable rest on the scene's meshes",
 }
-# A press becomes a stroke after so many pixels, which then has a point every few.
-DRAG_PIXELS, STROKE_PIXELS = 20, 4
-# A press on a draped cable becomes a grab after so many.
+# How far a press must move to become a stroke. A hasty click moves a few pixels too.
+DRAG_PIXELS = 20
+# The distance between a stroke's points.
+STROKE_PIXELS = 4
+# How far a press on a draped cable must move to become a grab. It must be below `DRAG_PIXELS`.
 GRAB_PIXELS = 8
 
 
@@ -65,11 +73,11 @@ class CATENARY_OT_hang(AddOperator):
     def invoke(self, context: Context, event: Event) -> Outcome:
         self._sketch = Sketch(Picker(evaluated_context(), context.space_data), tool)
         self._held_at: tuple[int, int] | None = None
-        """While the first press lasts: where it began, or where the stroke has got to."""
+        """The pixel of the first press, or of the stroke's end, until the button is released."""
         if self.starts_here:
             self._aim(context, event)
             self._add(event)
-        self._painter = bpy.types.SpaceView3D.draw_handler_add(
+        self._draw_handler = bpy.types.SpaceView3D.draw_handler_add(
             drawing.sketch, (self._sketch,), "WINDOW", "POST_VIEW"
         )
         present(context.window).cursor_modal_set("CROSSHAIR")
@@ -89,9 +97,9 @@ class CATENARY_OT_hang(AddOperator):
         if is_released:
             self._held_at = None
         if self._held_at and event.type in ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE"):
-            if self._hands_over(context, event, self._held_at):
+            if self._start_grab(context, event, self._held_at):
                 return {"CANCELLED"}
-            self._draw(context, event, self._held_at)
+            self._extend_stroke(context, event, self._held_at)
             return {"RUNNING_MODAL"}
         if key in FINISH_KEYS or (is_released and sketch.is_complete()):
             self.cancel(context)
@@ -108,7 +116,7 @@ class CATENARY_OT_hang(AddOperator):
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:
-        bpy.types.SpaceView3D.draw_handler_remove(self._painter, "WINDOW")
+        bpy.types.SpaceView3D.draw_handler_remove(self._draw_handler, "WINDOW")
         set_status(None)
         present(context.window).cursor_modal_restore()
         if area := context.area:
@@ -119,26 +127,22 @@ class CATENARY_OT_hang(AddOperator):
         if len(self._sketch.spots) == 1:
             self._held_at = event.mouse_x, event.mouse_y
 
-    def _hands_over(self, context: Context, event: Event, pressed: tuple[int, int]) -> bool:
-        """A drag that begins on a draped cable grabs that."""
-        anchor = self._sketch.spots[0].anchor if self._sketch.spots else None
-        if not (
-            isinstance(anchor, Anchor)
-            and anchor.place is not None
-            and isinstance(anchor.object, Object)
-        ):
+    def _start_grab(self, context: Context, event: Event, pressed: tuple[int, int]) -> bool:
+        """Hand over to Grab if a drag began on a draped cable, and return whether it did."""
+        if not (self._sketch.spots and (picked := self._sketch.spots[0].on_cable())):
             return False
+        cable, place = picked
         is_dragged = math.dist(pressed, (event.mouse_x, event.mouse_y)) >= GRAB_PIXELS * ui_scale()
-        if not (is_dragged and pile.collides(anchor.object)):
+        if not (is_dragged and pile.collides(cable)):
             return False
         self.cancel(context)
-        selection.select(anchor.object)
+        selection.select(cable)
         with suppress(RuntimeError):  # It has reported why.
-            bpy.ops.catenary.grab("INVOKE_DEFAULT", True, place=anchor.place)  # pyright: ignore
+            bpy.ops.catenary.grab("INVOKE_DEFAULT", True, place=place)  # pyright: ignore
         return True
 
-    def _draw(self, context: Context, event: Event, last: tuple[int, int]) -> None:
-        """Follow the pointer in small steps, so that a quick stroke still climbs each edge."""
+    def _extend_stroke(self, context: Context, event: Event, last: tuple[int, int]) -> None:
+        """Extend the stroke to the pointer in small steps, so that a quick one misses no edge."""
         now, region = (event.mouse_x, event.mouse_y), view_under(present(context.area), event)
         least = (STROKE_PIXELS if self._sketch.stroke else DRAG_PIXELS) * ui_scale()
         if region and self._sketch.spots and (apart := math.dist(last, now)) >= least:
@@ -149,7 +153,7 @@ class CATENARY_OT_hang(AddOperator):
             self._show(context)
 
     def _aim(self, context: Context, event: Event) -> bool:
-        """Return whether the pointer is on the view."""
+        """Aim the next point at the pointer, and return whether that is over the 3D view."""
         if region := view_under(present(context.area), event):
             self._sketch.aim(View.of(region), pointer(region, event), event.ctrl, ui_scale())
         return bool(region)
@@ -159,8 +163,9 @@ class CATENARY_OT_hang(AddOperator):
         present(context.area).tag_redraw()
 
     def _finish(self, context: Context) -> Outcome:
-        if len(self._sketch.spots) < 2 - bool(self._sketch.stroke):
-            self.report({"WARNING"}, "A cable needs two points or more")
+        """Copy the clicks and the tool's settings into the properties, and make the cable."""
+        if len(self._sketch.spots) < (1 if self._sketch.stroke else 2):
+            self.report({"WARNING"}, "A cable needs two points or more. Click each, then finish")
             return {"CANCELLED"}
         self.clicks, self.collide = self._sketch.as_text(), tool.collide
         for setting in NUMBERS:
@@ -172,18 +177,16 @@ class CATENARY_OT_hang(AddOperator):
         of_preset = presets.settings_in(preset) if preset else {}
         own = self.given(*self.takes) | ({"collide": "SCENE"} if self.collide else {})
         if not self.value(Stiffness.bending_length) and "bending_length" not in of_preset:
-            del own["bending_length"]  # A socket that was snapped to then gives it some.
-        if of_preset.get("kinks"):  # Or one vine would be a copy of the next.
+            del own["bending_length"]  # Left unset, so that an anchor's direction stiffens it.
+        if of_preset.get("kinks"):  # A seed of its own, so that no two vines are alike.
             own |= dict.fromkeys(("seed", "hung_seed"), zlib.crc32(self.clicks.encode()) % 10_000)
-        was_locked = present(context.scene).render.use_lock_interface
-        selection.select(cable := sketched.make(self.clicks, of_preset | own))
+        with self.reporting_lock(context):
+            selection.select(cable := sketched.make(self.clicks, of_preset | own))
         if preset:
             presets.note(cable, preset, of_preset)
         tool.collide = self.collide
         for setting in NUMBERS:  # A change in the redo panel lasts too.
             tool.set(setting, self.value(setting))
-        if present(context.scene).render.use_lock_interface != was_locked:
-            self.report({"INFO"}, interface_lock.NOTICE)
         self.show_warning(cable)
 
     def draw(self, context: Context) -> None:

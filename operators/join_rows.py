@@ -1,17 +1,17 @@
-"""Joins two rows of selected ports."""
+"""The command Join Rows of Ports."""
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context
 
 from ..scene.data import selection
-from ..scene.data.context import EvalContext
 from ..scene.edit import patching, presets
-from ..scene.update import interface_lock, messages
+from ..scene.update import messages
 from ..scene.viewport.tool_settings import tool
 from ..styles import paint
 from .base import AddOperator, selected
 
-USUAL_PRESET = "Patch Cord"
+# The preset that is used unless the Hang Cable tool has one.
+DEFAULT_PRESET = "Patch Cord"
 
 
 class CATENARY_OT_join_rows(AddOperator):
@@ -60,33 +60,34 @@ class CATENARY_OT_join_rows(AddOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         count = len(selected(context))
-        return "" if count >= 4 else f"Select the ports of two rows ({count} selected)"
+        return "" if count >= 4 else f"Select two rows of two ports or more ({count} selected)"
 
     def run(self, context: Context) -> None:
         ports, is_set = patching.rows_of(selected(context)), self.properties.is_property_set
         if not (is_set("preset") or self.preset):
-            usual = presets.label_of(tool.preset) if tool.preset else USUAL_PRESET
+            usual = presets.label_of(tool.preset) if tool.preset else DEFAULT_PRESET
             self.preset = usual if usual in presets.available() else ""
         preset = presets.find(self.preset) if self.preset else None
         if not is_set("spare") or (is_set("suited_to") and self.suited_to != self.preset):
-            self.spare = patching.usual_spare(ports, presets.settings_in(preset) if preset else {})
+            of_preset = presets.settings_in(preset) if preset else {}
+            self.spare = patching.default_extra_length(ports, of_preset)
         self.suited_to, given = self.preset, self.given("seed")
         if self.use_palette:
             given["palette"] = [getattr(self, name)[:] for name in self._swatches()]
         facing = self.facing if self.facing in patching.AXES else ""
         options = patching.Options(self.shuffle, preset, facing, self.spare)
-        render = EvalContext().scene.render
-        was_locked = render.use_lock_interface
-        cables = patching.join(ports, options, "Cable", "MESH", given)
+        with self.reporting_lock(context):
+            cables = patching.join(ports, options, "Cable", "MESH", given)
         selection.select(cables[0], cables)
-        if render.use_lock_interface != was_locked:
-            self.report({"INFO"}, interface_lock.NOTICE)
         self.show_warning(next(filter(messages.warning, cables), cables[0]))
 
     def draw(self, _: Context) -> None:
         layout = self.redo_layout()
-        for name in ("preset", "spare", "facing", "shuffle", "seed", "use_palette"):
+        for name in ("preset", "spare", "facing", "shuffle"):
             layout.prop(self, name)
+        if self.shuffle:
+            layout.prop(self, "seed")
+        layout.prop(self, "use_palette")
         if self.use_palette:
             layout.prop(self, "palette_size")
             row = layout.row(align=True)

@@ -1,4 +1,4 @@
-"""Edits a cable's lists: its anchors, overrides and weights."""
+"""The commands that edit a cable's lists of anchors, span overrides and weights."""
 
 from bpy.props import EnumProperty, IntProperty
 from bpy.types import Context
@@ -37,7 +37,7 @@ class CATENARY_OT_edit_anchors(CableOperator):
         if cls.active(context).override_library:
             return "The list of a library override can be changed only in its own file"
         has_list = source_of(settings_of(cls.active(context))).has_anchor_list
-        return "" if has_list else "This cable has no list of anchors"
+        return "" if has_list else "Select a cable that hangs from a list of anchors"
 
     def run(self, context: Context) -> None:
         cable = self.active(context)
@@ -99,8 +99,9 @@ class CATENARY_OT_add_weight(CableOperator):
         settings, last = settings_of(cable).view(Physics), record.read(cable)
         spans = max(last.spans, 1)
         mass = settings.weight * last.length * EvalContext().metres_per_unit / spans / GRAVITY
+        # Steps of the golden ratio keep any number of weights apart.
         place = (0.5 / spans + 0.382 * len(settings.weights)) % 1
-        if source_of(settings).has_knots:  # At its lowest, and a fifth as heavy as all of it.
+        if source_of(settings).has_knots:  # A net: at its lowest point, and a fifth of its mass.
             heights = record.read_spans(cable)[:, 2:5] @ settings.gravity
             place, mass = (heights.argmax() + 0.5) / len(heights), mass * spans / 5
         list_edits.add_weight(cable, place, min(float(f"{mass:.2g}"), 1e12), None, False)

@@ -1,20 +1,26 @@
-"""The settings, redo panel and reports of the operators that make a cable."""
+"""The base of the operators that hang a cable from the selection, in any mode and style."""
 
 from bpy.props import EnumProperty
 from bpy.types import Context, Object, UILayout
 
 from ..scene.data import selection
 from ..scene.data.cable_settings import CableSettings, settings_of
-from ..scene.data.context import EvalContext, with_context
+from ..scene.data.context import with_context
 from ..scene.data.modes import MODES
-from ..scene.data.stiffness import USUAL_SEGMENTS
-from ..scene.update import interface_lock, mode_switch, registry
+from ..scene.data.stiffness import USUAL_SEGMENTS, Stiffness
+from ..scene.update import mode_switch, registry
 from ..settings import Use
 from ..solver import CatenaryError
+from ..styles import STYLES, StyleChoice
 from .base import AddOperator
 
 
 class MakerOperator(AddOperator):
+    """Has every setting with `Use.OPERATOR` as a property. A subclass defines `make`.
+
+    The redo panel shows only the common ones. The rest are for scripts, and in the sidebar.
+    """
+
     output: EnumProperty(
         name="Output",
         description="The type of object to make",
@@ -39,19 +45,17 @@ class MakerOperator(AddOperator):
     def run(self, context: Context) -> None:
         if reason := self.why_not(context):
             raise CatenaryError(reason)
-        render = EvalContext().scene.render
-        was_locked = render.use_lock_interface
-        cable = self.make(context, self._settings())
+        with self.reporting_lock(context):
+            cable = self.make(context, self._settings())
         selection.select(cable)
 
         for name, setting in registry.settings(Use.OPERATOR | Use.METRES).items():
             setattr(self, name, setting.read(settings_of(cable)))
-        # With every mode's value at hand, a switch in the redo panel keeps the shape.
+        # Fill in the other modes' values, so that a change of mode in the redo panel keeps
+        # the shape.
         for setting, value in with_context(lambda w: mode_switch.describe(cable, w)).items():
             if setting != MODES[self.mode].setting:
                 setattr(self, setting, value)
-        if render.use_lock_interface != was_locked:
-            self.report({"INFO"}, interface_lock.NOTICE)
         self.show_warning(cable)
 
     def draw(self, context: Context) -> None:
@@ -61,11 +65,16 @@ class MakerOperator(AddOperator):
         layout.prop(self, MODES[self.mode].setting)
         if self.mode == "TENSION":
             layout.prop(self, "weight")
-        for name in ("bending_length", "style", "radius", "segments", "strands"):
-            layout.prop(self, name)
+        style = STYLES[self.value(StyleChoice.style)]
+        if not style.stands or self.value(Stiffness.bending_length):
+            layout.prop(self, "bending_length")
+        layout.prop(self, "style")
+        if style.has_surface:
+            layout.prop(self, "radius")
         layout.row().prop(self, "output", expand=True)
 
     def _settings(self) -> dict[str, object]:
+        """Return the keywords for the new cable, without those that should take their defaults."""
         is_set = self.properties.is_property_set
         if not is_set("mode"):
             given = [name for name, mode in MODES.items() if is_set(mode.setting)]
@@ -73,7 +82,7 @@ class MakerOperator(AddOperator):
                 names = " and ".join(MODES[name].setting for name in given)
                 raise CatenaryError(f"give one shape input, not {names}")
             self.mode = given[0] if given else "FACTOR"
-        # Until they are set, some follow the scene's unit scale.
+        # Lengths that were not set are left out, so that their defaults follow the unit scale.
         unused = {
             name
             for name in registry.settings(Use.METRES)

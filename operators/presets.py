@@ -1,4 +1,4 @@
-"""Applies, saves and removes presets."""
+"""The commands that apply, save and remove presets."""
 
 from pathlib import Path
 from typing import Any
@@ -45,7 +45,7 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
     """Save the active cable's look as a preset, or remove the preset that it has"""
 
     bl_idname = "catenary.add_preset"
-    bl_label = "Add Cable Preset"
+    bl_label = "Save Preset"
     preset_menu = MENU
     preset_subdir = presets.SUBFOLDER
     preset_defines = ["settings = bpy.context.object.catenary"]
@@ -56,6 +56,7 @@ class CATENARY_OT_add_preset(AddPresetBase, Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("Select a cable")
         return is_cable(context.active_object)
 
     def execute(self: Any, context: Context) -> Any:

@@ -1,4 +1,4 @@
-"""Long work that shows its progress in the status bar, and that Esc cancels."""
+"""The base of operators whose long work shows its progress in the status bar, and stops on Esc."""
 
 import time
 from collections.abc import Generator
@@ -9,20 +9,23 @@ from bpy.types import Context, Event
 from ..scene.export.playback import finished
 from ..scene.viewport.window import present, set_status
 from ..solver import CatenaryError
-from .base import CatenaryOperator, Outcome
+from .base import SECONDS_BETWEEN_REDRAWS, CatenaryOperator, Outcome
 
 Result = TypeVar("Result")
-SECONDS_BETWEEN_REDRAWS = 0.1
 
 
 class Progress(CatenaryOperator, Generic[Result]):
-    """Subclasses give `steps` and `conclude`. Called from a script, it runs to its end at once."""
+    """Runs a generator of work as a modal operator. A subclass defines `steps` and `conclude`.
+
+    Unless `is_interactive` is set, as in a call from a script, the work runs to its end at once.
+    """
 
     activity = ""
+    """What the status bar calls the work, such as "Baking"."""
     is_interactive = False
 
     def steps(self, context: Context) -> Generator[float, None, Result]:
-        """Return the work, which yields the share that is done."""
+        """Return a generator that does the work, yielding the share that is done so far."""
         raise NotImplementedError
 
     def conclude(self, context: Context, result: Result) -> None:
@@ -44,7 +47,10 @@ class Progress(CatenaryOperator, Generic[Result]):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> Outcome:
-        """Other input is swallowed: an edit or an undo now would spoil the work."""
+        """Work for a moment on each timer event.
+
+        Other input is blocked, since an edit or an undo now would spoil the work.
+        """
         if event.type in ("ESC", "RIGHTMOUSE"):
             self.cancel(context)
             self.report({"INFO"}, f"{self.activity} was cancelled")

@@ -1,4 +1,4 @@
-"""Grab, Wrap and Coil, each as a command and as a gesture."""
+"""The commands Grab, Wrap and Coil, which a script calls or a click in the viewport aims."""
 
 import numpy as np
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
@@ -11,18 +11,30 @@ from ..scene.edit import grabbing, shaping
 from ..scene.edit.anchor_list import Anchor
 from ..scene.viewport.picking import Picker, Spot
 from ..scene.viewport.view import View
-from ..scene.viewport.window import present, set_status, ui_scale
+from ..scene.viewport.window import (
+    is_cancel,
+    is_navigation,
+    pointer,
+    present,
+    set_status,
+    ui_scale,
+    view_under,
+)
 from ..solver import CatenaryError
-from .base import CableOperator, Outcome, chosen, is_navigation, pointer, view_under
+from .base import CableOperator, Outcome, chosen
 
-# Of the span's length: how high Shift lifts it.
+# How high Shift lifts a grabbed cable, as a share of the span's length.
 LIFT = 0.06
 _PLACE = {"name": "Place", "default": 0.5, "min": 0, "max": 1, "subtype": "FACTOR"}
-_TURNS = {"name": "Turns", "min": 1, "max": shaping.MOST_TURNS, "soft_max": 12}
+_TURNS = {"name": "Turns", "min": 1, "max": shaping.MAX_TURNS, "soft_max": 12}
 
 
 class ClickOperator(CableOperator):
-    """Acts where the viewport is clicked, at once if it was started by that click."""
+    """The base of operators that act on what is clicked in the viewport.
+
+    With `starts_here` the click that invoked it counts. Otherwise it shows `prompt` and waits for
+    one.
+    """
 
     prompt = ""
 
@@ -38,7 +50,7 @@ class ClickOperator(CableOperator):
         return bool(is_in_view and context.mode == "OBJECT") or super().poll(context)
 
     def clicked(self, context: Context, spot: Spot, view: View) -> Outcome:
-        """Act on what is under the pointer, or pass."""
+        """Act on the spot that was clicked, or return PASS_THROUGH if it does not suit."""
         raise NotImplementedError
 
     def cable(self, context: Context) -> Object:
@@ -48,7 +60,7 @@ class ClickOperator(CableOperator):
         return self.active(context)
 
     def say(self, notes: str) -> None:
-        """Report what was changed besides the layout."""
+        """Report the notes on the settings that were changed, if there are any."""
         if notes:
             self.report({"INFO"}, notes)
 
@@ -63,7 +75,7 @@ class ClickOperator(CableOperator):
         return {"RUNNING_MODAL"}
 
     def modal(self, context: Context, event: Event) -> Outcome:
-        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+        if is_cancel(event):
             self.cancel(context)
             return {"CANCELLED"}
         if is_navigation(context, event) or event.type.startswith("WHEEL"):
@@ -87,14 +99,11 @@ class ClickOperator(CableOperator):
         return self.clicked(context, spot, view) if spot else {"PASS_THROUGH"}
 
     def _take_cable(self, spot: Spot) -> bool:
-        """Make the cable at a spot active, and note the place. Return whether there is one."""
-        anchor = spot.anchor
-        if not (
-            isinstance(anchor, Anchor) and anchor.place is not None and is_cable(anchor.object)
-        ):
+        """Make the cable at a spot active and set `place`. Return whether there is a cable."""
+        if not (picked := spot.on_cable()):
             return False
-        selection.select(anchor.object)
-        self.place = anchor.place
+        cable, self.place = picked
+        selection.select(cable)
         return True
 
 
@@ -102,7 +111,7 @@ class CATENARY_OT_grab(ClickOperator):
     """Take hold of a cable and pull it over the surfaces. It keeps its length"""
 
     bl_idname = "catenary.grab"
-    bl_label = "Grab Cable"
+    bl_label = "Grab"
     bl_options = {"UNDO"}
     prompt = "Press on a cable and drag"
     _held: grabbing.Grab | None = None
@@ -152,6 +161,7 @@ class CATENARY_OT_grab(ClickOperator):
         super().cancel(context)
 
     def _hold(self, context: Context, view: View) -> Outcome:
+        """Take hold of the active cable at `place`, to begin the drag."""
         try:
             self._held = held = grabbing.Grab(self.cable(context), self.place)
         except CatenaryError as error:
@@ -162,7 +172,11 @@ class CATENARY_OT_grab(ClickOperator):
         return {"RUNNING_MODAL"}
 
     def _follow(self, held: grabbing.Grab, context: Context, event: Event) -> None:
-        """What lay follows the surfaces. What hung keeps its depth, unless a surface is nearer."""
+        """Pull the cable towards the pointer.
+
+        A point that was lying slides over the surfaces. One that was hanging keeps its depth in the
+        view, unless a surface is nearer.
+        """
         if not (region := view_under(present(context.area), event)):
             return
         view, pixel = self._view, pointer(region, event)
@@ -179,7 +193,7 @@ class CATENARY_OT_wrap(ClickOperator):
     """Wrap the selected cable round a post, a pipe or a branch that you select or click"""
 
     bl_idname = "catenary.wrap"
-    bl_label = "Wrap Cable"
+    bl_label = "Wrap"
     prompt = "Click what the cable is to go round"
 
     turns: IntProperty(description="How many times it goes round", default=3, **_TURNS)
@@ -222,7 +236,7 @@ class CATENARY_OT_coil(ClickOperator):
     """Coil a cable where you click it: on what is beneath, or over what it hangs on"""
 
     bl_idname = "catenary.coil"
-    bl_label = "Coil Cable"
+    bl_label = "Coil"
     prompt = "Click the cable where the coil is to be"
 
     place: FloatProperty(

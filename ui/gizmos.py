@@ -1,4 +1,4 @@
-"""Handles on the active cable. Each starts `catenary.drag_handle`."""
+"""The gizmos that show the active cable's handles. Dragging one runs `catenary.drag_handle`."""
 
 import math
 from typing import Any
@@ -14,16 +14,18 @@ from ..scene.viewport.view import View
 from ..scene.viewport.window import present
 from . import tool
 
-ANCHOR_COLOUR, BELLY_COLOUR, DIRECTION_COLOUR = (0.25, 0.6, 1.0), (1.0, 0.75, 0.15), (0.4, 0.9, 0.4)
-# The span under the pointer, by the session id of its cable.
+ANCHOR_COLOUR = (0.25, 0.6, 1.0)
+BELLY_COLOUR = (1.0, 0.75, 0.15)
+DIRECTION_COLOUR = (0.4, 0.9, 0.4)
+# The span whose handle was last under the pointer, keyed by its cable's `session_uid`.
 hovered: dict[int, int] = {}
-
-
 _RIM = [(math.cos(n * math.tau / 24), math.sin(n * math.tau / 24), 0) for n in range(25)]
 _DISC = [corner for n in range(24) for corner in ((0, 0, 0), _RIM[n], _RIM[n + 1])]
 
 
 class CATENARY_GT_dot(Gizmo):
+    """A disc that faces the viewer, with a stem to its anchor if it is a direction's handle."""
+
     bl_idname = "CATENARY_GT_dot"
 
     def setup(self) -> None:
@@ -39,6 +41,8 @@ class CATENARY_GT_dot(Gizmo):
 
 
 class CATENARY_GGT_handles(GizmoGroup):
+    """A fixed pool of dots, which each redraw assigns to the spans near the view's centre."""
+
     bl_idname = "CATENARY_GGT_handles"
     bl_label = "Catenary Handles"
     bl_space_type = "VIEW_3D"
@@ -57,7 +61,7 @@ class CATENARY_GGT_handles(GizmoGroup):
 
     @classmethod
     def setup_keymap(cls, keyconfig: KeyConfig) -> KeyMap:
-        """Blender's own, by which a plain click still selects the empty under a handle."""
+        """Use Blender's drag keymap, so that a click still selects the empty under a handle."""
         return keyconfig.keymaps.new("Generic Gizmo Drag", space_type="EMPTY", region_type="WINDOW")
 
     def setup(self, context: Context) -> None:

@@ -1,4 +1,8 @@
-"""Menu entries. Operator search finds only what is in a menu."""
+"""The extension's menus, and its entries in Blender's own.
+
+The F3 search finds only what is in a menu, so every command must be in one. Common commands come
+first, and rare ones are in submenus.
+"""
 
 from collections.abc import Callable
 
@@ -12,7 +16,7 @@ from ..styles import nodes
 
 
 class CATENARY_MT_presets(Menu):
-    bl_label = "Presets"
+    bl_label = "Cable Presets"
     preset_subdir = presets.SUBFOLDER
     preset_operator = "catenary.apply_preset"
 
@@ -22,84 +26,116 @@ class CATENARY_MT_presets(Menu):
 
 class CATENARY_MT_add_more(Menu):
     bl_label = "More Ways to Add"
-    bl_description = "Other cables, arches, nets, webs and bridges"
+    bl_description = "Other cables, lines on poles, arches, nets, webs and bridges"
 
     def draw(self, context: Context) -> None:
-        layout = present(self.layout)
-        layout.operator_context = "INVOKE_REGION_WIN"
+        layout = _invoking(self)
         layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add_at_cursor", icon="CURSOR")
+        layout.operator("catenary.lay", icon="CURVE_BEZCURVE")
         layout.operator("catenary.join_rows", icon="NODE_INSERT_OFF")
-        layout.operator("catenary.add_along", icon="IPO_LINEAR")
+        layout.separator()
+        layout.menu("CATENARY_MT_add_line", icon="IPO_LINEAR")
+        layout.menu("CATENARY_MT_add_structure", icon="SPHERECURVE")
+
+
+class CATENARY_MT_add_line(Menu):
+    bl_label = "Lines"
+    bl_description = "Cables that follow the edges of a mesh or a curve, with poles or without"
+
+    def draw(self, context: Context) -> None:
+        layout = _invoking(self)
         for name, pole in kit.POLES.items():
             layout.operator("catenary.add_along", text=f"Add {pole.label}s Along Guide").pole = name
-        layout.operator("catenary.lay", icon="CURVE_BEZCURVE")
-        layout.operator("catenary.add_spans", icon="EDGESEL")
-        layout.separator()
-        layout.operator("catenary.add_arch", icon="SPHERECURVE")
-        layout.operator("catenary.add_net", icon="MESH_GRID")
+        _commands(layout, "add_along", "add_spans")
+
+
+class CATENARY_MT_add_structure(Menu):
+    bl_label = "Structures"
+    bl_description = "Arches, nets, webs, overhead lines and bridges"
+
+    def draw(self, context: Context) -> None:
+        layout = _invoking(self)
+        _commands(layout, "add_arch", "add_net")
         for name, kind in STRUCTURES.items():
             if kind.is_tied:
                 layout.operator("catenary.add_structure", text=f"Add {kind.label}").structure = name
+
+
+class CATENARY_MT_shape(Menu):
+    bl_label = "Shape"
+    bl_description = "Change how the cable hangs or lies"
+
+    def draw(self, context: Context) -> None:
+        layout = _invoking(self)
+        _commands(layout, "grab", "wrap", "coil", "drop_again", "pass_through")
+        layout.separator()
+        _commands(layout, "add_weight", "add_override", "find_docks")
+        layout.operator_menu_enum("catenary.set_material", "material")
+
+
+class CATENARY_MT_output(Menu):
+    bl_label = "Output"
+    bl_description = "Make something else from the cable, for a render farm, a game or a rig"
+
+    def draw(self, context: Context) -> None:
+        layout = _invoking(self)
+        _commands(layout, "apply", "convert", "rebuild")
+        layout.separator()
+        _commands(layout, "bake", "unbake", "check_farm", "to_nodes")
+        layout.separator()
+        _commands(layout, "make_game_mesh", "export_table")
+        layout.separator()
+        _commands(layout, "to_rigid_bodies", "to_cloth", "to_armature", "pose_bones")
 
 
 class CATENARY_MT_object(Menu):
     bl_label = "Catenary"
 
     def draw(self, context: Context) -> None:
-        layout = present(self.layout)
-        layout.operator_context = "INVOKE_DEFAULT"
+        layout = _invoking(self)
+        layout.operator("catenary.hang", icon="GREASEPENCIL")
         layout.operator("catenary.add", icon="CURVE_DATA")
-        layout.menu_contents("CATENARY_MT_add_more")
+        layout.menu("CATENARY_MT_add_more")
         layout.separator()
-        layout.menu("CATENARY_MT_presets", text="Cable Presets")
-        layout.operator_menu_enum("catenary.set_material", "material")
-        for name in (
-            "copy_settings",
-            "select_anchors",
-            "select_cables",
-            "add_weight",
-            "export_table",
-            "grab",
-            "wrap",
-            "coil",
-            "pass_through",
-            "drop_again",
-            "find_docks",
-            "add_override",
-            "convert",
-            "bake",
-            "unbake",
-            "check_farm",
-            "to_nodes",
-            "make_game_mesh",
-            "to_rigid_bodies",
-            "to_cloth",
-            "to_armature",
-            "pose_bones",
-            "apply",
-            "rebuild",
-        ):
-            layout.operator(f"catenary.{name}")
+        layout.menu("CATENARY_MT_presets")
+        _commands(layout, "copy_settings", "select_anchors", "select_cables")
+        layout.separator()
+        layout.menu("CATENARY_MT_shape")
+        layout.menu("CATENARY_MT_output")
 
 
 class CATENARY_MT_nodes(Menu):
     bl_label = "Catenary"
 
     def draw(self, context: Context) -> None:
-        layout = present(self.layout)
-        layout.operator_context = "INVOKE_REGION_WIN"
+        layout = _invoking(self)
         for name, recipe in nodes.OFFERED.items():
             layout.operator("catenary.add_node", text=recipe.title).group = name
 
 
+def _invoking(menu: Menu) -> UILayout:
+    """Return a menu's layout, set to invoke operators in the main region, as modal ones need."""
+    layout = present(menu.layout)
+    layout.operator_context = "INVOKE_REGION_WIN"
+    return layout
+
+
+def _commands(layout: UILayout, *names: str) -> None:
+    for name in names:
+        layout.operator(f"catenary.{name}")
+
+
 def _section(menu: Menu) -> UILayout:
+    """Begin a section at the end of one of Blender's menus, and return its layout."""
     layout = present(menu.layout)
     layout.separator()
     return layout
 
 
 def _add_menu(output: str) -> Callable[[Menu, Context], None]:
+    """Return the draw function for Add > Mesh or Add > Curve, whose entries omit the verb."""
+
     def draw(menu: Menu, _: Context) -> None:
         button = _section(menu).operator
         button("catenary.add", text="Catenary", icon="CURVE_DATA").output = output
@@ -115,7 +151,7 @@ def _object_menu(menu: Menu, _: Context) -> None:
 def _vertex_menu(menu: Menu, _: Context) -> None:
     layout = _section(menu)
     layout.operator("catenary.add_between_vertices")
-    layout.operator("catenary.add_net", text="Hang as Net from Vertices")
+    layout.operator("catenary.add_net")
 
 
 def _face_menu(menu: Menu, _: Context) -> None:
@@ -135,7 +171,16 @@ _ENTRIES = {
     "VIEW3D_MT_curve_add": _add_menu("CURVE"),
     "VIEW3D_MT_object": _object_menu,
 }
-CLASSES = (CATENARY_MT_presets, CATENARY_MT_add_more, CATENARY_MT_object, CATENARY_MT_nodes)
+CLASSES = (
+    CATENARY_MT_presets,
+    CATENARY_MT_add_more,
+    CATENARY_MT_add_line,
+    CATENARY_MT_add_structure,
+    CATENARY_MT_shape,
+    CATENARY_MT_output,
+    CATENARY_MT_object,
+    CATENARY_MT_nodes,
+)
 
 
 def attach() -> None:

@@ -1,4 +1,4 @@
-"""Measurements beside the active span, and a warning colour on impossible ones."""
+"""The viewport overlay: a span's measurements, tension colours, and faulty spans in red."""
 
 from typing import Any
 
@@ -17,10 +17,12 @@ from ..scene.viewport.view import View
 from ..scene.viewport.window import present
 from . import gizmos
 
-MOST_CABLES, MOST_SPANS = 50, 20_000
+# The most cables, and the most spans of each, that are marked as faulty. More would slow redraws.
+MAX_CABLES = 50
+MAX_SPANS = 20_000
 _SCENE: Any = bpy.types.Scene
 _POPOVER: Any = bpy.types.VIEW3D_PT_overlay_object
-_painters: list[object] = []
+_draw_handlers: list[object] = []
 
 
 def _is_on(context: Any) -> bool:
@@ -28,7 +30,11 @@ def _is_on(context: Any) -> bool:
 
 
 def _active_span(context: Context, view: View) -> tuple[Object, survey.Survey, int] | None:
-    """The one whose handle was last under the pointer, or else the one nearest the middle."""
+    """Return the active cable, its drawn spans, and the number of the span to annotate.
+
+    That is the one whose handle was last under the pointer, or else the one nearest the view's
+    centre.
+    """
     cable = context.active_object
     if not (is_readable(cable) and cable.select_get() and cable.visible_get()):
         return None
@@ -44,18 +50,19 @@ def _draw_in_world() -> None:
     if not _is_on(context):
         return
     view = View.of(context.region)
-    for cable in watch.flagged_cables(MOST_CABLES):
+    for cable in watch.flagged_cables(MAX_CABLES):
         if cable.visible_get(viewport=context.space_data) and (found := survey.of(cable)):
-            rows = np.flatnonzero(found.status)[:MOST_SPANS]
+            rows = np.flatnonzero(found.status)[:MAX_SPANS]
             chords = np.stack((found.starts[rows], found.ends[rows]), 1)
             drawing.polylines(chords, drawing.WARNING, 4)
             marks = np.reshape(record.read(cable).figures.get("marks", ()), (-1, 3))
             drawing.marks(view, marks, drawing.CROSS, drawing.WARNING, 10)
     if active := _active_span(context, view):
-        if settings_of(active[0]).view(Physics).show_tension:
-            for segments, colour in tension_view.bands(active[0]):
+        cable, found, span = active
+        if settings_of(cable).view(Physics).show_tension:
+            for segments, colour in tension_view.bands(cable):
                 drawing.polylines(segments, colour, 6)
-        drawing.marks(view, [active[1].lowest_point[active[2]]], drawing.TICK, drawing.NEXT, 12)
+        drawing.marks(view, [found.lowest_point[span]], drawing.TICK, drawing.NEXT, 12)
 
 
 def _draw_text() -> None:
@@ -75,7 +82,7 @@ def _draw_in_popover(panel: Panel, context: Context) -> None:
 
 
 def attach() -> None:
-    """Add the scene's two switches, and start drawing."""
+    """Add the scene's Overlay and Gizmos switches, and install the draw handlers."""
     _SCENE.catenary_overlay = BoolProperty(
         name="Overlay",
         description="Show the active span's measurements, and spans that are too short in red",
@@ -85,14 +92,14 @@ def attach() -> None:
     _SCENE.catenary_gizmos = BoolProperty(
         name="Gizmos", description="Show handles on the active cable", default=True, options=set()
     )
-    for painter, stage in ((_draw_in_world, "POST_VIEW"), (_draw_text, "POST_PIXEL")):
-        _painters.append(bpy.types.SpaceView3D.draw_handler_add(painter, (), "WINDOW", stage))
+    for draw, stage in ((_draw_in_world, "POST_VIEW"), (_draw_text, "POST_PIXEL")):
+        _draw_handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
     _POPOVER.append(_draw_in_popover)
 
 
 def detach() -> None:
     """Undo `attach`."""
     _POPOVER.remove(_draw_in_popover)
-    while _painters:
-        bpy.types.SpaceView3D.draw_handler_remove(_painters.pop(), "WINDOW")
+    while _draw_handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_draw_handlers.pop(), "WINDOW")
     del _SCENE.catenary_overlay, _SCENE.catenary_gizmos

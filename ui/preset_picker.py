@@ -1,4 +1,4 @@
-"""Presets as pictures, for the active cable and for the tool."""
+"""The two pickers that show presets as pictures: one for the active cable, one for the tool."""
 
 from pathlib import Path
 from typing import Any
@@ -15,14 +15,14 @@ from ..solver import CatenaryError
 NO_PRESET = "No Preset"
 Item = tuple[str, str, str, int | str, int]
 _pictures: list[Any] = []
-# Blender reads an enum's words from Python's memory, so they must be kept.
+# Blender does not copy the strings of dynamic enum items, so they must be kept alive here.
 _items: list[Item] = []
 _paths: dict[int, Path] = {}
 
 
 def properties() -> dict[str, object]:
     """Return the two pickers, as annotations of a property group."""
-    about: dict[str, Any] = {"name": "Preset", "items": _list, "options": set()}
+    about: dict[str, Any] = {"name": "Preset", "items": _enum_items, "options": set()}
     return {
         "cable_preset": EnumProperty(
             description="Give the selected cables a ready-made look",
@@ -50,7 +50,8 @@ def _label_of_tool() -> str:
     return presets.label_of(tool.preset) if tool.preset else NO_PRESET
 
 
-def _list(_owner: object = None, _context: object = None) -> list[Item]:
+def _enum_items(_owner: object = None, _context: object = None) -> list[Item]:
+    """Return the pickers' items, made anew only if the list of presets has changed."""
     known = presets.available()
     labels = sorted(known, key=lambda label: label != "Plain")
     if list(_paths.values()) != (paths := [known[label] for label in labels]):
@@ -65,6 +66,7 @@ def _list(_owner: object = None, _context: object = None) -> list[Item]:
 
 
 def _picture(preset: Path | None) -> int | str:
+    """Return the icon of a preset's picture, loading it on first use, or else a stock icon."""
     path = presets.picture_of(preset or presets.ROOT / "presets" / "No_Preset.py")
     if not path.exists():
         return "PRESET"
@@ -74,28 +76,30 @@ def _picture(preset: Path | None) -> int | str:
 
 
 def _number(label: str) -> int:
-    return next((item[4] for item in _items or _list() if item[0] == label), 0)
+    """Return the enum number of a preset's label, or 0 for No Preset."""
+    return next((item[4] for item in _items or _enum_items() if item[0] == label), 0)
 
 
 def _apply(number: int) -> None:
+    """Apply a preset to the selected cables through its operator, which makes an undo step."""
     operators: Any = bpy.ops
     cable = bpy.context.active_object
     if number and is_readable(cable) and not locked_reason(cable):
         try:
             operators.catenary.apply_preset("EXEC_DEFAULT", True, filepath=str(_paths[number]))
         except RuntimeError as error:
-            _say(str(error).removeprefix("Error: ").strip())
+            _show_error(str(error).removeprefix("Error: ").strip())
 
 
 def _choose(number: int) -> None:
     try:
         tool.choose(_paths.get(number))
     except CatenaryError as error:
-        _say(str(error))
+        _show_error(str(error))
 
 
-def _say(message: str) -> None:
-    """A property has no reports."""
+def _show_error(message: str) -> None:
+    """Show an error in a popup, since a property's setter cannot report one."""
     manager: Any = bpy.context.window_manager
     manager.popup_menu(
         lambda menu, _: menu.layout.label(text=message), title="Preset", icon="ERROR"
@@ -103,7 +107,7 @@ def _say(message: str) -> None:
 
 
 def attach() -> None:
-    """Make room for the pictures."""
+    """Create the preview collection that holds the pictures."""
     _pictures.append(bpy.utils.previews.new())
 
 

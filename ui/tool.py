@@ -15,14 +15,14 @@ from . import preset_picker
 _MANAGER: Any = bpy.types.WindowManager
 
 
-def _number(setting: Number) -> object:
+def _number_property(setting: Number) -> object:
     def change(_: PropertyGroup, value: float) -> None:
         tool.set(setting, value)
 
     return setting.blender_property(get=lambda _: tool.get(setting), set=change, options=set())
 
 
-def _toggle(attribute: str, **about: Any) -> object:
+def _toggle_property(attribute: str, **about: Any) -> object:
     return BoolProperty(
         **about,
         get=lambda _: getattr(tool, attribute),
@@ -32,12 +32,15 @@ def _toggle(attribute: str, **about: Any) -> object:
 
 
 class CATENARY_PG_tool(PropertyGroup):
-    """It stores nothing, so neither undo nor a new file resets it."""
+    """Exposes the tool's settings and the preset pickers as properties that a layout can draw.
+
+    They are getters and setters that store nothing, so neither undo nor a new file resets them.
+    """
 
     __annotations__ = {
-        **{setting.name: _number(setting) for setting in NUMBERS},
-        "collide": _toggle("collide", **COLLIDE),
-        "pairs": _toggle(
+        **{setting.name: _number_property(setting) for setting in NUMBERS},
+        "collide": _toggle_property("collide", **COLLIDE),
+        "pairs": _toggle_property(
             "pairs",
             name="Pairs",
             description="Finish each cable at its second click, with no Enter",
@@ -53,7 +56,7 @@ def settings(context: Context) -> PropertyGroup:
 
 
 def is_active(context: Context) -> bool:
-    """Whether it is the viewport's tool."""
+    """Return whether Hang Cable is the viewport's active tool."""
     active = present(context.workspace).tools.from_space_view3d_mode("OBJECT")
     return bool(active and active.idname == HangTool.bl_idname)
 

@@ -1,1 +1,1 @@
-"""Makes cables, and changes them."""
+"""Creating and editing cables: the work behind the API's functions and the operators."""

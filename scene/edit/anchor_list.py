@@ -1,4 +1,4 @@
-"""Filling and editing a cable's lists of anchors and overrides."""
+"""The `Anchor` that scripts pass, its stored form, and edits to a cable's lists of entries."""
 
 import math
 import re
@@ -20,25 +20,34 @@ from . import checks
 
 @dataclass(frozen=True)
 class Anchor:
-    """A world point, or a place on an object: its origin, a bone, a vertex or a cable's length."""
+    """Where a cable is held: a world point, or a position on an object.
+
+    On an object it is the origin, unless one of `bone`, `vertex`, `place` and `pole` is given.
+    `offset` shifts it from there.
+    """
 
     object: Object | Sequence[float]
     _: KW_ONLY
     bone: str | None = None
     head_tail: float = 0.0
+    """The position along the bone, from 0 at its head to 1 at its tail."""
     vertex: int | None = None
     place: float | None = None
-    """On a cable, from 0 at its start to 1 at its end."""
+    """The position along another cable, from 0 at its start to 1 at its end."""
     branch: str | None = None
-    """How it leaves that cable. With None, a cord that branches off a cord makes a Y lead."""
+    """How it leaves that other cable: "NONE", "TO_END" or "TO_START".
+
+    With None, a thin cord that branches off another becomes a Y lead.
+    """
     pole: int | None = None
-    """On a cable with a guide, the number of a pole. The offset is from that one's foot."""
+    """The number of a pole on a cable that has a guide. The offset is from that pole's foot."""
     offset: Sequence[float] = (0.0, 0.0, 0.0)
     direction: Sequence[float] | None = None
-    """From the anchor into the cable, in the space of the offset."""
+    """The direction in which the cable leaves the anchor, in the space of the offset."""
     normal: Sequence[float] | None = None
-    """Of the surface that it is on, in the same space."""
+    """The normal of the surface that the anchor is on, in the space of the offset."""
     slides: bool = False
+    """Whether the cable runs through the anchor, as over a pulley."""
 
 
 def entry_for(anchor: object) -> Mapping[str, object]:
@@ -52,7 +61,7 @@ def entry_for(anchor: object) -> Mapping[str, object]:
             raise CatenaryError(
                 f"an anchor must be an object, an Anchor or three finite numbers, not {anchor!r}"
             ) from None
-    entry = _place_of(anchor)
+    entry = _position_entry(anchor)
     for name, given in (("direction", anchor.direction), ("normal", anchor.normal)):
         if given is not None:
             if not (size := math.hypot(*(way := checks.checked_point(name, given)))):
@@ -68,7 +77,8 @@ def entry_for(anchor: object) -> Mapping[str, object]:
     return entry | ({"slides": True} if anchor.slides else {})
 
 
-def _place_of(anchor: Anchor) -> dict[str, object]:
+def _position_entry(anchor: Anchor) -> dict[str, object]:
+    """Validate an `Anchor`'s position, and return the properties that store it."""
     offset = checks.checked_point("offset", anchor.offset)
     kinds = sum(
         each is not None for each in (anchor.bone, anchor.vertex, anchor.place, anchor.pole)
@@ -81,9 +91,7 @@ def _place_of(anchor: Anchor) -> dict[str, object]:
         raise CatenaryError(f"an Anchor needs an object, or a point alone, not {anchor.object!r}")
     entry: dict[str, object] = {"object": anchor.object.original, "offset": offset}
     if kinds > 1:
-        raise CatenaryError(
-            "an Anchor is on a bone, a vertex, a pole or a place on a cable, not both"
-        )
+        raise CatenaryError("an Anchor takes one of bone, vertex, pole and place, not both")
     if anchor.place is not None:
         require_cable(anchor.object)
         checks.check_share("place", anchor.place)
@@ -100,7 +108,7 @@ def _place_of(anchor: Anchor) -> dict[str, object]:
 
 
 def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
-    """Return the anchor that an entry stores: the opposite of `entry_for`."""
+    """Return the anchor that an entry stores, as a script would give it. See `entry_for`."""
     direction, normal = (way if any(way) else None for way in (entry.direction, entry.normal))
     if entry.kind == "POINT" or entry.object is None:
         point, is_bare = entry.exact_point(), not (direction or normal)
@@ -119,7 +127,7 @@ def as_given(entry: AnchorSettings) -> Anchor | Sequence[float]:
 
 
 def append(entries: EntryList[View], values: Sequence[Mapping[str, object]]) -> None:
-    """Add entries to a list, with no update."""
+    """Append entries to one of a cable's lists, without rebuilding the cable."""
     with suppress_updates():
         for each in values:
             entries.add(each)
@@ -146,7 +154,11 @@ def remove(cable: Object, list_name: str, index: int) -> None:
 
 
 def _renumber_animation(cable: Object, list_name: str, order: list[int]) -> None:
-    """Keys and drivers name an entry by its place in the list, and must go with it."""
+    """Repoint the F-curves and drivers of a list's entries after the list has changed.
+
+    `order` holds the old index of each entry that is left. An action that other objects use is
+    copied first.
+    """
     animation, path = cable.animation_data, re.compile(rf"catenary\.{list_name}\[(\d+)\](.*)")
     if animation is None:
         return

@@ -13,7 +13,7 @@ from ..update import callbacks, registry
 
 
 def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> None:
-    """Give a cable the shape or the look of another."""
+    """Copy the shape settings, the look settings or both from `source` to `cable`."""
     require_editable(cable)
     given, settings = settings_of(source), settings_of(cable)
     with suppress_updates():
@@ -24,7 +24,7 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
         if look:
             settings.view(Stiffness).limp_segments = given.view(Stiffness).limp_segments
         if shape:
-            shared, left_out = registry.settings(Use.SHAPE), _unsuited(given, settings)
+            shared, left_out = registry.settings(Use.SHAPE), _not_copied(given, settings)
             names = [name for name in shared if name not in left_out]
             settings.assign({name: shared[name].read(given) for name in names})
             span_values.remove(cable)
@@ -33,8 +33,12 @@ def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> Non
         callbacks.refresh(cable)
 
 
-def _unsuited(given: CableSettings, settings: CableSettings) -> list[str]:
-    """A net has no use for a sag, and an arch must not come to hang."""
+def _not_copied(given: CableSettings, settings: CableSettings) -> list[str]:
+    """List the shape settings that must not be copied from `given` to `settings`.
+
+    A net takes no shape input but Slack. Gravity is not copied between a cable that stands and one
+    that hangs, or an arch would turn over.
+    """
     inputs = [*ShapeInput.declared(), "previous_mode", "held_mode", "held_value"]
     stand = [style_of(each).stands or bool(source_of(each).sheet()) for each in (given, settings)]
     left_out = inputs if given.mode != "FACTOR" and has_knots(settings) else []

@@ -1,10 +1,13 @@
-"""Makes a cable, or nothing at all."""
+"""Creates a cable object, with its settings, materials and first shape."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Object
 from mathutils import Matrix
 
@@ -12,12 +15,15 @@ from ... import saved_format
 from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
+from ...solver.solution import unit
+from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.hung.settings import starts_with
+from ...styles.tube import Tube
 from ..appearance import finishes, sync
 from ..appearance.inputs import Look
 from ..appearance.review import Review
-from ..data import selection
+from ..data import selection, table
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import suppress_updates
 from ..data.collision import Collision
@@ -29,16 +35,27 @@ from ..geometry import OUTPUTS, pile
 from ..geometry.lines import Lines
 from ..geometry.space import Space
 from ..models import model_of
-from ..sources import rig_scale, source_of, span_values, structures
+from ..sources import leads, places, rig_scale, source_of, span_values, structures
+from ..sources.structures import is_tied
 from ..update import interface_lock, messages, registry, repair, solutions, taps
 from ..update.rebuild import rebuild, write_first
-from . import branching, checks, span_materials
+from . import checks, span_materials
+
+# In metres. A thicker cable is a rope or a hose, which is tied on and not moulded into a Y lead.
+MAX_CORD_RADIUS = 0.01
+# The greatest ratio of the two radii of a Y lead, since one sleeve has to fit both.
+MAX_RADIUS_RATIO = 2
+# A branch that runs within this angle of straight down is a pendant, and stays tied on.
+PENDANT_ANGLE = math.radians(15)
 
 
 def new_cable(
     name: str, output: str, given: Mapping[str, object], set_source: Callable[[CableSettings], None]
 ) -> Object:
-    """Make a cable. `set_source` tells the new object where its spans come from."""
+    """Create, link and build a cable with the `given` keywords. On failure, leave nothing behind.
+
+    `set_source` is called with the new cable's settings, to say where its spans come from.
+    """
     if not isinstance(name, str):
         raise CatenaryError(f"name must be text, not {name!r}")
     given, materials = checks.without_materials(given)
@@ -50,45 +67,46 @@ def new_cable(
     with suppress_updates():
         try:
             collection.objects.link(cable)
-            _fill_in(settings, values, per_span, context.metres_per_unit)
+            _assign_settings(settings, values, per_span, context.metres_per_unit)
             set_source(settings)
             settings.tidy_anchors()
-            _suit_stiffness(settings.view(Stiffness), values)
+            _default_stiffness(settings.view(Stiffness), values)
             if settings.view(Collision).collides():
                 pile.take_place(cable)
-            adopted = _strays(source_of(settings).links() + model_of(settings).links())
-            for stray in adopted:
-                collection.objects.link(stray)
+            adopted = _unlinked_targets(source_of(settings).links() + model_of(settings).links())
+            for target in adopted:
+                collection.objects.link(target)
             span_materials.give(cable, materials)
-            with_context(lambda context: branching.suit(settings, context), context)
+            with_context(lambda context: _choose_branch(settings, context), context)
             counts = [
                 len(each) for each in (per_span, materials) if each is not None and len(each) > 1
             ]
             checked = with_context(lambda context: _build(settings, counts, context), context)
         except BaseException:
-            for stray in adopted:
-                collection.objects.unlink(stray)
+            for target in adopted:
+                collection.objects.unlink(target)
             bpy.data.batch_remove([cable, data])
             selection.refresh_layers()
             raise
         settings.format_version = saved_format.VERSION
         if not materials:
             data.materials.append(finishes.own_material(settings))
-        # A material may give it a hint, and another context another look.
+        # The check can be reused unless the materials or the context have changed since.
         is_same = checked[0].context is context and not materials
         sync.sync_inputs(cable, context, reshaped=True, checked=checked if is_same else None)
         taps.straighten_holders(settings, context)
-    if pile.collides(cable) and pile.place_of(cable).touches:  # What it lies on gives way.
+    if pile.collides(cable) and pile.place_of(cable).touches:  # It pushes other cables aside.
         rebuild([cable], evaluated_context())
     interface_lock.cable_made(cable, context.scene)
-    if warning := messages.warning(cable):  # A script has no panel.
+    if warning := messages.warning(cable):  # Logged, since a script sees no panel.
         logging.getLogger(__name__).warning('Catenary: "%s": %s', cable.name, warning)
     return cable
 
 
-def _fill_in(
+def _assign_settings(
     settings: CableSettings, values: dict[str, object], per_span: Floats | None, metres: float
 ) -> None:
+    """Assign validated values to a new cable, over the defaults that suit them and its units."""
     scaled = registry.scaled_defaults(metres) if metres != 1 else {}
     settings.assign({**scaled, **starts_with(values), **structures.first_settings(values, metres)})
     if values.keys() & {"hung", "end_kind", "last_end_kind"}:
@@ -104,7 +122,8 @@ def _fill_in(
         span_values.store(settings, per_span)
 
 
-def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
+def _default_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
+    """Stiffen a new cable that has an anchor direction, and give a stiff one enough segments."""
     if "bending_length" not in values and any(any(each.direction) for each in settings.anchors):
         settings.stiffen()
     if "segments" in values and settings.turns_sharply():
@@ -113,7 +132,10 @@ def _suit_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
 
 
 def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> tuple[Look, Review]:
-    """Write the centre line and check the look, but make no group that a refusal would leave."""
+    """Solve a new cable, write its centre line, and return its look with the review of that.
+
+    It creates no node group, so a refusal leaves none behind.
+    """
     cable, source = settings.cable, source_of(settings)
     source.prepare(context)
     rig_scale.prepare(settings, context)
@@ -133,14 +155,18 @@ def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> 
 
 
 def check_counts(settings: CableSettings, counts: list[int], context: EvalContext) -> None:
-    """Raise unless each of a script's lists has one value for each span."""
+    """Raise unless each of `counts`, the lengths of per-span lists, is the number of spans."""
     for count in counts:
         if count != (spans := len(source_of(settings).spans(context).starts)):
             raise CatenaryError(f"there are {count:,} values for {spans:,} spans")
 
 
-def _strays(links: list[Link]) -> list[Object]:
-    """Objects in no collection would count as deleted. Counting users spares most the search."""
+def _unlinked_targets(links: list[Link]) -> list[Object]:
+    """Return the objects that a cable depends on and that are in no collection.
+
+    They would count as deleted. `users_collection` searches the whole file, so it is read only for
+    an object that has no user but this cable.
+    """
     pointers = Counter(link.target for link in links)
     return [t for t, count in pointers.items() if t.users <= count and not t.users_collection]
 
@@ -156,16 +182,51 @@ def home(given: object) -> Collection:
     assert isinstance(collection, Collection)
     if collection.library or collection.override_library:
         raise CatenaryError(
-            f'The collection "{collection.name}" is linked, so nothing can be added to it'
+            f'The collection "{collection.name}" is linked, so nothing can be added to it. '
+            "Choose a local one"
         )
     return collection
 
 
 def active_collection() -> Collection:
-    """Return the collection that new objects go in."""
+    """Return the active collection, or the scene's own if the active one cannot be edited."""
     collection = bpy.context.collection
     if collection is None or collection.library or collection.override_library:
         collection = EvalContext().scene.collection
     if collection.library:
-        raise CatenaryError("The scene is linked from another file, so nothing can be added to it")
+        raise CatenaryError(
+            "The scene is linked from another file, so nothing can be added to it. Make it local"
+        )
     return collection
+
+
+def _choose_branch(settings: CableSettings, context: EvalContext) -> None:
+    """Make a Y lead of a new thin cord that has one end on a similar cord.
+
+    A Branch that was given stays. So does a cable with both ends on cables, such as a dropper.
+    """
+    anchors = list(settings.anchors)
+    on_cables = [at for at, anchor in enumerate(anchors) if anchor.kind == "CABLE"]
+    if len(anchors) < 2 or on_cables not in ([0], [len(anchors) - 1]):
+        return
+    anchor, other = anchors[-2:][::-1] if on_cables[0] else anchors[:2]
+    if anchor.is_set("branch") or any(anchor.direction) or any(anchor.offset) or not anchor.object:
+        return
+    both = settings, settings_of(anchor.object)
+    thin, thick = sorted(each.radius for each in both)
+    is_cord = thick <= min(MAX_RADIUS_RATIO * thin, MAX_CORD_RADIUS / context.metres_per_unit)
+    # At the other cable's very end, the new one is an extension and not a branch.
+    if not (is_cord and all(map(_is_round_tube, both)) and 0 < anchor.place < 1):
+        return
+    with suppress(CatenaryError):  # `_build` reports a bad anchor.
+        here, there = (places.position(settings.cable, each, context) for each in (anchor, other))
+        way = unit(np.subtract(there, here))
+        if -way @ table.up_of(settings.gravity) < math.cos(PENDANT_ANGLE):
+            along = leads.sleeve_at(anchor, settings, context).along
+            anchor.branch = "TO_START" if way @ along < -1e-3 else "TO_END"
+
+
+def _is_round_tube(settings: CableSettings) -> bool:
+    style = style_of(settings)
+    is_mesh = settings.cable.type == "MESH"
+    return is_mesh and isinstance(style, Tube) and not (style.profile or is_tied(settings))

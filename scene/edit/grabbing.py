@@ -1,4 +1,4 @@
-"""Takes hold of a draped cable and pulls it. The file changes only when it is let go."""
+"""Grab: pulls a draped cable by one point. Its layout is saved only when it is let go."""
 
 from contextlib import ExitStack, suppress
 
@@ -24,39 +24,42 @@ from ..models.general.piles import check_size
 from ..update import handlers
 from . import checks, shaping
 
-# Of a stride: a hand that is this near has arrived, and one that gains less in a step is stuck.
+# In strides of the pull. A hand this near its goal has arrived, and a smaller gain is a stall.
 ARRIVED = 0.1
-# Steps in a row that may gain nothing before a pull is given up.
-PATIENCE = 4
-# In the cable's size: the furthest that one pull goes. Only a loose net could follow further.
-FARTHEST = 5
+# The steps in a row that may stall before a pull is given up, since the cable is then taut.
+MAX_STALLS = 4
+# The longest pull, in multiples of `Grab.size`. Only a net with no pins could follow further.
+MAX_PULL = 5
 
 
 def grab(cable: Object, place: float, to: object) -> str:
-    """Pull the point at a place from 0 to 1 to a world point, and let go. Say if it fell short."""
+    """Pull the point at `place` (0 to 1) to a world point and let go. Return notes for the user."""
     goal = np.array(checks.checked_point("to", to))
     with Grab(cable, place) as held:
         short = held.pull_to(goal)
         notes = held.let_go()
-    return ". ".join(
-        notes + [f"The cable keeps its length, and stopped {short:.3g} short"] * bool(short)
-    )
+    if short:
+        notes.append(
+            f"The cable keeps its length, and stopped {short:.3g} short. Raise Slack to go further"
+        )
+    return ". ".join(notes)
 
 
 class Grab(ExitStack):
-    """One pull, from press to release. If it is left by an exception, the cables are put back."""
+    """One pull on a cable, from press to release.
+
+    It is a context manager: if it is left by an exception, the cables are put back.
+    """
 
     def __init__(self, cable: Object, place: float) -> None:
         super().__init__()
         checks.check_share("place", place)
         with ExitStack() as stack:
-            self._notes = stack.enter_context(shaping.shaping(cable))
+            self._notes = stack.enter_context(shaping.layout_edit(cable))
             self._problem = problem = shaping.problem_of(cable)
-            self._context, self._moved = (
-                evaluated_context(),
-                {cable: (problem, problem.result().rest)},
-            )
-            self._still = {
+            self._context = evaluated_context()
+            self._moved = {cable: (problem, problem.result().rest)}
+            self._fixed = {
                 c: pile.tubes_of(c, self._context) for c in pile.shown(self._context) if c != cable
             }
             self._tried = set[Object]()
@@ -70,14 +73,14 @@ class Grab(ExitStack):
             )
             """The length of the span that is held, or the width of a net."""
             self.up: Floats = problem.strands_in_air.up[0]
-            self._begin()
+            self._start_pull()
             self._holding = stack.enter_context(ExitStack())
             self._holding.enter_context(handlers.holding(pile.roster.cables(), even_if_read=True))
             self.push(stack.pop_all())
 
     @property
     def position(self) -> Floats:
-        """Where the hand is."""
+        """The world position of the hand, which is the point that is held."""
         return self._pull.position
 
     def is_lying(self) -> bool:
@@ -86,27 +89,27 @@ class Grab(ExitStack):
         return self._problem.obstacles.reach(self.position[None], below[None]).item() < 1
 
     def pull_to(self, goal: Floats) -> float:
-        """Pull over whatever is in the way, as far as the length allows. Return how far is left."""
+        """Pull towards `goal`, round obstacles, and return the distance by which it falls short."""
         obstacles, radius, stride = self._problem.obstacles, self.radius, self._pull.stride
         goal = ends.exits(
             goal, np.zeros(3), radius, ends.depth_allowed(radius, 0), self.up, obstacles
         )[0]
         near = self.position + (way := goal - self.position) * min(
-            FARTHEST * self.size / (norm(way) + 1e-300), 1
+            MAX_PULL * self.size / (norm(way) + 1e-300), 1
         )
         corners = route(self.position, near, self.up, 2 * radius, obstacles, is_lifted=True)
         for corner in [near] if corners is None else corners[1:]:
-            left, idle = norm(corner - self.position), 0
-            while left > ARRIVED * stride and idle < PATIENCE:
-                self._bring_in()
+            left, stalls = norm(corner - self.position), 0
+            while left > ARRIVED * stride and stalls < MAX_STALLS:
+                self._wake_neighbours()
                 self._pull.step(corner)
-                self._note()
+                self._read_back()
                 now = norm(corner - self.position)
-                left, idle = min(now, left), 0 if now < left - ARRIVED * stride else idle + 1
+                left, stalls = min(now, left), 0 if now < left - ARRIVED * stride else stalls + 1
         return left if (left := float(norm(goal - self.position))) > stride else 0
 
     def show(self) -> None:
-        """Draw the cables as they lie in the hand."""
+        """Write the cables' present shapes to their objects, as a preview."""
         for cable, (problem, rest) in self._moved.items():
             drapes = Drapes(*problem.drawn(rest.lies, problem.ties, problem.segments), -self.up)
             space, output = Space(self._context.matrix(cable)), OUTPUTS[cable.type]
@@ -115,17 +118,18 @@ class Grab(ExitStack):
             output.write(cable, Geometry(lines, space.localise(markers), is_alike=True))
 
     def let_go(self) -> list[str]:
-        """Let the cables settle where they are. Say what was changed besides."""
+        """Let the cables settle from where they are. Return notes on the settings that changed."""
         self._holding.close()
-        shaping.put(self._moved)
+        shaping.settle_from(self._moved)
         return self._notes
 
     def cancel(self) -> None:
         """Put the cables back."""
-        with suppress(CatenaryError), self:
+        with suppress(CatenaryError), self:  # Leaving by an exception rolls the edit back.
             raise CatenaryError("Cancelled")
 
-    def _begin(self) -> None:
+    def _start_pull(self) -> None:
+        """Set up the solver for the cables that move, with the other cables as fixed obstacles."""
         check_size([problem for problem, _ in self._moved.values()])
         cables = [
             problem.to_settle(
@@ -134,31 +138,36 @@ class Grab(ExitStack):
             for problem, rest in self._moved.values()
         ]
         assert self._problem.reach is not None
-        tubes = NO_TUBES.joined(*self._still.values()).within(*self._problem.reach[:, None])
+        tubes = NO_TUBES.joined(*self._fixed.values()).within(*self._problem.reach[:, None])
         self._pull = Pull(cables, tubes, self._rows, self._share)
 
-    def _note(self) -> None:
+    def _read_back(self) -> None:
+        """Copy each moving cable's shape from the solver."""
         for cable, rest in zip(self._moved, self._pull.rests(), strict=True):
             self._moved[cable] = self._moved[cable][0], rest
 
-    def _bring_in(self) -> None:
-        """Have the cables give way that the next step may touch. Until then they cost nothing."""
+    def _wake_neighbours(self) -> None:
+        """Add to the pull the cables that the next step may touch, so that they give way.
+
+        Until then they are fixed obstacles, which cost the solver no unknowns.
+        """
         count = len(self._moved)
         while met := [
             each
-            for each in self._still
-            if each not in self._tried and self._is_near(self._still[each])
+            for each in self._fixed
+            if each not in self._tried and self._is_near(self._fixed[each])
         ]:
             self._tried.update(met)
             for other in (each for each in met if pile.gives_way(each, self._context)):
-                with suppress(CatenaryError):  # One that is at fault stays as it is.
+                with suppress(CatenaryError):  # A cable with an error stays a fixed obstacle.
                     problem = shaping.problem_of(other, self._context)
                     self._moved[other] = problem, problem.result().rest
-                    del self._still[other]
+                    del self._fixed[other]
         if len(self._moved) > count:
-            self._begin()
+            self._start_pull()
 
     def _is_near(self, tubes: Tubes) -> bool:
+        """Return whether the next step may bring a moving cable into contact with `tubes`."""
         margin = 2 * self.radius + self._pull.stride
         lines = (lie.line.points for _, rest in self._moved.values() for lie in rest.lies)
         lows, highs = map(

@@ -1,4 +1,4 @@
-"""Lays a cable by hand, and has a draped one forget how it lay."""
+"""Lays a cable along a curve or a list of points, and discards a draped cable's layout."""
 
 from collections.abc import Mapping
 
@@ -25,12 +25,14 @@ from ..update import callbacks, repair, solutions
 from . import anchor_list
 from .create import new_cable
 
+# The most points in a path, all of which are saved in the file.
 MAX_POINTS = 100_000
-# By default, few of a path's segments turn by more than so many radians.
-TURN = 0.4
-# In radii: nor do they miss it by more than this, or one turn of a coil would slip off the next.
-MISS = 0.15
-MOST_TO_SETTLE = 400
+# In radians. By default, 95% of a laid cable's segments turn by less, so that it looks smooth.
+MAX_TURN = 0.4
+# In radii: how far a segment may be from the path. With more, a coil's turns slip off each other.
+MAX_DEVIATION = 0.15
+# The most segments that a laid cable gets by default, since each makes settling slower.
+MAX_DEFAULT_SEGMENTS = 400
 
 
 def along_curve(curve: Object, name: str, output: str, given: Mapping[str, object]) -> Object:
@@ -60,7 +62,7 @@ def along_points(
     if not np.abs(points).max() < 1e12:
         raise CatenaryError("A point of the path is not a number, or is impossibly far away")
     if not length_of(points):
-        raise CatenaryError("The path has no length")
+        raise CatenaryError("The path has no length. Give two points that differ")
     entries = [anchor_list.entry_for(each) for each in anchors or points[[0, -1]].tolist()]
 
     def set_source(settings: CableSettings) -> None:
@@ -71,13 +73,18 @@ def along_points(
 
 
 def drop_again(cable: Object) -> None:
-    """Forget how a cable lies. One that was laid along points forgets those, at its length."""
+    """Discard a cable's layout, so that it settles anew.
+
+    A cable that was laid along points loses those too, and keeps its present length.
+    """
     require_editable(cable)
     settings = settings_of(cable).view(Model)
     if not (settings.collides() or features.solver_of(settings) == "general"):
-        raise CatenaryError("Collide is off, so the cable has no path to forget")
+        raise CatenaryError(
+            "Collide is off, so the cable has no layout to forget. Turn it on first"
+        )
     if not settings.settles():
-        raise CatenaryError("Settle is off, so the cable stays on its path")
+        raise CatenaryError("Settle is off, so the cable stays on its path. Turn it on first")
     if settings.has_stroke():
         library_overrides.require_local(cable, "The line")
         growth = with_context(lambda context: rig_scale.growth(settings, context))
@@ -87,19 +94,19 @@ def drop_again(cable: Object) -> None:
         del cable[LAID]
     repair.own_data(cable)
     saved.forget(cable)
-    surroundings.forget_all()  # What is excluded counted only since a cable lay on it.
+    surroundings.forget_all()  # Excluded obstacles were kept only for the old layout.
     record.amend(cable, digest="")
     solutions.forget(cable)
     callbacks.refresh(cable)
 
 
 def _with_defaults(paths: list[Floats], given: Mapping[str, object]) -> dict[str, object]:
-    """It is as long as its path, and has segments enough for that."""
+    """Add a laid cable's defaults to `given`: no slack, enough segments, and Collide on."""
     radius = given.get("radius")
     segments = max(
         _segments_for(path, radius if isinstance(radius, float) else np.inf) for path in paths
     )
-    if not given.get("settle", True):  # It can then have each of the path's own points.
+    if not given.get("settle", True):  # Segments are cheap then, so it keeps the path's points.
         segments = min(max(segments, max(map(len, paths)) - 1), limits.MAX_SEGMENTS_DRAPED_AS_ONE)
     first: dict[str, object] = {"segments": segments}
     if given.keys().isdisjoint(("mode", *INPUTS)):
@@ -110,9 +117,10 @@ def _with_defaults(paths: list[Floats], given: Mapping[str, object]) -> dict[str
 
 
 def _segments_for(path: Floats, radius: float) -> int:
-    for segments in range(FINER * USUAL_SEGMENTS, MOST_TO_SETTLE, USUAL_SEGMENTS):
+    """Return the fewest segments that follow a path within `MAX_TURN` and `MAX_DEVIATION`."""
+    for segments in range(FINER * USUAL_SEGMENTS, MAX_DEFAULT_SEGMENTS, USUAL_SEGMENTS):
         turns = norm(np.diff(unit(np.diff(evenly(path, segments), axis=0)), axis=0))
         turn = np.quantile(turns, 0.95)
-        if turn <= TURN and turn * length_of(path) / segments / 8 <= MISS * radius:
+        if turn <= MAX_TURN and turn * length_of(path) / segments / 8 <= MAX_DEVIATION * radius:
             return segments
-    return MOST_TO_SETTLE
+    return MAX_DEFAULT_SEGMENTS

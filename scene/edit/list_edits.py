@@ -1,4 +1,4 @@
-"""What the buttons beside the lists of anchors, overrides and weights do."""
+"""Adds, moves and removes a cable's anchors, weights and span overrides."""
 
 from numbers import Integral, Real
 
@@ -8,7 +8,7 @@ from bpy.types import Object, PropertyGroup
 from ...saved_format import PLACED
 from ...solver import CatenaryError
 from ..data import library_overrides, limits, record
-from ..data.cable_settings import settings_of
+from ..data.cable_settings import CableSettings, ShapeInput, settings_of
 from ..data.cables import require_editable, span_at, suppress_updates
 from ..data.context import EvalContext, with_context
 from ..models.elastic import materials
@@ -28,7 +28,9 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
         raise CatenaryError("Select the poles to add, then the cable")
     at = min(settings.active_anchor + 1, count)
     own = {"owns_object": not objects and PLACED in cable}
-    objects = objects or [makers.new_empty(with_context(lambda context: _gap(cable, at, context)))]
+    objects = objects or [
+        makers.new_empty(with_context(lambda context: _new_anchor_position(cable, at, context)))
+    ]
     anchor_list.append(settings.anchors, [{**anchor_list.entry_for(obj), **own} for obj in objects])
     for number in range(len(objects)):
         anchor_list.move(cable, "anchors", count + number, at + number)
@@ -36,8 +38,8 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
     callbacks.refresh(cable)
 
 
-def _gap(cable: Object, at: int, context: EvalContext) -> list[float]:
-    """Half way between two anchors, or one more step beyond the last."""
+def _new_anchor_position(cable: Object, at: int, context: EvalContext) -> list[float]:
+    """Return where a new anchor at an index goes: midway between two, or a step past the last."""
     anchors = settings_of(cable).anchors
     if len(anchors) < 2:
         return context.scene.cursor.location[:]
@@ -50,22 +52,22 @@ def remove_anchor(cable: Object) -> None:
     """Remove the active anchor."""
     settings = settings_of(cable)
     if len(settings.anchors) <= 2:
-        raise CatenaryError("A cable needs two anchors or more")
-    anchor_list.remove(cable, "anchors", _active(cable))
-    settings.active_anchor = _active(cable)
+        raise CatenaryError("A cable needs two anchors or more. Add another before removing this")
+    anchor_list.remove(cable, "anchors", _active_index(cable))
+    settings.active_anchor = _active_index(cable)
     callbacks.refresh(cable)
 
 
 def move_anchor(cable: Object, step: int) -> None:
     """Move the active anchor up or down the list, if there is room."""
-    settings, index = settings_of(cable), _active(cable)
+    settings, index = settings_of(cable), _active_index(cable)
     if 0 <= index + step < len(settings.anchors):
         anchor_list.move(cable, "anchors", index, index + step)
         settings.active_anchor = index + step
         callbacks.refresh(cable)
 
 
-def _active(cable: Object) -> int:
+def _active_index(cable: Object) -> int:
     return min(settings_of(cable).active_anchor, len(settings_of(cable).anchors) - 1)
 
 
@@ -81,7 +83,7 @@ def add_weight(
     if not isinstance(obj, Object | None) or obj == cable:
         raise CatenaryError(f"a weight can carry another object, not {obj!r}")
     if len(settings.weights) >= MAX_WEIGHTS:
-        raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most")
+        raise CatenaryError(f"A cable takes {MAX_WEIGHTS:,} weights at most. Remove one first")
     entry = {"place": place, "mass": mass, "object": obj, "slides": bool(slides)}
     if vertex is not None or source_of(settings).has_knots:
         entry["vertex"] = with_context(
@@ -93,7 +95,7 @@ def add_weight(
 
 
 def _vertex_of_net(settings: Physics, vertex: object, place: float, context: EvalContext) -> int:
-    """Check a vertex, or find the one that is nearest a place."""
+    """Return the net's vertex for a weight: `vertex` once validated, or the one nearest `place`."""
     knots = source_of(settings).spans(context).knots
     if not knots or knots.vertices is None or knots.of_vertices is None:
         raise CatenaryError("only a net has vertices to hang a weight from. Give a place")
@@ -117,7 +119,7 @@ def remove_weight(cable: Object, index: int) -> None:
 
 
 def set_material(cable: Object, name: str) -> None:
-    """Give a cable the physical settings of a material, and turn Physics on."""
+    """Give a cable the physical settings of a real conductor or rope, and turn Physics on."""
     require_editable(cable)
     settings = settings_of(cable).view(Physics)
     with suppress_updates():
@@ -125,16 +127,25 @@ def set_material(cable: Object, name: str) -> None:
     settings.physics = True
 
 
+def shape_input_of(settings: CableSettings, span: int) -> ShapeInput:
+    """Return what sets a span's shape: its last override, or else the cable's own settings."""
+    return next((each for each in list(settings.overrides)[::-1] if each.span == span), settings)
+
+
 def add_override(cable: Object, span: int | None) -> None:
     """Give a span an override with its present shape. By default, the first that has none."""
     settings, count = settings_of(cable), record.read(cable).spans
     if is_tied(settings):
-        raise CatenaryError("The pieces of a net or a structure have no shape input of their own")
+        raise CatenaryError(
+            "The pieces of a net or a structure have no shape input of their own. Change Slack"
+        )
     taken = {override.span for override in settings.overrides}
     if span is None:
         span = next((number for number in range(count) if number not in taken), 0)
-    if span in taken or span >= count:
-        raise CatenaryError(f"Span {span} has an override already, or is not one of the {count:,}")
+    if span in taken:
+        raise CatenaryError(f"Span {span} has an override already. Edit that under Shape")
+    if span >= count:
+        raise CatenaryError(f"Span {span} is not one of the {count:,}, which count from 0")
     values = with_context(lambda context: mode_switch.describe(cable, context, span))
     mode = settings.mode_in_effect(settings.mode)
     anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
@@ -149,8 +160,8 @@ def remove_override(cable: Object, index: int | None) -> None:
     if index is None and span_values.stored_mode(cable):
         library_overrides.require_local(cable, "A script's values for the spans")
     with suppress_updates():
-        for doomed in reversed(range(len(overrides))) if index is None else [index]:
-            anchor_list.remove(cable, "overrides", doomed)
+        for number in reversed(range(len(overrides))) if index is None else [index]:
+            anchor_list.remove(cable, "overrides", number)
     if index is None:
         span_values.remove(cable)
     callbacks.refresh(cable)

@@ -1,4 +1,4 @@
-"""One way to make a cable for each source of spans."""
+"""A function that creates a cable for each source of spans: anchors, a guide, a net or arrays."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -45,8 +45,7 @@ def through_anchors(
     if use_docks and not are_objects:
         raise CatenaryError("only objects can be poles with docks")
     if use_docks is None and STRUCTURES.get(str(given.get("structure")), Structure).uses_docks:
-        context = EvalContext()
-        use_docks = are_objects and all(docks.every_dock(pole, context) for pole in poles)
+        use_docks = are_objects and have_docks(poles)
 
     def set_source(settings: CableSettings) -> None:
         anchor_list.append(choose(settings, Poles if use_docks else Anchors).anchors, entries)
@@ -55,7 +54,7 @@ def through_anchors(
 
 
 def arch(anchors: Sequence[object], name: str, given: Mapping[str, object]) -> Object:
-    """Make an arch: by default half as high as it is wide, and a twelfth as thick."""
+    """Make an arch, by default half as high and a twelfth as thick as it is wide."""
     given = {"style": "ARCH", "gravity": (0, 0, 1), **given}
     if "height" in given:
         if "sag" in given:
@@ -78,13 +77,21 @@ def arch(anchors: Sequence[object], name: str, given: Mapping[str, object]) -> O
     return cable
 
 
+def have_docks(objects: list[Object]) -> bool:
+    """Return whether every one of some objects has docks, and so can serve as a pole."""
+    context = EvalContext()
+    return all(docks.every_dock(each, context) for each in objects)
+
+
 def without_pole_parts(objects: list[Object]) -> list[Object]:
-    """Leave out the docks and other children that a box round some poles selects too."""
+    """Drop the docks and other children that a box selection of poles includes.
+
+    If the top-level objects are not poles, all the objects are returned.
+    """
     context = EvalContext()
     parts = {part for obj in objects for part in context.descendants(obj)}
     poles = [obj for obj in objects if obj not in parts]
-    is_street = len(poles) > 1 and all(docks.every_dock(pole, context) for pole in poles)
-    return poles if is_street else objects
+    return poles if len(poles) > 1 and have_docks(poles) else objects
 
 
 def in_route_order(objects: list[Object], active: Object | None, route: str) -> list[Object]:
@@ -94,7 +101,7 @@ def in_route_order(objects: list[Object], active: Object | None, route: str) -> 
     places = with_context(lambda context: [context.matrix(obj).translation[:] for obj in objects])
     points = np.array(places)
     if not np.isfinite(points).all():
-        raise CatenaryError("An anchor's position is not a number")
+        raise CatenaryError("An anchor's position is not a number. Set its Location anew")
     chosen = objects.index(active) if active in objects else len(objects) - 1
     return [objects[index] for index in routes.order(points, route, chosen)]
 
@@ -145,8 +152,8 @@ def along_guide(
     return new_cable(name, output, given, set_source)
 
 
-def turn_of(pole: Object) -> float:
-    """Return the turn that puts a pole's docks across a line."""
+def best_pole_turn(pole: Object) -> float:
+    """Return the angle about the vertical that puts a pole's docks across the line."""
 
     def measured(context: EvalContext) -> guide_poles.Pole:
         return guide_poles.measured(pole, docks.find(pole, context), False, context)
@@ -163,14 +170,12 @@ def kit_settings(kind: str) -> dict[str, float]:
 def _on_kit_poles(
     guide: Object, kind: str, terrain: object, name: str, output: str, given: Mapping[str, object]
 ) -> Object:
+    """Make a line on built-in poles. On failure, remove a pole that was created for it."""
     first, known = kit_settings(kind), {*bpy.data.meshes, *bpy.data.materials}
     if not given.keys().isdisjoint(("mode", *INPUTS)):
         del first["length_factor"]
-    made = (
-        []
-        if (pole := kit.existing(kind))
-        else kit.add(kind, home(given.get("collection")), is_hidden=True)
-    )
+    pole = kit.existing(kind)
+    made = [] if pole else kit.add(kind, home(given.get("collection")), is_hidden=True)
     try:
         return along_guide(guide, pole or made[0], terrain, name, output, {**first, **given})
     except BaseException:
@@ -181,7 +186,10 @@ def _on_kit_poles(
 def net(
     guide: object, pinned: str | ArrayLike | None, name: str, output: str, given: dict[str, Any]
 ) -> Object:
-    """Make a net of a mesh's edges. With gravity turned over, its faces are a shell by default."""
+    """Make a net of a mesh's edges, pinned by a vertex group, indices or the selected vertices.
+
+    If gravity points up, the mesh's faces are shown as a shell by default.
+    """
     if not isinstance(guide, Object) or guide.type != "MESH":
         raise CatenaryError(f"guide must be a mesh object, not {guide!r}")
     if "structure" in given:
@@ -189,7 +197,7 @@ def net(
     others = given.keys() & {"mode", *INPUTS}
     if others - {"length_factor"} or np.ndim(given.get("length_factor", 0)):
         raise CatenaryError("a net takes one length_factor: its guide's edges give the lengths")
-    pins = pinned if isinstance(pinned, str) else _pins(guide, pinned)
+    pins = pinned if isinstance(pinned, str) else _pin_indices(guide, pinned)
     collides = given.get("collide", "NONE") != "NONE" or given.get("collide_collection")
     if not (isinstance(pins, str) or len(pins) or collides):
         raise CatenaryError(
@@ -210,7 +218,8 @@ def net(
     return new_cable(name, output, first | given, set_source)
 
 
-def _pins(guide: Object, pinned: ArrayLike | None) -> Floats:
+def _pin_indices(guide: Object, pinned: ArrayLike | None) -> Floats:
+    """Return the pinned vertices' indices, from indices or a mask, or else from the selection."""
     if pinned is None:
         guide.update_from_editmode()
         pinned = [vertex.index for vertex in mesh_of(guide).vertices if vertex.select]
@@ -227,7 +236,7 @@ def from_arrays(
     starts: ArrayLike, ends: ArrayLike, name: str, output: str, given: Mapping[str, object]
 ) -> Object:
     """Make a cable of spans between fixed points."""
-    first, second = _points("starts", starts), _points("ends", ends)
+    first, second = _checked_points("starts", starts), _checked_points("ends", ends)
     if len(first) != len(second) and 1 not in (len(first), len(second)):
         raise CatenaryError(f"there are {len(first):,} starts but {len(second):,} ends")
     first, second = np.broadcast_arrays(first, second)
@@ -245,7 +254,7 @@ def from_arrays(
 
 
 def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
-    """Return the starts and ends that these guides give now."""
+    """Return the world positions of the starts and the ends of some guides' edges."""
 
     def read(context: EvalContext) -> Floats:
         meshes = [guide_edges.read(guide, context) for guide in guides]
@@ -255,11 +264,11 @@ def edges_of(guides: list[Object]) -> tuple[Floats, Floats]:
 
     spans = with_context(read)
     if not len(spans):
-        raise CatenaryError("The selected objects have no edges of any length")
+        raise CatenaryError("The selected objects have no edges of any length. Select others")
     return spans[:, 0], spans[:, 1]
 
 
-def _points(name: str, value: ArrayLike) -> Floats:
+def _checked_points(name: str, value: ArrayLike) -> Floats:
     points = as_floats(name, value)
     if points.shape[-1:] != (3,) or not points.size:
         raise CatenaryError(f"{name} must be one point or more, as (spans, 3), not {points.shape}")

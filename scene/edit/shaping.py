@@ -1,4 +1,4 @@
-"""Changes a cable's layout by hand: pulls it, wraps it round something, or coils it."""
+"""Wrap and Coil, and the layout editing that they share with Grab."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
@@ -21,7 +21,7 @@ from ...solver.starts import winding
 from ...solver.starts.span import NoRest
 from ...solver.starts.winding import Site, Turns
 from ..data import limits, mesh_arrays, modes, record, table
-from ..data.cable_settings import ShapeInput, settings_of
+from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, require_editable, span_at, suppress_updates
 from ..data.context import EvalContext, evaluated_context
 from ..models import Model, features
@@ -31,33 +31,39 @@ from ..sources import source_of
 from ..update import callbacks, dependents, pending, repair
 from ..update.rebuild import rebuild
 from ..update.solutions import rest_of
-from . import anchor_list, checks
+from . import anchor_list, checks, list_edits
 
-MOST_TURNS = 50
+# The most turns in one command. Their segments must fit `limits.MAX_SEGMENTS_DRAPED_AS_ONE`.
+MAX_TURNS = 50
+# A coil's default diameter, which is about that of a rope coiled by hand.
 COIL_METRES = 0.4
-# Segments that a cable gains for each new turn.
-SEGMENTS_A_TURN = 28
+# The segments that a cable gains for each new turn, so that the turn stays round.
+SEGMENTS_PER_TURN = 28
 # In radii: the least diameter of a coil.
-TIGHTEST = 10
-# Of its length: what a cable lacks by less than this is taken from its slack after all.
+MIN_COIL_DIAMETER = 10
+# As a share of its length. A cable that is short by less is not made longer.
 NEGLIGIBLE = 0.002
-# How much longer than an edit it waits for the rest, while a refusal can still take all back.
-PATIENCE_SECONDS = 4
-# Points of the cable among which the nearest to an object is looked for.
+# How much longer than a plain edit a command waits for the cable to settle. An error in that time
+# can still roll the command back.
+EXTRA_WAIT_SECONDS = 4
+# The points sampled on each span, to find where it passes nearest to an object.
 PROBES = 200
 
 
 def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) -> str:
-    """Wrap a cable round an object, `near` a point or where it is nearest. Say what was added."""
+    """Wrap a cable round an object, and return notes on the settings that changed.
+
+    The turns go `near` a world point, or else where the cable passes nearest to the object.
+    """
     if not (post := checks.checked_pointer("around", around, Object)):
         raise CatenaryError("Pick an object to wrap the cable round")
     _check_turns(turns)
-    with shaping(cable) as notes:
-        problem = _unknotted(cable)
+    with layout_edit(cable) as notes:
+        problem = _windable_problem(cable)
         members = [each for each in problem.obstacles.members if each.name == post.name]
         if not members:
             raise CatenaryError(
-                f'"{post.name}" is no obstacle to the cable: {_why_not(cable, post)}'
+                f'"{post.name}" is no obstacle to the cable: {_why_no_obstacle(cable, post)}'
             )
         lies = problem.result().rest.lies[:: problem.lines]
         probes = np.concatenate([evenly(lie.line.points, PROBES - 1) for lie in lies])
@@ -71,12 +77,12 @@ def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) 
 
 
 def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
-    """Coil a cable at a place from 0 to 1. Say what was added."""
+    """Coil a cable at `place` (0 to 1), and return notes on the settings that changed."""
     _check_turns(turns)
     checks.check_share("place", place)
-    with shaping(cable) as notes:
-        problem = _unknotted(cable)
-        least = TIGHTEST * problem.radii.max()
+    with layout_edit(cable) as notes:
+        problem = _windable_problem(cable)
+        least = MIN_COIL_DIAMETER * problem.radii.max()
         if not (isinstance(diameter, Real) and least <= float(diameter) < 1e12):
             raise CatenaryError(
                 f"diameter must be at least {least:.3g} for this cable, not {diameter!r}"
@@ -88,32 +94,34 @@ def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
 
 
 def usual_diameter(cable: Object) -> float:
-    """Return a coil's diameter by default. A thick cable needs a wider one."""
+    """Return the default diameter of a coil, which is greater for a thick cable."""
     return max(
-        COIL_METRES / EvalContext().metres_per_unit, 2.5 * TIGHTEST * settings_of(cable).radius
+        COIL_METRES / EvalContext().metres_per_unit,
+        2.5 * MIN_COIL_DIAMETER * settings_of(cable).radius,
     )
 
 
 @contextmanager
-def shaping(cable: Object) -> Iterator[list[str]]:
-    """Make a cable ready to be shaped, and yield a list of what was changed for that.
+def layout_edit(cable: Object) -> Iterator[list[str]]:
+    """Prepare a cable for an edit of its layout, and roll all back if the edit raises.
 
-    If anything is raised meanwhile, the cable is left as it was.
+    Collide is turned on if it is off. It yields a list of notes for the user about such changes.
     """
     require_editable(cable)
     settings, notes = settings_of(cable).view(Model), list[str]()
     if not settings.live:
         raise CatenaryError("The cable is paused. Turn on Live")
     if kind := features.barred_by(settings, "collision") or features.barred_by(settings, "inertia"):
-        raise CatenaryError(f"It is {kind}, which does not come to rest on things")
+        raise CatenaryError(
+            f"It is {kind}, which does not come to rest on things. Pick another cable"
+        )
     evaluated_context()
     repair.own_data(cable)
     names = "collide", "segments", "limp_segments", "held_mode", *modes.INPUTS
-    before, overrides = (
-        {name: getattr(settings.stored, name) for name in names},
-        list(settings.overrides),
-    )
-    inputs = [{name: getattr(each.stored, name) for name in modes.INPUTS} for each in overrides]
+    before = {name: getattr(settings.stored, name) for name in names}
+    inputs = [
+        {name: getattr(each.stored, name) for name in modes.INPUTS} for each in settings.overrides
+    ]
     stored = saved.snapshot(cable)
     try:
         if not settings.collides():
@@ -134,14 +142,14 @@ def shaping(cable: Object) -> Iterator[list[str]]:
 
 
 def problem_of(cable: Object, context: EvalContext | None = None) -> GeneralProblem:
-    """Read a cable that collides, as it is now."""
+    """Return the general solver's problem for a cable that collides."""
     problem = rest_of(cable, context or evaluated_context()).problem
     assert isinstance(problem, GeneralProblem)
     return problem
 
 
-def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
-    """Let go of some cables where they are. What they settle to becomes their layouts."""
+def settle_from(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
+    """Settle cables from the given shapes, and save the results as their layouts."""
     for cable, (problem, rest) in rests.items():
         key = mesh_arrays.checksum(*(lie.line.points for lie in rest.lies))
         touches = tuple(sorted({own.order for own, _ in rests.values()} - {problem.order}))
@@ -150,7 +158,7 @@ def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
         layout = Layout(*given, touches=touches, is_shaped=True, is_landing=True)
         saved.write(cable, keeper.slot, layout, layout)
     context = evaluated_context()
-    deadline = pending.deadline(context) + PATIENCE_SECONDS
+    deadline = pending.deadline(context) + EXTRA_WAIT_SECONDS
     rebuild(dependents.with_dependents(list(rests)), context, True, deadline)
     problems = (record.read(each).problem for each in rests)
     if problem := next((each for each in problems if each not in ("", pending.SETTLING)), ""):
@@ -158,36 +166,41 @@ def put(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
     evaluated_context()
 
 
-def _unknotted(cable: Object) -> GeneralProblem:
+def _windable_problem(cable: Object) -> GeneralProblem:
+    """Return a cable's problem, or raise if it is a net or a structure."""
     if (problem := problem_of(cable)).is_tied:
         raise CatenaryError("A net or a structure has no spare length to wind. Grab it instead")
     return problem
 
 
-def _why_not(cable: Object, post: Object) -> str:
+def _why_no_obstacle(cable: Object, post: Object) -> str:
+    """Say why a cable does not collide with an object, and what to do about it."""
     settings = settings_of(cable).view(Model)
     if is_cable(post):
         return "it is a cable. Pick a mesh"
     if post in settings.pass_through:
-        return "it is unticked under Rests On"
+        return "it is unticked under Rests On. Tick it there"
     if (scope := settings.scope()) and post not in scope.all_objects[:]:
-        return f'it is not in "{scope.name}"'
+        return f'it is not in "{scope.name}". Move it there, or set Collide to Scene'
     if not (post.is_instancer or post.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")):
-        return "it has no surface"
+        return "it has no surface. Pick a mesh"
     return "it is out of reach, or shows no surface. Move it nearer"
 
 
 def _check_turns(turns: object) -> None:
     if isinstance(turns, bool) or not (
-        isinstance(turns, Integral) and 1 <= int(turns) <= MOST_TURNS
+        isinstance(turns, Integral) and 1 <= int(turns) <= MAX_TURNS
     ):
-        raise CatenaryError(f"turns must be a whole number from 1 to {MOST_TURNS}, not {turns!r}")
+        raise CatenaryError(f"turns must be a whole number from 1 to {MAX_TURNS}, not {turns!r}")
 
 
 def _wind(
     cable: Object, problem: GeneralProblem, span: int, count: int, turns_at: Callable[[Site], Turns]
 ) -> list[str]:
-    """Put turns into one span, with the length and the segments that they take."""
+    """Splice `count` turns into a span, adding the length and segments that they need.
+
+    `turns_at` makes the turns' shape. Return notes on the settings that changed.
+    """
     rest, rows = problem.result().rest, range(span * problem.lines, (span + 1) * problem.lines)
     lies, radius = list(rest.lies), problem.clearances[rows].max()
     given = radius, len(rows), problem.strands_in_air.up[0], problem.obstacles
@@ -205,11 +218,13 @@ def _wind(
     gains *= gains > NEGLIGIBLE * had
 
     settings, notes = settings_of(cable), list[str]()
-    wanted = problem.segments + SEGMENTS_A_TURN * count
+    wanted = problem.segments + SEGMENTS_PER_TURN * count
     if wanted > limits.MAX_SEGMENTS_DRAPED_AS_ONE:
+        fitting = (limits.MAX_SEGMENTS_DRAPED_AS_ONE - problem.segments) // SEGMENTS_PER_TURN
+        advice = f"Set Turns to {fitting} or fewer" if fitting > 0 else "Lower Segments"
         raise limits.TooLarge(
             f"So many turns would take {wanted:,} segments, and the limit is "
-            f"{limits.MAX_SEGMENTS_DRAPED_AS_ONE:,}"
+            f"{limits.MAX_SEGMENTS_DRAPED_AS_ONE:,}. {advice}"
         )
     with suppress_updates():
         settings.segments = wanted
@@ -220,22 +235,20 @@ def _wind(
             )
     later = problem_of(cable)
     for row, line, length in zip(rows, lines, had + gains, strict=True):
-        # A bundle's strands differ, and not every mode can say just this length.
+        # `fed` makes up the rest: strands differ, and not every mode can give this exact length.
         fed = length - later.orders[row].length_for(lies[row].route)
         lies[row] = lies[row]._replace(line=line, fed=fed)
-    put({cable: (later, rest._replace(lies=lies))})
+    settle_from({cable: (later, rest._replace(lies=lies))})
     return notes
 
 
 def _lengthen(cable: Object, problem: GeneralProblem, span: int, length: float) -> None:
-    """Give one span a length, by its own shape input or else by the cable's."""
+    """Give a span a length, through an override if its shape input also drives other spans."""
     settings = settings_of(cable)
     is_shared = problem.rows > problem.lines or source_of(settings).has_own_slack()
     if is_shared and all(each.span != span for each in settings.overrides):
         anchor_list.append(settings.overrides, [{"span": span, "mode": settings.mode}])
-    owner: ShapeInput = next(
-        (o for o in list(settings.overrides)[::-1] if o.span == span), settings
-    )
+    owner = list_edits.shape_input_of(settings, span)
     alone = problem.only(span, problem.given.table[:, [span]])
     measures = alone.measures_for(np.array([length / (1 + problem.material.thermal_strain)]))
     value = modes.describe(measures, owner.mode, table.up_of(settings.gravity), problem.given.units)
@@ -244,8 +257,11 @@ def _lengthen(cable: Object, problem: GeneralProblem, span: int, length: float) 
 
 
 def _surface_near(obstacle: Obstacle, points: Floats) -> tuple[Floats, Floats, winding.Cast]:
-    """Return an obstacle's nearest place to some points, the way into it, and a ray caster."""
-    surface, origin = obstacle.surface, obstacle.middle  # Blender's tree is in float32.
+    """Find the point of an obstacle that is nearest to any of `points`.
+
+    Return it, the direction into the surface there, and a function that casts rays at the obstacle.
+    """
+    surface, origin = obstacle.surface, obstacle.middle  # Near 0, as the tree is float32.
     vertices = surface.vertices @ obstacle.matrix[:3, :3].T + (obstacle.matrix[:3, 3] - origin)
     tree = BVHTree.FromPolygons(vertices.tolist(), surface.triangles.tolist())
     found = [tree.find_nearest(Vector(each)) for each in (points - origin).tolist()]

@@ -17,19 +17,22 @@ from .anchor_list import Anchor
 
 
 def as_text(anchors: Sequence[object], stroke: Sequence[Floats] = ()) -> str:
-    """Return anchors, and the line between them if one was drawn, in a form that outlasts undo."""
-    return json.dumps({"anchors": anchors, "stroke": stroke}, default=_encoded)
+    """Encode anchors, and the stroke between them if there is one, as JSON.
+
+    The redo panel needs text, since undo makes references to objects invalid.
+    """
+    return json.dumps({"anchors": anchors, "stroke": stroke}, default=_to_json)
 
 
 def is_stroke(text: str) -> bool:
-    """Whether it was drawn, and so is as long as its line."""
+    """Return whether encoded clicks hold a stroke that was drawn by dragging."""
     return '"stroke": []' not in text
 
 
 def make(text: str, settings: Mapping[str, object]) -> Object:
-    """Make the cable. It is a loop if it ends where it began."""
+    """Make a cable from encoded clicks. It is a loop if it ends where it began."""
     try:
-        found = json.loads(text, object_hook=_decoded)
+        found = json.loads(text, object_hook=_from_json)
         anchors, stroke = found["anchors"], found["stroke"]
     except (json.JSONDecodeError, KeyError, TypeError):
         raise CatenaryError("Click in the viewport to say where the cable hangs") from None
@@ -44,7 +47,8 @@ def make(text: str, settings: Mapping[str, object]) -> Object:
     return cable
 
 
-def _encoded(value: object) -> object:
+def _to_json(value: object) -> object:
+    """Convert what `json` cannot encode. An object is stored by its name and library."""
     if isinstance(value, Object):
         return {"name": value.name, "library": value.library.filepath if value.library else None}
     if isinstance(value, Anchor):
@@ -52,9 +56,10 @@ def _encoded(value: object) -> object:
     return np.asarray(value).tolist()
 
 
-def _decoded(stored: dict[str, Any]) -> object:
+def _from_json(stored: dict[str, Any]) -> object:
+    """Convert a decoded dictionary back to the object or the `Anchor` that it stands for."""
     if "name" not in stored:
         return Anchor(**stored) if "object" in stored else stored
     if not (found := bpy.data.objects.get((stored["name"], stored["library"]))):
-        raise CatenaryError(f'The anchor "{stored["name"]}" is gone')
+        raise CatenaryError(f'The anchor "{stored["name"]}" is gone. Hang the cable again')
     return found

@@ -11,7 +11,10 @@ from ..sources import span_values
 
 
 def give(cable: Object, materials: Sequence[Material]) -> None:
-    """The first goes into the first slot. Each other one gets a slot, unless it has one."""
+    """Assign one material to a cable, or one to each of its spans.
+
+    The first replaces the first slot's. Each other one gets a new slot, unless it has one.
+    """
     data, slots = data_of(cable), cable.material_slots
     for number, material in enumerate(dict.fromkeys(materials)):
         if number == 0 and len(slots):

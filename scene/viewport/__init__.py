@@ -1,1 +1,1 @@
-"""What gizmos, the overlay and the Hang Cable tool do, apart from events and drawing."""
+"""The logic and the drawing behind the handles, the overlay and the Hang Cable tool."""

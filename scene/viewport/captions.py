@@ -1,4 +1,4 @@
-"""The overlay's words."""
+"""What the overlay and the panel show of a solved cable: its figures as text, and its tension."""
 
 import math
 from collections.abc import Mapping
@@ -16,18 +16,18 @@ from ..sources.structures import is_tied
 from .survey import Survey
 
 
-def of_span(cable: Object, survey: Survey, span: int, scene: Scene) -> list[str]:
-    """Return the lines of text beside a span."""
-    height = survey.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
-    numbers = {"Length": survey.length[span], "Sag": survey.sag[span], "Lowest": height}
+def of_span(cable: Object, spans: Survey, span: int, scene: Scene) -> list[str]:
+    """Return the lines of text that the overlay shows beside a span."""
+    height = spans.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
+    numbers = {"Length": spans.length[span], "Sag": spans.sag[span], "Lowest": height}
     if style_of(settings_of(cable)).stands:
-        numbers = {"Length": survey.length[span], "Height": survey.sag[span]}
-    lines = [f"Span {span}"] * (len(survey.sag) > 1)
-    if status := survey.status[span]:
+        numbers = {"Length": spans.length[span], "Height": spans.sag[span]}
+    lines = [f"Span {span}"] * (len(spans.sag) > 1)
+    if status := spans.status[span]:
         lines.append(modes.IMPOSSIBLE[Status(status)])
     lines += [f"{name} {_distance(value, scene)}" for name, value in numbers.items()]
     if is_tied(settings_of(cable)):
-        lines = []  # One piece among thousands says little.
+        lines = []  # The figures of one edge of a net are of no use.
     if settings_of(cable).view(Physics).show_tension and (
         ends := record.read(cable).figures.get("tensions")
     ):
@@ -36,7 +36,7 @@ def of_span(cable: Object, survey: Survey, span: int, scene: Scene) -> list[str]
 
 
 def of_physics(figures: Mapping[str, Any], scene: Scene) -> dict[str, str]:
-    """Return the tensions and the clearance in words, by label."""
+    """Format a record's tensions, length on the floor and clearance, keyed by their labels."""
     if "tensions" not in figures:
         return {}
     rows = {

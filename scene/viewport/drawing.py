@@ -1,4 +1,7 @@
-"""All calls to the GPU. Points are in world space, and sizes in pixels before interface scale."""
+"""Draws lines, marks and text in the viewport. All of the extension's GPU calls are here.
+
+Points are in world space, and sizes are in pixels before the interface's scale.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,10 +22,12 @@ CABLE: Colour = (1.0, 0.63, 0.16, 1.0)
 NEXT: Colour = (1.0, 1.0, 1.0, 0.9)
 SNAPPED: Colour = (0.3, 0.9, 1.0, 1.0)
 WARNING: Colour = (1.0, 0.1, 0.1, 1.0)
-Shape = tuple[tuple[tuple[float, float], tuple[float, float]], ...]
-CROSS: Shape = (((-1, -1), (1, 1)), ((-1, 1), (1, -1)))
-TICK: Shape = (((0, 0), (0, -1)), ((-0.6, -1), (0.6, -1)))
-TEXT_SIZE, LINE_HEIGHT = 11, 15
+# The strokes of a mark, in units of its size.
+Glyph = tuple[tuple[tuple[float, float], tuple[float, float]], ...]
+CROSS: Glyph = (((-1, -1), (1, 1)), ((-1, 1), (1, -1)))
+TICK: Glyph = (((0, 0), (0, -1)), ((-0.6, -1), (0.6, -1)))
+TEXT_SIZE = 11  # As Blender's own overlay text.
+LINE_HEIGHT = 15
 
 
 def polylines(lines: Floats, colour: Colour, width: float = 2) -> None:
@@ -39,13 +44,13 @@ def polylines(lines: Floats, colour: Colour, width: float = 2) -> None:
     gpu.state.blend_set("NONE")
 
 
-def marks(view: View, points: Iterable[Floats], shape: Shape, colour: Colour, size: float) -> None:
-    """Draw a mark on each point. None is round, since only a handle is."""
+def marks(view: View, points: Iterable[Floats], glyph: Glyph, colour: Colour, size: float) -> None:
+    """Draw a glyph at each point that is on screen. Glyphs are not round, unlike handles."""
     lines = [
         [view.at_depth_of(point, view.project(point) + end * size * ui_scale()) for end in stroke]
         for point in points
         if view.shows(point)
-        for stroke in np.array(shape)
+        for stroke in np.array(glyph)
     ]
     polylines(np.array(lines), colour)
 
@@ -64,12 +69,12 @@ def label(pixel: Floats, lines: list[str], colour: Colour) -> None:
     blf.disable(0, blf.SHADOW)
 
 
-def sketch(work: Sketch) -> None:
-    """Draw the cable that is being clicked together."""
-    view, spans = View.of(bpy.context.region), work.preview()
-    placed = max(len(work.spots) - 1, 0)
+def sketch(state: Sketch) -> None:
+    """Draw the Hang Cable tool's preview: the spans so far, and the one to the pointer."""
+    view, spans = View.of(bpy.context.region), state.preview()
+    placed = max(len(state.spots) - 1, 0)
     polylines(spans[:placed], CABLE, 3)
     polylines(spans[placed:], NEXT)
-    marks(view, [spot.position for spot in work.spots[-100:]], CROSS, CABLE, 4)
-    if aimed := work.aimed:
+    marks(view, [spot.position for spot in state.spots[-100:]], CROSS, CABLE, 4)
+    if aimed := state.aimed:
         marks(view, [aimed.position], CROSS, *((SNAPPED, 9) if aimed.is_snapped else (NEXT, 4)))

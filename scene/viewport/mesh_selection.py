@@ -1,4 +1,4 @@
-"""Anchors from what is selected in Edit Mode."""
+"""Makes anchors from the vertices or faces that are selected in Edit Mode."""
 
 from typing import Any, NamedTuple
 
@@ -17,12 +17,12 @@ from ..edit.anchor_list import Anchor
 from ..sources import routes
 
 
-class Patch(NamedTuple):
-    """Selected faces that hang together."""
+class FaceIsland(NamedTuple):
+    """Selected faces of one object that are connected by their edges."""
 
     holder: Object
     triangles: Floats
-    """(triangles, 3, 3), in the holder's space."""
+    """The faces as (triangles, 3, 3), in the holder's local space."""
 
     @property
     def in_world(self) -> Floats:
@@ -31,7 +31,7 @@ class Patch(NamedTuple):
 
 
 def vertices(objects: list[Object], route: str) -> list[Anchor]:
-    """List the selected vertices: in the order clicked, if each was, or else by a short way."""
+    """Return anchors on the selected vertices, in the order clicked or else by a short route."""
     limits.check_anchors(sum(mesh_of(obj).total_vert_sel for obj in objects))
     anchors, points, clicked = [], [], []
     for obj in objects:
@@ -50,9 +50,12 @@ def vertices(objects: list[Object], route: str) -> list[Anchor]:
 
 
 def between_faces(objects: list[Object], count: int, seed: int) -> list[Anchor]:
-    """Spread pairs of anchors evenly over two groups of faces. More leave the first alone."""
+    """Scatter `count` pairs of anchors over two groups of faces, as start, end, start and so on.
+
+    Raising the count leaves the earlier pairs where they are.
+    """
     limits.check_anchors(2 * count)
-    groups = _two_groups([patch for obj in objects for patch in _patches(obj)])
+    groups = _two_groups([island for obj in objects for island in _islands(obj)])
     sides = [_scatter(group, count, seed, side) for side, group in enumerate(groups)]
     return [anchor for pair in zip(*sides, strict=True) for anchor in pair]
 
@@ -62,7 +65,8 @@ def varied(value: float, variation: float, count: int, seed: int) -> Floats:
     return value * (1 + variation * hash_random.signed(seed, 2, np.arange(count)))
 
 
-def _patches(obj: Object) -> list[Patch]:
+def _islands(obj: Object) -> list[FaceIsland]:
+    """Split an object's selected faces into connected islands."""
     mesh = bmesh.from_edit_mesh(mesh_of(obj))
     number_of: dict[bmesh.types.BMFace, int] = {}
     count = 0
@@ -79,35 +83,39 @@ def _patches(obj: Object) -> list[Patch]:
     for corners in mesh.calc_loop_triangles():
         if corners[0].face in number_of:
             triangles[number_of[corners[0].face]].append([each.vert.co[:] for each in corners])
-    return [Patch(obj, np.array(part)) for part in triangles]
+    return [FaceIsland(obj, np.array(part)) for part in triangles]
 
 
-def _two_groups(patches: list[Patch]) -> list[list[Patch]]:
-    """By object if there are two, or else around the two patches that are furthest apart."""
-    if len(patches) < 2:
+def _two_groups(islands: list[FaceIsland]) -> list[list[FaceIsland]]:
+    """Split islands into two groups: by object if there are two, or else by position.
+
+    By position, each joins the nearer of two islands that are far apart.
+    """
+    if len(islands) < 2:
         raise CatenaryError("Select two groups of faces that share no edge")
-    holders = list(dict.fromkeys(patch.holder for patch in patches))
+    holders = list(dict.fromkeys(island.holder for island in islands))
     if len(holders) == 2:
-        return [[patch for patch in patches if patch.holder == holder] for holder in holders]
-    centres = np.array([patch.in_world.mean(axis=(0, 1)) for patch in patches])
+        return [[island for island in islands if island.holder == holder] for holder in holders]
+    centres = np.array([island.in_world.mean(axis=(0, 1)) for island in islands])
     from_first = np.linalg.norm(centres - centres[0], axis=1)
     from_one = np.linalg.norm(centres - centres[from_first.argmax()], axis=1)
     is_far = np.linalg.norm(centres - centres[from_one.argmax()], axis=1) > from_one
     if not is_far.any():
         is_far[-1] = True  # They have one centre, as a pipe within a pipe does.
-    return [[p for p, far in zip(patches, is_far, strict=True) if far == side] for side in (0, 1)]
+    return [[p for p, far in zip(islands, is_far, strict=True) if far == side] for side in (0, 1)]
 
 
-def _scatter(group: list[Patch], count: int, seed: int, side: int) -> list[Anchor]:
-    a, b, c = np.concatenate([patch.in_world for patch in group]).transpose(1, 0, 2)
+def _scatter(group: list[FaceIsland], count: int, seed: int, side: int) -> list[Anchor]:
+    """Return anchors at random points on a group of islands, uniformly by area."""
+    a, b, c = np.concatenate([island.in_world for island in group]).transpose(1, 0, 2)
     areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1))
     if not 0 < areas[-1] < np.inf:
-        raise CatenaryError("One group of faces has no area")
+        raise CatenaryError("One group of faces has no area. Select other faces")
     pick, u, v = (np.abs(hash_random.signed(seed, side, n, np.arange(count))) for n in range(3))
     rows = np.minimum(np.searchsorted(areas, pick * areas[-1]), len(areas) - 1)
     weights = np.stack((1 - np.sqrt(u), np.sqrt(u) * (1 - v), np.sqrt(u) * v), axis=1)
-    triangles = np.concatenate([patch.triangles for patch in group])[rows]
-    owners = np.repeat(np.arange(len(group)), [len(patch.triangles) for patch in group])[rows]
+    triangles = np.concatenate([island.triangles for island in group])[rows]
+    owners = np.repeat(np.arange(len(group)), [len(island.triangles) for island in group])[rows]
     offsets = np.einsum("nc,nci->ni", weights, triangles).tolist()
     normals = unit(np.cross(*(triangles[:, 1:] - triangles[:, :1]).swapaxes(0, 1))).tolist()
     return [

@@ -1,4 +1,4 @@
-"""A cable that is being clicked together. Nothing enters the file meanwhile."""
+"""The state of the Hang Cable tool: the cable being placed, its clicks, and the tool's settings."""
 
 import numpy as np
 
@@ -12,19 +12,23 @@ from .picking import Picker, Spot
 from .tool_settings import ToolSettings
 from .view import Pixel, View
 
-# Of the length factor's cube root, which is as fine near taut as it is near slack.
+# One step of the wheel, in the length factor's cube root. Steps then look alike at any slack.
 SLACK_STEP = 0.04
-MOST_SLACK = 10
+# The greatest length factor that the wheel reaches, which is the soft limit of Slack.
+MAX_SLACK = 10
+# The points on each span of the preview.
 PREVIEW_POINTS = 49
 
 
 class Sketch:
+    """A cable that is being placed by clicks or a stroke. Nothing is written to the file yet."""
+
     def __init__(self, picker: Picker, settings: ToolSettings) -> None:
         self.picker, self.settings = picker, settings
         self.spots: list[Spot] = []
         self.aimed: Spot | None = None
         self.stroke: list[Floats] = []
-        """A line that is being drawn from the first spot, instead of spans."""
+        """The points of a line that is being dragged out from the first spot, if there is one."""
 
     def aim(self, view: View, pixel: Pixel, snap: bool = False, ui_scale: float = 1) -> None:
         """Choose where the next point would go."""
@@ -39,7 +43,7 @@ class Sketch:
             self.spots.append(self.aimed)
 
     def draw_to(self, view: View, pixel: Pixel) -> None:
-        """Go on with the stroke, a radius above the surface. In the air it keeps its depth."""
+        """Extend the stroke to a pixel: a radius above the surface, or else at its last depth."""
         self.stroke = self.stroke or [self.spots[0].position]
         if spot := self.picker.on_surface(view, pixel):
             self.stroke.append(spot.position + self.settings.get(Look.radius) * spot.normal)
@@ -63,7 +67,7 @@ class Sketch:
     def slacken(self, steps: int) -> None:
         """Change the length factor by steps of the wheel, or of the arrow keys."""
         root = max(self.length_factor ** (1 / 3) + steps * SLACK_STEP, 0)
-        self.settings.set(ShapeInput.length_factor, min(root**3, MOST_SLACK))
+        self.settings.set(ShapeInput.length_factor, min(root**3, MAX_SLACK))
 
     def preview(self) -> Floats:
         """Sample the spans as (spans, points, 3), with the one to the pointer last."""
@@ -76,14 +80,15 @@ class Sketch:
         return spans.sample(PREVIEW_POINTS)
 
     def as_text(self) -> str:
-        """Return what `sketched.make` takes."""
+        """Return the anchors and the stroke, encoded for the operator's `clicks` property."""
         if self.stroke and self.aimed:
             line = [*self.stroke[:-1], self.aimed.position]
             return sketched.as_text([self.spots[0].anchor, self.aimed.anchor], line)
         return sketched.as_text([spot.anchor for spot in self.spots])
 
     def _in_the_air(self, view: View, pixel: Pixel) -> Spot:
-        cursor = np.array(self.picker.world.scene.cursor.location)
+        """Return a spot under a pixel, at the depth of the last point or else of the 3D cursor."""
+        cursor = np.array(self.picker.context.scene.cursor.location)
         depth = self.spots[-1].position if self.spots else cursor
         if not np.isfinite(view.project(depth)).all():  # It is behind the eye.
             depth = view.pivot

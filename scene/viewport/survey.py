@@ -1,4 +1,7 @@
-"""Where a cable's spans are now, read from what the last rebuild stored. It never solves."""
+"""The positions and measurements of a cable's spans, as the last rebuild drew them.
+
+Handles and the overlay read these while drawing, so nothing here solves or writes.
+"""
 
 from typing import Any, NamedTuple
 
@@ -14,15 +17,18 @@ from ..data.caches import Cache
 from ..data.context import transform
 from ..geometry import OUTPUTS
 from ..models import features
-from .bulge_input import off_chord
 from .view import View
 
+# The most spans that show handles at once. More would hide the cable.
 NEARBY = 6
 _kept = Cache[tuple[int, str], "Survey"](max_bytes=1e6)
 
 
 class Survey(NamedTuple):
-    """In world space. Of a bundle, a span has its strands' mean place and its worst status."""
+    """Arrays with a row for each of a cable's spans, in world space.
+
+    A bundle's span has the mean position of its strands, and the worst of their statuses.
+    """
 
     starts: Floats
     middles: Floats
@@ -34,7 +40,7 @@ class Survey(NamedTuple):
 
 
 def of(cable: Object) -> Survey | None:
-    """Return a cable's survey, unless its geometry is out of date."""
+    """Return a cable's spans as drawn, or None if it has an error or its geometry is stale."""
     last, data = record.read(cable), cable.data
     if last.problem or not last.digest or data is None:
         return None
@@ -45,31 +51,38 @@ def of(cable: Object) -> Survey | None:
     return found
 
 
-def nearby(survey: Survey, view: View) -> Indices:
+def nearby(spans: Survey, view: View) -> Indices:
     """Return the spans on screen that are nearest the view's pivot, nearest first."""
-    distance = np.linalg.norm(survey.middles - view.pivot, axis=1)
+    distance = np.linalg.norm(spans.middles - view.pivot, axis=1)
     rows = np.argpartition(distance, 200)[:200] if len(distance) > 200 else np.arange(len(distance))
-    seen = view.shows(np.stack([part[rows] for part in survey[:3]])).any(axis=0)
+    seen = view.shows(np.stack([part[rows] for part in spans[:3]])).any(axis=0)
     rows = rows[seen]
     return rows[np.argsort(distance[rows], kind="stable")][:NEARBY]
 
 
-def belly(cable: Object, survey: Survey, span: int) -> Floats:
-    """Return the place on a span that is furthest from its chord."""
+def belly(cable: Object, spans: Survey, span: int) -> Floats:
+    """Return a span's belly: the point on it that is furthest from its chord."""
     if bows(cable):
-        line = _line(cable, span)
+        line = _points_of(cable, span)
         apart = np.linalg.norm(off_chord(line), axis=1)
-        return line[apart.argmax() if apart.max() > 1e-6 * survey.length[span] else len(line) // 2]
-    start, end = survey.starts[span], survey.ends[span]
-    if survey.sag[span] < 1e-6 * survey.length[span] or not survey.length[span]:
+        return line[apart.argmax() if apart.max() > 1e-6 * spans.length[span] else len(line) // 2]
+    start, end = spans.starts[span], spans.ends[span]
+    if spans.sag[span] < 1e-6 * spans.length[span] or not spans.length[span]:
         return (start + end) / 2
-    line = _line(cable, span)
+    line = _points_of(cable, span)
     up = table.up_of(settings_of(cable).gravity)
     chord = end - start
     upward = up * (chord @ chord) - chord * (chord @ up)
     if np.linalg.norm(upward) < 1e-6 * (chord @ chord) or not chord.any():
         upward = up
     return line[int((line @ upward).argmin())]
+
+
+def off_chord(line: Floats) -> Floats:
+    """Return the vector to each point of a polyline from the nearest point on its chord."""
+    offsets, chord = line - line[0], line[-1] - line[0]
+    along = (offsets @ chord / max(chord @ chord, 1e-300)).clip(0, 1)
+    return offsets - along[:, None] * chord
 
 
 def is_stiff(cable: Object) -> bool:
@@ -83,14 +96,14 @@ def bows(cable: Object) -> bool:
 
 
 def outward(cable: Object, span: int) -> Floats:
-    """Return the way from a span's chord to its belly. For a straight one, that is down."""
-    ways, up = off_chord(line := _line(cable, span)), table.up_of(settings_of(cable).gravity)
+    """Return the unit vector from a span's chord to its belly, or down for a straight span."""
+    ways, up = off_chord(line := _points_of(cable, span)), table.up_of(settings_of(cable).gravity)
     furthest = ways[np.linalg.norm(ways, axis=1).argmax()]
     return unit(furthest - 1e-5 * np.linalg.norm(line[-1] - line[0]) * up)
 
 
 def leaving(cable: Object, span: int, end: int) -> Floats:
-    """Return the way in which a span is drawn to leave its start (0) or its end (1)."""
+    """Return the unit tangent with which a span leaves its start (0) or its end (1)."""
     data: Any = cable.data
     last = record.read(cable)
     row, at = span * last.strands, end * (last.points - 1)
@@ -102,7 +115,8 @@ def leaving(cable: Object, span: int, end: int) -> Floats:
     return unit(np.diff(transform(cable.matrix_world, pair), axis=0)[0])
 
 
-def _line(cable: Object, span: int) -> Floats:
+def _points_of(cable: Object, span: int) -> Floats:
+    """Return world points along a span's first strand. Of a mesh, about a hundred at most."""
     data: Any = cable.data
     last = record.read(cable)
     points, row = last.points, span * last.strands
@@ -117,6 +131,7 @@ def _line(cable: Object, span: int) -> Floats:
 
 
 def _read(cable: Object, last: record.Record) -> Survey | None:
+    """Read the spans from the cable's data, or return None if that does not match its record."""
     strands, points = last.strands, last.points
     output, numbers = OUTPUTS[cable.type], record.read_spans(cable)
     if output.size(cable.data) != tuple(last.size) or len(numbers) != last.lines:

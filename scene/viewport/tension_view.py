@@ -11,14 +11,16 @@ from ..data import mesh_arrays, record
 from ..data.cables import mesh_of
 from ..data.context import transform
 
+# Tension is not drawn on a cable with more vertices, which would slow every redraw.
 MAX_POINTS = 300_000
+# The number of colours. Each is one draw call.
 STEPS = 16
-# From the least tension to the greatest.
+# The colour ramp, from the least tension to the greatest.
 _RAMP = np.array([(0.1, 0.35, 1), (0.1, 0.85, 0.8), (0.95, 0.9, 0.1), (1, 0.15, 0.1)])
 
 
 def bands(cable: Object) -> list[tuple[Floats, tuple[float, ...]]]:
-    """Return pairs of (segments, 2, 3) world points and a colour."""
+    """Sort a cable's edges by tension, as pairs of (edges, 2, 3) world points and a colour."""
     if cable.type != "MESH":
         return []
     data, last = mesh_of(cable), record.read(cable)

@@ -9,10 +9,16 @@ from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..edit import presets
 
+# The cable's settings that the tool's header shows.
 NUMBERS: tuple[Number, ...] = Look.radius, ShapeInput.length_factor, Stiffness.bending_length
 
 
 class ToolSettings:
+    """What the Hang Cable tool gives each new cable.
+
+    Lengths are kept in metres, since the settings last from file to file.
+    """
+
     def __init__(self) -> None:
         self.preset: Path | None = None
         self.collide = False
@@ -29,7 +35,7 @@ class ToolSettings:
         self._in_metres[setting.name] = value / setting.in_units(1, EvalContext().metres_per_unit)
 
     def choose(self, preset: Path | None) -> None:
-        """Take a preset, and start from its numbers."""
+        """Choose a preset, and reset `NUMBERS` to its values or their defaults."""
         given = presets.settings_in(preset) if preset else {}
         self.preset, self._in_metres = preset, {}
         for setting in NUMBERS:

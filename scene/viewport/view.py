@@ -1,4 +1,4 @@
-"""Between a viewport's pixels and the world."""
+"""Converts between a viewport's pixels and world space."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,10 @@ Pixel = Sequence[float] | Floats
 
 
 class View:
+    """A viewport's projection at one moment. `pivot` is the point that it orbits."""
+
     def __init__(self, view: Matrix, lens: Matrix, size: Pixel, pivot: Sequence[float]) -> None:
-        """The two matrices are multiplied here, since their product in float32 aims badly."""
+        """Multiply the view and projection matrices in float64, as float32 gives poor rays."""
         self.matrix = np.array(lens, np.float64) @ np.array(view, np.float64)
         self.inverse = np.linalg.inv(self.matrix)
         self.forward = -np.array(view, np.float64)[2, :3]
@@ -47,6 +49,6 @@ class View:
         return origin, direction / np.linalg.norm(direction)
 
     def at_depth_of(self, point: Floats, pixel: Pixel) -> Floats:
-        """Return the place under a pixel that is as far away as a point."""
+        """Return the world position under a pixel that has the same depth as `point`."""
         origin, direction = self.ray(pixel)
         return origin + direction * ((point - origin) @ self.forward / (direction @ self.forward))

@@ -101,9 +101,12 @@ def test_the_pointer_and_the_handle_go_together(ortho):
     view = view_from((5, -20, -1), (5, 0, -1), ortho)
     for handle, wanted in ((belly, (0, 0, -2)), (end, (1, 0, -2))):
         pixels = view.project([handle.position, handle.position + np.array((1, 0, -2))])
-        assert handles.way(cable, handle, view, *pixels) == approx(wanted, abs=1e-4)
+        assert handles.displacement(cable, handle, view, *pixels) == approx(wanted, abs=1e-4)
     above = view_from((5, 0, 20), (5, 0, -1), ortho)
-    assert handles.way(cable, belly, above, np.array((400, 300)), np.array((400, 250)))[2] < -0.1
+    assert (
+        handles.displacement(cable, belly, above, np.array((400, 300)), np.array((400, 250)))[2]
+        < -0.1
+    )
 
 
 def test_captions_and_warnings_come_from_the_saved_file(scene, tmp_path):

@@ -8,7 +8,7 @@ import stage
 from catenary import api
 from catenary.scene.data.context import evaluated_context
 from catenary.scene.viewport import handles
-from catenary.scene.viewport.landing import Landing
+from catenary.scene.viewport.anchor_drop import AnchorDrop
 from catenary.scene.viewport.picking import Picker
 from eyes import view_from
 from pytest import approx
@@ -24,7 +24,7 @@ def aimed(point):
 def drop(cable, point):
     bpy.context.view_layer.update()
     handle = handles.locate(cable, "END", 0)
-    landing = Landing(cable, handle, handles.begin(cable, handle))
+    landing = AnchorDrop(cable, handle, handles.begin(cable, handle))
     if spot := landing.picker.aim(VIEW, VIEW.project(np.array(point)), snap=False):
         landing.slide_to(spot)
         landing.drop_on(spot)

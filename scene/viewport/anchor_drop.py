@@ -1,4 +1,4 @@
-"""Slides an end's handle over what is under the pointer, and attaches it where it is dropped."""
+"""Slides a dragged anchor over the surfaces and cables under the pointer, and attaches it there."""
 
 import numpy as np
 from bpy.types import Object
@@ -19,7 +19,8 @@ from ..update import callbacks, own_anchors
 from .handles import Drag, Handle
 from .picking import Picker, Spot
 
-_PLACE = (
+# The properties of an anchor that say where it is. They are reset when it gets another holder.
+_POSITION_PROPERTIES = (
     "kind",
     "object",
     "bone_name",
@@ -33,7 +34,12 @@ _PLACE = (
 )
 
 
-class Landing:
+class AnchorDrop:
+    """The picking and attaching that go with the drag of an anchor's handle.
+
+    Its picker ignores whatever moves with the anchor, which would always be under the pointer.
+    """
+
     def __init__(self, cable: Object, handle: Handle, drag: Drag, viewport: object = None) -> None:
         self.cable, self._drag, context = cable, drag, evaluated_context()
         held = source_of(settings_of(cable)).holders()
@@ -41,7 +47,7 @@ class Landing:
         owner = drag.changes and drag.changes[0]
         self._carried = owner if isinstance(owner, Object) else None
         self.origin: Floats = handle.position
-        """Where the anchor itself was. A bundle's handle is beside that."""
+        """The anchor's position when the drag began. A bundle's handle is beside that."""
         if self._anchor:
             self.origin = np.array(places.position(cable, self._anchor, context))
         movers = [
@@ -59,7 +65,10 @@ class Landing:
         self._drag.move(spot.position - self.origin)
 
     def drop_on(self, spot: Spot) -> bool:
-        """Have the anchor move with what is at a spot. Return whether it has another holder now."""
+        """Attach the anchor to what is at a spot, and return whether its holder has changed.
+
+        An anchor on an empty that is dropped on a surface keeps its empty, which is parented there.
+        """
         anchor, carried, target = self._anchor, self._carried, spot.anchor
         if anchor is None or _is_keyed(anchor):
             return False
@@ -81,14 +90,20 @@ class Landing:
 
 
 def _is_keyed(anchor: AnchorSettings) -> bool:
-    """Its keys are in the space of its present holder."""
+    """Return whether an anchor has keys or drivers.
+
+    They are in the space of its present holder, so it must not get another.
+    """
     cable, path = anchor.cable, anchor.stored.path_from_id()
     drivers = cable.animation_data.drivers if cable.animation_data else ()
     return any(curve.data_path.startswith(path) for curve in (*action_curves(cable), *drivers))
 
 
 def _parent(empty: Object, parent: Object) -> None:
-    """An object that the user has modelled, parented or animated keeps its relations."""
+    """Parent a plain empty to an object, keeping its place in the world.
+
+    Any other object, and an empty that the user has parented or animated, is left alone.
+    """
     is_plain = empty.type == "EMPTY" and empty.instance_type == "NONE"
     is_free = (not empty.parent or HOLDER in empty) and not is_place_animated(empty)
     if is_plain and is_free and not empty.override_library:
@@ -99,11 +114,15 @@ def _parent(empty: Object, parent: Object) -> None:
 
 
 def _reattach(anchor: AnchorSettings, target: object) -> None:
-    """A direction follows the new surface, as a socket would, or else stays as it is."""
+    """Make an anchor hold on to `target`.
+
+    If it has a direction, that becomes the new surface's normal, or else stays the same in the
+    world.
+    """
     context = evaluated_context()
     direction = places.axes(anchor, context) @ anchor.direction
     with suppress_updates():
-        for name in _PLACE:
+        for name in _POSITION_PROPERTIES:
             anchor.stored.property_unset(name)
         anchor.owns_object, anchor.held_spans, anchor.bookmark = False, 0, ""
         anchor.assign(anchor_list.entry_for(target))
