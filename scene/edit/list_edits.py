@@ -145,7 +145,9 @@ def add_override(cable: Object, span: int | None) -> None:
     if span in taken:
         raise CatenaryError(f"Span {span} has an override already. Edit that under Shape")
     if span >= count:
-        raise CatenaryError(f"Span {span} is not one of the {count:,}, which count from 0")
+        # A cable with an error may have no spans at all.
+        missing = f"Span {span} is not one of the {count:,}, which count from 0"
+        raise CatenaryError(record.read(cable).problem or missing)
     values = with_context(lambda context: mode_switch.describe(cable, context, span))
     mode = settings.mode_in_effect(settings.mode)
     anchor_list.append(settings.overrides, [{"span": span, "mode": mode, **values}])
