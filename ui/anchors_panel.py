@@ -1,4 +1,4 @@
-"""The panel that a cable's source and its structure fill."""
+"""The Anchors panel, which a cable's source and its structure fill."""
 
 from typing import Any
 
@@ -39,4 +39,5 @@ class CATENARY_PT_anchors(CablePanel):
             layout.separator(factor=0.6, type="LINE")
             settings.show(layout, "structure")
             structure_of(settings).draw(layout)
-            settings.show(layout, *["face_material"] * bool(sheet_of(settings)))
+            if sheet_of(settings) and settings.cable.type == "MESH":
+                settings.show(layout, "face_material")

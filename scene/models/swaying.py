@@ -1,4 +1,4 @@
-"""How far each point of a cable may sway before it would meet something, or leave a socket."""
+"""Limits the sway of each point, so that a cable meets nothing and stays in its sockets."""
 
 from collections.abc import Callable
 
@@ -10,16 +10,20 @@ from ...solver.solution import unit
 from ..data import table
 from .description import Description
 
-# How quickly the swing may widen along a cable, as a slope. At this it stretches there by 3%.
+# The greatest slope at which the swing may widen along a cable. It stretches the cable by 3%.
 WIDENING = 0.25
 # Where a point has no room, its swing is held to one over this many radians.
 FIRMEST = 1e4
-# Rounds in which each point is swung on by the room that it has. With more it would get further.
+# Steps of sphere tracing along each point's arc. More would let it swing closer to an obstacle.
 ROUNDS = 6
 
 
 def holds(lines: Floats, room: Callable[[Floats], Floats], given: Description) -> Floats:
-    """Return `saved_format.SWAY_HOLD` for (strands, points, 3). `room` is `Problem.room`."""
+    """Return `saved_format.SWAY_HOLD` for each point of some (strands, points, 3) lines.
+
+    That is one over the greatest angle by which the point may swing. `room` returns the distance
+    from each of some points to the nearest obstacle.
+    """
     axes = unit(lines[:, -1:] - lines[:, :1])
     aside = cross(axes, lines - lines[:, :1])
     arms, inwards = norm(aside) + 1e-30, cross(axes, aside)
@@ -45,6 +49,7 @@ def holds(lines: Floats, room: Callable[[Floats], Floats], given: Description) -
         )
     else:  # An anchor stays where it is anyway, and holds nothing else back.
         reach[:, [0, -1]] = np.inf
+    # Limit the slope of the reach, in both directions along the cable.
     slope = WIDENING * along
     rising = np.minimum.accumulate(reach - slope, axis=1) + slope
     reach = np.minimum(rising, np.minimum.accumulate((reach + slope)[:, ::-1], 1)[:, ::-1] - slope)

@@ -1,4 +1,4 @@
-"""Where a cable's spans come from."""
+"""Sources, which say where a cable's spans run: anchors, poles, a guide, a net or a curve."""
 
 from typing import TypeVar
 
@@ -18,6 +18,8 @@ SOURCES: dict[str, type[Source]] = {
 
 
 class SourceChoice(Settings):
+    """The hidden setting that picks a cable's source."""
+
     source = Choice("", "Where the spans come from", SOURCES, options={"HIDDEN"})
 
 
@@ -27,6 +29,6 @@ def source_of(settings: Settings) -> Source:
 
 
 def choose(settings: Settings, kind: type[Chosen]) -> Chosen:
-    """Give a new cable its source, and return that."""
+    """Set a new cable's source, and return its settings as that source."""
     settings.view(SourceChoice).source = next(n for n, each in SOURCES.items() if each is kind)
     return settings.view(kind)

@@ -1,4 +1,4 @@
-"""Spans between the anchors in a list."""
+"""The source whose spans run between the anchors in a list."""
 
 import numpy as np
 from bpy.types import UILayout
@@ -20,7 +20,7 @@ from .usable import usable
 
 
 class Listed(Source):
-    """A source with a list of anchors."""
+    """The base of sources with a list of anchors, and a route that joins them."""
 
     has_anchor_list = has_end_handles = True
 
@@ -58,24 +58,27 @@ class Listed(Source):
         """Draw the details of the active anchor."""
 
     def sliding(self) -> list[bool]:
-        """Say of each anchor whether the cable slides through it."""
+        """Return for each anchor whether the cable slides through it."""
         route, count = self.route, len(self.anchors)
         return [a.slides and routes.is_inner(route, count, n) for n, a in enumerate(self.anchors)]
 
 
 class Anchors(Listed):
+    """Spans from anchor to anchor, each on an object, a bone, a vertex, a cable or a point."""
+
     label, description, number = "Anchors", "A list of anchors", 0
     takes_new_empties = True
 
     def prepare(self, context: EvalContext) -> None:
+        """Follow renumbered vertices and poles, and store which way is up in each socket."""
         for anchor in self.anchors:
             if anchor.kind == "VERTEX" and anchor.object and anchor.object.type == "MESH":
                 bookmarks.keep(anchor, anchor.object, context)
             if anchor.kind == "POLE":
                 line = usable(self.cable, anchor.object, "anchor", context, is_shape=True)
-                anchor.pole, anchor.bookmark, _ = standing.holding(anchor, line, context)
+                anchor.pole, anchor.bookmark, _ = standing.pole_of(anchor, line, context)
         anchors = list(self.anchors)
-        is_lacking = any(map(sockets.lacks_top, anchors)) and sockets.show_roll(self)
+        is_lacking = any(map(sockets.lacks_top, anchors)) and sockets.shows_roll(self)
         if is_lacking and (tops := self.spans(context).tops) is not None:
             sockets.keep_tops(anchors, routes.pairs(self.route, len(anchors)), tops, context)
 
@@ -96,8 +99,8 @@ class Anchors(Listed):
             is_movable=True,
         )
         is_rod = (has_leads := self.has_leads()) or self.view(Stiffness).is_rod()
-        spans = self._placed(spans, anchors, is_rod, False, context)
-        spans = leads.added(spans, self, self.route, context) if has_leads else spans
+        spans = self._positioned(spans, anchors, is_rod, False, context)
+        spans = leads.with_leads(spans, self, self.route, context) if has_leads else spans
         if self.is_laid():
             both = np.vstack((spans.starts, spans.ends))
             # The line is in the world, so it has to turn with a set that holds the anchors.
@@ -110,9 +113,11 @@ class Anchors(Listed):
         return spans
 
     def moved(self, spans: SpanSet, context: EvalContext) -> SpanSet:
-        return self._placed(spans, list(self.anchors), spans.directions is not None, True, context)
+        return self._positioned(
+            spans, list(self.anchors), spans.directions is not None, True, context
+        )
 
-    def _placed(
+    def _positioned(
         self,
         spans: SpanSet,
         anchors: list[AnchorSettings],
@@ -120,17 +125,21 @@ class Anchors(Listed):
         is_known: bool,
         context: EvalContext,
     ) -> SpanSet:
-        """Fill in where the anchors are, and for a rod which way they point."""
+        """Return the spans with their ends' positions, and for a rod their directions.
+
+        `is_known` says that only the frame has changed since `spans` were read, so checks are
+        skipped.
+        """
         cable, (starts, ends) = self.cable, routes.pairs(self.route, len(anchors))
         points = [places.position(cable, anchor, context, is_known) for anchor in anchors]
         both = np.array([points[at] for at in starts + ends])
         spans = SpanSet(both[: len(starts)], both[len(starts) :], *spans[2:])
         if not is_rod:
             return spans
-        directions, normals, sides, is_inner = self._holds(anchors, context)
+        directions, normals, sides, is_inner = self._directions(anchors, context)
         arriving = np.where(is_inner[:, None], -directions, directions)
         inward = np.stack((directions[starts], arriving[ends]), axis=1)
-        if inward.any() and (spans.tops is not None if is_known else sockets.show_roll(self)):
+        if inward.any() and (spans.tops is not None if is_known else sockets.shows_roll(self)):
             given = np.stack((spans.starts, spans.ends), axis=1), inward, self.gravity
             spans = spans._replace(tops=sockets.tops(anchors, (starts, ends), *given, context))
         return spans._replace(
@@ -143,17 +152,23 @@ class Anchors(Listed):
         return LAID in self.cable and len(self.anchors) == 2 and self.route != "LOOP"
 
     def has_leads(self) -> bool:
-        return leads.are_asked(self, self.route)
+        return leads.are_needed(self, self.route)
 
-    def _holds(self, anchors: list[AnchorSettings], context: EvalContext) -> tuple[np.ndarray, ...]:
-        """Each anchor's direction, normal and side in the world, and whether it is an inner one."""
+    def _directions(
+        self, anchors: list[AnchorSettings], context: EvalContext
+    ) -> tuple[np.ndarray, ...]:
+        """Return each anchor's direction, normal and side in the world, and whether it is inner.
+
+        With no direction of its own, an outer anchor points along its surface's normal. An inner
+        one keeps the normal, since the cable runs along the surface there.
+        """
         found, use_normals = np.zeros((3, len(anchors), 3)), self.view(Stiffness).use_normals
         for index, anchor in enumerate(anchors):
             direction, normal = anchor.direction, np.multiply(anchor.normal, use_normals)
             if any(direction) or normal.any():
                 axes = places.axes(anchor, context)
                 if not np.isfinite((*direction, *normal, *axes.flat)).all():
-                    raise CatenaryError("An anchor's direction is not a number")
+                    raise CatenaryError("An anchor's direction is not a number. Type it in again")
                 found[:2, index] = axes @ direction, normal @ np.linalg.pinv(axes)
                 found[2, index] = axes @ ODD_WAY
         directions, normals, sides = unit(found)

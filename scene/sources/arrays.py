@@ -14,11 +14,13 @@ from .span_set import SpanSet
 
 
 class Arrays(Source):
+    """Spans whose ends are stored on the cable, and so need no objects."""
+
     label, description, number = "Arrays", "Fixed points, stored on the cable", 3
     has_end_handles = True
 
     def store(self, starts: Floats, ends: Floats) -> None:
-        """Keep (spans, 3) world points."""
+        """Store the ends of the spans, each as (spans, 3) world points."""
         self.cable[SPANS] = {"points": np.concatenate((starts.T, ends.T)).reshape(-1)}
 
     def spans(self, context: EvalContext) -> SpanSet:
@@ -37,6 +39,10 @@ class Arrays(Source):
         return lambda step: self.store(*(points + is_shared * step))
 
     def _points(self) -> Floats:
+        """Return the stored starts and ends, as (2, 3, spans)."""
         if SPANS not in self.cable:
-            raise CatenaryError(f"The spans are gone: the custom property {SPANS} was deleted")
+            raise CatenaryError(
+                f"The spans are gone: the custom property {SPANS} was deleted. Undo, or add the "
+                "cable again"
+            )
         return np.array(self.cable[SPANS]["points"]).reshape(2, 3, -1)

@@ -18,39 +18,48 @@ from ..data import hash_random, mesh_arrays
 from ..data.cables import mesh_of
 from ..data.context import EvalContext
 
-GONE = -1
+GONE = -1  # In place of the index of a vertex that was deleted.
 
 
-class Shape(NamedTuple):
+class MeshSnapshot(NamedTuple):
+    """A mesh's vertices at one moment, with a digest of its edges."""
+
     points: np.ndarray
-    """In the object's own space, as float32."""
+    """The positions in the object's own space, as float32."""
     topology: str
+    """The number of vertices, a space, and a digest of the edges if there are any."""
 
 
 class Bookmark(NamedTuple):
+    """What is stored of some vertices, to find them again after an edit."""
+
     vertices: list[int]
-    """Their indices, or GONE."""
+    """The index of each, or GONE."""
     places: list[list[float]]
+    """The position of each, in the object's own space."""
     topology: str
     is_made: bool
-    """Whether modifiers make some of them, so that the plain mesh does not have those."""
+    """Whether modifiers generate some of them, so that the evaluated mesh must be searched."""
     given: int = GONE
-    """For one vertex, the index that its setting had."""
+    """For a single vertex, the value of its Vertex setting when the bookmark was stored."""
 
 
-def shape_of(points: Floats, edges: Indices) -> Shape:
-    """Return some points with a digest of how they are joined."""
+def snapshot_of(points: Floats, edges: Indices) -> MeshSnapshot:
+    """Return the snapshot of a mesh with these points and edges."""
     digest = mesh_arrays.checksum(np.asarray(edges, np.intc))[:12] * bool(len(edges))
-    return Shape(np.asarray(points, np.float32), f"{len(points)} {digest}")
+    return MeshSnapshot(np.asarray(points, np.float32), f"{len(points)} {digest}")
 
 
-def found_again(vertices: Indices, places: Floats, topology: str, now: Shape) -> Indices:
-    """Return the present index of vertices that were at some places, or GONE."""
+def find_again(vertices: Indices, places: Floats, topology: str, now: MeshSnapshot) -> Indices:
+    """Return the present index of each of some vertices, or GONE.
+
+    `vertices`, `places` and `topology` are as they were before the edit.
+    """
     is_same, is_loose = topology == now.topology, topology.endswith(" ")
     if is_same and not is_loose and vertices.min(initial=0) >= 0:
         return vertices
-    wanted = _keys(places)
-    if not len(keys := _keys(now.points)):
+    wanted = _position_keys(places)
+    if not len(keys := _position_keys(now.points)):
         return np.full(len(vertices), GONE)
     order = np.argsort(keys, kind="stable")
     there = order[np.minimum(np.searchsorted(keys[order], wanted), len(keys) - 1)]
@@ -64,26 +73,31 @@ def found_again(vertices: Indices, places: Floats, topology: str, now: Shape) ->
 
 
 def mark(obj: Object, vertices: Indices, context: EvalContext) -> Bookmark | None:
-    """Remember some vertices of a mesh object, if it has them."""
+    """Return a bookmark for some vertices of a mesh object, or None if it lacks any of them."""
     for is_made in (False, True):
-        if vertices.max() < len((shape := _read(obj, is_made, context)).points):
+        if vertices.max() < len((snapshot := _read(obj, is_made, context)).points):
             return Bookmark(
-                vertices.tolist(), shape.points[vertices].tolist(), shape.topology, is_made
+                vertices.tolist(), snapshot.points[vertices].tolist(), snapshot.topology, is_made
             )
     return None
 
 
 def follow(last: Bookmark, obj: Object, context: EvalContext) -> Bookmark:
-    """Return a bookmark as it is now. A vertex that is gone is still looked for where it was."""
-    shape, places = _read(obj, last.is_made, context), np.array(last.places)
-    found = found_again(np.array(last.vertices), places, last.topology, shape)
-    places[found >= 0] = shape.points[found[found >= 0]]
-    return last._replace(vertices=found.tolist(), places=places.tolist(), topology=shape.topology)
+    """Return a bookmark brought up to date with the mesh.
+
+    A vertex that is gone keeps its last position, so that an undo finds it again.
+    """
+    snapshot, places = _read(obj, last.is_made, context), np.array(last.places)
+    found = find_again(np.array(last.vertices), places, last.topology, snapshot)
+    places[found >= 0] = snapshot.points[found[found >= 0]]
+    return last._replace(
+        vertices=found.tolist(), places=places.tolist(), topology=snapshot.topology
+    )
 
 
 def keep(owner: Any, obj: Object, context: EvalContext) -> None:
-    """Have the `vertex` of an anchor or a weight follow the edits to a mesh."""
-    if last := _of(owner):
+    """Update the vertex index and the bookmark of an anchor or a weight, after a mesh edit."""
+    if last := _stored(owner):
         now = follow(last, obj, context)
     elif not (now := mark(obj, np.array([owner.vertex]), context)):
         return
@@ -95,7 +109,7 @@ def keep(owner: Any, obj: Object, context: EvalContext) -> None:
 
 def vertex_of(owner: Any, obj: Object, context: EvalContext) -> int:
     """Return the present index of an anchor's or a weight's vertex, or GONE. Change nothing."""
-    if not (last := _of(owner)):
+    if not (last := _stored(owner)):
         return owner.vertex
     data, (index,) = mesh_of(obj), last.vertices
     is_plain = 0 <= index < len(data.vertices) and not (last.is_made or data.is_editmode)
@@ -104,23 +118,24 @@ def vertex_of(owner: Any, obj: Object, context: EvalContext) -> int:
     return follow(last, obj, context).vertices[0]
 
 
-def _of(owner: Any) -> Bookmark | None:
-    """It is for the index that it was made with. Another one is the user's new choice."""
+def _stored(owner: Any) -> Bookmark | None:
+    """Return the bookmark of an anchor or a weight, unless the user has set another vertex."""
     last = Bookmark(*json.loads(owner.bookmark)) if owner.bookmark else None
     return last if last and last.given == owner.vertex else None
 
 
-def _read(obj: Object, is_made: bool, context: EvalContext) -> Shape:
+def _read(obj: Object, is_made: bool, context: EvalContext) -> MeshSnapshot:
+    """Return a snapshot of an object's base or evaluated mesh, read once in each context."""
     if (obj, is_made) not in context.shapes:
-        with context.deformed(obj) if is_made else _plain(obj) as mesh:
-            shape = shape_of(mesh_arrays.positions(mesh), mesh_arrays.edges(mesh))
-        context.shapes[obj, is_made] = shape
+        with context.deformed(obj) if is_made else _base_mesh(obj) as mesh:
+            snapshot = snapshot_of(mesh_arrays.positions(mesh), mesh_arrays.edges(mesh))
+        context.shapes[obj, is_made] = snapshot
     return context.shapes[obj, is_made]
 
 
 @contextmanager
-def _plain(obj: Object) -> Iterator[Mesh]:
-    """The mesh without its modifiers, which is the same on every frame."""
+def _base_mesh(obj: Object) -> Iterator[Mesh]:
+    """Yield the mesh without modifiers, and with its Edit Mode changes."""
     if not (data := mesh_of(obj)).is_editmode:
         yield data
         return
@@ -132,7 +147,7 @@ def _plain(obj: Object) -> Iterator[Mesh]:
         obj.to_mesh_clear()
 
 
-def _keys(points: Floats) -> hash_random.Keys:
-    """Edits leave the other vertices exactly where they were."""
+def _position_keys(points: Floats) -> hash_random.Keys:
+    """Hash each point's exact position. An edit leaves other vertices exactly where they were."""
     bits = (np.asarray(points, np.float32).reshape(-1, 3) + np.float32(0)).view(np.uint32)
     return hash_random.mix(*bits.T)

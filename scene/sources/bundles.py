@@ -1,4 +1,4 @@
-"""Several strands for each span, each a little different."""
+"""Loose bundles: several strands for each span, which differ at random."""
 
 import math
 from typing import NamedTuple
@@ -12,11 +12,13 @@ from ..data.cable_settings import CableSettings
 from ..data.modes import CODES
 from .span_set import SpanSet
 
-_END, _SLACK, _RADIUS = range(3)
+_END, _SLACK, _RADIUS = range(3)  # Each random variation has a stream of its own.
 LEAST_SLACK = 0.25  # A strand of fixed length keeps this share of its span's slack.
 
 
 class Bundle(NamedTuple):
+    """The settings by which a cable's strands differ from each other."""
+
     strands: int
     seed: int
     spread: float
@@ -29,7 +31,7 @@ class Bundle(NamedTuple):
         return 1 + self.radius_variation * chance
 
     def expand(self, columns: Floats, spans: SpanSet, up: Floats, floor: float) -> Floats:
-        """Return a table of strands, span after span.
+        """Turn a table of spans into a table of their strands, span after span.
 
         The spread takes no end below `floor`, and makes no strand impossible if its span is not.
         """
@@ -57,15 +59,15 @@ class Bundle(NamedTuple):
 
 
 def read(settings: CableSettings) -> Bundle | None:
-    """Return a cable's bundle, if more than one strand of it is solved."""
+    """Return a cable's bundle, or None if only one line of it is solved."""
     return of(settings) if settings.lines > 1 else None
 
 
 def of(settings: CableSettings) -> Bundle:
-    """Return the numbers by which a cable's strands differ."""
+    """Return a cable's bundle settings, or raise if one is not a number."""
     bundle = Bundle(*(getattr(settings, name) for name in Bundle._fields))
     if math.isnan(sum(bundle)):
-        raise CatenaryError("A setting of the bundle is not a number")
+        raise CatenaryError("A setting of the bundle is not a number. Type it in again")
     return bundle
 
 
@@ -74,4 +76,5 @@ def _chords(spans: Floats) -> Floats:
 
 
 def _lower_ends(spans: Floats, up: Floats) -> Floats:
+    """Return the height of each span's lower end."""
     return np.minimum(up @ spans[table.START], up @ spans[table.END])

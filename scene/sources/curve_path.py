@@ -1,4 +1,4 @@
-"""A span along each spline of a user's curve."""
+"""The source with a span laid along each spline of a user's curve."""
 
 from collections.abc import Iterator, Sequence
 
@@ -43,7 +43,7 @@ class CurvePath(Source):
 def lines_of(curve: Object, context: EvalContext) -> list[Floats]:
     """Return a curve's splines as Blender draws them, in world space."""
     if curve.type != "CURVE":
-        raise CatenaryError(f'The path "{curve.name}" must be a curve')
+        raise CatenaryError(f'The path "{curve.name}" must be a curve. Pick another')
     context.require_evaluation()
     shown = context.evaluated(curve)
     try:
@@ -55,12 +55,15 @@ def lines_of(curve: Object, context: EvalContext) -> list[Floats]:
     lines = [transform(context.matrix(curve), line.astype(np.float64)) for line in found]
     guide_edges.check_finite(curve, *lines)
     if not (lines := [line for line in lines if np.ptp(line, axis=0).any()]):
-        raise CatenaryError(f'The path "{curve.name}" has no length')
+        raise CatenaryError(f'The path "{curve.name}" has no length. Move its points apart')
     return lines
 
 
 def _of_splines(shown: Object, context: EvalContext) -> Iterator[np.ndarray]:
-    """With a bevel or a fill, Blender gives the surface and not the line."""
+    """Yield each spline's line from its control points.
+
+    This is for a curve with a bevel or a fill, whose mesh is the surface and not the line.
+    """
     assert context.depsgraph
     curve: Curve = shown.to_curve(context.depsgraph, apply_modifiers=True)
     try:

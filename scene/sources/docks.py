@@ -1,4 +1,4 @@
-"""A pole's docks, and which of them is wired to which on the next pole."""
+"""Finds a pole's docks, and pairs them with those of the next pole."""
 
 import re
 from collections import Counter
@@ -14,13 +14,17 @@ from ..data import limits
 from ..data.context import EvalContext, transform
 
 Pairs = list[tuple[int, int]]
+"""For each wire, the index of its dock on the first pole and on the second."""
 
 
 def find(pole: Object | Collection, context: EvalContext) -> list[Object]:
     """List a pole's docks by name, or raise if it has too many."""
     docks = every_dock(pole, context)
     if (count := len(docks)) > limits.MAX_DOCKS:
-        raise CatenaryError(f'"{pole.name}" has {count} docks. The limit is {limits.MAX_DOCKS}')
+        raise CatenaryError(
+            f'"{pole.name}" has {count} docks. The limit is {limits.MAX_DOCKS}, so unparent '
+            f"{count - limits.MAX_DOCKS} of its empties"
+        )
     return sorted(docks, key=lambda dock: dock.name)
 
 
@@ -46,8 +50,8 @@ def is_on(pole: Object | Collection, dock: Object) -> bool:
     return ancestor is not None
 
 
-def strays(wired: Sequence[tuple[Object | Collection, Object | None]]) -> tuple[bool, str]:
-    """Say whether a pole of these (pole, dock) pairs lost all docks, with a notice if any left."""
+def detached(wired: Sequence[tuple[Object | Collection, Object | None]]) -> tuple[bool, str]:
+    """Return whether any pole has lost all its wired docks, and a notice if it has lost any."""
     gone = [(pole, dock) for pole, dock in wired if dock and not is_on(pole, dock)]
     if not gone:
         return False, ""
@@ -85,7 +89,7 @@ def match(names: list[list[str]], offsets: list[Floats], direction: Floats) -> P
 
 
 def coinciding(names: Sequence[str], offsets: Floats) -> str:
-    """Name two docks whose wires run into each other on a line along X, if there are any."""
+    """Return a message if two docks are in line along X, so that their wires would overlap."""
     apart = offsets[:, None] - offsets
     in_line = np.linalg.norm(apart[..., 1:], axis=2) < 0.1 * np.abs(apart[..., 0])
     return "".join(
@@ -94,7 +98,7 @@ def coinciding(names: Sequence[str], offsets: Floats) -> str:
 
 
 def unequal(poles: Sequence[str], counts: Sequence[int]) -> str:
-    """Name two poles that differ in their numbers of docks, if there are any."""
+    """Return a message if the poles differ in their numbers of docks."""
     for pole, count in zip(poles, counts, strict=True):
         if count != counts[0]:
             return (
@@ -105,7 +109,10 @@ def unequal(poles: Sequence[str], counts: Sequence[int]) -> str:
 
 
 def by_position(first: Floats, second: Floats, rows: list[int], columns: list[int]) -> Pairs:
-    """Pair near with near. No swap lowers the sum of squares, so no two wires meet."""
+    """Pair the docks `rows` of `first` with the nearest of the docks `columns` of `second`.
+
+    Partners are swapped until no swap lowers the sum of squared distances, so no two wires meet.
+    """
     size = max(len(rows), len(columns))
     if not rows or not columns:
         return []
@@ -123,13 +130,17 @@ def by_position(first: Floats, second: Floats, rows: list[int], columns: list[in
 
 
 def _unique_names(names: list[str]) -> dict[str, int]:
+    """Return the index of each name that occurs once, ignoring a suffix such as `.001`."""
     stems = [re.sub(r"\.\d+$", "", name) for name in names]
     counts = Counter(stems)
     return {stem: index for index, stem in enumerate(stems) if counts[stem] == 1}
 
 
 def _cross_section(offsets: Floats, direction: Floats) -> Floats:
-    """Sideways from the line, down from the top dock, and (counting little) along the line."""
+    """Return docks' offsets as (sideways, height below the top dock, along the line).
+
+    The last is scaled down, so that it counts little in matching.
+    """
     run = np.hypot(direction[0], direction[1])
     x, y = direction[:2] / run if run else (1, 0)
     section = offsets @ np.array([(-y, 0, 0.1 * x), (x, 0, 0.1 * y), (0, 1, 0)])
@@ -138,7 +149,7 @@ def _cross_section(offsets: Floats, direction: Floats) -> Floats:
 
 
 def _cross(first: Floats, second: Floats, pairs: Pairs) -> bool:
-    """Whether, seen from above, two wires change sides."""
+    """Return whether two of these wires cross, seen from above."""
     if len(pairs) < 2:
         return False
     here, there = first[[a for a, _ in pairs]], second[[b for _, b in pairs]]

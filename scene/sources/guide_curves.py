@@ -12,9 +12,10 @@ from ..data import mesh_arrays
 from ..data.context import EvalContext
 from .guide_lines import GuideLines, Values, array_of, attributes, carried_by, of_mesh, on_points
 
-STEPS = 32  # Along a Bézier segment.
+STEPS = 32  # Samples along a Bézier segment, for Along Curve.
 CATMULL_ROM, POLY, BEZIER, NURBS = range(4)  # As the attribute "curve_type" has them.
-_MOVE_POINTS = {
+# Modifiers that move a curve's points, and make no new ones.
+_DEFORMERS = {
     "ARMATURE",
     "CAST",
     "CURVE",
@@ -27,23 +28,27 @@ _MOVE_POINTS = {
 }
 
 
-class Course(NamedTuple):
-    """One spline as a line. A closed one ends with its first point again."""
+class SplineLine(NamedTuple):
+    """One spline as a polyline. A closed one ends with its first point again."""
 
     line: Floats
-    knots: Indices
-    """Its control points' places on the line, which begin and end it."""
+    controls: Indices
+    """The indices of its control points in `line`, which include the first and the last."""
     is_closed: bool
 
 
 def of_curve_object(
     guide: Object, context: EvalContext, names: Collection[str], with_arcs: bool
 ) -> GuideLines:
-    """Return a curve object's lines, with its shape keys and its modifiers."""
+    """Read a Curve object as a guide, with its shape keys and its modifiers.
+
+    The guide's points are the control points. Where a modifier makes points of its own, they are
+    all the points that the curve is drawn by.
+    """
     data: Any = guide.data
     if not (guide.modifiers or data.shape_keys or with_arcs):
         return _joined(
-            list(map(_by_itself, (data if data.is_editmode else context.evaluated(data)).splines))
+            list(map(_line_of, (data if data.is_editmode else context.evaluated(data)).splines))
         )
     context.require_evaluation()
     shown = context.evaluated(guide)
@@ -57,9 +62,9 @@ def of_curve_object(
     try:
         curve: Curve = shown.to_curve(context.depsgraph, apply_modifiers=True)
         is_render = context.depsgraph is not None and context.depsgraph.mode == "RENDER"
-        own = [_by_itself(spline, with_arcs) for spline in curve.splines]
-        knots = [
-            _drawn_knots(each, is_render * curve.render_resolution_u) for each in curve.splines
+        own = [_line_of(spline, with_arcs) for spline in curve.splines]
+        controls = [
+            _drawn_controls(each, is_render * curve.render_resolution_u) for each in curve.splines
         ]
         is_nurbs = [spline.type == "NURBS" for spline in curve.splines]
     finally:
@@ -67,53 +72,56 @@ def of_curve_object(
 
     later = [each for each in guide.modifiers if not each.use_apply_on_spline]
     if drawn is None:
-        is_moved = any(each.type in _MOVE_POINTS for each in later) or (with_arcs and any(is_nurbs))
-        notice = f'The guide "{guide.name}" has a bevel or a fill, so only its control points count'
+        is_moved = any(each.type in _DEFORMERS for each in later) or (with_arcs and any(is_nurbs))
+        notice = (
+            f'The guide "{guide.name}" has a bevel or a fill, so only its control points count. '
+            "Remove that, or tick Apply on Spline on its modifiers"
+        )
         return _joined(own, with_arcs)._replace(notice=notice * is_moved)
     if not (later or (with_arcs and any(is_nurbs))):
         return _joined(own, with_arcs)
     lines = _runs_of(drawn)
     if len(lines) != len(own):
         return drawn  # A modifier has made other points.
-    courses = [
-        Course(
+    splines = [
+        SplineLine(
             line,
-            _few_knots(len(line), course.is_closed, with_arcs) if nurbs else at,
-            course.is_closed,
+            _nurbs_controls(len(line), spline.is_closed, with_arcs) if nurbs else at,
+            spline.is_closed,
         )
-        for line, at, course, nurbs in zip(lines, knots, own, is_nurbs, strict=True)
+        for line, at, spline, nurbs in zip(lines, controls, own, is_nurbs, strict=True)
     ]
-    is_alike = all(course.knots[-1] == len(course.line) - 1 for course in courses)
-    return _joined(courses, with_arcs) if is_alike else drawn
+    is_alike = all(spline.controls[-1] == len(spline.line) - 1 for spline in splines)
+    return _joined(splines, with_arcs) if is_alike else drawn
 
 
 def of_curves(curves: Any, names: Collection[str], with_arcs: bool) -> GuideLines:
-    """Return the lines of a Curves object's data."""
-    courses, of_point = _courses(curves, STEPS if with_arcs else 1)
+    """Read a Curves object's data as a guide, by its control points."""
+    splines, of_point = _splines_of(curves, STEPS if with_arcs else 1)
     return _with_values(
-        _joined(courses, with_arcs), curves, names, of_point, np.arange(len(of_point))
+        _joined(splines, with_arcs), curves, names, of_point, np.arange(len(of_point))
     )
 
 
 def as_drawn(curves: Any, names: Collection[str]) -> GuideLines:
-    """Return the lines of curves that nodes have made, with every point that they are drawn by."""
-    courses, of_point = _courses(curves, None)
+    """Read curves that nodes have made as a guide, by every point that they are drawn by."""
+    splines, of_point = _splines_of(curves, None)
     counts = np.concatenate(
         [
             [0],
             *(
-                np.diff(c.knots, append=c.knots[-1] + 1)[: len(c.knots) - c.is_closed]
-                for c in courses
+                np.diff(c.controls, append=c.controls[-1] + 1)[: len(c.controls) - c.is_closed]
+                for c in splines
             ),
         ]
     )
-    every = [course._replace(knots=np.arange(len(course.line))) for course in courses]
+    every = [spline._replace(controls=np.arange(len(spline.line))) for spline in splines]
     sources = np.repeat(np.arange(len(of_point)), counts[1:].astype(np.intp))
     return _with_values(_joined(every), curves, names, of_point, sources)
 
 
 def bezier(left: Floats, points: Floats, right: Floats, steps: int) -> Floats:
-    """Return so many steps from each control point to the next, and the last point."""
+    """Sample a Bézier spline at `steps` points for each segment, and at its last point."""
     t, (left, points, right) = (
         (np.arange(steps) / steps)[:, None],
         np.array((left, points, right))[:, :, None],
@@ -124,7 +132,7 @@ def bezier(left: Floats, points: Floats, right: Floats, steps: int) -> Floats:
 
 
 def spline_line(spline: Spline, steps: int) -> Floats:
-    """Return a Bézier spline at so many steps a segment, or another's control points."""
+    """Return a Bézier spline sampled at `steps` a segment, or another spline's control points."""
     if spline.type != "BEZIER":
         return _closed(array_of(spline.points, "co", 4)[:, :3], spline.use_cyclic_u)
     left, points, right = (
@@ -135,28 +143,34 @@ def spline_line(spline: Spline, steps: int) -> Floats:
 
 
 def runs_of_mesh(mesh: Mesh) -> list[Floats]:
-    """Return the lines of a mesh that was a curve."""
+    """Split a mesh that was converted from a curve into its polylines."""
     return _runs_of(GuideLines(mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)))
 
 
 def _runs_of(drawn: GuideLines) -> list[Floats]:
+    """Split edges into polylines, wherever one does not start at the end of the last."""
     edges = drawn.edges
     runs = np.split(edges, np.flatnonzero(edges[1:, 0] != edges[:-1, 1]) + 1)
     return [drawn.points[np.append(run[:, 0], run[-1, 1])] for run in runs if len(run)]
 
 
 def _closed(points: np.ndarray, is_closed: bool) -> Floats:
+    """Return points in float64, with the first repeated at the end if they form a loop."""
     return np.concatenate((points, points[: int(is_closed)])).astype(np.float64)
 
 
-def _by_itself(spline: Spline, is_fine: bool = False) -> Course:
+def _line_of(spline: Spline, is_fine: bool = False) -> SplineLine:
+    """Return a spline's line from its own points, without later modifiers."""
     steps = STEPS if is_fine and spline.type == "BEZIER" else 1
     line = spline_line(spline, steps)
-    return Course(line, np.arange(0, len(line), steps), spline.use_cyclic_u)
+    return SplineLine(line, np.arange(0, len(line), steps), spline.use_cyclic_u)
 
 
-def _drawn_knots(spline: Spline, resolution: int) -> Indices:
-    """Blender draws a segment between two vector handles as one piece."""
+def _drawn_controls(spline: Spline, resolution: int) -> Indices:
+    """Return the index of each control point in the line that Blender draws for a spline.
+
+    Blender draws a segment between two vector handles as one piece.
+    """
     if spline.type != "BEZIER":
         return np.arange(len(spline.points) + spline.use_cyclic_u)
     points = [*spline.bezier_points, *spline.bezier_points[: int(spline.use_cyclic_u)]]
@@ -168,14 +182,20 @@ def _drawn_knots(spline: Spline, resolution: int) -> Indices:
     )
 
 
-def _few_knots(count: int, is_closed: bool, with_arcs: bool) -> Indices:
-    """A NURBS curve does not go through its control points. Without arcs, every point counts."""
-    knots = (4 if is_closed else 2) if with_arcs else count
-    return np.unique(np.linspace(0, count - 1, knots).round().astype(np.intp))
+def _nurbs_controls(count: int, is_closed: bool, with_arcs: bool) -> Indices:
+    """Pick points of a NURBS curve's line to stand for its control points, which lie off it.
+
+    With arcs these are its ends, or the thirds of a loop. Without, every point counts.
+    """
+    controls = (4 if is_closed else 2) if with_arcs else count
+    return np.unique(np.linspace(0, count - 1, controls).round().astype(np.intp))
 
 
-def _courses(curves: Any, steps: int | None) -> tuple[list[Course], Indices]:
-    """Return them, and the curve of each control point. With no steps, each has its resolution."""
+def _splines_of(curves: Any, steps: int | None) -> tuple[list[SplineLine], Indices]:
+    """Return the splines of Curves data, and the curve that each control point belongs to.
+
+    With `steps` of None, each is sampled at its own resolution.
+    """
     if not curves.curves:
         return [], np.empty(0, np.intp)
     offsets = array_of(curves.curve_offset_data, "value", 1, np.intc)[:, 0]
@@ -188,28 +208,35 @@ def _courses(curves: Any, steps: int | None) -> tuple[list[Course], Indices]:
     own |= {name: values for name, _, values in attributes(curves, own)}
     found = (curves.attributes.get(name) for name in ("handle_left", "handle_right"))
     handles = [array_of(each.data, "vector", 3) if each else points for each in found]
-    courses = []
+    splines = []
     for (first, last), is_closed, kind, resolution in zip(
         pairwise(offsets), *own.values(), strict=True
     ):
-        left, knots, right = (
+        left, controls, right = (
             _closed(each[first:last], is_closed) for each in (handles[0], points, handles[1])
         )
         if kind == CATMULL_ROM:
             around = (
-                (knots[-2:-1], knots, knots[1:2]) if is_closed else (knots[:1], knots, knots[-1:])
+                (controls[-2:-1], controls, controls[1:2])
+                if is_closed
+                else (controls[:1], controls, controls[-1:])
             )
             reach = ((padded := np.concatenate(around))[2:] - padded[:-2]) / 6
-            left, right = knots - reach, knots + reach
+            left, right = controls - reach, controls + reach
         step = int(steps or resolution) if kind in (CATMULL_ROM, BEZIER) else 1
-        line = bezier(left, knots, right, step)
-        courses.append(Course(line, np.arange(0, len(line), step), bool(is_closed)))
-    return courses, np.repeat(np.arange(count), np.diff(offsets))
+        line = bezier(left, controls, right, step)
+        splines.append(SplineLine(line, np.arange(0, len(line), step), bool(is_closed)))
+    return splines, np.repeat(np.arange(count), np.diff(offsets))
 
 
 def _with_values(
     lines: GuideLines, curves: Any, names: Collection[str], of_point: Indices, sources: Indices
 ) -> GuideLines:
+    """Add the curves' attributes to their lines.
+
+    `of_point` is the curve of each control point, and `sources` the control point of each point of
+    `lines`.
+    """
     values: dict[str, Values] = {}
     for name, domain, found in attributes(curves, names):
         values[name] = on_points(
@@ -218,14 +245,17 @@ def _with_values(
     return lines._replace(values=values, carried=carried_by(curves, sources[lines.edges], of_point))
 
 
-def _joined(courses: Sequence[Course], with_arcs: bool = False) -> GuideLines:
-    """An edge from each knot to the next. An open line's last has one to itself."""
+def _joined(splines: Sequence[SplineLine], with_arcs: bool = False) -> GuideLines:
+    """Join splines into one guide, with an edge from each control point to the next.
+
+    An open spline's last point has an edge to itself, so that edges are numbered as points are.
+    """
     points, following, arcs, first = [np.empty((0, 3))], [np.empty(0, np.intp)], [], 0
-    for line, knots, is_closed in courses:
-        points.append(line[knots[: (count := len(knots) - is_closed)]])
+    for line, controls, is_closed in splines:
+        points.append(line[controls[: (count := len(controls) - is_closed)]])
         following.append(np.append(np.arange(1, count), 0 if is_closed else count - 1) + first)
         if with_arcs:
-            arcs += [line[a : b + 1] for a, b in pairwise(knots)] + [line[-1:]] * (not is_closed)
+            arcs += [line[a : b + 1] for a, b in pairwise(controls)] + [line[-1:]] * (not is_closed)
         first += count
     edges = np.stack((np.arange(first), np.concatenate(following)), axis=1)
     return GuideLines(np.concatenate(points), edges, arcs=arcs)

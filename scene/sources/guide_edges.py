@@ -1,4 +1,4 @@
-"""A guide's points and edges, as they are and with an importer's faults taken out."""
+"""Reads a guide of any type as points and edges, and welds and removes duplicates."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ from . import guide_curves
 from .guide_lines import GuideLines, of_mesh
 
 GUIDE_TYPES = ("MESH", "CURVE", "CURVES")
-WELD_METRES = 1e-4
+WELD_METRES = 1e-4  # Closer points count as one. Importers often repeat the point at a junction.
 
 
 def read(
@@ -29,11 +29,11 @@ def read(
         context.require_evaluation()
         found = guide_curves.of_curves(context.evaluated(guide).data, names, with_arcs)
     else:
-        raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve')
+        raise CatenaryError(f'The guide "{guide.name}" must be a mesh or a curve. Pick another')
     if len(found.edges) and (missing := [name for name in names if name not in found.values]):
         raise CatenaryError(
             f'The guide "{guide.name}" has no attribute "{missing[0]}" of numbers on its points, '
-            "edges or curves"
+            "edges or curves. Add it, or clear the name"
         )
     matrix = context.matrix(guide)
     points = transform(matrix, found.points.astype(np.float64))
@@ -44,6 +44,7 @@ def read(
 
 
 def _of_mesh_object(guide: Object, context: EvalContext, names: Collection[str]) -> GuideLines:
+    """Read a mesh object's edges, or else the curves that its nodes make."""
     with context.deformed(guide) as mesh:
         found = of_mesh(mesh, names)
     if not len(found.edges) and any(modifier.type == "NODES" for modifier in guide.modifiers):
@@ -58,26 +59,29 @@ def _of_mesh_object(guide: Object, context: EvalContext, names: Collection[str])
 
 
 def check_finite(guide: Object, *points: Floats) -> None:
-    """Raise if a guide's points cannot be worked with."""
+    """Raise if any of a guide's points is not a number, or too far away to compute with."""
     if not all(np.abs(each).max(initial=0) < 1e12 for each in points):
-        raise CatenaryError(f'A point of "{guide.name}" is not a number, or is impossibly far away')
+        raise CatenaryError(
+            f'A point of "{guide.name}" is not a number, or is impossibly far away. Move or '
+            "delete it"
+        )
 
 
 def clean(points: Floats, edges: Indices, context: EvalContext) -> tuple[Indices, Indices]:
-    """Return the edges with close points welded and no repeated or empty one, and their rows."""
+    """Weld close points, and drop repeated and empty edges. Return the rest, and their indices."""
     edges = weld(points, context)[edges]
     return edges[rows := distinct_rows(edges)], rows
 
 
 def rows_of(edges: Indices, lines: GuideLines, context: EvalContext) -> Indices:
-    """Return the guide's number for each of some welded edges."""
+    """Return the index in the guide of each of some welded edges, or -1."""
     welded, rows = clean(lines.points, lines.edges, context)
     numbers = dict(zip(map(frozenset, welded.tolist()), rows.tolist(), strict=True))
     return np.array([numbers.get(frozenset(edge), -1) for edge in edges.tolist()], np.intp)
 
 
 def distinct_rows(edges: Indices) -> Indices:
-    """Return the rows of the edges that have a length, and repeat no earlier one."""
+    """Return the indices of the edges that join two points, and repeat no earlier edge."""
     rows = np.flatnonzero(edges[:, 0] != edges[:, 1])
     first, second = edges[rows].T
     unordered = np.minimum(first, second) * (edges.max(initial=0) + 1) + np.maximum(first, second)
@@ -85,12 +89,12 @@ def distinct_rows(edges: Indices) -> Indices:
 
 
 def weld(points: Floats, context: EvalContext) -> Indices:
-    """Return, for each point, the first one within welding distance."""
+    """Return for each point the index of the first one within `WELD_METRES` of it."""
     return first_within(points, WELD_METRES / context.metres_per_unit)
 
 
 def first_within(points: Floats, distance: float) -> Indices:
-    """Return, for each point, the first one at its place."""
+    """Return for each point the index of the first one within about `distance` of it."""
     # Points that are close are close along any line too, which rules out nearly all of the rest.
     along = points @ np.array((0.6457, 0.5612, 0.5178))
     by_line = np.argsort(along)

@@ -1,4 +1,7 @@
-"""Which spans and poles a guide gives. Edits change the plan, but frames only move its points."""
+"""Plans which spans and poles a guide gives, and lays that plan out on its points.
+
+An edit makes a new plan, which is stored. A frame only moves the points.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
@@ -13,38 +16,45 @@ from . import bookmarks
 
 # At a junction of more lines than this, only the first are considered for the through line.
 MAX_BRANCHES = 8
-# Cosines of the angle between a pole's heading and a span. Its wires are so much closer together.
-WIDE_ENOUGH, HAIRPIN = 0.5, 0.26
+# A span's wires come closer together by the cosine of its angle to the pole's heading.
+WIDE_ENOUGH = 0.5  # That cosine, for 60°: a branch's wires keep half their spacing.
+HAIRPIN = 0.26  # That cosine, for 75°: at a sharper corner the pole points along both edges.
 
 
 class Plan(NamedTuple):
+    """How a guide is divided into spans, and how its poles face. It holds no positions."""
+
     edges: Indices
+    """The pairs of points that are joined, after welding."""
     pieces: Indices
     """How many spans each edge is cut into."""
     through: Indices
     """For each of the guide's points, its neighbours behind and ahead. Empty without poles."""
     rows: Indices
-    """Each edge's number in the guide."""
+    """Each edge's index in the guide."""
     kinds: Indices
-    """The pole at each of the guide's points. Empty if there is just one."""
+    """The number of the pole model at each of the guide's points. Empty if there is just one."""
     ids: Indices
-    """A number for each of the guide's points that outlasts edits. Empty if it is its index."""
+    """An id for each of the guide's points that outlasts edits. Empty while each is its index."""
 
 
 class Stations(NamedTuple):
-    """The guide's points that are in use, then those added along its edges."""
+    """The places where spans end: the guide's points in use, then those added along its edges."""
 
     points: Floats
     identities: hash_random.Keys
+    """A number for each station that outlasts edits of the guide."""
     starts: Indices
+    """The station at which each span starts."""
     ends: Indices
     edge: Indices
     """The edge that each span is a piece of."""
     headings: Floats
-    """(stations, 2) of unit length. Empty without poles."""
+    """The level direction of the line at each station, as (stations, 2). Empty without poles."""
     kinds: Indices
+    """The number of the pole model at each station."""
     sources: Indices
-    """Each one's point of the guide, or -1."""
+    """The guide's point at each station, or -1 for one that was added."""
 
 
 def load(stored: Mapping[str, object]) -> Plan:
@@ -58,7 +68,7 @@ def dump(plan: Plan) -> dict[str, object]:
     return {name: part.astype(np.intc).reshape(-1) for name, part in plan._asdict().items()}
 
 
-def carried_ids(stored: Mapping[str, Any], now: bookmarks.Shape) -> tuple[Indices, int]:
+def carried_ids(stored: Mapping[str, Any], now: bookmarks.MeshSnapshot) -> tuple[Indices, int]:
     """Return the ids of a guide's points after an edit, and how many were ever given out."""
     count = len(now.points)
     if "places" not in stored:
@@ -68,7 +78,7 @@ def carried_ids(stored: Mapping[str, Any], now: bookmarks.Shape) -> tuple[Indice
         return old, stored["ids_given"]
     places = np.array(stored["places"]).reshape(-1, 3)
     old = old if len(old) else np.arange(len(places))
-    found = bookmarks.found_again(np.arange(len(places)), places, stored["joins"], now)
+    found = bookmarks.find_again(np.arange(len(places)), places, stored["joins"], now)
     ids = np.full(count, -1)
     ids[found[found >= 0][::-1]] = old[found >= 0][::-1]  # Of merged points, the first stays.
     given = stored["ids_given"] + (is_new := ids < 0).sum()
@@ -119,7 +129,7 @@ def stations(plan: Plan, points: Floats, arcs: Sequence[Floats] = ()) -> Station
 
 
 def _on_arcs(plan: Plan, arcs: Sequence[Floats], edges: Indices, shares: Floats) -> Floats:
-    """The points at these shares of the length of these edges' arcs."""
+    """Return the point at each of `shares` of the arc length of each of `edges`."""
     own = [arcs[row] for row in plan.rows]
     line, lasts = np.concatenate(own), np.cumsum([len(arc) for arc in own]) - 1
     walked = np.cumsum([0, *np.linalg.norm(np.diff(line, axis=0), axis=1)])
@@ -130,7 +140,7 @@ def _on_arcs(plan: Plan, arcs: Sequence[Floats], edges: Indices, shares: Floats)
 def _next_stations(
     plan: Plan, used: Indices, number: Indices, starts: Indices, ends: Indices
 ) -> Indices:
-    """For each point in use, the nearest stations on the way to its two neighbours."""
+    """Return for each point in use the nearest stations on the way to its two neighbours."""
     lasts, nearest = np.cumsum(plan.pieces) - 1, {}
     after, before = ends[lasts + 1 - plan.pieces].tolist(), starts[lasts].tolist()
     for (a, b), from_a, from_b in zip(plan.edges.tolist(), after, before, strict=True):
@@ -140,16 +150,22 @@ def _next_stations(
 
 
 def _bisectors(points: Floats, beside: Floats) -> Floats:
-    """Half way round each corner. In a hairpin that would close the wires, so it is along both."""
+    """Return each pole's heading, which is halfway between the line's two directions there.
+
+    At a hairpin that would bring the wires together, so there it points along both edges.
+    """
     behind, ahead = (_level_unit(side - points) for side in beside.transpose(1, 0, 2))
     is_open = np.hypot(*(ahead - behind).T)[:, None] > 2 * HAIRPIN
     return np.where(is_open, ahead - behind, ahead + behind)
 
 
 def through_lines(points: Floats, edges: Indices) -> Indices:
-    """Give each point the neighbours between which its pole stands, all along a line one way."""
+    """Return for each point the neighbours behind and ahead, by which its pole is turned.
+
+    They are ordered so that all poles of a line face the same way.
+    """
     neighbours = graphs.neighbours(len(points), edges)
-    through = [_between(points, here, near) for here, near in enumerate(neighbours)]
+    through = [_through_pair(points, here, near) for here, near in enumerate(neighbours)]
 
     done = [False] * len(points)
     for start in sorted(range(len(points)), key=lambda point: len(neighbours[point]) != 1):
@@ -165,8 +181,12 @@ def through_lines(points: Floats, edges: Indices) -> Indices:
     return np.array(through, np.intp)
 
 
-def _between(points: Floats, here: int, near: list[int]) -> list[int]:
-    """The straightest pair, or if that would close a branch's wires, the one that opens all."""
+def _through_pair(points: Floats, here: int, near: list[int]) -> list[int]:
+    """Return the two neighbours of a point that count as the line through it.
+
+    That is the straightest pair, unless it brings a branch's wires too close together. Then it is
+    the pair that keeps those of all branches widest apart.
+    """
     if len(near) <= 2:
         return [here, here, *sorted(near)][-2:]
     near = sorted(near)[:MAX_BRANCHES]
@@ -182,5 +202,6 @@ def _between(points: Floats, here: int, near: list[int]) -> list[int]:
 
 
 def _level_unit(vectors: Floats) -> Floats:
+    """Return the XY parts of vectors at unit length, or zero for an upright one."""
     size = np.hypot(vectors[:, 0], vectors[:, 1])
     return vectors[:, :2] / np.where(size > 0, size, 1)[:, None]

@@ -1,4 +1,4 @@
-"""The poles that a guide's stations get copies of, and their wires."""
+"""Measures the pole models of a guide, and wires their copies from station to station."""
 
 import math
 from collections.abc import Sequence
@@ -15,23 +15,26 @@ from . import docks
 from .guide_plan import Stations
 from .span_set import Ends, SpanSet
 
-# Far enough from the foot that float32 keeps the direction, even kilometres out.
+# In units, from a pole's foot to the marker of its heading. Float32 keeps that kilometres out.
 MARKER_REACH = 10
 
 
 class Pole(NamedTuple):
-    """One kind of pole."""
+    """The docks of one pole model."""
 
     name: str
     docks: list[str]
     offsets: Floats
-    """(docks, 3) from its foot, with X along the line. With no docks, the foot itself."""
+    """The docks' places from its foot, as (docks, 3), with X along the line. With none, zero."""
 
 
 def measured(
     pole: Object | Collection | None, found: list[Object], as_drawn: bool, context: EvalContext
 ) -> Pole:
-    """Return a pole with its docks as they stand, less its heading. `as_drawn` also untilts it."""
+    """Measure a pole's docks as it stands in the scene, without its turn about the vertical.
+
+    With `as_drawn`, all of its rotation is left out.
+    """
     if not pole or not found:
         return Pole(pole.name if pole else "", [""], np.zeros((1, 3)))
     if isinstance(pole, Collection):
@@ -46,7 +49,7 @@ def measured(
 
 
 def best_turn(poles: Sequence[Pole]) -> float:
-    """Return the turn that puts the docks across the line, or 0 if they are far enough apart."""
+    """Return the Pole Turn that puts the docks across the line, or 0 if that gains little."""
     level = np.concatenate([pole.offsets - pole.offsets.mean(axis=0) for pole in poles])[:, :2]
     (xx, xy), (_, yy) = level.T @ level
     turn = (math.pi - math.atan2(2 * xy, xx - yy)) / 2
@@ -56,13 +59,14 @@ def best_turn(poles: Sequence[Pole]) -> float:
 
 
 def _least_gap(pole: Pole, turn: float) -> float:
+    """Return the least distance between two of a pole's wires, at a Pole Turn."""
     section = (pole.offsets @ stance.about_z(turn).T)[:, 1:]
     gaps = np.linalg.norm(section[:, None] - section, axis=2)
     return float(gaps[np.triu_indices(len(gaps), 1)].min(initial=math.inf))
 
 
 def notice_of(poles: Sequence[Pole], turn: float) -> str:
-    """Say what is amiss with the poles' docks, if anything is."""
+    """Return a message if a pole has no docks, its wires overlap, or poles differ in docks."""
     for pole in poles:
         if pole.name and pole.docks == [""]:
             return (
@@ -74,7 +78,7 @@ def notice_of(poles: Sequence[Pole], turn: float) -> str:
 
 
 def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSet, Indices]:
-    """Join each dock to its like on the next pole. Also return each wire's span of stations."""
+    """Return the spans from dock to dock, and for each the index of its pair of stations."""
     points, starts, ends = stations.points, stations.starts, stations.ends
     identities, x, kinds = stations.identities, stations.headings, stations.kinds
     if not len(x):
@@ -126,7 +130,7 @@ def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSe
 
 
 def _pairs(here: Pole, there: Pole, is_facing: bool) -> docks.Pairs:
-    """A pole that faces back has each dock where its mirror image would be."""
+    """Pair the docks of two poles. `is_facing` says that the second is turned half round."""
     seen = there.offsets * ((-1, -1, 1) if is_facing else 1)
     if here is not there:
         return docks.match([here.docks, there.docks], [here.offsets, seen], np.array((1.0, 0, 0)))

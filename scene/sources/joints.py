@@ -1,4 +1,7 @@
-"""Where one span runs on into the next: at an anchor that holds just those two."""
+"""Finds where one span continues into the next: at an anchor that holds just those two.
+
+Spans that are joined so form a run.
+"""
 
 import numpy as np
 
@@ -12,14 +15,14 @@ _orders = Cache[str, Floats | None](max_bytes=50e6)
 
 
 def following(spans: SpanSet) -> Indices:
-    """Return the span that starts at each one's end, or -1."""
+    """Return for each span the one that continues from its end, or -1."""
     count = len(spans.starts)
     partners = _partners(spans)[count:]
     return np.where(partners < count, partners, -1)
 
 
 def against_the_run(spans: SpanSet) -> Flags:
-    """Return which spans must be turned round, so that each line of them runs one way."""
+    """Return which spans must be reversed, so that all spans of each run point one way."""
     count, partners = len(spans.starts), _partners(spans).tolist()
     is_turned, is_seen = np.zeros(count, bool), [False] * count
     for first in range(count):
@@ -35,7 +38,7 @@ def against_the_run(spans: SpanSet) -> Flags:
 
 
 def order(spans: SpanSet) -> Floats | None:
-    """Return `saved_format.ORDER` for each span, unless none runs on into another."""
+    """Return `saved_format.ORDER` for each span, or None if no span continues into another."""
     key = mesh_arrays.checksum(*spans.ids())
     if key not in _orders:
         _orders.put(key, _order(spans), 8 * len(spans.starts) + 200)
@@ -53,13 +56,16 @@ def _order(spans: SpanSet) -> Floats | None:
 
 
 def of_strands(following: Indices, strands: int) -> Indices:
-    """Return the same for each strand of each span."""
+    """Turn `following` for spans into the same for each strand of each span."""
     rows = following[:, None] * strands + np.arange(strands)
     return np.where(following[:, None] < 0, -1, rows).reshape(-1)
 
 
 def _partners(spans: SpanSet) -> Indices:
-    """For all starts and then all ends: the one other at the same anchor, or -1."""
+    """Return for each span end the only other end at its anchor, or -1.
+
+    The ends are numbered with all starts first.
+    """
     _, anchors, counts = np.unique(
         np.concatenate(spans.ids()), return_inverse=True, return_counts=True
     )

@@ -1,4 +1,4 @@
-"""Where a cable is held straight at an anchor: inside an end piece, or the sleeve of a Y lead."""
+"""Leads: the stretches at an anchor that an end piece, or a Y lead's sleeve, holds straight."""
 
 import math
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.rod.given import ODD_WAY
 from ...solver.solution import unit
-from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.kit import sleeve
 from ..data.anchor_settings import AnchorSettings
@@ -24,19 +23,21 @@ from ..geometry.parts import Parts
 from . import on_cable, packing, routes
 from .span_set import SpanSet
 
-# Of a whole cable: the step over which its tangent is taken. Rounding would show in a shorter one.
-STEP = 1e-3
+# The step for a finite-difference tangent, as a share of the cable. Rounding shows in a shorter.
+TANGENT_STEP = 1e-3
 
 
 class Sleeve(NamedTuple):
+    """The sleeve in which a Y lead branches off its main cable."""
+
     along: Floats
-    """The way of the main cable, in the world."""
+    """The direction of the main cable, in the world."""
     radius: float
-    """Of the thicker cable, in the world."""
+    """The radius of the thicker cable, in the world."""
 
 
-def are_asked(settings: CableSettings, route: str) -> bool:
-    """Whether a cable is a Y lead, or has an end piece in a socket.
+def are_needed(settings: CableSettings, route: str) -> bool:
+    """Return whether a cable has leads: it is a Y lead, or has an end piece in a socket.
 
     On a limp cable only a connector counts. A hook or an insulator turns with its cable.
     """
@@ -63,7 +64,7 @@ def are_asked(settings: CableSettings, route: str) -> bool:
 
 
 def branches(settings: CableSettings, route: str) -> tuple[bool, bool]:
-    """Say whether a cable starts in a sleeve, and whether it ends in one."""
+    """Return whether a cable starts in a sleeve, and whether it ends in one."""
     first, last = settings.view(Hung).sleeves()
     count = len(settings.anchors) if first or last else 0
     is_paired = route != "PAIRS" or count % 2 == 0
@@ -86,12 +87,14 @@ def sleeves_on(cable: Object) -> list[float]:
 
 
 def sleeved(settings: CableSettings) -> list[AnchorSettings]:
-    """List a cable's anchors that ask for a sleeve."""
+    """List those of a cable's first and last anchors that have a sleeve."""
     return [settings.anchors[-end] for end in (0, 1) if settings.view(Hung).sleeves()[end]]
 
 
-def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalContext) -> SpanSet:
-    """Give spans their leads, and a branch the direction in which it leaves its sleeve."""
+def with_leads(
+    spans: SpanSet, settings: CableSettings, route: str, context: EvalContext
+) -> SpanSet:
+    """Return the spans with the lengths of their leads, and the directions out of sleeves."""
     assert spans.directions is not None
     hung, anchors, directions = settings.view(Hung), list(settings.anchors), spans.directions.copy()
     scale = context.matrix(settings.cable).median_scale
@@ -101,7 +104,7 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
             hung.has_piece(end, _is_outer(route, len(anchors), at)) and not anchors[at].slides
             for at in held
         ]
-        leads[:, end] = _back(end, settings, context) * scale * np.array(has_lead)
+        leads[:, end] = _piece_length(end, settings, context) * scale * np.array(has_lead)
     for end in np.flatnonzero(branches(settings, route)).tolist():
         along, radius = sleeve_at(anchors[-end], settings, context)
         # It parts from the main cable on the side of its other end.
@@ -110,21 +113,24 @@ def added(spans: SpanSet, settings: CableSettings, route: str, context: EvalCont
         directions[-end, end] = math.cos(sleeve.ANGLE) * along + math.sin(sleeve.ANGLE) * aside
         leads[-end, end] = sleeve.BACK * radius
     if not np.isfinite(leads).all():
-        raise CatenaryError("The radius or the size of the end pieces is not a number")
+        raise CatenaryError(
+            "The radius or the size of the end pieces is not a number. Type it in again"
+        )
     leads *= directions.any(axis=2)
     return spans._replace(directions=directions, leads=leads, is_movable=False)
 
 
 def longest(settings: CableSettings, context: EvalContext) -> float:
-    """Return how far the longer of its end pieces reaches, in the cable's space."""
-    return max(_back(end, settings, context) for end in (0, 1))
+    """Return the length of a cable's longer end piece, in the cable's space."""
+    return max(_piece_length(end, settings, context) for end in (0, 1))
 
 
-def _back(end: int, settings: CableSettings, context: EvalContext) -> float:
+def _piece_length(end: int, settings: CableSettings, context: EvalContext) -> float:
+    """Return how far the end piece at the start (0) or the end (1) reaches into the span."""
     hung, parts = settings.view(Hung), Parts(settings, context)
     if not (part := hung.end_parts()[end]):
         return reach_of(hung.own_pieces()[end], parts) * hung.end_scale
-    radius = settings.radius if part.fits_wire else _outer_radius(settings, context)
+    radius = settings.radius if part.fits_wire else packing.half_width(settings, parts)
     return part.back.in_units(radius, parts.metre) * hung.end_scale
 
 
@@ -133,7 +139,7 @@ def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalCont
     holder = anchor.object
     assert holder and is_cable(holder)
     radius = max(
-        _outer_radius(each, context) * context.matrix(each.cable).median_scale
+        packing.half_width(each, Parts(each, context)) * context.matrix(each.cable).median_scale
         for each in (settings, context.settings(holder))
     )
 
@@ -143,9 +149,9 @@ def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalCont
         return end - start, abs(places[1] - places[0])
 
     # The main cable bends, so the sleeve lies along its chord from end to end.
-    way, share = chord((-1, 1), STEP)
+    way, share = chord((-1, 1), TANGENT_STEP)
     size = radius * share / max(math.hypot(*way), 1e-300)
-    size = max(size, STEP / 100) * (-1 if anchor.branch == "TO_START" else 1)
+    size = max(size, TANGENT_STEP / 100) * (-1 if anchor.branch == "TO_START" else 1)
     return Sleeve(unit(chord((-sleeve.TAIL, sleeve.BACK), size)[0]), radius)
 
 
@@ -155,12 +161,6 @@ def reach_of(piece: Object | None, parts: Parts) -> float:
 
 
 def _is_outer(route: str, count: int, index: int) -> bool:
-    """Whether just one span ends at an anchor."""
+    """Return whether just one span ends at the anchor with this index."""
     is_hub = route == "STAR" and index == 0 and count > 2
     return not (is_hub or routes.is_inner(route, count, index))
-
-
-def _outer_radius(settings: CableSettings, context: EvalContext) -> float:
-    if packed := packing.of(settings, parts := Parts(settings, context)):
-        return packed.outer_radius()
-    return style_of(settings).half_width(parts)

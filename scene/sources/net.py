@@ -1,4 +1,4 @@
-"""The edges of a guide mesh as one net, held at its pinned vertices."""
+"""The source that hangs the edges of a guide mesh as one net, from its pinned vertices."""
 
 import json
 
@@ -23,6 +23,8 @@ from .usable import usable
 
 
 class Net(OnGuide):
+    """A net with a span for each edge of a mesh, and a knot for each vertex."""
+
     label, description, number = "Net", "The edges of a mesh, tied to each other", 4
     is_tied = has_knots = True
 
@@ -36,13 +38,16 @@ class Net(OnGuide):
         self.cable[PINS] = {"vertices": np.unique(vertices.astype(np.intc))}
 
     def changed(self, name: str) -> None:
-        """Give a net that is turned over a shell, unless the user has said otherwise."""
+        """Turn Shell on when gravity is turned upward, unless the user has set it."""
         super().changed(name)
         if name == "gravity" and not self.is_set("shell") and is_vault(self.guide, self.gravity):
             self.shell = True
 
     def prepare(self, context: EvalContext) -> None:
-        """Follow renumbered vertices, and a renamed pin group, which the last names tell."""
+        """Follow renumbered vertices and a renamed pin group.
+
+        Renaming calls no handler, so the groups' names are compared with those of the last edit.
+        """
         if self.guide and self.guide.type == "MESH":
             for weight in (
                 each for each in stored_settings(self.cable).weights if each.vertex >= 0
@@ -60,26 +65,32 @@ class Net(OnGuide):
     def spans(self, context: EvalContext) -> SpanSet:
         guide = usable(self.cable, self.guide, "guide", context, is_shape=True)
         if guide.type != "MESH":
-            raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh')
+            raise CatenaryError(f'The guide "{guide.name}" of a net must be a mesh. Pick another')
         pins = None if self.pin_group else self._bookmark(guide, context)
         with context.deformed(guide) as mesh:
             if not 0 < (count := len(mesh.edges)) <= MAX_EDGES:
-                raise CatenaryError(f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges')
+                raise CatenaryError(
+                    f'The guide "{guide.name}" must have 1 to {MAX_EDGES:,} edges, '
+                    f"and it has {count:,}"
+                )
             limits.check_points(count, self)
             deformed, edges = mesh_arrays.positions(mesh), mesh_arrays.edges(mesh)
             pinned, carried = self._pinned(guide, mesh, pins), guide_lines.carried_by(mesh, edges)
         matrix = context.matrix(guide)
-        points, cut = transform(matrix, deformed), transform(matrix, _as_cut(guide, deformed))
-        guide_edges.check_finite(guide, points, cut)
+        points, rest = (
+            transform(matrix, deformed),
+            transform(matrix, _rest_positions(guide, deformed)),
+        )
+        guide_edges.check_finite(guide, points, rest)
         if data_of(self.cable).get(NET_EDGES) != count and not context.is_edit:
             raise CatenaryError(
                 "The guide's edges change with the frame, or between viewport and render. "
-                "The net cannot follow that"
+                "Apply the modifier that changes them, or make it the same in both"
             )
-        welded = guide_edges.weld(cut, context)
+        welded = guide_edges.weld(rest, context)
         rows = guide_edges.distinct_rows(welded[edges])
         if not len(edges := welded[edges][rows]):
-            raise CatenaryError(f'The guide "{guide.name}" has no edges of any length')
+            raise CatenaryError(f'The guide "{guide.name}" has no edges of any length. Add one')
 
         used, knot_of = np.unique(edges), np.full(len(points), -1)
         knot_of[used] = np.arange(len(used))
@@ -92,7 +103,7 @@ class Net(OnGuide):
             of_vertices=knot_of[welded],
             of_markers=knot_of[markers],
         )
-        lengths = np.linalg.norm(cut[edges[:, 1]] - cut[edges[:, 0]], axis=1)
+        lengths = np.linalg.norm(rest[edges[:, 1]] - rest[edges[:, 0]], axis=1)
         found = between_knots(knots, lengths * (1 + self.length_factor), edges)
         found = found._replace(edges=rows, carried=carried)
         if pins and bookmarks.GONE in pins.vertices:
@@ -109,10 +120,11 @@ class Net(OnGuide):
         self.show(layout, "guide")
         if self.guide:
             layout.prop_search(self.stored, "pin_group", self.guide, "vertex_groups")
-        self.show(layout, "shell", *["face_material"] * self.shell)
+        if self.cable.type == "MESH":  # A curve can have no faces.
+            self.show(layout, "shell", *["face_material"] * self.shell)
 
     def _bookmark(self, guide: Object, context: EvalContext) -> bookmarks.Bookmark | None:
-        """The first pins, as they are numbered now."""
+        """Return the stored pins, as the guide numbers them now."""
         if PINS not in self.cable:
             return None
         if text := self.cable[PINS].get("bookmark"):
@@ -121,6 +133,7 @@ class Net(OnGuide):
         return bookmarks.mark(guide, vertices, context) if len(vertices) else None
 
     def _pinned(self, guide: Object, mesh: Mesh, pins: bookmarks.Bookmark | None) -> Indices:
+        """Return the indices of the pinned vertices: the stored ones, or those of the group."""
         if pins:
             found = [vertex for vertex in pins.vertices if vertex != bookmarks.GONE]
         elif not self.pin_group:
@@ -138,7 +151,9 @@ class Net(OnGuide):
                 "Collide on"
             )
         if max(found, default=0) >= len(mesh.vertices):
-            raise CatenaryError(f'"{guide.name}" has no vertex {max(found)} to pin')
+            raise CatenaryError(
+                f'"{guide.name}" has no vertex {max(found)} to pin. Pick a group as the Pins'
+            )
         return np.array(found, np.intp)
 
 
@@ -147,8 +162,11 @@ def is_vault(guide: Object | None, gravity: Point) -> bool:
     return gravity[2] > 0 and bool(guide and guide.type == "MESH" and mesh_of(guide).polygons)
 
 
-def _as_cut(guide: Object, deformed: Floats) -> Floats:
-    """Hooks, bones and shape keys move the pins. As for cloth, the plain mesh gives the lengths."""
+def _rest_positions(guide: Object, deformed: Floats) -> Floats:
+    """Return the vertices that give the net its lengths: those of the undeformed mesh.
+
+    As for cloth, hooks, bones and shape keys only move the pins.
+    """
     data = mesh_of(guide)
     is_plain = not data.is_editmode and len(data.vertices) == len(deformed)
     return mesh_arrays.positions(data) if is_plain else deformed

@@ -1,4 +1,4 @@
-"""What sources on a guide share, and the poles that may stand along one."""
+"""The bases of sources that read a guide, and of those that put poles along it."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from .source import Source
 from .usable import check_circle, usable
 from .wiring import Wired, in_use, refill
 
-MAX_PARTS = 64
+MAX_PARTS = 64  # Objects in one pole model. Each is an input of the node group.
 
 
 class OnGuide(Source):
@@ -39,7 +39,7 @@ class OnGuide(Source):
 
 
 class WithPoles(OnGuide, Wired):
-    """Finds the docks and the parts of the poles."""
+    """A source that copies a pole to each point of its guide. It finds the docks and parts."""
 
     pole_kind = Choice(
         "Poles From",
@@ -74,29 +74,32 @@ class WithPoles(OnGuide, Wired):
         return self.pole_collection if self.pole_kind == "COLLECTION" else self.pole
 
     def pole_members(self) -> list[Member]:
-        found, kinds = [], self.kinds()
+        found, models = [], self.pole_models()
         for entry in in_use(self.wiring.parts):
-            if isinstance(kind := kinds[min(entry.pole, len(kinds) - 1)], Collection):
+            if isinstance(model := models[min(entry.pole, len(models) - 1)], Collection):
                 found.append(
-                    Member(entry.object, None, FIRST_PICK + entry.pole, kind.instance_offset[:])
+                    Member(entry.object, None, FIRST_PICK + entry.pole, model.instance_offset[:])
                 )
             else:
-                found.append(Member(entry.object, kind, FIRST_PICK + entry.pole))
+                found.append(Member(entry.object, model, FIRST_PICK + entry.pole))
         return found
 
     def wires(self) -> int:
         return sum(dock.pole == 0 for dock in in_use(self.wiring.docks))
 
     def prepare(self, context: EvalContext) -> None:
-        kinds = self.kinds()
-        signature = " ".join(["found", *(each.name for each in kinds if each and self.is_picked())])
-        if self.wiring.signature == signature and not self.strays()[0]:
+        """Find and store the docks and the parts of each pole model, unless they are known."""
+        models = self.pole_models()
+        signature = " ".join(
+            ["found", *(each.name for each in models if each and self.is_picked())]
+        )
+        if self.wiring.signature == signature and not self.detached_docks()[0]:
             return
         parts = [
             [] if not self.is_picked() and isinstance(k, Collection) else self._parts_of(k, context)
-            for k in kinds
+            for k in models
         ]
-        found = [docks.find(kind, context) if kind else [] for kind in kinds]
+        found = [docks.find(model, context) if model else [] for model in models]
         for entries, objects in ((self.wiring.docks, found), (self.wiring.parts, parts)):
             refill(
                 entries, [{"object": o, "pole": n} for n, own in enumerate(objects) for o in own]
@@ -104,13 +107,13 @@ class WithPoles(OnGuide, Wired):
         self.wiring.signature = signature
 
     def diagnose(self, context: EvalContext) -> str:
-        return self.unwired(self.kinds(), context)
+        return self.unwired(self.pole_models(), context)
 
     def poles(self, context: EvalContext) -> list[Pole]:
-        """Measure each kind of pole, or raise if one cannot serve."""
-        pole, cable, kinds = self.instanced_pole(), self.cable, self.kinds()
+        """Measure each pole model, or raise if one cannot be used."""
+        pole, cable, models = self.instanced_pole(), self.cable, self.pole_models()
         if pole and cable.type != "MESH":
-            raise CatenaryError("Poles need a mesh cable, not a curve")
+            raise CatenaryError("Poles need a mesh cable, not a curve. Convert it to a mesh")
         if isinstance(pole, Object):
             usable(cable, pole, "pole", context, is_shape=True)
             for part in filter(None, (entry.object for entry in in_use(self.wiring.parts))):
@@ -120,21 +123,21 @@ class WithPoles(OnGuide, Wired):
                 f'The pole collection "{pole.name}" contains this cable, or depends on it in a '
                 "circle. Move it out"
             )
-        found = [list[Object]() for _ in kinds]
-        for dock in (each for each in in_use(self.wiring.docks) if each.pole < len(kinds)):
+        found = [list[Object]() for _ in models]
+        for dock in (each for each in in_use(self.wiring.docks) if each.pole < len(models)):
             found[dock.pole].append(usable(cable, dock.object, "dock", context))
         as_drawn = are_as_drawn(self)
         return [
             guide_poles.measured(*pair, as_drawn, context)
-            for pair in zip(kinds, found, strict=True)
+            for pair in zip(models, found, strict=True)
         ]
 
     def is_picked(self) -> bool:
         """Whether an attribute picks each pole from a collection."""
         return bool(self.pole_attribute) and isinstance(self.instanced_pole(), Collection)
 
-    def kinds(self) -> Sequence[Object | Collection | None]:
-        """List the poles that there are to pick from, or else the one."""
+    def pole_models(self) -> Sequence[Object | Collection | None]:
+        """List the pole models that Pole By picks from, or else the one pole."""
         pole = self.instanced_pole()
         if isinstance(pole, Collection) and self.pole_attribute:
             return relatives.picks(pole) or [pole]
@@ -143,7 +146,10 @@ class WithPoles(OnGuide, Wired):
     def _parts_of(
         self, pole: Object | Collection | None, context: EvalContext
     ) -> list[Object | None]:
-        """One that shows nothing has an empty entry, so that the poles keep their numbers."""
+        """List the objects that make up a pole model.
+
+        One with nothing to show gets a None, so that the other models keep their numbers.
+        """
         if pole is None:
             return []
         if isinstance(pole, Object):
@@ -157,8 +163,8 @@ class WithPoles(OnGuide, Wired):
             raise CatenaryError(f'"{pole.name}" has over {MAX_PARTS} parts. Use a collection')
         return [*(part for part in parts if part != self.cable)] or [None]
 
-    def strays(self) -> tuple[bool, str]:
-        """Say whether a pole has lost all its docks, with a notice if any has left."""
-        kinds = dict(enumerate(self.kinds()))
-        wired = ((kinds.get(dock.pole), dock.object) for dock in in_use(self.wiring.docks))
-        return docks.strays([(pole, dock) for pole, dock in wired if pole])
+    def detached_docks(self) -> tuple[bool, str]:
+        """Return whether a pole has lost all its docks, and a notice if it has lost any."""
+        models = dict(enumerate(self.pole_models()))
+        wired = ((models.get(dock.pole), dock.object) for dock in in_use(self.wiring.docks))
+        return docks.detached([(pole, dock) for pole, dock in wired if pole])

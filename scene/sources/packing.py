@@ -1,4 +1,4 @@
-"""The cross-section of a packed bundle."""
+"""The cross-section of a packed bundle, and how much room a cable of any style takes up."""
 
 import math
 from functools import lru_cache
@@ -15,16 +15,19 @@ from ..geometry.parts import Parts
 from . import bundles
 
 MOST_STRANDS = bundle.SIZES[-1]
-THINNEST = 0.05  # As a share of the radius. A strand of none would have no place.
+THINNEST = 0.05  # As a share of the radius. A strand with no radius could not be packed.
 
 
 class Packing(NamedTuple):
+    """How the strands of a packed bundle lie about its centre line."""
+
     strands: Floats
-    """A row for each: its place across the bundle and its radius, in units of `strand_radius`."""
+    """Each strand's (x, y, radius) in the cross-section, in units of `strand_radius`."""
     strand_radius: float
     twist: float
-    """In radians for each unit of length."""
+    """The bundle's twist, in radians for each unit of length."""
     loosen: float
+    """The share by which the bundle swells between two ties."""
 
     def outer_radius(self, is_loosened: bool = False) -> float:
         """Return how far the strands reach from the centre line, at a tie or between two."""
@@ -35,7 +38,7 @@ class Packing(NamedTuple):
 
 
 def of(settings: CableSettings, parts: Parts) -> Packing | None:
-    """Return how a cable's strands are packed, if they are."""
+    """Return how a cable's strands are packed, or None if they are not."""
     if not settings.is_packed() or settings.strands > MOST_STRANDS:
         return None
     outer, given = style_of(settings).outer_radius(parts), bundles.of(settings)
@@ -49,7 +52,7 @@ def of(settings: CableSettings, parts: Parts) -> Packing | None:
 
 
 def lift(settings: CableSettings, parts: Parts) -> OuterRadius:
-    """Return how far a cable's line stays from a surface, in its own space."""
+    """Return how far a cable's centre line stays from a surface that it lies on, in its space."""
     style = style_of(settings)
     if settings.cable.type != "MESH":
         return OuterRadius(settings.radius * style.has_surface)  # A curve's bevel is round.
@@ -57,7 +60,17 @@ def lift(settings: CableSettings, parts: Parts) -> OuterRadius:
     return OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
 
 
+def half_width(settings: CableSettings, parts: Parts) -> float:
+    """Return the radius that an end piece or a sleeve must fit round, in the cable's space.
+
+    Unlike `lift`, it takes a bundle at a tie, and a flat style by its width.
+    """
+    packed = of(settings, parts)
+    return packed.outer_radius() if packed else style_of(settings).half_width(parts)
+
+
 @lru_cache(maxsize=256)
 def _packed(given: bundles.Bundle) -> Floats:
+    """Return (x, y, radius) for each strand, with the circles packed tightly."""
     radii = np.maximum(given.radius_scale(), THINNEST)
     return np.column_stack((pack(radii), radii))

@@ -1,4 +1,4 @@
-"""Where one anchor is: on an object, a bone, a vertex, a cable or its pole, or at a point."""
+"""The position and the axes of one anchor: on an object, bone, vertex, cable or pole."""
 
 from collections.abc import Sequence
 
@@ -18,14 +18,17 @@ from .usable import usable
 def position(
     cable: Object, anchor: AnchorSettings, context: EvalContext, is_known: bool = False
 ) -> Sequence[float] | Floats:
-    """Return where an anchor is in the world. A holder that `is_known` to serve is not checked."""
+    """Return an anchor's position in the world.
+
+    `is_known` skips the checks on its object, for a frame on which those cannot have changed.
+    """
     kind = anchor.kind
     if kind == "POINT":
         return anchor.exact_point()
     if not ((holder := anchor.object) and is_known):
         holder = usable(cable, holder, "anchor", context, kind in ("VERTEX", "CABLE", "POLE"))
     if kind == "POLE":
-        return transform(standing.holding(anchor, holder, context).matrix, anchor.offset)
+        return transform(standing.pole_of(anchor, holder, context).matrix, anchor.offset)
     if kind == "CABLE":
         return on_cable.position(holder, anchor.place, context) + anchor.offset
     if kind == "OBJECT" and not any(anchor.offset):
@@ -45,7 +48,7 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
     if anchor.kind in ("POINT", "CABLE") or anchor.object is None:
         return np.eye(3)
     if anchor.kind == "POLE":
-        return standing.holding(anchor, anchor.object, context).matrix[:3, :3]
+        return standing.pole_of(anchor, anchor.object, context).matrix[:3, :3]
     matrix = context.matrix(anchor.object)
     if anchor.kind == "BONE":
         matrix = matrix @ pose_bone(anchor.object, anchor.bone, context).matrix
@@ -53,21 +56,21 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
 
 
 def as_point(anchor: AnchorSettings, context: EvalContext) -> None:
-    """Put an anchor's place into its point, and its directions into the world's space."""
+    """Store an anchor's position as its point, and turn its directions into world space."""
     place, turn = position(anchor.cable, anchor, context), axes(anchor, context)
     anchor.assign(exactly(place))
     turn_directions(anchor, turn)
 
 
 def turn_directions(anchor: AnchorSettings, turn: Floats) -> None:
-    """Apply a 3 by 3 matrix to an anchor's direction and to its surface."""
+    """Transform an anchor's direction and its surface normal by a 3 by 3 matrix."""
     for name, matrix in (("direction", turn), ("normal", np.linalg.pinv(turn).T)):
         if any(way := getattr(anchor, name)):
             anchor.assign({name: unit(matrix @ way).tolist()})
 
 
 def link(anchor: AnchorSettings) -> Link | None:
-    """Return what an anchor moves with."""
+    """Return the dependency on what an anchor moves with, if there is any."""
     kind, holder = anchor.kind, anchor.object
     if holder is None or kind == "POINT":
         return None
@@ -80,7 +83,7 @@ def link(anchor: AnchorSettings) -> Link | None:
 def pose_bone(holder: Object, name: str, context: EvalContext) -> PoseBone:
     """Return an evaluated bone, or raise if there is no such one."""
     if holder.type != "ARMATURE":
-        raise CatenaryError(f'"{holder.name}" is not an armature, so it has no bones')
+        raise CatenaryError(f'"{holder.name}" is not an armature, so it has no bones. Pick another')
     context.require_evaluation()
     pose = context.evaluated(holder).pose
     if pose is None or name not in pose.bones:
@@ -89,13 +92,16 @@ def pose_bone(holder: Object, name: str, context: EvalContext) -> PoseBone:
 
 
 def _vertex(holder: Object, anchor: AnchorSettings, context: EvalContext) -> Sequence[float]:
+    """Return the deformed position of an anchor's vertex, in its object's space."""
     if holder.type != "MESH":
-        raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices')
+        raise CatenaryError(f'"{holder.name}" is not a mesh, so it has no vertices. Pick another')
     if (index := bookmarks.vertex_of(anchor, holder, context)) == bookmarks.GONE:
         raise CatenaryError(
             f'The vertex of "{holder.name}" that held the cable is gone. Pick another, or undo'
         )
     with context.deformed(holder) as mesh:
         if index >= (count := len(mesh.vertices)):
-            raise CatenaryError(f'"{holder.name}" has no vertex {index}: it has {count}')
+            raise CatenaryError(
+                f'"{holder.name}" has no vertex {index}: it has {count}. Pick another'
+            )
         return mesh.vertices[index].co[:]

@@ -23,11 +23,13 @@ from .wiring import Wired, in_use, refill
 
 
 class Poles(Listed, Wired):
+    """Wires between poles that already stand in the scene, one in each entry of the anchors."""
+
     label, description, number = "Poles", "The docks on a list of poles", 1
 
     def prepare(self, context: EvalContext) -> None:
         poles = self._poles(context)
-        if self.wiring.signature != self._signature(poles) or self._strays(poles)[0]:
+        if self.wiring.signature != self._signature(poles) or self._detached_docks(poles)[0]:
             self._wire(poles, context)
 
     def spans(self, context: EvalContext) -> SpanSet:
@@ -40,7 +42,7 @@ class Poles(Listed, Wired):
         points = np.array([docks.position(poles[p.pole], dock, context) for p, dock in pairs])
         keys = np.array([each.pole * limits.MAX_DOCKS + each.number for each in pieces], np.uint64)
         starts, ends = [wire.start for wire in wires], [wire.end for wire in wires]
-        notice = self._strays(poles)[1] or self.wiring.notice
+        notice = self._detached_docks(poles)[1] or self.wiring.notice
         sliding = dict(zip(poles, self.sliding(), strict=True))
         slides = np.array([sliding[pieces[end].pole] for end in ends])
         spans = SpanSet(points[starts], points[ends], lambda: (keys[starts], keys[ends]))
@@ -86,16 +88,21 @@ class Poles(Listed, Wired):
         layout.operator("catenary.find_docks", icon="FILE_REFRESH")
 
     def _poles(self, context: EvalContext) -> dict[int, Object]:
+        """Return the poles by their anchors' keys, or raise if one cannot be used."""
         limits.check_anchors(len(self.anchors))
         return {a.key: usable(self.cable, a.object, "pole", context) for a in self.anchors}
 
     def _signature(self, poles: dict[int, Object]) -> str:
+        """Return text that changes whenever the poles must be wired anew."""
         return f"{self.route} {list(poles)}"
 
-    def _strays(self, poles: dict[int, Object]) -> tuple[bool, str]:
-        return docks.strays([(poles[dock.pole], dock.object) for dock in in_use(self.wiring.docks)])
+    def _detached_docks(self, poles: dict[int, Object]) -> tuple[bool, str]:
+        return docks.detached(
+            [(poles[dock.pole], dock.object) for dock in in_use(self.wiring.docks)]
+        )
 
     def _wire(self, poles: dict[int, Object], context: EvalContext) -> None:
+        """Find the poles' docks, pair them along the route, and store the wires."""
         keys, objects = list(poles), list(poles.values())
         found = [docks.find(pole, context) for pole in objects]
         for pole, its_docks in zip(objects, found, strict=True):
@@ -118,7 +125,7 @@ class Poles(Listed, Wired):
             seen = [offsets[pole] @ stance.about_z(math.atan2(y, x)) for pole in (a, b)]
             # One pole that is side on, as at a corner, brings the wires together at one end only.
             if all(pairs := list(map(docks.coinciding, names, seen))) and not notice:
-                notice = f"{pairs[0]}. Turn the poles, and press Find Docks"
+                notice = f"{pairs[0]}. Turn the poles across the line. Press Find Docks"
 
         wiring = self.wiring
         wiring.signature, wiring.notice = self._signature(poles), notice

@@ -1,7 +1,7 @@
-"""Which way is up in a socket, so that a cable's cross-section can turn with what holds it.
+"""Finds which way is up in a socket, so that a cable's cross-section turns with its holder.
 
-It is the holder's Z. In a socket that points along that, it is the holder's X or Y, whichever left
-the cable most nearly level when it was first needed.
+Up is the holder's Z. In a socket that points along Z, it is the holder's X or Y, whichever left the
+cable most nearly level when it was first needed.
 """
 
 import math
@@ -25,7 +25,7 @@ ALONG_Z = 0.9
 _SIDES = np.array(((1.0, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)))
 
 
-def show_roll(settings: CableSettings) -> bool:
+def shows_roll(settings: CableSettings) -> bool:
     """Whether a cable looks different when a socket turns about its own axis."""
     is_plain = style_of(settings).is_round() and not settings.is_packed()
     return settings.cable.type == "MESH" and (not is_plain or settings.view(Hung).is_used())
@@ -39,7 +39,10 @@ def tops(
     gravity: table.Gravity,
     context: EvalContext,
 ) -> Floats:
-    """Return `SpanSet.tops` for spans between `pairs` of anchors."""
+    """Return the up direction at each end of each span, as `SpanSet.tops`.
+
+    `pairs` has the index of each span's first anchor, and then of its second.
+    """
     found, up = np.zeros(directions.shape), table.up_of(gravity)
     for span, end in np.argwhere(directions.any(axis=2)).tolist():
         anchor, tangent = anchors[pairs[end][span]], directions[span, end] * (1 - 2 * end)
@@ -61,7 +64,7 @@ def keep_tops(
     found: Floats,
     context: EvalContext,
 ) -> None:
-    """Store on each anchor which of its holder's axes is up, so that it stays so as that turns."""
+    """Store on each anchor which of its holder's axes is up, so that it turns with the holder."""
     for span, end in np.argwhere(found.any(axis=2)).tolist():
         anchor = anchors[pairs[end][span]]
         if lacks_top(anchor):
@@ -70,7 +73,7 @@ def keep_tops(
 
 
 def lacks_top(anchor: AnchorSettings) -> bool:
-    """Whether `keep_tops` has something to store on it."""
+    """Return whether an anchor points along its holder's Z, and has no up axis stored yet."""
     return _is_along_z(anchor) and not any(anchor.top) and anchor.kind not in ("POINT", "CABLE")
 
 

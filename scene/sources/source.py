@@ -1,4 +1,4 @@
-"""What every source and structure declares."""
+"""The base classes of sources and structures, and the checks on the objects that they read."""
 
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
@@ -20,53 +20,57 @@ class Holder(NamedTuple):
     """What holds one end of a span."""
 
     object: Object | None
-    """That which moves this end alone, if anything does."""
+    """The object that moves this end and no other, if there is one."""
     anchor: AnchorSettings | None = None
     """Its entry in the list of anchors, if it has one of its own."""
 
 
 class Sheet(NamedTuple):
-    """Faces between the markers: those of a guide, or else a plank for every four."""
+    """A shell or a deck: faces whose corners are the markers."""
 
     guide: Object | None
+    """The mesh whose faces it copies. With None, every four markers make a plank."""
     finish: Finish
 
 
 class Layout(CableSettings, Kind):
-    """What sources and structures have in common."""
+    """The base of sources and structures, which together make a cable's spans."""
 
     is_tied: ClassVar[bool] = False
-    """Its spans are pieces that hold each other, and not one for each pair of anchors."""
+    """Whether its spans are tied to each other, as in a net, a web or a bridge."""
     has_knots: ClassVar[bool] = False
-    """Their ends find their own places, and of the shape inputs only the factor has an effect."""
+    """Whether its knots are solved for, as in a net or a web. Its one shape input is Slack."""
 
 
 class Source(Layout):
-    """Says where spans run."""
+    """Says where a cable's spans run. Each subclass is listed in `SOURCES`."""
 
     has_anchor_list: ClassVar[bool] = False
+    """Whether it uses the cable's list of anchors."""
     takes_new_empties: ClassVar[bool] = False
+    """Whether any object or point can be added to that list, and not only a pole."""
     has_poles: ClassVar[bool] = False
-    """Its markers are poles."""
+    """Whether its markers stand for poles."""
     has_end_handles: ClassVar[bool] = False
+    """Whether the ends of its spans can be dragged in the viewport."""
 
     def prepare(self, context: EvalContext) -> None:
-        """Store what takes a search to find, if that is out of date."""
+        """Search for what `spans` needs, such as docks, and store it. It is called on edits."""
 
     def spans(self, context: EvalContext) -> SpanSet:
         """Read the spans, and change nothing. Raise CatenaryError if something is missing."""
         raise NotImplementedError
 
     def moved(self, spans: SpanSet, context: EvalContext) -> SpanSet:
-        """Read again only what a frame can change of spans that it gave as movable."""
+        """Return its earlier `spans` with their ends as on this frame, if they are movable."""
         raise NotImplementedError
 
     def is_laid(self) -> bool:
-        """Whether its spans have paths."""
+        """Return whether its spans are laid along paths, and do not simply hang."""
         return False
 
     def has_leads(self) -> bool:
-        """Whether its spans have leads."""
+        """Return whether an end piece or a sleeve holds any span straight at an anchor."""
         return False
 
     def wires(self) -> int:
@@ -74,11 +78,11 @@ class Source(Layout):
         return 0
 
     def has_own_slack(self) -> bool:
-        """Whether it gives each span's length factor, so that the cable's shape input is idle."""
+        """Return whether it gives each span a length factor, in place of the shape input."""
         return False
 
     def links(self) -> list[Link]:
-        """List what the spans move with."""
+        """List the objects that the spans depend on."""
         return []
 
     def holders(self) -> list[tuple[Holder, Holder]]:
@@ -90,11 +94,11 @@ class Source(Layout):
         return None
 
     def end_mover(self, span: int, end: int) -> Callable[[Floats], None] | None:
-        """Return a function that moves an end with no holder by so much from where it is now."""
+        """Return a function that shifts a span's end by a vector, if no object holds that end."""
         return None
 
     def instanced_pole(self) -> Object | Collection | None:
-        """Return what stands at the markers."""
+        """Return the object or the collection that is copied to each marker."""
         return None
 
     def pole_members(self) -> list[Member]:
@@ -102,12 +106,12 @@ class Source(Layout):
         return []
 
     def sheet(self) -> Sheet | None:
-        """Return the faces that it has."""
+        """Return its shell, if it has one."""
         return None
 
     def forget(self) -> None:
-        """Have `prepare` search afresh."""
+        """Drop what `prepare` has stored, so that it searches again."""
 
     def diagnose(self, context: EvalContext) -> str:
-        """Say what a search through the scene shows to be amiss."""
+        """Search the scene for a fault, such as a dock with no wire, and return a message."""
         return ""

@@ -1,6 +1,6 @@
-"""Spans that depart from the cable's shape input: by an array from a script, or one by one.
+"""Values for single spans: a script's arrays of shape inputs or materials, and overrides.
 
-Edits to a line renumber its spans, so a value is tied to the two anchors of the span it was for.
+Edits renumber spans, so each value is bound to the ids of its span's two anchors.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from .span_set import SpanSet
 
 
 def store(settings: CableSettings, values: Floats) -> None:
-    """Keep one value for each span. The cable's own value must already be their typical one."""
+    """Store a shape input for each span, relative to the cable's own, which must be set first."""
     settings.cable[SPAN_VALUES] = {
         "mode": settings.mode,
         "reference": settings.value_of(settings.mode),
@@ -35,7 +35,10 @@ def remove(cable: Object) -> None:
 
 
 def values_for(settings: CableSettings, mode: str, spans: SpanSet) -> Floats | float:
-    """Return each span's input. The cable's moves stored heights by as much, the rest in ratio."""
+    """Return the shape input of each span, or the cable's if no script has stored any.
+
+    Stored values follow later changes to the cable's: heights by the difference, others in ratio.
+    """
     value = settings.value_of(mode)
     if stored_mode(settings.cable) != mode:
         return value
@@ -59,6 +62,10 @@ def slots_for(cable: Object, spans: SpanSet) -> Indices | None:
 
 
 def _by_span(stored: Any, spans: SpanSet, otherwise: float) -> Floats | None:
+    """Return stored values in the spans' present order, with `otherwise` for a new span.
+
+    Values that are not bound to anchors need as many spans as before, or the result is None.
+    """
     values = np.array(stored["values"])
     if "spans" not in stored:
         return values if len(values) == len(spans.starts) else None
@@ -73,9 +80,11 @@ def apply_overrides(
 ) -> str:
     """Write the overrides into a table. Return a notice if one of them has no span."""
     notice = ""
-    for override, row, _ in _placed(settings, spans):
+    for override, row, _ in _locate_overrides(settings, spans):
         if row is None:
-            notice = f"The override for span {override.span} has no effect: that span is gone"
+            notice = (
+                f"The override for span {override.span} has no effect: that span is gone. Remove it"
+            )
         else:
             value = modes.to_solver(override.mode, override.value_of(override.mode), units)
             columns[table.MODE, row], columns[table.VALUE, row] = modes.CODES[override.mode], value
@@ -83,17 +92,20 @@ def apply_overrides(
 
 
 def tie(settings: CableSettings, spans: SpanSet) -> None:
-    """Store which anchors each value and each override now belongs to."""
+    """Bind each stored value and each override to the anchors of the span that it is for."""
     for stored in map(settings.cable.get, (SPAN_VALUES, SPAN_SLOTS)):
-        is_untied = stored and "spans" not in stored and not spans.is_fixed
-        if is_untied and len(stored["values"]) == len(spans.starts):
+        is_unbound = stored and "spans" not in stored and not spans.is_fixed
+        if is_unbound and len(stored["values"]) == len(spans.starts):
             stored["spans"] = _keys(spans).view(np.intc)
-    for override, row, key in _placed(settings, spans):
+    for override, row, key in _locate_overrides(settings, spans):
         if row is not None and (override.span, override.span_key) != (row, key):
             override.span, override.span_key = row, key
 
 
-def _placed(settings: CableSettings, spans: SpanSet) -> list[tuple[SpanOverride, int | None, str]]:
+def _locate_overrides(
+    settings: CableSettings, spans: SpanSet
+) -> list[tuple[SpanOverride, int | None, str]]:
+    """List each override with the present index of its span, or None, and that span's key."""
     if not settings.overrides:
         return []
     keys = _keys(spans)
@@ -102,6 +114,7 @@ def _placed(settings: CableSettings, spans: SpanSet) -> list[tuple[SpanOverride,
 
 
 def _row_of(override: SpanOverride, keys: hash_random.Keys) -> int | None:
+    """Return the present index of an override's span, or None if that is gone."""
     if override.span < len(keys) and override.span_key in ("", str(keys[override.span])):
         return override.span
     rows = np.flatnonzero(keys == np.uint64(override.span_key)) if override.span_key else []
@@ -109,6 +122,7 @@ def _row_of(override: SpanOverride, keys: hash_random.Keys) -> int | None:
 
 
 def _keys(spans: SpanSet) -> hash_random.Keys:
+    """Return a key for each span that outlasts renumbering and reversal."""
     if spans.is_fixed:
         return np.arange(len(spans.starts), dtype=np.uint64)
     starts, ends = spans.ids()

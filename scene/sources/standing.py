@@ -19,10 +19,12 @@ from ..geometry.parts import are_as_drawn
 from .guide import Guide
 
 
-class Standing(NamedTuple):
+class PlacedPole(NamedTuple):
+    """One pole that a guide has placed."""
+
     number: int
     name: str
-    """It outlasts edits of the guide."""
+    """Its id, which outlasts edits of the guide."""
     matrix: Floats
 
 
@@ -35,7 +37,7 @@ def has_poles(line: Object) -> bool:
 
 
 def frames(line: Object, context: EvalContext) -> tuple[Floats, list[int], list[str]]:
-    """Return the matrix, the kind and the name of each of a cable's poles."""
+    """Return the world matrix, the model's number and the id of each of a cable's poles."""
     if not has_poles(line):
         raise CatenaryError(f'"{line.name}" places no poles. Pick another')
     spans = context.settings(line).view(Guide).spans(context)
@@ -56,14 +58,16 @@ def parts(line: Object, context: EvalContext) -> Iterator[tuple[Object, Floats]]
             Member(obj, None, FIRST_PICK, pole.instance_offset[:]) for obj in pole.all_objects
         ]
     placed = [
-        (m.slot - FIRST_PICK, m.obj, _about_foot(m, source, context)) for m in members if m.obj
+        (m.slot - FIRST_PICK, m.obj, _relative_to_foot(m, source, context))
+        for m in members
+        if m.obj
     ]
     matrices, kinds, _ = frames(line, context)
     for matrix, kind in zip(matrices, kinds, strict=True):
         yield from ((obj, matrix @ own) for slot, obj, own in placed if slot == kind)
 
 
-def holding(anchor: AnchorSettings, line: Object, context: EvalContext) -> Standing:
+def pole_of(anchor: AnchorSettings, line: Object, context: EvalContext) -> PlacedPole:
     """Return the pole that holds an anchor, or raise."""
     matrices, _, names = frames(line, context)
     if anchor.bookmark and anchor.bookmark not in names:
@@ -71,11 +75,14 @@ def holding(anchor: AnchorSettings, line: Object, context: EvalContext) -> Stand
             f'The pole of "{line.name}" that held the cable is gone. Pick another, or undo'
         )
     if (number := names.index(anchor.bookmark) if anchor.bookmark else anchor.pole) >= len(names):
-        raise CatenaryError(f'"{line.name}" has no pole {number}: it has {len(names)}')
-    return Standing(number, names[number], matrices[number])
+        raise CatenaryError(
+            f'"{line.name}" has no pole {number}: it has {len(names)}. Pick another'
+        )
+    return PlacedPole(number, names[number], matrices[number])
 
 
-def _about_foot(member: Member, source: Guide, context: EvalContext) -> Floats:
+def _relative_to_foot(member: Member, source: Guide, context: EvalContext) -> Floats:
+    """Return the matrix of a pole's part relative to the pole's foot and heading."""
     assert member.obj
     back, origin = np.eye(4), np.array(member.offset)
     if member.root:

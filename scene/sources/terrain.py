@@ -1,4 +1,4 @@
-"""The ground that poles stand on."""
+"""Projects points onto a terrain mesh, for poles to stand on and to measure clearance."""
 
 import numpy as np
 from bpy.types import Object
@@ -10,13 +10,16 @@ from ..data.context import EvalContext, transform
 
 
 def stand_on(terrain: Object, points: Floats, context: EvalContext) -> int:
-    """Move points straight up or down onto the terrain's top. Return how many are beside it."""
+    """Move points straight up or down onto the terrain, in place. Return how many miss it."""
     if terrain.type != "MESH":
-        raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh')
+        raise CatenaryError(f'The terrain "{terrain.name}" must be a mesh. Pick another')
     context.require_evaluation()
     ground, matrix = context.evaluated(terrain), context.matrix(terrain)
     if not ground.is_evaluated or not abs(matrix.determinant()) > 0:
-        raise CatenaryError(f'The terrain "{terrain.name}" has a scale of zero, or is not loaded')
+        raise CatenaryError(
+            f'The terrain "{terrain.name}" has a scale of zero, or is not loaded. Scale it up, or '
+            "pick another"
+        )
     inverse = matrix.to_3x3().inverted()
     heights = transform(matrix, np.array([corner[:] for corner in ground.bound_box]))[:, 2]
     above = points.copy()

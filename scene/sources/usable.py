@@ -10,7 +10,10 @@ from ..data.context import EvalContext
 def usable(
     cable: Object, holder: Object | None, role: str, context: EvalContext, is_shape: bool = False
 ) -> Object:
-    """Return an object whose place or shape the cable reads, or raise if it cannot serve."""
+    """Return an object that the cable reads, or raise if it is missing or depends on the cable.
+
+    Messages call it the `role`. `is_shape` says that its geometry is read, and not only its place.
+    """
     remedy = "Press Find Docks" if role == "dock" else "Pick another"
     if holder is None:
         raise CatenaryError(f"The {role} is missing. {remedy}")
@@ -32,7 +35,7 @@ def usable(
 def check_circle(
     cable: Object, holder: Object, role: str, context: EvalContext, is_shape: bool
 ) -> None:
-    """Raise if an object's place or shape is made from the cable."""
+    """Raise if an object's place or shape depends on the cable, which would be a cycle."""
     if context.is_made_from(holder, cable, is_shape):
         raise CatenaryError(
             f'The {role} "{holder.name}" depends on this cable, so they would shape each other '

@@ -1,4 +1,4 @@
-"""Ready-made structures, and what a cable's source and structure come to together."""
+"""Structures, which build a web, a bridge or an overhead line on a source's spans."""
 
 import math
 from collections.abc import Mapping
@@ -19,13 +19,15 @@ STRUCTURES: dict[str, type[Structure]] = {
 
 
 class StructureChoice(Settings):
+    """The setting that picks a cable's structure."""
+
     structure = Choice(
         "Structure", "What is built between the anchors", STRUCTURES, use=Use.KEYWORD
     )
     previous_structure = Text("", "The structure before a switch", use=Use.HIDDEN)
 
     def changed(self, name: str) -> None:
-        """After a switch, the settings that the user has left alone start afresh."""
+        """Give the new structure its starting values, but keep those that the user has set."""
         if source_of(self).is_tied:
             return
         metres = EvalContext().metres_per_unit
@@ -47,13 +49,13 @@ def chosen_structure(settings: Settings) -> Structure:
 
 
 def structure_of(settings: Settings) -> Structure:
-    """Return the structure in effect. Spans that are tied already take none."""
+    """Return the structure in effect. A source that is a network already takes none."""
     chosen = chosen_structure(settings)
     return settings.view(Structure) if chosen.is_tied and source_of(settings).is_tied else chosen
 
 
 def is_tied(settings: Settings) -> bool:
-    """Whether a cable's spans are pieces that hold each other."""
+    """Return whether a cable's spans are tied to each other: it is a net or a structure."""
     return source_of(settings).is_tied or chosen_structure(settings).is_tied
 
 
@@ -69,7 +71,7 @@ def sheet_of(settings: Settings) -> Sheet | None:
 
 
 def first_settings(given: Mapping[str, object], metres_per_unit: float) -> dict[str, object]:
-    """Return what a new cable is given, after what suits its structure."""
+    """Return the settings given for a new cable, with its structure's starting values added."""
     if "structure" not in given:
         return dict(given)
     starts = _starts(STRUCTURES[str(given["structure"])], metres_per_unit)
@@ -79,5 +81,6 @@ def first_settings(given: Mapping[str, object], metres_per_unit: float) -> dict[
 
 
 def _starts(kind: type[Structure], metres_per_unit: float) -> dict[str, float]:
+    """Return a structure's starting values, in the scene's units."""
     declared, starts = kind.declared(), kind.starts_with.items()
     return {name: declared[name].in_units(value, metres_per_unit) for name, value in starts}

@@ -10,20 +10,22 @@ from ..span_set import SpanSet
 
 
 class Structure(Layout):
-    """Turns a cable's spans into many pieces. This base leaves them as they are."""
+    """Builds a network on a cable's spans. This base class is the choice None."""
 
     label, description, number = "None", "Plain spans", 0
     starts_with: ClassVar[Mapping[str, float]] = {}
-    """The settings that suit a new one, with lengths in metres."""
+    """The starting values of its settings, with lengths in metres."""
     route_of_new: ClassVar[str] = "PATH"
+    """The route by which a new one joins the selected objects."""
     uses_docks: ClassVar[bool] = True
+    """Whether a new one hangs from the selected objects' docks, if they have any."""
     finish: ClassVar[Finish | None] = None
-    """In place of a plain tube's."""
+    """The material that it gets in place of a plain tube's."""
 
     def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
-        """Return the pieces. `sags` are those of the spans with nothing on them."""
+        """Return the network's spans. `sags` are those of the source's spans with no load."""
         return spans
 
     def sheet(self, source: Source) -> Sheet | None:
-        """Return the faces that it has."""
+        """Return its deck, if it has one."""
         return None

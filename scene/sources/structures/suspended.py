@@ -20,14 +20,15 @@ from ..source import Sheet, Source
 from ..span_set import Knots, SpanSet, between_knots
 from .structure import Structure
 
-HANGER, CONTACT_WIRE = 0.45, 0.9  # In radii of the cable.
-PLANK_GAP = 0.1
-# Its EA in the general solver, in loads on one support. A straight piece needs some stretch.
+HANGER = 0.45  # A hanger's radius, as a share of the main cable's.
+CONTACT_WIRE = 0.9  # The contact wire's radius, as a share of the main cable's.
+PLANK_GAP = 0.1  # The gap between a rope bridge's planks, as a share of their spacing.
+# EA in the general solver, as a multiple of one support's load. A straight piece needs stretch.
 RIGID = 1e5
 
 
-class _Parts:
-    """Collects pieces, each given as (spans, pieces, 3) ends."""
+class _Pieces:
+    """Collects the pieces of a structure, and ties them into a network."""
 
     def __init__(self) -> None:
         self._columns: list[tuple[Floats, ...]] = []
@@ -40,9 +41,10 @@ class _Parts:
         cut: Floats | None = None,
         load: Floats | float = 0,
     ) -> None:
-        """Add pieces of one thickness, straight unless they are `cut` to lengths.
+        """Add pieces with (spans, pieces, 3) ends, whose radius is `scale` times the cable's.
 
-        A `load` hangs at the end of each, in weights of one unit of cable.
+        They are straight unless `cut` gives their lengths. A `load` hangs at the end of each, as a
+        multiple of the weight of one unit of cable.
         """
         lengths = np.linalg.norm(ends - starts, axis=-1) if cut is None else cut
         flat = starts.reshape(-1, 3), ends.reshape(-1, 3), lengths.reshape(-1)
@@ -58,16 +60,18 @@ class _Parts:
         used, knots = np.unique(numbers, return_inverse=True)
         edges, pinned = knots[: len(tips)].reshape(-1, 2), np.unique(knots[len(tips) :])
         stiffness = RIGID * (lengths.sum() + loads.sum()) / len(pinned)
-        tied = Knots(
+        network = Knots(
             points[used], edges, pinned, stiffness, loads=summed(edges[:, 1], loads, len(used))
         )
-        found = between_knots(tied, lengths, numbers[: len(tips)].reshape(-1, 2))
+        found = between_knots(network, lengths, numbers[: len(tips)].reshape(-1, 2))
         return found._replace(
             starts=starts, ends=ends, markers=markers, notice=notice, radius_scale=scale
         )
 
 
 class Suspended(Structure):
+    """The base of structures that hang something from a main cable."""
+
     is_tied = True
     default_use = Use.KEYWORD
 
@@ -83,6 +87,8 @@ class Suspended(Structure):
 
 
 class Bridge(Suspended):
+    """A suspension bridge, or with a Deck Curve of 1, a rope bridge."""
+
     label, description, number = "Bridge", "Main cables, and hangers down to a deck", 3
     starts_with = {"length_factor": 0.026, "segments": 4, "radius": 0.04}
     starts_with |= {"hanger_gap": 1, "deck_width": 2}
@@ -115,31 +121,33 @@ class Bridge(Suspended):
         sides, across = (-0.5, 0.5) if width else (0,), _across(spans, up) * width
         # With a curve of 1 the deck runs parallel to the cable, as on a rope bridge.
         level = (1 - self.deck_curve) * sags.max() + self.hanger_gap
-        parts, edges, pins = _Parts(), [], []
+        pieces, edges, pins = _Pieces(), [], []
         for side in sides:
             shift = side * across
             own = spans._replace(starts=spans.starts + shift[:, 0], ends=spans.ends + shift[:, 1])
             chord, drops, lengths = _main_cable(own, self, sags, self.deck_weight / len(sides))
             knots = chord - drops[..., None] * up
             edges.append(edge := chord - (level + self.deck_curve * drops)[..., None] * up)
-            parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
+            pieces.add(knots[:, :-1], knots[:, 1:], 1, lengths)
             bays = np.linalg.norm(np.cross(chord[:, 1:2] - chord[:, :1], up), axis=2)
             load = bays * self.deck_weight / len(sides) / self.weight
-            parts.add(knots[:, 1:-1], edge[:, 1:-1], HANGER, load=load)
+            pieces.add(knots[:, 1:-1], edge[:, 1:-1], HANGER, load=load)
             pins += [knots[:, [0, -1]], edge[:, [0, -1]]]
-            parts.add(edge[:, :-1], edge[:, 1:], 1)
-        found = parts.spans(np.array(pins), spans.markers, spans.notice)
+            pieces.add(edge[:, :-1], edge[:, 1:], 1)
+        found = pieces.spans(np.array(pins), spans.markers, spans.notice)
         if self.sheet(source) and self.cable.type == "MESH" and found.knots:
             gap = PLANK_GAP / 2 * self.deck_curve
             corners = [e[:, :-1] * (1 - at) + e[:, 1:] * at for at in (gap, 1 - gap) for e in edges]
             # Each side has its main cable, its hangers, and last the deck's edge.
             decks = found.knots.edges.reshape(2, -1, 2)[:, -edges[0][:, 1:, 0].size :]
-            tied = found.knots._replace(of_markers=decks.transpose(1, 2, 0).reshape(-1))
-            found = found._replace(markers=np.stack(corners, axis=2).reshape(-1, 3), knots=tied)
+            network = found.knots._replace(of_markers=decks.transpose(1, 2, 0).reshape(-1))
+            found = found._replace(markers=np.stack(corners, axis=2).reshape(-1, 3), knots=network)
         return found
 
 
 class OverheadLine(Suspended):
+    """A railway's overhead line: a messenger cable that holds a contact wire straight."""
+
     label, description, number = "Overhead Line", "A messenger, droppers and a contact wire", 2
     starts_with = {"length_factor": 0.001, "segments": 4, "radius": 0.012}
     starts_with |= {"hangers": 7, "hanger_gap": 0.5, "stagger": 0.25}
@@ -155,30 +163,34 @@ class OverheadLine(Suspended):
         up = table.up_of(self.gravity)
         chord, drops, lengths = _main_cable(spans, self, sags, self.weight)
         knots = chord - drops[..., None] * up
-        sides, is_first = _alternate(spans, up)
+        sides, is_first = _stagger_sides(spans, up)
         aside = sides * self.stagger
         shares = np.linspace(0, 1, chord.shape[1])[:, None]
         contact = chord - (sags.max() + self.hanger_gap) * up
         contact += aside[:, :1] * (1 - shares) + aside[:, 1:] * shares
-        parts = _Parts()
-        parts.add(knots[:, :-1], knots[:, 1:], 1, lengths)
-        parts.add(contact[:, :-1], contact[:, 1:], CONTACT_WIRE)
-        parts.add(knots[:, 1:-1], contact[:, 1:-1], HANGER)
-        parts.add(knots[:, [0, -1]][is_first], contact[:, [0, -1]][is_first], 1)
-        return parts.spans(np.array((knots, contact))[:, :, [0, -1]], spans.markers, spans.notice)
+        pieces = _Pieces()
+        pieces.add(knots[:, :-1], knots[:, 1:], 1, lengths)
+        pieces.add(contact[:, :-1], contact[:, 1:], CONTACT_WIRE)
+        pieces.add(knots[:, 1:-1], contact[:, 1:-1], HANGER)
+        pieces.add(knots[:, [0, -1]][is_first], contact[:, [0, -1]][is_first], 1)
+        return pieces.spans(np.array((knots, contact))[:, :, [0, -1]], spans.markers, spans.notice)
 
 
 def _main_cable(
     spans: SpanSet, settings: Suspended, sags: Floats, load: float
 ) -> tuple[Floats, Floats, Floats]:
-    """Points along each chord, the cable's drop below them, and its pieces' lengths."""
+    """Return the points on each chord, the cable's drops below them, and its pieces' lengths.
+
+    There is a point at each hanger and at each end. `load` is the weight held, per unit across.
+    """
     count, chords = settings.hangers + 1, spans.ends - spans.starts
     up = table.up_of(settings.gravity)
     limits.check_points(6.0 * count * len(chords), settings)
     run = np.linalg.norm(np.cross(chords, up), axis=1)
     if not run.min() > 0:
         raise CatenaryError(
-            f"Span {run.argmin()} is vertical or has no length, so it has no room for hangers"
+            f"Span {run.argmin()} is vertical or has no length, so it has no room for hangers. "
+            "Move its anchors apart sideways"
         )
     drops, lengths = suspension.pieces(run, chords @ up, sags, count, load / settings.weight)
     points = spans.starts[:, None] + chords[:, None] * np.linspace(0, 1, count + 1)[:, None]
@@ -187,12 +199,15 @@ def _main_cable(
 
 
 def _supports(spans: SpanSet) -> Indices:
-    """(spans, 2): one number for all the ends that share a support."""
+    """Number the span ends, as (spans, 2), giving ends at one support the same number."""
     return np.unique(np.stack(spans.ids(), axis=1), return_inverse=True)[1].reshape(-1, 2)
 
 
 def _across(spans: SpanSet, up: Floats) -> Floats:
-    """(spans, 2, 3): to each span's left at its ends, halving the line's turn there."""
+    """Return the level direction to the left at each span's ends, as (spans, 2, 3).
+
+    At a support between two spans it bisects the line's turn.
+    """
     left = np.asarray(np.cross(up, spans.ends - spans.starts), np.float64)
     normals, supports = unit(left)[:, None], _supports(spans)
     firsts = np.unique(supports, return_index=True)[1] // 2
@@ -206,8 +221,11 @@ def _across(spans: SpanSet, up: Floats) -> Floats:
     return unit(signs * sums[supports] + 1e-9 * normals)
 
 
-def _alternate(spans: SpanSet, up: Floats) -> tuple[Floats, Flags]:
-    """A side for each end that changes from support to support, and one end at each support."""
+def _stagger_sides(spans: SpanSet, up: Floats) -> tuple[Floats, Flags]:
+    """Return the direction of the stagger at each span's ends, which alternates along a line.
+
+    Also flag one end at each support, to carry the arm down to the contact wire.
+    """
     supports, across = _supports(spans), _across(spans, up)
     firsts = np.unique(supports, return_index=True)[1]
     sides, ends_at = across.reshape(-1, 3)[firsts], defaultdict(list)

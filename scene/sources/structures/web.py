@@ -18,14 +18,19 @@ from ..source import Source
 from ..span_set import Knots, SpanSet, between_knots
 from .structure import Structure
 
-MOST_KNOTS = 20_000
-FRAME, BOW, HUB, RIM = 0.86, 0.09, 0.1, 0.9  # Shares of the way from the hub to the anchors.
-PRETENSION = 0.02
-STIFFNESS = 400  # In weights of the whole web.
-THICKNESS = {"frame": 1.6, "radial": 1.15, "spiral": 0.8}
+MOST_KNOTS = 20_000  # So many take most of a minute to solve.
+FRAME = 0.86  # Where the frame's corners are, as a share of the way from the hub to the anchors.
+BOW = 0.09  # How far the radials draw the middle of a side in, as a share of that way too.
+HUB = 0.1  # Where the spiral starts, as a share of the way from the hub to the frame.
+RIM = 0.9  # Where the spiral ends, as a share of that way too.
+PRETENSION = 0.02  # The share by which the frame and the radials are cut short.
+STIFFNESS = 400  # The threads' EA, as a multiple of the whole web's weight.
+THICKNESS = {"frame": 1.6, "radial": 1.15, "spiral": 0.8}  # As multiples of the cable's radius.
 
 
 class Web(Structure):
+    """A spider's orb web between three anchors or more."""
+
     label, number = "Spider Web", 1
     description = "A frame, radials and a spiral, between three anchors or more"
     starts_with = {"length_factor": 0.02, "segments": 4, "sides": 5, "radius": 0.002}
@@ -57,7 +62,7 @@ class Web(Structure):
     )
 
     def fields(self) -> Sequence[str]:
-        return "radials", "web_turns", "irregularity", "seed"
+        return "radials", "web_turns", "irregularity", *["seed"] * bool(self.irregularity)
 
     def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
         route = source.route if isinstance(source, Anchors) else None
@@ -68,14 +73,15 @@ class Web(Structure):
         each = max(round(self.radials / len(anchors)), 1)
         if (count := len(anchors) * each * (self.web_turns + 1)) > MOST_KNOTS:
             raise CatenaryError(
-                f"The web would have {count:,} knots, and the limit is {MOST_KNOTS:,}"
+                f"The web would have {count:,} knots, and the limit is {MOST_KNOTS:,}. "
+                "Lower Radials or Spiral Turns"
             )
         points, threads = _pattern(anchors, each, self)
         edges, counts = np.concatenate(list(threads.values())), list(map(len, threads.values()))
         limits.check_points(len(edges), self)
         rest = np.linalg.norm(points[edges[:, 1]] - points[edges[:, 0]], axis=1)
         if not rest.max() > 0:
-            raise CatenaryError("The web's anchors are all in one place")
+            raise CatenaryError("The web's anchors are all in one place. Move them apart")
         is_spiral = np.repeat([kind == "spiral" for kind in threads], counts)
         rest = np.maximum(rest, 1e-6 * rest.max())
         rest *= np.where(is_spiral, 1 + self.length_factor, 1 - PRETENSION)
@@ -85,6 +91,10 @@ class Web(Structure):
 
 
 def _pattern(anchors: Floats, each: int, settings: Web) -> tuple[Floats, dict[str, Indices]]:
+    """Return the web's knots, and the pairs of them that each kind of thread joins.
+
+    `each` is the number of radials for each anchor. The anchors are the first knots.
+    """
     count, turns, radials = len(anchors), settings.web_turns, len(anchors) * each
 
     def wobble(purpose: int, size: int) -> Floats:
