@@ -87,7 +87,11 @@ class Suspended(Structure):
 
 
 class Bridge(Suspended):
-    """A suspension bridge, or with a Deck Curve of 1, a rope bridge."""
+    """A suspension bridge, or with a Deck Curve of 1, a rope bridge.
+
+    The deck's weight, against the cable's own, sets the curve. With 10 m of sag over 100 m, the
+    quarter point is 2.5 m above the lowest under a heavy deck, and 2.4758 m with none.
+    """
 
     label, description, number = "Bridge", "Main cables, and hangers down to a deck", 3
     starts_with = {"length_factor": 0.026, "segments": 4, "radius": 0.04}
