@@ -136,7 +136,7 @@ class Guide(WithPoles):
         self.show(layout, *["along_curve"] * (is_curve and self.max_span > 0), "terrain")
         if pole:
             layout.operator("catenary.find_docks", icon="FILE_REFRESH")
-        header, body = layout.panel("catenary_guide_attributes", default_closed=True)
+        header, body = layout.panel("CATENARY_guide_attributes", default_closed=True)
         header.label(text="By Attribute")
         if body:
             picker = ["pole_attribute"] * isinstance(pole, Collection)

@@ -7,7 +7,7 @@ leaves the rig's size in the world as it was. So does its undo, which may keep w
 import math
 
 import numpy as np
-from bpy.types import Armature, Mesh, Object
+from bpy.types import Armature, Curve, Mesh, Object
 
 from ...solver import CatenaryError
 from ..data import mesh_arrays
@@ -15,6 +15,7 @@ from ..data.cable_settings import CableSettings
 from ..data.cables import is_cable
 from ..data.context import EvalContext
 from ..data.drivers import Link
+from .guide_curves import spline_line
 from .usable import usable
 
 # The size counts as unchanged while it changes by less than this share of the change in scale.
@@ -80,6 +81,8 @@ def _world_size(obj: Object, context: EvalContext) -> float:
         points = [end[:] for bone in data.bones for end in (bone.head_local, bone.tail_local)]
     elif isinstance(data, Mesh):
         points = mesh_arrays.positions(data)
+    elif isinstance(data, Curve) and data.splines:
+        points = np.concatenate([spline_line(spline, 1) for spline in data.splines])
     else:
         points = [corner[:] for corner in context.evaluated(obj).bound_box] if data else []
     placed = np.reshape(points, (-1, 3)) @ np.array(matrix.to_3x3(), float).T
