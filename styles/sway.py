@@ -133,6 +133,7 @@ class Sway(Look):
             versions.input_path(modifier, groups.input_identifier(modifier, name))
             for name in ("Speed", OFFSET)
         )
+        assert owner
         owner.driver_remove(speed)
         groups.set_inputs(modifier, {"Speed": 0.0})
         keyed = versions.emptied_curve(owner, offset, 0)
