@@ -7,8 +7,7 @@ from bpy.types import Addons, Object
 
 from ..saved_format import SETTINGS
 from ..solver import CatenaryError
-from .data.context import EvalContext
-from .update import faults, handlers, memory, properties
+from .update import faults, handlers, properties
 from .update.properties import is_registered
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
@@ -22,7 +21,6 @@ def register() -> None:
     if other := getattr(Object, SETTINGS, None):
         package = other.keywords["type"].__module__.partition(".scene")[0]
         raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
-    EvalContext.solve = memory.measure
     properties.register()
     faults.register()
     handlers.register()

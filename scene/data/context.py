@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import bpy
 import numpy as np
@@ -14,17 +14,14 @@ from numpy.typing import ArrayLike
 
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
-from . import drivers, upstream
+from . import drivers, runtime, upstream
 from .cable_settings import CableSettings
 from .cables import mesh_of, stored_settings
-from .caches import Cache
 from .swing import Shot
 
 Result = TypeVar("Result")
 FAR = 1000  # From here on, float32 is coarser than a tenth of a millimetre.
 IDENTITY = Matrix.Identity(4).freeze()
-# By session id, the first frame of each scene in a file whose render starts at another one.
-saved_starts = Cache[int, int]()
 
 
 class NotEvaluated(Exception):
@@ -34,15 +31,18 @@ class NotEvaluated(Exception):
 class EvalContext:
     """In a render, original objects stay on the viewport's frame: only the graph knows better."""
 
-    solve: ClassVar[Callable[[Object, "EvalContext"], Solution]]
-    """Gives a cable's spans, for those that hang from it. It is set on registration."""
-
     def __init__(
-        self, depsgraph: Depsgraph | None = None, frame_change: bool = False, trusting: bool = False
+        self,
+        depsgraph: Depsgraph | None = None,
+        frame_change: bool = False,
+        trusting: bool = False,
+        solve: Callable[[Object, "EvalContext"], Solution] | None = None,
     ) -> None:
         self.depsgraph = depsgraph
         self.trusting = trusting
         """Take no object for deleted. Looking makes Blender go through the whole view layer."""
+        self.solve = solve
+        """Returns the spans of a cable that holds another. `update/contexts.py` passes it."""
         self.solved: dict[Object, Solution] = {}
         """Cables that hold others."""
         self.solving: list[Object] = []
@@ -54,6 +54,9 @@ class EvalContext:
         """The meshes in which vertices were looked for."""
         self.piles: dict[Object, Any] = {}
         """For each cable that was read with others that it touches, their `Pile`."""
+        self.pile_entries: dict[Object, runtime.PileEntry] | None = None
+        """What `pile.shown` returns inside `pile.read_once`, or None until it is first asked."""
+        self.keeps_pile_entries = False
         self.shot: Shot | None = None
         """In a bake that has cables move otherwise than they do live, how."""
         self.is_at_rest = False
@@ -86,7 +89,7 @@ class EvalContext:
     @property
     def first_frame(self) -> int:
         """That of the scene. A render farm's command line does not change it."""
-        saved = saved_starts.get(self.scene.session_uid)
+        saved = runtime.state.start_frames.get(self.scene.session_uid)
         return self.scene.frame_start if saved is None else saved
 
     @property
@@ -97,7 +100,7 @@ class EvalContext:
 
     def on(self, depsgraph: Depsgraph | None) -> "EvalContext":
         """Return a context that only reads, for the same scene and shot."""
-        found = EvalContext(depsgraph, frame_change=True)
+        found = EvalContext(depsgraph, frame_change=True, solve=self.solve)
         found.scene, found.metres_per_unit, found.shot = self.scene, self.metres_per_unit, self.shot
         return found
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -12,26 +11,10 @@ from ...solver.arrays import Floats
 from ...solver.collision.patch import NO_TUBES, Tubes
 from ..data import record
 from ..data.cables import data_of, is_readable, locked_reason, stored_settings
-from ..data.caches import Cache
 from ..data.context import EvalContext, transform
 from ..data.roster import Roster
+from ..data.runtime import PileEntry
 from . import OUTPUTS
-
-_held = Cache[int, "dict[Object, Place] | None"]()
-
-
-class Place(NamedTuple):
-    """Where a cable is in the pile, and the box round it as it was last written."""
-
-    order: int
-    low: tuple[float, ...]
-    high: tuple[float, ...]
-    touches: tuple[int, ...] = ()
-    """The orders of those that were beside it at its last edit."""
-
-    def meets(self, low: tuple[float, ...], high: tuple[float, ...]) -> bool:
-        """Whether its box overlaps another."""
-        return all(map(float.__le__, (*self.low, *low), (*high, *self.high)))
 
 
 def collides(obj: Object | None) -> bool:
@@ -58,18 +41,18 @@ def take_place(cable: Object) -> None:
     roster.note(cable)
 
 
-def place_of(cable: Object) -> Place:
+def place_of(cable: Object) -> PileEntry:
     """Return a cable's place. One that has not settled has an empty box."""
     box = data_of(cable).get(RECORD, {}).get("figures", {}).get("box")
     box = tuple(box or (np.inf,) * 3 + (-np.inf,) * 3)
-    return Place(
+    return PileEntry(
         order_of(cable), box[:3], box[3:], tuple(data_of(cable).get(RESTS, {}).get("touches", ()))
     )
 
 
-def shown(context: EvalContext) -> dict[Object, Place]:
+def shown(context: EvalContext) -> dict[Object, PileEntry]:
     """Return those of the view layer, hidden or not, and any others that these touch."""
-    if (places := _held.get(id(context))) is None:
+    if (places := context.pile_entries) is None:
         layer = context.depsgraph and context.depsgraph.view_layer
         every = {each: place_of(each) for each in roster.cables()}
         own = {c for c in every if c.visible_get(view_layer=layer) or c.hide_get(view_layer=layer)}
@@ -79,19 +62,19 @@ def shown(context: EvalContext) -> dict[Object, Place]:
             for cable, place in every.items()
             if cable in own or (place.order in touched and context.scene in cable.users_scene)
         }
-        if id(context) in _held:
-            _held[id(context)] = places
+        if context.keeps_pile_entries:
+            context.pile_entries = places
     return places
 
 
 @contextmanager
 def read_once(context: EvalContext) -> Iterator[None]:
     """Have `shown` return one dictionary meanwhile, which the caller keeps up to date."""
-    _held[id(context)] = None
+    context.keeps_pile_entries, context.pile_entries = True, None
     try:
         yield
     finally:
-        _held.pop(id(context), None)
+        context.keeps_pile_entries, context.pile_entries = False, None
 
 
 def piles(context: EvalContext) -> dict[Object, list[Object]]:

@@ -8,10 +8,11 @@ from bpy.types import Collection, Object
 from ..data.cables import is_cable
 from ..data.caches import Cache
 from ..data.context import EvalContext
+from ..data.runtime import Name, name_of
 
 _SHOWN = {"MESH", "CURVE", "SURFACE", "FONT", "CURVES", "POINTCLOUD", "VOLUME", "LIGHT"}
 # By a root's session id. Finding them goes through the whole file, which no frame should.
-_names = Cache[int, list[tuple[str, str | None]]]()
+_names = Cache[int, list[Name]]()
 
 
 def below(root: Object, context: EvalContext) -> list[Object]:
@@ -22,7 +23,7 @@ def below(root: Object, context: EvalContext) -> list[Object]:
             return [each for each in found if each]
     shown = (each for each in context.descendants(root) if is_shown(each))
     found = without_hidden(root, [each for each in shown if not is_cable(each)])
-    _names[root.session_uid] = [(e.name, e.library.filepath if e.library else None) for e in found]
+    _names[root.session_uid] = list(map(name_of, found))
     return found
 
 

@@ -1,5 +1,8 @@
 """A place along another cable."""
 
+from collections.abc import Iterable
+
+import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
@@ -51,17 +54,26 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
 def solved_spans(holder: Object, context: EvalContext) -> Solution:
     """Solve a cable that holds another. Its stored points may still be those of another frame."""
     if holder not in context.solved:
+        assert context.solve, "a context that reads anchors comes from update/contexts.py"
         if len(context.solving) >= limits.MAX_DEPTH:
             raise CatenaryError(f"Cables may hang from each other {limits.MAX_DEPTH} deep at most")
         context.solving.append(holder)
         try:
-            context.solved[holder] = EvalContext.solve(holder, context)
+            context.solved[holder] = context.solve(holder, context)
         except CatenaryError as error:
             is_first = len(context.solving) == 1
             raise CatenaryError(f'"{holder.name}": {error}' if is_first else error) from None
         finally:
             context.solving.pop()
     return context.solved[holder]
+
+
+def cables_using(objects: Iterable[Object]) -> list[Object]:
+    """List the cables that point at any of these objects, once for each."""
+    # A pointer counts as a user, which spares nearly every object the walk through the file.
+    used = [obj for obj in objects if obj.users > 1]
+    users = bpy.data.user_map(subset=used, value_types={"OBJECT"}).values() if used else ()
+    return [user for each in users for user in each if is_cable(user)]
 
 
 def _swayed(holder: Object, row: int, points: Floats, hold: float, context: EvalContext) -> Floats:

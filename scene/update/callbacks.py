@@ -29,6 +29,7 @@ from ..geometry import OUTPUTS
 from ..sources import places, source_of
 from ..sources.structures import StructureChoice
 from . import dependents, faults, fresh, memory, mode_switch, pending, repair, solutions
+from .contexts import new_context
 from .rebuild import rebuild, rebuild_or_raise
 
 
@@ -76,9 +77,8 @@ def refresh(cable: Object) -> None:
     """Bring a cable up to date after its settings were changed."""
     memory.note_edit(cable)
     if not locked_reason(cable):
-        rebuild(
-            cables := dependents.with_dependents([cable]), context := EvalContext(), is_edited=True
-        )
+        cables, context = dependents.with_dependents([cable]), new_context()
+        rebuild(cables, context, is_edited=True)
         if context.is_provisional:  # If a new frame comes first, that cannot change modifiers.
             with suppress_updates():
                 faults.contained([cable], context, sync.sync_inputs, cable, context)
@@ -126,7 +126,7 @@ def _switch_kind(anchor: AnchorSettings) -> None:
     if anchor.kind == "POINT" != anchor.previous_kind and not anchor.is_point_given:
         anchor.kind = anchor.previous_kind
         try:
-            with_context(partial(places.as_point, anchor), EvalContext(trusting=True))
+            with_context(partial(places.as_point, anchor), new_context(trusting=True))
         except CatenaryError:
             _to_drawn_end(anchor)
         anchor.kind = "POINT"

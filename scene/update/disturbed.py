@@ -5,26 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 from bpy.types import ID, Collection, Depsgraph, Material, Object, Scene
 
-from ..data import record
+from ..data import record, runtime
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable
-from ..data.caches import Cache
 from ..data.collision import Collision
 from ..data.context import EvalContext
+from ..data.runtime import PileEntry
 from ..geometry import pile
 from ..models.general import surroundings
 from ..sources import standing
 
-WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
-# By view layer and then by session id, the cables that were there at the last update.
-_piles = Cache[tuple[int, str], dict[int, pile.Place]]()
+_WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 
 
 def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) -> list[Object]:
     """List the cables beside an obstacle or an earlier cable that has changed, come or gone."""
     assert depsgraph.view_layer
     layer = context.scene.session_uid, depsgraph.view_layer.name
-    if not (pile.roster.cables() or _piles.get(layer)):
+    if not (pile.roster.cables() or runtime.state.piles.get(layer)):
         surroundings.forget_all()
         return []
     cables = {
@@ -40,7 +38,8 @@ def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) 
         )
     if context.is_edit:
         now = {cable.session_uid: place for cable, place in pile.shown(context).items()}
-        before, _piles[layer] = _piles.get(layer, now), now
+        before = runtime.state.piles.get(layer, now)
+        runtime.state.piles[layer] = now
         for uid in before.keys() ^ now.keys():
             found += lying_on(now.get(uid) or before[uid], cables, context)
     return found
@@ -50,12 +49,12 @@ def note_places(cables: list[Object], context: EvalContext) -> None:
     """Remember where some cables now lie, for when they are deleted."""
     graph = context.depsgraph
     if context.is_edit and graph and graph.view_layer:
-        places = _piles.get((context.scene.session_uid, graph.view_layer.name), {})
+        places = runtime.state.piles.get((context.scene.session_uid, graph.view_layer.name), {})
         places.update((c.session_uid, pile.place_of(c)) for c in cables if c.session_uid in places)
 
 
 def lying_on(
-    place: pile.Place, cables: dict[Object, pile.Place], context: EvalContext
+    place: PileEntry, cables: dict[Object, PileEntry], context: EvalContext
 ) -> list[Object]:
     """List the cables that a place touches, and the later ones in it. On a frame any may be."""
     return [
@@ -66,18 +65,23 @@ def lying_on(
     ]
 
 
+def may_have_surface(obj: Object) -> bool:
+    """Return whether an object is of a kind that a cable could rest on, or instances others."""
+    return obj.is_instancer or obj.type not in _WITHOUT_SURFACE
+
+
 def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
     if isinstance(block, Object):
         if is_cable(block.original):
             return standing.has_poles(block.original)
-        return block.is_instancer or block.type not in WITHOUT_SURFACE
+        return may_have_surface(block)
     return isinstance(block, Collection) or (
         isinstance(block, Scene | Material) and context.is_edit
     )
 
 
 def _beside_changes(
-    cables: dict[Object, pile.Place],
+    cables: dict[Object, PileEntry],
     old: dict[int, surroundings.Survey],
     depsgraph: Depsgraph,
     context: EvalContext,

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 import bpy
 from bpy.props import BoolProperty
 from bpy.types import Object, WindowManager
 
 from ...solver import CatenaryError
-from ..data import record
+from ..data import record, runtime
 from ..data.context import EvalContext, NotEvaluated
 
 Result = TypeVar("Result")
@@ -22,7 +22,6 @@ PAUSE_SECONDS, MOST_PAUSES = 0.005, 50
 MOST_WAIT_SECONDS = 10
 _is_main = ContextVar("is_main", default=False)  # Each thread has its own.
 _GETTER = "forced_cable_update"
-_forced: list[tuple[Callable[[], object], Future[Any]]] = []
 
 
 def contained(
@@ -66,7 +65,8 @@ def _patiently(context: EvalContext, step: Callable[[], Result]) -> Result:
 
 def _forcibly(step: Callable[[], Result]) -> Result:
     """Run a step inside a property's getter, which is exempt from the ban on writes."""
-    _forced.append((step, outcome := Future[Result]()))
+    outcome = Future[Result]()
+    runtime.state.forced_calls.append(partial(_fulfil, outcome, step))
     getattr(bpy.data.window_managers[0], _GETTER)
     return outcome.result(0)
 
@@ -95,9 +95,9 @@ def _fulfil(outcome: Future[Result], step: Callable[[], Result]) -> None:
 
 
 def _run_forced(_: object) -> bool:
-    while _forced:
-        step, outcome = _forced.pop()
-        _fulfil(outcome, step)
+    calls = runtime.state.forced_calls
+    while calls:
+        calls.pop()()
     return False
 
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Object
 
 from ...solver import CatenaryError
-from ..data.caches import Cache
+from ..data import runtime
 from ..data.context import EvalContext
 from ..geometry import pile
 from ..models.general import saved
@@ -14,36 +14,31 @@ from ..models.general.problem import GeneralProblem
 from .solutions import rest_of
 
 _MOVES = "TRANSFORM_OT_", "CATENARY_OT_drag_handle"
-# By session id, what each cable kept before the move that is under way.
-_before = Cache[int, dict[str, object]]()
 
 
 def note(cables: Iterable[Object]) -> None:
     """Remember the layouts of cables that are about to change, if something is being moved."""
+    before = runtime.state.layouts_before_move
     for cable in cables if is_moving() else ():
-        if cable.session_uid not in _before:
-            _before[cable.session_uid] = saved.snapshot(cable)
+        if cable.session_uid not in before:
+            before[cable.session_uid] = saved.snapshot(cable)
 
 
 def finish(context: EvalContext) -> list[Object]:
     """Once a move has ended where it began, restore what it has changed, and list those cables."""
-    if not (_before and context.is_edit) or is_moving():
+    before = runtime.state.layouts_before_move
+    if not (before and context.is_edit) or is_moving():
         return []
-    cables = [each for each in pile.roster.cables() if each.session_uid in _before]
+    cables = [each for each in pile.roster.cables() if each.session_uid in before]
     after = list(map(saved.snapshot, cables))
     for cable in cables:
-        saved.restore(cable, _before[cable.session_uid])
-    _before.clear()
+        saved.restore(cable, before[cable.session_uid])
+    before.clear()
     if all(_is_unmoved(each, context) for each in cables):
         return cables
     for cable, stored in zip(cables, after, strict=True):
         saved.restore(cable, stored)
     return []
-
-
-def forget() -> None:
-    """Drop what was remembered."""
-    _before.clear()
 
 
 def is_moving() -> bool:

@@ -10,10 +10,9 @@ from bpy.types import Collection, Depsgraph, Object, Scene
 
 from ...styles import duplicates
 from ..appearance import solid_view
-from ..data import caches, library_overrides, limits
+from ..data import caches, library_overrides, limits, runtime
 from ..data.cables import is_cable
-from ..data.caches import Cache
-from ..data.context import EvalContext, saved_starts
+from ..data.context import EvalContext
 from ..geometry import pile
 from ..models.general import surroundings
 from . import (
@@ -31,48 +30,45 @@ from . import (
     updates,
     watch,
 )
-from .memory import rehearsal
+from .contexts import new_context
 from .rebuild import rebuild
-
-# By view layer. Unit scale is no dependency, and a layer that is not here is looked at in full.
-_unit_scales = Cache[tuple[int, str], float]()
-# By session id, the appended groups and materials. Each is judged once, as it arrives.
-_judged = Cache[int, bool]()
-_held = Cache[int, bool]()  # By session id.
-_watchers: list[set[Object]] = []
-_shared_counts = [0, 0]
-_rounds: list[None] = []  # One entry for each evaluation that `after_edit` has started itself.
 
 
 @persistent
 def before_edit(*_: object) -> None:
     """Merge what was appended. The counts only say when to look."""
-    if _shared_counts != [len(bpy.data.node_groups), len(bpy.data.materials)]:
+    state = runtime.state
+    if state.block_counts != _block_counts():
         for block in duplicates.appended():
-            if block.session_uid not in _judged:
-                _judged[block.session_uid] = True
+            if block.session_uid not in state.checked_appends:
+                state.checked_appends.add(block.session_uid)
                 duplicates.merge(block)
-        _shared_counts[:] = len(bpy.data.node_groups), len(bpy.data.materials)
+        state.block_counts = _block_counts()
+
+
+def _block_counts() -> tuple[int, int]:
+    return len(bpy.data.node_groups), len(bpy.data.materials)
 
 
 @persistent
 def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     """Update the cables that an edit has touched."""
-    has_moved_empty = _update(scene, context := EvalContext(depsgraph), depsgraph)
+    state, context = runtime.state, new_context(depsgraph)
+    has_moved_empty = _update(scene, context, depsgraph)
     # Blender evaluates a handler's writes, but calls no handler for what depends on them.
-    is_read = any(cable.session_uid in repair.shapes_read for cable in context.rewritten)
-    if context.is_edit and (is_read or has_moved_empty) and len(_rounds) < limits.MAX_DEPTH:
-        _rounds.append(None)
+    is_read = any(cable.session_uid in state.shapes_read for cable in context.rewritten)
+    if context.is_edit and (is_read or has_moved_empty) and state.nested_updates < limits.MAX_DEPTH:
+        state.nested_updates += 1
         try:
             depsgraph.update()
         finally:
-            _rounds.pop()
+            state.nested_updates -= 1
 
 
 @persistent
 def before_frame_change(scene: Scene, *_: object) -> None:
     """Note what a script has edited since the last update. Later it would look animated."""
-    if rehearsal.is_ours(scene):
+    if scene.session_uid in runtime.state.scratch_scenes:
         return
     memory.leave_frame()
     if not bpy.app.is_job_running("RENDER"):  # Its thread must not read the viewport's graph.
@@ -87,8 +83,8 @@ def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None
     if before_frame_change not in bpy.app.handlers.frame_change_pre:  # Scripts often clear these.
         bpy.app.handlers.frame_change_pre.insert(0, before_frame_change)
         memory.doubt_all()
-    if depsgraph is not None and not rehearsal.is_ours(scene):
-        _update(scene, EvalContext(depsgraph, frame_change=True), depsgraph)
+    if depsgraph is not None and scene.session_uid not in runtime.state.scratch_scenes:
+        _update(scene, new_context(depsgraph, frame_change=True), depsgraph)
 
 
 @persistent
@@ -103,14 +99,15 @@ def before_save(*_: object) -> None:
 def after_load(*_: object) -> None:
     """Update a file's cables, since its first evaluation calls no handler."""
     caches.clear_all()
+    runtime.reset()
     if bpy.app.background and not {"-s", "--frame-start"}.isdisjoint(sys.argv):
-        saved_starts.update((scene.session_uid, scene.frame_start) for scene in bpy.data.scenes)
-    _judged.update((block.session_uid, True) for block in duplicates.appended())
+        runtime.state.start_frames = {s.session_uid: s.frame_start for s in bpy.data.scenes}
+    runtime.state.checked_appends.update(block.session_uid for block in duplicates.appended())
     library_overrides.restore_changes()
     repair.return_to_library_data()
     if bpy.context.view_layer and bpy.context.scene:
         old_substitutes.migrate(bpy.data.objects)
-        for copy in substitutes.follow(bpy.data.objects[:], True, EvalContext()):
+        for copy in substitutes.follow(bpy.data.objects[:], True, new_context()):
             substitutes.remove(copy)
         after_edit(bpy.context.scene, bpy.context.evaluated_depsgraph_get())
 
@@ -118,10 +115,10 @@ def after_load(*_: object) -> None:
 @persistent
 def after_undo(*_: object) -> None:
     """Forget what was known of the scene before the undo."""
-    watch.forget_active()
+    runtime.state.active = runtime.ActiveObject()
     pile.roster.forget()
     memory.doubt_all()
-    gestures.forget()
+    runtime.state.layouts_before_move.clear()
     unedited.forget()
     surroundings.forget_all()
 
@@ -129,34 +126,34 @@ def after_undo(*_: object) -> None:
 @contextmanager
 def holding(cables: Iterable[Object], even_if_read: bool = False) -> Iterator[None]:
     """Leave some cables as they are meanwhile, but for those whose shape another one reads."""
-    numbers = (cable.session_uid for cable in cables)
-    _held.update((each, True) for each in numbers if even_if_read or each not in repair.shapes_read)
+    state, uids = runtime.state, {cable.session_uid for cable in cables}
+    state.held |= uids if even_if_read else uids - state.shapes_read
     try:
         yield
     finally:
-        _held.clear()
+        state.held.clear()
 
 
 @contextmanager
 def watching() -> Iterator[set[Object]]:
     """Yield a set to which each cable is added whenever Blender lists it as changed."""
-    _watchers.append(set())
+    watchers = runtime.state.watchers
+    watchers.append(set())
     try:
-        yield _watchers[-1]
+        yield watchers[-1]
     finally:
-        _watchers.pop()
+        watchers.pop()
 
 
 def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
     """Return whether a cable took an empty along."""
     assert depsgraph.view_layer
-    layer, active = (
-        (scene.session_uid, depsgraph.view_layer.name),
-        depsgraph.view_layer.objects.active,
-    )
-    first_look = layer not in _unit_scales
-    if _unit_scales.get(layer) != context.metres_per_unit:
-        _unit_scales[layer] = context.metres_per_unit
+    state, active = runtime.state, depsgraph.view_layer.objects.active
+    layer = scene.session_uid, depsgraph.view_layer.name
+    # Unit scale is no dependency, so after a change of it everything counts as changed.
+    first_look = layer not in state.unit_scales
+    if state.unit_scales.get(layer) != context.metres_per_unit:
+        state.unit_scales[layer] = context.metres_per_unit
         changed = list(depsgraph.ids)
     else:
         changed = updates.changed(depsgraph, layer, context.is_edit)
@@ -178,12 +175,12 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
         cables += memory.cables(context, but=cables)  # Gusts need nothing else to move.
     else:
         beside += memory.note_edits(context)
-    if _watchers:
-        _watchers[-1].update(dependents.with_dependents(cables))
+    if state.watchers:
+        state.watchers[-1].update(dependents.with_dependents(cables))
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
-    if _held:
+    if state.held:
         cables, beside = (
-            [c for c in each if c.session_uid not in _held] for each in (cables, beside)
+            [c for c in each if c.session_uid not in state.held] for each in (cables, beside)
         )
     if not fresh.explains(changed, context) or beside:
         rebuild(cables := dependents.with_dependents(cables + beside), context)
@@ -225,3 +222,4 @@ def unregister() -> None:
         if handler in handlers:
             handlers.remove(handler)
     caches.clear_all()
+    runtime.reset()

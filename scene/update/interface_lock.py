@@ -4,19 +4,16 @@ import logging
 
 from bpy.types import Object, Scene
 
+from ..data import runtime
 from ..data.cables import is_cable
-from ..data.caches import Cache
 
 NOTICE = "Turned on Render > Lock Interface, which keeps live cables safe in a render"
-
-# Where the lock is off although there were cables already, the user wants it off.
-_has_cables = Cache[int, bool]()
 
 
 def cables_seen(scene: Scene, arrived: bool) -> None:
     """`arrived` cables were made, appended or pasted just now, and not loaded with the scene."""
-    is_first = arrived and scene.session_uid not in _has_cables
-    _has_cables[scene.session_uid] = True
+    is_first = arrived and scene.session_uid not in runtime.state.scenes_with_cables
+    runtime.state.scenes_with_cables.add(scene.session_uid)
     if is_first and not (scene.render.use_lock_interface or scene.library):
         scene.render.use_lock_interface = True
         logging.getLogger(__name__).warning("Catenary: %s", NOTICE)
@@ -26,7 +23,7 @@ def cable_made(cable: Object, scene: Scene) -> None:
     """Turn on Lock Interface for a scene's first cable."""
     # Undo can take a scene's first cable away again, so what is remembered is not enough.
     if scene.render.use_lock_interface or any(o != cable and is_cable(o) for o in scene.objects):
-        _has_cables[scene.session_uid] = True
+        runtime.state.scenes_with_cables.add(scene.session_uid)
     else:
-        _has_cables.pop(scene.session_uid, None)
+        runtime.state.scenes_with_cables.discard(scene.session_uid)
         cables_seen(scene, arrived=True)

@@ -16,19 +16,15 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
 from ..appearance import traits
-from ..data import record
+from ..data import record, runtime
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
 from ..data.cables import locked_reason, suppress_updates
-from ..data.caches import Cache
 from ..data.context import EvalContext, transform
 from ..geometry import integrity
 from ..sources import places
 from . import faults
 from .substitutes import users_of
-
-# By a cable's session id, those of its own empties. A deleted cable can no longer be asked.
-_empties = Cache[int, set[int]]()
 
 
 def claim(cable: Object, empties: Iterable[Object] = ()) -> None:
@@ -57,11 +53,11 @@ def note_origin(cable: Object) -> None:
 
 def remove_orphans() -> None:
     """Delete the empties of cables that were deleted, unless the user has a use for them."""
-    if not _empties:
+    if not (owned := runtime.state.own_empties):
         return
     alive = {obj.session_uid: obj for obj in bpy.data.objects}
-    left = {number for gone in _empties.keys() - alive.keys() for number in _empties.pop(gone)}
-    remove_unused([alive[number] for number in left & alive.keys()])
+    left = {uid for gone in owned.keys() - alive.keys() for uid in owned.pop(gone)}
+    remove_unused([alive[uid] for uid in left & alive.keys()])
 
 
 def remove_unused(empties: list[Object]) -> None:
@@ -102,9 +98,9 @@ def _note(cable: Object, context: EvalContext) -> None:
     }
     if PLACED not in cable or cable[PLACED].to_dict() != now:
         cable[PLACED] = now
-    _empties.pop(cable.session_uid, None)
+    runtime.state.own_empties.pop(cable.session_uid, None)
     if own := {each.object.session_uid for each in anchors if each.owns_object and each.object}:
-        _empties[cable.session_uid] = own
+        runtime.state.own_empties[cable.session_uid] = own
 
 
 def _step_of(cable: Object, context: EvalContext) -> Floats | None:

@@ -14,10 +14,9 @@ from ...solver.arrays import Floats
 from ...styles.preview import Preview
 from ...styles.versions import is_place_animated
 from ..appearance import stack
-from ..data import drivers, library_overrides, record, table
+from ..data import drivers, library_overrides, record, runtime, table
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import data_of, is_cable
-from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
 from ..geometry import integrity, pile
@@ -28,8 +27,6 @@ from . import own_anchors, registry, taps
 
 # float32 points this far from their origin, in units and in chords, begin to look rough.
 FAR_UNITS, FAR_CHORDS = 100, 30
-# By session id: objects whose evaluated shape some cable reads, or once did.
-shapes_read = Cache[int, bool]()
 
 
 def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
@@ -107,7 +104,7 @@ def relink(cable: Object, context: EvalContext) -> list[drivers.Link]:
     for link in source_of(settings).links() + model_of(settings).links():
         is_shape = link.path == drivers.GEOMETRY
         needs = context.upstream_of(link.target, is_shape)
-        shapes_read.update((obj.session_uid, True) for obj, reads_shape in needs if reads_shape)
+        runtime.state.shapes_read.update(obj.session_uid for obj, is_read in needs if is_read)
         links.append(
             link._replace(path=drivers.IN_CIRCLE) if is_shape and (cable, True) in needs else link
         )

@@ -10,7 +10,7 @@ from ...saved_format import SPAN_SLOTS
 from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
 from ...styles.hung import Hung
-from ..data import limits, modes, table
+from ..data import limits, modes, runtime, table
 from ..data.cable_settings import CableSettings
 from ..data.cables import data_of
 from ..data.caches import Cache
@@ -26,6 +26,8 @@ from ..models.solution import CableSolution
 from ..sources import bundles, joints, rig_scale, source_of, span_values
 from ..sources.span_set import SpanSet
 from ..sources.structures import is_tied, structure_of
+
+CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
 
 _solutions = Cache[int, CableSolution](max_bytes=600e6)
 
@@ -45,18 +47,25 @@ def rest_of(
         problem = read(settings, context, is_rebuild)
     if isinstance(problem, GeneralProblem):
         problem.pile = _pile_of(cable, problem, context)
-    if solved := _solutions.get(key):
-        if solved.problem.digest == problem.digest:
-            solved.problem.refresh_from(problem)
-            return solved
-        problem.start_from(solved.problem)
-    _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
+    solution = _solutions.get(key)
+    if solution and solution.problem.digest == problem.digest:
+        solution.problem.refresh_from(problem)
+    else:
+        if solution:
+            problem.start_from(solution.problem)
+        _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
+    if key in (cancelled := runtime.state.cancelled):
+        if cancelled.get(key) == problem.digest:
+            solution.refusal = CANCELLED
+        else:
+            cancelled.pop(key, None)
     return solution
 
 
 def forget(cable: Object) -> None:
     """Have a cable solved anew, though nothing has changed."""
     _solutions.pop(cable.session_uid, None)
+    runtime.state.cancelled.pop(cable.session_uid, None)
 
 
 def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem:

@@ -14,16 +14,14 @@ from ...saved_format import NOTE, SETTINGS, STAND_IN
 from ...styles import groups, span_materials, versions
 from ..appearance import stack, traits
 from ..appearance.traits import Digests
-from ..data import selection
+from ..data import runtime, selection
 from ..data.cable_settings import settings_of
 from ..data.cables import is_readable
-from ..data.caches import Cache
 from ..data.context import EvalContext
 
 BAKE_SUFFIX = " Baked"
 # To hide something for a while is no work that could be lost, and changes no bake.
 _VISIBILITY = {"hide_render", "hide_viewport", "hide_select"}
-_in_use = Cache[None, bool]()  # Spares a file that has none the search for them.
 
 
 class Note(NamedTuple):
@@ -51,7 +49,12 @@ class Note(NamedTuple):
 
 def note_of(copy: Object) -> Note:
     """Return a substitute's note."""
-    stored = json.loads(copy[NOTE]) if NOTE in copy else {}
+    return parse_note(copy.get(NOTE, "{}"))
+
+
+def parse_note(text: str) -> Note:
+    """Return a note from its stored JSON, leaving out what a later version has added."""
+    stored = json.loads(text)
     return Note(**{name: stored[name] for name in Note._fields if name in stored})
 
 
@@ -77,7 +80,8 @@ def why_doubled(cable: Object) -> str:
 
 def join(cable: Object, copy: Object, kind: str, note: Note) -> None:
     """Have an object render in a cable's place. On a farm, the live one would stand still."""
-    settings, _in_use[None], shown = settings_of(cable), True, hide(cable)
+    runtime.state.has_substitutes = True
+    settings, shown = settings_of(cable), hide(cable)
     settings.hidden_by_us = " ".join(sorted({*settings.hidden_by_us.split(), *shown}))
     settings.substitute, settings.substitute_kind = copy, kind
     copy[STAND_IN] = True  # It is no more an obstacle than the cable is.
@@ -187,10 +191,10 @@ def follow(
     """
     local = [obj for obj in objects if obj and not obj.library]
     if any(is_readable(obj) and of(obj) for obj in local):
-        _in_use[None] = True
+        runtime.state.has_substitutes = True
     for copy in (obj for obj in local if NOTE in obj and not obj.override_library):
         match_materials(copy)
-    return list(_release_strays(context)) if _in_use and is_regrouped else []
+    return list(_release_strays(context)) if runtime.state.has_substitutes and is_regrouped else []
 
 
 def match_materials(copy: Object) -> None:

@@ -1,18 +1,12 @@
 """Sifts Blender's list of updates. Whenever it rebuilds its graph, it lists every object."""
 
-from collections.abc import Hashable
-
 import bpy
 from bpy.types import ID, Collection, Depsgraph, Object, Scene
 
-from ..data import drivers
-from ..data.caches import Cache
-
-# By view layer, the highest session id that was listed. Blender counts these up.
-_newest = Cache[Hashable, int]()
+from ..data import drivers, runtime
 
 
-def changed(depsgraph: Depsgraph, layer: Hashable, is_edit: bool) -> list[ID]:
+def changed(depsgraph: Depsgraph, layer: runtime.LayerKey, is_edit: bool) -> list[ID]:
     """List what has changed. If things were only added, the other objects are left out."""
     listed = [(update, block) for update in depsgraph.updates if (block := update.id)]
     blocks = [block for _, block in listed]
@@ -20,7 +14,8 @@ def changed(depsgraph: Depsgraph, layer: Hashable, is_edit: bool) -> list[ID]:
         return blocks
     originals = [block.original or block for block in blocks]
     numbers = [original.session_uid for original in originals]
-    newest, _newest[layer] = _newest.get(layer), max(*numbers, _newest.get(layer, 0))
+    newest = runtime.state.newest_uids.get(layer, 0)
+    runtime.state.newest_uids[layer] = max(*numbers, newest)
     kept = []
     for (update, block), original, number in zip(listed, originals, numbers, strict=True):
         is_touched = update.is_updated_geometry or update.is_updated_transform

@@ -20,7 +20,7 @@ from ...data.context import EvalContext
 from ...data.swing import MOST_FRAMES, Shot
 from ...geometry import pile
 from ...models.solution import CableSolution
-from ..disturbed import WITHOUT_SURFACE
+from ..disturbed import may_have_surface
 from ..solutions import rest_of
 from . import casts
 from .casts import Followed, roster
@@ -125,8 +125,11 @@ def note_edit(cable: Object) -> None:
 
 def note_edits(context: EvalContext) -> list[Object]:
     """Doubt the histories that an update may concern. List the cables that may now be wrong."""
-    if not (context.depsgraph and (plan := _plans.get((context.scene.session_uid, 0)))):
+    if not context.depsgraph:
         return []
+    if not (plan := _plans.get((context.scene.session_uid, 0))):
+        # With the cache dropped, nothing tells which cables the edit concerns.
+        return cables(context) if roster and context.frame != context.first_frame else []
     edited, is_general = list[Object](), (is_retimed := plan.basis != _basis(context))
     for update in context.depsgraph.updates:
         block, is_moved = update.id, update.is_updated_transform
@@ -247,9 +250,7 @@ def _all() -> list[tuple[History, Followed]]:
 
 
 def _may_be_touched(obj: Object) -> bool:
-    if is_cable(obj):
-        return pile.collides(obj)
-    return obj.is_instancer or obj.type not in WITHOUT_SURFACE
+    return pile.collides(obj) if is_cable(obj) else may_have_surface(obj)
 
 
 def _between(history: History, uid: int, frame: float, context: EvalContext) -> Played | None:

@@ -18,7 +18,7 @@ from ...data.upstream import Need
 from ...geometry import pile
 from ...models import features
 from ...sources.structures import is_tied
-from ..disturbed import WITHOUT_SURFACE
+from ..disturbed import may_have_surface
 
 
 class Clock(NamedTuple):
@@ -190,7 +190,7 @@ def _objects(context: EvalContext) -> Iterator[Object]:
 
 def _animated(objects: set[Object], context: EvalContext) -> set[Need]:
     """All that the obstacles which may move depend on."""
-    solids = (obj for obj in objects if obj.is_instancer or obj.type not in WITHOUT_SURFACE)
+    solids = filter(may_have_surface, objects)
     needs = (
         context.upstream_of(obj, True) for obj in solids if not (is_cable(obj) or STAND_IN in obj)
     )

@@ -4,17 +4,10 @@ from typing import Any
 
 import bpy
 
-from ...data import drivers, selection
+from ...data import drivers, runtime, selection
 from ...data.context import EvalContext
 from ...models.general import surroundings
 from .casts import Cast, roster
-
-_open: set[int] = set()  # The session ids of such scenes.
-
-
-def is_ours(scene: bpy.types.Scene) -> bool:
-    """Whether a handler was called for such a scene."""
-    return bool(_open) and scene.session_uid in _open
 
 
 class Rehearsal:
@@ -41,7 +34,7 @@ class Rehearsal:
         if self._last:
             surroundings.forget(self._last)
         self._made[0].frame_set(int(self._context.frame))  # A user's script may have moved things.
-        _open.discard(self._made[0].session_uid)
+        runtime.state.scratch_scenes.discard(self._made[0].session_uid)
         bpy.data.batch_remove(self._made)  # `scenes.remove` crashes where there is no window.
         self._made, self._last = [], None
         # Or the Outliner and a render's thread would both list the layers anew, at the same time.
@@ -50,7 +43,7 @@ class Rehearsal:
     def _new_scene(self) -> Any:
         own, cast = self._context.scene, self._cast
         self._made.append(scene := bpy.data.scenes.new(".Catenary"))
-        _open.add(scene.session_uid)
+        runtime.state.scratch_scenes.add(scene.session_uid)
         for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
             setattr(scene.render, name, getattr(own.render, name))
         for name in ("use_simplify", "simplify_subdivision"):
