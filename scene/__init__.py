@@ -15,7 +15,7 @@ _PACKAGE = __name__.removesuffix(".scene")
 
 
 def register() -> None:
-    """Add the settings and handlers. Raise if another copy has, as ours would replace it."""
+    """Add the settings and the handlers. Raise if another copy of Catenary has added its own."""
     if is_registered():
         return
     if other := getattr(Object, SETTINGS, None):
@@ -40,7 +40,7 @@ def unregister() -> None:
 
 
 def ensure_registered() -> None:
-    """Register on first use. Installed with pip, there is no checkbox to tick."""
+    """Register on first use, since a package from pip has no checkbox to enable it."""
     if _IS_EXTENSION and not hasattr(Object, SETTINGS):
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")
     register()

@@ -1,4 +1,4 @@
-"""How the cable moves as the timeline plays."""
+"""The Motion panel: how the cable swings and breaks as the timeline plays."""
 
 from bpy.types import Context, UILayout
 
@@ -17,7 +17,8 @@ class CATENARY_PT_motion(CablePanel):
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         swing = settings.view(Swing)
-        swing.show(layout, "inertia")
+        if not swing.may_part():  # A cable that breaks or is let go always swings.
+            swing.show(layout, "inertia")
         if swing.is_asked():
             is_blown = swing.is_ever_on("gusts")
             swing.show(layout, "damping", "gusts", *["wind_direction"] * is_blown, "pre_roll")

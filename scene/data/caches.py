@@ -1,7 +1,8 @@
-"""Every cache is made here, so that one call clears them all.
+"""Caches of derived values, any of which may be dropped at any time at the cost of only time.
 
-A cache holds numbers, text and session ids, never Blender data, and may be dropped at any time. A
-render uses them from a thread of its own: each step below is atomic, so a race costs only a solve.
+What cannot be worked out again belongs in `runtime`. A cache holds numbers, text and session ids,
+never Blender data. A render uses them from a thread of its own: each step below is atomic, so a
+race costs only a solve.
 """
 
 import math
@@ -13,7 +14,7 @@ _ALL: list[dict] = []
 
 
 class Cache(dict[Key, Value], Generic[Key, Value]):
-    """A dictionary that `clear_all` knows of. `put` keeps it within a size."""
+    """A dictionary that `clear_all` empties, and that `put` keeps within a size."""
 
     def __init__(self, max_bytes: float = math.inf) -> None:
         self.max_bytes, self._bytes = max_bytes, 0

@@ -1,4 +1,4 @@
-"""Reads where things are: from a dependency graph, or without the cost of evaluating one."""
+"""Reads the scene: from a dependency graph, or from the originals without evaluating one."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -20,16 +20,20 @@ from .cables import mesh_of, stored_settings
 from .swing import Shot
 
 Result = TypeVar("Result")
-FAR = 1000  # From here on, float32 is coarser than a tenth of a millimetre.
+FAR = 1000  # In Blender units. From here on, float32 is coarser than a tenth of a millimetre.
 IDENTITY = Matrix.Identity(4).freeze()
 
 
 class NotEvaluated(Exception):
-    """The answer depends on constraints, bones or modifiers that Blender has yet to evaluate."""
+    """Raised when an answer needs constraints, bones or modifiers, and there is no graph."""
 
 
 class EvalContext:
-    """In a render, original objects stay on the viewport's frame: only the graph knows better."""
+    """The scene as one update sees it, and what that update has looked up so far.
+
+    Read everything through it. In a render, original objects stay on the viewport's frame, and only
+    the graph has the rendered one.
+    """
 
     def __init__(
         self,
@@ -40,31 +44,32 @@ class EvalContext:
     ) -> None:
         self.depsgraph = depsgraph
         self.trusting = trusting
-        """Take no object for deleted. Looking makes Blender go through the whole view layer."""
+        """Whether `is_deleted` always says no. To look, Blender walks the whole view layer."""
         self.solve = solve
         """Returns the spans of a cable that holds another. `update/contexts.py` passes it."""
         self.solved: dict[Object, Solution] = {}
-        """Cables that hold others."""
+        """The results of `solve`."""
         self.solving: list[Object] = []
+        """The cables whose calls of `solve` are open, which limits their depth."""
         self.is_provisional = False
         """Whether an answer may change once Blender has evaluated the scene."""
         self.rewritten: list[Object] = []
         """The cables whose geometry this update has changed."""
         self.shapes: dict[tuple[Object, bool], Any] = {}
-        """The meshes in which vertices were looked for."""
+        """The meshes that `bookmarks` has read to find vertices."""
         self.piles: dict[Object, Any] = {}
         """For each cable that was read with others that it touches, their `Pile`."""
         self.pile_entries: dict[Object, runtime.PileEntry] | None = None
         """What `pile.shown` returns inside `pile.read_once`, or None until it is first asked."""
         self.keeps_pile_entries = False
         self.shot: Shot | None = None
-        """In a bake that has cables move otherwise than they do live, how."""
+        """The frames and motion settings of a bake, if those differ from the live cables'."""
         self.is_at_rest = False
-        """Whether each cable counts as its layout rests on this frame, whatever came before."""
+        """Whether histories are ignored, so that each cable has its rest for this frame."""
         self.remembered: dict[object, Any] = {}
-        """What was looked up of cables that follow from earlier frames."""
+        """What `update/memory` has looked up, so that it does so only once."""
         self.deadline = math.inf
-        """When catching up on earlier frames must stop for now."""
+        """The `time.monotonic` at which catching up with earlier frames must stop for now."""
         self._upstream: dict[upstream.Need, set[upstream.Need]] = {}
         self.scene: Any = depsgraph.scene if depsgraph else bpy.context.scene
         units = self.scene.unit_settings
@@ -76,30 +81,30 @@ class EvalContext:
 
     @property
     def seconds(self) -> float:
-        """The time as nodes see it."""
+        """The scene's time in seconds, as the Scene Time node gives it."""
         scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
         return scene.frame_current_final * scene.render.fps_base / scene.render.fps
 
     @cached_property
     def frame(self) -> float:
-        """The place on the timeline, which with motion blur may be between two frames."""
+        """The current frame, which with motion blur may be between two whole ones."""
         scene: Any = self.depsgraph.scene_eval if self.depsgraph else self.scene
         return scene.frame_current + scene.frame_subframe
 
     @property
     def first_frame(self) -> int:
-        """That of the scene. A render farm's command line does not change it."""
+        """The scene's first frame as saved, even if the command line overrides it."""
         saved = runtime.state.start_frames.get(self.scene.session_uid)
         return self.scene.frame_start if saved is None else saved
 
     @property
     def frame_seconds(self) -> float:
-        """How much of the animation's time passes in one frame."""
+        """The seconds of animation in one frame, with time stretching."""
         render = self.scene.render
         return render.fps_base / render.fps * render.frame_map_old / render.frame_map_new
 
     def on(self, depsgraph: Depsgraph | None) -> "EvalContext":
-        """Return a context that only reads, for the same scene and shot."""
+        """Return a context on another graph that only reads, for the same scene and shot."""
         found = EvalContext(depsgraph, frame_change=True, solve=self.solve)
         found.scene, found.metres_per_unit, found.shot = self.scene, self.metres_per_unit, self.shot
         return found
@@ -119,7 +124,7 @@ class EvalContext:
         return settings
 
     def is_animated(self, cable: Object) -> bool:
-        """Whether keys or drivers may change a cable's settings."""
+        """Return whether keys or drivers may change a cable's settings."""
         settings = self.settings(cable)
         return settings.evaluated is not settings.stored
 
@@ -140,7 +145,10 @@ class EvalContext:
         return self.matrix(parent) @ obj.matrix_parent_inverse @ obj.matrix_basis
 
     def origin(self, obj: Object) -> Sequence[float]:
-        """Return an object's place in the world. An empty's is exact on a far parent too."""
+        """Return an object's position in the world.
+
+        That of an empty on a far parent is worked out in float64.
+        """
         place, parent = self.matrix(obj).translation[:], obj.parent
         if not parent or obj.type != "EMPTY" or max(map(abs, place)) < FAR:
             return place
@@ -171,7 +179,10 @@ class EvalContext:
             raise NotEvaluated
 
     def is_deleted(self, obj: Object) -> bool:
-        """Whether an object is in no collection. A deleted one lives on while a cable picks it."""
+        """Return whether an object was deleted, which means it is in no collection.
+
+        A deleted object lives on while a cable points at it.
+        """
         if self.trusting:
             return False
         layer = self.depsgraph.view_layer if self.depsgraph else bpy.context.view_layer
@@ -180,18 +191,24 @@ class EvalContext:
         return not obj.library and obj not in self._collected
 
     def upstream_of(self, obj: Object, is_shape: bool) -> set[upstream.Need]:
-        """Return all that an object's shape, or only its place, depends on."""
+        """Return all that an object's shape, or only its transform, depends on."""
         start = upstream.Need(obj, is_shape)
         if start not in self._upstream:
             self._upstream[start] = upstream.walk(start)
         return self._upstream[start]
 
     def is_made_from(self, obj: Object, cable: Object, is_shape: bool = True) -> bool:
-        """Whether the cable would close a circle by using this object."""
+        """Return whether an object depends on a cable's shape.
+
+        The cable would close a dependency cycle by using such an object.
+        """
         return (cable, True) in self.upstream_of(obj, is_shape)
 
     def descendants(self, obj: Object) -> list[Object]:
-        """List all below an object, without the search that `Object.children` makes each time."""
+        """List an object's children recursively.
+
+        Unlike `Object.children`, this searches the file only once for each context.
+        """
         found = list(self._children.get(obj, ()))
         for member in found:
             found += self._children.get(member, ())
@@ -207,6 +224,7 @@ class EvalContext:
 
     @cached_property
     def _collected(self) -> set[Object]:
+        """The objects that are in any collection, other than a rigid body world's."""
         simulations = [scene.rigidbody_world for scene in bpy.data.scenes if scene.rigidbody_world]
         collections = set(bpy.data.collections) - {context.collection for context in simulations}
         collections.update(scene.collection for scene in bpy.data.scenes)
@@ -234,4 +252,5 @@ def evaluated_context() -> EvalContext:
 
 
 def _plain_parent(child: Object, parent: Object) -> bool:
+    """Return whether a child simply follows its parent's matrix, and no bone, vertex or path."""
     return child.parent_type in ("OBJECT", "ARMATURE", "LATTICE") and not upstream.is_path(parent)

@@ -1,4 +1,7 @@
-"""The cables that collide: the order in which they were dropped, and which of them touch."""
+"""The cables that collide: the order in which they were dropped, and which of them touch.
+
+A pile is a set of cables that touch, and so settle together.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +21,7 @@ from . import OUTPUTS
 
 
 def collides(obj: Object | None) -> bool:
-    """Whether anything is a cable with Collide on."""
+    """Return whether an object is a cable with Collide on."""
     return is_readable(obj) and stored_settings(obj).collide != "NONE"
 
 
@@ -26,12 +29,12 @@ roster = Roster(collides)
 
 
 def order_of(cable: Object) -> int:
-    """Return a cable's number in the pile."""
+    """Return a cable's number in the order of dropping. A later cable lies on an earlier one."""
     return stored_settings(cable).pile_order
 
 
 def take_place(cable: Object) -> None:
-    """Put a cable on top, if it has no place yet or is a copy of one that has."""
+    """Put a cable last in the order, if it has no number yet or is a copy of one that has."""
     is_new, own = cable not in roster, order_of(cable)
     if is_new or not own:
         others = [each for each in roster.cables() if each != cable]
@@ -42,7 +45,7 @@ def take_place(cable: Object) -> None:
 
 
 def place_of(cable: Object) -> PileEntry:
-    """Return a cable's place. One that has not settled has an empty box."""
+    """Return a cable's entry in the pile. One that has not settled has an empty box."""
     box = data_of(cable).get(RECORD, {}).get("figures", {}).get("box")
     box = tuple(box or (np.inf,) * 3 + (-np.inf,) * 3)
     return PileEntry(
@@ -51,7 +54,7 @@ def place_of(cable: Object) -> PileEntry:
 
 
 def shown(context: EvalContext) -> dict[Object, PileEntry]:
-    """Return those of the view layer, hidden or not, and any others that these touch."""
+    """Return the view layer's colliding cables, hidden or not, and any others that these touch."""
     if (places := context.pile_entries) is None:
         layer = context.depsgraph and context.depsgraph.view_layer
         every = {each: place_of(each) for each in roster.cables()}
@@ -69,7 +72,7 @@ def shown(context: EvalContext) -> dict[Object, PileEntry]:
 
 @contextmanager
 def read_once(context: EvalContext) -> Iterator[None]:
-    """Have `shown` return one dictionary meanwhile, which the caller keeps up to date."""
+    """Have `shown` return one dictionary inside the block, which the caller keeps up to date."""
     context.keeps_pile_entries, context.pile_entries = True, None
     try:
         yield
@@ -78,7 +81,7 @@ def read_once(context: EvalContext) -> Iterator[None]:
 
 
 def piles(context: EvalContext) -> dict[Object, list[Object]]:
-    """Return for each cable that touches others all that settle with it, the earliest first."""
+    """Return the pile of each cable that touches others, with the earliest cable first."""
     places = shown(context)
     by_order = {place.order: cable for cable, place in places.items()}
     pairs = [
@@ -93,14 +96,14 @@ def piles(context: EvalContext) -> dict[Object, list[Object]]:
 
 
 def rank_of(cable: Object, known: dict[Object, list[Object]]) -> int:
-    """Return when a cable settles: with the earliest of its pile, among the `known` piles."""
+    """Return the key by which a cable's turn to settle comes: the earliest order in its pile."""
     return order_of(known.get(cable, [cable])[0])
 
 
 def beneath(
     members: list[Object], low: Floats, high: Floats, context: EvalContext
 ) -> dict[int, Tubes]:
-    """Return by order the cables in a box that are there before some settle, as drawn."""
+    """Return, by order, the tubes of the cables in a box that lie there before `members` settle."""
     box, known = (tuple(low.tolist()), tuple(high.tolist())), piles(context)
     first, last = rank_of(members[0], known), order_of(members[-1])
     return {
@@ -114,20 +117,24 @@ def beneath(
 
 
 def _is_fixed(cable: Object) -> bool:
+    """Return whether a cable is paused, locked or has never settled, so nothing can move it."""
     return not (stored_settings(cable).live and RESTS in data_of(cable)) or bool(
         locked_reason(cable)
     )
 
 
 def gives_way(cable: Object, context: EvalContext) -> bool:
-    """Whether others can push it. One that hangs from another needs that one's rest first."""
+    """Return whether other cables can push a cable.
+
+    One that hangs from a colliding cable needs that one's rest first, so it cannot be in its pile.
+    """
     needs = context.upstream_of(cable, is_shape=True)
     hangs = any(is_shape and obj != cable and collides(obj) for obj, is_shape in needs)
     return not (hangs or _is_fixed(cable))
 
 
 def tubes_of(cable: Object, context: EvalContext) -> Tubes:
-    """Return a cable's pieces, as it is drawn."""
+    """Return a cable's segments as they are drawn, as tubes to collide with."""
     last, output = record.read(cable), OUTPUTS[cable.type]
     if cable.mode == "EDIT" or output.size(cable.data) != tuple(last.size):
         return NO_TUBES

@@ -1,4 +1,4 @@
-"""Which objects make up a picked model."""
+"""Finds the objects that make up a model which the user has picked."""
 
 import re
 
@@ -11,12 +11,12 @@ from ..data.context import EvalContext
 from ..data.runtime import Name, name_of
 
 _SHOWN = {"MESH", "CURVE", "SURFACE", "FONT", "CURVES", "POINTCLOUD", "VOLUME", "LIGHT"}
-# By a root's session id. Finding them goes through the whole file, which no frame should.
+# The result of `below` by the root's session id. It searches the file, which no frame should.
 _names = Cache[int, list[Name]]()
 
 
 def below(root: Object, context: EvalContext) -> list[Object]:
-    """List the objects under a root that show anything."""
+    """List the descendants of an object that have geometry or light, apart from cables."""
     if not context.is_edit and (names := _names.get(root.session_uid)) is not None:
         found = [bpy.data.objects.get(name) for name in names]
         if all(found):
@@ -35,7 +35,7 @@ def without_hidden(root: Object, parts: list[Object]) -> list[Object]:
 
 
 def is_shown(obj: Object) -> bool:
-    """Whether an object has anything to copy."""
+    """Return whether an object has geometry or light that can be instanced."""
     return obj.type in _SHOWN or (
         obj.instance_type == "COLLECTION" and bool(obj.instance_collection)
     )
@@ -53,6 +53,6 @@ def _ancestors(obj: Object) -> list[Object]:
 
 
 def _natural(block: Object | Collection) -> list[object]:
-    """As the outliner sorts: "Pylon 2" comes before "Pylon 10"."""
+    """Return a key that sorts as the Outliner does, with "Pylon 2" before "Pylon 10"."""
     parts = re.split(r"([0-9]+)", block.name.casefold())
     return [int(part) if odd % 2 else part for odd, part in enumerate(parts)]

@@ -1,4 +1,4 @@
-"""A place along another cable."""
+"""Reads an anchor that is a place along another cable, its holder."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
     if not is_cable(holder):
         raise CatenaryError(f'"{holder.name}" is not a cable. Pick another')
     if not 0 <= place <= 1:
-        raise CatenaryError("An anchor's place is not a number")
+        raise CatenaryError("An anchor's Place is not a number. Set it from 0 to 1")
     settings, is_readable = settings_of(holder), holder.mode != "EDIT"
     hold = 0.0
     if settings.live and not holder.library:
@@ -36,7 +36,7 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
         if solved.sway_holds:
             hold = float(np.interp(share, *(each[row] for each in solved.sway_holds)))
     elif not is_readable:
-        raise CatenaryError(f'"{holder.name}" is paused and in Edit Mode')
+        raise CatenaryError(f'"{holder.name}" is paused and in Edit Mode. Leave Edit Mode')
     elif layout := OUTPUTS[holder.type].layout(data_of(holder)):
         span, share = span_at(place, max(layout[0] // settings.lines, 1))
         stored = OUTPUTS[holder.type].read(data_of(holder))[span * settings.lines * layout[1] :]
@@ -47,16 +47,24 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
             vertex = span * settings.lines * layout[1] + round(share * (layout[1] - 1))
             hold = mesh_arrays.floats(mesh_of(holder), SWAY_HOLD).item(vertex)
     else:
-        raise CatenaryError(f'"{holder.name}" is paused, and its geometry was edited. Rebuild it')
+        raise CatenaryError(
+            f'"{holder.name}" is paused, and its geometry was edited. Select it and rebuild it'
+        )
     return _swayed(holder, span * settings.lines, points, hold, context)
 
 
 def solved_spans(holder: Object, context: EvalContext) -> Solution:
-    """Solve a cable that holds another. Its stored points may still be those of another frame."""
+    """Return the solved spans of a cable that holds another, once for each context.
+
+    Its stored points cannot serve, since they may still be those of another frame.
+    """
     if holder not in context.solved:
         assert context.solve, "a context that reads anchors comes from update/contexts.py"
         if len(context.solving) >= limits.MAX_DEPTH:
-            raise CatenaryError(f"Cables may hang from each other {limits.MAX_DEPTH} deep at most")
+            raise CatenaryError(
+                f"Cables may hang from each other {limits.MAX_DEPTH} deep at most. "
+                "Hang this one from an object"
+            )
         context.solving.append(holder)
         try:
             context.solved[holder] = context.solve(holder, context)
@@ -77,7 +85,10 @@ def cables_using(objects: Iterable[Object]) -> list[Object]:
 
 
 def _swayed(holder: Object, row: int, points: Floats, hold: float, context: EvalContext) -> Floats:
-    """Turn the middle one of three points about the others, in the space where the nodes do."""
+    """Return the middle one of three points as the holder's sway moves it.
+
+    It turns about the line through the other two, in the cable's own space, as the nodes do it.
+    """
     sway = context.settings(holder).view(Sway)
     if holder.type != "MESH" or not sway.sway:
         return points[1]

@@ -1,4 +1,4 @@
-"""What happens when a user or a script changes a setting."""
+"""The update callback of every setting, and the commands that refresh or reset one cable."""
 
 import math
 from contextlib import suppress
@@ -28,13 +28,13 @@ from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import places, source_of
 from ..sources.structures import StructureChoice
-from . import dependents, faults, fresh, memory, mode_switch, pending, repair, solutions
+from . import dependents, depsgraph_updates, faults, memory, mode_switch, pending, repair, solutions
 from .contexts import new_context
 from .rebuild import rebuild, rebuild_or_raise
 
 
 def changed(setting: Setting[Any], stored: PropertyGroup) -> None:
-    """Follow a change of one setting, of the cable or of an entry in one of its lists."""
+    """Update a cable after a setting was changed, its own or one of an entry in its lists."""
     cable = stored.id_data
     if are_updates_suppressed() or not is_cable(cable) or read_only_reason(cable):
         return
@@ -82,13 +82,16 @@ def refresh(cable: Object) -> None:
         if context.is_provisional:  # If a new frame comes first, that cannot change modifiers.
             with suppress_updates():
                 faults.contained([cable], context, sync.sync_inputs, cable, context)
-        fresh.note(cables, context)
+        depsgraph_updates.note_refreshed(cables, context)
         # Our properties do not refresh the evaluated copy by themselves.
         cable.update_tag(refresh={"OBJECT"})
 
 
 def catch_up(cable: Object) -> EvalContext:
-    """Evaluate the scene, and update a cable even if that leaves it out, as a disabled one."""
+    """Evaluate the scene, bring a cable fully up to date, and return the context.
+
+    That includes a disabled cable, which the graph leaves out, and one that is behind.
+    """
     context = evaluated_context()
     is_behind = pending.is_behind(cable)
     if (is_behind or not context.evaluated(cable).is_evaluated) and not locked_reason(cable):
@@ -115,14 +118,14 @@ def reset(cable: Object) -> None:
 
 
 def rewire(cable: Object) -> None:
-    """Find the docks and parts of a cable's poles afresh."""
+    """Search a cable's poles for docks and parts anew, and update it."""
     require_editable(cable)
     source_of(settings_of(cable)).forget()
     with_context(lambda context: rebuild_or_raise(cable, context))
 
 
 def _switch_kind(anchor: AnchorSettings) -> None:
-    """An anchor that becomes a point stays where it is, even if its object was deleted."""
+    """Keep an anchor where it is when it becomes a point, even if its object was deleted."""
     if anchor.kind == "POINT" != anchor.previous_kind and not anchor.is_point_given:
         anchor.kind = anchor.previous_kind
         try:
@@ -134,7 +137,7 @@ def _switch_kind(anchor: AnchorSettings) -> None:
 
 
 def _to_drawn_end(anchor: AnchorSettings) -> None:
-    """With its holder gone, the cable's last shape still shows where it was."""
+    """Move a point anchor to where the cable's last shape ends, since its object is gone."""
     cable, output = anchor.cable, OUTPUTS[anchor.cable.type]
     with suppress(CatenaryError):
         held = [
@@ -155,7 +158,7 @@ def _to_drawn_end(anchor: AnchorSettings) -> None:
 
 
 def _take_back(settings: CableSettings, name: str) -> str:
-    """Undo a change that would make too many points, so that the cable stays live. Say why."""
+    """Undo a change that would make too many points, and return why, or an empty string."""
     try:
         with_context(lambda context: solutions.bare_problem(settings.cable, context))
     except limits.TooLarge as error:

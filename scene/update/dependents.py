@@ -1,4 +1,4 @@
-"""Which cables use which objects.
+"""Finds the cables that use an object, and the objects that a cable uses.
 
 A cable that hangs from another solves that one for itself, so the order of updates does not matter.
 It only has to be updated whenever that one is.
@@ -12,7 +12,7 @@ from ..sources.on_cable import cables_using
 
 
 def with_dependents(cables: list[Object]) -> list[Object]:
-    """Add all cables that point at these, directly or through others."""
+    """Return some cables and all that point at them, directly or through others."""
     found = dict.fromkeys(cables)
     while cables := [cable for cable in cables_using(cables) if cable not in found]:
         found |= dict.fromkeys(cables)

@@ -1,4 +1,4 @@
-"""Warnings that take a search through the scene, so a panel must not ask for them."""
+"""Finds the warnings that take a search of the scene, which a panel must not do while it draws."""
 
 from typing import Any
 
@@ -12,29 +12,30 @@ from ..data.context import EvalContext
 from ..sources import source_of
 from . import staleness
 
-_PUSHED_AROUND = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
+_SIMULATION_MODIFIERS = {"CLOTH", "SOFT_BODY", "PARTICLE_SYSTEM"}
 
 
 def warning(cable: Object, context: EvalContext) -> str:
-    """Say what such a search shows to be amiss with a cable, if anything."""
+    """Return a cable's first such warning, or an empty string."""
     if stack.is_damaged(cable):
         return "A part of its node groups was deleted. Press Rebuild"
     source = source_of(settings_of(cable))
     of_source = source.diagnose(context) if source.live else ""
-    return of_source or staleness.warning(cable, context) or _of_playback(cable, context)
+    return of_source or staleness.warning(cable, context) or _playback_warning(cable, context)
 
 
-def _of_playback(cable: Object, context: EvalContext) -> str:
-    """A handler's write counts as an edit, which resets each point cache that depends on it.
+def _playback_warning(cable: Object, context: EvalContext) -> str:
+    """Warn if a moving cable resets a simulation, or follows another one frame late.
 
-    It also reaches other objects only after the frame's handlers have run.
+    A handler's write counts as an edit, which resets each point cache that depends on it. It also
+    reaches other objects only after the frame's handlers have run.
     """
     if not _moves(cable, context):
         return ""
     if simulated := next((o for o in context.scene.objects if _is_reset(o, cable, context)), None):
         return (
             f'While it is live, this cable resets the simulation of "{simulated.name}" whenever '
-            "it moves. Bake the cable first, and use the bake"
+            "it moves. Press Bake, and have the simulation use the bake"
         )
     solved_here = {cable}
     on_cables = (a for a in settings_of(cable).anchors if a.kind in ("CABLE", "POLE"))
@@ -47,16 +48,18 @@ def _of_playback(cable: Object, context: EvalContext) -> str:
 
 
 def _moves(cable: Object, context: EvalContext) -> bool:
+    """Return whether a cable is live and depends on anything animated."""
     is_live = settings_of(cable).live and not read_only_reason(cable)
     return is_live and upstream.is_animated(context.upstream_of(cable, True))
 
 
 def _is_reset(obj: Any, cable: Object, context: EvalContext) -> bool:
+    """Return whether an object has an unbaked simulation that depends on the cable."""
     bodies = context.scene.rigidbody_world
     is_simulated = obj.rigid_body and bodies and not bodies.point_cache.is_baked
     if is_simulated and context.is_made_from(obj, cable):
         return True
-    if not any(modifier.type in _PUSHED_AROUND for modifier in obj.modifiers):
+    if not any(modifier.type in _SIMULATION_MODIFIERS for modifier in obj.modifiers):
         return False
     caches = [m.point_cache for m in obj.modifiers if m.type in ("CLOTH", "SOFT_BODY")]
     caches += [

@@ -1,4 +1,8 @@
-"""Keeps one cable's trouble from stopping the others, and a render's thread from doing harm."""
+"""Runs the steps of an update safely.
+
+One cable's error must not stop the others, and a render's thread must get round Blender's limits on
+what it may write.
+"""
 
 import logging
 import time
@@ -18,10 +22,14 @@ from ..data.context import EvalContext, NotEvaluated
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-PAUSE_SECONDS, MOST_PAUSES = 0.005, 50
+# The wait before a refused write is tried again. A redraw takes a few of these.
+PAUSE_SECONDS = 0.005
+# The tries before a write is forced, which come to a quarter of a second.
+MOST_PAUSES = 50
+# How long a render's thread waits for the main thread to begin a step, before it runs it itself.
 MOST_WAIT_SECONDS = 10
-_is_main = ContextVar("is_main", default=False)  # Each thread has its own.
 _GETTER = "forced_cable_update"
+_is_main = ContextVar("is_main", default=False)  # Each thread has its own.
 
 
 def contained(
@@ -30,9 +38,12 @@ def contained(
     step: Callable[[*Arguments], Result],
     *given: *Arguments,
 ) -> Result | None:
-    """Run a step of an update, which must bear repeating. A fault becomes the cables' message."""
+    """Run a step of an update, and return its result, or None if it failed.
+
+    An error becomes the message of `cables`. The step may be run more than once.
+    """
     try:
-        return _patiently(context, partial(step, *given))
+        return _with_retries(context, partial(step, *given))
     except NotEvaluated:
         context.is_provisional = True
         for cable in cables:
@@ -43,12 +54,12 @@ def contained(
     except Exception as error:
         logging.getLogger(__name__).exception('Catenary could not update "%s"', cables[0].name)
         problem = f"Unexpected error, see the console: {error}"
-    _patiently(context, lambda: [record.amend(cable, problem=problem) for cable in cables])
+    _with_retries(context, lambda: [record.amend(cable, problem=problem) for cable in cables])
     return None
 
 
-def _patiently(context: EvalContext, step: Callable[[], Result]) -> Result:
-    """Run a step even if Blender 4.3 refuses its writes, as it does while a panel is drawn."""
+def _with_retries(context: EvalContext, step: Callable[[], Result]) -> Result:
+    """Run a step, retrying while Blender 4.3 refuses writes, as it does while it draws a panel."""
     # An edit runs on the interface's own thread, which would wait for itself.
     pauses = 1 if context.is_edit else MOST_PAUSES
     # A render that starts a frame during a redraw leaves the ban on for good. Then it is lifted
@@ -72,7 +83,10 @@ def _forcibly(step: Callable[[], Result]) -> Result:
 
 
 def on_main_thread(step: Callable[[], Result]) -> Result:
-    """Run a step that adds or removes data, which beside a window no other thread may do."""
+    """Run a step on the main thread, and wait for its result.
+
+    With a window open, no other thread may add or remove data-blocks.
+    """
     if bpy.app.background or _is_main.get():
         return step()
     outcome = Future[Result]()
@@ -88,6 +102,7 @@ def on_main_thread(step: Callable[[], Result]) -> Result:
 
 
 def _fulfil(outcome: Future[Result], step: Callable[[], Result]) -> None:
+    """Run a step, and store its result or its exception in a future."""
     try:
         outcome.set_result(step())
     except Exception as error:
@@ -95,6 +110,7 @@ def _fulfil(outcome: Future[Result], step: Callable[[], Result]) -> None:
 
 
 def _run_forced(_: object) -> bool:
+    """Run the steps that `_forcibly` has queued. This is the property's getter."""
     calls = runtime.state.forced_calls
     while calls:
         calls.pop()()
@@ -108,6 +124,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    """Remove that property."""
+    """Remove the property that `register` has added."""
     if hasattr(WindowManager, _GETTER):
         delattr(WindowManager, _GETTER)

@@ -1,4 +1,4 @@
-"""What a cable is given on one frame, in a few numbers by which a later change shows.
+"""Fingerprints of a cable's inputs on one frame, by which a bake is found to be out of date.
 
 Each kind of input is summed with random weights. Unlike a hash, such sums can be compared within
 the rounding by which machines differ.
@@ -41,13 +41,16 @@ CAUSES = (
 )
 Sum = tuple[float, float, float]
 """The weighted sum in the complex plane, and the size of what was summed."""
-# A sum may differ by so much, in Blender units, and by this share of the size.
-LEAST, ROUNDING = 1e-4, 1e-6
+# In Blender units: by how much a sum may always differ. It is a tenth of a millimetre.
+LEAST = 1e-4
+# As a share of the size: by how much more it may differ, for float32 rounding.
+ROUNDING = 1e-6
+# The settings that change no bake.
 _OF_INTERFACE = {"active_anchor", "live", "show_tension", "viewport_detail"}
-# The spans show what these do, and the numbers in them change when other vertices are deleted.
+# The lists that count through the spans. Their indices change when other vertices are deleted.
 _OF_SPANS = {"anchors", "overrides"}
-# By default a phase is that of the cable's name. The next two turn a load as it swings, and the
-# rest follow from the others.
+# The look's inputs that are left out. The default phase comes from the cable's name, the next two
+# turn a load as it swings, and the rest follow from other inputs.
 _NOT_MEASURED = (
     "Phase",
     "Pull ",
@@ -61,7 +64,7 @@ _NOT_MEASURED = (
 
 
 class Frame:
-    """Reads the givens of cables in one context, each once."""
+    """Reads the fingerprints of cables on one frame, each cable once."""
 
     def __init__(self, context: EvalContext) -> None:
         self.context = context = context.on(context.depsgraph)
@@ -72,7 +75,10 @@ class Frame:
     def of(
         self, cable: Object, problem: Problem | None = None, inputs: Inputs | None = None
     ) -> Floats:
-        """Return a `Sum` for each of `CAUSES`, or raise. What is given is not read again."""
+        """Return a cable's fingerprint, a `Sum` for each of `CAUSES`, or raise.
+
+        A `problem` or `inputs` that are passed are not read again.
+        """
         problem, sums = self._own(cable, problem)
         found = np.array([*sums, of_models(cable, self.context, inputs)])
         for other in pile.shown(self.context) if problem.reach is not None else ():
@@ -90,6 +96,7 @@ class Frame:
         return self._settings[cable]
 
     def _own(self, cable: Object, problem: Problem | None = None) -> tuple[Problem, list[Sum]]:
+        """Return a cable's problem, and its sums without its models and the cables beneath it."""
         if cable not in self._read:
             context = self.context
             problem = problem or rest_of(cable, context).problem
@@ -107,7 +114,10 @@ class Frame:
         return self._read[cable]
 
     def _beneath(self, other: Object, problem: Problem) -> Floats:
-        """An earlier cable counts by what it is given, since in a bake it may swing."""
+        """Return the sum that an earlier cable adds, or zero if it is out of reach.
+
+        A live one counts by its inputs and not by its shape, since in a bake it may swing.
+        """
         assert problem.reach is not None
         with suppress(CatenaryError):
             if settings_of(other).live:
@@ -120,7 +130,7 @@ class Frame:
 
 
 def measured(look: Look, inputs: Inputs) -> Inputs:
-    """Return a look's inputs, if any of them are measured from other objects."""
+    """Return a look's inputs if any of them are measured from other objects, or else none."""
     return inputs if look.parts.were_read else {}
 
 
@@ -144,14 +154,17 @@ def unkeyed(cable: Object) -> Sum:
 
 
 def cause(then: ArrayLike, now: Floats) -> str:
-    """Say which kind of input differs between two sets of sums, if any does."""
+    """Return the first of `CAUSES` in which two fingerprints differ, or an empty string."""
     gaps = np.hypot(*(np.reshape(then, now.shape) - now)[:, :2].T)
     differs = gaps > LEAST + ROUNDING * now[:, 2]
     return CAUSES[differs.argmax()] if differs.any() else ""
 
 
 def _of_spans(problem: Problem, origin: Floats) -> Iterator[ArrayLike]:
-    """Points count from the cable's origin, so that a small move shows far out too."""
+    """Yield the arrays that describe a problem's spans.
+
+    Points count from the cable's origin, so that a small move shows far from the world's too.
+    """
     strands, spans = problem.strands, problem.given.spans
     points = strands[: table.END.stop].T.reshape(-1, 3), spans.markers, *(spans.paths or ())
     yield from (each - origin for each in points)
@@ -163,7 +176,10 @@ def _of_spans(problem: Problem, origin: Floats) -> Iterator[ArrayLike]:
 
 
 def _settings(group: Any, path: str, skipped: Container[str]) -> Iterator[tuple[str, float]]:
-    """Defaults are left out, so that a setting which a later version adds changes nothing."""
+    """Yield the path of each setting that was set, and how far it is from its default.
+
+    Defaults add nothing, so a setting that a later version brings leaves a fingerprint the same.
+    """
     fields = group.bl_rna.properties
     for name in group.keys():  # noqa: SIM118 - Only those that were ever set.
         field = fields.get(name)
@@ -186,16 +202,18 @@ def _settings(group: Any, path: str, skipped: Container[str]) -> Iterator[tuple[
 
 
 def _log(value: float) -> float:
-    """A change by a given share counts alike, be the setting 1e-5 or 1e7."""
+    """Return a signed logarithm, so that a change by 1% counts alike at 1e-5 and at 1e7."""
     return math.copysign(math.log1p(abs(value) * 1e12), value) if math.isfinite(value) else 1e3
 
 
 def _of_named(numbers: Iterable[tuple[str, float]]) -> Sum:
+    """Sum named numbers, each turned in the complex plane by a hash of its name."""
     total = sum(cmath.rect(value, zlib.crc32(name.encode())) for name, value in numbers)
     return total.real, total.imag, 0
 
 
 def _summed(arrays: Iterable[ArrayLike]) -> Sum:
+    """Sum the values of some arrays, each with the weight of its position."""
     values = np.concatenate([np.ravel(each) for each in arrays], dtype=float)
     values[~np.isfinite(values)] = math.pi  # Any finite number that is no usual value will do.
     x, y = _weights(len(values)) @ values
@@ -204,10 +222,11 @@ def _summed(arrays: Iterable[ArrayLike]) -> Sum:
 
 @lru_cache(maxsize=16)
 def _weights(count: int) -> Floats:
-    """Each has the length 1, so a change of one number changes the sum by just as much."""
+    """Return (2, count) random unit vectors, so that a change of one number shows in full."""
     angles = np.pi * hash_random.signed(np.arange(count))
     return np.array((np.cos(angles), np.sin(angles)))
 
 
 def _meet(first: Floats, second: Floats) -> bool:
+    """Return whether two boxes overlap."""
     return bool((first[0] <= second[1]).all() and (second[0] <= first[1]).all())

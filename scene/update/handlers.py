@@ -1,4 +1,7 @@
-"""Handlers that keep cables up to date. Blender lists what changed, so nothing scans the scene."""
+"""The application handlers that keep cables up to date.
+
+They work from Blender's list of what has changed, so nothing scans the scene.
+"""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,18 +19,17 @@ from ..data.context import EvalContext
 from ..geometry import pile
 from ..models.general import surroundings
 from . import (
+    cancelled_moves,
     dependents,
-    disturbed,
-    fresh,
-    gestures,
+    depsgraph_updates,
     interface_lock,
     memory,
+    obstacle_changes,
     old_substitutes,
     own_anchors,
     repair,
     substitutes,
     unedited,
-    updates,
     watch,
 )
 from .contexts import new_context
@@ -36,7 +38,7 @@ from .rebuild import rebuild
 
 @persistent
 def before_edit(*_: object) -> None:
-    """Merge what was appended. The counts only say when to look."""
+    """Merge newly appended node groups and materials into our own that are the same."""
     state = runtime.state
     if state.block_counts != _block_counts():
         for block in duplicates.appended():
@@ -67,7 +69,10 @@ def after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
 
 @persistent
 def before_frame_change(scene: Scene, *_: object) -> None:
-    """Note what a script has edited since the last update. Later it would look animated."""
+    """Note what a script has edited since the last update.
+
+    Once the frame has changed, such an edit could not be told from animation.
+    """
     if scene.session_uid in runtime.state.scratch_scenes:
         return
     memory.leave_frame()
@@ -82,7 +87,7 @@ def after_frame_change(scene: Scene, depsgraph: Depsgraph | None = None) -> None
     """Update the cables that a new frame has touched."""
     if before_frame_change not in bpy.app.handlers.frame_change_pre:  # Scripts often clear these.
         bpy.app.handlers.frame_change_pre.insert(0, before_frame_change)
-        memory.doubt_all()
+        memory.invalidate_all()
     if depsgraph is not None and scene.session_uid not in runtime.state.scratch_scenes:
         _update(scene, new_context(depsgraph, frame_change=True), depsgraph)
 
@@ -97,7 +102,10 @@ def before_save(*_: object) -> None:
 
 @persistent
 def after_load(*_: object) -> None:
-    """Update a file's cables, since its first evaluation calls no handler."""
+    """Start the run's state anew, and update the file's cables.
+
+    A file's first evaluation calls no other handler.
+    """
     caches.clear_all()
     runtime.reset()
     if bpy.app.background and not {"-s", "--frame-start"}.isdisjoint(sys.argv):
@@ -114,10 +122,10 @@ def after_load(*_: object) -> None:
 
 @persistent
 def after_undo(*_: object) -> None:
-    """Forget what was known of the scene before the undo."""
+    """Drop what was known of the scene before an undo or a redo."""
     runtime.state.active = runtime.ActiveObject()
     pile.roster.forget()
-    memory.doubt_all()
+    memory.invalidate_all()
     runtime.state.layouts_before_move.clear()
     unedited.forget()
     surroundings.forget_all()
@@ -125,7 +133,10 @@ def after_undo(*_: object) -> None:
 
 @contextmanager
 def holding(cables: Iterable[Object], even_if_read: bool = False) -> Iterator[None]:
-    """Leave some cables as they are meanwhile, but for those whose shape another one reads."""
+    """Keep the handlers from updating some cables inside the block.
+
+    A cable whose shape another one reads is still updated, unless `even_if_read` is set.
+    """
     state, uids = runtime.state, {cable.session_uid for cable in cables}
     state.held |= uids if even_if_read else uids - state.shapes_read
     try:
@@ -146,22 +157,26 @@ def watching() -> Iterator[set[Object]]:
 
 
 def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
-    """Return whether a cable took an empty along."""
+    """Update the cables that a depsgraph update concerns. Return whether one moved an empty."""
     assert depsgraph.view_layer
     state, active = runtime.state, depsgraph.view_layer.objects.active
     layer = scene.session_uid, depsgraph.view_layer.name
     # Unit scale is no dependency, so after a change of it everything counts as changed.
-    first_look = layer not in state.unit_scales
+    is_first_update = layer not in state.unit_scales
     if state.unit_scales.get(layer) != context.metres_per_unit:
         state.unit_scales[layer] = context.metres_per_unit
         changed = list(depsgraph.ids)
     else:
-        changed = updates.changed(depsgraph, layer, context.is_edit)
-    unedited.forget_changed(changed, context)
-    is_regrouped = any(isinstance(each, Collection) for each in changed)
+        changed = depsgraph_updates.changed(depsgraph, layer, context.is_edit)
+    kinds = set(map(type, changed))
+    is_regrouped = Collection in kinds
+    if context.is_edit or is_regrouped:
+        unedited.forget()
+    else:
+        unedited.forget_changed(changed)
     objects = [each.original for each in changed if isinstance(each, Object)]
     # Not every version lists a cable whose anchor was deleted. Its panel must know all the same.
-    if context.is_edit and any(isinstance(each, Scene) for each in changed):
+    if context.is_edit and Scene in kinds:
         objects.append(active)
     cables = list(dict.fromkeys(filter(is_cable, objects)))
     deleted = list[Object]()
@@ -169,23 +184,25 @@ def _update(scene: Scene, context: EvalContext, depsgraph: Depsgraph) -> bool:
         old_substitutes.migrate(cables * is_regrouped)
         deleted = substitutes.follow(objects, is_regrouped, context)
         solid_view.follow(changed)
-    beside = disturbed.by_scene(changed, depsgraph, context) + gestures.finish(context)
+    affected = obstacle_changes.affected_cables(
+        changed, depsgraph, context
+    ) + cancelled_moves.finish(context)
     if not context.is_edit:
         memory.note_rebuild(depsgraph, changed)
         cables += memory.cables(context, but=cables)  # Gusts need nothing else to move.
     else:
-        beside += memory.note_edits(context)
+        affected += memory.note_edits(context)
     if state.watchers:
         state.watchers[-1].update(dependents.with_dependents(cables))
     has_moved_empty = depsgraph.mode == "VIEWPORT" and own_anchors.take_along(cables, context)
     if state.held:
-        cables, beside = (
-            [c for c in each if c.session_uid not in state.held] for each in (cables, beside)
+        cables, affected = (
+            [c for c in each if c.session_uid not in state.held] for each in (cables, affected)
         )
-    if not fresh.explains(changed, context) or beside:
-        rebuild(cables := dependents.with_dependents(cables + beside), context)
+    if not depsgraph_updates.are_only_refreshed(changed, context) or affected:
+        rebuild(cables := dependents.with_dependents(cables + affected), context)
     if cables:
-        interface_lock.cables_seen(scene, arrived=not first_look)
+        interface_lock.cables_seen(scene, arrived=not is_first_update)
     if depsgraph.mode == "VIEWPORT":
         watch.note_cables(cables, active)
     if context.is_edit:

@@ -1,4 +1,4 @@
-"""Blender's manual asks for Lock Interface whenever a frame handler writes data."""
+"""Turns on Lock Interface, which Blender's manual asks for when a frame handler writes data."""
 
 import logging
 
@@ -11,7 +11,10 @@ NOTICE = "Turned on Render > Lock Interface, which keeps live cables safe in a r
 
 
 def cables_seen(scene: Scene, arrived: bool) -> None:
-    """`arrived` cables were made, appended or pasted just now, and not loaded with the scene."""
+    """Note that a scene has cables, and turn on Lock Interface if they are its first.
+
+    `arrived` says that they were made, appended or pasted just now, and not loaded with the scene.
+    """
     is_first = arrived and scene.session_uid not in runtime.state.scenes_with_cables
     runtime.state.scenes_with_cables.add(scene.session_uid)
     if is_first and not (scene.render.use_lock_interface or scene.library):

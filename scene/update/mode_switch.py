@@ -1,4 +1,4 @@
-"""Keeps a cable's shape when its mode changes."""
+"""Keeps a cable's shape when the mode of its shape input changes, as from Slack to Sag."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ from .solutions import bare_problem
 
 
 def describe(cable: Object, context: EvalContext, span: int | None = None) -> dict[str, float]:
-    """Return each mode's value for the shape of a cable or a span, where it has one."""
+    """Return, by setting, the value in each mode that gives a cable or a span its shape."""
     problem = bare_problem(cable, context)
     if span is not None:
         problem = problem.only(span, problem.given.table[:, span : span + 1])
@@ -24,7 +24,10 @@ def describe(cable: Object, context: EvalContext, span: int | None = None) -> di
 
 
 def keep_shape(settings: CableSettings) -> None:
-    """Give the new mode the value of the present shape, or hold the old mode if there is none."""
+    """Give the new mode the value of the present shape.
+
+    If no value gives that shape, the old mode stays in effect until the new value is changed.
+    """
     if settings.mode != settings.previous_mode and not has_knots(settings):
         old = settings.mode_in_effect(settings.previous_mode)
         # With no shape to keep, the rebuild says why.
@@ -52,6 +55,7 @@ def _switch(settings: CableSettings, old: str, context: EvalContext) -> None:
 
 
 def _values(problem: Problem, shape: modes.Measures) -> dict[str, float]:
+    """Return, by setting, the value in each mode for a measured shape, where it is finite."""
     up, units = table.up_of(problem.given.gravity), problem.given.units
     values = {
         mode.setting: modes.describe(shape, name, up, units) for name, mode in modes.MODES.items()

@@ -1,4 +1,4 @@
-"""Finds the bakes and standalone copies of formats 1 to 3, at which no cable pointed."""
+"""Migrates the bakes and standalone copies of formats 1 to 3, at which no cable pointed."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +12,7 @@ from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, is_readable
 from . import substitutes
 
-# Which of an old copy's traits were ours cannot be told, but for these.
+# The prefixes of the only traits of an old copy that are known to be ours.
 _OURS = ("look ", 'keys on modifiers["Catenary', "order ", "parts", "data settings", "attributes")
 
 
@@ -49,7 +49,10 @@ def migrate(objects: Iterable[Object | None]) -> None:
 
 
 def _may_have_one(cable: Object) -> bool:
-    """Formats 1 and 2 had no tokens, and a library override kept none."""
+    """Return whether a cable may have a substitute of an old format.
+
+    Formats 1 and 2 had no tokens, and a library override kept none.
+    """
     settings = settings_of(cable)
     is_old = settings.format_version < POINTED_AT or bool(cable.override_library)
     is_marked = any(token in cable for token in OLD_TOKENS.values())
@@ -59,7 +62,10 @@ def _may_have_one(cable: Object) -> bool:
 
 
 def _original(copies: Iterable[Object], cable: Object) -> Object | None:
-    """A duplicate has another name, and one that serves as a prop has been moved."""
+    """Return the one of some copies that is most likely the cable's own, if any may be.
+
+    A duplicate has another name, and one that serves as a prop has been moved.
+    """
 
     def doubts(copy: Object) -> tuple[bool, bool]:
         names = copy.get(OLD_NOTE, {}).get("names", [copy.name])
@@ -69,6 +75,7 @@ def _original(copies: Iterable[Object], cable: Object) -> Object | None:
 
 
 def _named_after(cable: Object) -> Object | None:
+    """Return the object with the name of a cable's bake, if it looks like one."""
     obj: Any = bpy.data.objects.get((cable.name + substitutes.BAKE_SUFFIX, None))
     keys: Any = obj and getattr(obj.data, "shape_keys", None)
     is_like_one = keys and not keys.use_relative and stack.ours(obj) and NOTE not in obj
@@ -76,7 +83,10 @@ def _named_after(cable: Object) -> Object | None:
 
 
 def _note(cable: Object, copy: Object) -> substitutes.Note:
-    """It has no digest of its shape, so it is never deleted as untouched."""
+    """Return a note for an old substitute.
+
+    It has no digest of its shape, so it is never deleted as untouched.
+    """
     made = {name: each for name, each in traits.digests(cable).items() if not _is_ours(name)}
     made |= {name: each for name, each in traits.digests(copy).items() if _is_ours(name)}
     old = copy[OLD_NOTE].to_dict() if OLD_NOTE in copy else {}

@@ -1,6 +1,7 @@
-"""A cable that was made with the tool or at the cursor takes its own anchors along when it moves.
+"""Moves a cable's own anchors along when the user moves the cable.
 
-Those are its points, its places on surfaces, and the empties that were made for it.
+A cable that was made with the tool or at the cursor owns its points, its places on surfaces, and
+the empties that were made for it.
 """
 
 from collections.abc import Iterable
@@ -44,7 +45,7 @@ def take_along(cables: Iterable[Object], context: EvalContext) -> bool:
 
 
 def note_origin(cable: Object) -> None:
-    """Say that a cable's origin was moved by an update, and not by the user."""
+    """Record that a cable's origin was moved by an update, so that its anchors stay."""
     if PLACED in cable:
         cable[PLACED].update(
             {"basis": _flat(cable.matrix_basis), "world": _flat(cable.matrix_world)}
@@ -67,7 +68,7 @@ def remove_unused(empties: list[Object]) -> None:
 
 
 def note_as_made(empty: Object) -> None:
-    """Remember an empty as it is now, so that whatever the user does to it shows."""
+    """Store a digest of an empty as it is now, so that any change by the user shows."""
     empty[AS_MADE] = _digest(empty)
 
 
@@ -82,6 +83,7 @@ def _digest(empty: Object) -> str:
 
 
 def _follow(cable: Object, context: EvalContext) -> bool:
+    """Move a cable's own anchors as it was moved. Return whether an empty moved."""
     if not abs(context.matrix(cable).determinant()) > 1e-12:
         return False  # At a scale of zero, all anchors would merge for good.
     step = _step_of(cable, context) if context.is_edit else None
@@ -91,6 +93,7 @@ def _follow(cable: Object, context: EvalContext) -> bool:
 
 
 def _note(cable: Object, context: EvalContext) -> None:
+    """Store the matrices of a cable and its anchors, and remember its own empties."""
     anchors = list(settings_of(cable).anchors)
     now = {"basis": _flat(cable.matrix_basis), "world": _flat(context.matrix(cable))}
     now |= {
@@ -104,7 +107,10 @@ def _note(cable: Object, context: EvalContext) -> None:
 
 
 def _step_of(cable: Object, context: EvalContext) -> Floats | None:
-    """The cable's own move in the world. That of its parent, or of its keys, does not count."""
+    """Return the matrix of a cable's own move in the world, or None if it has made none.
+
+    A move by its parent or its keys does not count.
+    """
     last, matrix, basis = cable[PLACED], context.matrix(cable), cable.matrix_basis
     if _is_at(basis, last["basis"]) or _is_at(matrix, last["world"]) or is_place_animated(cable):
         return None
@@ -120,7 +126,10 @@ def _step_of(cable: Object, context: EvalContext) -> Floats | None:
 
 
 def _carry(cable: Object, step: Floats, context: EvalContext) -> bool:
-    """What moved together with the cable, as in one selection, has taken its anchor along."""
+    """Move a cable's own anchors by a matrix. Return whether any of them is an empty.
+
+    An anchor whose object has moved too, as in one selection, is left alone.
+    """
     last, empties = cable[PLACED], dict[Object, list[AnchorSettings]]()
     for anchor in settings_of(cable).anchors:
         holder = anchor.object if anchor.kind != "POINT" else None
@@ -144,6 +153,7 @@ def _is_on_surface(anchor: AnchorSettings) -> bool:
 
 
 def _carry_entry(anchor: AnchorSettings, step: Floats, context: EvalContext) -> None:
+    """Move an anchor that is a point or a place on a surface, and turn its directions."""
     place, axes = places.position(anchor.cable, anchor, context), places.axes(anchor, context)
     inward, moved = np.linalg.pinv(axes), transform(step, place)
     offset = anchor.offset + inward @ (moved - place)
@@ -152,7 +162,7 @@ def _carry_entry(anchor: AnchorSettings, step: Floats, context: EvalContext) -> 
 
 
 def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -> None:
-    """One that another cable hangs from stays for that, as it does when a copy is moved away."""
+    """Move an empty. If anything else uses it, leave it and give the anchors a copy."""
     if empty.library or empty.constraints or is_place_animated(empty):
         return
     others = users_of([empty])[empty] - {anchors[0].cable} if empty.users > 1 + len(anchors) else ()
@@ -173,4 +183,5 @@ def _flat(matrix: Matrix) -> list[float]:
 
 
 def _is_at(matrix: Matrix, stored: Iterable[float] | None) -> bool:
+    """Return whether a matrix equals a stored one within float32 rounding, or none is stored."""
     return stored is None or np.allclose(_flat(matrix), list(stored), rtol=3e-7, atol=3e-7)

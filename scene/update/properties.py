@@ -31,11 +31,12 @@ def unregister() -> None:
 
 
 def is_registered() -> bool:
-    """Whether this copy of Catenary has registered the settings."""
+    """Return whether this copy of Catenary has registered the settings."""
     return bool(_groups)
 
 
 def _group(name: str, declared: Mapping[str, Setting[Any]]) -> type[PropertyGroup]:
+    """Return the property group for some declared settings, registering it on first use."""
     if name not in _groups:
         annotations = {key: _property(setting) for key, setting in declared.items()}
         # With no slots, a mistyped setting would become a Python attribute, unnoticed.
@@ -46,6 +47,7 @@ def _group(name: str, declared: Mapping[str, Setting[Any]]) -> type[PropertyGrou
 
 
 def _property(setting: Setting[Any]) -> object:
+    """Return the Blender property for a setting, with its flags and its update callback."""
     more: dict[str, object] = {"options": {"HIDDEN"} if Use.HIDDEN in setting.use else set()}
     if Use.KEYED in setting.use:
         more["options"] = {"ANIMATABLE"}

@@ -1,4 +1,8 @@
-"""The one way by which a cable's geometry is brought up to date."""
+"""Brings the geometry of cables up to date. Every handler, callback and command goes through here.
+
+Each cable is repaired, read and compared with the digest in its record. Those that differ become
+jobs, which are solved in batches and written.
+"""
 
 import hashlib
 import struct
@@ -31,16 +35,27 @@ from ..geometry.space import Space
 from ..models import holds, model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
-from . import dependents, disturbed, faults, gestures, memory, pending, registry, repair, unedited
+from . import (
+    cancelled_moves,
+    dependents,
+    faults,
+    memory,
+    obstacle_changes,
+    pending,
+    registry,
+    repair,
+    unedited,
+)
 from .memory.played import Played
 from .solutions import rest_of
 from .unedited import Unedited
 
-MIN_ROWS_PATCHED = 64  # Fewer are solved in hardly more time than one.
+# The fewest strands for which only the changed ones are solved. Fewer take hardly longer than one.
+MIN_ROWS_PATCHED = 64
 
 
 class Written(NamedTuple):
-    """What a large cable was last made from, so that an edit solves only the spans it touches."""
+    """What a large cable was last written from, so that an edit solves only the changed spans."""
 
     digest: str
     conditions: bytes
@@ -49,25 +64,27 @@ class Written(NamedTuple):
 
 
 class Job(NamedTuple):
+    """A cable whose geometry must be written, and the solution to write."""
+
     cable: Object
     solution: CableSolution
     space: Space
     segments: int
     conditions: bytes
-    """Whatever all of its strands depend on alike."""
+    """The packed values that all of its strands depend on. A change rules out a `patch`."""
     digest: str
     is_reshaped: bool = True
-    """Or else its points are only put back."""
+    """Whether its shape is new. If not, points that were moved by hand are only put back."""
     patch: tuple[Indices, Readouts] | None = None
     """The strands that have changed, if only those are to be solved, and the last readouts."""
     known: Unedited | None = None
     has_only_moved: bool = False
-    """No setting of it was changed."""
-    is_held: bool = False
-    """Its look has yet to be told of its sockets or the surfaces near it."""
+    """Whether it is out of date with no setting changed."""
+    needs_holds: bool = False
+    """Whether its look needs the attributes of `holds`, for sockets and nearby surfaces."""
 
 
-_written = Cache[int, Written](max_bytes=100e6)
+_written = Cache[int, Written](max_bytes=100e6)  # By the session id of the mesh or curve.
 
 
 def rebuild(
@@ -99,7 +116,7 @@ def rebuild(
         if draped := [each for each in ready if not known[each] and pile.collides(each)]:
             with pile.read_once(context):
                 settled = _update_pile(draped, context, is_edited, deadline)
-            moved = list(filter(_follows, dependents.with_dependents(settled)))
+            moved = list(filter(_is_live, dependents.with_dependents(settled)))
             played += [each for each in moved if memory.history_of(each, context)]
             ready = [each for each in dict.fromkeys((*ready, *moved)) if not pile.collides(each)]
         _update({each: known.get(each) for each in ready}, context, is_edited)
@@ -108,14 +125,14 @@ def rebuild(
 
 
 def _unplayed(cables: list[Object], context: EvalContext) -> set[Object]:
-    """Return those whose histories do not have this frame as an edit has left it."""
+    """Return the cables whose histories do not have this frame as an edit has left it."""
     histories = {cable: memory.history_of(cable, context) for cable in cables}
     stale = [each for each in set(histories.values()) if each and not each.agrees(context)]
     return {cable for cable, history in histories.items() if history in stale}
 
 
 def _play(cable: Object, context: EvalContext, is_edited: bool, known: Unedited | None) -> None:
-    """Show a cable as it follows from earlier frames, or leave it for later."""
+    """Write a cable's shape from its history, or leave it to the operator if it is behind."""
     if not (played := memory.played(cable, context)):
         pending.fall_behind(cable, memory.progress(cable, context))
     elif job := _plan(cable, context, is_edited, known, played):
@@ -123,6 +140,7 @@ def _play(cable: Object, context: EvalContext, is_edited: bool, known: Unedited 
 
 
 def _update(cables: dict[Object, Unedited | None], context: EvalContext, is_edited: bool) -> None:
+    """Plan some cables, and solve and write those that are out of date, in batches."""
     batches: dict[Hashable, list[Job]] = defaultdict(list)
     for cable, known in cables.items():
         if job := faults.contained([cable], context, _plan, cable, context, is_edited, known):
@@ -136,7 +154,10 @@ def _update(cables: dict[Object, Unedited | None], context: EvalContext, is_edit
 def _update_pile(
     cables: list[Object], context: EvalContext, is_edited: bool, deadline: float | None
 ) -> list[Object]:
-    """Settle piles from the bottom up, and those that lie on any that move. Return all cables."""
+    """Settle colliding cables from the bottom up, with any that lie on one that moves.
+
+    Return all the cables that were looked at.
+    """
     waiting, done, joined = set(cables), list[Object](), set[Object]()
     deadline, is_late, known = deadline or pending.deadline(context), False, pile.piles(context)
     while waiting:
@@ -148,7 +169,7 @@ def _update_pile(
                 pending.put_off(cable)
             continue
         context.piles.clear()
-        gestures.note(members * context.is_edit)
+        cancelled_moves.note(members * context.is_edit)
         plans = (faults.contained([c], context, _plan, c, context, is_edited) for c in members)
         places, rank = pile.shown(context), pile.rank_of(first, known)
         for job in list(filter(None, plans)):
@@ -161,12 +182,14 @@ def _update_pile(
             if cable in places:
                 places[cable] = pile.place_of(cable)
             for place in (before, pile.place_of(cable)):
-                above = disturbed.lying_on(place._replace(order=rank, touches=()), places, context)
+                above = obstacle_changes.lying_on(
+                    place._replace(order=rank, touches=()), places, context
+                )
                 waiting.update(
                     c
                     for c in above
                     if c not in members
-                    and _follows(c)
+                    and _is_live(c)
                     and (context.is_edit or not memory.history_of(c, context))
                 )
             if before.touches != pile.place_of(cable).touches:
@@ -175,22 +198,24 @@ def _update_pile(
         if not set(known.get(first, ())) <= {*members} and first not in joined:
             joined.add(first)
             waiting.add(first)
-    disturbed.note_places(done, context)
+    obstacle_changes.note_entries(done, context)
     return done
 
 
-def _follows(cable: Object) -> bool:
+def _is_live(cable: Object) -> bool:
+    """Return whether a cable is live, and free to be written."""
     return settings_of(cable).live and not locked_reason(cable)
 
 
 def _finish(jobs: list[Job], context: EvalContext) -> None:
+    """Solve one batch of jobs, and write each."""
     drawings = faults.contained([job.cable for job in jobs], context, _draw, jobs)
     for job, drawing in zip(jobs, drawings or (), strict=False):
         faults.contained([job.cable], context, _show, job, drawing, context)
 
 
 def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
-    """Update one cable, even if it is paused."""
+    """Update one cable even if it is paused, and raise its error if it has one."""
     with suppress_updates():
         if _make_ready(cable, context, even_if_paused=True) and (job := _plan(cable, context)):
             _show(job._replace(has_only_moved=False), _draw([job])[0], context)
@@ -200,13 +225,13 @@ def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
 def write_first(
     cable: Object, solution: CableSolution, space: Space, context: EvalContext
 ) -> Record:
-    """Give a new cable its centre line."""
+    """Write a new cable's centre line, and return its record."""
     job = _new_job(cable, solution, space)
     return _write(job, _draw([job])[0], context)
 
 
 def _make_ready(cable: Object, context: EvalContext, even_if_paused: bool = False) -> bool:
-    """Return whether its shape is to follow the scene."""
+    """Repair a cable, and return whether its shape is to be updated."""
     if locked_reason(cable):
         if not read_only_reason(cable):
             record.amend(cable, digest="")  # The points may be moved meanwhile.
@@ -226,7 +251,7 @@ def _plan(
     known: Unedited | None = None,
     played: Played | None = None,
 ) -> Job | None:
-    """Return the work to be done, if there is any."""
+    """Read a cable, and return the job that brings it up to date, or None if it is."""
     last = known.record if known else record.read(cable)
     if not known and (reason := integrity.why_frozen(cable, last)):
         raise CatenaryError(reason)
@@ -252,23 +277,27 @@ def _plan(
 def _new_job(
     cable: Object, solution: CableSolution, space: Space, known: Unedited | None = None
 ) -> Job:
+    """Return a job, with the digest that the cable's record will have."""
     problem, segments = solution.problem, stored_settings(cable).segments
-    spans, is_held = problem.given.spans, False
+    spans, needs_holds = problem.given.spans, False
     conditions = struct.pack("<14d", *space.numbers, segments, len(spans.markers))
     if type(solution) is Played:
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
-        is_held = bool(problem.given.reach) or spans.tops is not None
-        held = holds.key_of(problem) if is_held else ""
+        needs_holds = bool(problem.given.reach) or spans.tops is not None
+        held = holds.key_of(problem) if needs_holds else ""
         whole = conditions + (problem.digest + spans.notice + held).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
-    return Job(cable, solution, space, segments, conditions, digest, known=known, is_held=is_held)
+    return Job(
+        cable, solution, space, segments, conditions, digest, known=known, needs_holds=needs_holds
+    )
 
 
 def _narrowed(job: Job, last: Record) -> Job:
+    """Limit a job to the strands that have changed, if they are fewer than half."""
     written = _written.get(data_of(job.cable).session_uid) if last.spans > 1 else None
-    if written is None or written[:2] != (last.digest, job.conditions) or job.is_held:
+    if written is None or written[:2] != (last.digest, job.conditions) or job.needs_holds:
         return job
     differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
@@ -278,6 +307,8 @@ def _narrowed(job: Job, last: Record) -> Job:
 
 
 def _draw(jobs: list[Job]) -> list[Drawing]:
+    """Solve one batch of jobs, and return their centre lines."""
+
     def to_solve(job: Job) -> CableSolution:
         problem = job.solution.problem
         return (
@@ -290,12 +321,14 @@ def _draw(jobs: list[Job]) -> list[Drawing]:
 
 
 def _show(job: Job, drawing: Drawing, context: EvalContext) -> None:
+    """Write a job's centre line, and update the inputs of the cable's modifiers."""
     _write(job, drawing, context)
     context.rewritten.append(job.cable)
     sync_inputs(job.cable, context, job.is_reshaped, job.has_only_moved)
 
 
 def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
+    """Write a job's centre line and its record, and return the record."""
     cable, problem, space, readouts = job.cable, job.solution.problem, job.space, drawing.readouts
     space.check_fits(readouts.length[readouts.length.argmax()])
     rows = job.patch and job.patch[0]
@@ -308,7 +341,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         figures = job.solution.figures or {}
     else:
         drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
-        drawing = holds.added(problem, drawing) if job.is_held else drawing
+        drawing = holds.added(problem, drawing) if job.needs_holds else drawing
     lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
@@ -334,6 +367,7 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
 
 
 def _summary(job: Job, readouts: Readouts, figures: dict[str, object], checksum: str) -> Record:
+    """Return the record of a job that was written."""
     (length, sag, lowest, status), given = readouts, job.solution.problem.given
     last = job.known and job.known.record
     counts = last.counts if last else registry.counts(job.cable)

@@ -21,7 +21,7 @@ from ..sources.structures import STRUCTURES, StructureChoice
 
 @cache
 def settings(use: Use = Use.NONE) -> dict[str, Setting[Any]]:
-    """Return the settings that have this use, by name. Registering starts it afresh."""
+    """Return the settings that have a given use, by name. Registering clears the cache."""
     classes: list[type[Settings]] = [CableSettings, SourceChoice, StructureChoice, StyleChoice]
     classes += [Hung, Kinks, Paint, Sway, Taper, Preview]
     classes += [*SOURCES.values(), *STRUCTURES.values(), Model, *STYLES.values()]
@@ -38,6 +38,6 @@ def counts(cable: Object) -> dict[str, float]:
 
 
 def scaled_defaults(metres_per_unit: float) -> dict[str, float]:
-    """Return the defaults that follow the scene's unit scale."""
+    """Return, in scene units, the defaults of the settings that are declared in metres."""
     scaled = settings(Use.METRES).items()
     return {name: setting.options["default"] / metres_per_unit for name, setting in scaled}

@@ -1,4 +1,8 @@
-"""Repairs to a cable object that everyday work calls for: copying, overriding, moving far."""
+"""Repairs a cable before each update, after changes that call no callback.
+
+Those are duplicating it, overriding it, opening an older file, moving its anchors far away, and
+changing a cable that it hangs from.
+"""
 
 import math
 
@@ -25,12 +29,14 @@ from ..models.elastic.physics import Physics
 from ..sources import rig_scale, source_of
 from . import own_anchors, registry, taps
 
-# float32 points this far from their origin, in units and in chords, begin to look rough.
-FAR_UNITS, FAR_CHORDS = 100, 30
+# In Blender units from the origin. Nearer than this, float32 points are fine enough for any cable.
+FAR_UNITS = 100
+# In chords of the first span. Further than this as well, float32 points begin to look rough.
+FAR_CHORDS = 30
 
 
 def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
-    """Put right what Blender's own commands and scripts change without a callback."""
+    """Give a cable its own data, and in an edit also migrate it and renew its links and anchors."""
     own_data(cable)
     settings = settings_of(cable)
     if not context.is_edit:
@@ -81,7 +87,10 @@ def own_data(cable: Object) -> None:
 
 
 def _is_shared(data: ID, cable: Object) -> bool:
-    """A copy of the cable in no collection does not count. The FBX exporter makes such a one."""
+    """Return whether another object uses a cable's data.
+
+    A copy of the cable in no collection does not count. The FBX exporter makes such a one.
+    """
     if data.users <= 1 + data.use_fake_user:
         return False
     others = bpy.data.user_map(subset=[data])[data] - {cable}
@@ -89,7 +98,7 @@ def _is_shared(data: ID, cable: Object) -> bool:
 
 
 def return_to_library_data() -> None:
-    """Take away an override's own centre line, if the library's cable was applied or converted."""
+    """Give an override the library's data back, if that was applied or converted."""
     for obj in bpy.data.objects:
         original = obj.override_library and obj.override_library.reference
         if isinstance(original, Object) and obj.data and saved_format.RECORD in obj.data:
@@ -113,7 +122,10 @@ def relink(cable: Object, context: EvalContext) -> list[drivers.Link]:
 
 
 def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
-    """Move the origin to the first anchor if that has gone far, and nothing else depends on it."""
+    """Move a cable's origin to its first anchor if that is far, and return its matrix.
+
+    The origin stays if it is animated, locked or constrained, or has a parent or children.
+    """
     start, end = spans[table.START, 0].tolist(), spans[table.END, 0].tolist()
     distance = math.dist(start, matrix.translation[:])
     if distance < max(FAR_UNITS, FAR_CHORDS * math.dist(start, end)):

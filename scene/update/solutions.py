@@ -1,4 +1,4 @@
-"""The one way from a cable's settings and the scene to its solution."""
+"""Reads a cable's settings and the scene into a problem, and caches the solution."""
 
 import math
 from contextlib import suppress
@@ -29,16 +29,16 @@ from ..sources.structures import is_tied, structure_of
 
 CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
 
-_solutions = Cache[int, CableSolution](max_bytes=600e6)
+_solutions = Cache[int, CableSolution](max_bytes=600e6)  # By the cable's session id.
 
 
 def rest_of(
     cable: Object, context: EvalContext, is_rebuild: bool = False, last: Problem | None = None
 ) -> CableSolution:
-    """Return a cable's rest on this frame: the same one until something that shapes it changes.
+    """Return a cable's rest on this frame, which is cached until its problem's digest changes.
 
-    A rebuild also stores what the reading found out. Raises if nothing could be drawn.
-    With the `last` problem of a cable that was not edited since, only what moves is read.
+    Raise if nothing could be drawn. With `is_rebuild`, also store what the reading found out. With
+    the `last` problem of a cable that was not edited since, read only what moves.
     """
     settings, key = context.settings(cable), cable.session_uid
     if last:
@@ -63,22 +63,25 @@ def rest_of(
 
 
 def forget(cable: Object) -> None:
-    """Have a cable solved anew, though nothing has changed."""
+    """Drop a cable's cached rest, so that it is solved anew though nothing has changed."""
     _solutions.pop(cable.session_uid, None)
     runtime.state.cancelled.pop(cable.session_uid, None)
 
 
 def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem:
-    """Return the spans that a shape input acts on: no overrides, no structure and no strands."""
+    """Return the problem of a cable's plain spans, with no overrides, structure or strands."""
     settings = context.settings(cable)
-    given = _given(settings, context, mode or settings.mode)
+    given = _plain_description(settings, context, mode or settings.mode)
     return (
         CatenaryProblem(given) if is_tied(settings) else model_of(settings).problem(given, context)
     )
 
 
 def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pile:
-    """Read the cables that one touches, once for all of them. One that is at fault stays out."""
+    """Return the pile of a cable and those that it touches, reading it once for all of them.
+
+    A cable that cannot be read is left out.
+    """
     known = context.piles.get(cable)
     if known and (own := known.members.get(problem.order)) and own.is_like(problem):
         return known
@@ -99,8 +102,8 @@ def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pi
 
 
 def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False) -> Problem:
-    """Read a cable as it is on this frame. That solves nothing, and gives it no pile."""
-    given = _given(settings, context, settings.mode)
+    """Read a cable's problem on this frame. That solves nothing, and gives it no pile."""
+    given = _plain_description(settings, context, settings.mode)
     spans, columns, structure = given.spans, given.table, structure_of(settings)
     if is_rebuild:
         data_of(settings.cable).id_properties_ensure().update(dict(spans.to_store))
@@ -115,7 +118,7 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
         if not math.isfinite(
             sum(getattr(structure, name) for name in (*structure.fields(), "weight"))
         ):
-            raise CatenaryError("A setting of the structure is not a number")
+            raise CatenaryError("A setting of the structure is not a number. Type it anew")
         alone = table.solve(columns, given.gravity)
         if alone.status.any():
             cause = modes.IMPOSSIBLE[Status(alone.status.max())]
@@ -130,12 +133,13 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
     return model_of(settings).problem(given, context)
 
 
-def _given(settings: CableSettings, context: EvalContext, mode: str) -> Description:
+def _plain_description(settings: CableSettings, context: EvalContext, mode: str) -> Description:
+    """Return the description of a cable's plain spans, with its shape input in a given mode."""
     gravity, weight = settings.gravity, settings.weight * context.metres_per_unit
     if not 0 < math.hypot(*gravity) <= LARGEST:
-        raise CatenaryError("Gravity must be a direction: it is zero or not a number")
+        raise CatenaryError("Gravity must be a direction: it is zero or not a number. Try 0, 0, -1")
     if not weight > 0:
-        raise CatenaryError("The weight is not a number")
+        raise CatenaryError("Own Weight is not a number. Type it anew")
     spans = source_of(settings).spans(context)
     limits.check_points(len(spans.starts), settings)
     if settings.scale_object:
@@ -144,6 +148,7 @@ def _given(settings: CableSettings, context: EvalContext, mode: str) -> Descript
 
 
 def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:
+    """Return the solver's table of the spans: their ends, and the value that sets each length."""
     if spans.factors is not None:
         mode, values = "FACTOR", spans.factors
     elif spans.lengths is None:

@@ -1,4 +1,4 @@
-"""Whether a bake or a standalone copy is still what its cable would give."""
+"""Tells whether a bake or a standalone copy is still what its cable would give."""
 
 import numpy as np
 from bpy.types import Object
@@ -14,14 +14,14 @@ from ..data.context import EvalContext
 from . import givens, substitutes
 
 _REMEDIES = {
-    "BAKE": ("bake", "Bake again"),
+    "BAKE": ("bake", "Press Bake"),
     "STANDALONE": ("standalone copy", "Delete it, and make another"),
 }
 _PLAIN_WORDS = {"order of modifiers": "look", "parts": "look"}
 
 
 def warning(cable: Object, context: EvalContext) -> str:
-    """Say so if a cable's substitute is out of date, as far as the present frame shows."""
+    """Return a message if a cable's substitute is out of date, judging by the present frame."""
     if not (copy := substitutes.of(cable)) or GIVENS not in copy:
         return ""
     scene, note = context.scene, substitutes.note_of(copy)
@@ -40,12 +40,12 @@ def warning(cable: Object, context: EvalContext) -> str:
 
 
 def name_of(cable: Object) -> str:
-    """Return the word for a cable's substitute."""
+    """Return what messages call a cable's substitute: "bake" or "standalone copy"."""
     return _REMEDIES[settings_of(cable).substitute_kind][0]
 
 
 def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
-    """Say what has changed that does not depend on the frame, if anything has."""
+    """Return what has outdated a substitute whatever the frame, or an empty string."""
     keys = getattr(copy.data, "shape_keys", None)
     is_bake = bool(substitutes.of(cable, "BAKE"))
     if not stack.ours(copy) or (is_bake and not (keys and versions.all_curves(keys))):
@@ -69,12 +69,12 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
 
 
 def givens_of(bake: Object) -> Floats:
-    """Return what a bake's cable was given, with a row for each frame."""
+    """Return a bake's stored fingerprints, with a row for each frame."""
     return np.reshape(bake[GIVENS]["sums"], (-1, 3 * len(givens.CAUSES)))
 
 
 def of_standalone(cable: Object, context: EvalContext) -> Floats:
-    """Sum what a standalone copy takes from its cable once, and does not follow."""
+    """Return the fingerprint of what a standalone copy takes from its cable only once."""
     models = (0, 0, 0) if context.is_animated(cable) else givens.of_models(cable, context)
     return np.array((givens.unkeyed(cable), models))
 
@@ -88,6 +88,7 @@ def keys_of(cable: Object, context: EvalContext) -> str:
 
 
 def _has_same_holders(cable: Object, copy: Object) -> bool:
+    """Return whether a standalone copy hangs from the same objects as its cable."""
     inputs = {name: v for m in copy.modifiers for name, (_, v) in groups.inputs_of(m).items()}
     for number, anchor in enumerate(settings_of(cable).anchors):
         held = inputs.get(anchored.input_names(number).holder)

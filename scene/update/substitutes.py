@@ -1,4 +1,4 @@
-"""A bake or a standalone copy, which renders in a cable's place.
+"""Links a cable to its substitute: the bake or standalone copy that renders in its place.
 
 The cable points at it. Nothing else is proof, since a duplicate has every mark of its original.
 """
@@ -25,24 +25,24 @@ _VISIBILITY = {"hide_render", "hide_viewport", "hide_select"}
 
 
 class Note(NamedTuple):
-    """What a substitute keeps of how it was made."""
+    """How a substitute was made, which is stored on it as JSON."""
 
     source: Digests = {}
-    """The cable's traits."""
+    """The digests of the cable's traits at that time."""
     made: Digests = {}
-    """Its own, as we gave them."""
+    """The digests of its own traits, as we left them."""
     worn: Sequence[str] = ()
     """The materials that its slots and its modifiers last agreed on."""
     frames: Sequence[int] = ()
-    """A bake's first and last."""
+    """A bake's first and last frame."""
     inertia: dict[str, object] = {}
     """The `Manner` of a bake that swings or loops."""
     first_frame: int | None = None
-    """The scene's, if the cable followed from that."""
+    """The scene's first frame, if the cable followed from earlier frames."""
     shape: str = ""
     """A digest of a bake's shape keys."""
     is_fitted: bool = False
-    """Whether those are in a space of the user's making, and not the cable's."""
+    """Whether the shape keys are in a space of the user's making, and not in the cable's."""
     keys: str = ""
     """A digest of the keys on all that the cable depends on."""
 
@@ -59,7 +59,7 @@ def parse_note(text: str) -> Note:
 
 
 def of(cable: Object, kind: str = "") -> Object | None:
-    """Return a cable's substitute, if it has one, or one of the kind "BAKE" or "STANDALONE"."""
+    """Return a cable's substitute or None. A `kind` of "BAKE" or "STANDALONE" accepts only that."""
     settings = settings_of(cable)
     is_of_kind = settings.substitute_kind and kind in ("", settings.substitute_kind)
     return settings.substitute if is_of_kind else None
@@ -72,14 +72,17 @@ def cable_of(copy: Object) -> Object | None:
 
 
 def why_doubled(cable: Object) -> str:
-    """Say so if a cable has a standalone copy, beside which nothing else may render."""
+    """Return a refusal if a cable has a standalone copy, which would render beside a new one."""
     copy = of(cable, "STANDALONE")
     text = 'The cable\'s standalone copy "{}" would render too. Delete that first'
     return text.format(copy.name) if copy else ""
 
 
 def join(cable: Object, copy: Object, kind: str, note: Note) -> None:
-    """Have an object render in a cable's place. On a farm, the live one would stand still."""
+    """Make an object a cable's substitute, and hide the cable from renders.
+
+    On a render farm without the extension, the live cable would stand still.
+    """
     runtime.state.has_substitutes = True
     settings, shown = settings_of(cable), hide(cable)
     settings.hidden_by_us = " ".join(sorted({*settings.hidden_by_us.split(), *shown}))
@@ -91,7 +94,7 @@ def join(cable: Object, copy: Object, kind: str, note: Note) -> None:
 
 
 def hide(obj: Object) -> list[str]:
-    """Hide an object from renders, whatever its keys say. Name the switches that this took."""
+    """Hide an object from renders, muting any keys on that. Name the switches that it changed."""
     if obj.override_library:
         obj.override_library.is_system_override = False  # Or none of it would be saved.
     shown = [name for name, (_, hides) in _render_switches(obj).items() if not hides]
@@ -100,7 +103,7 @@ def hide(obj: Object) -> list[str]:
 
 
 def release(cable: Object) -> None:
-    """Part a cable from its substitute, and have it render as it did before."""
+    """Unlink a cable from its substitute, and have it render as it did before."""
     settings = settings_of(cable)
     show_as_before(cable, cable)
     settings.substitute, settings.hidden_by_us = None, ""
@@ -108,13 +111,13 @@ def release(cable: Object) -> None:
 
 
 def own_hiding(cable: Object) -> None:
-    """Take all that hides a cable from renders to be our doing."""
+    """Record every switch that now hides a cable from renders as ours, for `release` to undo."""
     hiding = (name for name, (_, hides) in _render_switches(cable).items() if hides)
     settings_of(cable).hidden_by_us = " ".join(hiding)
 
 
 def show_as_before(obj: Object, cable: Object) -> None:
-    """Undo on a cable, or on a copy of it, just what `join` did to hide it."""
+    """Undo, on a cable or on a copy of it, just what `join` did to hide the cable."""
     _set_hidden(obj, settings_of(cable).hidden_by_us.split(), False)
 
 
@@ -132,7 +135,7 @@ def changed_by_user(copy: Object, now: Digests) -> set[str]:
 
 
 def changed_on_cable(cable: Object, copy: Object) -> list[str]:
-    """Name a cable's traits that have changed since its substitute was made, which lacks that."""
+    """Name the traits that were changed on a cable, and that its substitute lacks."""
     now, theirs = traits.digests(cable), traits.digests(copy)
     names = traits.differing(now, note_of(copy).source) - _VISIBILITY - {"data settings"}
     # A renamed material changes both alike, as another Blender may. The look follows the settings.
@@ -142,19 +145,19 @@ def changed_on_cable(cable: Object, copy: Object) -> list[str]:
 
 
 def is_untouched(copy: Object, cable: Object) -> bool:
-    """Whether no work of the user's would go with a substitute's object."""
+    """Return whether a substitute can be deleted without losing any work of the user's."""
     if copy.library or copy.override_library or users_of([copy])[copy] - {cable, copy}:
         return False
     return changed_by_user(copy, traits.digests(cable)) <= _VISIBILITY
 
 
 def is_writable(bake: Object, cable: Object) -> bool:
-    """Whether a cable can be baked into the same object again."""
+    """Return whether a cable can be baked into the same object again."""
     return not (bake.library or bake.override_library) and bake.type == cable.type
 
 
 def users_of(objects: list[Object]) -> dict[Object, set[object]]:
-    """Return what uses each of some objects, but for what merely holds it."""
+    """Return what uses each of some objects, apart from collections and scenes."""
     found = bpy.data.user_map(subset=objects)
     return {
         o: {user for user in found[o] if not isinstance(user, Collection | Scene)} for o in objects
@@ -185,7 +188,7 @@ def remove_unused(*batches: Iterable[Any]) -> None:
 def follow(
     objects: Sequence[Object | None], is_regrouped: bool, context: EvalContext
 ) -> list[Object]:
-    """Follow an edit that has touched some objects, or has added or deleted any.
+    """Keep substitutes consistent after an edit that has touched, added or deleted objects.
 
     Return the deleted substitutes that only a cable's pointer kept in the file, for `remove`.
     """
@@ -198,7 +201,7 @@ def follow(
 
 
 def match_materials(copy: Object) -> None:
-    """Have a substitute's slots and modifiers agree, whichever the user has changed.
+    """Make a substitute's material slots and modifier inputs agree, whichever was changed.
 
     What nodes make shows the material of their input, and knows nothing of the slots.
     """
@@ -225,7 +228,10 @@ def _write(copy: Object, note: Note) -> None:
 
 
 def _release_strays(context: EvalContext) -> Iterator[Object]:
-    """Release the cables whose substitutes are gone, and the duplicates of those that have one."""
+    """Release the cables whose substitutes are gone, and duplicates of those with one.
+
+    Yield the deleted substitutes that can be removed from the file.
+    """
     cables = (obj for obj in bpy.data.objects if is_readable(obj) and not obj.library)
     taken = set[Object]()
     for cable in sorted(cables, key=lambda cable: cable.session_uid):  # Originals come first.
@@ -241,7 +247,10 @@ def _release_strays(context: EvalContext) -> Iterator[Object]:
 
 
 def _render_switches(obj: Any) -> dict[str, tuple[Any, bool]]:
-    """All that decides whether an object renders, and whether each is set to hide it."""
+    """Return all that decides whether an object renders: its flag, keys and driver.
+
+    Each has a name, the animation data or strip that plays it, and whether it is set to hide.
+    """
     animation = obj.animation_data
     players = (animation, *versions.strips(obj))
     lists = {f"keys{n}": (each, versions.curves_played_by(each)) for n, each in enumerate(players)}
@@ -254,6 +263,7 @@ def _render_switches(obj: Any) -> dict[str, tuple[Any, bool]]:
 
 
 def _set_hidden(obj: Any, names: Sequence[str], is_hidden: bool) -> None:
+    """Set or clear the named ones of an object's `_render_switches`."""
     for name, (player, _) in _render_switches(obj).items():
         if name == "object" and name in names:
             obj.hide_render = is_hidden

@@ -13,20 +13,25 @@ from ..data.context import EvalContext
 from ..sources import leads, on_cable, source_of
 from ..sources.usable import usable
 
-STEPS = 200  # Along a span, in the search for the nearest place.
+# The places along a span that are tried, in the search for the one nearest to an anchor.
+SEARCH_STEPS = 200
 
 
 def keep(settings: CableSettings, context: EvalContext) -> None:
-    """Note where each such anchor is, or put it back as near to that as its wire allows."""
+    """Keep a cable's anchors on other cables in place, as those gain or lose spans.
+
+    Each anchor's position is noted. If its holder's number of spans has changed, it goes to the
+    nearest place on the same wire.
+    """
     for anchor in settings.anchors:
         if anchor.kind == "CABLE" and is_readable(anchor.object):
             with suppress(CatenaryError):  # The rebuild says why.
-                _keep(anchor, context)
+                _keep_cable_anchor(anchor, context)
     straighten_holders(settings, context)
 
 
 def straighten_holders(settings: CableSettings, context: EvalContext) -> None:
-    """Have the kinks of a main cable make room for this one's sleeve."""
+    """Update the kinks of the cables that this one branches from, to clear its sleeve."""
     for holder in filter(None, (anchor.object for anchor in leads.sleeved(settings))):
         is_ours = is_readable(holder) and not locked_reason(holder)
         if is_ours and stack.Place.KINKS in stack.ours(holder):
@@ -34,7 +39,7 @@ def straighten_holders(settings: CableSettings, context: EvalContext) -> None:
                 sync.sync_inputs(holder, context)
 
 
-def _keep(anchor: AnchorSettings, context: EvalContext) -> None:
+def _keep_cable_anchor(anchor: AnchorSettings, context: EvalContext) -> None:
     holder = usable(anchor.cable, anchor.object, "anchor", context, is_shape=True)
     line = settings_of(holder)
     if not (line.live and not holder.library and (wires := source_of(line).wires())):
@@ -46,9 +51,11 @@ def _keep(anchor: AnchorSettings, context: EvalContext) -> None:
         spans = np.arange(wire, count, wires) if count % wires == 0 else np.arange(count)
         middles = solved.at(0.5)[spans * line.lines]
         spans = spans[np.argsort(np.linalg.norm(middles - anchor.held_at, axis=1))[:3]]
-        shares = (np.arange(STEPS) + 0.5) / STEPS
+        shares = (np.arange(SEARCH_STEPS) + 0.5) / SEARCH_STEPS
         points = np.array([solved[int(span) * line.lines].at(shares) for span in spans])
-        row, step = divmod(int(np.linalg.norm(points - anchor.held_at, axis=2).argmin()), STEPS)
+        row, step = divmod(
+            int(np.linalg.norm(points - anchor.held_at, axis=2).argmin()), SEARCH_STEPS
+        )
         anchor.place = float(spans[row] + shares[step]) / count
     anchor.assign(
         {"held_spans": count, "held_at": on_cable.position(holder, anchor.place, context)}

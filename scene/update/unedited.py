@@ -1,9 +1,12 @@
-"""What is known of a moving cable from frame to frame, until an edit or a key may change it."""
+"""Caches a cable's problem and record from frame to frame, while only its anchors shape it.
+
+Any edit drops the cache, and a cable with keys or drivers of its own is never in it.
+"""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from bpy.types import ID, Collection, Curve, Mesh, Object
+from bpy.types import ID, Curve, Mesh, Object
 
 from ..data import drivers
 from ..data.cables import data_of, stored_settings
@@ -19,17 +22,20 @@ class Unedited(NamedTuple):
 
     state: tuple[Any, ...]
     problem: Problem | None
-    """None for one that is played, of which nothing is read."""
+    """None for a cable that gets its shape from a history."""
     record: Record
     attributes: tuple[str, ...]
-    """The names of those that were written with its points."""
+    """The names of the attributes that were written with its points."""
 
 
 _known = Cache[int, Unedited]()  # By the session id of the cable's mesh or curve.
 
 
 def recall(cable: Object, context: EvalContext) -> Unedited | None:
-    """Take out what is known of a cable. `note` puts it back, once the update has gone well."""
+    """Remove a cable's entry from the cache, and return it if it is still valid.
+
+    `note` puts it back once the update has gone well.
+    """
     found = _known.pop(data_of(cable).session_uid, None)
     return (
         found if found and not context.is_edit and found.state == _state(cable, context) else None
@@ -44,7 +50,7 @@ def note(
     last: Unedited | None,
     context: EvalContext,
 ) -> None:
-    """Remember a cable on a frame, if nothing but its anchors shapes it from one to the next."""
+    """Cache a cable after a frame change, if nothing but its anchors shapes it."""
     if context.is_edit:
         return
     if (last and last.problem) or not problem or _follows_anchors_alone(cable, problem, context):
@@ -52,17 +58,15 @@ def note(
         _known[state[0]] = Unedited(state, problem, record, attributes)
 
 
-def forget_changed(changed: Iterable[ID], context: EvalContext) -> None:
-    """Drop all that an update may have outdated. A script can edit between two frames too."""
+def forget_changed(changed: Iterable[ID]) -> None:
+    """Drop the cables whose mesh or curve a script has changed between two frames."""
     for block in changed if _known else ():
-        if context.is_edit or isinstance(block, Collection):
-            return forget()
         if isinstance(block, Mesh | Curve) and block.original:
             _known.pop(block.original.session_uid, None)
 
 
 def forget() -> None:
-    """Have every cable read in full."""
+    """Drop all cables, so that each is read in full."""
     _known.clear()
 
 
@@ -72,7 +76,7 @@ def _follows_anchors_alone(cable: Object, problem: Problem, context: EvalContext
 
 
 def _state(cable: Any, context: EvalContext) -> tuple[Any, ...]:
-    """All that a script can change of it with neither a callback nor an update."""
+    """Return all that a script can change of a cable with neither a callback nor an update."""
     stored, keys, data = stored_settings(cable), cable.animation_data, cable.data
     return (
         data.session_uid,

@@ -1,4 +1,4 @@
-"""What the handlers note down, so that drawing never has to go through the scene."""
+"""Notes what the panels and the overlay show, so that drawing never has to search the scene."""
 
 from typing import NamedTuple
 

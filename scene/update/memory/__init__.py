@@ -1,6 +1,8 @@
-"""Cables that follow from earlier frames: those that swing, touch things or have several rests.
+"""Cables that follow from earlier frames: those that swing, collide or have several rests.
 
-A frame is a function of the file and the frame number. All that is kept here can be thrown away.
+`islands` sorts them into groups that are played together, and each group has a `History`, which
+caches its frames. This module finds a cable's history, and invalidates histories after edits. A
+frame is a function of the file and the frame number, so all of it can be thrown away.
 """
 
 import math
@@ -20,30 +22,33 @@ from ...data.context import EvalContext
 from ...data.swing import MOST_FRAMES, Shot
 from ...geometry import pile
 from ...models.solution import CableSolution
-from ..disturbed import may_have_surface
+from ..obstacle_changes import may_have_surface
 from ..solutions import rest_of
 from . import casts
-from .casts import Followed, roster
+from .casts import Dependencies, roster
 from .history import MOST_BYTES, History
 from .played import Played
 
 
 class _Plan(NamedTuple):
-    """The histories of one scene, live or in a bake."""
+    """The islands of one scene and their histories, either live or for one bake."""
 
     basis: tuple[float, ...]
-    """The scene's first frame, frame rate and unit."""
+    """The scene's first frame, frame duration and unit, for which the plan holds."""
     histories: dict[int, History]
     """By the session id of each of their cables."""
-    followed: dict[History, Followed]
+    dependencies: dict[History, Dependencies]
     is_stale: bool = False
 
 
-_plans = Cache[tuple[int, int], _Plan]()  # By the scene's session id and the shot's own.
+_plans = Cache[tuple[int, int], _Plan]()  # By the scene's session id, and `id(shot)` or 0.
 
 
 def solution_of(cable: Object, context: EvalContext) -> CableSolution:
-    """Return a cable's shape on this frame, or raise. Until it has caught up, that is its rest."""
+    """Return a cable's shape on this frame, or raise.
+
+    Until it has caught up with earlier frames, that is its rest.
+    """
     return played(cable, context) or rest_of(cable, context)
 
 
@@ -54,7 +59,7 @@ def measure(cable: Object, context: EvalContext) -> Solution:
 
 
 def history_of(cable: Object, context: EvalContext) -> History | None:
-    """Return the history that a cable follows from on this frame, if it does."""
+    """Return the history that gives a cable its shape on this frame, or None if its rest does."""
     if context.is_at_rest or not (context.shot or cable in roster):
         return None
     # On the first frame an edit makes the layout, which is shown as it is.
@@ -62,29 +67,32 @@ def history_of(cable: Object, context: EvalContext) -> History | None:
     if is_first and not casts.starts_in_motion(settings_of(cable), context):
         return None
     history = _plan(context).histories.get(cable.session_uid)
-    return history if history and context.frame >= history.cast.clock.start else None
+    return history if history and context.frame >= history.island.clock.start else None
 
 
 def remembers(cable: Object, context: EvalContext) -> bool:
-    """Whether a cable follows from earlier frames on any frame."""
+    """Return whether a cable's shape follows from earlier frames, on any frame."""
     return cable.session_uid in _plan(context).histories
 
 
 def played(cable: Object, context: EvalContext) -> Played | None:
-    """Return a cable as it follows from earlier frames, if it does and has caught up in time."""
+    """Return a cable's shape from its history, playing the missing frames first.
+
+    Return None if it has no history, or has not caught up by the context's deadline.
+    """
     if not (history := history_of(cable, context)):
         return None
     context.require_evaluation()
-    clock, frame, uid = history.cast.clock, context.frame, cable.session_uid
+    clock, frame, uid = history.island.clock, context.frame, cable.session_uid
     if frame - clock.first > MOST_FRAMES:
-        limit = f"{MOST_FRAMES:,} frames from the scene's first"
         raise CatenaryError(
-            f"A cable follows from earlier frames for {limit}. Start the scene later"
+            f"This cable follows from earlier frames, for {MOST_FRAMES:,} frames at most. "
+            f"Set the scene's Start to {math.ceil(frame) - MOST_FRAMES} or later"
         )
-    if history.cast.is_simulated and context.is_playback and history not in context.remembered:
-        context.remembered[history] = history.doubt(int(frame))
+    if history.island.is_simulated and context.is_playback and history not in context.remembered:
+        context.remembered[history] = history.invalidate(int(frame))
     found = _between(history, uid, frame, context)
-    # The second half of a loop gives way to the frames that led into its first.
+    # The second half of a loop fades into the frames that led up to its first frame.
     if found and clock.loop and (share := 2 * (frame - clock.first + 1) / clock.loop - 1) > 0:
         earlier = _between(history, uid, frame - clock.loop, context)
         return earlier and found.towards(earlier, math.sin(math.pi / 2 * min(share, 1)) ** 2)
@@ -92,67 +100,68 @@ def played(cable: Object, context: EvalContext) -> Played | None:
 
 
 def cables(context: EvalContext, but: Iterable[Object] = ()) -> list[Object]:
-    """List the cables in this graph that follow from earlier frames, but for some."""
+    """List the cables in this graph that have a history, leaving out those in `but`."""
     left = _plan(context).histories.keys() - {each.session_uid for each in but}
     found = filter(None, map(roster.find, sorted(left)))
     return [each for each in found if context.evaluated(each).is_evaluated]
 
 
 def progress(cable: Object, context: EvalContext) -> float:
-    """Return how much of the way to this frame a cable has caught up."""
+    """Return the share of the frames up to this one that a cable has caught up with."""
     if not (history := history_of(cable, context)):
         return 1
-    start = history.cast.clock.start - 1
-    return min((history.trusted - start) / (context.frame - start), 1)
+    start = history.island.clock.start - 1
+    return min((history.valid_until - start) / (context.frame - start), 1)
 
 
 def note(cable: Object) -> None:
-    """Look at a cable whose settings may have changed."""
+    """Add a cable to the roster if its settings may now make it follow from earlier frames."""
     if cable not in roster and casts.may_remember(cable):
         roster.note(cable)
         _replan()
 
 
 def note_edit(cable: Object) -> None:
-    """Follow a change of a cable's settings."""
+    """Invalidate the histories that depend on a cable whose settings were changed."""
     note(cable)
     if cable in roster:
         _replan()
-    for history, followed in _all():
-        if cable.session_uid in followed.objects:
-            history.doubt()
+    for history, dependencies in _all():
+        if cable.session_uid in dependencies.objects:
+            history.invalidate()
 
 
 def note_edits(context: EvalContext) -> list[Object]:
-    """Doubt the histories that an update may concern. List the cables that may now be wrong."""
+    """Invalidate the histories that a depsgraph update may concern, and list their cables."""
     if not context.depsgraph:
         return []
     if not (plan := _plans.get((context.scene.session_uid, 0))):
         # With the cache dropped, nothing tells which cables the edit concerns.
         return cables(context) if roster and context.frame != context.first_frame else []
-    edited, is_general = list[Object](), (is_retimed := plan.basis != _basis(context))
+    edited, is_retimed = list[Object](), plan.basis != _basis(context)
+    concerns_all = is_retimed
     for update in context.depsgraph.updates:
         block, is_moved = update.id, update.is_updated_transform
-        is_general |= isinstance(block, Action) or (isinstance(block, Scene) and is_moved)
+        concerns_all |= isinstance(block, Action) or (isinstance(block, Scene) and is_moved)
         if isinstance(block, Scene | Collection):
             _replan()
-        # A cable's geometry is what we have written.
+        # A change of a cable's geometry is our own write, and no edit.
         obj = block.original if isinstance(block, Object) else None
         if obj and (is_moved or (update.is_updated_geometry and not is_cable(obj))):
             edited.append(obj)
-    if is_general or any(obj in roster for obj in edited):
+    if concerns_all or any(obj in roster for obj in edited):
         _replan()
-    numbers, is_solid = {obj.session_uid for obj in edited}, any(map(_may_be_touched, edited))
+    uids, has_obstacle = {obj.session_uid for obj in edited}, any(map(_may_be_obstacle, edited))
     found = list[Object]()
-    for history, followed in _all():
+    for history, dependencies in _all():
         if (
-            is_general
-            or not numbers.isdisjoint(followed.objects)
-            or (is_solid and history.cast.touch)
+            concerns_all
+            or not uids.isdisjoint(dependencies.objects)
+            or (has_obstacle and history.island.collides)
         ):
-            history.doubt()
+            history.invalidate()
             found += filter(
-                None, map(roster.find, history.cast.members * (history in plan.followed))
+                None, map(roster.find, history.island.members * (history in plan.dependencies))
             )
     if context.frame == context.first_frame and not is_retimed:
         return [cable for cable in found if history_of(cable, context)]
@@ -160,7 +169,7 @@ def note_edits(context: EvalContext) -> list[Object]:
 
 
 def note_pending_edits(depsgraph: Depsgraph, scene: Scene) -> None:
-    """Doubt a scene's frames if its graph has yet to evaluate an edit. Any may concern them."""
+    """Invalidate a scene's histories if its graph has yet to evaluate any edit."""
     if not (plans := [plan for key, plan in _plans.items() if key[0] == scene.session_uid]):
         return
     # The graph may still list what was deleted. Only its own copies are safe to look at, and it
@@ -168,19 +177,26 @@ def note_pending_edits(depsgraph: Depsgraph, scene: Scene) -> None:
     is_unsafe = any(map(depsgraph.id_type_updated, ("IMAGE", "FONT")))
     if is_unsafe or any(map(_is_edit, depsgraph.updates)):
         _replan()
-        for history in (each for plan in plans for each in plan.followed):
-            history.doubt()
+        for history in (each for plan in plans for each in plan.dependencies):
+            history.invalidate()
 
 
 def _is_edit(update: DepsgraphUpdate) -> bool:
-    """A new frame tags the scene, a rehearsal its collections, and we write to a cable's data."""
+    """Return whether an entry in a graph's pending updates comes from a user or a script.
+
+    A new frame tags the scene, a scratch scene tags its collections, and we write to a cable's
+    data. None of those counts.
+    """
     if isinstance(block := update.id, Scene | Collection) or is_cable(block):
         return update.is_updated_transform
     return block is not None and RECORD not in block
 
 
 def note_rebuild(depsgraph: Depsgraph, changed: Sequence[ID]) -> None:
-    """Plan anew if a frame has rebuilt the graph, which is all that some edits of a script's do."""
+    """Sort the cables into islands anew if a frame change has rebuilt the graph.
+
+    Some edits by a script leave no other sign.
+    """
     if _plans and depsgraph.mode == "VIEWPORT" and any(isinstance(each, Scene) for each in changed):
         objects = (each for each in depsgraph.updates if isinstance(each.id, Object))
         if sum(each.is_updated_shading for each in objects) >= len(depsgraph.objects):
@@ -188,24 +204,24 @@ def note_rebuild(depsgraph: Depsgraph, changed: Sequence[ID]) -> None:
 
 
 def leave_frame() -> None:
-    """Doubt the frames that were played as an edit had left them: what has no key is lost now."""
+    """Invalidate the frames that were played with unkeyed edits, which a frame change undoes."""
     for history, _ in _all():
         if history.edited is not None:
-            history.doubt(history.edited)
+            history.invalidate(history.edited)
             history.edited = None
 
 
-def doubt_all() -> None:
-    """Have every frame compared with the scene before it is used again."""
+def invalidate_all() -> None:
+    """Have every cached frame compared with the scene before it is used again."""
     roster.forget()
     _replan()
     for history, _ in _all():
-        history.doubt()
+        history.invalidate()
 
 
 @contextmanager
 def shooting(shot: Shot | None) -> Iterator[None]:
-    """Drop what was played for a bake afterwards."""
+    """Drop the histories that were played for a bake, on leaving the block."""
     try:
         yield
     finally:
@@ -214,6 +230,10 @@ def shooting(shot: Shot | None) -> Iterator[None]:
 
 
 def _plan(context: EvalContext) -> _Plan:
+    """Return the plan for a context's scene and shot. If it is stale, make it anew.
+
+    An island that has not changed keeps its history.
+    """
     key, basis = (
         (context.scene.session_uid, id(context.shot) if context.shot else 0),
         _basis(context),
@@ -221,19 +241,20 @@ def _plan(context: EvalContext) -> _Plan:
     if (plan := _plans.get(key)) and plan.basis == basis and not plan.is_stale:
         return plan
     given = map(roster.find, context.shot.manners if context.shot else ())
-    found = casts.casts_of(list({*roster.cables(), *filter(None, given)}), context)
-    known = {each.cast: each for each in (plan.followed if plan else ())}
-    followed = {known.get(cast) or History(cast): own for cast, own in found.items()}
-    for each, own in followed.items():
-        if plan and plan.followed.get(each) != own:
-            each.doubt()
-        each.most_bytes = MOST_BYTES / len(followed)
-    histories = {uid: each for each in followed for uid in each.cast.members}
-    _plans[key] = plan = _Plan(basis, histories, followed)
+    found = casts.islands_of(list({*roster.cables(), *filter(None, given)}), context)
+    known = {each.island: each for each in (plan.dependencies if plan else ())}
+    dependencies = {known.get(island) or History(island): own for island, own in found.items()}
+    for each, own in dependencies.items():
+        if plan and plan.dependencies.get(each) != own:
+            each.invalidate()
+        each.most_bytes = MOST_BYTES / len(dependencies)
+    histories = {uid: each for each in dependencies for uid in each.island.members}
+    _plans[key] = plan = _Plan(basis, histories, dependencies)
     return plan
 
 
 def _basis(context: EvalContext) -> tuple[float, ...]:
+    """Return the scene's first frame, frame duration and unit, read once for each context."""
     if _basis not in context.remembered:
         found = context.first_frame, context.frame_seconds, context.metres_per_unit
         context.remembered[_basis] = found
@@ -241,20 +262,21 @@ def _basis(context: EvalContext) -> tuple[float, ...]:
 
 
 def _replan() -> None:
+    """Mark every plan as stale."""
     for key, plan in list(_plans.items()):
         _plans[key] = plan._replace(is_stale=True)
 
 
-def _all() -> list[tuple[History, Followed]]:
-    return [pair for plan in list(_plans.values()) for pair in plan.followed.items()]
+def _all() -> list[tuple[History, Dependencies]]:
+    return [pair for plan in list(_plans.values()) for pair in plan.dependencies.items()]
 
 
-def _may_be_touched(obj: Object) -> bool:
+def _may_be_obstacle(obj: Object) -> bool:
     return pile.collides(obj) if is_cable(obj) else may_have_surface(obj)
 
 
 def _between(history: History, uid: int, frame: float, context: EvalContext) -> Played | None:
-    """A cable on a frame, or on the straight way between two."""
+    """Return a cable's shape on a frame, interpolating linearly on a subframe."""
     found = []
     for number in sorted({math.floor(frame), math.ceil(frame)}):
         if (cables := history.reach(number, context)) is None:

@@ -1,4 +1,7 @@
-"""Which cables follow from earlier frames, and which of those are played together."""
+"""Finds the cables that follow from earlier frames, and sorts them into islands.
+
+An island is a set of cables that are played together, with one cache of frames.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -18,16 +21,16 @@ from ...data.upstream import Need
 from ...geometry import pile
 from ...models import features
 from ...sources.structures import is_tied
-from ..disturbed import may_have_surface
+from ..obstacle_changes import may_have_surface
 
 
 class Clock(NamedTuple):
-    """When some cables are played."""
+    """The frames on which an island is played, and the time and units of one step."""
 
     first: int
     """The first frame of the shot."""
     start: int
-    """The one on which they are at rest. With a pre-roll it is earlier."""
+    """The frame on which the cables are at rest. With a pre-roll it is before the first."""
     loop: int
     """The frames after which the shot repeats, or 0."""
     frame_seconds: float
@@ -35,37 +38,37 @@ class Clock(NamedTuple):
     metres_per_unit: float
 
     def source(self, frame: int) -> int:
-        """Return the frame of the timeline that is played as this one."""
+        """Return the timeline's frame that supplies the inputs for this one. In a loop it wraps."""
         return self.first + (frame - self.first) % self.loop if self.loop else frame
 
 
-class Cast(NamedTuple):
-    """Cables that are played together. Each is known by its session id."""
+class Island(NamedTuple):
+    """Cables that are played together, each given by its session id."""
 
     members: tuple[int, ...]
     clock: Clock
-    are_hoses: bool
-    """They are stiff, in open air and at rest, and only keep to the rest that they had."""
-    touch: bool
+    are_rods: bool
+    """Whether they are stiff cables in open air with no inertia: see `RodContinuation`."""
+    collides: bool
     moving: frozenset[int]
-    """Only obstacles and other cables move those that are not among these."""
-    beside: tuple[int, ...]
-    """The other cables that they collide with."""
+    """The members that are animated or swing. Only obstacles and other cables move the rest."""
+    neighbours: tuple[int, ...]
+    """The cables outside the island that its members collide with, and cannot push."""
     is_simulated: bool
-    """Blender's physics moves something that they depend on."""
+    """Whether Blender's physics moves something that they depend on."""
 
 
-class Followed(NamedTuple):
-    """What a cast depends on."""
+class Dependencies(NamedTuple):
+    """The objects that an island depends on."""
 
     objects: set[int]
     """Their session ids."""
     structure: frozenset[tuple[object, ...]]
-    """What can change of those, and of any obstacles, with no update of an object."""
+    """The visibility and the presence of keys, of those and of any possible obstacles."""
 
 
 def may_remember(obj: Object) -> bool:
-    """Whether anything is a cable that swings, touches things or can rest in several ways."""
+    """Return whether an object is a cable that swings, collides or has several rests."""
     if not is_readable(obj):
         return False
     settings = settings_of(obj)
@@ -76,7 +79,7 @@ roster = Roster(may_remember)
 
 
 def manner_of(settings: CableSettings, context: EvalContext) -> Manner:
-    """Return how a cable moves: by its settings, but for what a bake says otherwise."""
+    """Return a cable's motion settings, with any overrides of the bake that is being made."""
     own = settings.view(Swing)
     given = context.shot and context.shot.manners.get(settings.cable.session_uid)
     found = Manner(own.inertia, own.damping, own.gusts, own.pre_roll)
@@ -87,15 +90,15 @@ def manner_of(settings: CableSettings, context: EvalContext) -> Manner:
 
 
 def starts_in_motion(settings: CableSettings, context: EvalContext) -> bool:
-    """Whether on the first frame it may be anywhere but at its rest."""
+    """Return whether a cable may be away from its rest on the scene's first frame."""
     manner = manner_of(settings, context)
     return bool(
         manner.inertia and (manner.pre_roll or manner.loop or settings.view(Swing).is_ever_let_go())
     )
 
 
-def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, Followed]:
-    """Share out those of some cables that move. Return what each cast depends on."""
+def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Dependencies]:
+    """Sort those of some cables that move into islands, and return what each depends on."""
     present = set(_objects(context) if cables else ())
     cables = [c for c in cables if c in present and settings_of(c).live and not locked_reason(c)]
     needs = {cable: context.upstream_of(cable, True) for cable in cables}
@@ -108,9 +111,9 @@ def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, Followed]
     for cable in sorted(cables, key=_rank):
         together[len(above[cable] & needs.keys()), *_kind(cable, manners[cable])].append(cable)
     colliding = [each for each in pile.roster.cables() if each in present]
-    obstacles = _animated(present, context) if colliding else set[Need]()
+    obstacles = _animated_obstacle_needs(present, context) if colliding else set[Need]()
 
-    found, played = dict[Cast, Followed](), set[Object]()
+    found, played = dict[Island, Dependencies](), set[Object]()
     # A cable is played after those that it hangs from.
     for (depth, kind, _), members in sorted(together.items(), key=lambda item: item[0][:2]):
         moving = [
@@ -120,55 +123,64 @@ def casts_of(cables: list[Object], context: EvalContext) -> dict[Cast, Followed]
             or upstream.is_animated(needs[cable])
             or any(each in played or settings_of(each).is_ever_on("sway") for each in above[cable])
         ]
-        followed, beside = set[Need]().union(*(needs[cable] for cable in members)), []
-        if touch := kind == "touch":
-            beside = [
+        dependencies, neighbours = set[Need]().union(*(needs[cable] for cable in members)), []
+        if collides := kind == "touch":
+            neighbours = [
                 other
                 for other in colliding
                 if other not in needs or len(above[other] & needs.keys()) < depth
                 if not any(context.is_made_from(other, cable) for cable in members)
             ]
-            followed = followed.union(obstacles, *(context.upstream_of(c, True) for c in beside))
-        is_stirred = touch and (upstream.is_animated(followed) or not played.isdisjoint(beside))
-        if kind and (members := members if touch and (moving or is_stirred) else moving):
-            cast = Cast(
+            dependencies = dependencies.union(
+                obstacles, *(context.upstream_of(c, True) for c in neighbours)
+            )
+        is_disturbed = collides and (
+            upstream.is_animated(dependencies) or not played.isdisjoint(neighbours)
+        )
+        if kind and (members := members if collides and (moving or is_disturbed) else moving):
+            island = Island(
                 tuple(each.session_uid for each in members),
                 _clock([manners[each] for each in members], context),
-                kind == "hoses",
-                touch,
+                kind == "rod",
+                collides,
                 frozenset(each.session_uid for each in moving),
-                tuple(each.session_uid for each in sorted(beside, key=_rank)),
-                upstream.is_simulated(followed),
+                tuple(each.session_uid for each in sorted(neighbours, key=_rank)),
+                upstream.is_simulated(dependencies),
             )
-            objects = {obj for obj, _ in followed}
-            structure = frozenset(map(_structure, objects | present if touch else objects))
-            found[cast] = Followed({obj.session_uid for obj in objects}, structure)
+            objects = {obj for obj, _ in dependencies}
+            structure = frozenset(map(_structure, objects | present if collides else objects))
+            found[island] = Dependencies({obj.session_uid for obj in objects}, structure)
             played.update(members)
     return found
 
 
 def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
-    """What cables must have in common to be played together. With no name it needs no playing."""
+    """Return the kind of a cable's island, and what else all of its members must share.
+
+    The kind is "touch", "air" or "rod", or empty for a cable that needs no history.
+    """
     settings = settings_of(cable)
     if features.has(settings, "collision"):
         return "touch", None
     if not manner.inertia and (solver := features.solver_of(settings)) != "general":
-        return "hoses" * (solver == "rod"), None
+        return "rod" * (solver == "rod"), None
     # A net or a whip would slow the others down.
     is_alone = is_tied(settings) or settings.view(Swing).may_part()
     return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
 
 
 def _structure(obj: Object) -> tuple[object, ...]:
+    """Return what can change of an object without Blender listing it as updated."""
     return obj.session_uid, obj.hide_viewport, obj.hide_render, has_own_animation(obj)
 
 
 def _rank(cable: Object) -> tuple[int, str]:
-    """An order that is the same when the file is opened again."""
+    """Return a sort key that is the same when the file is opened again."""
     return pile.order_of(cable), cable.name_full
 
 
 def _clock(manners: list[Manner], context: EvalContext) -> Clock:
+    """Return the clock for cables with these motion settings. The longest pre-roll counts."""
     first, loop, roll = context.first_frame, 0, max(each.pre_roll or 0 for each in manners)
     if shot := context.shot:
         loop = len(shot.frames) * any(each.loop for each in manners)
@@ -179,7 +191,7 @@ def _clock(manners: list[Manner], context: EvalContext) -> Clock:
 
 
 def _objects(context: EvalContext) -> Iterator[Object]:
-    """Those of the scene, of its background sets and of the collections that these instance."""
+    """Yield the objects of the scene, its background sets and their instanced collections."""
     scene = context.scene
     while scene:
         for obj in scene.objects:
@@ -188,8 +200,8 @@ def _objects(context: EvalContext) -> Iterator[Object]:
         scene = scene.background_set
 
 
-def _animated(objects: set[Object], context: EvalContext) -> set[Need]:
-    """All that the obstacles which may move depend on."""
+def _animated_obstacle_needs(objects: set[Object], context: EvalContext) -> set[Need]:
+    """Return all that the animated obstacles among some objects depend on."""
     solids = filter(may_have_surface, objects)
     needs = (
         context.upstream_of(obj, True) for obj in solids if not (is_cable(obj) or STAND_IN in obj)

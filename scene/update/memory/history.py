@@ -1,4 +1,4 @@
-"""The frames that some cables have played, and the way to those that they have not."""
+"""The cache of an island's frames, and catching up with those that are missing."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -13,97 +13,113 @@ from ....solver.general.system import World
 from ...data.context import EvalContext
 from ...models.elastic.physics import GRAVITY
 from ..faults import on_main_thread
-from .casts import Cast, roster
-from .group import Group, Snapshot
-from .hoses import Hoses
+from .casts import Island, roster
+from .continuation import RodContinuation
+from .dynamics import Dynamics, Snapshot
 from .played import Played
-from .readings import Moment, Reading
+from .readings import FrameReading, Reading
 from .rehearsal import Rehearsal
 
-# Frames between two states that playing can go on from, and how many of those are kept. Beyond
-# that they are thinned out.
+# The frames between two checkpoints, which is the most that an edit replays needlessly.
 CHECKPOINT_FRAMES = 12
+# Beyond this many, the spacing doubles, since each holds a whole solver state.
 MOST_CHECKPOINTS = 24
-# Of all the frames of a scene. Past that, those that were played longest ago are dropped.
+# The size of all cached frames of a scene. Beyond it, those played longest ago are dropped.
 MOST_BYTES = 1e9
 
-Frame = Mapping[int, Played | str]
+Shapes = Mapping[int, Played | str]
 """By session id, each cable's shape, or why it has none."""
 
 
 class History:
-    """Each frame has a digest of its inputs, so that an edit drops only what it outdates."""
+    """An island's played frames, and checkpoints of the solver's state.
+
+    Each frame has a digest of its inputs. An edit only invalidates frames: they are read again, and
+    playing goes on from the last checkpoint before the first whose digest differs.
+    """
 
     most_bytes = MOST_BYTES
 
-    def __init__(self, cast: Cast) -> None:
-        self.cast, clock = cast, cast.clock
+    def __init__(self, island: Island) -> None:
+        self.island, clock = island, island.clock
         period = clock.loop * clock.frame_seconds * clock.speed
-        world = World(GRAVITY / clock.metres_per_unit, cast.touch, period)
-        self._player = Hoses() if cast.are_hoses else Group(world)
+        world = World(GRAVITY / clock.metres_per_unit, island.collides, period)
+        self._stepper = RodContinuation() if island.are_rods else Dynamics(world)
         self._shown = SimpleNamespace(frame={})
-        """The frame that the player is on, which is part of its state since twist adds up."""
-        self._at = self.trusted = clock.start - 1
-        """The last frame that is known to be up to date. The player has got to `_at`."""
+        """The shapes of the stepper's frame. They are part of its state, since twist adds up."""
+        self._at = clock.start - 1
+        """The frame that the stepper has got to."""
+        self.valid_until = self._at
+        """The last frame that is known to be up to date."""
         self._digests: dict[int, str] = {}
-        self.frames: dict[int, Frame] = {}
+        self.frames: dict[int, Shapes] = {}
         self._sizes: dict[int, int] = {}
-        self.nbytes, self.edited = 0, None
-        """`edited` is a frame that was played as an edit had left it, perhaps with no key."""
+        self.nbytes = 0
+        self.edited: int | None = None
+        """A frame that was played as an edit had left the scene, perhaps with no key."""
         self._checkpoints = {self._at: self._snapshot()}
         self._spacing = CHECKPOINT_FRAMES
         self._still: dict[int, Reading] = {}
+        """The first frame's readings of the members that have no animation of their own."""
 
-    def doubt(self, frame: int | None = None) -> None:
-        """Have the frames from one on, or else all, compared with the scene before their use."""
-        self.trusted = min(self.trusted, (self.cast.clock.start if frame is None else frame) - 1)
+    def invalidate(self, frame: int | None = None) -> None:
+        """Have the frames from one on, or all, compared with the scene before their use."""
+        self.valid_until = min(
+            self.valid_until, (self.island.clock.start if frame is None else frame) - 1
+        )
 
     def agrees(self, context: EvalContext) -> bool:
-        """Whether the present frame was played from what the scene has now. If not, doubt all."""
+        """Return whether the present frame was played from what the scene has now.
+
+        If its inputs differ, invalidate all frames.
+        """
         known, graph = self._digests.get(int(context.frame)), context.depsgraph
         if not (known and graph and context.frame.is_integer()):
             return False
-        moment = Moment(self.cast, context.on(graph), {})
-        if moment.digest != known:
-            self.doubt()
-        return moment.digest == known
+        inputs = FrameReading(self.island, context.on(graph), {})
+        if inputs.digest != known:
+            self.invalidate()
+        return inputs.digest == known
 
-    def reach(self, frame: int, context: EvalContext) -> Frame | None:
-        """Return a frame, after catching up with it. Return None if the deadline comes first."""
-        if frame <= self.trusted and frame in self.frames:
+    def reach(self, frame: int, context: EvalContext) -> Shapes | None:
+        """Return a frame's shapes, after catching up. Return None if the deadline is first."""
+        if frame <= self.valid_until and frame in self.frames:
             return self.frames[frame]
         return on_main_thread(lambda: self._catch_up(frame, context))
 
-    def _catch_up(self, frame: int, context: EvalContext) -> Frame | None:
+    def _catch_up(self, frame: int, context: EvalContext) -> Shapes | None:
         deadline, began, first = context.deadline, time.monotonic(), self._next(frame)
         if began > deadline and first != frame:
             return None
         with (
-            closing(Rehearsal(self.cast, context)) as rehearsal,
+            closing(Rehearsal(self.island, context)) as scratch,
             _progress(first, frame) as manager,
         ):
-            while frame > self.trusted or frame not in self.frames:
-                moment = self._read(number := self._next(frame), context, rehearsal)
-                if number == first:  # Or a large scene would take all the time just to be set up.
+            while frame > self.valid_until or frame not in self.frames:
+                inputs = self._read(number := self._next(frame), context, scratch)
+                if number == first:  # Setting up a large scene must not use up all the time.
                     deadline += 3 * (time.monotonic() - began)
-                self._take(number, moment)
+                self._take(number, inputs)
                 if manager:
                     manager.progress_update(number)
                 if number < frame and time.monotonic() > deadline:
                     return None
         return self.frames[frame]
 
-    def _shed(self) -> None:
-        """Drop the frames that were played longest ago, if there are too many."""
+    def _evict(self) -> None:
+        """Drop the frames that were played longest ago, if the cache is over its size."""
         for frame in list(self.frames)[:-2] if self.nbytes > self.most_bytes else ():
             self._drop(frame)
             if self.nbytes < 0.9 * self.most_bytes:
                 return
 
     def _next(self, frame: int) -> int:
-        """Return the frame to read on the way to one: the first in doubt, or the next to play."""
-        goal = min(frame, self.trusted + 1)
-        if goal > self.trusted and goal in self._digests:
+        """Return the next frame to read on the way to one, restoring a checkpoint if needed.
+
+        That is the first invalidated frame, or else the next to be played.
+        """
+        goal = min(frame, self.valid_until + 1)
+        if goal > self.valid_until and goal in self._digests:
             return goal
         best = max(each for each in self._checkpoints if each < goal)
         if not best <= self._at < goal:
@@ -111,38 +127,42 @@ class History:
             self._at = best
         return self._at + 1
 
-    def _read(self, number: int, context: EvalContext, rehearsal: Rehearsal) -> Moment:
-        cast, graph = self.cast, context.depsgraph
-        source, still = cast.clock.source(number), self._still if number > cast.clock.start else {}
+    def _read(self, number: int, context: EvalContext, scratch: Rehearsal) -> FrameReading:
+        """Read a frame from the timeline's own graph if possible, or else in the scratch scene."""
+        island, graph = self.island, context.depsgraph
+        source, still = (
+            island.clock.source(number),
+            self._still if number > island.clock.start else {},
+        )
         # A render has meshes of its own, but must show the same motion.
         if source == context.frame and graph and graph.mode == "VIEWPORT":
-            cables = filter(None, map(roster.find, cast.members))
+            cables = filter(None, map(roster.find, island.members))
             if all(context.evaluated(cable).is_evaluated for cable in cables):
-                moment = Moment(cast, context.on(graph), still)
-                if moment.is_whole():
+                inputs = FrameReading(island, context.on(graph), still)
+                if inputs.is_whole():
                     self.edited = number if context.is_edit else self.edited
-                    return moment
-        return Moment(cast, rehearsal.at(source), still)
+                    return inputs
+        return FrameReading(island, scratch.at(source), still)
 
-    def _take(self, number: int, moment: Moment) -> None:
-        """Compare a frame with what it was played from, and play it if it is the next."""
-        if number == self.cast.clock.start:
-            readings = moment.read_well().items()
-            self._still = {uid: each for uid, each in readings if uid not in self.cast.moving}
-        if number > self.trusted and self._digests.get(number) == moment.digest:
-            self.trusted = number
+    def _take(self, number: int, inputs: FrameReading) -> None:
+        """Validate a cached frame against its inputs, or play it if it is next and differs."""
+        if number == self.island.clock.start:
+            readings = inputs.valid_readings().items()
+            self._still = {uid: each for uid, each in readings if uid not in self.island.moving}
+        if number > self.valid_until and self._digests.get(number) == inputs.digest:
+            self.valid_until = number
             return
-        if number in self._digests and self._digests[number] != moment.digest:
-            self._cut(number)
+        if number in self._digests and self._digests[number] != inputs.digest:
+            self._truncate(number)
             if self._next(number) != number:
                 return
         self._keep_checkpoint()
-        self._at = self.cast.clock.start - 2  # Should the step be interrupted, it is at no frame.
-        found, last = dict(self._player.advance(moment)), self._shown.frame
+        self._at = self.island.clock.start - 2  # Should the step be interrupted, it is at no frame.
+        found, last = dict(self._stepper.advance(inputs)), self._shown.frame
         for uid, played in found.items():
             try:
-                if isinstance(played, Played) and isinstance(own := moment.readings[uid], Reading):
-                    played.finish(moment.cables[uid], moment.context)
+                if isinstance(played, Played) and isinstance(own := inputs.readings[uid], Reading):
+                    played.finish(inputs.cables[uid], inputs.context)
                     found[uid] = played.held(own.problem, own.holds, last.get(uid))
             except CatenaryError as error:
                 found[uid] = str(error)
@@ -151,28 +171,28 @@ class History:
         self._sizes[number] = sum(
             e.nbytes for u, e in self._shown.frame.items() if e is not last.get(u)
         )
-        self.frames[number], self._digests[number] = found, moment.digest
-        self._at, self.trusted = number, max(self.trusted, number)
+        self.frames[number], self._digests[number] = found, inputs.digest
+        self._at, self.valid_until = number, max(self.valid_until, number)
         self.nbytes += self._sizes[number]
-        self._shed()
+        self._evict()
 
     def _snapshot(self) -> Snapshot:
-        return Snapshot([*self._player.parts(), self._shown])
+        return Snapshot([*self._stepper.parts(), self._shown])
 
     def _keep_checkpoint(self) -> None:
-        """Keep the present state until the next step is done, and longer if it is its turn."""
-        start = self.cast.clock.start - 1
+        """Save the state before a step, and drop the last one unless it is due."""
+        start = self.island.clock.start - 1
         self._spacing *= 2 if len(self._checkpoints) > MOST_CHECKPOINTS else 1
         kept = {n: each for n, each in self._checkpoints.items() if not (n - start) % self._spacing}
         self._checkpoints = kept | {self._at: self._snapshot()}
 
-    def _cut(self, first: int) -> None:
+    def _truncate(self, first: int) -> None:
         """Forget a frame and all after it."""
         for frame in [each for each in self._digests if each >= first]:
             self._drop(frame)
             del self._digests[frame]
         self._checkpoints = {n: each for n, each in self._checkpoints.items() if n < first}
-        self.doubt(first)
+        self.invalidate(first)
 
     def _drop(self, frame: int) -> None:
         self.frames.pop(frame, None)
@@ -181,7 +201,7 @@ class History:
 
 @contextmanager
 def _progress(first: int, last: int) -> Iterator[Any]:
-    """Have the pointer count, unless there is only one frame to play."""
+    """Show a progress count at the mouse pointer, unless there is only one frame to play."""
     manager = bpy.context.window_manager
     if first >= last or not manager:
         yield None

@@ -1,4 +1,4 @@
-"""A cable on one frame, as all that came before has left it."""
+"""A cable's shape on one frame of its history."""
 
 import copy
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ from ...models.rod.problem import RunningProblem
 from ...models.solution import CableSolution
 
 
-class Swung(RunningProblem):
-    """What is kept of the problem of a cable in motion: its description, and no obstacles."""
+class MovingProblem(RunningProblem):
+    """Stands in for the problem of a cable in motion: its description, with no obstacles."""
 
     def __init__(
         self,
@@ -45,18 +45,18 @@ class Swung(RunningProblem):
 
 
 class Played(CableSolution):
-    """It is solved and drawn, so to show it again only writes its points."""
+    """A solution that is already drawn, so that showing it again only writes its points."""
 
     figures: dict[str, object] | None = None
-    """From `finish`."""
+    """The figures for its record, once `finish` has been called."""
     is_impossible = False
-    """Whether its trouble is no motion that a cable could make."""
+    """Whether its `trouble` is a motion that no cable could make, which refuses a bake."""
     is_start = False
     """Whether it has just been put at rest, and does not follow from the frame before."""
     lengths: Floats | None = None
-    """Of its strands as they are cut, if it swings."""
+    """The unstretched length of each strand, if it swings."""
     _held: tuple["Played | None", str] = None, ""
-    """What `held` has made it from."""
+    """The shape and the key that `held` made it from."""
 
     def __init__(self, solution: CableSolution, drawing: Drawing) -> None:
         super().__init__(solution.problem)
@@ -64,18 +64,18 @@ class Played(CableSolution):
 
     @cached_property
     def digest(self) -> str:
-        """Differs whenever what is written does."""
+        """A digest of all that is written to the cable."""
         arrays = self.drawing.lines, self.problem.markers(), *self.drawing.attributes.values()
         return mesh_arrays.checksum(*arrays) + repr(self.figures) + self.trouble
 
     @property
     def nbytes(self) -> int:
-        """About how much it holds."""
+        """Its approximate size in memory."""
         held = (self.drawing.attributes.get(name) for name in OF_HOLDS)
         return 6000 + 5 * self.drawing.lines.nbytes + sum(e.nbytes for e in held if e is not None)
 
     def finish(self, cable: Object, context: EvalContext) -> None:
-        """Add what takes the scene to work out, once."""
+        """Add the figures and attributes that need the scene. Later calls do nothing."""
         if self.figures is not None:
             return
         model = model_of(context.settings(cable))
@@ -90,7 +90,7 @@ class Played(CableSolution):
         self.drawing, self.figures = drawing, figures
 
     def held(self, problem: Problem, holds_ends: Flags, last: "Played | None") -> "Played":
-        """Return it with what its look needs of a frame's sockets and surfaces.
+        """Return it with the attributes that tell its look of a frame's sockets and surfaces.
 
         Those may change while it lies still. The twist goes on from the `last` frame.
         """
@@ -106,7 +106,7 @@ class Played(CableSolution):
         return found
 
     def towards(self, later: Self, share: float) -> Self:
-        """Return the shape part of the way to another. Across a cut or a break, it is either."""
+        """Interpolate towards a later shape. Across a cut or a break, return the nearer one."""
         own, other = self.drawing.lines, later.drawing.lines
         is_cut = later is self or later.is_start or own.shape != other.shape
         if is_cut or (gaps_in(own[0]) != gaps_in(other[0])).any():
@@ -115,7 +115,7 @@ class Played(CableSolution):
         vars(found).pop("digest", None)
         markers, given = self.problem.markers(), self.problem.given
         markers = markers + share * (later.problem.markers() - markers)
-        found.problem = Swung(given, markers, self.problem.places_of_weights(), {})
+        found.problem = MovingProblem(given, markers, self.problem.places_of_weights(), {})
         tensions = self.spans.tension_on(self.spans.places(lines.shape[2] - 1))
         found.spans = Drapes(
             lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity), is_broken=True

@@ -1,4 +1,4 @@
-"""All that acts on some cables on one frame."""
+"""Reads all that acts on an island's cables on one frame."""
 
 import copy
 import math
@@ -30,17 +30,17 @@ from ...models.general.strands import cut_of
 from ...models.solution import CableSolution
 from ...sources import on_cable, source_of
 from .. import solutions
-from .casts import Cast, manner_of, roster
+from .casts import Island, manner_of, roster
 from .played import Played
 
-AIR = 1.225  # Kilograms in a cubic metre.
+AIR_DENSITY = 1.225  # Kilograms in a cubic metre.
 # In √(g × length): the speed at which a cable with no inertia sinks to its rest. At this it is
 # there in a tenth of a second, and what slips off a table is still seen to fall.
 SINKING = 2
 
 
 class Reading:
-    """One cable, as numbers."""
+    """One cable's problem and motion settings on one frame, as numbers."""
 
     def __init__(self, cable: Object, context: EvalContext) -> None:
         model, metres = model_of(context.settings(cable)), context.metres_per_unit
@@ -62,13 +62,15 @@ class Reading:
         numbers = *self._swing.values(), self._friction, *self._heading, self.segments
         numbers += (self.swings and model.counts_by_length(problem),)
         if not math.isfinite(sum(numbers)):
-            raise CatenaryError("Its damping, gusts, friction or breaking tension is not a number")
+            raise CatenaryError(
+                "Damping, Gusts, Friction or Breaks At is not a number. Type it anew"
+            )
         scale = np.round(context.matrix(cable).to_scale()[:], 4)
         self._own = mesh_arrays.checksum(np.array(numbers), self.holds, scale) + self.output
 
     @property
     def inputs(self) -> str:
-        """A digest of all but its obstacles."""
+        """A digest of all that acts on it, apart from its obstacles."""
         if not isinstance(problem := self.problem, GeneralProblem):
             return self._own + problem.digest
         layout, given = problem.keeper.stored[0], problem.given
@@ -78,13 +80,13 @@ class Reading:
 
     @property
     def digest(self) -> str:
-        """Changes whenever its motion may."""
+        """A digest of all that acts on it."""
         is_general = isinstance(problem := self.problem, GeneralProblem)
         return self.inputs + (problem.near.digest if is_general else "") + holds.key_of(problem)
 
     @cached_property
     def exits(self) -> tuple[Floats, Floats]:
-        """Each strand's anchors, and where it comes clear of the surfaces at those."""
+        """The positions of each strand's anchors, and where it is clear of the surfaces there."""
         problem = self.problem
         return (
             problem.exits() if isinstance(problem, GeneralProblem) else (problem.ends, problem.ends)
@@ -92,7 +94,7 @@ class Reading:
 
     @cached_property
     def strands(self) -> Strands:
-        """The parts between its exits, as they would be cut in open air."""
+        """The solver's strands between its `exits`, with the lengths they have in open air."""
         if isinstance(problem := self.problem, GeneralProblem):
             leads = ends.leads(*self.exits, problem.clearances[:, None]) * problem.ties.is_held
             found = problem.strands_in_air
@@ -100,7 +102,9 @@ class Reading:
         else:
             found = cut_of([problem], [self._friction]).strands
         if not ((found.length > 0).all() and all(np.isfinite(each).all() for each in found)):
-            raise CatenaryError("The cable has no length, or a setting that is not a number")
+            raise CatenaryError(
+                "The cable has no length, or a setting is not a number. Check its settings"
+            )
         ones = np.ones(problem.rows)
         sinking = SINKING * math.sqrt(self.gravity * self.size(found.length))
         given = {"damping": self.gravity / sinking / 2} | self._swing
@@ -108,19 +112,23 @@ class Reading:
         return found._replace(heading=ones[:, None] * self._heading, **arrays)
 
     def size(self, lengths: Floats) -> float:
-        """Return the length that swings as one. A net's pieces are short, but give way together."""
+        """Return the length that swings as one, which sets the cable's time scale.
+
+        A net's pieces are short, but give way together.
+        """
         return math.sqrt(
             lengths.mean() * (lengths.sum() if self.problem.is_tied else lengths.mean())
         )
 
     def among_others(self, cable: Object, context: EvalContext) -> Self:
-        """Return it on another frame, if only its obstacles can change."""
+        """Return a copy with another frame's obstacles, for a cable with no animation."""
         found = copy.copy(self)
         if isinstance(self.problem, GeneralProblem):
             found.problem = self.problem.among_others(model_of(context.settings(cable)), context)
         return found
 
     def _read_holds(self, model: Model) -> None:
+        """Read which ends are held, and number the ends that share an anchor alike."""
         problem, are_held = self.problem, [anchor.holds for anchor in model.anchors]
         held = problem.given.spans.held
         if all(are_held) or not (held and source_of(model).has_anchor_list) or problem.is_tied:
@@ -134,38 +142,44 @@ class Reading:
         self.anchors = np.unique(labels, axis=0, return_inverse=True)[1].reshape(-1, 2)
 
 
-class Moment:
-    """The cables of a cast on one frame, by their session ids. One at fault has its message."""
+class FrameReading:
+    """The readings of an island's cables on one frame, by session id.
 
-    def __init__(self, cast: Cast, context: EvalContext, still: Mapping[int, Reading]) -> None:
-        """The `still` ones were read on another frame, and nothing of their own is animated."""
-        self.context, self._cast, self._still = context, cast, still
-        self.frame_seconds = cast.clock.frame_seconds
-        self.seconds = cast.clock.speed * self.frame_seconds
-        self.cables = {uid: cable for uid in cast.members if (cable := roster.find(uid))}
+    A cable that cannot be read has its message in place of a reading.
+    """
+
+    def __init__(self, island: Island, context: EvalContext, still: Mapping[int, Reading]) -> None:
+        """Read the island. Of the `still` cables only the obstacles are read anew."""
+        self.context, self._island, self._still = context, island, still
+        self.frame_seconds = island.clock.frame_seconds
+        self.seconds = island.clock.speed * self.frame_seconds
+        self.cables = {uid: cable for uid in island.members if (cable := roster.find(uid))}
         self.readings = {uid: self._read(uid, still.get(uid)) for uid in self.cables}
-        self.beside = dict(_tubes(cast.beside, context))
-        """By their orders, the other cables that these collide with, and that do not give way."""
+        self.neighbours = dict(_tubes(island.neighbours, context))
+        """The cables that these collide with and cannot push, by their order in the pile."""
         own = (each if isinstance(each, str) else each.digest for each in self.readings.values())
         text = np.frombuffer(repr(list(own)).encode(), np.uint8)
-        self.digest = mesh_arrays.checksum(text, *NO_TUBES.joined(*self.beside.values()))
+        self.digest = mesh_arrays.checksum(text, *NO_TUBES.joined(*self.neighbours.values()))
 
-    def read_well(self) -> dict[int, Reading]:
-        """Return the readings of those that are not at fault."""
+    def valid_readings(self) -> dict[int, Reading]:
+        """Return the readings of the cables that could be read."""
         return {uid: each for uid, each in self.readings.items() if isinstance(each, Reading)}
 
     def is_whole(self) -> bool:
-        """Whether Blender has evaluated all the obstacles in this graph."""
-        problems = (each.problem for each in self.read_well().values())
+        """Return whether Blender has evaluated all the obstacles in this graph."""
+        problems = (each.problem for each in self.valid_readings().values())
         return not any(each.near.unread for each in problems if isinstance(each, GeneralProblem))
 
     def rests(self, uids: Iterable[int], others: Mapping[int, Tubes]) -> dict[int, Played | str]:
-        """Bring some to rest from their layouts, pile by pile, among `others` by their orders."""
+        """Settle some cables from their layouts, pile by pile, and return their rests.
+
+        `others` has the cables that are in the way, by their order in the pile.
+        """
         cables, found, fixed = {uid: self.cables[uid] for uid in uids}, {}, dict(others)
-        known = pile.piles(self.context) if self._cast.touch and cables else {}
+        known = pile.piles(self.context) if self._island.collides and cables else {}
 
         def rank(uid: int) -> tuple[int, int]:
-            return (pile.rank_of(cables[uid], known), 0) if self._cast.touch else (0, uid)
+            return (pile.rank_of(cables[uid], known), 0) if self._island.collides else (0, uid)
 
         order = sorted(cables, key=lambda uid: (rank(uid), pile.order_of(cables[uid])))
         for _, together in groupby(order, rank):
@@ -176,13 +190,13 @@ class Moment:
             self.readings |= own
             problems = {uid: each.problem for uid, each in own.items() if isinstance(each, Reading)}
             if draped := [each for each in problems.values() if isinstance(each, GeneralProblem)]:
-                earlier = {n: each for n, each in self.beside.items() if n < draped[-1].order}
-                shared = Pile(draped, earlier | fixed if self._cast.touch else {})
+                earlier = {n: each for n, each in self.neighbours.items() if n < draped[-1].order}
+                shared = Pile(draped, earlier | fixed if self._island.collides else {})
                 for each in draped:
                     each.pile = shared
             for uid, reading in own.items():
                 found[uid] = reading if isinstance(reading, str) else _at_rest(reading)
-                if self._cast.touch and isinstance(played := found[uid], Played):
+                if self._island.collides and isinstance(played := found[uid], Played):
                     lies = draped[0].pile.result_of(number := pile.order_of(cables[uid])).rest.lies
                     lines = (lie.line.points for lie in lies)
                     fixed[number] = tubes_along(lines, played.problem.radii)
@@ -197,11 +211,12 @@ class Moment:
 
 
 def tubes_along(lines: Iterable[Floats], radii: Iterable[float]) -> Tubes:
-    """Return the pieces of some strands."""
+    """Return the segments of some polylines as tubes to collide with."""
     return NO_TUBES.joined(*map(Tubes.along, lines, radii))
 
 
 def _at_rest(reading: Reading) -> Played | str:
+    """Solve and draw a cable's rest, or return why it has none."""
     try:
         solution = CableSolution(reading.problem)
         found = Played(solution, solution.draw(reading.output, reading.segments))
@@ -212,6 +227,7 @@ def _at_rest(reading: Reading) -> Played | str:
 
 
 def _tubes(uids: Iterable[int], context: EvalContext) -> Iterable[tuple[int, Tubes]]:
+    """Yield each cable's order in the pile and its tubes. A live one is solved for this frame."""
     for cable in filter(None, map(pile.roster.find, uids)):
         radii, settings = record.read(cable).figures.get("radii"), settings_of(cable)
         if radii and (locked_reason(cable) or not settings.live):
@@ -223,7 +239,7 @@ def _tubes(uids: Iterable[int], context: EvalContext) -> Iterable[tuple[int, Tub
 
 
 def _air(model: Model, metres: float) -> dict[str, float]:
-    """The steady wind's speed and the drag, in Blender units and newtons."""
-    steady = math.sqrt(2 * model.wind_pressure * model.physics / AIR) / metres
-    drag = AIR / 2 * (model.thickness + 2 * model.ice * model.physics) * metres**4
+    """Return the steady wind's speed and the drag factor, in Blender units and newtons."""
+    steady = math.sqrt(2 * model.wind_pressure * model.physics / AIR_DENSITY) / metres
+    drag = AIR_DENSITY / 2 * (model.thickness + 2 * model.ice * model.physics) * metres**4
     return {"wind": steady, "drag": drag}

@@ -1,4 +1,4 @@
-"""Evaluates other frames in a scene of its own, so that the timeline stays where it is."""
+"""Evaluates other frames in a temporary scene, so that the timeline stays where it is."""
 
 from typing import Any
 
@@ -7,19 +7,25 @@ import bpy
 from ...data import drivers, runtime, selection
 from ...data.context import EvalContext
 from ...models.general import surroundings
-from .casts import Cast, roster
+from .casts import Island, roster
+
+# Those that change how a frame is evaluated.
+_RENDER_SETTINGS = (
+    *("fps", "fps_base", "frame_map_old", "frame_map_new"),
+    *("use_simplify", "simplify_subdivision"),
+)
 
 
 class Rehearsal:
-    """Its scene is made when the first frame is asked for, and is gone after `close`."""
+    """A scene that links an island's cables. It is made on first use, and `close` removes it."""
 
-    def __init__(self, cast: Cast, context: EvalContext) -> None:
-        self._cast, self._context = cast, context
+    def __init__(self, island: Island, context: EvalContext) -> None:
+        self._island, self._context = island, context
         self._made: list[Any] = []
         self._last: EvalContext | None = None
 
     def at(self, frame: int) -> EvalContext:
-        """Return a context on a frame. It serves until the next is asked for."""
+        """Evaluate a frame, and return a context on it, which is valid until the next call."""
         scene = self._made[0] if self._made else self._new_scene()
         if self._last:
             surroundings.forget(self._last)
@@ -28,7 +34,7 @@ class Rehearsal:
         return self._last
 
     def close(self) -> None:
-        """Remove all that was made."""
+        """Remove the scene and whatever was made for it."""
         if not self._made:
             return
         if self._last:
@@ -41,19 +47,18 @@ class Rehearsal:
         selection.refresh_layers()
 
     def _new_scene(self) -> Any:
-        own, cast = self._context.scene, self._cast
+        own, island = self._context.scene, self._island
         self._made.append(scene := bpy.data.scenes.new(".Catenary"))
         runtime.state.scratch_scenes.add(scene.session_uid)
-        for name in ("fps", "fps_base", "frame_map_old", "frame_map_new"):
+        for name in _RENDER_SETTINGS:
             setattr(scene.render, name, getattr(own.render, name))
-        for name in ("use_simplify", "simplify_subdivision"):
-            setattr(scene.render, name, getattr(own.render, name))
-        # What the cables depend on comes along by itself, but no obstacle and no rigid body world.
-        if cast.touch or cast.is_simulated:
+        # The cables' dependencies are evaluated with them. Obstacles and rigid bodies are not.
+        if island.collides or island.is_simulated:
             scene.background_set = own
-        cables = list(filter(None, map(roster.find, (*cast.members, *cast.beside))))
+        cables = list(filter(None, map(roster.find, (*island.members, *island.neighbours))))
         for cable in cables:
             scene.collection.objects.link(cable)
+        # A disabled object is evaluated only if a visible one depends on it.
         if disabled := [cable for cable in cables if cable.hide_viewport]:
             self._made.append(reader := bpy.data.objects.new(".Catenary", None))
             scene.collection.objects.link(reader)

@@ -9,7 +9,7 @@ import ten_shots
 from catenary import api
 from catenary.scene.data import caches
 from catenary.scene.update import memory
-from catenary.scene.update.memory.group import Group
+from catenary.scene.update.memory.dynamics import Dynamics
 from catenary.scene.update.memory.rehearsal import Rehearsal
 from pytest import approx
 from stage import at_frame, played, steps
@@ -49,13 +49,13 @@ def draped():
 @pytest.fixture
 def frames_played(monkeypatch):
     """A list of the frames that the solver has stepped to."""
-    found, advance = [], Group.advance
+    found, advance = [], Dynamics.advance
 
-    def counting(self, moment):
-        found.append(moment.context.frame)
-        return advance(self, moment)
+    def counting(self, inputs):
+        found.append(inputs.context.frame)
+        return advance(self, inputs)
 
-    monkeypatch.setattr(Group, "advance", counting)
+    monkeypatch.setattr(Dynamics, "advance", counting)
     return found
 
 

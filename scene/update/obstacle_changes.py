@@ -1,4 +1,7 @@
-"""Finds the draped cables that a change may concern, since they have no links to obstacles."""
+"""Finds, by bounding box, the colliding cables that a change in the scene may concern.
+
+A driver on each obstacle would rebuild the graph whenever one is added, so cables have none.
+"""
 
 from collections.abc import Sequence
 
@@ -18,8 +21,10 @@ from ..sources import standing
 _WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 
 
-def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) -> list[Object]:
-    """List the cables beside an obstacle or an earlier cable that has changed, come or gone."""
+def affected_cables(
+    changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext
+) -> list[Object]:
+    """List the cables near an obstacle or an earlier cable that changed, came or went."""
     assert depsgraph.view_layer
     layer = context.scene.session_uid, depsgraph.view_layer.name
     if not (pile.roster.cables() or runtime.state.piles.get(layer)):
@@ -37,7 +42,7 @@ def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) 
             _beside_changes(cables, old, depsgraph, context) if context.is_edit else list(cables)
         )
     if context.is_edit:
-        now = {cable.session_uid: place for cable, place in pile.shown(context).items()}
+        now = {cable.session_uid: entry for cable, entry in pile.shown(context).items()}
         before = runtime.state.piles.get(layer, now)
         runtime.state.piles[layer] = now
         for uid in before.keys() ^ now.keys():
@@ -45,8 +50,8 @@ def by_scene(changed: Sequence[ID], depsgraph: Depsgraph, context: EvalContext) 
     return found
 
 
-def note_places(cables: list[Object], context: EvalContext) -> None:
-    """Remember where some cables now lie, for when they are deleted."""
+def note_entries(cables: list[Object], context: EvalContext) -> None:
+    """Remember where some cables now lie, to find what lay on them if they are deleted."""
     graph = context.depsgraph
     if context.is_edit and graph and graph.view_layer:
         places = runtime.state.piles.get((context.scene.session_uid, graph.view_layer.name), {})
@@ -54,14 +59,17 @@ def note_places(cables: list[Object], context: EvalContext) -> None:
 
 
 def lying_on(
-    place: PileEntry, cables: dict[Object, PileEntry], context: EvalContext
+    entry: PileEntry, cables: dict[Object, PileEntry], context: EvalContext
 ) -> list[Object]:
-    """List the cables that a place touches, and the later ones in it. On a frame any may be."""
+    """List the cables that one touches, and the later ones whose boxes meet its box.
+
+    On a frame change the boxes are out of date, so every later cable counts.
+    """
     return [
         cable
         for cable, own in cables.items()
-        if own.order in place.touches
-        or (own.order > place.order and (not context.is_edit or own.meets(place.low, place.high)))
+        if own.order in entry.touches
+        or (own.order > entry.order and (not context.is_edit or own.meets(entry.low, entry.high)))
     ]
 
 
@@ -71,6 +79,7 @@ def may_have_surface(obj: Object) -> bool:
 
 
 def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
+    """Return whether an update of a data-block may have changed any obstacle."""
     if isinstance(block, Object):
         if is_cable(block.original):
             return standing.has_poles(block.original)
@@ -86,10 +95,11 @@ def _beside_changes(
     depsgraph: Depsgraph,
     context: EvalContext,
 ) -> list[Object]:
+    """List the cables whose boxes meet an obstacle that differs from the `old` surveys."""
     blocks = (update.id for update in depsgraph.updates if update.is_updated_geometry)
     reshaped = [block.original.session_uid for block in blocks if block and block.original]
     changes, found = {}, []
-    for cable, place in cables.items():
+    for cable, entry in cables.items():
         scope = settings_of(cable).view(Collision).scope()
         if (key := scope.session_uid if scope else 0) not in old:
             found.append(cable)
@@ -97,8 +107,8 @@ def _beside_changes(
         if key not in changes:
             changes[key] = surroundings.survey(scope, context).changes_since(old[key], reshaped)
         lows, highs = changes[key]
-        is_met = ((lows <= place.high) & (highs >= place.low)).all(axis=1).any()
+        is_met = ((lows <= entry.high) & (highs >= entry.low)).all(axis=1).any()
         # One that could not settle is not where its box is, and a net has none.
-        if is_met or (len(lows) and (np.isinf(place.low[0]) or record.read(cable).problem)):
+        if is_met or (len(lows) and (np.isinf(entry.low[0]) or record.read(cable).problem)):
             found.append(cable)
     return found

@@ -1,4 +1,4 @@
-"""Gives cables their layouts back when a move is cancelled. Blender makes no undo step of that."""
+"""Gives cables their layouts back when a move is cancelled, for which Blender has no undo step."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from ..models.general import saved
 from ..models.general.problem import GeneralProblem
 from .solutions import rest_of
 
-_MOVES = "TRANSFORM_OT_", "CATENARY_OT_drag_handle"
+_MOVE_OPERATORS = "TRANSFORM_OT_", "CATENARY_OT_drag_handle"
 
 
 def note(cables: Iterable[Object]) -> None:
@@ -25,7 +25,7 @@ def note(cables: Iterable[Object]) -> None:
 
 
 def finish(context: EvalContext) -> list[Object]:
-    """Once a move has ended where it began, restore what it has changed, and list those cables."""
+    """Restore the layouts if a move has ended where it began, and list the restored cables."""
     before = runtime.state.layouts_before_move
     if not (before and context.is_edit) or is_moving():
         return []
@@ -42,12 +42,15 @@ def finish(context: EvalContext) -> list[Object]:
 
 
 def is_moving() -> bool:
-    """Whether something is being dragged in a window."""
+    """Return whether a transform or one of our handles is being dragged in a window."""
     windows = (window for manager in bpy.data.window_managers for window in manager.windows)
-    return any(op.bl_idname.startswith(_MOVES) for each in windows for op in each.modal_operators)
+    return any(
+        op.bl_idname.startswith(_MOVE_OPERATORS) for each in windows for op in each.modal_operators
+    )
 
 
 def _is_unmoved(cable: Object, context: EvalContext) -> bool:
+    """Return whether a cable's anchors and supports are where its stored layout has them."""
     try:
         problem = rest_of(cable, context).problem
     except CatenaryError:

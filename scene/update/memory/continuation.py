@@ -1,4 +1,7 @@
-"""Stiff cables in open air, each of which keeps to the rest that it had on the frame before."""
+"""Plays stiff cables in open air by continuation: each solve starts from the frame before.
+
+A stiff cable may have several stable rests. This keeps it on its side until that snaps through.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -10,25 +13,30 @@ from ....solver.lines import norm
 from ...models.rod.problem import RodProblem
 from ...models.solution import CableSolution, draw_together
 from .played import Played
-from .readings import Moment, Reading
+from .readings import FrameReading, Reading
 
-# Of its length: a span whose chord changes by more within a frame starts afresh.
+# As a share of a span's length. A chord that changes by more in one frame is a cut in the shot.
 CUT = 0.5
 
 
-class Hoses:
+class RodContinuation:
+    """The stepper of an island of stiff cables that have no inertia."""
+
     def __init__(self) -> None:
         self._last: dict[int, tuple[str, Played]] = {}
-        """By session id, each one's digest and its rest."""
+        """By session id, the digest of each cable's inputs on the last frame, and its rest."""
 
     def parts(self) -> list[object]:
-        """List all that changes from frame to frame."""
+        """List the objects whose state a `Snapshot` must hold."""
         return [self]
 
-    def advance(self, moment: Moment) -> dict[int, Played | str]:
-        """Go on to the next frame."""
+    def advance(self, inputs: FrameReading) -> dict[int, Played | str]:
+        """Solve the next frame, and return each cable's shape or its message.
+
+        A cable that fails from its last rest is solved again from scratch.
+        """
         found, changed = dict[int, Played | str](), dict[int, Reading]()
-        for uid, reading in moment.readings.items():
+        for uid, reading in inputs.readings.items():
             digest, last = self._last.get(uid, ("", None))
             if isinstance(reading, str):
                 found[uid] = reading
@@ -42,12 +50,13 @@ class Hoses:
         self._last = {
             uid: (reading.digest, played)
             for uid, played in found.items()
-            if isinstance(played, Played) and isinstance(reading := moment.readings[uid], Reading)
+            if isinstance(played, Played) and isinstance(reading := inputs.readings[uid], Reading)
         }
         return found
 
 
 def _start(last: Played, reading: Reading) -> Rods | None:
+    """Return the last rest as a first guess, unless it failed or the anchors have jumped."""
     before, after = (np.diff(each.problem.ends, axis=1)[:, 0] for each in (last, reading))
     is_alike = (
         before.shape == after.shape and (norm(after - before) < CUT * last.spans.length).all()
@@ -61,7 +70,10 @@ def _has_failed(played: Played | str) -> bool:
 
 
 def _solved(readings: dict[int, Reading]) -> dict[int, Played | str]:
-    """Solve in batches. Each forgets its start, so one that is given again is solved afresh."""
+    """Solve some cables in batches.
+
+    Each first guess is used up, so a cable that is passed again is solved from scratch.
+    """
     batches, found = defaultdict[Hashable, list[int]](list), dict[int, Played | str]()
     for uid, each in readings.items():
         batches[each.problem.batch_key(), each.output, each.segments].append(uid)

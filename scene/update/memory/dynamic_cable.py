@@ -1,4 +1,4 @@
-"""One cable in motion: how it is held, how long it is, and where it has broken."""
+"""The state of one cable in motion: how it is held, how long it is, and where it has broken."""
 
 import math
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from ....solver.arrays import Flags, Floats
 from ....solver.collision.obstacles import Obstacles, level_floor
 from ....solver.collision.patch import Tubes
 from ....solver.general import parting
-from ....solver.general.drapes import Drapes
 from ....solver.general.strands import Line, Strands, Ties
 from ....solver.lines import norm
 from ....solver.solution import unit
@@ -18,60 +17,64 @@ from ....solver.starts.route import detour_gain
 from ....solver.starts.span import THINNEST
 from ...data import limits, table
 from ...data.modes import CODES
-from ...models import swaying
 from ...models.elastic.problem import arguments, floors_of
 from ...models.general.problem import GeneralProblem
-from ...models.general.strands import sides_of, ties_of
-from ...models.solution import CableSolution
-from .played import Played, Swung
+from ...models.general.strands import ties_of
+from .played import Played
 from .readings import Reading, tubes_along
-from .tracer import Tracer
+from .resampling import LineState, Resampler
 
-# How much further apart than its length a strand's anchors may be pulled, as a share of that.
+# As a share of its length: how far a strand that cannot stretch is overdrawn without a message.
 MOST_STRAIN = 0.005
-# Of the chord: the slack that such a strand is given. With none its tension would have no bound.
+# As a share of the chord: the slack that it is given then. With none its tension has no bound.
 LEAST_SLACK = 1e-5
-# In the time that it takes to fall that far: how long an end takes to come to its anchor.
+# In the time that it takes to fall that far: how long an end takes to come back to its anchor.
 TAKING_UP = 1.5
-# In the time that it takes to fall its length: how long damping waits once it was let go.
+# In the time that it takes to fall its length: how long until damping is back after it is let go.
 FALLING = 1.5
-# Of its length: the way that an end counts as having to come, for each radian that it has to turn.
+# In lengths of the cable: the distance that one radian of turning counts as, for `TAKING_UP`.
 TURNING = 0.1
 
 
-class Result(NamedTuple):
-    """One cable's share of a system, with a row for each line or for each weight."""
+class SolverResult(NamedTuple):
+    """One cable's part of a system's state, with a row for each line or each weight."""
 
     lines: list[Line]
-    fed: Floats
-    """The length that has slid into each."""
+    slid: Floats
+    """The length that has slid into each line over pulleys."""
     weights: Floats
     """(weights, 3): its line, its place along that, and `Bodies.room`."""
 
 
-class Swinger:
-    """It sleeps at its rest until `wake`. Each method replaces arrays, and writes into none."""
+class DynamicCable:
+    """One cable between the scene's readings and the solver's strands.
+
+    It sleeps at its rest until `wake`. Methods replace arrays and never write into them, so that a
+    `Snapshot` can restore it.
+    """
 
     lines: list[Line]
     """The second half of a strand that broke is a line after all the others."""
     velocities: list[Floats | None]
 
     def __init__(self, reading: Reading, rest: Played) -> None:
-        """Raises if it could not be moved."""
+        """Start asleep at a rest. Raise if it is too large to be simulated."""
         self.reading, self.played, self._rest, problem = reading, rest, rest, reading.problem
         if problem.is_tied and problem.rows > limits.MAX_TIED_STRANDS:
-            limit = f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {problem.rows:,}"
-            raise CatenaryError(f"A net or a structure that swings can have {limit}")
+            raise CatenaryError(
+                f"A net or a structure that swings can have {limits.MAX_TIED_STRANDS:,} pieces, "
+                f"and this has {problem.rows:,}. Give it fewer, or turn off Inertia"
+            )
         self._ties, self._whole = ties_of(problem), reading.strands
-        """Its whole strands, as the solver last had them."""
+        """`_whole` is its unbroken strands, as the solver last had them."""
         self.is_held: Flags = self._ties.is_held & reading.holds
-        self.tracer: Tracer | None = None
-        """It has one once it is awake."""
+        self.resampler: Resampler | None = None
+        """None while it sleeps."""
         self.moves: Floats | None = None
-        """Of its anchors, on the way to the last frame. On its first there are none."""
+        """How its anchors moved on the way to this frame. None on its first."""
         self.obstacle_moves: dict[str, Floats] = {}
         self.changes = 0
-        """Counts the times that it was tied anew."""
+        """How often it has broken, been let go or been taken up. Each needs a new system."""
         rest.lengths = rest.drawing.readouts.length if reading.swings else None
 
     @property
@@ -80,21 +83,21 @@ class Swinger:
         return bool((self.is_held != self._ties.is_held).any())
 
     @property
-    def haste(self) -> float:
-        """The furthest that one of its anchors has just moved."""
+    def anchor_step(self) -> float:
+        """The furthest that one of its anchors moved on the way to this frame."""
         return 0 if self.moves is None else norm(self.moves).max()
 
     @property
     def tubes(self) -> Tubes:
-        """Its pieces, as it was last drawn."""
+        """Its segments as last drawn, for other cables to collide with."""
         return tubes_along(self.played.drawing.lines[0], self.reading.problem.radii)
 
     def wake(self) -> None:
-        """Take its lines from its rest."""
+        """Make the solver's lines from its rest."""
         problem, cut = self._rest.problem, self.reading.strands
-        self.tracer = Tracer(self._rest, self.reading.segments)
+        self.resampler = Resampler(self._rest, self.reading.segments)
         self.lines, lengths = [], np.zeros(problem.rows)
-        for row, line in enumerate(self.tracer.lines):
+        for row, line in enumerate(self.resampler.lines):
             own = norm(np.diff(line.points, axis=0)) / (
                 1 + line.tension.clip(0) * cut.compliance[row]
             )
@@ -103,8 +106,9 @@ class Swinger:
             lengths[row] = own.sum()
         self.velocities = [None if self.moves is None else 0 * each.points for each in self.lines]
         self._radii = THINNEST * lengths / [len(each.shares) for each in self.lines]
-        self._first_lengths, self._extra, self._fed = lengths, lengths - cut.length, 0 * lengths
-        """A route, the stiffness or sliding gives it an `_extra` length beyond its cut."""
+        self._first_lengths, self._slid = lengths, 0 * lengths
+        self._extra_length = lengths - cut.length
+        """What a route, its stiffness or sliding adds to each strand's length in open air."""
         self._detours = 0 * lengths
         """How much longer than its chord each strand's route is."""
         if isinstance(problem, GeneralProblem):
@@ -112,22 +116,25 @@ class Swinger:
             self._detours = np.maximum(routes - norm(np.diff(problem.ends, axis=1))[:, 0], 0)
         places = np.repeat([at for _, at in problem.places_of_weights()], problem.lines)
         self._places = self._rolled = np.append(places, cut.loads[len(places) :, 1])
-        """Of its weights: now, and when the system was made."""
+        """The places of its weights along their strands: now, and when the system was made."""
         self._room = np.ones(len(cut.loads))
         self._breaks: dict[int, float] = {}
         """For each strand that has broken, the share of its length that is before that."""
         self._lag, self._lag_seconds = np.zeros((2, problem.rows, 2, 3)), 0.0
-        """What is added to its ends and their tangents, since an anchor took it up."""
+        """The offsets of its ends and tangents when an anchor took it up, and their fade time."""
         self._since_taken = self._since_loose = math.inf
-        self._whole = self._asked()
+        self._whole = self._target()
 
     def follow(self, reading: Reading, seconds: float) -> None:
-        """Take what acts on it on the next frame."""
+        """Take the next frame's reading: anchors that move, hold or let go, and lengths.
+
+        A breakable strand whose anchors are further apart than its length breaks at once.
+        """
         last, self.reading, was_held = self.reading, reading, self.is_held
         self.is_held = self._ties.is_held & reading.holds
         stays_held = was_held & self.is_held
         self.moves = (reading.problem.ends - last.problem.ends) * stays_held[..., None]
-        if not self.tracer:
+        if not self.resampler:
             return
         if (was_held != self.is_held).any():
             self.changes += 1
@@ -135,25 +142,28 @@ class Swinger:
             self._take_up(self.is_held > was_held)
         self._since_taken += seconds
         self._since_loose += seconds
-        # Its length no longer goes by anchors that it has parted from.
+        # A strand that has left an anchor keeps its length, wherever that anchor goes.
         is_parted = (stays_held != self._ties.is_held).any(axis=1)
         is_parted[list(self._breaks)] = True
         is_kept = is_parted & (reading.problem.cut[table.MODE] != CODES["LENGTH"])
-        self._extra = self._extra + is_kept * (last.strands.length - reading.strands.length)
+        self._extra_length = self._extra_length + is_kept * (
+            last.strands.length - reading.strands.length
+        )
         if isinstance(problem := reading.problem, GeneralProblem):
             self._follow_routes(problem, last, ~is_parted & stays_held.all(axis=1))
-        asked = self._asked()
-        for row in np.flatnonzero((self._chords(asked) > asked.length) & (asked.strength > 0)):
-            self.part(int(row), np.ones(len(self.lines[row].shares)))  # Taut, it is even.
+        target = self._target()
+        for row in np.flatnonzero((self._chords(target) > target.length) & (target.strength > 0)):
+            self.part(int(row), np.ones(len(self.lines[row].shares)))  # Its tension is even.
 
     def start(self) -> tuple[Strands, Ties]:
-        """Return it as it was on the last frame, but held as it is now, for a new system."""
-        lengths = parting.parted(self._whole, self._breaks).length + self._fed
-        fed = np.bincount(self._rows(), self._fed)
-        self._whole = whole = self._whole._replace(length=self._whole.length + fed)
-        self._extra, self._fed, self._rolled = self._extra + fed, 0 * self._fed, self._places
+        """Return strands and ties for a new system: last frame's shape, held as it is now."""
+        lengths = parting.parted(self._whole, self._breaks).length + self._slid
+        slid = np.bincount(self._rows(), self._slid)
+        self._whole = whole = self._whole._replace(length=self._whole.length + slid)
+        self._extra_length, self._slid = self._extra_length + slid, 0 * self._slid
+        self._rolled = self._places
         self._breaks = {row: lengths[row] / whole.length[row] for row in self._breaks}
-        now, (tips, headings), ties = self._asked(), self._tips(), self._ties
+        now, (tips, headings), ties = self._target(), self._tips(), self._ties
         was_clamped, is_clamped = (
             each.tangents.any(axis=2, keepdims=True) for each in (whole, now)
         )
@@ -167,17 +177,20 @@ class Swinger:
         return self._for_solver(start), parting.parted_ties(ties, np.array(list(self._breaks), int))
 
     def goal(self) -> Strands:
-        """Return it as it is to be on this frame."""
-        return self._for_solver(self._asked())
+        """Return the strands that this frame's step must arrive at."""
+        return self._for_solver(self._target())
 
     def speeds(self, seconds: float) -> Floats:
-        """Return the (lines, 2, 3) velocities that it starts with: its anchors', if all move."""
+        """Return the (lines, 2, 3) velocities that its ends start with.
+
+        They are its anchors' if all of those move, and fall to zero as any one stands still.
+        """
         if self.moves is None or not (sizes := norm(self.moves[self.is_held])).any():
             return np.zeros((len(self.lines), 2, 3))
         return min(2 * sizes.min() / sizes.max(), 1) * self.moves[self._rows()] / seconds
 
     def obstacles(self, reading: Reading) -> Obstacles:
-        """Return what it may touch on a frame."""
+        """Return what it may touch on a frame: its obstacles, its floor, or nothing."""
         if isinstance(problem := reading.problem, GeneralProblem):
             return problem.obstacles
         if problem.given.around.floor == -math.inf:
@@ -192,17 +205,18 @@ class Swinger:
         if len(line.shares) < 2 or self.reading.segments < 4:
             return
         node = parting.weakest(tension, line.shares)
-        before, after = parting.recoil(line, node, self._asked(), row, self.reading.gravity)
+        before, after = parting.recoil(line, node, self._target(), row, self.reading.gravity)
         if velocity is not None:
             before, after = before + velocity[: node + 1], after + velocity[node:]
         first, second = parting.halves(line, node)
         self.lines = [*self.lines[:row], first, *self.lines[row + 1 :], second]
         self.velocities = [*self.velocities[:row], before, *self.velocities[row + 1 :], after]
         self._breaks = self._breaks | {row: float(line.shares[:node].sum())}
-        self._fed, self.changes, self._since_loose = np.append(self._fed, 0), self.changes + 1, 0.0
+        self._slid, self._since_loose = np.append(self._slid, 0), 0.0
+        self.changes += 1
 
     def may_grow(self) -> Flags:
-        """Which lines have a length that counts from their route, and so are never too short."""
+        """Return which lines may be lengthened, as their length counts from their route."""
         if not isinstance(problem := self.reading.problem, GeneralProblem) or self.is_loose:
             return np.zeros(len(self.lines), bool)
         found = np.array([order.span.may_grow for order in problem.orders])
@@ -211,11 +225,11 @@ class Swinger:
 
     def lengthen(self, gains: Floats) -> None:
         """Add to the length of each line."""
-        self._extra = self._extra + np.bincount(self._rows(), gains)
+        self._extra_length = self._extra_length + np.bincount(self._rows(), gains)
 
-    def take(self, result: Result) -> None:
-        """Take where the solver has moved it."""
-        self.lines, self._fed, self._whole = result.lines, result.fed, self._asked()
+    def take(self, result: SolverResult) -> None:
+        """Take its new state from the solver."""
+        self.lines, self._slid, self._whole = result.lines, result.slid, self._target()
         numbers, places, self._room = result.weights.T
         starts = np.array([0] * len(self.is_held) + list(self._breaks.values()))
         ends = np.array([self._breaks.get(row, 1) for row in range(len(starts))])
@@ -223,65 +237,48 @@ class Swinger:
         self._places = starts[own] + (ends - starts)[own] * places
 
     def overstretch(self) -> str:
-        """Say so if its anchors are further apart than it can reach."""
+        """Return a message if its anchors are further apart than it can reach."""
         needed, lengths = self._chords(self._whole), self._whole.length
         if (strain := needed / lengths - 1).max() <= MOST_STRAIN:
             return ""
         name = self.reading.problem.name_of(row := int(strain.argmax()))
-        figures = f"{needed[row]:.4g}, and its length is {lengths[row]:.4g}"
-        return f"{name} is pulled too far: it would have to reach {figures}"
+        return (
+            f"{name} is pulled too far: it would have to reach {needed[row]:.4g}, and its length "
+            f"is {lengths[row]:.4g}. Make it longer, or set Breaks At"
+        )
 
     def draw(self, notes: dict[str, object]) -> Played:
-        """Return it as it now lies, with some more figures."""
-        assert self.tracer
-        reading, problem, given = self.reading, self.reading.problem, self.reading.problem.given
-        points, tension = self.tracer.trace(self.lines, reading, self.is_held, self._breaks)
-        spans = Drapes(points, tension, -table.up_of(given.gravity), bool(self._breaks))
-        if given.swaying:
-            holds = swaying.holds(points, self._rest.problem.room, given)
-            spans.sway_holds = spans.places(given.swaying), holds
-        places = self._places[:: problem.lines].tolist()
-        weights = [
-            (w.span * problem.lines, at) for w, at in zip(given.around.loads, places, strict=False)
-        ]
-        if isinstance(problem, GeneralProblem):
-            notes = problem.notes() | notes
-        if weights:
-            notes = notes | {"axes": self._axes(weights, points).reshape(-1).tolist()}
-        solution = CableSolution(
-            Swung(given, problem.markers_at(points[:, [0, -1]]), weights, notes)
+        """Return its shape on this frame, with `notes` added to the figures in its record."""
+        assert self.resampler
+        whole, lasts = self._whole, self._lasts()
+        lengths = whole.length + np.bincount(self._rows(), self._slid)
+        state = LineState(
+            self.lines,
+            self.is_held,
+            self._breaks,
+            lengths / self._first_lengths,
+            whole,
+            np.array([self.lines[number].tension[-1] for number in lasts]),
+            self._places,
+            self._room,
         )
-        solution.spans = spans
-        self.played = Played(solution, solution.draw(reading.output, reading.segments))
-        if (lengths := self._rest.lengths) is not None:
-            now = self._whole.length + np.bincount(self._rows(), self._fed)
-            self.played.lengths = lengths * (now / self._first_lengths)
+        self.played = self.resampler.draw(state, self.reading, notes)
         return self.played
 
-    def _axes(self, weights: list[tuple[int, float]], points: Floats) -> Floats:
-        """The Z and the Y of what each weight carries. On a limp tip it hangs along the cable."""
-        problem, whole = self.reading.problem, self._whole
-        pulls, is_free = np.zeros((len(weights), 3)), problem.free_ends()
-        for number, (row, place) in enumerate(weights):
-            if is_free[row] and place > 1 - 1e-6 and not problem.given.bending_length:
-                load, line = number * problem.lines, self.lines[self._lasts()[row]]
-                # It is upright once it is near the ground, or falls.
-                is_taut = np.clip(2 * line.tension[-1] / (whole.loads[load, 2] + 1e-300), 0, 1)
-                share, way = is_taut * self._room[load], unit(points[row, -2] - points[row, -1])
-                pulls[number] = share * way + (1 - share) * whole.up[row]
-        return np.hstack((pulls, sides_of(problem)))
-
     def _follow_routes(self, problem: GeneralProblem, last: Reading, is_routed: Flags) -> None:
-        """A length counts from its route, which gains what an end pulls past an obstacle."""
+        """Update the lengths that count from a route, as ends move past obstacles."""
         before, after, detours = last.exits[1], self.reading.exits[1], self._detours.copy()
         scales = np.array([order.scale for order in problem.orders])
         for row in np.flatnonzero(is_routed & (scales > 0)):
             gain = detour_gain(self.lines[row].points, before[row], after[row], problem.obstacles)
             detours[row] = max(detours[row] + gain, 0)
-        self._extra, self._detours = self._extra + scales * (detours - self._detours), detours
+        self._extra_length, self._detours = (
+            self._extra_length + scales * (detours - self._detours),
+            detours,
+        )
 
     def _take_up(self, is_taken: Flags) -> None:
-        """Have some ends come to their anchors from where they are."""
+        """Start to ease the ends that are held again from where they are to their anchors."""
         if is_taken.any():
             strands, (tips, headings) = self.reading.strands, self._tips()
             turns = (headings - strands.tangents) * strands.tangents.any(axis=2, keepdims=True)
@@ -294,23 +291,21 @@ class Swinger:
         return math.sqrt(2 * height / self.reading.gravity)
 
     def _lag_share(self) -> float:
-        return 1 - _eased(self._since_taken / (self._lag_seconds + 1e-300))
+        """Return the share of `_lag` that is left, which falls from 1 to 0."""
+        return 1 - _smoothstep(self._since_taken / (self._lag_seconds + 1e-300))
 
-    def _asked(self) -> Strands:
-        """Its whole strands on this frame."""
+    def _target(self) -> Strands:
+        """Return its unbroken strands as this frame has them, with lag and extra length."""
         strands, is_held = self.reading.strands, self.is_held[..., None]
         ends, tangents = strands.ends, strands.tangents
         if share := self._lag_share():
             ends, tangents = ends + share * self._lag[0], unit(tangents + share * self._lag[1])
-        loads, lengths, strength = (
-            strands.loads.copy(),
-            strands.length + self._extra,
-            strands.strength.copy(),
-        )
+        loads, strength = strands.loads.copy(), strands.strength.copy()
+        lengths = strands.length + self._extra_length
         loads[self._ties.rolls, 1], strength[list(self._breaks)] = self._rolled[self._ties.rolls], 0
         # Damping is for a swing, and would slow a fall.
         falls = FALLING * self._fall_seconds(self.reading.size(strands.length))
-        damped = _eased(2 * self._since_loose / falls - 1) * self.is_held.any()
+        damped = _smoothstep(2 * self._since_loose / falls - 1) * self.is_held.any()
         return strands._replace(
             ends=ends * is_held,
             tangents=tangents * is_held,
@@ -322,32 +317,33 @@ class Swinger:
         )
 
     def _for_solver(self, whole: Strands) -> Strands:
+        """Return strands with a little slack at least, and split at their breaks."""
         least = self._chords(whole) * (1 + LEAST_SLACK)
         whole = whole._replace(length=np.maximum(whole.length, least))
         return parting.parted(whole, self._breaks) if self._breaks else whole
 
     def _chords(self, whole: Strands) -> Floats:
-        """The least length of each strand that is held, and neither stretches nor slides."""
+        """Return each strand's chord, or 0 if it is loose, stretches, slides or broke."""
         is_bound = self.is_held.all(axis=1) & (whole.compliance == 0)
         is_bound[[*self._ties.slides.reshape(-1) // 2, *self._breaks]] = False
         return norm(whole.ends[:, 1] - whole.ends[:, 0]) * is_bound
 
     def _rows(self) -> list[int]:
-        """The strand that each line is part of."""
+        """Return the number of the strand that each line is part of."""
         return [*range(len(self.is_held)), *self._breaks]
 
     def _lasts(self) -> list[int]:
-        """The line that each strand ends with."""
+        """Return the number of the line that each strand ends with."""
         return list({row: number for number, row in enumerate(self._rows())}.values())
 
     def _tips(self) -> tuple[Floats, Floats]:
-        """Where each strand's ends are, and its tangents there."""
+        """Return the positions of each strand's ends, and its tangents there."""
         pairs = enumerate(self._lasts())
         tips = np.array([(self.lines[a].points[:2], self.lines[b].points[-2:]) for a, b in pairs])
         return tips[:, (0, 1), (0, 1)], unit(tips[:, :, 1] - tips[:, :, 0])
 
 
-def _eased(share: float) -> float:
-    """From 0 to 1 as the share goes so, and level at both ends."""
+def _smoothstep(share: float) -> float:
+    """Return the smoothstep of a share, clamped to the range from 0 to 1."""
     share = min(max(share, 0), 1)
     return share * share * (3 - 2 * share)

@@ -1,35 +1,62 @@
-"""Between the points that a cable is drawn with, and the lines that the solver moves."""
+"""Converts between the points that a moving cable is drawn with, and the solver's lines."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ....solver.arrays import Flags, Floats
-from ....solver.general.drapes import drawn, with_tensions
-from ....solver.general.strands import Line
+from ....solver.general.drapes import Drapes, drawn, with_tensions
+from ....solver.general.strands import Line, Strands
 from ....solver.lines import at, norm
 from ....solver.solution import unit
 from ....solver.starts import nets
 from ....solver.starts.span import Lie
 from ...data import table
+from ...models import swaying
 from ...models.general.problem import GeneralProblem
-from .played import Played
+from ...models.general.strands import sides_of
+from ...models.solution import CableSolution
+from .played import MovingProblem, Played
 from .readings import Reading
 
-# Those of a span in open air, where fewer are drawn. With these a swing has its period to 0.2%.
+# The fewest segments that a span in open air is solved with. They give a swing's period to 0.2%.
 LEAST_SEGMENTS = 32
-# A drawn segment counts as at least this share of an even one.
+# As a share of an even segment: the shortest that the solver gets.
 SHORTEST = 0.02
-# What the nodes' rest differs by from the exact one fades, as they move by so many times that.
+# The offset from the nodes' rest to the exact one fades as they move by this many times its size.
 FADING = 20
-# In its length: by how much its shape has changed when its points are drawn evenly.
+# As a share of its length: the change of shape at which the points are drawn evenly spaced.
 SPREADING = 0.3
-# The most of that way that they go in one frame.
+# The largest share of the way to even spacing that the points go in one frame.
 MOST_SPREADING = 0.1
 
 
-class Tracer:
-    """A draped cable is drawn at its own nodes. One with an exact rest gets nodes along that."""
+class LineState(NamedTuple):
+    """A moving cable as the solver has left it, which is all that drawing it takes."""
+
+    lines: Sequence[Line]
+    """One for each strand, followed by the second half of each strand that has broken."""
+    is_held: Flags
+    """(strands, 2): whether an anchor holds each end."""
+    breaks: Mapping[int, float]
+    """For each strand that has broken, the share of its length that is before the break."""
+    growth: Floats
+    """Each strand's length, as a multiple of its length at rest."""
+    strands: Strands
+    tip_tension: Floats
+    """The tension in each strand's last segment."""
+    places: Floats
+    """Each weight's place along its strand, from 0 to 1."""
+    room: Floats
+    """Each weight's `Bodies.room`, which falls from 1 to 0 as it nears the ground."""
+
+
+class Resampler:
+    """Makes the solver's lines from a cable's rest, and draws it from them on each frame.
+
+    A draped cable is drawn at the solver's own nodes. One with an exact rest gets nodes along that.
+    """
 
     def __init__(self, rest: Played, segments: int) -> None:
         self._rest, self._segments, problem = rest, segments, rest.problem
@@ -43,14 +70,39 @@ class Tracer:
             self.lines = self._sampled()
 
     def align(self, lines: Sequence[Line], reading: Reading, is_held: Flags) -> None:
-        """Draw these lines as its rest, which is a little way from that of their segments."""
+        """Note the offset from these settled lines to the exact rest, so waking makes no jump."""
         self._first = self._drawn(lines, reading, is_held)[..., :3]
         self._offset = self._rest.drawing.lines[0] - self._first
 
-    def trace(
+    def draw(self, state: LineState, reading: Reading, notes: dict[str, object]) -> Played:
+        """Return the next frame's shape, with `notes` added to the figures in its record."""
+        problem, given = reading.problem, reading.problem.given
+        points, tension = self._trace(state.lines, reading, state.is_held, state.breaks)
+        spans = Drapes(points, tension, -table.up_of(given.gravity), bool(state.breaks))
+        if given.swaying:
+            holds = swaying.holds(points, self._rest.problem.room, given)
+            spans.sway_holds = spans.places(given.swaying), holds
+        places = state.places[:: problem.lines].tolist()
+        weights = [
+            (w.span * problem.lines, at) for w, at in zip(given.around.loads, places, strict=False)
+        ]
+        if isinstance(problem, GeneralProblem):
+            notes = problem.notes() | notes
+        if weights:
+            axes = _load_axes(state, reading, weights, points)
+            notes = notes | {"axes": axes.reshape(-1).tolist()}
+        markers = problem.markers_at(points[:, [0, -1]])
+        solution = CableSolution(MovingProblem(given, markers, weights, notes))
+        solution.spans = spans
+        played = Played(solution, solution.draw(reading.output, reading.segments))
+        if (lengths := self._rest.lengths) is not None:
+            played.lengths = lengths * state.growth
+        return played
+
+    def _trace(
         self, lines: Sequence[Line], reading: Reading, is_held: Flags, breaks: Mapping[int, float]
     ) -> tuple[Floats, Floats]:
-        """Return the next frame's points and tensions. Second halves are the last lines."""
+        """Return the next frame's points and tensions. A break is drawn as a double point."""
         whole, rows = list(lines[: len(is_held)]), list(breaks)
         halves = list(zip(rows, lines[len(is_held) :], strict=True))
         for row, second in halves:
@@ -78,7 +130,7 @@ class Tracer:
         return points, found[..., 3].clip(0)
 
     def _point_at(self, row: int, node: int, count: int) -> int:
-        """The drawn point that is nearest to a node, with room for a double point after it."""
+        """Return the drawn point nearest to a node, leaving room for a double point."""
         if self.is_exact:
             found = int(abs(self._nodes()[row] - node).argmin())
         else:  # A lead comes first.
@@ -86,11 +138,14 @@ class Tracer:
         return min(max(found, 1), self._segments - 3)
 
     def _nodes(self) -> Floats:
-        """The node that each point is drawn at. As it moves, they spread out from its old bends."""
+        """Return the fractional node at which each point is drawn.
+
+        Points start crowded at the rest's bends, and spread out evenly as the shape changes.
+        """
         return self._crowded + self._spread[:, None] * (self._even - self._crowded)
 
     def _drawn(self, lines: Sequence[Line], reading: Reading, is_held: Flags) -> Floats:
-        """(strands, points, 4), with the tensions last."""
+        """Return the drawn points as (strands, points, 4), with the tension last."""
         if self.is_exact:
             pairs = zip(self._nodes(), map(with_tensions, lines), strict=True)
             return np.array(
@@ -111,7 +166,7 @@ class Tracer:
         )
 
     def _sampled(self) -> list[Line]:
-        """Its nodes are the points that are drawn, with more between those that are far apart."""
+        """Return lines along an exact rest: the drawn points, with more in wide gaps."""
         segments, solved, problem = self._segments, self._rest.spans, self._rest.problem
         even = np.linspace(0, 1, segments + 1)
         shown = np.broadcast_to(solved.places(segments), (problem.rows, segments + 1))
@@ -141,3 +196,21 @@ class Tracer:
             Line(points[row, : n + 1], np.diff(places[row, : n + 1]), tension[row, :n])
             for row, n in enumerate(counts)
         ]
+
+
+def _load_axes(
+    state: LineState, reading: Reading, weights: list[tuple[int, float]], points: Floats
+) -> Floats:
+    """Return the Z and Y axes of each weight's model. A Z of zero leaves the model plumb.
+
+    On the tip of a limp free end it hangs along the cable, until it nears the ground or falls.
+    """
+    problem, strands = reading.problem, state.strands
+    pulls, is_free = np.zeros((len(weights), 3)), problem.free_ends()
+    for number, (row, place) in enumerate(weights):
+        if is_free[row] and place > 1 - 1e-6 and not problem.given.bending_length:
+            load = number * problem.lines
+            tautness = np.clip(2 * state.tip_tension[row] / (strands.loads[load, 2] + 1e-300), 0, 1)
+            share, way = tautness * state.room[load], unit(points[row, -2] - points[row, -1])
+            pulls[number] = share * way + (1 - share) * strands.up[row]
+    return np.hstack((pulls, sides_of(problem)))
