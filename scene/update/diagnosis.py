@@ -35,7 +35,7 @@ def _playback_warning(cable: Object, context: EvalContext) -> str:
     if simulated := next((o for o in context.scene.objects if _is_reset(o, cable, context)), None):
         return (
             f'While it is live, this cable resets the simulation of "{simulated.name}" whenever '
-            "it moves. Press Bake, and have the simulation use the bake"
+            "it moves. Bake the cable first, and have the simulation use the bake. Press Bake"
         )
     solved_here = {cable}
     on_cables = (a for a in settings_of(cable).anchors if a.kind in ("CABLE", "POLE"))
