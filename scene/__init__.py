@@ -7,8 +7,7 @@ from bpy.types import Addons, Object
 
 from ..saved_format import SETTINGS
 from ..solver import CatenaryError
-from .data.context import EvalContext
-from .update import faults, handlers, memory, properties
+from .update import faults, handlers, properties
 from .update.properties import is_registered
 
 _IS_EXTENSION = __name__.startswith("bl_ext.")
@@ -16,13 +15,12 @@ _PACKAGE = __name__.removesuffix(".scene")
 
 
 def register() -> None:
-    """Add the settings and handlers. Raise if another copy has, as ours would replace it."""
+    """Add the settings and the handlers. Raise if another copy of Catenary has added its own."""
     if is_registered():
         return
     if other := getattr(Object, SETTINGS, None):
         package = other.keywords["type"].__module__.partition(".scene")[0]
         raise CatenaryError(f"Another copy of Catenary is enabled ({package}). Disable it first")
-    EvalContext.solve = memory.measure
     properties.register()
     faults.register()
     handlers.register()
@@ -42,7 +40,7 @@ def unregister() -> None:
 
 
 def ensure_registered() -> None:
-    """Register on first use. Installed with pip, there is no checkbox to tick."""
+    """Register on first use, since a package from pip has no checkbox to enable it."""
     if _IS_EXTENSION and not hasattr(Object, SETTINGS):
         raise CatenaryError("The Catenary extension is disabled. Enable it in the preferences")
     register()

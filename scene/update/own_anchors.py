@@ -1,6 +1,7 @@
-"""A cable that was made with the tool or at the cursor takes its own anchors along when it moves.
+"""Moves a cable's own anchors along when the user moves the cable.
 
-Those are its points, its places on surfaces, and the empties that were made for it.
+A cable that was made with the tool or at the cursor owns its points, its places on surfaces, and
+the empties that were made for it.
 """
 
 from collections.abc import Iterable
@@ -16,19 +17,15 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
 from ..appearance import traits
-from ..data import record
+from ..data import record, runtime
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
 from ..data.cables import locked_reason, suppress_updates
-from ..data.caches import Cache
 from ..data.context import EvalContext, transform
 from ..geometry import integrity
 from ..sources import places
 from . import faults
 from .substitutes import users_of
-
-# By a cable's session id, those of its own empties. A deleted cable can no longer be asked.
-_empties = Cache[int, set[int]]()
 
 
 def claim(cable: Object, empties: Iterable[Object] = ()) -> None:
@@ -48,7 +45,7 @@ def take_along(cables: Iterable[Object], context: EvalContext) -> bool:
 
 
 def note_origin(cable: Object) -> None:
-    """Say that a cable's origin was moved by an update, and not by the user."""
+    """Record that a cable's origin was moved by an update, so that its anchors stay."""
     if PLACED in cable:
         cable[PLACED].update(
             {"basis": _flat(cable.matrix_basis), "world": _flat(cable.matrix_world)}
@@ -57,11 +54,11 @@ def note_origin(cable: Object) -> None:
 
 def remove_orphans() -> None:
     """Delete the empties of cables that were deleted, unless the user has a use for them."""
-    if not _empties:
+    if not (owned := runtime.state.own_empties):
         return
     alive = {obj.session_uid: obj for obj in bpy.data.objects}
-    left = {number for gone in _empties.keys() - alive.keys() for number in _empties.pop(gone)}
-    remove_unused([alive[number] for number in left & alive.keys()])
+    left = {uid for gone in owned.keys() - alive.keys() for uid in owned.pop(gone)}
+    remove_unused([alive[uid] for uid in left & alive.keys()])
 
 
 def remove_unused(empties: list[Object]) -> None:
@@ -71,7 +68,7 @@ def remove_unused(empties: list[Object]) -> None:
 
 
 def note_as_made(empty: Object) -> None:
-    """Remember an empty as it is now, so that whatever the user does to it shows."""
+    """Store a digest of an empty as it is now, so that any change by the user shows."""
     empty[AS_MADE] = _digest(empty)
 
 
@@ -86,6 +83,7 @@ def _digest(empty: Object) -> str:
 
 
 def _follow(cable: Object, context: EvalContext) -> bool:
+    """Move a cable's own anchors as it was moved. Return whether an empty moved."""
     if not abs(context.matrix(cable).determinant()) > 1e-12:
         return False  # At a scale of zero, all anchors would merge for good.
     step = _step_of(cable, context) if context.is_edit else None
@@ -95,6 +93,7 @@ def _follow(cable: Object, context: EvalContext) -> bool:
 
 
 def _note(cable: Object, context: EvalContext) -> None:
+    """Store the matrices of a cable and its anchors, and remember its own empties."""
     anchors = list(settings_of(cable).anchors)
     now = {"basis": _flat(cable.matrix_basis), "world": _flat(context.matrix(cable))}
     now |= {
@@ -102,13 +101,16 @@ def _note(cable: Object, context: EvalContext) -> None:
     }
     if PLACED not in cable or cable[PLACED].to_dict() != now:
         cable[PLACED] = now
-    _empties.pop(cable.session_uid, None)
+    runtime.state.own_empties.pop(cable.session_uid, None)
     if own := {each.object.session_uid for each in anchors if each.owns_object and each.object}:
-        _empties[cable.session_uid] = own
+        runtime.state.own_empties[cable.session_uid] = own
 
 
 def _step_of(cable: Object, context: EvalContext) -> Floats | None:
-    """The cable's own move in the world. That of its parent, or of its keys, does not count."""
+    """Return the matrix of a cable's own move in the world, or None if it has made none.
+
+    A move by its parent or its keys does not count.
+    """
     last, matrix, basis = cable[PLACED], context.matrix(cable), cable.matrix_basis
     if _is_at(basis, last["basis"]) or _is_at(matrix, last["world"]) or is_place_animated(cable):
         return None
@@ -124,7 +126,10 @@ def _step_of(cable: Object, context: EvalContext) -> Floats | None:
 
 
 def _carry(cable: Object, step: Floats, context: EvalContext) -> bool:
-    """What moved together with the cable, as in one selection, has taken its anchor along."""
+    """Move a cable's own anchors by a matrix. Return whether any of them is an empty.
+
+    An anchor whose object has moved too, as in one selection, is left alone.
+    """
     last, empties = cable[PLACED], dict[Object, list[AnchorSettings]]()
     for anchor in settings_of(cable).anchors:
         holder = anchor.object if anchor.kind != "POINT" else None
@@ -148,6 +153,7 @@ def _is_on_surface(anchor: AnchorSettings) -> bool:
 
 
 def _carry_entry(anchor: AnchorSettings, step: Floats, context: EvalContext) -> None:
+    """Move an anchor that is a point or a place on a surface, and turn its directions."""
     place, axes = places.position(anchor.cable, anchor, context), places.axes(anchor, context)
     inward, moved = np.linalg.pinv(axes), transform(step, place)
     offset = anchor.offset + inward @ (moved - place)
@@ -156,7 +162,7 @@ def _carry_entry(anchor: AnchorSettings, step: Floats, context: EvalContext) -> 
 
 
 def _carry_empty(empty: Object, anchors: list[AnchorSettings], matrix: Matrix) -> None:
-    """One that another cable hangs from stays for that, as it does when a copy is moved away."""
+    """Move an empty. If anything else uses it, leave it and give the anchors a copy."""
     if empty.library or empty.constraints or is_place_animated(empty):
         return
     others = users_of([empty])[empty] - {anchors[0].cable} if empty.users > 1 + len(anchors) else ()
@@ -177,4 +183,5 @@ def _flat(matrix: Matrix) -> list[float]:
 
 
 def _is_at(matrix: Matrix, stored: Iterable[float] | None) -> bool:
+    """Return whether a matrix equals a stored one within float32 rounding, or none is stored."""
     return stored is None or np.allclose(_flat(matrix), list(stored), rtol=3e-7, atol=3e-7)

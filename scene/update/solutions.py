@@ -1,4 +1,4 @@
-"""The one way from a cable's settings and the scene to its solution."""
+"""Reads a cable's settings and the scene into a problem, and caches the solution."""
 
 import math
 from contextlib import suppress
@@ -10,7 +10,7 @@ from ...saved_format import SPAN_SLOTS
 from ...solver import CatenaryError, Status
 from ...solver.arrays import LARGEST, Floats
 from ...styles.hung import Hung
-from ..data import limits, modes, table
+from ..data import limits, modes, runtime, table
 from ..data.cable_settings import CableSettings
 from ..data.cables import data_of
 from ..data.caches import Cache
@@ -27,16 +27,18 @@ from ..sources import bundles, joints, rig_scale, source_of, span_values
 from ..sources.span_set import SpanSet
 from ..sources.structures import is_tied, structure_of
 
-_solutions = Cache[int, CableSolution](max_bytes=600e6)
+CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
+
+_solutions = Cache[int, CableSolution](max_bytes=600e6)  # By the cable's session id.
 
 
 def rest_of(
     cable: Object, context: EvalContext, is_rebuild: bool = False, last: Problem | None = None
 ) -> CableSolution:
-    """Return a cable's rest on this frame: the same one until something that shapes it changes.
+    """Return a cable's rest on this frame, which is cached until its problem's digest changes.
 
-    A rebuild also stores what the reading found out. Raises if nothing could be drawn.
-    With the `last` problem of a cable that was not edited since, only what moves is read.
+    Raise if nothing could be drawn. With `is_rebuild`, also store what the reading found out. With
+    the `last` problem of a cable that was not edited since, read only what moves.
     """
     settings, key = context.settings(cable), cable.session_uid
     if last:
@@ -45,31 +47,41 @@ def rest_of(
         problem = read(settings, context, is_rebuild)
     if isinstance(problem, GeneralProblem):
         problem.pile = _pile_of(cable, problem, context)
-    if solved := _solutions.get(key):
-        if solved.problem.digest == problem.digest:
-            solved.problem.refresh_from(problem)
-            return solved
-        problem.start_from(solved.problem)
-    _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
+    solution = _solutions.get(key)
+    if solution and solution.problem.digest == problem.digest:
+        solution.problem.refresh_from(problem)
+    else:
+        if solution:
+            problem.start_from(solution.problem)
+        _solutions.put(key, solution := CableSolution(problem), problem.nbytes)
+    if key in (cancelled := runtime.state.cancelled):
+        if cancelled.get(key) == problem.digest:
+            solution.refusal = CANCELLED
+        else:
+            cancelled.pop(key, None)
     return solution
 
 
 def forget(cable: Object) -> None:
-    """Have a cable solved anew, though nothing has changed."""
+    """Drop a cable's cached rest, so that it is solved anew though nothing has changed."""
     _solutions.pop(cable.session_uid, None)
+    runtime.state.cancelled.pop(cable.session_uid, None)
 
 
 def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem:
-    """Return the spans that a shape input acts on: no overrides, no structure and no strands."""
+    """Return the problem of a cable's plain spans, with no overrides, structure or strands."""
     settings = context.settings(cable)
-    given = _given(settings, context, mode or settings.mode)
+    given = _plain_description(settings, context, mode or settings.mode)
     return (
         CatenaryProblem(given) if is_tied(settings) else model_of(settings).problem(given, context)
     )
 
 
 def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pile:
-    """Read the cables that one touches, once for all of them. One that is at fault stays out."""
+    """Return the pile of a cable and those that it touches, reading it once for all of them.
+
+    A cable that cannot be read is left out.
+    """
     known = context.piles.get(cable)
     if known and (own := known.members.get(problem.order)) and own.is_like(problem):
         return known
@@ -90,8 +102,8 @@ def _pile_of(cable: Object, problem: GeneralProblem, context: EvalContext) -> Pi
 
 
 def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False) -> Problem:
-    """Read a cable as it is on this frame. That solves nothing, and gives it no pile."""
-    given = _given(settings, context, settings.mode)
+    """Read a cable's problem on this frame. That solves nothing, and gives it no pile."""
+    given = _plain_description(settings, context, settings.mode)
     spans, columns, structure = given.spans, given.table, structure_of(settings)
     if is_rebuild:
         data_of(settings.cable).id_properties_ensure().update(dict(spans.to_store))
@@ -106,7 +118,7 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
         if not math.isfinite(
             sum(getattr(structure, name) for name in (*structure.fields(), "weight"))
         ):
-            raise CatenaryError("A setting of the structure is not a number")
+            raise CatenaryError("A setting of the structure is not a number. Type it anew")
         alone = table.solve(columns, given.gravity)
         if alone.status.any():
             cause = modes.IMPOSSIBLE[Status(alone.status.max())]
@@ -121,12 +133,13 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
     return model_of(settings).problem(given, context)
 
 
-def _given(settings: CableSettings, context: EvalContext, mode: str) -> Description:
+def _plain_description(settings: CableSettings, context: EvalContext, mode: str) -> Description:
+    """Return the description of a cable's plain spans, with its shape input in a given mode."""
     gravity, weight = settings.gravity, settings.weight * context.metres_per_unit
     if not 0 < math.hypot(*gravity) <= LARGEST:
-        raise CatenaryError("Gravity must be a direction: it is zero or not a number")
+        raise CatenaryError("Gravity must be a direction: it is zero or not a number. Try 0, 0, -1")
     if not weight > 0:
-        raise CatenaryError("The weight is not a number")
+        raise CatenaryError("Own Weight is not a number. Type it anew")
     spans = source_of(settings).spans(context)
     limits.check_points(len(spans.starts), settings)
     if settings.scale_object:
@@ -135,6 +148,7 @@ def _given(settings: CableSettings, context: EvalContext, mode: str) -> Descript
 
 
 def _table(settings: CableSettings, spans: SpanSet, mode: str, weight: float) -> Floats:
+    """Return the solver's table of the spans: their ends, and the value that sets each length."""
     if spans.factors is not None:
         mode, values = "FACTOR", spans.factors
     elif spans.lengths is None:
