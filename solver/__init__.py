@@ -1,4 +1,7 @@
-"""Exact catenaries on arrays. Needs numpy alone, and takes any consistent units."""
+"""Solvers for hanging cables, on arrays. They need numpy alone, and take any consistent units.
+
+docs/solver.md describes the public names, and docs/numerics.md the methods.
+"""
 
 from .catenary.cache import ShapeCache, shared_cache
 from .catenary.sampling import Polylines

@@ -10,14 +10,16 @@ Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 Statuses = NDArray[np.uint8]
 
-# Within these bounds no product in the solver overflows or underflows.
+# The greatest size of an input. Up to it, no product in the solver overflows.
 LARGEST = 1e30
+# The least positive size of an input. Down to it, none underflows.
 SMALLEST = 1e-30
+# The limit on points from one call. So many take 1.2 GB.
 MAX_POINTS = 50_000_000
 
 
 def summed(numbers: Indices, values: np.ndarray, count: int = 0) -> Floats:
-    """Return the sum of the values that have each number, for at least so many numbers."""
+    """Sum the values by their index in `numbers`, into an array at least `count` long."""
     return np.asarray(np.bincount(numbers, values, count), np.float64)
 
 
@@ -53,6 +55,6 @@ def span_error(row: int, shape: tuple[int, ...], cause: str) -> CatenaryError:
 
 
 def check_size(points: float) -> None:
-    """Refuse a sampling of too many points."""
+    """Raise if a sampling would have more than `MAX_POINTS`."""
     if points > MAX_POINTS:
         raise CatenaryError(f"that takes {points:.3g} points, and the limit is {MAX_POINTS:,}")

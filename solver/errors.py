@@ -1,4 +1,4 @@
-"""What can be wrong with a span."""
+"""The error that every solver raises, and the status of a span."""
 
 from enum import IntEnum
 

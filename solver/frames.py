@@ -1,7 +1,7 @@
-"""How a cross-section is turned along lines: by the sockets at their ends, and by what they lie on.
+"""Orients a cross-section along lines, to fit the sockets at their ends and what they lie on.
 
-Angles are measured from a frame without twist. Between the places that prescribe one it changes
-evenly, as in a rod under torsion.
+Angles are measured from a rotation-minimising frame. Between the places that prescribe one, the
+angle changes evenly, as in a rod under torsion.
 """
 
 import math
@@ -16,9 +16,9 @@ from .rod.given import ODD_WAY
 from .runs import runs_of
 from .solution import unit
 
-# Per length of the line: how firmly a socket or a surface holds the angle, against the twist.
+# The stiffness with which a socket or a surface holds the angle, in the whole line's torsional one.
 FIRM = 1e6
-# In periods. A link on a floor, or a ribbon on a wall, could turn either way, and must not dither.
+# In periods: breaks the tie where a link or a ribbon could turn either way, so it cannot flicker.
 BIAS = 0.13
 
 
@@ -32,8 +32,9 @@ class Contact(NamedTuple):
     lean: float
     """The angle between the cross-section's width and the surface."""
     period: float
-    """The turn after which it lies alike."""
+    """The angle after which the cross-section lies the same way again."""
     width: float
+    """The width of a flat band, which shears where it crosses an edge, or 0."""
 
 
 def normals_along(
@@ -58,7 +59,7 @@ def normals_along(
     steps = np.diff(points, axis=0, prepend=points[:1]) * ~is_first[:, None]
     lengths = norm(steps)
     tangents = _tangents(steps, count, is_first)
-    first, second = _without_twist(tangents)
+    first, second = _parallel_transport(tangents)
 
     def angles(ups: Floats) -> tuple[Floats, Floats]:
         across = cross(ups, tangents)
@@ -84,12 +85,12 @@ def normals_along(
 
     whole = np.add.reduceat(lengths, firsts)[run] + 1e-300
     stiffness = whole / np.maximum(lengths, 1e-6 * whole) * ~is_first
-    angle = _spread(targets, FIRM * weights**4, stiffness)
+    angle = _smoothed(targets, FIRM * weights**4, stiffness)
     normals = np.cos(angle)[:, None] * first + np.sin(angle)[:, None] * second
     if contact and contact.width:
         shear, bend = _edge_shear(contact.normals, contact.weights, tangents, normals)
         fading = 2 * contact.width  # Any quicker, and the band's inner side would fold over.
-        shear = _spread(shear, bend, stiffness * fading / whole, lengths / fading)
+        shear = _smoothed(shear, bend, stiffness * fading / whole, lengths / fading)
         normals += shear[:, None] * tangents
         flat = contact.normals * (weights * ~is_held)[:, None] ** 4
         normals -= flat * dot(normals, flat)[:, None]  # A slant must not lift it off the surface.
@@ -98,7 +99,7 @@ def normals_along(
 
 
 def _tangents(steps: Floats, count: int, is_first: np.ndarray) -> Floats:
-    """Halve the angle at each point. The two at an anchor within a run are one."""
+    """Return the bisector at each point. The two points at an anchor within a run share one."""
     behind, joints = unit(steps), np.flatnonzero(~is_first[::count]) * count
     behind[joints] = 0
     ahead = np.roll(behind, -1, axis=0)
@@ -106,8 +107,8 @@ def _tangents(steps: Floats, count: int, is_first: np.ndarray) -> Floats:
     return unit(behind + 1.000001 * ahead + 1e-12 * ODD_WAY)
 
 
-def _without_twist(tangents: Floats) -> tuple[Floats, Floats]:
-    """Return two vectors square to each tangent, by parallel transport."""
+def _parallel_transport(tangents: Floats) -> tuple[Floats, Floats]:
+    """Return two normals to each tangent, by parallel transport."""
     first = unit(cross(tangents, np.eye(3)[abs(tangents).argmin(axis=1)]))
     second = cross(tangents, first)
     middle = tangents[:-1] + tangents[1:]
@@ -161,12 +162,12 @@ def _edge_shear(
     return shear.clip(-2, 2), 1e4 * across**2
 
 
-def _spread(
+def _smoothed(
     targets: Floats, weights: Floats, stiffness: Floats, to_zero: Floats | float = 0
 ) -> Floats:
-    """Return values that are near weighted targets, and differ little from point to point.
+    """Smooth some targets by weighted least squares, with a penalty on neighbours' differences.
 
-    `stiffness` ties each point to the one before it.
+    `stiffness` couples each point to the one before it, and `to_zero` draws it towards zero.
     """
     ahead = np.roll(stiffness, -1)
     diagonal = (weights + to_zero + stiffness + ahead) * (1 + 1e-13) + 1e-30

@@ -1,4 +1,4 @@
-"""Geometry of segments and polylines."""
+"""Geometry of vectors, segments and polylines."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,17 +11,17 @@ _NEXT, _LAST = np.array((1, 2, 0)), np.array((2, 0, 1))
 
 
 def dot(first: Floats, second: Floats) -> Floats:
-    """Return the products of (count, 3) vectors."""
+    """Return the dot products of (..., 3) vectors."""
     return (first * second) @ _ONES
 
 
 def norm(vectors: Floats) -> Floats:
-    """Return the lengths of (count, 3) vectors."""
+    """Return the lengths of (..., 3) vectors."""
     return np.sqrt((vectors * vectors) @ _ONES)
 
 
 def cross(first: Floats, second: Floats) -> Floats:
-    """Do `np.cross` in a third of its time."""
+    """Return the cross products of (..., 3) vectors, in a third of the time of `np.cross`."""
     ahead = first.take(_NEXT, -1) * second.take(_LAST, -1)
     return ahead - first.take(_LAST, -1) * second.take(_NEXT, -1)
 
@@ -32,9 +32,10 @@ def within_one(values: Floats) -> Floats:
 
 
 def closest(offsets: Floats, first: Floats, second: Floats) -> tuple[Floats, Floats, Floats]:
-    """For pairs of segments, return the nearest place on each, and the way from second to first.
+    """Find the closest points of pairs of segments.
 
-    `offsets` run from the second's start to the first's, and the others along the two.
+    Return the parameter on each, and the vector from the second's point to the first's. `first` and
+    `second` are the segments as vectors, and `offsets` run from the second's start to the first's.
     """
     a, b, c = dot(first, first) + 1e-300, dot(first, second), dot(second, second) + 1e-300
     d, e = dot(first, offsets), dot(second, offsets)
@@ -71,7 +72,7 @@ def length_of(points: Floats) -> float:
 
 
 def at(wanted: Floats, known: Floats, points: Floats) -> Floats:
-    """Do `np.interp` for each column."""
+    """Interpolate the rows of `points`, given at the parameters `known`, at those `wanted`."""
     return np.stack([np.interp(wanted, known, column) for column in points.T], axis=1)
 
 
@@ -82,12 +83,12 @@ def evenly(points: Floats, segments: int) -> Floats:
 
 
 def fitted(points: Floats, segments: int, tolerance: float) -> Floats:
-    """Return points on a line, at equal steps but for those that are moved into its corners."""
+    """Resample a line at equal steps, but move a point into each corner that would be cut."""
     return through_corners(points, np.linspace(0, length_of(points), segments + 1), tolerance)
 
 
 def through_corners(points: Floats, places: Floats, tolerance: float) -> Floats:
-    """Return points at distances along a line. The nearest goes to each corner that they cut."""
+    """Return points at some distances along a line, moving the nearest into each cut corner."""
     along, places, numbers = distances_along(points), places.copy(), np.arange(len(places))
     cut = norm(at(along, places, at(places, along, points)) - points)
     corners = np.flatnonzero(cut > tolerance)
@@ -105,7 +106,7 @@ def between(points: Floats, start: Floats, end: Floats) -> Floats:
 
 
 def traced(points: Floats, segments: int) -> Floats:
-    """Return a line with so many segments that has all of these points, or else the nearest."""
+    """Resample a line to so many segments, and keep all of its points if there are enough."""
     steps = norm(points[1:] - points[:-1])
     if len(steps) > segments:
         return fitted(points, segments, steps.sum() / segments / 100)
@@ -115,7 +116,7 @@ def traced(points: Floats, segments: int) -> Floats:
 
 
 def resampled(points: Floats, segments: int) -> Floats:
-    """Return a line with so many segments: its own, each cut up alike, or else every so many."""
+    """Resample a line by point index: subdivide each segment about equally, or skip points."""
     if (count := len(points) - 1) == segments:
         return points
     cuts = np.linspace(0, segments, count + 1)
@@ -149,7 +150,7 @@ def handles(lines: Floats, up: Floats) -> tuple[Floats, Floats]:
 
 
 def upper_hull(points: Iterable[Sequence[float]]) -> Floats:
-    """Do Graham's scan over plane points that are in order, keeping those where it turns right."""
+    """Return the upper convex hull of plane points that are in order, by Graham's scan."""
     hull: list[tuple[float, float]] = []
     for x, y in points:
         while len(hull) > 1:

@@ -1,4 +1,4 @@
-"""How a whole set has moved, as a 4 by 4 matrix."""
+"""Motions of a whole set of objects, as 4 × 4 matrices: finding, testing and applying them."""
 
 import math
 
@@ -7,10 +7,11 @@ import numpy as np
 from .arrays import Floats
 from .lines import cross, norm
 
+# The identity. Callers test for it with `is`.
 NONE = np.eye(4)
-# Of a coordinate: how far Blender's float32 matrices may be off, through a few parents.
+# The relative error of a position from Blender's float32 matrices, through a few parents.
 ROUNDING = 4e-7
-# The same for the axes of a matrix.
+# The error of such a matrix's axes, within which it counts as orthonormal.
 SQUARE = 1e-5
 
 
@@ -25,24 +26,24 @@ def moved(motion: Floats, points: Floats) -> Floats:
 
 
 def between(before: Floats, after: Floats) -> Floats:
-    """Return the motion of an object from one matrix to another. A flattened one has none."""
+    """Return the motion from one matrix of an object to another, or `NONE` if one is singular."""
     if np.array_equal(before, after) or not abs(np.linalg.det(before) * np.linalg.det(after)) > 0:
         return NONE
     return after @ np.linalg.inv(before)
 
 
 def is_rigid(motion: Floats) -> bool:
-    """Whether it keeps all lengths. It may mirror."""
+    """Return whether a motion keeps all lengths. It may mirror."""
     return bool(abs(motion[:3, :3] @ motion[:3, :3].T - NONE[:3, :3]).max() < SQUARE)
 
 
 def is_upright(motion: Floats, up: Floats) -> bool:
-    """Whether it is rigid, and tilts nothing."""
+    """Return whether a motion is rigid, and keeps the vertical."""
     return is_rigid(motion) and bool(abs(motion[:3, :3] @ up - up).max() < SQUARE)
 
 
 def fitted(before: Floats, after: Floats, up: Floats) -> Floats:
-    """Return the shift and the turn about the vertical that take points nearest to others."""
+    """Return the shift and turn about the vertical that best fit points to others."""
     first, second = before - before.mean(axis=0), after - after.mean(axis=0)
     cosine = np.vdot(first, second) - (first @ up) @ (second @ up)
     is_plumb = norm(cross(first, up)).max() <= 10 * rounding_of(before)
@@ -61,9 +62,10 @@ def shared(
     up: Floats,
     tolerance: float,
 ) -> Floats | None:
-    """Return one motion that takes all of some anchors to their new places, if there is one.
+    """Return one motion that takes all of some anchors to their new places, or None.
 
-    The two `frames` are the matrices of what holds them, which also show a tilt or a scale.
+    `frames` and `later_frames` are the matrices of the two objects that hold them. Those also show
+    a tilt or a scale.
     """
     first, last = map(between, frames, later_frames)
     options = [first] * np.allclose(first[:3, :3], last[:3, :3], 0, SQUARE) + [NONE]

@@ -4,6 +4,7 @@ import numpy as np
 
 from .arrays import Floats
 
+# The relative overlap within which two circles count as touching, to allow for rounding.
 TOUCHING = 1e-9
 
 
@@ -27,7 +28,7 @@ def pack(radii: Floats) -> Floats:
 
 
 def _hollows(centres: np.ndarray, reach: Floats) -> np.ndarray:
-    """Where circles of these radii cross each other."""
+    """Return the intersections of circles with the radii `reach`, as complex numbers."""
     apart = abs(centres[:, None] - centres)
     a, b = np.nonzero((apart > 0) & (apart <= reach[:, None] + reach))
     along = (apart[a, b] ** 2 + reach[a] ** 2 - reach[b] ** 2) / (2 * apart[a, b])
@@ -36,7 +37,7 @@ def _hollows(centres: np.ndarray, reach: Floats) -> np.ndarray:
 
 
 def _enclosing_centre(centres: np.ndarray, radii: Floats) -> complex:
-    """Bădoiu and Clarkson's steps towards the centre of the least circle round them all."""
+    """Approximate the centre of the least enclosing circle, by Bădoiu and Clarkson's method."""
     middle = centres[0]
     for step in range(2, 400):
         furthest = (abs(centres - middle) + radii).argmax()

@@ -7,12 +7,14 @@ import numpy as np
 from .arrays import Flags, Floats, Indices
 from .runs import Runs, runs_of
 
+# The Newton steps after which a run of spans counts as unsolved.
 MAX_STEPS = 80
+# A run has converged when no step changes a span by more than this fraction of its length.
 TOLERANCE = 1e-10
-# How much of its slack a span may lose in one step.
+# The greatest fraction of its slack that a span may lose in one step, so that it stays slack.
 MOST_LOST = 0.7
 Tensions = Callable[[Floats, Indices], Floats]
-"""From lengths for some spans to the (spans, 2) tensions at their ends."""
+"""Returns the (spans, 2) tensions at the ends of some spans, given their lengths and indices."""
 
 
 def share(
@@ -58,7 +60,7 @@ def _only(runs: Runs, kept: Flags) -> Runs:
 
 
 def _first_guess(runs: Runs, lengths: Floats, chord: Floats, run: Floats) -> Floats:
-    """Nearly taut spans at one tension have slack in step with the cube of their run."""
+    """Share the slack by the cube of each span's run, which suits nearly taut spans."""
     slack, whole = runs.total(lengths - chord), runs.total(chord) + 1e-100
     claims = np.where(slack > 0, (run / whole) ** 3 + 1e-9, chord / whole + 1e-30)
     # Of equal spans that cannot all stay slack, the first wins.
@@ -69,7 +71,10 @@ def _first_guess(runs: Runs, lengths: Floats, chord: Floats, run: Floats) -> Flo
 def _step(
     runs: Runs, lengths: Floats, chord: Floats, compliance: Floats, tensions: Tensions
 ) -> tuple[Floats, Flags]:
-    """Newton's step on the energy, where that leads to a minimum, and else one downhill."""
+    """Return the change of lengths, and which runs have converged.
+
+    It is Newton's step on the energy where that leads to a minimum, and otherwise one downhill.
+    """
     slack = np.maximum(lengths - chord, 0)
     probe = 1e-5 * np.where(compliance > 0, np.abs(lengths - chord) + 1e-6 * lengths, slack)
     probe = np.maximum(probe, 1e-14 * lengths)

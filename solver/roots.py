@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Indices
 
-# Bisection alone would take the widest bracket that is used down to rounding in 60.
+# The limit on iterations. Bisection alone takes the widest bracket in use to rounding in 60.
 MAX_STEPS = 80
 
 

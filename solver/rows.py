@@ -20,7 +20,7 @@ Rows = tuple[Indices, Indices]
 
 
 def find(points: Floats, rounding: float = 0) -> Rows:
-    """Split four distinct points or more into two rows, which may differ in length.
+    """Split four or more distinct points into two rows, which may differ in length.
 
     The first row has point 0, and starts at the end nearer to that. The second runs alongside.
     """
@@ -37,33 +37,36 @@ def find(points: Floats, rounding: float = 0) -> Rows:
 
 
 def _axes(points: Floats) -> Floats:
-    """The principal axes as rows, the longest first."""
+    """Return the principal axes of points as rows, the longest first."""
     offsets = points - points.mean(axis=0)
     return np.linalg.eigh(offsets.T @ offsets)[1].T[::-1]
 
 
 def _off_line(points: Floats) -> Floats:
+    """Return each point's distance from the line that fits them best."""
     return np.linalg.norm((points - points.mean(axis=0)) @ _axes(points)[1:].T, axis=1)
 
 
 def _in_order(points: Floats, row: Indices) -> Indices:
-    """In a double row, the upper point of each column comes first."""
+    """Sort a row's points along it. In a double row, each column's upper point comes first."""
     axis = _axes(points[row])[0]
     axis = axis * np.sign(axis[np.abs(axis).argmax()])
     return row[np.argsort(points[row] @ (axis - (0, 0, 0.01)), kind="stable")]
 
 
 def _on_one_line(points: Floats) -> Rows | None:
+    """Split points that lie on one line at their widest gap. Return None if they do not."""
     order = np.argsort(along := points @ _axes(points)[0])
     gaps = np.diff(along[order])
     if _off_line(points).max() > ONE_LINE * np.median(gaps):
         return None
     if gaps.max() < LEAST_GAP * np.sort(gaps)[-2]:
-        raise CatenaryError(f"The {len(points)} ports are all in one row, and two are needed")
+        raise CatenaryError(f"The {len(points)} ports are all in one row, and two are needed. Select a second row too")
     return order[: gaps.argmax() + 1], order[gaps.argmax() + 1 :]
 
 
 def _on_two_lines(points: Floats, rounding: float) -> Rows:
+    """Return the split into two rows that two straight lines fit best."""
     count, orders = len(points), _orders(points)
     costs = _residuals(points[orders])[:, :-1] + _residuals(points[orders[:, ::-1]])[:, -2::-1]
     noise = count * (rounding + 1e-6 * np.abs(points).max()) ** 2
@@ -77,12 +80,12 @@ def _on_two_lines(points: Floats, rounding: float) -> Rows:
     first, second = np.split(orders[best], [last + 1])
     apart = np.linalg.norm(points[first, None] - points[second], axis=2).min()
     if max(_off_line(points[row]).max() for row in (first, second)) > MOST_STRAY * apart:
-        raise CatenaryError(f"The {count} ports do not lie in two rows")
+        raise CatenaryError(f"The {count} ports do not lie in two rows. Select two straight rows")
     return first, second
 
 
 def _orders(points: Floats) -> Indices:
-    """Orders in which one row may come first: along the whole, and by distance from a line."""
+    """Return candidate orders with one row first: along each axis, and by distance from lines."""
     offsets = points - points[np.linalg.norm(points, axis=1).argmax()]  # That is a row's end.
     reach = np.linalg.norm(offsets, axis=1)
     others = np.argsort(reach)[1:]
@@ -93,7 +96,7 @@ def _orders(points: Floats) -> Indices:
 
 
 def _residuals(points: Floats) -> Floats:
-    """Of (orders, n, 3), the squared distances of the first 1 to n points from their best line."""
+    """Return the squared error of the best line through each prefix of (orders, n, 3) points."""
     sums, counts = points.cumsum(axis=1), np.arange(1, points.shape[1] + 1)[:, None, None]
     moments = (points[..., None] * points[..., None, :]).cumsum(axis=1)
     scatter = moments - sums[..., None] * sums[..., None, :] / counts
@@ -101,7 +104,7 @@ def _residuals(points: Floats) -> Floats:
 
 
 def _of_four(points: Floats) -> Rows:
-    """Any two points are a row, so take the shortest rows, and level ones before those."""
+    """Split four points into the two shortest rows, and prefer level ones."""
     splits = np.array([[(0, 1), (2, 3)], [(0, 2), (1, 3)], [(0, 3), (1, 2)]])
     ways = points[splits[..., 1]] - points[splits[..., 0]]
     costs = np.linalg.norm(ways, axis=2) + 100 * np.abs(ways[..., 2])

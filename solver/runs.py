@@ -1,4 +1,4 @@
-"""Spans that follow each other, as runs from a first span to a last."""
+"""Groups spans into runs: chains in which each span follows the one before."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,10 @@ from .arrays import Flags, Floats, Indices
 
 
 class Runs(NamedTuple):
+    """Spans sorted into runs. The arrays that its methods take and give are in that order."""
+
     order: Indices
-    """The spans, run after run. All else here is in this order."""
+    """The indices of the spans, run after run."""
     is_first: Flags
 
     @property

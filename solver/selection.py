@@ -1,4 +1,4 @@
-"""Some of a result's spans, and the words that stand for a result."""
+"""What indexing a result gives, and the one-line summary that results print as."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,7 +12,7 @@ _BY_SPAN = ("at", "tangents", "tension_at", "sample", "horizontal_tension")
 
 
 class Selection:
-    """It has a result's values, and its methods for points and tensions, for these spans alone."""
+    """A view of some of a result's spans, with the same values and sampling methods."""
 
     def __init__(self, whole: Any, index: Any) -> None:
         self._whole, self._index = whole, index
@@ -52,7 +52,7 @@ class Selection:
 
 
 def describe(kind: str, length: Any, sag: Any, status: Any) -> str:
-    """Sum up solved spans in one line."""
+    """Return a one-line summary of solved spans, for `repr`."""
     if not np.ndim(status):
         return f"<{kind}: length {length:.6g}, sag {sag:.6g}, {Status(status).name}>"
     numbers, counts = np.unique(status[status != 0], return_counts=True)

@@ -1,4 +1,4 @@
-"""The one type of result, whatever the model."""
+"""The base class of every solver's result, and array helpers for its subclasses."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -104,7 +104,7 @@ class Solution:
         return self.at(np.arange(count) / (count - 1))
 
     def places(self, segments: int) -> Floats:
-        """Choose the places at which to draw each span."""
+        """Return the places at which to draw each span, as (spans or 1, segments + 1)."""
         return np.arange(segments + 1)[None] / segments
 
     def points_on(self, places: Floats) -> Floats:
@@ -140,6 +140,7 @@ class Solution:
         return unit(ahead - behind)
 
     def _each(self, function: Callable[[Floats], Floats], fractions: ArrayLike) -> Floats:
+        """Check a caller's fractions, apply a function to them, and shape the result as the batch."""
         array = as_floats("fractions", fractions)
         check_size(array.size * len(self._starts))
         if not ((array >= 0) & (array <= 1)).all():
@@ -148,6 +149,7 @@ class Solution:
         return found.reshape((*self.shape, *array.shape, *found.shape[2:]))[()]
 
     def _shaped(self, rows: np.ndarray) -> Any:
+        """Reshape flat rows to the batch's shape, which is a plain number for a single span."""
         return rows.reshape(self.shape + rows.shape[1:])[()]
 
 
@@ -170,12 +172,12 @@ def sags(lines: Floats, down: Floats, lengths: Floats) -> Floats:
 
 
 def nearest_whole(numbers: np.ndarray) -> Floats:
-    """Round so that noise does not decide a half, which is just what a symmetric span has."""
+    """Round to whole numbers, so that noise cannot tip the exact half of a symmetric span."""
     return numbers.round(3).round()
 
 
 def interpolate(at: Floats, known: Floats, values: Floats) -> Floats:
-    """Do `np.interp` for each row, where each row of `known` rises from 0 to 1."""
+    """Interpolate linearly within each row. Each row of `known` rises from 0 to 1."""
     apart = 2.0 * np.arange(len(known))[:, None]
     values = np.broadcast_to(values, known.shape)
     return np.interp(at + apart, (known + apart).reshape(-1), values.reshape(-1))

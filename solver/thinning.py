@@ -6,7 +6,10 @@ from .arrays import Flags, Floats
 
 
 def kept(lines: Floats, tolerance: float) -> Flags:
-    """Mark enough of (lines, points, 3) that no other point is further than this from the rest."""
+    """Mark the points of (lines, points, 3) to keep, by Douglas and Peucker's method.
+
+    No other point is further than `tolerance` from the line through those.
+    """
     is_kept = np.zeros(lines.shape[:2], bool)
     is_kept[:, (0, -1)] = True
     points, flags = lines.reshape(-1, 3).astype(float), is_kept.reshape(-1)

@@ -12,7 +12,10 @@ from .profiles import Profiles
 
 @dataclass(frozen=True)
 class Batch:
-    """Methods take fractions of arc length as (..., spans), and give vectors as (axes, ...)."""
+    """A flat batch of solved catenaries.
+
+    Methods take fractions of arc length as (..., spans), and give vectors as (axes, ...).
+    """
 
     chords: Chords
     profiles: Profiles

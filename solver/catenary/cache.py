@@ -7,8 +7,8 @@ from ..arrays import Flags, Floats, Indices
 from ..errors import CatenaryError
 from .equations import EQUATIONS, Equation
 
-# Moving or turning a span changes the last bits of its run and rise, so a key leaves them out.
-# Shapes with one key agree to 2e-13.
+# The last bits of the run and rise that a key leaves out, since moving or turning a span changes
+# them. Shapes with one key agree to 2e-13.
 DROPPED_BITS = 10
 _HALF = np.uint64(1 << (DROPPED_BITS - 1))
 _DROPPED = np.uint64(DROPPED_BITS)

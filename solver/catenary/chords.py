@@ -14,7 +14,7 @@ PLUMB = 1e-12
 
 @dataclass(frozen=True)
 class Chords:
-    """Vectors are (axes, spans), so that numpy's inner loop runs along the spans."""
+    """The chords of a batch. Vectors are (axes, spans), so numpy's inner loop runs along spans."""
 
     start: Floats
     end: Floats
@@ -94,7 +94,10 @@ def _read_gravity(gravity: ArrayLike | None, axes: int) -> Floats:
 
 
 def _columns(name: str, vectors: Floats, shape: tuple[int, ...]) -> Floats:
-    """Always a copy: results are worked out on demand, and the caller may reuse its arrays."""
+    """Check vectors, and return a copy of them as (axes, spans).
+
+    It must be a copy: results are worked out on demand, and the caller may reuse its arrays.
+    """
     axes = vectors.shape[-1]
     if vectors.shape[:-1] != shape:
         vectors = np.broadcast_to(vectors, (*shape, axes))

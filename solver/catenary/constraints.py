@@ -12,10 +12,13 @@ from .chords import Chords, dot
 
 # An input that misses the possible by this share of the span's size is rounding, not a mistake.
 ROUNDING = 1e-12
+# In chords: a parameter that gives more slack than this is refused as too small.
 MAX_FACTOR_FROM_PARAMETER = 1e9
 
 
 class Goal(NamedTuple):
+    """The equation to solve for a batch, its input, and the spans that need no solve."""
+
     equation: equations.Equation
     value: Floats
     straight: Flags

@@ -40,7 +40,7 @@ def bezier(batch: Batch, segments: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _crowding(batch: Batch, segments: int) -> Floats:
-    """0 where equal steps do, and growing from there with the tightness of the lowest bend."""
+    """Return how strongly points are drawn towards each span's lowest bend. 0 means not at all."""
     profiles = batch.profiles
     turn = profiles.length / (segments * profiles.parameter)
     tight = (turn > MAX_TURN) & ~batch.straight
@@ -51,7 +51,7 @@ def _crowding(batch: Batch, segments: int) -> Floats:
 
 
 def places(batch: Batch, segments: int) -> Floats:
-    """Return (segments + 1, spans). Crowded steps grow as sinh does, from the lowest point."""
+    """Return (segments + 1, spans) places to draw. Near a tight bend, steps grow as sinh does."""
     index = np.arange(segments + 1.0)[:, None]
     fractions = np.repeat(index / segments, len(batch), axis=1)
     crowding = _crowding(batch, segments)

@@ -112,7 +112,7 @@ def sag_of(run: Floats, rise: Floats, chord: Floats, slack: Floats, angle: Float
 
 
 def _exp_remainder(x: Floats) -> Floats:
-    """exp(x) - 1 - x."""
+    """Return exp(x) - 1 - x, without cancellation."""
     return np.where(np.abs(x) < 0.04, x * x * _polynomial(EXP_SERIES, x), np.expm1(x) - x)
 
 

@@ -1,4 +1,4 @@
-"""The same fractions on every span of a batch: the hot path, written for speed."""
+"""Samples every span of a batch at the same fractions. This is the hot path."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ MIN_POINTS = 1_000
 
 
 def points_on_grid(batch: Batch, fractions: Floats) -> Floats:
-    """Return (spans, fractions, axes)."""
+    """Return the points at the same fractions of every span, as (spans, fractions, axes)."""
     chords = batch.chords
     points = np.empty((len(batch), len(fractions), len(chords.start)))
     if len(batch) * len(fractions) < MIN_POINTS:

@@ -15,7 +15,11 @@ from .equations import sag_of
 
 @dataclass(frozen=True)
 class Profiles:
-    """All but the rise are positive: a plumb span has a tiny run, a straight one stand-ins."""
+    """The plane shapes of a batch.
+
+    All fields but the rise are positive: a plumb span has a tiny run, and a straight one has
+    placeholders.
+    """
 
     run: Floats
     rise: Floats

@@ -17,6 +17,8 @@ from .grid import MAX_CONDITION
 
 
 class Drawn(NamedTuple):
+    """One span's points and measurements."""
+
     points: Floats
     length: float
     sag: float
@@ -26,7 +28,10 @@ class Drawn(NamedTuple):
 def polyline(
     start: Sequence[float], end: Sequence[float], slack: float, segments: int
 ) -> Drawn | None:
-    """Draw as `drawing.polyline` does, under gravity along -Z. None if it takes that method."""
+    """Draw one span as `drawing.polyline` does, under gravity along -Z.
+
+    Return None for a span that is too taut, slack or steep, and so needs that function.
+    """
     x, y, rise = end[0] - start[0], end[1] - start[1], end[2] - start[2]
     run = math.hypot(x, y)
     chord = math.hypot(run, rise)

@@ -1,21 +1,22 @@
-"""Finds which of many boxes overlap others, for a whole batch of those at once."""
+"""A bounding volume hierarchy of axis-aligned boxes, which answers a batch of queries at once."""
 
 import numpy as np
 
 from ..arrays import Floats, Indices
 from ..errors import CatenaryError
 
-# So many boxes are quicker to test all at once than through another level of so many branches.
+# The most boxes at the top level. So few are quicker to test all at once than by another level.
 TOP = 160
+# The children of each inner node.
 BRANCHES = 8
-# Of boxes that are tested at once, which is about 400 MB.
+# The limit on pairs of boxes that are tested at once. So many take about 400 MB.
 MAX_PAIRS = 8_000_000
 # Each number below 1024 with two zeros put between its bits.
 _SPREAD = (np.arange(1024)[:, None] >> np.arange(10) & 1) @ 8 ** np.arange(10)
 
 
 class BoxTree:
-    """A hierarchy over boxes in Morton order. Blender's own trees are float32, and not batched."""
+    """A hierarchy over boxes in Morton order. Blender's BVHTree is float32, and not batched."""
 
     def __init__(self, lows: Floats, highs: Floats) -> None:
         self._order = _morton_order(lows + highs) if len(lows) > TOP else np.arange(len(lows))
@@ -29,7 +30,7 @@ class BoxTree:
         self._top = level
 
     def overlaps(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices]:
-        """Return the pairs of a given box and one of its own that overlap, by the former."""
+        """Return the indices of each query box and stored box that overlap, sorted by query."""
         given = np.concatenate((highs.T, -lows.T))[..., None]
         asked, found = np.logical_and.reduce(self._top[:, None] <= given).nonzero()
         for level in reversed(self._levels):
@@ -50,7 +51,7 @@ def around(starts: Floats, ends: Floats, margin: float | Floats = 0) -> tuple[Fl
 
 
 def around_line(points: Floats, margin: float, count: int = 16) -> tuple[Floats, Floats]:
-    """Return about so many boxes that hold a line between them."""
+    """Return about `count` boxes that together enclose a line."""
     lows, highs = around(points[:-1], points[1:], margin)
     firsts = np.arange(0, len(lows), max(len(lows) // count, 1))
     return np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)

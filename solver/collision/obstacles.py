@@ -1,4 +1,4 @@
-"""What a cable can touch. Of a large mesh, only the triangles near it are ever looked at."""
+"""The meshes that cables collide with. A large one is read only near the cable."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,7 +12,7 @@ from ..solution import unit
 from .boxes import BoxTree, around, around_line
 from .patch import Faces, Hits, Triangles
 
-# Meshes of up to so many triangles are searched as one. That few in all are not searched at all.
+# Meshes with up to so many triangles share one tree. With so few in all, every query gets them all.
 FEW = 500
 
 
@@ -36,6 +36,8 @@ class Surface:
 
 
 class Obstacle(NamedTuple):
+    """One instance of a mesh in the world, with its bounding box."""
+
     name: str
     surface: Surface
     matrix: Floats
@@ -43,7 +45,7 @@ class Obstacle(NamedTuple):
     low: Floats
     high: Floats
     is_roomy: bool = False
-    """It is large enough to be a room."""
+    """Whether it is large enough to be a room that the cable is in."""
 
     @property
     def middle(self) -> Floats:
@@ -51,7 +53,7 @@ class Obstacle(NamedTuple):
         return self.matrix[:3, :3] @ self.surface.middle + self.matrix[:3, 3]
 
     def corners(self, rows: Indices | slice = slice(None)) -> Floats:
-        """Return some triangles in the world, facing as they are shown."""
+        """Return (triangles, 3, 3) in the world. A mirrored object's winding order is corrected."""
         linear, triangles = self.matrix[:3, :3], self.surface.triangles[rows]
         x, y, z = self.surface.vertices[triangles].astype(np.float64).transpose(2, 0, 1)[..., None]
         # Not a matrix product, whose rounding may differ between two copies of one vertex.
@@ -59,7 +61,7 @@ class Obstacle(NamedTuple):
         return corners[:, ::-1] if np.linalg.det(linear) < 0 else corners
 
     def rows_in(self, lows: Floats, highs: Floats) -> Indices:
-        """Return the triangles whose own boxes may meet any of these."""
+        """Return the indices of the triangles whose bounding boxes may overlap any of these."""
         if not np.linalg.cond(self.matrix[:3, :3]) < 1e9:
             return np.arange(len(self.surface.triangles))
         inverse = np.linalg.inv(self.matrix)
@@ -85,6 +87,8 @@ def level_floor(height: float, up: Floats) -> Obstacle:
 
 
 class Obstacles:
+    """A set of obstacles, with queries for their faces and ray casts against them."""
+
     def __init__(self, members: Sequence[Obstacle]) -> None:
         self.members = members
         self.lows = np.array([each.low for each in members]).reshape(-1, 3)
@@ -92,7 +96,7 @@ class Obstacles:
         self._large = {n for n, each in enumerate(members) if len(each.surface.triangles) > FEW}
 
     def triangles_in(self, lows: Floats, highs: Floats) -> Triangles:
-        """Return the triangles whose own boxes may meet any of these."""
+        """Return the triangles whose bounding boxes may overlap any of these."""
         rows = np.unique(self._small.tree.overlaps(lows, highs)[1])
         parts = [Triangles(self._small.corners[rows], self._small.owners[rows])]
         is_near = ((self.lows <= highs.max(axis=0)) & (self.highs >= lows.min(axis=0))).all(axis=1)
@@ -102,13 +106,13 @@ class Obstacles:
         return Triangles(*map(np.concatenate, zip(*parts, strict=True)))
 
     def faces_in(self, lows: Floats, highs: Floats) -> Faces:
-        """Return faces among which are all that meet these boxes."""
+        """Return a set of faces that includes all that overlap these boxes."""
         if not self._large and len(self._small.owners) <= FEW:
             return self._small
         return Faces(self.triangles_in(lows, highs))
 
     def crossings(self, points: Floats) -> tuple[Hits, Faces]:
-        """Find where a line passes through faces."""
+        """Return where a polyline passes through faces, and the faces that the hits index."""
         is_coarse = len(points) < 16
         boxes = around_line(points, 0, 64)
         if is_coarse:
@@ -129,11 +133,12 @@ class Obstacles:
         return next((self.members[owner].name for owner in faces.owners[hits.faces]), "")
 
     def reach(self, starts: Floats, ends: Floats) -> Floats:
-        """Return the share of each segment that comes before any face."""
+        """Cast each segment as a ray, and return the fraction before its first hit, or 1."""
         return self.faces_in(*around(starts, ends)).reach(starts, ends)
 
     @cached_property
     def _small(self) -> Faces:
+        """The faces of all small meshes, in the world."""
         numbers = [number for number in range(len(self.members)) if number not in self._large]
         corners = [self.members[number].corners() for number in numbers]
         owners = np.repeat(np.array(numbers, np.intp), [len(each) for each in corners])

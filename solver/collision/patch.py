@@ -1,4 +1,4 @@
-"""The faces and edges near a cable, laid out for its queries."""
+"""Collision primitives in world space: faces, their sharp edges, and other cables as capsules."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from ..lines import cross, dot, norm
 from ..solution import unit
 from .boxes import BoxTree, around
 
-# An edge whose faces meet at less than about this angle is none.
+# In radians: faces that meet at a smaller angle have no edge between them to collide with.
 FLAT = 2e-3
-# A face reaches this share of its size beyond its edges, so that nothing slips between two.
+# How far a face reaches beyond its edges, in barycentric units, so that nothing slips between two.
 OVERLAP = 1e-9
 
 
@@ -24,7 +24,7 @@ class Triangles(NamedTuple):
 
 
 class Tubes(NamedTuple):
-    """Pieces of other cables."""
+    """The segments of other cables, as capsules."""
 
     starts: Floats
     ends: Floats
@@ -42,7 +42,7 @@ class Tubes(NamedTuple):
         return self.take(np.unique(BoxTree(lows, highs).overlaps(*own)[0]))
 
     def joined(self, *others: "Tubes") -> "Tubes":
-        """Return these and some more."""
+        """Concatenate these and some other tubes."""
         return self._make(map(np.concatenate, zip(self, *others, strict=True)))
 
     @classmethod
@@ -55,13 +55,15 @@ NO_TUBES = Tubes(np.empty((0, 3)), np.empty((0, 3)), np.empty(0))
 
 
 class Hits(NamedTuple):
+    """Where segments pass through faces: the segment, the fraction along it, and the face."""
+
     segments: Indices
     shares: Floats
     faces: Indices
 
 
 class Faces:
-    """Triangles that have an area. Both of their sides count."""
+    """Two-sided triangles with their normals and boxes. Degenerate ones are left out."""
 
     def __init__(self, triangles: Triangles) -> None:
         corners = triangles.corners
@@ -81,14 +83,9 @@ class Faces:
         return BoxTree(self.lows, self.highs)
 
     def are_over(self, offsets: Floats, faces: Indices) -> Flags:
-        """Whether points, given from the faces' origins, are straight above or below those."""
-        u, v = self.shares(offsets, faces)
-        return (np.minimum(u, v) >= -OVERLAP) & (u + v <= 1 + OVERLAP)
-
-    def shares(self, offsets: Floats, faces: Indices) -> tuple[Floats, Floats]:
-        """Return the barycentric weights of the second and third corners, for such points."""
+        """Mark the points that project into their faces. `offsets` are from the faces' origins."""
         u, v = (dot(offsets, dual.take(faces, 0)) for dual in self._duals)
-        return u, v
+        return in_triangle(u, v)
 
     def hits(self, starts: Floats, ends: Floats) -> Hits:
         """Find every place where a segment passes through a face."""
@@ -96,7 +93,7 @@ class Faces:
         return self.hits_among(starts, ends - starts, segments, faces)
 
     def hits_among(self, starts: Floats, ways: Floats, segments: Indices, faces: Indices) -> Hits:
-        """Do the same for some pairs of a segment and a face."""
+        """Find where segments pass through faces, testing only the given pairs."""
         offsets = starts.take(segments, 0) - self.origins.take(faces, 0)
         ways, normals = ways.take(segments, 0), self.normals.take(faces, 0)
         before, change = dot(offsets, normals), dot(ways, normals)
@@ -106,7 +103,7 @@ class Faces:
         return Hits(segments[rows[is_hit]], shares[is_hit], faces[is_hit])
 
     def reach(self, starts: Floats, ends: Floats) -> Floats:
-        """Return the share of each segment that comes before any face."""
+        """Cast each segment as a ray, and return the fraction before its first hit, or 1."""
         hits, shares = self.hits(starts, ends), np.ones(len(starts))
         np.minimum.at(shares, hits.segments, hits.shares)
         return shares
@@ -127,16 +124,21 @@ class Patch:
         self._tree = BoxTree(np.vstack((faces.lows, lows)), np.vstack((faces.highs, highs)))
 
     def near(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices, Indices, Indices]:
-        """Return pairs of a box and a face, and pairs of a box and an edge."""
+        """Return the indices of boxes and faces that overlap, then those of boxes and edges."""
         boxes, found = self._tree.overlaps(lows, highs)
         is_face = found < (count := len(self.faces.origins))
         return boxes[is_face], found[is_face], boxes[~is_face], found[~is_face] - count
 
 
-def planes_of(corners: Floats) -> Floats:
-    """Return (triangles, 3, 3) that turn an offset from the first corner into a height and weights.
+def in_triangle(u: Floats, v: Floats) -> Flags:
+    """Mark the barycentric weights of a second and third corner that lie in their triangle."""
+    return (np.minimum(u, v) >= -OVERLAP) & (u + v <= 1 + OVERLAP)
 
-    The weights are the barycentric ones of the second and third corners.
+
+def planes_of(corners: Floats) -> Floats:
+    """Return a 3 × 3 matrix for each triangle, from an offset to (height, u, v).
+
+    The offset is from the first corner. u and v are the barycentric weights of the other two.
     """
     first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
     areas = norm(normals := cross(first, second))[:, None] + 1e-300
@@ -145,9 +147,9 @@ def planes_of(corners: Floats) -> Floats:
 
 
 def _sharp_edges(faces: Faces) -> tuple[Floats, Floats, Floats, Indices]:
-    """Return their starts, ends and wings, and the number of the corner at each one's start.
+    """Return the sharp and open edges: their starts, ends, wings and first corners' indices.
 
-    Edges are matched by their places, since importers split a mesh along its seams.
+    Edges are matched by position, since importers split a mesh along its seams.
     """
     corners, following = faces.corners, faces.corners.take((1, 2, 0), axis=1)
     starts, ends = corners.reshape(-1, 3), following.reshape(-1, 3)

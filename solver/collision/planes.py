@@ -13,20 +13,20 @@ from .patch import NO_TUBES, Patch
 
 # The cosine of the least angle between two planes that count as different.
 ALIKE = 0.95
-# In reaches: how far below a point the ground is said to be, if none is in reach.
+# In search distances: the gap that is reported where no ground is in reach.
 FAR = 4
 
 
 class Planes(NamedTuple):
-    """The ground straight below each point, and the two nearest other surfaces.
+    """Three planes for each point: the ground straight below, and the two nearest walls.
 
-    The other wall stands in for one that is missing, or else the ground does.
+    A missing wall repeats the other one, or else the ground.
     """
 
     normals: Floats
     """(3, points, 3), towards the point."""
     gaps: Floats
-    """(3, points): its distances from them."""
+    """(3, points): the distance from each point to each plane."""
 
 
 def planes_near(
@@ -41,7 +41,7 @@ def planes_near(
     ends = points - drop * up
     faces = obstacles.faces_in(*around(points, ends))
     rows, shares, hit = faces.hits(points, ends)
-    best = _least(rows, shares, shares * drop < gaps[0, rows])
+    best = _argmin_by_row(rows, shares, shares * drop < gaps[0, rows])
     rise = faces.normals[hit[best]] @ up
     normals[:, rows[best]] = faces.normals[hit[best]] * np.sign(rise)[:, None]
     gaps[:, rows[best]] = shares[best] * drop * abs(rise)
@@ -55,14 +55,14 @@ def planes_near(
         is_step = (heights > drop / 20) & (heights < 0.8 * gaps[0]) & (own[1][others] < drop)
         normals[:, is_step], gaps[:, is_step] = own[0][others[is_step]], heights[is_step]
 
-    rows, offsets = _offsets(points, aside, obstacles)
+    rows, offsets = _offsets_from_surfaces(points, aside, obstacles)
     distances = norm(offsets)
     ways, is_left = offsets / (distances[:, None] + 1e-300), (distances > 0) & (distances < aside)
     for slot in (1, 2):
         is_left &= (dot(ways, normals[slot - 1, rows]) < ALIKE) | (
             distances < gaps[slot - 1, rows] / 2
         )
-        best = _least(rows, distances, is_left)
+        best = _argmin_by_row(rows, distances, is_left)
         normals[slot:, rows[best]], gaps[slot:, rows[best]] = ways[best], distances[best]
     # Walls are put in order, so that neighbouring points list them alike.
     is_swapped = (normals[1] - normals[2]) @ ODD_WAY > 0
@@ -71,8 +71,10 @@ def planes_near(
     return Planes(normals, gaps)
 
 
-def _offsets(points: Floats, reach: float, obstacles: Obstacles) -> tuple[Indices, Floats]:
-    """Pair points with the way to them from each face and edge that looks at them."""
+def _offsets_from_surfaces(
+    points: Floats, reach: float, obstacles: Obstacles
+) -> tuple[Indices, Floats]:
+    """Return the index of a point and the vector to it, for each face and edge that faces it."""
     boxes = points - reach, points + reach
     patch = Patch(faces := obstacles.faces_in(*boxes), NO_TUBES)
     by_face, near, by_edge, edges = patch.near(*boxes)
@@ -87,7 +89,7 @@ def _offsets(points: Floats, reach: float, obstacles: Obstacles) -> tuple[Indice
     return rows, np.vstack((from_faces[is_over], offsets[is_outside]))
 
 
-def _least(rows: Indices, values: Floats, among: np.ndarray) -> Indices:
-    """Return the entry with the least value in each row that has any."""
+def _argmin_by_row(rows: Indices, values: Floats, among: np.ndarray) -> Indices:
+    """Return the index of the least value in each row, among the entries marked by `among`."""
     order = np.flatnonzero(among)[np.argsort(values[among], kind="stable")]
     return order[np.unique(rows[order], return_index=True)[1]]

@@ -1,4 +1,4 @@
-"""How near segments are to obstacles and to other cables."""
+"""Distance queries: how near a cable is to obstacles and other cables, and the planes beside it."""
 
 import numpy as np
 
@@ -15,9 +15,9 @@ LEVEL = 0.9999
 def gaps_to_obstacles(
     starts: Floats, ends: Floats, reach: Floats, up: Floats, obstacles: Obstacles
 ) -> tuple[Floats, Indices]:
-    """Return each segment's distance to level ground and to any other surface, and whose those are.
+    """Return each segment's distance to level ground and to other surfaces, and their owners.
 
-    Both are (segments, 2). Where nothing is within `reach`, they are that and -1.
+    Both arrays are (segments, 2). Where nothing is within `reach`, they hold that and -1.
     """
     gaps, owners = reach.repeat(2), np.full(2 * len(reach), -1)
     boxes = around(starts, ends, reach[:, None])

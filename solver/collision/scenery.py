@@ -1,4 +1,4 @@
-"""What cables can touch while it moves from one moment to the next."""
+"""Obstacles and fixed cables as they move from one frame to the next."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,17 +14,17 @@ from .boxes import BoxTree
 from .obstacles import FEW, Obstacle, Obstacles
 from .patch import NO_TUBES, Faces, Patch, Triangles, Tubes, planes_of
 
-# The number that an obstacle's first triangle has in a contact pair's key, beyond the one before.
+# A triangle's id is its obstacle's index times this, plus its own index in the mesh.
 ID_STRIDE = 2**24
 
 
 class Nearby:
-    """The faces and sharp edges near some strands at the end of a step, and their way there."""
+    """The faces and sharp edges near some strands at a step's end, and their motion in the step."""
 
     def __init__(
         self, corners: Sequence[Floats], owners: Indices, ids: Indices, tubes: Sequence[Tubes]
     ) -> None:
-        """`corners` and `tubes` are those at the step's start and at its end."""
+        """Take the triangles' `corners` and the `tubes`, each at the step's start and at its end."""
         faces = Faces(Triangles(corners[1], np.arange(len(owners))))
         self._patch = patch = Patch(faces, tubes[1])
         kept, count = faces.owners, len(tubes[1].radii)
@@ -36,7 +36,7 @@ class Nearby:
         self.travel = self.points - before
         self._pad = abs(self.travel).max(initial=0)
         self.owners, self.face_ids = np.append(owners[kept], -1), ids[kept]
-        """The last owner stands for the tubes."""
+        """Each face's obstacle, with a last entry of -1 for the tubes, and each face's id."""
         self.axes, self.radii, self.wings = (
             planes_of(faces.corners),
             patch.radii,
@@ -53,34 +53,41 @@ class Nearby:
         self.edge_ids = np.append(3 * self.face_ids[first // 3] + first % 3, -1 - numbers)
 
     def near(self, lows: Floats, highs: Floats) -> tuple[Indices, Indices, Indices, Indices]:
-        """Return pairs of a box and a face that may meet in the step, and of a box and an edge."""
+        """Return the boxes and faces that may overlap in the step, then the boxes and edges."""
         return self._patch.near(lows - self._pad, highs + self._pad)
 
     @cached_property
     def turns(self) -> Floats:
-        """For each face, what turns an offset at the step's end into its change. Zero is last."""
+        """For each face, the matrix from a vector fixed to it to that vector's change in the step.
+
+        A last matrix of zeros stands for no face.
+        """
         before, after = (_frames(each) for each in self._corners)
         return np.vstack((np.eye(3) - before.swapaxes(1, 2) @ after, np.zeros((1, 3, 3))))
 
 
 class Scenery:
-    """Obstacles, and cables that do not give way. One that is new stands still."""
+    """The obstacles and fixed cables of one frame, with their poses on the two frames before."""
 
     def __init__(
         self, seen: Sequence[Obstacles], tubes: Tubes = NO_TUBES, last: "Scenery | None" = None
     ) -> None:
-        """`seen` has the obstacles of each cable, and `last` is the moment before."""
+        """Merge the obstacles that each cable has `seen`. `last` is the previous frame's scenery.
+
+        An obstacle that is not in `last` is taken to stand still.
+        """
         keys = [list(map(_identity, each.members)) for each in seen]
         members = {_identity(each): each for own in seen for each in own.members}
         self.obstacles = obstacles = Obstacles(list(members.values()))
         scope = np.array([[key in own for key in members] + [True] for own in map(set, keys)])
         self.scope: Flags | None = None if scope.all() else scope
-        """(cables, obstacles + 1): what counts for each, with the tubes last."""
+        """(cables, obstacles + 1): what each cable collides with, tubes last. None means all."""
         earlier = defaultdict[tuple[str, int], list[Sequence[Obstacle]]](list)
         for poses in reversed(last._poses if last else ()):
-            earlier[_kind(poses[2])].append(poses[1:])
+            earlier[_tracking_key(poses[2])].append(poses[1:])
         self._poses: list[Sequence[Obstacle]] = [
-            (*(earlier[_kind(each)] or [(each, each)]).pop(), each) for each in obstacles.members
+            (*(earlier[_tracking_key(each)] or [(each, each)]).pop(), each)
+            for each in obstacles.members
         ]
         is_alike = last and len(last._tubes[1].radii) == len(tubes.radii)
         self._tubes: tuple[Tubes, Tubes] = last._tubes[1] if last and is_alike else tubes, tubes
@@ -89,7 +96,7 @@ class Scenery:
         self._last: tuple[tuple[object, ...], Nearby] | None = None
 
     def near(self, lows: Floats, highs: Floats, shares: tuple[float, float]) -> Nearby:
-        """Return what may pass through some boxes, between two shares of the way from last time."""
+        """Return what may pass through some boxes, between two fractions of the frame."""
         boxes = self.obstacles.lows - self._travel, self.obstacles.highs + self._travel
         numbers = np.unique(BoxTree(lows, highs).overlaps(*boxes)[0]).tolist()
         rows = [self._rows_of(number, lows, highs) for number in numbers]
@@ -108,7 +115,7 @@ class Scenery:
         return self._last[1]
 
     def travel_at(self, owners: Indices, points: Floats) -> Floats:
-        """Return how far some obstacles have carried points on them since the last moment."""
+        """Return how far points on some obstacles have moved since the previous frame."""
         found = np.zeros(points.shape)
         for number in np.unique(owners).tolist() if self.moves else ():
             _, before, after = self._poses[number]
@@ -132,22 +139,24 @@ class Scenery:
 
 
 def _identity(obstacle: Obstacle) -> tuple[str, int, bytes]:
+    """Return a key that is equal for one obstacle as several cables see it."""
     return obstacle.name, id(obstacle.surface), obstacle.matrix.tobytes()
 
 
-def _kind(obstacle: Obstacle) -> tuple[str, int]:
+def _tracking_key(obstacle: Obstacle) -> tuple[str, int]:
+    """Return the key by which an obstacle is matched with itself on the previous frame."""
     return obstacle.name, len(obstacle.surface.triangles)
 
 
 def _frames(corners: Floats) -> Floats:
-    """Three square unit vectors that turn with each triangle, as rows."""
+    """Return an orthonormal frame that turns with each triangle, as rows."""
     along = unit(corners[:, 1] - corners[:, 0])
     normals = unit(cross(along, corners[:, 2] - corners[:, 0]))
     return np.stack((along, cross(normals, along), normals), axis=1)
 
 
 def _travel(before: Obstacle, after: Obstacle) -> float:
-    """Return at least as much as any of its vertices moves."""
+    """Return the greatest distance that any vertex of an obstacle moves."""
     change, vertices = after.matrix - before.matrix, after.surface.vertices
     if not len(vertices) or (before.surface is after.surface and not change.any()):
         return 0

@@ -1,4 +1,4 @@
-"""The result of an elastic solve."""
+"""The result of an elastic solve, and the bends in which its spare length lies on the floor."""
 
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -12,11 +12,15 @@ from . import loose
 from .pieces import dot
 from .problem import FIRST, LAST, Cut, Problem
 
+# The points that are worked out at once, so that the work arrays stay in the processor's cache.
 BLOCK_POINTS = 50_000
+# The distances from a tight bend at which points are drawn, in its radius.
 _AROUND_BEND = np.array((0.35, 0.9, 2.2))
 
 
 class Equilibrium(NamedTuple):
+    """The solver's raw result, with a row for each span."""
+
     problem: Problem
     state: Floats
     axes: Floats
@@ -137,6 +141,7 @@ class Cables(Solution):
         return self._starts[:, None] + offsets[..., : self._starts.shape[1]]
 
     def _local(self, fractions: Floats) -> Floats:
+        """Return the points at some places, from each span's start and in its own frame."""
         fractions = np.broadcast_to(fractions, (len(self._starts), fractions.shape[1]))
         offsets = np.empty((*fractions.shape, 3))
         block = max(BLOCK_POINTS // max(fractions.shape[1], 1), 1)
@@ -155,7 +160,7 @@ class Cables(Solution):
             length = problem.natural[slack] * (last - first)
             shares = np.clip((fractions[slack] - first[:, None]) / (last - first)[:, None], 0, 1)
             advance = 1 - found.spare[rows][slack] / length
-            bends = loose.offsets(advance, found.seeds[rows][slack], shares)
+            bends = loose.meander(advance, found.seeds[rows][slack], shares)
             bends[..., 0] -= shares
             offsets[slack, :, :2] += bends * length[:, None, None]
         straight = found.straight[rows]
@@ -168,7 +173,7 @@ class Cables(Solution):
         return self._kept_places[segments]
 
     def _choose_places(self, segments: int) -> Floats:
-        """Even steps between knots: each weight, and a few around a bend that is too tight."""
+        """Return even places between fixed ones: each weight, and a few round a tight bend."""
         problem, (first, last) = self._problem, self._contact.T
         knots = [problem.places * (problem.forces != 0)]
         radius = np.hypot(*self._found.state[:, :2].T) / np.linalg.norm(problem.load, axis=1)

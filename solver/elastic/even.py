@@ -13,6 +13,7 @@ from ..roots import bracketed_root
 from ..solution import unit
 from .pieces import dot
 
+# The run of a plumb span, in natural lengths. The usual formulas then fold it.
 LEAST_RUN = 1e-40
 _LOG_ANGLES = -150.0, 5.3
 
@@ -31,7 +32,10 @@ def start_tension(chord: Floats, load: Floats, natural: Floats, compliance: Floa
 
 
 def _half_angle(h: Floats, v: Floats, beta: Floats) -> Floats:
-    """The equation's terms are sorted into those that grow and those that shrink, all positive."""
+    """Solve the module's equation for A.
+
+    Its terms are sorted into those that grow and those that shrink, so that nothing cancels.
+    """
     chord = np.hypot(h, v)
     excess = (chord - 1) * (chord + 1)
     columns = np.stack((h * h, v * v, beta, np.maximum(excess, 0), np.maximum(-excess, 0)))

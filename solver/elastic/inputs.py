@@ -12,6 +12,8 @@ from ..solution import unit
 
 
 class Inputs(NamedTuple):
+    """A caller's arguments, broadcast and flattened to a row for each span."""
+
     shape: tuple[int, ...]
     axes: int
     vectors: dict[str, Floats]
@@ -59,7 +61,10 @@ def read(vectors: Mapping[str, ArrayLike | None], numbers: Mapping[str, ArrayLik
 def validate(
     numbers: dict[str, Floats], ranges: Mapping[str, tuple[float, float]]
 ) -> tuple[Statuses, dict[int, str]]:
-    """Replace values outside their ranges by harmless ones. The first of each kind gets a cause."""
+    """Return a status for each span, and messages by row for values out of range.
+
+    Such values are replaced by 1 in place. Only the first of each input gets a message.
+    """
     status, causes = np.zeros(len(numbers["weight"]), np.uint8), {}
     for name, values in numbers.items():
         low, high = ranges.get(name.split()[-1], (-LARGEST, LARGEST))

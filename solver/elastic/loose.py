@@ -9,13 +9,18 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..roots import bracketed_root
 
+# The bends in which a span's spare length lies.
 BENDS = 5
 _FULL_SWING = 2.4049  # Just past J₀'s first zero.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
 
 
-def offsets(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
-    """Return (spans, count, 2) along and across, for a length of 1 that advances by `advance`."""
+def meander(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
+    """Return (spans, count, 2) points on a meander of length 1 whose ends are `advance` apart.
+
+    Each bend's heading swings like a cosine. It advances by J₀(swing) of its length and returns to
+    the axis, so any seeded lengths of bend give the right length and the right end.
+    """
     ones = np.ones(len(advance))
 
     def too_curly(swing: Floats, rows: Indices) -> Floats:
@@ -35,6 +40,7 @@ def offsets(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
 
 
 def _along_bend(swing: Floats, share: Floats) -> Floats:
+    """Integrate the heading over a fraction of one bend of length 1, by Gauss's rule."""
     heading = swing[..., None] * np.cos(np.pi * share[..., None] * (_NODES + 1) / 2)
     steps = np.stack((np.cos(heading) @ _WEIGHTS, np.sin(heading) @ _WEIGHTS), axis=-1)
     return steps * share[..., None] / 2

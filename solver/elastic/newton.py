@@ -5,7 +5,11 @@ import numpy as np
 from ..arrays import Flags, Floats
 from .problem import AFTER, BEFORE, FIRST, LAST, Problem
 
-MAX_STEPS, MAX_HALVINGS = 60, 25
+# The Newton steps after which the caller falls back on `planar.py`, or gives up.
+MAX_STEPS = 60
+# The limit on halvings in the line search.
+MAX_HALVINGS = 25
+# The residual at which to stop, as a fraction of the span's size. That is about rounding.
 CLOSE = 1e-14
 # How the tension before, on and after the floor changes with the state.
 _EFFECT = np.zeros((3, 3, 4))
@@ -14,7 +18,7 @@ _EFFECT[BEFORE, 2, FIRST] = _EFFECT[AFTER, 2, LAST] = -1
 
 
 def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Flags]:
-    """Return the better states, and which of them close."""
+    """Improve states by Newton's method. Return them, and which end on their anchors."""
     state, rows, is_done = state.copy(), np.arange(len(state)), np.zeros(len(state), bool)
     for _ in range(MAX_STEPS):
         now = state[rows]

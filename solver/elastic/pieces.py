@@ -12,6 +12,8 @@ _TINY = 1e-200
 
 
 class Pieces:
+    """The closed-form integrals along pieces of cable, each under an even load."""
+
     def __init__(self, tension: Floats, load: Floats, size: Floats | float) -> None:
         self.tension, self.load, self.size = tension, load, np.asarray(size, float)
         strength = np.sqrt(dot(load, load))

@@ -1,4 +1,4 @@
-"""Spans with no side load, by roots within roots. It is slower than Newton's method, but sure.
+"""Solves spans with no side load by nested root finding: slower than Newton's method, but sure.
 
 At a given horizontal tension one root gives the rise, and the run then grows with that tension.
 """
@@ -12,8 +12,10 @@ from ..roots import bracketed_root
 from . import newton
 from .problem import BEFORE, FIRST, LAST, Problem, X
 
-# Horizontal tensions, as the log of a multiple of the span's weight.
-SLACKEST, TAUTEST = -90.0, 70.0
+# The least horizontal tension that is tried, as the log of a multiple of the span's weight.
+SLACKEST = -90.0
+# The greatest, in the same unit.
+TAUTEST = 70.0
 _TOLERANCE = 1e-15
 
 
@@ -23,7 +25,7 @@ def hang_free(problem: Problem) -> Floats:
 
 
 def lay_on_floor(problem: Problem, free: Floats) -> Floats:
-    """Return the states on the floor, which takes tension off those of the `free` state."""
+    """Return the states of spans that lie on the floor. The `free` states bound their tension."""
     most = np.log(np.maximum(free[:, X] / _scale(problem), 1e-30)) + 0.1
     if not problem.forces.any():
         return _by_run(problem, _lying_state, most)
@@ -46,7 +48,10 @@ def _scale(problem: Problem) -> Floats:
 def _by_run(
     problem: Problem, state_at: Callable[[Problem, Floats], Floats], most: Floats
 ) -> Floats:
-    """A span that reaches its end with next to no tension is plumb, or has slack on the floor."""
+    """Return the states whose horizontal tension gives each span its run.
+
+    A span that reaches its end with next to no tension is plumb, or has slack on the floor.
+    """
     scale = _scale(problem)
     state = state_at(problem, scale * np.exp(SLACKEST))
     taut = np.flatnonzero(problem.residual(state)[:, 0] < -1e-15 * problem.natural)
@@ -89,7 +94,7 @@ def _lying_state(problem: Problem, pull: Floats) -> Floats:
 
 
 def _hanging_weight(problem: Problem, pull: Floats) -> Floats:
-    """What hangs between the start and the floor."""
+    """Return the weight that hangs between the start and the floor."""
     if not problem.forces.any():
         b, c = problem.natural + problem.compliance * pull, problem.load[:, 2] * problem.height
         # The tension at the top, less H.

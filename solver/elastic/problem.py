@@ -25,6 +25,8 @@ class Cut(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """Elastic spans and their loads, with a row for each."""
+
     chord: Floats
     natural: Floats
     """The length under no tension."""
@@ -33,10 +35,10 @@ class Problem(NamedTuple):
     load: Floats
     """(spans, 3): what the tension gains from the even load, over the whole span."""
     places: Floats
-    """(spans, weights), in order."""
+    """(spans, weights): the places of the point loads, in order."""
     forces: Floats
     height: Floats
-    """Of the start above the floor."""
+    """The height of the start above the floor."""
 
     def take(self, rows: slice | Indices | Flags) -> "Problem":
         """Return the problem of some spans."""

@@ -13,9 +13,9 @@ from .cables import Cables, Equilibrium
 from .pieces import dot
 from .problem import FIRST, LAST, LYING, Problem, X, state_of
 
-# A result that ends further than this share of its size from its anchor is no result.
+# A span that ends further than this fraction of its size from its anchor is unsolved.
 MAX_RESIDUAL = 1e-6
-# A cable lighter than this share of its weights is as heavy as that, or rounding would shape it.
+# The least weight of a cable, as a fraction of its loads. With less, rounding would shape it.
 LIGHTEST = 1e-9
 # How much of a free end's length on the floor lies out straight.
 LAID_OUT = 0.75
@@ -115,7 +115,7 @@ def _dangling_state(problem: Problem) -> Floats:
 
 
 def _let_go(problem: Problem, is_free: Flags) -> Flags:
-    """Change the chords of free ends to where they come to rest. Return those off the floor."""
+    """Set the chords of free ends to where they come to rest. Mark those that hang in the air."""
     dangling = is_free.copy()
     if is_free.any():
         part = problem.take(is_free)
@@ -169,6 +169,7 @@ def _lowest(problem: Problem, state: Floats) -> Floats:
 
 
 def _lay(problem: Problem, free: Floats, is_planar: Flags) -> tuple[Floats, Floats]:
+    """Return the states of spans that reach the floor, and their spare lengths on it."""
     calm = problem._replace(load=problem.load * (0, 0, 1))
     upper = free.copy()
     upper[:, X] = np.hypot(*free[:, :2].T) + np.hypot(*problem.load[:, :2].T)

@@ -1,1 +1,5 @@
-"""The general solver: contact and time, for any strands. Each feature is a term in `system.py`."""
+"""The general solver: rest and motion of any strands, with contact and friction.
+
+Each time step minimises a sum of energy terms by Newton's method. Start reading at `terms.py` and
+`system.py`. docs/numerics.md has the method.
+"""

@@ -1,6 +1,7 @@
-"""Keeps what weights carry out of obstacles, so that a load lands and its rope goes slack.
+"""Contact between obstacles and the objects that weights carry.
 
-A load is an upright box at a node. It feels for faces along rays from there to points on the box.
+A load is an upright box at a node. Rays from the node to points on the box find the faces near it.
+So a load can land, and its rope then goes slack.
 """
 
 from itertools import product
@@ -14,26 +15,26 @@ from .skyline import Entries
 from .strands import Strands
 from .terms import EYE, Equations, Step, Term, outer
 
-# Of the box's size: how far its weight presses it into a face, if one point bears it all.
-GIVE = 2e-4
-# And the deepest that anything does.
-DEEPEST = 2e-3
-# Of their lengths: how far the rays go on beyond the box, so that a face is known before it bears.
-AHEAD = 0.25
+# The penetration, in box sizes, when one point bears the whole weight. It sets the penalty.
+PENETRATION = 2e-4
+# The greatest penetration, in box sizes. Beyond it the penalty is raised.
+MAX_PENETRATION = 2e-3
+# How far the rays go beyond the box, in ray lengths, so that a face is found before it touches.
+LOOK_AHEAD = 0.25
 # The corners, and the middles of the edges and faces, as shares of the box.
 _PROBES = np.array([each for each in product((0, 0.5, 1), repeat=3) if each != (0.5,) * 3])
 
 
 class Bodies(Term):
-    """A penalty on each point, and Coulomb's friction on the whole box."""
+    """A contact penalty on each probe point of a box, and Coulomb friction on the whole box."""
 
     def __init__(self, strands: Strands) -> None:
         self.loads = np.flatnonzero(strands.bodies[:, :2].any(axis=(1, 2)))
-        """The numbers of the weights that carry something."""
+        """The indices of the weights that carry an object."""
         self._sticking = np.zeros((len(self.loads), 3))
-        """The friction that held each after the last step."""
+        """The friction force on each load after the last step."""
         self.room = np.ones(len(self.loads))
-        """From 0 to 1, how far each is from touching something."""
+        """Each load's clearance, from 0 when it touches to 1 when nothing is near."""
 
     def begin(self, step: Step) -> None:
         strands, rows = step.strands, step.strands.loads[self.loads, 0].astype(int)
@@ -42,21 +43,21 @@ class Bodies(Term):
         axes = np.stack((cross(side, up), side, up), axis=1)
         self._probes = (low[:, None] + _PROBES * (high - low)[:, None]) @ axes
         self._sizes = norm(self._probes).max(axis=1)
-        self._springs = (step.hung + step.weights)[self._nodes] / (GIVE * self._sizes)
+        self._springs = (step.hung + step.weights)[self._nodes] / (PENETRATION * self._sizes)
         self._friction = strands.friction[rows]
-        self._feel(step.start)
+        self._cast_rays(step.start)
 
     def energy(self, state: Floats) -> float:
-        slips = norm(self._if_stuck(state))
+        slips = norm(self._trial_forces(state))
         held = np.minimum(slips, self._limits)
         pressed = np.square(np.minimum(self._gaps(state), 0)).sum(axis=1)
         return float(self._springs @ pressed / 2 + (held / self._springs) @ (slips - held / 2))
 
     def linearise(self, state: Floats, equations: Equations) -> None:
-        self._feel(state)
-        gaps, stuck = self._gaps(state), self._if_stuck(state)
+        self._cast_rays(state)
+        gaps, stuck = self._gaps(state), self._trial_forces(state)
         # One that is just clear counts too, or a load at rest would fall in every other solve.
-        springs = self._springs[:, None] * (gaps < GIVE * self._sizes[:, None])
+        springs = self._springs[:, None] * (gaps < PENETRATION * self._sizes[:, None])
         shares = np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
         pushes = ((springs * np.minimum(gaps, 0))[..., None] * self._normals).sum(axis=1)
         np.add.at(equations.gradient, self._nodes, pushes + shares * stuck)
@@ -65,15 +66,15 @@ class Bodies(Term):
         equations.blocks.append(Entries(self._nodes, self._nodes, blocks))
 
     def stiffen(self, state: Floats) -> bool:
-        depths = -self._gaps(state).min(axis=1) / (DEEPEST * self._sizes)
+        depths = -self._gaps(state).min(axis=1) / (MAX_PENETRATION * self._sizes)
         self._springs = self._springs * np.where(depths > 1, 2 * depths, 1)
         return bool((depths > 1).any())
 
     def end(self, state: Floats) -> None:
-        self._feel(state)
-        stuck = self._if_stuck(state)
+        self._cast_rays(state)
+        stuck = self._trial_forces(state)
         self._sticking = stuck * np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
-        self.room = (self._gaps(state).min(axis=1) / (AHEAD / 2 * self._sizes)).clip(0, 1)
+        self.room = (self._gaps(state).min(axis=1) / (LOOK_AHEAD / 2 * self._sizes)).clip(0, 1)
 
     def landed(self, velocity: Floats) -> tuple[Indices, Floats]:
         """Return the nodes of the loads that have landed, and their velocities with no bounce."""
@@ -82,13 +83,13 @@ class Bodies(Term):
         own = velocity[nodes] - (self._carried_to[rows] - step.start[nodes]) / step.seconds
         return nodes, velocity[nodes] - dot(own, normals)[:, None] * normals
 
-    def _feel(self, state: Floats) -> None:
-        """Find the plane of the first face along each ray, and the force that those press with."""
-        scenery, (start, end) = self._step.scenery, self._step.shares
+    def _cast_rays(self, state: Floats) -> None:
+        """Cast the rays, and update the contact planes, the normal force and the friction limit."""
+        scenery, (start, end) = self._step.scenery, self._step.interval
         assert scenery
         hooks = state[self._nodes].repeat(len(_PROBES), axis=0)
         probes = self._probes.reshape(-1, 3)
-        tips = hooks + (1 + AHEAD) * probes
+        tips = hooks + (1 + LOOK_AHEAD) * probes
         faces = scenery.obstacles.faces_in(*around(hooks, tips))
         hits = faces.hits(hooks, tips)
         order = np.argsort(-hits.shares)  # The nearest comes last, and wins.
@@ -113,8 +114,10 @@ class Bodies(Term):
         self._carried_to = self._step.start[self._nodes] + (end - start) * drift
 
     def _gaps(self, state: Floats) -> Floats:
+        """Return each probe point's signed distance from its contact plane."""
         return dot(self._normals, state[self._nodes, None]) - self._levels
 
-    def _if_stuck(self, state: Floats) -> Floats:
+    def _trial_forces(self, state: Floats) -> Floats:
+        """Return the friction force that each load would have if it did not slip."""
         force = self._sticking + self._springs[:, None] * (state[self._nodes] - self._carried_to)
         return force - dot(force, self._normal)[:, None] * self._normal

@@ -1,4 +1,4 @@
-"""Holds back the few nodes that cut a move short, so that all the others can make theirs."""
+"""Damps the few nodes that cut a Newton move short, so that the others can make theirs in full."""
 
 import numpy as np
 
@@ -6,21 +6,22 @@ from ..arrays import Floats
 from .skyline import Entries
 from .terms import Equations, Step, Term
 
-# A move is cut short if less than this share of it is made.
+# A move counts as cut short if the line search takes less than this fraction of it.
 CUT = 0.6
-# In radii: no node is held to less than this.
+# The least trust radius of a node, in cable radii, so that none is frozen.
 LEAST_MOVE = 0.3
-# The most that a brake is multiplied by after a move that was cut, and what is left of the others.
+# The greatest factor on the damping of a node that went beyond its trust radius in a cut move.
 TIGHTENING = 10
+# The factor on the damping of the other nodes after such a move.
 LOOSENING = 0.5
-# What is left of each after a whole move.
+# The factor on all damping after a move that was not cut short.
 RELEASE = 0.25
-# Of a node's weight: a brake that took less has not changed the move.
+# In node weights: a smaller damping force has not changed the move.
 IDLE = 0.05
 
 
 class Brakes(Term):
-    """Levenberg and Marquardt's damping, node by node. It adds to the Hessian alone."""
+    """Levenberg–Marquardt damping, node by node. It adds to the Hessian alone."""
 
     def begin(self, step: Step) -> None:
         self._step, self._springs = step, np.zeros(step.network.count)
@@ -33,7 +34,10 @@ class Brakes(Term):
         equations.springs.append(Entries(nodes, nodes, self._springs[nodes]))
 
     def adapt(self, wanted: Floats, made: float) -> bool:
-        """Take how far each node was to go, and the furthest went. Say if any was held back."""
+        """Update the damping after a line search, and return whether it held any node back.
+
+        `wanted` is the length of each node's Newton move, and `made` that of the longest move made.
+        """
         step, springs = self._step, self._springs
         if made >= CUT * wanted.max():
             self._springs = RELEASE * springs

@@ -1,4 +1,4 @@
-"""The result for draped spans."""
+"""The solution type for draped spans, and how a solved strand is drawn."""
 
 from functools import cached_property
 from typing import Self
@@ -21,9 +21,10 @@ def with_tensions(line: Line) -> Floats:
 
 
 def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
-    """Return (segments + 1, 4) for a strand from anchor to anchor: its points, and the tensions.
+    """Return (segments + 1, 4): the points and tensions of a strand from anchor to anchor.
 
-    Two of the segments are for the leads to its exits. Without one, the next segment is split.
+    Two of the segments are for the leads from its anchors to its exits. At an end with no lead, the
+    next segment is split instead.
     """
     found = with_tensions(lie.line)
     if len(found) + 1 <= segments:
@@ -37,7 +38,10 @@ def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
 
 
 def gaps_in(points: Floats) -> Flags:
-    """Return which segments of (..., points, 3) lines span a break: those before a double point."""
+    """Mark the segments of (..., points, 3) lines that span a break.
+
+    A break is stored as a double point, and the gap is the segment before that.
+    """
     is_double = (points[..., 1:, :] == points[..., :-1, :]).all(axis=-1)
     found = np.zeros(is_double.shape, bool)
     found[..., :-1] = is_double[..., 1:] > is_double[..., :-1]
@@ -45,7 +49,7 @@ def gaps_in(points: Floats) -> Flags:
 
 
 class Drapes(Solution):
-    """Lines of straight segments."""
+    """Solved spans that are polylines, as the general solver gives them."""
 
     def __init__(
         self,
@@ -54,9 +58,9 @@ class Drapes(Solution):
         down: Floats,
         is_broken: bool = False,
     ) -> None:
-        """`points` are (spans, nodes, 3), and `tensions` (spans, nodes).
+        """Take (spans, nodes, 3) points and (spans, nodes) tensions.
 
-        If it `is_broken`, its gaps have no length.
+        With `is_broken`, the gaps at breaks do not count towards the length.
         """
         super().__init__(
             points[:, 0], points[:, -1], np.zeros(len(points), np.uint8), (len(points),)

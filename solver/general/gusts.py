@@ -1,4 +1,4 @@
-"""Gusts, which drift over the scene with the wind."""
+"""Air drag from gusts, which drift over the scene with the wind."""
 
 import numpy as np
 
@@ -7,25 +7,27 @@ from ..lines import cross, dot, norm
 from ..solution import unit
 from .terms import NodeSprings, Step
 
-# The waves that add up to them: in hertz, with no common period, and their shares and phases.
+# The frequencies of the waves that add up to the gusts, in hertz. They have no common period.
 _RATES = np.array((0.113, 0.271, 0.587, 1.193))
+# Their amplitudes, which sum to 1.
 _SHARES = np.array((0.42, 0.28, 0.19, 0.11))
+# Their phases in radians: along the wind, to the side and upward.
 _PHASES = np.array(((-0.6, 2.1, 4.4, 0.9), (1.3, 5.2, 0.2, 3.6), (4.0, 0.7, 2.9, 5.5)))
 # How each wave's front slants across the wind.
 _SLANTS = np.array((0.4, -0.7, 0.9, -0.5))
-# The eddies to the side and upward, as a share of the gusts.
+# The speed of the eddies to the side and upward, as a fraction of the gusts' speed.
 EDDIES = 0.25
-# They rise within so many seconds, since the strands start at rest.
+# The seconds over which the gusts fade in, since the strands start at rest.
 RISE = 1.0
-# In seconds of free fall: the speed at which they drift. That is 8 m/s, a fresh breeze.
+# The speed at which gusts drift, in seconds of free fall. That is 8 m/s, a fresh breeze.
 DRIFT = 0.8
 
 
 class Gusts(NodeSprings):
-    """The air's drag square to each segment, less that of the steady wind on a still one."""
+    """Drag perpendicular to each segment, less the steady wind's part, which `Inertia` adds."""
 
     def __init__(self, gravity: float, period: float) -> None:
-        """They repeat after a `period` in seconds, unless that is 0."""
+        """Choose the frequencies, so that gusts repeat after `period` seconds unless that is 0."""
         self._drift = DRIFT * gravity
         self._rates = np.maximum((_RATES * period).round(), 1) / period if period else _RATES
 
@@ -34,7 +36,7 @@ class Gusts(NodeSprings):
         middles, velocity = (
             each[network.segments].mean(axis=1) for each in (step.base, step.velocity)
         )
-        heading, tangents = strands.heading[rows], unit(network.ways(step.start))
+        heading, tangents = strands.heading[rows], unit(network.segment_vectors(step.start))
         steady = strands.wind[rows, None] * heading
 
         def square(vectors: Floats) -> Floats:
@@ -46,9 +48,10 @@ class Gusts(NodeSprings):
         resistance = drag * norm(relative)
         push = resistance[:, None] * (relative + velocity) - (drag * norm(steady))[:, None] * steady
         self.base, self.forces = step.base, network.spread(push / 2, 1)
-        self.springs = network.at_nodes(resistance) / step.reach
+        self.springs = network.at_nodes(resistance) / step.effective_step
 
     def _at(self, points: Floats, heading: Floats, up: Floats, time: float) -> Floats:
+        """Return the gusts' velocity at some points, as a fraction of their greatest speed."""
         side = cross(up, heading)
         delays = (
             dot(points, heading)[:, None] + dot(points, side)[:, None] * _SLANTS

@@ -1,4 +1,4 @@
-"""Weight, steady wind, inertia and damping."""
+"""The forces on each node alone: weight, steady wind, inertia and damping."""
 
 import numpy as np
 
@@ -7,16 +7,20 @@ from .network import Network
 from .strands import Strands
 from .terms import NodeSprings, Step
 
-# Of the weight: a crooked load, without which a straight strand could never buckle.
-CROOKED = 1e-4
-# Of all its tension, for a plumb one with a load that may land, which must buckle within one step.
-CROOKED_HOIST = 0.03
-# But of its own weight no more than this, so that friction holds it once it lies.
-MOST_CROOKED = 0.5
+# An uneven side load, as a fraction of the weight. Without it a straight strand cannot buckle.
+IMPERFECTION = 1e-4
+# The same for a vertical strand whose load may land, as a fraction of its whole tension. That one
+# must buckle within one step.
+HOIST_IMPERFECTION = 0.03
+# The limit of that, as a fraction of the strand's own weight, so that friction can hold it.
+MAX_IMPERFECTION = 0.5
 
 
 class Inertia(NodeSprings):
-    """Damping acts on the motion relative to the anchors, so a cable on a train hangs still."""
+    """The inertial term of implicit time stepping, with damping and the constant loads.
+
+    Damping acts on the motion relative to the anchors, so a cable on a train hangs still.
+    """
 
     def __init__(self, network: Network, strands: Strands, gravity: float) -> None:
         self._gravity = gravity
@@ -24,20 +28,26 @@ class Inertia(NodeSprings):
         is_hoist = np.zeros(len(strands.length), bool)
         is_hoist[strands.loads[strands.bodies.any(axis=(1, 2)), 0].astype(int)] = True
         is_hoist &= ~network.ties.is_held.all(axis=1)
-        shares = CROOKED_HOIST * (0.1 + strands.hung() / strands.weight / strands.length)
-        shares = np.where(is_hoist, np.minimum(shares, MOST_CROOKED), CROOKED)
-        self._crooks = (shares[network.rows] * waves)[:, None] * ODD_WAY
+        shares = HOIST_IMPERFECTION * (0.1 + strands.hung() / strands.weight / strands.length)
+        shares = np.where(is_hoist, np.minimum(shares, MAX_IMPERFECTION), IMPERFECTION)
+        self._imperfections = (shares[network.rows] * waves)[:, None] * ODD_WAY
         self._rows = network.most_at_nodes(network.rows.astype(float)).astype(int)
 
     def begin(self, step: Step) -> None:
         network, strands, rows = step.network, step.strands, self._rows
-        crooks = (step.lengths * strands.weight[network.rows] / 2)[:, None] * self._crooks
+        imperfections = (step.lengths * strands.weight[network.rows] / 2)[
+            :, None
+        ] * self._imperfections
         wind = (step.lengths / 2)[:, None] * strands.side_load[network.rows]
         weights = (step.weights + step.hung)[:, None]
         masses, inertia, resistance = weights / self._gravity, 1.0, 0.0
         if not step.is_resting:
             inertia, resistance = strands.inertia[rows, None], 2 * strands.damping[rows, None]
         self.base = step.base
-        self.springs = (masses * (inertia / step.reach + resistance))[:, 0] / step.reach
-        self.forces = network.spread(wind + crooks, 1) - weights * strands.up[rows]
-        self.forces += masses * (inertia * step.velocity / step.reach + resistance * step.carried)
+        self.springs = (masses * (inertia / step.effective_step + resistance))[
+            :, 0
+        ] / step.effective_step
+        self.forces = network.spread(wind + imperfections, 1) - weights * strands.up[rows]
+        self.forces += masses * (
+            inertia * step.velocity / step.effective_step + resistance * step.anchor_velocity
+        )

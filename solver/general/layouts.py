@@ -1,4 +1,8 @@
-"""How a cable was left lying, relative to what holds it and to what it touches."""
+"""A cable's layout: how it was left lying, with its inputs and what lay beside it.
+
+While the gaps to its surroundings stay the same, a layout is still a rest and needs no solve.
+`carrying.py` moves one along with its anchors and supports.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,41 +20,42 @@ from ..starts.laying import CARRIED
 from ..starts.span import Lie
 from .resting import Rest
 
-# What is within so many radii of a cable's centre line, and so many of its segments, is beside it.
+# How far from the centre line surroundings are recorded, in radii.
 BESIDE_RADII = 2.5
+# What is added to that distance, in mean segment lengths, since segments cut corners.
 BESIDE_SEGMENTS = 0.1
-# Of that distance: a gap that has changed by less is the same.
+# As a fraction of that distance: a gap that has changed by less counts as unchanged.
 SAME_GAP = 0.005
-# Two settings that differ by less than this share are the same. A turned set rounds them anew.
+# The relative difference within which two settings are equal. Turning a set rounds them anew.
 SAME_SIZE = 1e-5
-# In radians: a cable that turns by more on one thing is wound round it.
+# In radians: a cable that turns by more than this on one obstacle is wound round it.
 WOUND = 1.5 * np.pi
-# In the cable's lengths: a level thing that is wider is the ground, which takes no cable along.
+# In cable lengths: a wider level obstacle is the ground, and does not carry the cable sideways.
 GROUND = 2
-# In its own move: how much of the cable on the ground is drawn after a thing that moves.
+# How much cable on the ground is dragged after a support that moves, in lengths of that move.
 DRAWN_AFTER = 4
 
 
 class Asked(NamedTuple):
-    """What is asked of strands. All but `frames` has a row for each."""
+    """The inputs that a layout was made for. All but `frames` has a row for each strand."""
 
     anchors: Floats
-    """(rows, 2, 3), of each strand's span."""
+    """(rows, 2, 3): the anchors of each strand's span."""
     ends: Floats
-    """The same, spread as a bundle's strands are."""
+    """(rows, 2, 3): each strand's own ends, which in a bundle are spread about the anchors."""
     vectors: Floats
-    """(rows, 3, 3): the two clamps, and the wind."""
+    """(rows, 3, 3): the directions of the two clamps, and the wind."""
     rules: Floats
-    """(rows, 2): what its route is multiplied by, and what is added to that."""
+    """(rows, 2): the scale and the offset that give a strand's length from its route's."""
     sizes: Floats
-    """Its radius, its weight and so on."""
+    """The scalar settings, such as radius and weight."""
     paths: Floats
-    """Distances within the line that it is laid along, which stay the same as that is turned."""
+    """Distances within a path that is laid by hand, which identify it however it is turned."""
     frames: Floats
     """(2, 4, 4): the matrices of the objects that hold its first and its last end."""
 
     def moved(self, motion: Floats) -> "Asked":
-        """Return the same for a set that was moved."""
+        """Return the inputs after a 4 × 4 motion of the whole set."""
         return self._replace(
             anchors=motions.moved(motion, self.anchors),
             ends=motions.moved(motion, self.ends),
@@ -59,7 +64,7 @@ class Asked(NamedTuple):
 
 
 class Support(NamedTuple):
-    """An obstacle beside a cable, as it then stood."""
+    """An obstacle beside a cable, as it stood when the layout was made."""
 
     name: str
     shape: str
@@ -67,80 +72,83 @@ class Support(NamedTuple):
     matrix: Floats
     middle: Floats
     is_level: bool
-    """The cable only lies on a level face of it."""
+    """Whether the cable touches only level faces of it."""
     is_wound: bool
+    """Whether the cable is wound round it."""
 
     def at(self, obstacle: Obstacle) -> "Support":
-        """Return it as an obstacle stands now."""
-        return Support(*_stance(obstacle), self.is_level, self.is_wound)
+        """Return this support with an obstacle's present name, mesh and pose."""
+        return Support(*_support_fields(obstacle), self.is_level, self.is_wound)
 
 
 class Contacts(NamedTuple):
-    """What is beside each segment. A layout is still a rest wherever these are the same."""
+    """The distances from each segment to its surroundings, and the obstacles among those."""
 
     reach: Floats
-    """How far was looked."""
+    """The search distance for each segment."""
     gaps: Floats
-    """(segments, 3): to level ground, to any other surface, and to other cables."""
+    """(segments, 3): the distance to level ground, to any other surface, and to other cables."""
     owners: Indices
-    """The number of its support, or -1."""
+    """The index of each segment's support, or -1."""
     supports: Sequence[Support]
 
 
 class Layout(NamedTuple):
+    """A cable's rest, with what is needed to tell whether it is still one."""
+
     key: str
-    """Differs whenever its points do."""
+    """A digest that changes whenever the points do."""
     rest: Rest
     names: tuple[str, ...]
-    """For each strand: its anchors, and its number in the bundle."""
+    """A name for each strand, made of its anchors and its number in the bundle."""
     asked: Asked
     setup: str
-    """A digest of the settings that no motion rounds, such as its segments."""
+    """A digest of the settings that must match exactly, such as the segment count."""
     contacts: Contacts | None = None
-    """A line that has yet to settle has none."""
+    """What lies beside it, or None if it has yet to settle."""
     touches: tuple[int, ...] = ()
-    """The places in the pile of the cables beside it."""
+    """The indices, within the pile, of the cables beside it."""
     is_shaped: bool = False
-    """The user has done more than drop it."""
+    """Whether the user has shaped it, and not just dropped it."""
     is_landing: bool = False
-    """It was just put there, and the cables beside it have yet to give way."""
+    """Whether it was just put there, so the cables beside it have yet to give way."""
     is_disturbed: bool = False
-    """It was derived from a layout that the scene no longer fits."""
+    """Whether it was derived from a layout that no longer fits the scene."""
 
     def is_as_long(self, asked: Asked) -> bool:
-        """Whether its strands are cut by the same rules."""
-        return _are_alike(self.asked.rules, asked.rules, _tolerance(asked))
+        """Return whether its strands get their lengths by the same rules."""
+        return are_alike(self.asked.rules, asked.rules, tolerance_of(asked))
 
     def has_settings(self, asked: Asked, setup: str) -> bool:
-        """Whether it was made with the same settings."""
+        """Return whether it was made with the same settings."""
         pairs = (self.asked.vectors, asked.vectors), (self.asked.sizes, asked.sizes)
         return (
             self.setup == setup
             and self.is_as_long(asked)
-            and _are_alike(*pairs[0], SAME_SIZE)
-            and _are_alike(*pairs[1], 0)
+            and are_alike(*pairs[0], SAME_SIZE)
+            and are_alike(*pairs[1], 0)
         )
 
 
 class Carried(NamedTuple):
-    """A layout, taken to where its anchors and its supports are now."""
+    """A layout, moved to where its anchors and its supports are now."""
 
     layout: Layout | None
-    """If it `is_whole`, in its new place."""
+    """The layout: in its new place if `is_whole`, and otherwise as it was."""
     lies: Sequence[Lie | None]
-    """For each of the present strands."""
+    """The start for each present strand, or None for a new strand."""
     is_whole: bool = False
-    """It has at most been moved as one, and turned about the vertical."""
+    """Whether it has only been shifted and turned about the vertical, as one piece."""
     is_pulled: bool = False
-    """An anchor or a support has moved, and the others have not."""
+    """Whether some anchors or supports have moved relative to the others."""
     supports: Floats = np.empty((0, 4, 4))
-    """The present matrices of those that are still there."""
+    """The present matrices of the supports that still exist."""
 
 
 def contacts_of(
     lies: Sequence[Lie], reach: Floats, up: Floats, obstacles: Obstacles, tubes: Tubes
 ) -> Contacts:
-    """Find what is within reach of each segment."""
+    """Measure the gaps from each segment to the obstacles and cables within `reach`."""
     starts, ends = segments_of(lies)
     gaps, members = gaps_to_obstacles(starts, ends, reach, up, obstacles)
     nearest, supports = np.where(members[:, 1] < 0, *members.T), []
@@ -151,14 +159,14 @@ def contacts_of(
         owners[nearest == member], sides = len(supports), np.flatnonzero(members[:, 1] == member)
         sides = sides[rows[sides] == rows[sides[:1]]]
         is_wound = len(sides) > 0 and norm(turns[sides[0] : sides[-1]].sum(axis=0)) > WOUND
-        stance = _stance(obstacles.members[member])
+        stance = _support_fields(obstacles.members[member])
         supports.append(Support(*stance, not len(sides), bool(is_wound)))
     gaps = np.column_stack((gaps, gaps_to_tubes(starts, ends, reach, tubes)))
     return Contacts(reach, gaps, owners, supports)
 
 
 def reach_of(lies: Sequence[Lie], radii: Floats) -> Floats:
-    """Return how far from each segment a thing is beside it."""
+    """Return the distance from each segment within which its surroundings are recorded."""
     starts, ends = segments_of(lies)
     own = np.repeat(radii, [len(lie.line.shares) for lie in lies])
     return BESIDE_RADII * own + BESIDE_SEGMENTS * norm(ends - starts).mean()
@@ -173,7 +181,7 @@ def segments_of(lies: Sequence[Lie]) -> tuple[Floats, Floats]:
 def changed_gaps(layout: Layout, gaps: Floats) -> Flags:
     """Return which gaps differ from a layout's own."""
     assert layout.contacts
-    allowed = SAME_GAP * layout.contacts.reach[:, None] + _tolerance(layout.asked)
+    allowed = SAME_GAP * layout.contacts.reach[:, None] + tolerance_of(layout.asked)
     return abs(gaps - layout.contacts.gaps) > allowed
 
 
@@ -191,7 +199,7 @@ def carried(
     own, old = list(rows), list(rows.values())
     is_held = is_held[own] | ~is_held[own].any()
     then, now = layout.asked.anchors[old][is_held], asked.anchors[own][is_held]
-    tolerance = _tolerance(asked) + _tolerance(layout.asked)
+    tolerance = tolerance_of(asked) + tolerance_of(layout.asked)
     length = max(length_of(lie.line.points) for lie in layout.rest.lies)
     frames = layout.asked.frames, asked.frames
     if is_dragged := (motion := motions.shared(then, now, *frames, up, tolerance)) is None:
@@ -200,7 +208,7 @@ def carried(
     assert motion is not None
 
     supports = layout.contacts.supports if layout.contacts else ()
-    found = [_found(each, motion, obstacles, tolerance) for each in supports]
+    found = [_find_support(each, motion, obstacles, tolerance) for each in supports]
     points = np.concatenate([lie.line.points for lie in layout.rest.lies])
     owners, shifts, is_pulled = _node_owners(layout), np.zeros(points.shape), is_dragged
     is_free, is_parted = owners < 0, False
@@ -208,7 +216,7 @@ def carried(
         nodes = owners == number
         given = points[nodes], motion, up, length, tolerance
         shift, has_moved = (
-            _shift(support, obstacle, *given) if obstacle and nodes.any() else (None, False)
+            _support_shift(support, obstacle, *given) if obstacle and nodes.any() else (None, False)
         )
         if shift is None or (far := norm(shift).max()) <= tolerance:
             is_free[nodes] = shift is None
@@ -236,25 +244,30 @@ def carried(
     edges = np.cumsum([0, *(len(lie.line.points) for lie in lies)]).tolist()
     for row, miss in zip(old, misses, strict=True) if shifts.any() else ():
         nodes = slice(edges[row], edges[row + 1])
-        lies[row] = _ridden(lies[row], shifts[nodes], miss, is_free[nodes], is_level[nodes], up)
+        lies[row] = _shifted_with_supports(
+            lies[row], shifts[nodes], miss, is_free[nodes], is_level[nodes], up
+        )
     present = [lies[rows[row]] if row in rows else None for row in range(len(names))]
     return Carried(layout, present, False, is_pulled, matrices)
 
 
 def _rows_of(layout: Layout, names: tuple[str, ...], asked: Asked) -> dict[int, int]:
-    """For each strand that was there before, and whose path is the same, the row that it had."""
-    known, tolerance = {name: row for row, name in enumerate(layout.names)}, _tolerance(asked)
+    """Map each strand that the layout has, with an unchanged path, to its row in the layout."""
+    known, tolerance = {name: row for row, name in enumerate(layout.names)}, tolerance_of(asked)
     rows = {row: known[name] for row, name in enumerate(names) if name in known}
     if not (asked.paths.size or layout.asked.paths.size):
         return rows
     paths = asked.paths, layout.asked.paths
-    return {a: b for a, b in rows.items() if _are_alike(paths[0][a], paths[1][b], 4 * tolerance)}
+    return {a: b for a, b in rows.items() if are_alike(paths[0][a], paths[1][b], 4 * tolerance)}
 
 
-def _found(
+def _find_support(
     support: Support, motion: Floats, obstacles: Obstacles, tolerance: float
 ) -> Obstacle | None:
-    """Find a support again. In a copy of a set, it is the one that came along."""
+    """Return the obstacle that a support now is, or None.
+
+    In a copy of a set, that is the obstacle with the same mesh that moved with the anchors.
+    """
     goal = motions.moved(motion, support.middle)
     alike = [
         (each.name != support.name, float(norm(each.middle - goal)), number)
@@ -269,7 +282,7 @@ def _found(
     return obstacles.members[best[2]] if best else None
 
 
-def _shift(
+def _support_shift(
     support: Support,
     obstacle: Obstacle,
     points: Floats,
@@ -278,7 +291,10 @@ def _shift(
     length: float,
     tolerance: float,
 ) -> tuple[Floats | None, bool]:
-    """Return how much further than the whole a support takes its points, and whether it moved."""
+    """Return the shifts that a support adds to `motion` at its points, and whether it moved.
+
+    The shifts are None if the support was deformed, so that the points are free of it.
+    """
     own = motions.between(support.matrix, obstacle.matrix)
     is_reshaped = obstacle.surface.digest != support.shape
     if is_reshaped and norm(obstacle.middle - support.middle) <= 10 * tolerance:
@@ -292,10 +308,13 @@ def _shift(
     return shift if is_kept else None, has_moved
 
 
-def _ridden(
+def _shifted_with_supports(
     lie: Lie, shifts: Floats, at_ends: Floats, is_free: Flags, is_level: Flags, up: Floats
 ) -> Lie:
-    """Shift a strand's supported nodes. Those in the air, and near by on the ground, go between."""
+    """Shift a strand's supported nodes, and interpolate the shift for the others.
+
+    Those are the nodes in the air, and those on the ground near a support that moved.
+    """
     points, is_moved = lie.line.points, shifts.any(axis=1)
     along = distances_along(points)
     nearest = abs(along[:, None] - along[is_moved]).min(axis=1, initial=np.inf)
@@ -315,7 +334,7 @@ def _ridden(
 
 
 def _node_owners(layout: Layout) -> Indices:
-    """Give each node the support of either of its segments. The ground comes last."""
+    """Return each node's support, or -1. Any other support wins over level ground."""
     counts = np.cumsum([len(lie.line.shares) for lie in layout.rest.lies])
     if not layout.contacts:
         return np.full(counts[-1] + len(counts), -1)
@@ -326,7 +345,7 @@ def _node_owners(layout: Layout) -> Indices:
 
 
 def _rebased(layout: Layout, motion: Floats, asked: Asked, found: list[Obstacle | None]) -> Layout:
-    """Return a layout whose lies were moved as one, as if it had been made there."""
+    """Update the inputs and supports of a layout that was moved as one piece."""
     if contacts := layout.contacts:
         supports = [
             each.at(now)
@@ -344,7 +363,7 @@ def _rebased(layout: Layout, motion: Floats, asked: Asked, found: list[Obstacle 
 
 
 def _to_ends(lie: Lie, misses: Floats) -> Lie:
-    """Make up for the rounding in a motion, so that the ends are just at their anchors."""
+    """Shear a strand so that its ends meet their anchors despite the rounding in a motion."""
     if not misses.any():
         return lie
     points = between(lie.line.points, *lie.line.points[[0, -1]] + misses)
@@ -357,13 +376,15 @@ def _to_ends(lie: Lie, misses: Floats) -> Lie:
     )
 
 
-def _stance(obstacle: Obstacle) -> tuple[str, str, Floats, Floats]:
+def _support_fields(obstacle: Obstacle) -> tuple[str, str, Floats, Floats]:
     return obstacle.name, obstacle.surface.digest, obstacle.matrix, obstacle.middle
 
 
-def _tolerance(asked: Asked) -> float:
+def tolerance_of(asked: Asked) -> float:
+    """Return how far the anchors may seem to move by float32 rounding alone."""
     return motions.rounding_of(asked.anchors)
 
 
-def _are_alike(first: Floats, second: Floats, tolerance: float) -> bool:
+def are_alike(first: Floats, second: Floats, tolerance: float) -> bool:
+    """Return whether two arrays have one shape, and are equal but for rounding."""
     return first.shape == second.shape and np.allclose(first, second, SAME_SIZE, tolerance)

@@ -7,17 +7,24 @@ from ..collision.boxes import BoxTree, around
 from ..lines import closest, norm
 from .network import Network
 
-# In contact distances: an end that starts nearer than this to another end meets it.
+# In contact distances: a tied end that starts this near another end may overlap it.
 AT_END = 1.05
-# Likewise to another segment. A segment that merely leans on an end is not this near.
+# The same for an inner segment. One that merely leans on an end is not this near.
 AT_SEGMENT = 0.9
-# In contact distances: how far from there the two may pass into each other, to have room to part.
+# In contact distances: how far from such a place the two may overlap, to have room to part.
 MEETING = 3
 
 
 def meetings_of(network: Network, state: Floats, lengths: Floats, radii: Floats) -> Indices:
-    """Return the sorted keys of the pairs of segments that do not collide."""
-    tips, starts, ways = state[network.end_nodes], state[network.first], network.ways(state)
+    """Return the sorted keys of the pairs of segments that are exempt from collision.
+
+    Strands must overlap where they are tied together or held at one place.
+    """
+    tips, starts, ways = (
+        state[network.end_nodes],
+        state[network.first],
+        network.segment_vectors(state),
+    )
     reach = 2 * MEETING * radii.max()
     tree = BoxTree(*around(starts, starts + ways, reach))
     ends, segments = tree.overlaps(tips, tips)

@@ -1,4 +1,4 @@
-"""Strands as numbered nodes and segments."""
+"""The discretisation: strands as numbered nodes and segments."""
 
 from collections.abc import Sequence
 
@@ -8,24 +8,24 @@ from ..arrays import Floats, Indices, summed
 from ..errors import CatenaryError
 from .strands import Line, Strands, Ties
 
-# Of the segments times the places where a cable slides, since each such place moves all of them.
+# The limit on segments × sliding places. The feed matrix is dense, so this bounds its memory.
 MOST_SLIDING = 2_000_000
 
 
 class Network:
-    """What stays the same from step to step.
+    """The numbering of nodes and segments, which stays the same from step to step.
 
-    A state is an array of (nodes + feeds + 1, 3). After the nodes comes a row for each place where
-    the cable slides, whose first number is the length fed through it. The last row's first number
-    is how much of their way in this step the obstacles have come.
+    A state is an array of (nodes + feeds + 1, 3). After the nodes comes a row for each eyelet,
+    where the cable slides. Its first number is the feed: the length that has passed through. The
+    last row's first number is the fraction of this step's motion that the obstacles have made.
     """
 
     def __init__(self, lines: Sequence[Line], ties: Ties, loads: Floats) -> None:
         counts = np.array([len(line.shares) for line in lines])
         self.ties, self.firsts = ties, np.append(0, counts.cumsum())
-        """Each row's first segment, and the count of all."""
+        """Each strand's first segment, and then the count of all segments."""
         self.rows = np.arange(len(lines)).repeat(counts)
-        """Of each segment."""
+        """The strand that each segment is part of."""
         self.shares = np.concatenate([line.shares for line in lines])
         sums = np.append(0, self.shares.cumsum())
         self.places = np.column_stack((sums[:-1], sums[1:])) - sums[self.firsts[self.rows], None]
@@ -46,7 +46,7 @@ class Network:
 
         self._rolling = np.rint(self._positions(loads[ties.rolls])).astype(int)
         self.eyelets, self.feeding = self._feeding(loads[ties.rolls, 0].astype(int))
-        """The nodes where it slides, and (segments, feeds) the length that each gains by a feed."""
+        """The nodes where the cable slides, and (segments, feeds): the length gained per feed."""
 
     def state_of(self, lines: Sequence[Line]) -> Floats:
         """Return the state in which the strands lie along some lines."""
@@ -69,16 +69,16 @@ class Network:
         """Return the length that each segment has gained by sliding."""
         return self.feeding @ state[self.count : -1, 0] if len(self.eyelets) else 0
 
-    def ways(self, state: Floats) -> Floats:
+    def segment_vectors(self, state: Floats) -> Floats:
         """Return each segment as a vector."""
         return state.take(self.second, 0) - state.take(self.first, 0)
 
     def at_nodes(self, values: Floats) -> Floats:
-        """Give half of each segment's number to each of its nodes."""
+        """Sum half of each segment's value at each of its nodes."""
         return summed(self.segments.reshape(-1), (values / 2).repeat(2), self.count)
 
     def most_at_nodes(self, values: Floats) -> Floats:
-        """Give each node the greatest of its segments' numbers."""
+        """Return, for each node, the greatest value of its segments."""
         found = np.full(self.count, -np.inf)
         np.maximum.at(found, self.segments, values[:, None])
         return found
@@ -90,7 +90,7 @@ class Network:
         return (second + first_sign * first).reshape(-1, 3)
 
     def hung(self, loads: Floats) -> Floats:
-        """Return the force that hangs at each node. One between two nodes is shared."""
+        """Return the point load at each node. A load between two nodes is shared by them."""
         positions = self._positions(loads)
         positions[self.ties.rolls] = self._rolling
         before = np.minimum(positions.astype(int), len(self._chain) - 2)
@@ -105,7 +105,7 @@ class Network:
         return self._chain[positions]
 
     def rolled(self, loads: Floats, lengths: Floats) -> Floats:
-        """Return the places of the loads, where those that roll have got to."""
+        """Return each load's place along its strand, after those that roll have done so."""
         places, rows = loads[:, 1].copy(), loads[self.ties.rolls, 0].astype(int)
         sums = np.append(0, lengths.cumsum())
         start, end = sums[self.firsts[rows]], sums[self.firsts[rows + 1]]
@@ -113,7 +113,7 @@ class Network:
         return places
 
     def _positions(self, loads: Floats) -> Floats:
-        """Count the points of all strands up to each load."""
+        """Return each load's position as a fractional index into the points of all strands."""
         rows = loads[:, 0].astype(int)
         segments = np.searchsorted(2 * self.rows + self.places[:, 0], 2 * rows + loads[:, 1] + 1e-9)
         segments = np.maximum(segments - 1, self.firsts[rows])
@@ -121,14 +121,18 @@ class Network:
         return segments + rows + within.clip(0, 1)
 
     def _feeding(self, rolling_rows: Indices) -> tuple[Indices, Floats]:
-        """A feed takes length from the stretch on one side of an eyelet, and gives it the other."""
+        """Return the eyelets' nodes, and the matrix from feeds to changes of segment length.
+
+        A feed takes length evenly from the part on one side of an eyelet, and gives it to the
+        other.
+        """
         after = self._rolling - rolling_rows
         after = np.unique(after[~np.isin(after, self.firsts)])
         sides = np.vstack((self.end_segments[self.ties.slides], after[:, None] + (-1, 0)))
         if len(sides) * len(self.rows) > MOST_SLIDING:
             raise CatenaryError(
                 f"It slides in {len(sides):,} places, and with so many Segments the limit is "
-                f"{MOST_SLIDING // len(self.rows):,}"
+                f"{MOST_SLIDING // len(self.rows):,}. Use fewer Segments"
             )
         parts = np.isin(np.arange(len(self.rows)), np.append(self.firsts, after)).cumsum() - 1
         within = self.shares / summed(parts, self.shares)[parts]

@@ -1,7 +1,7 @@
-"""The contact pairs that a move could bring together, and their geometry.
+"""Contact pairs: the broad phase, their gaps and normals, and continuous collision detection.
 
 A pair is a node and a face, or a segment and another one, which may be an obstacle's sharp edge.
-Either has four points, whose weighted sum is the way between its two nearest places.
+Either has four points, whose weighted sum is the vector between its two closest points.
 """
 
 from typing import NamedTuple
@@ -10,60 +10,63 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from ..collision.boxes import BoxTree, around
-from ..collision.patch import OVERLAP, planes_of
+from ..collision.patch import in_triangle, planes_of
 from ..collision.scenery import Nearby
 from ..lines import closest, dot, norm
 from .terms import Step
 
-# In radii times the contact distance. It draws the nearest places of two segments to their middles,
-# so that parallel ones have just one. It adds at most 1% to a distance.
-ROUNDING = 0.04
-# Of the contact distance: the core, which no move enters. Outside it a normal cannot turn over.
+# The regularisation of the distance between segments, in radii × contact distances. It draws the
+# closest points to the middles, so that parallel segments have one. It adds at most 1%.
+REGULARISATION = 0.04
+# In contact distances: the core that no move may enter, so that no normal can flip.
 CORE = 0.3
-# What is in the core already, as a start may be, keeps this share of its distance in each move.
+# A pair that is already in the core, as a start may be, keeps this fraction of its distance.
 INSIDE = 0.7
-# Of the contact distance: what is pressed this near to an obstacle is let through, or nothing at
-# all could move any more.
+# In contact distances: a cable that is pressed this near an obstacle is let through, or the line
+# search could not move at all.
 CRUSHED = 1e-3
-# Of the contact distance: two strands that start nearer than this have no side to keep.
+# In contact distances: two strands that start nearer than this may pass through each other.
 NO_SIDE = 0.15
-# In radii: how far two cables that overlap are pushed apart in one step. All at once, a heap
-# would burst.
+# In radii: how far overlapping cables are pushed apart in a step. All at once, a heap would burst.
 EASING = 0.3
-# In radii: what is added to each contact distance. A cable's own weight presses it in that far.
+# In radii: added to each contact distance, since a cable's own weight presses it in that far.
 SKIN = 0.02
-# Rounds in which two segments are advanced to the plane between them, before a move is cut short.
+# The rounds of conservative advancement, after which a move is cut short.
 ADVANCES = 6
-# How far a normal may lean over one of an edge's faces. Beyond that the face is the nearer.
+# The sine by which an edge's normal may lean over one of its faces. Beyond it, the face is nearer.
 LEAN = 0.3
-# In contact distances: two parts that are this near along a strand pass into each other.
+# In contact distances: segments that are this near along one strand do not collide.
 NEIGHBOURS = 1.5
-# Of its own move: how far a node may stray from that before the pairs are searched again.
+# How far a node may stray from its expected move before a new broad phase, in lengths of that move.
 STRAYING = 0.3
 _ALONG = np.array(((-1.0, 1, 0, 0), (0, 0, 1, -1)))
 
 
 class Geometry(NamedTuple):
-    """Each pair in one state."""
+    """The gap and the normal of each contact pair in one state."""
 
     gaps: Floats
     normals: Floats
     weights: Floats
-    """(pairs, 4)."""
+    """(pairs, 4): the weights of its points in the vector between its closest points."""
     is_facing: Flags
     """Whether the node is over the face, or the edge is nearer than its own faces."""
     heights: Floats
-    """Of the nodes over their faces, with the sign of their sides."""
+    """The signed distance of the node from the plane, for each pair with a face."""
     points: Floats
     """The nodes, and then the obstacles' points."""
     products: tuple[Floats, ...]
+    """For pairs of segments: their dot products and closest parameters, for `rocking`."""
 
 
 class Pairs:
-    """Those with a face come first. They serve for all states near the way between two."""
+    """The pairs that may touch during one move. Those with a face come first."""
 
     def __init__(self, step: Step, state: Floats, goal: Floats, meetings: Indices | None) -> None:
-        """`meetings` are from `meetings_of`, or None if the strands pass through each other."""
+        """Run the broad phase for the move from `state` to `goal`.
+
+        `meetings` are from `meetings_of`, or None if the strands pass through each other.
+        """
         self._network = network = step.network
         self.nodes, self.is_eased = network.count, False
         self._start, self._way = state[: network.count], (goal - state)[: network.count]
@@ -76,48 +79,52 @@ class Pairs:
             highs[network.segments].max(axis=1) + pads,
         )
         assert step.scenery
-        self.nearby = nearby = step.scenery.near(*boxes, step.shares)
+        self.nearby = nearby = step.scenery.near(*boxes, step.interval)
         found = [*self._with_obstacles(step, boxes, nearby, step.scenery.scope)]
         if meetings is not None:
             found.append(self._with_each_other(step, boxes, meetings))
         rows = _Rows(*map(np.concatenate, zip(*found, strict=True)))
         rows.distances[:] += SKIN * rows.radii
-        is_theirs = rows.points >= self.nodes
-        used, numbers = np.unique(rows.points[is_theirs] - self.nodes, return_inverse=True)
-        rows.points[is_theirs] = self.nodes + numbers
-        self._theirs, self._travel = nearby.points[used], nearby.travel[used]
+        is_obstacle = rows.points >= self.nodes
+        used, numbers = np.unique(rows.points[is_obstacle] - self.nodes, return_inverse=True)
+        rows.points[is_obstacle] = self.nodes + numbers
+        self._obstacle_points, self._travel = nearby.points[used], nearby.travel[used]
         self._moves = bool(self._travel.any())
-        self._take(rows, len(found[0].keys))
+        self._set_rows(rows, len(found[0].keys))
 
         gaps = self.measure(state).gaps
-        kept = np.flatnonzero(gaps < self._closing(1 - state[-1, 0]))
-        self._take(
+        kept = np.flatnonzero(gaps < self._max_approach(1 - state[-1, 0]))
+        self._set_rows(
             self.rows._make(each[kept] for each in self.rows), int((kept < self.faces).sum())
         )
 
     def ease(self, start: Floats) -> None:
-        """Let two cables that start a step deep in each other come only a little way out in it."""
+        """Shorten the contact distance of cables that overlap deeply, so they part gradually."""
         self.rows = rows = self.rows._replace(distances=self._distances)
         excess = (-self.measure(start).gaps - EASING * rows.radii).clip(0) * (rows.faces < 0)
         self.rows, self.is_eased = rows._replace(distances=rows.distances - excess), excess.any()
 
     def covers(self, state: Floats) -> bool:
-        """Whether no other pair can touch in a state."""
+        """Return whether these pairs include all that can touch in a state."""
         offsets = state[: self.nodes] - self._start
         share = np.vdot(offsets, self._way) / (self._sizes @ self._sizes + 1e-300)
         return bool((norm(offsets - min(max(share, 0), 1) * self._way) <= self._margins).all())
 
     def points(self, state: Floats) -> Floats:
-        """Return the nodes, and the obstacles' points as far as they have come."""
-        theirs = self._theirs + (state[-1, 0] - 1) * self._travel if self._moves else self._theirs
-        return np.concatenate((state[: self.nodes], theirs))
+        """Return the positions of the nodes, and then of the obstacles' points, in a state."""
+        others = (
+            self._obstacle_points + (state[-1, 0] - 1) * self._travel
+            if self._moves
+            else self._obstacle_points
+        )
+        return np.concatenate((state[: self.nodes], others))
 
     def moves(self, move: Floats) -> Floats:
-        """Return how a change of state moves those points."""
+        """Return the displacements of `points` for a change of state."""
         return np.concatenate((move[: self.nodes], move[-1, 0] * self._travel))
 
     def measure(self, state: Floats) -> Geometry:
-        """Return each pair's gap, and what its gradient is made of."""
+        """Run the narrow phase: return each pair's gap, normal and weights."""
         rows, count, points = self.rows, self.faces, self.points(state)
         gaps, normals = np.empty(len(rows.keys)), np.empty((len(rows.keys), 3))
         weights, is_facing = np.ones((len(rows.keys), 4)), np.empty(len(rows.keys), bool)
@@ -128,7 +135,7 @@ class Pairs:
         heights, u, v = (axes @ offsets[..., None])[..., 0].T
         gaps[:count], normals[:count] = abs(heights), axes[:, 0] * np.copysign(1, heights)[:, None]
         weights[:count, 1], weights[:count, 2], weights[:count, 3] = u + v - 1, -u, -v
-        is_facing[:count] = _are_over(u, v)
+        is_facing[:count] = in_triangle(u, v)
 
         p, q, r, w = points.take(self._ends, 0)
         first, second = q - p, w - r
@@ -150,7 +157,7 @@ class Pairs:
         return Geometry(gaps, normals, weights, is_facing, heights, points, (a, b, c, s, t))
 
     def rocking(self, geometry: Geometry, rows: Indices) -> Floats:
-        """Return (rows, 4, 4): how a unit of force stiffens segments that rock on each other."""
+        """Return (rows, 4, 4): the stiffness per unit of force of segments that rock on each other."""
         found, own = np.zeros((len(rows), 4, 4)), rows[rows >= self.faces]
         if len(own):
             a, b, c, s, t = (each[own - self.faces] for each in geometry.products)
@@ -161,21 +168,24 @@ class Pairs:
             found[len(rows) - len(own) :] = _ALONG.T @ inverse.T.reshape(-1, 2, 2) @ _ALONG
         return found
 
-    def safe_share(self, before: Geometry, after: Geometry) -> float:
-        """Return how much of a straight move keeps every centre line on its own side."""
+    def safe_fraction(self, before: Geometry, after: Geometry) -> float:
+        """Return the fraction of a straight move in which no centre line crosses anything."""
         share = 1.0
         if len(rows := np.flatnonzero(before.heights * after.heights < 0)):
             start, end = abs(before.heights[rows]), abs(after.heights[rows])
             first, last = before.weights[rows, 2:], after.weights[rows, 2:]
             u, v = -(first + (start / (start + end))[:, None] * (last - first)).T
             room = np.maximum(start - CORE * self.rows.distances[rows], (1 - INSIDE) * start)
-            is_kept = _are_over(u, v) & (start > CRUSHED * self.rows.distances[rows])
+            is_kept = in_triangle(u, v) & (start > CRUSHED * self.rows.distances[rows])
             share = (room / (start + end))[is_kept].min(initial=1)
 
-        return min(share, self._advanced(before, after.points - before.points, share))
+        return min(share, self._conservative_advance(before, after.points - before.points, share))
 
-    def _advanced(self, before: Geometry, moves: Floats, most: float) -> float:
-        """Advance each two segments up to the plane between them, which is then drawn anew."""
+    def _conservative_advance(self, before: Geometry, moves: Floats, most: float) -> float:
+        """Return the safe fraction for the pairs of segments, by conservative advancement.
+
+        Each pair advances up to its separating plane, which is then found anew.
+        """
         sizes, distances = norm(moves).take(self._ends), self.rows.distances[self.faces :]
         bound = np.maximum(sizes[0], sizes[1]) + np.maximum(sizes[2], sizes[3])
         rows = np.flatnonzero(bound > before.gaps[self.faces :] + (1 - CORE) * distances)
@@ -197,9 +207,9 @@ class Pairs:
         return times.min(initial=1)
 
     def drift(self, geometry: Geometry, rows: Indices) -> Floats:
-        """Return how far obstacles carry the centre line in this step, where these pairs touch.
+        """Return how far obstacles carry the centre line in this step, at some pairs.
 
-        It is a radius from the surface, so on a drum it goes further than that does.
+        The centre line is a radius from the surface, so on a drum it goes further than that does.
         """
         if not self._moves:
             return np.zeros((len(rows), 3))
@@ -211,18 +221,19 @@ class Pairs:
         )
         return found + (self.nearby.turns[self.rows.faces[rows]] @ offsets[..., None])[..., 0]
 
-    def _take(self, rows: "_Rows", faces: int) -> None:
+    def _set_rows(self, rows: "_Rows", faces: int) -> None:
+        """Keep these pairs, of which the first `faces` have a face, and cache their arrays."""
         nearby = self.nearby
         self.rows, self.faces = rows, faces
         self._axes, self._ends = nearby.axes[rows.faces[:faces]], rows.points[faces:].T.copy()
-        self._rounding = ROUNDING * (rows.radii * rows.distances)[faces:]
+        self._rounding = REGULARISATION * (rows.radii * rows.distances)[faces:]
         edges = rows.edges[faces:]
         self._wings = nearby.wings[edges[edges >= 0]]
         self._distances = rows.distances
 
-    def _closing(self, left: float) -> Floats:
-        """The most by which each gap can shrink. Two segments that move alike come no nearer."""
-        points, none = self.rows.points, np.zeros(len(self._theirs))
+    def _max_approach(self, left: float) -> Floats:
+        """Return an upper bound on how much each gap can shrink during the move."""
+        points, none = self.rows.points, np.zeros(len(self._obstacle_points))
         own = np.append(self._sizes + self._margins, left * norm(self._travel))[points]
         found = np.maximum(own[:, 0], own[:, 1]) + np.maximum(own[:, 2], own[:, 3])
         found[: self.faces] = own[: self.faces, 0] + own[: self.faces, 1:].max(axis=1, initial=0)
@@ -236,6 +247,7 @@ class Pairs:
     def _with_obstacles(
         self, step: Step, boxes: tuple[Floats, Floats], nearby: Nearby, scope: Flags | None
     ) -> tuple["_Rows", "_Rows"]:
+        """Return the candidate pairs of a node and a face, and of a segment and an edge."""
         network, count = self._network, self.nodes
         by_face, faces, segments, edges = nearby.near(*boxes)
         if scope is not None:
@@ -266,6 +278,7 @@ class Pairs:
     def _with_each_other(
         self, step: Step, boxes: tuple[Floats, Floats], meetings: Indices
     ) -> "_Rows":
+        """Return the candidate pairs of two segments, without neighbours and `meetings`."""
         network, radii = self._network, step.radii
         first, second = BoxTree(*boxes).overlaps(*boxes)
         first, second = first[is_kept := second > first + 1], second[is_kept]
@@ -288,22 +301,20 @@ class Pairs:
 
 
 class _Rows(NamedTuple):
+    """The constant data of contact pairs, with a row for each."""
+
     keys: Indices
-    """The same for the same pair in every search."""
+    """A number that identifies a pair from one broad phase to the next."""
     points: Indices
     radii: Floats
-    """Of the thinner cable."""
+    """The radius of the thinner cable."""
     distances: Floats
-    """At which the two touch."""
+    """The contact distance, at which the two touch."""
     friction: Floats
     faces: Indices
     edges: Indices
-    """The obstacle's, or -1."""
+    """The index of the obstacle's edge, or -1. So is `faces` for its face."""
 
 
 def _within_half(values: Floats) -> Floats:
     return np.minimum(np.maximum(values, -0.5), 0.5)
-
-
-def _are_over(u: Floats, v: Floats) -> Flags:
-    return (np.minimum(u, v) >= -OVERLAP) & (u + v <= 1 + OVERLAP)

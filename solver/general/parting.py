@@ -1,4 +1,4 @@
-"""Strands that are let go of, or that break: their ties, and the halves as rows of their own."""
+"""Letting go of ends and breaking strands. The second half of a broken strand is a new row."""
 
 import math
 from collections.abc import Mapping
@@ -9,11 +9,11 @@ from ..arrays import Flags, Floats, Indices
 from ..solution import unit
 from .strands import Line, Strands, Ties
 
-# Tensions within this share of the greatest are as great. No real line is more even than that.
+# Tensions within this fraction of the greatest count as equal. No real line is more even.
 AS_GREAT = 0.01
-# The strain that a strand which does not stretch recoils from, as a rope would.
+# The strain from which an inextensible strand recoils, as a rope would.
 RECOIL = 0.01
-# In √(g × length): the most speed that a break gives.
+# The greatest speed that a break gives, in √(g × length), so that a step can follow it.
 MOST_RECOIL = 3
 
 
@@ -44,8 +44,7 @@ def recoil(
 ) -> tuple[Floats, Floats]:
     """Return the velocities that a break gives the points before and after a node.
 
-    The torn ends have the speed √(T ε / m) of a stretch that is let off, which a step in time
-    would be too long to show.
+    The torn ends get the elastic recoil speed √(T ε / m), which a time step is too long to resolve.
     """
     strength = strands.strength[row]
     strain = strength * strands.compliance[row] or RECOIL
@@ -61,7 +60,7 @@ def recoil(
 
 
 def halves(line: Line, node: int) -> tuple[Line, Line]:
-    """Return the slack lines before and after a node."""
+    """Split a line at a node, and return the two parts with no tension."""
     first, second = (
         Line(
             line.points[own.start : own.stop + 1],

@@ -9,20 +9,22 @@ from .skyline import Entries
 from .stretch import Stretch
 from .terms import Equations, Step, Term
 
-# How many times stiffer a pin is than the segment that it holds, so that it gives next to nothing.
+# A pin's stiffness, in that of the segment it holds, so that it gives next to nothing.
 FIRMNESS = 100
-# Of the strand's length: an end that is no further from its anchor has not yielded.
+# In strand lengths: an end that is within this of its anchor has not yielded.
 PLAY = 5e-4
 
 
 class Pins(Term):
+    """A stiff spring from each held end to its anchor, with a limit on its force."""
+
     def __init__(self, network: Network, stretch: Stretch, limits: Floats) -> None:
-        """`limits` are the forces at which each strand's ends yield."""
+        """Pin the held ends. `limits` are the forces at which each strand's ends yield."""
         self.ends = np.flatnonzero(network.ties.is_held)
         self.nodes, self.limits = network.end_nodes[self.ends], limits[self.ends // 2]
         self._stretch, self._segments = stretch, network.end_segments[self.ends]
         self.held_back = np.zeros(len(self.ends))
-        """How far each is from its anchor, if it has yielded."""
+        """Each end's distance from its anchor if it has yielded, and otherwise 0."""
 
     def begin(self, step: Step) -> None:
         self.goals = step.strands.ends.reshape(-1, 3)[self.ends]

@@ -1,4 +1,4 @@
-"""Pulls cables by hand, a short way at a time and too slowly for them to gather speed."""
+"""Drags cables by hand, in quasi-static steps."""
 
 import math
 from collections.abc import Sequence
@@ -13,20 +13,20 @@ from .pins import Pins
 from .system import System
 from .terms import Step
 
-# In weights of all that it may move: the most that a hand pulls with.
+# The greatest force of the hand, in weights of all the cables that it may move.
 STRENGTH = 5
-# But an anchor holds so many times as much.
+# An anchor holds at least so many times that force, so that a pull cannot tear it out.
 GENTLER = 10
 # In radii: how far apart the strands in one hand are at most.
 GATHERED = 4
-# In lengths of the longest strand: how far a free node falls in one step of a pull.
+# The size of a step: how far a free node would fall in it, in lengths of the longest strand.
 FALL = 0.05
-# Solves in one such step. What they leave undone, the next step or the rest at the end makes up.
+# The Newton iterations in a step. The next step, or the final settling, corrects what is left.
 MOST_SOLVES = 3
 
 
 class Hand(Pins):
-    """Holds some nodes as pins hold the ends, but anywhere and less firmly."""
+    """Pins with a low force limit, which hold any nodes at goals that the caller sets."""
 
     def __init__(self, system: System, nodes: Indices, segments: Indices) -> None:
         self.nodes, self.goals, self._segments = nodes, system.state[nodes], segments
@@ -42,12 +42,12 @@ class Hand(Pins):
 
 
 class Pull:
-    """Some cables that lie at rest, with a hand on some of their strands."""
+    """One drag: some cables at rest, with a hand on some of their strands."""
 
     def __init__(
         self, cables: Sequence[resting.Cable], tubes: Tubes, rows: Sequence[int], share: float
     ) -> None:
-        """Each of `rows` is held at a `share` of its length. The `tubes` do not give way."""
+        """Take hold of the strands in `rows` at a `share` of their length. `tubes` are fixed."""
         self._cables, (self._system, self._starts) = cables, resting.started(cables, tubes)
         network = self._system.network
         # A strand's first node may be an anchor.

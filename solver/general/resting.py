@@ -1,4 +1,4 @@
-"""Lays cables out, brings them to rest together, and says why if it cannot."""
+"""Finds the rest of draped cables: lays them out, settles them together, and reports failures."""
 
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
@@ -17,48 +17,55 @@ from .settling import MAX_STEPS, settling
 from .strands import Strands, Ties
 from .system import System, World
 
-# In lengths of the longest strand, and seconds. With this a rest is the same in any unit.
+# Gravity for settling, in lengths of the longest strand per s². So a rest is the same in any unit.
 GRAVITY = 2
-# A cable that is laid by hand gathers no speed for so many steps, so that a coil is not upset.
+# The steps for which a cable that is laid by hand gets no momentum, so that a coil is not upset.
 GENTLE = 60
-# Of its length: what a strand that is pulled taut gains beyond what it lacks.
+# The slack that a taut strand gains beyond the length it lacks, as a fraction of its length.
 LETTING_OUT = 1e-3
-# Of its length: one that has to gain more at once was not dragged, but has jumped and is caught.
+# The most that a strand may grow in one solve, as a fraction. Needing more, it is caught.
 MOST_GROWTH = 0.3
-# For the progress that is shown: the share that laying out takes, and the steps of half the rest.
+# The fraction of the progress bar that laying out takes.
 LAYING = 0.1
+# The steps after which the bar shows half of the remainder.
 USUAL_STEPS = 20
 
 
 class Cable(NamedTuple):
-    """A cable that is to rest. Its strands' ends and lengths are those in open air."""
+    """The input for settling one cable. Its strands' ends and lengths are those in open air."""
 
     orders: Sequence[Order]
     strands: Strands
     ties: Ties
     obstacles: Obstacles
     lasts: Sequence[Lie | None]
-    """How each strand lay before."""
+    """How each strand lay before, or None for a new one."""
     is_net: bool = False
     beneath: Tubes = NO_TUBES
     """The other cables that it starts on top of."""
     in_air: laying.InAir | None = None
+    """Gives its shape with no obstacles, to start from if that crosses nothing."""
     is_steady: bool = False
-    """Its anchors and its obstacles are as they were, and so is its route."""
+    """Whether its anchors and obstacles are unchanged, so that it keeps its route."""
 
 
 class Rest(NamedTuple):
+    """One cable at rest."""
+
     lies: list[Lie]
     places: Floats
-    """Of its weights, which may have rolled."""
+    """The place of each weight along its strand, after any rolling."""
     held_back: float
-    """The most by which an anchor has yielded."""
+    """The greatest distance by which an end has yielded from its anchor."""
 
 
 def settle(
     cables: Sequence[Cable], tubes: Tubes, touch: bool
 ) -> Generator[float, None, list[Rest]]:
-    """Find the rest of some cables among others that do not give way. Yield the share done."""
+    """Return the rest of some cables, and yield the fraction done on the way.
+
+    `tubes` are other cables, which do not give way. With `touch`, the strands collide.
+    """
     lies, orders = list[Lie](), [order for cable in cables for order in cable.orders]
     for lie in _all_starts(cables, touch):
         lies.append(lie)
@@ -69,16 +76,16 @@ def settle(
 
     gentle = GENTLE * any(order.path is not None for order in orders)
     for count, is_still in enumerate(settling(system, gentle)):
-        if not _lets_out(system, orders, is_still) and is_still:
+        if not _lengthen_taut(system, orders, is_still) and is_still:
             _check_clear(cables, system)
             return rests_of(cables, system, lies, cut)
         _check_held(system)
         if (growth := system.strands.length / np.maximum(cut, had)).max() > 1 + MOST_GROWTH:
-            raise _about(
-                int(growth.argmax()), "is caught on something. Undo, or make it longer", Tangled
+            raise _error_for(
+                int(growth.argmax()), "is caught on something. Undo, or make it longer. Press Drop Again to free it", Tangled
             )
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
-    raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another seed or length")
+    raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another Seed or length")
 
 
 def started(cables: Sequence[Cable], tubes: Tubes) -> tuple[System, list[Lie]]:
@@ -90,7 +97,7 @@ def started(cables: Sequence[Cable], tubes: Tubes) -> tuple[System, list[Lie]]:
 def between_exits(
     strands: Strands, orders: Sequence[Order], lies: Sequence[Lie], ties: Ties
 ) -> Strands:
-    """Return the parts of strands that are solved for: those that are clear of their anchors."""
+    """Return strands cut down to the part that is solved, which runs from exit to exit."""
     anchors, exits = np.array([(lie.anchors, lie.exits) for lie in lies]).swapaxes(0, 1)
     whole = np.array(
         [o.length_for(lie.route) + lie.fed for o, lie in zip(orders, lies, strict=True)]
@@ -100,6 +107,7 @@ def between_exits(
 
 
 def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[Lie]:
+    """Yield the start of every strand. An error is marked with its strand's row."""
     fresh, row = list[Tubes](), 0
     try:
         for lie in (lie for cable in cables for lie in _starts(cable, fresh, touch)):
@@ -111,7 +119,10 @@ def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[Lie]:
 
 
 def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
-    """Strands go on top of those that were just laid anew, which are added to `fresh`."""
+    """Yield the start of each strand of a cable, on top of the tubes in `fresh`.
+
+    Each strand that is laid anew is added to `fresh`.
+    """
     orders, obstacles = cable.orders, cable.obstacles
     if cable.is_net:
         yield from nets.starts_of(orders, cable.ties, cable.lasts, obstacles)
@@ -144,7 +155,7 @@ def _system(cables: Sequence[Cable], lies: Sequence[Lie], tubes: Tubes, touch: b
 
 
 def lacking_of(system: System) -> Floats:
-    """Return the length that would ease each strand that is pulled taut, and 0 for the others."""
+    """Return the extra length that each taut strand needs, and 0 for the others."""
     pins, network, found = system.pins, system.network, np.zeros(len(system.strands.length))
     is_taut = system.stretch.tension[network.end_segments[pins.ends]] > pins.limits / 2
     for row in np.unique(pins.ends[is_taut] // 2).tolist():
@@ -154,14 +165,18 @@ def lacking_of(system: System) -> Floats:
     return found
 
 
-def _lets_out(system: System, orders: Sequence[Order], is_still: bool) -> bool:
-    """Lengthen the strands that are pulled taut, if they may grow, and say whether any was."""
+def _lengthen_taut(system: System, orders: Sequence[Order], is_still: bool) -> bool:
+    """Lengthen the taut strands that may grow, and return whether any did."""
     pins, gains = system.pins, lacking_of(system)
     for row in np.flatnonzero(gains).tolist():
         if orders[row].span.may_grow:
             system.stretch.relax(row)
         elif is_still and pins.held_back[pins.ends // 2 == row].any():
-            raise _about(row, "is too short for its route. Make it longer, or drop it again")
+            raise _error_for(
+                row,
+                f"is too short for its route, by about {gains[row]:.3g}. Make it longer. "
+                "Press Drop Again to try another route",
+            )
         else:
             gains[row] = 0
     system.strands = system.strands._replace(length=system.strands.length + gains)
@@ -176,8 +191,8 @@ def _check_clear(cables: Sequence[Cable], system: System) -> None:
         if owners := cable.obstacles.crossed_by(own):
             name = cable.obstacles.members[owners[0]].name
             row = int((system.network.ties.cables == number).argmax())
-            raise _about(
-                row, f'is pressed through "{name}". Give it more room, or another seed', Tangled
+            raise _error_for(
+                row, f'is pressed through "{name}". Give it more room, or another Seed', Tangled
             )
 
 
@@ -194,11 +209,14 @@ def _check_held(system: System) -> None:
         )
         bottom = bottoms_and_tops(obstacles.lows, obstacles.highs, up)[0].min(initial=np.inf)
         if (system.state[network.first[rows[network.rows]]] @ up).max() < bottom:
-            raise _about(int(rows.argmax()), "has no pins, and nothing to lie on")
+            raise _error_for(int(rows.argmax()), "has no pins, and nothing to lie on. Pin it, or put an obstacle below it")
 
 
 def rests_of(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floats) -> list[Rest]:
-    """Return each cable as it lies. A strand that outgrew its `cut` has had a longer route."""
+    """Return each cable as it lies in a system.
+
+    `cut` are the strands' lengths at the start. Any growth since then is added to their routes.
+    """
     network, strands, found = system.network, system.strands, list[Rest]()
     lengths = network.lengths(strands, system.state)
     fed, grown = np.bincount(network.rows, lengths) - strands.length, strands.length - cut
@@ -216,7 +234,8 @@ def rests_of(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Fl
     return found
 
 
-def _about(row: int, cause: str, kind: type[NoRest] = NoRest) -> NoRest:
+def _error_for(row: int, cause: str, kind: type[NoRest] = NoRest) -> NoRest:
+    """Return an error that names a strand's row."""
     error = kind(cause)
     error.row = row
     return error

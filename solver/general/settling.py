@@ -1,4 +1,7 @@
-"""Brings a system to rest, by ever longer steps in time that each start with next to no speed."""
+"""Brings a system to rest by pseudo-transient continuation: ever longer steps from no speed.
+
+A step's size is given as its fall: about how far a free node would drop in it.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,36 +12,40 @@ from ..lines import norm
 from .stretch import LAST_STRAIN
 from .system import TOLERANCE, System
 
-# A capstan that runs out takes a few hundred.
+# The limit on steps. The slowest real case, a capstan that runs out, takes a few hundred.
 MAX_STEPS = 1000
-# In lengths of the longest strand: how far a free node falls in the first step, in the longest and
-# in the shortest. A long step is quick, and a short one is sure to converge.
+# The fall of the first step, in lengths of the longest strand.
 FIRST_FALL = 0.5
+# The greatest fall, in the same unit. Long steps reach the rest soonest.
 LONGEST_FALL = 1.0
+# The least fall, at which a step is sure to converge.
 SHORTEST_FALL = 1e-3
-# Solves in one step. An inexact step only takes another way, so it is not done again.
+# The Newton iterations in a step. An unconverged one is kept, since it only changes the path.
 MOST_SOLVES = 8
-# What the fall is multiplied by after a step, by how that went. These took the fewest solves.
+# The factor on the fall after a step that was undone. These four gave the fewest iterations.
 UNDONE = 1 / 16
+# The factor after a step that did not converge.
 INEXACT = 1 / 2
+# The factor after one that did.
 EXACT = 2
+# The factor after one that did so in half of its iterations.
 QUICK = 4
-# Something is falling if it moves by this share of a free fall. Its steps then grow, exact or not.
+# A node that moves by this fraction of the fall is falling. Steps then grow, converged or not.
 FALLING = 0.1
-# It slides steadily if the cosine between two of its moves is more than this.
+# The system slides steadily if the cosine between two successive moves is above this.
 STEADY = 0.9
-# In either case, after a step that is shorter than so many lengths, it keeps this share of its
-# speed. It would otherwise take hundreds of them to land.
+# In strand lengths: after a shorter step, what falls or slides steadily keeps momentum.
 SHORT_FALL = 0.02
+# The fraction of its speed that it keeps. With none it would take hundreds of steps to land.
 MOMENTUM = 0.8
-# Of each node's weight: the force that may be left over at rest.
+# The residual force that is allowed at rest, in each node's weight.
 UNBALANCED = 2e-3
 
 
 def settling(system: System, gentle: int = 0) -> Iterator[bool]:
     """Take steps, and yield after each whether the system is at rest.
 
-    In so many `gentle` steps at first, nothing gathers speed.
+    The first `gentle` steps pass on no momentum.
     """
     count, length = system.network.count, float(system.strands.length.max())
     fall, velocity = FIRST_FALL * length, np.zeros((count, 3))

@@ -1,8 +1,8 @@
-"""Solves sparse positive definite systems whose entries are 3 × 3 blocks, one for two nodes.
+"""A skyline Cholesky solver for sparse positive definite matrices of 3 × 3 blocks.
 
-The nodes are put in an order that keeps ties short. Cholesky's method then takes a strip of a few
-nodes at a time, each only as wide as its ties reach. Parts that are not tied to each other run side
-by side, in lanes.
+The nodes are ordered for a small bandwidth. The factorisation then takes a strip of a few nodes at
+a time, each only as wide as its couplings reach. Uncoupled parts are batched side by side, in
+lanes.
 """
 
 from functools import cache
@@ -14,22 +14,26 @@ import numpy as np
 from ..arrays import Floats, Indices, summed
 from ..errors import CatenaryError
 
-# Nodes in a strip of one lane. With fewer, the calls cost more than the arithmetic.
+# The nodes in a strip of one lane. With fewer, numpy's calls cost more than the arithmetic.
 STRIP = 11
 # Lanes share those calls, so their strips get smaller by this power of their number.
 SHARING = 0.3
-# What a strip's calls cost, beside its nodes times the square of its width in nodes.
+# The fixed cost of a strip, in the unit of its arithmetic: nodes × (width in nodes)².
 CALLS = 10_000
-# A better order is looked for after so many changes, or once its cost has grown by this factor.
+# The changes of sparsity pattern after which a better order is looked for.
 REVIEW = 30
+# It is also looked for once the present order's cost has grown by this factor.
 WORSE = 1.5
-# Of the matrix. With its factors that is about 1 GB, and a solve takes seconds.
+# The limit on stored matrix entries. With the factors that is 1 GB, and a solve takes seconds.
 MOST_ENTRIES = 60_000_000
 _ROW, _COLUMN = np.divmod(np.arange(9), 3)
 
 
 class Entries(NamedTuple):
-    """Each pair of nodes comes one way round. Entries for the same pair add up."""
+    """Blocks of a symmetric matrix in coordinate form.
+
+    Each pair of nodes is given one way round, and entries for the same pair add up.
+    """
 
     first: Indices
     second: Indices
@@ -38,20 +42,22 @@ class Entries(NamedTuple):
 
 
 class _Plan(NamedTuple):
+    """An elimination order, cut into lanes and strips."""
+
     cost: float
     order: Indices
     lanes: Indices
     ranks: Indices
     """Each node's lane, and its place in that."""
     strips: Indices
-    """(3, strips): each one's first rank, the one after its last, and the one beyond its ties."""
+    """(3, strips): each strip's first rank, its end, and the end of its couplings."""
 
 
 class Skyline:
-    """Keeps an order for as long as that serves."""
+    """The factorisation of one matrix at a time. It reuses its node order while that is good."""
 
     def __init__(self, along: Floats) -> None:
-        """`along` is each node's place on its strand, which is the best order for a bundle."""
+        """Take each node's place along its strand, which is the best order for a bundle."""
         self._along, self._age, self._pattern = along, 0, (0, b"")
         self._best: _Plan | None = None
 
@@ -64,33 +70,36 @@ class Skyline:
         values = np.concatenate((blocks.values, springs.values.repeat(3)), axis=None)
         flat = summed(self._places, values, self._starts[-1])
         flat[self._padding] = 1
-        self._factors, owed = [], np.zeros((self._lanes, 0, 0))
+        self._factors, update = [], np.zeros((self._lanes, 0, 0))
         for (start, stop), (low, high, _) in zip(pairwise(self._starts), self._bounds, strict=True):
             strip = flat[start:stop].reshape(self._lanes, size := high - low, -1)
-            strip[:, : owed.shape[1], : owed.shape[1]] -= owed[:, :size]
-            inverse = _inverse_root(strip[..., :size])
-            tie, left = inverse @ strip[..., size:], owed[:, size:, size:]
-            owed = tie.swapaxes(1, 2) @ tie
-            owed[:, : left.shape[1], : left.shape[1]] += left
-            self._factors.append((inverse, tie))
+            strip[:, : update.shape[1], : update.shape[1]] -= update[:, :size]
+            inverse = _inverse_cholesky(strip[..., :size])
+            coupling, left = inverse @ strip[..., size:], update[:, size:, size:]
+            update = coupling.swapaxes(1, 2) @ coupling
+            update[:, : left.shape[1], : left.shape[1]] += left
+            self._factors.append((inverse, coupling))
 
     def solve(self, right: Floats) -> Floats:
-        """Return the solutions for (nodes, 3, columns)."""
+        """Return the solutions for (nodes, 3, columns) right-hand sides."""
         found = np.zeros((self._lanes, self._bounds[-1][1] // 3, *right.shape[1:]))
         found[self._plan.lanes, self._plan.ranks] = right
         flat = found.reshape(self._lanes, -1, right.shape[2])
         steps = list(zip(self._factors, self._bounds, strict=True))
-        for (inverse, tie), (low, high, end) in steps:
+        for (inverse, coupling), (low, high, end) in steps:
             flat[:, low:high] = part = inverse @ flat[:, low:high]
-            flat[:, high:end] -= tie.swapaxes(1, 2) @ part
-        for (inverse, tie), (low, high, end) in reversed(steps):
+            flat[:, high:end] -= coupling.swapaxes(1, 2) @ part
+        for (inverse, coupling), (low, high, end) in reversed(steps):
             flat[:, low:high] = inverse.swapaxes(1, 2) @ (
-                flat[:, low:high] - tie @ flat[:, high:end]
+                flat[:, low:high] - coupling @ flat[:, high:end]
             )
         return found[self._plan.lanes, self._plan.ranks]
 
     def _arrange(self, pairs: Indices, split: int, points: Floats) -> None:
-        """Find where each number of the entries goes. Those before `split` are whole blocks."""
+        """Map each number of the entries to its place in storage.
+
+        The pairs before `split` are whole blocks, and the others multiples of the identity.
+        """
         (first, second), self._age = pairs, self._age + 1
         if self._best is None or self._age > REVIEW or not self._fits(first, second):
             plan = self._best and self._age <= REVIEW and _plan(self._best.order, first, second)
@@ -109,12 +118,13 @@ class Skyline:
         self._places = np.concatenate((of_blocks, of_springs), axis=None)
 
     def _fits(self, first: Indices, second: Indices) -> bool:
+        """Return whether these entries lie within the present skyline."""
         _, _, lanes, ranks, _ = self._plan
         is_within = (ranks[first] < self._ends[second]) & (ranks[second] < self._ends[first])
         return bool(is_within.all() and (lanes[first] == lanes[second]).all())
 
     def _lay_out(self, plan: _Plan) -> None:
-        """Each strip is stored as (lanes, its rows, the columns from its own to its ties' last)."""
+        """Work out the storage for a plan. Each strip is an array of (lanes, rows, columns)."""
         self._plan, self._lanes = plan, int(plan.lanes.max()) + 1
         lows, highs, ends = bounds = 3 * plan.strips
         sizes, widths = highs - lows, ends - lows
@@ -135,6 +145,7 @@ class Skyline:
 
 
 def _best_plan(first: Indices, second: Indices, along: Floats, points: Floats) -> _Plan:
+    """Return the cheapest of a few orders: as numbered, by place, and reverse Cuthill–McKee."""
     best = _plan(np.arange(len(along)), first, second)
     if (best.strips[2] - best.strips[1]).max() <= STRIP:
         return best
@@ -163,7 +174,10 @@ def _plan(order: Indices, first: Indices, second: Indices) -> _Plan:
 
 
 def _strips(reach: Indices, lanes: int) -> tuple[float, Indices]:
-    """`reach` is the last node that each is tied to, or any before it."""
+    """Cut an order into strips, and return their cost and bounds.
+
+    `reach` is, for each node, the last one that it or any earlier node is coupled to.
+    """
     lows = np.arange(0, len(reach), max(round(STRIP / lanes**SHARING), 2))
     highs = np.append(lows[1:], len(reach))
     ends = reach[highs - 1] + 1
@@ -191,10 +205,10 @@ def _cuthill_mckee(first: Indices, second: Indices, count: int) -> Indices:
     return np.array(list(order))
 
 
-def _inverse_root(matrices: Floats) -> Floats:
+def _inverse_cholesky(matrices: Floats) -> Floats:
     """Return the inverses of the Cholesky factors of matrices, whose upper halves are given.
 
-    numpy cannot solve a triangle, but the factor of [[A, I], [I, ∞]] has that inverse in a corner.
+    numpy has no triangular solve, but the factor of [[A, I], [I, ∞]] has that inverse in a corner.
     """
     framed = _frame(size := matrices.shape[1]).repeat(len(matrices), axis=0)
     framed[:, :size, :size] = matrices.swapaxes(1, 2)

@@ -12,18 +12,21 @@ from .network import Network
 from .stretch import Stretch
 from .terms import Equations, Step, Term
 
-# The least that is left beside an eyelet, as a share of the strand. Its segments need a length.
+# The least length that is left beside an eyelet, as a fraction of the strand, so no segment
+# vanishes.
 SHORTEST = 0.01
-# The most by which one move shortens a segment, as a share of it, so that none turns inside out.
+# The greatest fraction by which one move shortens a segment, so that none is inverted.
 MOST_TAKEN = 0.5
 
 
 class Sliding(Term):
+    """The potential energy and the inertia of the length that is fed through eyelets."""
+
     def __init__(self, network: Network, stretch: Stretch, gravity: float) -> None:
         self._network, self._stretch, self._gravity = network, stretch, gravity
         self._feeds = slice(network.count, -1), 0
         self._parts = abs(network.feeding).max(axis=1)
-        """Each segment's share of the stretch between eyelets that it is in."""
+        """Each segment's fraction of the part between eyelets that it is in."""
 
     def begin(self, step: Step) -> None:
         strands, rows = step.strands, self._network.rows
@@ -31,7 +34,7 @@ class Sliding(Term):
         self._loads = (strands.side_load - strands.weight[:, None] * strands.up)[rows]
         self._least = SHORTEST * strands.length[rows] * self._parts
         masses = (strands.weight[rows] * step.lengths) @ abs(self._network.feeding) / self._gravity
-        self._springs = masses / step.reach**2
+        self._springs = masses / step.effective_step**2
 
     def energy(self, state: Floats) -> float:
         fed, lacking = (state - self._step.start)[self._feeds], self._lacking(state)
@@ -54,15 +57,16 @@ class Sliding(Term):
         corner = feeding.T @ ((springs * (1 + (lacking > 0)))[:, None] * feeding)
         equations.border = ties, corner + np.diag(self._springs)
 
-    def safe_share(self, state: Floats, goal: Floats) -> float:
+    def safe_fraction(self, state: Floats, goal: Floats) -> float:
         before, after = (self._network.lengths(self._step.strands, each) for each in (state, goal))
         return MOST_TAKEN / max((1 - after / before).max(), MOST_TAKEN)
 
     def _lacking(self, state: Floats) -> Floats:
+        """Return by how much each segment is shorter than its least length."""
         return np.maximum(self._least - self._network.lengths(self._step.strands, state), 0)
 
     def _potentials(self, state: Floats) -> Floats:
-        """The energy that it takes to spread a unit of length from each eyelet over its strands."""
+        """Return the potential energy of feeding one unit of length through each eyelet."""
         network = self._network
         middles = (state[network.first] + state[network.second]) / 2
         at_eyelets = dot(network.feeding.T @ self._loads, state[network.eyelets])

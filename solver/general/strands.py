@@ -1,4 +1,4 @@
-"""What the general solver is given. Lengths are in any one unit, and forces in newtons."""
+"""The general solver's input. Lengths are in any one unit, and forces in newtons."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -9,42 +9,46 @@ from ..arrays import Flags, Floats, Indices, summed
 
 
 class Strands(NamedTuple):
-    """All that acts on some strands at one time. Each array before `loads` has a row for each."""
+    """The properties and loads of strands at one time.
+
+    A strand is one span of one cable. Each array before `loads` has a row for each strand.
+    """
 
     ends: Floats
     """(rows, 2, 3): where the ends are held, if they are."""
     tangents: Floats
-    """Likewise, the directions in which they are clamped, from start to end, or zero."""
+    """(rows, 2, 3): the directions in which the ends are clamped, from start to end, or zero."""
     length: Floats
-    """Without stretch."""
+    """The length without stretch."""
     radius: Floats
     weight: Floats
-    """Of one unit of length."""
+    """The weight per length."""
     bending_length: Floats
     compliance: Floats
     """One over EA."""
     friction: Floats
+    """The friction coefficient."""
     up: Floats
     side_load: Floats
-    """The steady wind's push on one unit of length."""
+    """The steady wind's force per length."""
     heading: Floats
     """Where the wind blows to, as a unit vector."""
     wind: Floats
     """The steady wind's speed."""
     drag: Floats
-    """The push on one unit of length, from a unit of speed squared."""
+    """The air's force per length, divided by the speed squared."""
     gusts: Floats
-    """Their greatest speed."""
+    """The gusts' greatest speed."""
     inertia: Floats
-    """1 if it swings. With 0 only damping holds it back on the way to its rest."""
+    """1 if the strand swings. With 0 it creeps to its rest against damping alone."""
     damping: Floats
-    """A swing dies by the factor e in one over this many seconds."""
+    """The decay rate of a swing, per second."""
     strength: Floats
     """The tension at which it breaks, or 0 if it never does."""
     loads: Floats
     """(weights, 3): each one's row, its place along that from 0 to 1, and its force."""
     bodies: Floats
-    """(weights, 3, 3): two corners of the box that each one carries, and the way of its Y axis."""
+    """(weights, 3, 3): two corners of the box that each weight carries, and its Y axis."""
 
     @classmethod
     def plain(cls, ends: Floats, **given: Floats) -> Self:
@@ -55,11 +59,11 @@ class Strands(NamedTuple):
         return cls(**zeros | {"loads": loads, "bodies": np.zeros((len(loads), 3, 3))} | given)
 
     def hung(self) -> Floats:
-        """Return the force that hangs from each strand."""
+        """Return the sum of the point loads on each strand."""
         return summed(self.loads[:, 0].astype(int), self.loads[:, 2], len(self.length))
 
     def towards(self, later: Self, share: float) -> Self:
-        """Return the strands part of the way to a later time."""
+        """Interpolate between these strands and those of a later time."""
         if share == 1:
             return later
         found = self._make(a + share * (b - a) for a, b in zip(self, later, strict=True))
@@ -68,7 +72,7 @@ class Strands(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        """Return the rows of several, one after another."""
+        """Concatenate the rows of several sets of strands."""
         firsts = _firsts([len(each.length) for each in parts])
         moved = (
             each._replace(loads=each.loads + np.array((first, 0, 0)))
@@ -78,29 +82,29 @@ class Strands(NamedTuple):
 
 
 class Ties(NamedTuple):
-    """How strands are joined and held. A start's number is twice its row, and its end's is next."""
+    """How strands are joined and held. Row r has the ends 2r and 2r + 1."""
 
     knots: Indices
-    """(rows, 2), each below twice the rows. Ends with the same number are one point."""
+    """(rows, 2): a knot number below 2 × rows for each end. Ends with one number are one node."""
     is_held: Flags
-    """(rows, 2)."""
+    """(rows, 2): whether an end is pinned to its anchor."""
     joints: Indices
     """(joints, 2): pairs of ends across which the cable resists bending."""
     slides: Indices
-    """Likewise, those through which it slides."""
+    """(slides, 2): pairs of ends through which the cable slides."""
     rolls: Flags
-    """For each of the loads."""
+    """Whether each load rolls along its strand."""
     cables: Indices
     """The number of the cable that each row is part of."""
 
     def at_knots(self, points: Floats) -> Floats:
-        """Return (rows, 2, 3) ends, with all at one knot where the first of them is."""
+        """Return (rows, 2, 3) end points, with all ends of a knot moved to the first of them."""
         _, first, knots = np.unique(self.knots.reshape(-1), return_index=True, return_inverse=True)
         return points.reshape(-1, 3)[first[knots]].reshape(points.shape)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        """Return the rows of several, one after another."""
+        """Concatenate the rows of several sets of ties, and renumber their ends and cables."""
         ends = _firsts([each.knots.size for each in parts])
         cables = _firsts([each.cables.max() + 1 for each in parts])
         moved = (
@@ -116,22 +120,22 @@ class Ties(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One strand as it lies."""
+    """The polyline of one strand, with each segment's rest length and tension."""
 
     points: Floats
     shares: Floats
-    """How much of the strand's length each segment is."""
+    """Each segment's fraction of the strand's length."""
     tension: Floats
-    """In each segment, or zero where it is not known."""
+    """The tension in each segment, or zero where it is not known."""
     wound: Floats | None = None
-    """For each segment, the radius that it was wound to, or zero. It has taken that set."""
+    """The radius that each segment was wound to, or zero. See `Bending`."""
 
     def wound_radii(self) -> Floats:
         """Return `wound`, or zeros."""
         return 0 * self.shares if self.wound is None else self.wound
 
     def wound_as(self, earlier: "Line") -> "Line":
-        """Return it with the windings of an earlier line along which it was cut anew."""
+        """Return this line with the winding radii of the nearest segments of an earlier one."""
         if not (radii := earlier.wound_radii()).any():
             return self
         own, others = ((each.points[1:] + each.points[:-1]) / 2 for each in (self, earlier))

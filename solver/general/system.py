@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..collision.scenery import Scenery
 from ..lines import norm
-from .bending import MOST, Bending
+from .bending import MAX_BENDING_LENGTH, Bending
 from .bodies import Bodies
 from .brakes import Brakes
 from .contact import Contact
@@ -23,9 +23,9 @@ from .strands import Line, Strands, Ties
 from .stretch import Stretch
 from .terms import Equations, Step, Term
 
-# In radii: a Newton move that would be as good as none, since it could not be seen.
+# In radii: a step has converged when its Newton move is smaller, and so could not be seen.
 TOLERANCE = 0.1
-# The mean error of the contact and friction forces at which a step is solved, as a share of them.
+# The mean relative error of the contact and friction forces must also be below this.
 MISMATCH = 0.03
 # In radians: the most that one move turns a segment. The second-order correction holds up to that.
 MOST_TURN = 0.7
@@ -33,21 +33,22 @@ MOST_TURN = 0.7
 STRAIGHT = 0.01
 # Halvings of a move before the line search gives it up.
 BACKTRACKS = 12
-# Of the share that was safe on a straight way: the next that is tried, along the parabola.
+# The line search retries at this fraction of the collision-free step, since its path is curved.
 MARGIN = 0.9
-# A step is far too long once so many of its moves have been cut to less than this share. It would
-# fling the strands about, where a short one lets each land on what is beneath it.
+# A step is far too long once so many of its moves have been cut short. It would fling the strands
+# about, where a shorter one lets each land on what is beneath it.
 HINDERED = 3
+# A move counts as cut short for that if less than this fraction of it is made.
 SHORT = 0.2
 # Where there is contact, an anchor yields at so many times the greatest usual force. That is more
 # than a length factor of 0.0001 takes, and little enough that a jam can still be solved.
-YIELDING = 50
+YIELD_IN_CONTACT = 50
 # Likewise in open air, where only a cable that is too short can jam, and a snap may pull hard.
-BREAKING = 10_000
+YIELD_IN_AIR = 10_000
 
 
 class World(NamedTuple):
-    """What all strands of a system have in common."""
+    """The settings that all strands of a system share."""
 
     gravity: float
     touch: bool = False
@@ -57,7 +58,7 @@ class World(NamedTuple):
 
 
 class System:
-    """A step goes to the minimum of the sum of the terms."""
+    """The state of some strands, and the energy terms whose sum each step minimises."""
 
     def __init__(
         self,
@@ -67,16 +68,23 @@ class System:
         world: World,
         scenery: Scenery | None,
     ) -> None:
-        """The lines must cross nothing."""
+        """Set up the terms, starting from lines that must not cross anything."""
         self.network = network = Network(lines, ties, strands.loads)
         self.strands, self.world, self.state = strands, world, network.state_of(lines)
         self.scenery, self.solves, self._hindered = scenery, 0, 0
         self._skyline = Skyline(network.most_at_nodes(network.places[:, 0]))
         first = self.step_from(self.state, strands, 1, is_resting=True)
-        tension, force = np.concatenate([line.tension for line in lines]), _forces(strands, ties)
+        tension, force = (
+            np.concatenate([line.tension for line in lines]),
+            _force_scales(strands, ties),
+        )
         self.stretch = Stretch(network, tension, force)
         # One that stretches may be pulled to twice its length, and any until it breaks.
-        limits = np.full(len(force), YIELDING * force.max()) if world.touch else BREAKING * force
+        limits = (
+            np.full(len(force), YIELD_IN_CONTACT * force.max())
+            if world.touch
+            else YIELD_IN_AIR * force
+        )
         limits += 2 * strands.strength + 1 / np.where(
             strands.compliance > 0, strands.compliance, np.inf
         )
@@ -95,7 +103,7 @@ class System:
             self.terms.append(Gusts(world.gravity, world.period))
         self.bodies = Bodies(strands)
         if scenery:
-            most = 2 * (YIELDING * force + strands.strength).max()
+            most = 2 * (YIELD_IN_CONTACT * force + strands.strength).max()
             self.contact = Contact(first, tension, world.touch, most)
             self.terms += [
                 self.contact,
@@ -104,11 +112,14 @@ class System:
             self.terms += [self.bodies] * bool(len(self.bodies.loads))
 
     def parts(self) -> list[object]:
-        """List all that changes from step to step. Each replaces its arrays, as a term does."""
+        """List the objects that change from step to step, for a snapshot of their fields.
+
+        Each replaces its arrays and never writes into them, so a shallow copy is enough.
+        """
         return [self, self._skyline, *self.terms, *([self.contact.pairs] if self.scenery else ())]
 
     def step_from(self, state: Floats, strands: Strands, seconds: float, is_resting: bool) -> Step:
-        """Return a step from a state, with no speed yet."""
+        """Return a time step that starts from a state with zero velocity."""
         start = state.copy()
         start[-1] = is_resting or not (self.scenery and self.scenery.moves), 0, 0
         step = Step(self.network, strands, start, seconds, is_resting)
@@ -116,9 +127,10 @@ class System:
         return step
 
     def take(self, step: Step, most_solves: int, is_kept: bool, may_give_up: bool = False) -> bool:
-        """Take a step, and return whether it converged. If not, it is undone unless it `is_kept`.
+        """Solve a time step by Newton's method, and return whether it converged.
 
-        If it `may_give_up`, it is also undone as soon as it proves far too long.
+        If it did not, it is undone unless `is_kept`. With `may_give_up`, it is also undone as soon
+        as it proves far too long.
         """
         before = [dict(vars(term)) for term in self.terms]
         for term in self.terms:
@@ -126,20 +138,20 @@ class System:
         state, is_done = step.start, False
         if not step.is_resting or step.velocity.any():
             goal = step.coasted()
-            goal[self.pins.nodes] += (self.pins.goals - goal[self.pins.nodes]) * self._are_home()
-            state = state + min(term.safe_share(state, goal) for term in self.terms) * (
+            goal[self.pins.nodes] += (self.pins.goals - goal[self.pins.nodes]) * self._are_holding()
+            state = state + min(term.safe_fraction(state, goal) for term in self.terms) * (
                 goal - state
             )
         try:
             self._hindered = 0
             for _ in range(most_solves):
-                state, is_done = self._improved(state, step)
+                state, is_done = self._newton_iteration(state, step)
                 if is_done:
                     break
                 if may_give_up and self._hindered >= HINDERED:
                     is_kept = False
                     break
-        except np.linalg.LinAlgError:  # Foretold forces have run away, and drowned the masses.
+        except np.linalg.LinAlgError:  # Predicted forces have run away, and drowned the masses.
             is_kept = False
         if not (is_done or is_kept):
             for term, fields in zip(self.terms, before, strict=True):
@@ -151,21 +163,22 @@ class System:
         return is_done
 
     def lines(self) -> Iterator[Line]:
-        """Yield each strand as it lies. An end that has not yielded is just at its anchor."""
+        """Yield each strand's line. An end that has not yielded is put exactly on its anchor."""
         network, pins, state = self.network, self.pins, self.state.copy()
-        is_home = self._are_home()[:, 0]
-        state[pins.nodes[is_home]] = self.strands.ends.reshape(-1, 3)[pins.ends[is_home]]
+        is_holding = self._are_holding()[:, 0]
+        state[pins.nodes[is_holding]] = self.strands.ends.reshape(-1, 3)[pins.ends[is_holding]]
         lengths = np.split(network.lengths(self.strands, state), network.firsts[1:-1])
         tensions = np.split(self.stretch.tension, network.firsts[1:-1])
         parts = network.points_of(state), lengths, tensions, self._wound
         for points, own, tension, wound in zip(*parts, strict=True):
             yield Line(points, own / own.sum(), tension, wound)
 
-    def _are_home(self) -> Flags:
+    def _are_holding(self) -> Flags:
+        """Return (pins, 1): which pins have not yielded."""
         return self.pins.held_back[:, None] == 0
 
-    def _improved(self, state: Floats, step: Step) -> tuple[Floats, bool]:
-        """Make one Newton move, and say whether it was the last."""
+    def _newton_iteration(self, state: Floats, step: Step) -> tuple[Floats, bool]:
+        """Do one Newton iteration. Return the new state, and whether the step has converged."""
         network, self.solves = self.network, self.solves + 1
         equations = Equations(state, network.count, self._skyline)
         for term in self.terms:
@@ -173,34 +186,39 @@ class System:
         equations.factor()
         move = equations.move_for(equations.gradient)
         move[-1, 0] = 1 - state[-1, 0]
-        turn = (norm(network.ways(move)) / step.lengths).max()
+        turn = (norm(network.segment_vectors(move)) / step.lengths).max()
         if not np.isfinite(turn):
             raise np.linalg.LinAlgError
         share = MOST_TURN / max(turn, MOST_TURN)
         mismatch = sum(term.predict(state, move, share) for term in self.terms)
-        bow = (
+        correction = (
             equations.move_for(self.stretch.second_order(state, move))
             if turn > STRAIGHT
             else 0 * move
         )
-        if (found := self._line_search(state, move, bow, share)) is state:
+        if (found := self._line_search(state, move, correction, share)) is state:
             # The forces of the state itself make the next move lead downhill.
             for term in self.terms:
                 term.predict(state, 0 * move, 0)
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
         was_braked = self._brakes.adapt(sizes, made.max())
-        is_small = not was_braked and (sizes < TOLERANCE * step.coarseness * step.node_radii).all()
+        is_small = (
+            not was_braked and (sizes < TOLERANCE * step.tolerance_factor * step.node_radii).all()
+        )
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False
         return found, not sum(term.stiffen(found) for term in self.terms)
 
-    def _line_search(self, state: Floats, move: Floats, bow: Floats, share: float) -> Floats:
-        """Go along a parabola as far as is safe and downhill. Moving obstacles may lead uphill."""
+    def _line_search(self, state: Floats, move: Floats, correction: Floats, share: float) -> Floats:
+        """Backtrack along state + t·move + t²·correction to a collision-free, lower state.
+
+        While obstacles have yet to finish their motion, the energy may rise.
+        """
         energy = None
         for _ in range(BACKTRACKS):
-            goal = state + share * move + share**2 * bow
-            if (safe := min(term.safe_share(state, goal) for term in self.terms)) < 1:
+            goal = state + share * move + share**2 * correction
+            if (safe := min(term.safe_fraction(state, goal) for term in self.terms)) < 1:
                 share *= max(MARGIN * safe, 1 - MARGIN)
                 continue
             if move[-1, 0]:
@@ -213,10 +231,13 @@ class System:
         return state
 
 
-def _forces(strands: Strands, ties: Ties) -> Floats:
-    """Return about the force in each strand. Where strands hold each other, any may carry all."""
+def _force_scales(strands: Strands, ties: Ties) -> Floats:
+    """Estimate the force in each strand. Where strands hang from each other, any may carry all."""
     own = (strands.weight + norm(strands.side_load)) * strands.length + strands.hung()
-    rigidity = strands.weight * np.minimum(strands.bending_length, MOST * strands.length) ** 3
+    rigidity = (
+        strands.weight
+        * np.minimum(strands.bending_length, MAX_BENDING_LENGTH * strands.length) ** 3
+    )
     is_carried = np.bincount(ties.cables, ~ties.is_held.all(axis=1)) > 0
     is_carried[ties.cables[ties.slides[:, 0] // 2]] = True
     shared = np.where(is_carried[ties.cables], np.bincount(ties.cables, own)[ties.cables], own)

@@ -1,4 +1,4 @@
-"""What a term of the energy is given, and what it adds to."""
+"""The interface of an energy term, with the time step that it reads and the equations it fills."""
 
 from functools import cache, cached_property
 
@@ -15,21 +15,23 @@ _AXES = np.arange(3)
 
 
 class Step:
-    """One step in time, from a state."""
+    """The data of one implicit time step. A settling step is one with `is_resting`."""
 
     base: Floats
+    """The node positions that the BDF formula measures from."""
     velocity: Floats
-    reach: float
-    """A node at x has the speed (x − base) / reach. With no force it would have `velocity`."""
+    """The node velocities at the step's end, if no force acted."""
+    effective_step: float
+    """The effective step in seconds: a node that ends at x has the velocity (x − base) / this."""
     time = 0.0
-    """At its end, in seconds since the motion began."""
-    carried: Floats | float = 0
-    """The velocity that each node has from its anchors."""
-    coarseness = 1.0
-    """How many times the usual tolerance it is solved to."""
+    """The time at the step's end, in seconds since the motion began."""
+    anchor_velocity: Floats | float = 0
+    """The anchors' velocity, interpolated to each node. Damping is relative to it."""
+    tolerance_factor = 1.0
+    """The factor on the convergence tolerance."""
     scenery: Scenery | None = None
-    shares = 1.0, 1.0
-    """Its start and end, as shares of the way between the scenery's last two moments."""
+    interval = 1.0, 1.0
+    """The step's start and end, as fractions of the time between the scenery's last two poses."""
 
     def __init__(
         self, network: Network, strands: Strands, start: Floats, seconds: float, is_resting: bool
@@ -37,11 +39,11 @@ class Step:
         self.network, self.strands, self.start = network, strands, start
         self.seconds, self.is_resting = seconds, is_resting
         self.lengths = network.lengths(strands, start)
-        self.base, self.reach = start[: network.count], seconds
+        self.base, self.effective_step = start[: network.count], seconds
         self.velocity = 0 * self.base
 
     def coasted(self) -> Floats:
-        """Return the state at its end, if no force acted."""
+        """Return the state at the step's end, if no force acted."""
         found = self.start.copy()
         found[: len(self.base)] += self.seconds * self.velocity
         found[-1, 0] = 1
@@ -49,7 +51,7 @@ class Step:
 
     @cached_property
     def hung(self) -> Floats:
-        """The force that hangs at each node."""
+        """The point load at each node."""
         loads = self.strands.loads
         return self.network.hung(loads) if len(loads) else np.zeros(self.network.count)
 
@@ -60,11 +62,12 @@ class Step:
 
     @cached_property
     def radii(self) -> Floats:
-        """Of each segment."""
+        """The radius of each segment."""
         return self.strands.radius[self.network.rows]
 
     @cached_property
     def node_radii(self) -> Floats:
+        """The greatest radius of each node's segments."""
         return self.network.most_at_nodes(self.radii)
 
 
@@ -77,10 +80,13 @@ class Equations:
         self.blocks: list[Entries] = []
         self.springs: list[Entries] = []
         self.border: tuple[Floats, Floats] | None = None
-        """For the feeds: their ties to the nodes as (nodes, 3, feeds), and to each other."""
+        """The Hessian's rows for the feeds: (nodes, 3, feeds) and (feeds, feeds)."""
 
     def add_gradient(self, nodes: Indices, weights: Floats, vectors: Floats) -> None:
-        """Add each vector to some nodes, times their weights. Other points than nodes take none."""
+        """Add each element's vector to its nodes, times their weights.
+
+        Indices beyond the nodes, which are obstacles' points, are ignored.
+        """
         places = (3 * nodes)[..., None] + _AXES
         sums = np.bincount(
             places.reshape(-1), (weights[..., None] * vectors[:, None]).reshape(-1), 3 * self._count
@@ -88,7 +94,10 @@ class Equations:
         self.gradient[: self._count] += sums[: 3 * self._count].reshape(-1, 3)
 
     def add_blocks(self, nodes: Indices, coupling: Floats, blocks: Floats) -> None:
-        """Add each block between each two of some nodes, times (elements, nodes, nodes) factors."""
+        """Add each element's 3 × 3 block to the Hessian, for every pair of its nodes.
+
+        `coupling` is (elements, nodes, nodes), and has the factor for each pair.
+        """
         own, other = upper_pairs(nodes.shape[1])
         first, second, factors = nodes[:, own], nodes[:, other], coupling[:, own, other]
         kept = ((factors != 0) & (np.maximum(first, second) < self._count)).nonzero()
@@ -96,7 +105,7 @@ class Equations:
         self.blocks.append(Entries(first[kept], second[kept], values))
 
     def factor(self) -> None:
-        """Get ready to solve. Raises `LinAlgError` if rounding has made that impossible."""
+        """Factorise the Hessian. Raises `LinAlgError` if rounding has made it indefinite."""
         blocks, springs = (
             Entries(*map(np.concatenate, zip(*each, strict=True)))
             for each in (self.blocks, self.springs)
@@ -108,7 +117,7 @@ class Equations:
             self._schur = corner - np.tensordot(ties, self._responses, ((0, 1), (0, 1)))
 
     def move_for(self, gradient: Floats) -> Floats:
-        """Return the change of state that cancels a gradient."""
+        """Return the Newton move for a gradient: −H⁻¹ × gradient."""
         found, count = np.zeros(gradient.shape), self._count
         found[:count] = self._skyline.solve(-gradient[:count, :, None])[..., 0]
         if self.border:
@@ -125,37 +134,43 @@ class Term:
     """
 
     def begin(self, step: Step) -> None:
-        """Read what stays the same within a step."""
+        """Prepare for a time step, and cache what is constant within it."""
 
     def energy(self, state: Floats) -> float:
-        """Return its energy, but for a constant."""
+        """Return the energy of a state, up to a constant."""
         raise NotImplementedError
 
     def linearise(self, state: Floats, equations: Equations) -> None:
-        """Add its gradient, and a Hessian that is positive semidefinite."""
+        """Add the gradient at a state, and a positive semidefinite Hessian."""
         raise NotImplementedError
 
-    def safe_share(self, state: Floats, goal: Floats) -> float:
-        """Return how much of a straight move may be made."""
+    def safe_fraction(self, state: Floats, goal: Floats) -> float:
+        """Return the greatest fraction of the straight move to `goal` that the term allows."""
         return 1
 
     def predict(self, state: Floats, move: Floats, share: float) -> float:
-        """Note the forces that a move would leave, and return how far those were misjudged.
+        """Update the term's forces to those after a Newton move, and return their relative error.
 
         Only a `share` of the move is short enough to be trusted.
         """
         return 0
 
     def stiffen(self, state: Floats) -> bool:
-        """Raise its penalty if a minimum breaks its constraint, and say so."""
+        """Raise the penalty if a converged state violates the constraint.
+
+        Return whether it does.
+        """
         return False
 
     def end(self, state: Floats) -> None:
-        """Keep what the next step needs."""
+        """Accept the step's final state, and keep what the next step needs."""
 
 
 class NodeSprings(Term):
-    """A force on each node, less a spring to the step's base. Subclasses set both in `begin`."""
+    """A term made of a constant force on each node, and a spring from it to `base`.
+
+    Subclasses set `base`, `forces` and `springs` in `begin`.
+    """
 
     base: Floats
     forces: Floats
@@ -174,13 +189,13 @@ class NodeSprings(Term):
 
 @cache
 def upper_pairs(count: int) -> tuple[Indices, Indices]:
-    """Return each pair of so many things, one way round, with each thing and itself."""
+    """Return the indices of a square matrix's upper triangle, with the diagonal."""
     first, second = np.triu_indices(count)
     return first, second
 
 
 def outer(first: Floats, second: Floats) -> Floats:
-    """Return the outer product of each two rows."""
+    """Return the row-wise outer products of two arrays of vectors."""
     return first[:, :, None] * second[:, None]
 
 

@@ -12,20 +12,35 @@ from ..arrays import Floats, Indices
 from ..elastic.pieces import Pieces, dot
 from .multifrontal import Factors, System
 
-MAX_STEPS, MAX_WARM_STEPS, MAX_HALVINGS = 300, 30, 30
-CLOSE, CLOSE_ENOUGH = 2e-13, 1e-9
-# A tension this many times the whole load means that no tension will do.
+# The Newton steps after which a net counts as unsolved.
+MAX_STEPS = 300
+# The steps after which a warm start is given up for a cold one.
+MAX_WARM_STEPS = 30
+# The limit on halvings in the line search.
+MAX_HALVINGS = 30
+# The relative residual at which to stop. That is about rounding.
+CLOSE = 2e-13
+# The relative residual that is accepted once the steps stall.
+CLOSE_ENOUGH = 1e-9
+# In whole loads: a tension this high means that there is no equilibrium.
 ENDLESS = 1e9
-# From so many times the whole load on, the tensions show which edges are too short.
+# In whole loads: above this, the tensions show which edges are too short.
 STRAINED = 1e4
-DAMPING, LEAST_DAMPING = 0.1, 1e-11
-# Below this residual, factors serve again for as long as each step gains this much.
-NEAR, GAIN = 1e-4, 12
+# The sideways flexibility that is added to an edge, for each of its lengths that it misses by.
+DAMPING = 0.1
+# What is always added, so that the flexibility of a taut edge can be inverted.
+LEAST_DAMPING = 1e-11
+# Below this residual, the last factorisation may be reused.
+NEAR = 1e-4
+# It is reused for as long as each step divides the residual by this.
+GAIN = 12
 
 
 class Web(NamedTuple):
+    """The edges and loads of a net whose tensions are to be found."""
+
     edges: Indices
-    """Each has a free knot, and two different ones."""
+    """(edges, 2): only those with two different knots, of which one at least is free."""
     free: Indices
     natural: Floats
     compliance: Floats
@@ -51,11 +66,11 @@ class Web(NamedTuple):
         return points[self.edges[:, 1]] - points[self.edges[:, 0]]
 
     def is_strained(self, tension: Floats) -> bool:
-        """Whether a tension is far beyond the whole load."""
+        """Return whether any tension is far beyond the whole load."""
         return dot(tension, tension).max() > (STRAINED * self.whole_load) ** 2
 
     def is_too_short(self, points: Floats, tension: Floats) -> bool:
-        """Whether these balanced tensions prove that no places of the knots fit the edges.
+        """Return whether these balanced tensions prove that no places of the knots fit the edges.
 
         Their work along the chords is the same for all places, but for that of the loads. Edges
         that cannot stretch take no more of it than their tensions times their lengths.
@@ -76,10 +91,12 @@ class Web(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """Where the iteration ended, whether or not that is an equilibrium."""
+
     points: Floats
     tension: Floats
     residuals: Floats
-    """For each edge, as a share of its length and the net's size."""
+    """Each edge's gap to its knots, as a fraction of its length and the net's size."""
     steps: int
     factors: Factors | None
 
@@ -88,65 +105,65 @@ class Outcome(NamedTuple):
         return self.residuals.max() < CLOSE_ENOUGH
 
 
-def first_guess(web: Web, points: Floats) -> tuple[Floats, Floats]:
+def first_guess(net: Web, points: Floats) -> tuple[Floats, Floats]:
     """Guess points and tensions by force density, as if each edge were a spring of no length."""
-    points, tension = points.copy(), -web.load / 2
+    points, tension = points.copy(), -net.load / 2
     # On the taut side: a tension that is too high falls in fewer steps than a low one rises.
-    pull = 15 * web.whole_load / np.sqrt(len(tension))
-    stiffness = np.eye(3) / (web.natural / pull + web.compliance)[:, None, None]
-    return points, tension + web.step(points, tension, 0 * tension, web.system.factorise(stiffness))
+    pull = 15 * net.whole_load / np.sqrt(len(tension))
+    stiffness = np.eye(3) / (net.natural / pull + net.compliance)[:, None, None]
+    return points, tension + net.step(points, tension, 0 * tension, net.system.factorise(stiffness))
 
 
-def settle(web: Web, points: Floats, tension: Floats, warm: Factors | None = None) -> Outcome:
+def settle(net: Web, points: Floats, tension: Floats, warm: Factors | None = None) -> Outcome:
     """Iterate to equilibrium. `warm` factors are those with which the tensions were found."""
-    points, whole, factors = points.copy(), web.whole_load, warm
-    pieces = Pieces(tension, web.load, 1.0)
+    points, whole, factors = points.copy(), net.whole_load, warm
+    pieces = Pieces(tension, net.load, 1.0)
     reach, last, best, steps, stalls = (
-        pieces.reach(web.natural, web.compliance),
+        pieces.reach(net.natural, net.compliance),
         np.inf,
         np.inf,
         0,
         0,
     )
     while True:
-        gaps = web.chords(points) - reach
+        gaps = net.chords(points) - reach
         gaps = np.sqrt(dot(gaps, gaps))
-        residuals = gaps / (web.natural + np.sqrt(dot(reach, reach)) + 0.01 * np.abs(points).max())
-        worst = max(residuals.max(), 0.1 * np.abs(web.unbalanced(tension)).max() / whole)
+        residuals = gaps / (net.natural + np.sqrt(dot(reach, reach)) + 0.01 * np.abs(points).max())
+        worst = max(residuals.max(), 0.1 * np.abs(net.unbalanced(tension)).max() / whole)
         residuals[residuals.argmax()] = worst
         stalls = (stalls + 1) * (best / 2 < worst < CLOSE_ENOUGH)
-        is_strained = web.is_strained(tension)
+        is_strained = net.is_strained(tension)
         is_hopeless = (
             steps == (MAX_WARM_STEPS if warm else MAX_STEPS)
             or not pieces.t0.max() < ENDLESS * whole
-            or (is_strained and web.is_too_short(points, tension))
+            or (is_strained and net.is_too_short(points, tension))
         )
         if worst < CLOSE or stalls == 2 or is_hopeless:
             return Outcome(points, tension, residuals, steps, factors)
 
         if factors is None or (steps and not worst < min(NEAR, last / GAIN)):
-            flexibility = _damped_flexibility(web, pieces, web.chords(points), reach)
-            factors = web.system.factorise(_inverse(flexibility))
-        change = web.step(points, tension, reach, factors)
+            flexibility = _damped_flexibility(net, pieces, net.chords(points), reach)
+            factors = net.system.factorise(_inverse(flexibility))
+        change = net.step(points, tension, reach, factors)
         if is_strained:  # Rounding has left much of the balance undone.
-            change += web.step(points, tension + change, web.chords(points), factors)
+            change += net.step(points, tension + change, net.chords(points), factors)
         last, best, steps = worst, min(best, worst), steps + 1
 
-        chords = web.chords(points)
+        chords = net.chords(points)
         limit = 0.5 * dot(chords - reach, change).sum()
         for _ in range(MAX_HALVINGS):
-            pieces = Pieces(tension + change, web.load, 1.0)
-            reach = pieces.reach(web.natural, web.compliance)
+            pieces = Pieces(tension + change, net.load, 1.0)
+            reach = pieces.reach(net.natural, net.compliance)
             if dot(reach - chords, change).sum() <= limit or worst < CLOSE_ENOUGH:
                 break
             change, limit = change / 2, limit / 2
         tension = pieces.tension
 
 
-def _damped_flexibility(web: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
-    """An edge that is far from its knots does not trust its own stiffness along its length."""
-    stretch = web.compliance[:, None] * (pieces.tension + web.load / 2)
-    own, asked = ((each - stretch) / web.natural[:, None] for each in (reach, chords))
+def _damped_flexibility(net: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
+    """Return each edge's flexibility, increased by how far it still is from its knots."""
+    stretch = net.compliance[:, None] * (pieces.tension + net.load / 2)
+    own, asked = ((each - stretch) / net.natural[:, None] for each in (reach, chords))
     gaps = np.sqrt(dot(own - asked, own - asked))
     damping = (np.minimum(gaps, 1) * DAMPING + LEAST_DAMPING)[:, None, None] * np.eye(3)
     # A taut edge whose knots are too near gives so much that one step takes its tension to nothing,
@@ -154,12 +171,12 @@ def _damped_flexibility(web: Web, pieces: Pieces, chords: Floats, reach: Floats)
     asked /= np.maximum(np.sqrt(dot(asked, asked)), 1)[:, None]
     spare = np.maximum(dot(own - asked, own), 0)
     damping += spare[:, None, None] * own[:, :, None] * own[:, None, :]
-    sideways = (web.natural * pieces.inverse)[:, None, None]
-    return pieces.flexibility(web.natural, web.compliance) + sideways * damping
+    sideways = (net.natural * pieces.inverse)[:, None, None]
+    return pieces.flexibility(net.natural, net.compliance) + sideways * damping
 
 
 def _inverse(matrices: Floats) -> Floats:
-    """Of symmetric 3 × 3 matrices, by their cofactors. numpy's own takes ten times as long."""
+    """Invert symmetric 3 × 3 matrices by their cofactors, in a tenth of numpy's time."""
     (a, b, c), (_, d, e), (_, _, f) = matrices.transpose(1, 2, 0)
     xx, xy, xz = d * f - e * e, c * e - b * f, b * e - c * d
     yy, yz, zz = a * f - c * c, b * c - a * e, a * d - b * b

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from .net import Net
 
+# The limit on rounds in which `rest_on_floor` holds more knots.
 MAX_ROUNDS = 12
 
 

@@ -1,4 +1,4 @@
-"""Walks through a net's knots."""
+"""Adjacency lists and breadth-first search over a net's knots."""
 
 import numpy as np
 
@@ -15,7 +15,10 @@ def neighbours(count: int, edges: Indices) -> list[list[int]]:
 
 
 def hops(around: list[list[int]], sources: list[int], everywhere: bool = False) -> Indices:
-    """Count edges from the nearest source, or -1. `everywhere` goes on through other islands."""
+    """Return each knot's distance in edges from the nearest source, or -1 if none is connected.
+
+    With `everywhere`, the count goes on through the other connected parts.
+    """
     found, reached, at, unseen = [-1] * len(around), list(sources), 0, 0
     for knot in sources:
         found[knot] = 0

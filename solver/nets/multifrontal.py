@@ -12,7 +12,9 @@ from ..arrays import Flags, Floats, Indices
 from ..errors import CatenaryError
 from . import graphs
 
+# A part with no more knots is not split. Smaller ones cost more in calls than they save.
 LEAF_KNOTS = 32
+# The limit on the knots of one dense matrix, which then takes about 100 MB.
 MOST_FRONT_KNOTS = 1200
 # A knot with this many times the usual number of edges is a hub.
 HUB_DEGREE = 3
@@ -20,6 +22,8 @@ _AXES = np.arange(3)
 
 
 class Front(NamedTuple):
+    """One dense step of the elimination: some unknowns, and the border that they update."""
+
     own: slice
     """Its unknowns, in the order of elimination."""
     border: Indices
@@ -27,14 +31,14 @@ class Front(NamedTuple):
     cells: Indices
     """Where its blocks go in its flat matrix."""
     children: list[Indices]
-    """For each, where its border lies in this front."""
+    """For each child, where its border lies in this front."""
 
 
 class System:
-    """For a stiffness matrix with a symmetric 3 × 3 block for each edge."""
+    """The symbolic factorisation of a stiffness matrix with a symmetric 3 × 3 block per edge."""
 
     def __init__(self, count: int, edges: Indices) -> None:
-        """An end of -1 is pinned."""
+        """Order `count` free knots by nested dissection. In `edges`, -1 is a pinned knot."""
         inner = edges[(edges >= 0).all(axis=1)]
         parts: list[tuple[Indices, int]] = []
         if count:
@@ -72,6 +76,8 @@ class System:
 
 
 class Factors(NamedTuple):
+    """The numeric factorisation for one set of edge stiffnesses."""
+
     stiffness: Floats
     order: Indices
     parts: list[tuple[slice, Indices, Floats, Floats]]
@@ -91,7 +97,10 @@ class Factors(NamedTuple):
 
 
 def _coordinates(edges: Indices, is_hub: Flags) -> Indices:
-    """Hops from knots that are far apart. They need no geometry, so a crumpled net does as well."""
+    """Return two coordinates for each knot: its distances in edges from far-apart knots.
+
+    They need no geometry, so a crumpled net is split as well as a flat one.
+    """
     around = graphs.neighbours(len(is_hub), edges)
     for hub in np.flatnonzero(is_hub):
         around[hub] = []  # Through a hub, everything would be near everything else.
@@ -111,7 +120,7 @@ def _dissect(
     side: np.ndarray,
     parts: list[tuple[Indices, int]],
 ) -> None:
-    """Append each part after its children, with their number."""
+    """Split knots recursively. Append each part to `parts` after its children, with their count."""
     if len(knots) <= LEAF_KNOTS:
         parts.append((knots, 0))
         return
@@ -147,7 +156,8 @@ def _plan(parts: list[tuple[Indices, int]], rows: Indices, columns: Indices) -> 
         members = np.unique(np.concatenate((np.arange(first, last), latest[low:high], *below)))
         if len(members) > MOST_FRONT_KNOTS:
             raise CatenaryError(
-                f"the net is too densely tied: no {MOST_FRONT_KNOTS:,} knots divide it"
+                f"the net is too densely tied: no {MOST_FRONT_KNOTS:,} knots divide it. "
+                "Use fewer edges"
             )
         width = 3 * len(members)
         down = _unknowns(np.searchsorted(members, rows[low:high]))

@@ -24,12 +24,14 @@ class WarmStart(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Net:
+    """A net at rest. Indexing it gives the spans of some edges."""
+
     points: Floats
     """Where the knots come to rest."""
     cables: Cables
     """One exact span for each edge."""
     steps: int
-    """Of Newton's method."""
+    """The number of Newton steps taken."""
     _start: WarmStart | None = field(repr=False)
 
     def __repr__(self) -> str:

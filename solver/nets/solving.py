@@ -1,4 +1,4 @@
-"""Solve a net: check it, settle it, and say what is wrong if that fails."""
+"""Solves a net: checks it, finds its equilibrium, and names the knots at fault if that fails."""
 
 import math
 from typing import Any, NoReturn
@@ -15,8 +15,11 @@ from . import equilibrium, graphs
 from .multifrontal import Factors, System
 from .net import Net, WarmStart
 
-MAX_KNOTS, MAX_EDGES = 50_000, 200_000
-# An edge lighter than this share of the whole load is as heavy as that, or rounding would shape it.
+# The limit on a net's knots, to bound time and memory.
+MAX_KNOTS = 50_000
+# The limit on its edges.
+MAX_EDGES = 200_000
+# The least weight of an edge, as a fraction of the whole load. With less, rounding would shape it.
 LIGHTEST = 1e-12
 
 
@@ -66,35 +69,43 @@ def solve_net(
     free = np.setdiff1d(np.arange(count), pins)
     numbers = np.full(count, -1)
     numbers[free] = np.arange(len(free))
-    is_tied = (numbers[pairs] >= 0).any(axis=1) & (pairs[:, 0] != pairs[:, 1])
-    np.subtract.at(forces, pairs[~is_tied, 0], load[~is_tied])  # A loop hangs from its one knot.
+    has_free_knot = (numbers[pairs] >= 0).any(axis=1) & (pairs[:, 0] != pairs[:, 1])
+    np.subtract.at(
+        forces, pairs[~has_free_knot, 0], load[~has_free_knot]
+    )  # A loop hangs from its one knot.
     topology = pairs.tobytes() + numbers.tobytes()
     if not isinstance(previous, Net | None):
         raise CatenaryError(f"previous must be a Net or None, not {previous!r}")
     start = previous._start if previous else None
     if start is None or start.topology != topology:
         _require_pins(count, pairs, pins)
-        start, system = None, System(len(free), numbers[pairs[is_tied]])
+        start, system = None, System(len(free), numbers[pairs[has_free_knot]])
     else:
         system = start.system
 
     compliance, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
-    if is_tied.any():
-        web = equilibrium.Web(
-            pairs[is_tied], free, rest[is_tied], compliance[is_tied], load[is_tied], forces, system
+    if has_free_knot.any():
+        net = equilibrium.Web(
+            pairs[has_free_knot],
+            free,
+            rest[has_free_knot],
+            compliance[has_free_knot],
+            load[has_free_knot],
+            forces,
+            system,
         )
         warm = None
         if start:
             # `local` stays as it is, so that a cold start has no trace of the last result.
             last = np.where(numbers[:, None] >= 0, start.local, local)
-            warm = last, start.tension[is_tied], start.factors
-        local, tension[is_tied], _, steps, factors = _settle(web, local, warm)
+            warm = last, start.tension[has_free_knot], start.factors
+        local, tension[has_free_knot], _, steps, factors = _settle(net, local, warm)
     chords = local[pairs[:, 1]] - local[pairs[:, 0]]
     slack = rest - np.linalg.norm(chords, axis=1)
-    if (short := ~is_tied & (compliance == 0) & (slack < -1e-14 * rest)).any():
+    if (short := ~has_free_knot & (compliance == 0) & (slack < -1e-14 * rest)).any():
         _refuse("the net is too short for its pins at", pairs[short])
-    straight = ~is_tied & (compliance == 0) & (slack <= 1e-14 * rest)
-    if (rows := ~is_tied & ~straight).any():
+    straight = ~has_free_knot & (compliance == 0) & (slack <= 1e-14 * rest)
+    if (rows := ~has_free_knot & ~straight).any():
         tension[rows] = even.start_tension(chords[rows], load[rows], rest[rows], compliance[rows])
 
     places[free] = local[free] @ axes + origin
@@ -108,22 +119,22 @@ def solve_net(
 
 
 def _settle(
-    web: equilibrium.Web, points: Floats, warm: tuple[Floats, Floats, Factors | None] | None
+    net: equilibrium.Web, points: Floats, warm: tuple[Floats, Floats, Factors | None] | None
 ) -> equilibrium.Outcome:
     try:
-        found = None if warm is None else equilibrium.settle(web, *warm)
+        found = None if warm is None else equilibrium.settle(net, *warm)
         # A net that is just taut has no equilibrium, so where a search ends depends on its start.
-        if found is None or not found.is_settled or web.is_strained(found.tension):
-            found = equilibrium.settle(web, *equilibrium.first_guess(web, points))
+        if found is None or not found.is_settled or net.is_strained(found.tension):
+            found = equilibrium.settle(net, *equilibrium.first_guess(net, points))
     except np.linalg.LinAlgError:
-        _refuse("no equilibrium was found for", web.free)
+        _refuse("no equilibrium was found for", net.free)
     if found.is_settled:
         return found
-    if web.is_strained(found.tension):
+    if net.is_strained(found.tension):
         pulls = np.linalg.norm(found.tension, axis=1)
-        _refuse("the net is too short for its pins at", web.edges[pulls > pulls.max() / 2])
+        _refuse("the net is too short for its pins at", net.edges[pulls > pulls.max() / 2])
     worst = ~(found.residuals < found.residuals.max() / 2)
-    _refuse(f"no equilibrium was found in {found.steps} steps for", web.edges[worst])
+    _refuse(f"no equilibrium was found in {found.steps} steps for", net.edges[worst])
 
 
 def _require_pins(count: int, pairs: Indices, pins: Indices) -> None:
@@ -133,6 +144,8 @@ def _require_pins(count: int, pairs: Indices, pins: Indices) -> None:
 
 
 class NetError(CatenaryError):
+    """A net has no equilibrium. It keeps the cause and the knots, for a caller to reword."""
+
     def __init__(
         self, cause: str, knots: Indices, words: tuple[str, str] = ("knot", "knots")
     ) -> None:
@@ -146,7 +159,7 @@ def _refuse(cause: str, knots: Indices) -> NoReturn:
 
 
 def from_mask(pinned: Any, count: int) -> ArrayLike:
-    """Return the indices that a mask of so many knots stands for. Anything else stays as it is."""
+    """Turn a boolean mask over `count` knots into indices. Return anything else as it is."""
     is_list = isinstance(pinned, list | tuple) or np.ndim(pinned) == 1
     if not (is_list and len(pinned) and all(isinstance(each, bool | np.bool_) for each in pinned)):
         return pinned

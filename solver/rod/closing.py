@@ -5,18 +5,25 @@ import numpy as np
 from ..arrays import Flags, Floats
 from .problem import Problem, State, dot, norm
 
+# In radians: the most that a segment turns in one step, within which the linearisation holds.
 MOST_TURN = 0.6
-# As a share of the slack. The next Newton step takes what is left.
-TOLERANCE = 1e-5
+# The gap at the far anchor that counts as closed, as a fraction of the slack. The next Newton step
+# closes the remainder.
+CLOSURE_TOLERANCE = 1e-5
 
 
 def is_closed(problem: Problem, state: State, gap: Floats) -> Flags:
     """Return which spans end near enough to their anchors."""
-    return norm(gap) <= TOLERANCE * np.minimum(problem.slack(state.length), 0.1 * state.length)
+    return norm(gap) <= CLOSURE_TOLERANCE * np.minimum(
+        problem.slack(state.length), 0.1 * state.length
+    )
 
 
 def closed(problem: Problem, state: State, closers: Floats, steps: int) -> tuple[State, Flags]:
-    """Add a mix of the three `closers` to the tangents. Return unit ones, and which spans close."""
+    """Turn the segments until each span ends on its anchor. Return the state, and which do.
+
+    It adds a combination of the three `closers` to the tangents, in up to `steps` Newton steps.
+    """
     vectors, lengths = state.tangents, state.length[:, None] * problem.shares
     while True:
         sizes = norm(vectors)

@@ -1,4 +1,4 @@
-"""Takes rods downhill in energy until they are at a stable rest."""
+"""Minimises the rods' energy by damped Newton steps with a line search, to a stable rest."""
 
 import numpy as np
 
@@ -6,15 +6,23 @@ from ..arrays import Flags, Floats, Indices
 from . import newton
 from .closing import MOST_TURN, closed, is_closed
 from .damping import NEARLY_NONE, Damping
-from .problem import Problem, State, dot, is_given, norm
+from .problem import Problem, State, dot, is_nonzero, norm
 
-MAX_STEPS, MAX_HALVINGS, CLOSING_STEPS = 200, 8, 6
-# In radians. Newton's method leaves about the square of its last step, and rounding would decide
-# whether one that is safe goes downhill.
-SETTLED, SETTLED_WARM, SAFE = 1e-3, 2e-2, 3e-3
-# The gain in energy, as a share of the forces' work, that counts as none.
+# The Newton steps after which a rod counts as unsolved.
+MAX_STEPS = 200
+# The times that the line search shortens a step before it gives up.
+MAX_HALVINGS = 8
+# The limit on steps that close a trial state on its anchors.
+CLOSING_STEPS = 6
+# In radians: a cold solve ends with a smaller step. The error left is about its square.
+SETTLED = 1e-3
+# The same for a warm solve, which starts near the answer.
+SETTLED_WARM = 2e-2
+# In radians: a smaller step is taken untested, since rounding would decide the test of energy.
+SAFE = 3e-3
+# A gain in energy below this fraction of the forces' work counts as none.
 LEVEL = 1e-10
-# The side load, as a share of the compression.
+# The side load that picks the way to buckle, as a fraction of the compression.
 LEAN = 0.05
 # From a vector to the matrix that crosses it with a row.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
@@ -36,7 +44,7 @@ def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags,
         # All angles of a nearly taut span are small, and so must its last step be.
         slack = problem.over_rods(np.minimum, problem.slack(state.length) / state.length)
         size = turn / np.minimum(10 * np.sqrt(slack), 1)
-        state, share = _search(leaning, state, step, turn, is_open | (size < SAFE))
+        state, share = _line_search(leaning, state, step, turn, is_open | (size < SAFE))
 
         is_done = (share == 1) & (damping.amount <= NEARLY_NONE) & (size < SETTLED_WARM)
         if is_done.any() and not is_warm:
@@ -53,7 +61,7 @@ def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags,
 
 
 def _is_level(problem: Problem, found: newton.Forces, step: newton.Step) -> Flags:
-    """Whether a step gains no energy, as when a plumb rod turns about the vertical."""
+    """Mark the rods whose step gains no energy, as when a plumb rod turns about the vertical."""
     gain = np.abs(dot(found.gradient, step.change.tangents).sum(axis=1))
     is_level = gain < LEVEL * np.abs(found.tautness).sum(axis=1)
     return problem.over_rods(np.logical_and, is_level)
@@ -72,14 +80,14 @@ def _leaning(problem: Problem, state: State, damping: Floats) -> tuple[Problem, 
 
 
 def _size(problem: Problem, state: State, change: State) -> Floats:
-    """The greatest turn in each rod. Sliding counts by the share of the slack that it takes."""
+    """Return each rod's greatest turn. Sliding counts by the fraction of the slack it takes."""
     turn = np.sqrt(dot(change.tangents, change.tangents).max(axis=1))
     return problem.over_rods(
         np.maximum, np.maximum(turn, np.abs(change.length) / problem.slack(state.length))
     )
 
 
-def _search(
+def _line_search(
     problem: Problem, state: State, step: newton.Step, size: Floats, are_safe: Flags
 ) -> tuple[State, Floats]:
     """Return the first state along the step that closes and is lower, and the share taken."""
@@ -116,7 +124,7 @@ def _curved(problem: Problem, tangents: Floats, turns: Floats, wanted: Flags) ->
     spin = np.linalg.solve(
         inertia, (moments - moments.swapaxes(1, 2))[:, (1, 2, 0), (2, 0, 1), None]
     )
-    is_clipped = problem.over_rods(np.logical_or, is_given(problem.normals.reshape(-1, 6)))
+    is_clipped = problem.over_rods(np.logical_or, is_nonzero(problem.normals.reshape(-1, 6)))
     spin = spin[..., 0] * (wanted & ~is_clipped)[:, None]
     angle = norm(spin)[:, None, None] + 1e-30
     cross = (spin @ _CROSS).reshape(-1, 3, 3) / angle

@@ -1,4 +1,4 @@
-"""Stiff spans as a caller describes them, and the rods that they form."""
+"""The input of the solver for stiff spans. A rod is a run of spans that bend as one."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,12 @@ from ..arrays import Flags, Floats, Indices
 from ..elastic import Cables, solve_elastic
 from ..solution import unit
 
-# No axis or diagonal is square to this.
+# An arbitrary unit vector that breaks ties. No axis or diagonal is perpendicular to it.
 ODD_WAY = np.array((0.3714, 0.8285, 0.4191))
 
 
 class Given(NamedTuple):
-    """A row for each span, in three dimensions."""
+    """Stiff spans as a caller describes them, with a row for each."""
 
     starts: Floats
     ends: Floats
@@ -29,17 +29,17 @@ class Given(NamedTuple):
     tangents: Floats
     """(spans, 2, 3): the unit tangent in which each end is held, from start to end, or zero."""
     normals: Floats
-    """(spans, 2, 3): of a plane in which an end must lie, or zero."""
+    """(spans, 2, 3): the normal of a plane in which an end must lie, or zero."""
     side: Floats
-    """The way to lean where a span could buckle either way."""
+    """The direction to lean in, where a span could buckle either way."""
     following: Indices
     """The span in which the rod goes on, or -1."""
     slides: Flags
-    """Whether length passes between a span and that one."""
+    """Whether length passes between a span and the following one."""
     leads: Floats
-    """(spans, 2): how far it is rigid and straight from each end, along the tangent there."""
+    """(spans, 2): the length at each end that is rigid and straight, along the tangent there."""
     may_grow: Flags
-    """Whether it gets longer, rather than have its leads take up all of its slack."""
+    """Whether a span is lengthened where its leads would take up all of its slack."""
 
     def take(self, rows: Indices) -> "Given":
         """Return some spans alone. A rod ends where the span that follows is left out."""
@@ -56,7 +56,7 @@ class Given(NamedTuple):
 
 
 def left_of(chords: Floats, down: Floats) -> Floats:
-    """Return a side to lean to that turns with each span, unless that is nearly plumb."""
+    """Return a unit vector to the side of each chord, which is defined for a plumb one too."""
     return unit(np.cross(unit(chords), down) + 0.05 * ODD_WAY)
 
 

@@ -1,12 +1,13 @@
-"""Divides a span so that the pieces are short where it bends. Both ways change smoothly with it."""
+"""Divides a span into segments that are short where it bends, and vary smoothly with the input."""
 
 import numpy as np
 
 from ..arrays import Floats
 from ..solution import interpolate
 
+# The least width of a bend, as a fraction of the span, so that no segment has zero length.
 NARROWEST = 1e-8
-# How many segments one side of a bend gets, beside those that are spread evenly.
+# The segments that one side of a bend gets for each radian, relative to those spread evenly.
 PER_BEND = 0.4
 # How much longer than its neighbour a drawn piece may be, as a logarithm.
 GROWTH = 0.6

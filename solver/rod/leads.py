@@ -11,9 +11,9 @@ from .given import Given
 from .problem import norm
 from .rods import Rods
 
-# Of its slack: what a span that may grow keeps between its leads. With none it could not turn.
+# The fraction of its slack that a span which may grow keeps between its leads, to turn with.
 KEPT_SLACK = 0.5
-# With fewer, too few would be left between the leads.
+# The least segments for which the leads get their own. Fewer would leave too few between.
 LEAST_SEGMENTS = 6
 
 
@@ -30,7 +30,7 @@ def between(given: Given) -> Given:
 
 
 class WithLeads(Rods):
-    """Rods that were solved `between` their leads, from anchor to anchor."""
+    """Rods that were solved between their leads, presented from anchor to anchor."""
 
     def __init__(self, rods: Rods) -> None:
         self._rods, self._given, self._found = rods, rods._given, rods._found

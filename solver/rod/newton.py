@@ -15,6 +15,7 @@ from .problem import Problem, State, dot
 # A span's columns: the gradient, the turns of its start and its end, its length, and its pull.
 GRADIENT, START, END, LENGTH, PULL = 0, slice(1, 3), slice(3, 5), 5, slice(6, 9)
 OUTER = slice(0, 6)
+# The stiffness that damping adds against sliding, in the span's force over its slack.
 SLIDE_DAMPING = 0.5
 # From two turns and a slide at each anchor, to those columns.
 _FROM_ANCHORS = np.zeros((6, 6))
@@ -22,14 +23,18 @@ _FROM_ANCHORS[(1, 2, 3, 4, LENGTH, LENGTH), (0, 1, 3, 4, 2, 5)] = 1, 1, 1, 1, -1
 
 
 class Step(NamedTuple):
+    """A Newton step for each span."""
+
     change: State
     is_stable: Flags
-    """Whether the damped Hessian of a span's rod is positive on all that its anchors allow."""
+    """Whether the damped Hessian of a span's rod is positive definite within its constraints."""
     closers: Floats
     """(spans, segments + 2, 3, 3): the cheapest turns that move the far end along each axis."""
 
 
 class Forces(NamedTuple):
+    """The first derivatives of the rods' energy in one state."""
+
     springs: Floats
     bending: Floats
     """The gradient of the bending energy."""
@@ -37,7 +42,7 @@ class Forces(NamedTuple):
     """The force in each segment."""
     gradient: Floats
     tautness: Floats
-    """What keeping a direction's length at 1 adds to the Hessian. Compression makes it negative."""
+    """The multiplier of each tangent's unit length. It is negative under compression."""
 
 
 def forces(problem: Problem, state: State) -> Forces:
@@ -54,23 +59,29 @@ def forces(problem: Problem, state: State) -> Forces:
 
 
 def step(problem: Problem, state: State, found: Forces, damping: Floats) -> Step:
-    """Return the step. A damping of 1 leaves compression out of the Hessian, and 0 is Newton's."""
+    """Return a Newton step.
+
+    A damping of 1 leaves compression out of the Hessian, and 0 keeps it.
+    """
     axes = _axes(state.tangents, problem.normals)
     stiffness = found.tautness - damping[:, None] * np.minimum(found.tautness, 0)
     stiffness[:, 1:] += found.springs
     stiffness[:, :-1] += found.springs
-    ties = -found.springs[..., None, None] * (axes[:, :-1] @ axes[:, 1:].swapaxes(2, 3))
+    couplings = -found.springs[..., None, None] * (axes[:, :-1] @ axes[:, 1:].swapaxes(2, 3))
     columns, matrix = _border(problem, state, found, axes)
     force = np.abs(found.tautness).sum(axis=1) / state.length
     matrix[:, LENGTH, LENGTH] += damping * force * SLIDE_DAMPING / problem.slack(state.length)
-    columns[:, 1, :, START], columns[:, -2, :, END] = ties[:, 0].swapaxes(1, 2), ties[:, -1]
+    columns[:, 1, :, START], columns[:, -2, :, END] = (
+        couplings[:, 0].swapaxes(1, 2),
+        couplings[:, -1],
+    )
     for turns, end in ((START, 0), (END, -1)):
         matrix[:, turns], matrix[:, :, turns] = columns[:, end], columns[:, end].swapaxes(1, 2)
         matrix[:, turns, turns] = stiffness[:, end, None, None] * np.eye(2)
 
-    ties[:, -1], inner = 0, columns[:, 1:-1]
+    couplings[:, -1], inner = 0, columns[:, 1:-1]
     diagonal = stiffness[:, 1:-1, None, None] * np.eye(2)
-    responses, negative = tridiagonal.solve(diagonal, ties[:, 1:], inner)
+    responses, negative = tridiagonal.solve(diagonal, couplings[:, 1:], inner)
     flat = len(matrix), -1, columns.shape[-1]
     matrix -= inner.reshape(flat).swapaxes(1, 2) @ responses.reshape(flat)
     of_pull, of_closure = tridiagonal.invert(matrix[:, PULL, PULL])
@@ -94,9 +105,9 @@ def step(problem: Problem, state: State, found: Forces, damping: Floats) -> Step
 
 
 def _border(problem: Problem, state: State, found: Forces, axes: Floats) -> tuple[Floats, Floats]:
-    """Return how each segment's turn is tied to the columns, and how those are to each other."""
+    """Return the Hessian's border: turns against the columns, and columns against each other."""
     tangents, length, _ = state
-    shares, is_tied = problem.shares, problem.is_tied[:, None]
+    shares, is_anchored = problem.shares, problem.is_anchored[:, None]
     own_load = problem.beyond[..., None] * (length[:, None] * problem.load)[:, None]
     by_length = -found.bending / length[:, None, None] - shares[..., None] * (
         found.inner + own_load
@@ -104,24 +115,27 @@ def _border(problem: Problem, state: State, found: Forces, axes: Floats) -> tupl
     columns = np.zeros((*axes.shape[:3], 9))
     columns[..., GRADIENT] = np.einsum("snai,sni->sna", axes, found.gradient)
     columns[..., LENGTH] = np.einsum("snai,sni->sna", axes, by_length)
-    columns[..., PULL] = -(length[:, None] * shares * is_tied)[..., None, None] * axes
+    columns[..., PULL] = -(length[:, None] * shares * is_anchored)[..., None, None] * axes
 
     bending = dot(found.bending, tangents).sum(axis=1) / 2
     lifted = (shares * dot(own_load, tangents)).sum(axis=1)
-    reach = (shares[:, None] @ tangents)[:, 0] * is_tied
+    reach = (shares[:, None] @ tangents)[:, 0] * is_anchored
     matrix = np.zeros((len(length), 9, 9))
     matrix[:, LENGTH, LENGTH] = 2 * (bending / length - lifted) / length
     matrix[:, LENGTH, GRADIENT] = (
         dot(by_length, tangents).sum(axis=1) + bending / length + problem.potential
     )
-    matrix[:, PULL, GRADIENT] = problem.chord * is_tied - length[:, None] * reach
+    matrix[:, PULL, GRADIENT] = problem.chord * is_anchored - length[:, None] * reach
     matrix[:, PULL, LENGTH] = matrix[:, LENGTH, PULL] = -reach
-    matrix[:, PULL, PULL] = -np.eye(3) * ~is_tied[..., None]
+    matrix[:, PULL, PULL] = -np.eye(3) * ~is_anchored[..., None]
     return columns, matrix
 
 
 def _at_anchors(problem: Problem, condensed: Floats) -> tuple[Floats, Floats]:
-    """Return each span's outer columns as (spans, 6, 1), and its anchors' negative eigenvalues."""
+    """Solve for the turns and slides at the anchors.
+
+    Return each span's outer columns as (spans, 6, 1), and its anchors' negative eigenvalues.
+    """
     spans = len(condensed)
     if not problem.freedoms.any():
         return np.tile(np.eye(6, 1), (spans, 1, 1)), np.zeros(spans)  # All are held.

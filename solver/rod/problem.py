@@ -9,9 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
+from ..elastic.pieces import dot
 
 
 class State(NamedTuple):
+    """The unknowns of each span: its segments' directions, its length and its end force."""
+
     tangents: Floats
     """(spans, segments + 2, 3)."""
     length: Floats
@@ -29,28 +32,30 @@ class State(NamedTuple):
 
 
 class Problem(NamedTuple):
+    """The constant data of discretised rods, with a row for each span."""
+
     chord: Floats
     rigidity: Floats
-    """EI."""
+    """The bending stiffness EI."""
     load: Floats
     """The force on one unit of length."""
     shares: Floats
-    """(spans, segments + 2): how much of its span each segment is."""
+    """(spans, segments + 2): each segment's fraction of its span."""
     beyond: Floats
-    """Likewise, how much of the span lies beyond its middle."""
+    """The fraction of the span that lies beyond each segment's middle."""
     weights: Floats
-    """(spans, segments + 2, 3): the sum of the point loads beyond it."""
+    """(spans, segments + 2, 3): the sum of the point loads beyond each segment."""
     potential: Floats
     """The energy of one unit of length at a span's start, which counts where the rod slides."""
     side: Floats
     is_first: Flags
     """Whether a span starts a rod."""
-    is_tied: Flags
-    """Whether its far end is on an anchor."""
+    is_anchored: Flags
+    """Whether a span's far end is on an anchor."""
     freedoms: Flags
     """(spans, 2, 3): at each end, whether it may turn one way, turn the other, and slide."""
     normals: Floats
-    """(spans, 2, 3): of the plane in which an end turns, or zero."""
+    """(spans, 2, 3): the normal of the plane in which an end turns, or zero."""
 
     def take(self, rows: Flags | Indices) -> "Problem":
         """Return some whole rods alone."""
@@ -71,9 +76,9 @@ class Problem(NamedTuple):
         return self.beyond[..., None] * (length[:, None] * self.load)[:, None] + self.weights
 
     def gap(self, state: State) -> Floats:
-        """Return the way from the far anchor to where a span ends."""
+        """Return the vector from the far anchor to where each span ends."""
         reach = state.length[:, None] * (self.shares[:, None] @ state.tangents)[:, 0]
-        return (reach - self.chord) * self.is_tied[:, None]
+        return (reach - self.chord) * self.is_anchored[:, None]
 
     def energy(self, state: State) -> Floats:
         """Return each span's energy, less what it would take to close its gap."""
@@ -85,16 +90,11 @@ class Problem(NamedTuple):
 
     def slack(self, length: Floats) -> Floats:
         """Return how much longer than its chord each span is. A free one is all slack."""
-        return length - norm(self.chord) * self.is_tied
+        return length - norm(self.chord) * self.is_anchored
 
 
-def dot(first: Floats, second: Floats) -> Floats:
-    """Multiply vectors along the last axis."""
-    return np.einsum("...i,...i->...", first, second)
-
-
-def is_given(vectors: Floats) -> Flags:
-    """Return which vectors along the last axis are not zero."""
+def is_nonzero(vectors: Floats) -> Flags:
+    """Mark the vectors along the last axis that are not zero."""
     return dot(vectors, vectors) > 0
 
 

@@ -12,24 +12,24 @@ from . import grading
 from .given import Given, limp
 from .problem import State, dot, norm
 
-# The extremes are looked for at so many places in each segment.
+# The samples in each segment among which the sag and the lowest point are looked for.
 SEARCHED = 4
 
 
 class Found(NamedTuple):
-    """A row for each span."""
+    """The solver's raw result, with a row for each span."""
 
     nodes: Floats
     """(spans, segments + 1): the places between the segments."""
     graded_for: Floats
-    """The sizes for which those were chosen."""
+    """The length, slack and bending length for which the nodes were chosen."""
     tangents: Floats
     length: Floats
     pull: Floats
     limpness: Floats
     """From 0 to 1, how much of the shape is that of the limp cable."""
     is_guided: Flags
-    """(spans, 2): whether an end is held in a direction, or runs on."""
+    """(spans, 2): whether an end is held in a direction, or continues into another span."""
     steps: Indices
 
     @property
@@ -49,7 +49,7 @@ class Rods(Solution):
         reach = np.einsum("sn,sni->si", np.diff(found.nodes), found.tangents[:, 1:-1])
         ends = given.starts + reach * found.length[:, None]
         self._tips = np.where(given.is_free[:, None], ends, given.ends)
-        """Where the segments are to end."""
+        """Where the last segment of each span must end."""
         self._gaps = self._tips - ends
         ends = self._tips
         if given.is_free.any() and found.limpness.any():
@@ -109,7 +109,7 @@ class Rods(Solution):
         return self._kept_places[segments]
 
     def polyline(self, segments: int) -> Floats:
-        """The piece at a socket or a clip has the direction there, so what is drawn sits square."""
+        """Return the points to draw. The segment at a socket or a clip has the direction there."""
         points, found = super().polyline(segments), self._found
         for end, inner, sign in ((0, 1, 1), (-1, -2, -1)) if segments > 3 else ():
             piece = points[:, inner] - points[:, end]
@@ -157,7 +157,7 @@ class Rods(Solution):
         return points, unit(between)
 
     def _pieces(self, places: Floats) -> tuple[Floats, ...]:
-        """For each place: its share of its segment, and that cubic's start, chord and slopes."""
+        """Return each place's fraction of its segment, and that cubic's start, chord and slopes."""
         nodes, (points, tangents) = self._found.nodes, self._spline
         numbers, rows = np.arange(nodes.shape[1], dtype=float), np.arange(len(nodes))[:, None]
         cells = np.minimum(interpolate(places, nodes, numbers), numbers[-2]).astype(int)

@@ -1,4 +1,7 @@
-"""From spans as they are given to rods at rest. What cannot be solved is drawn straight."""
+"""Discretises stiff spans and solves them in blocks.
+
+One that cannot be solved is drawn straight.
+"""
 
 from collections.abc import Sequence
 
@@ -12,17 +15,18 @@ from ..solution import interpolate, unit
 from . import descent, leads, start
 from .closing import closed
 from .given import Given, limp
-from .problem import Problem, State, dot, is_given, norm
+from .problem import Problem, State, dot, is_nonzero, norm
 from .rods import Found, Rods
 
-# As shares of a span's length. With less slack it is straight.
+# A span with less slack than this fraction of its length is straight.
 TAUT = 1e-7
-# Below this bending length, the shape goes over into the exact one of a limp cable.
+# In span lengths: below this bending length, the shape blends into the exact limp one.
 LIMP = 1e-4
-# Above this one its weight no longer shows, and more would only cost digits.
+# In span lengths: the greatest bending length. Weight no longer shows there, and more costs digits.
 RIGID = 1e3
-# By how much a span may have changed and still keep the segments of its last solve.
+# The relative change within which a span keeps the segments of its last solve.
 REGRADE = 0.1
+# The nodes that are solved at once, so that the work arrays stay in the processor's cache.
 BLOCK_NODES = 20_000
 
 
@@ -48,7 +52,7 @@ def settle(
     slack = given.length - norm(chord) * ~given.is_free
     is_straight = (slack <= TAUT * given.length) | (status != 0)
     given = _held(given, is_straight)
-    is_askew = is_given(given.tangents) & (dot(given.tangents, unit(chord)[:, None]) < 1 - 1e-6)
+    is_askew = is_nonzero(given.tangents) & (dot(given.tangents, unit(chord)[:, None]) < 1 - 1e-6)
     is_short = (slack < -1e-15 * norm(chord)) | (is_askew.any(axis=1) & (given.bending_length > 0))
     status = np.where((status == 0) & is_straight & is_short, Status.TOO_SHORT, status)
 
@@ -77,7 +81,7 @@ def settle(
 
 
 def _shared(given: Given) -> Floats:
-    """Return the lengths of a limp cable. A stiff one starts with some slack in every span."""
+    """Return starting lengths for spans that slide: those of a limp cable, evened out a little."""
 
     def tensions(lengths: Floats, rows: Indices) -> Floats:
         return limp(given._make(each[rows] for each in given), lengths).tension_at()
@@ -93,7 +97,7 @@ def _shared(given: Given) -> Floats:
 
 
 def _held(given: Given, is_straight: Flags) -> Given:
-    """Hold the ends beside a straight span along it, and both sides of an anchor alike."""
+    """Fix the tangents beside straight spans, and make them equal on both sides of an anchor."""
     tangents = given.tangents.copy()
     tangents[given.is_free, 1] = 0
     if not len(before := np.flatnonzero(given.following >= 0)):
@@ -123,11 +127,12 @@ def _blocks(runs: Runs, segments: int) -> list[tuple[Indices, Flags]]:
 def _solve(
     given: Given, is_first: Flags, segments: int, previous: Found | None
 ) -> tuple[Found, Flags]:
+    """Solve one block of whole rods. Return the result, and which spans settled."""
     length = given.length
     given = given._replace(bending_length=given.bending_length.clip(LIMP * length, RIGID * length))
     slack = length - norm(given.ends - given.starts) * ~given.is_free
     sizes = np.stack((length, slack, given.bending_length), axis=1)
-    is_warm = bool(previous and _is_like(previous, sizes, given, segments))
+    is_warm = bool(previous and _can_warm_start(previous, sizes, given, segments))
     if previous and is_warm:
         nodes, sizes = previous.nodes, previous.graded_for
         problem = _problem(given, is_first, nodes)
@@ -143,17 +148,17 @@ def _solve(
             closes = problem.over_rods(np.logical_and, closes)
             state.put(closes, resumed.take(closes))
     state, is_settled, steps = descent.settle(problem, state, is_warm)
-    is_guided = is_given(given.tangents)
+    is_guided = is_nonzero(given.tangents)
     is_guided[:, 0] |= ~is_first
     is_guided[:-1, 1] |= ~is_first[1:]
     return Found(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
 
 
-def _is_like(previous: Found, sizes: Floats, given: Given, segments: int) -> bool:
-    """Whether an earlier result is near enough to go on from as it is."""
+def _can_warm_start(previous: Found, sizes: Floats, given: Given, segments: int) -> bool:
+    """Return whether an earlier result is near enough for a warm start on its own segments."""
     if previous.nodes.shape[1] != segments + 1:
         return False
-    turned = norm(previous.tangents[:, [0, -1]] - given.tangents) * is_given(given.tangents)
+    turned = norm(previous.tangents[:, [0, -1]] - given.tangents) * is_nonzero(given.tangents)
     reach = np.einsum("sn,sni->si", np.diff(previous.nodes), previous.tangents[:, 1:-1])
     moved = norm(reach * given.length[:, None] - given.ends + given.starts) * ~given.is_free
     is_near = (turned.max(axis=1) < REGRADE) & (moved < REGRADE * sizes[:, 1])
@@ -172,11 +177,11 @@ def _resumed(problem: Problem, given: Given, previous: Found, nodes: Floats) -> 
     turns = (given.tangents - tangents[:, [0, -1]]) * given.tangents.any(axis=2, keepdims=True)
     counts = np.linspace(0, 1, tangents.shape[1])
     tangents = unit(tangents + np.stack((1 - counts, counts), axis=1) ** 4 @ turns)
-    return State(tangents, given.length, previous.pull * problem.is_tied[:, None])
+    return State(tangents, given.length, previous.pull * problem.is_anchored[:, None])
 
 
 def _beyond(nodes: Floats) -> Floats:
-    """The share of its span that lies beyond the middle of each segment."""
+    """Return the fraction of its span that lies beyond the middle of each segment."""
     edges = np.concatenate((nodes[:, :1], nodes, nodes[:, -1:]), axis=1)
     return 1 - (edges[:, 1:] + edges[:, :-1]) / 2
 
@@ -188,7 +193,7 @@ def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
     for place, force in zip(given.places.T, given.forces.T, strict=True):
         before = ((place[:, None] - nodes[:, :-1]) / shares[:, 1:-1]).clip(0, 1)
         carried[:, 1:-1] += force[:, None] * before
-    is_held, is_clipped = is_given(given.tangents), is_given(given.normals)
+    is_held, is_clipped = is_nonzero(given.tangents), is_nonzero(given.normals)
     freedoms = np.zeros((spans, 2, 3), bool)
     freedoms[..., 0], freedoms[..., 1] = ~is_held, ~is_held & ~is_clipped
     freedoms[1:, 0, 2] = freedoms[:-1, 1, 2] = given.slides[:-1] & ~is_first[1:]

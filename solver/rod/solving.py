@@ -14,7 +14,10 @@ from .problem import norm
 from .rods import Rods
 from .settling import settle
 
-MAX_SEGMENTS, MAX_NODES = 4096, 2_000_000
+# The limit on the segments of one span.
+MAX_SEGMENTS = 4096
+# The limit on the segments of all spans in a call, to bound its memory.
+MAX_NODES = 2_000_000
 _RANGES = {"length": (0, LARGEST), "weight": (SMALLEST, LARGEST), "fraction": (0, 1)}
 _RANGES["bending_length"] = _RANGES["length"]
 

@@ -1,7 +1,7 @@
-"""A first shape for each span: a catenary, with its bends eased and its ends turned to fit.
+"""The initial guess for a stiff span: a catenary, with its bends eased and its ends turned.
 
-It changes smoothly with the input. So does the rest that is reached from it, except where a rod
-has two and the sketch passes from the one's side to the other's.
+It changes smoothly with the input. So does the rest that is reached from it, except where a rod has
+two rests and the guess passes from one's basin to the other's.
 """
 
 from typing import NamedTuple
@@ -16,27 +16,29 @@ from .closing import closed
 from .given import ODD_WAY, Given
 from .problem import Problem, State, dot, norm
 
+# The limit on steps that close the guess on its anchors. It may start far from them.
 CLOSING_STEPS = 40
-# How strongly held ends throw a span's belly their way, in EI over the cube of its length.
+# How strongly held ends push a span's belly their way, in EI over the cube of its length.
 THROW = 25.0
-# How far the ends first lean to the side, for each radian that they turn.
+# How far the ends lean to the side for each radian that they turn, so that a loop can open.
 TILT = 0.02
+# Only so many of a span's heaviest loads get shorter segments round them.
 MOST_GRADED_LOADS = 12
 
 
 class Sketch(NamedTuple):
-    """Lengths are shares of the span, and forces shares of its whole load."""
+    """A smooth guess at each span. Lengths are fractions of it, and forces of its whole load."""
 
     down: Floats
-    """The way that the belly points."""
+    """The direction in which the belly points."""
     level: Floats
-    """The force square to that."""
+    """The part of the force that is perpendicular to that."""
     lowest: Floats
-    """The place where there is no other force. It may lie beyond an end."""
+    """The place where the force has no other part. It may lie beyond an end."""
     ends: Floats
-    """(spans, 2, 3): the tangents there."""
+    """(spans, 2, 3): the tangents at the ends."""
     layers: Floats
-    """(spans, 2): over how much each end turns to those."""
+    """(spans, 2): the width of the boundary layer in which each end turns to its tangent."""
     whole_load: Floats
     bending_length: Floats
 
@@ -46,7 +48,7 @@ class Sketch(NamedTuple):
 
 
 def sketch(given: Given, is_first: Flags) -> Sketch:
-    """Outline spans that are in the order of their rods."""
+    """Return the initial guess for spans that are in the order of their rods."""
     length, chord, is_free = given.length, given.ends - given.starts, given.is_free
     load = given.load + (given.forces.sum(axis=1) / length)[:, None] * given.down
     load += 1e-6 * given.weight[:, None] * given.side
@@ -79,7 +81,7 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
 
 
 def nodes(given: Given, outline: Sketch, segments: int) -> Floats:
-    """Return the places between segments, which crowd wherever the sketch bends tightly."""
+    """Return the places between segments, which are closer wherever the guess bends tightly."""
     turns = norm(outline.ends - unit(outline.forces(np.array([(0.0, 1)]))))
     turns[given.is_free, 1] = 0
     heaviest = np.argsort(-np.abs(given.forces), axis=1, kind="stable")[:, :MOST_GRADED_LOADS]
@@ -96,31 +98,33 @@ def nodes(given: Given, outline: Sketch, segments: int) -> Floats:
 
 
 def state(problem: Problem, outline: Sketch, length: Floats) -> State:
-    """Return the sketch as segments that end on the anchors."""
+    """Return the guess as a state whose segments end on the anchors."""
     places = 1 - problem.beyond
     tangents = unit(outline.forces(places))
-    tangents[~problem.is_tied] = outline.down[~problem.is_tied, None]
+    tangents[~problem.is_anchored] = outline.down[~problem.is_anchored, None]
     give, plain = np.ones(places.shape), tangents[:, [0, -1]]
-    is_tied = problem.is_tied[:, None]
+    is_anchored = problem.is_anchored[:, None]
     for end, distance in enumerate((places, problem.beyond)):
         layer = outline.layers[:, end, None]
         held = np.exp(-distance / np.minimum(layer, 0.3)) * (1 - distance)
         # A cantilever bends most at its root, and less the stiffer it is.
         jutting = np.exp((problem.beyond**3 - 1) / (3 * layer * (1 + 3 * layer**2)))
-        share = np.where(is_tied, held, (1 - end) * jutting)
+        share = np.where(is_anchored, held, (1 - end) * jutting)
         first, last = plain[:, end], outline.ends[:, end]
         tilt = TILT * (1 - 2 * end) * norm(last - first)[:, None] * problem.side
         tangents = _turned(tangents, first, last + tilt, share)
         give *= 1 - share
     tangents[:, 0] = outline.ends[:, 0]
-    tangents[:, -1] = np.where(is_tied, outline.ends[:, 1], tangents[:, -1])
-    pull = outline.forces(np.ones((1, 1)))[:, 0] * (outline.whole_load * problem.is_tied)[:, None]
+    tangents[:, -1] = np.where(is_anchored, outline.ends[:, 1], tangents[:, -1])
+    pull = (
+        outline.forces(np.ones((1, 1)))[:, 0] * (outline.whole_load * problem.is_anchored)[:, None]
+    )
     closers = give[..., None, None] * np.eye(3)
     return closed(problem, State(tangents, length, pull), closers, CLOSING_STEPS)[0]
 
 
 def _end_tangents(given: Given, is_first: Flags, wanted: Floats) -> Floats:
-    """Where a rod runs on, it goes between the ways that its two spans would take."""
+    """Return the tangents at the ends. Where two spans join, they share a compromise."""
     ends, inner = wanted.copy(), np.flatnonzero(~is_first)
     chords = unit(given.ends - given.starts) * ~given.is_free[:, None]
     between = ends[inner - 1, 1] + ends[inner, 0] + 0.1 * (chords[inner - 1] + chords[inner])

@@ -10,8 +10,8 @@ _ADJUGATE_SIGNS = np.array(((1.0, -1), (-1, 1)))
 def solve(diagonal: Floats, upper: Floats, right: Floats) -> tuple[Floats, Indices]:
     """Return the solution, and the number of negative eigenvalues of each pivot.
 
-    `diagonal` is (systems, n, b, b). `upper` has as many blocks, each of which ties its row to the
-    next, and ends with zero. `right` is (systems, n, b, columns). By Sylvester's law the pivots
+    `diagonal` is (systems, n, b, b). `upper` has as many blocks, each of which couples its row to
+    the next, and ends with zero. `right` is (systems, n, b, columns). By Sylvester's law the pivots
     have as many negative eigenvalues as the matrix.
     """
     systems, count, size, columns = right.shape

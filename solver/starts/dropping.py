@@ -1,4 +1,4 @@
-"""The line from which a span settles: its route, let down until it has the span's length."""
+"""Lowers a taut route until it has the span's length, and lays what is left over in bends."""
 
 from itertools import product
 
@@ -15,27 +15,27 @@ from ..solution import unit
 from . import piles, slack
 from .span import Span
 
-# In its finest segments: how far above the ground it starts, so that no corner is cut.
+# How far above the ground a line starts, in its finest segments, so that it cuts no corner.
 HOVER = 0.1
-# In even segments: how high a thing its slack may climb.
+# The height of an obstacle that slack may lie over, in mean segments. A higher one is a wall.
 CLIMB = 1.5
-# A line is straight if its bends take less than this share of the length that it has to spare.
+# A line counts as straight if its bends take up less than this fraction of its slack.
 STRAIGHT = 0.01
-# In even segments: with more new length than this, a rest is laid anew with bends for it.
+# In mean segments: a rest that gains more length than this is laid anew, with new bends.
 MOST_FED = 3
-# In turning radii: the size of the bends that new length feeds into.
+# The size of the bends that are widened to take up new length, in turning radii.
 BEND = 2.5
-# The most that a bend is pushed out by, in the distance by which it stands out already.
+# The most that a bend is pushed out, as a multiple of its present depth.
 MOST_WIDENED = 4
 
 
 class _Curtain:
-    """A line and the ground below it, unrolled into one upright plane."""
+    """A line and the height of the ground below it, unrolled into one vertical plane."""
 
     def __init__(
         self, points: Floats, tops: Floats, span: Span, obstacles: Obstacles, tubes: Tubes
     ) -> None:
-        """The ground is looked for from `tops` down."""
+        """Find the ground by casting rays down from the heights `tops` above the points."""
         up, self.span, lift = span.up, span, span.clearance + HOVER * span.finest
         heights = points @ up
         self.plan = points - heights[:, None] * up
@@ -51,17 +51,17 @@ class _Curtain:
         self.ground[[0, -1]] = heights[[0, -1]]
 
     def heights(self, curvature: float) -> Floats:
-        """Hang parabolas of one curvature between the places where the ground holds the line."""
+        """Return the heights of parabolas of one curvature, hung between the ground's high points."""
         bowl = curvature * (self.across - self.across[-1] / 2) ** 2
         hull = lines.upper_hull(np.column_stack((self.across, self.ground - bowl)).tolist())
         return np.interp(self.across, *hull.T) + bowl
 
     def line(self, curvature: float) -> Floats:
-        """Return the points at those heights."""
+        """Return the points of the line that hangs with a curvature."""
         return self.plan + self.heights(curvature)[:, None] * self.span.up
 
     def line_of(self, length: float, most: float) -> Floats:
-        """Return the line of about this length, which the greatest curvature must exceed."""
+        """Return the line of about this length, by searching the curvatures up to `most`."""
         low, high = 0.0, most
         short, long = (length_of(self.line(each)) - length for each in (low, high))
         found = self.line(low)
@@ -76,13 +76,13 @@ class _Curtain:
 
 
 def dropped(route: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
-    """Let a taut route down. What is left over once it lies on the ground becomes bends."""
-    points, up = lines.fitted(route, _count(span.length, span), span.clearance / 2), span.up
+    """Lower a taut route to the span's length. What is left once it lies down becomes bends."""
+    points, up = lines.fitted(route, _fine_segments(span.length, span), span.clearance / 2), span.up
     spare, shares = span.length - length_of(route), np.linspace(0, 1, len(points))[:, None]
     chord = route[-1] - route[0]
     if len(route) == 2:  # A bow gives it a side to buckle to, and opens a plumb fold.
         is_steep = np.linalg.norm(cross(chord, up)) < 0.2 * np.linalg.norm(chord) + span.step
-        bow = min(max(spare, 0), 4 * _turn(span)) * (0.6 if is_steep else 0.01)
+        bow = min(max(spare, 0), 4 * _turning_radius(span)) * (0.6 if is_steep else 0.01)
         side = left_of(chord, -up) * (-1) ** span.seed
         bowed = points + bow * 4 * shares * (1 - shares) * side
         points = points if len(obstacles.crossings(bowed)[0].faces) else bowed
@@ -90,7 +90,7 @@ def dropped(route: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Fl
     if len(route) > 2:  # It stays at its corners at first, since it may go round them.
         corners = np.rint(distances_along(route) / length_of(route) * (len(points) - 1)).astype(int)
         curtain.ground[corners] = np.maximum(curtain.ground[corners], points[corners] @ up)
-    curvature = _tightest(span)
+    curvature = _max_curvature(span)
     for _ in range(12):
         found = curtain.line(curvature)
         if length_of(found) >= span.length:
@@ -104,9 +104,9 @@ def dropped(route: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Fl
 
 
 def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
-    """Bring a line to the span's length, by bends where it lies lowest. They keep out of walls."""
+    """Lengthen a line to the span's length, with bends that lie lowest and avoid walls."""
     h, up = span.step, span.up
-    line = lines.fitted(line, _count(length_of(line), span), span.clearance / 2)
+    line = lines.fitted(line, _fine_segments(length_of(line), span), span.clearance / 2)
     is_lying = _lying(line, span, obstacles, tubes)
     stretches = np.flatnonzero(is_lying[1:] != is_lying[:-1]).reshape(-1, 2) + np.array((0, 1))
     spare = span.length - length_of(line)
@@ -129,7 +129,7 @@ def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> 
     return np.vstack([*parts, line[done:]])
 
 
-def fed(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+def widened(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     """Lengthen a line towards the span's length by widening the bends and loops that it lies in."""
     points, along = line.points, distances_along(line.points)
     if span.length - along[-1] < span.step / 2:
@@ -137,7 +137,7 @@ def fed(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     is_lying = _lying(points, span, obstacles, tubes)
     apart = abs(along[:, None] - along)
     window = (apart[:, ~is_lying].min(axis=1) / (2 * span.step)).clip(0, 1)[:, None]
-    blur = np.exp(-0.5 * (apart / (BEND * _turn(span))) ** 2) * np.gradient(along)
+    blur = np.exp(-0.5 * (apart / (BEND * _turning_radius(span))) ** 2) * np.gradient(along)
     blur /= blur.sum(axis=1, keepdims=True)
     tangents = unit(np.gradient(points, axis=0))
     sides = unit(cross(span.up, tangents))
@@ -155,7 +155,7 @@ def fed(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
 
 
 def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
-    """Bow a straight line that is too long for its ends. Pushed as it is, it would find no side."""
+    """Bow a straight line that is longer than its chord, so that it has a side to buckle to."""
     chord, along = line[-1] - line[0], distances_along(line)
     spare = span.length - float(norm(span.end - span.start))
     if span.is_free or spare <= 0 or along[-1] - norm(chord) > STRAIGHT * spare or len(line) < 3:
@@ -169,7 +169,7 @@ def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
 
 
 def _lying(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Flags:
-    """Which points are on the ground or on another cable. The ends never count."""
+    """Mark the inner points that lie on the ground or on another cable."""
     depth = 1.5 * span.clearance + (HOVER + 0.5) * span.step
     is_lying = obstacles.reach(line, line - depth * span.up) < 1
     is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
@@ -178,6 +178,7 @@ def _lying(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Flag
 
 
 def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes) -> Floats:
+    """Return a meandering line along `base` that is longer by `extra` and stays between walls."""
     up, h, along = span.up, span.step, distances_along(base)
     run, climb = along[-1], CLIMB * h
     ahead = lines.at(along + 2 * h, along, base) - lines.at(along - 2 * h, along, base)
@@ -190,10 +191,10 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
 
     length, tries = run + extra, []
     for _ in range(8):
-        count = _count(length, span)
-        x, y = slack.wander(run, length, _turn(span), count, span.seed)
+        count = _fine_segments(length, span)
+        x, y = slack.wander(run, length, _turning_radius(span), count, span.seed)
         left, right = (np.interp(x, along, room) for room in rooms)
-        y = slack.between_walls(y, left, right, 2 * _turn(span) * count / length)
+        y = slack.between_walls(y, left, right, 2 * _turning_radius(span) * count / length)
         room = np.where(y > 0, left, right) + 1e-9 * h
         y /= (1 + (y / room) ** 8) ** 0.125
         beyond = x - x.clip(0, run)
@@ -209,30 +210,30 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
         length = min(max(length + missing + 0.4 * h, run + extra / 4), 2 * (run + extra))
     _, found, tops = min(tries, key=lambda each: each[0])
     curtain = _Curtain(found, tops @ up, span, obstacles, tubes)
-    return curtain.line(_tightest(span))
+    return curtain.line(_max_curvature(span))
 
 
 def _room(raised: Floats, ways: Floats, most: float, span: Span, obstacles: Obstacles) -> Floats:
+    """Return how far a line can move from each point along `ways` before it nears a wall."""
     room = most * obstacles.reach(raised, raised + most * ways) - span.clearance - 0.7 * span.step
     places = np.arange(len(room))
-    slope = (
-        1.5 * span.length / _count(span.length, span) * places
-    )  # It narrows gradually before a thing, and widens after.
+    # The room narrows gradually before an obstacle, and widens gradually after it.
+    slope = 1.5 * span.length / _fine_segments(span.length, span) * places
     before = np.minimum.accumulate(room - slope) + slope
     after = np.minimum.accumulate((room + slope)[::-1])[::-1] - slope
     return np.maximum(np.minimum(before, after), 0)
 
 
-def _turn(span: Span) -> float:
-    """About the tightest radius in which it lies still."""
+def _turning_radius(span: Span) -> float:
+    """Estimate the tightest radius in which a span can lie still."""
     return max(span.bending_length, span.step, 2 * span.radius)
 
 
-def _tightest(span: Span) -> float:
-    """The curvature with which it starts to hang from an edge."""
+def _max_curvature(span: Span) -> float:
+    """Return the greatest curvature with which a span starts to hang from an edge."""
     return 1 / (2.5 * max(span.bending_length, span.finest, 2 * span.radius))
 
 
-def _count(length: float, span: Span) -> int:
-    """The pieces in which a line shows all that the span's segments could."""
+def _fine_segments(length: float, span: Span) -> int:
+    """Return how many segments resolve a line as finely as the span's own could."""
     return int(length / min(span.finest, span.step / 2)) + 8

@@ -1,4 +1,8 @@
-"""Where a cable comes clear of a surface that its anchor is on, or just inside."""
+"""Moves a cable's ends out of the surfaces that its anchors are on, or just inside.
+
+An exit is the nearest point to an anchor at which the cable is clear of those surfaces. A lead is
+the piece from the anchor to its exit, which is drawn but not solved.
+"""
 
 from itertools import product
 
@@ -12,8 +16,9 @@ from ..lines import closest, dot, norm
 from ..rod.given import ODD_WAY
 from ..solution import unit
 
-# How deep an anchor may be: in radii, or if that is more, in chords. A click is seldom exact.
+# How far inside a surface an anchor may be, in radii, since a click is seldom exact.
 DEEPEST_RADII = 3
+# The same in chords, if that is more.
 DEEPEST_CHORDS = 0.01
 _WAYS = unit(np.array([way for way in product((0.0, 1, -1), repeat=3) if any(way)]))
 
@@ -26,7 +31,10 @@ def depth_allowed(radius: float, chord: float) -> float:
 def exits(
     anchor: Floats, outward: Floats, radius: float, depth: float, up: Floats, obstacles: Obstacles
 ) -> list[Floats]:
-    """List the nearest clear point on each side of the surface at an anchor, the likelier first."""
+    """List an anchor's exit on each side of its surface, the likelier first.
+
+    `outward` is a hint at the right side, or zero. An anchor that is clear is its own exit.
+    """
     faces = obstacles.faces_in(*around(anchor[None], anchor[None], 2 * (depth + radius)))
     is_near = ((faces.lows <= anchor + depth) & (faces.highs >= anchor - depth)).all(axis=1)
     rows = np.flatnonzero(is_near)
@@ -60,7 +68,7 @@ def exits(
 
 
 def indoors(anchors: Floats, depth: float, up: Floats, obstacles: Obstacles) -> Floats:
-    """Return the ways from two anchors into a room that lies between them, or else zero."""
+    """Return unit vectors from two anchors into a room between them, or zeros if there is none."""
     # They may be on its floor, unless that is the underside of something.
     for lift in (0, 3 * depth):
         probe = anchors.mean(axis=0) + lift * up
@@ -79,9 +87,10 @@ def indoors(anchors: Floats, depth: float, up: Floats, obstacles: Obstacles) -> 
 def on_surface(
     origin: Floats, other: Floats, ways: Floats, radius: float, own: Obstacles, others: Obstacles
 ) -> tuple[Floats, Floats] | None:
-    """Return where a cable leaves the solid that an anchor is in, and in which direction.
+    """Return the point and direction at which a cable leaves the solid that an anchor is in.
 
-    That is along one of some `ways`: the one that is clear, and nearest to the other anchor.
+    Of the directions in `ways`, it takes one that is not blocked and is nearest to the other
+    anchor. The result is None if the anchor is not inside `own`, or if both anchors are.
     """
     way = (own.lows.min(axis=0) + own.highs.max(axis=0)) / 2 - origin
     inner = origin + unit(way) * min(norm(way), radius)  # A prop's origin is often in its base.
@@ -98,13 +107,13 @@ def on_surface(
 
 
 def leads(anchors: Floats, exits: Floats, radius: Floats | float) -> Floats:
-    """Return the length from each anchor to its exit. One that would not show is not drawn."""
+    """Return the length from each anchor to its exit, or 0 where that is too short to show."""
     distances = norm(exits - anchors)
     return distances * (distances > radius / 2)
 
 
 def beside(origin: Floats, point: Floats, obstacles: Obstacles) -> Floats:
-    """Return a point near an origin, mirrored in any faces that would come between the two."""
+    """Reflect a point in any faces between it and an origin, so that it is on the origin's side."""
     for _ in range(4):
         hits, faces = obstacles.crossings(np.array((origin, point)))
         if not len(hits.faces):
@@ -143,9 +152,10 @@ def off_surfaces(line: Floats, radius: float, up: Floats, obstacles: Obstacles) 
 def room_round(
     lines: Floats, radii: Floats, most: float, obstacles: Obstacles, tubes: Tubes
 ) -> Floats:
-    """Return how far each of (strands, points, 3) can go, if anything is within `most` of it.
+    """Return how far each point of (strands, points, 3) can move before it touches anything.
 
-    It has half of the way to another cable, which may come towards it.
+    It is infinite if nothing is within `most`. Only half the distance to another cable counts,
+    since that may move too.
     """
     points, found = lines.reshape(-1, 3), []
     for faces, others in ((obstacles, NO_TUBES), (Obstacles(()), tubes)):
@@ -166,14 +176,17 @@ def enclosing(point: Floats, obstacles: Obstacles, rooms_only: bool = False) -> 
         number
         for number in np.flatnonzero(holds)[np.argsort(sizes[holds])].tolist()
         if obstacles.members[number].is_roomy or not rooms_only
-        if all(len(_walls(point, way, number, obstacles)) % 2 for way in (ODD_WAY, -ODD_WAY))
+        if all(len(_ray_hits(point, way, number, obstacles)) % 2 for way in (ODD_WAY, -ODD_WAY))
     ]
 
 
 def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: Obstacles) -> int:
-    """1 for the normal's side, -1 for the other, and 0 for a sheet that could be met on either."""
+    """Return the side of a face that is open air: 1 for its normal's, or -1 for the other.
+
+    It is 0 for a sheet that is open on both sides.
+    """
     way = unit(normal + 0.01 * ODD_WAY)
-    front, back = (_walls(foot, each, owner, obstacles) for each in (way, -way))
+    front, back = (_ray_hits(foot, each, owner, obstacles) for each in (way, -way))
     lows, highs = obstacles.lows, obstacles.highs
     size = highs[owner] - lows[owner]
     if len(front) % 2 == len(back) % 2:
@@ -188,20 +201,21 @@ def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: 
 
 
 def _is_lowest(owner: int, up: Floats, obstacles: Obstacles) -> bool:
+    """Return whether no other obstacle has its middle below the bottom of this one."""
     bottoms, tops = bottoms_and_tops(obstacles.lows, obstacles.highs, up)
     size = (obstacles.highs[owner] - obstacles.lows[owner]).max()
     return not (tops + bottoms < 2 * bottoms[owner] - 1e-3 * size).any()
 
 
-def _walls(point: Floats, way: Floats, owner: int, obstacles: Obstacles) -> Floats:
-    """The distances at which a ray leaves or enters one obstacle."""
+def _ray_hits(point: Floats, way: Floats, owner: int, obstacles: Obstacles) -> Floats:
+    """Return the distances at which a ray enters or leaves one obstacle."""
     size = float(np.linalg.norm(obstacles.highs[owner] - obstacles.lows[owner]))
     hits, faces = obstacles.crossings(point + np.outer((1e-6, 1.01), size * unit(way)))
     return np.unique(hits.shares[faces.owners[hits.faces] == owner].round(7)) * 1.01 * size
 
 
 def _clearances(patch: Patch, points: Floats, most: float) -> tuple[Floats, np.ndarray]:
-    """Each point's distance from the surfaces, and whether a nearest face turns its back on it."""
+    """Return each point's distance from the surfaces, and whether it is behind the nearest."""
     by_face, faces, by_edge, edges = patch.near(points - most, points + most)
     offsets = points[by_face] - patch.faces.origins[faces]
     is_over = patch.faces.are_over(offsets, faces)

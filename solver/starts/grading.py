@@ -1,4 +1,4 @@
-"""Cuts a line into segments that crowd where it bends."""
+"""Divides a line into segments that are shorter where it bends."""
 
 import numpy as np
 
@@ -9,18 +9,18 @@ from ..lines import norm
 from ..solution import unit
 from .span import Span
 
-# In even segments: the longest. A straight part may yet be dragged round something.
+# The longest segment, in mean segments. A straight part may yet be dragged round something.
 LONGEST = 2
-# By how much of its length a segment may be longer than the one beside it.
+# The fraction by which a segment may be longer than its neighbour.
 GROWTH = 0.5
 # Rounds in which the sizes are scaled to give the count of segments.
 ROUNDS = 4
 
 
 def graded(points: Floats, span: Span) -> Line:
-    """Return the span's segments along a line.
+    """Divide a line into the span's number of segments, with a node at each weight.
 
-    A chord misses its curve by its length squared times the curvature, so that is kept even.
+    A chord's error is its length squared times the curvature, so that product is kept even.
     """
     ways = points[1:] - points[:-1]
     is_long = (steps := norm(ways)) > 1e-9 * span.length
@@ -57,6 +57,6 @@ def graded(points: Floats, span: Span) -> Line:
         is_between = (nodes > 0) & (nodes < span.segments)
         cuts[nodes[is_between]] = inner[is_between]
     found = lines.through_corners(points, cuts, span.clearance / 2)
-    # A node that went to a corner takes its length along, or the start would be under strain.
+    # Rest lengths follow the nodes that moved into corners, so that the start has no strain.
     shares = norm(np.diff(found, axis=0)).clip(np.diff(cuts) / 2, None)
     return Line(found, shares / shares.sum(), np.zeros(span.segments))

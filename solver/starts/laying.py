@@ -1,4 +1,4 @@
-"""The starts of a span: its taut route, a line that is laid by hand, and an earlier rest."""
+"""Makes a span's start from its taut route, a path that is laid by hand, or an earlier rest."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,26 +16,26 @@ from ..lines import length_of, norm
 from ..solution import unit
 from . import dropping, ends, grading, piles
 from .route import route
-from .span import Lie, NoRest, Order, Span
+from .span import NO_LENGTH, Lie, NoRest, Order, Span
 from .stretches import Stretches
 
-# Of stretches that pass through something. A line with more is not worth mending.
-MOST_REPAIRS = 40
-# Anchors that have both moved by this share of the length take the cable along.
+# The limit on detours round obstacles in one line. A line that needs more is given up.
+MAX_DETOURS = 40
+# As a fraction of the length: anchors that have both moved further take the cable along.
 CARRIED = 0.25
-# In a drag, the route that the length counts from changes at most so much faster than the anchors
-# move. It would otherwise jump as the straight line sweeps on to an obstacle.
+# In a drag, the route's length changes at most so many times as fast as the anchors move. It would
+# otherwise jump as the chord sweeps on to an obstacle.
 CATCHING_UP = 2
 # In radii: how far each strand of a cable starts above the last, up to so many of them.
 LAYER = 0.5
 MOST_LAYERS = 50
 
 InAir = Callable[[], tuple[Floats, Floats]]
-"""Gives the points and the lengths that strands have with nothing to touch."""
+"""Returns the points and the lengths that strands have with no obstacles."""
 
 
 class Way(NamedTuple):
-    """How a span gets from anchor to anchor."""
+    """A span's anchors and exits, and the taut route between those."""
 
     anchors: Floats
     exits: Floats
@@ -44,10 +44,11 @@ class Way(NamedTuple):
     line: Floats | None
     """The taut route between the exits, if there is one."""
     blocked: str = ""
-    """Otherwise why not."""
+    """The message that says why there is no route."""
 
     @property
     def length(self) -> float:
+        """The length from anchor to anchor, by the route."""
         assert self.line is not None
         return self.leads + length_of(self.line)
 
@@ -55,9 +56,9 @@ class Way(NamedTuple):
 def start_of(
     order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes, is_steady: bool
 ) -> Lie:
-    """Lay a span out, from its last rest if it has one, and on top of some other cables.
+    """Return a span's start, on top of `tubes`, from its last rest if it has one.
 
-    If it `is_steady`, only its settings have changed since, so it keeps its route.
+    With `is_steady`, only its settings have changed since that rest, so it keeps its route.
     """
     way = way_of(order, obstacles, is_routed=order.path is None)
     tubes = _clear_of(tubes, way, order.span)
@@ -77,14 +78,17 @@ def start_of(
     line[[0, -1]] = way.exits
     length = way.leads + length_of(line := _untangled(line, span, obstacles))
     return Lie(
-        _laid(line, _inner(order, way, length), obstacles, tubes), way.exits, way.anchors, length
+        _laid(line, _between_exits(order, way, length), obstacles, tubes),
+        way.exits,
+        way.anchors,
+        length,
     )
 
 
 def starts_in_air(
     orders: Sequence[Order], in_air: InAir, obstacles: Obstacles, tubes: Tubes
 ) -> list[Lie]:
-    """Start spans from the shapes and lengths that they have in open air, if those are clear."""
+    """Return starts from the spans' shapes in open air, or none if any crosses something."""
     ways = [way_of(order, obstacles, is_routed=False) for order in orders]
     if any(each.path is not None for each in orders) or obstacles.crossed_by(
         np.array([way.exits for way in ways])
@@ -97,14 +101,17 @@ def starts_in_air(
             return []
         route, fed = way.leads + math.dist(*way.exits), length - order.span.length
         own = _graded(
-            line, _inner(order, way, route, fed), obstacles, _clear_of(tubes, way, order.span)
+            line,
+            _between_exits(order, way, route, fed),
+            obstacles,
+            _clear_of(tubes, way, order.span),
         )
         found.append(Lie(own, way.exits, way.anchors, route, fed))
     return found
 
 
 def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
-    """Raise a strand a little above the earlier ones of its cable, so that each two have a side."""
+    """Raise a strand a little above the earlier ones of its cable, so that none coincide."""
     span, along = order.span, lines.distances_along(lie.line.points)
     if not (lift := LAYER * span.clearance * (row % MOST_LAYERS)):
         return lie
@@ -124,9 +131,9 @@ def in_front(lie: Lie, order: Order, tubes: Tubes, out: Floats, obstacles: Obsta
 
 
 def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
-    """Find the exits, and the route if one is wanted."""
+    """Find a span's exits, and if `is_routed` the route between them."""
     if not (span := order.span).length > 0:
-        raise NoRest("has no length")
+        raise NoRest(NO_LENGTH)
     anchors, radius = np.array((span.start, span.end)), span.clearance
     if order.roots is not None:
         roots = span._replace(start=order.roots[0], end=order.roots[1], leads=0 * span.leads)
@@ -151,24 +158,26 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
     for first, last in product(*choices):
         if (line := route(first, last, span.up, radius, obstacles, is_lifted=True)) is not None:
             return by(np.array((first, last)), line)
-    if inside := _inside(likeliest, obstacles):
+    if inside := _inside_message(likeliest, obstacles):
         raise NoRest(inside)
-    return by(likeliest, None, _blocked(likeliest, obstacles))
+    return by(likeliest, None, _blocked_message(likeliest, obstacles))
 
 
-def _blocked(line: Floats, obstacles: Obstacles) -> str:
+def _blocked_message(line: Floats, obstacles: Obstacles) -> str:
+    """Return the message for a line that has no route."""
     name = obstacles.name_crossed(line)
     what = f' "{name}"' * bool(name)
     return f"finds no way past{what}. Move an anchor, or lay it by hand"
 
 
 def _clear_of(tubes: Tubes, way: Way, span: Span) -> Tubes:
+    """Leave out the pieces of other cables that the span's anchors are in."""
     held = way.exits[: 2 - span.is_free]
     return piles.clear_of_anchors(tubes, held, np.full(len(held), span.clearance))
 
 
-def _inner(order: Order, way: Way, route: float, fed: float = 0) -> Span:
-    """The part of a span that is between its exits, and has all of its segments but two."""
+def _between_exits(order: Order, way: Way, route: float, fed: float = 0) -> Span:
+    """Return the part of a span between its exits. It has two segments fewer, for the leads."""
     length, span = order.length_for(route) + fed, order.span
     return span._replace(
         start=way.exits[0],
@@ -180,20 +189,22 @@ def _inner(order: Order, way: Way, route: float, fed: float = 0) -> Span:
 
 
 def _dropped(order: Order, way: Way, obstacles: Obstacles, tubes: Tubes) -> Line:
+    """Return the start that comes from lowering the taut route."""
     if (line := way.line) is None:
         raise NoRest(way.blocked)
-    span = _inner(order, way, way.length)
+    span = _between_exits(order, way, way.length)
     if span.length < length_of(line) * (1 - 1e-6):
         if span.is_free:
             along = lines.distances_along(line)
             line = lines.at(np.append(along[along < span.length], span.length), along, line)
             span = span._replace(end=line[-1])
         elif not (span.stretches or span.may_grow):
-            raise NoRest(f"is too short for its route, which takes {way.length:.4g}")
+            raise NoRest(f"is too short for its route, which takes {way.length:.4g}. Make it longer")
     return _graded(dropping.dropped(line, span, obstacles, tubes), span, obstacles, tubes)
 
 
 def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+    """Add bends to a line that is too short, and divide it into the span's segments."""
     if span.length > length_of(line) + 2 * span.step:
         line = dropping.with_slack(line, span, obstacles, tubes)
     return _graded(line, span, obstacles, tubes)
@@ -202,21 +213,21 @@ def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
 def _resumed(
     order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes, is_steady: bool
 ) -> Lie:
-    """Go on from an earlier rest. Its anchors pull it to where they are now."""
+    """Adapt an earlier rest to the span's present anchors, length and obstacles."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
         last = last.moved(motions.fitted(last.exits, way.exits, order.span.up))
     is_wound, follows = bool(last.line.wound_radii().any()), order.scale > 0
     keeps_route = is_steady or is_wound or order.path is not None
     length = last.route if keeps_route else _route_after(last, way, last.line.points)
-    span = _inner(order, way, length, last.fed)
+    span = _between_exits(order, way, length, last.fed)
     if is_wound:
         before = last.line.points if last.unridden is None else last.unridden
         stretches = Stretches(last.line, span, obstacles, None if is_steady else before)
         length += stretches.gains.sum() / order.scale if follows else 0
-        span = _inner(order, way, length, last.fed)
+        span = _between_exits(order, way, length, last.fed)
         last = last._replace(line=stretches.fitted(span, follows, obstacles, tubes))
     elif is_steady:
-        last = last._replace(line=dropping.fed(last.line, span, obstacles, tubes))
+        last = last._replace(line=dropping.widened(last.line, span, obstacles, tubes))
     points, last_exits = last.line.points, last.exits
     is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
     is_longer = not is_wound and span.length > length_of(points) + dropping.MOST_FED * span.step
@@ -229,7 +240,7 @@ def _resumed(
     line = _untangled(line, span, obstacles)
     if not keeps_route:  # It may have been lifted on to something new.
         length = max(length, _route_after(last, way, line))
-    span = _inner(order, way, length, last.fed)._replace(end=line[-1])
+    span = _between_exits(order, way, length, last.fed)._replace(end=line[-1])
     if not is_wound:
         return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
     tightest = min(each for each in last.line.wound_radii() if each)
@@ -242,14 +253,15 @@ def _resumed(
 
 
 def _route_after(last: Lie, way: Way, points: Floats) -> float:
-    if way.line is None or not _takes(points, way.line):
+    """Return the route's length for an earlier rest whose anchors have moved."""
+    if way.line is None or not _follows_route(points, way.line):
         return last.route + math.dist(*way.exits) - math.dist(*last.exits)
     most = CATCHING_UP * norm(way.exits - last.exits).sum() or math.inf
     return min(max(way.length, last.route - most), last.route + most)
 
 
-def _takes(points: Floats, route: Floats) -> bool:
-    """Whether a line goes at least half as far from the chord as a route does, on that side."""
+def _follows_route(points: Floats, route: Floats) -> bool:
+    """Return whether a line goes at least half as far from the chord as a route, on its side."""
     if len(route) == 2:
         return True
     offsets, along = route - route[0], unit(route[-1] - route[0])
@@ -261,23 +273,27 @@ def _takes(points: Floats, route: Floats) -> bool:
 def _graded(
     line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes, is_new: bool = True
 ) -> Line:
-    """Cut a line into the span's segments, which may cut corners. A new one goes over itself."""
+    """Divide a line into the span's segments, and repair any that cut through a corner.
+
+    With `is_new`, the line is also lifted over itself where it crosses.
+    """
     for _ in range(4):
         found = grading.graded(dropping.buckled(line, span, obstacles), span)
         for points in (piles.on_top(found.points, tubes, span, is_new), found.points):
             if not _crossed(points, obstacles):
                 return found._replace(points=points)
         line = _untangled(found.points, span, obstacles)
-    raise NoRest("cannot find its way with so few Segments")
+    raise NoRest(f"cannot get round the obstacles with {span.segments + 2} Segments. Use more")
 
 
 def _crossed(points: Floats, obstacles: Obstacles) -> list[int]:
+    """List the segments of a line that pass through a face."""
     return np.unique(obstacles.crossings(points)[0].segments).tolist()
 
 
 def _untangled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
-    """Take each stretch that passes through something the shortest way past it."""
-    for _ in range(MOST_REPAIRS):
+    """Replace each part of a line that passes through something by a short detour."""
+    for _ in range(MAX_DETOURS):
         if not (crossed := _crossed(line, obstacles)):
             return line
         first = crossed[0]
@@ -290,13 +306,14 @@ def _untangled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
                 break
         else:
             break
-    raise NoRest(_inside(line[[0, -1]], obstacles) or _blocked(line, obstacles))
+    raise NoRest(_inside_message(line[[0, -1]], obstacles) or _blocked_message(line, obstacles))
 
 
-def _inside(exits: Floats, obstacles: Obstacles) -> str:
-    """Name a solid that holds one end and not the other. One that holds both is a room."""
+def _inside_message(exits: Floats, obstacles: Obstacles) -> str:
+    """Return the message for an end inside a solid, or "". One that holds both ends is a room."""
     first, second = (ends.enclosing(point, obstacles) for point in exits)
     if not (inside := set(first) ^ set(second)):
         return ""
     smallest = min(inside, key=norm(obstacles.highs - obstacles.lows).item)
-    return f'has an anchor inside "{obstacles.members[smallest].name}". Move it out, or offset it'
+    name = obstacles.members[smallest].name
+    return f'has an anchor inside "{name}". Move it out, or give it an Offset'

@@ -1,6 +1,6 @@
-"""The start of strands that are tied at knots: where they were cut, or where they lay.
+"""Makes the start of a net, from its guide's shape or its last rest.
 
-A net that crosses something starts clear of it as a whole, and its pins pull it back against that.
+A net that crosses an obstacle is shifted clear as a whole, and its pins then pull it back.
 """
 
 from collections.abc import Sequence
@@ -17,11 +17,12 @@ from ..solution import unit
 from . import ends
 from .span import Lie, NoRest, Order
 
-# A net has about so many segments in all, or else one for each strand.
+# About how many segments a net is solved with in all, to bound the time. Each strand has one at
+# least.
 SEGMENTS = 1000
-# The cosine of a slope. A net that is more level than this always goes over what it crosses.
+# The cosine of a slope. A net that is more level than this is always shifted upward.
 LEVEL = 0.5
-# How much further each shift that is tried goes than the last.
+# The ratio between successive shifts that are tried.
 GROWTH = 1.5
 
 
@@ -49,7 +50,7 @@ def segments_for(strands: int, drawn: int) -> int:
 
 
 def exits_of(orders: Sequence[Order], ties: Ties, obstacles: Obstacles) -> tuple[Floats, Floats]:
-    """Return each strand's ends, and the same with those that are held clear of surfaces."""
+    """Return (strands, 2, 3) twice: the anchors, and the exits of those that are held."""
     anchors = np.array([(order.span.start, order.span.end) for order in orders])
     exits = anchors.copy()
     for row, side in np.argwhere(ties.is_held).tolist():
@@ -61,7 +62,7 @@ def exits_of(orders: Sequence[Order], ties: Ties, obstacles: Obstacles) -> tuple
 
 
 def _sagging(knots: Floats, orders: Sequence[Order], segments: int) -> Floats:
-    """Each strand is a parabola of about its length."""
+    """Return (strands, segments + 1, 3): a parabola of about its length for each strand."""
     spans, shares = [order.span for order in orders], np.linspace(0, 1, segments + 1)[:, None]
     ways, lengths = knots[:, 1] - knots[:, 0], np.array([span.length for span in spans])
     # The strands of a bundle sag to different sides, or they would start in one place.
@@ -74,7 +75,7 @@ def _sagging(knots: Floats, orders: Sequence[Order], segments: int) -> Floats:
 
 
 def _way_out(lines: Floats, radius: float, up: Floats, obstacles: Obstacles) -> Floats:
-    """Return a short shift that takes a net clear of all: upward, or else square to itself."""
+    """Return a short shift that takes a net clear of obstacles: upward, or along its normal."""
     if not (owners := obstacles.crossed_by(lines)):
         return np.zeros(3)
     points = lines.reshape(-1, 3)

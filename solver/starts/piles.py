@@ -12,23 +12,24 @@ from ..rod.given import left_of
 from ..solution import unit
 from .span import Span
 
-# In the sum of two radii: up to this far above the line, a cable is part of the pile.
+# In contact distances: a cable up to this far above a line is still treated as beneath it.
 PILE = 3
-# Likewise, a turn of its own that is nearer than this is in its way.
+# The same for the line's own turns. Where it passes clear under itself, as in a knot, it stays.
 SUNK = 0.85
-# Of its length: a span with a wall this near behind both of its ends hangs on that.
+# As a fraction of its length: a span with a wall this near behind both ends hangs on that wall.
 NEAR_WALL = 0.1
-# How steeply it comes out from there, to pass in front of another.
+# The slope at which it comes out from the wall, to pass in front of another cable.
 RAMP = 0.3
 
 
 def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int = 0) -> Floats:
-    """Return the height at which each point is on top of the tubes down to a depth below it.
+    """Return the height that puts each point on top of the tubes within `depth` below it.
 
-    With `behind`, the tubes are the line's own segments, and only those so far back count.
+    It is -inf where there are none. With `behind`, the tubes are the line's own segments, and only
+    those at least so many segments back count.
     """
     found, up = np.full(len(points), -np.inf), span.up
-    pile = SUNK if behind else PILE  # Where it is clear beneath itself it stays so, as in a knot.
+    pile = SUNK if behind else PILE
     if not len(tubes.radii):
         return found
     apart = tubes.radii + span.clearance
@@ -53,7 +54,7 @@ def heights(points: Floats, tubes: Tubes, span: Span, depth: float, behind: int 
 
 
 def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
-    """Lift a line wherever it is in or just under another cable. A new one goes over itself too."""
+    """Lift a line wherever it is in or just under another cable. With `is_new`, over itself too."""
     up, radius = span.up, span.clearance
     # It is laid from its lower anchor, since nothing fits under one that is on the ground.
     way = -1 if is_new and (points[0] - points[-1]) @ up > 4 * radius else 1
@@ -68,12 +69,11 @@ def on_top(points: Floats, tubes: Tubes, span: Span, is_new: bool) -> Floats:
             needed = heights(points, own, span, radius, behind=5 + int(4 * radius / span.step))
             if not np.isfinite(needed).any():
                 break
-    points = points[::way]
-    return points
+    return points[::way]
 
 
 def on_wall(span: Span, tubes: Tubes, obstacles: Obstacles) -> tuple[Floats, Flags]:
-    """Return the way out from a wall that a span hangs on, and which tubes hang on that too."""
+    """Return the normal of a wall that a span hangs on, or zero, and which tubes hang there too."""
     up, chord, near = span.up, span.end - span.start, NEAR_WALL * span.length
     ends = np.array((span.start, span.end))
     side = left_of(chord, -up)
@@ -97,7 +97,7 @@ def in_front(points: Floats, tubes: Tubes, span: Span, out: Floats) -> Floats:
 
 
 def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
-    """Leave out the pieces at an anchor that is in another cable. The two must meet there."""
+    """Leave out the pieces of tubes that an anchor is in, where the two must overlap."""
     if not len(tubes.radii):
         return tubes
     is_kept, ways = np.ones(len(tubes.radii), bool), tubes.ends - tubes.starts
@@ -108,6 +108,6 @@ def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
 
 
 def _has_wall(points: Floats, out: Floats, obstacles: Obstacles) -> bool:
-    """Whether there is a surface behind each point, and none as near in front."""
+    """Return whether each point has a surface behind it, and none as near in front."""
     behind, ahead = (obstacles.reach(points, points + way) for way in (-out, out))
     return bool((behind < ahead).all())

@@ -1,4 +1,4 @@
-"""The taut way between two points, past whatever the straight line passes through."""
+"""Finds a span's route: a taut line round the obstacles that its chord passes through."""
 
 import math
 
@@ -10,17 +10,17 @@ from ..lines import cross, length_of, norm, upper_hull
 from ..rod.given import ODD_WAY
 from ..solution import unit
 
-# Rounds in which a route is pushed out past more faces. A fine mesh takes one for each of those.
+# The limit on rounds in which a route is pushed out past more faces. A fine mesh takes many.
 MAX_LIFTS = 3000
-# In chords: how long a route may be, and how far to the side of the chord's middle it may go.
-# Beyond these it would not be the way that anyone meant.
+# The longest route, in chords. A longer one would not be what the user meant.
 LONGEST = 25
+# Likewise, how far a route may go horizontally from the chord's middle, in chords.
 WIDEST = 1.25
-# It goes round a thing, and not over, if the climb would be so many times as far as the way aside.
+# A route goes round an obstacle if going over would take it so many times as far from the chord.
 CLIMB = 2.5
-# Where a line has come to cross something, over may be so many times as long as another way.
+# When a line is repaired, the detour over may be so many times as long as another, and still win.
 FAVOUR = 2
-# The boxes each way in which a plane's triangles are looked for. One would hold too many others.
+# The boxes along each axis with which a plane's triangles are found. One box would hold too many.
 TILES = 8
 _TURNS = (np.arange(12) + 0.5) * np.pi / 6
 # The corners of a polygon whose sides touch the unit circle.
@@ -30,9 +30,9 @@ _ROUND = np.stack((np.cos(_TURNS), np.sin(_TURNS)), axis=1) / math.cos(np.pi / 1
 def route(
     start: Floats, end: Floats, up: Floats, margin: float, obstacles: Obstacles, is_lifted: bool
 ) -> Floats | None:
-    """Return a short way over, under or round, which favours over.
+    """Return a short route over, under or round the obstacles, or None. It prefers over.
 
-    If `is_lifted`, it goes over what it can lie on, unless the way round is much easier.
+    With `is_lifted`, it goes over whatever it can lie on, unless round is much easier.
     """
     straight = np.array((start, end))
     if not len(obstacles.crossings(straight)[0].faces):
@@ -42,7 +42,7 @@ def route(
     rise, most = cross(side, along), LONGEST * max(math.dist(start, end), 4 * margin)
 
     def past(way: Floats, most: float) -> Floats | None:
-        found = _past(start, end, np.array((along, way)), up, margin, obstacles, most)
+        found = _route_in_plane(start, end, np.array((along, way)), up, margin, obstacles, most)
         return None if found is None or len(obstacles.crossings(found)[0].faces) else found
 
     best = past(rise, most)
@@ -61,9 +61,9 @@ def route(
 
 
 def detour_gain(line: Floats, before: Floats, after: Floats, obstacles: Obstacles) -> float:
-    """Return how much more a route gains than its chord, as its (2, 3) ends move a short way.
+    """Return how much more a route grows than its chord, as its (2, 3) ends move a little.
 
-    From each end it leads to where the cable's `line` goes out of sight.
+    From each end, the route is taken to run to where the cable's `line` is first hidden.
     """
     most = float(norm((after[1] - after[0]) - (before[1] - before[0])))
     gain, chords = 0.0, [math.dist(*before), math.dist(*after)]
@@ -79,14 +79,14 @@ def detour_gain(line: Floats, before: Floats, after: Floats, obstacles: Obstacle
 
 
 def _overhangs(line: Floats, up: Floats, margin: float) -> bool:
-    """Whether it turns back beyond an end, as it does to get on top of a ceiling."""
+    """Return whether a line turns back beyond an end, as it would to get above a ceiling."""
     chord = line[-1] - line[0]
     level = chord - up * (chord @ up)
     places = (line - line[0]) @ unit(level)
     return bool(np.ptp(places) > places[-1] + 4 * margin)
 
 
-def _past(
+def _route_in_plane(
     start: Floats,
     end: Floats,
     axes: Floats,
@@ -95,7 +95,7 @@ def _past(
     obstacles: Obstacles,
     most: float,
 ) -> Floats | None:
-    """In one plane, push a convex line out over the tips of each piece that crosses it."""
+    """Return the convex route past the obstacles' section with one half plane, or None."""
     chord = math.dist(start, end)
     hull, size, pieces = np.array(((0, 0), (chord, 0))), 0.0, np.empty((0, 2, 2))
     is_passed = np.empty(0, bool)
@@ -128,7 +128,7 @@ def _past(
 
 
 def _section(middle: Floats, axes: Floats, size: float, obstacles: Obstacles) -> Floats:
-    """Cut the obstacles with the upper half of a plane, into (pieces, 2 tips, 2)."""
+    """Cut the obstacles with the upper half of a plane. Return the segments as (pieces, 2, 2)."""
     steps = (np.arange(TILES) + 0.5) / TILES
     tiles = np.stack(np.meshgrid(2 * steps - 1, steps), axis=2).reshape(-1, 2) * size @ axes
     half = size / TILES * (abs(axes[0]) + abs(axes[1]) / 2)
@@ -144,6 +144,7 @@ def _section(middle: Floats, axes: Floats, size: float, obstacles: Obstacles) ->
 
 
 def _cross_line(pieces: Floats, line: Floats) -> np.ndarray:
+    """Mark the plane segments that cross a polyline."""
     first, second = (pieces @ (1, 1j)).T[:, :, None]
     points = line @ (1, 1j)
     legs, ways = np.diff(points).conj(), (second - first).conj()
@@ -153,6 +154,6 @@ def _cross_line(pieces: Floats, line: Floats) -> np.ndarray:
 
 
 def _convex_line(points: Floats, chord: float) -> Floats:
-    """The hull from the origin to (chord, 0), over points that all lie above those."""
+    """Return the convex hull from the origin to (chord, 0), over points above that line."""
     ordered = points[np.argsort(-np.arctan2(points[:, 1], points[:, 0]))]
     return upper_hull(((0.0, 0.0), *ordered.tolist(), (chord, 0.0)))

@@ -4,18 +4,20 @@ import numpy as np
 
 from ..arrays import Floats
 
-# In turning radii: the shortest and longest waves, and the radii of loops.
+# The shortest and the longest wavelength of the bends in slack, in turning radii.
 WAVES = 14, 55
+# The least and the greatest radius of a loop, in turning radii.
 LOOPS = 2.2, 3.6
-# Loops take at most this share of the slack.
+# The greatest fraction of the slack that loops take up, so that some is left for bends.
 LOOPED = 0.7
 _SWINGS = np.linspace(0, 1, 33)[:, None] ** 1.5 * 3.2
 
 
 def wander(run: float, length: float, turn: float, count: int, seed: int) -> tuple[Floats, Floats]:
-    """Return how far along and across a line is at `count` equal steps. It ends at (run, 0).
+    """Return x and y of `count` points on a random line of some length, from (0, 0) to (run, 0).
 
-    Its heading is noise, with a whole turn added for each loop. `turn` is its tightest radius.
+    Its heading is smooth noise, with a whole turn added for each loop. `turn` is its tightest
+    radius.
     """
     chance = np.random.RandomState(seed % 2**32)  # Its numbers are the same in every numpy.
     places = (np.arange(count - 1) + 0.5) * (length / (count - 1))
@@ -23,7 +25,7 @@ def wander(run: float, length: float, turn: float, count: int, seed: int) -> tup
     waves *= min(1, 1.6 * length / waves[2])
     phases, sizes = chance.uniform(0, 2 * np.pi, 5), chance.uniform(0.4, 1, 5) * np.sqrt(waves)
     noise = np.sin(2 * np.pi * places[:, None] / waves + phases) @ sizes
-    window = _smooth(np.minimum(places, length - places) / min(3 * turn, length / 4))
+    window = _smoothstep(np.minimum(places, length - places) / min(3 * turn, length / 4))
     noise = (noise - noise @ window / window.sum()) * window
     noise /= max(np.sqrt(np.mean(noise**2) * 2), 1e-300)
 
@@ -35,7 +37,7 @@ def wander(run: float, length: float, turn: float, count: int, seed: int) -> tup
             spare -= around
             first = cell * length / cells + chance.uniform() * (length / cells - around)
             share = ((places - first) / around).clip(0, 1)
-            looping += chance.choice((-2, 2)) * np.pi * (share + _smooth(share)) / 2
+            looping += chance.choice((-2, 2)) * np.pi * (share + _smoothstep(share)) / 2
             noise *= 1 - np.sin(np.pi * share) ** 0.5 * (share < 1)
 
     reaches = np.minimum.accumulate(np.cos(_SWINGS * noise + looping).mean(axis=1)) * length
@@ -46,16 +48,21 @@ def wander(run: float, length: float, turn: float, count: int, seed: int) -> tup
 
 
 def between_walls(across: Floats, left: Floats, right: Floats, spread: float) -> Floats:
-    """Move bends over as they are, until they about fit. Each push fades over `spread` points."""
+    """Shift bends sideways until they about fit between walls, and keep their shapes.
+
+    Each shift fades over `spread` points.
+    """
     half = min(int(3 * spread), (len(across) - 1) // 2)
     bell = np.exp(-0.5 * (np.arange(-half, half + 1) / spread) ** 2)
-    held = _smooth(np.minimum(*(np.arange(len(across))[::way] for way in (1, -1))) / (2 * spread))
+    held = _smoothstep(
+        np.minimum(*(np.arange(len(across))[::way] for way in (1, -1))) / (2 * spread)
+    )
     for _ in range(12):
         excess = across - across.clip(-0.8 * right, 0.8 * left)
         across = across - held * np.convolve(excess, bell / bell.sum(), "same")
     return across
 
 
-def _smooth(shares: Floats) -> Floats:
+def _smoothstep(shares: Floats) -> Floats:
     shares = shares.clip(0, 1)
     return shares * shares * (3 - 2 * shares)

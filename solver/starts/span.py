@@ -1,4 +1,4 @@
-"""One strand that is to be laid out, and how it lay before."""
+"""The input and the result of laying out one strand, and the errors that this can raise."""
 
 from typing import NamedTuple
 
@@ -9,14 +9,19 @@ from ..arrays import Floats
 from ..errors import CatenaryError
 from ..general.strands import Line
 
-# In radii, and in even segments: the shortest that a segment is made, where the line bends most.
+# The shortest segment, in radii, which is used where the line bends most.
 FINEST_RADII = 1.5
+# The same in mean segments, if that is more.
 FINEST_STEPS = 1 / 16
-# In even segments: the least radius. With none, a centre line would have no side.
+# The least radius for collision, in mean segments. Contact normals need some thickness.
 THINNEST = 0.005
+
+NO_LENGTH = "has no length. Move its anchors apart, or give it a Length"
 
 
 class Span(NamedTuple):
+    """The geometry and the settings of one strand that is to be laid out."""
+
     start: Floats
     end: Floats
     length: float
@@ -29,19 +34,20 @@ class Span(NamedTuple):
     outward: Floats = np.zeros((2, 3))
     """The normals of the surfaces that the anchors were put on, or zero."""
     leads: Floats = np.zeros((2, 3))
-    """The way from each anchor to the back of a piece that holds the cable straight, or zero."""
+    """The vector from each anchor to the back of a plug that holds the cable straight, or zero."""
     is_free: bool = False
-    """The end is let go once the cable is laid out towards it."""
+    """Whether the end is let go once the cable is laid out towards it."""
     may_grow: bool = False
-    """It gets longer, rather than be too short."""
+    """Whether it is lengthened where it would be too short."""
     stretches: bool = False
+    """Whether it is elastic, so that it may start too short."""
     weights: tuple[float, ...] = ()
-    """The places that need a node."""
+    """The places of its weights, each of which needs a node."""
     seed: int = 0
 
     @property
     def step(self) -> float:
-        """The length of a segment, if all were even."""
+        """The mean length of a segment."""
         return self.length / self.segments
 
     @property
@@ -59,10 +65,10 @@ class Span(NamedTuple):
 
 
 class Order(NamedTuple):
-    """A span whose length is `scale` times that of its route, and `extra`."""
+    """A request to lay out a span, whose length is `scale` × its route's length + `extra`."""
 
     span: Span
-    """With the length that it would have in open air."""
+    """The span, with the length that it would have in open air."""
     scale: float
     extra: float
     path: Floats | None = None
@@ -73,7 +79,7 @@ class Order(NamedTuple):
     def length_for(self, route: float) -> float:
         """Return its length on a route of this length."""
         if not (own := self.scale * route + self.extra) > 0:
-            raise NoRest("has no length")
+            raise NoRest(NO_LENGTH)
         return own
 
 
@@ -82,17 +88,17 @@ class Lie(NamedTuple):
 
     line: Line
     exits: Floats
-    """(2, 3): where it comes clear of the surfaces at its anchors. The line runs between those."""
+    """(2, 3): where it comes clear of the surfaces at its anchors. The line runs between these."""
     anchors: Floats
     route: float
-    """The length that its own is counted from."""
+    """The length of its route, from which its own length is worked out."""
     fed: float = 0
     """The length that has slid into it."""
     unridden: Floats | None = None
-    """Its points before it rode along on something, if it has."""
+    """Its points before they were shifted with a moving support, if they were."""
 
     def moved(self, motion: Floats) -> "Lie":
-        """Return it after a motion of the whole set, which may also have been scaled."""
+        """Return it after a 4 × 4 motion of the whole set, which may include a scale."""
         if motion is motions.NONE:
             return self
         scale = 1 if motions.is_rigid(motion) else abs(np.linalg.det(motion[:3, :3])) ** (1 / 3)
@@ -104,11 +110,11 @@ class Lie(NamedTuple):
 
 
 class NoRest(CatenaryError):
-    """A strand has no rest. The message goes on from "The cable" or "Span 3"."""
+    """No rest was found for a strand. The message continues a sentence from "The cable"."""
 
     row = -1
-    """Among all that were solved together, or -1 if none is to blame."""
+    """The strand's row among all that were solved together, or -1 if no one strand is the cause."""
 
 
 class Tangled(NoRest):
-    """It has found none from this start, but may from another."""
+    """No rest was found from this start, but another start may give one."""

@@ -1,4 +1,4 @@
-"""Shares a strand's length out between the free stretches that its windings part.
+"""Shares a wound strand's length among its free stretches: the parts between windings.
 
 Friction lets no length through a winding, so the solver could not do that by pulling.
 """
@@ -15,19 +15,19 @@ from ..lines import between, distances_along, length_of, norm
 from . import dropping
 from .span import NoRest, Span
 
-# Of its taut length: the slack that a stretch keeps when the rest is drawn out of it.
+# The slack that a stretch always keeps, as a fraction of its taut length, so that it can settle.
 LEFT_OVER = 0.015
-# Points that are looked at together when a line is drawn in. Long rays meet many boxes.
+# The rays that `drawn_in` casts in one batch. More would be long, and meet too many boxes.
 AT_ONCE = 24
 
 
 class Stretches:
-    """A line that has windings, whose ends or windings may have been moved."""
+    """The free stretches of a wound line, whose ends or windings may have been moved."""
 
     def __init__(
         self, line: Line, span: Span, obstacles: Obstacles, before: Floats | None = None
     ) -> None:
-        """`before` are its points as they lay at rest, if anything has moved since."""
+        """Measure each stretch's slack. `before` are the points at rest, if anything has moved."""
         is_wound, steps = line.wound_radii() > 0, norm(np.diff(line.points, axis=0))
         self._lengths = line.shares * np.median((steps / line.shares)[is_wound | ~is_wound.any()])
         edges = (
@@ -38,7 +38,7 @@ class Stretches:
         goals[0], goals[-1] = span.start, goals[-1] if span.is_free else span.end
         before, tips = goals if before is None else before, np.array(edges, int).reshape(-1, 2).T
         self.gains = norm(goals[tips[1]] - goals[tips[0]]) - norm(before[tips[1]] - before[tips[0]])
-        """How much further apart the ends of each have come."""
+        """How much the distance between the ends of each stretch has grown."""
         had = np.array([self._lengths[each].sum() for each in self._free])
         taut = [length_of(drawn_in(before[a : b + 1], math.inf, obstacles)) for a, b in edges]
         self._spare = had - taut - self.gains
@@ -54,10 +54,10 @@ class Stretches:
     def fitted(
         self, span: Span, follows: bool, obstacles: Obstacles, tubes: Tubes, may_bend: bool = True
     ) -> Line:
-        """Return the line for a span's length. The windings keep theirs while there is slack.
+        """Return the line with the span's length. The windings keep theirs while there is slack.
 
-        If its length `follows` its route, each stretch keeps its slack. Otherwise they share it.
-        If it `may_bend`, much new length becomes new bends, with other points.
+        With `follows`, the length follows the route and each stretch keeps its slack. Otherwise
+        they share it. With `may_bend`, a large gain becomes new bends, which adds points.
         """
         if not self._free:
             return self._line
@@ -68,7 +68,7 @@ class Stretches:
         short = min(excess - spare.sum(), changes.sum())
         if not (follows or span.stretches) and short > LEFT_OVER * span.step:
             raise NoRest(
-                f"is too short by {short:.3g}, since its turns give none up. Make it longer"
+                f"is too short by {short:.3g}, since its turns cannot slip. Make it longer"
             )
         if excess > 0:
             changes -= spare * min(excess / (spare.sum() + 1e-300), 1)
@@ -83,7 +83,7 @@ class Stretches:
     def _with_slack(
         self, part: slice, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes
     ) -> Line:
-        """What does not lie on the ground takes the length evenly."""
+        """Lengthen one stretch by bends on the ground, or evenly if none of it lies there."""
         points, own = self._line.points, self._line.points[part.start : part.stop + 1]
         length = length_of(own) + extra
         inner = span._replace(length=length, segments=math.ceil(length / span.step))
@@ -98,7 +98,7 @@ class Stretches:
 
 
 def drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
-    """Shorten a line as a pull at its start would: the nearest slack goes first."""
+    """Shorten a line by up to `wanted`, as a pull at its start would: nearest slack first."""
     along, corners, reached = distances_along(line), [0], 0
     while wanted > 0 and reached < len(line) - 1:
         ahead, corner = np.arange(reached + 1, min(reached + 1 + AT_ONCE, len(line))), corners[-1]

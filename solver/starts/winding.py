@@ -1,4 +1,4 @@
-"""Puts turns into a line: round a post, in a coil on the ground, or in loops over a hook."""
+"""Splices turns into a strand's line. `wrapping.py` and `coiling.py` make the turns."""
 
 import math
 from collections.abc import Callable
@@ -16,29 +16,35 @@ from ..solution import unit
 from .span import NoRest
 from .stretches import LEFT_OVER, drawn_in
 
-# In radii: from one turn to the next. They start just clear of each other.
+# The distance from one turn to the next, in radii. They start just clear of each other.
 PITCH = 2.15
-# Points in each turn, and the rays by which a post's section is measured.
+# The points in each turn.
 POINTS = 32
+# The rays with which a post's cross-section is measured.
 RAYS = 96
-# Directions among which a post's axis is looked for, and the rays for each.
+# The directions that are tried for a post's axis.
 AXES = 150
+# The rays with which the girth is measured for each of those.
 ROUGH_RAYS = 20
-# An axis that is upright, or is one of the object's own, wins though its girth is so much more.
-UPRIGHT, OWN_AXIS = 1.1, 1.05
-# For each of its widths that they go along a post, the turns must get shorter by this share.
+# The vertical wins as the axis though its girth is so many times the least.
+UPRIGHT = 1.1
+# Likewise one of the object's own axes.
+OWN_AXIS = 1.05
+# The turns move along a post only if they get shorter by this fraction for each width they move.
 SLIMMER = 0.3
-# Of a coil's radius: how far the middles and the radii of its turns stray.
+# The random variation in the centre and the radius of a coil's turns, in coil radii.
 STRAY = 0.09
-# The width and the height of a loop that hangs from a hook, in those of a circle as long.
+# The width and the height of a loop that hangs from a hook, in diameters of a circle as long.
 HANGING = 0.45, 1.42
 
+NOT_SOLID = "finds nothing there to go round. Pick a place where the object is solid"
+
 Cast = Callable[[Floats, Floats], Floats]
-"""Gives the distance from a point to one object along each of some directions, or infinity."""
+"""Returns the distance from a point to one object along each of some directions, or infinity."""
 
 
 class Site(NamedTuple):
-    """A span that is to get turns, with the line of the first of its strands."""
+    """A span that is to get turns, and its surroundings. `line` is that of its first strand."""
 
     line: Floats
     radius: float
@@ -48,23 +54,28 @@ class Site(NamedTuple):
 
 
 class Turns(NamedTuple):
+    """The turns for a span's first strand, and where they go in its line."""
+
     points: Floats
     first: float
     last: float
-    """The shares of the line between which they take its place."""
+    """The fractions of the line's length between which the turns replace it."""
     aside: Floats
-    """From one strand's turns to the next one's."""
+    """The offset from one strand's turns to the next strand's."""
     radius: float
 
 
 def round_post(
     site: Site, point: Floats, inward: Floats, axes: Floats, cast: Cast, turns: int
 ) -> Turns:
-    """Return tight turns round an object, at a `point` of its surface. `axes` are its own."""
-    line, radius = _dense(site.line, site.radius), site.radius
+    """Return tight turns round an object, near a `point` of its surface.
+
+    `inward` points into the object there, and `axes` are its own.
+    """
+    line, radius = subdivided(site.line, site.radius), site.radius
     (depth,) = cast(point + 0.01 * radius * inward, inward[None])
     if not math.isfinite(depth):
-        raise NoRest("finds nothing there to go round")
+        raise NoRest(NOT_SOLID)
     centre = point + depth / 2 * inward
     nearest, shares = int(norm(line - point).argmin()), distances_along(line) / length_of(line)
     ahead = unit(line[min(nearest + 2, len(line) - 1)] - line[max(nearest - 2, 0)])
@@ -104,8 +115,8 @@ def round_post(
 
 
 def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Turns:
-    """Return uneven turns at a share of a line: over what it hangs on there, or on the ground."""
-    line, up, radius = _dense(site.line, site.radius), site.up, site.radius
+    """Return uneven turns at a `share` of the length: over a hook there, or else on the ground."""
+    line, up, radius = subdivided(site.line, site.radius), site.up, site.radius
     chance, along = np.random.RandomState(seed % 2**32), np.linspace(0, turns, POINTS * turns + 1)
     # Each turn has a middle and a radius of its own, which pass smoothly into the next one's.
     knots = chance.normal(0, STRAY, (turns + 2, 3)).clip(-2 * STRAY, 2 * STRAY)
@@ -119,7 +130,7 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
     sizes = diameter / 2 * (1 + strays[:, 2]) + 2 * PITCH * radius * nesting * fade
     forward, inward = sizes * np.sin(2 * np.pi * along), sizes * (1 - np.cos(2 * np.pi * along))
 
-    node = _node_at(line, share)
+    node = node_at(line, share)
     if (top := _hook_near(line, node, site, diameter)) is not None:
         ahead = _level_tangent(line, top, up, diameter / 4)
         side, rises = cross(up, ahead), PITCH * radius * site.strands * along
@@ -135,11 +146,11 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
                     (top - 1, top + 1), mode="clip"
                 ) / length_of(line)
                 return Turns(found, first, last, PITCH * radius * way, diameter / 2)
-        raise NoRest("has no room there for loops of that diameter")
+        raise NoRest("has no room there for loops of that Diameter. Use a smaller one")
 
     length, point = length_of(line), line[node]
     if (drop := site.obstacles.reach(point[None], point[None] - length * up).item()) == 1:
-        raise NoRest("has nothing beneath it there to lie on, and hangs on nothing")
+        raise NoRest("has nothing beneath it there to lie on, and hangs on nothing. Pick another place")
     ahead, ground = (
         _level_tangent(line, node, up, diameter),
         point - (drop * length - 1.2 * radius) * up,
@@ -159,7 +170,7 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
         for each in options
     ]
     if max(borne) <= 0:
-        raise NoRest("has no room there for a coil of that diameter")
+        raise NoRest("has no room there for a coil of that Diameter. Use a smaller one")
     reach = (diameter / 2 + drop * length) / length
     return Turns(
         options[np.argmax(borne)],
@@ -171,16 +182,16 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
 
 
 def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
-    """Put turns into a strand's line, and take what they need from its slack, if it has that."""
-    line, points = _dense(earlier.points, site.radius), turns.points + strand * turns.aside
+    """Return a strand's line with the turns in it. Their length comes from its slack, if any."""
+    line, points = subdivided(earlier.points, site.radius), turns.points + strand * turns.aside
     along, had = distances_along(line), distances_along(earlier.points)
     wound = earlier.wound_radii()[np.searchsorted(had, (along[1:] + along[:-1]) / 2).clip(1) - 1]
-    first, last = (_node_at(line, share) for share in (turns.first, turns.last))
+    first, last = (node_at(line, share) for share in (turns.first, turns.last))
     # No length passes through an earlier winding.
     start = np.flatnonzero(wound[:first]).max(initial=-1) + 1
     stop = last + np.flatnonzero(np.append(wound[last:], 1))[0]
     sides = [
-        _dense(np.vstack((tip, rest)), site.radius)
+        subdivided(np.vstack((tip, rest)), site.radius)
         for tip, rest in (
             (points[0], line[start : first + 1][::-1]),
             (points[-1], line[last : stop + 1]),
@@ -204,24 +215,25 @@ def spliced(site: Site, earlier: Line, turns: Turns, strand: int) -> Line:
     )
 
 
-def _dense(line: Floats, radius: float) -> Floats:
-    """Add points to a line until its steps are too short to pass a thin thing by."""
+def subdivided(line: Floats, radius: float) -> Floats:
+    """Subdivide a line until its segments are too short to skip a thin obstacle."""
     return lines.traced(line, len(line) + int(np.clip(length_of(line) / (2 * radius), 8, 600)))
 
 
-def _node_at(line: Floats, share: float) -> int:
+def node_at(line: Floats, share: float) -> int:
     along = distances_along(line)
     return int(abs(along - share * along[-1]).argmin())
 
 
 def _level_tangent(line: Floats, node: int, up: Floats, reach: float) -> Floats:
+    """Return the horizontal direction of a line, over `reach` on each side of a node."""
     along = distances_along(line)
     (way,) = np.diff(lines.at(along[node] + np.array((-reach, reach)), along, line), axis=0)
     return unit(cross(cross(up, way + 1e-6 * reach * ODD_WAY), up))
 
 
 def _hook_near(line: Floats, node: int, site: Site, diameter: float) -> int | None:
-    """Find the highest point near by that rests on something with room for loops below."""
+    """Return the highest nearby node that rests on something with room for loops, or None."""
     up, along = site.up, distances_along(line)
     near = np.flatnonzero(abs(along - along[node]) < diameter)
     near = near[site.obstacles.reach(line[near], line[near] - 2 * site.radius * up) < 1]
@@ -235,12 +247,13 @@ def _hook_near(line: Floats, node: int, site: Site, diameter: float) -> int | No
 
 
 def _across(axis: Floats) -> tuple[Floats, Floats]:
+    """Return two unit vectors perpendicular to an axis and to each other."""
     x = unit(cross(axis, ODD_WAY))
     return x, cross(axis, x)
 
 
 def _section(centre: Floats, axis: Floats, cast: Cast, rays: int) -> Floats:
-    """Return (rays, 2) points of the outline about a point inside, or NaN where it is open."""
+    """Return (rays, 2): an object's outline about an inner point, with NaN where it is open."""
     angles = np.arange(rays) * 2 * np.pi / rays
     ways = np.column_stack((np.cos(angles), np.sin(angles)))
     distances = cast(centre, ways @ _across(axis))
@@ -248,7 +261,7 @@ def _section(centre: Floats, axis: Floats, cast: Cast, rays: int) -> Floats:
 
 
 def _axis_at(centre: Floats, depth: float, own: Floats, up: Floats, cast: Cast) -> Floats:
-    """Find the direction across which an object is slimmest, about a point `depth` across it."""
+    """Return the direction round which an object has the least girth, near an inner point."""
     numbers = np.arange(AXES) + 0.5
     spiral = np.sqrt(1 - (numbers / AXES) ** 2) * np.exp(1j * np.pi * (3 - 5**0.5) * numbers)
     others = np.column_stack((np.real(spiral), np.imag(spiral), numbers / AXES))
@@ -261,12 +274,12 @@ def _axis_at(centre: Floats, depth: float, own: Floats, up: Floats, cast: Cast) 
     girths = np.array([_girth(centre, each, cast) for each in axes])
     girths[: 1 + len(own)] /= (UPRIGHT, *[OWN_AXIS] * len(own))
     if np.isnan(girths).all():
-        raise NoRest("finds nothing there to go round")
+        raise NoRest(NOT_SOLID)
     return axes[np.nanargmin(girths)]
 
 
 def _waist(centre: Floats, axis: Floats, extent: float, cast: Cast) -> Floats:
-    """Go along the axis to where turns of some extent would be much shorter, as on a bollard."""
+    """Move a centre along the axis to where the turns are much shorter, as on a bollard."""
     width = _girth(centre, axis, cast) / np.pi
     shifts = np.linspace(-1, 1, 17)
     girths = [
@@ -279,6 +292,7 @@ def _waist(centre: Floats, axis: Floats, extent: float, cast: Cast) -> Floats:
 
 
 def _girth(centre: Floats, axis: Floats, cast: Cast) -> float:
+    """Return the perimeter of an object's cross-section, or NaN if that is open."""
     outline = _section(centre, axis, cast, ROUGH_RAYS) @ (1, 1j)
     return float(abs(outline - np.roll(outline, 1)).sum())
 
@@ -286,7 +300,7 @@ def _girth(centre: Floats, axis: Floats, cast: Cast) -> float:
 def _helix(
     centre: Floats, axis: Floats, angles: Floats, heights: Floats, radius: float, cast: Cast
 ) -> Floats | None:
-    """Return points round an object's sections at some heights, or None where it ends before."""
+    """Return points round an object at some angles and heights, or None if it ends too soon."""
     levels = np.linspace(heights[0], heights[-1], len(heights) // POINTS + 2)
     outlines = np.array([_section(centre + each * axis, axis, cast, RAYS) for each in levels])
     if np.isnan(outlines).any():

@@ -16,10 +16,12 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(2)
 
 
 class WeightedArches(Solution):
+    """Solved arches that are thicker towards their feet. `sag` is their height."""
+
     def __init__(
         self, plain: Solution, heights: Floats, ratio: float, up: Floats, weight: float
     ) -> None:
-        """Stand on the ends of `plain`. `up` points to the crown, where `weight` is per length."""
+        """Build arches between the ends of `plain`. `weight` is per length at the crown."""
         super().__init__(plain._starts, plain._ends, plain.status, plain.shape)
         self._up, self._ratio, self._weight = up, max(ratio, 1 + 1e-6), weight
         self._chords, self._rate = self._ends - self._starts, np.arccosh(self._ratio)
@@ -71,7 +73,7 @@ def heights_for(chords: Floats, lengths: Floats, ratio: float, up: Floats) -> Fl
 
 
 def _steps(chords: Floats, heights: Floats, ratio: float, up: Floats) -> Floats:
-    """The length of the arch between each two values of `_U`."""
+    """Return the length of the arch between each two values of `_U`."""
     rate, half = np.arccosh(ratio), (_U[1] - _U[0]) / 2
     rise = chords @ up
     run = np.linalg.norm(chords - rise[:, None] * up, axis=1)

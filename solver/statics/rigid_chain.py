@@ -9,14 +9,18 @@ import numpy as np
 from ..arrays import Flags, Floats
 from ..catenary.solving import solve
 
-MAX_STEPS, MAX_HALVINGS = 60, 30
+# The limit on Newton steps.
+MAX_STEPS = 60
+# The limit on halvings in the line search.
+MAX_HALVINGS = 30
+# A chain with less slack than this fraction of its chord is straight.
 TAUT = 1e-9
 
 
 def joints(
     starts: Floats, ends: Floats, lengths: Floats, count: int, up: Floats
 ) -> tuple[Floats, Flags]:
-    """Return (spans, count + 1, 3), and which spans close.
+    """Return the joints as (spans, count + 1, 3), and which spans reach their ends.
 
     In a fold narrower than a rod, the rod across the bottom is as short as it has to be.
     """
@@ -39,6 +43,7 @@ def joints(
 
 
 def _directions(goal: Floats, count: int) -> Floats:
+    """Return (2, spans, count): the unit rods that add up to each (run, rise) in `goal`."""
     loads = np.arange(count) - (count - 1) / 2
     smooth = solve((0, 0), goal.T, length=count, strict=False)
     force = np.stack((np.clip(smooth.parameter, 1e-9, 1e12), np.zeros(goal.shape[1])))

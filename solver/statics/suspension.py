@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 
+# The limit on fixed-point iterations for the pieces' lengths.
 MAX_STEPS = 200
 
 

@@ -1,0 +1,1 @@
+"""Moves a layout along with its anchors, and with the obstacles that it lies on."""
