@@ -61,7 +61,9 @@ def _on_one_line(points: Floats) -> Rows | None:
     if _off_line(points).max() > ONE_LINE * np.median(gaps):
         return None
     if gaps.max() < LEAST_GAP * np.sort(gaps)[-2]:
-        raise CatenaryError(f"The {len(points)} ports are all in one row, and two are needed. Select a second row too")
+        raise CatenaryError(
+            f"The {len(points)} ports are all in one row, and two are needed. Select another row"
+        )
     return order[: gaps.argmax() + 1], order[gaps.argmax() + 1 :]
 
 

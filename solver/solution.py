@@ -140,7 +140,7 @@ class Solution:
         return unit(ahead - behind)
 
     def _each(self, function: Callable[[Floats], Floats], fractions: ArrayLike) -> Floats:
-        """Check a caller's fractions, apply a function to them, and shape the result as the batch."""
+        """Check a caller's fractions, apply a function, and shape the result as the batch."""
         array = as_floats("fractions", fractions)
         check_size(array.size * len(self._starts))
         if not ((array >= 0) & (array <= 1)).all():

@@ -1,4 +1,7 @@
-"""A fixed number of segments a span, placed so that the result looks like the curve."""
+"""A fixed number of segments a span, placed so that the result looks like the curve.
+
+The places do not depend on a span's last bits, so a cached and a fresh solve are drawn alike.
+"""
 
 import numpy as np
 

@@ -18,13 +18,13 @@ from .patch import NO_TUBES, Faces, Patch, Triangles, Tubes, planes_of
 ID_STRIDE = 2**24
 
 
-class Nearby:
-    """The faces and sharp edges near some strands at a step's end, and their motion in the step."""
+class NearbyGeometry:
+    """The faces and sharp edges near some strands at a step's end, and their motion in it."""
 
     def __init__(
         self, corners: Sequence[Floats], owners: Indices, ids: Indices, tubes: Sequence[Tubes]
     ) -> None:
-        """Take the triangles' `corners` and the `tubes`, each at the step's start and at its end."""
+        """Take the triangles' `corners` and the `tubes`, each at the step's start and end."""
         faces = Faces(Triangles(corners[1], np.arange(len(owners))))
         self._patch = patch = Patch(faces, tubes[1])
         kept, count = faces.owners, len(tubes[1].radii)
@@ -93,9 +93,9 @@ class Scenery:
         self._tubes: tuple[Tubes, Tubes] = last._tubes[1] if last and is_alike else tubes, tubes
         self._travel = np.array([_travel(*poses[1:]) for poses in self._poses]).reshape(-1, 1)
         self.moves = bool(self._travel.any()) or not all(map(np.array_equal, *self._tubes))
-        self._last: tuple[tuple[object, ...], Nearby] | None = None
+        self._last: tuple[tuple[object, ...], NearbyGeometry] | None = None
 
-    def near(self, lows: Floats, highs: Floats, shares: tuple[float, float]) -> Nearby:
+    def near(self, lows: Floats, highs: Floats, shares: tuple[float, float]) -> NearbyGeometry:
         """Return what may pass through some boxes, between two fractions of the frame."""
         boxes = self.obstacles.lows - self._travel, self.obstacles.highs + self._travel
         numbers = np.unique(BoxTree(lows, highs).overlaps(*boxes)[0]).tolist()
@@ -111,7 +111,7 @@ class Scenery:
         tubes = [
             Tubes(*(a + s * (b - a) for a, b in zip(before, after, strict=True))) for s in shares
         ]
-        self._last = key, Nearby(list(corners), owners, ids, tubes)
+        self._last = key, NearbyGeometry(list(corners), owners, ids, tubes)
         return self._last[1]
 
     def travel_at(self, owners: Indices, points: Floats) -> Floats:

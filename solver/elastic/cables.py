@@ -5,23 +5,28 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Statuses
+from ..arrays import Flags, Floats, Indices, Statuses
 from ..catenary.drawing import MAX_TURN
+from ..roots import bracketed_root
 from ..solution import SAME_PLACE, Solution, interpolate, nearest_whole, unit
-from . import loose
 from .pieces import dot
-from .problem import FIRST, LAST, Cut, Problem
+from .problem import FIRST, LAST, LoadedSpans, Partition
 
 # The points that are worked out at once, so that the work arrays stay in the processor's cache.
 BLOCK_POINTS = 50_000
 # The distances from a tight bend at which points are drawn, in its radius.
 _AROUND_BEND = np.array((0.35, 0.9, 2.2))
 
+# The bends in which a span's spare length lies.
+BENDS = 5
+_FULL_SWING = 2.4049  # Just past J₀'s first zero.
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
+
 
 class Equilibrium(NamedTuple):
     """The solver's raw result, with a row for each span."""
 
-    problem: Problem
+    problem: LoadedSpans
     state: Floats
     axes: Floats
     """(spans, 3, 3): each span's x, y and z in the world."""
@@ -49,8 +54,8 @@ class Cables(Solution):
         self._contact = found.problem.contact(found.state)
 
     @cached_property
-    def _cut(self) -> Cut:
-        return self._problem.cut(self._found.state)
+    def _partition(self) -> Partition:
+        return self._problem.partition(self._found.state)
 
     @cached_property
     def rest_length(self) -> Floats:
@@ -60,8 +65,9 @@ class Cables(Solution):
     @cached_property
     def length(self) -> Floats:
         """The length as it hangs, with its stretch and its thermal strain."""
-        grown = self._problem.natural + self._problem.compliance * self._cut.pieces.pull().sum(
-            axis=1
+        grown = (
+            self._problem.natural
+            + self._problem.compliance * self._partition.pieces.pull().sum(axis=1)
         )
         return self._shaped(np.where(self._found.straight, np.reshape(self.chord, -1), grown))
 
@@ -95,7 +101,7 @@ class Cables(Solution):
         run = np.linalg.norm(level, axis=1, keepdims=True)
         is_plumb = run <= 1e-12 * self._problem.natural[:, None]
         upward = up - unit(level) * np.where(is_plumb, 0, rise / np.maximum(run, 1e-100))
-        places = self._problem.turning_places(self._cut, upward)
+        places = self._problem.turning_places(self._partition, upward)
         heights = np.einsum("spi,si->sp", self._local(places), upward).min(axis=1)
         sag = np.where(is_plumb, np.minimum(rise, 0), 0)[:, 0] - heights
         return self._shaped(np.maximum(sag, 0))
@@ -111,7 +117,7 @@ class Cables(Solution):
         return type(self)(starts, self._ends[rows], self.status[rows], (len(starts),), found)
 
     def tension_on(self, places: Floats) -> Floats:
-        pulls = self._problem.parts_up_to(self._cut, places)[1].t1
+        pulls = self._problem.parts_up_to(self._partition, places)[1].t1
         return np.where(self._found.straight[:, None], np.inf, pulls)
 
     @cached_property
@@ -130,7 +136,7 @@ class Cables(Solution):
     @cached_property
     def _lowest_place(self) -> Floats:
         up = np.tile((0.0, 0, 1), (len(self._starts), 1))
-        places = self._problem.turning_places(self._cut, up)
+        places = self._problem.turning_places(self._partition, up)
         heights = self._local(places)[..., 2]
         # Of places that are level but for rounding, the first.
         level = heights.min(axis=1) + 1e-12 * self._problem.natural
@@ -153,14 +159,14 @@ class Cables(Solution):
     def _local_block(self, rows: slice, fractions: Floats) -> Floats:
         found, problem = self._found, self._problem.take(rows)
         is_whole = len(problem.compliance) == len(self._starts)
-        cut = self._cut if is_whole else problem.cut(found.state[rows])
-        offsets = problem.offsets(cut, fractions)
+        partition = self._partition if is_whole else problem.partition(found.state[rows])
+        offsets = problem.offsets(partition, fractions)
         if len(slack := np.flatnonzero(found.spare[rows])):
             first, last = self._contact[rows][slack].T
             length = problem.natural[slack] * (last - first)
             shares = np.clip((fractions[slack] - first[:, None]) / (last - first)[:, None], 0, 1)
             advance = 1 - found.spare[rows][slack] / length
-            bends = loose.meander(advance, found.seeds[rows][slack], shares)
+            bends = meander(advance, found.seeds[rows][slack], shares)
             bends[..., 0] -= shares
             offsets[slack, :, :2] += bends * length[:, None, None]
         straight = found.straight[rows]
@@ -195,3 +201,34 @@ class Cables(Solution):
         places = interpolate(np.arange(segments + 1)[None] / segments, numbers / segments, known)
         places[:, 0], places[:, -1] = 0, 1
         return places
+
+
+def meander(advance: Floats, seeds: Floats, shares: Floats) -> Floats:
+    """Return (spans, count, 2) points on a meander of length 1 whose ends are `advance` apart.
+
+    Each bend's heading swings like a cosine. It advances by J₀(swing) of its length and returns to
+    the axis, so any seeded lengths of bend give the right length and the right end.
+    """
+    ones = np.ones(len(advance))
+
+    def too_curly(swing: Floats, rows: Indices) -> Floats:
+        return advance[rows] - _along_bend(swing, ones[rows])[:, 0]
+
+    swing = bracketed_root(too_curly, 0 * ones, _FULL_SWING * ones, 1e-15)
+    chance = np.sin(seeds[:, None] * 12.9898 + np.arange(1, BENDS + 2) * 78.233) * 43758.5453 % 1
+    lengths = 0.4 + chance[:, 1:]
+    lengths /= lengths.sum(axis=1, keepdims=True)
+    starts = np.cumsum(lengths, axis=1) - lengths
+    number = (shares[..., None] > starts[:, None, 1:]).sum(axis=2)
+    start, length = (np.take_along_axis(each, number, axis=1) for each in (starts, lengths))
+    found = _along_bend(swing[:, None], (shares - start) / length) * length[..., None]
+    found[..., 0] += start * advance[:, None]
+    found[..., 1] *= np.where((number % 2 == 0) == (chance[:, :1] < 0.5), 1, -1)
+    return found
+
+
+def _along_bend(swing: Floats, share: Floats) -> Floats:
+    """Integrate the heading over a fraction of one bend of length 1, by Gauss's rule."""
+    heading = swing[..., None] * np.cos(np.pi * share[..., None] * (_NODES + 1) / 2)
+    steps = np.stack((np.cos(heading) @ _WEIGHTS, np.sin(heading) @ _WEIGHTS), axis=-1)
+    return steps * share[..., None] / 2

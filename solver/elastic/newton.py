@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Flags, Floats
-from .problem import AFTER, BEFORE, FIRST, LAST, Problem
+from .problem import AFTER, BEFORE, FIRST, LAST, LoadedSpans
 
 # The Newton steps after which the caller falls back on `planar.py`, or gives up.
 MAX_STEPS = 60
@@ -17,7 +17,7 @@ _EFFECT[:, 0, 0] = _EFFECT[:, 1, 1] = 1
 _EFFECT[BEFORE, 2, FIRST] = _EFFECT[AFTER, 2, LAST] = -1
 
 
-def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Flags]:
+def refine(problem: LoadedSpans, state: Floats, on_floor: bool) -> tuple[Floats, Flags]:
     """Improve states by Newton's method. Return them, and which end on their anchors."""
     state, rows, is_done = state.copy(), np.arange(len(state)), np.zeros(len(state), bool)
     for _ in range(MAX_STEPS):
@@ -55,11 +55,11 @@ def refine(problem: Problem, state: Floats, on_floor: bool) -> tuple[Floats, Fla
 
 
 def _derivatives(
-    problem: Problem, state: Floats, on_floor: bool, with_hessian: bool = False
+    problem: LoadedSpans, state: Floats, on_floor: bool, with_hessian: bool = False
 ) -> tuple[Floats, Floats]:
-    cut = problem.cut(state)
-    effect = _EFFECT[cut.part]
-    gradient = np.einsum("spi,spij->sj", problem.reaches(cut), effect)
+    partition = problem.partition(state)
+    effect = _EFFECT[partition.part]
+    gradient = np.einsum("spi,spij->sj", problem.reaches(partition), effect)
     gradient[:, :2] -= problem.chord[:, :2]
     gradient[:, LAST] += problem.chord[:, 2]
     if on_floor:
@@ -67,5 +67,7 @@ def _derivatives(
         gradient[:, LAST] += problem.height
     if not with_hessian:
         return gradient, gradient
-    flexibility = cut.pieces.flexibility(problem.natural[:, None], problem.compliance[:, None])
+    flexibility = partition.pieces.flexibility(
+        problem.natural[:, None], problem.compliance[:, None]
+    )
     return gradient, (effect.swapaxes(2, 3) @ flexibility @ effect).sum(axis=1)

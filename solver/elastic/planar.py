@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..roots import bracketed_root
 from . import newton
-from .problem import BEFORE, FIRST, LAST, Problem, X
+from .problem import BEFORE, FIRST, LAST, LoadedSpans, X
 
 # The least horizontal tension that is tried, as the log of a multiple of the span's weight.
 SLACKEST = -90.0
@@ -19,12 +19,12 @@ TAUTEST = 70.0
 _TOLERANCE = 1e-15
 
 
-def hang_free(problem: Problem) -> Floats:
+def hang_free(problem: LoadedSpans) -> Floats:
     """Return the states of spans that hang clear of the floor."""
     return _by_run(problem, _free_state, np.full(len(problem.compliance), TAUTEST))
 
 
-def lay_on_floor(problem: Problem, free: Floats) -> Floats:
+def lay_on_floor(problem: LoadedSpans, free: Floats) -> Floats:
     """Return the states of spans that lie on the floor. The `free` states bound their tension."""
     most = np.log(np.maximum(free[:, X] / _scale(problem), 1e-30)) + 0.1
     if not problem.forces.any():
@@ -41,12 +41,12 @@ def lay_on_floor(problem: Problem, free: Floats) -> Floats:
     return state
 
 
-def _scale(problem: Problem) -> Floats:
+def _scale(problem: LoadedSpans) -> Floats:
     return np.abs(problem.load[:, 2]) + np.abs(problem.forces).sum(axis=1)
 
 
 def _by_run(
-    problem: Problem, state_at: Callable[[Problem, Floats], Floats], most: Floats
+    problem: LoadedSpans, state_at: Callable[[LoadedSpans, Floats], Floats], most: Floats
 ) -> Floats:
     """Return the states whose horizontal tension gives each span its run.
 
@@ -67,7 +67,7 @@ def _by_run(
     return state
 
 
-def _free_state(problem: Problem, pull: Floats) -> Floats:
+def _free_state(problem: LoadedSpans, pull: Floats) -> Floats:
     scale = _scale(problem) + pull
 
     def state(spread: Floats, rows: Indices) -> Floats:
@@ -81,19 +81,19 @@ def _free_state(problem: Problem, pull: Floats) -> Floats:
     return state(bracketed_root(too_high, -ends, ends, _TOLERANCE / 4), np.arange(len(pull)))
 
 
-def _lying_state(problem: Problem, pull: Floats) -> Floats:
+def _lying_state(problem: LoadedSpans, pull: Floats) -> Floats:
     mirrored = problem._replace(
         places=1 - problem.places[:, ::-1],
         forces=problem.forces[:, ::-1],
         height=np.maximum(problem.height + problem.chord[:, 2], 0),
     )
-    both = Problem(*(np.concatenate(pair) for pair in zip(problem, mirrored, strict=True)))
+    both = LoadedSpans(*(np.concatenate(pair) for pair in zip(problem, mirrored, strict=True)))
     first, from_end = _hanging_weight(both, np.tile(pull, 2)).reshape(2, -1)
     last = np.maximum(problem.whole_weight - from_end, first)
     return np.stack((pull, 0 * pull, first, last), axis=1)
 
 
-def _hanging_weight(problem: Problem, pull: Floats) -> Floats:
+def _hanging_weight(problem: LoadedSpans, pull: Floats) -> Floats:
     """Return the weight that hangs between the start and the floor."""
     if not problem.forces.any():
         b, c = problem.natural + problem.compliance * pull, problem.load[:, 2] * problem.height
@@ -107,8 +107,8 @@ def _hanging_weight(problem: Problem, pull: Floats) -> Floats:
         state = np.stack((pull[rows], zeros, zeros, 2 * whole[rows]), axis=1)
         state[:, FIRST] = whole[rows] * root**2
         state[:, LAST] += state[:, FIRST]
-        cut = part.cut(state)
-        drop = -(part.reaches(cut)[..., 2] * (cut.part == BEFORE)).sum(axis=1)
+        partition = part.partition(state)
+        drop = -(part.reaches(partition)[..., 2] * (partition.part == BEFORE)).sum(axis=1)
         return (drop - part.height) / part.natural
 
     ones = np.ones(len(pull))

@@ -16,7 +16,7 @@ X, Y, FIRST, LAST = range(4)
 BEFORE, LYING, AFTER = range(3)
 
 
-class Cut(NamedTuple):
+class Partition(NamedTuple):
     """A cable cut at its weights and where it meets the floor, as (spans, pieces)."""
 
     starts: Floats
@@ -24,7 +24,7 @@ class Cut(NamedTuple):
     pieces: Pieces
 
 
-class Problem(NamedTuple):
+class LoadedSpans(NamedTuple):
     """Elastic spans and their loads, with a row for each."""
 
     chord: Floats
@@ -40,9 +40,9 @@ class Problem(NamedTuple):
     height: Floats
     """The height of the start above the floor."""
 
-    def take(self, rows: slice | Indices | Flags) -> "Problem":
+    def take(self, rows: slice | Indices | Flags) -> "LoadedSpans":
         """Return the problem of some spans."""
-        return Problem(*(part[rows] for part in self))
+        return LoadedSpans(*(part[rows] for part in self))
 
     @property
     def whole_weight(self) -> Floats:
@@ -62,7 +62,7 @@ class Problem(NamedTuple):
             return np.zeros((len(state), 2))
         return np.stack([self.place_of(state[:, at]) * lies for at in (FIRST, LAST)], axis=1)
 
-    def cut(self, state: Floats) -> Cut:
+    def partition(self, state: Floats) -> Partition:
         """Cut each cable into pieces that carry only the even load."""
         contact = self.contact(state)
         touching = contact if contact.any() else contact[:, :0]
@@ -80,41 +80,45 @@ class Problem(NamedTuple):
         tension[..., 2] += np.cumsum(jumps, axis=1) - hung
         load = np.repeat(self.load[:, None], starts.shape[1], axis=1)
         tension[part == LYING, 2] = load[part == LYING, 2] = 0
-        return Cut(starts, part, Pieces(tension, load, sizes))
+        return Partition(starts, part, Pieces(tension, load, sizes))
 
-    def reaches(self, cut: Cut) -> Floats:
+    def reaches(self, partition: Partition) -> Floats:
         """Return the vector from each piece's start to its end."""
-        return cut.pieces.reach(self.natural[:, None], self.compliance[:, None])
+        return partition.pieces.reach(self.natural[:, None], self.compliance[:, None])
 
     def residual(self, state: Floats) -> Floats:
         """Return (spans, 3) from the end's anchor to where the cable ends."""
-        return self.reaches(self.cut(state)).sum(axis=1) - self.chord
+        return self.reaches(self.partition(state)).sum(axis=1) - self.chord
 
-    def turning_places(self, cut: Cut, direction: Floats) -> Floats:
+    def turning_places(self, partition: Partition, direction: Floats) -> Floats:
         """Return every place where a cable may be furthest along one direction for each span."""
-        pieces = cut.pieces
+        pieces = partition.pieces
         along, rate = (np.einsum("spi,si->sp", v, direction) for v in (pieces.tension, pieces.load))
         turn = np.clip(-along / np.where(np.abs(rate) > 1e-100, rate, 1e-100), 0, pieces.size)
-        return np.concatenate((cut.starts, cut.starts + turn, np.ones((len(turn), 1))), axis=1)
+        return np.concatenate(
+            (partition.starts, partition.starts + turn, np.ones((len(turn), 1))), axis=1
+        )
 
-    def offsets(self, cut: Cut, fractions: Floats) -> Floats:
+    def offsets(self, partition: Partition, fractions: Floats) -> Floats:
         """Return the points at these places, as (spans, count, 3) from the start."""
-        number, part = self.parts_up_to(cut, fractions)
-        reaches = self.reaches(cut)
+        number, part = self.parts_up_to(partition, fractions)
+        reaches = self.reaches(partition)
         before = np.take_along_axis(np.cumsum(reaches, axis=1) - reaches, number[..., None], axis=1)
         return before + part.reach(self.natural[:, None], self.compliance[:, None])
 
-    def parts_up_to(self, cut: Cut, fractions: Floats) -> tuple[Indices, Pieces]:
+    def parts_up_to(self, partition: Partition, fractions: Floats) -> tuple[Indices, Pieces]:
         """Return, for each place, the number of its piece, and that piece as far as the place."""
-        if cut.starts.shape[1] == 1:  # What all places on a span share is then worked out once.
-            number = np.zeros(cut.starts.shape, np.intp)
+        if (
+            partition.starts.shape[1] == 1
+        ):  # What all places on a span share is then worked out once.
+            number = np.zeros(partition.starts.shape, np.intp)
         else:
-            number = (fractions[..., None] > cut.starts[:, None, 1:]).sum(axis=2)
+            number = (fractions[..., None] > partition.starts[:, None, 1:]).sum(axis=2)
         tension, load = (
             np.take_along_axis(each, number[..., None], axis=1)
-            for each in (cut.pieces.tension, cut.pieces.load)
+            for each in (partition.pieces.tension, partition.pieces.load)
         )
-        size = np.maximum(fractions - np.take_along_axis(cut.starts, number, axis=1), 0)
+        size = np.maximum(fractions - np.take_along_axis(partition.starts, number, axis=1), 0)
         return number, Pieces(tension, load, size)
 
 

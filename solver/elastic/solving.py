@@ -11,7 +11,7 @@ from ..errors import Status
 from . import even, inputs, newton, planar
 from .cables import Cables, Equilibrium
 from .pieces import dot
-from .problem import FIRST, LAST, LYING, Problem, X, state_of
+from .problem import FIRST, LAST, LYING, LoadedSpans, X, state_of
 
 # A span that ends further than this fraction of its size from its anchor is unsolved.
 MAX_RESIDUAL = 1e-6
@@ -90,7 +90,7 @@ def solve_elastic(
     return Cables(starts[:, : given.axes], ends[:, : given.axes], status, given.shape, found)
 
 
-def _problem(given: inputs.Inputs, axes: Floats) -> Problem:
+def _problem(given: inputs.Inputs, axes: Floats) -> LoadedSpans:
     numbers, vectors = given.numbers, given.vectors
     rest = np.maximum(numbers["rest_length"], SMALLEST)
     chord = np.einsum("sij,sj->si", axes, vectors["end"] - vectors["start"])
@@ -107,19 +107,19 @@ def _problem(given: inputs.Inputs, axes: Floats) -> Problem:
     load[:, 2] = np.where(np.sqrt(dot(load, load)) < least, least, load[:, 2])
     height = -np.einsum("si,si->s", vectors["start"], vectors["gravity"]) - numbers["floor"]
     natural = rest * (1 + numbers["thermal_strain"])
-    return Problem(chord, natural, rest / numbers["stiffness"], load, places, forces, height)
+    return LoadedSpans(chord, natural, rest / numbers["stiffness"], load, places, forces, height)
 
 
-def _dangling_state(problem: Problem) -> Floats:
+def _dangling_state(problem: LoadedSpans) -> Floats:
     return state_of(-np.column_stack((problem.load[:, :2], problem.whole_weight)))
 
 
-def _let_go(problem: Problem, is_free: Flags) -> Flags:
+def _let_go(problem: LoadedSpans, is_free: Flags) -> Flags:
     """Set the chords of free ends to where they come to rest. Mark those that hang in the air."""
     dangling = is_free.copy()
     if is_free.any():
         part = problem.take(is_free)
-        chord = part.reaches(part.cut(_dangling_state(part))).sum(axis=1)
+        chord = part.reaches(part.partition(_dangling_state(part))).sum(axis=1)
         excess = np.maximum(-chord[:, 2] - part.height, 0)
         lands = excess > 0
         chord[lands, 2] = -part.height[lands]
@@ -129,7 +129,7 @@ def _let_go(problem: Problem, is_free: Flags) -> Flags:
     return dangling
 
 
-def _hang(problem: Problem) -> tuple[Floats, Floats, Flags]:
+def _hang(problem: LoadedSpans) -> tuple[Floats, Floats, Flags]:
     """Return the states, the spare lengths on the floor, and which spans are in equilibrium."""
     is_planar = ~problem.load[:, :2].any(axis=1) & (problem.chord[:, 1] == 0)
     size = problem.natural + np.sqrt(dot(problem.chord, problem.chord))
@@ -162,19 +162,19 @@ def _hang(problem: Problem) -> tuple[Floats, Floats, Flags]:
     return state, spare, closes & (dot(residual, residual) <= (MAX_RESIDUAL * size) ** 2)
 
 
-def _lowest(problem: Problem, state: Floats) -> Floats:
-    cut = problem.cut(state)
-    places = problem.turning_places(cut, np.tile((0.0, 0, 1), (len(state), 1)))
-    return problem.offsets(cut, places)[..., 2].min(axis=1)
+def _lowest(problem: LoadedSpans, state: Floats) -> Floats:
+    partition = problem.partition(state)
+    places = problem.turning_places(partition, np.tile((0.0, 0, 1), (len(state), 1)))
+    return problem.offsets(partition, places)[..., 2].min(axis=1)
 
 
-def _lay(problem: Problem, free: Floats, is_planar: Flags) -> tuple[Floats, Floats]:
+def _lay(problem: LoadedSpans, free: Floats, is_planar: Flags) -> tuple[Floats, Floats]:
     """Return the states of spans that reach the floor, and their spare lengths on it."""
     calm = problem._replace(load=problem.load * (0, 0, 1))
     upper = free.copy()
     upper[:, X] = np.hypot(*free[:, :2].T) + np.hypot(*problem.load[:, :2].T)
     state = planar.lay_on_floor(calm, upper)
-    lying = (calm.cut(state).part == LYING).any(axis=1)
+    lying = (calm.partition(state).part == LYING).any(axis=1)
     is_slack = is_planar & lying & (state[:, X] < 1e-35 * problem.whole_weight)
     spare = np.where(is_slack, np.maximum(calm.residual(state)[:, 0], 0), 0)
     if len(rows := np.flatnonzero(~is_planar)):

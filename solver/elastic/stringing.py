@@ -68,7 +68,7 @@ def pulley_places(solve_at: Callable[[Floats, Indices], Cables], forces: Floats)
 
     def uphill(places: Floats, rows: Indices) -> Floats:
         cables = solve_at(places := np.clip(places, 1e-12, 1), rows)
-        part = cables._problem.parts_up_to(cables._cut, places[:, None])[1]
+        part = cables._problem.parts_up_to(cables._partition, places[:, None])[1]
         climb = part.tension[:, 0, 2] + part.load[:, 0, 2] * part.size[:, 0]
         return climb / forces[rows] + 0.5
 

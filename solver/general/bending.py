@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .network import Network
-from .skyline import Entries
-from .terms import Equations, Step, Term, combined, upper_pairs
+from .skyline import SparseEntries
+from .terms import Equations, Term, TimeStep, combined, upper_pairs
 
 # The least bending length, in segments. Without it a limp strand would kink at single nodes.
 MIN_BENDING_LENGTH = 0.7
@@ -43,7 +43,7 @@ class Bending(Term):
         own, other = upper_pairs(3)
         self._pairs = self._nodes[:, own].reshape(-1), self._nodes[:, other].reshape(-1)
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         strands, rows = step.strands, step.network.rows[self._after]
         before, after = step.lengths[self._before], step.lengths[self._after]
         first, spacing = self._is_free / before, (self._is_free * before + after) / 2
@@ -61,7 +61,7 @@ class Bending(Term):
         self._rest_bends[~self._is_free] = inwards * (1 - 2 * (self._clamped % 2))[:, None]
         own, other = upper_pairs(3)
         coupling = self._springs[:, None] * self._weights[:, own] * self._weights[:, other]
-        self._entries = Entries(*self._pairs, coupling.reshape(-1))
+        self._entries = SparseEntries(*self._pairs, coupling.reshape(-1))
 
     def energy(self, state: Floats) -> float:
         bends = self._bends(state)

@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..collision.boxes import around
 from ..lines import cross, dot, norm
-from .skyline import Entries
+from .skyline import SparseEntries
 from .strands import Strands
-from .terms import EYE, Equations, Step, Term, outer
+from .terms import EYE, Equations, Term, TimeStep, outer
 
 # The penetration, in box sizes, when one point bears the whole weight. It sets the penalty.
 PENETRATION = 2e-4
@@ -36,7 +36,7 @@ class Bodies(Term):
         self.room = np.ones(len(self.loads))
         """Each load's clearance, from 0 when it touches to 1 when nothing is near."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         strands, rows = step.strands, step.strands.loads[self.loads, 0].astype(int)
         self._step, self._nodes = step, step.network.nearest_nodes(strands.loads)[self.loads]
         (low, high, side), up = strands.bodies[self.loads].swapaxes(0, 1), strands.up[rows]
@@ -63,7 +63,7 @@ class Bodies(Term):
         np.add.at(equations.gradient, self._nodes, pushes + shares * stuck)
         blocks = self._normals.swapaxes(1, 2) @ (springs[..., None] * self._normals)
         blocks += (self._springs[:, None] * shares)[..., None] * (EYE - outer(*[self._normal] * 2))
-        equations.blocks.append(Entries(self._nodes, self._nodes, blocks))
+        equations.blocks.append(SparseEntries(self._nodes, self._nodes, blocks))
 
     def stiffen(self, state: Floats) -> bool:
         depths = -self._gaps(state).min(axis=1) / (MAX_PENETRATION * self._sizes)

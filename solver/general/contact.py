@@ -5,9 +5,8 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..lines import dot, norm
 from ..solution import unit
-from .meetings import meetings_of
-from .pairs import Geometry, Pairs
-from .terms import Equations, Step, Term, combined, outer
+from .pairs import ContactPairs, PairGeometry, meetings_of
+from .terms import Equations, Term, TimeStep, combined, outer
 
 # The greatest penetration, in radii. With the pairs' regularisation it stays under a tenth.
 MAX_PENETRATION = 0.06
@@ -34,14 +33,14 @@ class Contact(Term):
     The active set of each Newton iteration is the one that the iteration before it predicted.
     """
 
-    pairs: Pairs
-    geometry: Geometry
+    pairs: ContactPairs
+    geometry: PairGeometry
     """The pairs' gaps and normals at the state that was last linearised."""
     forces: Floats
     """The predicted normal force of each pair."""
 
     def __init__(
-        self, first: Step, tension: Floats, self_collision: bool, max_force: float
+        self, first: TimeStep, tension: Floats, self_collision: bool, max_force: float
     ) -> None:
         """Find the first step's pairs, and guess each node's penalty stiffness.
 
@@ -65,8 +64,8 @@ class Contact(Term):
         least = self._min_stiffness * (1 + network.most_at_nodes(carried))
         self._stiffness = np.maximum(least, 2 * turning / (MAX_PENETRATION * first.node_radii))
         self._age, self._step = 0, first
-        self._measured: tuple[Floats, Geometry] | None = None
-        self.pairs = Pairs(first, first.start, first.start, self._meetings)
+        self._measured: tuple[Floats, PairGeometry] | None = None
+        self.pairs = ContactPairs(first, first.start, first.start, self._meetings)
         self.pairs.ease(first.start)
         self.forces, gaps = (
             np.zeros(len(self.pairs.rows.keys)),
@@ -75,7 +74,7 @@ class Contact(Term):
         is_hovering = (gaps > 0) & (gaps < HOVERING * self.pairs.rows.radii)
         self._is_active = self._was_facing = is_hovering & (np.arange(len(gaps)) < self.pairs.faces)
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         last, self._step, self._age = self._step, step, self._age + 1
         self._measured = None
         assert step.scenery
@@ -141,8 +140,8 @@ class Contact(Term):
         assumed, true = forces * self._is_active[rows], np.maximum(forces, 0)
         self.forces, self._is_active = np.zeros(len(gaps)), np.zeros(len(gaps), bool)
         self.forces[rows], self._is_active[rows] = np.maximum(assumed, 0), forces > 0
-        if (is_met := (forces > 0) & (assumed == 0) & (gaps[rows] > 0)).any():
-            self._keep_first(rows[is_met], forces[is_met])
+        if (is_reached := (forces > 0) & (assumed == 0) & (gaps[rows] > 0)).any():
+            self._keep_first(rows[is_reached], forces[is_reached])
         errors = abs(assumed - true) / (np.maximum(abs(assumed), true) + self.small_force)
         return float(errors.sum()) / max(np.count_nonzero((assumed != 0) | (true > 0)), 1)
 
@@ -190,7 +189,7 @@ class Contact(Term):
         own = np.append(self._stiffness, 0).take(self.pairs.rows.points.T, mode="clip")
         self.springs = np.maximum.reduce(own)
 
-    def _narrow_phase(self, state: Floats) -> Geometry:
+    def _narrow_phase(self, state: Floats) -> PairGeometry:
         """Return the pairs' geometry at a state. The last result is cached."""
         if self._measured is None or self._measured[0] is not state:
             self._measured = state, self.pairs.measure(state)
@@ -199,7 +198,10 @@ class Contact(Term):
     def _broad_phase(self, state: Floats, goal: Floats) -> None:
         """Find the pairs for a move from `state` to `goal`, and carry the active set over."""
         last, self._measured, self._age = self.pairs.rows.keys, None, 0
-        is_eased, self.pairs = self.pairs.is_eased, Pairs(self._step, state, goal, self._meetings)
+        is_eased, self.pairs = (
+            self.pairs.is_eased,
+            ContactPairs(self._step, state, goal, self._meetings),
+        )
         if is_eased:
             self.pairs.ease(self._step.start)
         self.geometry, keys = self._narrow_phase(state), self.pairs.rows.keys

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..lines import dot, norm
 from .contact import Contact, matches
-from .terms import EYE, Equations, Step, Term, combined, outer
+from .terms import EYE, Equations, Term, TimeStep, combined, outer
 
 # The Newton iterations of a step after which the pairs, normals and friction limits are frozen.
 # Each changes the others, and they could otherwise cycle.
@@ -31,7 +31,7 @@ class Friction(Term):
         self._stuck = self._forces = _NONE[:0]
         """The predicted force of each pair if it stuck, and the same after slipping."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         self._start, self._solves, self._is_resting = step.start, 0, step.is_resting
 
     def energy(self, state: Floats) -> float:

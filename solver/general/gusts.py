@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..lines import cross, dot, norm
 from ..solution import unit
-from .terms import NodeSprings, Step
+from .terms import NodeSprings, TimeStep
 
 # The frequencies of the waves that add up to the gusts, in hertz. They have no common period.
 _RATES = np.array((0.113, 0.271, 0.587, 1.193))
@@ -31,7 +31,7 @@ class Gusts(NodeSprings):
         self._drift = DRIFT * gravity
         self._rates = np.maximum((_RATES * period).round(), 1) / period if period else _RATES
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         network, strands, rows = step.network, step.strands, step.network.rows
         middles, velocity = (
             each[network.segments].mean(axis=1) for each in (step.base, step.velocity)

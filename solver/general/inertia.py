@@ -5,7 +5,7 @@ import numpy as np
 from ..rod.given import ODD_WAY
 from .network import Network
 from .strands import Strands
-from .terms import NodeSprings, Step
+from .terms import NodeSprings, TimeStep
 
 # An uneven side load, as a fraction of the weight. Without it a straight strand cannot buckle.
 IMPERFECTION = 1e-4
@@ -33,7 +33,7 @@ class Inertia(NodeSprings):
         self._imperfections = (shares[network.rows] * waves)[:, None] * ODD_WAY
         self._rows = network.most_at_nodes(network.rows.astype(float)).astype(int)
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         network, strands, rows = step.network, step.strands, self._rows
         imperfections = (step.lengths * strands.weight[network.rows] / 2)[
             :, None

@@ -11,9 +11,10 @@ import numpy as np
 from ..arrays import Flags, Floats, Indices
 from ..collision.boxes import BoxTree, around
 from ..collision.patch import in_triangle, planes_of
-from ..collision.scenery import Nearby
+from ..collision.scenery import NearbyGeometry
 from ..lines import closest, dot, norm
-from .terms import Step
+from .network import Network
+from .terms import TimeStep
 
 # The regularisation of the distance between segments, in radii × contact distances. It draws the
 # closest points to the middles, so that parallel segments have one. It adds at most 1%.
@@ -41,8 +42,15 @@ NEIGHBOURS = 1.5
 STRAYING = 0.3
 _ALONG = np.array(((-1.0, 1, 0, 0), (0, 0, 1, -1)))
 
+# In contact distances: a tied end that starts this near another end may overlap it.
+AT_END = 1.05
+# The same for an inner segment. One that merely leans on an end is not this near.
+AT_SEGMENT = 0.9
+# In contact distances: how far from such a place the two may overlap, to have room to part.
+MEETING = 3
 
-class Geometry(NamedTuple):
+
+class PairGeometry(NamedTuple):
     """The gap and the normal of each contact pair in one state."""
 
     gaps: Floats
@@ -59,10 +67,12 @@ class Geometry(NamedTuple):
     """For pairs of segments: their dot products and closest parameters, for `rocking`."""
 
 
-class Pairs:
+class ContactPairs:
     """The pairs that may touch during one move. Those with a face come first."""
 
-    def __init__(self, step: Step, state: Floats, goal: Floats, meetings: Indices | None) -> None:
+    def __init__(
+        self, step: TimeStep, state: Floats, goal: Floats, meetings: Indices | None
+    ) -> None:
         """Run the broad phase for the move from `state` to `goal`.
 
         `meetings` are from `meetings_of`, or None if the strands pass through each other.
@@ -123,7 +133,7 @@ class Pairs:
         """Return the displacements of `points` for a change of state."""
         return np.concatenate((move[: self.nodes], move[-1, 0] * self._travel))
 
-    def measure(self, state: Floats) -> Geometry:
+    def measure(self, state: Floats) -> PairGeometry:
         """Run the narrow phase: return each pair's gap, normal and weights."""
         rows, count, points = self.rows, self.faces, self.points(state)
         gaps, normals = np.empty(len(rows.keys)), np.empty((len(rows.keys), 3))
@@ -154,10 +164,10 @@ class Pairs:
         edges = slice(count, count + len(self._wings))
         leans = (self._wings @ normals[edges, :, None])[..., 0]
         is_facing[edges] = (np.maximum(leans[:, 0], leans[:, 1]) < LEAN) | (gaps[edges] < 0)
-        return Geometry(gaps, normals, weights, is_facing, heights, points, (a, b, c, s, t))
+        return PairGeometry(gaps, normals, weights, is_facing, heights, points, (a, b, c, s, t))
 
-    def rocking(self, geometry: Geometry, rows: Indices) -> Floats:
-        """Return (rows, 4, 4): the stiffness per unit of force of segments that rock on each other."""
+    def rocking(self, geometry: PairGeometry, rows: Indices) -> Floats:
+        """Return (rows, 4, 4): the stiffness per unit force of segments that rock on each other."""
         found, own = np.zeros((len(rows), 4, 4)), rows[rows >= self.faces]
         if len(own):
             a, b, c, s, t = (each[own - self.faces] for each in geometry.products)
@@ -168,7 +178,7 @@ class Pairs:
             found[len(rows) - len(own) :] = _ALONG.T @ inverse.T.reshape(-1, 2, 2) @ _ALONG
         return found
 
-    def safe_fraction(self, before: Geometry, after: Geometry) -> float:
+    def safe_fraction(self, before: PairGeometry, after: PairGeometry) -> float:
         """Return the fraction of a straight move in which no centre line crosses anything."""
         share = 1.0
         if len(rows := np.flatnonzero(before.heights * after.heights < 0)):
@@ -181,7 +191,7 @@ class Pairs:
 
         return min(share, self._conservative_advance(before, after.points - before.points, share))
 
-    def _conservative_advance(self, before: Geometry, moves: Floats, most: float) -> float:
+    def _conservative_advance(self, before: PairGeometry, moves: Floats, most: float) -> float:
         """Return the safe fraction for the pairs of segments, by conservative advancement.
 
         Each pair advances up to its separating plane, which is then found anew.
@@ -206,7 +216,7 @@ class Pairs:
             points, moves, times, cores = points[:, left], moves[:, left], times[left], cores[left]
         return times.min(initial=1)
 
-    def drift(self, geometry: Geometry, rows: Indices) -> Floats:
+    def drift(self, geometry: PairGeometry, rows: Indices) -> Floats:
         """Return how far obstacles carry the centre line in this step, at some pairs.
 
         The centre line is a radius from the surface, so on a drum it goes further than that does.
@@ -245,7 +255,11 @@ class Pairs:
         return found
 
     def _with_obstacles(
-        self, step: Step, boxes: tuple[Floats, Floats], nearby: Nearby, scope: Flags | None
+        self,
+        step: TimeStep,
+        boxes: tuple[Floats, Floats],
+        nearby: NearbyGeometry,
+        scope: Flags | None,
     ) -> tuple["_Rows", "_Rows"]:
         """Return the candidate pairs of a node and a face, and of a segment and an edge."""
         network, count = self._network, self.nodes
@@ -276,7 +290,7 @@ class Pairs:
         )
 
     def _with_each_other(
-        self, step: Step, boxes: tuple[Floats, Floats], meetings: Indices
+        self, step: TimeStep, boxes: tuple[Floats, Floats], meetings: Indices
     ) -> "_Rows":
         """Return the candidate pairs of two segments, without neighbours and `meetings`."""
         network, radii = self._network, step.radii
@@ -318,3 +332,40 @@ class _Rows(NamedTuple):
 
 def _within_half(values: Floats) -> Floats:
     return np.minimum(np.maximum(values, -0.5), 0.5)
+
+
+def meetings_of(network: Network, state: Floats, lengths: Floats, radii: Floats) -> Indices:
+    """Return the sorted keys of the pairs of segments that are exempt from collision.
+
+    Strands must overlap where they are tied together or held at one place.
+    """
+    tips, starts, ways = (
+        state[network.end_nodes],
+        state[network.first],
+        network.segment_vectors(state),
+    )
+    reach = 2 * MEETING * radii.max()
+    tree = BoxTree(*around(starts, starts + ways, reach))
+    ends, segments = tree.overlaps(tips, tips)
+    apart = norm(closest(tips[ends] - starts[segments], 0 * tips[ends], ways[segments])[2])
+    apart /= radii[segments] + radii[network.end_segments[ends]]
+    is_near = apart < MEETING
+    ends, segments, apart = ends[is_near], segments[is_near], apart[is_near]
+
+    along, last = np.append(0, lengths.cumsum()), network.end_segments[ends]
+    between = np.where(
+        ends % 2, along[last + 1] - along[segments + 1], along[segments] - along[last]
+    )
+    is_own = (network.rows[segments] == ends // 2) & (between < 2 * MEETING * radii[segments])
+    limits = np.where(np.isin(segments, network.end_segments), AT_END, AT_SEGMENT)
+    is_tied = network.ties.is_held.reshape(-1) | (
+        np.bincount(network.end_nodes)[network.end_nodes] > 1
+    )
+    is_met = np.isin(ends, ends[~is_own & (apart < limits)]) & is_tied[ends]
+    own, other = np.flatnonzero(is_met & is_own), np.flatnonzero(is_met & ~is_own)
+    low, high = (np.searchsorted(ends[other], ends[own], side) for side in ("left", "right"))
+    first = segments[own].repeat(high - low)
+    second = segments[
+        other[np.arange(len(first)) + (high - (high - low).cumsum()).repeat(high - low)]
+    ]
+    return np.unique(np.minimum(first, second) * len(radii) + np.maximum(first, second))

@@ -5,9 +5,9 @@ import numpy as np
 from ..arrays import Floats
 from ..lines import norm
 from .network import Network
-from .skyline import Entries
+from .skyline import SparseEntries
 from .stretch import Stretch
-from .terms import Equations, Step, Term
+from .terms import Equations, Term, TimeStep
 
 # A pin's stiffness, in that of the segment it holds, so that it gives next to nothing.
 FIRMNESS = 100
@@ -26,7 +26,7 @@ class Pins(Term):
         self.held_back = np.zeros(len(self.ends))
         """Each end's distance from its anchor if it has yielded, and otherwise 0."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         self.goals = step.strands.ends.reshape(-1, 3)[self.ends]
         self._lengths = step.lengths[self._segments]
         self._play = PLAY * step.strands.length[self.ends // 2]
@@ -41,7 +41,7 @@ class Pins(Term):
         offsets = state.take(self.nodes, 0) - self.goals
         springs = self._springs / np.maximum(self._springs * norm(offsets) / self.limits, 1)
         np.add.at(equations.gradient, self.nodes, springs[:, None] * offsets)
-        equations.springs.append(Entries(self.nodes, self.nodes, springs))
+        equations.springs.append(SparseEntries(self.nodes, self.nodes, springs))
 
     def stiffen(self, state: Floats) -> bool:
         self._springs = FIRMNESS * self._stretch.penalty[self.ends // 2] / self._lengths

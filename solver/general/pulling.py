@@ -11,7 +11,7 @@ from ..lines import norm
 from . import resting
 from .pins import Pins
 from .system import System
-from .terms import Step
+from .terms import TimeStep
 
 # The greatest force of the hand, in weights of all the cables that it may move.
 STRENGTH = 5
@@ -35,7 +35,7 @@ class Hand(Pins):
         most = min(STRENGTH * weight, system.pins.limits.min(initial=np.inf) / GENTLER)
         self.limits = np.full(len(nodes), most)
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         goals = self.goals
         super().begin(step)
         self.goals = goals

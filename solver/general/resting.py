@@ -71,18 +71,22 @@ def settle(
         lies.append(lie)
         yield LAYING * len(lies) / len(orders)
     system = _system(cables, lies, tubes, touch)
-    cut = system.strands.length
+    start_lengths = system.strands.length
     had = [length_of(last.line.points) if last else np.inf for c in cables for last in c.lasts]
 
     gentle = GENTLE * any(order.path is not None for order in orders)
     for count, is_still in enumerate(settling(system, gentle)):
         if not _lengthen_taut(system, orders, is_still) and is_still:
             _check_clear(cables, system)
-            return rests_of(cables, system, lies, cut)
-        _check_held(system)
-        if (growth := system.strands.length / np.maximum(cut, had)).max() > 1 + MOST_GROWTH:
+            return rests_of(cables, system, lies, start_lengths)
+        _check_not_fallen(system)
+        if (
+            growth := system.strands.length / np.maximum(start_lengths, had)
+        ).max() > 1 + MOST_GROWTH:
             raise _error_for(
-                int(growth.argmax()), "is caught on something. Undo, or make it longer. Press Drop Again to free it", Tangled
+                int(growth.argmax()),
+                "is caught on something. Undo, or make it longer. Press Drop Again to free it",
+                Tangled,
             )
         yield 1 - (1 - LAYING) * USUAL_STEPS / (USUAL_STEPS + count)
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another Seed or length")
@@ -196,7 +200,7 @@ def _check_clear(cables: Sequence[Cable], system: System) -> None:
             )
 
 
-def _check_held(system: System) -> None:
+def _check_not_fallen(system: System) -> None:
     """Raise for a cable with no anchor that has fallen past everything."""
     network, scenery = system.network, system.scenery
     for cable in np.flatnonzero(
@@ -209,17 +213,22 @@ def _check_held(system: System) -> None:
         )
         bottom = bottoms_and_tops(obstacles.lows, obstacles.highs, up)[0].min(initial=np.inf)
         if (system.state[network.first[rows[network.rows]]] @ up).max() < bottom:
-            raise _error_for(int(rows.argmax()), "has no pins, and nothing to lie on. Pin it, or put an obstacle below it")
+            raise _error_for(
+                int(rows.argmax()),
+                "has no pins, and nothing to lie on. Pin it, or put an obstacle below it",
+            )
 
 
-def rests_of(cables: Sequence[Cable], system: System, starts: list[Lie], cut: Floats) -> list[Rest]:
+def rests_of(
+    cables: Sequence[Cable], system: System, starts: list[Lie], start_lengths: Floats
+) -> list[Rest]:
     """Return each cable as it lies in a system.
 
-    `cut` are the strands' lengths at the start. Any growth since then is added to their routes.
+    `start_lengths` are the strands' lengths at the start. Any growth since then is added to their routes.
     """
     network, strands, found = system.network, system.strands, list[Rest]()
     lengths = network.lengths(strands, system.state)
-    fed, grown = np.bincount(network.rows, lengths) - strands.length, strands.length - cut
+    fed, grown = np.bincount(network.rows, lengths) - strands.length, strands.length - start_lengths
     places, lines = network.rolled(strands.loads, lengths), enumerate(system.lines())
     for number, cable in enumerate(cables):
         lies = []

@@ -29,7 +29,7 @@ MOST_ENTRIES = 60_000_000
 _ROW, _COLUMN = np.divmod(np.arange(9), 3)
 
 
-class Entries(NamedTuple):
+class SparseEntries(NamedTuple):
     """Blocks of a symmetric matrix in coordinate form.
 
     Each pair of nodes is given one way round, and entries for the same pair add up.
@@ -61,7 +61,7 @@ class Skyline:
         self._along, self._age, self._pattern = along, 0, (0, b"")
         self._best: _Plan | None = None
 
-    def factor(self, blocks: Entries, springs: Entries, points: Floats) -> None:
+    def factor(self, blocks: SparseEntries, springs: SparseEntries, points: Floats) -> None:
         """Factor the sum of two lists of entries. Raises `LinAlgError` unless it is definite."""
         pairs = np.concatenate((blocks.first, springs.first, blocks.second, springs.second))
         if (pattern := (len(blocks.first), pairs.tobytes())) != self._pattern:

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..lines import dot
 from .network import Network
 from .stretch import Stretch
-from .terms import Equations, Step, Term
+from .terms import Equations, Term, TimeStep
 
 # The least length that is left beside an eyelet, as a fraction of the strand, so no segment
 # vanishes.
@@ -28,7 +28,7 @@ class Sliding(Term):
         self._parts = abs(network.feeding).max(axis=1)
         """Each segment's fraction of the part between eyelets that it is in."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         strands, rows = step.strands, self._network.rows
         self._step = step
         self._loads = (strands.side_load - strands.weight[:, None] * strands.up)[rows]

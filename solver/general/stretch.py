@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Floats
 from ..lines import dot, norm
 from .network import Network
-from .skyline import Entries
-from .terms import EYE, Equations, Step, Term, outer
+from .skyline import SparseEntries
+from .terms import EYE, Equations, Term, TimeStep, outer
 
 # The greatest strain beyond the cable's own compliance, in motion. It is too small to see.
 MOST_STRAIN = 1e-3
@@ -46,7 +46,7 @@ class Stretch(Term):
             np.concatenate((first, second, second)),
         )
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         self._step, self._small_force = step, step.weights.sum()
         self._unfed_lengths = step.lengths - self._network.fed(step.start)
         self._set_springs()
@@ -69,7 +69,9 @@ class Stretch(Term):
         blocks = (
             outer((self.springs[:, None] - across) * tangents, tangents) + across[..., None] * EYE
         )
-        equations.blocks.append(Entries(*self._pairs, np.concatenate((blocks, blocks, -blocks))))
+        equations.blocks.append(
+            SparseEntries(*self._pairs, np.concatenate((blocks, blocks, -blocks)))
+        )
 
     def second_order(self, state: Floats, move: Floats) -> Floats:
         """Return the gradient from the length that segments gain as a move turns them."""

@@ -10,18 +10,18 @@ from ..collision.scenery import Scenery
 from ..lines import norm
 from .bending import MAX_BENDING_LENGTH, Bending
 from .bodies import Bodies
-from .brakes import Brakes
 from .contact import Contact
 from .friction import Friction
 from .gusts import Gusts
 from .inertia import Inertia
 from .network import Network
+from .node_damping import NodeDamping
 from .pins import Pins
 from .skyline import Skyline
 from .sliding import Sliding
 from .strands import Line, Strands, Ties
 from .stretch import Stretch
-from .terms import Equations, Step, Term
+from .terms import Equations, Term, TimeStep
 
 # In radii: a step has converged when its Newton move is smaller, and so could not be seen.
 TOLERANCE = 0.1
@@ -89,9 +89,9 @@ class System:
             strands.compliance > 0, strands.compliance, np.inf
         )
         self.pins = Pins(network, self.stretch, limits)
-        self._brakes, self._wound = Brakes(), [line.wound_radii() for line in lines]
+        self._damping, self._wound = NodeDamping(), [line.wound_radii() for line in lines]
         self.terms: list[Term] = [
-            self._brakes,
+            self._damping,
             Inertia(network, strands, world.gravity),
             self.stretch,
             Bending(network, strands.tangents, np.concatenate(self._wound)),
@@ -118,15 +118,19 @@ class System:
         """
         return [self, self._skyline, *self.terms, *([self.contact.pairs] if self.scenery else ())]
 
-    def step_from(self, state: Floats, strands: Strands, seconds: float, is_resting: bool) -> Step:
+    def step_from(
+        self, state: Floats, strands: Strands, seconds: float, is_resting: bool
+    ) -> TimeStep:
         """Return a time step that starts from a state with zero velocity."""
         start = state.copy()
         start[-1] = is_resting or not (self.scenery and self.scenery.moves), 0, 0
-        step = Step(self.network, strands, start, seconds, is_resting)
+        step = TimeStep(self.network, strands, start, seconds, is_resting)
         step.scenery = self.scenery
         return step
 
-    def take(self, step: Step, most_solves: int, is_kept: bool, may_give_up: bool = False) -> bool:
+    def take(
+        self, step: TimeStep, most_solves: int, is_kept: bool, may_give_up: bool = False
+    ) -> bool:
         """Solve a time step by Newton's method, and return whether it converged.
 
         If it did not, it is undone unless `is_kept`. With `may_give_up`, it is also undone as soon
@@ -177,7 +181,7 @@ class System:
         """Return (pins, 1): which pins have not yielded."""
         return self.pins.held_back[:, None] == 0
 
-    def _newton_iteration(self, state: Floats, step: Step) -> tuple[Floats, bool]:
+    def _newton_iteration(self, state: Floats, step: TimeStep) -> tuple[Floats, bool]:
         """Do one Newton iteration. Return the new state, and whether the step has converged."""
         network, self.solves = self.network, self.solves + 1
         equations = Equations(state, network.count, self._skyline)
@@ -202,9 +206,9 @@ class System:
                 term.predict(state, 0 * move, 0)
         sizes, made = (norm(each[: network.count]) for each in (move, found - state))
         self._hindered += SHORT * sizes.max() > max(made.max(), SHORT * step.lengths.mean())
-        was_braked = self._brakes.adapt(sizes, made.max())
+        was_damped = self._damping.adapt(sizes, made.max())
         is_small = (
-            not was_braked and (sizes < TOLERANCE * step.tolerance_factor * step.node_radii).all()
+            not was_damped and (sizes < TOLERANCE * step.tolerance_factor * step.node_radii).all()
         )
         if not (is_small and mismatch < MISMATCH and found[-1, 0] == 1):
             return found, False

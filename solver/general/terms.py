@@ -7,14 +7,14 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..collision.scenery import Scenery
 from .network import Network
-from .skyline import Entries, Skyline
+from .skyline import Skyline, SparseEntries
 from .strands import Strands
 
 EYE = np.eye(3)
 _AXES = np.arange(3)
 
 
-class Step:
+class TimeStep:
     """The data of one implicit time step. A settling step is one with `is_resting`."""
 
     base: Floats
@@ -77,8 +77,8 @@ class Equations:
     def __init__(self, state: Floats, count: int, skyline: Skyline) -> None:
         self._state, self._count, self._skyline = state, count, skyline
         self.gradient = np.zeros(state.shape)
-        self.blocks: list[Entries] = []
-        self.springs: list[Entries] = []
+        self.blocks: list[SparseEntries] = []
+        self.springs: list[SparseEntries] = []
         self.border: tuple[Floats, Floats] | None = None
         """The Hessian's rows for the feeds: (nodes, 3, feeds) and (feeds, feeds)."""
 
@@ -102,12 +102,12 @@ class Equations:
         first, second, factors = nodes[:, own], nodes[:, other], coupling[:, own, other]
         kept = ((factors != 0) & (np.maximum(first, second) < self._count)).nonzero()
         values = factors[kept][:, None, None] * blocks.take(kept[0], 0)
-        self.blocks.append(Entries(first[kept], second[kept], values))
+        self.blocks.append(SparseEntries(first[kept], second[kept], values))
 
     def factor(self) -> None:
         """Factorise the Hessian. Raises `LinAlgError` if rounding has made it indefinite."""
         blocks, springs = (
-            Entries(*map(np.concatenate, zip(*each, strict=True)))
+            SparseEntries(*map(np.concatenate, zip(*each, strict=True)))
             for each in (self.blocks, self.springs)
         )
         self._skyline.factor(blocks, springs, self._state[: self._count])
@@ -133,7 +133,7 @@ class Term:
     A term replaces its arrays and never writes into them, so a copy of its fields undoes a step.
     """
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         """Prepare for a time step, and cache what is constant within it."""
 
     def energy(self, state: Floats) -> float:
@@ -184,7 +184,7 @@ class NodeSprings(Term):
         nodes = np.arange(count := len(self.base))
         moves = state[:count] - self.base
         equations.gradient[:count] += self.springs[:, None] * moves - self.forces
-        equations.springs.append(Entries(nodes, nodes, self.springs))
+        equations.springs.append(SparseEntries(nodes, nodes, self.springs))
 
 
 @cache

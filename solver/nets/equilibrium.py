@@ -1,7 +1,7 @@
 """Newton's method on the edges' tensions, with the knots' places as its multipliers.
 
 The tensions minimise a convex energy while they balance at each knot. No step has to keep an edge
-within its length, so a net that cannot stretch needs no special care, and no first guess.
+within its length, so a net that cannot stretch needs no special care.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..elastic.pieces import Pieces, dot
-from .multifrontal import Factors, System
+from .multifrontal import Factors, SparseSystem
 
 # The Newton steps after which a net counts as unsolved.
 MAX_STEPS = 300
@@ -36,7 +36,7 @@ NEAR = 1e-4
 GAIN = 12
 
 
-class Web(NamedTuple):
+class TensionProblem(NamedTuple):
     """The edges and loads of a net whose tensions are to be found."""
 
     edges: Indices
@@ -48,7 +48,7 @@ class Web(NamedTuple):
     """(edges, 3): what the tension gains along each edge."""
     forces: Floats
     """(knots, 3): the loads at the knots."""
-    system: System
+    system: SparseSystem
 
     @property
     def whole_load(self) -> float:
@@ -105,7 +105,7 @@ class Outcome(NamedTuple):
         return self.residuals.max() < CLOSE_ENOUGH
 
 
-def first_guess(net: Web, points: Floats) -> tuple[Floats, Floats]:
+def first_guess(net: TensionProblem, points: Floats) -> tuple[Floats, Floats]:
     """Guess points and tensions by force density, as if each edge were a spring of no length."""
     points, tension = points.copy(), -net.load / 2
     # On the taut side: a tension that is too high falls in fewer steps than a low one rises.
@@ -114,7 +114,9 @@ def first_guess(net: Web, points: Floats) -> tuple[Floats, Floats]:
     return points, tension + net.step(points, tension, 0 * tension, net.system.factorise(stiffness))
 
 
-def settle(net: Web, points: Floats, tension: Floats, warm: Factors | None = None) -> Outcome:
+def settle(
+    net: TensionProblem, points: Floats, tension: Floats, warm: Factors | None = None
+) -> Outcome:
     """Iterate to equilibrium. `warm` factors are those with which the tensions were found."""
     points, whole, factors = points.copy(), net.whole_load, warm
     pieces = Pieces(tension, net.load, 1.0)
@@ -160,7 +162,9 @@ def settle(net: Web, points: Floats, tension: Floats, warm: Factors | None = Non
         tension = pieces.tension
 
 
-def _damped_flexibility(net: Web, pieces: Pieces, chords: Floats, reach: Floats) -> Floats:
+def _damped_flexibility(
+    net: TensionProblem, pieces: Pieces, chords: Floats, reach: Floats
+) -> Floats:
     """Return each edge's flexibility, increased by how far it still is from its knots."""
     stretch = net.compliance[:, None] * (pieces.tension + net.load / 2)
     own, asked = ((each - stretch) / net.natural[:, None] for each in (reach, chords))

@@ -34,7 +34,7 @@ class Front(NamedTuple):
     """For each child, where its border lies in this front."""
 
 
-class System:
+class SparseSystem:
     """The symbolic factorisation of a stiffness matrix with a symmetric 3 × 3 block per edge."""
 
     def __init__(self, count: int, edges: Indices) -> None:

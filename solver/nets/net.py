@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..elastic import Cables
 from ..selection import Selection
-from .multifrontal import Factors, System
+from .multifrontal import Factors, SparseSystem
 
 
 class WarmStart(NamedTuple):
     """What makes the next solve of the same net quicker."""
 
     topology: bytes
-    system: System
+    system: SparseSystem
     factors: Factors | None
     local: Floats
     """The points about the middle of the pins, so that moving all of those costs nothing."""

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from ..arrays import LARGEST, SMALLEST, Floats, Indices, as_floats
 from ..elastic import Cables, even, inputs
 from ..elastic.cables import Equilibrium
-from ..elastic.problem import Problem, state_of
+from ..elastic.problem import LoadedSpans, state_of
 from ..errors import CatenaryError
 from . import equilibrium, graphs
-from .multifrontal import Factors, System
+from .multifrontal import Factors, SparseSystem
 from .net import Net, WarmStart
 
 # The limit on a net's knots, to bound time and memory.
@@ -79,13 +79,13 @@ def solve_net(
     start = previous._start if previous else None
     if start is None or start.topology != topology:
         _require_pins(count, pairs, pins)
-        start, system = None, System(len(free), numbers[pairs[has_free_knot]])
+        start, system = None, SparseSystem(len(free), numbers[pairs[has_free_knot]])
     else:
         system = start.system
 
     compliance, tension, steps, factors = rest / stiff, np.zeros_like(load), 0, None
     if has_free_knot.any():
-        net = equilibrium.Web(
+        net = equilibrium.TensionProblem(
             pairs[has_free_knot],
             free,
             rest[has_free_knot],
@@ -110,7 +110,7 @@ def solve_net(
 
     places[free] = local[free] @ axes + origin
     places, none = places[:, : given.axes], np.zeros((len(pairs), 0))
-    problem = Problem(chords, rest, compliance, load, none, none, np.full(len(pairs), np.inf))
+    problem = LoadedSpans(chords, rest, compliance, load, none, none, np.full(len(pairs), np.inf))
     frames, zeros = np.broadcast_to(axes, (len(pairs), 3, 3)), np.zeros(len(pairs))
     found = Equilibrium(problem, state_of(tension), frames, rest, zeros, zeros, straight)
     starts, ends = places[pairs[:, 0]], places[pairs[:, 1]]
@@ -119,7 +119,9 @@ def solve_net(
 
 
 def _settle(
-    net: equilibrium.Web, points: Floats, warm: tuple[Floats, Floats, Factors | None] | None
+    net: equilibrium.TensionProblem,
+    points: Floats,
+    warm: tuple[Floats, Floats, Factors | None] | None,
 ) -> equilibrium.Outcome:
     try:
         found = None if warm is None else equilibrium.settle(net, *warm)

@@ -1,12 +1,16 @@
-"""Minimises the rods' energy by damped Newton steps with a line search, to a stable rest."""
+"""Minimises the rods' energy by damped Newton steps with a line search, to a stable rest.
+
+The signs of the pivots tell whether a state is stable. If not, part of the compression is left out
+of the Hessian, and a small side load picks the way to buckle. Both fade before the end.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from . import newton
-from .closing import MOST_TURN, closed, is_closed
-from .damping import NEARLY_NONE, Damping
-from .problem import Problem, State, dot, is_nonzero, norm
+from .problem import MOST_TURN, DiscreteRods, State, closed, dot, is_closed, is_nonzero, norm
 
 # The Newton steps after which a rod counts as unsolved.
 MAX_STEPS = 200
@@ -27,8 +31,19 @@ LEAN = 0.05
 # From a vector to the matrix that crosses it with a row.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(3, 9)
 
+# The damping at a cold start. At 1, all compression is left out of the Hessian.
+COLD_DAMPING = 0.5
+# A step with no more damping than this counts as a pure Newton step.
+NEARLY_NONE = 1e-6
+# The least damping, which a warm start begins with.
+MIN_DAMPING = 1e-7
+# The greatest damping.
+MAX_DAMPING = 100.0
+# In radians: after a shorter step, a rod that has always been stable is tried undamped.
+UNDAMPED_BELOW = 0.1
 
-def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags, Indices]:
+
+def settle(problem: DiscreteRods, start: State, is_warm: bool) -> tuple[State, Flags, Indices]:
     """Return the state, which spans are at a stable rest, and the steps that each took."""
     spans = len(start.length)
     result, state = start.take(rows := np.arange(spans)), start
@@ -60,14 +75,16 @@ def settle(problem: Problem, start: State, is_warm: bool) -> tuple[State, Flags,
     return result, is_settled, steps
 
 
-def _is_level(problem: Problem, found: newton.Forces, step: newton.Step) -> Flags:
+def _is_level(problem: DiscreteRods, found: newton.Forces, step: newton.NewtonStep) -> Flags:
     """Mark the rods whose step gains no energy, as when a plumb rod turns about the vertical."""
     gain = np.abs(dot(found.gradient, step.change.tangents).sum(axis=1))
     is_level = gain < LEVEL * np.abs(found.tautness).sum(axis=1)
     return problem.over_rods(np.logical_and, is_level)
 
 
-def _leaning(problem: Problem, state: State, damping: Floats) -> tuple[Problem, newton.Forces]:
+def _leaning(
+    problem: DiscreteRods, state: State, damping: Floats
+) -> tuple[DiscreteRods, newton.Forces]:
     """Add a side load that fades with the damping, so that rounding never picks the side."""
     found = newton.forces(problem, state)
     if damping.max() <= NEARLY_NONE:
@@ -79,7 +96,7 @@ def _leaning(problem: Problem, state: State, damping: Floats) -> tuple[Problem, 
     return problem, newton.forces(problem, state)
 
 
-def _size(problem: Problem, state: State, change: State) -> Floats:
+def _size(problem: DiscreteRods, state: State, change: State) -> Floats:
     """Return each rod's greatest turn. Sliding counts by the fraction of the slack it takes."""
     turn = np.sqrt(dot(change.tangents, change.tangents).max(axis=1))
     return problem.over_rods(
@@ -88,7 +105,7 @@ def _size(problem: Problem, state: State, change: State) -> Floats:
 
 
 def _line_search(
-    problem: Problem, state: State, step: newton.Step, size: Floats, are_safe: Flags
+    problem: DiscreteRods, state: State, step: newton.NewtonStep, size: Floats, are_safe: Flags
 ) -> tuple[State, Floats]:
     """Return the first state along the step that closes and is lower, and the share taken."""
     result, shares = state.take(np.arange(len(size))), np.zeros(len(size))
@@ -116,7 +133,7 @@ def _line_search(
     return result, shares
 
 
-def _curved(problem: Problem, tangents: Floats, turns: Floats, wanted: Flags) -> Floats:
+def _curved(problem: DiscreteRods, tangents: Floats, turns: Floats, wanted: Flags) -> Floats:
     """Follow the step's mean rotation on its circle, since a stiff rod may swing almost freely."""
     weighted = (problem.shares[..., None] * tangents).swapaxes(1, 2)
     inertia = problem.over_rods(np.add, (1 + 1e-9) * np.eye(3) - weighted @ tangents)
@@ -131,3 +148,31 @@ def _curved(problem: Problem, tangents: Floats, turns: Floats, wanted: Flags) ->
     angle = np.minimum(angle, 1)
     first, second = (1 - np.cos(angle)) / angle, 1 - np.sin(angle) / angle
     return turns + turns @ (first * cross + second * cross @ cross)
+
+
+class Damping(NamedTuple):
+    """How much of the compression a Newton step leaves out of the Hessian, for each span."""
+
+    amount: Floats
+    enough: Floats
+    """The last amount that made the Hessian positive definite."""
+    has_buckled: Flags
+
+    @classmethod
+    def at_first(cls, spans: int, is_warm: bool) -> "Damping":
+        """Return the damping for the first step."""
+        first = MIN_DAMPING if is_warm else COLD_DAMPING
+        return cls(np.full(spans, first), np.full(spans, COLD_DAMPING), np.zeros(spans, bool))
+
+    def after(self, is_stable: Flags, size: Floats, share: Floats) -> "Damping":
+        """Return the next damping, after a step of some `size` of which a `share` was taken."""
+        amount, enough, has_buckled = self.amount, self.enough, self.has_buckled | ~is_stable
+        less = np.minimum(amount / 4, size**2) * (has_buckled | (size > UNDAMPED_BELOW))
+        more = np.where(enough > 8 * amount, np.sqrt(amount * enough), 2 * amount)
+        more = np.where(is_stable, 3 * amount, np.maximum(more, enough / 4))
+        following = np.where(share > 0.2, less, more).clip(MIN_DAMPING, MAX_DAMPING)
+        return Damping(following, np.where(is_stable, amount, enough), has_buckled)
+
+    def take(self, rows: Flags) -> "Damping":
+        """Return some spans alone."""
+        return self._make(each[rows] for each in self)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from . import tridiagonal
-from .problem import Problem, State, dot
+from .problem import DiscreteRods, State, dot
 
 # A span's columns: the gradient, the turns of its start and its end, its length, and its pull.
 GRADIENT, START, END, LENGTH, PULL = 0, slice(1, 3), slice(3, 5), 5, slice(6, 9)
@@ -22,7 +22,7 @@ _FROM_ANCHORS = np.zeros((6, 6))
 _FROM_ANCHORS[(1, 2, 3, 4, LENGTH, LENGTH), (0, 1, 3, 4, 2, 5)] = 1, 1, 1, 1, -1, 1
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     """A Newton step for each span."""
 
     change: State
@@ -45,7 +45,7 @@ class Forces(NamedTuple):
     """The multiplier of each tangent's unit length. It is negative under compression."""
 
 
-def forces(problem: Problem, state: State) -> Forces:
+def forces(problem: DiscreteRods, state: State) -> Forces:
     """Return the first derivatives at a state."""
     tangents, length, pull = state
     springs = problem.springs(length)
@@ -58,7 +58,7 @@ def forces(problem: Problem, state: State) -> Forces:
     return Forces(springs, bending, inner, gradient, -dot(tangents, gradient))
 
 
-def step(problem: Problem, state: State, found: Forces, damping: Floats) -> Step:
+def step(problem: DiscreteRods, state: State, found: Forces, damping: Floats) -> NewtonStep:
     """Return a Newton step.
 
     A damping of 1 leaves compression out of the Hessian, and 0 keeps it.
@@ -101,10 +101,12 @@ def step(problem: Problem, state: State, found: Forces, damping: Floats) -> Step
     moves = axes.swapaxes(2, 3) @ turns
     is_stable &= np.isfinite(moves.sum(axis=(1, 2, 3)))
     change = State(moves[..., 0], outer[:, LENGTH, 0], amounts[:, PULL, 0])
-    return Step(change, problem.over_rods(np.logical_and, is_stable), moves[..., 1:])
+    return NewtonStep(change, problem.over_rods(np.logical_and, is_stable), moves[..., 1:])
 
 
-def _border(problem: Problem, state: State, found: Forces, axes: Floats) -> tuple[Floats, Floats]:
+def _border(
+    problem: DiscreteRods, state: State, found: Forces, axes: Floats
+) -> tuple[Floats, Floats]:
     """Return the Hessian's border: turns against the columns, and columns against each other."""
     tangents, length, _ = state
     shares, is_anchored = problem.shares, problem.is_anchored[:, None]
@@ -131,7 +133,7 @@ def _border(problem: Problem, state: State, found: Forces, axes: Floats) -> tupl
     return columns, matrix
 
 
-def _at_anchors(problem: Problem, condensed: Floats) -> tuple[Floats, Floats]:
+def _at_anchors(problem: DiscreteRods, condensed: Floats) -> tuple[Floats, Floats]:
     """Solve for the turns and slides at the anchors.
 
     Return each span's outer columns as (spans, 6, 1), and its anchors' negative eigenvalues.

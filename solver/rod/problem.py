@@ -1,7 +1,8 @@
-"""Rods as rigid segments with a spring at each bend. The unknowns are the segments' directions.
+"""Rods as rigid segments with a spring at each bend, and how they are closed on their anchors.
 
-A row is a span, and the spans of one rod follow each other. Each span has a segment of no length
-at either end: its direction at that anchor, which it shares with the next span.
+The unknowns are the segments' directions. A row is a span, and the spans of one rod follow each
+other. Each span has a segment of no length at either end: its direction at that anchor, which it
+shares with the next span.
 """
 
 from typing import NamedTuple
@@ -10,6 +11,12 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from ..elastic.pieces import dot
+
+# In radians: the most that a segment turns in one step, within which the linearisation holds.
+MOST_TURN = 0.6
+# The gap at the far anchor that counts as closed, as a fraction of the slack. The next Newton step
+# closes the remainder.
+CLOSURE_TOLERANCE = 1e-5
 
 
 class State(NamedTuple):
@@ -31,7 +38,7 @@ class State(NamedTuple):
             whole[rows] = values
 
 
-class Problem(NamedTuple):
+class DiscreteRods(NamedTuple):
     """The constant data of discretised rods, with a row for each span."""
 
     chord: Floats
@@ -57,7 +64,7 @@ class Problem(NamedTuple):
     normals: Floats
     """(spans, 2, 3): the normal of the plane in which an end turns, or zero."""
 
-    def take(self, rows: Flags | Indices) -> "Problem":
+    def take(self, rows: Flags | Indices) -> "DiscreteRods":
         """Return some whole rods alone."""
         return self._make(each[rows] for each in self)
 
@@ -101,3 +108,36 @@ def is_nonzero(vectors: Floats) -> Flags:
 def norm(vectors: Floats) -> Floats:
     """Return the lengths of vectors along the last axis."""
     return np.sqrt(dot(vectors, vectors))
+
+
+def is_closed(problem: DiscreteRods, state: State, gap: Floats) -> Flags:
+    """Return which spans end near enough to their anchors."""
+    return norm(gap) <= CLOSURE_TOLERANCE * np.minimum(
+        problem.slack(state.length), 0.1 * state.length
+    )
+
+
+def closed(problem: DiscreteRods, state: State, closers: Floats, steps: int) -> tuple[State, Flags]:
+    """Turn the segments until each span ends on its anchor. Return the state, and which do.
+
+    It adds a combination of the three `closers` to the tangents, in up to `steps` Newton steps.
+    """
+    vectors, lengths = state.tangents, state.length[:, None] * problem.shares
+    while True:
+        sizes = norm(vectors)
+        state = state._replace(tangents=(tangents := vectors / sizes[..., None]))
+        gap = problem.gap(state)
+        closes = is_closed(problem, state, gap)
+        if closes.all() or not steps:
+            return state, closes
+        steps -= 1
+        weighted = (lengths / sizes)[..., None] * tangents
+        jacobian = np.einsum("sn,snij->sij", lengths / sizes, closers)
+        jacobian -= weighted.swapaxes(1, 2) @ np.einsum("sni,snij->snj", tangents, closers)
+        jacobian[closes | ~(np.abs(np.linalg.det(jacobian)) > 0)] = np.eye(3)
+        mix = np.linalg.solve(jacobian, -(gap * ~closes[:, None])[..., None])
+        change = (closers.reshape(len(mix), -1, 3) @ mix).reshape(vectors.shape)
+        along = dot(change, tangents)
+        # A vector may grow freely, but must not be turned far, nor pass through zero.
+        size = np.sqrt(np.maximum(dot(change, change) - np.maximum(along, 0) ** 2, 0)) / sizes
+        vectors = vectors + change / np.maximum(size.max(axis=1) / MOST_TURN, 1)[:, None, None]

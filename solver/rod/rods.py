@@ -16,7 +16,7 @@ from .problem import State, dot, norm
 SEARCHED = 4
 
 
-class Found(NamedTuple):
+class RodRest(NamedTuple):
     """The solver's raw result, with a row for each span."""
 
     nodes: Floats
@@ -42,7 +42,7 @@ class Rods(Solution):
     """Solved stiff spans. Places along one are fractions of its length."""
 
     def __init__(
-        self, given: Given, found: Found, status: Statuses, shape: tuple[int, ...]
+        self, given: Given, found: RodRest, status: Statuses, shape: tuple[int, ...]
     ) -> None:
         self._given, self._found = given, found
         self._kept_places: dict[int, Floats] = {}

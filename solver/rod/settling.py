@@ -13,10 +13,9 @@ from ..errors import Status
 from ..runs import Runs, runs_of
 from ..solution import interpolate, unit
 from . import descent, leads, start
-from .closing import closed
 from .given import Given, limp
-from .problem import Problem, State, dot, is_nonzero, norm
-from .rods import Found, Rods
+from .problem import DiscreteRods, State, closed, dot, is_nonzero, norm
+from .rods import RodRest, Rods
 
 # A span with less slack than this fraction of its length is straight.
 TAUT = 1e-7
@@ -35,7 +34,7 @@ def solve_spans(
 ) -> Rods:
     """Solve a flat batch from cold, or from the `earlier` rests of its parts."""
     parts = zip(*(each._found for each in earlier), strict=True)
-    previous = Found._make(map(np.concatenate, parts)) if earlier else None
+    previous = RodRest._make(map(np.concatenate, parts)) if earlier else None
     has_leads = given.leads.any()
     given = leads.between(given) if has_leads else given
     rods = Rods(given, *settle(given, status, segments, previous), status.shape)
@@ -43,8 +42,8 @@ def solve_spans(
 
 
 def settle(
-    given: Given, status: Statuses, segments: int, previous: Found | None = None
-) -> tuple[Found, Statuses]:
+    given: Given, status: Statuses, segments: int, previous: RodRest | None = None
+) -> tuple[RodRest, Statuses]:
     """Solve the spans whose status is still OK. Return all of them, and their status now."""
     spans, chord = len(status), given.ends - given.starts
     if given.slides.any():
@@ -57,7 +56,7 @@ def settle(
     status = np.where((status == 0) & is_straight & is_short, Status.TOO_SHORT, status)
 
     stiffness = given.bending_length / np.maximum(LIMP * given.length, 1e-100)
-    found = Found(
+    found = RodRest(
         nodes=np.tile(np.arange(segments + 1) / segments, (spans, 1)),
         graded_for=np.zeros((spans, 3)),
         tangents=np.repeat(unit(chord)[:, None], segments + 2, axis=1),
@@ -125,8 +124,8 @@ def _blocks(runs: Runs, segments: int) -> list[tuple[Indices, Flags]]:
 
 
 def _solve(
-    given: Given, is_first: Flags, segments: int, previous: Found | None
-) -> tuple[Found, Flags]:
+    given: Given, is_first: Flags, segments: int, previous: RodRest | None
+) -> tuple[RodRest, Flags]:
     """Solve one block of whole rods. Return the result, and which spans settled."""
     length = given.length
     given = given._replace(bending_length=given.bending_length.clip(LIMP * length, RIGID * length))
@@ -138,9 +137,9 @@ def _solve(
         problem = _problem(given, is_first, nodes)
         state = _resumed(problem, given, previous, nodes)
     else:
-        outline = start.sketch(given, is_first)
-        problem = _problem(given, is_first, nodes := start.nodes(given, outline, segments))
-        state = start.state(problem, outline, length)
+        guess = start.initial_guess(given, is_first)
+        problem = _problem(given, is_first, nodes := start.nodes(given, guess, segments))
+        state = start.state(problem, guess, length)
         if previous and not previous.limpness.any():
             resumed = _resumed(problem, given, previous, nodes)
             closers = (problem.beyond * (1 - problem.beyond))[..., None, None] * np.eye(3)
@@ -151,10 +150,10 @@ def _solve(
     is_guided = is_nonzero(given.tangents)
     is_guided[:, 0] |= ~is_first
     is_guided[:-1, 1] |= ~is_first[1:]
-    return Found(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
+    return RodRest(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
 
 
-def _can_warm_start(previous: Found, sizes: Floats, given: Given, segments: int) -> bool:
+def _can_warm_start(previous: RodRest, sizes: Floats, given: Given, segments: int) -> bool:
     """Return whether an earlier result is near enough for a warm start on its own segments."""
     if previous.nodes.shape[1] != segments + 1:
         return False
@@ -165,7 +164,7 @@ def _can_warm_start(previous: Found, sizes: Floats, given: Given, segments: int)
     return bool(is_near.all() and (np.abs(previous.graded_for - sizes) < REGRADE * sizes).all())
 
 
-def _resumed(problem: Problem, given: Given, previous: Found, nodes: Floats) -> State:
+def _resumed(problem: DiscreteRods, given: Given, previous: RodRest, nodes: Floats) -> State:
     """Carry an earlier result over to these segments, and turn its ends to where they are held."""
     tangents = previous.tangents
     if nodes is not previous.nodes:
@@ -186,7 +185,7 @@ def _beyond(nodes: Floats) -> Floats:
     return 1 - (edges[:, 1:] + edges[:, :-1]) / 2
 
 
-def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
+def _problem(given: Given, is_first: Flags, nodes: Floats) -> DiscreteRods:
     spans, chord, load = len(nodes), given.ends - given.starts, given.load
     shares, carried = np.zeros((2, spans, nodes.shape[1] + 1))
     shares[:, 1:-1] = np.diff(nodes)
@@ -197,7 +196,7 @@ def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
     freedoms = np.zeros((spans, 2, 3), bool)
     freedoms[..., 0], freedoms[..., 1] = ~is_held, ~is_held & ~is_clipped
     freedoms[1:, 0, 2] = freedoms[:-1, 1, 2] = given.slides[:-1] & ~is_first[1:]
-    return Problem(
+    return DiscreteRods(
         chord,
         given.weight * given.bending_length**3,
         load,

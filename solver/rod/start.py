@@ -12,9 +12,8 @@ from ..arrays import Flags, Floats
 from ..catenary.solving import solve
 from ..solution import unit
 from . import grading
-from .closing import closed
 from .given import ODD_WAY, Given
-from .problem import Problem, State, dot, norm
+from .problem import DiscreteRods, State, closed, dot, norm
 
 # The limit on steps that close the guess on its anchors. It may start far from them.
 CLOSING_STEPS = 40
@@ -26,7 +25,7 @@ TILT = 0.02
 MOST_GRADED_LOADS = 12
 
 
-class Sketch(NamedTuple):
+class InitialGuess(NamedTuple):
     """A smooth guess at each span. Lengths are fractions of it, and forces of its whole load."""
 
     down: Floats
@@ -47,7 +46,7 @@ class Sketch(NamedTuple):
         return self.level[:, None] + (self.lowest[:, None] - places)[..., None] * self.down[:, None]
 
 
-def sketch(given: Given, is_first: Flags) -> Sketch:
+def initial_guess(given: Given, is_first: Flags) -> InitialGuess:
     """Return the initial guess for spans that are in the order of their rods."""
     length, chord, is_free = given.length, given.ends - given.starts, given.is_free
     load = given.load + (given.forces.sum(axis=1) / length)[:, None] * given.down
@@ -65,7 +64,7 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
     heading = _square_to(chord + 1e-6 * ODD_WAY + 1e-9 * ODD_WAY[::-1], down)
     # A fold is no tighter than the bending length.
     eased = np.hypot(limp.parameter, np.minimum(reach, 0.25) * ~is_free + 1e-9)
-    found = Sketch(down, unit(heading) * eased[:, None], lowest, ends, pulls, whole, reach)
+    found = InitialGuess(down, unit(heading) * eased[:, None], lowest, ends, pulls, whole, reach)
 
     forces = found.forces(np.array([(0.0, 1)]))
     forces[is_free, 1] = down[is_free] * 1e-9
@@ -80,45 +79,43 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
     return found._replace(ends=ends, layers=np.minimum(layers, slack / (turn**2 + 1e-30)))
 
 
-def nodes(given: Given, outline: Sketch, segments: int) -> Floats:
+def nodes(given: Given, guess: InitialGuess, segments: int) -> Floats:
     """Return the places between segments, which are closer wherever the guess bends tightly."""
-    turns = norm(outline.ends - unit(outline.forces(np.array([(0.0, 1)]))))
+    turns = norm(guess.ends - unit(guess.forces(np.array([(0.0, 1)]))))
     turns[given.is_free, 1] = 0
     heaviest = np.argsort(-np.abs(given.forces), axis=1, kind="stable")[:, :MOST_GRADED_LOADS]
     places, forces = (
         np.take_along_axis(each, heaviest, 1) for each in (given.places, given.forces)
     )
-    reach, pulls = outline.bending_length[:, None], norm(outline.forces(places))
-    kinks = np.abs(forces) / outline.whole_load[:, None] / (pulls + reach)
-    fold = outline.lowest[:, None], norm(outline.level)[:, None], 1.5 * ~given.is_free[:, None]
-    at_ends = np.tile((0.0, 1), (len(turns), 1)), outline.layers, turns
+    reach, pulls = guess.bending_length[:, None], norm(guess.forces(places))
+    kinks = np.abs(forces) / guess.whole_load[:, None] / (pulls + reach)
+    fold = guess.lowest[:, None], norm(guess.level)[:, None], 1.5 * ~given.is_free[:, None]
+    at_ends = np.tile((0.0, 1), (len(turns), 1)), guess.layers, turns
     at_loads = places, np.sqrt(reach**3 / (pulls + reach)), kinks
     where, widths, sizes = np.concatenate((fold, at_ends, at_loads), axis=2, dtype=np.float64)
     return grading.around_bends(where, widths, sizes, segments)
 
 
-def state(problem: Problem, outline: Sketch, length: Floats) -> State:
+def state(problem: DiscreteRods, guess: InitialGuess, length: Floats) -> State:
     """Return the guess as a state whose segments end on the anchors."""
     places = 1 - problem.beyond
-    tangents = unit(outline.forces(places))
-    tangents[~problem.is_anchored] = outline.down[~problem.is_anchored, None]
+    tangents = unit(guess.forces(places))
+    tangents[~problem.is_anchored] = guess.down[~problem.is_anchored, None]
     give, plain = np.ones(places.shape), tangents[:, [0, -1]]
     is_anchored = problem.is_anchored[:, None]
     for end, distance in enumerate((places, problem.beyond)):
-        layer = outline.layers[:, end, None]
+        layer = guess.layers[:, end, None]
         held = np.exp(-distance / np.minimum(layer, 0.3)) * (1 - distance)
         # A cantilever bends most at its root, and less the stiffer it is.
         jutting = np.exp((problem.beyond**3 - 1) / (3 * layer * (1 + 3 * layer**2)))
         share = np.where(is_anchored, held, (1 - end) * jutting)
-        first, last = plain[:, end], outline.ends[:, end]
+        first, last = plain[:, end], guess.ends[:, end]
         tilt = TILT * (1 - 2 * end) * norm(last - first)[:, None] * problem.side
         tangents = _turned(tangents, first, last + tilt, share)
         give *= 1 - share
-    tangents[:, 0] = outline.ends[:, 0]
-    tangents[:, -1] = np.where(is_anchored, outline.ends[:, 1], tangents[:, -1])
-    pull = (
-        outline.forces(np.ones((1, 1)))[:, 0] * (outline.whole_load * problem.is_anchored)[:, None]
-    )
+    tangents[:, 0] = guess.ends[:, 0]
+    tangents[:, -1] = np.where(is_anchored, guess.ends[:, 1], tangents[:, -1])
+    pull = guess.forces(np.ones((1, 1)))[:, 0] * (guess.whole_load * problem.is_anchored)[:, None]
     closers = give[..., None, None] * np.eye(3)
     return closed(problem, State(tangents, length, pull), closers, CLOSING_STEPS)[0]
 

@@ -34,7 +34,7 @@ InAir = Callable[[], tuple[Floats, Floats]]
 """Returns the points and the lengths that strands have with no obstacles."""
 
 
-class Way(NamedTuple):
+class Routing(NamedTuple):
     """A span's anchors and exits, and the taut route between those."""
 
     anchors: Floats
@@ -130,7 +130,7 @@ def in_front(lie: Lie, order: Order, tubes: Tubes, out: Floats, obstacles: Obsta
     )
 
 
-def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
+def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Routing:
     """Find a span's exits, and if `is_routed` the route between them."""
     if not (span := order.span).length > 0:
         raise NoRest(NO_LENGTH)
@@ -148,9 +148,9 @@ def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Way:
         for anchor, outward in zip(anchors + span.leads, hints, strict=True)
     ]
 
-    def by(exits: Floats, line: Floats | None, blocked: str = "") -> Way:
+    def by(exits: Floats, line: Floats | None, blocked: str = "") -> Routing:
         leads = ends.leads(anchors, exits, radius)[: 2 - span.is_free].sum()
-        return Way(anchors, exits, float(leads), line, blocked)
+        return Routing(anchors, exits, float(leads), line, blocked)
 
     likeliest = np.array([each[0] for each in choices])
     if not is_routed:
@@ -170,13 +170,13 @@ def _blocked_message(line: Floats, obstacles: Obstacles) -> str:
     return f"finds no way past{what}. Move an anchor, or lay it by hand"
 
 
-def _clear_of(tubes: Tubes, way: Way, span: Span) -> Tubes:
+def _clear_of(tubes: Tubes, way: Routing, span: Span) -> Tubes:
     """Leave out the pieces of other cables that the span's anchors are in."""
     held = way.exits[: 2 - span.is_free]
     return piles.clear_of_anchors(tubes, held, np.full(len(held), span.clearance))
 
 
-def _between_exits(order: Order, way: Way, route: float, fed: float = 0) -> Span:
+def _between_exits(order: Order, way: Routing, route: float, fed: float = 0) -> Span:
     """Return the part of a span between its exits. It has two segments fewer, for the leads."""
     length, span = order.length_for(route) + fed, order.span
     return span._replace(
@@ -188,7 +188,7 @@ def _between_exits(order: Order, way: Way, route: float, fed: float = 0) -> Span
     )
 
 
-def _dropped(order: Order, way: Way, obstacles: Obstacles, tubes: Tubes) -> Line:
+def _dropped(order: Order, way: Routing, obstacles: Obstacles, tubes: Tubes) -> Line:
     """Return the start that comes from lowering the taut route."""
     if (line := way.line) is None:
         raise NoRest(way.blocked)
@@ -199,7 +199,9 @@ def _dropped(order: Order, way: Way, obstacles: Obstacles, tubes: Tubes) -> Line
             line = lines.at(np.append(along[along < span.length], span.length), along, line)
             span = span._replace(end=line[-1])
         elif not (span.stretches or span.may_grow):
-            raise NoRest(f"is too short for its route, which takes {way.length:.4g}. Make it longer")
+            raise NoRest(
+                f"is too short for its route, which takes {way.length:.4g}. Make it longer"
+            )
     return _graded(dropping.dropped(line, span, obstacles, tubes), span, obstacles, tubes)
 
 
@@ -211,7 +213,7 @@ def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
 
 
 def _resumed(
-    order: Order, last: Lie, way: Way, obstacles: Obstacles, tubes: Tubes, is_steady: bool
+    order: Order, last: Lie, way: Routing, obstacles: Obstacles, tubes: Tubes, is_steady: bool
 ) -> Lie:
     """Adapt an earlier rest to the span's present anchors, length and obstacles."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
@@ -252,7 +254,7 @@ def _resumed(
     return Lie(found, way.exits, way.anchors, length, last.fed)
 
 
-def _route_after(last: Lie, way: Way, points: Floats) -> float:
+def _route_after(last: Lie, way: Routing, points: Floats) -> float:
     """Return the route's length for an earlier rest whose anchors have moved."""
     if way.line is None or not _follows_route(points, way.line):
         return last.route + math.dist(*way.exits) - math.dist(*last.exits)

@@ -6,7 +6,7 @@ from ..arrays import Flags, Floats
 from ..collision.boxes import BoxTree, around
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
-from ..general.meetings import AT_END, MEETING
+from ..general.pairs import AT_END, MEETING
 from ..lines import closest, distances_along, norm
 from ..rod.given import left_of
 from ..solution import unit

@@ -150,7 +150,9 @@ def coil(site: Site, share: float, turns: int, diameter: float, seed: int) -> Tu
 
     length, point = length_of(line), line[node]
     if (drop := site.obstacles.reach(point[None], point[None] - length * up).item()) == 1:
-        raise NoRest("has nothing beneath it there to lie on, and hangs on nothing. Pick another place")
+        raise NoRest(
+            "has nothing beneath it there to lie on, and hangs on nothing. Pick another place"
+        )
     ahead, ground = (
         _level_tangent(line, node, up, diameter),
         point - (drop * length - 1.2 * radius) * up,

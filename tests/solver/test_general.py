@@ -8,7 +8,7 @@ from catenary.solver.collision import boxes
 from catenary.solver.collision.obstacles import Obstacle, Obstacles, Surface
 from catenary.solver.collision.patch import NO_TUBES
 from catenary.solver.general import resting
-from catenary.solver.general.skyline import Entries, Skyline
+from catenary.solver.general.skyline import Skyline, SparseEntries
 from catenary.solver.general.strands import Strands, Ties
 from catenary.solver.starts.span import Order, Span
 from hypothesis import given
@@ -108,8 +108,8 @@ def test_the_sparse_solve_agrees_with_a_dense_one(chains, nodes, ties, seed):
         dense[np.ix_(rows, rows)] += np.kron(((1, -1), (-1, 1)), block)
     pairs = np.hstack(((first, first), (second, second), (first, second)))
     skyline, numbers = Skyline(np.arange(count) % nodes / nodes), np.arange(count)
-    entries = Entries(*pairs, np.vstack((blocks, blocks, -blocks)))
-    skyline.factor(entries, Entries(numbers, numbers, np.ones(count)), right[..., 0])
+    entries = SparseEntries(*pairs, np.vstack((blocks, blocks, -blocks)))
+    skyline.factor(entries, SparseEntries(numbers, numbers, np.ones(count)), right[..., 0])
     assert skyline.solve(right).reshape(-1, 2) == approx(
         np.linalg.solve(dense, right.reshape(-1, 2))
     )

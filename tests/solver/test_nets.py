@@ -6,7 +6,7 @@ import net_cases as cases
 import numpy as np
 import pytest
 from catenary.solver import CatenaryError, solve_elastic, solve_net
-from catenary.solver.nets.multifrontal import System
+from catenary.solver.nets.multifrontal import SparseSystem
 from oracle import Cable
 from pytest import approx
 
@@ -117,8 +117,10 @@ def test_a_net_that_is_just_taut_has_a_straight_rim(diagonals):
 
 def test_a_net_that_is_too_short_is_refused_in_few_steps(monkeypatch):
     points, edges, pinned, lengths = cases.grid(12)
-    calls, factorise = [], System.factorise
-    monkeypatch.setattr(System, "factorise", lambda *given: calls.append(1) or factorise(*given))
+    calls, factorise = [], SparseSystem.factorise
+    monkeypatch.setattr(
+        SparseSystem, "factorise", lambda *given: calls.append(1) or factorise(*given)
+    )
     with pytest.raises(CatenaryError, match="too short"):
         solve_net(points, edges, pinned, rest_length=0.9 * lengths, weight=1)
     assert len(calls) <= 8

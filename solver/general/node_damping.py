@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from .skyline import Entries
-from .terms import Equations, Step, Term
+from .skyline import SparseEntries
+from .terms import Equations, Term, TimeStep
 
 # A move counts as cut short if the line search takes less than this fraction of it.
 CUT = 0.6
@@ -20,10 +20,10 @@ RELEASE = 0.25
 IDLE = 0.05
 
 
-class Brakes(Term):
+class NodeDamping(Term):
     """Levenberg–Marquardt damping, node by node. It adds to the Hessian alone."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         self._step, self._springs = step, np.zeros(step.network.count)
 
     def energy(self, state: Floats) -> float:
@@ -31,7 +31,7 @@ class Brakes(Term):
 
     def linearise(self, state: Floats, equations: Equations) -> None:
         nodes = np.flatnonzero(self._springs)
-        equations.springs.append(Entries(nodes, nodes, self._springs[nodes]))
+        equations.springs.append(SparseEntries(nodes, nodes, self._springs[nodes]))
 
     def adapt(self, wanted: Floats, made: float) -> bool:
         """Update the damping after a line search, and return whether it held any node back.
