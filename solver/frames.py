@@ -16,7 +16,7 @@ from .rod.given import ODD_WAY
 from .runs import runs_of
 from .solution import unit
 
-# The stiffness with which a socket or a surface holds the angle, in the whole line's torsional one.
+# How firmly a socket or a surface holds the angle, relative to the line's torsional stiffness.
 FIRM = 1e6
 # In periods: breaks the tie where a link or a ribbon could turn either way, so it cannot flicker.
 BIAS = 0.13

@@ -69,7 +69,7 @@ def shared(
     """
     first, last = map(between, frames, later_frames)
     options = [first] * np.allclose(first[:3, :3], last[:3, :3], 0, SQUARE) + [NONE]
-    # A small move of one anchor alone, square to the chord, would pass for a turn.
+    # A small move of one anchor alone, across the chord, would pass for a turn.
     if norm(after - before).min() > tolerance:
         options.append(fitted(before, after, up))
     return next((m for m in options if norm(moved(m, before) - after).max() <= tolerance), None)

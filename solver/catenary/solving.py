@@ -37,7 +37,7 @@ def solve(
 
     - `length_factor`: the length is chord * (1 + length_factor)
     - `length`
-    - `sag`: the greatest distance below the chord, along gravity
+    - `sag`: the greatest distance below the chord, along gravity, or a plumb fold's depth
     - `lowest`: the height of the lowest point, measured from the origin against gravity
     - `parameter`: horizontal tension over weight per length
 

@@ -17,6 +17,8 @@ OVERLAP = 1e-9
 
 
 class Triangles(NamedTuple):
+    """Triangles in the world, from any number of obstacles."""
+
     corners: Floats
     """(triangles, 3, 3)."""
     owners: Indices

@@ -78,7 +78,7 @@ class Cables(Solution):
 
     @cached_property
     def horizontal_tension(self) -> Floats:
-        """The part of the tension that is square to the even load, at the start."""
+        """The part of the tension that is perpendicular to the even load, at the start."""
         first, along = self._end_tensions[0], unit(self._problem.load)
         return self._force(first - dot(first, along)[:, None] * along)
 

@@ -29,7 +29,7 @@ class Friction(Term):
         """The keys of the last step's pairs, and their forces, with a last row of zeros."""
         self._is_first = True
         self._stuck = self._forces = _NONE[:0]
-        """The predicted force of each pair if it stuck, and the same after slipping."""
+        """Each pair's predicted force if it stuck, and its predicted force with slip."""
 
     def begin(self, step: TimeStep) -> None:
         self._start, self._solves, self._is_resting = step.start, 0, step.is_resting

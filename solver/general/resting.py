@@ -224,7 +224,7 @@ def rests_of(
 ) -> list[Rest]:
     """Return each cable as it lies in a system.
 
-    `start_lengths` are the strands' lengths at the start. Any growth since then is added to their routes.
+    What a strand has gained over its entry in `start_lengths` is added to its route.
     """
     network, strands, found = system.network, system.strands, list[Rest]()
     lengths = network.lengths(strands, system.state)

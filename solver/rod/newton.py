@@ -159,7 +159,7 @@ def _at_anchors(problem: DiscreteRods, condensed: Floats) -> tuple[Floats, Float
 
 
 def _axes(tangents: Floats, normals: Floats) -> Floats:
-    """Return two unit vectors square to each tangent. At a clip the second is its normal.
+    """Return two unit vectors normal to each tangent. At a clip the second is its normal.
 
     The formula is that of Duff and others (Journal of Computer Graphics Techniques 6, 2017).
     """

@@ -77,7 +77,7 @@ class Rods(Solution):
 
     @cached_property
     def horizontal_tension(self) -> Floats:
-        """The size of the force in the cable, square to the even load. It may be a thrust."""
+        """The size of the force perpendicular to the even load. It may be a thrust."""
         along, share = unit(self._given.load), self._found.limpness
         force = self._found.pull + self._given.forces.sum(axis=1)[:, None] * self._given.down
         found = norm(force - dot(force, along)[:, None] * along) * (1 - share)

@@ -43,8 +43,9 @@ def solve_rod(
 
     `bending_length` is the cube root of EI over the weight per length. A direction points from
     its anchor into the cable; with None, or zero, that end turns freely. With `free_end` the cable
-    hangs from its start alone. `previous`, a result for as many spans, is quicker to start from,
-    and keeps to its rest where there are several. The others are as for `solve_elastic`.
+    hangs from its start alone, and `end` may be None. `previous`, a result for as many spans, is
+    quicker to start from, and keeps to its rest where there are several. The error falls with the
+    square of `segments`. The other arguments are as for `solve_elastic`.
     """
     numbers = {"length": length, "bending_length": bending_length, "weight": weight}
     numbers |= {"free_end": np.asarray(free_end, bool) * 1} | inputs.named_loads(loads)
