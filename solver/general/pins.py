@@ -5,26 +5,28 @@ import numpy as np
 from ..arrays import Floats
 from ..lines import norm
 from .network import Network
-from .skyline import Entries
+from .skyline import SparseEntries
 from .stretch import Stretch
-from .terms import Equations, Step, Term
+from .terms import Equations, Term, TimeStep
 
-# How many times stiffer a pin is than the segment that it holds, so that it gives next to nothing.
+# A pin's stiffness, in that of the segment it holds, so that it gives next to nothing.
 FIRMNESS = 100
-# Of the strand's length: an end that is no further from its anchor has not yielded.
+# In strand lengths: an end that is within this of its anchor has not yielded.
 PLAY = 5e-4
 
 
 class Pins(Term):
+    """A stiff spring from each held end to its anchor, with a limit on its force."""
+
     def __init__(self, network: Network, stretch: Stretch, limits: Floats) -> None:
-        """`limits` are the forces at which each strand's ends yield."""
+        """Pin the held ends. `limits` are the forces at which each strand's ends yield."""
         self.ends = np.flatnonzero(network.ties.is_held)
         self.nodes, self.limits = network.end_nodes[self.ends], limits[self.ends // 2]
         self._stretch, self._segments = stretch, network.end_segments[self.ends]
         self.held_back = np.zeros(len(self.ends))
-        """How far each is from its anchor, if it has yielded."""
+        """Each end's distance from its anchor if it has yielded, and otherwise 0."""
 
-    def begin(self, step: Step) -> None:
+    def begin(self, step: TimeStep) -> None:
         self.goals = step.strands.ends.reshape(-1, 3)[self.ends]
         self._lengths = step.lengths[self._segments]
         self._play = PLAY * step.strands.length[self.ends // 2]
@@ -39,7 +41,7 @@ class Pins(Term):
         offsets = state.take(self.nodes, 0) - self.goals
         springs = self._springs / np.maximum(self._springs * norm(offsets) / self.limits, 1)
         np.add.at(equations.gradient, self.nodes, springs[:, None] * offsets)
-        equations.springs.append(Entries(self.nodes, self.nodes, springs))
+        equations.springs.append(SparseEntries(self.nodes, self.nodes, springs))
 
     def stiffen(self, state: Floats) -> bool:
         self._springs = FIRMNESS * self._stretch.penalty[self.ends // 2] / self._lengths

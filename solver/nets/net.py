@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..elastic import Cables
 from ..selection import Selection
-from .multifrontal import Factors, System
+from .multifrontal import Factors, SparseSystem
 
 
 class WarmStart(NamedTuple):
     """What makes the next solve of the same net quicker."""
 
     topology: bytes
-    system: System
+    system: SparseSystem
     factors: Factors | None
     local: Floats
     """The points about the middle of the pins, so that moving all of those costs nothing."""
@@ -24,12 +24,14 @@ class WarmStart(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Net:
+    """A net at rest. Indexing it gives the spans of some edges."""
+
     points: Floats
     """Where the knots come to rest."""
     cables: Cables
     """One exact span for each edge."""
     steps: int
-    """Of Newton's method."""
+    """The number of Newton steps taken."""
     _start: WarmStart | None = field(repr=False)
 
     def __repr__(self) -> str:

@@ -1,4 +1,7 @@
-"""From spans as they are given to rods at rest. What cannot be solved is drawn straight."""
+"""Discretises stiff spans and solves them in blocks.
+
+One that cannot be solved is drawn straight.
+"""
 
 from collections.abc import Sequence
 
@@ -10,19 +13,19 @@ from ..errors import Status
 from ..runs import Runs, runs_of
 from ..solution import interpolate, unit
 from . import descent, leads, start
-from .closing import closed
 from .given import Given, limp
-from .problem import Problem, State, dot, is_given, norm
-from .rods import Found, Rods
+from .problem import DiscreteRods, State, closed, dot, is_nonzero, norm
+from .rods import RodRest, Rods
 
-# As shares of a span's length. With less slack it is straight.
+# A span with less slack than this fraction of its length is straight.
 TAUT = 1e-7
-# Below this bending length, the shape goes over into the exact one of a limp cable.
+# In span lengths: below this bending length, the shape blends into the exact limp one.
 LIMP = 1e-4
-# Above this one its weight no longer shows, and more would only cost digits.
+# In span lengths: the greatest bending length. Weight no longer shows there, and more costs digits.
 RIGID = 1e3
-# By how much a span may have changed and still keep the segments of its last solve.
+# The relative change within which a span keeps the segments of its last solve.
 REGRADE = 0.1
+# The nodes that are solved at once, so that the work arrays stay in the processor's cache.
 BLOCK_NODES = 20_000
 
 
@@ -31,7 +34,7 @@ def solve_spans(
 ) -> Rods:
     """Solve a flat batch from cold, or from the `earlier` rests of its parts."""
     parts = zip(*(each._found for each in earlier), strict=True)
-    previous = Found._make(map(np.concatenate, parts)) if earlier else None
+    previous = RodRest._make(map(np.concatenate, parts)) if earlier else None
     has_leads = given.leads.any()
     given = leads.between(given) if has_leads else given
     rods = Rods(given, *settle(given, status, segments, previous), status.shape)
@@ -39,8 +42,8 @@ def solve_spans(
 
 
 def settle(
-    given: Given, status: Statuses, segments: int, previous: Found | None = None
-) -> tuple[Found, Statuses]:
+    given: Given, status: Statuses, segments: int, previous: RodRest | None = None
+) -> tuple[RodRest, Statuses]:
     """Solve the spans whose status is still OK. Return all of them, and their status now."""
     spans, chord = len(status), given.ends - given.starts
     if given.slides.any():
@@ -48,12 +51,12 @@ def settle(
     slack = given.length - norm(chord) * ~given.is_free
     is_straight = (slack <= TAUT * given.length) | (status != 0)
     given = _held(given, is_straight)
-    is_askew = is_given(given.tangents) & (dot(given.tangents, unit(chord)[:, None]) < 1 - 1e-6)
+    is_askew = is_nonzero(given.tangents) & (dot(given.tangents, unit(chord)[:, None]) < 1 - 1e-6)
     is_short = (slack < -1e-15 * norm(chord)) | (is_askew.any(axis=1) & (given.bending_length > 0))
     status = np.where((status == 0) & is_straight & is_short, Status.TOO_SHORT, status)
 
     stiffness = given.bending_length / np.maximum(LIMP * given.length, 1e-100)
-    found = Found(
+    found = RodRest(
         nodes=np.tile(np.arange(segments + 1) / segments, (spans, 1)),
         graded_for=np.zeros((spans, 3)),
         tangents=np.repeat(unit(chord)[:, None], segments + 2, axis=1),
@@ -77,7 +80,7 @@ def settle(
 
 
 def _shared(given: Given) -> Floats:
-    """Return the lengths of a limp cable. A stiff one starts with some slack in every span."""
+    """Return starting lengths for spans that slide: those of a limp cable, evened out a little."""
 
     def tensions(lengths: Floats, rows: Indices) -> Floats:
         return limp(given._make(each[rows] for each in given), lengths).tension_at()
@@ -93,7 +96,7 @@ def _shared(given: Given) -> Floats:
 
 
 def _held(given: Given, is_straight: Flags) -> Given:
-    """Hold the ends beside a straight span along it, and both sides of an anchor alike."""
+    """Fix the tangents beside straight spans, and make them equal on both sides of an anchor."""
     tangents = given.tangents.copy()
     tangents[given.is_free, 1] = 0
     if not len(before := np.flatnonzero(given.following >= 0)):
@@ -121,21 +124,22 @@ def _blocks(runs: Runs, segments: int) -> list[tuple[Indices, Flags]]:
 
 
 def _solve(
-    given: Given, is_first: Flags, segments: int, previous: Found | None
-) -> tuple[Found, Flags]:
+    given: Given, is_first: Flags, segments: int, previous: RodRest | None
+) -> tuple[RodRest, Flags]:
+    """Solve one block of whole rods. Return the result, and which spans settled."""
     length = given.length
     given = given._replace(bending_length=given.bending_length.clip(LIMP * length, RIGID * length))
     slack = length - norm(given.ends - given.starts) * ~given.is_free
     sizes = np.stack((length, slack, given.bending_length), axis=1)
-    is_warm = bool(previous and _is_like(previous, sizes, given, segments))
+    is_warm = bool(previous and _can_warm_start(previous, sizes, given, segments))
     if previous and is_warm:
         nodes, sizes = previous.nodes, previous.graded_for
         problem = _problem(given, is_first, nodes)
         state = _resumed(problem, given, previous, nodes)
     else:
-        outline = start.sketch(given, is_first)
-        problem = _problem(given, is_first, nodes := start.nodes(given, outline, segments))
-        state = start.state(problem, outline, length)
+        guess = start.initial_guess(given, is_first)
+        problem = _problem(given, is_first, nodes := start.nodes(given, guess, segments))
+        state = start.state(problem, guess, length)
         if previous and not previous.limpness.any():
             resumed = _resumed(problem, given, previous, nodes)
             closers = (problem.beyond * (1 - problem.beyond))[..., None, None] * np.eye(3)
@@ -143,24 +147,24 @@ def _solve(
             closes = problem.over_rods(np.logical_and, closes)
             state.put(closes, resumed.take(closes))
     state, is_settled, steps = descent.settle(problem, state, is_warm)
-    is_guided = is_given(given.tangents)
+    is_guided = is_nonzero(given.tangents)
     is_guided[:, 0] |= ~is_first
     is_guided[:-1, 1] |= ~is_first[1:]
-    return Found(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
+    return RodRest(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
 
 
-def _is_like(previous: Found, sizes: Floats, given: Given, segments: int) -> bool:
-    """Whether an earlier result is near enough to go on from as it is."""
+def _can_warm_start(previous: RodRest, sizes: Floats, given: Given, segments: int) -> bool:
+    """Return whether an earlier result is near enough for a warm start on its own segments."""
     if previous.nodes.shape[1] != segments + 1:
         return False
-    turned = norm(previous.tangents[:, [0, -1]] - given.tangents) * is_given(given.tangents)
+    turned = norm(previous.tangents[:, [0, -1]] - given.tangents) * is_nonzero(given.tangents)
     reach = np.einsum("sn,sni->si", np.diff(previous.nodes), previous.tangents[:, 1:-1])
     moved = norm(reach * given.length[:, None] - given.ends + given.starts) * ~given.is_free
     is_near = (turned.max(axis=1) < REGRADE) & (moved < REGRADE * sizes[:, 1])
     return bool(is_near.all() and (np.abs(previous.graded_for - sizes) < REGRADE * sizes).all())
 
 
-def _resumed(problem: Problem, given: Given, previous: Found, nodes: Floats) -> State:
+def _resumed(problem: DiscreteRods, given: Given, previous: RodRest, nodes: Floats) -> State:
     """Carry an earlier result over to these segments, and turn its ends to where they are held."""
     tangents = previous.tangents
     if nodes is not previous.nodes:
@@ -172,27 +176,27 @@ def _resumed(problem: Problem, given: Given, previous: Found, nodes: Floats) -> 
     turns = (given.tangents - tangents[:, [0, -1]]) * given.tangents.any(axis=2, keepdims=True)
     counts = np.linspace(0, 1, tangents.shape[1])
     tangents = unit(tangents + np.stack((1 - counts, counts), axis=1) ** 4 @ turns)
-    return State(tangents, given.length, previous.pull * problem.is_tied[:, None])
+    return State(tangents, given.length, previous.pull * problem.is_anchored[:, None])
 
 
 def _beyond(nodes: Floats) -> Floats:
-    """The share of its span that lies beyond the middle of each segment."""
+    """Return the fraction of its span that lies beyond the middle of each segment."""
     edges = np.concatenate((nodes[:, :1], nodes, nodes[:, -1:]), axis=1)
     return 1 - (edges[:, 1:] + edges[:, :-1]) / 2
 
 
-def _problem(given: Given, is_first: Flags, nodes: Floats) -> Problem:
+def _problem(given: Given, is_first: Flags, nodes: Floats) -> DiscreteRods:
     spans, chord, load = len(nodes), given.ends - given.starts, given.load
     shares, carried = np.zeros((2, spans, nodes.shape[1] + 1))
     shares[:, 1:-1] = np.diff(nodes)
     for place, force in zip(given.places.T, given.forces.T, strict=True):
         before = ((place[:, None] - nodes[:, :-1]) / shares[:, 1:-1]).clip(0, 1)
         carried[:, 1:-1] += force[:, None] * before
-    is_held, is_clipped = is_given(given.tangents), is_given(given.normals)
+    is_held, is_clipped = is_nonzero(given.tangents), is_nonzero(given.normals)
     freedoms = np.zeros((spans, 2, 3), bool)
     freedoms[..., 0], freedoms[..., 1] = ~is_held, ~is_held & ~is_clipped
     freedoms[1:, 0, 2] = freedoms[:-1, 1, 2] = given.slides[:-1] & ~is_first[1:]
-    return Problem(
+    return DiscreteRods(
         chord,
         given.weight * given.bending_length**3,
         load,

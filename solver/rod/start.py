@@ -1,7 +1,7 @@
-"""A first shape for each span: a catenary, with its bends eased and its ends turned to fit.
+"""The initial guess for a stiff span: a catenary, with its bends eased and its ends turned.
 
-It changes smoothly with the input. So does the rest that is reached from it, except where a rod
-has two and the sketch passes from the one's side to the other's.
+It changes smoothly with the input. So does the rest that is reached from it, except where a rod has
+two rests and the guess passes from one's basin to the other's.
 """
 
 from typing import NamedTuple
@@ -12,31 +12,32 @@ from ..arrays import Flags, Floats
 from ..catenary.solving import solve
 from ..solution import unit
 from . import grading
-from .closing import closed
 from .given import ODD_WAY, Given
-from .problem import Problem, State, dot, norm
+from .problem import DiscreteRods, State, closed, dot, norm
 
+# The limit on steps that close the guess on its anchors. It may start far from them.
 CLOSING_STEPS = 40
-# How strongly held ends throw a span's belly their way, in EI over the cube of its length.
+# How strongly held ends push a span's belly their way, in EI over the cube of its length.
 THROW = 25.0
-# How far the ends first lean to the side, for each radian that they turn.
+# How far the ends lean to the side for each radian that they turn, so that a loop can open.
 TILT = 0.02
+# Only so many of a span's heaviest loads get shorter segments round them.
 MOST_GRADED_LOADS = 12
 
 
-class Sketch(NamedTuple):
-    """Lengths are shares of the span, and forces shares of its whole load."""
+class InitialGuess(NamedTuple):
+    """A smooth guess at each span. Lengths are fractions of it, and forces of its whole load."""
 
     down: Floats
-    """The way that the belly points."""
+    """The direction in which the belly points."""
     level: Floats
-    """The force square to that."""
+    """The part of the force that is perpendicular to that."""
     lowest: Floats
-    """The place where there is no other force. It may lie beyond an end."""
+    """The place where the force has no other part. It may lie beyond an end."""
     ends: Floats
-    """(spans, 2, 3): the tangents there."""
+    """(spans, 2, 3): the tangents at the ends."""
     layers: Floats
-    """(spans, 2): over how much each end turns to those."""
+    """(spans, 2): the width of the boundary layer in which each end turns to its tangent."""
     whole_load: Floats
     bending_length: Floats
 
@@ -45,8 +46,8 @@ class Sketch(NamedTuple):
         return self.level[:, None] + (self.lowest[:, None] - places)[..., None] * self.down[:, None]
 
 
-def sketch(given: Given, is_first: Flags) -> Sketch:
-    """Outline spans that are in the order of their rods."""
+def initial_guess(given: Given, is_first: Flags) -> InitialGuess:
+    """Return the initial guess for spans that are in the order of their rods."""
     length, chord, is_free = given.length, given.ends - given.starts, given.is_free
     load = given.load + (given.forces.sum(axis=1) / length)[:, None] * given.down
     load += 1e-6 * given.weight[:, None] * given.side
@@ -63,7 +64,7 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
     heading = _square_to(chord + 1e-6 * ODD_WAY + 1e-9 * ODD_WAY[::-1], down)
     # A fold is no tighter than the bending length.
     eased = np.hypot(limp.parameter, np.minimum(reach, 0.25) * ~is_free + 1e-9)
-    found = Sketch(down, unit(heading) * eased[:, None], lowest, ends, pulls, whole, reach)
+    found = InitialGuess(down, unit(heading) * eased[:, None], lowest, ends, pulls, whole, reach)
 
     forces = found.forces(np.array([(0.0, 1)]))
     forces[is_free, 1] = down[is_free] * 1e-9
@@ -78,49 +79,49 @@ def sketch(given: Given, is_first: Flags) -> Sketch:
     return found._replace(ends=ends, layers=np.minimum(layers, slack / (turn**2 + 1e-30)))
 
 
-def nodes(given: Given, outline: Sketch, segments: int) -> Floats:
-    """Return the places between segments, which crowd wherever the sketch bends tightly."""
-    turns = norm(outline.ends - unit(outline.forces(np.array([(0.0, 1)]))))
+def nodes(given: Given, guess: InitialGuess, segments: int) -> Floats:
+    """Return the places between segments, which are closer wherever the guess bends tightly."""
+    turns = norm(guess.ends - unit(guess.forces(np.array([(0.0, 1)]))))
     turns[given.is_free, 1] = 0
     heaviest = np.argsort(-np.abs(given.forces), axis=1, kind="stable")[:, :MOST_GRADED_LOADS]
     places, forces = (
         np.take_along_axis(each, heaviest, 1) for each in (given.places, given.forces)
     )
-    reach, pulls = outline.bending_length[:, None], norm(outline.forces(places))
-    kinks = np.abs(forces) / outline.whole_load[:, None] / (pulls + reach)
-    fold = outline.lowest[:, None], norm(outline.level)[:, None], 1.5 * ~given.is_free[:, None]
-    at_ends = np.tile((0.0, 1), (len(turns), 1)), outline.layers, turns
+    reach, pulls = guess.bending_length[:, None], norm(guess.forces(places))
+    kinks = np.abs(forces) / guess.whole_load[:, None] / (pulls + reach)
+    fold = guess.lowest[:, None], norm(guess.level)[:, None], 1.5 * ~given.is_free[:, None]
+    at_ends = np.tile((0.0, 1), (len(turns), 1)), guess.layers, turns
     at_loads = places, np.sqrt(reach**3 / (pulls + reach)), kinks
     where, widths, sizes = np.concatenate((fold, at_ends, at_loads), axis=2, dtype=np.float64)
     return grading.around_bends(where, widths, sizes, segments)
 
 
-def state(problem: Problem, outline: Sketch, length: Floats) -> State:
-    """Return the sketch as segments that end on the anchors."""
+def state(problem: DiscreteRods, guess: InitialGuess, length: Floats) -> State:
+    """Return the guess as a state whose segments end on the anchors."""
     places = 1 - problem.beyond
-    tangents = unit(outline.forces(places))
-    tangents[~problem.is_tied] = outline.down[~problem.is_tied, None]
+    tangents = unit(guess.forces(places))
+    tangents[~problem.is_anchored] = guess.down[~problem.is_anchored, None]
     give, plain = np.ones(places.shape), tangents[:, [0, -1]]
-    is_tied = problem.is_tied[:, None]
+    is_anchored = problem.is_anchored[:, None]
     for end, distance in enumerate((places, problem.beyond)):
-        layer = outline.layers[:, end, None]
+        layer = guess.layers[:, end, None]
         held = np.exp(-distance / np.minimum(layer, 0.3)) * (1 - distance)
         # A cantilever bends most at its root, and less the stiffer it is.
         jutting = np.exp((problem.beyond**3 - 1) / (3 * layer * (1 + 3 * layer**2)))
-        share = np.where(is_tied, held, (1 - end) * jutting)
-        first, last = plain[:, end], outline.ends[:, end]
+        share = np.where(is_anchored, held, (1 - end) * jutting)
+        first, last = plain[:, end], guess.ends[:, end]
         tilt = TILT * (1 - 2 * end) * norm(last - first)[:, None] * problem.side
         tangents = _turned(tangents, first, last + tilt, share)
         give *= 1 - share
-    tangents[:, 0] = outline.ends[:, 0]
-    tangents[:, -1] = np.where(is_tied, outline.ends[:, 1], tangents[:, -1])
-    pull = outline.forces(np.ones((1, 1)))[:, 0] * (outline.whole_load * problem.is_tied)[:, None]
+    tangents[:, 0] = guess.ends[:, 0]
+    tangents[:, -1] = np.where(is_anchored, guess.ends[:, 1], tangents[:, -1])
+    pull = guess.forces(np.ones((1, 1)))[:, 0] * (guess.whole_load * problem.is_anchored)[:, None]
     closers = give[..., None, None] * np.eye(3)
     return closed(problem, State(tangents, length, pull), closers, CLOSING_STEPS)[0]
 
 
 def _end_tangents(given: Given, is_first: Flags, wanted: Floats) -> Floats:
-    """Where a rod runs on, it goes between the ways that its two spans would take."""
+    """Return the tangents at the ends. Where two spans join, they share a compromise."""
     ends, inner = wanted.copy(), np.flatnonzero(~is_first)
     chords = unit(given.ends - given.starts) * ~given.is_free[:, None]
     between = ends[inner - 1, 1] + ends[inner, 0] + 0.1 * (chords[inner - 1] + chords[inner])
