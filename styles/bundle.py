@@ -24,7 +24,7 @@ WANDER = 0.7  # A loosened strand's drift along each axis, in its own radii.
 def recipe(strands: int) -> Recipe:
     """Return a group that can pack so many strands."""
     size = next(size for size in SIZES if size >= strands)
-    return Recipe(f"{PREFIX} of {size}", 3, lambda nodes: _build(nodes, size))
+    return Recipe(f"{PREFIX} of {size}", 4, lambda nodes: _build(nodes, size))
 
 
 def strand_input(number: int) -> str:
@@ -53,7 +53,7 @@ def _build(nodes: Builder, size: int) -> Value:
 
     nodes.step("Enough points for the twist, with one at each tie")
     parts, twist = spans.take_apart(nodes), nodes.input("Twist", "Float")
-    length, spacing = spans.edit_length(nodes), nodes.input("Tie Spacing", "Float")
+    length, spacing = spans.pattern_length(nodes), nodes.input("Tie Spacing", "Float")
     stretch_count = (length / spacing + 0.5).apply("FLOOR").at_least(1 + (spacing > 0))
     own = nodes.node("GeometryNodeSplineLength")["Point Count"] - 1
     wanted = (twist.apply("ABSOLUTE") * length * STEPS_PER_RADIAN).at_least(own)

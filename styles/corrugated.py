@@ -22,8 +22,8 @@ STEPS = 4  # Two points on a rib, and two in the groove.
 def _build(nodes: Builder) -> Value:
     nodes.step("A whole number of ribs, with one at each end")
     parts, section = spans.take_apart_in_runs(nodes), sweep.circle(nodes, nodes.input("Radius"))
-    ribs = nodes.stored(saved_format.EXTENT, nodes.geo("SplineLength") / nodes.input("Rib Pitch"))
-    count = ribs.apply("CEIL") * STEPS + 2
+    ribs = nodes.geo("SplineLength") / nodes.input("Rib Pitch")
+    count = spans.steadied(nodes, saved_format.EXTENT, ribs).apply("CEIL") * STEPS + 2
     total = nodes.statistic(parts.curves, count, "Sum", "CURVE") * nodes.input("Sides")
     line = spans.framed(nodes, parts.curves, spans.ROUND)
     fine = nodes.geo("ResampleCurve", {0: smooth.smoothed(nodes, line), "Count": count})
@@ -39,7 +39,7 @@ def _build(nodes: Builder) -> Value:
 
 class Corrugated(Style):
     label, description, number = "Corrugated", "A ribbed hose or conduit", 8
-    recipe = Recipe("Corrugated", 2, _build)
+    recipe = Recipe("Corrugated", 3, _build)
     subdivides = True
 
     rib_pitch = distance(

@@ -23,7 +23,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("A whole number of copies in each span")
     parts = spans.take_apart_in_runs(nodes, nodes.input("Repeat"))
     curves = smooth.smoothed(nodes, spans.framed(nodes, parts.curves, spans.LEVEL))
-    extent = nodes.stored(saved_format.EXTENT, nodes.geo("SplineLength"))
+    extent = spans.steadied(nodes, saved_format.EXTENT, nodes.geo("SplineLength"))
     each = spans.one_point_each(nodes, curves, Extent=extent)
     count = (each["Extent"] / pitch * nodes.input("Repeat")).apply("ROUND").at_least(1)
     limit = (nodes.input("Vertex Limit") / vertices).at_most(limits.MAX_INSTANCES)
@@ -48,7 +48,7 @@ def _build(nodes: Builder) -> Value:
 
 class Custom(PieceStyle):
     label, description, number = "Custom", "Your own mesh, repeated or stretched along the cable", 6
-    recipe = Recipe("Custom", 4, _build)
+    recipe = Recipe("Custom", 5, _build)
     subdivides = True
 
     custom_mesh = Pick(

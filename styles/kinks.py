@@ -25,7 +25,8 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Enough points")
     parts, size = spans.take_apart(nodes), nodes.input("Kink Size", "Float")
     own = nodes.node("GeometryNodeSplineLength")["Point Count"]
-    count = ((spans.edit_length(nodes) / size * STEPS).apply("CEIL") + 1).at_least(own)
+    length = spans.pattern_length(nodes)
+    count = ((length / size * STEPS).apply("CEIL") + 1).at_least(own)
     too_many = nodes.statistic(parts.curves, count, "Sum", "CURVE") > limits.MAX_SPAN_VERTICES
     curves = smooth.refined(nodes, spans.framed(nodes, parts.curves, spans.ROUND, roll=0), count)
 
@@ -39,7 +40,7 @@ def _build(nodes: Builder) -> Value:
     nearest = nodes.geo("SampleNearest", {0: starts, "Sample Position": end})
     apart = (nodes.at_index(starts, nodes.geo("InputPosition"), nearest) - end).length()
     is_free = nodes.switch("FLOAT", nodes.input("Free End", "Bool"), 0.0, apart > size * 1e-3)
-    span = nodes.capture(curves, "CURVE", Free=is_free, Length=spans.edit_length(nodes))
+    span = nodes.capture(curves, "CURVE", Free=is_free, Length=length)
 
     nodes.step("Each point's place, counted in kinks")
     whole = span["Length"] / size
@@ -123,7 +124,7 @@ def _curl(
 
 
 _CLEAR = Recipe("Clear Kinks", 1, _build_clear, is_modifier=False)
-RECIPE = Recipe("Kinks", 3, _build)
+RECIPE = Recipe("Kinks", 4, _build)
 
 
 class Kinks(Look, Kind):

@@ -42,6 +42,11 @@ def _build(nodes: Builder) -> Value:
     steps = (
         (nodes.stored(saved_format.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
     )
+    # The twist goes by the present length, so a rope that has grown needs only more points. They
+    # double, so that few frames change the number of vertices.
+    fewest = turns * (nodes.input("Steps") / 2).at_least(FEWEST_STEPS)
+    doublings = (fewest / steps).at_least(1).apply("LOGARITHM", 2).apply("CEIL")
+    steps *= (doublings * math.log(2)).apply("EXPONENT").apply("ROUND")
     total = nodes.statistic(parts.curves, steps + 1, "Sum", "CURVE")
     too_many = total * section.points > nodes.input("Vertex Limit")
     line = spans.framed(nodes, parts.curves, spans.ROUND)
@@ -102,7 +107,7 @@ def _section(nodes: Builder) -> _Section:
 
 class Rope(Style):
     label, description, number = "Rope", "Twisted strands", 3
-    recipe = Recipe("Rope", 4, _build)
+    recipe = Recipe("Rope", 5, _build)
     finish, subdivides = materials.HEMP, True
 
     rope_strands = Whole(

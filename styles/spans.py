@@ -18,6 +18,10 @@ SWINGING = (math.sin(math.radians(45)), math.sin(math.radians(53)))
 # The sine at which the heading starts to give way in any case. What is round need not stay level.
 LEVEL, ARCHED, ROUND = 0.02, 0.2, 1.0
 GOLDEN = 0.618034  # Its multiples spread evenly, so neighbours never swing together.
+# The factor by which a pattern may be stretched or squeezed with no change to its vertex count.
+MOST_STRETCH = 1.2
+# From this factor on it has its true size again. The ramp between the two avoids a jump.
+RECOUNT_STRETCH = 1.4
 
 
 class Parts(NamedTuple):
@@ -178,9 +182,22 @@ def full_length(nodes: Builder) -> Value:
     return nodes.stored(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
 
-def edit_length(nodes: Builder) -> Value:
-    """Return a span's length at the last edit, which no frame changes."""
-    return nodes.stored(saved_format.EDIT_LENGTH, nodes.geo("SplineLength"))
+def steadied(nodes: Builder, name: str, present: Value) -> Value:
+    """Return the length or count that a pattern goes by: as stored at the last edit, or `present`.
+
+    While the two are close, the stored one holds and the pattern stretches. So a cable that only
+    swings keeps its number of vertices, which motion blur needs. One that grows or shrinks more
+    eases over to the present one, and so gains or loses ribs, copies, kinks and ties.
+    """
+    stored = nodes.stored(name, present)
+    ratio = present.at_least(stored) / present.at_most(stored).at_least(1e-9)
+    weight = _ramp(nodes, ratio, (MOST_STRETCH, RECOUNT_STRETCH))
+    return stored * (1 - weight) + present * weight
+
+
+def pattern_length(nodes: Builder) -> Value:
+    """Return the length of a span by which its kinks and ties are counted."""
+    return steadied(nodes, saved_format.EDIT_LENGTH, nodes.geo("SplineLength"))
 
 
 def one_point_each(nodes: Builder, curves: Value, **fields: Value) -> Outputs:

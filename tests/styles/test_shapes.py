@@ -195,16 +195,51 @@ def test_a_cross_section_does_not_twist_along_a_span(end, gravity):
 
 
 @pytest.mark.parametrize("look", [look for look in looks.ALL if look != "CHAIN"])
-def test_a_frame_never_changes_the_vertex_count(look):
+def test_a_little_growth_keeps_the_vertex_count(look):
     a, b = stage.pair()
     cable = api.hang(a, b, **looks.settings(look))
-    stage.key(b, "location", {1: (10, 0, 0), 9: (17, 0, 0)})
+    stage.key(b, "location", {1: (10, 0, 0), 9: (11.5, 0, 0)})
     stage.key(cable.catenary, "radius", {1: 0.05, 9: 0.03})
     counts = set()
     for frame in (1, 9, 4):
         bpy.context.scene.frame_set(frame)
         counts.add(len(looks.points(cable)))
     assert len(counts) == 1
+
+
+GROWING = {
+    "hose": lambda: {"style": "CORRUGATED"},
+    "custom": lambda: looks.settings("CUSTOM"),
+    "kinks": lambda: {"kinks": 1},
+    "bundle": lambda: {"strands": 5, "ties": True},
+}
+
+
+def resized(start, end, **given):
+    """A cable that was last edited at one length, on a frame on which it has another."""
+    a, b = stage.pair((start, 0, 0))
+    cable = api.hang(a, b, **given)
+    stage.key(b, "location", {1: (start, 0, 0), 9: (end, 0, 0)})
+    bpy.context.scene.frame_set(9)
+    return cable
+
+
+@pytest.mark.parametrize("look", GROWING)
+@pytest.mark.parametrize(("start", "end"), [(0.3, 6), (4, 6), (6, 1)])
+def test_a_cable_that_grows_or_shrinks_looks_like_one_made_at_that_length(look, start, end):
+    given = GROWING[look]()
+    wanted = looks.points(api.hang(*stage.pair((end, 0, 0)), **given))
+    assert looks.points(resized(start, end, **given)) == approx(wanted, abs=1e-3)
+
+
+@pytest.mark.parametrize("start", [0.1, 1, 2.1, 3.1, 30])
+def test_a_rope_that_grows_keeps_its_lay_and_enough_points_for_it(start):
+    given = {"style": "ROPE", "length_factor": 0, "caps": False}
+    per_ring = 3 * 5
+    points = looks.points(resized(start, 6, **given)).reshape(-1, per_ring, 3)[:, 0]
+    turns = np.ptp(np.unwrap(np.arctan2(points[:, 1], points[:, 2]))) / (2 * np.pi)
+    assert turns == approx(6 / 0.14, rel=1e-3)
+    assert len(points) >= 6 * turns
 
 
 @pytest.mark.parametrize("look", looks.ALL)

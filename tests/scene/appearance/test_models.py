@@ -227,3 +227,13 @@ def test_a_profile_may_be_under_an_empty(scene):
 def test_a_pole_beside_its_origin_is_pointed_out(scene):
     pole = stage.mesh("Post", [(2, 0, 0), (2.2, 0, 0), (2, 0.2, 8)], faces=[(0, 1, 2)])
     assert "Set Origin" in api.message(api.hang_along(stage.guide([(0, 0, 0), (9, 0, 0)]), pole))
+
+
+@pytest.mark.parametrize("collide", ["NONE", "SCENE"])
+def test_a_new_cable_takes_a_profile_that_is_disabled_in_viewports(collide):
+    """Collide has the scene evaluated before any modifier of the cable reads the profile."""
+    profile = looks.outline()
+    profile.hide_viewport = True
+    cable = api.hang(*stage.pair(), profile=profile, collide=collide)
+    assert len(stage.surface(cable)) == 4 * len(stage.line(cable).reshape(-1, 3))
+    assert not api.message(cable)
