@@ -1,4 +1,4 @@
-"""An arch of one piece or of wedge stones, a barrel vault, or a dome."""
+"""The Arch style: an arch of one piece or of wedge stones, a barrel vault, or a dome."""
 
 import math
 from collections.abc import Sequence
@@ -11,10 +11,11 @@ from ..settings import Choice, Number, Toggle, Whole, distance
 from . import marks, materials, smooth, spans, tube
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
-from .style import Budget, Inputs, Lines, Parts, Style
+from .style import Budget, Inputs, LineSizes, PartReader, Style
 from .values import Value
 
-VAULT_DEPTH, JOINT = 40.0, 0.08  # In radii.
+VAULT_DEPTH = 40.0  # A vault's automatic Depth, in radii.
+JOINT = 0.08  # The automatic gap between stones, in radii.
 
 
 def _build(nodes: Builder) -> Value:
@@ -48,6 +49,7 @@ def _build(nodes: Builder) -> Value:
 
 
 def _copies(nodes: Builder, each: Outputs, piece: Value, count: Value | int) -> tuple[Value, Value]:
+    """Return `count` realized copies of a mesh for each span, and each copy's number."""
     limit = nodes.input("Vertex Limit") / nodes.count(piece, "MESH")
     made = spans.copies(nodes, each[0], count, limit)
     instances = nodes.geo("InstanceOnPoints", {"Points": made.points, "Instance": piece})
@@ -57,7 +59,7 @@ def _copies(nodes: Builder, each: Outputs, piece: Value, count: Value | int) -> 
 def _section(
     nodes: Builder, curves: Value, span: Value, share: Value
 ) -> tuple[Outputs, Value, Value]:
-    """The place, how much thicker it is there, and the way from the middle to one face."""
+    """Return a sample of the curve, its radius scale, and the vector to the arch's outer face."""
     inputs = {0: curves, "Value": nodes.stored(saved_format.RADIUS_SCALE, 1.0), "Factor": share}
     at = nodes.node("GeometryNodeSampleCurve", {**inputs, "Curve Index": span})
     return (
@@ -68,6 +70,7 @@ def _section(
 
 
 def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
+    """Return an arch or a vault: boxes that are bent along each span."""
     nodes.step("One long block, or a short one for each stone")
     stones = nodes.input("Stones")
     # Neighbours overlap at the foot that they share, where faces in one plane would render black.
@@ -93,6 +96,7 @@ def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value
 
 
 def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
+    """Return a dome for each span, by revolving its first half about its crown."""
     nodes.step("A sphere: its upper half becomes the outside, and its lower half the inside")
     half = (steps / 2).apply("CEIL")
     inputs = {"Segments": 4 * nodes.input("Sides"), "Rings": 2 * half + 1}
@@ -117,7 +121,8 @@ class Arch(Style):
     label, number = "Arch", 7
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
     recipe = Recipe("Arch", 5, _build)
-    finish, stands = materials.STONE, True
+    finish = materials.STONE
+    stands = True
 
     profile = tube.Tube.profile
     arch_form = Choice(
@@ -168,7 +173,7 @@ class Arch(Style):
             *["foot_ratio"] * self.weighted,
         ]
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         form, profile = self.arch_form, parts.usable(self._profile)
         return {
             **parts.section(profile).inputs,
@@ -180,7 +185,7 @@ class Arch(Style):
             "Dome": form == "DOME",
         }
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         around = (
             4 * self.sides if self.arch_form == "DOME" else len(parts.section(self._profile).points)
         )
@@ -189,4 +194,5 @@ class Arch(Style):
 
     @property
     def _profile(self) -> Object | None:
+        """The Profile, if the form can have one."""
         return self.profile if self.arch_form == "ARCH" else None

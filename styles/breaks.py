@@ -1,7 +1,8 @@
-"""Parts the centre line where it has broken, so that each half wears the look.
+"""The Breaks modifier, which splits the centre line where the cable has broken.
 
-The points of a line cannot come or go, and a bake stores only their places. So a break is written
-as a double point: the first of the two is taken out, with the segment that spans the gap.
+A line's points cannot come or go during an animation, and a bake stores only their positions. So a
+break is written as a double point. The first of the two is deleted here, with the segment that
+spans the gap, and the style then draws each half.
 """
 
 from .. import saved_format
@@ -9,8 +10,10 @@ from .builder import Builder
 from .groups import Recipe
 from .values import Value
 
-# More than the runs of a stiff cable, so that those beyond a break have numbers of their own.
+# Added to the run number beyond each break. It exceeds the runs of any stiff cable, so the two
+# halves are never joined again.
 RUNS = 10_000
+# The attributes that are proportional to a span's length, which the halves share.
 _OF_LENGTH = saved_format.EXTENT, saved_format.EDIT_LENGTH, saved_format.FULL_LENGTH
 
 
@@ -60,6 +63,7 @@ def _build(nodes: Builder) -> Value:
 
 
 def _beside(nodes: Builder, value: Value, offset: int) -> Value:
+    """Return a field's value at the vertex `offset` indices further on."""
     return nodes.geo("FieldAtIndex", {"Index": nodes.geo("InputIndex") + offset, "Value": value})
 
 

@@ -7,16 +7,20 @@ from . import layout, versions
 from .inputs import INPUTS
 from .values import Operand, Value
 
-Inputs = dict[str | int, object]
+NodeInputs = dict[str | int, object]
+"""Values or sockets for a node's inputs, by their name or index."""
 
 
 class Builder:
-    """Inputs are given by name where Blender's versions order them differently."""
+    """Adds nodes to a new group. Most methods add one node, and return its output.
+
+    Give a node's inputs by name where Blender's versions order them differently.
+    """
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
         self.members: list[str] = []
-        """The names of its inputs for the parts of models, which `families.py` places."""
+        """The names of the group's inputs for the objects of models. See `families.py`."""
         self.placed_members: Value | None = None
         self._frame: Any = None
         self._frame_input: Any = None
@@ -25,12 +29,15 @@ class Builder:
         self.geometry = self.input("Geometry", "Geometry")
 
     def step(self, label: str) -> None:
-        """Put the nodes that follow in a frame of their own."""
+        """Start a labelled frame for the nodes that follow."""
         self._frame, self._frame_input = self.tree.nodes.new("NodeFrame"), None
         self._frame.label = label
 
     def input(self, name: str, kind: str = "", **options: object) -> Value:
-        """One of `INPUTS`, or with a kind, an input of this group alone."""
+        """Return a group input, adding it on first use.
+
+        Without a `kind`, it must be one of the shared `INPUTS`.
+        """
         kind, usual = (kind, {}) if kind else INPUTS[name]
         options = usual | options
         if name not in self._inputs:
@@ -41,7 +48,7 @@ class Builder:
         return Value(self, name, kind == "Vector")
 
     def menu(self, name: str, choices: Sequence[str], description: str) -> Value:
-        """The number of the choice in a new menu input."""
+        """Add a menu input, and return the index of its choice."""
         outputs = self.node("GeometryNodeMenuSwitch", data_type="INT")
         outputs.node.enum_items.clear()
         for number, choice in enumerate(choices):
@@ -52,7 +59,7 @@ class Builder:
         return outputs[0]
 
     def repeat(self, geometry: Value, times: int, step: Callable[[Value], Value]) -> Value:
-        """Do something to a geometry so many times."""
+        """Apply `step` to a geometry so many times, in a repeat zone."""
         first, last = (self.node(f"GeometryNodeRepeat{end}") for end in ("Input", "Output"))
         first.node.pair_with_output(last.node)
         self.connect(times, first.node.inputs["Iterations"])
@@ -61,7 +68,8 @@ class Builder:
         last.node.parent = self._frame  # The step may have begun a frame.
         return last["Geometry"]
 
-    def node(self, kind: str, inputs: Inputs | None = None, **options: object) -> "Outputs":
+    def node(self, kind: str, inputs: NodeInputs | None = None, **options: object) -> "Outputs":
+        """Add a node of any type, set its options and connect its inputs."""
         node = self._add(kind)
         for option, value in options.items():
             versions.set_node_option(node, option, value)
@@ -69,17 +77,20 @@ class Builder:
             self.connect(value, _find(node.inputs, key))
         return Outputs(self, node)
 
-    def geo(self, kind: str, inputs: Inputs | None = None, **options: object) -> Value:
-        """The first output of a geometry node."""
+    def geo(self, kind: str, inputs: NodeInputs | None = None, **options: object) -> Value:
+        """Add the node "GeometryNode" + `kind`, and return its first output."""
         return self.node(f"GeometryNode{kind}", inputs, **options)[0]
 
-    def group(self, tree: Any, geometry: Value, inputs: Inputs | None = None) -> Value:
-        """Call a group. Those of its inputs that are in `INPUTS` and not given are passed on."""
+    def group(self, tree: Any, geometry: Value, inputs: NodeInputs | None = None) -> Value:
+        """Add a group node. Its shared `INPUTS` that are not given come from this group's."""
         names = [item.name for item in tree.interface.items_tree if item.name in INPUTS]
-        passed: Inputs = {name: self.input(name) for name in names if name not in (inputs or {})}
+        passed: NodeInputs = {
+            name: self.input(name) for name in names if name not in (inputs or {})
+        }
         return self.geo("Group", {0: geometry, **passed, **(inputs or {})}, node_tree=tree)
 
     def connect(self, value: object, socket: Any) -> None:
+        """Link a `Value`, or a list of them, to a socket. Anything else becomes its default."""
         if isinstance(value, list):
             for part in value:
                 self.connect(part, socket)
@@ -91,12 +102,13 @@ class Builder:
     def switch(
         self, kind: str, condition: Value, if_false: Operand | None, if_true: Operand | None
     ) -> Value:
-        inputs: Inputs = {"Switch": condition, "False": if_false, "True": if_true}
+        """Return one of two values by a condition. None leaves that side empty."""
+        inputs: NodeInputs = {"Switch": condition, "False": if_false, "True": if_true}
         given = {key: value for key, value in inputs.items() if value is not None}
         return self.geo("Switch", given, input_type=kind)
 
     def pick(self, kind: str, index: Value, options: Sequence[Operand]) -> Value:
-        """The option with this index."""
+        """Return the option at an index, by an Index Switch node."""
         outputs = self.node("GeometryNodeIndexSwitch", {"Index": index}, data_type=kind)
         while len(outputs.node.index_switch_items) < len(options):
             outputs.node.index_switch_items.new()
@@ -105,9 +117,9 @@ class Builder:
         return outputs[0]
 
     def chance(self, number: Value, seed: Value | int, most: Value | int | None = None) -> Value:
-        """A vector with parts from -1 to 1, or a whole number up to `most`."""
+        """Return a random vector with parts from -1 to 1, or a random integer up to `most`."""
         if most is None:
-            inputs: Inputs = {"Min": (-1,) * 3, "Max": (1,) * 3, "ID": number, "Seed": seed}
+            inputs: NodeInputs = {"Min": (-1,) * 3, "Max": (1,) * 3, "ID": number, "Seed": seed}
             return self.node("FunctionNodeRandomValue", inputs, data_type="FLOAT_VECTOR")[0]
         # The node's integers changed in Blender 5. Its floats, with ID and Seed swapped, give
         # those of Blender 4 on every version.
@@ -117,34 +129,34 @@ class Builder:
         return (share * (most + 1)).apply("FLOOR").at_most(most)
 
     def sums(self, value: Value, group: Value) -> "Outputs":
-        """The "Leading" sum of a field within each group, the "Trailing" one and the "Total"."""
+        """Accumulate a field within each group, as the outputs "Leading", "Trailing", "Total"."""
         kind = "FLOAT_VECTOR" if value.is_vector else "FLOAT"
         return self.node("GeometryNodeAccumulateField", {0: value, 1: group}, data_type=kind)
 
     def at_index(
         self, geometry: Value, field: Value, index: Value | int, domain: str = "POINT"
     ) -> Value:
-        """A number or a vector, as one element of another geometry has it."""
+        """Return a field's value at one element of another geometry."""
         kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
-        inputs: Inputs = {0: geometry, "Value": field, "Index": index}
+        inputs: NodeInputs = {0: geometry, "Value": field, "Index": index}
         return self.geo("SampleIndex", inputs, data_type=kind, domain=domain)
 
     def smooth_step(self, value: Value) -> Value:
-        """From 0 to 1 as the value goes so, and level at both ends."""
+        """Return the smoothstep of a value, clamped to the range from 0 to 1."""
         return self.node("ShaderNodeMapRange", {0: value}, interpolation_type="SMOOTHSTEP")[0]
 
     def vector(self, x: Operand, y: Operand, z: Operand = 0) -> Value:
         return self.node("ShaderNodeCombineXYZ", {"X": x, "Y": y, "Z": z})[0]
 
     def product(self, first: Value, second: Value) -> Value:
-        """Of two matrices."""
+        """Return the product of two matrices."""
         return self.node("FunctionNodeMatrixMultiply", {0: first, 1: second})[0]
 
     def join(self, *parts: Value) -> Value:
         return self.geo("JoinGeometry", {0: list(parts)})
 
     def capture(self, geometry: Value, domain: str = "POINT", **fields: Value) -> "Outputs":
-        """Keep numbers and vectors on a geometry. Return it, and each field by name."""
+        """Capture fields on a geometry. Output 0 is the geometry, and the rest go by name."""
         outputs = self.node("GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)
         for name, field in fields.items():
             outputs.node.capture_items.new("VECTOR" if field.is_vector else "FLOAT", name)
@@ -152,16 +164,16 @@ class Builder:
         return outputs
 
     def on(self, domain: str, field: Value) -> Value:
-        """A number or a vector, worked out on one domain and read on any."""
+        """Return a field as evaluated on one domain, whichever domain reads it."""
         kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
         return self.geo("FieldOnDomain", {0: field}, domain=domain, data_type=kind)
 
     def attribute(self, name: str) -> Value:
-        """A named number, or 0 where there is none."""
+        """Return a named float attribute, or 0 if the geometry lacks it."""
         return self.geo("InputNamedAttribute", {"Name": name})
 
     def stored(self, name: str, otherwise: Operand) -> Value:
-        """A named attribute, where there is one."""
+        """Return a named attribute, or `otherwise` if the geometry lacks it."""
         is_vector = isinstance(otherwise, Value) and otherwise.is_vector
         kind = "FLOAT_VECTOR" if is_vector else "FLOAT"
         found = self.node("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=kind)
@@ -175,7 +187,8 @@ class Builder:
         kind: str = "FLOAT",
         domain: str = "POINT",
     ) -> Value:
-        inputs: Inputs = {"Geometry": geometry, "Name": name, "Value": value}
+        """Store a named attribute, and return the geometry."""
+        inputs: NodeInputs = {"Geometry": geometry, "Name": name, "Value": value}
         return self.geo("StoreNamedAttribute", inputs, data_type=kind, domain=domain)
 
     def vector_attribute(self, name: Value | str) -> Value:
@@ -183,21 +196,27 @@ class Builder:
         return self.geo("InputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
 
     def painted(self, mesh: Value, material: Value) -> Value:
-        """Give a primitive a material. Its empty first slot would make USD lose them all."""
+        """Give a primitive mesh a material, in its first slot too.
+
+        USD drops all materials of a mesh whose first slot is empty.
+        """
         filled = self.geo("ReplaceMaterial", {0: mesh, "New": material})
         return self.geo("SetMaterial", {0: filled, "Material": material})
 
     def statistic(
         self, geometry: Value, field: Operand, which: str, domain: str = "POINT"
     ) -> Value:
-        inputs: Inputs = {"Geometry": geometry, "Attribute": field}
+        """Return an output of the Attribute Statistic node, such as "Sum" or "Max"."""
+        inputs: NodeInputs = {"Geometry": geometry, "Attribute": field}
         return self.node("GeometryNodeAttributeStatistic", inputs, domain=domain)[which]
 
     def count(self, geometry: Value, component: str, what: str = "Point") -> Value:
+        """Return the number of points, or of other elements, in one component of a geometry."""
         sizes = self.node("GeometryNodeAttributeDomainSize", {0: geometry}, component=component)
         return sizes[f"{what} Count"]
 
     def finish(self, geometry: Value) -> None:
+        """Connect the group's output, hide unused sockets and lay the nodes out."""
         self._frame = self._frame_input = None
         self.node("NodeGroupOutput", {0: geometry})
         for node in self.tree.nodes:
@@ -219,6 +238,8 @@ class Builder:
 
 
 class Outputs:
+    """A node's output sockets as `Value`s, by name or by index among the enabled ones."""
+
     def __init__(self, nodes: Builder, node: Any) -> None:
         self.nodes, self.node = nodes, node
 

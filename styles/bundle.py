@@ -1,4 +1,4 @@
-"""Packs strands round the centre line, and ties them together."""
+"""The Bundle modifier, which packs strands round the centre line and ties them together."""
 
 import math
 
@@ -6,19 +6,23 @@ import numpy as np
 
 from .. import saved_format
 from ..solver.arrays import Floats
-from . import corners, families, limits, marks, pieces, runs, smooth, spans
-from .builder import Builder
-from .groups import Recipe
-from .kit import tie
-from .style import over
+from . import families, limits, marks, smooth, spans
+from .builder import Builder, NodeInputs
+from .groups import Recipe, node_group
+from .kit import fittings
+from .style import safe_divide
 from .values import Value
 
 PREFIX = "Bundle"
 SIZES = (8, 32, 128)
 """A group has inputs for one of these numbers of strands, so that a file gets few groups."""
-STEPS_PER_RADIAN, STEPS_PER_TIE = 3, 8
-MOST_MITRE = 3  # Times its width: how wide it may get in the sharpest corner.
+STEPS_PER_RADIAN = 3  # Segments for each radian of twist, so that strands wind smoothly.
+STEPS_PER_TIE = 8  # The fewest segments from one tie to the next, to show the swelling.
+MOST_MITRE = 3  # The factor by which a bundle may widen in the sharpest corner.
 WANDER = 0.7  # A loosened strand's drift along each axis, in its own radii.
+CORNER_RADIUS = 1.5  # Of the arc at an inner anchor, in radii of the bundle.
+CORNER_CUTS = 5  # The points that are added on either side of that anchor.
+MOST_HALF_ANGLE = 1.4  # In radians. A sharper corner would take a whole span.
 
 
 def recipe(strands: int) -> Recipe:
@@ -28,13 +32,13 @@ def recipe(strands: int) -> Recipe:
 
 
 def strand_input(number: int) -> str:
-    """Name the input for a strand's place across the bundle, with its radius as Z."""
+    """Name the input that holds a strand's place in the cross-section, and its radius as Z."""
     return f"Strand {number + 1}"
 
 
 def stretches(lengths: Floats, tie_spacing: float) -> Floats:
-    """Count the stretches into which ties part each span, as the nodes do. 0 is for no ties."""
-    return np.maximum(np.floor(over(lengths, tie_spacing) + 0.5), 1 + bool(tie_spacing))
+    """Count the stretches between ties in each span, as the nodes do. Spacing 0 is no ties."""
+    return np.maximum(np.floor(safe_divide(lengths, tie_spacing) + 0.5), 1 + bool(tie_spacing))
 
 
 def points(lengths: Floats, own: Floats, twist: float, tie_spacing: float) -> Floats:
@@ -66,7 +70,7 @@ def _build(nodes: Builder, size: int) -> Value:
     nodes.step("How far each point is from one tie to the next")
     along, sizes = nodes.node("GeometryNodeSplineParameter"), nodes.node("GeometryNodeSplineLength")
     line = nodes.store(
-        runs.with_spans(nodes, line), saved_format.SWAY, runs.sway_weight(along["Factor"])
+        spans.with_span_numbers(nodes, line), saved_format.SWAY, spans.sway_weight(along["Factor"])
     )
     share = nodes.switch(
         "FLOAT", nodes.input("Lies"), along["Index"] / (sizes["Point Count"] - 1), along["Factor"]
@@ -76,14 +80,14 @@ def _build(nodes: Builder, size: int) -> Value:
     between = nodes.capture(
         line,
         Swell=(done * math.pi).apply("SINE").apply("POWER", 2),
-        Tied=passed > spans.beside(nodes, passed, -1),
+        Tied=passed > spans.at_neighbour(nodes, passed, -1),
         Beyond=(done - passed) * sizes["Length"] / span["Stretches"],
         Anchor=along["Index"] > sizes["Point Count"] - 1.5,
     )
 
     nodes.step("One line round the anchors, whose normal turns with the twist")
-    line = runs.joined(nodes, between[0], nodes.input("Has Runs", "Bool"))
-    bent = corners.rounded(nodes, line, between["Anchor"])
+    line = spans.joined_runs(nodes, between[0], nodes.input("Has Runs", "Bool"))
+    bent = _rounded(nodes, line, between["Anchor"])
     line = nodes.switch("GEOMETRY", nodes.input("Has Runs", "Bool"), line, bent)
     line, tangent = spans.framed(nodes, line, spans.ROUND), nodes.geo("InputTangent")
     normal = nodes.geo("InputNormal").square_to(tangent).unit()
@@ -112,7 +116,8 @@ def _build(nodes: Builder, size: int) -> Value:
     across *= nodes.stored(saved_format.TAPER, 1.0)
     across += core["Mitre"] * across.dot(core["Mitre"])
     lines = nodes.geo(
-        "SetPosition", {0: marks.without(nodes, made[0], saved_format.HELD), "Offset": across}
+        "SetPosition",
+        {0: marks.remove_attribute(nodes, made[0], saved_format.HELD), "Offset": across},
     )
 
     nodes.step("Each is a run of its own to the style")
@@ -124,7 +129,7 @@ def _build(nodes: Builder, size: int) -> Value:
 
     nodes.step("Ties")
     is_tied = (between["Tied"] > 0.99) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
-    own = pieces.as_it_stands(
+    own = families.at_origin(
         nodes,
         nodes.input("Tie Piece", "Object"),
         nodes.input("Tie as Object", "Bool"),
@@ -139,7 +144,7 @@ def _build(nodes: Builder, size: int) -> Value:
         "Scale": nodes.stored(saved_format.TAPER, 1.0),
         "Points": marks.built_in(nodes, knots, 1 - is_own),
         "Selection": is_tied,
-        "Instance": nodes.switch("GEOMETRY", is_own, tie.around(nodes, section), own),
+        "Instance": nodes.switch("GEOMETRY", is_own, fittings.tie_around(nodes, section), own),
         "Rotation": spans.rotation(nodes, "X", core["Tangent"], core["Normal"]),
     }
     packed = nodes.join(
@@ -150,7 +155,57 @@ def _build(nodes: Builder, size: int) -> Value:
 
 
 def _mitre(nodes: Builder) -> Value:
-    """M, where adding M (M · offset) keeps strands as far apart on both sides of a corner."""
+    """Return the mitre vector M at each point of a line.
+
+    Adding M (M · offset) to a strand's offset keeps strands as far apart on both sides of a corner.
+    """
     bend = spans.bend(nodes)
     cosine = (1 - bend.dot(bend) / 4).apply("SQRT").at_least(1 / MOST_MITRE)
     return bend.unit() * (1 / cosine - 1).apply("SQRT")
+
+
+def _rounded(nodes: Builder, curves: Value, is_anchor: Value) -> Value:
+    """Replace the corner at each inner anchor by an arc that is wider than the bundle."""
+    return nodes.group(node_group(_CORNERS), curves, {"Anchor": is_anchor})
+
+
+def _build_corners(nodes: Builder) -> Value:
+    nodes.step("How far the arc reaches from each corner")
+    here, number = nodes.geo("InputPosition"), nodes.geo("CurveOfPoint")
+    half = (spans.bend(nodes).length() / 2).at_most(1).apply("ARCSINE").at_most(MOST_HALF_ANGLE)
+    reach = (half.apply("TANGENT") * CORNER_RADIUS).at_least(0.5) * nodes.input("Outer Radius")
+    is_between = 1 - nodes.geo("CurveEndpointSelection")
+    own = nodes.capture(
+        nodes.geometry,
+        Corner=nodes.input("Anchor", "Float") * is_between,
+        # Curves are far apart here, so that the nearest corner is one of a point's own.
+        Place=nodes.vector(nodes.node("GeometryNodeSplineParameter")["Length"], number * 1e6),
+        Arc=nodes.vector(reach, half.apply("COSINE")),
+    )
+    inputs: NodeInputs = {"Selection": own["Corner"], "Position": own["Place"]}
+    corners = nodes.geo("MeshToPoints", {0: nodes.geo("CurveToMesh", {0: own[0]}), **inputs})
+    cuts = (own["Corner"] + spans.at_neighbour(nodes, own["Corner"], 1)) * CORNER_CUTS
+    fine = nodes.geo("SubdivideCurve", {0: own[0], "Cuts": cuts})
+
+    nodes.step("The new points, and all others within that reach, go on it")
+    nearest = nodes.geo("SampleNearest", {0: corners, "Sample Position": own["Place"]})
+    corner = nodes.at_index(corners, here, nearest)
+    reach, cosine, _ = nodes.at_index(corners, own["Arc"], nearest).parts()
+    apart = own["Place"] - corner
+    most = (1 - own["Corner"]) * (1 + 1 / CORNER_CUTS) + (own["Corner"] < 0.01) * 1e30
+    along = (apart.length() / reach).at_most(most)
+    share = (1 + along * apart.dot((1, 0, 0)).apply("SIGN")) / 2
+
+    nodes.step("The arc is a rational Bézier curve")
+    weights = (1 - share) * (1 - share), 2 * share * (1 - share) * cosine, share * share
+    arc = nodes.vector(0, 0)
+    for side, weight in zip((-1, 0, 1), weights, strict=True):
+        length = corner.dot((1, 0, 0)) + reach * side
+        inputs = {0: nodes.geometry, "Length": length, "Curve Index": number}
+        arc += nodes.node("GeometryNodeSampleCurve", inputs, mode="LENGTH")["Position"] * weight
+    arc *= 1 / (weights[0] + weights[1] + weights[2])
+    is_moved = (along < 1.001) * (reach > 0) * is_between
+    return nodes.geo("SetPosition", {0: fine, "Selection": is_moved, "Position": arc})
+
+
+_CORNERS = Recipe("Corners", 1, _build_corners, is_modifier=False)

@@ -1,12 +1,12 @@
-"""Objects at the weights. The centre line passes through to the style."""
+"""The Weights modifier, which instances an object at each weight and passes the line on."""
 
-from . import families, pieces, spans
+from . import families, spans
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
 
 PREFIX = "Carried"
-MOST = 100
+MOST = 100  # Weights that can show an object. Each adds inputs and nodes to the group.
 
 
 def recipe(count: int) -> Recipe:
@@ -15,12 +15,15 @@ def recipe(count: int) -> Recipe:
 
 
 def input_names(number: int) -> tuple[str, str, str]:
-    """Name the inputs for an object, whether to instance it whole, and its place on the cable."""
+    """Name the inputs for an object, for its As Instance flag and for its place on the cable."""
     return f"Load {number + 1}", f"Load {number + 1} as Object", f"Place {number + 1}"
 
 
 def axis_names(number: int) -> tuple[str, str]:
-    """Name the inputs for an object's Z and Y in the world. Zero is plumb, or across the line."""
+    """Name the inputs for an object's Z and Y in world space.
+
+    A zero Z stands for straight up, and a zero Y for across the line.
+    """
     return f"Pull {number + 1}", f"Side {number + 1}"
 
 
@@ -40,7 +43,7 @@ def _build(nodes: Builder, count: int) -> Value:
         own_up = nodes.switch("VECTOR", pull.length(), up, pull)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
-            "Instance": pieces.as_it_stands(nodes, obj, whole, families.FIRST_LOAD + number),
+            "Instance": families.at_origin(nodes, obj, whole, families.FIRST_LOAD + number),
             "Rotation": spans.rotation(nodes, "Z", own_up, own_side),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))

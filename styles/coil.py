@@ -1,4 +1,4 @@
-"""A wire wound around the centre line a fixed number of times, with a straight lead at each end."""
+"""The Coil style: a wire wound round the centre line, with a straight lead at each end."""
 
 import math
 from collections.abc import Sequence
@@ -10,14 +10,17 @@ from . import marks, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
-from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
+from .style import Budget, Inputs, LineSizes, OuterRadius, PartReader, Style
 from .values import Value
 
-REACH, LEAD, PITCH = 3.5, 20.0, 3.2  # In radii of the wire: a cord that is a little pulled out.
+# The automatic sizes, in radii of the wire. They give a cord that is a little pulled out.
+REACH = 3.5  # Coil Radius.
+LEAD = 20.0  # The straight length at each end.
+PITCH = 3.2  # From one turn to the next.
 
 
 def _lead_steps(points: int) -> int:
-    """A finer line may bend within its leads."""
+    """Return the segments in each lead. A finer line gets more, since it may bend there."""
     return max((points - 9) // 4, 6)
 
 
@@ -56,14 +59,14 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Thickness")
     wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
     wire = marks.marked(nodes, wire, span, place["Share"], place["Length"], parts.curves)
-    plain = marks.without_up(nodes, parts.curves)
+    plain = marks.without_frame_data(nodes, parts.curves)
     wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
     metres = nodes.node("GeometryNodeSplineParameter")["Length"] * nodes.input("Metres per Unit")
     wire = nodes.switch(
         "GEOMETRY",
         nodes.input("Runs On"),
         wire,
-        marks.with_starts(nodes, marks.without(nodes, wire, saved_format.FULL_LENGTH)),
+        marks.with_starts(nodes, marks.remove_attribute(nodes, wire, saved_format.FULL_LENGTH)),
     )
     measured = nodes.capture(
         wire, Along=(metres + nodes.attribute(saved_format.START)).apply("ABSOLUTE")
@@ -112,7 +115,7 @@ class Coil(Style):
     def fields(self) -> Sequence[str]:
         return "coil_turns", "coil_radius", "coil_lead", "sides", "caps"
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         sizes = {"Coil Radius": self.turn_radius, "Lead": self._lead, "Wire Sides": self.wire_sides}
         return {
             "Turns": max(self.coil_turns, 1),
@@ -121,20 +124,20 @@ class Coil(Style):
             **sizes,
         }
 
-    def light(self, parts: Parts) -> shapes.Light:
+    def light(self, parts: PartReader) -> shapes.Light:
         return shapes.Light(shapes.COIL, self.turn_radius + self.radius / 2)
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget(
             lines.spans
             * (self.coil_turns * self.steps + 2 * _lead_steps(lines.points) + 1)
             * self.wire_sides
         )
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         return OuterRadius(self.radius, self.turn_radius)
 
-    def derive(self, lines: Lines) -> None:
+    def derive(self, lines: LineSizes) -> None:
         if not self.coil_turns:
             length = lines.lengths.sum() / max(lines.spans, 1)
             wound = max(length - 2 * self._lead, 0.4 * length)

@@ -1,4 +1,4 @@
-"""A ribbed hose."""
+"""The Corrugated style: a ribbed hose."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,11 @@ from . import marks, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
-from .style import Budget, Inputs, Lines, Parts, Style, over
+from .style import Budget, Inputs, LineSizes, PartReader, Style, safe_divide
 from .values import Value
 
-PITCH, GROOVE = 0.7, 0.2  # In radii.
+PITCH = 0.7  # The automatic Rib Pitch, in radii.
+GROOVE = 0.2  # The depth of a groove, in radii.
 STEPS = 4  # Two points on a rib, and two in the groove.
 
 
@@ -51,17 +52,17 @@ class Corrugated(Style):
     def fields(self) -> Sequence[str]:
         return "rib_pitch", "sides", "caps"
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         return {"Rib Pitch": self._pitch}
 
-    def light(self, parts: Parts) -> shapes.Light:
+    def light(self, parts: PartReader) -> shapes.Light:
         return shapes.Light(shapes.HOSE, (1 - GROOVE / 4) * self.radius, self._pitch)
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget((np.ceil(self.extent(lines.run_lengths)) * STEPS + 2).sum() * self.sides)
 
     def extent(self, lengths: Floats) -> Floats:
-        return over(lengths, self._pitch)
+        return safe_divide(lengths, self._pitch)
 
     @property
     def _pitch(self) -> float:

@@ -1,4 +1,4 @@
-"""A user's mesh, bent along each span by arc length."""
+"""The Custom style: a user's mesh, bent along each span by arc length."""
 
 from collections.abc import Sequence
 
@@ -8,16 +8,25 @@ from bpy.types import Object
 from .. import saved_format
 from ..settings import Choice, Pick
 from ..solver.arrays import Floats
-from . import limits, marks, pieces, smooth, spans, tube
+from . import families, limits, marks, smooth, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
-from .style import MODEL_TYPES, Budget, Inputs, Lines, OuterRadius, Parts, PieceStyle, over
+from .style import (
+    MODEL_TYPES,
+    Budget,
+    Inputs,
+    LineSizes,
+    OuterRadius,
+    PartReader,
+    PieceStyle,
+    safe_divide,
+)
 from .values import Value
 
 
 def _build(nodes: Builder) -> Value:
     nodes.step("The piece")
-    piece, pitch = pieces.lengthwise(nodes), nodes.input("Pitch")
+    piece, pitch = families.piece_along_x(nodes), nodes.input("Pitch")
     vertices = nodes.count(piece, "MESH")
 
     nodes.step("A whole number of copies in each span")
@@ -75,20 +84,20 @@ class Custom(PieceStyle):
     def model(self) -> Object | None:
         return self.custom_mesh
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         found: Inputs = {"Piece": parts.usable(self.custom_mesh), "Pitch": 0.0}
         if piece := parts.piece(self.custom_mesh, self.piece_axis):
             found = piece.inputs(piece.centre * (1, 0, 0)) | {"Pitch": piece.size[0]}
         return found | {"Repeat": self.custom_fit == "REPEAT"}
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         if not (piece := parts.piece(self.custom_mesh, self.piece_axis)):
             return Budget()
-        repeats = np.maximum(np.round(over(lines.run_lengths, piece.size[0])), 1).sum()
+        repeats = np.maximum(np.round(safe_divide(lines.run_lengths, piece.size[0])), 1).sum()
         copies = repeats if self.custom_fit == "REPEAT" else lines.spans
         return Budget(copies * len(piece.points), copies)
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         piece = parts.piece(self.custom_mesh, self.piece_axis)
         return (
             OuterRadius(0, self.depth_of(piece.points[:, 1:]))

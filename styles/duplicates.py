@@ -1,4 +1,4 @@
-"""Appending a cable brings its groups and materials along. Those that the file has are merged."""
+"""Merges the groups and materials that come with an appended cable into the file's own."""
 
 from typing import Any
 
@@ -10,7 +10,10 @@ from . import fingerprints, groups, materials
 
 
 def appended() -> list[ID]:
-    """List our groups and materials that were appended. A copy loses Blender's note of that."""
+    """List our groups and materials that were appended from another file.
+
+    Blender marks them with `library_weak_reference`, which a user's copy does not have.
+    """
     blocks = (block for block in (*bpy.data.node_groups, *bpy.data.materials) if block.users)
     return [b for b in blocks if b.library_weak_reference and (GROUP in b or MATERIAL in b)]
 

@@ -1,4 +1,7 @@
-"""A shell or a deck. Its corners are the centre line's loose vertices."""
+"""The Faces modifier, which draws a net's shell or a bridge's deck.
+
+Its corners are the loose vertices of the cable's mesh.
+"""
 
 from .. import saved_format
 from .builder import Builder

@@ -1,4 +1,4 @@
-"""Tells whether two node groups or materials are alike in everything but their names."""
+"""Digests that tell whether two node groups or materials differ in anything but their names."""
 
 import hashlib
 from collections.abc import Iterator
@@ -25,6 +25,7 @@ def of(block: ID) -> str:
 
 
 def _of_block(block: ID, seen: set[object]) -> Iterator[object]:
+    """Yield the facts of a data-block: its flags, its custom properties and its RNA."""
     yield block.use_fake_user, bool(block.asset_data)
     for key in sorted(set(block.keys()) - set(block.bl_rna.properties.keys())):
         if not key.startswith(_OUR_MARKS):
@@ -33,6 +34,7 @@ def _of_block(block: ID, seen: set[object]) -> Iterator[object]:
 
 
 def _of_struct(struct: Any, seen: set[object]) -> Iterator[object]:
+    """Yield the editable values in a struct, recursively. `seen` stops cycles."""
     key = struct.bl_rna.identifier, struct.as_pointer()
     yield key[0], None if isinstance(struct, ID) else getattr(struct, "name", None)
     if key in seen:
@@ -54,6 +56,7 @@ def _of_struct(struct: Any, seen: set[object]) -> Iterator[object]:
 
 
 def _of_pointer(target: object, seen: set[object]) -> Iterator[object]:
+    """Yield the facts of a pointer's target. Of data-blocks, only node trees are entered."""
     if not isinstance(target, ID):
         yield from _of_struct(target, seen) if target else (None,)
     elif target.id_type == "NODETREE":  # An appended group brings its own inner groups.

@@ -1,4 +1,8 @@
-"""Shared node groups. A mark inside each says what it does, whatever it is called."""
+"""Finds, builds and updates the node groups that all cables share, and sets modifier inputs.
+
+Each group holds its recipe's name and version as custom properties, so it is found under any name.
+One that the user has renamed or copied is theirs, and is never replaced.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -17,15 +21,18 @@ from .values import Value
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to build one node group, and how to recognise it in a file."""
+
     name: str
-    """Also the mark in saved files, so it never changes."""
+    """Identifies the group in saved files, so it never changes."""
     version: int
+    """Raise it with any change to the nodes. Cables get the new group at their next edit."""
     build: Callable[[Builder], Value]
     is_modifier: bool = True
     stands_in_for: str = ""
-    """For a lean group, the name of the one that can do all that it does."""
+    """For a lean group, the name of the full recipe that can do all that it does."""
     title: str = ""
-    """The group's name in Blender, if that is not made from the mark."""
+    """The group's name in Blender, if that is not "Catenary" and the recipe's name."""
     description: str = ""
 
 
@@ -56,7 +63,10 @@ def build(recipe: Recipe) -> NodeTree:
 
 
 def adopt(fresh: Block, marked: list[Block], blocks: Any) -> Block:
-    """Return `fresh`, or in its place a group or material of ours that was merely renamed."""
+    """Return a `marked` block that equals `fresh` but for its name, or else `fresh` itself.
+
+    In the first case `fresh` is deleted, and the renamed block counts as ours again.
+    """
     for block in marked:
         if not block.library and fingerprints.of(block) == fingerprints.of(fresh):
             blocks.remove(fresh)
@@ -66,18 +76,21 @@ def adopt(fresh: Block, marked: list[Block], blocks: Any) -> Block:
 
 
 def recipe_name(modifier: Any) -> str | None:
-    """Say which of our groups a modifier uses, if any."""
+    """Return the name of the recipe of a modifier's group, or None if it is not ours."""
     group = modifier.node_group if modifier.type == "NODES" else None
     return group.get(GROUP) if group else None
 
 
 def is_shared(group: NodeTree) -> bool:
-    """Whether a marked group is still ours. One under another name may be the user's copy."""
+    """Whether a group of ours still has the name that we gave it, and so is no user's copy."""
     return group.name == group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
 
 
 def is_outdated(modifier: Any, recipe: Recipe) -> bool:
-    """Whether a modifier needs another group for a recipe. A user's copy is never too old."""
+    """Whether a modifier needs another group for a recipe.
+
+    A user's copy of the right group is kept, whatever its version.
+    """
     group = modifier.node_group
     if group[GROUP] == recipe.stands_in_for:
         return _came_as_ours(group)
@@ -105,14 +118,14 @@ def retire_damaged(group: Any) -> None:
 
 
 def release(modifier: Any) -> None:
-    """Have a user's copy of a group saved, though the modifier is about to lose it."""
+    """Give a fake user to a user's copy of a group, before the modifier lets go of it."""
     group = modifier.node_group
     if group.users == 1 and not (group.library or _came_as_ours(group)):
         group.use_fake_user = True
 
 
 def _came_as_ours(group: NodeTree) -> bool:
-    """An appended group gets a number after its name if the file has one of that name."""
+    """Whether a group is ours, counting an appended one that got a number after its name."""
     origin, given = group.library_weak_reference, group.get(GIVEN_NAME, f"Catenary {group[GROUP]}")
     is_numbered = group.name.rpartition(".")[0] == given
     return is_shared(group) or bool(origin and origin.id_name[2:] == given and is_numbered)
@@ -140,7 +153,10 @@ def inputs_of(modifier: Any) -> dict[str, tuple[str, object]]:
 
 
 def set_inputs(modifier: Any, values: Mapping[str, object]) -> None:
-    """Set those inputs that the group has. Equal values are left, since a write re-evaluates."""
+    """Set those of the inputs that a modifier's group has.
+
+    Equal values are not written, since each write makes Blender evaluate the object.
+    """
     sockets = modifier.node_group.interface.items_tree
     for name, value in values.items():
         socket = sockets.get(name)
@@ -149,7 +165,7 @@ def set_inputs(modifier: Any, values: Mapping[str, object]) -> None:
 
 
 def _differs(stored: Any, value: Any) -> bool:
-    """Blender may have rounded what it stored to float32."""
+    """Whether a stored input differs from a value by more than float32's rounding."""
     if hasattr(value, "__len__") and not isinstance(value, str):
         return stored is None or any(map(_differs, stored, value))
     if isinstance(value, float) and isinstance(stored, float):

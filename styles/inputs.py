@@ -1,8 +1,9 @@
-"""The inputs that the groups share. A name means the same in all of them."""
+"""The table of inputs that several groups share. A name means the same in all of them."""
 
 from . import limits
 
 INPUTS: dict[str, tuple[str, dict[str, object]]] = {}
+"""The socket type and the socket's options, by the input's name."""
 
 
 def _define(

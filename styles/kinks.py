@@ -1,4 +1,7 @@
-"""Kinks along the centre line, and a curl at its free ends. The anchors stay where they are."""
+"""The Kinks modifier, which bends the centre line at random and curls its free end.
+
+The anchors stay where they are.
+"""
 
 import math
 
@@ -10,15 +13,16 @@ from . import limits, smooth, spans, surfaces
 from .builder import Builder
 from .groups import Recipe, node_group
 from .kit import sleeve
-from .style import Inputs, Look, over
+from .style import Inputs, Look, safe_divide
 from .values import Value
 
-STEPS = 8  # Along one kink.
-REACH = 0.3  # Of the strongest kinks, as a share of their size.
-MOST_SLEEVES = 3  # Of Y leads that branch off it, under which it is kept straight.
+STEPS = 8  # Segments along one kink.
+REACH = 0.3  # The amplitude of the strongest kinks, as a share of Kink Size.
+MOST_SLEEVES = 3  # Y-lead sleeves under which the cable stays straight. One vector holds them.
 BEND = 0.6  # The share of a kink that is curved.
-# A curl is so many kinks long, leans so far from the line, and goes so often round it.
-CURL_SIZES, CURL_LEAN, CURL_TURNS = 3, math.radians(100), 2
+CURL_SIZES = 3  # The length of a curl, in Kink Sizes.
+CURL_LEAN = math.radians(100)  # The angle between the line and the tip of the tightest curl.
+CURL_TURNS = 2  # How often a curl goes round the line.
 
 
 def _build(nodes: Builder) -> Value:
@@ -74,9 +78,10 @@ def _build(nodes: Builder) -> Value:
 
 
 def _build_clear(nodes: Builder) -> Value:
+    """Build the inner group that applies the kinks' offsets without entering surfaces."""
     nodes.step("Where the line goes round an edge, it is pulled tight")
     offset, size = nodes.input("Offset", "Vector"), nodes.input("Kink Size", "Float")
-    behind, ahead, near = spans.step(nodes, -1), spans.step(nodes, 1), surfaces.planes(nodes)
+    behind, ahead, near = spans.segment(nodes, -1), spans.segment(nodes, 1), surfaces.planes(nodes)
     curvature = spans.bend(nodes).length() / (ahead + behind).length() * 2
     most, gap = size * REACH, near[0].gap.at_most(near[1].gap).at_most(near[2].gap)
     is_tight = (curvature * most > 1) * (gap < most / 10)
@@ -94,6 +99,7 @@ def _build_clear(nodes: Builder) -> Value:
 
 
 def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: Value) -> Value:
+    """Return each point's sideways offset, in Kink Sizes. `walked` is its place, in those too."""
     nodes.step("Nearly straight stretches of uneven length, between bends")
     phase = nodes.chance(seed, 0).dot((9, 9, 0))
     uneven = walked + (walked * 1.7 + phase).apply("SINE") * 0.3 + phase + 20
@@ -111,6 +117,7 @@ def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: V
 def _curl(
     nodes: Builder, walked: Value, whole: Value, seed: Value, tangent: Value, normal: Value
 ) -> Value:
+    """Return each point's offset that curls the end of its span."""
     nodes.step("The tangent leans more and more, and goes round. Summed, that keeps the length")
     reach = (whole / 2).at_most(CURL_SIZES)
     done = ((walked - whole) / reach + 1).at_least(0)
@@ -128,6 +135,8 @@ RECIPE = Recipe("Kinks", 4, _build)
 
 
 class Kinks(Look, Kind):
+    """The settings for kinks and the curl."""
+
     kinks = share("Kinks", "How strongly the cable is bent out of its line, as an old cord is")
     kink_size = distance(
         "Kink Size",
@@ -139,11 +148,11 @@ class Kinks(Look, Kind):
 
     def points(self, lengths: Floats, points: int, lies: bool) -> Floats:
         """Count the points that its group gives to lines of these lengths."""
-        count = np.maximum(np.ceil(over(lengths, self.kink_size) * STEPS) + 1, points)
+        count = np.maximum(np.ceil(safe_divide(lengths, self.kink_size) * STEPS) + 1, points)
         return smooth.refined_count(count, points, lies)
 
     def reach(self) -> float:
-        """Return the most that a kink or the curl takes the cable off its line."""
+        """Return the furthest that a kink or the curl can take the cable from its line."""
         return self.kink_size * (1.5 * REACH * self.kinks + CURL_SIZES * self.curl)
 
     def inputs(self) -> Inputs:

@@ -1,4 +1,4 @@
-"""Lays a node tree out for reading: its frames from left to right, and so the nodes in each."""
+"""Lays a node tree out for reading: frames from left to right, and columns of nodes in each."""
 
 from collections import defaultdict
 from functools import cache
@@ -6,11 +6,15 @@ from typing import Any
 
 from bpy.types import Node, NodeTree
 
-COLUMN, FRAME_GAP, ROW_GAP, LINE = 200, 100, 30, 22
+# In the node editor's units.
+COLUMN = 200  # From one column of nodes to the next.
+FRAME_GAP = 100  # Between frames.
+ROW_GAP = 30  # Between the nodes of a column.
+LINE = 22  # The height of a socket's row.
 
 
 def arrange(tree: NodeTree) -> None:
-    """Place a tree's nodes."""
+    """Set the location of each node in a tree."""
     readers: dict[Node, list[Node]] = defaultdict(list)
     for link in tree.links:
         if link.from_node and link.to_node and link.from_node.parent == link.to_node.parent:
@@ -36,7 +40,7 @@ def arrange(tree: NodeTree) -> None:
 
 
 def _depths(members: list[Node], readers: dict[Node, list[Node]]) -> dict[Node, int]:
-    """Each node stands one column left of the first that needs it."""
+    """Return each node's column, counted from the right: one left of all that read it."""
     depths: dict[Node, int] = {}
 
     def depth(node: Node) -> int:
@@ -50,7 +54,7 @@ def _depths(members: list[Node], readers: dict[Node, list[Node]]) -> dict[Node, 
 
 
 def _height(node: Any) -> int:
-    """An estimate: Blender knows a node's size only once it has drawn it."""
+    """Estimate a node's height, which Blender knows only once it has drawn it."""
     lines = 2 + _menus(type(node)) + (node.type == "GROUP")
     for socket in (*node.inputs, *node.outputs):
         if socket.enabled and not socket.hide:

@@ -1,12 +1,12 @@
-"""The bare centre line.
+"""The Line style: the bare centre line.
 
-Exporters and motion blur take an object without modifiers to be still, so even this is one.
+It has a modifier too, since exporters and motion blur take an object with none to be still.
 """
 
 from . import marks
 from .builder import Builder
 from .groups import Recipe
-from .style import OuterRadius, Parts, Style
+from .style import OuterRadius, PartReader, Style
 from .values import Value
 
 
@@ -18,15 +18,16 @@ def _build(nodes: Builder) -> Value:
     # A curve cable has no mesh, and must pass untouched.
     is_mesh = nodes.count(nodes.geometry, "MESH")
     whole = nodes.switch("GEOMETRY", is_mesh, nodes.geometry, nodes.join(parts["Instances"], line))
-    return marks.without_up(nodes, whole)
+    return marks.without_frame_data(nodes, whole)
 
 
 class Line(Style):
     label, description, number = "Line", "The bare centre line, for your own modifiers", 1
     recipe = Recipe("Line", 4, _build)
-    has_surface, follows_line, is_light = False, True, True
+    has_surface = tapers = False
+    follows_line = is_light = True
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         return OuterRadius(0)
 
     def is_round(self) -> bool:

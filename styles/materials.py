@@ -1,6 +1,11 @@
-"""The materials that cables wear until they are given others."""
+"""The default materials, their colored twins, and tests for what a user has done to one.
+
+A colored twin reads its color from an attribute. Solid view reads no attributes, so each color also
+has a tint: a twin that renders alike, and differs only in its viewport color.
+"""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,38 +16,40 @@ from ..saved_format import GIVEN_NAME, MATERIAL, PAINT
 from . import fingerprints, layout, versions
 from .groups import adopt
 
-PAINTED_GLOW = 3.0  # A brighter bulb would burn out to white.
-GAMMA = 2.2  # Of a tint's code. Blender's own conversion differs between its versions.
+PAINTED_GLOW = 3.0  # Emission strength. A brighter colored bulb would burn out to white.
+GAMMA = 2.2  # For a tint's RRGGBB code. Blender's own conversion differs between its versions.
 _TINT = re.compile(r" [0-9A-F]{6}$")
 
 
 class Finish(NamedTuple):
+    """The recipe for a default material."""
+
     name: str
     colour: tuple[float, float, float]
-    """Never a texture, so that exporters carry it."""
+    """The base color. It is never a texture, so that exporters carry it."""
     viewport: tuple[float, float, float]
-    """Rubber would vanish against the solid view's background."""
+    """The color in Solid view, where true rubber would vanish against the background."""
     roughness: float
     metallic: float = 0.0
     glow: float = 0.0
     has_fibres: bool = False
     is_painted: bool = False
-    """It takes its color from the mesh, so that one material serves for every swatch."""
+    """Whether it reads its color from the mesh, so that one material serves for all."""
     transmission: float = 0.0
 
     def painted(self, is_painted: bool = True) -> "Finish":
-        """Return the twin that shows the swatch or the palette, if that is asked for."""
+        """Return the colored twin, or the finish itself if `is_painted` is false."""
         glow = min(self.glow, PAINTED_GLOW)
         twin = self._replace(name=f"Colored {self.name}", glow=glow, is_painted=True)
         return twin if is_painted else self
 
     def tinted(self, code: str) -> "Finish":
-        """Return the twin that Solid view shows in a color, given as RRGGBB."""
+        """Return the tint that Solid view shows in a color, given as RRGGBB."""
         red, green, blue = ((part / 255) ** GAMMA for part in bytes.fromhex(code))
         return self._replace(name=f"{self.name} {code}", viewport=(red, green, blue))
 
     def plain(self) -> "Finish":
-        """Return the finish that this is the twin of, or else itself."""
+        """Return the uncolored finish that this one is a twin or a tint of, or else itself."""
         return _FINISHES[_TINT.sub("", self.name).removeprefix("Colored ")]
 
 
@@ -84,7 +91,7 @@ def is_untouched_default(candidate: Material | None) -> bool:
 
 
 def suited(present: Material | None, finish: Finish) -> Material:
-    """Return the material for a finish, unless the user has chosen or worked on the present one."""
+    """Return the material for a finish, or `present` if the user has chosen or edited that."""
     if present and (present.get(MATERIAL) == finish.name or not is_untouched_default(present)):
         return present
     return material(finish)
@@ -98,7 +105,7 @@ def finish_of(candidate: Material | None) -> Finish | None:
 
 
 def shows_paint(candidate: Material | None) -> bool:
-    """Whether a material reads the swatch's color."""
+    """Whether a material reads the color attribute."""
     return bool(candidate and _reads_paint(candidate.node_tree))
 
 
@@ -116,7 +123,7 @@ def _has_image(tree: Any) -> bool:
 
 
 def can_show_paint(candidate: Material | None) -> bool:
-    """Whether it does, or is one of ours, whose twin does."""
+    """Whether a material reads the color attribute, or has a colored twin that does."""
     return bool(finish_of(candidate)) or shows_paint(candidate)
 
 
@@ -129,12 +136,16 @@ def _reads_paint(tree: Any) -> bool:
 
 
 def _is_shared(marked: Material) -> bool:
+    """Whether a material of ours is local, and still has the name that we gave it."""
     return not marked.library and marked.name == marked.get(GIVEN_NAME, marked[MATERIAL])
 
 
 @cache
 def _as_made(finish: Finish) -> str:
-    """Worked out and not stored, since each Blender has its own settings on a material."""
+    """Return the fingerprint of a finish's material as it is newly built.
+
+    It is not stored in files, since each Blender version has its own settings on a material.
+    """
     fresh = build(finish)
     try:
         return fingerprints.of(fresh)
@@ -143,7 +154,7 @@ def _as_made(finish: Finish) -> str:
 
 
 def likeness(source: Any, colour: tuple[float, float, float] | None) -> Finish:
-    """Return the plain finish that comes nearest to any material, in a color if one is given."""
+    """Return an untextured finish that comes nearest to any material, in `colour` if given."""
     if source is None:
         return RUBBER
     shown = source.diffuse_color[:3]
@@ -167,7 +178,7 @@ def principled(tree: Any) -> Any:
 
 
 def build(finish: Finish) -> Material:
-    """Make a new material, with no mark."""
+    """Make a new material from a finish, without marking it as ours."""
     made: Any = bpy.data.materials.new(finish.name)
     made.diffuse_color = (*finish.viewport, 1)
     made.roughness, made.metallic = finish.roughness, finish.metallic
@@ -192,7 +203,7 @@ def build(finish: Finish) -> Material:
 
 
 def _add_fibres(tree: Any, normal: Any) -> None:
-    """Yarns that run along each strand: V goes around it, whatever its size."""
+    """Add a bump texture of yarns along each ply. V goes round a ply, whatever its size."""
     uv, stretch, noise, bump = (
         tree.nodes.new(f"ShaderNode{kind}") for kind in ("TexCoord", "Mapping", "TexNoise", "Bump")
     )
@@ -204,3 +215,34 @@ def _add_fibres(tree: Any, normal: Any) -> None:
     tree.links.new(noise.outputs[0], bump.inputs["Height"])
     tree.links.new(bump.outputs[0], normal)
     layout.arrange(tree)
+
+
+def tint_of(finish: Finish, color: Sequence[float]) -> Finish:
+    """Return the tint of a finish that is nearest to a linear color."""
+    levels = (min(part, 1) ** (1 / GAMMA) if part > 0 else 0 for part in color)
+    code = bytes(round(255 * level) for level in levels).hex().upper()
+    return finish.plain().painted().tinted(code)
+
+
+def suited_tint(present: Material, tint: Finish) -> Material:
+    """Return the material for a tint, or `present` if the user has chosen or edited that."""
+    if finish_of(present) == tint or not is_untouched_default(present):
+        return present
+    return tint_material(tint)
+
+
+def tint_material(tint: Finish) -> Material:
+    """Return a material for a tint. Give it a user before asking for the next.
+
+    One that nothing uses any more is recolored, so dragging a swatch leaves no trail of them.
+    """
+    prefix = f"{tint.plain().painted().name} "
+    twins = [m for m in bpy.data.materials if str(m.get(MATERIAL)).startswith(prefix)]
+    twins = [each for each in twins if not each.library]
+    candidates = [each for each in twins if each[MATERIAL] == tint.name]
+    candidates += (each for each in twins if not each.users)
+    found = next(filter(is_untouched_default, candidates), None) or build(tint)
+    if found.get(MATERIAL) != tint.name:
+        found.name, found.diffuse_color = tint.name, (*tint.viewport, 1)  # pyright: ignore
+        found[MATERIAL], found[GIVEN_NAME] = tint.name, found.name
+    return found

@@ -1,4 +1,4 @@
-"""Colors the finished cable. The color is an attribute, so it can be keyed and can vary."""
+"""The Color modifier, which stores a color as an attribute, so that it can be keyed and vary."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from .style import Inputs, Look
 from .values import Value
 
 PREFIX = "Color"
-MOST_COLORS = 8
+MOST_COLORS = 8  # In a palette. Each is a setting of its own.
 
 
 def tint_inputs(count: int) -> list[str]:
@@ -21,8 +21,9 @@ def tint_inputs(count: int) -> list[str]:
 
 HAS_TINTS = "Has Tints"
 TINTED = "Tinted Material"
-"""The input for the material that the tints stand in for."""
+"""The name of the input for the material that tints replace in the viewport."""
 FOR_SOLID_VIEW = frozenset((HAS_TINTS, TINTED, *tint_inputs(MOST_COLORS)))
+"""The inputs that have no effect on a render."""
 
 
 def _build(nodes: Builder, count: int) -> Value:
@@ -67,10 +68,13 @@ def _build(nodes: Builder, count: int) -> Value:
 
 
 def _in_palette(number: int, color: Point) -> Vector:
+    """Declare one swatch of the palette."""
     return swatch(f"Color {number}", f"Color {number} of the cable's palette", default=color)
 
 
 class Paint(Look):
+    """The settings for the cable's color and its palette."""
+
     color = swatch(
         "Color",
         "The color of the cable",

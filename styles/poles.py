@@ -1,6 +1,7 @@
-"""Instances a pole at each pair of loose vertices: a foot, then a point along the pole's X.
+"""The Poles modifier, which instances a pole at each pair of loose vertices.
 
-The second is as many units above the first as is the number of the pole that is picked.
+The first vertex is the pole's foot, and the second lies along its X. The second's height above the
+first is the index of the model to use.
 """
 
 from . import families
@@ -49,6 +50,6 @@ def _build(nodes: Builder) -> Value:
     return nodes.join(placed, split["Selection"])
 
 
-# A collection would serve for all, but its instances vanish when the original is hidden.
+# A pole's objects are given one by one, since a collection's instances vanish when it is hidden.
 OF_MEMBERS = Recipe(PREFIX, 2, _build)
 OF_COLLECTION = Recipe(f"{PREFIX} from Collection", 2, _build)

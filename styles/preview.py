@@ -1,4 +1,4 @@
-"""The settings for what a look may cost, and a plain tube that stands in for it in the viewport."""
+"""The Preview modifier, a plain tube for the viewport, and the settings for a look's cost."""
 
 from ..settings import Choice, Settings, Use
 from . import spans, sweep
@@ -6,7 +6,7 @@ from .builder import Builder
 from .groups import Recipe
 from .values import Value
 
-SIDES = 6
+SIDES = 6  # Of the preview tube.
 
 
 class Preview(Settings):
@@ -32,7 +32,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("No frame, no UVs and no attributes")
     parts = spans.take_apart(nodes)
     tube = sweep.bare(nodes, parts.curves, sweep.circle(nodes, nodes.input("Radius"), SIDES), False)
-    return nodes.join(parts.instances, sweep.painted(nodes, tube))
+    return nodes.join(parts.instances, sweep.with_cable_material(nodes, tube))
 
 
 RECIPE = Recipe("Preview", 1, _build)

@@ -1,4 +1,4 @@
-"""Makes links, poles and hung objects real geometry, since exporters lose instances."""
+"""The last modifiers, for exporters: one realizes instances, and one writes Sway Data as UVs."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from .values import Value
 
 PREFIX = "Real"
 UV_NAMES = tuple(f"UV Map {number + 1}" for number in range(3))
-"""Inputs for what the models call the UV map that they render with."""
+"""The inputs for the names of the UV maps that the user's models render with."""
 LEVELS = 8  # Blender shows instances no deeper than this.
 
 
@@ -32,7 +32,7 @@ def _build(nodes: Builder, with_lights: bool) -> Value:
 
 
 def _lights(nodes: Builder) -> Value:
-    """No mesh can hold a light, so what has no geometry stays an instance."""
+    """Return the instances that have no geometry, such as lights, which no mesh can hold."""
 
     def instances_of(geometry: Value) -> Value:
         return nodes.node("GeometryNodeSeparateComponents", {0: geometry})["Instances"]
@@ -58,7 +58,7 @@ def _build_sway_data(nodes: Builder) -> Value:
     weight, phase, place = nodes.vector_attribute(COLOUR).parts()
     mesh = nodes.store(parts["Mesh"], SWAY_UV, nodes.vector(weight, phase), "FLOAT2", "CORNER")
     mesh = nodes.store(mesh, PLACE_UV, nodes.vector(place, 0), "FLOAT2", "CORNER")
-    return nodes.join(marks.without(nodes, mesh, COLOUR), parts["Instances"])
+    return nodes.join(marks.remove_attribute(nodes, mesh, COLOUR), parts["Instances"])
 
 
 RECIPE = Recipe(PREFIX, 1, partial(_build, with_lights=False))

@@ -1,4 +1,4 @@
-"""One strip or two crossed ones: the cheapest thing that reads as a wire from afar."""
+"""The Ribbon style: one strip or two crossed ones, the cheapest way to draw a distant wire."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from ..settings import Choice
 from . import spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
+from .style import Budget, Inputs, LineSizes, OuterRadius, PartReader, Style
 from .values import Value
 
 
@@ -44,13 +44,13 @@ class Ribbon(Style):
     def fields(self) -> Sequence[str]:
         return "ribbon_shape", "roll"
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         return {"Flat": self.ribbon_shape != "UPRIGHT", "Upright": self.ribbon_shape != "FLAT"}
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget(lines.spans * lines.points * (4 if self.ribbon_shape == "CROSSED" else 2))
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         flat = abs(math.sin(self.roll)) * (self.ribbon_shape != "UPRIGHT")
         upright = abs(math.cos(self.roll)) * (self.ribbon_shape != "FLAT")
         return OuterRadius(self.radius * max(flat, upright, 0.05))  # Never in the floor's plane.

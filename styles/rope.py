@@ -1,4 +1,4 @@
-"""Strands laid to the right around the centre line."""
+"""The Rope style: plies that are twisted round the centre line, in a right-hand lay."""
 
 import math
 from collections.abc import Sequence
@@ -14,22 +14,24 @@ from . import marks, materials, smooth, spans, sweep
 from .builder import Builder
 from .groups import Recipe
 from .light import shapes
-from .style import Budget, Inputs, Lines, Parts, Style, over
+from .style import Budget, Inputs, LineSizes, PartReader, Style, safe_divide
 from .values import Value
 
-LAY = 7.0  # In radii. Three-strand rope is laid at about 3.5 diameters.
-SQUEEZE = 1.2  # Strands are this much thicker than would fit, as they press into each other.
-MEAN_RADIUS = 0.92  # Of its outline, as a share of the greatest.
-FEWEST_STEPS = 4  # With fewer to a turn, strands would fall apart.
+LAY = 7.0  # The automatic Lay Length, in radii. Real rope is laid at about 3.5 diameters.
+SQUEEZE = 1.2  # Plies are this much thicker than would fit, as they press into each other.
+MEAN_RADIUS = 0.92  # Of the rope's outline, as a share of the greatest radius.
+FEWEST_STEPS = 4  # Segments in one twist. With fewer, the plies would fall apart.
 
 
 class _Section(NamedTuple):
+    """A rope's cross-section, and its sizes."""
+
     curve: Value
     faces: Value
-    """Across each strand."""
+    """The number of faces across each ply."""
     points: Value
     share: Value
-    """Of a strand's girth, how much shows."""
+    """The share of a ply's circumference that shows."""
 
 
 def _build(nodes: Builder) -> Value:
@@ -62,25 +64,25 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Sweep. V goes across the share of each strand that shows")
     rope = sweep.bare(nodes, curves, section.curve, nodes.input("Caps"))
-    along = marks.u_of(nodes)
+    along = marks.u_along_run(nodes)
     around = sweep.even_v(nodes, section.faces, section.share * -1)
     rope = sweep.with_uvs(nodes, rope, along, sweep.unmirrored(nodes, around))
     rope = sweep.with_cap_uvs(nodes, rope, along, sweep.even_turn(nodes, section.points) * -1)
     rope = nodes.geo("FlipFaces", {0: rope})
-    rope = sweep.within_limit(nodes, curves, section.curve, sweep.painted(nodes, rope))
+    rope = sweep.within_limit(nodes, curves, section.curve, sweep.with_cable_material(nodes, rope))
     return nodes.join(parts.instances, rope)
 
 
 def _faces(sides: int, strands: int) -> int:
-    """Across one strand. Each is about as far from round as a face of a tube with these sides."""
+    """Return the number of faces across one ply, to be about as smooth as a tube of `sides`."""
     return max((5 * sides + 3) // (4 * min(strands, 3)), 2)
 
 
 def _section(nodes: Builder) -> _Section:
-    """Only what shows of the strands: an arc of each, from one groove to the next.
+    """Return the rope's outline: an arc of each ply, from one groove to the next.
 
-    It runs against the twist, which makes the mesh inside out. But Blender then splits each
-    slanted face along its short diagonal, and the long one would cut notches into the outline.
+    It runs against the twist, which makes the mesh inside out. But Blender then splits each slanted
+    face along its short diagonal, and the long one would cut notches into the outline.
     """
     radius, strands = nodes.input("Radius"), nodes.input("Strands")
     faces = (5 * nodes.input("Sides") + 3) / (4 * strands.at_most(3))  # As in `_faces`.
@@ -122,19 +124,19 @@ class Rope(Style):
     def fields(self) -> Sequence[str]:
         return "rope_strands", "lay_length", "sides", "caps"
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         return {"Strands": self.rope_strands, "Lay Length": self._lay, "Steps": self.steps}
 
-    def light(self, parts: Parts) -> shapes.Light:
+    def light(self, parts: PartReader) -> shapes.Light:
         plies = self.rope_strands
         return shapes.Light(shapes.ROPE, MEAN_RADIUS * self.radius, self._lay / plies, plies)
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         steps = np.maximum(np.ceil(self.extent(lines.run_lengths) * self.steps), 1)
         return Budget((steps + 1).sum() * self.rope_strands * _faces(self.sides, self.rope_strands))
 
     def extent(self, lengths: Floats) -> Floats:
-        return over(lengths, self._lay)
+        return safe_divide(lengths, self._lay)
 
     @property
     def _lay(self) -> float:

@@ -1,4 +1,4 @@
-"""Rounds off the corners between a line's segments, without sinking into what it lies on."""
+"""The Smooth modifier, and splines through a line's points that do not sink into a floor."""
 
 import math
 
@@ -12,11 +12,10 @@ from .builder import Builder
 from .groups import Recipe, node_group
 from .values import Value
 
-# A line looks like a polygon once two corners in a row turn by more than the first. Then they are
-# brought down to the second.
-VISIBLE, SMOOTH = math.radians(8), math.radians(6)
-MOST_CUTS = 3
-MOST_POINTS = 50_000  # Of one cable. One that has more is not seen from near by as a whole.
+VISIBLE = math.radians(8)  # A line looks like a polygon if two corners in a row turn by more.
+SMOOTH = math.radians(6)  # Segments are then cut until the corners turn by about this much.
+MOST_CUTS = 3  # Points added to one segment.
+MOST_POINTS = 50_000  # Of a smoothed cable. A larger one is not seen close up as a whole.
 
 
 def cuts_for(lines: Floats) -> int:
@@ -28,16 +27,16 @@ def cuts_for(lines: Floats) -> int:
 
 
 def smoothed(nodes: Builder, curves: Value) -> Value:
-    """Round off the line's corners, which a style with more points would show."""
+    """Return splines through the curves' points, for a style that has more points than they."""
     in_air = nodes.geo("CurveSplineType", {0: curves}, spline_type="CATMULL_ROM")
     lying = nodes.group(node_group(_SPLINE), curves)
     return nodes.switch("GEOMETRY", nodes.input("Lies"), in_air, lying)
 
 
 def refined(nodes: Builder, curves: Value, count: Value) -> Value:
-    """Give each span about so many points on its smooth line.
+    """Resample each span's spline to about `count` points.
 
-    One that lies on things keeps its own, which crowd where it goes round them.
+    A span that lies on things is subdivided instead, since its own points crowd where it bends.
     """
     own = nodes.node("GeometryNodeSplineLength")["Point Count"] - 1
     line, each = smoothed(nodes, curves), nodes.on("CURVE", ((count - 1) / own).apply("CEIL"))
@@ -51,28 +50,32 @@ def refined_count(count: Floats, own: Floats | int, lies: bool) -> Floats:
 
 
 def _cut(nodes: Builder, spline: Value, pieces: Value) -> Value:
+    """Return a spline as a polyline, with each segment cut into so many pieces."""
     spline = nodes.geo("SetSplineResolution", {0: spline, "Resolution": pieces})
     return nodes.geo("ResampleCurve", {0: spline}, mode="EVALUATED")
 
 
 def _build_spline(nodes: Builder) -> Value:
-    """`solver.lines.handles` does the like for a curve."""
+    """Build the inner group that makes Bézier splines which stay out of a floor.
+
+    `solver.lines.handles` does the same for the curve output.
+    """
     nodes.step("The tangent of the parabola through each point and its neighbours")
     here, up = nodes.geo("InputPosition"), spans.local_up(nodes)
-    behind, ahead = (spans.step(nodes, each) for each in (-1, 1))
+    behind, ahead = (spans.segment(nodes, each) for each in (-1, 1))
     before, after = behind.length(), ahead.length()
     tangent = (behind.unit() * after + ahead.unit() * before + (behind + ahead) * 1e-4).unit()
 
     nodes.step("The first and the last segment stay straight, since they may be inside a plug")
     is_end = nodes.geo("CurveEndpointSelection")
     for way, own in ((-1, behind), (1, ahead)):
-        is_next = spans.beside(nodes, is_end, way) * (1 - is_end)
+        is_next = spans.at_neighbour(nodes, is_end, way) * (1 - is_end)
         tangent = nodes.switch("VECTOR", is_next, tangent, own.unit())
 
     nodes.step("Beside two level segments it is level, or the curve would dip into a floor")
     slopes = []
     for way, own in ((-1, behind), (1, ahead)):
-        further = spans.beside(nodes, own, way)
+        further = spans.at_neighbour(nodes, own, way)
         slopes.append(
             own.unit().dot(up).apply("ABSOLUTE").at_least(further.unit().dot(up).apply("ABSOLUTE"))
         )

@@ -1,4 +1,4 @@
-"""Gives each span the material of its own slot, in place of the cable's first."""
+"""The Materials modifier, which gives each span the material in its own slot."""
 
 from ..saved_format import IS_BUILT_IN, SLOT
 from .builder import Builder
@@ -6,7 +6,7 @@ from .groups import Recipe
 from .values import Value
 
 PREFIX = "Materials"
-MOST = 64
+MOST = 64  # Material slots. Each adds an input and nodes to the group.
 
 
 def recipe(count: int) -> Recipe:
@@ -20,7 +20,7 @@ def input_name(slot: int) -> str:
 
 
 def slot_of(name: str) -> int | None:
-    """Return the material slot that an input of any of our groups repeats, if it repeats one."""
+    """Return the material slot that a group input copies, or None if it copies none."""
     return _SLOTS.get(name)
 
 

@@ -1,4 +1,4 @@
-"""What every style declares, and what it is told of the cable and of the user's objects."""
+"""The base class of styles, and the types in which a style learns of the line and of models."""
 
 import math
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ from .groups import Recipe
 from .light.shapes import Light
 
 Inputs = dict[str, object]
-"""For the node groups, by the names in `inputs.py`."""
+"""Values for node groups' inputs, by name. The shared names are in `inputs.py`."""
 Part = TypeVar("Part", bound=Object | Collection)
 GEOMETRY_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 MODEL_TYPES = (*GEOMETRY_TYPES, "EMPTY")
 
 
-class Lines(Protocol):
-    """A centre line of so many spans, each of so many points."""
+class LineSizes(Protocol):
+    """The sizes of a centre line, for budgets. `scene/geometry/lines.py` explains each."""
 
     @property
     def spans(self) -> int: ...
@@ -36,7 +36,7 @@ class Lines(Protocol):
 
 
 class Piece(NamedTuple):
-    """A mesh at its object's scale, once it is turned to lie along X."""
+    """A user's link or custom mesh, measured at its object's scale and turned to lie along X."""
 
     obj: Object
     rotation: tuple[float, ...]
@@ -52,21 +52,21 @@ class Piece(NamedTuple):
         return np.ptp(self.points, axis=0).tolist()
 
     def inputs(self, origin: Floats) -> Inputs:
-        """Return the inputs that put this point of it on the centre line."""
+        """Return the group inputs that lay it along the line, with `origin` on that."""
         placing = {"Piece Rotation": self.rotation, "Piece Offset": tuple((-origin).tolist())}
         return {"Piece": self.obj, "Keep Materials": self.has_materials, **placing}
 
 
 class Section(NamedTuple):
-    """A profile, laid flat at its object's scale."""
+    """A user's profile, laid flat at its object's scale."""
 
     points: Floats
-    """(points, 2)."""
+    """Its outline, as (points, 2)."""
     inputs: Inputs
 
 
-class Parts(Protocol):
-    """Reads the objects that a user has picked. `scene/geometry/parts.py` says what each does."""
+class PartReader(Protocol):
+    """Measures the objects that a user has picked. `scene/geometry/parts.py` explains how."""
 
     @property
     def metre(self) -> float: ...
@@ -79,21 +79,22 @@ class Parts(Protocol):
 
 
 class Budget(NamedTuple):
-    """What the node groups will make."""
+    """The amounts of geometry that node groups will make, to be checked against `limits.py`."""
 
     vertices: float = 0
-    """Of the style's own mesh."""
+    """The vertices of the style's own mesh."""
     pieces: float = 0
-    """Links, or copies of a custom mesh."""
+    """The number of links, or of copies of a custom mesh."""
     hung: float = 0
+    """The number of hung objects, end pieces, clips or ties, whichever is greatest."""
     triangles: float = 0
-    """Of all instances."""
+    """The triangles in all instances."""
     points: float = 0
-    """Of the lines that kinks or a packed bundle make."""
+    """The points of the lines that kinks or a packed bundle make."""
 
 
 class OuterRadius(NamedTuple):
-    """How far the centre line stays above a floor."""
+    """How far the centre line stays above a floor, as the sum of two parts."""
 
     scaled: float
     """The part that grows with a strand's own radius."""
@@ -144,50 +145,57 @@ class Look(Settings):
 
 
 class Style(Look, Kind):
-    """What is drawn along the centre line."""
+    """What is drawn along the centre line: a node group, its settings and its sizes.
+
+    A subclass needs a `label`, a `description`, a `number` and a `recipe`. The rest have defaults.
+    """
 
     recipe: ClassVar[Recipe]
     finish: ClassVar[materials.Finish] = materials.RUBBER
+    """The default material."""
     has_surface: ClassVar[bool] = True
+    """Whether it makes faces."""
     is_light: ClassVar[bool] = False
-    """A plain tube in its place would be no quicker."""
+    """Whether it is so cheap that a preview tube would be no quicker."""
     follows_line: ClassVar[bool] = False
-    """It has a ring of vertices at each point of the line, so a thinner line makes it lighter."""
+    """Whether it has one ring of vertices for each point of the line."""
     subdivides: ClassVar[bool] = False
-    """It has far more points than the line."""
+    """Whether it has far more points than the line, and so a vertex limit for each span."""
+    tapers: ClassVar[bool] = True
+    """Whether Taper thins it."""
     stands: ClassVar[bool] = False
-    """It is built on the curve turned over: its sag is a height, and it cannot be simulated."""
+    """Whether it is an arch: built on the curve turned over, so that its sag is a height."""
 
-    def lean_recipe(self, lines: Lines, is_one_span: bool) -> Recipe | None:
+    def lean_recipe(self, lines: LineSizes, is_one_span: bool) -> Recipe | None:
         """Return a quicker group with the same result, for plain spans in upright planes."""
         return None
 
-    def light(self, parts: Parts) -> Light | None:
-        """Return what stands in for it in a game mesh that has too few triangles."""
+    def light(self, parts: PartReader) -> Light | None:
+        """Return a textured low-poly shape for a game mesh with few triangles, if it has one."""
         return None
 
     def model(self) -> Object | None:
-        """Return the root of the user's model that it is made of."""
+        """Return the root object of the user's model that it is made of, if any."""
         return None
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         """Return the inputs of its group, beyond those that all styles get."""
         return {}
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         """Count what its group will make."""
         return Budget()
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         """Return how far it reaches below the centre line."""
         return OuterRadius(self.radius)
 
-    def half_width(self, parts: Parts) -> float:
+    def half_width(self, parts: PartReader) -> float:
         """Return the radius that a fitting or a neighbouring strand has to leave room for."""
         return max(sum(self.outer_radius(parts)), self.radius)
 
     def is_round(self) -> bool:
-        """Whether a curve's bevel can stand for it."""
+        """Whether it is a plain round tube or line, which a curve's bevel can show."""
         return False
 
     def is_flat(self) -> bool:
@@ -195,29 +203,36 @@ class Style(Look, Kind):
         return False
 
     def lying(self) -> tuple[float, float] | None:
-        """Return the angle of its width to a surface, and the turn after which it lies alike."""
+        """Return its roll against a surface that it lies on, and the period of that roll.
+
+        None means that it lies alike at any roll.
+        """
         return (0, math.pi) if self.is_flat() else None
 
     def extent(self, lengths: Floats) -> Floats | None:
-        """Return what its vertex counts should go by until the next edit, if not by the line."""
+        """Return the twists, ribs or length by which it counts its vertices, for each length.
+
+        It is stored at each edit, so that a swinging cable keeps its vertex count
+        (`spans.steadied`). None means that the count does not depend on the length.
+        """
         return None
 
-    def derive(self, lines: Lines) -> None:
-        """Fill in the settings that are worked out once."""
+    def derive(self, lines: LineSizes) -> None:
+        """Fill in the settings that are worked out once from the line, such as a coil's Turns."""
 
     @property
     def steps(self) -> int:
-        """Along one turn of a strand or a coil."""
+        """The number of segments in one turn of a ply or a coil."""
         return max(self.sides, 6)
 
     @property
     def wire_sides(self) -> int:
-        """Around a wire that is thin beside its turns, and so does with fewer."""
+        """The number of faces round a coil's wire, which is thin and so needs fewer."""
         return max(3 * self.sides // 4, min(self.sides, 6))
 
     @property
     def turn_radius(self) -> float:
-        """Of that turn."""
+        """The radius of one turn of a ply or a coil."""
         return self.radius
 
     def depth_of(self, section: Floats) -> float:
@@ -228,6 +243,8 @@ class Style(Look, Kind):
 class PieceStyle(Style):
     """A style that can be made from a user's mesh."""
 
+    tapers = False
+
     piece_axis = Choice(
         "Axis",
         "Which axis of the model, as it stands in the scene, runs along the cable",
@@ -236,15 +253,15 @@ class PieceStyle(Style):
     )
 
 
-def over(lengths: Floats, step: float) -> Floats:
-    """Divide as nodes do, where a step of 0 gives 0."""
+def safe_divide(lengths: Floats, step: float) -> Floats:
+    """Divide as the Math node does, where a divisor of 0 gives 0."""
     return lengths / step if step > 0 else np.zeros_like(lengths)
 
 
-def is_generated(part: Object | None) -> bool:
-    """Whether it must be copied, since its instances would vanish.
+def needs_copy(part: Object | None) -> bool:
+    """Whether nodes must copy an object's geometry, since instances of it would vanish.
 
-    What a hidden object generates does so, and in the viewport, so does a disabled mesh.
+    That happens to what a hidden object generates, and in the viewport to a disabled mesh.
     """
     if part is None:
         return False

@@ -1,4 +1,7 @@
-"""Keeps what a look moves off its line out of the surfaces that the line says are near."""
+"""Nodes that keep a look out of the ground and the walls.
+
+Nodes cannot see obstacles, so each point of the line has the three nearest planes as attributes.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,21 +12,21 @@ from .builder import Builder
 from .groups import Recipe, node_group
 from .values import Value
 
-# How far beyond its plane a bake puts the point that stands for it, so that the normal is known.
+# A bake stores a plane as an offset of its gap plus this, so that a gap of 0 keeps its normal.
 MARGIN = 0.1
 UNPACK = "Unpack"
 
 
 class Plane(NamedTuple):
-    """On a line that has none, both are zero."""
+    """A surface near a point of the line, as fields. Both are zero on a line that has none."""
 
     normal: Value
     gap: Value
-    """How far the line may go towards it."""
+    """How far the point may move towards the plane."""
 
 
 def planes(nodes: Builder, read: Callable[[Value], Value] = lambda field: field) -> list[Plane]:
-    """Return the ground and the two walls, as `read` gets fields from the line."""
+    """Return the ground and the two walls. `read` turns each attribute into the wanted field."""
     return [
         Plane(read(nodes.vector_attribute(normal)).unit(), read(nodes.attribute(gap)))
         for normal, gap in saved_format.SURFACES.items()
@@ -31,27 +34,27 @@ def planes(nodes: Builder, read: Callable[[Value], Value] = lambda field: field)
 
 
 def along(nodes: Builder, curves: Value, span: Value, share: Value) -> list[Plane]:
-    """Return the same at a share of a span."""
+    """Return the ground and the two walls, sampled at a share of a span."""
     return planes(nodes, lambda field: spans.sample(nodes, curves, span, share, field)["Value"])
 
 
 def are_known(
     nodes: Builder, geometry: Value, name: str = next(iter(saved_format.SURFACES))
 ) -> Value:
-    """Whether a line has the planes, or another attribute, as one value for a switch."""
+    """Return whether a line has the planes, or another attribute, as a single value."""
     exists = nodes.node("GeometryNodeInputNamedAttribute", {"Name": name})["Exists"]
     return nodes.at_index(geometry, exists, 0)
 
 
 def kept_out(near: list[Plane], offset: Value) -> Value:
-    """Return an offset without the parts that would take a point too near to the planes."""
+    """Return an offset, shortened along each plane's normal so that it stays within the gap."""
     for plane in near:
         offset -= plane.normal * (plane.gap + offset.dot(plane.normal)).at_most(0)
     return offset
 
 
 def moved(nodes: Builder, curves: Value, offset: Value) -> Value:
-    """Move a line's points, and keep their gaps true."""
+    """Offset a line's points, and update their gaps to match."""
     return nodes.group(node_group(_MOVE), curves, {"Offset": offset})
 
 
@@ -69,10 +72,10 @@ _MOVE = Recipe("Move Line", 1, _build_move, is_modifier=False)
 
 
 def unpacking(names: list[str]) -> Recipe:
-    """Return the group that reads these vectors from a bake's last vertices.
+    """Return the group that restores these vector attributes from a bake's last vertices.
 
-    Shape keys move points and nothing else, so each vector is played as a copy of the line's
-    points, which are shifted by it.
+    Shape keys move points and nothing else, so a bake plays each attribute as a copy of the line's
+    points that is shifted by it.
     """
     parts = " and ".join(
         ["Normals"] * (saved_format.NORMAL in names) + ["Surfaces"] * (len(names) > 1)

@@ -1,40 +1,43 @@
-"""Draws a cross-section along curves. U runs along them, and V once around from 0 to 1."""
+"""Nodes that sweep a cross-section along curves. U runs along them, and V once round."""
 
 import math
 
 from .. import saved_format
 from . import marks, spans, surfaces
-from .builder import Builder, Inputs
+from .builder import Builder, NodeInputs
 from .groups import Recipe, node_group
 from .values import Value
 
 
-def swept(nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None) -> Value:
-    """Draw a section along curves. U is the distance along the cable, or the input "Along"."""
-    given: Inputs = {"Section": section, **(inputs or {})}
+def swept(nodes: Builder, curves: Value, section: Value, inputs: NodeInputs | None = None) -> Value:
+    """Sweep a section along framed curves, with UVs, caps and the cable's material.
+
+    U is the distance along the cable, unless `inputs` has "Along".
+    """
+    given: NodeInputs = {"Section": section, **(inputs or {})}
     if "Along" not in given:
-        given["Along"] = marks.u_of(nodes)
+        given["Along"] = marks.u_along_run(nodes)
     return nodes.group(node_group(RECIPE), curves, given)
 
 
 def swept_flat(
-    nodes: Builder, curves: Value, section: Value, inputs: Inputs | None = None
+    nodes: Builder, curves: Value, section: Value, inputs: NodeInputs | None = None
 ) -> Value:
-    """Frame curves and draw a section that lies flat on surfaces, and bends along their edges."""
+    """Frame curves and sweep a section that lies flat on surfaces and bends over edges."""
     return nodes.group(node_group(_FLAT), curves, {"Section": section, **(inputs or {})})
 
 
 def circle(nodes: Builder, radius: Value, sides: Value | int | None = None) -> Value:
     """Return a round cross-section."""
-    inputs: Inputs = {"Resolution": sides or nodes.input("Sides"), "Radius": radius}
+    inputs: NodeInputs = {"Resolution": sides or nodes.input("Sides"), "Radius": radius}
     return nodes.geo("CurvePrimitiveCircle", inputs)
 
 
 def bare(nodes: Builder, curves: Value, section: Value, caps: Value | bool) -> Value:
-    """Draw a section along curves at each strand's own radius, and nothing more."""
+    """Sweep a section at each point's radius scale, with no UVs and no material."""
     scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0)
     curves = nodes.geo("SetCurveRadius", {"Curve": curves, "Radius": scale})
-    inputs: Inputs = {"Curve": curves, "Profile Curve": section, "Fill Caps": caps}
+    inputs: NodeInputs = {"Curve": curves, "Profile Curve": section, "Fill Caps": caps}
     mesh = nodes.node("GeometryNodeCurveToMesh", inputs)
     if "Scale" in mesh.node.inputs:  # Later versions ignore the curve's radius unless told.
         nodes.connect(scale, mesh.node.inputs["Scale"])
@@ -42,22 +45,22 @@ def bare(nodes: Builder, curves: Value, section: Value, caps: Value | bool) -> V
 
 
 def with_uvs(nodes: Builder, mesh: Value, along: Value, around: Value) -> Value:
-    """Map the sides of a swept mesh."""
+    """Store the UV map of a swept mesh, from U `along` it and V `around` it."""
     return _store_uvs(nodes, mesh, nodes.vector(along, around), True)
 
 
-def unbroken(nodes: Builder, along: Value, whole: Value | float) -> Value:
-    """Have U go on to the whole length of a ring where that closes, and not fall back to 0."""
+def unwrapped_u(nodes: Builder, along: Value, whole: Value | float) -> Value:
+    """Return U for a closed ring, going on to the `whole` length at the seam and not to 0."""
     return along + whole * (nodes.on("FACE", along) - along > whole / 4)
 
 
 def unmirrored(nodes: Builder, around: Value) -> Value:
-    """Turn V round on a span whose U falls, as it runs against the others."""
+    """Reverse V on a span that runs against the others, so that its texture is not mirrored."""
     return nodes.switch("FLOAT", nodes.attribute(saved_format.START) < 0, around, 1 - around)
 
 
 def with_cap_uvs(nodes: Builder, mesh: Value, along: Value, turn: Value) -> Value:
-    """Map the caps as discs. They are its only flat faces."""
+    """Map the caps of a swept mesh as discs. They are found as its only flat-shaded faces."""
     angle, size = turn * math.tau, nodes.input("Radius") * nodes.input("Metres per Unit")
     disc = nodes.vector(angle.apply("COSINE") * size + along, angle.apply("SINE") / math.tau + 0.5)
     is_cap = nodes.geo("InputNamedAttribute", {"Name": "sharp_face"}, data_type="BOOLEAN")
@@ -65,25 +68,25 @@ def with_cap_uvs(nodes: Builder, mesh: Value, along: Value, turn: Value) -> Valu
 
 
 def _store_uvs(nodes: Builder, mesh: Value, uv: Value, where: Value | bool) -> Value:
-    inputs: Inputs = {0: mesh, "Selection": where, "Name": saved_format.UV, "Value": uv}
+    inputs: NodeInputs = {0: mesh, "Selection": where, "Name": saved_format.UV, "Value": uv}
     return nodes.geo("StoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER")
 
 
 def even_v(nodes: Builder, faces: Value, share: Value | float = 1) -> Value:
-    """Return V for faces of one width, so many of which cover the middle `share` of it.
+    """Return V for so many equal `faces`, which cover the middle `share` of its range.
 
-    It falls as they go round, or textures would mirror. There are four corners for each face, so
-    the sums are done for the faces.
+    V falls as they go round, or textures would be mirrored. It is worked out for faces, which are
+    four times fewer than corners.
     """
     step = share / faces
     number = nodes.geo("VertexOfCorner", {0: nodes.geo("CornersOfFace")}).apply("MODULO", faces)
     return nodes.on("FACE", (1 + share) / 2 - number * step) - _is_far(nodes) * step
 
 
-def only_v(nodes: Builder, sides: Value) -> Value:
-    """Return `even_v` for the one span of a cable, whose side faces have the first corners.
+def single_span_v(nodes: Builder, sides: Value) -> Value:
+    """Return `even_v` for a cable of one span, from the corner index alone.
 
-    Of each four, the middle two are further round.
+    Its side faces have the first corners, and of each four the middle two are further round.
     """
     corner = nodes.geo("InputIndex").apply("FLOORED_MODULO", 4 * sides)
     far = (corner.apply("MULTIPLY_ADD", 0.25, 0.75)).apply("FLOOR")
@@ -93,16 +96,16 @@ def only_v(nodes: Builder, sides: Value) -> Value:
 
 
 def even_turn(nodes: Builder, count: Value) -> Value:
-    """Return how far round a ring of so many vertices a face's corner is."""
+    """Return the share of a turn at which a corner is, on a ring of `count` vertices."""
     return nodes.geo("VertexOfCorner").apply("MODULO", count) / count
 
 
 def _is_far(nodes: Builder) -> Value:
-    """1 for the two corners of a side face that are further round."""
+    """Return 1 for the two corners of a side face that are further round, and else 0."""
     return nodes.node("GeometryNodeFaceOfCorner")["Index in Face"].apply("PINGPONG", 1.5)
 
 
-def painted(nodes: Builder, mesh: Value) -> Value:
+def with_cable_material(nodes: Builder, mesh: Value) -> Value:
     """Give a mesh the cable's material."""
     return nodes.geo("SetMaterial", {0: mesh, "Material": nodes.input("Material")})
 
@@ -124,7 +127,7 @@ def _build(nodes: Builder) -> Value:
     along, turn = nodes.input("Along", "Float"), around["Around"]
     around = unmirrored(nodes, 1 - turn - (turn < 1e-6) * _is_far(nodes))
     mesh = with_uvs(nodes, mesh, along, around)
-    mesh = painted(nodes, with_cap_uvs(nodes, mesh, along, turn))
+    mesh = with_cable_material(nodes, with_cap_uvs(nodes, mesh, along, turn))
 
     nodes.step("Too many vertices: the bare line")
     return within_limit(nodes, nodes.geometry, section, mesh)

@@ -1,4 +1,4 @@
-"""Thins a cable from its first anchor to its last, and what hangs from it too."""
+"""The Taper modifier, which thins a cable and its hung objects from first anchor to last."""
 
 from .. import saved_format
 from ..settings import share

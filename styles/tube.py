@@ -1,4 +1,4 @@
-"""A smooth tube, round or with the cross-section of a curve object."""
+"""The Tube style: a smooth tube, round or with a user's profile."""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from bpy.types import Object
 
 from .. import saved_format
 from ..settings import Pick
-from . import limits, marks, planar, spans, sweep
+from . import limits, marks, spans, sweep
 from .builder import Builder
 from .groups import Recipe
-from .style import Budget, Inputs, Lines, OuterRadius, Parts, Style
+from .style import Budget, Inputs, LineSizes, OuterRadius, PartReader, Style
 from .values import Value
 
-SHARP = math.radians(40)
+SHARP = math.radians(40)  # Edges that bend by more are shaded sharp.
 
 
 def _build(nodes: Builder) -> Value:
@@ -40,22 +40,26 @@ def _build(nodes: Builder) -> Value:
 
 
 def _build_lean(nodes: Builder, runs_on: bool = False, is_one: bool = False) -> Value:
-    """For what `is_one` span, the frame and the length are plain numbers, and not fields."""
+    """Build a lean group for round tubes in upright planes.
+
+    With `runs_on`, U continues through anchors. With `is_one`, there is a single span, whose frame
+    and length need no fields.
+    """
     nodes.step("Normals")
     curves, tangent = nodes.geo("MeshToCurve", {0: nodes.geometry}), nodes.geo("InputTangent")
     if is_one:
         span, length, chord = (
             0,
             nodes.geo("CurveLength", {0: curves}),
-            planar.only_chord(nodes, curves),
+            spans.single_chord(nodes, curves),
         )
     else:
         span, length, chord = (
             nodes.geo("CurveOfPoint"),
             nodes.geo("SplineLength"),
-            planar.chord(nodes),
+            spans.span_chord(nodes),
         )
-    frame = planar.frame(nodes, chord, spans.ROUND)
+    frame = spans.planar_frame(nodes, chord, spans.ROUND)
     curves = spans.with_normal(nodes, curves, frame.across.turned(tangent, frame.turn))
 
     nodes.step("Attributes for shaders")
@@ -65,14 +69,14 @@ def _build_lean(nodes: Builder, runs_on: bool = False, is_one: bool = False) -> 
     nodes.step("Sweep, with UVs")
     section = sweep.circle(nodes, nodes.input("Radius"))
     tube = nodes.geo("CurveToMesh", {0: curves, 1: section, "Fill Caps": nodes.input("Caps")})
-    along = marks.u_of(nodes) if runs_on else nodes.attribute(saved_format.DISTANCE)
+    along = marks.u_along_run(nodes) if runs_on else nodes.attribute(saved_format.DISTANCE)
     sides = nodes.input("Sides")
-    around = sweep.only_v(nodes, sides) if is_one else sweep.even_v(nodes, sides)
+    around = sweep.single_span_v(nodes, sides) if is_one else sweep.even_v(nodes, sides)
     tube = sweep.with_uvs(
         nodes, tube, along, sweep.unmirrored(nodes, around) if runs_on else around
     )
     tube = sweep.with_cap_uvs(nodes, tube, along, sweep.even_turn(nodes, sides))
-    return sweep.painted(nodes, tube)
+    return sweep.with_cable_material(nodes, tube)
 
 
 LEAN = Recipe("Lean Tube", 2, _build_lean, stands_in_for="Tube")
@@ -81,6 +85,7 @@ LEAN_SPAN = Recipe("Lean Span", 1, partial(_build_lean, is_one=True), stands_in_
 
 
 def _profile(nodes: Builder, radius: Value) -> Value:
+    """Return the input "Profile" as flat, anticlockwise curves that are scaled to the radius."""
     source = nodes.node("GeometryNodeObjectInfo", {0: nodes.input("Profile")})
     parts = nodes.node("GeometryNodeSeparateComponents", {0: source["Geometry"]})
     # A filled curve arrives as a mesh.
@@ -119,20 +124,20 @@ class Tube(Style):
     def fields(self) -> Sequence[str]:
         return ["sides"] * (not self.profile) + ["caps", "profile", "roll"]
 
-    def lean_recipe(self, lines: Lines, is_one_span: bool) -> Recipe | None:
+    def lean_recipe(self, lines: LineSizes, is_one_span: bool) -> Recipe | None:
         is_small = lines.spans * lines.points * self.sides <= limits.MAX_VERTICES
         lean = LEAN_SPAN if is_one_span else LEAN_RUN if lines.runs_on() else LEAN
         return lean if is_small and not self.profile else None
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         return parts.section(self.profile).inputs
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget(
             lines.spans * lines.points * (len(parts.section(self.profile).points) or self.sides)
         )
 
-    def outer_radius(self, parts: Parts) -> OuterRadius:
+    def outer_radius(self, parts: PartReader) -> OuterRadius:
         outline = parts.section(self.profile).points
         size = np.linalg.norm(outline, axis=1).max(initial=0)
         return OuterRadius(self.radius * (self.depth_of(outline) / size if size else 1))

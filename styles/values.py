@@ -1,10 +1,13 @@
-"""Sockets that arithmetic works on, so that a formula in nodes reads as a formula."""
+"""Node sockets with Python's arithmetic, so that a formula in nodes reads as a formula."""
 
 from typing import Any
 
 
 class Value:
-    """An output of a node, or, with a name in place of a socket, an input of the group."""
+    """A node's output socket or a group input. Each operation on it adds a Math node.
+
+    For a group input, `source` is its name.
+    """
 
     def __init__(self, nodes: Any, source: Any, is_vector: bool) -> None:
         self.nodes, self.source, self.is_vector = nodes, source, is_vector
@@ -25,7 +28,7 @@ class Value:
         return self._vector_math("SCALE", vector, factor)
 
     def __truediv__(self, other: "Operand") -> "Value":
-        """Blender's division gives 0 for a divisor of 0."""
+        """Divide. A divisor of 0 gives 0."""
         return self._math("DIVIDE", self, other)
 
     def __rtruediv__(self, other: "Operand") -> "Value":
@@ -46,7 +49,7 @@ class Value:
         return self._math("MINIMUM", self, other)
 
     def apply(self, operation: str, *others: "Operand") -> "Value":
-        """Any other operation of the Math node."""
+        """Apply an operation of the Math or the Vector Math node, such as "SINE"."""
         return self._math(operation, self, *others)
 
     def dot(self, other: "Operand") -> "Value":
@@ -62,14 +65,16 @@ class Value:
         return self._vector_math("NORMALIZE", self)
 
     def square_to(self, direction: "Value") -> "Value":
-        """What is left without the part along a unit direction."""
+        """Return this vector without its component along a unit direction."""
         return self - direction * self.dot(direction)
 
     def turned(self, axis: "Operand", angle: "Operand") -> "Value":
+        """Return this vector, rotated about an axis."""
         inputs = {"Vector": self, "Axis": axis, "Angle": angle}
         return self.nodes.node("ShaderNodeVectorRotate", inputs)[0]
 
     def parts(self) -> tuple["Value", "Value", "Value"]:
+        """Return this vector's X, Y and Z."""
         outputs = self.nodes.node("ShaderNodeSeparateXYZ", {0: self})
         return outputs[0], outputs[1], outputs[2]
 

@@ -1,4 +1,4 @@
-"""Everything that differs between the supported versions of Blender."""
+"""Modifier inputs, node options and actions, behind one interface for all supported Blenders."""
 
 from typing import Any
 
@@ -51,7 +51,7 @@ def action_curves(owner: Any) -> Any:
 
 
 def curves_played_by(animation: Any) -> Any:
-    """Do the same for animation data or an NLA strip."""
+    """Return the F-Curves that animation data or an NLA strip plays, or an empty tuple."""
     if animation is None or animation.action is None:
         return ()
     if not hasattr(animation, "action_slot"):
@@ -81,7 +81,7 @@ def all_curves(owner: Any) -> list[Any]:
 
 
 def play_same_action(player: Any, other: Any) -> None:
-    """Have animation data or a strip play what another does."""
+    """Give animation data or an NLA strip the action and the slot of another."""
     player.action = other.action
     if slot := getattr(other, "action_slot", None):
         player.action_slot = slot
@@ -94,7 +94,7 @@ def own_action(owner: Any) -> None:
 
 
 def own_played_action(player: Any) -> None:
-    """Do the same for animation data or an NLA strip."""
+    """Give animation data or an NLA strip a copy of its action, if that is shared."""
     action, slot = player.action, getattr(player, "action_slot", None)
     if action and (action.library or action.users > 1 + action.use_fake_user):
         player.action = action.copy()
@@ -103,7 +103,7 @@ def own_played_action(player: Any) -> None:
 
 
 def emptied_curve(owner: Any, path: str, index: int) -> Any:
-    """Return the F-Curve for a property, with no keys. It is made if need be."""
+    """Return the F-Curve of a property with its keys removed, making it if need be."""
     is_array = hasattr(owner.path_resolve(path), "__len__")
     owner.keyframe_insert(path, index=index if is_array else -1)
     curve = action_curves(owner).find(path, index=index)
@@ -120,5 +120,5 @@ def is_place_animated(obj: Any) -> bool:
 
 
 def geometry_of(shown: Any) -> Any:
-    """Return all that an evaluated object's nodes make. Before Blender 4.5, that is None."""
+    """Return an evaluated object's geometry set, or None before Blender 4.5."""
     return shown.evaluated_geometry() if hasattr(shown, "evaluated_geometry") else None

@@ -1,4 +1,4 @@
-"""The style, with its strands and kinks, and what hangs from the cable."""
+"""The Style and Hung Objects panels."""
 
 from itertools import islice
 
@@ -14,10 +14,14 @@ from ..styles import style_of
 from ..styles.hung import Hung
 from ..styles.kinks import Kinks
 from ..styles.paint import Paint
+from ..styles.taper import Taper
 from . import offers
-from .base import CablePanel, section
+from .base import CablePanel, split
 
-MAX_WEIGHTS_SHOWN = 20
+MAX_WEIGHTS_SHOWN = 20  # A script may add thousands, which would stall the sidebar.
+# Settings whose defaults nearly always do. They are in closed sub-panels.
+_DETAILS = "caps", "roll"
+_PLACEMENT = "hung_align", "hung_margin", "hung_across"
 
 
 class CATENARY_PT_style(CablePanel):
@@ -26,15 +30,14 @@ class CATENARY_PT_style(CablePanel):
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         style, paint = style_of(settings), settings.view(Paint)
         is_mesh = settings.cable.type == "MESH"
-        if is_mesh:
-            style.draw(layout)
-        else:
-            settings.show(layout, "sides", "caps")
+        names = style.fields() if is_mesh else ("sides", "caps") * style.has_surface
+        style.show(layout, *(name for name in names if name not in _DETAILS))
         settings.show(layout, *["models_as_drawn"] * settings.models_as_drawn)
         if style.has_surface and (slots := settings.cable.material_slots):
             layout.prop(slots[0], "material", text="Material")
-        if is_mesh and not style.is_light:
-            layout.row().prop(settings.stored, "viewport_detail", expand=True)
+        details = ["viewport_detail"] * (is_mesh and not style.is_light)
+        details += [name for name in names if name in _DETAILS]
+        _draw_folded(layout, "Details", settings, details)
 
         layout.separator(factor=0.6, type="LINE")
         settings.show(layout, *settings.bundle_fields())
@@ -42,7 +45,8 @@ class CATENARY_PT_style(CablePanel):
         if is_mesh and not style.stands:
             layout.separator(factor=0.6, type="LINE")
             is_varied |= _draw_kinks(layout, settings)
-        if is_mesh and (settings.strands > 1 or paint.palette_use == "STRANDS"):
+        has_strands = settings.strands > 1 and style.has_surface
+        if is_mesh and (has_strands or paint.palette_use == "STRANDS"):
             layout.separator(factor=0.6, type="LINE")
             _draw_palette(layout, paint, "STRANDS")
         settings.show(layout, *["seed"] * is_varied)
@@ -63,37 +67,52 @@ class CATENARY_PT_hung(CablePanel):
             _draw_weights(layout, settings.view(Physics))
 
 
+def _draw_folded(layout: UILayout, title: str, settings: CableSettings, names: list[str]) -> None:
+    """Draw settings in a sub-panel that starts closed, if there are any."""
+    if not names:
+        return
+    header, body = layout.panel(f"catenary_{title.lower()}", default_closed=True)
+    header.label(text=title)
+    if body:
+        settings.show(split(body), *names)
+
+
 def _draw_kinks(layout: UILayout, settings: CableSettings) -> bool:
-    """Return whether there are any."""
+    """Draw the kinks and the taper. Return whether the cable has kinks or a curl."""
     kinks, physics = settings.view(Kinks), settings.view(Physics)
     may_curl, is_on = physics.physics and physics.free_end, bool(kinks.kinks or kinks.curl)
     kinks.show(layout, "kinks", *["curl"] * bool(may_curl or kinks.curl), *["kink_size"] * is_on)
-    settings.show(layout, "taper")
+    is_thinned = style_of(settings).tapers or settings.view(Hung).hung != "NONE"
+    if is_thinned or settings.is_packed() or settings.view(Taper).taper:
+        settings.show(layout, "taper")
     return is_on
 
 
 def _draw_palette(layout: UILayout, paint: Paint, use: str) -> None:
+    """Draw the Palette menu, and the colors if they are for this `use`."""
     paint.show(column := layout.column(), "palette_use")
     if paint.palette_use == use:
         paint.show(column, "palette_size")
         row = fields.labelled(column, "Colors")
         for name in paint.palette():
             row.prop(paint.stored, name, text="")
-        paint.show(column, "palette_order")
+        paint.show(column, *["palette_order"] * (paint.palette_size > 1))
 
 
 def _draw_hung(layout: UILayout, settings: CableSettings) -> None:
+    """Draw what hangs along the cable, and then its end pieces and clips."""
     hung, paint = settings.view(Hung), settings.view(Paint)
     along, jitter, ends, clips = hung.field_groups()
     has_joints = record.read(settings.cable).spans > 1 and not is_tied(settings)
-    may_part = has_joints and not settings.view(Stiffness).is_stiff()  # A stiff one runs on.
-    hung.show(layout, *(name for name in along if may_part or name != "hung_across"))
+    may_part = has_joints and not settings.view(Stiffness).is_stiff()  # Stiff spans are joined.
+    along = [name for name in along if may_part or name != "hung_across"]
+    hung.show(layout, *(name for name in along if name not in _PLACEMENT))
     if hung.hung != "NONE" or paint.palette_use == "HUNG":
         _draw_palette(layout, paint, "HUNG")
         is_random = paint.palette_use == "HUNG" and paint.palette_order == "RANDOM"
         settings.show(layout, *["seed"] * is_random)
-    if jitter:
-        hung.show(section(layout, "Irregularity"), *jitter)
+    _draw_folded(layout, "Placement", settings, [name for name in along if name in _PLACEMENT])
+    _draw_folded(layout, "Irregularity", settings, jitter)
     layout.separator(factor=0.6, type="LINE")
     hung.show(layout, *ends, *clips * (has_joints or hung.clips))
 

@@ -1,1 +1,1 @@
-"""What is drawn along a cable's centre line: its settings, modifiers and limits."""
+"""Turns a cable's look settings into modifiers, their inputs and materials, and checks limits."""

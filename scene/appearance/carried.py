@@ -1,4 +1,4 @@
-"""The objects that a cable's weights carry."""
+"""The inputs of the group that shows an object at each of a cable's weights."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from bpy.types import Object
 from ...solver.arrays import Floats
 from ...solver.general.drapes import gaps_in
 from ...styles import carried
-from ...styles.style import Inputs, is_generated
+from ...styles.style import Inputs, needs_copy
 from ..data import record
 from ..data.cable_settings import CableSettings
 from ..geometry.lines import Lines, steps_of
@@ -19,7 +19,7 @@ from ..models.elastic.physics import Physics
 
 
 def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
-    """Return those that are shown, by the number of their weight."""
+    """Return the objects that the weights show, by the index of their weight."""
     weights = settings.view(Physics).weights
     if not weights or features.barred_by(settings, "weights"):
         return {}
@@ -32,9 +32,10 @@ def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
 def inputs(
     settings: CableSettings, parts: Parts, drawn: tuple[Floats, Mapping[str, Any]] | None = None
 ) -> Inputs:
-    """Return the inputs of the group that shows them, on the cable's mesh.
+    """Return each carried object with its place on the line and its axes, as group inputs.
 
-    A bake gives the (lines, points, 3) that it has `drawn` instead, with their figures.
+    The line is read from the cable's mesh. A bake passes `drawn` instead: its own (lines, points,
+    3) positions, and the solver's figures for them.
     """
     found, cable = {}, settings.cable
     if not (shown := objects(settings, parts)) or cable.type != "MESH":
@@ -42,15 +43,18 @@ def inputs(
     lines, figures = drawn or (Lines(cable).positions, record.read(cable).figures)
     vertices, axes = figures.get("weights", ()), np.reshape(figures.get("axes", ()), (-1, 2, 3))
     for slot, (number, obj) in enumerate(shown.items()):
-        place = _place(lines, vertices[number]) if number < len(vertices) else 0.0
+        place = _place_on_line(lines, vertices[number]) if number < len(vertices) else 0.0
         own = map(tuple, axes[number].tolist() if number < len(axes) else [(0.0, 0.0, 0.0)] * 2)
         names = *carried.input_names(slot), *carried.axis_names(slot)
-        found.update(zip(names, (obj, not is_generated(obj), place, *own), strict=True))
+        found.update(zip(names, (obj, not needs_copy(obj), place, *own), strict=True))
     return found
 
 
-def _place(lines: Floats, vertex: float) -> float:
-    """The line's number, plus the share of its length, as the nodes count and measure those."""
+def _place_on_line(lines: Floats, vertex: float) -> float:
+    """Convert a fractional vertex index to a line's number plus a share of its length.
+
+    Lines are numbered as the nodes see them, where each half of a broken span is a line.
+    """
     row, along = divmod(vertex, lines.shape[1])
     if (row := int(row)) >= len(lines):
         return 0.0

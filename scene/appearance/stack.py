@@ -1,4 +1,4 @@
-"""A cable's own modifiers: poles, hung objects, style and others, each only where it is used."""
+"""Adds, removes and orders a cable's own modifiers. It has only those that its look uses."""
 
 from enum import IntEnum
 from itertools import pairwise
@@ -28,7 +28,10 @@ from ...styles.groups import Recipe
 
 
 class Place(IntEnum):
-    """In the order of the stack. Weights hang from the whole line, which end pieces cut short."""
+    """The job of one of our modifiers, in the order of the stack.
+
+    WEIGHTS comes before OBJECTS, since loads hang from the whole line and end pieces shorten it.
+    """
 
     UNPACK, POLES, FACES, BREAKS, TAPER, SWAY, SMOOTH, KINKS = range(8)
     WEIGHTS, OBJECTS, BUNDLE, STYLE, PREVIEW, COLOR, MATERIALS, REAL, DATA = range(8, 17)
@@ -39,7 +42,7 @@ class Place(IntEnum):
 
 
 Recipes = dict[Place, Recipe | None]
-# By the first word of a group's mark. Any other group that is a modifier is a style's.
+# Each stage, by the first word of its recipe's name. Any other modifier group is a style.
 _PLACES = {
     poles.PREFIX: Place.POLES,
     faces.RECIPE.name: Place.FACES,
@@ -63,17 +66,21 @@ _PLACES = {
 
 
 def ours(cable: Object) -> dict[Place, NodesModifier]:
-    """Return the modifier in use at each place."""
+    """Return our modifiers that are in use on an object, by their stage."""
     return {place: each for place, each in _marked(cable)[::-1] if not is_idle(each)}
 
 
 def is_idle(modifier: Modifier) -> bool:
-    """Whether a modifier is off because it is not needed and an override cannot lose it."""
+    """Whether a modifier is a library's that is turned off, since an override cannot remove it."""
     return _is_all_off(modifier) and _is_from_library(modifier)
 
 
-def may_wear(cable: Object, lean: Recipe) -> bool:
-    """Whether no modifier of the user's acts first, and an override needs no second one for it."""
+def allows_lean(cable: Object, lean: Recipe) -> bool:
+    """Whether a cable may use a lean group in place of its style's full one.
+
+    It may not if a modifier of the user's comes first, or if it is a library override that would
+    need a second modifier for it.
+    """
     names = [groups.recipe_name(modifier) for modifier in cable.modifiers]
     is_ours = [name is not None for name in names]
     is_at_hand = lean.name in names or not cable.override_library
@@ -81,31 +88,35 @@ def may_wear(cable: Object, lean: Recipe) -> bool:
 
 
 def turned_off(cable: Object) -> str:
-    """Say which of our modifiers the user has turned off, if any."""
+    """Return a message if the user has turned one of our modifiers off."""
     present = ours(cable)
     for place, modifier in present.items():
         is_stood_in_for = place is Place.STYLE and Place.PREVIEW in present
         if not (modifier.show_render or place is Place.PREVIEW):
-            return f'The modifier "{modifier.name}" is turned off in renders'
+            return f'The modifier "{modifier.name}" is turned off in renders. Press Rebuild'
         if not (modifier.show_viewport or is_stood_in_for):
-            return f'The modifier "{modifier.name}" is turned off in viewports'
+            return f'The modifier "{modifier.name}" is turned off in viewports. Press Rebuild'
     return ""
 
 
 def is_damaged(cable: Object) -> bool:
-    """Whether one of its groups has lost an inner group, or its output."""
+    """Whether nodes or inner groups were deleted from any of a cable's groups."""
     return any(groups.is_damaged(modifier.node_group) for modifier in ours(cable).values())
 
 
 def mend(cable: Object) -> None:
-    """Turn our modifiers on, and have damaged groups built anew at the next `fit`."""
+    """Turn our modifiers on, and mark damaged groups so that the next `fit` rebuilds them."""
     for modifier in ours(cable).values():
         modifier.show_viewport = modifier.show_render = True
         groups.retire_damaged(modifier.node_group)
 
 
 def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
-    """Leave one modifier for each recipe, in order. New ones go ahead of the user's own."""
+    """Make an object's modifiers match `recipes`, and return ours by their stage.
+
+    A stage whose recipe is None loses its modifier, and one that is not listed is left alone. New
+    modifiers go ahead of the user's own.
+    """
     present: dict[Place, NodesModifier] = {}
     marked = sorted(_marked(target), key=lambda pair: _is_all_off(pair[1]))
     had_preview = any(place is Place.PREVIEW and not is_idle(each) for place, each in marked)
@@ -113,7 +124,7 @@ def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
         if place not in recipes:
             if not is_idle(modifier):
                 present.setdefault(place, modifier)
-        elif _keep(target, modifier, None if place in present else recipes[place]):
+        elif _reuse(target, modifier, None if place in present else recipes[place]):
             present[place] = modifier
     for place, recipe in recipes.items():
         if recipe and place not in present:
@@ -129,6 +140,7 @@ def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
 
 
 def _marked(target: Object) -> list[tuple[Place, NodesModifier]]:
+    """List an object's modifiers that use our groups, each with its stage."""
     found = []
     for modifier in target.modifiers:
         if isinstance(modifier, NodesModifier) and (name := groups.recipe_name(modifier)):
@@ -138,8 +150,8 @@ def _marked(target: Object) -> list[tuple[Place, NodesModifier]]:
     return found
 
 
-def _keep(target: Object, modifier: NodesModifier, recipe: Recipe | None) -> bool:
-    """Have a modifier serve a recipe, or get it out of the way. Return whether it serves."""
+def _reuse(target: Object, modifier: NodesModifier, recipe: Recipe | None) -> bool:
+    """Give a modifier a recipe's group, or else remove or disable it. Return whether it is used."""
     if _is_from_library(modifier):
         # With another group it would lose its inputs on reopening, so a local one stands in.
         serves = recipe is not None and not groups.is_outdated(modifier, recipe)
@@ -173,6 +185,7 @@ def _put_in_order(target: Object, present: dict[Place, NodesModifier]) -> None:
 
 
 def _add(target: Object, place: Place, present: dict[Place, NodesModifier]) -> NodesModifier:
+    """Add an empty modifier for a stage, after ours of the earlier stages."""
     modifiers = target.modifiers
     modifier = modifiers.new(place.modifier_name, "NODES")
     assert isinstance(modifier, NodesModifier)

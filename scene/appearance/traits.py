@@ -1,7 +1,8 @@
-"""All that a user can change on an object, in parts that can be compared and passed on singly.
+"""Detects and carries over what a user has changed on an object that we made, such as a bake.
 
-We keep the digests of an object that we make. A trait whose digest differs later is the user's.
-The parts are found through Blender's own lists of properties, so none is missed.
+An object is split into traits: each property, modifier, constraint, F-Curve and so on. We store a
+digest of each when we make the object, and one that differs later is the user's change. Traits are
+found through Blender's own lists of properties, so none is missed.
 """
 
 import zlib
@@ -20,11 +21,12 @@ from ..data import drivers, mesh_arrays
 from ..geometry import carry_over
 
 Digests = dict[str, str]
+"""The digest of each trait, by its name."""
 Keyed = set[tuple[str, int]]
 """Data paths and indices whose values depend on the frame."""
 
 ANY_GROUP = " in any group"
-"""Ends the name of a look's second trait, which is alike whichever of our groups makes it."""
+"""The suffix of a second trait for each of our modifiers, which ignores the group's name."""
 
 # The state of the interface, and what only repeats another property or has a trait of its own.
 _SKIPPED = {
@@ -34,20 +36,23 @@ _SKIPPED = {
     *("animation_data", "shape_keys", "is_valid", "hide", "lock", "color_mode"),
 } - {"use_fake_user"}
 _SKIPPED_PREFIXES = ("active", "select", "open_", "texspace_", "use_paint_")
+# The properties of a keyframe, with the number of floats in each.
 _OF_KEYS = {"co": 2, "handle_left": 2, "handle_right": 2, "back": 1, "amplitude": 1, "period": 1}
 _KINDS_OF_KEYS = "interpolation", "easing", "handle_left_type", "handle_right_type"
 
 
 class Trait(NamedTuple):
+    """One thing about an object that can be compared, copied and removed by itself."""
+
     digest: str
     give: Callable[[Any], object] = lambda _: None
-    """Puts it on another object, which does not have it."""
+    """Copies it to another object, which must not have it yet."""
     drop: Callable[[], object] = lambda: None
-    """Takes it off its own object."""
+    """Removes it from its own object."""
 
 
 def of(obj: Any) -> dict[str, Trait]:
-    """Return an object's traits by name. A property at its default is none."""
+    """Return an object's traits by name. Properties that have their default are left out."""
     keyed = keyed_paths(obj)
     found = dict(_properties(obj, "", keyed))
     for name, value in custom_properties(obj).items():
@@ -81,12 +86,12 @@ def _digests_of(found: dict[str, Trait]) -> Digests:
 
 
 def differing(first: Digests, second: Digests) -> set[str]:
-    """Name the traits that two sets of digests do not have alike."""
+    """Return the names of the traits that differ, or that only one side has."""
     return {name for name, _ in first.items() ^ second.items()}
 
 
 def pass_on(source: Object, target: Object, kept: set[str]) -> None:
-    """Make an object like another, but for some of its traits."""
+    """Copy all traits of `source` to `target`, but for those named in `kept`."""
     new, old = of(source), of(target)
     names = differing(_digests_of(new), _digests_of(old)) - kept
     for name in reversed([name for name in old if name in names]):
@@ -101,7 +106,7 @@ def digest(*facts: object) -> str:
 
 
 def keyed_paths(owner: Any) -> Keyed:
-    """Return what keys and drivers act on."""
+    """Return the data path and index of each property that is keyed or driven."""
     return {(curve.data_path, curve.array_index) for curve in versions.all_curves(owner)}
 
 
@@ -112,7 +117,7 @@ def custom_properties(block: Any) -> dict[str, Any]:
 
 
 def copy_modifier(modifier: Any, target: Object) -> bool:
-    """Copy a modifier to another object, after those that it follows. Return whether it could."""
+    """Copy a modifier to the same place in another object's stack. Return whether it could."""
     source, count = modifier.id_data, len(target.modifiers)
     earlier = source.modifiers.keys()[: source.modifiers.find(modifier.name)]
     if groups.recipe_name(modifier):  # The operator would evaluate the scene for each cable.
@@ -139,7 +144,7 @@ def of_curve(curve: Any) -> str:
 
 
 def _properties(struct: Any, path: str, keyed: Keyed) -> Iterator[tuple[str, Trait]]:
-    """The plain properties of an object, and of the groups of them that it has."""
+    """Yield a trait for each plain property of a struct, and of its nested structs."""
     for name, field in _fields(type(struct)).items():
         if field.type == "COLLECTION" or (field.is_runtime and not struct.is_property_set(name)):
             continue
@@ -154,7 +159,10 @@ def _properties(struct: Any, path: str, keyed: Keyed) -> Iterator[tuple[str, Tra
 
 
 def _facts(struct: Any, path: str, keyed: Keyed, seen: set[object]) -> Iterator[object]:
-    """Defaults are left out, so that the properties which a later Blender adds change nothing."""
+    """Yield the values in a struct, recursively, for a digest.
+
+    Defaults are left out, so that the properties which a later Blender adds change nothing.
+    """
     if struct in seen:
         return
     seen.add(struct)
@@ -176,6 +184,7 @@ def _is_derived(name: str) -> bool:
 def _of_field(
     struct: Any, name: str, path: str, keyed: Keyed, seen: set[object]
 ) -> Iterator[object]:
+    """Yield the parts of one property that are neither keyed nor at their default."""
     field, value = _fields(type(struct))[name], getattr(struct, name)
     if field.type == "COLLECTION":
         for member in value:
@@ -191,6 +200,7 @@ def _of_field(
 
 @cache
 def _fields(kind: Any) -> dict[str, Any]:
+    """Return the RNA properties of a type that a user can change, by name."""
     return {
         field.identifier: field
         for field in kind.bl_rna.properties
@@ -207,7 +217,7 @@ def _default(field: Any) -> object:
 
 
 def _plain(value: Any) -> Any:
-    """Numbers, text, and lists and dictionaries of those. A data-block is known by its name."""
+    """Convert a value to numbers, text, lists and dictionaries. A data-block gives its name."""
     if isinstance(value, ID):
         return value.name
     if isinstance(value, str | bytes | float | None):
@@ -220,7 +230,7 @@ def _plain(value: Any) -> Any:
 
 
 def _set(path: str, name: str, value: object, obj: Object) -> None:
-    """Blender's operators alone can add a group, such as a rigid body's."""
+    """Set a property on an object, unless it lacks the struct for it, such as a rigid body."""
     with suppress(ValueError, AttributeError):
         setattr(obj.path_resolve(path[:-1]) if path else obj, name, value)
 
@@ -240,6 +250,7 @@ def _give_order(kind: str, names: list[str], target: Object) -> None:
 
 
 def _of_animation(obj: Any) -> Iterator[tuple[str, Trait]]:
+    """Yield a trait for the NLA tracks, and for each F-Curve and each driver of the user's."""
     if not (animation := obj.animation_data):
         return
     if tracks := list(animation.nla_tracks):
@@ -256,6 +267,7 @@ def _of_animation(obj: Any) -> Iterator[tuple[str, Trait]]:
 
 
 def _keys_of(curve: Any) -> dict[str, np.ndarray]:
+    """Return an F-Curve's keyframes as an array for each of their properties."""
     keys = curve.keyframe_points
     found = {name: np.empty(width * len(keys), np.float32) for name, width in _OF_KEYS.items()}
     found |= {name: np.empty(len(keys), np.intc) for name in _KINDS_OF_KEYS}
@@ -298,7 +310,10 @@ def _drop_tracks(obj: Any) -> None:
 
 
 def _give_tracks(source: Object, target: Any) -> None:
-    """Blender copies tracks only with all other animation, so the target's own is put back."""
+    """Copy one object's NLA tracks to another.
+
+    Blender copies tracks only with all other animation, so the target's own is put back.
+    """
     keeper = target.copy()
     both: Any = bpy.context.temp_override(
         object=source, active_object=source, selected_editable_objects=[target]
@@ -316,6 +331,7 @@ def _give_tracks(source: Object, target: Any) -> None:
 
 
 def _of_data(obj: Any) -> Iterator[tuple[str, Trait]]:
+    """Yield traits for an object's materials, picked models, data settings and attributes."""
     data, slots = obj.data, [(slot.link, slot.material) for slot in obj.material_slots]
     yield "materials", Trait(digest(_plain(slots)), partial(_give_materials, slots))
     ours = (groups.inputs_of(each) for each in obj.modifiers if groups.recipe_name(each))

@@ -1,4 +1,4 @@
-"""Objects along each span and at its anchors. The centre line passes through to the style."""
+"""The Objects modifier, which instances hung objects, end pieces and clips along the line."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,15 +7,15 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ...settings import Pick
-from .. import families, limits, runs, spans
+from .. import families, limits, spans
 from ..builder import Builder
 from ..groups import Recipe
-from ..kit.bulb import BULB
+from ..kit.decorations import BULB
 from ..kit.fittings import CLIP
 from ..kit.part import Part
 from ..kit.sleeve import SLEEVE
 from ..materials import Finish
-from ..style import Budget, Inputs, Lines, Parts, is_generated, over
+from ..style import Budget, Inputs, LineSizes, PartReader, needs_copy, safe_divide
 from ..values import Value
 from . import along, at_anchors
 from .at_anchors import Fittings
@@ -28,7 +28,7 @@ def _build(nodes: Builder, hung: Part | None, fittings: Fittings | None) -> Valu
     nodes.step("Spans")
     parts, passed, placed = spans.take_apart(nodes), nodes.geometry, []
     if hung:
-        whole = runs.joined(nodes, parts.curves, nodes.input("Across"))
+        whole = spans.joined_runs(nodes, parts.curves, nodes.input("Across"))
         placed.append(along.hung(nodes, spans.framed(nodes, whole, spans.LEVEL, roll=0), hung))
     if fittings:
         nodes.step("Each span by itself")
@@ -39,11 +39,14 @@ def _build(nodes: Builder, hung: Part | None, fittings: Fittings | None) -> Valu
 
 
 class Hung(HungSettings):
+    """What hangs from a cable or sits at its anchors: the group, its inputs and its budget."""
+
     def is_used(self) -> bool:
         """Whether the cable needs the modifier."""
         return self.hung != "NONE" or self._has_fittings()
 
     def _has_fittings(self) -> bool:
+        """Whether anything sits at the anchors: end pieces, clips or a sleeve."""
         return self._has_ends or self.clips or any(self.sleeves())
 
     def end_parts(self) -> tuple[Part | None, Part | None]:
@@ -52,15 +55,18 @@ class Hung(HungSettings):
         return first, first if self.last_end_kind == "SAME" else END_PARTS.get(self.last_end_kind)
 
     def own_pieces(self) -> tuple[Object | None, Object | None]:
-        """Return the user's pieces for the same."""
+        """Return the user's pieces for the start and for the end of a span."""
         return self.end_piece, self.end_piece if self._is_alike else None
 
     def has_piece(self, end: int, is_outer: bool) -> bool:
-        """Whether the start (0) or the end (1) of a span gets a piece, if there is one for it."""
+        """Whether Pieces At covers the start (0) or the end (1) of a span.
+
+        `is_outer` says that this is an end of the whole cable.
+        """
         return self.end_sides in ("BOTH", "END" if end else "START", "OUTER" * is_outer)
 
     def sleeves(self) -> tuple[bool, bool]:
-        """Say whether its first anchor asks for a Y lead, and whether its last one does."""
+        """Return whether the first anchor asks for a Y lead, and whether the last one does."""
         anchors: Any = self.stored.path_resolve("anchors")
         if len(anchors) < 2:
             return False, False
@@ -68,7 +74,7 @@ class Hung(HungSettings):
         return first, last
 
     def recipe(self) -> Recipe:
-        """Return a group that holds just the built-in parts in use, so that a file gets no more."""
+        """Return a group with only the built-in parts in use, so that a file gets no others."""
         hung, sleeve = HUNG_PARTS.get(self.hung, BULB), SLEEVE if any(self.sleeves()) else None
         fittings = Fittings(*self.end_parts(), self._is_alike, self._clip_part, sleeve)
         names = [hung.recipe.name] * (hung is not BULB) + fittings.names()
@@ -83,7 +89,7 @@ class Hung(HungSettings):
         return Recipe(name, 8, lambda nodes: _build(nodes, hung, fittings))
 
     def finishes(self, is_painted: bool) -> Mapping[Pick[Material], Finish]:
-        """Return the default for each material that is in use."""
+        """Return the default finish for each material setting that is in use."""
         hung, own = HUNG_PARTS.get(self.hung), type(self)
         found = {own.end_material: self.end_parts()[0], own.clip_material: self._clip_part}
         found[own.last_end_material] = self._other_part
@@ -95,11 +101,11 @@ class Hung(HungSettings):
         return Hung.bulb_material if self.hung == "BULB" else Hung.hung_material
 
     def runs_on(self) -> bool:
-        """Whether its spacing can go on through an anchor. A count is for each span."""
+        """Whether the spacing can continue through an anchor. A Count cannot: it is per span."""
         return self.hung != "NONE" and (self.hung_by_width or not self.hung_count)
 
     def goes_across(self) -> bool:
-        """Whether it is asked to do so."""
+        """Whether Across Anchors is on and has an effect."""
         return self.hung_across and self.runs_on()
 
     def models(self) -> dict[int, Object | None]:
@@ -141,7 +147,7 @@ class Hung(HungSettings):
             clips,
         ]
 
-    def inputs(self, parts: Parts) -> Inputs:
+    def inputs(self, parts: PartReader) -> Inputs:
         """Return the inputs of its group."""
         end, clip = (
             parts.usable(self.end_piece),
@@ -154,7 +160,7 @@ class Hung(HungSettings):
         return {
             "Hung Kind": along.BUILT_IN if self.hung in HUNG_PARTS else kind,
             "Hung Object": single,
-            "Hung as Object": not is_generated(single),
+            "Hung as Object": not needs_copy(single),
             "Hung Collection": collection,
             "Hung Material": self.material_pick().read(self),
             "Bulb Material": self.bulb_material,  # For a user's copy of an older group.
@@ -173,7 +179,7 @@ class Hung(HungSettings):
             "Bare Patches": self.hung_patches,
             "Seed": self.hung_seed,
             "End Piece": end,
-            "End as Object": not is_generated(end),
+            "End as Object": not needs_copy(end),
             "End Material": self.end_material,
             "Last Material": self.last_end_material,
             "End Scale": self.end_scale,
@@ -182,12 +188,12 @@ class Hung(HungSettings):
             "At End": bool(last or (end and self._is_alike)) and self.end_sides != "START",
             "Clips": self.clips,
             "Clip Piece": clip,
-            "Clip as Object": not is_generated(clip),
+            "Clip as Object": not needs_copy(clip),
             "Clip Material": self.clip_material,
         }
 
-    def budget(self, lines: Lines, parts: Parts) -> Budget:
-        """Count what its group will make. With no spacing, that is endless."""
+    def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
+        """Count what its group will make. With a spacing of 0, the count is infinite."""
         triangles, width = self._one(parts)
         count = 0 if triangles is None else self._count(lines.run_lengths, width)
         each = lines.loose_ends() / 2 if self.end_sides == "OUTER" else lines.spans
@@ -207,20 +213,21 @@ class Hung(HungSettings):
         return Budget(hung=max(count, (starts + ends) * self._has_ends, clips), triangles=triangles)
 
     def _count(self, lengths: np.ndarray, width: float) -> float:
+        """Count the hung objects on lines of these lengths, as the nodes do."""
         room, spacing = lengths - 2 * self.hung_margin, self.hung_spacing
         if self.hung_by_width:
             spacing = width * self.hung_scale + self.hung_gap
-            each = np.floor(over(room + self.hung_gap, spacing) + limits.SLIP)
+            each = np.floor(safe_divide(room + self.hung_gap, spacing) + limits.COUNT_TOLERANCE)
         elif self.hung_count:
             return self.hung_count * int((room > 0).sum())
         else:
-            between_anchors = np.ceil(over(lengths, spacing) - limits.SLIP) - 1
-            between_margins = np.floor(over(room, spacing) + limits.SLIP) + 1
+            between_anchors = np.ceil(safe_divide(lengths, spacing) - limits.COUNT_TOLERANCE) - 1
+            between_margins = np.floor(safe_divide(room, spacing) + limits.COUNT_TOLERANCE) + 1
             each = np.clip(between_anchors, 0, np.maximum(between_margins, 0))
         return float((each * (room > 0)).sum()) if spacing else np.inf
 
-    def _one(self, parts: Parts) -> tuple[float | None, float]:
-        """The triangles and the width of the average hung object."""
+    def _one(self, parts: PartReader) -> tuple[float | None, float]:
+        """Return the triangles and the width of the average hung object, or None and 0."""
         if part := HUNG_PARTS.get(self.hung):
             return part.triangles(self.sides), part.radii * self.radius + part.metres * parts.metre
         if self.hung == "COLLECTION" and (choice := parts.usable(self.hung_collection)):
@@ -244,6 +251,7 @@ class Hung(HungSettings):
 
     @property
     def _other_part(self) -> Part | None:
+        """The built-in piece at the last end, if it differs from that at the first."""
         return None if self._is_alike else self.end_parts()[1]
 
     @property

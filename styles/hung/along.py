@@ -4,47 +4,48 @@ import math
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import families, limits, marks, pieces, spans, surfaces
+from .. import families, limits, marks, spans, surfaces
 from ..builder import Builder, Outputs
 from ..groups import node_group
 from ..kit.part import Part
 from ..values import Value
-from . import resting
+from . import clearance
 
-BUILT_IN, OBJECT, COLLECTION = 1, 2, 3
+BUILT_IN, OBJECT, COLLECTION = 1, 2, 3  # The values of the input "Hung Kind".
 # As `spans.SWINGING`, but a flag must run along the cable for as long as that has a heading.
 UPRIGHT = (0.1, 0.2)
-# About so many objects make a clump, at whose edges they shrink to this share of their size.
-CLUMP, SMALLEST = 7, 0.4
+CLUMP = 7  # With Bare Patches, about so many objects make a clump.
+SMALLEST = 0.4  # At a clump's edges they shrink to this share of their size, and then vanish.
 
 
-class _Choice(NamedTuple):
-    """What there is to hang."""
+class _Options(NamedTuple):
+    """The models that can be hung: one, or those of a collection."""
 
     geometry: Value
     is_picked_from: Value
     count: Value
     extents: Value
-    """A point for each option. Its position is the option's least X, and its greatest."""
+    """A point for each option, with its least X as X, and its greatest X as Y."""
     points: Value
-    """Those of all options."""
+    """The vertices of all options, as a point cloud."""
     option: Value
-    """The one that each of those is of."""
+    """The index of the option that each of those points belongs to."""
 
 
 class _Row(NamedTuple):
-    """A point for each hung object, with fields."""
+    """A point for each hung object, with fields that say what and where it is."""
 
     points: Value
     pick: Value
+    """The index of its option."""
     from_middle: Value
-    """Along the line."""
+    """Its distance along the line from the line's middle."""
     step: Value
-    """Its share of the line."""
+    """The length of line that it has to itself."""
 
 
 def hung(nodes: Builder, curves: Value, part: Part) -> Value:
-    """Return the instances along framed curves."""
+    """Return the hung objects as instances along framed curves. `part` is the built-in one."""
     # Each half of a line that has broken has those of the whole line's objects that were on it.
     is_run = nodes.input("Across") + nodes.input("Joined")
     half = {
@@ -52,10 +53,10 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
         "Share": nodes.switch("FLOAT", is_run, nodes.stored(saved_format.HALF_SHARE, 1.0), 1.0),
     }
     each = spans.one_point_each(nodes, curves, **half)
-    choice, whole = _choice(nodes, part), each["Length"] / each["Share"]
+    choice, whole = _options(nodes, part), each["Length"] / each["Share"]
     row = _row(nodes, each, whole, choice)
     from_middle = row.from_middle + whole * (0.5 - each["Start"]) - each["Length"] / 2
-    placed = nodes.capture(row.points, Place=from_middle)  # Some count those that are left.
+    placed = nodes.capture(row.points, Place=from_middle)  # Before deleting changes the sums.
     from_middle = placed["Place"]
     is_beyond = (from_middle + each["Length"] * 1e-4).apply("ABSOLUTE") > each["Length"] / 2
     kept = {0: placed[0], "Selection": is_beyond * (each["Share"] < 0.999)}
@@ -99,7 +100,9 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     axis = nodes.node("FunctionNodeRotateVector", {0: (1, 0, 0), 1: turn})[0]
     given = {"Lines": curves, "Span": span, "Share": share, "Pick": row.pick, "Size": size}
     given |= {"Shapes": choice.points, "Option": choice.option, "Axis": axis}
-    points, turn = resting.rested(nodes, points, _jittered(nodes, turn, number), {**given})
+    points, turn = clearance.rest_hung_objects(
+        nodes, points, _jittered(nodes, turn, number), {**given}
+    )
 
     nodes.step("The instances")
     points = marks.marked(nodes, points, span, share, length, curves, marks.HUNG)
@@ -116,7 +119,8 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     return nodes.geo("InstanceOnPoints", {**inputs})
 
 
-def _choice(nodes: Builder, part: Part) -> _Choice:
+def _options(nodes: Builder, part: Part) -> _Options:
+    """Gather the built-in part, the object or the collection, and measure each along X."""
     nodes.step("What is hung")
     kind = nodes.input("Hung Kind")
     inputs = {0: nodes.input("Hung Collection"), "Separate Children": True}
@@ -124,7 +128,7 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     members = nodes.geo("SetPosition", {0: members, "Position": nodes.vector(0, 0)})
     if nodes.members:  # A collection of models is given as a list of their objects instead.
         members = nodes.join(members, families.picks(nodes))
-    single = pieces.as_it_stands(
+    single = families.at_origin(
         nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"), families.HUNG
     )
     material = {"Part Material": nodes.input("Hung Material")}
@@ -148,7 +152,7 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     ends = nodes.vector(*(spans.end_point(nodes, which).dot((1, 0, 0)) for which in (0, -1)))
     extents = {"Count": count, "Position": nodes.at_index(lines, ends, index, "CURVE")}
     geometry = nodes.switch("GEOMETRY", is_picked_from, single, members)
-    return _Choice(
+    return _Options(
         geometry,
         is_picked_from,
         count,
@@ -158,12 +162,16 @@ def _choice(nodes: Builder, part: Part) -> _Choice:
     )
 
 
-def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:
+def _row(nodes: Builder, each: Outputs, length: Value, choice: _Options) -> _Row:
+    """Space the objects along each span, by Spacing, by Count or by their widths.
+
+    A width is taken before Vary Size, so large objects may overlap their neighbours.
+    """
     nodes.step("How many fit. With no margin, none sits on an anchor")
     spacing, margin = nodes.input("Spacing"), nodes.input("Margin")
     room, wanted, by_width = length - 2 * margin, nodes.input("Count"), nodes.input("By Width")
-    between_anchors = (length / spacing - limits.SLIP).apply("CEIL") - 1
-    between_margins = (room / spacing + limits.SLIP).apply("FLOOR") + 1
+    between_anchors = (length / spacing - limits.COUNT_TOLERANCE).apply("CEIL") - 1
+    between_margins = (room / spacing + limits.COUNT_TOLERANCE).apply("FLOOR") + 1
     count = nodes.switch("FLOAT", wanted, between_anchors.at_most(between_margins), wanted)
     even = nodes.switch("FLOAT", wanted > 1, 0.0, room / (wanted - 1))
     step = nodes.switch("FLOAT", wanted, spacing, (length / (wanted + 1)).at_most(even))
@@ -174,7 +182,7 @@ def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:
     narrowest, mean = (
         nodes.statistic(choice.extents, own_step, which) for which in ("Min", "Mean")
     )
-    most = ((room + gap) / narrowest.at_least(mean / 4) + limits.SLIP).apply("FLOOR")
+    most = ((room + gap) / narrowest.at_least(mean / 4) + limits.COUNT_TOLERANCE).apply("FLOOR")
     count = nodes.switch("FLOAT", by_width, count, most).at_least(0) * (room > 0)
     made = spans.copies(
         nodes, each[0], count * (nodes.input("Hung Kind") > 0), limits.MAX_INSTANCES
@@ -186,7 +194,7 @@ def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:
     nodes.step("Those that do fit, side by side about the middle")
     own_step = nodes.at_index(choice.extents, own_step, pick)
     sums = nodes.sums(own_step, each["Span"])
-    is_spare = sums["Leading"] > room + gap + own_step * limits.SLIP
+    is_spare = sums["Leading"] > room + gap + own_step * limits.COUNT_TOLERANCE
     kept = nodes.geo("DeleteGeometry", {0: made.points, "Selection": is_spare})
     side_by_side = sums["Leading"] - (own_step + sums["Total"]) / 2
     return _Row(
@@ -198,7 +206,7 @@ def _row(nodes: Builder, each: Outputs, length: Value, choice: _Choice) -> _Row:
 
 
 def _fullness(nodes: Builder, number: Value) -> Value:
-    """1 within a clump of objects, and less towards a bare stretch."""
+    """Return a size factor for Bare Patches: 1 within a clump, and less towards its edges."""
     along = number / CLUMP + nodes.chance(nodes.input("Seed"), 3, 1000) + 0.37
     noise = nodes.node(
         "ShaderNodeTexNoise", {"W": along, "Scale": 1, "Detail": 1}, noise_dimensions="1D"
@@ -208,7 +216,7 @@ def _fullness(nodes: Builder, number: Value) -> Value:
 
 
 def _jittered(nodes: Builder, turn: Value, number: Value) -> Value:
-    """What is seated can only swing about the line."""
+    """Add Vary Turn and Vary Tilt to a rotation. A seated object only tilts about the line."""
     tilt, is_loose = nodes.input("Vary Tilt"), 1 - nodes.input("Seated")
     most = nodes.vector(tilt, tilt * is_loose, nodes.input("Vary Turn") * is_loose)
     angles = nodes.chance(number, nodes.input("Seed") + 2) * most

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import families, limits, marks, pieces, spans
-from ..builder import Builder, Inputs
+from .. import families, limits, marks, spans
+from ..builder import Builder, NodeInputs
 from ..groups import node_group
 from ..kit.part import Part
 from ..values import Value
@@ -14,28 +14,28 @@ SLEEVES = "First Sleeve", "Last Sleeve"
 
 
 class Fittings(NamedTuple):
-    """The built-in parts that a group holds."""
+    """The built-in parts at the anchors that one group is built for."""
 
     first: Part | None
     last: Part | None
     is_alike: bool
-    """The end of each span has what its start has, which may be the user's own piece."""
+    """Whether both ends of a span have the same piece, which may be the user's own."""
     clip: Part | None
     sleeve: Part | None
 
     def names(self) -> list[str]:
-        """List words that tell it from any other choice."""
+        """List the words that make the group's name unique for this choice of parts."""
         names = [part.recipe.name for part in (self.first, self.clip, self.sleeve) if part]
         last = f"Last {self.last.recipe.name if self.last else 'Bare'}"
         return names + [last] * (not self.is_alike)
 
 
 def pieces_at_ends(
-    nodes: Builder, lines: spans.Parts, curves: Value, fittings: Fittings
+    nodes: Builder, lines: spans.SplitGeometry, curves: Value, fittings: Fittings
 ) -> tuple[Value, Value]:
-    """Return the instances at the ends of the lines, and the group's geometry as those leave it.
+    """Return the instances at the anchors, and the line as straightened inside them.
 
-    `lines` are the parts of that geometry, and `curves` the same lines, framed.
+    `lines` is the group's geometry, and `curves` the same lines with frames.
     """
     nodes.step("Both ends of each span")
     each = spans.one_point_each(nodes, curves)
@@ -84,7 +84,7 @@ def pieces_at_ends(
         "Pick": share * (len(own) - 1),
         "Size": is_end * nodes.input("End Scale"),
     }
-    ends = straight.measured(nodes, points, curves, span, share, sizes, shapes)
+    ends = straight.place_ends(nodes, points, curves, span, share, sizes, shapes)
     points = ends.points
     changed = nodes.geo("CurveToMesh", {0: straight.straightened(nodes, lines.curves, ends)})
     changed = nodes.join(lines.instances, changed)
@@ -104,11 +104,12 @@ def pieces_at_ends(
 
 
 def _radius(nodes: Builder, part: Part) -> Value:
+    """Return the radius that a part is scaled by: the wire's, or the outer one."""
     return nodes.input("Radius" if part.fits_wire else "Outer Radius")
 
 
 def _sizes(nodes: Builder, part: Part | None) -> Value:
-    """A piece's back as X, and what it hides as Y."""
+    """Return a piece's `Part.back` as X and its `Part.hides` as Y, in scene units."""
     if not part:
         return nodes.vector(nodes.input("End Back"), 0)
     radii, metres = (nodes.vector(*pair) for pair in zip(part.back, part.hides, strict=True))
@@ -116,16 +117,16 @@ def _sizes(nodes: Builder, part: Part | None) -> Value:
 
 
 def _piece(nodes: Builder, role: str, slot: int, part: Part | None) -> Value:
-    """The built-in part, or else the user's."""
+    """Return the geometry of a built-in part, or without one, of the user's piece for a role."""
     if part:
         given = {"Part Material": nodes.input(f"{role} Material"), "Radius": _radius(nodes, part)}
         return nodes.group(node_group(part.recipe), nodes.geometry, {**given})
     own, as_object = nodes.input(f"{role} Piece"), nodes.input(f"{role} as Object")
-    return pieces.as_it_stands(nodes, own, as_object, slot)
+    return families.at_origin(nodes, own, as_object, slot)
 
 
-def _shapes(nodes: Builder, own: list[Value]) -> Inputs:
-    """The points of some pieces, and the number of the one that each is of."""
+def _shapes(nodes: Builder, own: list[Value]) -> NodeInputs:
+    """Return the pieces' vertices as "Shapes", and the index of each one's piece as "Option"."""
     clouds = [
         nodes.geo("MeshToPoints", {0: nodes.geo("RealizeInstances", {0: each})}) for each in own
     ]
@@ -142,5 +143,6 @@ def _placed(
     turn: Value,
     size: Value | tuple[float, ...],
 ) -> Value:
+    """Instance a piece on the selected points."""
     inputs = {"Selection": where, "Instance": piece, "Rotation": turn, "Scale": size}
     return nodes.geo("InstanceOnPoints", {0: marks.built_in(nodes, points, is_built_in), **inputs})

@@ -6,10 +6,10 @@ from bpy.types import Collection, Material, Object
 
 from ...fields import Zero
 from ...settings import Choice, Kind, Number, Pick, Text, Toggle, Use, Whole, angle, distance, share
-from ..kit import bulb, ends, fittings, flat
+from ..kit import connectors, decorations, fittings, rigging
 from ..style import Look
 
-HUNG_PARTS = {"BULB": bulb.BULB, "PENNANT": flat.PENNANT, "LEAF": flat.LEAF}
+HUNG_PARTS = {"BULB": decorations.BULB, "PENNANT": decorations.PENNANT, "LEAF": decorations.LEAF}
 _ENDS = {
     "PLUG": ("Plugs", "Mains plugs, in proportion to the cable", fittings.PLUG),
     "INSULATOR": (
@@ -17,7 +17,14 @@ _ENDS = {
         "Porcelain insulators, in proportion to the cable",
         fittings.INSULATOR,
     ),
-    **ends.ENDS,
+    "RJ45": ("RJ45", "Network plugs with boots, at their real size", connectors.RJ45),
+    "USB_C": ("USB-C", "USB-C plugs, at their real size", connectors.USB_C),
+    "JACK": ("Audio Jacks", "3.5 mm stereo plugs, at their real size", connectors.JACK),
+    "COUPLING": ("Couplings", "Threaded couplings, in proportion to the hose", rigging.COUPLING),
+    "EYE": ("Eye Splices", "Spliced and whipped eyes, in proportion to the rope", rigging.EYE),
+    "HOOK": ("Hooks", "Hooks with latches, in proportion to the chain", rigging.HOOK),
+    "SHACKLE": ("Shackles", "Bow shackles, in proportion to the chain", rigging.SHACKLE),
+    "FRAYED": ("Frayed", "Cut ends that have come unlaid as far as a whipping", rigging.FRAYED),
 }
 END_PARTS = {name: each[2] for name, each in _ENDS.items()}
 _END_KINDS = {"NONE": ("Bare", "Put no built-in piece at the anchors")} | {
@@ -27,7 +34,7 @@ _PARTS = "hung", "end_kind", "last_end_kind"
 
 
 def starts_with(given: Mapping[str, object]) -> dict[str, object]:
-    """Return the settings that suit the built-in parts among some settings."""
+    """Return the default settings of the built-in parts that `given` picks."""
     parts = ((HUNG_PARTS | END_PARTS).get(str(given.get(name))) for name in _PARTS)
     found = {name: value for part in parts if part for name, value in part.starts_with.items()}
     if "hung_spacing" in given or given.get("hung_count"):
@@ -176,7 +183,7 @@ class HungSettings(Look, Kind):
     )
 
     def changed(self, name: str) -> None:
-        """After a switch of parts, the settings that the user has left alone start afresh."""
+        """Apply a newly picked part's defaults to the settings that the user left alone."""
         if name not in _PARTS:
             return
         before = starts_with(dict(zip(_PARTS, self.suited_to.split(), strict=False)))
@@ -190,5 +197,5 @@ class HungSettings(Look, Kind):
         self.note_parts()
 
     def note_parts(self) -> None:
-        """Remember which parts the settings suit."""
+        """Record the parts whose defaults the settings now have."""
         self.suited_to = " ".join(getattr(self, each) for each in _PARTS)

@@ -1,1 +1,1 @@
-"""The parts that come with the extension. Each is a node group that makes one small mesh."""
+"""The built-in parts, such as bulbs and plugs. Each is a node group that makes one small mesh."""

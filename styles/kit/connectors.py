@@ -1,4 +1,4 @@
-"""Plugs at their real size. Measures are in millimetres, from the face of the port."""
+"""RJ45, USB-C and audio plugs at their real size, in millimetres from the face of the port."""
 
 from collections.abc import Sequence
 
@@ -8,21 +8,22 @@ from ..groups import Recipe
 from ..materials import Finish
 from ..values import Value
 from . import loft
-from .loft import Grid, Shell, boxed, turned
+from .loft import Grid, Shell, boxed, lathed
 from .part import Length, Part
 
 MILLIMETRE = 0.001  # In metres.
 LIP = 1.12  # A strain relief's radius at its end, in radii of the cable.
 RIB = (0, 0.62, 0.66, 0.96)  # The rows of a rib and its groove, as shares of their pitch.
-GROOVE = 0.55  # Its depth, as a share of the relief's wall.
+GROOVE = 0.55  # A groove's depth, as a share of the relief's wall.
 
 
 def _connector(
     name: str, finish: Finish, shells: Sequence[Shell], neck: tuple[float, float], relief: float
 ) -> Part:
-    """Return shells that end in a neck (X, diameter), with a relief so many cable radii long.
+    """Return a plug made of shells, and a ribbed strain relief that narrows to the cable.
 
-    On a cable that is too thick for the neck, the whole plug grows.
+    The relief starts at the `neck` (X, diameter), and is `relief` cable radii long. On a cable that
+    is too thick for the neck, the whole plug grows.
     """
     start, thickest = neck[0], neck[1] / 2 / LIP
 
@@ -54,6 +55,7 @@ def _connector(
 
 
 def _square(_: object) -> int:
+    """Return 4 corners for a shell, whatever the detail."""
     return 4
 
 
@@ -85,7 +87,7 @@ RJ45 = _connector(
         boxed(_RJ45_BODY, material=materials.CLEAR, corners=_square),
         boxed(_RJ45_LATCH, material=materials.CLEAR, corners=_square),
         boxed(_RJ45_CONTACT, _PITCH, copies=lambda _: 8, corners=_square),
-        turned(_RJ45_CORE, -0.6, pitch=_PITCH, copies=lambda d: 8 * (d > 1), material="Material"),
+        lathed(_RJ45_CORE, -0.6, pitch=_PITCH, copies=lambda d: 8 * (d > 1), material="Material"),
         boxed(_RJ45_JACKET, material="Material"),
         boxed(_RJ45_BOOT, material="Material"),
         boxed(_RJ45_GUARD, material="Material", steps=lambda d: 1 + (d > 2)),
@@ -122,8 +124,8 @@ JACK = _connector(
     "Audio Jack",
     materials.BRASS,
     (
-        turned(_JACK_PIN),
-        *(turned(each, material="Material") for each in (*_JACK_INSULATORS, _JACK_GRIP)),
+        lathed(_JACK_PIN),
+        *(lathed(each, material="Material") for each in (*_JACK_INSULATORS, _JACK_GRIP)),
     ),
     neck=(15, 5.4),
     relief=7,

@@ -1,8 +1,8 @@
-"""A plug, an insulator and a clip, in proportion to the cable, which runs along their X."""
+"""A plug, an insulator, a clip and a tie, in proportion to the cable, which runs along their X."""
 
 import math
 
-from .. import materials
+from .. import materials, sweep
 from ..builder import Builder
 from ..groups import Recipe
 from ..values import Value
@@ -30,14 +30,21 @@ INSULATOR_ROD: Outline = ((0, 1.5), (6.5 + 3.2 * SHEDS, 1.5), (7.5 + 3.2 * SHEDS
 CLIP_BAND: Outline = ((-1.1, 1.25), (-0.9, 1.45), (0.9, 1.45), (1.1, 1.25))
 CLIP_SCREW: Outline = ((-0.75, 0.35), (-0.5, 0.7), (0.5, 0.7), (0.75, 0.35))
 BLOCK_TRIANGLES = 12
+TIE_FINISH = materials.NYLON
+TIE_STEPS = 24  # Segments round a tie's band.
+TIE_TRIANGLES = 8 * TIE_STEPS + 24
+# A tie's measures, in radii of the thickest strand.
+TIE_WIDTH = 1.3
+TIE_THICKNESS = 0.25
+TIE_HEAD = 1.7
 
 
 def _build_plug(nodes: Builder) -> Value:
     nodes.step("The body, of the same stuff as the cable")
-    body = part.wearing(nodes, part.lathe(nodes, PLUG_BODY), "Material")
+    body = part.with_material(nodes, part.lathe(nodes, PLUG_BODY), "Material")
 
     nodes.step("Two pins, which go into the socket")
-    pin = part.wearing(nodes, part.lathe(nodes, PLUG_PIN))
+    pin = part.with_material(nodes, part.lathe(nodes, PLUG_PIN))
     sides = (PIN_OFFSET, -PIN_OFFSET)
     pins = (nodes.geo("Transform", {0: pin, "Translation": (0, side, 0)}) for side in sides)
     return part.in_radii(nodes, body, *pins)
@@ -45,8 +52,8 @@ def _build_plug(nodes: Builder) -> Value:
 
 def _build_insulator(nodes: Builder) -> Value:
     nodes.step("Sheds on a rod")
-    rod = part.wearing(nodes, part.lathe(nodes, INSULATOR_ROD), "Material")
-    return part.in_radii(nodes, part.wearing(nodes, part.lathe(nodes, INSULATOR_BODY)), rod)
+    rod = part.with_material(nodes, part.lathe(nodes, INSULATOR_ROD), "Material")
+    return part.in_radii(nodes, part.with_material(nodes, part.lathe(nodes, INSULATOR_BODY)), rod)
 
 
 def _build_clip(nodes: Builder) -> Value:
@@ -54,10 +61,11 @@ def _build_clip(nodes: Builder) -> Value:
     inputs = {"Translation": (0, 0, 2.7), "Rotation": (0, 0, math.pi / 2)}
     screw = nodes.geo("Transform", {0: part.lathe(nodes, CLIP_SCREW), **inputs})
     tab = part.block(nodes, (2.2, 0.5, 2.8), (0, 0, 2.4))
-    return part.wearing(nodes, part.in_radii(nodes, part.lathe(nodes, CLIP_BAND), tab, screw))
+    return part.with_material(nodes, part.in_radii(nodes, part.lathe(nodes, CLIP_BAND), tab, screw))
 
 
 def _count(sides: int, *outlines: Outline) -> int:
+    """Count the triangles of some lathed outlines."""
     return sum(part.lathe_triangles(outline, sides) for outline in outlines)
 
 
@@ -81,3 +89,34 @@ CLIP = Part(
     materials.NYLON,
     lambda sides: _count(sides, CLIP_BAND, CLIP_SCREW) + BLOCK_TRIANGLES,
 )
+
+
+def tie_around(nodes: Builder, section: Value) -> Value:
+    """Return a cable tie, pulled tight round strands given as points at (Y, Z, radius)."""
+    nodes.step("The tie touches the strand that reaches furthest in each direction")
+    index, here = nodes.geo("InputIndex"), nodes.geo("InputPosition")
+    turn = index.apply("MODULO", TIE_STEPS) * (math.tau / TIE_STEPS)
+    outward = nodes.vector(0, turn.apply("COSINE"), turn.apply("SINE"))
+    y, z, radius = here.parts()
+    rims = nodes.geo("DuplicateElements", {0: section, "Amount": TIE_STEPS})
+    rims = nodes.geo("SetPosition", {0: rims, "Position": nodes.vector(0, y, z) + outward * radius})
+    far = nodes.statistic(rims, here.length(), "Max") * 50
+    nearest = nodes.geo("SampleNearest", {0: rims, "Sample Position": outward * far})
+    size = nodes.statistic(section, radius, "Max")
+    place = nodes.at_index(rims, here, nearest) + outward * (size * TIE_THICKNESS / 2)
+    ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": TIE_STEPS})
+    ring = nodes.geo("SetPosition", {0: ring, "Position": place})
+
+    nodes.step("Its band, its head and its cut tail")
+    ring = nodes.geo("SetCurveNormal", {0: ring, "Normal": nodes.vector(1, 0)}, mode="FREE")
+    inputs = {"Width": size * TIE_WIDTH, "Height": size * TIE_THICKNESS}
+    measured = nodes.capture(ring, Along=nodes.geo("SplineParameter"))
+    outline = nodes.geo("CurvePrimitiveQuadrilateral", {**inputs})
+    band = part.smooth(nodes, nodes.geo("CurveToMesh", {0: measured[0], 1: outline}))
+    along = sweep.unwrapped_u(nodes, measured["Along"], 1)
+    band = sweep.with_uvs(nodes, band, along, sweep.even_v(nodes, nodes.count(outline, "CURVE")))
+    head = part.block(nodes, (TIE_HEAD, TIE_HEAD, 0.9), (0, 0, 0.35))
+    tail = part.block(nodes, (TIE_WIDTH, TIE_THICKNESS, 2), (0, 0.3, 1.4))
+    inputs = {"Scale": size, "Translation": nodes.at_index(ring, here, TIE_STEPS // 4)}
+    whole = nodes.join(band, nodes.geo("Transform", {0: nodes.join(head, tail), **inputs}))
+    return nodes.painted(whole, nodes.input("Tie Material", "Material"))

@@ -1,7 +1,7 @@
-"""Closed shells through rows of rounded rectangles, and the parts that are a list of those.
+"""Lofts closed shells through rows of rounded rectangles. The detailed parts are made of these.
 
-A shell's counts are functions of the detail, which is a third of the sides. Each is written once,
-and works on a number for the budget as on a socket for the nodes.
+A shell's counts are functions of the detail, which is a third of Sides. Each function works on a
+number, for the budget, and on a socket, for the nodes.
 """
 
 import math
@@ -9,50 +9,55 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from .. import materials, sweep
-from ..builder import Builder, Inputs
+from ..builder import Builder, NodeInputs
 from ..groups import Recipe, node_group
 from ..materials import Finish
 from ..values import Operand, Value
 
 MOST_DETAIL = 8  # 32 faces round a small part are smooth from any distance.
-CREASE = math.radians(33)  # A chamfer stays crisp.
+CREASE = math.radians(33)  # Edges that bend by more are sharp, so a chamfer stays crisp.
 
 Count = Callable[[Any], Any]
+"""A count as a function of the detail."""
 Triple = tuple[float, float, float]
 
 
 class Grid(NamedTuple):
-    """What a shell's shape is worked out from."""
+    """The fields from which a shell's rows are worked out."""
 
     row: Value
     share: Value
     """From 0 at the first row to 1 at the last."""
     copy: Value
+    """The index of the shell's copy."""
     detail: Value
 
 
-Shape = Callable[[Builder, Grid], tuple[Value, Operand]]
+RowFunction = Callable[[Builder, Grid], tuple[Value, Operand]]
 """Returns each row's centre, and its half width, half height and corner radius."""
 
 
 class Shell(NamedTuple):
-    shape: Shape
+    """One closed surface of a part, or several copies of it."""
+
+    shape: RowFunction
     rows: Count
     material: str | Finish = "Part Material"
-    """The name of an input, or a finish that no setting stands for."""
+    """The name of a material input, or a fixed finish."""
     copies: Count = lambda _: 1
     corners: Count = lambda detail: 4 * detail
+    """The number of vertices round each row."""
     is_wire: bool = False
-    """Its rows are square to the line through their centres, and not to X."""
+    """Whether its rows are perpendicular to the line through their centres, and not to X."""
     steps: Count = lambda _: 1
-    """From one row to the next, along a smooth curve."""
+    """The segments from one row to the next, along a smooth curve."""
     girth: float = 1
     """The share of V that goes once round it. A yarn shows only a few of a ply's fibres."""
     turn: Triple = (0, 0, 0)
-    """Euler angles, by which it is turned at last."""
+    """A last rotation of the whole shell, as Euler angles."""
 
     def triangles(self, sides: int) -> int:
-        """Count them for so many sides of the cable."""
+        """Count its triangles for a cable of so many sides."""
         detail = min(round(sides / 3), MOST_DETAIL)
         rings = (self.rows(detail) - 1) * self.steps(detail) + 1
         return self.copies(detail) * (2 * self.corners(detail) * rings - 4)
@@ -75,7 +80,7 @@ def boxed(rows: Sequence[Sequence[float]], pitch: Triple | None = None, **option
     return shell
 
 
-def turned(outline: Sequence[tuple[float, float]], z: float = 0, **options: Any) -> Shell:
+def lathed(outline: Sequence[tuple[float, float]], z: float = 0, **options: Any) -> Shell:
     """Return a round shell from places along X, each with a diameter."""
     return boxed([(x, z, across, across, across / 2) for x, across in outline], **options)
 
@@ -87,7 +92,7 @@ def bent(path: Sequence[Sequence[float]], **options: Any) -> Shell:
 
 
 def joined(nodes: Builder, shells: Sequence[Shell], unit: Value) -> Value:
-    """Return the mesh of some shells, whose measures are in this unit."""
+    """Return the mesh of some shells, with their measures scaled by `unit`."""
     detail = (nodes.input("Sides") / 3).apply("ROUND").at_most(MOST_DETAIL)
     place = nodes.node("GeometryNodeSplineParameter")["Index"]
     copy, meshes = nodes.geo("CurveOfPoint"), []
@@ -96,7 +101,7 @@ def joined(nodes: Builder, shells: Sequence[Shell], unit: Value) -> Value:
         rows, finish = shell.rows(detail), shell.material
         centre, size = shell.shape(nodes, Grid(place, place / (rows - 1), copy, detail))
         is_input = isinstance(finish, str)
-        inputs: Inputs = {
+        inputs: NodeInputs = {
             "Rows": rows,
             "Copies": shell.copies(detail),
             "Corners": shell.corners(detail),
@@ -117,7 +122,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("A smooth line through the rows of each copy")
     line = nodes.geo("CurvePrimitiveLine")
     line = nodes.geo("ResampleCurve", {0: line, "Count": nodes.input("Rows", "Int")})
-    inputs: Inputs = {0: line, "Amount": nodes.input("Copies", "Int")}
+    inputs: NodeInputs = {0: line, "Amount": nodes.input("Copies", "Int")}
     lines, unit = (
         nodes.geo("DuplicateElements", inputs, domain="SPLINE"),
         nodes.input("Unit", "Float"),
@@ -164,7 +169,7 @@ def _build(nodes: Builder) -> Value:
     is_smooth = is_wire + (nodes.geo("InputMeshEdgeAngle") < CREASE)
     mesh = nodes.geo("SetShadeSmooth", {0: mesh, "Shade Smooth": is_smooth}, domain="EDGE")
     mesh = nodes.geo("Transform", {0: mesh, "Rotation": nodes.input("Turn", "Vector")})
-    return sweep.painted(nodes, mesh)
+    return sweep.with_cable_material(nodes, mesh)
 
 
 RECIPE = Recipe("Loft", 1, _build, is_modifier=False)

@@ -1,4 +1,4 @@
-"""What every built-in part declares, and the shapes that several are made of."""
+"""The description of a built-in part, and the simple meshes that several are made of."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -11,12 +11,12 @@ from ..materials import Finish
 from ..values import Value
 
 Outline = Sequence[tuple[float, float]]
-"""Places along X, in rising order, each with a radius."""
-SHARP = math.radians(50)
+"""A profile to lathe: pairs of X and a radius, by rising X."""
+SHARP = math.radians(50)  # Edges that bend by more are shaded sharp.
 
 
 class Length(NamedTuple):
-    """So many radii of the cable, and so many metres."""
+    """A length that is so many radii of the cable plus so many metres."""
 
     radii: float = 0
     metres: float = 0
@@ -27,35 +27,40 @@ class Length(NamedTuple):
 
 
 class Part(NamedTuple):
-    """An end piece has its origin at the anchor and its X into the span. A nose goes to -X."""
+    """A built-in hung object, end piece or clip.
+
+    An end piece has its origin at the anchor, and its X into the span. A plug's nose is at -X.
+    """
 
     recipe: Recipe
     finish: Finish
-    """For its input "Part Material"."""
+    """The default for its input "Part Material"."""
     triangles: Callable[[int], int]
-    """For so many sides."""
+    """Counts its triangles for a cable of so many sides."""
     radii: float = 0
     metres: float = 0
-    """With the former, its width along X: so many radii of the cable, and so many metres."""
+    """A hung object's width along X is `radii` of the cable plus these metres."""
     starts_with: Mapping[str, object] = {}
-    """The settings that suit it, until the user sets others."""
+    """The settings that it brings as defaults, by name."""
     back: Length = Length()
-    """Of an end piece: from the anchor to where the cable leaves it. The cable is straight here."""
+    """The distance from the anchor to where the cable leaves an end piece, straight."""
     hides: Length = Length()
-    """Of an end piece: from the anchor to where the cable's own mesh starts. At most `back`."""
+    """The distance from the anchor to where the cable's own mesh starts. At most `back`."""
     fits_wire: bool = False
-    """Its input "Radius" and its lengths go by the Radius setting, not by the outer radius."""
+    """Whether it is scaled by the Radius setting, and not by the outer radius."""
     is_connector: bool = False
-    """It stands square in a socket, even on a limp cable."""
+    """Whether it stands square in a socket, even on a limp cable."""
+    has_ring: bool = False
+    """Whether a chain's last link passes through it, and so must lie as the first link does."""
 
 
-def mapped(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
+def primitive_mesh(nodes: Builder, kind: str, inputs: Mapping[str, object]) -> Value:
     """Return one of Blender's primitive meshes, with its UVs."""
     return with_uvs(nodes, nodes.node(f"GeometryNodeMesh{kind}", {**inputs}))
 
 
 def with_uvs(nodes: Builder, primitive: Outputs) -> Value:
-    """Store a primitive's UVs. Blender's are mirrored on a sphere and on most of a cylinder."""
+    """Store a primitive's UVs, flipping those that Blender mirrors on a sphere or a cylinder."""
     uv = primitive["UV Map"]
     corners = (nodes.geo("CornersOfFace", {"Sort Index": number}) for number in range(3))
     first, second, third = (
@@ -70,10 +75,10 @@ def with_uvs(nodes: Builder, primitive: Outputs) -> Value:
 
 
 def lathe(nodes: Builder, outline: Outline) -> Value:
-    """Turn an outline about X."""
+    """Return the mesh of an outline that is revolved about X."""
     last = len(outline) - 1
     inputs = {"Vertices": nodes.input("Sides"), "Side Segments": last, "Depth": last}
-    mesh, (x, y, z) = mapped(nodes, "Cylinder", inputs), nodes.geo("InputPosition").parts()
+    mesh, (x, y, z) = primitive_mesh(nodes, "Cylinder", inputs), nodes.geo("InputPosition").parts()
     ring = nodes.pick("VECTOR", z + (last + 1) / 2, [(along, r, r) for along, r in outline])
     mesh = nodes.geo("SetPosition", {0: mesh, "Position": ring * nodes.vector(1, x, y)})
     return smooth(nodes, mesh)
@@ -93,28 +98,30 @@ def smooth(nodes: Builder, mesh: Value) -> Value:
 
 def block(nodes: Builder, size: tuple[float, ...], centre: tuple[float, ...]) -> Value:
     """Return a box."""
-    return nodes.geo("Transform", {0: mapped(nodes, "Cube", {"Size": size}), "Translation": centre})
+    return nodes.geo(
+        "Transform", {0: primitive_mesh(nodes, "Cube", {"Size": size}), "Translation": centre}
+    )
 
 
 def sheet(nodes: Builder, rows: int) -> tuple[Value, Value, Value]:
     """Return a mesh three points wide, each point's row from 0, and its side from -1 to 1."""
     inputs = {"Size X": 2, "Size Y": rows - 1, "Vertices X": 3, "Vertices Y": rows}
-    mesh = nodes.geo("SetShadeSmooth", {0: mapped(nodes, "Grid", inputs)})
+    mesh = nodes.geo("SetShadeSmooth", {0: primitive_mesh(nodes, "Grid", inputs)})
     side, y, _ = nodes.geo("InputPosition").parts()
     return mesh, ((rows - 1) / 2 - y).apply("ROUND"), side
 
 
-def wearing(nodes: Builder, mesh: Value, material: str = "Part Material") -> Value:
+def with_material(nodes: Builder, mesh: Value, material: str = "Part Material") -> Value:
     """Give a mesh the material of an input."""
     return nodes.painted(mesh, nodes.input(material))
 
 
 def in_radii(nodes: Builder, *meshes: Value) -> Value:
-    """Join meshes that are measured in radii of the cable."""
+    """Join meshes that are measured in radii of the cable, and scale them to it."""
     return nodes.geo("Transform", {0: nodes.join(*meshes), "Scale": nodes.input("Radius")})
 
 
 def in_metres(nodes: Builder, mesh: Value, places: Value) -> Value:
-    """Put a mesh's points at places that are measured in metres."""
+    """Move a mesh's points to positions that are given in metres, and give it its material."""
     position = places * (1 / nodes.input("Metres per Unit"))
-    return wearing(nodes, nodes.geo("SetPosition", {0: mesh, "Position": position}))
+    return with_material(nodes, nodes.geo("SetPosition", {0: mesh, "Position": position}))

@@ -1,4 +1,4 @@
-"""The ends of hoses, chains and ropes. Measures are in radii of the cable, or of a chain's wire."""
+"""End pieces for hoses, chains and ropes, measured in radii of the cable or of a chain's wire."""
 
 import math
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from ..materials import Finish
 from ..rope import LAY
 from ..values import Operand, Value
 from . import loft
-from .loft import Grid, Shell, bent, boxed, turned
+from .loft import Grid, Shell, bent, boxed, lathed
 from .part import Length, Part
 
 PLIES = 3
 PLY_RADIUS = 0.51  # With its offset, this gives the outline of the Rope style.
-PLY_OFFSET = 0.49
+PLY_OFFSET = 0.49  # From the rope's middle to a ply's.
 X_TO_Z = (0, -math.pi / 2, 0)
 Z_TO_Y = (-math.pi / 2, 0, 0)
 
@@ -23,6 +23,7 @@ Z_TO_Y = (-math.pi / 2, 0, 0)
 def _part(
     name: str, finish: Finish, shells: Sequence[Shell], hides: float, back: float, fits_wire: bool
 ) -> Part:
+    """Return an end piece that is lofted from shells, and scaled by the input "Radius"."""
     return Part(
         Recipe(name, 1, lambda n: loft.joined(n, shells, n.input("Radius")), is_modifier=False),
         finish,
@@ -59,7 +60,7 @@ _FERRULE = (
 COUPLING = _part(
     "Hose Coupling",
     materials.BRASS,
-    (turned(_NIPPLE), turned(_HEXAGON, corners=lambda _: 6), turned(_FERRULE)),
+    (lathed(_NIPPLE), lathed(_HEXAGON, corners=lambda _: 6), lathed(_FERRULE)),
     hides=3,
     back=3.4,
     fits_wire=False,
@@ -80,7 +81,7 @@ HOOK = _part(
     hides=21.75,
     back=24.05,
     fits_wire=True,
-)
+)._replace(has_ring=True)
 
 # A bow shackle, whose screw pin bears on the anchor. The pin and the eyes are drawn along X.
 _BOW_LEG = ((0, 3.3, 2.9, 2.3), (2.2, 3.35, 2.5, 2.35), (4.4, 3.85, 2.4, 2.4))
@@ -100,21 +101,23 @@ SHACKLE = _part(
     materials.STEEL,
     (
         bent(_BOW),
-        turned(_SHACKLE_EYE, 1.4, pitch=(6.6, 0, 0), copies=lambda _: 2, turn=X_TO_Z),
-        turned(_PIN, 1.4, turn=X_TO_Z),
+        lathed(_SHACKLE_EYE, 1.4, pitch=(6.6, 0, 0), copies=lambda _: 2, turn=X_TO_Z),
+        lathed(_PIN, 1.4, turn=X_TO_Z),
         boxed(_PIN_HEAD, turn=X_TO_Z),
     ),
     hides=10.2,
     back=12.6,
     fits_wire=True,
-)
+)._replace(has_ring=True)
 
 
 def _round(radius: Value) -> Value:
+    """Return the size of a circular row."""
     return radius * (1, 1, 1)
 
 
 def _about_x(nodes: Builder, x: Operand, offset: Operand, angle: Value) -> Value:
+    """Return the point at X that is `offset` from the X axis, at an angle about it."""
     return nodes.vector(x, offset).turned((1, 0, 0), angle)
 
 
@@ -133,13 +136,13 @@ def _whipping(start: float, end: float, first: float, last: float) -> Shell:
 # The middle of the rope, from the throat round the anchor and back: X and Z.
 _EYE_LEG = ((17, 0.15), (14, 0.95), (9.5, 2.8))
 _EYE_PATH = (*_EYE_LEG, *_arc(3.1, 4.1, range(80, 281, 40)), *((x, -z) for x, z in _EYE_LEG[::-1]))
-SPLICE_START = 14.0
-SPLICE_END = 23.0
+SPLICE_START = 14.0  # Along X: where the tail is first tucked in.
+SPLICE_END = 23.0  # Where the whipping covers its end.
 TUCKS = 0.95  # The turns that each ply makes in the splice.
 
 
 def _eye(nodes: Builder, grid: Grid) -> tuple[Value, Operand]:
-    """Lay the plies to the right round the eye."""
+    """Return the rows of the plies that go round the eye, in a right-hand lay."""
     places = nodes.pick("VECTOR", nodes.geo("InputIndex"), [(x, 0, z) for x, z in _EYE_PATH])
     path = nodes.geo("Points", {"Count": len(_EYE_PATH), "Position": places})
     path = nodes.geo("PointsToCurves", {0: path})
@@ -151,7 +154,7 @@ def _eye(nodes: Builder, grid: Grid) -> tuple[Value, Operand]:
 
 
 def _splice(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
-    """Weave the tail's plies against the lay, over one and under one, in a taper."""
+    """Return the rows of the tail's plies, woven over and under against the lay, in a taper."""
     hand, twist = 1 - 2 * grid.copy.apply("MODULO", 2), grid.share * (TUCKS * math.tau)
     swell = (grid.share * 6 + 0.4).at_most(1.1 - 0.42 * grid.share)
     offset = swell * (0.8 + 0.24 * hand * (twist * PLIES).apply("COSINE"))
@@ -160,8 +163,8 @@ def _splice(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
     return _about_x(nodes, x, offset, angle), _round(PLY_RADIUS * (1.08 - 0.25 * grid.share))
 
 
-def _plies(shape: loft.Shape, rows: loft.Count, count: int) -> Shell:
-    """The eye lies level, to drop over a post."""
+def _plies(shape: loft.RowFunction, rows: loft.Count, count: int) -> Shell:
+    """Return a shell of `count` plies, turned so that the eye lies level and drops over a post."""
     return Shell(
         shape,
         rows,
@@ -187,12 +190,12 @@ EYE = _part(
 )
 
 FRAY = 7.0  # The length that has come unlaid.
-YARN_RADIUS = 0.2  # Of the fewest yarns. More are thinner.
+YARN_RADIUS = 0.2  # At the least detail. With more yarns, each is thinner.
 YARN_TURN = 0.8  # In radians. Those of one ply are the golden angle apart, and so spread evenly.
 
 
 def _yarns(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
-    """Let the plies open from the whipping on, and the yarns of each stray towards their tips."""
+    """Return the rows of frayed yarns, which open out from the whipping and stray at their tips."""
     chance, tip = nodes.chance(grid.copy, 1), 1 - grid.share
     loose = tip * (0.85 + 0.15 * chance.dot((1, 0, 0)))
     angle = (loose * (loose * 0.4 - 1) * FRAY / LAY + grid.copy / PLIES) * math.tau

@@ -11,9 +11,9 @@ from .part import Length, Outline, Part
 
 # In radii of the thicker cable: from the anchor to where the two come out.
 BACK = 10.0
-# Likewise, the other way, to where the main cable goes in.
+# In the same unit: from the anchor the other way, to where the main cable goes in.
 TAIL = 5.0
-# Between them. At this they are just clear of each other there.
+# The angle between the two cables, at which they just clear each other as they come out.
 ANGLE = math.asin(2.3 / BACK)
 # A ribbed strain relief round the one cable, and then the body.
 OUTLINE: Outline = (
@@ -28,7 +28,7 @@ def _build(nodes: Builder) -> Value:
     x, y, _ = nodes.geo("InputPosition").parts()
     wider = nodes.vector(0, (y > 1e-3) * x.at_least(0) * math.tan(ANGLE))
     body = nodes.geo("SetPosition", {0: part.lathe(nodes, OUTLINE), "Offset": wider})
-    return part.wearing(nodes, body, "Material")
+    return part.with_material(nodes, body, "Material")
 
 
 SLEEVE = Part(

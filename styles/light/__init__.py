@@ -1,1 +1,1 @@
-"""Stand-ins for a game mesh on a small budget: a plain shape, with the style in a texture."""
+"""Low-poly stand-ins for styles in a game mesh: a plain shape, with the detail in a texture."""

@@ -1,4 +1,4 @@
-"""The tiles that stand for a style's shape. Each repeats once in U, and once in V."""
+"""The texture tiles that show a style's relief on a low-poly shape. Each repeats in U and V."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,26 +13,29 @@ PITCH = 8.0  # In radii of the wire. A link's inside is 3 to 5 diameters long.
 
 
 class Relief(NamedTuple):
-    """Round ridges, which have a radius of 1."""
+    """A surface of round ridges with a radius of 1, sampled on a tile."""
 
     offset: Floats
-    """(2, ...). From the nearest ridge's crest, along U and along V."""
+    """The offset from the nearest ridge's crest along U and along V, as (2, ...)."""
     shade: float
     """The brightness at a ridge's edge. Its crest has 1."""
     has_holes: bool
+    """Whether the tile is transparent between the ridges."""
     tint: Floats | float = 1
-    """(..., 3), if it has colors of its own."""
+    """Its own colors as (..., 3), if it has any."""
 
 
 class Pattern(NamedTuple):
+    """A tile, as a function from U and V to its relief."""
+
     name: str
     number: int
-    """Marks the faces that are to show it."""
+    """The value of a face attribute that asks for this pattern."""
     relief: Callable[[Floats, Floats], Relief]
 
 
 def _from_crest(phase: Floats) -> Floats:
-    """From -1 to 1, with a crest at each whole number."""
+    """Return a sawtooth from -1 to 1, which is 0 at each whole number."""
     return 2 * (phase - np.round(phase))
 
 
@@ -51,7 +54,7 @@ def _ribs(u: Floats, v: Floats) -> Relief:
 
 
 def _links(u: Floats, v: Floats) -> Relief:
-    """One link from the side. The next is on the other card, which holds it across this one."""
+    """Return a link as seen from the side, and the next one edge-on across its end."""
     x, y = _from_crest(u - 0.25) * PITCH, (2 * v - 1) * (BEND + 1)
     straight = PITCH / 2 + 1 - BEND
     outward = np.stack((x - x.clip(-straight, straight), y))
@@ -62,7 +65,10 @@ def _links(u: Floats, v: Floats) -> Relief:
 
 
 def of_bundle(name: str, colors: Floats, turns: int, tie: float, tie_color: ArrayLike) -> Pattern:
-    """Return strands that go round so many times, under a tie that is this share of the tile."""
+    """Return the tile of a bundle whose strands go round `turns` times in it.
+
+    `tie` is the share of the tile that a tie covers.
+    """
 
     def relief(u: Floats, v: Floats) -> Relief:
         place, is_tie = (v + turns * u) * len(colors), abs(u - 0.5) < tie / 2

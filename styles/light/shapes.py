@@ -1,4 +1,4 @@
-"""The groups. Their UVs count the pattern's tiles, so one texture serves every size."""
+"""The groups for the low-poly shapes. Their UVs count tiles, so one texture fits every size."""
 
 import math
 from collections.abc import Callable
@@ -6,24 +6,24 @@ from typing import NamedTuple
 
 from ... import saved_format
 from .. import limits, marks, spans, sweep
-from ..builder import Builder, Inputs
+from ..builder import Builder, NodeInputs
 from ..groups import Recipe
 from ..values import Value
 from . import patterns
 from .patterns import Pattern
 
-LONGEST_LEAD = 0.3  # Of a coil, as a share of the span.
-CREST = 0.02  # So much of a tile shows only the top of a ridge.
+LONGEST_LEAD = 0.3  # The share of a span that each straight lead of a coil may take.
+CREST = 0.02  # The share of a tile that shows only the top of a ridge, for plain leads.
 
 
 class Light(NamedTuple):
-    """What stands in for one style."""
+    """The low-poly shape that stands in for one style."""
 
     recipe: Recipe
     radius: float
     """Half the width of the tube or the cards."""
     tile: float = 0
-    """The length of one."""
+    """The length of one tile of the texture."""
     tiles_around: int = 1
 
     def inputs(self) -> dict[str, object]:
@@ -37,7 +37,10 @@ def lead_share(nodes: Builder, length: Value) -> Value:
 
 
 def coil_width(nodes: Builder, length: Value) -> Value:
-    """Return the share of its radius that a coil has at a length, if its wire does not grow."""
+    """Return the share of its radius that a coil keeps when pulled to a length.
+
+    Its wire keeps the length that it has at the input "Rest Length".
+    """
     turns, steps, rest = (
         nodes.input("Turns"),
         nodes.input("Steps"),
@@ -58,9 +61,9 @@ def _tiled(
     caps: bool = True,
 ) -> Value:
     """Sweep a section, with so many tiles along each curve and around it."""
-    curves = marks.without(nodes, curves, saved_format.START)
+    curves = marks.remove_attribute(nodes, curves, saved_format.START)
     measured = nodes.capture(curves, Along=nodes.geo("SplineParameter") * tiles[0] + shift)
-    inputs: Inputs = {"Along": measured["Along"], "Caps": caps and nodes.input("Caps")}
+    inputs: NodeInputs = {"Along": measured["Along"], "Caps": caps and nodes.input("Caps")}
     mesh = sweep.swept(nodes, measured[0], section, inputs)
     uv = nodes.geo("InputNamedAttribute", {"Name": saved_format.UV}, data_type="FLOAT_VECTOR")
     return nodes.store(mesh, saved_format.UV, uv * nodes.vector(1, tiles[1]), "FLOAT2", "CORNER")
@@ -97,7 +100,7 @@ def _coil(nodes: Builder, curves: Value) -> Value:
 def _cards(nodes: Builder, curves: Value) -> Value:
     nodes.step("Crossed cards, with a whole number of links and two of them in a tile")
     curves = marks.marked_curves(nodes, spans.framed(nodes, curves, spans.LEVEL))
-    links = (spans.full_length(nodes) / nodes.input("Pitch") - limits.SLIP).apply("CEIL")
+    links = (spans.full_length(nodes) / nodes.input("Pitch") - limits.COUNT_TOLERANCE).apply("CEIL")
     cards = []
     for shift, direction in ((0, (-1, 0, 0)), (0.5, (0, 1, 0))):
         edge = nodes.input("Reach", "Float") * direction
@@ -109,6 +112,8 @@ def _cards(nodes: Builder, curves: Value) -> Value:
 def _recipe(
     pattern: Pattern | None, shape: Callable[[Builder, Value], Value], in_runs: bool
 ) -> Recipe:
+    """Return the group for a shape, which flags its faces with the pattern's number."""
+
     def build(nodes: Builder) -> Value:
         nodes.step("Spans")
         parts = spans.take_apart_in_runs(nodes) if in_runs else spans.take_apart(nodes)

@@ -1,4 +1,4 @@
-"""The patterns as shared images, in materials that glTF and FBX can carry."""
+"""Renders the patterns to packed images, in materials that glTF and FBX can carry."""
 
 from typing import Any
 
@@ -12,7 +12,8 @@ from .. import groups, layout, materials, versions
 from ..materials import Finish
 from .patterns import Pattern
 
-PIXELS, MOST_PIXELS = 128, 2048
+PIXELS = 128  # Along one tile.
+MOST_PIXELS = 2048  # Along an image of many tiles.
 
 
 def for_engines(finish: Finish, pattern: Pattern | None) -> Material:
@@ -27,7 +28,7 @@ def for_engines(finish: Finish, pattern: Pattern | None) -> Material:
 
 
 def over_own(source: Material, pattern: Pattern, tiles: tuple[int, int]) -> Material:
-    """Return a copy of a user's textured material, with so many tiles in each unit of its UVs.
+    """Return a copy of a user's textured material, with `tiles` of a pattern in each UV unit.
 
     The pattern gives the normals and the holes, unless the material has its own.
     """
@@ -40,6 +41,7 @@ def over_own(source: Material, pattern: Pattern, tiles: tuple[int, int]) -> Mate
 
 
 def _shared(made: Material) -> Material:
+    """Return an earlier material that equals a new one, or else the new one."""
     earlier = [each for each in bpy.data.materials if PATTERN in each and each != made]
     return groups.adopt(made, earlier, bpy.data.materials)
 
@@ -47,7 +49,10 @@ def _shared(made: Material) -> Material:
 def _add_pattern(
     tree: Any, pattern: Pattern, colour: tuple[float, ...], tiles: tuple[int, int] | None = None
 ) -> None:
-    """The color is in the image, since the FBX exporter finds none behind another node."""
+    """Add a pattern's color, alpha and normal textures to a shader tree.
+
+    The color is multiplied into the image, since the FBX exporter finds none behind another node.
+    """
     inputs, link = materials.principled(tree).inputs, tree.links.new
     shades, slopes = _pixels(pattern, tiles or (1, 1))
     shades[..., :3] = _as_srgb(shades[..., :3] * colour)
@@ -93,7 +98,7 @@ def _pixels(pattern: Pattern, tiles: tuple[int, int]) -> tuple[Floats, Floats]:
 
 
 def _image(name: str, pixels: Floats, is_data: bool) -> Image:
-    """Packed, so that it is saved with the file."""
+    """Return the file's image of this name, making and packing it the first time."""
     for image in bpy.data.images:
         if image.get(PATTERN) == name and not image.library:
             return image
@@ -102,7 +107,6 @@ def _image(name: str, pixels: Floats, is_data: bool) -> Image:
     made[PATTERN], made.alpha_mode = name, "CHANNEL_PACKED"
     made.pixels.foreach_set(pixels.astype(np.float32).reshape(-1))
     made.pack()
-    made.filepath_raw = (
-        f"//textures/{made.name.replace(' ', '_')}.png"  # Exporters name it by this.
-    )
+    # Exporters name the file by this path.
+    made.filepath_raw = f"//textures/{made.name.replace(' ', '_')}.png"
     return made

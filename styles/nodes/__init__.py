@@ -1,9 +1,9 @@
-"""The groups for users' own node trees, and for cables that follow their anchors by themselves."""
+"""The groups that users add to their own node trees, and that standalone copies hang by."""
 
 from . import hanging, styled
 from .hanging import PREFIX
 
 OFFERED = {"Catenary": hanging.RECIPE, **styled.RECIPES}
-"""By the names that the Add menu and scripts have for them."""
+"""The recipes for users, by their names in the Add menu and in scripts."""
 
 __all__ = ["OFFERED", "PREFIX"]

@@ -1,14 +1,14 @@
-"""The group that hangs a stored centre line from objects, with no help from the extension."""
+"""The group of a standalone copy, which hangs its line from objects without the extension."""
 
 from typing import NamedTuple
 
 from ...saved_format import ANCHOR
-from ..builder import Builder, Inputs
+from ..builder import Builder, NodeInputs
 from ..groups import Recipe, node_group
 from ..values import Value
 from . import hanging
 
-MOST_ANCHORS = 100
+MOST_ANCHORS = 100  # Each adds four inputs and two Object Info nodes.
 
 
 def recipe(anchors: int, mode: str) -> Recipe:
@@ -19,20 +19,20 @@ def recipe(anchors: int, mode: str) -> Recipe:
     )
 
 
-class Names(NamedTuple):
-    """Of one anchor's inputs."""
+class AnchorInputs(NamedTuple):
+    """The names of one anchor's inputs."""
 
     holder: str
     axes: str
     """The object in whose axes the offset is."""
     offset: str
     shift: str
-    """In the world's axes."""
+    """A further offset, in the world's axes."""
 
 
-def input_names(number: int) -> Names:
+def input_names(number: int) -> AnchorInputs:
     """Name the inputs of the anchor with this number."""
-    return Names(*(f"{name} {number}" for name in ("Anchor", "Axes", "Offset", "Shift")))
+    return AnchorInputs(*(f"{name} {number}" for name in ("Anchor", "Axes", "Offset", "Shift")))
 
 
 def _build(nodes: Builder, anchors: int, mode: str) -> Value:
@@ -55,7 +55,7 @@ def _build(nodes: Builder, anchors: int, mode: str) -> Value:
     points = nodes.count(curves, "CURVE") / nodes.count(curves, "CURVE", "Spline")
     chords = nodes.geo("ResampleCurve", {0: curves, "Count": 2})
     chords = nodes.geo("SetPosition", {0: chords, "Position": place})
-    inputs: Inputs = {0: chords, "Mode": mode, mode: slack, "Gravity": gravity}
+    inputs: NodeInputs = {0: chords, "Mode": mode, mode: slack, "Gravity": gravity}
     inputs["Segments"] = (points - 1).apply("ROUND")
     hung = nodes.geo("Group", inputs, node_tree=node_group(hanging.RECIPE))
 

@@ -9,24 +9,25 @@ from ...solver.catenary.drawing import MAX_TURN
 from ..builder import Builder
 from ..values import Value
 
-# A span's run counts as at least this share of its size.
-LEAST_RUN = 1e-6
-LEAST_Z = 1e-6
-NEWTON_STEPS = 3
+LEAST_RUN = 1e-6  # A span's horizontal run counts as at least this share of its size.
+LEAST_Z = 1e-6  # Keeps a taut span from dividing by zero.
+NEWTON_STEPS = 3  # From the first guess in `z_for_slack`, these reach float32's precision.
 
 
 class Chord(NamedTuple):
+    """The straight line between a span's anchors: its length, and its level and upward parts."""
+
     length: Value
     run: Value
     rise: Value
 
 
-class Shape(NamedTuple):
-    """Of a span whose length is 1."""
+class UnitCatenary(NamedTuple):
+    """The catenary of a span that is scaled to a length of 1."""
 
     parameter: Value
     first: Value
-    """The arc from the lowest point of the whole curve to the span's start."""
+    """The arc length from the lowest point of the whole curve to the span's start."""
 
 
 def z_for_slack(nodes: Builder, chord: Chord, slack: Value) -> Value:
@@ -44,7 +45,7 @@ def z_for_slack(nodes: Builder, chord: Chord, slack: Value) -> Value:
 
 
 def sag_of(chord: Chord, z: Value) -> Value:
-    """Return the sag, from the higher anchor, so that its terms do not cancel."""
+    """Return the sag for a z. It is measured from the higher anchor, so that no terms cancel."""
     drop = chord.rise.apply("ABSOLUTE")
     slope = drop / chord.run
     turn = z - (asinh(slope) - asinh(slope * z / z.apply("SINH")))
@@ -57,14 +58,17 @@ def length_of(nodes: Builder, chord: Chord, z: Value) -> Value:
     return nodes.vector(chord.run * z.apply("SINH") / z, chord.rise).length()
 
 
-def shape_of(chord: Chord, length: Value, z: Value) -> Shape:
+def shape_of(chord: Chord, length: Value, z: Value) -> UnitCatenary:
     """Return the shape of the span that has this length and z."""
     run = (chord.run / length).at_least(LEAST_RUN)
-    return Shape(run / (2 * z), (chord.rise / length / z.apply("TANH") - 1) / 2)
+    return UnitCatenary(run / (2 * z), (chord.rise / length / z.apply("TANH") - 1) / 2)
 
 
-def place(nodes: Builder, shape: Shape, index: Value, segments: Value) -> Value:
-    """Return a point's share of the length, as `solver/catenary/drawing.py` does."""
+def place(nodes: Builder, shape: UnitCatenary, index: Value, segments: Value) -> Value:
+    """Return the share of the length at which a point lies, crowding points in a tight bend.
+
+    `solver/catenary/drawing.py` spaces them in the same way.
+    """
     lowest, turn = shape.first * -1, 1 / (segments * shape.parameter)
     crowding = (2 * segments * (turn - MAX_TURN)).at_most(8 * segments)
     is_tight = (crowding > 0) * (segments > 1) * lowest.apply("COMPARE", 0.5, 0.5 - 1e-6)
@@ -76,8 +80,8 @@ def place(nodes: Builder, shape: Shape, index: Value, segments: Value) -> Value:
     return nodes.switch("FLOAT", is_tight, index / segments, crowded)
 
 
-def offsets(nodes: Builder, shape: Shape, arc: Value) -> tuple[Value, Value]:
-    """Return how far along the run and how far up a point is from the start."""
+def offsets(nodes: Builder, shape: UnitCatenary, arc: Value) -> tuple[Value, Value]:
+    """Return the level distance and the height from the span's start, at an arc length."""
     a, first, last = shape.parameter, shape.first, shape.first + arc
     before, after = (nodes.vector(a, each).length() for each in (first, last))
     growth = arc * (first + last)
@@ -94,5 +98,5 @@ def log(value: Value) -> Value:
 
 
 def asinh(value: Value) -> Value:
-    """Return it for a value that is not negative."""
+    """Return the inverse hyperbolic sine of a value that is not negative."""
     return log(value + (1 + value * value).apply("SQRT"))

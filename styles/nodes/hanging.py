@@ -10,8 +10,9 @@ from .formulas import Chord
 
 PREFIX = "Nodes"
 MODES = "Factor", "Length", "Sag"
-# The range of ln(z) that is searched for a sag, and how often it is halved.
-LEAST_LOG, LOG_RANGE, HALVINGS = -14, 17.2, 24
+LEAST_LOG = -14  # The lower end of the bisection for a sag, in ln(z).
+LOG_RANGE = 17.2  # The width of that bracket.
+HALVINGS = 24  # Bisection steps: one for each bit of a float32.
 _DISTANCE = {"min_value": 0, "subtype": "DISTANCE"}
 
 
@@ -65,8 +66,8 @@ def _build(nodes: Builder) -> Value:
     )
 
     nodes.step("Points, closer together in a tight bend")
-    shape, segments = formulas.Shape(solved["Parameter"], solved["First"]), span["Count"]
-    lines = marks.without(nodes, solved[0], SEARCH)
+    shape, segments = formulas.UnitCatenary(solved["Parameter"], solved["First"]), span["Count"]
+    lines = marks.remove_attribute(nodes, solved[0], SEARCH)
     curves = nodes.geo("ResampleCurve", {0: lines, "Count": segments + 1})
     index = nodes.node("GeometryNodeSplineParameter")["Index"]
     arc = formulas.place(nodes, shape, index, segments.apply("ROUND"))
@@ -87,7 +88,7 @@ def _build(nodes: Builder) -> Value:
     restored = nodes.geo("SetCurveRadius", {0: curves, "Radius": radius})
     restored = nodes.geo("SetCurveTilt", {0: restored, "Selection": was_curve, "Tilt": tilt})
     curves = nodes.switch("GEOMETRY", nodes.count(given, "CURVE"), curves, restored)
-    return nodes.join(marks.without(nodes, curves, KEPT), rest)
+    return nodes.join(marks.remove_attribute(nodes, curves, KEPT), rest)
 
 
 def with_instances(nodes: Builder) -> tuple[Value, Value]:
@@ -107,6 +108,7 @@ def with_instances(nodes: Builder) -> tuple[Value, Value]:
 
 
 def _slack_inputs(nodes: Builder) -> list[Value]:
+    """Add an input for each of `MODES`, and return them in that order."""
     factor = "How much longer than the straight distance a curve is. 0.1 is 10% longer"
     length = "A curve's length in the world. One that is too short is straight"
     sag = "How far a curve drops below the straight line, in the world"
@@ -138,7 +140,10 @@ def _lines(nodes: Builder, given: Value, value: Value, segments: Value) -> Value
 
 
 def _search(nodes: Builder, lines: Value, chord: Chord, sag: Value) -> tuple[Value, Value]:
-    """Return the lines, and the z that gives each its sag. `SEARCH` has ln(z) and the last step."""
+    """Bisect for the z that gives each line its sag. Return the lines, and z as a field.
+
+    The attribute `SEARCH` holds the bracket: its lower end in ln(z), and its width.
+    """
     low, step, _ = nodes.vector_attribute(SEARCH).parts()
 
     def halve(lines: Value) -> Value:

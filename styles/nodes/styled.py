@@ -1,10 +1,10 @@
-"""The styles as groups that take any curves, with only the inputs that a user needs."""
+"""The Curve to Tube groups and their like: each style for any curves, with only a few inputs."""
 
 from collections.abc import Sequence
 
 from ...saved_format import LINK_SCALE, RADIUS_SCALE
 from .. import chain, coil, corrugated, marks, materials, ribbon, rope, tube
-from ..builder import Builder, Inputs
+from ..builder import Builder, NodeInputs
 from ..groups import Recipe, node_group
 from ..inputs import INPUTS
 from ..style import Style
@@ -14,12 +14,14 @@ from .hanging import PREFIX
 
 _SIZES = {"Lay Length": rope.LAY, "Pitch": chain.PITCH, "Rib Pitch": corrugated.PITCH}
 _SIZES |= {"Coil Radius": coil.REACH, "Lead": coil.LEAD}
-"""In radii, while the input is 0."""
+"""The size that each input stands for while it is 0, in radii."""
 _ALONG_A_CURVE = "Roll", "Coil Radius"
 """The fields that may vary from point to point. The other sizes have one value for each curve."""
 
 
 def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -> Recipe:
+    """Wrap a style's group. `singles` and `fields` name the inputs that the user gets."""
+
     def build(nodes: Builder) -> Value:
         given, rest = hanging.with_instances(nodes)
 
@@ -37,7 +39,7 @@ def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -
             line = nodes.store(line, name, read["Radius"] / mean)
 
         nodes.step("The style")
-        inputs: Inputs = {0: line, "Radius": mean, **plain}
+        inputs: NodeInputs = {0: line, "Radius": mean, **plain}
         for name in fields:
             inputs[name] = read[name] if name in _ALONG_A_CURVE else nodes.on("CURVE", read[name])
         if style is rope.Rope:
@@ -47,7 +49,7 @@ def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -
         material = materials.material(style.finish)
         inputs["Material"] = nodes.input("Material", default_value=material)
         styled = nodes.geo("Group", inputs, node_tree=node_group(style.recipe))
-        return nodes.join(marks.without(nodes, styled, LINK_SCALE), rest)
+        return nodes.join(marks.remove_attribute(nodes, styled, LINK_SCALE), rest)
 
     return Recipe(
         f"{PREFIX} {style.label}",
@@ -59,6 +61,7 @@ def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -
 
 
 def _size(nodes: Builder, name: str, radius: Value, force_non_field: bool = False) -> Value:
+    """Return an input, or if it is one of `_SIZES` and 0, its automatic value for the radius."""
     if name not in _SIZES:
         return nodes.input(name)
     description = f"{INPUTS[name][1]['description']}. 0 suits it to the radius"

@@ -9,17 +9,19 @@ import pytest
 import stage
 from catenary import api
 from catenary.styles import groups, materials
-from catenary.styles.kit.ends import ENDS
+from catenary.styles.hung.settings import END_PARTS
 from mathutils.bvhtree import BVHTree
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
+# The pieces that are lofted. The plug and the insulator are in test_kit.py.
+ENDS = {kind: part for kind, part in END_PARTS.items() if kind not in ("PLUG", "INSULATOR")}
 CONNECTORS = "RJ45", "USB_C", "JACK"
 
 
 def piece(kind, radius=0.002, sides=12, metres=1):
     """Its mesh alone, with the anchor at the origin."""
-    part, obj = ENDS[kind][2], stage.add(kind, bpy.data.meshes.new(kind))
+    part, obj = ENDS[kind], stage.add(kind, bpy.data.meshes.new(kind))
     modifier = obj.modifiers.new("Piece", "NODES")
     modifier.node_group = groups.node_group(part.recipe)
     inputs = {"Radius": radius / metres, "Sides": sides, "Metres per Unit": metres}
@@ -56,7 +58,7 @@ def shell_volumes(mesh):
 @pytest.mark.parametrize("kind", ENDS)
 def test_a_piece_is_closed_faces_outward_and_is_counted_exactly(kind, sides):
     mesh = piece(kind, sides=sides)
-    assert len(mesh.loop_triangles) == ENDS[kind][2].triangles(sides)
+    assert len(mesh.loop_triangles) == ENDS[kind].triangles(sides)
     assert sides > 3 or len(mesh.loop_triangles) < (1000 if kind == "EYE" else 450)
     assert shell_volumes(mesh).min() > 0
     assert all(mesh.materials)
@@ -99,7 +101,7 @@ def test_a_jack_has_the_measures_of_iec_60603_11(metres, sides):
 def test_a_strain_relief_narrows_to_the_cable_at_the_back(kind, radius):
     points = millimetres(piece(kind, radius)) / 1000
     back = points[points[:, 0] > points[:, 0].max() - 1e-6]
-    assert back[0, 0] == approx(ENDS[kind][2].back.in_units(radius, 1), rel=1e-5)
+    assert back[0, 0] == approx(ENDS[kind].back.in_units(radius, 1), rel=1e-5)
     assert radius < np.hypot(*back.T[1:]).min() <= np.hypot(*back.T[1:]).max() < 1.2 * radius
     assert abs(points[:, 1]).max() > 1.3 * radius  # On a cable that is too thick, the plug grows.
 
@@ -113,7 +115,7 @@ def test_it_bears_on_the_anchor_and_has_room_there(kind):
 
 @pytest.mark.parametrize("kind", ["HOOK", "SHACKLE"])
 def test_the_first_link_of_a_chain_passes_through_it(kind):
-    mesh, start = piece(kind, radius=1), ENDS[kind][2].hides.radii
+    mesh, start = piece(kind, radius=1), ENDS[kind].hides.radii
     chain = api.hang((start, 0, 0), (start + 80, 0, 0), length_factor=0, style="CHAIN", radius=1)
     tree, points = tree_of(mesh), looks.points(chain)
     assert points[:, 0].min() < start - 1.5 < start + 2 < millimetres(mesh)[:, 0].max() / 1000
@@ -143,8 +145,8 @@ def test_the_plies_of_an_eye_are_laid_as_the_ropes_are():
 )
 def test_it_reaches_a_game_mesh_and_gltf_with_its_materials(kind, tmp_path):
     cable = api.hang((0, 0, 0), (1, 0, 0), radius=0.002, end_kind=kind)
-    finish, made = ENDS[kind][2].finish, api.game_mesh(cable)
-    assert 0 < len(made.data.loop_triangles) - 2 * ENDS[kind][2].triangles(3) < 500
+    finish, made = ENDS[kind].finish, api.game_mesh(cable)
+    assert 0 < len(made.data.loop_triangles) - 2 * ENDS[kind].triangles(3) < 500
     assert finish.name in made.data.materials
     stage.select(cable)
     bpy.ops.export_scene.gltf(filepath=str(path := tmp_path / "cable.glb"), use_selection=True)

@@ -62,7 +62,8 @@ def test_it_is_drawn_and_follows_its_setting(cable):
 
 
 def test_it_has_a_panel(cable):
-    assert sidebar.labels(cable, "Style")[:4] == ["Wall", "Sides", "Material", "Viewport Detail"]
+    shown = [label for label in sidebar.labels(cable, "Style") if label != "Details"]
+    assert shown[:4] == ["Wall", "Sides", "Material", "Viewport Detail"]
 
 
 def test_it_gives_a_game_mesh(cable):

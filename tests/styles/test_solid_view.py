@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.styles import materials, tints
+from catenary.styles import materials
 from PIL import Image
 from pytest import approx
 
@@ -97,8 +97,8 @@ def test_an_edit_to_the_bulbs_material_shows_at_once():
 
 def test_a_bake_from_before_there_were_tints_stays_up_to_date(monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(tints, "of", lambda finish, _: finish)
-        earlier.setattr(tints, "material", materials.material)
+        earlier.setattr(materials, "tint_of", lambda finish, _: finish)
+        earlier.setattr(materials, "tint_material", materials.material)
         api.bake(cable := api.hang(*stage.pair(), color=RED), 1, 2)
     assert cable.data.materials[0].name == "Colored Cable"
     api.rebuild(cable)

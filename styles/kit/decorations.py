@@ -1,4 +1,7 @@
-"""A pennant and a leaf. They hang from the origin, and their size is not the cable's."""
+"""The built-in hung objects: a festoon bulb, a pennant and an ivy leaf.
+
+Each hangs from its origin. The bulb is in proportion to the cable, and the others have a real size.
+"""
 
 import math
 
@@ -7,10 +10,16 @@ from ..builder import Builder
 from ..groups import Recipe
 from ..values import Value
 from . import part
-from .part import Part
+from .part import Part, primitive_mesh, with_uvs
 
-PENNANT_WIDTH, PENNANT_DROP, PENNANT_ROWS = 0.2, 0.27, 6
-LEAF_LENGTH = 0.11
+# A bulb's measures, in radii of the cable.
+HOLDER_RADIUS = 2.4
+HOLDER_LENGTH = 7.5
+GLASS_RADIUS = 4.6
+PENNANT_WIDTH = 0.2  # In metres.
+PENNANT_DROP = 0.27  # In metres.
+PENNANT_ROWS = 6  # Of points, enough for its wave.
+LEAF_LENGTH = 0.11  # In metres.
 # In lengths of the leaf, from its stalk to its tip: where the midrib is, half the width, and where
 # the edge is. The lobes reach back past the stalk's end, as an ivy's do.
 LEAF_ROWS = (
@@ -22,6 +31,40 @@ LEAF_ROWS = (
     (0.66, 0.27, 0.66),
     (0.84, 0.16, 0.86),
     (1.0, 0.008, 1.0),
+)
+
+
+def _bulb_triangles(sides: int) -> int:
+    return 4 * sides - 4 + 2 * sides * (max(2 * sides // 3, 3) - 1)
+
+
+def _build_bulb(nodes: Builder) -> Value:
+    radius, sides = nodes.input("Radius"), nodes.input("Sides")
+    nodes.step("Holder")
+    inputs = {"Vertices": sides, "Radius": HOLDER_RADIUS, "Depth": HOLDER_LENGTH}
+    cylinder = nodes.node("GeometryNodeMeshCylinder", {**inputs})
+    holder = with_uvs(nodes, cylinder)
+    holder = nodes.geo("SetShadeSmooth", {0: holder, "Selection": cylinder["Side"]})
+    holder = nodes.geo("Transform", {0: holder, "Translation": (0, 0, 1.5 - HOLDER_LENGTH / 2)})
+    holder = nodes.geo("SetMaterial", {0: holder, "Material": nodes.input("Material")})
+
+    nodes.step("Glass")
+    rings = (2 * sides / 3).apply("FLOOR").at_least(3)
+    inputs = {"Segments": sides, "Rings": rings, "Radius": GLASS_RADIUS}
+    glass = primitive_mesh(nodes, "UVSphere", inputs)
+    drop = (0, 0, 2.6 - HOLDER_LENGTH - GLASS_RADIUS)
+    glass = nodes.geo(
+        "Transform", {0: nodes.geo("SetShadeSmooth", {0: glass}), "Translation": drop}
+    )
+    glass = nodes.geo("SetMaterial", {0: glass, "Material": nodes.input("Part Material")})
+    return nodes.geo("Transform", {0: nodes.join(glass, holder), "Scale": radius})
+
+
+BULB = Part(
+    Recipe("Bulb", 4, _build_bulb, is_modifier=False),
+    materials.BULB,
+    _bulb_triangles,
+    2 * GLASS_RADIUS,
 )
 
 
