@@ -76,7 +76,7 @@ def is_idle(modifier: Modifier) -> bool:
 
 
 def allows_lean(cable: Object, lean: Recipe) -> bool:
-    """Whether a cable may use a lean group in place of its style's full one.
+    """Whether a cable may use a lean group instead of its style's full one.
 
     It may not if a modifier of the user's comes first, or if it is a library override that would
     need a second modifier for it.
