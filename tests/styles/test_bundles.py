@@ -117,7 +117,7 @@ def test_a_weight_pulls_it_down_as_it_does_loose_strands():
 def test_frames_keep_its_vertices_and_copies_keep_its_look(scene):
     a, b = stage.pair((2, 0, 0))
     cable = bundle(a, b, ties=True, kinks=0.3, palette=[(1, 0, 0), (0, 0, 1)])
-    stage.key(b, "location", {1: (2, 0, 0), 2: (3.3, 0, 0)})
+    stage.key(b, "location", {1: (2, 0, 0), 2: (2.3, 0, 0)})
     scene.frame_set(1)
     count = len(looks.points(cable))
     scene.frame_set(2)

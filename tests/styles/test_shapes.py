@@ -232,6 +232,15 @@ def test_a_cable_that_grows_or_shrinks_looks_like_one_made_at_that_length(look, 
     assert looks.points(resized(start, end, **given)) == approx(wanted, abs=1e-3)
 
 
+def test_the_bake_of_a_hose_that_grows_gains_ribs_too():
+    cable = resized(1, 6, style="CORRUGATED")
+    wanted = looks.points(cable)
+    bpy.context.scene.frame_set(1)
+    bake = api.bake(cable, 1, 9)
+    bpy.context.scene.frame_set(9)
+    assert looks.points(bake) == approx(wanted, abs=1e-3)
+
+
 @pytest.mark.parametrize("start", [0.1, 1, 2.1, 3.1, 30])
 def test_a_rope_that_grows_keeps_its_lay_and_enough_points_for_it(start):
     given = {"style": "ROPE", "length_factor": 0, "caps": False}
