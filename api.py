@@ -14,7 +14,6 @@ from .keywords import Changes, NewKeywords, takes_settings
 from .scene import ensure_registered
 from .scene.data import cables as cable_objects
 from .scene.data.cables import OnError, require_cable
-from .scene.data.context import evaluated_context
 from .scene.edit import (
     changes,
     checks,
@@ -33,12 +32,12 @@ from .scene.export import apply as applying
 from .scene.export import bake as baking
 from .scene.export import convert as converting
 from .scene.export import game_mesh as for_engines
-from .scene.export import playback, readings, standalone
-from .scene.export import span_table as span_tables
-from .scene.export.bake import farm, manners
-from .scene.export.bake.manners import Motion
+from .scene.export import measuring, playback, standalone
+from .scene.export.bake import farm, motion_options
+from .scene.export.bake.motion_options import BakeOptions
 from .scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from .scene.update import callbacks, diagnosis, messages
+from .scene.update.contexts import evaluated_context
 from .solver import CatenaryError, Status
 from .solver.arrays import Floats
 from .solver.solution import Solution
@@ -290,7 +289,7 @@ def centre_line(cable: Object) -> Floats:
     It has a row for each entry of `measure`.
     """
     ensure_registered()
-    return readings.centre_line(cable)
+    return measuring.centre_line(cable)
 
 
 def drop_again(cable: Object) -> None:
@@ -339,7 +338,7 @@ def measure(cable: Object) -> Solution:
     `.span`, `.strand`, `.anchors`, `.docks` and `.edge` say what each entry is. `result[3]` is one.
     """
     ensure_registered()
-    return readings.measure(cable)
+    return measuring.measure(cable)
 
 
 def message(cable: Object) -> str:
@@ -360,7 +359,7 @@ if TYPE_CHECKING:
         frame_end: int,
         *,
         inertia: bool | None = ...,
-        **motion: Unpack[Motion],
+        **motion: Unpack[BakeOptions],
     ) -> Object: ...
     @overload
     def bake(
@@ -370,7 +369,7 @@ if TYPE_CHECKING:
         *,
         inertia: bool | None = ...,
         on_error: OnError | None = ...,
-        **motion: Unpack[Motion],
+        **motion: Unpack[BakeOptions],
     ) -> list[Object]: ...
 
 
@@ -381,7 +380,7 @@ def bake(
     *,
     inertia: bool | None = None,
     on_error: OnError | None = None,
-    **motion: Unpack[Motion],
+    **motion: Unpack[BakeOptions],
 ) -> Object | list[Object]:
     """Return a plain copy that plays these frames without the extension.
 
@@ -400,7 +399,7 @@ def bake(
             cables,
             frame_start,
             frame_end,
-            manners.checked(inertia, motion),
+            motion_options.checked(inertia, motion),
             inertia is None,
             None if isinstance(cable, Object) else on_error,
         )
@@ -515,7 +514,7 @@ def add_weight(
 def span_table(cable: Object, path: str | PathLike[str]) -> None:
     """Save a CSV file with each span's length, sag, tensions and clearance."""
     ensure_registered()
-    span_tables.write([cable], path)
+    measuring.write_span_table([cable], path)
 
 
 def to_rigid_bodies(
@@ -566,7 +565,7 @@ def pose_bones(
     _warn(posing.pose_along(rig, cable, bones, span, playback.range_of(frames)))
 
 
-def verlet_rope(cable: Object, particles: int = 20) -> rest.Rope:
+def verlet_rope(cable: Object, particles: int = 20) -> rest.VerletRope:
     """Return `.positions` and `.rest_lengths` at which an engine's own rope starts at rest."""
     ensure_registered()
     rope = rest.verlet_rope(cable, particles)

@@ -59,7 +59,7 @@ CHANGES = "_catenary_changes"
 NOTE = "_catenary_note"
 """On a bake or a standalone copy: how it was made, as JSON."""
 OLD_NOTE = "_catenary_bake"
-GIVENS = "_catenary_givens"
+FINGERPRINTS = "_catenary_givens"
 """On a bake or a standalone copy: checksums of the cable's inputs on each frame."""
 AS_MADE = "_catenary_as_made"
 """On an empty that was made for a cable: a digest of it as we left it."""
@@ -86,7 +86,7 @@ RADIUS_SCALE = "catenary_radius_scale"
 EXTENT = "catenary_extent"
 """A span's turns of rope, or its length for a repeated mesh, at the last edit.
 
-Vertex counts come from this and not from the present length, so a frame never changes them.
+Vertex counts come from this until the length differs much (`steadied` in `styles/spans.py`).
 """
 FULL_LENGTH = "catenary_full_length"
 """On a thinned line, the length that the span had before."""
@@ -126,7 +126,7 @@ NORMAL = f"{HELD}_normal"
 """The direction of the cross-section's width, as `solver/frames.py` gives it."""
 SURFACES = {f"{HELD}_{name}": f"{HELD}_{name}_gap" for name in ("ground", "wall", "other_wall")}
 """The normal of each plane near a point, and how far the line may go towards it."""
-OF_HOLDS = (NORMAL, *SURFACES, *SURFACES.values())
+LOOK_ATTRIBUTES = (NORMAL, *SURFACES, *SURFACES.values())
 PATTERN_NUMBER = "catenary_pattern_number"
 """On the faces of a game mesh while it is made: the texture that stands for their shape."""
 OF_LINE = (
@@ -144,7 +144,7 @@ OF_LINE = (
     HALF_START,
     HALF_SHARE,
     TAPER,
-    *OF_HOLDS,
+    *LOOK_ATTRIBUTES,
 )
 
 # Attributes for shaders.

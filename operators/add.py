@@ -8,12 +8,13 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Object, UILayout
 from mathutils import Vector
 
-from ..scene.data.context import EvalContext, with_context
+from ..scene.data.context import EvalContext
 from ..scene.data.modes import INPUTS
 from ..scene.edit import kit, makers
-from ..scene.sources.anchors import Listed
+from ..scene.sources.anchors import ListSource
 from ..scene.sources.guide_edges import GUIDE_TYPES
 from ..scene.update import own_anchors, registry
+from ..scene.update.contexts import with_context
 from ..solver import CatenaryError
 from .base import selected
 from .maker import MakerOperator
@@ -47,7 +48,7 @@ class CATENARY_OT_add(MakerOperator):
         poles = makers.without_pole_parts(selected(context))
         anchors = poles if self.use_docks else selected(context)
         self.has_route, self.has_docks = len(anchors) > 2, makers.have_docks(poles)
-        settings["route"] = route = self.value(Listed.route)
+        settings["route"] = route = self.value(ListSource.route)
         anchors = makers.in_route_order(anchors, context.active_object, route)
         use_docks = None if self.use_docks else False
         return makers.through_anchors(anchors, use_docks, "Cable", self.output, settings)

@@ -132,7 +132,7 @@ class CATENARY_OT_add_structure(AddOperator):
 
     @classmethod
     def declared_properties(cls) -> dict[str, object]:
-        items = [(name, k.label, k.description) for name, k in STRUCTURES.items() if k.is_tied]
+        items = [(name, k.label, k.description) for name, k in STRUCTURES.items() if k.is_network]
         return {
             "structure": EnumProperty(name="Structure", description="What to build", items=items)
         }

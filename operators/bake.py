@@ -8,9 +8,9 @@ from bpy.types import Context, Event, Menu, Object
 from .. import fields
 from ..scene.data import selection
 from ..scene.data.cable_settings import settings_of
-from ..scene.data.swing import Manner, Swing
+from ..scene.data.swing import MotionOverride, Swing
 from ..scene.export import bake
-from ..scene.export.bake import Baked, farm, manners
+from ..scene.export.bake import Baked, farm, motion_options
 from ..scene.viewport.window import present
 from ..settings import Options
 from ..solver import CatenaryError
@@ -27,7 +27,7 @@ class CATENARY_OT_bake(Progress[Baked]):
     """Make plain copies that play as the cables do, without the extension"""
 
     bl_idname = "catenary.bake"
-    bl_label = "Bake Cables"
+    bl_label = "Bake"
     bl_options = {"UNDO"}
     activity = "Baking"
     _inertias: dict[str, tuple[bool, bool]] = {}
@@ -61,8 +61,8 @@ class CATENARY_OT_bake(Progress[Baked]):
         name="Speed",
         description="How fast the time of cables with inertia runs. 0.25 is fourfold slow motion",
         default=1,
-        min=manners.MIN_SPEED,
-        max=manners.MAX_SPEED,
+        min=motion_options.MIN_SPEED,
+        max=motion_options.MAX_SPEED,
         soft_max=2,
         options={"SKIP_SAVE"},
     )
@@ -90,7 +90,7 @@ class CATENARY_OT_bake(Progress[Baked]):
             "MOVING": bake.cables_of(present(context.scene).objects),
         }
         self._inertias = {choice: _inertias_of(cables) for choice, cables in choices.items()}
-        lasts = list(map(manners.of_last_bake, choices[self.cables]))
+        lasts = list(map(motion_options.of_last_bake, choices[self.cables]))
         for name in ("loop", "speed"):
             shared = {each.get(name) for each in lasts}
             if (
@@ -126,7 +126,7 @@ class CATENARY_OT_bake(Progress[Baked]):
         cables = bake.cables_of(chosen(context)) if self.cables == "SELECTED" else None
         if cables == []:
             raise CatenaryError("Select a cable, or bake All Moving")
-        given = {name: getattr(self, name) for name in Manner._fields if is_set(name)}
+        given = {name: getattr(self, name) for name in MotionOverride._fields if is_set(name)}
         if not self._shows_speed():
             given.pop("speed", None)  # The dialog may have it from before it was hidden.
         self._failed = dict[Object, str]()
@@ -153,8 +153,8 @@ class CATENARY_OT_bake(Progress[Baked]):
 def _inertias_of(cables: list[Object]) -> tuple[bool, bool]:
     """Return whether any cable swings by its own settings, and whether any did in its last bake."""
     return (
-        any(settings_of(cable).view(Swing).is_asked() for cable in cables),
-        any(manners.of_last_bake(cable).get("inertia") for cable in cables),
+        any(settings_of(cable).view(Swing).has_inertia() for cable in cables),
+        any(motion_options.of_last_bake(cable).get("inertia") for cable in cables),
     )
 
 
@@ -162,7 +162,7 @@ class CATENARY_OT_unbake(CatenaryOperator):
     """Have the selected cables render again. A bake is deleted, or hidden if you changed it"""
 
     bl_idname = "catenary.unbake"
-    bl_label = "Unbake Cables"
+    bl_label = "Unbake"
 
     @classmethod
     def why_not(cls, context: Context) -> str:

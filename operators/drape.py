@@ -10,9 +10,9 @@ from ..scene.data import selection
 from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_cable, suppress_updates
 from ..scene.data.collision import Collision
-from ..scene.data.context import evaluated_context
 from ..scene.edit import laying
 from ..scene.update import callbacks, dependents, pending
+from ..scene.update.contexts import evaluated_context
 from ..scene.update.rebuild import rebuild
 from ..scene.viewport.window import present, set_status
 from ..settings import Objects

@@ -13,7 +13,7 @@ from ..scene.data.cables import is_cable, mesh_of
 from ..scene.data.modes import MODES
 from ..scene.edit import makers
 from ..scene.edit.anchor_list import Anchor
-from ..scene.sources.anchors import Listed
+from ..scene.sources.anchors import ListSource
 from ..scene.viewport import mesh_selection
 from ..solver import CatenaryError
 from .maker import MakerOperator
@@ -65,7 +65,7 @@ class CATENARY_OT_add_between_vertices(EditModeMaker):
         return "" if count >= 2 else "Select two vertices or more"
 
     def make(self, context: Context, settings: dict[str, object]) -> Object:
-        anchors = mesh_selection.vertices(_edited(context), self.value(Listed.route))
+        anchors = mesh_selection.vertices(_edited(context), self.value(ListSource.route))
         self.has_route = len(anchors) > 2
         return self.hang(anchors, settings | self.given("route"))
 

@@ -10,14 +10,13 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..scene.data import selection
-from ..scene.data.context import evaluated_context
 from ..scene.data.stiffness import Stiffness
-from ..scene.edit import presets, sketched
+from ..scene.edit import presets
 from ..scene.geometry import pile
-from ..scene.viewport import drawing
+from ..scene.update.contexts import evaluated_context
+from ..scene.viewport import drawing, hang_tool
+from ..scene.viewport.hang_tool import NUMBERS, Sketch, tool
 from ..scene.viewport.picking import Picker
-from ..scene.viewport.sketch import Sketch
-from ..scene.viewport.tool_settings import NUMBERS, tool
 from ..scene.viewport.view import View
 from ..scene.viewport.window import (
     SLACK_KEYS,
@@ -181,7 +180,7 @@ class CATENARY_OT_hang(AddOperator):
         if of_preset.get("kinks"):  # A seed of its own, so that no two vines are alike.
             own |= dict.fromkeys(("seed", "hung_seed"), zlib.crc32(self.clicks.encode()) % 10_000)
         with self.reporting_lock(context):
-            selection.select(cable := sketched.make(self.clicks, of_preset | own))
+            selection.select(cable := hang_tool.cable_from_clicks(self.clicks, of_preset | own))
         if preset:
             presets.note(cable, preset, of_preset)
         tool.collide = self.collide
@@ -190,6 +189,6 @@ class CATENARY_OT_hang(AddOperator):
         self.show_warning(cable)
 
     def draw(self, context: Context) -> None:
-        layout, is_stroke = self.redo_layout(), sketched.is_stroke(self.clicks)
+        layout, is_stroke = self.redo_layout(), hang_tool.is_stroke(self.clicks)
         for name in ("radius", "bending_length") if is_stroke else (*self.takes, "collide"):
             layout.prop(self, name)

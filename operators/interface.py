@@ -8,8 +8,8 @@ from bpy.types import Context
 
 from ..scene.appearance.inputs import Look
 from ..scene.data.cable_settings import settings_of
-from ..scene.data.context import evaluated_context
 from ..scene.update import registry
+from ..scene.update.contexts import evaluated_context
 from ..scene.viewport.window import present
 from ..solver import CatenaryError
 from .base import CableOperator, CatenaryOperator

@@ -6,7 +6,7 @@ from bpy.types import Context
 from ..scene.data import selection
 from ..scene.edit import patching, presets
 from ..scene.update import messages
-from ..scene.viewport.tool_settings import tool
+from ..scene.viewport.hang_tool import tool
 from ..styles import paint
 from .base import AddOperator, selected
 

@@ -5,10 +5,10 @@ from bpy.types import Context, Object, UILayout
 
 from ..scene.data import selection
 from ..scene.data.cable_settings import CableSettings, settings_of
-from ..scene.data.context import with_context
 from ..scene.data.modes import MODES
 from ..scene.data.stiffness import USUAL_SEGMENTS, Stiffness
 from ..scene.update import mode_switch, registry
+from ..scene.update.contexts import with_context
 from ..settings import Use
 from ..solver import CatenaryError
 from ..styles import STYLES, StyleChoice
@@ -66,7 +66,7 @@ class MakerOperator(AddOperator):
         if self.mode == "TENSION":
             layout.prop(self, "weight")
         style = STYLES[self.value(StyleChoice.style)]
-        if not style.stands or self.value(Stiffness.bending_length):
+        if not style.is_arch or self.value(Stiffness.bending_length):
             layout.prop(self, "bending_length")
         layout.prop(self, "style")
         if style.has_surface:

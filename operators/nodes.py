@@ -7,8 +7,8 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Event, Object, Operator, OperatorProperties
 
 from ..scene.data.cables import is_cable
-from ..scene.data.context import evaluated_context
 from ..scene.export import standalone
+from ..scene.update.contexts import evaluated_context
 from ..styles import groups, nodes
 from .base import CableOperator, Outcome, chosen
 

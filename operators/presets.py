@@ -11,7 +11,7 @@ from bpy.types import Context, Operator
 from ..scene.data.cables import is_cable
 from ..scene.edit import presets
 from ..scene.update import registry
-from ..scene.viewport.tool_settings import tool
+from ..scene.viewport.hang_tool import tool
 from ..scene.viewport.window import present
 from ..settings import Use
 from .base import CableOperator

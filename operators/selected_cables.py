@@ -6,9 +6,9 @@ from bpy.types import Context, Object
 from ..scene.data import selection
 from ..scene.data.cables import is_cable
 from ..scene.edit import list_edits
-from ..scene.edit.copy_settings import copy_settings
+from ..scene.edit.changes import copy_settings
 from ..scene.export.apply import apply
-from ..scene.models.elastic.materials import MATERIALS
+from ..scene.models.elastic.physics import MATERIALS
 from ..scene.update import callbacks, dependents
 from ..solver import CatenaryError
 from .base import CableOperator, CatenaryOperator, chosen, selected

@@ -6,9 +6,9 @@ from bpy.types import Context, Event, Object
 
 from ..scene.data import selection
 from ..scene.data.cables import is_cable
-from ..scene.data.context import evaluated_context
 from ..scene.edit import grabbing, shaping
 from ..scene.edit.anchor_list import Anchor
+from ..scene.update.contexts import evaluated_context
 from ..scene.viewport.picking import Picker, Spot
 from ..scene.viewport.view import View
 from ..scene.viewport.window import (

@@ -10,11 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Indices
-from .lines import cross, dot, norm
+from .lines import TIE_BREAKER, cross, dot, norm, unit
 from .rod import tridiagonal
-from .rod.given import ODD_WAY
 from .runs import runs_of
-from .solution import unit
 
 # How firmly a socket or a surface holds the angle, relative to the line's torsional stiffness.
 FIRM = 1e6
@@ -22,7 +20,7 @@ FIRM = 1e6
 BIAS = 0.13
 
 
-class Contact(NamedTuple):
+class SurfaceContact(NamedTuple):
     """Where lines lie on surfaces, and how their cross-section does so."""
 
     normals: Floats
@@ -42,7 +40,7 @@ def normals_along(
     following: Indices,
     up: Floats,
     tops: Floats,
-    contact: Contact | None,
+    contact: SurfaceContact | None,
     last_twists: Floats | None = None,
 ) -> tuple[Floats, Floats]:
     """Return the direction of the width at (lines, points, 3), and the twist before each socket.
@@ -75,7 +73,7 @@ def normals_along(
             contact.normals[runs.order].reshape(-1, 3),
             contact.weights[runs.order].reshape(-1),
         )
-        contact = Contact(*ordered, *contact[2:])
+        contact = SurfaceContact(*ordered, *contact[2:])
         lying, squareness = angles(contact.normals)
         targets = np.where(is_held, targets, lying + contact.lean)
         weights = np.maximum(weights, contact.weights * (2 * squareness - 0.5).clip(0, 1))
@@ -104,7 +102,7 @@ def _tangents(steps: Floats, count: int, is_first: np.ndarray) -> Floats:
     behind[joints] = 0
     ahead = np.roll(behind, -1, axis=0)
     behind[joints], ahead[joints - 1] = behind[joints - 1], ahead[joints]
-    return unit(behind + 1.000001 * ahead + 1e-12 * ODD_WAY)
+    return unit(behind + 1.000001 * ahead + 1e-12 * TIE_BREAKER)
 
 
 def _parallel_transport(tangents: Floats) -> tuple[Floats, Floats]:

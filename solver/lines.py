@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Flags, Floats
 
 _ONES = np.ones(3)
 _NEXT, _LAST = np.array((1, 2, 0)), np.array((2, 0, 1))
@@ -160,3 +160,39 @@ def upper_hull(points: Iterable[Sequence[float]]) -> Floats:
             hull.pop()
         hull.append((x, y))
     return np.array(hull)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale vectors along the last axis to length 1. Zero stays zero."""
+    sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return vectors / np.maximum(sizes, 1e-300)[..., None]
+
+
+# An arbitrary unit vector that breaks ties. No axis or diagonal is perpendicular to it.
+TIE_BREAKER = np.array((0.3714, 0.8285, 0.4191))
+
+
+def left_of(chords: Floats, down: Floats) -> Floats:
+    """Return a unit vector to the side of each chord, which is defined for a plumb one too."""
+    return unit(np.cross(unit(chords), down) + 0.05 * TIE_BREAKER)
+
+
+def douglas_peucker(lines: Floats, tolerance: float) -> Flags:
+    """Mark the points of (lines, points, 3) to keep, by Douglas and Peucker's method.
+
+    No other point is further than `tolerance` from the line through those.
+    """
+    is_kept = np.zeros(lines.shape[:2], bool)
+    is_kept[:, (0, -1)] = True
+    points, flags = lines.reshape(-1, 3).astype(float), is_kept.reshape(-1)
+    while True:
+        marks, before = np.flatnonzero(flags), np.cumsum(flags) - 1
+        start, end = points[marks[before]], points[marks[(before + 1).clip(max=len(marks) - 1)]]
+        chord, offset = end - start, points - start
+        share = (offset * chord).sum(axis=1) / np.maximum((chord * chord).sum(axis=1), 1e-300)
+        miss = np.linalg.norm(offset - share.clip(0, 1)[:, None] * chord, axis=1)
+        is_worst = (miss > tolerance) & (miss == np.maximum.reduceat(miss, marks)[before])
+        if not is_worst.any():
+            return is_kept
+        worst = np.flatnonzero(is_worst)  # On a level floor, many are equally far.
+        flags[worst[np.unique(before[worst], return_index=True)[1]]] = True

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, Indices, Statuses, as_floats, check_size
 from .errors import CatenaryError
+from .lines import unit
 from .selection import Selection, describe
 
 # Places along a span that are closer than this share of it may differ by a solve's noise alone.
@@ -151,12 +152,6 @@ class Solution:
     def _shaped(self, rows: np.ndarray) -> Any:
         """Reshape flat rows to the batch's shape, which is a plain number for a single span."""
         return rows.reshape(self.shape + rows.shape[1:])[()]
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale vectors along the last axis to length 1. Zero stays zero."""
-    sizes = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    return vectors / np.maximum(sizes, 1e-300)[..., None]
 
 
 def sags(lines: Floats, down: Floats, lengths: Floats) -> Floats:

@@ -7,7 +7,7 @@ such as `kinks.py` and `paint.py` hold the other modifiers of a cable's stack.
 
 from ..settings import Choice, Settings, Use
 from . import arch, chain, coil, corrugated, custom, line, ribbon, rope, tube
-from .style import Look, Style
+from .style import LookSettings, Style
 
 STYLES: dict[str, type[Style]] = {
     "TUBE": tube.Tube,
@@ -22,7 +22,7 @@ STYLES: dict[str, type[Style]] = {
 }
 
 
-class StyleChoice(Look):
+class StyleChoice(LookSettings):
     """The setting that picks one of `STYLES`."""
 
     style = Choice("Style", "What is drawn along the centre line", STYLES, use=Use.OPERATOR)

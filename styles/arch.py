@@ -60,7 +60,11 @@ def _section(
     nodes: Builder, curves: Value, span: Value, share: Value
 ) -> tuple[Outputs, Value, Value]:
     """Return a sample of the curve, its radius scale, and the vector to the arch's outer face."""
-    inputs = {0: curves, "Value": nodes.stored(saved_format.RADIUS_SCALE, 1.0), "Factor": share}
+    inputs = {
+        0: curves,
+        "Value": nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0),
+        "Factor": share,
+    }
     at = nodes.node("GeometryNodeSampleCurve", {**inputs, "Curve Index": span})
     return (
         at,
@@ -80,7 +84,7 @@ def _blocks(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value
     mesh, number = _copies(nodes, each, block, count)
 
     nodes.step("Bend them, with a joint between stones")
-    x, y, z = nodes.geo("InputPosition").parts()
+    x, y, z = nodes.geo("InputPosition").xyz()
     place = (number + x + 0.5) / count
     joint = (nodes.input("Joint") / each["Length"]).at_most(0.5 / count)
     share = place - x * joint * ((place - 0.5).apply("ABSOLUTE") < 0.5 - 1e-6) * (stones > 0)
@@ -103,7 +107,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     sphere = nodes.node("GeometryNodeMeshUVSphere", {**inputs})
     mapped = nodes.store(sphere[0], saved_format.UV, sphere["UV Map"], "FLOAT2", "CORNER")
     mesh, _ = _copies(nodes, each, mapped, 1)
-    x, y, z = nodes.geo("InputPosition").parts()
+    x, y, z = nodes.geo("InputPosition").xyz()
     ring = (z.apply("ABSOLUTE").apply("ARCCOSINE") * (2 * half + 1) / math.pi).apply("ROUND")
     share = 0.5 - 0.5 * ring / half
 
@@ -113,7 +117,7 @@ def _dome(nodes: Builder, curves: Value, each: Outputs, steps: Value) -> Value:
     axis = spans.local_up(nodes) * -1
     outline = at["Position"] - thickness * z.apply("SIGN") - crown
     mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
-    position = crown + outline.turned(axis, y.apply("ARCTAN2", x))
+    position = crown + outline.rotated(axis, y.apply("ARCTAN2", x))
     return nodes.geo("SetPosition", {0: mesh, "Position": position})
 
 
@@ -122,7 +126,7 @@ class Arch(Style):
     description = "Masonry: an arch, a vault or a dome. The radius is half its thickness"
     recipe = Recipe("Arch", 5, _build)
     finish = materials.STONE
-    stands = True
+    is_arch = True
 
     profile = tube.Tube.profile
     arch_form = Choice(

@@ -26,13 +26,16 @@ def _build(nodes: Builder) -> Value:
     is_joined = (_beside(nodes, island, 1) - island).apply("ABSOLUTE") < 0.5
     step = (ahead - here).length() * is_joined * (1 - _beside(nodes, is_gap, 1))
     step *= index + 1 < nodes.count(nodes.geometry, "MESH")
-    sums = nodes.sums(step, island)
+    sums = nodes.accumulate(step, island)
     whole = nodes.capture(
         nodes.geometry, Gap=is_gap, Step=step, Before=sums["Trailing"], Length=sums["Total"]
     )
 
     nodes.step("Each half keeps its span's number, but runs on into nothing")
-    run = nodes.attribute(saved_format.RUN) + RUNS * nodes.sums(whole["Gap"], index * 0)["Leading"]
+    run = (
+        nodes.attribute(saved_format.RUN)
+        + RUNS * nodes.accumulate(whole["Gap"], index * 0)["Leading"]
+    )
     lines = nodes.store(
         whole[0],
         saved_format.TORN,
@@ -45,7 +48,7 @@ def _build(nodes: Builder) -> Value:
     lines = nodes.geo("DeleteGeometry", {0: lines, "Selection": whole["Gap"]})
 
     nodes.step("And its share of the ribs, links, turns and hung objects")
-    own = nodes.sums(whole["Step"], island)
+    own = nodes.accumulate(whole["Step"], island)
     share, start = (
         own["Total"] / whole["Length"],
         (whole["Before"] - own["Trailing"]) / whole["Length"],

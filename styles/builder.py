@@ -20,7 +20,7 @@ class Builder:
     def __init__(self, tree: Any) -> None:
         self.tree = tree
         self.members: list[str] = []
-        """The names of the group's inputs for the objects of models. See `families.py`."""
+        """The names of the group's inputs for the objects of models. See `hierarchies.py`."""
         self.placed_members: Value | None = None
         self._frame: Any = None
         self._frame_input: Any = None
@@ -116,7 +116,7 @@ class Builder:
             self.connect(option, socket)
         return outputs[0]
 
-    def chance(self, number: Value, seed: Value | int, most: Value | int | None = None) -> Value:
+    def random(self, number: Value, seed: Value | int, most: Value | int | None = None) -> Value:
         """Return a random vector with parts from -1 to 1, or a random integer up to `most`."""
         if most is None:
             inputs: NodeInputs = {"Min": (-1,) * 3, "Max": (1,) * 3, "ID": number, "Seed": seed}
@@ -128,7 +128,7 @@ class Builder:
         share = self.node("FunctionNodeRandomValue", {"ID": seed, "Seed": number})[0]
         return (share * (most + 1)).apply("FLOOR").at_most(most)
 
-    def sums(self, value: Value, group: Value) -> "Outputs":
+    def accumulate(self, value: Value, group: Value) -> "Outputs":
         """Accumulate a field within each group, as the outputs "Leading", "Trailing", "Total"."""
         kind = "FLOAT_VECTOR" if value.is_vector else "FLOAT"
         return self.node("GeometryNodeAccumulateField", {0: value, 1: group}, data_type=kind)
@@ -163,7 +163,7 @@ class Builder:
             self.connect(field, outputs.node.inputs[name])
         return outputs
 
-    def on(self, domain: str, field: Value) -> Value:
+    def on_domain(self, domain: str, field: Value) -> Value:
         """Return a field as evaluated on one domain, whichever domain reads it."""
         kind = "FLOAT_VECTOR" if field.is_vector else "FLOAT"
         return self.geo("FieldOnDomain", {0: field}, domain=domain, data_type=kind)
@@ -172,7 +172,7 @@ class Builder:
         """Return a named float attribute, or 0 if the geometry lacks it."""
         return self.geo("InputNamedAttribute", {"Name": name})
 
-    def stored(self, name: str, otherwise: Operand) -> Value:
+    def attribute_or(self, name: str, otherwise: Operand) -> Value:
         """Return a named attribute, or `otherwise` if the geometry lacks it."""
         is_vector = isinstance(otherwise, Value) and otherwise.is_vector
         kind = "FLOAT_VECTOR" if is_vector else "FLOAT"

@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import saved_format
 from ..solver.arrays import Floats
-from . import families, limits, marks, smooth, spans
+from . import hierarchies, limits, marks, smooth, spans
 from .builder import Builder, NodeInputs
 from .groups import Recipe, node_group
 from .kit import fittings
@@ -90,8 +90,8 @@ def _build(nodes: Builder, size: int) -> Value:
     bent = _rounded(nodes, line, between["Anchor"])
     line = nodes.switch("GEOMETRY", nodes.input("Has Runs", "Bool"), line, bent)
     line, tangent = spans.framed(nodes, line, spans.ROUND), nodes.geo("InputTangent")
-    normal = nodes.geo("InputNormal").square_to(tangent).unit()
-    normal = normal.turned(tangent, along["Length"] * twist)
+    normal = nodes.geo("InputNormal").perpendicular_to(tangent).unit()
+    normal = normal.rotated(tangent, along["Length"] * twist)
     core = nodes.capture(
         line,
         Tangent=tangent,
@@ -105,15 +105,15 @@ def _build(nodes: Builder, size: int) -> Value:
     inputs = {0: core[0], "Amount": strands}
     made = nodes.node("GeometryNodeDuplicateElements", {**inputs}, domain="SPLINE")
     strand = made["Duplicate Index"]
-    x, y, thickness = nodes.at_index(section, nodes.geo("InputPosition"), strand).parts()
+    x, y, thickness = nodes.at_index(section, nodes.geo("InputPosition"), strand).xyz()
     swell = between["Swell"] * nodes.input("Loosen", "Float")
-    drift = nodes.chance(strand, core["Line"]) * (9, 9, 0) + nodes.vector(2.1, 1.3) * (
+    drift = nodes.random(strand, core["Line"]) * (9, 9, 0) + nodes.vector(2.1, 1.3) * (
         core["Walked"] / spacing
     )
-    u, v, _ = (drift.apply("SINE") * (swell * thickness * WANDER)).parts()
+    u, v, _ = (drift.apply("SINE") * (swell * thickness * WANDER)).xyz()
     across = core["Normal"] * (x * (1 + swell) + u)
     across += core["Tangent"].cross(core["Normal"]) * (y * (1 + swell) + v)
-    across *= nodes.stored(saved_format.TAPER, 1.0)
+    across *= nodes.attribute_or(saved_format.TAPER, 1.0)
     across += core["Mitre"] * across.dot(core["Mitre"])
     lines = nodes.geo(
         "SetPosition",
@@ -121,7 +121,7 @@ def _build(nodes: Builder, size: int) -> Value:
     )
 
     nodes.step("Each is a run of its own to the style")
-    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * thickness / radius
+    scale = nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0) * thickness / radius
     lines = nodes.store(lines, saved_format.RADIUS_SCALE, scale)
     lines = nodes.store(lines, saved_format.RUN, nodes.geo("CurveOfPoint"))
     lines = nodes.store(lines, saved_format.RUN_ORDER, 0.0)
@@ -129,11 +129,11 @@ def _build(nodes: Builder, size: int) -> Value:
 
     nodes.step("Ties")
     is_tied = (between["Tied"] > 0.99) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
-    own = families.at_origin(
+    own = hierarchies.at_origin(
         nodes,
         nodes.input("Tie Piece", "Object"),
         nodes.input("Tie as Object", "Bool"),
-        families.TIE,
+        hierarchies.TIE,
     )
     is_own = nodes.input("Own Tie", "Bool")
     knots = marks.marked_curves(nodes, core[0], {"Packed": 1})
@@ -141,7 +141,7 @@ def _build(nodes: Builder, size: int) -> Value:
         "SetPosition", {0: knots, "Offset": core["Tangent"] * (between["Beyond"] * -1)}
     )
     inputs = {
-        "Scale": nodes.stored(saved_format.TAPER, 1.0),
+        "Scale": nodes.attribute_or(saved_format.TAPER, 1.0),
         "Points": marks.built_in(nodes, knots, 1 - is_own),
         "Selection": is_tied,
         "Instance": nodes.switch("GEOMETRY", is_own, fittings.tie_around(nodes, section), own),
@@ -190,7 +190,7 @@ def _build_corners(nodes: Builder) -> Value:
     nodes.step("The new points, and all others within that reach, go on it")
     nearest = nodes.geo("SampleNearest", {0: corners, "Sample Position": own["Place"]})
     corner = nodes.at_index(corners, here, nearest)
-    reach, cosine, _ = nodes.at_index(corners, own["Arc"], nearest).parts()
+    reach, cosine, _ = nodes.at_index(corners, own["Arc"], nearest).xyz()
     apart = own["Place"] - corner
     most = (1 - own["Corner"]) * (1 + 1 / CORNER_CUTS) + (own["Corner"] < 0.01) * 1e30
     along = (apart.length() / reach).at_most(most)

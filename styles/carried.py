@@ -1,6 +1,6 @@
 """The Weights modifier, which instances an object at each weight and passes the line on."""
 
-from . import families, spans
+from . import hierarchies, spans
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
@@ -43,7 +43,7 @@ def _build(nodes: Builder, count: int) -> Value:
         own_up = nodes.switch("VECTOR", pull.length(), up, pull)
         inputs = {
             "Points": nodes.geo("Points", {"Position": at["Position"]}),
-            "Instance": families.at_origin(nodes, obj, whole, families.FIRST_LOAD + number),
+            "Instance": hierarchies.at_origin(nodes, obj, whole, hierarchies.FIRST_LOAD + number),
             "Rotation": spans.rotation(nodes, "Z", own_up, own_side),
         }
         placed.append(nodes.geo("InstanceOnPoints", {**inputs}))

@@ -10,7 +10,7 @@ from bpy.types import Object
 from ..fields import automatic
 from ..saved_format import LINK_SCALE
 from ..settings import Pick, distance
-from . import families, limits, marks, materials, spans, surfaces, sweep
+from . import hierarchies, limits, marks, materials, spans, surfaces, sweep
 from .builder import Builder, Outputs
 from .groups import Recipe, node_group
 from .light import shapes
@@ -38,13 +38,13 @@ def _bend_points(sides: int) -> int:
 
 def _build(nodes: Builder) -> Value:
     nodes.step("The built-in link, or the user's")
-    own = families.piece_along_x(nodes)
+    own = hierarchies.piece_along_x(nodes)
     link = nodes.switch("GEOMETRY", nodes.count(own, "MESH", "Face"), _link(nodes), own)
 
     nodes.step("A whole number of links in each span")
     parts = spans.take_apart_in_runs(nodes)
     curves = spans.framed(nodes, parts.curves, spans.LEVEL)
-    size = nodes.on("CURVE", nodes.stored(LINK_SCALE, 1.0))
+    size = nodes.on_domain("CURVE", nodes.attribute_or(LINK_SCALE, 1.0))
     count = _count(nodes, spans.full_length(nodes) / size)
     count += nodes.input("Odd Links", "Bool") * (1 - count.apply("MODULO", 2))
     too_many = nodes.statistic(curves, count, "Sum", "CURVE") > limits.MAX_INSTANCES
@@ -63,11 +63,11 @@ def _build(nodes: Builder) -> Value:
     )
 
     nodes.step("Every other one a quarter turned")
-    normal = laid.middle["Normal"].turned(laid.direction, _quarter_turns(number))
+    normal = laid.middle["Normal"].rotated(laid.direction, _quarter_turns(number))
 
     nodes.step("Its middle and both its ends keep out of what it lies on")
     points = clear = nodes.geo("SetPosition", {0: points, "Position": laid.centre})
-    straight, bend, wire = (nodes.input("Link Size", "Vector") * each["Size"]).parts()
+    straight, bend, wire = (nodes.input("Link Size", "Vector") * each["Size"]).xyz()
     given = {"Lines": curves, "Span": span, "Bend": bend, "Wire": wire}
     given["Axis"] = laid.direction.cross(normal).unit()
     for side in (0, -1, 1):
@@ -89,7 +89,7 @@ def _build_clear(nodes: Builder) -> Value:
     ring = nodes.geo("InputPosition") + nodes.input("Offset", "Vector")
     aside, near = ring - spans.sample(nodes, lines, span, share)["Position"], []
     for plane in surfaces.along(nodes, lines, span, share):
-        reach = plane.normal.square_to(axis).length() * bend + wire
+        reach = plane.normal.perpendicular_to(axis).length() * bend + wire
         room = plane.gap + nodes.input("Clearance") + plane.normal.dot(aside)
         near.append(plane._replace(gap=room - reach))
     offset = surfaces.kept_out(near, nodes.vector(0, 0))
@@ -113,8 +113,8 @@ def _build_lean(nodes: Builder) -> Value:
     nodes.step("Every other one a quarter turned")
     start, end = (spans.sample(nodes, curve, 0, share)["Position"] for share in (0, 1))
     frame = spans.planar_frame(nodes, end - start, spans.LEVEL)
-    normal = frame.across.turned(laid.middle["Tangent"], frame.turn)
-    normal = normal.turned(laid.direction, _quarter_turns(number))
+    normal = frame.across.rotated(laid.middle["Tangent"], frame.turn)
+    normal = normal.rotated(laid.direction, _quarter_turns(number))
     points = nodes.geo("Points", {"Count": count, "Position": laid.centre})
     points = marks.with_ids(nodes, marks.with_marks(nodes, points, 0, laid.share, length), 0)
     chain = _instanced(nodes, points, link, laid.direction, normal)
@@ -244,8 +244,8 @@ class Chain(PieceStyle):
         own: Inputs = piece.inputs(piece.centre) if piece else {"Piece": parts.usable(self.link)}
         return own | {"Pitch": self._pitch(parts), "Link Size": self._link_size(parts)}
 
-    def light(self, parts: PartReader) -> shapes.Light:
-        return shapes.Light(shapes.CHAIN, self.half_width(parts))
+    def light(self, parts: PartReader) -> shapes.LowPolyShape:
+        return shapes.LowPolyShape(shapes.CHAIN, self.half_width(parts))
 
     def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         links = np.maximum(

@@ -48,7 +48,7 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Wind it, opening out over the first and last turn")
     span = nodes.geo("CurveOfPoint")
     centre = spans.sample(nodes, line, span, place["Share"])
-    outward = centre["Normal"].turned(centre["Tangent"], wound * turns * math.tau)
+    outward = centre["Normal"].rotated(centre["Tangent"], wound * turns * math.tau)
     inputs = {
         "Value": wound.at_most(1 - wound) * turns,
         "To Max": nodes.input("Coil Radius") * shapes.coil_width(nodes, place["Length"]),
@@ -57,7 +57,9 @@ def _build(nodes: Builder) -> Value:
     wire = nodes.geo("SetPosition", {0: place[0], "Position": centre["Position"] + outward * reach})
 
     nodes.step("Thickness")
-    wire = spans.with_normal(nodes, wire, outward.square_to(nodes.geo("InputTangent")).unit())
+    wire = spans.with_normal(
+        nodes, wire, outward.perpendicular_to(nodes.geo("InputTangent")).unit()
+    )
     wire = marks.marked(nodes, wire, span, place["Share"], place["Length"], parts.curves)
     plain = marks.without_frame_data(nodes, parts.curves)
     wire = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), wire, plain)
@@ -124,8 +126,8 @@ class Coil(Style):
             **sizes,
         }
 
-    def light(self, parts: PartReader) -> shapes.Light:
-        return shapes.Light(shapes.COIL, self.turn_radius + self.radius / 2)
+    def light(self, parts: PartReader) -> shapes.LowPolyShape:
+        return shapes.LowPolyShape(shapes.COIL, self.turn_radius + self.radius / 2)
 
     def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget(

@@ -31,7 +31,7 @@ def _build(nodes: Builder) -> Value:
 
     nodes.step("Grooves")
     is_groove = nodes.node("GeometryNodeSplineParameter")["Index"].apply("MODULO", STEPS) > 1.5
-    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * (1 - is_groove * GROOVE)
+    scale = nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0) * (1 - is_groove * GROOVE)
     fine = nodes.store(fine, saved_format.RADIUS_SCALE, scale)
     curves = nodes.switch("GEOMETRY", total > nodes.input("Vertex Limit"), fine, line)
     hose = sweep.swept(nodes, marks.marked_curves(nodes, curves), section)
@@ -55,8 +55,8 @@ class Corrugated(Style):
     def inputs(self, parts: PartReader) -> Inputs:
         return {"Rib Pitch": self._pitch}
 
-    def light(self, parts: PartReader) -> shapes.Light:
-        return shapes.Light(shapes.HOSE, (1 - GROOVE / 4) * self.radius, self._pitch)
+    def light(self, parts: PartReader) -> shapes.LowPolyShape:
+        return shapes.LowPolyShape(shapes.HOSE, (1 - GROOVE / 4) * self.radius, self._pitch)
 
     def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         return Budget((np.ceil(self.extent(lines.run_lengths)) * STEPS + 2).sum() * self.sides)

@@ -8,7 +8,7 @@ from bpy.types import Object
 from .. import saved_format
 from ..settings import Choice, Pick
 from ..solver.arrays import Floats
-from . import families, limits, marks, smooth, spans, tube
+from . import hierarchies, limits, marks, smooth, spans, tube
 from .builder import Builder
 from .groups import Recipe, node_group
 from .style import (
@@ -26,7 +26,7 @@ from .values import Value
 
 def _build(nodes: Builder) -> Value:
     nodes.step("The piece")
-    piece, pitch = families.piece_along_x(nodes), nodes.input("Pitch")
+    piece, pitch = hierarchies.piece_along_x(nodes), nodes.input("Pitch")
     vertices = nodes.count(piece, "MESH")
 
     nodes.step("A whole number of copies in each span")
@@ -41,7 +41,7 @@ def _build(nodes: Builder) -> Value:
     mesh = nodes.geo("RealizeInstances", {0: instances})
 
     nodes.step("Bend them")
-    x, y, z = nodes.geo("InputPosition").parts()
+    x, y, z = nodes.geo("InputPosition").xyz()
     share = ((made.number + x / pitch + 0.5) / count).at_least(0).at_most(1)
     mesh = marks.marked(nodes, mesh, each["Span"], share, each["Length"], curves)
     at = spans.sample(nodes, curves, each["Span"], share)

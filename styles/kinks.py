@@ -12,8 +12,8 @@ from ..solver.arrays import Floats
 from . import limits, smooth, spans, surfaces
 from .builder import Builder
 from .groups import Recipe, node_group
-from .kit import sleeve
-from .style import Inputs, Look, safe_divide
+from .kit import fittings
+from .style import Inputs, LookSettings, safe_divide
 from .values import Value
 
 STEPS = 8  # Segments along one kink.
@@ -49,9 +49,9 @@ def _build(nodes: Builder) -> Value:
     nodes.step("Each point's place, counted in kinks")
     whole = span["Length"] / size
     walked, number = nodes.geo("SplineParameter") * whole, nodes.geo("CurveOfPoint")
-    seed = nodes.chance(number, nodes.input("Kink Seed", "Int"), 1_000_000)
+    seed = nodes.random(number, nodes.input("Kink Seed", "Int"), 1_000_000)
     tangent, normal = nodes.geo("InputTangent"), nodes.geo("InputNormal")
-    normal = normal.square_to(tangent).unit()
+    normal = normal.perpendicular_to(tangent).unit()
     offset = _kinks(nodes, walked, seed, tangent, normal) * size
     offset *= nodes.smooth_step(
         walked.at_most(whole - walked + span["Free"]) - nodes.input("Kept Straight", "Float") / size
@@ -62,8 +62,10 @@ def _build(nodes: Builder) -> Value:
     apart = (nodes.input("Sleeves", "Vector") * count - nodes.vector(place, place, place)).apply(
         "ABSOLUTE"
     )
-    first, second, third = (apart * whole).parts()
-    straight = sleeve.BACK * 2 * nodes.input("Radius") / size  # A branch may be twice as thick.
+    first, second, third = (apart * whole).xyz()
+    straight = (
+        fittings.SLEEVE_BACK * 2 * nodes.input("Radius") / size
+    )  # A branch may be twice as thick.
     offset *= nodes.smooth_step(first.at_most(second).at_most(third) - straight)
     offset += _curl(nodes, walked, whole, seed, tangent, normal) * span["Free"]
 
@@ -101,16 +103,16 @@ def _build_clear(nodes: Builder) -> Value:
 def _kinks(nodes: Builder, walked: Value, seed: Value, tangent: Value, normal: Value) -> Value:
     """Return each point's sideways offset, in Kink Sizes. `walked` is its place, in those too."""
     nodes.step("Nearly straight stretches of uneven length, between bends")
-    phase = nodes.chance(seed, 0).dot((9, 9, 0))
+    phase = nodes.random(seed, 0).dot((9, 9, 0))
     uneven = walked + (walked * 1.7 + phase).apply("SINE") * 0.3 + phase + 20
     before, part = uneven.apply("FLOOR"), uneven.apply("FRACT")
-    first, second, third = (nodes.chance(before + step, seed) for step in range(3))
+    first, second, third = (nodes.random(before + step, seed) for step in range(3))
     # The way through random points, whose corner at the second is rounded by a parabola.
     past = part - 0.5
     inside = (past / BEND + 0.5).at_least(0).at_most(1)
     turned = inside * inside * (BEND / 2) + (past - BEND / 2).at_least(0)
     way = second + (second - first) * (past - turned) + (third - second) * turned
-    x, y, _ = way.parts()
+    x, y, _ = way.xyz()
     return (normal * x + tangent.cross(normal) * y) * (nodes.input("Kinks", "Float") * REACH)
 
 
@@ -122,19 +124,21 @@ def _curl(
     reach = (whole / 2).at_most(CURL_SIZES)
     done = ((walked - whole) / reach + 1).at_least(0)
     lean = nodes.input("Curl", "Float") * CURL_LEAN * done
-    start, hand, _ = nodes.chance(seed, 1).parts()
+    start, hand, _ = nodes.random(seed, 1).xyz()
     around = start * math.pi + hand.apply("SIGN") * done * done * (CURL_TURNS * math.tau)
-    way = tangent * (lean.apply("COSINE") - 1) + normal.turned(tangent, around) * lean.apply("SINE")
+    way = tangent * (lean.apply("COSINE") - 1) + normal.rotated(tangent, around) * lean.apply(
+        "SINE"
+    )
     sizes = nodes.node("GeometryNodeSplineLength")
     step = sizes["Length"] / (sizes["Point Count"] - 1)
-    return nodes.sums(way * step, nodes.geo("CurveOfPoint"))["Leading"]
+    return nodes.accumulate(way * step, nodes.geo("CurveOfPoint"))["Leading"]
 
 
 _CLEAR = Recipe("Clear Kinks", 1, _build_clear, is_modifier=False)
 RECIPE = Recipe("Kinks", 4, _build)
 
 
-class Kinks(Look, Kind):
+class Kinks(LookSettings, Kind):
     """The settings for kinks and the curl."""
 
     kinks = share("Kinks", "How strongly the cable is bent out of its line, as an old cord is")

@@ -34,7 +34,7 @@ def with_ids(nodes: Builder, geometry: Value, line: Value | int, strands: Value 
     if isinstance(line, int) or isinstance(strands, int):
         span, strand = line, 0
     else:
-        span = nodes.stored(saved_format.SPAN, (line / strands).apply("FLOOR"))
+        span = nodes.attribute_or(saved_format.SPAN, (line / strands).apply("FLOOR"))
         strand = line.apply("MODULO", strands)
     marked = nodes.store(geometry, saved_format.SPAN, span, "INT")
     return nodes.store(marked, saved_format.STRAND, strand, "INT")
@@ -137,11 +137,11 @@ def place_in_run(nodes: Builder, curves: Value) -> tuple[Value, Value]:
 
     The start is negative for a span that runs against the others, so that adding to it counts down.
     """
-    order = (nodes.on("CURVE", nodes.attribute(saved_format.ORDER)) * 2).apply("ROUND") / 2
+    order = (nodes.on_domain("CURVE", nodes.attribute(saved_format.ORDER)) * 2).apply("ROUND") / 2
     each = spans.one_point_each(nodes, curves, Order=order.apply("ABSOLUTE"))
     ordered = nodes.geo("SortElements", {0: each[0], "Sort Weight": each["Order"]})
     is_first = each["Order"].apply("FRACT") > 0.25
-    sums = nodes.sums(each["Length"], nodes.sums(is_first, is_first * 0)["Leading"])
+    sums = nodes.accumulate(each["Length"], nodes.accumulate(is_first, is_first * 0)["Leading"])
     rank = (order.apply("ABSOLUTE") - 0.75).apply("FLOOR")
     start, whole = (nodes.at_index(ordered, sums[name], rank) for name in ("Trailing", "Total"))
     return nodes.switch("FLOAT", order < 0, start, (start + spans.full_length(nodes)) * -1), whole
@@ -150,7 +150,7 @@ def place_in_run(nodes: Builder, curves: Value) -> tuple[Value, Value]:
 def _build_starts(nodes: Builder) -> Value:
     nodes.step("Where each span starts along its run")
     start = place_in_run(nodes, nodes.geometry)[0] * nodes.input("Metres per Unit")
-    return nodes.store(nodes.geometry, saved_format.START, nodes.on("CURVE", start))
+    return nodes.store(nodes.geometry, saved_format.START, nodes.on_domain("CURVE", start))
 
 
 _STARTS = Recipe("Starts", 1, _build_starts, is_modifier=False)
@@ -164,4 +164,4 @@ def built_in(nodes: Builder, points: Value, is_built_in: Value | float = 1) -> V
 def _sway_weight(nodes: Builder, is_joined: Value) -> Value:
     """Return the sway weight along a curve. Joined spans have it stored, span by span."""
     plain = spans.sway_weight(nodes.geo("SplineParameter"))
-    return nodes.switch("FLOAT", is_joined, plain, nodes.stored(saved_format.SWAY, plain))
+    return nodes.switch("FLOAT", is_joined, plain, nodes.attribute_or(saved_format.SWAY, plain))

@@ -7,7 +7,7 @@ from ..settings import Choice, Point, Toggle, Vector, Whole, swatch
 from . import materials
 from .builder import Builder
 from .groups import Recipe
-from .style import Inputs, Look
+from .style import Inputs, LookSettings
 from .values import Value
 
 PREFIX = "Color"
@@ -32,7 +32,7 @@ def _build(nodes: Builder, count: int) -> Value:
     colors = [nodes.input(f"Color {number + 1}", "Color") for number in range(count)]
     item = nodes.attribute(ITEM)
     number = nodes.switch("FLOAT", of_strands, (item - 1).at_least(0), nodes.attribute(STRAND))
-    by_chance = nodes.chance(number, nodes.input("Color Seed", "Int"), 999_999)
+    by_chance = nodes.random(number, nodes.input("Color Seed", "Int"), 999_999)
     number = nodes.switch("FLOAT", nodes.input("At Random", "Bool"), number, by_chance)
     slot = number.apply("MODULO", count)
     picked = nodes.pick("RGBA", slot, colors)
@@ -46,7 +46,10 @@ def _build(nodes: Builder, count: int) -> Value:
     has_tints = nodes.input(HAS_TINTS, "Bool") * nodes.geo("IsViewport")
     source = nodes.input(TINTED, "Material")
     tints = [nodes.input(name, "Material") for name in tint_inputs(count)]
-    has_source, of_face = nodes.geo("MaterialSelection", {0: source}), nodes.on("POINT", slot)
+    has_source, of_face = (
+        nodes.geo("MaterialSelection", {0: source}),
+        nodes.on_domain("POINT", slot),
+    )
     for at, tint in enumerate(tints):
         is_own = has_source * of_face.apply("ROUND").apply("COMPARE", at, 0)
         tinted = nodes.geo("SetMaterial", {0: tinted, "Selection": is_own, "Material": tint})
@@ -72,7 +75,7 @@ def _in_palette(number: int, color: Point) -> Vector:
     return swatch(f"Color {number}", f"Color {number} of the cable's palette", default=color)
 
 
-class Paint(Look):
+class Paint(LookSettings):
     """The settings for the cable's color and its palette."""
 
     color = swatch(

@@ -4,19 +4,18 @@ The first vertex is the pole's foot, and the second lies along its X. The second
 first is the index of the model to use.
 """
 
-from . import families
+from . import hierarchies
 from .builder import Builder
 from .groups import Recipe
 from .values import Value
 
 PREFIX = "Poles"
-REALIZE = Recipe("Realize", 1, lambda nodes: nodes.geo("RealizeInstances", {0: nodes.geometry}))
 
 
 def _build(nodes: Builder) -> Value:
     nodes.step("The poles to pick from")
     if nodes.members:
-        poles = families.picks(nodes, nodes.input("Unturn Pole", "Int"))
+        poles = hierarchies.picks(nodes, nodes.input("Unturn Pole", "Int"))
     else:
         poles = nodes.geo("CollectionInfo", {"Collection": nodes.input("Collection", "Collection")})
 

@@ -22,7 +22,7 @@ def _build(nodes: Builder, with_lights: bool) -> Value:
     names = [nodes.input(name, "String") for name in UV_NAMES]
     uv, *others = (nodes.vector_attribute(name) for name in (UV, *names))
     for other in others:
-        uv = nodes.switch("VECTOR", nodes.on("FACE", other.length()) > 0, uv, other)
+        uv = nodes.switch("VECTOR", nodes.on_domain("FACE", other.length()) > 0, uv, other)
     merged = nodes.store(mesh, UV, uv, "FLOAT2", "CORNER")
     for name in names:
         merged = nodes.store(merged, name, nodes.vector_attribute(UV), "FLOAT2", "CORNER")
@@ -55,7 +55,7 @@ def _lights(nodes: Builder) -> Value:
 def _build_sway_data(nodes: Builder) -> Value:
     nodes.step("Exporters change colors, and viewers multiply by them. UV maps pass unchanged")
     parts = nodes.node("GeometryNodeSeparateComponents", {0: nodes.geometry})
-    weight, phase, place = nodes.vector_attribute(COLOUR).parts()
+    weight, phase, place = nodes.vector_attribute(COLOUR).xyz()
     mesh = nodes.store(parts["Mesh"], SWAY_UV, nodes.vector(weight, phase), "FLOAT2", "CORNER")
     mesh = nodes.store(mesh, PLACE_UV, nodes.vector(place, 0), "FLOAT2", "CORNER")
     return nodes.join(marks.remove_attribute(nodes, mesh, COLOUR), parts["Instances"])
@@ -64,3 +64,6 @@ def _build_sway_data(nodes: Builder) -> Value:
 RECIPE = Recipe(PREFIX, 1, partial(_build, with_lights=False))
 WITH_LIGHTS = Recipe(f"{PREFIX} with Lights", 1, partial(_build, with_lights=True))
 SWAY_DATA = Recipe("Data for Sway", 1, _build_sway_data)
+
+
+REALIZE = Recipe("Realize", 1, lambda nodes: nodes.geo("RealizeInstances", {0: nodes.geometry}))

@@ -42,7 +42,9 @@ def _build(nodes: Builder) -> Value:
     parts = spans.take_apart_in_runs(nodes)
     turns = nodes.geo("SplineLength") / nodes.input("Lay Length")
     steps = (
-        (nodes.stored(saved_format.EXTENT, turns) * nodes.input("Steps")).apply("CEIL").at_least(1)
+        (nodes.attribute_or(saved_format.EXTENT, turns) * nodes.input("Steps"))
+        .apply("CEIL")
+        .at_least(1)
     )
     # The twist goes by the present length, so a rope that has grown needs only more points. They
     # double, so that few frames change the number of vertices.
@@ -59,7 +61,7 @@ def _build(nodes: Builder) -> Value:
     most = (nodes.node("GeometryNodeSplineLength")["Point Count"] - 1) / FEWEST_STEPS
     twist = nodes.geo("SplineParameter") * turns.at_most(most) * math.tau
     tangent = nodes.geo("InputTangent")
-    normal = nodes.geo("InputNormal").square_to(tangent).unit().turned(tangent, twist)
+    normal = nodes.geo("InputNormal").perpendicular_to(tangent).unit().rotated(tangent, twist)
     curves = marks.marked_curves(nodes, spans.with_normal(nodes, curves, normal))
 
     nodes.step("Sweep. V goes across the share of each strand that shows")
@@ -96,7 +98,7 @@ def _section(nodes: Builder) -> _Section:
     angle = reach * (2 * step / faces - 1)
     arc = nodes.vector(angle.apply("COSINE"), angle.apply("SINE")) * thickness
     place = (arc + nodes.vector(1 - thickness, 0)) * radius
-    place = place.turned((0, 0, 1), (index - step) / faces * math.tau / strands)
+    place = place.rotated((0, 0, 1), (index - step) / faces * math.tau / strands)
 
     ring = nodes.geo("CurvePrimitiveCircle", {"Resolution": (points := faces * strands)})
     ring = nodes.geo("SetPosition", {0: ring, "Position": place * (1, -1, 1)})
@@ -127,9 +129,9 @@ class Rope(Style):
     def inputs(self, parts: PartReader) -> Inputs:
         return {"Strands": self.rope_strands, "Lay Length": self._lay, "Steps": self.steps}
 
-    def light(self, parts: PartReader) -> shapes.Light:
+    def light(self, parts: PartReader) -> shapes.LowPolyShape:
         plies = self.rope_strands
-        return shapes.Light(shapes.ROPE, MEAN_RADIUS * self.radius, self._lay / plies, plies)
+        return shapes.LowPolyShape(shapes.ROPE, MEAN_RADIUS * self.radius, self._lay / plies, plies)
 
     def budget(self, lines: LineSizes, parts: PartReader) -> Budget:
         steps = np.maximum(np.ceil(self.extent(lines.run_lengths) * self.steps), 1)

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from ..solver.arrays import Floats
-from ..solver.lines import norm
-from ..solver.solution import unit
+from ..solver.lines import norm, unit
 from . import spans, surfaces
 from .builder import Builder
 from .groups import Recipe, node_group
@@ -39,7 +38,10 @@ def refined(nodes: Builder, curves: Value, count: Value) -> Value:
     A span that lies on things is subdivided instead, since its own points crowd where it bends.
     """
     own = nodes.node("GeometryNodeSplineLength")["Point Count"] - 1
-    line, each = smoothed(nodes, curves), nodes.on("CURVE", ((count - 1) / own).apply("CEIL"))
+    line, each = (
+        smoothed(nodes, curves),
+        nodes.on_domain("CURVE", ((count - 1) / own).apply("CEIL")),
+    )
     even = nodes.geo("ResampleCurve", {0: line, "Count": count})
     return nodes.switch("GEOMETRY", nodes.input("Lies"), even, _cut(nodes, line, each))
 

@@ -113,7 +113,7 @@ def _build_frame(nodes: Builder) -> Value:
 
     nodes.step("The level normal. In a plane, its mean and the rise give the chord's slope")
     gravity, heading = local_directions(nodes, nodes.input("Gravity"), ODD_HEADING)
-    up = nodes.stored(saved_format.UP, gravity * -1)
+    up = nodes.attribute_or(saved_format.UP, gravity * -1)
     across = up.cross(ahead)
     rise = up.dot(ahead) - ahead.length() * 1e-5  # This decides for a span that ends at its start.
     slope = nodes.vector(across.dot(normal), across.dot(binormal), rise)
@@ -133,15 +133,15 @@ def _build_frame(nodes: Builder) -> Value:
 
     nodes.step("The one or the other, by the slope")
     share = level_share(nodes, reach, nodes.input("Cone", "Float"), nodes.input("Keep Level"))
-    x, y, _ = (level.unit() * share + steady.unit() * (1 - share)).parts()
+    x, y, _ = (level.unit() * share + steady.unit() * (1 - share)).xyz()
     span = nodes.capture(point[0], "CURVE", Turn=y.apply("ARCTAN2", x))
     tangent = normal.cross(binormal)
-    turned = normal.turned(tangent, span["Turn"])
+    turned = normal.rotated(tangent, span["Turn"])
 
     nodes.step("Sockets and surfaces have the last word")
-    held = nodes.vector_attribute(saved_format.NORMAL).square_to(tangent)
+    held = nodes.vector_attribute(saved_format.NORMAL).perpendicular_to(tangent)
     turned = (held + turned * (1 - 2 * held.length()).at_least(0)).unit()
-    return with_normal(nodes, span[0], turned.turned(tangent, nodes.input("Roll")))
+    return with_normal(nodes, span[0], turned.rotated(tangent, nodes.input("Roll")))
 
 
 FRAME = Recipe("Frame", 3, _build_frame, is_modifier=False)
@@ -174,7 +174,7 @@ def level_share(
 
 def plumb_normal(nodes: Builder, up: Value, sines: tuple[float, float]) -> Value:
     """Return a plumb object's Y: across the cable, or the frame's normal where that is steep."""
-    across = nodes.stored(saved_format.UP, up).cross(nodes.geo("InputTangent"))
+    across = nodes.attribute_or(saved_format.UP, up).cross(nodes.geo("InputTangent"))
     share = _ramp(nodes, across.length(), sines)
     return across * share + nodes.geo("InputNormal") * (1 - share)
 
@@ -192,7 +192,7 @@ def with_normal(nodes: Builder, curves: Value, normal: Value) -> Value:
 
 def full_length(nodes: Builder) -> Value:
     """Return a span's true length, which is stored if a game mesh has thinned its points."""
-    return nodes.stored(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
+    return nodes.attribute_or(saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
 
 def steadied(nodes: Builder, name: str, present: Value) -> Value:
@@ -202,7 +202,7 @@ def steadied(nodes: Builder, name: str, present: Value) -> Value:
     swings keeps its number of vertices, which motion blur needs. One that grows or shrinks more
     eases over to the present one, and so gains or loses ribs, copies, kinks and ties.
     """
-    stored = nodes.stored(name, present)
+    stored = nodes.attribute_or(name, present)
     ratio = present.at_least(stored) / present.at_most(stored).at_least(1e-9)
     weight = _ramp(nodes, ratio, (MOST_STRETCH, RECOUNT_STRETCH))
     return stored * (1 - weight) + present * weight
@@ -271,7 +271,7 @@ def joined_runs(nodes: Builder, curves: Value, is_joined: Value) -> Value:
 def span_number(nodes: Builder) -> Value:
     """Return the number of the span that each point of a curve belongs to."""
     own = (nodes.geo("CurveOfPoint") / nodes.input("Bundle")).apply("FLOOR")
-    return nodes.stored(saved_format.SPAN, own)
+    return nodes.attribute_or(saved_format.SPAN, own)
 
 
 def with_span_numbers(nodes: Builder, curves: Value) -> Value:
@@ -287,7 +287,7 @@ def sway_weight(share: Value) -> Value:
 def _build_runs(nodes: Builder) -> Value:
     nodes.step("Each anchor stays still in an engine's wind")
     along = nodes.node("GeometryNodeSplineParameter")
-    weight = nodes.stored(saved_format.SWAY, sway_weight(along["Factor"]))
+    weight = nodes.attribute_or(saved_format.SWAY, sway_weight(along["Factor"]))
     curves = with_span_numbers(nodes, nodes.store(nodes.geometry, saved_format.SWAY, weight))
 
     nodes.step("One point at each inner anchor, and a curve through all")
@@ -316,7 +316,7 @@ class PlanarFrame(NamedTuple):
 
 def span_chord(nodes: Builder) -> Value:
     """Return the vector from each span's start to its end, as a field."""
-    return nodes.on("CURVE", end_point(nodes, -1) - end_point(nodes, 0))
+    return nodes.on_domain("CURVE", end_point(nodes, -1) - end_point(nodes, 0))
 
 
 def single_chord(nodes: Builder, curve: Value) -> Value:

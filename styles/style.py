@@ -11,11 +11,11 @@ from ..settings import Choice, Kind, Number, Settings, Toggle, Use, Whole, dista
 from ..solver.arrays import Floats
 from . import materials
 from .groups import Recipe
-from .light.shapes import Light
+from .light.shapes import LowPolyShape
 
 Inputs = dict[str, object]
 """Values for node groups' inputs, by name. The shared names are in `inputs.py`."""
-Part = TypeVar("Part", bound=Object | Collection)
+Picked = TypeVar("Picked", bound=Object | Collection)
 GEOMETRY_TYPES = ("MESH", "CURVE", "SURFACE", "FONT")
 MODEL_TYPES = (*GEOMETRY_TYPES, "EMPTY")
 
@@ -71,7 +71,7 @@ class PartReader(Protocol):
     @property
     def metre(self) -> float: ...
     def width(self, part: Object | Collection) -> float: ...
-    def usable(self, part: Part | None) -> Part | None: ...
+    def usable(self, part: Picked | None) -> Picked | None: ...
     def piece(self, obj: Object | None, axis: str) -> Piece | None: ...
     def section(self, profile: Object | None) -> Section: ...
     def picks(self, collection: Collection) -> Sequence[Object | Collection]: ...
@@ -101,7 +101,7 @@ class OuterRadius(NamedTuple):
     fixed: float = 0
 
 
-class Look(Settings):
+class LookSettings(Settings):
     """The settings that all styles share."""
 
     default_use = Use.KEYWORD | Use.PRESET | Use.LOOK
@@ -144,7 +144,7 @@ class Look(Settings):
     )
 
 
-class Style(Look, Kind):
+class Style(LookSettings, Kind):
     """What is drawn along the centre line: a node group, its settings and its sizes.
 
     A subclass needs a `label`, a `description`, a `number` and a `recipe`. The rest have defaults.
@@ -163,14 +163,14 @@ class Style(Look, Kind):
     """Whether it has far more points than the line, and so a vertex limit for each span."""
     tapers: ClassVar[bool] = True
     """Whether Taper thins it."""
-    stands: ClassVar[bool] = False
+    is_arch: ClassVar[bool] = False
     """Whether it is an arch: built on the curve turned over, so that its sag is a height."""
 
     def lean_recipe(self, lines: LineSizes, is_one_span: bool) -> Recipe | None:
         """Return a quicker group with the same result, for plain spans in upright planes."""
         return None
 
-    def light(self, parts: PartReader) -> Light | None:
+    def light(self, parts: PartReader) -> LowPolyShape | None:
         """Return a textured low-poly shape for a game mesh with few triangles, if it has one."""
         return None
 

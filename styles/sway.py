@@ -18,7 +18,7 @@ from ..solver.arrays import Floats
 from . import groups, spans, surfaces, versions
 from .builder import Builder
 from .groups import Recipe
-from .style import Look
+from .style import LookSettings
 from .values import Value
 
 # In swings, from one numbered cable to the next. It never falls into step with `spans.GOLDEN`.
@@ -44,13 +44,13 @@ def _build(nodes: Builder) -> Value:
     angle = span["Angle"] / (held * held + 1).apply("SQRT")
     arm = nodes.geo("InputPosition") - span["Start"]
     between = 1 - nodes.geo("CurveEndpointSelection")
-    swung = surfaces.moved(nodes, span[0], (arm.turned(span["Chord"], angle) - arm) * between)
-    held = nodes.vector_attribute(saved_format.NORMAL).turned(span["Chord"], angle)
+    swung = surfaces.moved(nodes, span[0], (arm.rotated(span["Chord"], angle) - arm) * between)
+    held = nodes.vector_attribute(saved_format.NORMAL).rotated(span["Chord"], angle)
     held = nodes.store(swung, saved_format.NORMAL, held, "FLOAT_VECTOR")
     swung = nodes.switch(
         "GEOMETRY", surfaces.are_known(nodes, swung, saved_format.NORMAL), swung, held
     )
-    up = spans.local_up(nodes).turned(span["Chord"], angle)
+    up = spans.local_up(nodes).rotated(span["Chord"], angle)
     swung = nodes.store(swung, saved_format.UP, up, "FLOAT_VECTOR")
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: swung}))
 
@@ -58,7 +58,7 @@ def _build(nodes: Builder) -> Value:
 RECIPE = Recipe("Sway", 4, _build)
 
 
-class Sway(Look):
+class Sway(LookSettings):
     """The sway's settings, and its angle in Python."""
 
     sway = Number(

@@ -35,7 +35,7 @@ def circle(nodes: Builder, radius: Value, sides: Value | int | None = None) -> V
 
 def bare(nodes: Builder, curves: Value, section: Value, caps: Value | bool) -> Value:
     """Sweep a section at each point's radius scale, with no UVs and no material."""
-    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0)
+    scale = nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0)
     curves = nodes.geo("SetCurveRadius", {"Curve": curves, "Radius": scale})
     inputs: NodeInputs = {"Curve": curves, "Profile Curve": section, "Fill Caps": caps}
     mesh = nodes.node("GeometryNodeCurveToMesh", inputs)
@@ -51,7 +51,7 @@ def with_uvs(nodes: Builder, mesh: Value, along: Value, around: Value) -> Value:
 
 def unwrapped_u(nodes: Builder, along: Value, whole: Value | float) -> Value:
     """Return U for a closed ring, going on to the `whole` length at the seam and not to 0."""
-    return along + whole * (nodes.on("FACE", along) - along > whole / 4)
+    return along + whole * (nodes.on_domain("FACE", along) - along > whole / 4)
 
 
 def unmirrored(nodes: Builder, around: Value) -> Value:
@@ -80,7 +80,7 @@ def even_v(nodes: Builder, faces: Value, share: Value | float = 1) -> Value:
     """
     step = share / faces
     number = nodes.geo("VertexOfCorner", {0: nodes.geo("CornersOfFace")}).apply("MODULO", faces)
-    return nodes.on("FACE", (1 + share) / 2 - number * step) - _is_far(nodes) * step
+    return nodes.on_domain("FACE", (1 + share) / 2 - number * step) - _is_far(nodes) * step
 
 
 def single_span_v(nodes: Builder, sides: Value) -> Value:
@@ -141,7 +141,7 @@ def _build_flat(nodes: Builder) -> Value:
     curves = spans.framed(nodes, nodes.geometry, spans.LEVEL)
     here, tangent, normal = (nodes.geo(f"Input{n}") for n in ("Position", "Tangent", "Normal"))
     held = nodes.vector_attribute(saved_format.NORMAL)
-    across = held.square_to(tangent)
+    across = held.perpendicular_to(tangent)
     slant, across = tangent * (held.dot(tangent) / across.length()), across.unit()
 
     nodes.step("In a corner it lies on the ground, and keeps its edge out of the wall")

@@ -5,7 +5,7 @@ from ..settings import share
 from . import marks, spans
 from .builder import Builder
 from .groups import Recipe
-from .style import Look
+from .style import LookSettings
 from .values import Value
 
 
@@ -18,7 +18,7 @@ def _build(nodes: Builder) -> Value:
         "FLOAT", nodes.attribute(saved_format.ORDER).apply("ABSOLUTE") > 0, own, along
     )
     lines = nodes.store(parts.curves, saved_format.TAPER, 1 - nodes.input("Taper", "Float") * along)
-    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * nodes.attribute(saved_format.TAPER)
+    scale = nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0) * nodes.attribute(saved_format.TAPER)
     lines = nodes.store(lines, saved_format.RADIUS_SCALE, scale)
     return nodes.join(parts.instances, nodes.geo("CurveToMesh", {0: lines}))
 
@@ -26,7 +26,7 @@ def _build(nodes: Builder) -> Value:
 RECIPE = Recipe("Taper", 1, _build)
 
 
-class Taper(Look):
+class Taper(LookSettings):
     taper = share(
         "Taper",
         "How much thinner the cable is at its last anchor than at its first. What hangs from it "

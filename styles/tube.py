@@ -60,7 +60,7 @@ def _build_lean(nodes: Builder, runs_on: bool = False, is_one: bool = False) -> 
             spans.span_chord(nodes),
         )
     frame = spans.planar_frame(nodes, chord, spans.ROUND)
-    curves = spans.with_normal(nodes, curves, frame.across.turned(tangent, frame.turn))
+    curves = spans.with_normal(nodes, curves, frame.across.rotated(tangent, frame.turn))
 
     nodes.step("Attributes for shaders")
     curves = marks.with_marks(nodes, curves, span, nodes.geo("SplineParameter"), length)
@@ -103,7 +103,7 @@ def _profile(nodes: Builder, radius: Value) -> Value:
     following = nodes.node("GeometryNodeOffsetPointInCurve", {"Offset": 1})["Point Index"]
     here = nodes.geo("InputPosition")
     ahead = nodes.geo("FieldAtIndex", {"Index": following, "Value": here}, data_type="FLOAT_VECTOR")
-    area = nodes.on("POINT", here.cross(ahead).dot((0, 0, 1)))
+    area = nodes.on_domain("POINT", here.cross(ahead).dot((0, 0, 1)))
     return nodes.geo("ReverseCurve", {0: curves, "Selection": area < 0})
 
 

@@ -64,16 +64,16 @@ class Value:
     def unit(self) -> "Value":
         return self._vector_math("NORMALIZE", self)
 
-    def square_to(self, direction: "Value") -> "Value":
+    def perpendicular_to(self, direction: "Value") -> "Value":
         """Return this vector without its component along a unit direction."""
         return self - direction * self.dot(direction)
 
-    def turned(self, axis: "Operand", angle: "Operand") -> "Value":
+    def rotated(self, axis: "Operand", angle: "Operand") -> "Value":
         """Return this vector, rotated about an axis."""
         inputs = {"Vector": self, "Axis": axis, "Angle": angle}
         return self.nodes.node("ShaderNodeVectorRotate", inputs)[0]
 
-    def parts(self) -> tuple["Value", "Value", "Value"]:
+    def xyz(self) -> tuple["Value", "Value", "Value"]:
         """Return this vector's X, Y and Z."""
         outputs = self.nodes.node("ShaderNodeSeparateXYZ", {0: self})
         return outputs[0], outputs[1], outputs[2]

@@ -26,7 +26,7 @@ OF_4_5 = {
 @pytest.mark.parametrize("seed", OF_4_5)
 def test_random_whole_numbers_are_those_of_blender_4(scene, seed):
     def build(nodes):
-        number = nodes.chance(nodes.geo("InputIndex"), seed, 999)
+        number = nodes.random(nodes.geo("InputIndex"), seed, 999)
         return nodes.store(nodes.geometry, "number", number)
 
     points = stage.mesh("Points", [(0, 0, 0)] * 5)

@@ -27,6 +27,7 @@ CLASSES = (
     anchors_panel.CATENARY_PT_anchors,
     engineering_panel.CATENARY_PT_engineering,
     output_panel.CATENARY_PT_output,
+    output_panel.CATENARY_MT_more_output,
     anchors_panel.CATENARY_UL_anchors,
     *menus.CLASSES,
     *gizmos.CLASSES,

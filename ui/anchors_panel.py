@@ -35,7 +35,7 @@ class CATENARY_PT_anchors(CablePanel):
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         (source := source_of(settings)).draw(layout)
-        if not source.is_tied:
+        if not source.is_network:
             layout.separator(factor=0.6, type="LINE")
             settings.show(layout, "structure")
             structure_of(settings).draw(layout)

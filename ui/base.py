@@ -7,6 +7,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_readable
+from ..scene.models import features
 from ..scene.viewport.window import present, ui_scale
 
 # At an interface scale of 1: the width of an average letter, and what margins and an icon take.
@@ -74,3 +75,16 @@ def paragraph(
     column.scale_y = 0.85
     for number, line in enumerate(textwrap.wrap(text, max(12, int(pixels / LETTER_PIXELS)))):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)
+
+
+def is_offered(settings: CableSettings, feature: str) -> bool:
+    """Whether it could be given a feature, or has it on, which must be there to turn off."""
+    is_idle = features.barred_by(settings, feature) or features.asks(settings, "arch")
+    return not is_idle or features.asks(settings, feature)
+
+
+def show_offered(layout: UILayout, settings: CableSettings, **names: str) -> None:
+    """Draw those settings, each given with its feature, that are offered."""
+    settings.show(
+        layout, *(name for name, feature in names.items() if is_offered(settings, feature))
+    )

@@ -5,9 +5,9 @@ from bpy.types import Context, UILayout
 from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
 from ..scene.models.elastic.physics import Physics
-from ..scene.viewport import captions
+from ..scene.viewport import readouts
 from ..scene.viewport.window import present
-from . import offers
+from . import base
 from .base import CablePanel, section
 
 
@@ -16,7 +16,7 @@ class CATENARY_PT_engineering(CablePanel):
 
     @classmethod
     def applies(cls, settings: CableSettings) -> bool:
-        return offers.offers(settings, "Physics")
+        return base.is_offered(settings, "Physics")
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         physics = settings.view(Physics)
@@ -42,7 +42,7 @@ def _draw_loads(layout: UILayout, physics: Physics) -> None:
 def _draw_results(context: Context, layout: UILayout, physics: Physics) -> None:
     """Draw the tensions and the clearance of the last solve, and the settings for those."""
     figures = record.read(physics.cable).figures
-    if rows := captions.of_physics(figures, present(context.scene)):
+    if rows := readouts.physics_rows(figures, present(context.scene)):
         column = layout.box().column(align=True)
         for name, value in rows.items():
             row = column.split(factor=0.5)

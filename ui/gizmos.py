@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_readable, locked_reason
-from ..scene.viewport import drawing, handles, survey
+from ..scene.viewport import drawing, drawn_spans, handles
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present
 from . import tool
@@ -66,7 +66,7 @@ class CATENARY_GGT_handles(GizmoGroup):
 
     def setup(self, context: Context) -> None:
         self._operators = []
-        for _ in range(len(handles.KINDS) * survey.NEARBY):
+        for _ in range(len(handles.KINDS) * drawn_spans.NEARBY):
             gizmo: Any = self.gizmos.new(CATENARY_GT_dot.bl_idname)
             gizmo.alpha, gizmo.alpha_highlight, gizmo.color_highlight = 0.9, 1, (1, 1, 1)
             gizmo.scale_basis, gizmo.use_draw_modal = 0.09, True

@@ -9,14 +9,14 @@ from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
 from ..scene.data.stiffness import Stiffness
 from ..scene.models.elastic.physics import Physics
-from ..scene.sources.structures import has_knots, is_tied
+from ..scene.sources.structures import has_knots, is_network
 from ..styles import style_of
 from ..styles.hung import Hung
 from ..styles.kinks import Kinks
 from ..styles.paint import Paint
 from ..styles.taper import Taper
-from . import offers
-from .base import CablePanel, split
+from . import base
+from .base import CablePanel, fold, split
 
 MAX_WEIGHTS_SHOWN = 20  # A script may add thousands, which would stall the sidebar.
 # Settings whose defaults nearly always do. They are in closed sub-panels.
@@ -42,7 +42,7 @@ class CATENARY_PT_style(CablePanel):
         layout.separator(factor=0.6, type="LINE")
         settings.show(layout, *settings.bundle_fields())
         is_varied = settings.strands > 1
-        if is_mesh and not style.stands:
+        if is_mesh and not style.is_arch:
             layout.separator(factor=0.6, type="LINE")
             is_varied |= _draw_kinks(layout, settings)
         has_strands = settings.strands > 1 and style.has_surface
@@ -57,23 +57,19 @@ class CATENARY_PT_hung(CablePanel):
 
     @classmethod
     def applies(cls, settings: CableSettings) -> bool:
-        return settings.cable.type == "MESH" or offers.offers(settings, "weights")
+        return settings.cable.type == "MESH" or base.is_offered(settings, "weights")
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         if settings.cable.type == "MESH":
             _draw_hung(layout, settings)
-        if offers.offers(settings, "weights"):
+        if base.is_offered(settings, "weights"):
             layout.separator(factor=0.6, type="LINE")
             _draw_weights(layout, settings.view(Physics))
 
 
 def _draw_folded(layout: UILayout, title: str, settings: CableSettings, names: list[str]) -> None:
     """Draw settings in a sub-panel that starts closed, if there are any."""
-    if not names:
-        return
-    header, body = layout.panel(f"catenary_{title.lower()}", default_closed=True)
-    header.label(text=title)
-    if body:
+    if names and (body := fold(layout, title.lower(), title)):
         settings.show(split(body), *names)
 
 
@@ -103,7 +99,7 @@ def _draw_hung(layout: UILayout, settings: CableSettings) -> None:
     """Draw what hangs along the cable, and then its end pieces and clips."""
     hung, paint = settings.view(Hung), settings.view(Paint)
     along, jitter, ends, clips = hung.field_groups()
-    has_joints = record.read(settings.cable).spans > 1 and not is_tied(settings)
+    has_joints = record.read(settings.cable).spans > 1 and not is_network(settings)
     may_part = has_joints and not settings.view(Stiffness).is_stiff()  # Stiff spans are joined.
     along = [name for name in along if may_part or name != "hung_across"]
     hung.show(layout, *(name for name in along if name not in _PLACEMENT))

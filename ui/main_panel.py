@@ -10,15 +10,16 @@ from ..scene.data import modes
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_cable, is_readable
 from ..scene.edit import presets
-from ..scene.models import Model
+from ..scene.models import Model, features
 from ..scene.sources import source_of
 from ..scene.sources.structures import has_knots
 from ..scene.update import messages, watch
-from ..scene.viewport import tool_settings
+from ..scene.viewport import hang_tool
 from ..scene.viewport.window import present
 from ..styles import materials, style_of
+from ..styles.hung import Hung
 from ..styles.paint import Paint
-from . import offers, output_panel, preset_picker, tool
+from . import base, output_panel, preset_picker, tool
 from .base import SidebarPanel, paragraph, split
 
 MOST_LISTED = 8  # Cables on an anchor.
@@ -38,23 +39,21 @@ class CATENARY_PT_main(SidebarPanel):
     def draw(self, context: Context) -> None:
         layout, cable = split(self.layout), context.active_object
         if context.mode == "EDIT_MESH" and not is_cable(cable):
-            layout.operator("catenary.add_between_vertices", text="Hang between Vertices")
-            layout.operator("catenary.add_between_faces", text="Hang between Faces")
-            layout.operator("catenary.add_net", text="Hang as Net")
+            layout.operator("catenary.add_between_vertices")
+            layout.operator("catenary.add_between_faces")
+            layout.operator("catenary.add_net")
             return
         has_anchors = _draw_button(context, layout)
         if not is_cable(cable):
             if tool.is_active(context):
-                ending = "" if tool_settings.tool.pairs else ", then press Enter"
+                ending = "" if hang_tool.tool.pairs else ", then press Enter"
                 paragraph(context, layout, f"Click from surface to surface{ending}")
             elif cable and (bake := watch.bake_of(cable)):
                 kind = "standalone copy" if bake.is_standalone else "bake"
                 layout.label(text=f'The {kind} of "{bake.cable_name}"', translate=False)
                 if not bake.is_standalone:
                     output_panel.draw_bake(column := layout.column(), cable)
-                    column.operator(
-                        "catenary.to_armature", text="To Armature", icon="ARMATURE_DATA"
-                    )
+                    column.operator("catenary.to_armature", icon="ARMATURE_DATA")
                 _draw_warning(context, layout, bake.warning)
             elif not (cable and _draw_cables_on(layout, cable)) and not has_anchors:
                 paragraph(context, layout, "Or select two objects or more to hang a cable from")
@@ -103,11 +102,22 @@ def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) 
     column, drape = layout.column(), settings.view(Model)
     if style_of(settings).has_surface:
         _draw_color(context, column, settings.view(Paint))
-    settings.show(column, "radius")
+    settings.show(column, *["radius"] * _uses_radius(settings))
     if drape.settles() and not source_of(settings).has_own_slack():
         _draw_slack(context, column, settings)
-    offers.show(column, settings, bending_length="stiffness", collide="collision")
+    base.show_offered(column, settings, bending_length="stiffness", collide="collision")
     settings.show(column, *["collide_collection"] * (drape.collide == "COLLECTION"))
+
+
+def _uses_radius(settings: CableSettings) -> bool:
+    """Return whether Radius has an effect. On a bare line it only sizes other things."""
+    return (
+        style_of(settings).has_surface
+        or settings.is_packed()
+        or settings.view(Hung).is_used()
+        or features.lies(settings)
+        or any(features.has(settings, each) for each in ("Physics", "inertia", "leads"))
+    )
 
 
 def _draw_look(context: Context, layout: UILayout, settings: CableSettings) -> None:
@@ -119,19 +129,17 @@ def _draw_look(context: Context, layout: UILayout, settings: CableSettings) -> N
     column.label(text=label, translate=False)
     column.prop(settings.stored, "style", text="")
     row = column.row(align=True)
-    row.operator("catenary.add_preset", text="Save Preset")
+    row.operator("catenary.add_preset")
     if presets.is_own(label):
         row.operator("catenary.add_preset", text="", icon="X").remove_active = True
 
 
 def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
-    """Draw the color or the palette, or the material if that is one of the user's own."""
+    """Draw the color or the palette, unless the cable's material has a color of its own."""
     cable = paint.cable
     if not (slots := cable.material_slots):
         return
-    own = slots[0].material
-    if cable.type != "MESH" or not (paint.use_color or materials.can_show_paint(own)):
-        layout.prop(slots[0], "material", text="Material")
+    if cable.type != "MESH" or not (paint.use_color or materials.can_show_paint(slots[0].material)):
         return
     if paint.palette_use == "STRANDS":
         row = fields.labelled(layout, "Colors")
@@ -157,7 +165,7 @@ def _draw_slack(context: Context, layout: UILayout, settings: CableSettings) -> 
         settings.show(layout, "length_factor")
         return
     chosen = getattr(CableSettings, modes.MODES[settings.mode].setting)
-    is_height = style_of(settings).stands and settings.mode == "SAG"
+    is_height = style_of(settings).is_arch and settings.mode == "SAG"
     label = "Height" if is_height else chosen.options["name"]
     row = fields.labelled(layout, label)
     fields.with_suffix(row, settings.stored, chosen.name, chosen.suffix)

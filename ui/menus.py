@@ -58,7 +58,7 @@ class CATENARY_MT_add_structure(Menu):
         layout = _invoking(self)
         _commands(layout, "add_arch", "add_net")
         for name, kind in STRUCTURES.items():
-            if kind.is_tied:
+            if kind.is_network:
                 layout.operator("catenary.add_structure", text=f"Add {kind.label}").structure = name
 
 

@@ -4,7 +4,7 @@ from bpy.types import Context, UILayout
 
 from ..scene.data.cable_settings import CableSettings
 from ..scene.data.swing import Swing
-from . import offers
+from . import base
 from .base import CablePanel
 
 
@@ -13,13 +13,13 @@ class CATENARY_PT_motion(CablePanel):
 
     @classmethod
     def applies(cls, settings: CableSettings) -> bool:
-        return offers.offers(settings, "inertia")
+        return base.is_offered(settings, "inertia")
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         swing = settings.view(Swing)
-        if not swing.may_part():  # A cable that breaks or is let go always swings.
+        if not swing.can_come_loose():  # A cable that breaks or is let go always swings.
             swing.show(layout, "inertia")
-        if swing.is_asked():
+        if swing.has_inertia():
             is_blown = swing.is_ever_on("gusts")
             swing.show(layout, "damping", "gusts", *["wind_direction"] * is_blown, "pre_roll")
         if settings.cable.type == "MESH" or swing.breaking_tension:

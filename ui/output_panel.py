@@ -5,7 +5,7 @@ from bpy.types import Context, Menu, Object, UILayout
 from ..scene.appearance import review
 from ..scene.data.cable_settings import CableSettings, settings_of
 from ..scene.data.cables import is_readable
-from ..scene.sources.structures import is_tied
+from ..scene.sources.structures import is_network
 from ..scene.update import watch
 from ..scene.viewport.window import present
 from ..styles import limits, style_of
@@ -21,8 +21,8 @@ class CATENARY_PT_output(CablePanel):
         column = layout.column()
         draw_bake(column, settings.cable)
         column.operator("catenary.make_game_mesh", icon="MESH_ICOSPHERE")
-        column.operator("catenary.apply", text="Apply", icon="CHECKMARK")
-        column.menu(CATENARY_MT_output.__name__)
+        column.operator("catenary.apply", icon="CHECKMARK")
+        column.menu(CATENARY_MT_more_output.__name__)
 
         column = layout.column()
         if settings.cable.type == "MESH":
@@ -34,7 +34,7 @@ class CATENARY_PT_output(CablePanel):
         column.prop(context.scene, "catenary_overlay")
 
 
-class CATENARY_MT_output(Menu):
+class CATENARY_MT_more_output(Menu):
     bl_label = "More"
     bl_description = "Render farms, standalone copies, simulations, rigs and other commands"
 
@@ -45,11 +45,11 @@ class CATENARY_MT_output(Menu):
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("catenary.check_farm", icon="NETWORK_DRIVE")
         layout.operator("catenary.to_nodes", icon="GEOMETRY_NODES")
-        if not (is_tied(settings) or style_of(settings).stands):
+        if not (is_network(settings) or style_of(settings).is_arch):
             layout.separator()
-            layout.operator("catenary.to_rigid_bodies", text="To Rigid Bodies", icon="RIGID_BODY")
-            layout.operator("catenary.to_cloth", text="To Cloth", icon="MOD_CLOTH")
-            layout.operator("catenary.to_armature", text="To Armature", icon="ARMATURE_DATA")
+            layout.operator("catenary.to_rigid_bodies", icon="RIGID_BODY")
+            layout.operator("catenary.to_cloth", icon="MOD_CLOTH")
+            layout.operator("catenary.to_armature", icon="ARMATURE_DATA")
             layout.operator("catenary.pose_bones", icon="POSE_HLT")
         layout.separator()
         layout.operator("catenary.select_anchors", icon="RESTRICT_SELECT_OFF")
@@ -59,7 +59,7 @@ class CATENARY_MT_output(Menu):
             layout.operator("catenary.convert", text="Convert to Curve", icon="CURVE_DATA")
         else:
             layout.operator("catenary.convert", text="Convert to Mesh", icon="MESH_DATA")
-        layout.operator("catenary.rebuild", text="Rebuild", icon="FILE_REFRESH")
+        layout.operator("catenary.rebuild", icon="FILE_REFRESH")
 
 
 def _draw_lost_instances(
@@ -84,6 +84,6 @@ def draw_bake(layout: UILayout, active: Object) -> None:
         layout.label(text=f"Baked {first}–{last}{how}")
     row = layout.row(align=True)
     row.operator_context = "INVOKE_DEFAULT"
-    row.operator("catenary.bake", text="Rebake..." if bake else "Bake...", icon="RENDER_ANIMATION")
+    row.operator("catenary.bake", text="Bake...", icon="RENDER_ANIMATION")
     if bake:
-        row.operator("catenary.unbake", text="Unbake")
+        row.operator("catenary.unbake")

@@ -12,7 +12,7 @@ from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_readable
 from ..scene.models.elastic.physics import Physics
 from ..scene.update import watch
-from ..scene.viewport import captions, drawing, survey, tension_view
+from ..scene.viewport import drawing, drawn_spans, readouts
 from ..scene.viewport.view import View
 from ..scene.viewport.window import present
 from . import gizmos
@@ -29,7 +29,7 @@ def _is_on(context: Any) -> bool:
     return context.scene.catenary_overlay and context.space_data.overlay.show_overlays
 
 
-def _active_span(context: Context, view: View) -> tuple[Object, survey.Survey, int] | None:
+def _active_span(context: Context, view: View) -> tuple[Object, drawn_spans.DrawnSpans, int] | None:
     """Return the active cable, its drawn spans, and the number of the span to annotate.
 
     That is the one whose handle was last under the pointer, or else the one nearest the view's
@@ -38,8 +38,8 @@ def _active_span(context: Context, view: View) -> tuple[Object, survey.Survey, i
     cable = context.active_object
     if not (is_readable(cable) and cable.select_get() and cable.visible_get()):
         return None
-    found = survey.of(cable) if context.mode == "OBJECT" else None
-    if found is None or not (spans := survey.nearby(found, view).tolist()):
+    found = drawn_spans.of(cable) if context.mode == "OBJECT" else None
+    if found is None or not (spans := drawn_spans.nearby(found, view).tolist()):
         return None
     span = gizmos.hovered.get(cable.session_uid, -1)
     return cable, found, span if span in spans else spans[0]
@@ -51,7 +51,7 @@ def _draw_in_world() -> None:
         return
     view = View.of(context.region)
     for cable in watch.flagged_cables(MAX_CABLES):
-        if cable.visible_get(viewport=context.space_data) and (found := survey.of(cable)):
+        if cable.visible_get(viewport=context.space_data) and (found := drawn_spans.of(cable)):
             rows = np.flatnonzero(found.status)[:MAX_SPANS]
             chords = np.stack((found.starts[rows], found.ends[rows]), 1)
             drawing.polylines(chords, drawing.WARNING, 4)
@@ -60,7 +60,7 @@ def _draw_in_world() -> None:
     if active := _active_span(context, view):
         cable, found, span = active
         if settings_of(cable).view(Physics).show_tension:
-            for segments, colour in tension_view.bands(cable):
+            for segments, colour in readouts.tension_bands(cable):
                 drawing.polylines(segments, colour, 6)
         drawing.marks(view, [found.lowest_point[span]], drawing.TICK, drawing.NEXT, 12)
 
@@ -70,10 +70,10 @@ def _draw_text() -> None:
     view = View.of(context.region)
     if _is_on(context) and (active := _active_span(context, view)):
         cable, found, span = active
-        pixel = view.project(survey.belly(cable, found, span))
+        pixel = view.project(drawn_spans.belly(cable, found, span))
         colour = (1.0, 0.45, 0.4, 1.0) if found.status[span] else drawing.NEXT
         if np.isfinite(pixel).all():
-            lines = captions.of_span(cable, found, span, present(context.scene))
+            lines = readouts.span_caption(cable, found, span, present(context.scene))
             drawing.label(pixel, lines, colour)
 
 

@@ -9,7 +9,7 @@ from bpy.props import EnumProperty
 
 from ..scene.data.cables import is_readable, locked_reason
 from ..scene.edit import presets
-from ..scene.viewport.tool_settings import tool
+from ..scene.viewport.hang_tool import tool
 from ..solver import CatenaryError
 
 NO_PRESET = "No Preset"

@@ -12,11 +12,11 @@ from ..scene.data.cable_settings import CableSettings
 from ..scene.models import Model, features
 from ..scene.models.general import saved
 from ..scene.sources import source_of, span_values
-from ..scene.sources.structures import has_knots, is_tied
+from ..scene.sources.structures import has_knots, is_network
 from ..scene.viewport.window import present
 from ..styles import style_of
 from ..styles.sway import Sway
-from . import offers
+from . import base
 from .base import CablePanel, fold, paragraph, section
 
 MAX_OVERRIDES_SHOWN = 30
@@ -36,7 +36,7 @@ class CATENARY_PT_shape(CablePanel):
             _draw_sway(layout, settings.view(Sway))
         if advanced := fold(layout, "shape", "Advanced"):
             settings.show(advanced, "segments", "live", "gravity")
-        has_spans = record.read(settings.cable).spans > 1 and not is_tied(settings)
+        has_spans = record.read(settings.cable).spans > 1 and not is_network(settings)
         if settings.overrides or has_spans:
             _draw_overrides(context, section(layout, "Single Spans"), settings)
 
@@ -45,15 +45,15 @@ def _draw_measurements(context: Context, layout: UILayout, settings: CableSettin
     cable, box = settings.cable, layout.box()
     box.emboss = "NONE"
     column, spans = box.column(align=True), record.read(cable).spans
-    counts = [f"{spans:,} {'pieces' if is_tied(settings) else 'spans'}"] * (spans > 1)
+    counts = [f"{spans:,} {'pieces' if is_network(settings) else 'spans'}"] * (spans > 1)
     if cable.type == "MESH":
         depsgraph = present(context.view_layer).depsgraph
         counts.append(f"{review.triangles(cable, depsgraph):,} triangles")
     if counts:
         column.label(text=", ".join(counts))
     column.prop(settings.stored, "shown_length")
-    stands = style_of(settings).stands
-    if not is_tied(settings):
+    stands = style_of(settings).is_arch
+    if not is_network(settings):
         column.prop(settings.stored, "shown_sag", text="Rise" if stands else "Greatest Sag")
     box.column().prop(settings.stored, "shown_lowest_point", text="Top" if stands else "Lowest")
 
@@ -67,7 +67,7 @@ def _draw_mode_extras(layout: UILayout, settings: CableSettings) -> None:
 
 def _draw_resting(layout: UILayout, settings: Model) -> None:
     settings.show(layout, *["settle"] * source_of(settings).is_laid())
-    offers.show(layout, settings, free_end="free end", floor="floor")
+    base.show_offered(layout, settings, free_end="free end", floor="floor")
     has_floor = settings.physics and settings.floor != "NONE"
     if has_floor:
         settings.show(layout, "floor_height" if settings.floor == "HEIGHT" else "floor_object")
@@ -76,8 +76,8 @@ def _draw_resting(layout: UILayout, settings: Model) -> None:
         settings.show(layout, "friction", "seed")
     if falls and settings.has("collision"):
         row = layout.row(align=True)
-        for name in ("grab",) if is_tied(settings) else ("grab", "wrap", "coil"):
-            row.operator(f"catenary.{name}", text=name.title())
+        for name in ("grab",) if is_network(settings) else ("grab", "wrap", "coil"):
+            row.operator(f"catenary.{name}")
     if falls:
         layout.operator("catenary.drop_again", icon="FILE_REFRESH")
     if settings.has("collision"):
@@ -101,7 +101,7 @@ def _draw_obstacles(layout: UILayout, settings: Model) -> None:
 
 
 def _can_sway(settings: CableSettings) -> bool:
-    is_still = features.barred_by(settings, "sway") or style_of(settings).stands
+    is_still = features.barred_by(settings, "sway") or style_of(settings).is_arch
     can_sway = settings.cable.type == "MESH" and not is_still
     return can_sway or bool(settings.view(Sway).sway)
 
@@ -126,4 +126,4 @@ def _draw_overrides(context: Context, layout: UILayout, settings: CableSettings)
         layout.label(text=f"And {hidden:,} more")
     layout.operator("catenary.add_override", icon="ADD")
     if stored or len(settings.overrides) > 1:
-        layout.operator("catenary.remove_override", text="Make All Spans Alike", icon="X")
+        layout.operator("catenary.remove_override", icon="X")

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, PointerProperty
 from bpy.types import Context, PropertyGroup, UILayout, WorkSpaceTool
 
 from ..operators.hang import COLLIDE
-from ..scene.viewport.tool_settings import NUMBERS, tool
+from ..scene.viewport.hang_tool import NUMBERS, tool
 from ..scene.viewport.window import present
 from ..settings import Number
 from . import preset_picker

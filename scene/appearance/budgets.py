@@ -11,11 +11,11 @@ from ...styles.kit import fittings
 from ...styles.style import Budget
 from ..data.cable_settings import CableSettings
 from ..geometry.lines import Lines
-from ..geometry.parts import Parts
+from ..geometry.parts import ScenePartReader
 from ..sources.packing import Packing
 from . import carried
 from .inputs import Look, tie_spacing_of
-from .stack import Place
+from .stack import Stage
 
 
 class _RefinedLines(NamedTuple):
@@ -51,7 +51,7 @@ def budget_of(look: Look, lines: Lines) -> Budget:
     if look.sheet:  # A shell is counted without its rim.
         triangles += 2 * parts.own_triangles(look.sheet.guide) or 3 * lines.markers
     elif look.pole:
-        members = look.members.get(Place.POLES, ())
+        members = look.members.get(Stage.POLES, ())
         kinds = len({each.slot for each in members})
         whole = sum(parts.own_triangles(each.obj) for each in members)
         triangles += lines.markers // 2 * (whole // kinds if kinds else parts.triangles(look.pole))
@@ -88,9 +88,11 @@ def _strand_points(
     )
 
 
-def _tie_budget(settings: CableSettings, lengths: Floats, runs: int, parts: Parts) -> Budget:
+def _tie_budget(
+    settings: CableSettings, lengths: Floats, runs: int, parts: ScenePartReader
+) -> Budget:
     """Count a packed bundle's ties: one between any two stretches of a run."""
-    if not settings.is_tied_up():
+    if not settings.has_ties():
         return Budget()
     if not settings.tie_spacing:
         return Budget(hung=np.inf)

@@ -12,13 +12,13 @@ from ...styles import carried
 from ...styles.style import Inputs, needs_copy
 from ..data import record
 from ..data.cable_settings import CableSettings
-from ..geometry.lines import Lines, steps_of
-from ..geometry.parts import Parts
+from ..geometry.lines import Lines, segment_lengths
+from ..geometry.parts import ScenePartReader
 from ..models import features
 from ..models.elastic.physics import Physics
 
 
-def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
+def objects(settings: CableSettings, parts: ScenePartReader) -> dict[int, Object]:
     """Return the objects that the weights show, by the index of their weight."""
     weights = settings.view(Physics).weights
     if not weights or features.barred_by(settings, "weights"):
@@ -30,7 +30,9 @@ def objects(settings: CableSettings, parts: Parts) -> dict[int, Object]:
 
 
 def inputs(
-    settings: CableSettings, parts: Parts, drawn: tuple[Floats, Mapping[str, Any]] | None = None
+    settings: CableSettings,
+    parts: ScenePartReader,
+    drawn: tuple[Floats, Mapping[str, Any]] | None = None,
 ) -> Inputs:
     """Return each carried object with its place on the line and its axes, as group inputs.
 
@@ -58,7 +60,7 @@ def _place_on_line(lines: Floats, vertex: float) -> float:
     row, along = divmod(vertex, lines.shape[1])
     if (row := int(row)) >= len(lines):
         return 0.0
-    gaps, steps = gaps_in(lines[: row + 1]), steps_of(lines[row])
+    gaps, steps = gaps_in(lines[: row + 1]), segment_lengths(lines[row])
     number, is_beyond = row + int(gaps[:row].sum()), gaps[row].cumsum() > 0
     if gaps[row].any():  # Each half is a line of its own.
         is_second = along > gaps[row].argmax()

@@ -57,7 +57,7 @@ def give_part_materials(look: Look) -> None:
     """Give a default material to each built-in part in use, and to a shell or a deck."""
     settings = look.settings
     wanted = dict(look.hung.finishes(look.paint.palette_use == "HUNG"))
-    if settings.is_tied_up() and not settings.tie_piece:
+    if settings.has_ties() and not settings.tie_piece:
         wanted[type(settings).tie_material] = fittings.TIE_FINISH
     for pick, finish in wanted.items():
         present = pick.read(settings)

@@ -8,12 +8,12 @@ from bpy.types import Collection, Object
 
 from ...saved_format import CUTS, ORDER, RADIUS_SCALE, RUN, SLOT, SPAN_SLOTS
 from ...solver import CatenaryError
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ...styles import (
     breaks,
     bundle,
     faces,
-    families,
+    hierarchies,
     hung,
     kinks,
     limits,
@@ -29,7 +29,7 @@ from ...styles import (
     taper,
 )
 from ...styles import carried as carrying
-from ...styles.families import Member
+from ...styles.hierarchies import Member
 from ...styles.hung import Hung
 from ...styles.hung.at_anchors import SLEEVES
 from ...styles.style import Inputs, needs_copy
@@ -39,14 +39,14 @@ from ..data.context import EvalContext, NotEvaluated
 from ..data.stiffness import Stiffness
 from ..geometry import relatives
 from ..geometry.lines import Lines
-from ..geometry.parts import Parts, are_as_drawn
+from ..geometry.parts import ScenePartReader, are_as_drawn
 from ..models import features, model_of
 from ..sources import leads, packing, places, source_of
-from ..sources.anchors import Listed
+from ..sources.anchors import ListSource
 from ..sources.packing import Packing
 from ..sources.structures import sheet_of
 from . import carried
-from .stack import Place, Recipes, allows_lean
+from .stack import Recipes, Stage, allows_lean
 
 _NO_WALL: Inputs = {"Wall Normal": (0.0, 0.0, 0.0), "Wall Point": (0.0, 0.0, 0.0)}
 
@@ -57,7 +57,7 @@ class Look:
     def __init__(self, cable: Object, context: EvalContext) -> None:
         self.cable, self.context = cable, context
         self.settings = settings = context.settings(cable)
-        self.style, self.parts = style_of(settings), Parts(settings, context)
+        self.style, self.parts = style_of(settings), ScenePartReader(settings, context)
         self.hung, self.sway, self.sheet = (
             settings.view(hung.Hung),
             settings.view(sway.Sway),
@@ -66,8 +66,8 @@ class Look:
         self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
         self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
-        is_asked = settings.is_ever_on("kinks") or settings.is_ever_on("curl")
-        self.is_kinked = is_asked and not self.style.stands
+        has_inertia = settings.is_ever_on("kinks") or settings.is_ever_on("curl")
+        self.is_kinked = has_inertia and not self.style.is_arch
         """Whether it has kinks or a curl on any frame."""
         self.sways = settings.is_ever_on("sway")
         """Whether it sways, on any frame."""
@@ -82,30 +82,30 @@ class Look:
     def recipes(self, output: str) -> Recipes:
         """Return the recipe for each stage of the stack, or None, for a "MESH" or a "CURVE"."""
         if output == "CURVE":
-            return dict.fromkeys(Place) | {Place.STYLE: line.Line.recipe}
+            return dict.fromkeys(Stage) | {Stage.STYLE: line.Line.recipe}
         loads = len(carried.objects(self.settings, self.parts))
-        of_poles = poles.OF_MEMBERS if Place.POLES in self.members else poles.OF_COLLECTION
+        of_poles = poles.OF_MEMBERS if Stage.POLES in self.members else poles.OF_COLLECTION
         slots = len(self.cable.material_slots) * self.has_span_materials()
         recipes: Recipes = {
-            Place.POLES: of_poles if self.pole else None,
-            Place.FACES: faces.RECIPE if self.sheet else None,
-            Place.BREAKS: breaks.RECIPE if self.settings.is_ever_on("breaking_tension") else None,
-            Place.TAPER: taper.RECIPE if self.settings.is_ever_on("taper") else None,
-            Place.SMOOTH: smooth.RECIPE if self.cuts else None,
-            Place.SWAY: sway.RECIPE if self.sways else None,
-            Place.KINKS: kinks.RECIPE if self.is_kinked else None,
-            Place.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
-            Place.WEIGHTS: carrying.recipe(loads) if loads else None,
-            Place.BUNDLE: bundle.recipe(len(self.packing.strands)) if self.packing else None,
-            Place.STYLE: self.style.recipe,
-            Place.PREVIEW: None,
-            Place.COLOR: self.paint.recipe() if self.paint.is_used() else None,
-            Place.MATERIALS: span_materials.recipe(slots) if slots else None,
-            Place.DATA: real.SWAY_DATA if self.settings.vertex_colour else None,
+            Stage.POLES: of_poles if self.pole else None,
+            Stage.FACES: faces.RECIPE if self.sheet else None,
+            Stage.BREAKS: breaks.RECIPE if self.settings.is_ever_on("breaking_tension") else None,
+            Stage.TAPER: taper.RECIPE if self.settings.is_ever_on("taper") else None,
+            Stage.SMOOTH: smooth.RECIPE if self.cuts else None,
+            Stage.SWAY: sway.RECIPE if self.sways else None,
+            Stage.KINKS: kinks.RECIPE if self.is_kinked else None,
+            Stage.OBJECTS: self.hung.recipe() if self.hung.is_used() else None,
+            Stage.WEIGHTS: carrying.recipe(loads) if loads else None,
+            Stage.BUNDLE: bundle.recipe(len(self.packing.strands)) if self.packing else None,
+            Stage.STYLE: self.style.recipe,
+            Stage.PREVIEW: None,
+            Stage.COLOR: self.paint.recipe() if self.paint.is_used() else None,
+            Stage.MATERIALS: span_materials.recipe(slots) if slots else None,
+            Stage.DATA: real.SWAY_DATA if self.settings.vertex_colour else None,
         }
-        for place, own in self.members.items():
-            if (recipe := recipes[place]) and len(own) <= families.MOST_MEMBERS:
-                recipes[place] = families.with_members(recipe, _member_prefix(place), len(own))
+        for stage, own in self.members.items():
+            if (recipe := recipes[stage]) and len(own) <= hierarchies.MOST_MEMBERS:
+                recipes[stage] = hierarchies.with_members(recipe, _member_prefix(stage), len(own))
         return recipes
 
     def has_span_materials(self) -> bool:
@@ -119,16 +119,16 @@ class Look:
         recipes = self.recipes(self.cable.type)
         if lines is None:
             return recipes
-        shaping = (each for place, each in recipes.items() if place is not Place.COLOR)
+        shaping = (each for stage, each in recipes.items() if stage is not Stage.COLOR)
         # A frame change cannot swap groups, so only a count of anchors proves a single span.
-        anchors = len(self.settings.anchors) * self.source.takes_new_empties
+        anchors = len(self.settings.anchors) * self.source.takes_any_anchor
         spans = (anchors - 1) * self.settings.lines if anchors else None
         if sum(map(bool, shaping)) == 1 and spans in (None, lines.spans) and self._is_plain(lines):
             lean = self.style.lean_recipe(lines, is_one_span=spans == 1)
             if lean and allows_lean(self.cable, lean):
-                recipes[Place.STYLE] = lean
+                recipes[Stage.STYLE] = lean
         if self.settings.view(preview.Preview).viewport_detail == "LOW" and not self.style.is_light:
-            recipes[Place.PREVIEW] = preview.RECIPE
+            recipes[Stage.PREVIEW] = preview.RECIPE
         return recipes
 
     def _is_plain(self, lines: Lines) -> bool:
@@ -170,6 +170,10 @@ class Look:
             **self.style.inputs(self.parts),
             **carried.inputs(settings, self.parts),
         }
+        if self.sways:
+            found[sway.OFFSET] = self.sway.phase_offset(self.context.seconds, self.context.scene)
+            # The offset follows from other frames, so these inputs must be read anew on each.
+            self.parts.were_read |= settings.is_animated("sway_speed")
         if self.hung.is_used():
             found |= self.hung.inputs(self.parts) | _end_inputs(settings, self.parts, self.context)
         if self.is_kinked:
@@ -184,11 +188,11 @@ class Look:
         if self.pole:
             found["Pole" if isinstance(self.pole, Object) else "Collection"] = self.pole
             found["Unturn Pole"] = (
-                families.NO_TURN if are_as_drawn(settings) else families.NO_HEADING
+                hierarchies.NO_TURN if are_as_drawn(settings) else hierarchies.NO_HEADING
             )
-        for place, own in self.members.items():
-            found |= families.inputs(_member_prefix(place), own[: families.MOST_MEMBERS])
-        if any(each.slot >= families.FIRST_PICK for each in self.members.get(Place.OBJECTS, ())):
+        for stage, own in self.members.items():
+            found |= hierarchies.inputs(_member_prefix(stage), own[: hierarchies.MOST_MEMBERS])
+        if any(each.slot >= hierarchies.FIRST_PICK for each in self.members.get(Stage.OBJECTS, ())):
             found["Hung Collection"] = None  # Its objects are given one by one.
         if self.has_span_materials():
             found |= {span_materials.input_name(n): slot.material for n, slot in enumerate(slots)}
@@ -223,7 +227,9 @@ class Look:
             "Free End": features.has(self.settings, "free end"),
         }
         is_plugged = features.has(self.settings, "leads")
-        own["Kept Straight"] = leads.longest(self.settings, self.context) if is_plugged else 0.0
+        own["Kept Straight"] = (
+            leads.longest_end_piece(self.settings, self.context) if is_plugged else 0.0
+        )
         nowhere = [-1e6] * kinks.MOST_SLEEVES
         own["Sleeves"] = tuple((leads.sleeves_on(self.cable) + nowhere)[: kinks.MOST_SLEEVES])
         return self.kinks.inputs() | own
@@ -235,19 +241,19 @@ def keeps_level(settings: CableSettings) -> bool:
     That is so for an arch, which never swings, and for a flat style on a floor or obstacles.
     """
     style = style_of(settings)
-    if style.stands or not style.is_flat():
-        return style.stands
+    if style.is_arch or not style.is_flat():
+        return style.is_arch
     return features.lies(settings)
 
 
-def _end_inputs(settings: CableSettings, parts: Parts, context: EvalContext) -> Inputs:
+def _end_inputs(settings: CableSettings, parts: ScenePartReader, context: EvalContext) -> Inputs:
     """Return the length of a user's end piece, and the axis of each Y-lead sleeve.
 
     An axis is in the cable's space, and is as long as the sleeve's radius.
     """
     found: Inputs = {"End Back": leads.reach_of(settings.view(Hung).end_piece, parts)}
     found |= dict.fromkeys(SLEEVES, (0.0, 0.0, 0.0))
-    ends = np.flatnonzero(leads.branches(settings, settings.view(Listed).route)).tolist()
+    ends = np.flatnonzero(leads.branches(settings, settings.view(ListSource).route)).tolist()
     for end in ends if ends and features.has(settings, "leads") else ():
         anchor, matrix = settings.anchors[-end], context.matrix(settings.cable)
         try:
@@ -292,34 +298,34 @@ def _wall_inputs(settings: CableSettings, context: EvalContext) -> Inputs:
     return {"Wall Normal": tuple(normal.tolist()), "Wall Point": tuple(point.tolist())}
 
 
-def _member_prefix(place: Place) -> str:
+def _member_prefix(stage: Stage) -> str:
     """Return the prefix of the input names under which a stage's group gets its members."""
-    return "" if place is Place.POLES else f"{place.name.title()} "
+    return "" if stage is Stage.POLES else f"{stage.name.title()} "
 
 
-def _members_by_stage(settings: CableSettings, parts: Parts) -> dict[Place, list[Member]]:
+def _members_by_stage(settings: CableSettings, parts: ScenePartReader) -> dict[Stage, list[Member]]:
     """List the child objects of picked models that each group needs as inputs."""
     hung, loads = settings.view(Hung), carried.objects(settings, parts).values()
     roots = {
-        Place.OBJECTS: hung.models(),
-        Place.WEIGHTS: dict(enumerate(loads, start=families.FIRST_LOAD)),
-        Place.BUNDLE: {families.TIE: settings.tie_piece if settings.is_tied_up() else None},
-        Place.STYLE: {families.PIECE: style_of(settings).model()},
+        Stage.OBJECTS: hung.models(),
+        Stage.WEIGHTS: dict(enumerate(loads, start=hierarchies.FIRST_LOAD)),
+        Stage.BUNDLE: {hierarchies.TIE: settings.tie_piece if settings.has_ties() else None},
+        Stage.STYLE: {hierarchies.PIECE: style_of(settings).model()},
     }
     found = {
-        place: [
+        stage: [
             Member(each, root, slot) for slot, root in own.items() for each in parts.below(root)
         ]
-        for place, own in roots.items()
+        for stage, own in roots.items()
     }
     if hung.hung == "COLLECTION" and (choice := parts.usable(hung.hung_collection)):
-        found[Place.OBJECTS] += _collection_members(choice, parts)
+        found[Stage.OBJECTS] += _collection_members(choice, parts)
     poles = source_of(settings).pole_members()
-    found[Place.POLES] = [each._replace(obj=parts.usable(each.obj)) for each in poles]
-    return {place: members for place, members in found.items() if members}
+    found[Stage.POLES] = [each._replace(obj=parts.usable(each.obj)) for each in poles]
+    return {stage: members for stage, members in found.items() if members}
 
 
-def _collection_members(collection: Collection, parts: Parts) -> list[Member]:
+def _collection_members(collection: Collection, parts: ScenePartReader) -> list[Member]:
     """List the members of a hung collection, or none if no object in it has children.
 
     Nodes read a collection of single objects by themselves, whatever its size.
@@ -328,7 +334,7 @@ def _collection_members(collection: Collection, parts: Parts) -> list[Member]:
     if not any(parts.below(each) for each in picks if isinstance(each, Object)):
         return []
     found = []
-    for slot, pick in enumerate(picks, start=families.FIRST_PICK):
+    for slot, pick in enumerate(picks, start=hierarchies.FIRST_PICK):
         if isinstance(pick, Collection):
             shown = [each for each in pick.all_objects if relatives.is_shown(each)] or [None]
             found += (Member(each, None, slot, pick.instance_offset[:]) for each in shown)
@@ -338,7 +344,9 @@ def _collection_members(collection: Collection, parts: Parts) -> list[Member]:
     return found
 
 
-def _bundle_inputs(settings: CableSettings, packing: Packing | None, parts: Parts) -> Inputs:
+def _bundle_inputs(
+    settings: CableSettings, packing: Packing | None, parts: ScenePartReader
+) -> Inputs:
     """Return the Bundle group's inputs, and the bundle's size for the other groups."""
     if not packing:
         has_fittings = settings.view(Hung).is_used()

@@ -12,8 +12,8 @@ from ..data.context import EvalContext
 from ..models import Model, features, model_of
 from ..models.elastic.physics import Physics
 from ..sources import source_of
-from ..sources.anchors import Listed
-from ..sources.structures import chosen_structure, has_knots, is_tied
+from ..sources.anchors import ListSource
+from ..sources.structures import chosen_structure, has_knots, is_network
 
 # Features that get no hint: they only say what kind a cable is, or are harmless where barred.
 _UNSPOKEN = {"laid path", "fixed path", "weighted arch", "sliding", "landing", "leads"}
@@ -24,16 +24,16 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
     source, model = source_of(settings), model_of(settings)
     if has_knots(settings) and settings.mode != "FACTOR":
         return "Of the shape inputs, only the length factor is in effect here. Set Slack"
-    if source.is_tied and chosen_structure(settings).is_tied:
+    if source.is_network and chosen_structure(settings).is_network:
         return "A structure is not in effect on a net. Make it as a cable of its own"
-    if model.is_ever_let_go() and is_tied(settings):
+    if model.is_ever_let_go() and is_network(settings):
         return "Holds is not in effect on a structure. Turn it on again, and clear its keys"
     if model.breaking_tension and settings.cable.type != "MESH":
         return "Breaks At is not in effect on a curve. Convert it to a mesh"
     is_of_a_kind = any(features.asks(settings, kind) for kind in features.KINDS)
     for feature in features.FEATURES if is_of_a_kind else ():
-        is_asked = feature not in _UNSPOKEN and features.asks(settings, feature)
-        if is_asked and (kind := features.barred_by(settings, feature)):
+        has_inertia = feature not in _UNSPOKEN and features.asks(settings, feature)
+        if has_inertia and (kind := features.barred_by(settings, feature)):
             return f"{feature.capitalize()} is not in effect on {kind}. Turn it off"
     return model.hint(context) or _of_anchors(model) or _keyed_but_off(settings)
 
@@ -41,10 +41,10 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
 def _of_anchors(model: Model) -> str:
     """Return a hint about an anchor's direction or Slides that has no effect."""
     source, anchors = source_of(model), list(model.anchors)
-    if not isinstance(source, Listed):
+    if not isinstance(source, ListSource):
         return ""
     if any(any(anchor.direction) for anchor in anchors):
-        if not source.takes_new_empties:
+        if not source.takes_any_anchor:
             return "Directions are not in effect on poles. Clear them"
         if not (model.has("stiffness") or model.has("leads")):
             if kind := features.barred_by(model, "stiffness"):
@@ -64,7 +64,7 @@ def _of_anchors(model: Model) -> str:
 def of_look(settings: CableSettings) -> str:
     """Return a hint about kinks, a curl or a color that has no effect on a mesh cable."""
     kinks, paint, slots = settings.view(Kinks), settings.view(Paint), settings.cable.material_slots
-    if style_of(settings).stands and (kinks.kinks or kinks.curl):
+    if style_of(settings).is_arch and (kinks.kinks or kinks.curl):
         return "Kinks are not in effect on an arch. Set Kinks and Curl to 0"
     if kinks.curl and not features.has(settings, "free end"):
         return "Curl is not in effect without a Free End. Turn that on, or set Curl to 0"

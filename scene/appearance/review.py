@@ -9,7 +9,7 @@ from ...saved_format import LOOK
 from ...settings import Pick
 from ...styles import limits
 from ...styles.carried import MOST as MOST_CARRIED
-from ...styles.families import MOST_MEMBERS
+from ...styles.hierarchies import MOST_MEMBERS
 from ...styles.style import Budget
 from ..data import mesh_arrays, record
 from ..data.cables import data_of, mesh_of
@@ -72,7 +72,7 @@ def _origin_hint(look: Look, model: object) -> str:
     if (
         isinstance(model, Object)
         and look.parts.usable(model)
-        and look.parts.is_far_from_origin(model, stands=model == look.pole)
+        and look.parts.is_far_from_origin(model, is_pole=model == look.pole)
     ):
         return _FAR.format(model.name)
     return ""
@@ -90,7 +90,7 @@ def _overlap_hint(look: Look) -> str:
     if not (first and first == second and look.hung.end_sides in ("BOTH", "OUTER")):
         return ""
     last, scale = record.read(look.cable), look.context.matrix(look.cable).median_scale
-    needed = 2 * leads.longest(look.settings, look.context) * scale
+    needed = 2 * leads.longest_end_piece(look.settings, look.context) * scale
     is_short = last.spans == 1 and last.length / look.settings.lines < needed
     return f"Its end pieces overlap. Make it {needed:.3g} long, or thinner" * is_short
 
@@ -130,7 +130,7 @@ def triangles(cable: Object, depsgraph: Depsgraph | None) -> int:
 
 def kept_triangles(obj: Object) -> int:
     """Count the triangles in the unrealized instances of a cable, a bake or a copy."""
-    return 0 if stack.Place.REAL in stack.ours(obj) else round(read(obj).triangles)
+    return 0 if stack.Stage.REAL in stack.ours(obj) else round(read(obj).triangles)
 
 
 def read(cable: Object) -> Review:

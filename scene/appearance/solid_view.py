@@ -69,7 +69,7 @@ def _colored_by_palette(look: Look) -> Material | None:
 
 def _modifier(obj: Object) -> Modifier | None:
     """Return an object's Color modifier, unless its group is too old to take tints."""
-    modifier = stack.ours(obj).get(stack.Place.COLOR)
+    modifier = stack.ours(obj).get(stack.Stage.COLOR)
     return modifier if modifier and groups.has_input(modifier, paint.TINTED) else None
 
 

@@ -27,7 +27,7 @@ from ...styles import (
 from ...styles.groups import Recipe
 
 
-class Place(IntEnum):
+class Stage(IntEnum):
     """The job of one of our modifiers, in the order of the stack.
 
     WEIGHTS comes before OBJECTS, since loads hang from the whole line and end pieces shorten it.
@@ -38,36 +38,36 @@ class Place(IntEnum):
 
     @property
     def modifier_name(self) -> str:
-        return "Catenary" if self is Place.STYLE else f"Catenary {self.name.title()}"
+        return "Catenary" if self is Stage.STYLE else f"Catenary {self.name.title()}"
 
 
-Recipes = dict[Place, Recipe | None]
+Recipes = dict[Stage, Recipe | None]
 # Each stage, by the first word of its recipe's name. Any other modifier group is a style.
-_PLACES = {
-    poles.PREFIX: Place.POLES,
-    faces.RECIPE.name: Place.FACES,
-    breaks.RECIPE.name: Place.BREAKS,
-    sway.RECIPE.name: Place.SWAY,
-    surfaces.UNPACK: Place.UNPACK,
-    taper.RECIPE.name: Place.TAPER,
-    smooth.RECIPE.name: Place.SMOOTH,
-    kinks.RECIPE.name: Place.KINKS,
-    hung.NAME.split()[0]: Place.OBJECTS,
-    bundle.PREFIX: Place.BUNDLE,
-    paint.PREFIX: Place.COLOR,
-    span_materials.PREFIX: Place.MATERIALS,
-    carried.PREFIX: Place.WEIGHTS,
-    preview.RECIPE.name: Place.PREVIEW,
-    real.PREFIX: Place.REAL,
-    real.SWAY_DATA.name.split()[0]: Place.DATA,
-    poles.REALIZE.name: None,
+_STAGES = {
+    poles.PREFIX: Stage.POLES,
+    faces.RECIPE.name: Stage.FACES,
+    breaks.RECIPE.name: Stage.BREAKS,
+    sway.RECIPE.name: Stage.SWAY,
+    surfaces.UNPACK: Stage.UNPACK,
+    taper.RECIPE.name: Stage.TAPER,
+    smooth.RECIPE.name: Stage.SMOOTH,
+    kinks.RECIPE.name: Stage.KINKS,
+    hung.NAME.split()[0]: Stage.OBJECTS,
+    bundle.PREFIX: Stage.BUNDLE,
+    paint.PREFIX: Stage.COLOR,
+    span_materials.PREFIX: Stage.MATERIALS,
+    carried.PREFIX: Stage.WEIGHTS,
+    preview.RECIPE.name: Stage.PREVIEW,
+    real.PREFIX: Stage.REAL,
+    real.SWAY_DATA.name.split()[0]: Stage.DATA,
+    real.REALIZE.name: None,
     nodes.PREFIX: None,
 }
 
 
-def ours(cable: Object) -> dict[Place, NodesModifier]:
+def ours(cable: Object) -> dict[Stage, NodesModifier]:
     """Return our modifiers that are in use on an object, by their stage."""
-    return {place: each for place, each in _marked(cable)[::-1] if not is_idle(each)}
+    return {stage: each for stage, each in _marked(cable)[::-1] if not is_idle(each)}
 
 
 def is_idle(modifier: Modifier) -> bool:
@@ -90,9 +90,9 @@ def allows_lean(cable: Object, lean: Recipe) -> bool:
 def turned_off(cable: Object) -> str:
     """Return a message if the user has turned one of our modifiers off."""
     present = ours(cable)
-    for place, modifier in present.items():
-        is_stood_in_for = place is Place.STYLE and Place.PREVIEW in present
-        if not (modifier.show_render or place is Place.PREVIEW):
+    for stage, modifier in present.items():
+        is_stood_in_for = stage is Stage.STYLE and Stage.PREVIEW in present
+        if not (modifier.show_render or stage is Stage.PREVIEW):
             return f'The modifier "{modifier.name}" is turned off in renders. Press Rebuild'
         if not (modifier.show_viewport or is_stood_in_for):
             return f'The modifier "{modifier.name}" is turned off in viewports. Press Rebuild'
@@ -111,27 +111,27 @@ def mend(cable: Object) -> None:
         groups.retire_damaged(modifier.node_group)
 
 
-def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
+def fit(target: Object, recipes: Recipes) -> dict[Stage, NodesModifier]:
     """Make an object's modifiers match `recipes`, and return ours by their stage.
 
     A stage whose recipe is None loses its modifier, and one that is not listed is left alone. New
     modifiers go ahead of the user's own.
     """
-    present: dict[Place, NodesModifier] = {}
+    present: dict[Stage, NodesModifier] = {}
     marked = sorted(_marked(target), key=lambda pair: _is_all_off(pair[1]))
-    had_preview = any(place is Place.PREVIEW and not is_idle(each) for place, each in marked)
-    for place, modifier in marked:
-        if place not in recipes:
+    had_preview = any(stage is Stage.PREVIEW and not is_idle(each) for stage, each in marked)
+    for stage, modifier in marked:
+        if stage not in recipes:
             if not is_idle(modifier):
-                present.setdefault(place, modifier)
-        elif _reuse(target, modifier, None if place in present else recipes[place]):
-            present[place] = modifier
-    for place, recipe in recipes.items():
-        if recipe and place not in present:
-            present[place] = _add(target, place, present)
-            present[place].node_group = groups.node_group(recipe)
+                present.setdefault(stage, modifier)
+        elif _reuse(target, modifier, None if stage in present else recipes[stage]):
+            present[stage] = modifier
+    for stage, recipe in recipes.items():
+        if recipe and stage not in present:
+            present[stage] = _add(target, stage, present)
+            present[stage].node_group = groups.node_group(recipe)
     _put_in_order(target, present)
-    style, stand_in = present.get(Place.STYLE), present.get(Place.PREVIEW)
+    style, stand_in = present.get(Stage.STYLE), present.get(Stage.PREVIEW)
     if stand_in and stand_in.show_render:
         stand_in.show_render = False
     if style and (stand_in or had_preview) and style.show_viewport == bool(stand_in):
@@ -139,14 +139,14 @@ def fit(target: Object, recipes: Recipes) -> dict[Place, NodesModifier]:
     return present
 
 
-def _marked(target: Object) -> list[tuple[Place, NodesModifier]]:
+def _marked(target: Object) -> list[tuple[Stage, NodesModifier]]:
     """List an object's modifiers that use our groups, each with its stage."""
     found = []
     for modifier in target.modifiers:
         if isinstance(modifier, NodesModifier) and (name := groups.recipe_name(modifier)):
-            place = _PLACES.get(name.split()[0], Place.STYLE)
-            if place is not None and getattr(modifier.node_group, "is_modifier", False):
-                found.append((place, modifier))
+            stage = _STAGES.get(name.split()[0], Stage.STYLE)
+            if stage is not None and getattr(modifier.node_group, "is_modifier", False):
+                found.append((stage, modifier))
     return found
 
 
@@ -176,21 +176,21 @@ def _is_all_off(modifier: Modifier) -> bool:
     return not (modifier.show_viewport or modifier.show_render or modifier.show_in_editmode)
 
 
-def _put_in_order(target: Object, present: dict[Place, NodesModifier]) -> None:
+def _put_in_order(target: Object, present: dict[Stage, NodesModifier]) -> None:
     modifiers = target.modifiers
-    for later, earlier in pairwise(present[place] for place in sorted(present, reverse=True)):
+    for later, earlier in pairwise(present[stage] for stage in sorted(present, reverse=True)):
         if (index := modifiers.find(earlier.name)) > (goal := modifiers.find(later.name)):
             earlier.use_pin_to_last = False
             modifiers.move(index, goal)
 
 
-def _add(target: Object, place: Place, present: dict[Place, NodesModifier]) -> NodesModifier:
+def _add(target: Object, stage: Stage, present: dict[Stage, NodesModifier]) -> NodesModifier:
     """Add an empty modifier for a stage, after ours of the earlier stages."""
     modifiers = target.modifiers
-    modifier = modifiers.new(place.modifier_name, "NODES")
+    modifier = modifiers.new(stage.modifier_name, "NODES")
     assert isinstance(modifier, NodesModifier)
     # On a curve it goes last: there it would turn the points into a mesh before hooks act.
     if target.type == "MESH" and len(modifiers) > 1:
-        before = [modifiers.find(other.name) for at, other in present.items() if at < place]
+        before = [modifiers.find(other.name) for at, other in present.items() if at < stage]
         modifiers.move(modifiers.find(modifier.name), max(before, default=-1) + 1)
     return modifier

@@ -69,7 +69,7 @@ def sync_inputs(
     if context.is_edit:
         # Checked on every edit: Copy Modifiers, reordering and a first key call no callback.
         real = _realize_recipe(look, inputs, verdict.triangles)
-        stack.fit(cable, look.live_recipes(lines) | {stack.Place.REAL: real})
+        stack.fit(cable, look.live_recipes(lines) | {stack.Stage.REAL: real})
         inputs |= _uv_names(look, inputs) if real else {}
     review.write(cable, verdict)
     if lines is None:

@@ -18,7 +18,7 @@ from bpy.types import ID, Mesh, Modifier, Object
 from ...saved_format import PREFIX, SETTINGS
 from ...styles import groups, paint, span_materials, versions
 from ..data import drivers, mesh_arrays
-from ..geometry import carry_over
+from ..geometry import data_transfer
 
 Digests = dict[str, str]
 """The digest of each trait, by its name."""
@@ -341,7 +341,7 @@ def _of_data(obj: Any) -> Iterator[tuple[str, Trait]]:
     own = [trait.digest for _, trait in _properties(data, "", keyed_paths(data))]
     yield "data settings", Trait(digest(own, _plain(custom_properties(data))))
     if isinstance(data, Mesh) and not data.is_editmode:
-        painted = carry_over.painted(obj)
+        painted = data_transfer.user_attributes(obj)
         arrays = (values for *_, values in painted if values is not None)
         yield "attributes", Trait(digest([p[:3] for p in painted], mesh_arrays.checksum(*arrays)))
 

@@ -7,10 +7,10 @@ from bpy.types import Material, Object
 
 from ...settings import Choice, Pick, Toggle, Use, Whole, angle, distance, share
 from ...styles import style_of
-from ...styles.style import Look
+from ...styles.style import LookSettings
 
 
-class BundleSettings(Look):
+class BundleSettings(LookSettings):
     """The number of strands, and how they hang or are packed together."""
 
     strands = Whole(
@@ -87,9 +87,9 @@ class BundleSettings(Look):
 
     def is_packed(self) -> bool:
         """Return whether the strands are packed: nodes then lay them round one solved line."""
-        return self.strands > 1 and self.bundle == "PACKED" and not style_of(self).stands
+        return self.strands > 1 and self.bundle == "PACKED" and not style_of(self).is_arch
 
-    def is_tied_up(self) -> bool:
+    def has_ties(self) -> bool:
         """Return whether the bundle shows ties."""
         return self.ties and self.is_packed()
 
@@ -102,7 +102,7 @@ class BundleSettings(Look):
         """Name those of these settings that have an effect now."""
         if self.strands == 1:
             return ["strands"]
-        first = ["strands", *["bundle"] * (not style_of(self).stands), "radius_variation"]
+        first = ["strands", *["bundle"] * (not style_of(self).is_arch), "radius_variation"]
         if not self.is_packed():
             return [*first, "spread", "slack_variation"]
         of_ties = ["tie_spacing", "loosen", "tie_piece"] + ["tie_material"] * (not self.tie_piece)

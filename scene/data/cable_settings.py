@@ -21,7 +21,7 @@ from ...settings import (
     Whole,
     distance,
 )
-from ...styles.style import Look
+from ...styles.style import LookSettings
 from ...styles.versions import curves_played_by, strips
 from . import record
 from .anchor_settings import AnchorSettings
@@ -135,6 +135,9 @@ class CableSettings(BundleSettings, ShapeInput):
     scale_reference = Number(
         "", "That object's scale when it was picked", use=Use.HIDDEN, without=Use.KEYED
     )
+    scale_size = Number(
+        "", "That object's size in the world at the last edit", use=Use.HIDDEN, without=Use.KEYED
+    )
     scale_growth = Number(
         "", "Its growth at the last edit", default=1, use=Use.HIDDEN, without=Use.KEYED
     )
@@ -163,7 +166,7 @@ class CableSettings(BundleSettings, ShapeInput):
         min=1,
         max=100_000,
         soft_max=256,
-        use=Look.default_use | Use.OPERATOR | Use.COUNT,
+        use=LookSettings.default_use | Use.OPERATOR | Use.COUNT,
     )
     previous_mode = Choice(
         "", "The mode before a switch", _MODE_CHOICES, use=Use.HIDDEN | Use.SHAPE

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import bpy
 import numpy as np
@@ -17,9 +17,8 @@ from ...solver.solution import Solution
 from . import drivers, runtime, upstream
 from .cable_settings import CableSettings
 from .cables import mesh_of, stored_settings
-from .swing import Shot
+from .swing import BakeMotion
 
-Result = TypeVar("Result")
 FAR = 1000  # In Blender units. From here on, float32 is coarser than a tenth of a millimetre.
 IDENTITY = Matrix.Identity(4).freeze()
 
@@ -62,7 +61,7 @@ class EvalContext:
         self.pile_entries: dict[Object, runtime.PileEntry] | None = None
         """What `pile.shown` returns inside `pile.read_once`, or None until it is first asked."""
         self.keeps_pile_entries = False
-        self.shot: Shot | None = None
+        self.shot: BakeMotion | None = None
         """The frames and motion settings of a bake, if those differ from the live cables'."""
         self.is_at_rest = False
         """Whether histories are ignored, so that each cable has its rest for this frame."""
@@ -236,19 +235,6 @@ def transform(matrix: Matrix | Floats, points: ArrayLike) -> Floats:
     array = np.array(matrix, np.float64)
     with np.errstate(invalid="ignore"):
         return np.asarray(points) @ array[:3, :3].T + array[:3, 3]
-
-
-def with_context(read: Callable[[EvalContext], Result], first: EvalContext | None = None) -> Result:
-    """Call `read`, evaluating the scene only if it turns out to need that."""
-    try:
-        return read(first or EvalContext())
-    except NotEvaluated:
-        return read(evaluated_context())
-
-
-def evaluated_context() -> EvalContext:
-    """Evaluate the scene, and return a context on it."""
-    return EvalContext(bpy.context.evaluated_depsgraph_get())
 
 
 def _plain_parent(child: Object, parent: Object) -> bool:

@@ -11,7 +11,7 @@ MAX_DRAPED_SEGMENTS = 100_000  # In all strands of a cable that collides.
 MAX_SEGMENTS_DRAPED_AS_ONE = 2_000  # In one strand of it.
 MAX_DRAPED_STRANDS = 50  # They all touch, so the work grows with the cube of their number.
 MAX_PILE = 100_000  # Segments of cables that touch each other.
-MAX_TIED_STRANDS = 10_000  # Edges of a net or a structure in the general solver, or in motion.
+MAX_NETWORK_EDGES = 10_000  # Edges of a net or a structure in the general solver, or in motion.
 MAX_DOCKS = 64  # On one pole.
 MAX_DEPTH = 30  # Cables in a chain of which each depends on the next.
 

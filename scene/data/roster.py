@@ -5,7 +5,7 @@ from collections.abc import Callable
 import bpy
 from bpy.types import Object
 
-from .caches import Cache
+from . import runtime
 
 
 class Roster:
@@ -16,8 +16,11 @@ class Roster:
 
     def __init__(self, belongs: Callable[[Object], bool]) -> None:
         self._belongs = belongs
-        self._names = Cache[int, tuple[str, str | None]]()
-        """By session id, the name that finds each again. 0 says that the file was searched."""
+
+    @property
+    def _names(self) -> runtime.Names:
+        """The members by session id. The key 0 marks that the file was searched."""
+        return runtime.state.rosters[self]
 
     def __contains__(self, cable: Object) -> bool:
         return cable.session_uid in self._names
@@ -46,10 +49,7 @@ class Roster:
 
     def note(self, cable: Object) -> None:
         """Add a member."""
-        self._names[cable.session_uid] = (
-            cable.name,
-            cable.library.filepath if cable.library else None,
-        )
+        self._names[cable.session_uid] = runtime.name_of(cable)
 
     def forget(self) -> None:
         """Drop the list, so that the next use searches the file."""

@@ -42,7 +42,7 @@ class Stiffness(CableSettings):
 
     def turns_sharply(self) -> bool:
         """Return whether the cable needs finer segments: it is stiff, draped, or can come loose."""
-        return self.is_rod() or self.view(Swing).may_part()
+        return self.is_rod() or self.view(Swing).can_come_loose()
 
     def stiffen(self) -> None:
         """Give a limp cable a stiffness that suits its radius."""
@@ -50,7 +50,7 @@ class Stiffness(CableSettings):
             metres = EvalContext().metres_per_unit
             self.bending_length = OF_RUBBER * (self.radius * metres) ** (2 / 3) / metres
 
-    def suit_segments(self) -> None:
+    def adjust_segments(self) -> None:
         """Raise Segments when a cable starts to turn sharply, and restore it when that ends."""
         if (is_rod := self.turns_sharply()) and not self.limp_segments:
             self.limp_segments = self.segments

@@ -12,7 +12,7 @@ from .drivers import has_own_animation
 MOST_FRAMES = 10_000
 
 
-class Manner(NamedTuple):
+class MotionOverride(NamedTuple):
     """The motion settings that a bake overrides. None keeps the cable's own."""
 
     inertia: bool | None = None
@@ -24,11 +24,11 @@ class Manner(NamedTuple):
     loop: bool = False
 
 
-class Shot(NamedTuple):
+class BakeMotion(NamedTuple):
     """The frames of a bake, and its motion overrides by each cable's session id."""
 
     frames: range
-    manners: Mapping[int, Manner]
+    manners: Mapping[int, MotionOverride]
 
 
 class Swing(CableSettings):
@@ -79,11 +79,11 @@ class Swing(CableSettings):
         if name == "gusts" and self.gusts:
             self.inertia = True
 
-    def is_asked(self) -> bool:
+    def has_inertia(self) -> bool:
         """Return whether the cable has inertia. One that can break or be let go always has."""
-        return self.inertia or self.may_part()
+        return self.inertia or self.can_come_loose()
 
-    def may_part(self) -> bool:
+    def can_come_loose(self) -> bool:
         """Whether it can break, or an anchor lets go of it on any frame."""
         return self.is_ever_on("breaking_tension") or self.is_ever_let_go()
 

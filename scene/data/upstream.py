@@ -74,7 +74,7 @@ def _tells_time(tree: Any, seen: set[NodeTree]) -> bool:
     )
 
 
-def is_led(obj: Object) -> bool:
+def depends_on_others(obj: Object) -> bool:
     """Whether an object's place may depend on another object."""
     is_driven = (animation := obj.animation_data) and animation.drivers
     return bool(obj.parent or obj.constraints or obj.pose or is_driven)
@@ -141,3 +141,15 @@ def _pointers(modifier_type: Any) -> list[str]:
     fields = modifier_type.bl_rna.properties
     pointers = (field for field in fields if field.type == "POINTER")
     return [p.identifier for p in pointers if p.fixed_type.identifier in ("Object", "Collection")]
+
+
+_KEEP_VERTICES = {
+    *("ARMATURE", "CAST", "CLOTH", "COLLISION", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK"),
+    *("LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY"),
+    *("SURFACE_DEFORM", "TRIANGULATE", "WARP", "WAVE", "WEIGHTED_NORMAL"),
+}
+
+
+def keeps_vertices(obj: Object) -> bool:
+    """Whether an index means the same vertex before the modifiers, after them, and in a render."""
+    return all(modifier.type in _KEEP_VERTICES for modifier in obj.modifiers)

@@ -1,4 +1,4 @@
-"""What scripts do to a cable that exists: change its settings at one stroke, or delete it."""
+"""Changes a cable that exists: sets many settings at once, copies another's, or deletes it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,17 +6,21 @@ from typing import Any
 import bpy
 from bpy.types import Collection, Object
 
-from ...settings import Pick
+from ...settings import Pick, Use
 from ...solver import CatenaryError
+from ...styles import style_of
 from ..data import limits, record, selection
-from ..data.cable_settings import CableSettings, settings_of
+from ..data.cable_settings import CableSettings, ShapeInput, settings_of
 from ..data.cables import data_of, require_cable, require_editable, suppress_updates
-from ..data.context import EvalContext, with_context
+from ..data.context import EvalContext
 from ..data.modes import INPUTS
-from ..geometry.parts import Parts
+from ..data.stiffness import Stiffness
+from ..geometry.parts import ScenePartReader
 from ..sources import source_of, span_values
+from ..sources.structures import has_knots
 from ..update import callbacks, own_anchors, registry, repair, solutions
-from . import checks, span_materials
+from ..update.contexts import with_context
+from . import checks, create
 from .create import check_counts
 
 # Settings that `api.update` takes, though they are no keywords of `api.hang`.
@@ -45,7 +49,7 @@ def update(cable: Object, given: Mapping[str, object]) -> None:
         if per_span is not None:
             span_values.store(settings, per_span)
         if materials:
-            span_materials.give(cable, materials)
+            create.assign_materials(cable, materials)
         callbacks.refresh(cable)
 
 
@@ -77,7 +81,7 @@ def _try_out(settings: CableSettings, values: Mapping[str, object], counts: list
 
 def _check_pick(setting: Pick[Any], settings: CableSettings, context: EvalContext) -> None:
     picked = setting.read(settings)
-    if setting.part and (fault := Parts(settings, context).fault(setting)):
+    if setting.part and (fault := ScenePartReader(settings, context).fault(setting)):
         raise CatenaryError(fault)
     if not setting.part and isinstance(picked, Object) and not setting.suits(picked):
         raise CatenaryError(f'{setting.name} "{picked.name}" is not a {setting.types[0].lower()}')
@@ -93,3 +97,36 @@ def remove(cable: Object) -> None:
     bpy.data.batch_remove([cable, *[data] * (data.users == 1 and not data.use_fake_user)])
     own_anchors.remove_unused(list(empties))
     selection.refresh_layers()
+
+
+def copy_settings(source: Object, cable: Object, shape: bool, look: bool) -> None:
+    """Copy the shape settings, the look settings or both from `source` to `cable`."""
+    require_editable(cable)
+    given, settings = settings_of(source), settings_of(cable)
+    with suppress_updates():
+        for name, setting in registry.settings(Use.LOOK).items() if look else ():
+            settings.assign({name: setting.read(given)})
+            if isinstance(setting, Pick) and setting.part:
+                settings.note_part(name)
+        if look:
+            settings.view(Stiffness).limp_segments = given.view(Stiffness).limp_segments
+        if shape:
+            shared, left_out = registry.settings(Use.SHAPE), _not_copied(given, settings)
+            names = [name for name in shared if name not in left_out]
+            settings.assign({name: shared[name].read(given) for name in names})
+            span_values.remove(cable)
+        if look and source.material_slots and cable.material_slots:
+            cable.material_slots[0].material = source.material_slots[0].material
+        callbacks.refresh(cable)
+
+
+def _not_copied(given: CableSettings, settings: CableSettings) -> list[str]:
+    """List the shape settings that must not be copied from `given` to `settings`.
+
+    A net takes no shape input but Slack. Gravity is not copied between a cable that stands and one
+    that hangs, or an arch would turn over.
+    """
+    inputs = [*ShapeInput.declared(), "previous_mode", "held_mode", "held_value"]
+    stand = [style_of(each).is_arch or bool(source_of(each).sheet()) for each in (given, settings)]
+    left_out = inputs if given.mode != "FACTOR" and has_knots(settings) else []
+    return left_out if stand[0] == stand[1] else [*left_out, "gravity"]

@@ -32,7 +32,7 @@ from ...solver.arrays import Floats, as_floats
 from ...styles import paint, span_materials
 from ..data.context import EvalContext
 from ..data.modes import INPUTS
-from ..models.elastic import materials
+from ..models.elastic import physics
 from ..update import registry
 
 
@@ -45,8 +45,8 @@ def checked_settings(
     """
     given, settings, per_span = dict(given), dict[str, object](), None
     if isinstance(given.get("material"), str):
-        name = checked_choice("material", given.pop("material"), materials.MATERIALS)
-        given = materials.settings_for(name, EvalContext().metres_per_unit) | given
+        name = checked_choice("material", given.pop("material"), physics.MATERIALS)
+        given = physics.material_settings(name, EvalContext().metres_per_unit) | given
     if "palette" in given:
         given = _palette(given.pop("palette"), given) | given
     for name, value in given.items():

@@ -3,19 +3,20 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object
+from bpy.types import Collection, Material, Object
 from mathutils import Matrix
 
 from ... import saved_format
+from ...saved_format import SPAN_SLOTS
 from ...settings import Pick
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.hung.settings import starts_with
@@ -25,21 +26,22 @@ from ..appearance.inputs import Look
 from ..appearance.review import Review
 from ..data import selection, table
 from ..data.cable_settings import CableSettings, settings_of
-from ..data.cables import suppress_updates
+from ..data.cables import data_of, suppress_updates
 from ..data.collision import Collision
-from ..data.context import EvalContext, evaluated_context, with_context
+from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
 from ..data.swing import Swing
 from ..geometry import OUTPUTS, pile
+from ..geometry.centre_line import LocalSpace
 from ..geometry.lines import Lines
-from ..geometry.space import Space
 from ..models import model_of
 from ..sources import leads, places, rig_scale, source_of, span_values, structures
-from ..sources.structures import is_tied
-from ..update import interface_lock, messages, registry, repair, solutions, taps
+from ..sources.structures import is_network
+from ..update import interface_lock, messages, registry, repair, solutions
+from ..update.contexts import evaluated_context, new_context, with_context
 from ..update.rebuild import rebuild, write_first
-from . import checks, span_materials
+from . import checks
 
 # In metres. A thicker cable is a rope or a hose, which is tied on and not moulded into a Y lead.
 MAX_CORD_RADIUS = 0.01
@@ -59,7 +61,7 @@ def new_cable(
     if not isinstance(name, str):
         raise CatenaryError(f"name must be text, not {name!r}")
     given, materials = checks.without_materials(given)
-    collection, context = home(given.pop("collection", None)), EvalContext(trusting=True)
+    collection, context = home(given.pop("collection", None)), new_context(trusting=True)
     values, per_span = checks.checked_settings(given)
     data = OUTPUTS[checks.checked_choice("output", output, OUTPUTS)].new_data(name)
     cable, adopted = bpy.data.objects.new(name, data), list[Object]()
@@ -72,11 +74,11 @@ def new_cable(
             settings.tidy_anchors()
             _default_stiffness(settings.view(Stiffness), values)
             if settings.view(Collision).collides():
-                pile.take_place(cable)
+                pile.put_on_top(cable)
             adopted = _unlinked_targets(source_of(settings).links() + model_of(settings).links())
             for target in adopted:
                 collection.objects.link(target)
-            span_materials.give(cable, materials)
+            assign_materials(cable, materials)
             with_context(lambda context: _choose_branch(settings, context), context)
             counts = [
                 len(each) for each in (per_span, materials) if each is not None and len(each) > 1
@@ -94,8 +96,8 @@ def new_cable(
         # The check can be reused unless the materials or the context have changed since.
         is_same = checked[0].context is context and not materials
         sync.sync_inputs(cable, context, reshaped=True, checked=checked if is_same else None)
-        taps.straighten_holders(settings, context)
-    if pile.collides(cable) and pile.place_of(cable).touches:  # It pushes other cables aside.
+        repair.straighten_holders(settings, context)
+    if pile.collides(cable) and pile.entry_of(cable).touches:  # It pushes other cables aside.
         rebuild([cable], evaluated_context())
     interface_lock.cable_made(cable, context.scene)
     if warning := messages.warning(cable):  # Logged, since a script sees no panel.
@@ -128,7 +130,7 @@ def _default_stiffness(settings: Stiffness, values: dict[str, object]) -> None:
         settings.stiffen()
     if "segments" in values and settings.turns_sharply():
         settings.limp_segments = settings.segments
-    settings.suit_segments()
+    settings.adjust_segments()
 
 
 def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> tuple[Look, Review]:
@@ -139,13 +141,13 @@ def _build(settings: CableSettings, counts: list[int], context: EvalContext) -> 
     cable, source = settings.cable, source_of(settings)
     source.prepare(context)
     rig_scale.prepare(settings, context)
-    taps.keep(settings, context)
+    repair.keep_cable_anchors(settings, context)
     repair.relink(cable, context)
     check_counts(settings, counts, context)
     solution = solutions.rest_of(cable, context, is_rebuild=True)
     origin = solution.problem.given.spans.starts[0].tolist()
     cable.matrix_world = matrix = Matrix.Translation(origin)
-    write_first(cable, solution, Space(matrix), context)
+    write_first(cable, solution, LocalSpace(matrix), context)
     look, lines = Look(cable, context), Lines(cable) if cable.type == "MESH" else None
     if lines:
         look.style.derive(lines)
@@ -229,4 +231,24 @@ def _choose_branch(settings: CableSettings, context: EvalContext) -> None:
 def _is_round_tube(settings: CableSettings) -> bool:
     style = style_of(settings)
     is_mesh = settings.cable.type == "MESH"
-    return is_mesh and isinstance(style, Tube) and not (style.profile or is_tied(settings))
+    return is_mesh and isinstance(style, Tube) and not (style.profile or is_network(settings))
+
+
+def assign_materials(cable: Object, materials: Sequence[Material]) -> None:
+    """Assign one material to a cable, or one to each of its spans.
+
+    The first replaces the first slot's. Each other one gets a new slot, unless it has one.
+    """
+    data, slots = data_of(cable), cable.material_slots
+    for number, material in enumerate(dict.fromkeys(materials)):
+        if number == 0 and len(slots):
+            slots[0].material = material
+        elif material not in [slot.material for slot in slots]:
+            data.materials.append(material)
+    numbers = {slot.material: number for number, slot in reversed(list(enumerate(slots)))}
+    had_slots = cable.pop(SPAN_SLOTS, None) is not None
+    if len(set(materials)) > 1:
+        span_values.store_slots(cable, np.array([numbers[each] for each in materials]))
+    elif had_slots:
+        for spline in getattr(data, "splines", ()):
+            spline.material_index = 0

@@ -9,19 +9,18 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.collision.boxes import around_line
 from ...solver.collision.patch import NO_TUBES, Tubes
+from ...solver.general.carrying import Carried
 from ...solver.general.drapes import Drapes
-from ...solver.general.layouts import Carried
 from ...solver.general.pulling import Pull
 from ...solver.lines import length_of, norm
 from ...solver.starts import ends
 from ...solver.starts.route import route
 from ..data.cables import span_at
-from ..data.context import evaluated_context
 from ..geometry import OUTPUTS, pile
-from ..geometry.centre_line import Geometry
-from ..geometry.space import Space
+from ..geometry.centre_line import CentreLine, LocalSpace
 from ..models.general.piles import check_size
 from ..update import handlers
+from ..update.contexts import evaluated_context
 from . import checks, shaping
 
 # In strides of the pull. A hand this near its goal has arrived, and a smaller gain is a stall.
@@ -69,7 +68,7 @@ class Grab(ExitStack):
             lies = self._moved[cable][1].lies
             across = norm(np.ptp(np.vstack([lie.line.points for lie in lies]), axis=0))
             self.size = (
-                float(across) if problem.is_tied else length_of(lies[self._rows[0]].line.points)
+                float(across) if problem.is_network else length_of(lies[self._rows[0]].line.points)
             )
             """The length of the span that is held, or the width of a net."""
             self.up: Floats = problem.strands_in_air.up[0]
@@ -86,7 +85,7 @@ class Grab(ExitStack):
     def is_lying(self) -> bool:
         """Whether the hand is on or just above a surface."""
         below = self.position - 6 * self.radius * self.up
-        return self._problem.obstacles.reach(self.position[None], below[None]).item() < 1
+        return self._problem.obstacles.ray_cast(self.position[None], below[None]).item() < 1
 
     def pull_to(self, goal: Floats) -> float:
         """Pull towards `goal`, round obstacles, and return the distance by which it falls short."""
@@ -112,10 +111,10 @@ class Grab(ExitStack):
         """Write the cables' present shapes to their objects, as a preview."""
         for cable, (problem, rest) in self._moved.items():
             drapes = Drapes(*problem.drawn(rest.lies, problem.ties, problem.segments), -self.up)
-            space, output = Space(self._context.matrix(cable)), OUTPUTS[cable.type]
-            lines = space.localise(output.draw(drapes, problem.segments))
+            space, output = LocalSpace(self._context.matrix(cable)), OUTPUTS[cable.type]
+            lines = space.to_local(output.draw(drapes, problem.segments))
             markers = problem.markers_at(np.array([lie.line.points[[0, -1]] for lie in rest.lies]))
-            output.write(cable, Geometry(lines, space.localise(markers), is_alike=True))
+            output.write(cable, CentreLine(lines, space.to_local(markers), is_alike=True))
 
     def let_go(self) -> list[str]:
         """Let the cables settle from where they are. Return notes on the settings that changed."""

@@ -9,19 +9,18 @@ from numpy.typing import ArrayLike
 from ...saved_format import LAID
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, as_floats
-from ...solver.lines import evenly, length_of, norm
-from ...solver.solution import unit
+from ...solver.lines import evenly, length_of, norm, unit
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import require_editable, suppress_updates
-from ..data.context import with_context
 from ..data.modes import INPUTS
 from ..data.stiffness import FINER, USUAL_SEGMENTS
 from ..models import Model, features
-from ..models.general import saved, surroundings
+from ..models.general import broad_phase, saved
 from ..sources import choose, curve_path, rig_scale
 from ..sources.anchors import Anchors
 from ..update import callbacks, repair, solutions
+from ..update.contexts import with_context
 from . import anchor_list
 from .create import new_cable
 
@@ -94,7 +93,7 @@ def drop_again(cable: Object) -> None:
         del cable[LAID]
     repair.own_data(cable)
     saved.forget(cable)
-    surroundings.forget_all()  # Excluded obstacles were kept only for the old layout.
+    broad_phase.forget_all()  # Excluded obstacles were kept only for the old layout.
     record.amend(cable, digest="")
     solutions.forget(cable)
     callbacks.refresh(cable)

@@ -10,12 +10,13 @@ from ...solver import CatenaryError
 from ..data import library_overrides, limits, record
 from ..data.cable_settings import CableSettings, ShapeInput, settings_of
 from ..data.cables import require_editable, span_at, suppress_updates
-from ..data.context import EvalContext, with_context
-from ..models.elastic import materials
+from ..data.context import EvalContext
+from ..models.elastic import physics
 from ..models.elastic.physics import MAX_WEIGHTS, Physics
 from ..sources import places, source_of, span_values
-from ..sources.structures import is_tied
+from ..sources.structures import is_network
 from ..update import callbacks, mode_switch
+from ..update.contexts import with_context
 from . import anchor_list, makers
 
 
@@ -24,7 +25,7 @@ def insert_anchors(cable: Object, objects: list[Object]) -> None:
     settings = settings_of(cable)
     count = len(settings.anchors)
     limits.check_anchors(max(count + max(len(objects), 1), 2))
-    if not objects and not source_of(settings).takes_new_empties:
+    if not objects and not source_of(settings).takes_any_anchor:
         raise CatenaryError("Select the poles to add, then the cable")
     at = min(settings.active_anchor + 1, count)
     own = {"owns_object": not objects and PLACED in cable}
@@ -123,7 +124,7 @@ def set_material(cable: Object, name: str) -> None:
     require_editable(cable)
     settings = settings_of(cable).view(Physics)
     with suppress_updates():
-        settings.assign(materials.settings_for(name, EvalContext().metres_per_unit))
+        settings.assign(physics.material_settings(name, EvalContext().metres_per_unit))
     settings.physics = True
 
 
@@ -135,7 +136,7 @@ def shape_input_of(settings: CableSettings, span: int) -> ShapeInput:
 def add_override(cable: Object, span: int | None) -> None:
     """Give a span an override with its present shape. By default, the first that has none."""
     settings, count = settings_of(cable), record.read(cable).spans
-    if is_tied(settings):
+    if is_network(settings):
         raise CatenaryError(
             "The pieces of a net or a structure have no shape input of their own. Change Slack"
         )

@@ -15,17 +15,18 @@ from ...solver.nets.solving import from_mask
 from ..data import limits
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import mesh_of, suppress_updates
-from ..data.context import EvalContext, with_context
+from ..data.context import EvalContext
 from ..data.modes import INPUTS
 from ..sources import choose, docks, guide_edges, guide_poles, routes
 from ..sources.anchors import Anchors
 from ..sources.arrays import Arrays
 from ..sources.guide import Guide
-from ..sources.net import Net, is_vault
+from ..sources.net import NetSource, is_vault
 from ..sources.poles import Poles
+from ..sources.source import Structure
 from ..sources.structures import STRUCTURES
-from ..sources.structures.structure import Structure
 from ..update import callbacks, own_anchors, registry, solutions
+from ..update.contexts import with_context
 from . import anchor_list, checks, kit
 from .create import active_collection, home, new_cable
 
@@ -156,7 +157,7 @@ def best_pole_turn(pole: Object) -> float:
     """Return the angle about the vertical that puts a pole's docks across the line."""
 
     def measured(context: EvalContext) -> guide_poles.Pole:
-        return guide_poles.measured(pole, docks.find(pole, context), False, context)
+        return guide_poles.measure(pole, docks.find(pole, context), False, context)
 
     return guide_poles.best_turn([with_context(measured)])
 
@@ -209,7 +210,7 @@ def net(
         first["shell"] = True
 
     def set_source(settings: CableSettings) -> None:
-        (source := choose(settings, Net)).guide = guide
+        (source := choose(settings, NetSource)).guide = guide
         if isinstance(pins, str):
             source.pin_group = pins
         else:

@@ -16,9 +16,10 @@ from ...solver.arrays import Floats
 from ...styles import paint
 from ..data import hash_random, limits
 from ..data.cables import is_cable
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..data.modes import INPUTS
 from ..update import registry
+from ..update.contexts import evaluated_context
 from . import anchor_list, changes, checks, makers, presets
 from .anchor_list import Anchor
 

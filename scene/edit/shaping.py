@@ -13,22 +13,22 @@ from mathutils.bvhtree import BVHTree
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.collision.obstacles import Obstacle
-from ...solver.general.layouts import Layout
+from ...solver.general.layouts import DrapeLayout
 from ...solver.general.resting import Rest
-from ...solver.lines import evenly, length_of, norm
-from ...solver.solution import unit
-from ...solver.starts import winding
+from ...solver.lines import evenly, length_of, norm, unit
+from ...solver.starts import coiling, winding, wrapping
 from ...solver.starts.span import NoRest
-from ...solver.starts.winding import Site, Turns
+from ...solver.starts.winding import Turns, WindingSite
 from ..data import limits, mesh_arrays, modes, record, table
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, require_editable, span_at, suppress_updates
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..models import Model, features
 from ..models.general import saved
 from ..models.general.problem import GeneralProblem
 from ..sources import source_of
 from ..update import callbacks, dependents, pending, repair
+from ..update.contexts import evaluated_context
 from ..update.rebuild import rebuild
 from ..update.solutions import rest_of
 from . import anchor_list, checks, list_edits
@@ -72,7 +72,7 @@ def wrap(cable: Object, around: object, turns: int, near: Floats | None = None) 
         point, inward, cast = _surface_near(nearest, sought)
         span = int(norm(probes - point).argmin()) // PROBES
         given = point, inward, nearest.matrix[:3, :3].T, cast, turns
-        notes += _wind(cable, problem, span, turns, lambda site: winding.round_post(site, *given))
+        notes += _wind(cable, problem, span, turns, lambda site: wrapping.round_post(site, *given))
     return ". ".join(notes)
 
 
@@ -89,7 +89,7 @@ def coil(cable: Object, place: float, turns: int, diameter: float) -> str:
             )
         span, share = span_at(place, problem.rows // problem.lines)
         given = share, turns, float(diameter), problem.orders[span * problem.lines].span.seed
-        notes += _wind(cable, problem, span, turns, lambda site: winding.coil(site, *given))
+        notes += _wind(cable, problem, span, turns, lambda site: coiling.coil(site, *given))
     return ". ".join(notes)
 
 
@@ -153,10 +153,10 @@ def settle_from(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
     for cable, (problem, rest) in rests.items():
         key = mesh_arrays.checksum(*(lie.line.points for lie in rest.lies))
         touches = tuple(sorted({own.order for own, _ in rests.values()} - {problem.order}))
-        keeper = problem.keeper
-        given = key, rest, keeper.names, keeper.asked, keeper.setup
-        layout = Layout(*given, touches=touches, is_shaped=True, is_landing=True)
-        saved.write(cable, keeper.slot, layout, layout)
+        tracker = problem.tracker
+        given = key, rest, tracker.names, tracker.asked, tracker.setup
+        layout = DrapeLayout(*given, touches=touches, is_shaped=True, is_landing=True)
+        saved.write(cable, tracker.slot, layout, layout)
     context = evaluated_context()
     deadline = pending.deadline(context) + EXTRA_WAIT_SECONDS
     rebuild(dependents.with_dependents(list(rests)), context, True, deadline)
@@ -168,7 +168,7 @@ def settle_from(rests: Mapping[Object, tuple[GeneralProblem, Rest]]) -> None:
 
 def _windable_problem(cable: Object) -> GeneralProblem:
     """Return a cable's problem, or raise if it is a net or a structure."""
-    if (problem := problem_of(cable)).is_tied:
+    if (problem := problem_of(cable)).is_network:
         raise CatenaryError("A net or a structure has no spare length to wind. Grab it instead")
     return problem
 
@@ -195,7 +195,11 @@ def _check_turns(turns: object) -> None:
 
 
 def _wind(
-    cable: Object, problem: GeneralProblem, span: int, count: int, turns_at: Callable[[Site], Turns]
+    cable: Object,
+    problem: GeneralProblem,
+    span: int,
+    count: int,
+    turns_at: Callable[[WindingSite], Turns],
 ) -> list[str]:
     """Splice `count` turns into a span, adding the length and segments that they need.
 
@@ -204,7 +208,7 @@ def _wind(
     rest, rows = problem.result().rest, range(span * problem.lines, (span + 1) * problem.lines)
     lies, radius = list(rest.lies), problem.clearances[rows].max()
     given = radius, len(rows), problem.strands_in_air.up[0], problem.obstacles
-    site = Site(lies[rows[0]].line.points, *given)
+    site = WindingSite(lies[rows[0]].line.points, *given)
     try:
         turns = turns_at(site)
     except NoRest as error:
@@ -256,7 +260,7 @@ def _lengthen(cable: Object, problem: GeneralProblem, span: int, length: float) 
         owner.assign({modes.MODES[owner.mode].setting: value})
 
 
-def _surface_near(obstacle: Obstacle, points: Floats) -> tuple[Floats, Floats, winding.Cast]:
+def _surface_near(obstacle: Obstacle, points: Floats) -> tuple[Floats, Floats, wrapping.Cast]:
     """Find the point of an obstacle that is nearest to any of `points`.
 
     Return it, the direction into the surface there, and a function that casts rays at the obstacle.

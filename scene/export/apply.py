@@ -14,13 +14,14 @@ from ...styles.groups import recipe_name, release
 from ...styles.versions import action_curves
 from ..appearance import review, stack
 from ..appearance.inputs import Look
-from ..appearance.stack import Place
+from ..appearance.stack import Stage
 from ..data import drivers
 from ..data.cables import data_of, mesh_of, require_editable
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..geometry.lines import Lines
 from ..update import callbacks, repair, substitutes
-from . import homes, realize
+from ..update.contexts import evaluated_context
+from . import linking, realize
 
 MAX_LIGHTS = 5000  # Each becomes an object, and many more would stall Blender.
 
@@ -43,7 +44,7 @@ def apply(cable: Object) -> None:
             cable, max(cable.modifiers.find(each.name) for each in modifiers) + 1
         )
     else:
-        stack.fit(cable, {Place.PREVIEW: None})
+        stack.fit(cable, {Stage.PREVIEW: None})
     strip_settings(cable)
 
 
@@ -73,7 +74,7 @@ def _apply_first_modifiers(cable: Object, count: int) -> None:
     with realize.stand_in(cable) as stand_in:
         for modifier in stand_in.modifiers[count:]:
             stand_in.modifiers.remove(modifier)
-        for modifier in stack.fit(stand_in, dict.fromkeys((Place.PREVIEW, Place.REAL))).values():
+        for modifier in stack.fit(stand_in, dict.fromkeys((Stage.PREVIEW, Stage.REAL))).values():
             modifier.show_viewport |= modifier.show_render
         lamps, matrix = _instanced_lights(stand_in), evaluated_context().matrix(stand_in).copy()
         with realize.realizing(stand_in):
@@ -83,7 +84,7 @@ def _apply_first_modifiers(cable: Object, count: int) -> None:
         lamp = bpy.data.objects.new(light.name, light.data)
         lamp.parent, lamp.matrix_basis = cable, world_matrix
         lamp.matrix_parent_inverse = matrix.inverted_safe()
-        homes.link_beside(lamp, cable)
+        linking.link_beside(lamp, cable)
     old = mesh_of(cable)
     if len(old.materials) and mesh.materials[:] in ([], [cable.material_slots[0].material]):
         mesh.materials.clear()
@@ -149,7 +150,7 @@ def plain_copy(cable: Object, name: str, context: EvalContext, is_planar: bool =
         copy.make_local()
     for modifier in filter(stack.is_idle, cable.modifiers):
         copy.modifiers.remove(copy.modifiers[modifier.name])
-    stack.fit(copy, {stack.Place.PREVIEW: None})
+    stack.fit(copy, {stack.Stage.PREVIEW: None})
     copy.data = data
     copy.name = data.name = name
     for owner in (copy, data):

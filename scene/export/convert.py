@@ -10,9 +10,9 @@ from ..appearance import stack, traits
 from ..data import library_overrides, selection
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, require_editable
-from ..data.context import evaluated_context
-from ..geometry import OUTPUTS, carry_over
+from ..geometry import OUTPUTS, data_transfer
 from ..update import callbacks
+from ..update.contexts import evaluated_context
 from ..update.rebuild import rebuild_or_raise
 from . import apply
 
@@ -29,7 +29,7 @@ def convert(cable: Object, output: str) -> list[str]:
         raise CatenaryError("A library override cannot be converted. Make it local first")
     if not cable.visible_get():
         raise CatenaryError("A hidden cable cannot be converted. Show it first")
-    if stack.Place.POLES in stack.ours(cable):
+    if stack.Stage.POLES in stack.ours(cable):
         raise CatenaryError("Poles need a mesh cable, not a curve. Clear its Pole first")
     rebuild_or_raise(cable, evaluated_context())  # Fail here, while nothing has changed.
 
@@ -38,7 +38,7 @@ def convert(cable: Object, output: str) -> list[str]:
         groups.release(modifier)
     backup, attributes = (
         cable.copy(),
-        carry_over.attribute_names(old) if isinstance(old, Mesh) else [],
+        data_transfer.attribute_names(old) if isinstance(old, Mesh) else [],
     )
     # Only Blender's own operator can change an object's type. Give it nothing to apply or copy.
     cable.modifiers.clear()

@@ -50,7 +50,7 @@ class Hooks:
         if obj.hide_viewport:  # The exporter writes it, but Blender would not evaluate it.
             self._restore.callback(setattr, obj, "hide_viewport", True)
             obj.hide_viewport = False
-        if (low := ours.get(stack.Place.PREVIEW)) and (full := ours.get(stack.Place.STYLE)):
+        if (low := ours.get(stack.Stage.PREVIEW)) and (full := ours.get(stack.Stage.STYLE)):
             for modifier, is_shown in ((low, False), (full, True)):
                 self._restore.callback(setattr, modifier, "show_viewport", modifier.show_viewport)
                 modifier.show_viewport = is_shown

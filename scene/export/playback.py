@@ -10,11 +10,12 @@ from bpy.types import Object, Scene
 
 from ...solver import CatenaryError
 from ..data import drivers, selection
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..data.swing import MOST_FRAMES
 from ..data.upstream import SIMULATED
 from ..geometry import pile
 from ..update import handlers
+from ..update.contexts import evaluated_context, new_context
 
 Result = TypeVar("Result")
 LAST_FRAME = 1_048_573  # Blender's last, less the margin for motion blur.
@@ -43,7 +44,7 @@ def playing_cables(
     with _evaluating(cables), handlers.watching() as changed, closing(playing(frames)) as played:
         for frame, share in played:
             changed.update(cables if frame <= frames[0] else unreported)
-            context = EvalContext(bpy.context.evaluated_depsgraph_get(), frame_change=True)
+            context = new_context(bpy.context.evaluated_depsgraph_get(), frame_change=True)
             yield frame, share, context, changed
             changed.clear()
 

@@ -14,11 +14,12 @@ from ... import saved_format
 from ...solver import CatenaryError
 from ...solver.arrays import Flags, Floats
 from ...solver.lines import evenly
-from ...styles import groups, limits, poles, real
+from ...styles import groups, limits, real
 from ..appearance import review, stack
 from ..data import selection
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..sources import guide_curves
+from ..update.contexts import evaluated_context
 
 _SWAY_UV_MAPS = saved_format.SWAY_UV, saved_format.PLACE_UV
 
@@ -51,8 +52,8 @@ def stand_in(source: Object) -> Iterator[Object]:
 @contextmanager
 def realizing(obj: Object) -> Iterator[None]:
     """Add modifiers that realize an object's instances, for the duration of the block."""
-    data: Any = stack.ours(obj).get(stack.Place.DATA)  # It needs a real mesh, so it goes last.
-    used = [groups.node_group(poles.REALIZE)]
+    data: Any = stack.ours(obj).get(stack.Stage.DATA)  # It needs a real mesh, so it goes last.
+    used = [groups.node_group(real.REALIZE)]
     if has_data := bool(data and data.show_viewport):
         used.append(groups.node_group(real.SWAY_DATA))
         data.show_viewport = False

@@ -7,8 +7,9 @@ from bpy.types import ID, Object
 
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
+from ..data import record
 from . import curve, mesh
-from .centre_line import Geometry
+from .centre_line import CentreLine
 
 Data = TypeVar("Data", bound=ID)
 
@@ -49,10 +50,38 @@ class Output(Protocol[Data]):
         """Return the stored points, as float32 (points, 3)."""
         ...
 
-    def write(self, cable: Object, geometry: Geometry) -> str:
+    def write(self, cable: Object, geometry: CentreLine) -> str:
         """Write a centre line into a cable's data, and return the new `checksum`."""
         ...
 
 
 OUTPUTS: dict[str, Output[Any]] = {"MESH": mesh, "CURVE": curve}
 """The output for each type of object."""
+
+
+def why_frozen(cable: Object, last: record.Record) -> str:
+    """Return why an update would destroy the user's edits to the geometry, or ""."""
+    if getattr(cable.data, "shape_keys", None):
+        return (
+            "Shape keys override the cable's shape. "
+            "Press Apply to keep them. Press Rebuild to drop them"
+        )
+    output = OUTPUTS[cable.type]
+    size = output.size(cable.data)
+    is_ours = size == tuple(last.size) and (
+        not last.counts or output.is_joined_as(cable.data, last.lines, last.points)
+    )
+    if is_ours or not any(size):
+        return ""
+    return (
+        "The geometry was joined, applied or edited, so it is left as it is. "
+        "Press Apply to keep it. Press Rebuild to drop the edits"
+    )
+
+
+def is_unmoved(cable: Object, last: record.Record) -> bool:
+    """Return whether the points are still as they were written.
+
+    Set Origin, sculpting and scripts move them without notice.
+    """
+    return last.checksum == OUTPUTS[cable.type].checksum(cable.data)

@@ -11,8 +11,8 @@ from ...saved_format import RADIUS_SCALE, SLOT, VARIED_RADIUS
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ..data import mesh_arrays
-from . import carry_over
-from .centre_line import Geometry
+from . import data_transfer
+from .centre_line import CentreLine
 
 LAYERS = ("co", "handle_left", "handle_right")
 _USER_POINT_PROPERTIES = ("radius", "tilt", "weight_softbody")
@@ -79,10 +79,10 @@ def _make_splines(data: Curve, spans: int, points: int) -> None:
     """Replace the splines, transferring the radii, tilts and materials that the user has set."""
     old, kept, materials = layout(data), {}, [0] * spans
     if old:
-        picks = carry_over.nearest_points(old, (spans, points)).reshape(spans, points)
+        picks = data_transfer.nearest_points(old, (spans, points)).reshape(spans, points)
         kept = {name: _gather(data, name)[picks] for name in _USER_POINT_PROPERTIES}
         slots = np.array([spline.material_index for spline in data.splines])
-        materials = slots[carry_over.nearest_intervals(old[0], spans)].tolist()
+        materials = slots[data_transfer.nearest_intervals(old[0], spans)].tolist()
     data.splines.clear()
     for row, material in enumerate(materials):
         spline = data.splines.new("BEZIER")
@@ -93,7 +93,7 @@ def _make_splines(data: Curve, spans: int, points: int) -> None:
             spline.bezier_points.foreach_set(name, values[row])
 
 
-def write(cable: Object, geometry: Geometry) -> str:
+def write(cable: Object, geometry: CentreLine) -> str:
     """Set the points and handles, on new splines if the old ones do not fit."""
     data = cable.data
     assert isinstance(data, Curve)

@@ -78,10 +78,10 @@ class Lines:
 
     @cached_property
     def _lengths(self) -> Floats:
-        return steps_of(self.positions).sum(axis=1)
+        return segment_lengths(self.positions).sum(axis=1)
 
 
-def steps_of(lines: Floats) -> Floats:
+def segment_lengths(lines: Floats) -> Floats:
     """Return the length of each segment of (..., points, 3) lines."""
     steps = np.diff(lines, axis=-2)
     return np.sqrt(np.einsum("...i,...i->...", steps, steps))

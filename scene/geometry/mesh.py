@@ -8,12 +8,12 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
-from ...saved_format import FULL_LENGTH, OF_HOLDS, SOLVED
+from ...saved_format import FULL_LENGTH, LOOK_ATTRIBUTES, SOLVED
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ..data import mesh_arrays
-from . import carry_over
-from .centre_line import Geometry
+from . import data_transfer
+from .centre_line import CentreLine
 
 LAYERS = ("co",)
 
@@ -55,7 +55,7 @@ def read(data: Mesh) -> Any:
     return mesh_arrays.positions(data)
 
 
-def write(cable: Object, geometry: Geometry) -> str:
+def write(cable: Object, geometry: CentreLine) -> str:
     """Write a centre line into the cable's mesh, and return its `checksum`."""
     data: Any = cable.data
     lines, markers = geometry.lines[0], geometry.pole_markers
@@ -81,8 +81,8 @@ def _set_topology(cable: Object, spans: int, points: int, positions: Any) -> Non
     """Give the mesh new vertices and edges, keeping the user's data if it has any."""
     data: Any = cable.data
     edges = _edges(spans, points)
-    if data.vertices and carry_over.has_user_data(cable):
-        carry_over.resample_mesh(cable, layout(data), (spans, points), positions, edges)
+    if data.vertices and data_transfer.has_user_data(cable):
+        data_transfer.resample_mesh(cable, layout(data), (spans, points), positions, edges)
         return
     if data.vertices:
         data.clear_geometry()
@@ -121,7 +121,7 @@ def write_point_data(
     data: Mesh, point_data: Mapping[str, Floats | None], points: int, may_be_stale: bool = True
 ) -> None:
     """Store the solved attributes. With `may_be_stale`, remove those that are not given."""
-    for name in (*SOLVED, FULL_LENGTH, *OF_HOLDS):
+    for name in (*SOLVED, FULL_LENGTH, *LOOK_ATTRIBUTES):
         if name in point_data and (given := point_data[name]) is not None:
             values = np.broadcast_to(given, (len(given), points, *given.shape[2:]))
             mesh_arrays.set_floats(data, name, values, 1, values[0, 0].size)

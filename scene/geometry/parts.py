@@ -11,7 +11,7 @@ from mathutils import Euler, Matrix
 from ...saved_format import STANDING_MODELS
 from ...settings import Pick
 from ...solver.arrays import Floats
-from ...styles.style import GEOMETRY_TYPES, MODEL_TYPES, Part, Piece, PieceStyle, Section
+from ...styles.style import GEOMETRY_TYPES, MODEL_TYPES, Picked, Piece, PieceStyle, Section
 from ..data import mesh_arrays
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
@@ -32,7 +32,7 @@ def are_as_drawn(settings: CableSettings) -> bool:
     return settings.models_as_drawn or 0 < settings.format_version < STANDING_MODELS
 
 
-class Parts:
+class ScenePartReader:
     """A reader of one cable's picked links, profiles, poles and hung objects.
 
     A part that depends on that cable counts as not picked. `were_read` tells the caller whether a
@@ -85,16 +85,16 @@ class Parts:
             np.array((np.min(corners, 0), np.max(corners, 0))) if len(corners) else np.zeros((2, 3))
         )
 
-    def is_far_from_origin(self, root: Object, stands: bool = False) -> bool:
+    def is_far_from_origin(self, root: Object, is_pole: bool = False) -> bool:
         """Return whether a model lies far from its origin, for its size.
 
         For a pole, which is upright, the height does not count.
         """
-        if not len(corners := self._corners(root)[:, : 3 - stands]):
+        if not len(corners := self._corners(root)[:, : 3 - is_pole]):
             return False
         low, high = corners.min(axis=0), corners.max(axis=0)
         return bool(
-            np.linalg.norm(np.clip(0, low, high)) > (2 - stands) * np.linalg.norm(high - low) > 0
+            np.linalg.norm(np.clip(0, low, high)) > (2 - is_pole) * np.linalg.norm(high - low) > 0
         )
 
     def _corners(self, part: Object | Collection) -> Floats:
@@ -113,7 +113,7 @@ class Parts:
             found.append(own @ matrix[:3, :3].T + (matrix[:3, 3] - origin))
         return np.concatenate(found)
 
-    def usable(self, part: Part | None) -> Part | None:
+    def usable(self, part: Picked | None) -> Picked | None:
         """Return a part, or None if it is the cable, contains it or depends on it."""
         if part is None:
             return None
@@ -256,7 +256,12 @@ class Parts:
             yield evaluated.data
             return
         try:
-            yield evaluated.to_mesh()
+            mesh = evaluated.to_mesh()
+            if mesh is None and evaluated.is_evaluated:
+                # A disabled curve has no geometry in the graph until a modifier reads it.
+                self._context.is_provisional, evaluated = True, obj
+                mesh = obj.to_mesh()
+            yield mesh
         finally:
             evaluated.to_mesh_clear()
 

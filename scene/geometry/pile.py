@@ -33,7 +33,7 @@ def order_of(cable: Object) -> int:
     return stored_settings(cable).pile_order
 
 
-def take_place(cable: Object) -> None:
+def put_on_top(cable: Object) -> None:
     """Put a cable last in the order, if it has no number yet or is a copy of one that has."""
     is_new, own = cable not in roster, order_of(cable)
     if is_new or not own:
@@ -44,7 +44,7 @@ def take_place(cable: Object) -> None:
     roster.note(cable)
 
 
-def place_of(cable: Object) -> PileEntry:
+def entry_of(cable: Object) -> PileEntry:
     """Return a cable's entry in the pile. One that has not settled has an empty box."""
     box = data_of(cable).get(RECORD, {}).get("figures", {}).get("box")
     box = tuple(box or (np.inf,) * 3 + (-np.inf,) * 3)
@@ -57,7 +57,7 @@ def shown(context: EvalContext) -> dict[Object, PileEntry]:
     """Return the view layer's colliding cables, hidden or not, and any others that these touch."""
     if (places := context.pile_entries) is None:
         layer = context.depsgraph and context.depsgraph.view_layer
-        every = {each: place_of(each) for each in roster.cables()}
+        every = {each: entry_of(each) for each in roster.cables()}
         own = {c for c in every if c.visible_get(view_layer=layer) or c.hide_get(view_layer=layer)}
         touched = {order for cable in own for order in every[cable].touches}
         places = {

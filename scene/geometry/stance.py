@@ -6,7 +6,7 @@ from itertools import permutations, product
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 
 # The 24 rotations of a cube.
 _CUBE_ROTATIONS = np.array(

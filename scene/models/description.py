@@ -83,7 +83,7 @@ class Description(NamedTuple):
     """The segment count at which sway limits are computed, or 0 if sway needs no limits."""
     bodies: Floats | None = None
     """(weights, 2, 3): the bounding box of each weight's object, if those can land on things."""
-    reach: Reach | None = None
+    look_reach: Reach | None = None
 
     @property
     def units(self) -> modes.Units:

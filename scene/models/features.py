@@ -12,8 +12,8 @@ from ..data.collision import Collision
 from ..data.stiffness import Stiffness
 from ..data.swing import Swing
 from ..sources import source_of
-from ..sources.anchors import Listed
-from ..sources.structures import has_knots, is_tied
+from ..sources.anchors import ListSource
+from ..sources.structures import has_knots, is_network
 from .elastic.physics import Physics
 
 
@@ -41,17 +41,17 @@ FEATURES: dict[str, Callable[[Settings], object]] = {
     "leads": lambda settings: source_of(settings).has_leads(),
     "collision": lambda settings: settings.view(Collision).collides(),
     "sliding": lambda settings: (
-        isinstance(own := source_of(settings), Listed) and any(own.sliding())
+        isinstance(own := source_of(settings), ListSource) and any(own.sliding())
     ),
     "sway": lambda settings: (
         settings.view(Sway).sway or settings.view(CableSettings).is_animated("sway")
     ),
     "loose strands": lambda settings: settings.view(CableSettings).lines > 1,
     "laid path": lambda settings: source_of(settings).is_laid(),
-    "inertia": lambda settings: settings.view(Swing).is_asked(),
+    "inertia": lambda settings: settings.view(Swing).has_inertia(),
     "net": has_knots,
-    "structure": lambda settings: is_tied(settings) and not has_knots(settings),
-    "arch": lambda settings: style_of(settings).stands,
+    "structure": lambda settings: is_network(settings) and not has_knots(settings),
+    "arch": lambda settings: style_of(settings).is_arch,
     "weighted arch": lambda settings: (
         settings.view(Arch).weighted and isinstance(style_of(settings), Arch)
     ),

@@ -21,10 +21,10 @@ from ..data.context import EvalContext
 from ..data.drivers import GEOMETRY, Link
 from ..data.stiffness import Stiffness
 from ..data.swing import Swing
-from ..geometry.parts import Parts
+from ..geometry.parts import ScenePartReader
 from ..sources import joints, packing, rig_scale, source_of
-from ..sources.usable import usable
-from . import features, holds, net
+from ..sources.source import usable
+from . import features, look_attributes, net
 from .catenary import CatenaryProblem
 from .description import Description, Load, Surroundings
 from .elastic.physics import GRAVITY, MAX_WEIGHTS, Physics, require_numbers, top_of
@@ -32,7 +32,7 @@ from .elastic.problem import ElasticProblem
 from .general import reach
 from .general.problem import GeneralProblem
 from .problem import Drawing, Problem, run_attributes
-from .rod.problem import RodProblem, RunningProblem
+from .rod import RodProblem, RunningProblem
 from .weighted_arch import ArchProblem
 
 # In radii: the least bending length of a cable with leads, so that it turns in a curve behind them.
@@ -62,7 +62,7 @@ class Model(Physics, Stiffness, Collision, Swing):
 
     def is_planar(self) -> bool:
         """Return whether each span hangs in the upright plane through its ends on every frame."""
-        if self.is_asked():
+        if self.has_inertia():
             return False
         if (solver := features.solver_of(self)) != "elastic":
             return solver == "catenary"
@@ -76,7 +76,7 @@ class Model(Physics, Stiffness, Collision, Swing):
         ):
             return False
         is_joined = problem.given.spans.following is not None
-        is_joined |= problem.rows > problem.lines and self.is_stiff() and not problem.is_tied
+        is_joined |= problem.rows > problem.lines and self.is_stiff() and not problem.is_network
         return not (is_joined or self.is_ever_on("kinks") or self.is_ever_on("curl"))
 
     def problem(self, given: Description, context: EvalContext) -> Problem:
@@ -111,7 +111,7 @@ class Model(Physics, Stiffness, Collision, Swing):
     ) -> tuple[Drawing, dict[str, object]]:
         """Return a drawing with its run and clearance attributes, and the panel's figures."""
         figures = problem.figures(drawing)
-        if isinstance(problem, RunningProblem) and self.has("stiffness") and not problem.is_tied:
+        if isinstance(problem, RunningProblem) and self.has("stiffness") and not problem.is_network:
             joined = run_attributes(problem.following())
             drawing = drawing._replace(attributes={**drawing.attributes, **joined})
         if TENSION not in drawing.attributes:
@@ -183,8 +183,10 @@ class Model(Physics, Stiffness, Collision, Swing):
         if touches or around.floor > -math.inf:
             around = around._replace(lift=self._outer_radius(context), seed=self.seed)
             require_numbers("Radius or a size of the style", *around.lift)
-            given = given._replace(reach=holds.reach_of(self, sum(around.lift), context))
-            require_numbers("A size of the look", *(given.reach or ())[:3])
+            given = given._replace(
+                look_reach=look_attributes.reach_of(self, sum(around.lift), context)
+            )
+            require_numbers("A size of the look", *(given.look_reach or ())[:3])
         if is_stiff := self.has("stiffness"):
             require_numbers("Stiffness", self.bending_length)
             # Ice adds weight, and no stiffness.
@@ -199,7 +201,7 @@ class Model(Physics, Stiffness, Collision, Swing):
         more = {"bending_length": bending_length, "swaying": self.segments * is_limited}
         if touches and self.has("landing"):
             context.require_evaluation()
-            parts, scale = Parts(self, context), context.matrix(self.cable).median_scale
+            parts, scale = ScenePartReader(self, context), context.matrix(self.cable).median_scale
             boxes = np.array([parts.box(each.object) for each in self.weights])
             given = given._replace(bodies=scale * boxes)
         return given._replace(material=material, around=around, **more)
@@ -236,7 +238,7 @@ class Model(Physics, Stiffness, Collision, Swing):
 
     def _outer_radius(self, context: EvalContext) -> OuterRadius:
         """Return how far the style reaches below the centre line, at the cable's scale."""
-        lift = packing.lift(self, Parts(self, context))
+        lift = packing.lift(self, ScenePartReader(self, context))
         scale = math.hypot(
             *table.up_of(self.gravity) @ np.array(context.matrix(self.cable))[:3, :3]
         )
@@ -257,7 +259,7 @@ def _links_to(prefix: str, owners: Iterable[Object]) -> list[Link]:
 def _one_way(given: Description) -> Description:
     """Reverse the spans that run against their neighbours, as a mesh's edges may."""
     spans = given.spans
-    if not (is_turned := joints.against_the_run(spans)).any():
+    if not (is_turned := joints.reversed_spans(spans)).any():
         return given
     columns, (first, second) = given.table.copy(), spans.ids()
     for rows, others in ((table.START, table.END), (table.END, table.START)):

@@ -9,8 +9,7 @@ import numpy as np
 
 from ...solver import Cables, CatenaryError, Net, solve_elastic, solve_net
 from ...solver.arrays import Floats, Indices
-from ...solver.nets.floors import rest_on_floor
-from ...solver.nets.solving import NetError
+from ...solver.nets.solving import NetError, rest_on_floor
 from ...solver.solution import Solution
 from ..data import mesh_arrays, table
 from ..data.cable_settings import settings_of

@@ -117,7 +117,7 @@ class Problem:
     def keep(self, cable: Object) -> None:
         """Store on the cable what later solves start from. Call it after an edit only."""
 
-    def surroundings(self) -> Sequence[Floats | float]:
+    def support_state(self) -> Sequence[Floats | float]:
         """Return numbers that change with the floor, the obstacles and the layout.
 
         By these a bake is found to be out of date.
@@ -178,7 +178,7 @@ class Problem:
         return table.ends_of(self.cut)
 
     @property
-    def is_tied(self) -> bool:
+    def is_network(self) -> bool:
         """Whether the spans are a network, tied to each other at knots."""
         return self.given.spans.knots is not None
 
@@ -194,7 +194,7 @@ class Problem:
 
     def name_of(self, row: int) -> str:
         """Return the subject of a message about a strand: "The cable", or its span."""
-        is_one = self.rows == self.lines or self.is_tied
+        is_one = self.rows == self.lines or self.is_network
         return "The cable" if is_one else f"Span {row // self.lines}"
 
     @property
@@ -210,7 +210,7 @@ class Problem:
     @cached_property
     def cut(self) -> Floats:
         """The table of strands before knots are solved for. A bundle is gathered at each knot."""
-        if not self.is_tied:
+        if not self.is_network:
             return self.strands
         columns = self.bundled(self.given.table).copy()
         columns[: table.VALUE + 1] = self.given.table[: table.VALUE + 1].repeat(self.lines, axis=1)

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...solver.lines import cross, norm
-from ...solver.solution import unit
+from ...solver.lines import cross, norm, unit
 from ..data import table
 from .description import Description
 

@@ -12,7 +12,7 @@ SOURCES: dict[str, type[Source]] = {
     "POLES": poles.Poles,
     "GUIDE": guide.Guide,
     "ARRAYS": arrays.Arrays,
-    "NET": net.Net,
+    "NET": net.NetSource,
     "PATH": curve_path.CurvePath,
 }
 

@@ -6,20 +6,18 @@ from bpy.types import UILayout
 from ...saved_format import LAID
 from ...settings import Choice, Use
 from ...solver import CatenaryError, motions
-from ...solver.rod.given import ODD_WAY
-from ...solver.solution import unit
+from ...solver.lines import TIE_BREAKER, unit
 from ..data import limits, table
 from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..data.stiffness import Stiffness
-from . import bookmarks, leads, places, routes, sockets, standing
-from .source import Holder, Source
-from .span_set import NO_MARKERS, Ends, SpanSet
-from .usable import usable
+from . import bookmarks, leads, placed_poles, places, routes, sockets
+from .source import Holder, Source, usable
+from .span_set import NO_MARKERS, SpanAnchors, SpanSet
 
 
-class Listed(Source):
+class ListSource(Source):
     """The base of sources with a list of anchors, and a route that joins them."""
 
     has_anchor_list = has_end_handles = True
@@ -63,11 +61,11 @@ class Listed(Source):
         return [a.slides and routes.is_inner(route, count, n) for n, a in enumerate(self.anchors)]
 
 
-class Anchors(Listed):
+class Anchors(ListSource):
     """Spans from anchor to anchor, each on an object, a bone, a vertex, a cable or a point."""
 
     label, description, number = "Anchors", "A list of anchors", 0
-    takes_new_empties = True
+    takes_any_anchor = True
 
     def prepare(self, context: EvalContext) -> None:
         """Follow renumbered vertices and poles, and store which way is up in each socket."""
@@ -76,7 +74,7 @@ class Anchors(Listed):
                 bookmarks.keep(anchor, anchor.object, context)
             if anchor.kind == "POLE":
                 line = usable(self.cable, anchor.object, "anchor", context, is_shape=True)
-                anchor.pole, anchor.bookmark, _ = standing.pole_of(anchor, line, context)
+                anchor.pole, anchor.bookmark, _ = placed_poles.pole_of(anchor, line, context)
         anchors = list(self.anchors)
         is_lacking = any(map(sockets.lacks_top, anchors)) and sockets.shows_roll(self)
         if is_lacking and (tops := self.spans(context).tops) is not None:
@@ -95,7 +93,7 @@ class Anchors(Listed):
             NO_MARKERS,
             NO_MARKERS,
             ids,
-            held=lambda: Ends(np.transpose((starts, ends))),
+            held=lambda: SpanAnchors(np.transpose((starts, ends))),
             is_movable=True,
         )
         is_rod = (has_leads := self.has_leads()) or self.view(Stiffness).is_rod()
@@ -170,7 +168,7 @@ class Anchors(Listed):
                 if not np.isfinite((*direction, *normal, *axes.flat)).all():
                     raise CatenaryError("An anchor's direction is not a number. Type it in again")
                 found[:2, index] = axes @ direction, normal @ np.linalg.pinv(axes)
-                found[2, index] = axes @ ODD_WAY
+                found[2, index] = axes @ TIE_BREAKER
         directions, normals, sides = unit(found)
         is_inner = np.array(
             [routes.is_inner(self.route, len(anchors), n) for n in range(len(anchors))]

@@ -11,9 +11,8 @@ from ...solver.arrays import Floats
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
 from . import guide_curves, guide_edges
-from .source import Source
+from .source import Source, usable
 from .span_set import SpanSet
-from .usable import usable
 
 
 class CurvePath(Source):

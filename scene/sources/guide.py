@@ -19,8 +19,8 @@ from .guide_lines import GuideLines
 from .guide_plan import Plan
 from .guide_poles import Pole
 from .on_guide import WithPoles
+from .source import usable
 from .span_set import SpanSet
-from .usable import usable
 from .wiring import in_use
 
 MAX_REFINEMENTS = 8  # Rounds of adding poles to spans that are too long. On a cliff none would do.

@@ -13,7 +13,7 @@ from ..data.context import EvalContext
 from ..geometry import stance
 from . import docks
 from .guide_plan import Stations
-from .span_set import Ends, SpanSet
+from .span_set import SpanAnchors, SpanSet
 
 # In units, from a pole's foot to the marker of its heading. Float32 keeps that kilometres out.
 MARKER_REACH = 10
@@ -28,7 +28,7 @@ class Pole(NamedTuple):
     """The docks' places from its foot, as (docks, 3), with X along the line. With none, zero."""
 
 
-def measured(
+def measure(
     pole: Object | Collection | None, found: list[Object], as_drawn: bool, context: EvalContext
 ) -> Pole:
     """Measure a pole's docks as it stands in the scene, without its turn about the vertical.
@@ -87,7 +87,7 @@ def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSe
             first,
             second,
             lambda: (identities[starts], identities[ends]),
-            held=lambda: Ends(stations.sources[np.column_stack((starts, ends))]),
+            held=lambda: SpanAnchors(stations.sources[np.column_stack((starts, ends))]),
         ), np.arange(len(starts))
 
     most, turned = max(len(pole.docks) for pole in poles), stance.about_z(turn)
@@ -121,9 +121,9 @@ def wire(stations: Stations, poles: Sequence[Pole], turn: float) -> tuple[SpanSe
         first, second = hash_random.mix(identities[at], dock)
         return first, second
 
-    def on_docks() -> Ends:
+    def on_docks() -> SpanAnchors:
         names = np.array([np.resize(pole.docks, most) for pole in poles])
-        return Ends(stations.sources[at].T, names[kinds[at], dock].T)
+        return SpanAnchors(stations.sources[at].T, names[kinds[at], dock].T)
 
     found = SpanSet(places[0], places[1], ids, markers=markers, held=on_docks)
     return found._replace(pole_ids=lambda: identities), span

@@ -21,7 +21,7 @@ def following(spans: SpanSet) -> Indices:
     return np.where(partners < count, partners, -1)
 
 
-def against_the_run(spans: SpanSet) -> Flags:
+def reversed_spans(spans: SpanSet) -> Flags:
     """Return which spans must be reversed, so that all spans of each run point one way."""
     count, partners = len(spans.starts), _partners(spans).tolist()
     is_turned, is_seen = np.zeros(count, bool), [False] * count
@@ -48,7 +48,7 @@ def order(spans: SpanSet) -> Floats | None:
 def _order(spans: SpanSet) -> Floats | None:
     if not (_partners(spans) >= 0).any():
         return None
-    is_turned, (first, second) = against_the_run(spans), spans.ids()
+    is_turned, (first, second) = reversed_spans(spans), spans.ids()
     ids = np.where(is_turned, second, first), np.where(is_turned, first, second)
     runs, ranks = runs_of(following(spans._replace(ids=lambda: ids))), np.empty(len(first))
     ranks[runs.order] = np.arange(1, len(ranks) + 1) + 0.5 * runs.is_first

@@ -3,23 +3,21 @@
 import math
 from typing import NamedTuple
 
-import bpy
 import numpy as np
 from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.rod.given import ODD_WAY
-from ...solver.solution import unit
+from ...solver.lines import TIE_BREAKER, unit
 from ...styles.hung import Hung
-from ...styles.kit import sleeve
+from ...styles.kit import fittings
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings, settings_of
 from ..data.cables import is_cable
 from ..data.collision import Collision
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
-from ..geometry.parts import Parts
+from ..geometry.parts import ScenePartReader
 from . import on_cable, packing, routes
 from .span_set import SpanSet
 
@@ -76,11 +74,7 @@ def branches(settings: CableSettings, route: str) -> tuple[bool, bool]:
 
 def sleeves_on(cable: Object) -> list[float]:
     """List the places at which Y leads branch off a cable."""
-    # A pointer counts as a user, which spares most cables the walk through the file.
-    users = (
-        bpy.data.user_map(subset=[cable], value_types={"OBJECT"})[cable] if cable.users > 1 else ()
-    )
-    others = (each for each in users if is_cable(each) and each.users)
+    others = (each for each in on_cable.cables_using([cable]) if each.users)
     return sorted(
         a.place for each in others for a in sleeved(settings_of(each)) if a.object == cable
     )
@@ -108,10 +102,12 @@ def with_leads(
     for end in np.flatnonzero(branches(settings, route)).tolist():
         along, radius = sleeve_at(anchors[-end], settings, context)
         # It parts from the main cable on the side of its other end.
-        aside = unit(spans.ends[-end] - spans.starts[-end]) * (1 - 2 * end) + 1e-3 * ODD_WAY
+        aside = unit(spans.ends[-end] - spans.starts[-end]) * (1 - 2 * end) + 1e-3 * TIE_BREAKER
         aside = unit(aside - along * (aside @ along))
-        directions[-end, end] = math.cos(sleeve.ANGLE) * along + math.sin(sleeve.ANGLE) * aside
-        leads[-end, end] = sleeve.BACK * radius
+        directions[-end, end] = (
+            math.cos(fittings.SLEEVE_ANGLE) * along + math.sin(fittings.SLEEVE_ANGLE) * aside
+        )
+        leads[-end, end] = fittings.SLEEVE_BACK * radius
     if not np.isfinite(leads).all():
         raise CatenaryError(
             "The radius or the size of the end pieces is not a number. Type it in again"
@@ -120,14 +116,14 @@ def with_leads(
     return spans._replace(directions=directions, leads=leads, is_movable=False)
 
 
-def longest(settings: CableSettings, context: EvalContext) -> float:
+def longest_end_piece(settings: CableSettings, context: EvalContext) -> float:
     """Return the length of a cable's longer end piece, in the cable's space."""
     return max(_piece_length(end, settings, context) for end in (0, 1))
 
 
 def _piece_length(end: int, settings: CableSettings, context: EvalContext) -> float:
     """Return how far the end piece at the start (0) or the end (1) reaches into the span."""
-    hung, parts = settings.view(Hung), Parts(settings, context)
+    hung, parts = settings.view(Hung), ScenePartReader(settings, context)
     if not (part := hung.end_parts()[end]):
         return reach_of(hung.own_pieces()[end], parts) * hung.end_scale
     radius = settings.radius if part.fits_wire else packing.half_width(settings, parts)
@@ -139,7 +135,8 @@ def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalCont
     holder = anchor.object
     assert holder and is_cable(holder)
     radius = max(
-        packing.half_width(each, Parts(each, context)) * context.matrix(each.cable).median_scale
+        packing.half_width(each, ScenePartReader(each, context))
+        * context.matrix(each.cable).median_scale
         for each in (settings, context.settings(holder))
     )
 
@@ -152,10 +149,10 @@ def sleeve_at(anchor: AnchorSettings, settings: CableSettings, context: EvalCont
     way, share = chord((-1, 1), TANGENT_STEP)
     size = radius * share / max(math.hypot(*way), 1e-300)
     size = max(size, TANGENT_STEP / 100) * (-1 if anchor.branch == "TO_START" else 1)
-    return Sleeve(unit(chord((-sleeve.TAIL, sleeve.BACK), size)[0]), radius)
+    return Sleeve(unit(chord((-fittings.SLEEVE_TAIL, fittings.SLEEVE_BACK), size)[0]), radius)
 
 
-def reach_of(piece: Object | None, parts: Parts) -> float:
+def reach_of(piece: Object | None, parts: ScenePartReader) -> float:
     """Return how far a user's end piece reaches into the span."""
     return max(float(parts.box(piece)[1, 0]), 0.0)
 

@@ -17,16 +17,15 @@ from ..data.collision import Collision
 from ..data.context import EvalContext, transform
 from . import bookmarks, guide_edges, guide_lines
 from .on_guide import OnGuide
-from .source import Sheet
-from .span_set import Ends, Knots, SpanSet, between_knots
-from .usable import usable
+from .source import Sheet, usable
+from .span_set import Knots, SpanAnchors, SpanSet, between_knots
 
 
-class Net(OnGuide):
+class NetSource(OnGuide):
     """A net with a span for each edge of a mesh, and a knot for each vertex."""
 
     label, description, number = "Net", "The edges of a mesh, tied to each other", 4
-    is_tied = has_knots = True
+    is_network = has_knots = True
 
     pin_group = Text(
         "Pins", "The guide's vertex group that holds the net. Empty keeps the first pins"
@@ -110,7 +109,7 @@ class Net(OnGuide):
             notice = f'A pinned vertex of "{guide.name}" is gone. Undo, or pick a group as the Pins'
             found = found._replace(notice=notice)
         return found._replace(
-            held=lambda: Ends(edges), markers=points[markers], to_store={NET_EDGES: count}
+            held=lambda: SpanAnchors(edges), markers=points[markers], to_store={NET_EDGES: count}
         )
 
     def sheet(self) -> Sheet | None:

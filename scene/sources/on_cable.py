@@ -12,11 +12,12 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.solution import Solution
 from ...styles.sway import Sway
+from .. import geometry
 from ..data import limits, mesh_arrays, record
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, is_cable, mesh_of, span_at
 from ..data.context import EvalContext, transform
-from ..geometry import OUTPUTS, integrity
+from ..geometry import OUTPUTS
 
 
 def position(holder: Object, place: float, context: EvalContext) -> Floats:
@@ -28,7 +29,7 @@ def position(holder: Object, place: float, context: EvalContext) -> Floats:
     settings, is_readable = settings_of(holder), holder.mode != "EDIT"
     hold = 0.0
     if settings.live and not holder.library:
-        if reason := is_readable and integrity.why_frozen(holder, record.read(holder)):
+        if reason := is_readable and geometry.why_frozen(holder, record.read(holder)):
             raise CatenaryError(f'"{holder.name}": {reason}')
         solved = solved_spans(holder, context)
         span, share = span_at(place, len(solved.length) // settings.lines)
@@ -94,5 +95,7 @@ def _swayed(holder: Object, row: int, points: Floats, hold: float, context: Eval
         return points[1]
     matrix = context.matrix(holder)
     start, point, end = transform(matrix.inverted_safe(), points)
-    turn = Matrix.Rotation(sway.angle_at(context.seconds, row, hold), 3, (end - start).tolist())
+    turn = Matrix.Rotation(
+        sway.angle_at(context.seconds, context.scene, row, hold), 3, (end - start).tolist()
+    )
     return transform(matrix, start + np.array(turn) @ (point - start))

@@ -6,7 +6,7 @@ from bpy.types import Collection, Object
 
 from ...settings import Choice, Pick, Text, Use
 from ...solver import CatenaryError
-from ...styles.families import FIRST_PICK, Member
+from ...styles.hierarchies import FIRST_PICK, Member
 from ..data import drivers
 from ..data.context import EvalContext
 from ..data.drivers import Link
@@ -14,8 +14,7 @@ from ..geometry import relatives
 from ..geometry.parts import are_as_drawn
 from . import docks, guide_edges, guide_poles
 from .guide_poles import Pole
-from .source import Source
-from .usable import check_circle, usable
+from .source import Source, check_circle, usable
 from .wiring import Wired, in_use, refill
 
 MAX_PARTS = 64  # Objects in one pole model. Each is an input of the node group.
@@ -128,7 +127,7 @@ class WithPoles(OnGuide, Wired):
             found[dock.pole].append(usable(cable, dock.object, "dock", context))
         as_drawn = are_as_drawn(self)
         return [
-            guide_poles.measured(*pair, as_drawn, context)
+            guide_poles.measure(*pair, as_drawn, context)
             for pair in zip(models, found, strict=True)
         ]
 

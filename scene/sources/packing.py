@@ -11,7 +11,7 @@ from ...solver.packing import pack
 from ...styles import bundle, style_of
 from ...styles.style import OuterRadius
 from ..data.cable_settings import CableSettings
-from ..geometry.parts import Parts
+from ..geometry.parts import ScenePartReader
 from . import bundles
 
 MOST_STRANDS = bundle.SIZES[-1]
@@ -37,7 +37,7 @@ class Packing(NamedTuple):
         return float(reach.max()) * self.strand_radius
 
 
-def of(settings: CableSettings, parts: Parts) -> Packing | None:
+def of(settings: CableSettings, parts: ScenePartReader) -> Packing | None:
     """Return how a cable's strands are packed, or None if they are not."""
     if not settings.is_packed() or settings.strands > MOST_STRANDS:
         return None
@@ -51,7 +51,7 @@ def of(settings: CableSettings, parts: Parts) -> Packing | None:
     return Packing(strands, radius, float(twist), settings.loosen * settings.ties)
 
 
-def lift(settings: CableSettings, parts: Parts) -> OuterRadius:
+def lift(settings: CableSettings, parts: ScenePartReader) -> OuterRadius:
     """Return how far a cable's centre line stays from a surface that it lies on, in its space."""
     style = style_of(settings)
     if settings.cable.type != "MESH":
@@ -60,7 +60,7 @@ def lift(settings: CableSettings, parts: Parts) -> OuterRadius:
     return OuterRadius(packed.outer_radius(True)) if packed else style.outer_radius(parts)
 
 
-def half_width(settings: CableSettings, parts: Parts) -> float:
+def half_width(settings: CableSettings, parts: ScenePartReader) -> float:
     """Return the radius that an end piece or a sleeve must fit round, in the cable's space.
 
     Unlike `lift`, it takes a bundle at a tie, and a flat style by its width.

@@ -7,12 +7,12 @@ from bpy.types import Object, PoseBone
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.context import EvalContext, transform
 from ..data.drivers import GEOMETRY, Link
-from . import bookmarks, on_cable, standing
-from .usable import usable
+from . import bookmarks, on_cable, placed_poles
+from .source import usable
 
 
 def position(
@@ -28,7 +28,7 @@ def position(
     if not ((holder := anchor.object) and is_known):
         holder = usable(cable, holder, "anchor", context, kind in ("VERTEX", "CABLE", "POLE"))
     if kind == "POLE":
-        return transform(standing.pole_of(anchor, holder, context).matrix, anchor.offset)
+        return transform(placed_poles.pole_of(anchor, holder, context).matrix, anchor.offset)
     if kind == "CABLE":
         return on_cable.position(holder, anchor.place, context) + anchor.offset
     if kind == "OBJECT" and not any(anchor.offset):
@@ -48,7 +48,7 @@ def axes(anchor: AnchorSettings, context: EvalContext) -> Floats:
     if anchor.kind in ("POINT", "CABLE") or anchor.object is None:
         return np.eye(3)
     if anchor.kind == "POLE":
-        return standing.pole_of(anchor, anchor.object, context).matrix[:3, :3]
+        return placed_poles.pole_of(anchor, anchor.object, context).matrix[:3, :3]
     matrix = context.matrix(anchor.object)
     if anchor.kind == "BONE":
         matrix = matrix @ pose_bone(anchor.object, anchor.bone, context).matrix

@@ -15,14 +15,13 @@ from ..data.context import EvalContext
 from ..data.drivers import Link
 from ..geometry import stance
 from . import docks, routes
-from .anchors import Listed
-from .source import Holder
-from .span_set import Ends, SpanSet
-from .usable import usable
+from .anchors import ListSource
+from .source import Holder, usable
+from .span_set import SpanAnchors, SpanSet
 from .wiring import Wired, in_use, refill
 
 
-class Poles(Listed, Wired):
+class Poles(ListSource, Wired):
     """Wires between poles that already stand in the scene, one in each entry of the anchors."""
 
     label, description, number = "Poles", "The docks on a list of poles", 1
@@ -47,13 +46,13 @@ class Poles(Listed, Wired):
         slides = np.array([sliding[pieces[end].pole] for end in ends])
         spans = SpanSet(points[starts], points[ends], lambda: (keys[starts], keys[ends]))
 
-        def held() -> Ends:
+        def held() -> SpanAnchors:
             numbers, at = (
                 {key: number for number, key in enumerate(poles)},
                 np.transpose((starts, ends)),
             )
             names = np.array([each.object.name if each.object else "" for each in pieces])
-            return Ends(np.array([numbers[each.pole] for each in pieces])[at], names[at])
+            return SpanAnchors(np.array([numbers[each.pole] for each in pieces])[at], names[at])
 
         return spans._replace(held=held, notice=notice, slides=slides if slides.any() else None)
 

@@ -16,7 +16,7 @@ from ..data.cables import is_cable
 from ..data.context import EvalContext
 from ..data.drivers import Link
 from .guide_curves import spline_line
-from .usable import usable
+from .source import usable
 
 # The size counts as unchanged while it changes by less than this share of the change in scale.
 SIZE_TOLERANCE = 0.01

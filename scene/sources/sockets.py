@@ -10,8 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...solver.arrays import Floats
-from ...solver.lines import cross
-from ...solver.solution import unit
+from ...solver.lines import cross, unit
 from ...styles import style_of
 from ...styles.hung import Hung
 from ..data import table

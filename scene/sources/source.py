@@ -1,14 +1,16 @@
 """The base classes of sources and structures, and the checks on the objects that they read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar, NamedTuple
 
 from bpy.types import Collection, Object
 
 from ...settings import Kind
+from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...styles.families import Member
+from ...styles.hierarchies import Member
 from ...styles.materials import Finish
+from ..data import upstream
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
@@ -33,21 +35,21 @@ class Sheet(NamedTuple):
     finish: Finish
 
 
-class Layout(CableSettings, Kind):
+class SpanMaker(CableSettings, Kind):
     """The base of sources and structures, which together make a cable's spans."""
 
-    is_tied: ClassVar[bool] = False
+    is_network: ClassVar[bool] = False
     """Whether its spans are tied to each other, as in a net, a web or a bridge."""
     has_knots: ClassVar[bool] = False
     """Whether its knots are solved for, as in a net or a web. Its one shape input is Slack."""
 
 
-class Source(Layout):
+class Source(SpanMaker):
     """Says where a cable's spans run. Each subclass is listed in `SOURCES`."""
 
     has_anchor_list: ClassVar[bool] = False
     """Whether it uses the cable's list of anchors."""
-    takes_new_empties: ClassVar[bool] = False
+    takes_any_anchor: ClassVar[bool] = False
     """Whether any object or point can be added to that list, and not only a pole."""
     has_poles: ClassVar[bool] = False
     """Whether its markers stand for poles."""
@@ -115,3 +117,65 @@ class Source(Layout):
     def diagnose(self, context: EvalContext) -> str:
         """Search the scene for a fault, such as a dock with no wire, and return a message."""
         return ""
+
+
+def usable(
+    cable: Object, holder: Object | None, role: str, context: EvalContext, is_shape: bool = False
+) -> Object:
+    """Return an object that the cable reads, or raise if it is missing or depends on the cable.
+
+    Messages call it the `role`. `is_shape` says that its geometry is read, and not only its place.
+    """
+    remedy = "Press Find Docks" if role == "dock" else "Pick another"
+    if holder is None:
+        raise CatenaryError(f"The {role} is missing. {remedy}")
+    if context.is_deleted(holder):
+        raise CatenaryError(f'The {role} "{holder.name}" was deleted. {remedy}, or undo')
+    if not (is_shape or holder == cable or upstream.depends_on_others(holder)):
+        return holder
+    ancestor = holder
+    while ancestor:
+        if ancestor == cable or (ancestor.constraints and _is_constrained_to(ancestor, cable)):
+            raise CatenaryError(
+                f'The {role} "{holder.name}" is this cable or moves with it. Pick another'
+            )
+        ancestor = ancestor.parent
+    check_circle(cable, holder, role, context, is_shape)
+    return holder
+
+
+def check_circle(
+    cable: Object, holder: Object, role: str, context: EvalContext, is_shape: bool
+) -> None:
+    """Raise if an object's place or shape depends on the cable, which would be a cycle."""
+    if context.is_made_from(holder, cable, is_shape):
+        raise CatenaryError(
+            f'The {role} "{holder.name}" depends on this cable, so they would shape each other '
+            "in a circle. Pick another"
+        )
+
+
+def _is_constrained_to(obj: Object, cable: Object) -> bool:
+    return any(getattr(constraint, "target", None) == cable for constraint in obj.constraints)
+
+
+class Structure(SpanMaker):
+    """Builds a network on a cable's spans. This base class is the choice None."""
+
+    label, description, number = "None", "Plain spans", 0
+    starts_with: ClassVar[Mapping[str, float]] = {}
+    """The starting values of its settings, with lengths in metres."""
+    route_of_new: ClassVar[str] = "PATH"
+    """The route by which a new one joins the selected objects."""
+    uses_docks: ClassVar[bool] = True
+    """Whether a new one hangs from the selected objects' docks, if they have any."""
+    finish: ClassVar[Finish | None] = None
+    """The material that it gets in place of a plain tube's."""
+
+    def build(self, source: Source, spans: SpanSet, sags: Floats) -> SpanSet:
+        """Return the network's spans. `sags` are those of the source's spans with no load."""
+        return spans
+
+    def sheet(self, source: Source) -> Sheet | None:
+        """Return its deck, if it has one."""
+        return None

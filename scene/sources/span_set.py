@@ -31,7 +31,7 @@ class Knots(NamedTuple):
     """A deck's load on each knot, as a multiple of the weight of one unit of cable."""
 
 
-class Ends(NamedTuple):
+class SpanAnchors(NamedTuple):
     """The anchor and the dock at each end of each span, as (spans, 2)."""
 
     anchors: Indices
@@ -67,7 +67,7 @@ class SpanSet(NamedTuple):
     """
     pole_ids: Callable[[], Keys] | None = None
     """Returns an id for each pole, which stays the same as others come and go."""
-    held: Callable[[], Ends] | None = None
+    held: Callable[[], SpanAnchors] | None = None
     """Returns the anchors and the docks at the spans' ends, for scripts."""
     factors: Floats | None = None
     """A length factor for each span, in place of the cable's shape input."""

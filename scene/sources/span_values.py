@@ -91,7 +91,7 @@ def apply_overrides(
     return notice
 
 
-def tie(settings: CableSettings, spans: SpanSet) -> None:
+def bind_to_anchors(settings: CableSettings, spans: SpanSet) -> None:
     """Bind each stored value and each override to the anchors of the span that it is for."""
     for stored in map(settings.cable.get, (SPAN_VALUES, SPAN_SLOTS)):
         is_unbound = stored and "spans" not in stored and not spans.is_fixed

@@ -23,13 +23,13 @@ from ..data.cables import (
     require_editable,
     suppress_updates,
 )
-from ..data.context import EvalContext, evaluated_context, transform, with_context
+from ..data.context import EvalContext, transform
 from ..data.stiffness import Stiffness
 from ..geometry import OUTPUTS
 from ..sources import places, source_of
 from ..sources.structures import StructureChoice
 from . import dependents, depsgraph_updates, faults, memory, mode_switch, pending, repair, solutions
-from .contexts import new_context
+from .contexts import evaluated_context, new_context, with_context
 from .rebuild import rebuild, rebuild_or_raise
 
 
@@ -69,7 +69,7 @@ def adjust(setting: Setting[Any], stored: PropertyGroup) -> None:
         settings.models_as_drawn = bool(repair.models_of(settings) - {setting.read(owner)})
     if setting in (StyleChoice.style, StructureChoice.structure) or "style" in implied:
         finishes.suit_material(settings)
-    if setting is CableSettings.mode and is_own:
+    if is_own and setting.name in ("mode", "free_end"):
         mode_switch.keep_shape(settings)
 
 

@@ -55,4 +55,4 @@ def _is_unmoved(cable: Object, context: EvalContext) -> bool:
         problem = rest_of(cable, context).problem
     except CatenaryError:
         return False
-    return isinstance(problem, GeneralProblem) and not problem.keeper.kept.is_pulled
+    return isinstance(problem, GeneralProblem) and not problem.tracker.kept.is_pulled

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import bpy
 from bpy.types import ID, Collection, Curve, Depsgraph, Material, Mesh, NodeTree, Object, Scene
 
+from .. import geometry
 from ..data import drivers, record, runtime
 from ..data.cable_settings import settings_of
 from ..data.cables import data_of, is_cable, locked_reason
 from ..data.caches import Cache
 from ..data.context import EvalContext
-from ..geometry import integrity
 from ..models.elastic.physics import Physics
 
 _refreshed = Cache[int, str]()  # By a cable's session id, its `_refresh_key`.
@@ -103,5 +103,5 @@ def _refresh_key(cable: Object, context: EvalContext) -> str:
 def _is_intact(cable: Object) -> bool:
     """Return whether a cable has no error, and its points are as they were written."""
     last = record.read(cable)
-    is_at_fault = last.problem or locked_reason(cable) or integrity.why_frozen(cable, last)
-    return not is_at_fault and integrity.is_unmoved(cable, last)
+    is_at_fault = last.problem or locked_reason(cable) or geometry.why_frozen(cable, last)
+    return not is_at_fault and geometry.is_unmoved(cable, last)

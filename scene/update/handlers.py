@@ -17,7 +17,7 @@ from ..data import caches, library_overrides, limits, runtime
 from ..data.cables import is_cable
 from ..data.context import EvalContext
 from ..geometry import pile
-from ..models.general import surroundings
+from ..models.general import broad_phase
 from . import (
     cancelled_moves,
     dependents,
@@ -128,7 +128,7 @@ def after_undo(*_: object) -> None:
     memory.invalidate_all()
     runtime.state.layouts_before_move.clear()
     unedited.forget()
-    surroundings.forget_all()
+    broad_phase.forget_all()
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from bpy.types import Object
 from ...solver import CatenaryError
 from ..data import modes, table
 from ..data.cable_settings import CableSettings
-from ..data.context import EvalContext, with_context
+from ..data.context import EvalContext
 from ..models.problem import Problem
 from ..sources import span_values
 from ..sources.structures import has_knots
+from .contexts import with_context
 from .solutions import bare_problem
 
 

@@ -15,8 +15,8 @@ from ..data.collision import Collision
 from ..data.context import EvalContext
 from ..data.runtime import PileEntry
 from ..geometry import pile
-from ..models.general import surroundings
-from ..sources import standing
+from ..models.general import broad_phase
+from ..sources import placed_poles
 
 _WITHOUT_SURFACE = ("EMPTY", "CAMERA", "LIGHT", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 
@@ -28,16 +28,16 @@ def affected_cables(
     assert depsgraph.view_layer
     layer = context.scene.session_uid, depsgraph.view_layer.name
     if not (pile.roster.cables() or runtime.state.piles.get(layer)):
-        surroundings.forget_all()
+        broad_phase.forget_all()
         return []
     cables = {
-        each: pile.place_of(each)
+        each: pile.entry_of(each)
         for each in pile.roster.cables()
         if context.evaluated(each).is_evaluated
     }
     found = []
     if depsgraph.mode == "RENDER" or any(_may_be_obstacle(each, context) for each in changed):
-        old = surroundings.forget(context)
+        old = broad_phase.forget(context)
         found = (
             _beside_changes(cables, old, depsgraph, context) if context.is_edit else list(cables)
         )
@@ -55,7 +55,7 @@ def note_entries(cables: list[Object], context: EvalContext) -> None:
     graph = context.depsgraph
     if context.is_edit and graph and graph.view_layer:
         places = runtime.state.piles.get((context.scene.session_uid, graph.view_layer.name), {})
-        places.update((c.session_uid, pile.place_of(c)) for c in cables if c.session_uid in places)
+        places.update((c.session_uid, pile.entry_of(c)) for c in cables if c.session_uid in places)
 
 
 def lying_on(
@@ -82,7 +82,7 @@ def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
     """Return whether an update of a data-block may have changed any obstacle."""
     if isinstance(block, Object):
         if is_cable(block.original):
-            return standing.has_poles(block.original)
+            return placed_poles.has_poles(block.original)
         return may_have_surface(block)
     return isinstance(block, Collection) or (
         isinstance(block, Scene | Material) and context.is_edit
@@ -91,7 +91,7 @@ def _may_be_obstacle(block: ID, context: EvalContext) -> bool:
 
 def _beside_changes(
     cables: dict[Object, PileEntry],
-    old: dict[int, surroundings.Survey],
+    old: dict[int, broad_phase.BroadPhase],
     depsgraph: Depsgraph,
     context: EvalContext,
 ) -> list[Object]:
@@ -105,7 +105,7 @@ def _beside_changes(
             found.append(cable)
             continue
         if key not in changes:
-            changes[key] = surroundings.survey(scope, context).changes_since(old[key], reshaped)
+            changes[key] = broad_phase.of(scope, context).changes_since(old[key], reshaped)
         lows, highs = changes[key]
         is_met = ((lows <= entry.high) & (highs >= entry.low)).all(axis=1).any()
         # One that could not settle is not where its box is, and a net has none.

@@ -16,13 +16,13 @@ from ...saved_format import AS_MADE, LAID, PLACED
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.versions import is_place_animated
+from .. import geometry
 from ..appearance import traits
 from ..data import record, runtime
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
 from ..data.cables import locked_reason, suppress_updates
 from ..data.context import EvalContext, transform
-from ..geometry import integrity
 from ..sources import places
 from . import faults
 from .substitutes import users_of
@@ -114,7 +114,7 @@ def _step_of(cable: Object, context: EvalContext) -> Floats | None:
     last, matrix, basis = cable[PLACED], context.matrix(cable), cable.matrix_basis
     if _is_at(basis, last["basis"]) or _is_at(matrix, last["world"]) or is_place_animated(cable):
         return None
-    if not integrity.is_unmoved(cable, record.read(cable)):
+    if not geometry.is_unmoved(cable, record.read(cable)):
         return None  # Set Origin and Apply move the points the other way.
     world, own = np.array(matrix, np.float64), np.array(basis, np.float64)
     step = own @ np.linalg.inv(np.reshape(last["basis"], (4, 4)))

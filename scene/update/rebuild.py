@@ -16,6 +16,7 @@ from bpy.types import Mesh, Object
 from ...saved_format import CARRIED
 from ...solver import CatenaryError
 from ...solver.arrays import Floats, Indices
+from .. import geometry
 from ..appearance.sync import sync_inputs
 from ..data import record
 from ..data.cable_settings import settings_of
@@ -29,10 +30,9 @@ from ..data.cables import (
 from ..data.caches import Cache
 from ..data.context import EvalContext
 from ..data.record import Readouts, Record
-from ..geometry import OUTPUTS, carry_over, integrity, pile
-from ..geometry.centre_line import Geometry
-from ..geometry.space import Space
-from ..models import holds, model_of
+from ..geometry import OUTPUTS, data_transfer, pile
+from ..geometry.centre_line import CentreLine, LocalSpace
+from ..models import look_attributes, model_of
 from ..models.problem import Drawing
 from ..models.solution import CableSolution, draw_together
 from . import (
@@ -68,7 +68,7 @@ class Job(NamedTuple):
 
     cable: Object
     solution: CableSolution
-    space: Space
+    space: LocalSpace
     segments: int
     conditions: bytes
     """The packed values that all of its strands depend on. A change rules out a `patch`."""
@@ -173,15 +173,15 @@ def _update_pile(
         plans = (faults.contained([c], context, _plan, c, context, is_edited) for c in members)
         places, rank = pile.shown(context), pile.rank_of(first, known)
         for job in list(filter(None, plans)):
-            cable, before = job.cable, pile.place_of(job.cable)
+            cable, before = job.cable, pile.entry_of(job.cable)
             given = cable, job.solution, deadline
             if faults.contained([cable], context, pending.is_done_in_time, *given) is False:
                 is_late = True
                 continue
             _finish([job], context)
             if cable in places:
-                places[cable] = pile.place_of(cable)
-            for place in (before, pile.place_of(cable)):
+                places[cable] = pile.entry_of(cable)
+            for place in (before, pile.entry_of(cable)):
                 above = obstacle_changes.lying_on(
                     place._replace(order=rank, touches=()), places, context
                 )
@@ -192,7 +192,7 @@ def _update_pile(
                     and _is_live(c)
                     and (context.is_edit or not memory.history_of(c, context))
                 )
-            if before.touches != pile.place_of(cable).touches:
+            if before.touches != pile.entry_of(cable).touches:
                 known = pile.piles(context)
         # It was dropped on cables that stood still. Now that it touches them, they give way.
         if not set(known.get(first, ())) <= {*members} and first not in joined:
@@ -223,7 +223,7 @@ def rebuild_or_raise(cable: Object, context: EvalContext) -> None:
 
 
 def write_first(
-    cable: Object, solution: CableSolution, space: Space, context: EvalContext
+    cable: Object, solution: CableSolution, space: LocalSpace, context: EvalContext
 ) -> Record:
     """Write a new cable's centre line, and return its record."""
     job = _new_job(cable, solution, space)
@@ -253,20 +253,20 @@ def _plan(
 ) -> Job | None:
     """Read a cable, and return the job that brings it up to date, or None if it is."""
     last = known.record if known else record.read(cable)
-    if not known and (reason := integrity.why_frozen(cable, last)):
+    if not known and (reason := geometry.why_frozen(cable, last)):
         raise CatenaryError(reason)
     solution = played or rest_of(cable, context, True, known and known.problem)
     matrix = context.matrix(cable)
     if context.is_edit and matrix.translation[:] == tuple(last.origin):
         matrix = repair.follow_far_anchors(cable, matrix, solution.problem.given.table)
-    job = _new_job(cable, solution, Space(matrix), known)
+    job = _new_job(cable, solution, LocalSpace(matrix), known)
     if last.counts and not last.checksum:
         return job._replace(is_reshaped=is_edited)  # Format 1 has another digest of the same shape.
     if job.digest != last.digest:
         return _narrowed(
             job._replace(has_only_moved=not is_edited) if context.is_edit else job, last
         )
-    if not integrity.is_unmoved(cable, last):
+    if not geometry.is_unmoved(cable, last):
         return job._replace(is_reshaped=is_edited)
     sync_inputs(cable, context, reshaped=is_edited)
     if last.problem or last.counts != registry.counts(cable):
@@ -275,7 +275,7 @@ def _plan(
 
 
 def _new_job(
-    cable: Object, solution: CableSolution, space: Space, known: Unedited | None = None
+    cable: Object, solution: CableSolution, space: LocalSpace, known: Unedited | None = None
 ) -> Job:
     """Return a job, with the digest that the cable's record will have."""
     problem, segments = solution.problem, stored_settings(cable).segments
@@ -285,8 +285,8 @@ def _new_job(
         whole = conditions + solution.digest.encode()
     else:
         conditions += problem.conditions
-        needs_holds = bool(problem.given.reach) or spans.tops is not None
-        held = holds.key_of(problem) if needs_holds else ""
+        needs_holds = bool(problem.given.look_reach) or spans.tops is not None
+        held = look_attributes.key_of(problem) if needs_holds else ""
         whole = conditions + (problem.digest + spans.notice + held).encode()
     digest = hashlib.sha1(whole, usedforsecurity=False).hexdigest()
     return Job(
@@ -302,7 +302,7 @@ def _narrowed(job: Job, last: Record) -> Job:
     differs = np.logical_or.reduce(job.solution.problem.strands != written.strands)
     differs[0] |= not differs.any()  # Only poles or radii changed, but a batch cannot be empty.
     rows = np.flatnonzero(differs)
-    is_worth_it = len(rows) < len(differs) // 2 and integrity.is_unmoved(job.cable, last)
+    is_worth_it = len(rows) < len(differs) // 2 and geometry.is_unmoved(job.cable, last)
     return job._replace(patch=(rows, written.readouts)) if is_worth_it else job
 
 
@@ -341,18 +341,18 @@ def _write(job: Job, drawing: Drawing, context: EvalContext) -> Record:
         figures = job.solution.figures or {}
     else:
         drawing, figures = model_of(context.settings(cable)).annotate(problem, drawing, context)
-        drawing = holds.added(problem, drawing) if job.needs_holds else drawing
-    lines, markers = space.localise(drawing.lines), space.localise(problem.markers())
+        drawing = look_attributes.add(problem, drawing) if job.needs_holds else drawing
+    lines, markers = space.to_local(drawing.lines), space.to_local(problem.markers())
     known, names = job.known, tuple(drawing.attributes)
     is_alike = bool(known and known.attributes == names)
-    attributes = drawing.attributes and space.localise_data(drawing.attributes)
+    attributes = drawing.attributes and space.attributes_to_local(drawing.attributes)
     checksum = OUTPUTS[cable.type].write(
-        cable, Geometry(lines, markers, attributes, rows, is_alike)
+        cable, CentreLine(lines, markers, attributes, rows, is_alike)
     )
     data, carried = data_of(cable), problem.carried()
     if isinstance(data, Mesh) and (carried or CARRIED in data):
         points = problem.rows // problem.given.table.shape[1] * lines.shape[2]
-        carry_over.write_carried(data, carried, points)
+        data_transfer.write_carried(data, carried, points)
 
     if not is_played and len(readouts.length) >= MIN_ROWS_PATCHED and problem.is_separable():
         written = Written(job.digest, job.conditions, problem.strands, readouts)

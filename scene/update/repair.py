@@ -5,6 +5,7 @@ changing a cable that it hangs from.
 """
 
 import math
+from contextlib import suppress
 
 import bpy
 import numpy as np
@@ -17,17 +18,20 @@ from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles.preview import Preview
 from ...styles.versions import is_place_animated
-from ..appearance import stack
+from .. import geometry
+from ..appearance import stack, sync
 from ..data import drivers, library_overrides, record, runtime, table
+from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import CableSettings, settings_of
-from ..data.cables import data_of, is_cable
+from ..data.cables import data_of, is_cable, is_readable, locked_reason, span_at
 from ..data.context import EvalContext
 from ..data.stiffness import Stiffness
-from ..geometry import integrity, pile
+from ..geometry import pile
 from ..models import model_of
 from ..models.elastic.physics import Physics
-from ..sources import rig_scale, source_of
-from . import own_anchors, registry, taps
+from ..sources import leads, on_cable, rig_scale, source_of
+from ..sources.source import usable
+from . import own_anchors, registry
 
 # In Blender units from the origin. Nearer than this, float32 points are fine enough for any cable.
 FAR_UNITS = 100
@@ -54,13 +58,13 @@ def repair(cable: Object, context: EvalContext, is_live: bool) -> None:
         settings.format_version = saved_format.VERSION
     settings.tidy_anchors()
     if pile.collides(cable):
-        pile.take_place(cable)
+        pile.put_on_top(cable)
     if is_live:
-        settings.view(Stiffness).suit_segments()
+        settings.view(Stiffness).adjust_segments()
     try:
         source_of(settings).prepare(context)
         rig_scale.prepare(settings, context)
-        taps.keep(settings, context)
+        keep_cable_anchors(settings, context)
     except CatenaryError:
         if is_live:
             raise
@@ -103,7 +107,7 @@ def return_to_library_data() -> None:
         original = obj.override_library and obj.override_library.reference
         if isinstance(original, Object) and obj.data and saved_format.RECORD in obj.data:
             is_alike = is_cable(original) and type(original.data) is type(obj.data)
-            if not is_alike or integrity.why_frozen(original, record.read(original)):
+            if not is_alike or geometry.why_frozen(original, record.read(original)):
                 obj.data = original.data
 
 
@@ -144,3 +148,52 @@ def follow_far_anchors(cable: Object, matrix: Matrix, spans: Floats) -> Matrix:
     cable.matrix_world = cable.matrix_basis
     own_anchors.note_origin(cable)
     return cable.matrix_basis
+
+
+# The places along a span that are tried, in the search for the one nearest to an anchor.
+SEARCH_STEPS = 200
+
+
+def keep_cable_anchors(settings: CableSettings, context: EvalContext) -> None:
+    """Keep a cable's anchors on other cables in place, as those gain or lose spans.
+
+    Each anchor's position is noted. If its holder's number of spans has changed, it goes to the
+    nearest place on the same wire.
+    """
+    for anchor in settings.anchors:
+        if anchor.kind == "CABLE" and is_readable(anchor.object):
+            with suppress(CatenaryError):  # The rebuild says why.
+                _keep_cable_anchor(anchor, context)
+    straighten_holders(settings, context)
+
+
+def straighten_holders(settings: CableSettings, context: EvalContext) -> None:
+    """Update the kinks of the cables that this one branches from, to clear its sleeve."""
+    for holder in filter(None, (anchor.object for anchor in leads.sleeved(settings))):
+        is_ours = is_readable(holder) and not locked_reason(holder)
+        if is_ours and stack.Stage.KINKS in stack.ours(holder):
+            with suppress(CatenaryError):  # Its own rebuild says why.
+                sync.sync_inputs(holder, context)
+
+
+def _keep_cable_anchor(anchor: AnchorSettings, context: EvalContext) -> None:
+    holder = usable(anchor.cable, anchor.object, "anchor", context, is_shape=True)
+    line = settings_of(holder)
+    if not (line.live and not holder.library and (wires := source_of(line).wires())):
+        return
+    solved = on_cable.solved_spans(holder, context)
+    count = len(solved) // line.lines
+    if anchor.held_spans not in (0, count):
+        wire = span_at(anchor.place, anchor.held_spans)[0] % wires
+        spans = np.arange(wire, count, wires) if count % wires == 0 else np.arange(count)
+        middles = solved.at(0.5)[spans * line.lines]
+        spans = spans[np.argsort(np.linalg.norm(middles - anchor.held_at, axis=1))[:3]]
+        shares = (np.arange(SEARCH_STEPS) + 0.5) / SEARCH_STEPS
+        points = np.array([solved[int(span) * line.lines].at(shares) for span in spans])
+        row, step = divmod(
+            int(np.linalg.norm(points - anchor.held_at, axis=2).argmin()), SEARCH_STEPS
+        )
+        anchor.place = float(spans[row] + shares[step]) / count
+    anchor.assign(
+        {"held_spans": count, "held_at": on_cable.position(holder, anchor.place, context)}
+    )

@@ -25,7 +25,7 @@ from ..models.problem import Problem
 from ..models.solution import CableSolution
 from ..sources import bundles, joints, rig_scale, source_of, span_values
 from ..sources.span_set import SpanSet
-from ..sources.structures import is_tied, structure_of
+from ..sources.structures import is_network, structure_of
 
 CANCELLED = "Settling was cancelled, so the cable keeps its last shape. Press Drop Again"
 
@@ -73,7 +73,9 @@ def bare_problem(cable: Object, context: EvalContext, mode: str = "") -> Problem
     settings = context.settings(cable)
     given = _plain_description(settings, context, mode or settings.mode)
     return (
-        CatenaryProblem(given) if is_tied(settings) else model_of(settings).problem(given, context)
+        CatenaryProblem(given)
+        if is_network(settings)
+        else model_of(settings).problem(given, context)
     )
 
 
@@ -109,12 +111,12 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
         data_of(settings.cable).id_properties_ensure().update(dict(spans.to_store))
     if spans.lengths is None:
         if is_rebuild and context.is_edit:
-            span_values.tie(settings, spans)
+            span_values.bind_to_anchors(settings, spans)
         notice = span_values.apply_overrides(settings, spans, columns, given.units)
         spans = spans._replace(notice=spans.notice or notice)
-    if SPAN_SLOTS in settings.cable and not structure.is_tied:
+    if SPAN_SLOTS in settings.cable and not structure.is_network:
         spans = spans._replace(slots=span_values.slots_for(settings.cable, spans))
-    if structure.is_tied:
+    if structure.is_network:
         if not math.isfinite(
             sum(getattr(structure, name) for name in (*structure.fields(), "weight"))
         ):
@@ -127,7 +129,7 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
             )
         spans = structure.build(source_of(settings), spans, alone.sag)
         columns = _table(settings, spans, "", given.weight)
-    if (settings.is_packed() or settings.view(Hung).goes_across()) and not is_tied(settings):
+    if (settings.is_packed() or settings.view(Hung).goes_across()) and not is_network(settings):
         spans = spans._replace(following=joints.following(spans))
     given = given._replace(spans=spans, table=columns, bundle=bundles.read(settings))
     return model_of(settings).problem(given, context)

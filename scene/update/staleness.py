@@ -3,7 +3,7 @@
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import GIVENS, HOLDER
+from ...saved_format import FINGERPRINTS, HOLDER
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import groups, versions
@@ -11,7 +11,7 @@ from ...styles.nodes import anchored
 from ..appearance import stack, traits
 from ..data.cable_settings import settings_of
 from ..data.context import EvalContext
-from . import givens, substitutes
+from . import fingerprints, substitutes
 
 _REMEDIES = {
     "BAKE": ("bake", "Press Bake"),
@@ -22,15 +22,17 @@ _PLAIN_WORDS = {"order of modifiers": "look", "parts": "look"}
 
 def warning(cable: Object, context: EvalContext) -> str:
     """Return a message if a cable's substitute is out of date, judging by the present frame."""
-    if not (copy := substitutes.of(cable)) or GIVENS not in copy:
+    if not (copy := substitutes.of(cable)) or FINGERPRINTS not in copy:
         return ""
     scene, note = context.scene, substitutes.note_of(copy)
     cause = on_any_frame(cable, copy, context)
     if not cause and note.frames:
         number = scene.frame_current - note.frames[0]
-        if not scene.frame_subframe and 0 <= number < len(stored := givens_of(copy)):
+        if not scene.frame_subframe and 0 <= number < len(stored := stored_fingerprints(copy)):
             try:
-                cause = givens.cause(stored[number], givens.Frame(context).of(cable))
+                cause = fingerprints.cause(
+                    stored[number], fingerprints.FingerprintReader(context).of(cable)
+                )
             except CatenaryError:
                 return ""  # The cable has a message of its own.
         # No handler can play the other frames, but keys are what most often changes on those.
@@ -60,7 +62,7 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
     if is_bake:
         return ""
     try:
-        is_changed = givens.cause(copy[GIVENS]["sums"], of_standalone(cable, context))
+        is_changed = fingerprints.cause(copy[FINGERPRINTS]["sums"], of_standalone(cable, context))
     except CatenaryError:
         return ""
     if is_changed:
@@ -68,15 +70,15 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
     return "" if _has_same_holders(cable, copy) else "it hangs from another object"
 
 
-def givens_of(bake: Object) -> Floats:
+def stored_fingerprints(bake: Object) -> Floats:
     """Return a bake's stored fingerprints, with a row for each frame."""
-    return np.reshape(bake[GIVENS]["sums"], (-1, 3 * len(givens.CAUSES)))
+    return np.reshape(bake[FINGERPRINTS]["sums"], (-1, 3 * len(fingerprints.CAUSES)))
 
 
 def of_standalone(cable: Object, context: EvalContext) -> Floats:
     """Return the fingerprint of what a standalone copy takes from its cable only once."""
-    models = (0, 0, 0) if context.is_animated(cable) else givens.of_models(cable, context)
-    return np.array((givens.unkeyed(cable), models))
+    models = (0, 0, 0) if context.is_animated(cable) else fingerprints.of_models(cable, context)
+    return np.array((fingerprints.unkeyed(cable), models))
 
 
 def keys_of(cable: Object, context: EvalContext) -> str:

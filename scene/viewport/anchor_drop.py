@@ -5,17 +5,17 @@ from bpy.types import Object
 
 from ...saved_format import HOLDER
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ...styles.versions import action_curves, is_place_animated
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import settings_of
 from ..data.cables import suppress_updates
-from ..data.context import evaluated_context
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..sources import places, source_of
 from ..sources.source import Holder
 from ..update import callbacks, own_anchors
+from ..update.contexts import evaluated_context
 from .handles import Drag, Handle
 from .picking import Picker, Spot
 

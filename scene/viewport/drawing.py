@@ -13,7 +13,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...solver.arrays import Floats
-from .sketch import Sketch
+from .hang_tool import Sketch
 from .view import View
 from .window import ui_scale
 

@@ -9,23 +9,24 @@ from mathutils import Matrix, Vector
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ...styles.versions import action_curves
 from ..data import modes, record, table
 from ..data.anchor_settings import AnchorSettings, exactly
 from ..data.cable_settings import settings_of
 from ..data.cables import require_editable, suppress_updates
-from ..data.context import EvalContext, evaluated_context
+from ..data.context import EvalContext
 from ..edit import list_edits
 from ..models import Model
 from ..models.elastic.physics import Physics
 from ..models.general.path import PathProblem
 from ..sources import places, routes, source_of, span_values
 from ..sources.anchors import Anchors
-from ..sources.structures import is_tied
+from ..sources.structures import is_network
 from ..update import callbacks
+from ..update.contexts import evaluated_context
 from ..update.solutions import rest_of
-from . import survey
+from . import drawn_spans
 from .shape_inputs import BulgeInput, SagInput, SlackInput
 from .view import View
 from .window import present
@@ -58,13 +59,13 @@ class Drag(NamedTuple):
 
 def near(cable: Object, view: View) -> list[Handle]:
     """List the handles of the spans nearest the middle of the view."""
-    spans = survey.of(cable)
-    if spans is None or is_tied(settings_of(cable)):
+    spans = drawn_spans.of(cable)
+    if spans is None or is_network(settings_of(cable)):
         return []
     found: dict[int | bytes, Handle] = {}
-    for span in survey.nearby(spans, view).tolist():
+    for span in drawn_spans.nearby(spans, view).tolist():
         if settings_of(cable).view(Model).settles():
-            found[span] = Handle("BELLY", span, survey.belly(cable, spans, span))
+            found[span] = Handle("BELLY", span, drawn_spans.belly(cable, spans, span))
         if source_of(settings_of(cable)).has_end_handles:
             for kind, place in (("START", spans.starts[span]), ("END", spans.ends[span])):
                 found.setdefault(place.round(4).tobytes(), Handle(kind, span, place))
@@ -75,13 +76,15 @@ def near(cable: Object, view: View) -> list[Handle]:
     return [*found.values(), *filter(None, directions)]
 
 
-def _direction_handle(cable: Object, spans: survey.Survey, kind: str, span: int) -> Handle | None:
+def _direction_handle(
+    cable: Object, spans: drawn_spans.DrawnSpans, kind: str, span: int
+) -> Handle | None:
     """Return the handle that turns one end of a span, if that end has one.
 
     A stiff cable has one at its two ends, and at each inner anchor that has a direction.
     """
     source, end = settings_of(cable).view(Anchors), int(kind == "END_DIRECTION")
-    if not (source_of(source).takes_new_empties and survey.is_stiff(cable)):
+    if not (source_of(source).takes_any_anchor and drawn_spans.is_stiff(cable)):
         return None
     count = len(source.anchors)
     indices = routes.pairs(source.route, count)[end]
@@ -93,17 +96,17 @@ def _direction_handle(cable: Object, spans: survey.Survey, kind: str, span: int)
     elif end and source.view(Physics).physics and source.view(Physics).free_end:
         return None
     root = (spans.ends if end else spans.starts)[span]
-    way = survey.leaving(cable, span, end)
+    way = drawn_spans.leaving(cable, span, end)
     return Handle(kind, span, root + STEM * spans.length[span] * way, root)
 
 
 def locate(cable: Object, kind: str, span: int) -> Handle:
     """Return one handle, or raise if the cable has no such span."""
-    spans = survey.of(cable)
-    if spans is None or is_tied(settings_of(cable)) or not 0 <= span < len(spans.sag):
+    spans = drawn_spans.of(cable)
+    if spans is None or is_network(settings_of(cable)) or not 0 <= span < len(spans.sag):
         raise CatenaryError(f"The cable has no span {span} now")
     if kind == "BELLY":
-        return Handle(kind, span, survey.belly(cable, spans, span))
+        return Handle(kind, span, drawn_spans.belly(cable, spans, span))
     if kind in DIRECTION_KINDS:
         if handle := _direction_handle(cable, spans, kind, span):
             return handle
@@ -160,7 +163,7 @@ def displacement(cable: Object, handle: Handle, view: View, start: Floats, now: 
     The belly of a limp span moves along gravity only.
     """
     step = view.at_depth_of(handle.position, now) - view.at_depth_of(handle.position, start)
-    if handle.kind != "BELLY" or survey.bows(cable):
+    if handle.kind != "BELLY" or drawn_spans.bows(cable):
         return step
     up = table.up_of(settings_of(cable).gravity)
     seen = up - view.forward * (up @ view.forward)
@@ -194,12 +197,12 @@ def _drag_belly(cable: Object, handle: Handle, context: EvalContext) -> Drag:
     # A value that a script gave to this span moves in step with the cable's own.
     has_own = owner is settings and span_values.stored_mode(cable) == mode
     problem, own = rest_of(cable, context).problem, None
-    if survey.bows(cable):
+    if drawn_spans.bows(cable):
         if owner is settings and settings.mode_in_effect(mode) != mode:
             label = modes.MODES[mode].label
             raise CatenaryError(f"{label} cannot describe this shape. Choose another mode first")
         kind = SlackInput if isinstance(problem, PathProblem) else BulgeInput
-        bulge, outward = kind(problem, span, mode), survey.outward(cable, span)
+        bulge, outward = kind(problem, span, mode), drawn_spans.outward(cable, span)
         own = bulge.value  # It is solved without its neighbours, so only the change counts.
 
         def value_after(step: Floats) -> float:

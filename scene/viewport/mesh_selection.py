@@ -8,11 +8,11 @@ from bpy.types import Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ..data import hash_random, limits
 from ..data.cables import mesh_of
 from ..data.context import transform
-from ..data.deformers import keeps_vertices
+from ..data.upstream import keeps_vertices
 from ..edit.anchor_list import Anchor
 from ..sources import routes
 

@@ -15,11 +15,11 @@ from ..data import record
 from ..data.cable_settings import settings_of
 from ..data.cables import is_cable, is_readable
 from ..data.context import IDENTITY, EvalContext, transform
-from ..data.deformers import keeps_vertices
+from ..data.upstream import keeps_vertices
 from ..edit import anchor_list
 from ..edit.anchor_list import Anchor
 from ..geometry import OUTPUTS
-from ..sources import places, source_of, standing
+from ..sources import placed_poles, places, source_of
 from .view import Pixel, View
 from .window import present
 
@@ -231,8 +231,8 @@ class Picker:
     def _anchor_at(self, hit: Hit, position: Floats) -> Anchor:
         """Return an anchor at a world position that moves with the object or the pole hit."""
         holder = self._holder(hit)
-        if standing.has_poles(holder):
-            poles = standing.frames(holder, self.context)[0]
+        if placed_poles.has_poles(holder):
+            poles = placed_poles.transforms(holder, self.context)[0]
             number = int(np.linalg.norm((poles[:, :3, 3] - position)[:, :2], axis=1).argmin())
             offset = transform(np.linalg.inv(poles[number]), position).tolist()
             normal = _normal(hit, Matrix(poles[number].tolist()))
@@ -266,7 +266,7 @@ class Picker:
         """Return the spots to snap to on an object: an empty's origin, or a cable's anchors."""
         if obj.type == "EMPTY" and obj.instance_type == "NONE":
             return [Spot(np.array(self.context.matrix(obj).translation, np.float64), obj, True)]
-        if not is_cable(obj) or not source_of(settings_of(obj)).takes_new_empties:
+        if not is_cable(obj) or not source_of(settings_of(obj)).takes_any_anchor:
             return []
         spots = []
         for entry in settings_of(obj).anchors:

@@ -8,7 +8,7 @@ from ...solver.solution import Solution
 from ..data import modes, table
 from ..models.general.path import PathProblem
 from ..models.problem import Problem
-from .survey import off_chord
+from .drawn_spans import off_chord
 
 # As a share of the chord. With no sag at all, the tension would be infinite.
 MIN_SAG = 1e-5

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..lines import cross, evenly
-from ..solution import unit
+from ..lines import cross, evenly, unit
 from .boxes import BoxTree, around, around_line
 from .patch import Faces, Hits, Triangles
 
@@ -132,9 +131,9 @@ class Obstacles:
         hits, faces = self.crossings(points)
         return next((self.members[owner].name for owner in faces.owners[hits.faces]), "")
 
-    def reach(self, starts: Floats, ends: Floats) -> Floats:
+    def ray_cast(self, starts: Floats, ends: Floats) -> Floats:
         """Cast each segment as a ray, and return the fraction before its first hit, or 1."""
-        return self.faces_in(*around(starts, ends)).reach(starts, ends)
+        return self.faces_in(*around(starts, ends)).ray_cast(starts, ends)
 
     @cached_property
     def _small(self) -> Faces:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..lines import cross, dot, norm
-from ..solution import unit
+from ..lines import cross, dot, norm, unit
 from .boxes import BoxTree, around
 
 # In radians: faces that meet at a smaller angle have no edge between them to collide with.
@@ -104,7 +103,7 @@ class Faces:
         is_hit = self.are_over(offsets[rows] + shares[:, None] * ways[rows], faces)
         return Hits(segments[rows[is_hit]], shares[is_hit], faces[is_hit])
 
-    def reach(self, starts: Floats, ends: Floats) -> Floats:
+    def ray_cast(self, starts: Floats, ends: Floats) -> Floats:
         """Cast each segment as a ray, and return the fraction before its first hit, or 1."""
         hits, shares = self.hits(starts, ends), np.ones(len(starts))
         np.minimum.at(shares, hits.segments, hits.shares)

@@ -8,8 +8,7 @@ import numpy as np
 
 from .. import motions
 from ..arrays import Flags, Floats, Indices
-from ..lines import cross, norm, on_arc
-from ..solution import unit
+from ..lines import cross, norm, on_arc, unit
 from .boxes import BoxTree
 from .obstacles import FEW, Obstacle, Obstacles
 from .patch import NO_TUBES, Faces, Patch, Triangles, Tubes, planes_of

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices, Statuses
 from ..catenary.drawing import MAX_TURN
+from ..lines import unit
 from ..roots import bracketed_root
-from ..solution import SAME_PLACE, Solution, interpolate, nearest_whole, unit
+from ..solution import SAME_PLACE, Solution, interpolate, nearest_whole
 from .pieces import dot
 from .problem import FIRST, LAST, LoadedSpans, Partition
 

@@ -9,8 +9,8 @@ With lengths in natural lengths, A half the difference of asinh(slope) between t
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..lines import unit
 from ..roots import bracketed_root
-from ..solution import unit
 from .pieces import dot
 
 # The run of a plumb span, in natural lengths. The usual formulas then fold it.

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import LARGEST, Floats, Statuses, as_floats, span_error
 from ..errors import CatenaryError, Status
-from ..solution import unit
+from ..lines import unit
 
 
 class Inputs(NamedTuple):

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..lines import dot, norm
-from ..solution import unit
+from ..lines import dot, norm, unit
 from .pairs import ContactPairs, PairGeometry, meetings_of
 from .terms import Equations, Term, TimeStep, combined, outer
 

@@ -7,20 +7,21 @@ import numpy as np
 
 from .. import lines
 from ..arrays import Flags, Floats
-from ..solution import Solution, interpolate, sags, unit
+from ..lines import unit
+from ..solution import Solution, interpolate, sags
 from ..starts import ends
-from ..starts.span import Lie
-from .strands import Line
+from ..starts.span import StrandPose
+from .strands import StrandLine
 
 
-def with_tensions(line: Line) -> Floats:
+def with_tensions(line: StrandLine) -> Floats:
     """Return (points, 4): a line's points, and the tension at each."""
     found = np.column_stack((line.points, np.append(line.tension, line.tension[-1])))
     found[1:-1, 3] = (line.tension[1:] + line.tension[:-1]) / 2
     return found
 
 
-def drawn(lie: Lie, is_held: Flags, radius: float, segments: int) -> Floats:
+def drawn(lie: StrandPose, is_held: Flags, radius: float, segments: int) -> Floats:
     """Return (segments + 1, 4): the points and tensions of a strand from anchor to anchor.
 
     Two of the segments are for the leads from its anchors to its exits. At an end with no lead, the

@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..lines import cross, dot, norm
-from ..solution import unit
+from ..lines import cross, dot, norm, unit
 from .terms import NodeSprings, TimeStep
 
 # The frequencies of the waves that add up to the gusts, in hertz. They have no common period.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..rod.given import ODD_WAY
+from ..lines import TIE_BREAKER
 from .network import Network
 from .strands import Strands
 from .terms import NodeSprings, TimeStep
@@ -30,24 +30,22 @@ class Inertia(NodeSprings):
         is_hoist &= ~network.ties.is_held.all(axis=1)
         shares = HOIST_IMPERFECTION * (0.1 + strands.hung() / strands.weight / strands.length)
         shares = np.where(is_hoist, np.minimum(shares, MAX_IMPERFECTION), IMPERFECTION)
-        self._imperfections = (shares[network.rows] * waves)[:, None] * ODD_WAY
+        self._imperfections = (shares[network.rows] * waves)[:, None] * TIE_BREAKER
         self._rows = network.most_at_nodes(network.rows.astype(float)).astype(int)
 
     def begin(self, step: TimeStep) -> None:
         network, strands, rows = step.network, step.strands, self._rows
-        imperfections = (step.lengths * strands.weight[network.rows] / 2)[
-            :, None
-        ] * self._imperfections
+        half_weights = step.lengths * strands.weight[network.rows] / 2
+        imperfections = half_weights[:, None] * self._imperfections
         wind = (step.lengths / 2)[:, None] * strands.side_load[network.rows]
         weights = (step.weights + step.hung)[:, None]
         masses, inertia, resistance = weights / self._gravity, 1.0, 0.0
         if not step.is_resting:
             inertia, resistance = strands.inertia[rows, None], 2 * strands.damping[rows, None]
         self.base = step.base
-        self.springs = (masses * (inertia / step.effective_step + resistance))[
-            :, 0
-        ] / step.effective_step
+        seconds = step.effective_step
+        self.springs = (masses * (inertia / seconds + resistance))[:, 0] / seconds
         self.forces = network.spread(wind + imperfections, 1) - weights * strands.up[rows]
         self.forces += masses * (
-            inertia * step.velocity / step.effective_step + resistance * step.anchor_velocity
+            inertia * step.velocity / seconds + resistance * step.anchor_velocity
         )

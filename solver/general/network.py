@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices, summed
 from ..errors import CatenaryError
-from .strands import Line, Strands, Ties
+from .strands import StrandLine, Strands, Ties
 
 # The limit on segments × sliding places. The feed matrix is dense, so this bounds its memory.
 MOST_SLIDING = 2_000_000
@@ -20,7 +20,7 @@ class Network:
     last row's first number is the fraction of this step's motion that the obstacles have made.
     """
 
-    def __init__(self, lines: Sequence[Line], ties: Ties, loads: Floats) -> None:
+    def __init__(self, lines: Sequence[StrandLine], ties: Ties, loads: Floats) -> None:
         counts = np.array([len(line.shares) for line in lines])
         self.ties, self.firsts = ties, np.append(0, counts.cumsum())
         """Each strand's first segment, and then the count of all segments."""
@@ -48,7 +48,7 @@ class Network:
         self.eyelets, self.feeding = self._feeding(loads[ties.rolls, 0].astype(int))
         """The nodes where the cable slides, and (segments, feeds): the length gained per feed."""
 
-    def state_of(self, lines: Sequence[Line]) -> Floats:
+    def state_of(self, lines: Sequence[StrandLine]) -> Floats:
         """Return the state in which the strands lie along some lines."""
         points = self.of_points([line.points for line in lines])
         return np.vstack((points, np.zeros((len(self.eyelets) + 1, 3))))

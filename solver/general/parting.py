@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..arrays import Flags, Floats, Indices
-from ..solution import unit
-from .strands import Line, Strands, Ties
+from ..lines import unit
+from .strands import StrandLine, Strands, Ties
 
 # Tensions within this fraction of the greatest count as equal. No real line is more even.
 AS_GREAT = 0.01
@@ -40,7 +40,7 @@ def weakest(tension: Floats, shares: Floats) -> int:
 
 
 def recoil(
-    line: Line, node: int, strands: Strands, row: int, gravity: float
+    line: StrandLine, node: int, strands: Strands, row: int, gravity: float
 ) -> tuple[Floats, Floats]:
     """Return the velocities that a break gives the points before and after a node.
 
@@ -59,10 +59,10 @@ def recoil(
     return (-speed * before * ways)[: node + 1], (speed * after * ways)[node:]
 
 
-def halves(line: Line, node: int) -> tuple[Line, Line]:
+def halves(line: StrandLine, node: int) -> tuple[StrandLine, StrandLine]:
     """Split a line at a node, and return the two parts with no tension."""
     first, second = (
-        Line(
+        StrandLine(
             line.points[own.start : own.stop + 1],
             line.shares[own] / line.shares[own].sum(),
             0 * line.tension[own],

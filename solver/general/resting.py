@@ -12,7 +12,7 @@ from ..collision.patch import NO_TUBES, Tubes
 from ..collision.scenery import Scenery
 from ..lines import length_of
 from ..starts import ends, laying, nets, piles
-from ..starts.span import Lie, NoRest, Order, Tangled
+from ..starts.span import NoRest, StrandPose, StrandRequest, Tangled
 from .settling import MAX_STEPS, settling
 from .strands import Strands, Ties
 from .system import System, World
@@ -34,11 +34,11 @@ USUAL_STEPS = 20
 class Cable(NamedTuple):
     """The input for settling one cable. Its strands' ends and lengths are those in open air."""
 
-    orders: Sequence[Order]
+    orders: Sequence[StrandRequest]
     strands: Strands
     ties: Ties
     obstacles: Obstacles
-    lasts: Sequence[Lie | None]
+    lasts: Sequence[StrandPose | None]
     """How each strand lay before, or None for a new one."""
     is_net: bool = False
     beneath: Tubes = NO_TUBES
@@ -52,7 +52,7 @@ class Cable(NamedTuple):
 class Rest(NamedTuple):
     """One cable at rest."""
 
-    lies: list[Lie]
+    lies: list[StrandPose]
     places: Floats
     """The place of each weight along its strand, after any rolling."""
     held_back: float
@@ -66,7 +66,7 @@ def settle(
 
     `tubes` are other cables, which do not give way. With `touch`, the strands collide.
     """
-    lies, orders = list[Lie](), [order for cable in cables for order in cable.orders]
+    lies, orders = list[StrandPose](), [order for cable in cables for order in cable.orders]
     for lie in _all_starts(cables, touch):
         lies.append(lie)
         yield LAYING * len(lies) / len(orders)
@@ -92,14 +92,14 @@ def settle(
     raise Tangled(f"does not come to rest in {MAX_STEPS:,} steps. Try another Seed or length")
 
 
-def started(cables: Sequence[Cable], tubes: Tubes) -> tuple[System, list[Lie]]:
+def started(cables: Sequence[Cable], tubes: Tubes) -> tuple[System, list[StrandPose]]:
     """Lay out some cables that collide, and return their system with each strand's start."""
     lies = list(_all_starts(cables, touch=True))
     return _system(cables, lies, tubes, touch=True), lies
 
 
 def between_exits(
-    strands: Strands, orders: Sequence[Order], lies: Sequence[Lie], ties: Ties
+    strands: Strands, orders: Sequence[StrandRequest], lies: Sequence[StrandPose], ties: Ties
 ) -> Strands:
     """Return strands cut down to the part that is solved, which runs from exit to exit."""
     anchors, exits = np.array([(lie.anchors, lie.exits) for lie in lies]).swapaxes(0, 1)
@@ -110,7 +110,7 @@ def between_exits(
     return strands._replace(ends=ties.at_knots(exits), length=np.maximum(whole - leads, whole / 2))
 
 
-def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[Lie]:
+def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[StrandPose]:
     """Yield the start of every strand. An error is marked with its strand's row."""
     fresh, row = list[Tubes](), 0
     try:
@@ -122,7 +122,7 @@ def _all_starts(cables: Sequence[Cable], touch: bool) -> Iterator[Lie]:
         raise
 
 
-def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
+def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[StrandPose]:
     """Yield the start of each strand of a cable, on top of the tubes in `fresh`.
 
     Each strand that is laid anew is added to `fresh`.
@@ -147,7 +147,9 @@ def _starts(cable: Cable, fresh: list[Tubes], touch: bool) -> Iterator[Lie]:
         yield lie
 
 
-def _system(cables: Sequence[Cable], lies: Sequence[Lie], tubes: Tubes, touch: bool) -> System:
+def _system(
+    cables: Sequence[Cable], lies: Sequence[StrandPose], tubes: Tubes, touch: bool
+) -> System:
     ties, seen = Ties.joined([each.ties for each in cables]), [each.obstacles for each in cables]
     orders = [order for cable in cables for order in cable.orders]
     strands = between_exits(Strands.joined([each.strands for each in cables]), orders, lies, ties)
@@ -158,7 +160,7 @@ def _system(cables: Sequence[Cable], lies: Sequence[Lie], tubes: Tubes, touch: b
     return System([lie.line for lie in lies], strands, ties, world, scenery)
 
 
-def lacking_of(system: System) -> Floats:
+def missing_lengths(system: System) -> Floats:
     """Return the extra length that each taut strand needs, and 0 for the others."""
     pins, network, found = system.pins, system.network, np.zeros(len(system.strands.length))
     is_taut = system.stretch.tension[network.end_segments[pins.ends]] > pins.limits / 2
@@ -169,9 +171,9 @@ def lacking_of(system: System) -> Floats:
     return found
 
 
-def _lengthen_taut(system: System, orders: Sequence[Order], is_still: bool) -> bool:
+def _lengthen_taut(system: System, orders: Sequence[StrandRequest], is_still: bool) -> bool:
     """Lengthen the taut strands that may grow, and return whether any did."""
-    pins, gains = system.pins, lacking_of(system)
+    pins, gains = system.pins, missing_lengths(system)
     for row in np.flatnonzero(gains).tolist():
         if orders[row].span.may_grow:
             system.stretch.relax(row)
@@ -220,7 +222,7 @@ def _check_not_fallen(system: System) -> None:
 
 
 def rests_of(
-    cables: Sequence[Cable], system: System, starts: list[Lie], start_lengths: Floats
+    cables: Sequence[Cable], system: System, starts: list[StrandPose], start_lengths: Floats
 ) -> list[Rest]:
     """Return each cable as it lies in a system.
 
@@ -235,7 +237,9 @@ def rests_of(
         for order, (row, line) in zip(cable.orders, lines, strict=False):
             route = starts[row].route + (grown[row] / order.scale if order.scale > 0 else 0)
             lies.append(
-                Lie(line, strands.ends[row], starts[row].anchors, route, starts[row].fed + fed[row])
+                StrandPose(
+                    line, strands.ends[row], starts[row].anchors, route, starts[row].fed + fed[row]
+                )
             )
         is_own = network.ties.cables == number
         held_back = system.pins.held_back[is_own[system.pins.ends // 2]].max(initial=0)

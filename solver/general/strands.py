@@ -119,7 +119,7 @@ class Ties(NamedTuple):
         return cls._make(map(np.concatenate, zip(*moved, strict=True)))
 
 
-class Line(NamedTuple):
+class StrandLine(NamedTuple):
     """The polyline of one strand, with each segment's rest length and tension."""
 
     points: Floats
@@ -134,7 +134,7 @@ class Line(NamedTuple):
         """Return `wound`, or zeros."""
         return 0 * self.shares if self.wound is None else self.wound
 
-    def wound_as(self, earlier: "Line") -> "Line":
+    def wound_as(self, earlier: "StrandLine") -> "StrandLine":
         """Return this line with the winding radii of the nearest segments of an earlier one."""
         if not (radii := earlier.wound_radii()).any():
             return self

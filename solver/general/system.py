@@ -19,7 +19,7 @@ from .node_damping import NodeDamping
 from .pins import Pins
 from .skyline import Skyline
 from .sliding import Sliding
-from .strands import Line, Strands, Ties
+from .strands import StrandLine, Strands, Ties
 from .stretch import Stretch
 from .terms import Equations, Term, TimeStep
 
@@ -62,7 +62,7 @@ class System:
 
     def __init__(
         self,
-        lines: Sequence[Line],
+        lines: Sequence[StrandLine],
         strands: Strands,
         ties: Ties,
         world: World,
@@ -166,7 +166,7 @@ class System:
         self.state, self.strands = state, step.strands
         return is_done
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[StrandLine]:
         """Yield each strand's line. An end that has not yielded is put exactly on its anchor."""
         network, pins, state = self.network, self.pins, self.state.copy()
         is_holding = self._are_holding()[:, 0]
@@ -175,7 +175,7 @@ class System:
         tensions = np.split(self.stretch.tension, network.firsts[1:-1])
         parts = network.points_of(state), lengths, tensions, self._wound
         for points, own, tension, wound in zip(*parts, strict=True):
-            yield Line(points, own / own.sum(), tension, wound)
+            yield StrandLine(points, own / own.sum(), tension, wound)
 
     def _are_holding(self) -> Flags:
         """Return (pins, 1): which pins have not yielded."""

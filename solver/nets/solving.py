@@ -1,6 +1,7 @@
 """Solves a net: checks it, finds its equilibrium, and names the knots at fault if that fails."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -198,3 +199,24 @@ def _forces(loads: ArrayLike, count: int, dimensions: int, axes: Floats) -> Floa
     if array.ndim == 2:
         return array @ axes.T[:dimensions]
     return np.broadcast_to(array, count)[:, None] * (0.0, 0.0, -1.0)
+
+
+# The limit on rounds in which `rest_on_floor` holds more knots.
+MAX_ROUNDS = 12
+
+
+def rest_on_floor(
+    net: Net, pinned: Indices, level: float, up: Floats, solve: Callable[[Floats, Indices], Net]
+) -> Net:
+    """Hold each knot that hangs below a level on the floor above it, and settle the others anew.
+
+    Lifting knots on to a plane brings no two further apart, so the edges stay long enough.
+    """
+    for _ in range(MAX_ROUNDS):
+        depths = level - net.points @ up
+        depths[pinned] = 0
+        if not len(sunk := np.flatnonzero(depths > 1e-9 * np.ptp(net.points))):
+            break
+        pinned = np.union1d(pinned, sunk)
+        net = solve(net.points + np.outer(np.maximum(depths, 0), up), pinned)
+    return net

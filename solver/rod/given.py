@@ -6,13 +6,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices
 from ..elastic import Cables, solve_elastic
-from ..solution import unit
-
-# An arbitrary unit vector that breaks ties. No axis or diagonal is perpendicular to it.
-ODD_WAY = np.array((0.3714, 0.8285, 0.4191))
 
 
-class Given(NamedTuple):
+class StiffSpans(NamedTuple):
     """Stiff spans as a caller describes them, with a row for each."""
 
     starts: Floats
@@ -41,7 +37,7 @@ class Given(NamedTuple):
     may_grow: Flags
     """Whether a span is lengthened where its leads would take up all of its slack."""
 
-    def take(self, rows: Indices) -> "Given":
+    def take(self, rows: Indices) -> "StiffSpans":
         """Return some spans alone. A rod ends where the span that follows is left out."""
         numbers = np.full(len(self.length) + 1, -1)
         numbers[rows] = np.arange(len(rows))
@@ -55,12 +51,7 @@ class Given(NamedTuple):
         return self.weight[:, None] * self.down + self.side_load
 
 
-def left_of(chords: Floats, down: Floats) -> Floats:
-    """Return a unit vector to the side of each chord, which is defined for a plumb one too."""
-    return unit(np.cross(unit(chords), down) + 0.05 * ODD_WAY)
-
-
-def limp(given: Given, lengths: Floats) -> Cables:
+def limp(given: StiffSpans, lengths: Floats) -> Cables:
     """Solve the spans with no stiffness, each alone."""
     return solve_elastic(
         given.starts,

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..solution import Solution
-from .given import Given
+from .given import StiffSpans
 from .problem import norm
 from .rods import Rods
 
@@ -17,7 +17,7 @@ KEPT_SLACK = 0.5
 LEAST_SEGMENTS = 6
 
 
-def between(given: Given) -> Given:
+def between(given: StiffSpans) -> StiffSpans:
     """Return the parts of spans that lie between their leads."""
     ways = given.leads[..., None] * given.tangents
     starts, ends = given.starts + ways[:, 0], given.ends - ways[:, 1]

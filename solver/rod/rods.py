@@ -7,9 +7,10 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Indices, Statuses
 from ..elastic import Cables
-from ..solution import Solution, interpolate, sags, unit
+from ..lines import unit
+from ..solution import Solution, interpolate, sags
 from . import grading
-from .given import Given, limp
+from .given import StiffSpans, limp
 from .problem import State, dot, norm
 
 # The samples in each segment among which the sag and the lowest point are looked for.
@@ -42,7 +43,7 @@ class Rods(Solution):
     """Solved stiff spans. Places along one are fractions of its length."""
 
     def __init__(
-        self, given: Given, found: RodRest, status: Statuses, shape: tuple[int, ...]
+        self, given: StiffSpans, found: RodRest, status: Statuses, shape: tuple[int, ...]
     ) -> None:
         self._given, self._found = given, found
         self._kept_places: dict[int, Floats] = {}

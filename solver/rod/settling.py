@@ -10,10 +10,11 @@ import numpy as np
 from .. import pulleys
 from ..arrays import Flags, Floats, Indices, Statuses
 from ..errors import Status
+from ..lines import unit
 from ..runs import Runs, runs_of
-from ..solution import interpolate, unit
+from ..solution import interpolate
 from . import descent, leads, start
-from .given import Given, limp
+from .given import StiffSpans, limp
 from .problem import DiscreteRods, State, closed, dot, is_nonzero, norm
 from .rods import RodRest, Rods
 
@@ -30,7 +31,7 @@ BLOCK_NODES = 20_000
 
 
 def solve_spans(
-    given: Given, status: Statuses, segments: int, earlier: Sequence[Rods] = ()
+    given: StiffSpans, status: Statuses, segments: int, earlier: Sequence[Rods] = ()
 ) -> Rods:
     """Solve a flat batch from cold, or from the `earlier` rests of its parts."""
     parts = zip(*(each._found for each in earlier), strict=True)
@@ -42,7 +43,7 @@ def solve_spans(
 
 
 def settle(
-    given: Given, status: Statuses, segments: int, previous: RodRest | None = None
+    given: StiffSpans, status: Statuses, segments: int, previous: RodRest | None = None
 ) -> tuple[RodRest, Statuses]:
     """Solve the spans whose status is still OK. Return all of them, and their status now."""
     spans, chord = len(status), given.ends - given.starts
@@ -79,7 +80,7 @@ def settle(
     return found, status.astype(np.uint8)
 
 
-def _shared(given: Given) -> Floats:
+def _shared(given: StiffSpans) -> Floats:
     """Return starting lengths for spans that slide: those of a limp cable, evened out a little."""
 
     def tensions(lengths: Floats, rows: Indices) -> Floats:
@@ -95,7 +96,7 @@ def _shared(given: Given) -> Floats:
     return lengths
 
 
-def _held(given: Given, is_straight: Flags) -> Given:
+def _held(given: StiffSpans, is_straight: Flags) -> StiffSpans:
     """Fix the tangents beside straight spans, and make them equal on both sides of an anchor."""
     tangents = given.tangents.copy()
     tangents[given.is_free, 1] = 0
@@ -124,7 +125,7 @@ def _blocks(runs: Runs, segments: int) -> list[tuple[Indices, Flags]]:
 
 
 def _solve(
-    given: Given, is_first: Flags, segments: int, previous: RodRest | None
+    given: StiffSpans, is_first: Flags, segments: int, previous: RodRest | None
 ) -> tuple[RodRest, Flags]:
     """Solve one block of whole rods. Return the result, and which spans settled."""
     length = given.length
@@ -153,7 +154,7 @@ def _solve(
     return RodRest(nodes, sizes, *state, np.zeros(len(length)), is_guided, steps), is_settled
 
 
-def _can_warm_start(previous: RodRest, sizes: Floats, given: Given, segments: int) -> bool:
+def _can_warm_start(previous: RodRest, sizes: Floats, given: StiffSpans, segments: int) -> bool:
     """Return whether an earlier result is near enough for a warm start on its own segments."""
     if previous.nodes.shape[1] != segments + 1:
         return False
@@ -164,7 +165,7 @@ def _can_warm_start(previous: RodRest, sizes: Floats, given: Given, segments: in
     return bool(is_near.all() and (np.abs(previous.graded_for - sizes) < REGRADE * sizes).all())
 
 
-def _resumed(problem: DiscreteRods, given: Given, previous: RodRest, nodes: Floats) -> State:
+def _resumed(problem: DiscreteRods, given: StiffSpans, previous: RodRest, nodes: Floats) -> State:
     """Carry an earlier result over to these segments, and turn its ends to where they are held."""
     tangents = previous.tangents
     if nodes is not previous.nodes:
@@ -185,7 +186,7 @@ def _beyond(nodes: Floats) -> Floats:
     return 1 - (edges[:, 1:] + edges[:, :-1]) / 2
 
 
-def _problem(given: Given, is_first: Flags, nodes: Floats) -> DiscreteRods:
+def _problem(given: StiffSpans, is_first: Flags, nodes: Floats) -> DiscreteRods:
     spans, chord, load = len(nodes), given.ends - given.starts, given.load
     shares, carried = np.zeros((2, spans, nodes.shape[1] + 1))
     shares[:, 1:-1] = np.diff(nodes)

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from ..arrays import LARGEST, SMALLEST, Floats, Statuses, span_error
 from ..elastic import inputs
 from ..errors import CatenaryError, Status
-from ..solution import unit
-from .given import Given, left_of
+from ..lines import left_of, unit
+from .given import StiffSpans
 from .problem import norm
 from .rods import Rods
 from .settling import settle
@@ -82,13 +82,13 @@ def _check_size(spans: int, segments: object) -> None:
         raise CatenaryError(f"that takes {count:,} segments, and the limit is {MAX_NODES:,}")
 
 
-def _given(read: inputs.Inputs) -> Given:
+def _given(read: inputs.Inputs) -> StiffSpans:
     numbers, vectors = read.numbers, read.vectors
     spans, is_free = len(numbers["length"]), numbers["free_end"] != 0
     pairs: Floats = np.array([each for name, each in numbers.items() if name.startswith("load ")])
     places, forces = pairs.reshape(len(pairs) // 2, 2, spans).transpose(1, 2, 0)
     tangents = unit(np.stack((vectors["start_direction"], -vectors["end_direction"]), axis=1))
-    return Given(
+    return StiffSpans(
         vectors["start"],
         vectors["end"],
         numbers["length"],
@@ -109,7 +109,7 @@ def _given(read: inputs.Inputs) -> Given:
     )
 
 
-def _explain(given: Given, status: Statuses, row: int) -> str:
+def _explain(given: StiffSpans, status: Statuses, row: int) -> str:
     if status[row] != Status.TOO_SHORT:
         return "no stable rest was found"
     length, chord = given.length[row], norm(given.ends[row] - given.starts[row])

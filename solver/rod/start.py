@@ -10,9 +10,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..catenary.solving import solve
-from ..solution import unit
+from ..lines import TIE_BREAKER, unit
 from . import grading
-from .given import ODD_WAY, Given
+from .given import StiffSpans
 from .problem import DiscreteRods, State, closed, dot, norm
 
 # The limit on steps that close the guess on its anchors. It may start far from them.
@@ -46,7 +46,7 @@ class InitialGuess(NamedTuple):
         return self.level[:, None] + (self.lowest[:, None] - places)[..., None] * self.down[:, None]
 
 
-def initial_guess(given: Given, is_first: Flags) -> InitialGuess:
+def initial_guess(given: StiffSpans, is_first: Flags) -> InitialGuess:
     """Return the initial guess for spans that are in the order of their rods."""
     length, chord, is_free = given.length, given.ends - given.starts, given.is_free
     load = given.load + (given.forces.sum(axis=1) / length)[:, None] * given.down
@@ -61,7 +61,7 @@ def initial_guess(given: Given, is_first: Flags) -> InitialGuess:
     limp = solve(0 * chord, chord, length=1, gravity=down, cache=None)
     ends, pulls = limp.tangents(), limp.tension_at()
     lowest = np.where(is_free, 1, pulls[:, 0] * dot(ends[:, 0], down))
-    heading = _square_to(chord + 1e-6 * ODD_WAY + 1e-9 * ODD_WAY[::-1], down)
+    heading = _square_to(chord + 1e-6 * TIE_BREAKER + 1e-9 * TIE_BREAKER[::-1], down)
     # A fold is no tighter than the bending length.
     eased = np.hypot(limp.parameter, np.minimum(reach, 0.25) * ~is_free + 1e-9)
     found = InitialGuess(down, unit(heading) * eased[:, None], lowest, ends, pulls, whole, reach)
@@ -79,7 +79,7 @@ def initial_guess(given: Given, is_first: Flags) -> InitialGuess:
     return found._replace(ends=ends, layers=np.minimum(layers, slack / (turn**2 + 1e-30)))
 
 
-def nodes(given: Given, guess: InitialGuess, segments: int) -> Floats:
+def nodes(given: StiffSpans, guess: InitialGuess, segments: int) -> Floats:
     """Return the places between segments, which are closer wherever the guess bends tightly."""
     turns = norm(guess.ends - unit(guess.forces(np.array([(0.0, 1)]))))
     turns[given.is_free, 1] = 0
@@ -120,13 +120,13 @@ def state(problem: DiscreteRods, guess: InitialGuess, length: Floats) -> State:
     return closed(problem, State(tangents, length, pull), closers, CLOSING_STEPS)[0]
 
 
-def _end_tangents(given: Given, is_first: Flags, wanted: Floats) -> Floats:
+def _end_tangents(given: StiffSpans, is_first: Flags, wanted: Floats) -> Floats:
     """Return the tangents at the ends. Where two spans join, they share a compromise."""
     ends, inner = wanted.copy(), np.flatnonzero(~is_first)
     chords = unit(given.ends - given.starts) * ~given.is_free[:, None]
     between = ends[inner - 1, 1] + ends[inner, 0] + 0.1 * (chords[inner - 1] + chords[inner])
     ends[inner - 1, 1] = ends[inner, 0] = between + 1e-6 * given.side[inner]
-    ends = unit(_square_to(ends + 1e-9 * ODD_WAY, given.normals))
+    ends = unit(_square_to(ends + 1e-9 * TIE_BREAKER, given.normals))
     return np.where(given.tangents.any(axis=2, keepdims=True), given.tangents, ends)
 
 
@@ -136,7 +136,7 @@ def _square_to(vectors: Floats, directions: Floats) -> Floats:
 
 def _turned(vectors: Floats, start: Floats, end: Floats, share: Floats) -> Floats:
     """Turn (spans, count, 3) vectors by shares of the shortest way between two directions."""
-    way = unit(_square_to(end + 1e-9 * ODD_WAY, start))[:, None]
+    way = unit(_square_to(end + 1e-9 * TIE_BREAKER, start))[:, None]
     angle = np.arctan2(dot(end, way[:, 0]), dot(end, start))[:, None] * share
     x, y = dot(vectors, start[:, None]), dot(vectors, way)
     sine, drop = np.sin(angle), np.cos(angle) - 1

@@ -8,10 +8,8 @@ from .. import lines
 from ..arrays import Flags, Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
-from ..general.strands import Line
-from ..lines import cross, distances_along, dot, length_of, norm
-from ..rod.given import left_of
-from ..solution import unit
+from ..general.strands import StrandLine
+from ..lines import cross, distances_along, dot, left_of, length_of, norm, unit
 from . import piles
 from .span import Span
 
@@ -51,7 +49,7 @@ class _Curtain:
         steps = np.maximum(norm(np.diff(self.plan, axis=0)), 0.1 * norm(np.diff(points, axis=0)))
         self.across = np.concatenate(((0,), (steps + 1e-9 * span.step).cumsum()))
         above = self.plan + tops[:, None] * up
-        ground = tops - span.length * obstacles.reach(above, above - span.length * up) + lift
+        ground = tops - span.length * obstacles.ray_cast(above, above - span.length * up) + lift
         ground = np.maximum(ground, piles.heights(above, tubes, span, span.length))
         # Each height also counts beside its own place, or a segment could cut a corner.
         ground[1:-1] = np.maximum(np.maximum(ground[:-2], ground[2:]), ground[1:-1])
@@ -137,7 +135,7 @@ def with_slack(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> 
     return np.vstack([*parts, line[done:]])
 
 
-def widened(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+def widened(line: StrandLine, span: Span, obstacles: Obstacles, tubes: Tubes) -> StrandLine:
     """Lengthen a line towards the span's length by widening the bends and loops that it lies in."""
     points, along = line.points, distances_along(line.points)
     if span.length - along[-1] < span.step / 2:
@@ -151,7 +149,7 @@ def widened(line: Line, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
     sides = unit(cross(span.up, tangents))
     bulges = window * (blur @ (window * sides * dot(sides, points - blur @ points)[:, None]))
     raised, shifts = points + span.clearance * span.up, MOST_WIDENED * bulges
-    room = obstacles.reach(raised, raised + shifts + 2 * span.clearance * unit(shifts))
+    room = obstacles.ray_cast(raised, raised + shifts + 2 * span.clearance * unit(shifts))
     shifts *= np.minimum(np.where(room < 1, room / 2, 1), blur @ room)[:, None]
     shares = np.linspace(0, 1, 33)
     lengths = np.maximum.accumulate([length_of(points + share * shifts) for share in shares])
@@ -179,7 +177,7 @@ def buckled(line: Floats, span: Span, obstacles: Obstacles) -> Floats:
 def _lying(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Flags:
     """Mark the inner points that lie on the ground or on another cable."""
     depth = 1.5 * span.clearance + (HOVER + 0.5) * span.step
-    is_lying = obstacles.reach(line, line - depth * span.up) < 1
+    is_lying = obstacles.ray_cast(line, line - depth * span.up) < 1
     is_lying |= np.isfinite(piles.heights(line, tubes, span, depth + span.clearance))
     is_lying[[0, -1]] = False
     return is_lying
@@ -193,7 +191,7 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
     sides = left_of(ahead, -up)
     sides = unit(sides - np.outer(sides @ up, up))
     # How far it can go to the left and to the right: to a wall, or to where the ground ends.
-    raised = base + climb * up * obstacles.reach(base, base + 2 * climb * up)[:, None]
+    raised = base + climb * up * obstacles.ray_cast(base, base + 2 * climb * up)[:, None]
     widest = (extra + run) / 2
     rooms = [_room(raised, way, widest, span, obstacles) for way in (sides, -sides)]
 
@@ -209,7 +207,7 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
         forward = np.where(beyond[:, None] > 0, cross(sides[-1], up), cross(sides[0], up))
         offsets = y[:, None] * lines.at(x, along, sides) + beyond[:, None] * forward
         found, tops = lines.at(x, along, base) + offsets, lines.at(x, along, raised)
-        found -= offsets * (1 - obstacles.reach(tops, tops + 1.2 * offsets))[:, None]
+        found -= offsets * (1 - obstacles.ray_cast(tops, tops + 1.2 * offsets))[:, None]
         missing = run + extra - length_of(found)
         # One that is too long is drawn in smoothly, but one that is too short would crinkle.
         tries.append((max(5 * missing, -missing), found, tops))
@@ -223,7 +221,9 @@ def _bends(base: Floats, extra: float, span: Span, obstacles: Obstacles, tubes: 
 
 def _room(raised: Floats, ways: Floats, most: float, span: Span, obstacles: Obstacles) -> Floats:
     """Return how far a line can move from each point along `ways` before it nears a wall."""
-    room = most * obstacles.reach(raised, raised + most * ways) - span.clearance - 0.7 * span.step
+    room = (
+        most * obstacles.ray_cast(raised, raised + most * ways) - span.clearance - 0.7 * span.step
+    )
     places = np.arange(len(room))
     # The room narrows gradually before an obstacle, and widens gradually after it.
     slope = 1.5 * span.length / _fine_segments(span.length, span) * places

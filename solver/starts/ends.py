@@ -12,9 +12,7 @@ from ..arrays import Floats
 from ..collision.boxes import around, around_line, bottoms_and_tops
 from ..collision.obstacles import Obstacles
 from ..collision.patch import NO_TUBES, Patch, Tubes
-from ..lines import closest, dot, norm
-from ..rod.given import ODD_WAY
-from ..solution import unit
+from ..lines import TIE_BREAKER, closest, dot, norm, unit
 
 # How far inside a surface an anchor may be, in radii, since a click is seldom exact.
 DEEPEST_RADII = 3
@@ -98,9 +96,9 @@ def on_surface(
         return None
     ways = unit(ways)
     outside = inner + 1.01 * norm(own.highs.max(axis=0) - own.lows.min(axis=0)) * ways
-    points = outside + own.reach(outside, inner + 0 * ways)[:, None] * (inner - outside)
+    points = outside + own.ray_cast(outside, inner + 0 * ways)[:, None] * (inner - outside)
     starts = points - 1e-3 * radius * ways
-    is_blocked = others.reach(starts, points + 2 * radius * ways) < 1
+    is_blocked = others.ray_cast(starts, points + 2 * radius * ways) < 1
     costs = norm(points - origin) / 2 + norm(other - points)
     best = np.lexsort((costs, is_blocked))[0]
     return points[best], ways[best]
@@ -149,7 +147,7 @@ def off_surfaces(line: Floats, radius: float, up: Floats, obstacles: Obstacles) 
     return line
 
 
-def room_round(
+def free_distances(
     lines: Floats, radii: Floats, most: float, obstacles: Obstacles, tubes: Tubes
 ) -> Floats:
     """Return how far each point of (strands, points, 3) can move before it touches anything.
@@ -176,7 +174,9 @@ def enclosing(point: Floats, obstacles: Obstacles, rooms_only: bool = False) -> 
         number
         for number in np.flatnonzero(holds)[np.argsort(sizes[holds])].tolist()
         if obstacles.members[number].is_roomy or not rooms_only
-        if all(len(_ray_hits(point, way, number, obstacles)) % 2 for way in (ODD_WAY, -ODD_WAY))
+        if all(
+            len(_ray_hits(point, way, number, obstacles)) % 2 for way in (TIE_BREAKER, -TIE_BREAKER)
+        )
     ]
 
 
@@ -185,7 +185,7 @@ def _open_side(foot: Floats, normal: Floats, owner: int, up: Floats, obstacles: 
 
     It is 0 for a sheet that is open on both sides.
     """
-    way = unit(normal + 0.01 * ODD_WAY)
+    way = unit(normal + 0.01 * TIE_BREAKER)
     front, back = (_ray_hits(foot, each, owner, obstacles) for each in (way, -way))
     lows, highs = obstacles.lows, obstacles.highs
     size = highs[owner] - lows[owner]

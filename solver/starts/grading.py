@@ -4,9 +4,8 @@ import numpy as np
 
 from .. import lines
 from ..arrays import Floats
-from ..general.strands import Line
-from ..lines import norm
-from ..solution import unit
+from ..general.strands import StrandLine
+from ..lines import norm, unit
 from .span import Span
 
 # The longest segment, in mean segments. A straight part may yet be dragged round something.
@@ -17,7 +16,7 @@ GROWTH = 0.5
 ROUNDS = 4
 
 
-def graded(points: Floats, span: Span) -> Line:
+def graded(points: Floats, span: Span) -> StrandLine:
     """Divide a line into the span's number of segments, with a node at each weight.
 
     A chord's error is its length squared times the curvature, so that product is kept even.
@@ -27,7 +26,7 @@ def graded(points: Floats, span: Span) -> Line:
     ways, steps = ways[is_long], steps[is_long]
     along, scale = np.append(0, steps.cumsum()), steps.sum() / span.length
     if not scale:
-        return Line(
+        return StrandLine(
             lines.evenly(points, span.segments),
             np.full(span.segments, 1 / span.segments),
             np.zeros(span.segments),
@@ -59,4 +58,4 @@ def graded(points: Floats, span: Span) -> Line:
     found = lines.through_corners(points, cuts, span.clearance / 2)
     # Rest lengths follow the nodes that moved into corners, so that the start has no strain.
     shares = norm(np.diff(found, axis=0)).clip(np.diff(cuts) / 2, None)
-    return Line(found, shares / shares.sum(), np.zeros(span.segments))
+    return StrandLine(found, shares / shares.sum(), np.zeros(span.segments))

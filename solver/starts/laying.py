@@ -11,12 +11,11 @@ from .. import lines, motions
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
-from ..general.strands import Line
-from ..lines import length_of, norm
-from ..solution import unit
+from ..general.strands import StrandLine
+from ..lines import length_of, norm, unit
 from . import dropping, ends, grading, piles
 from .route import route
-from .span import NO_LENGTH, Lie, NoRest, Order, Span
+from .span import NO_LENGTH, NoRest, Span, StrandPose, StrandRequest
 from .stretches import Stretches
 
 # The limit on detours round obstacles in one line. A line that needs more is given up.
@@ -54,8 +53,12 @@ class Routing(NamedTuple):
 
 
 def start_of(
-    order: Order, last: Lie | None, obstacles: Obstacles, tubes: Tubes, is_steady: bool
-) -> Lie:
+    order: StrandRequest,
+    last: StrandPose | None,
+    obstacles: Obstacles,
+    tubes: Tubes,
+    is_steady: bool,
+) -> StrandPose:
     """Return a span's start, on top of `tubes`, from its last rest if it has one.
 
     With `is_steady`, only its settings have changed since that rest, so it keeps its route.
@@ -69,7 +72,9 @@ def start_of(
             if (order.path is None and way.line is None) or last.line.wound_radii().any():
                 raise
     if order.path is None:
-        return Lie(_dropped(order, way, obstacles, tubes), way.exits, way.anchors, way.length)
+        return StrandPose(
+            _dropped(order, way, obstacles, tubes), way.exits, way.anchors, way.length
+        )
     span = order.span
     line = lines.fitted(
         lines.between(order.path, *way.anchors), 2 * span.segments, span.clearance / 2
@@ -77,7 +82,7 @@ def start_of(
     line = ends.off_surfaces(line, span.clearance, span.up, obstacles)
     line[[0, -1]] = way.exits
     length = way.leads + length_of(line := _untangled(line, span, obstacles))
-    return Lie(
+    return StrandPose(
         _laid(line, _between_exits(order, way, length), obstacles, tubes),
         way.exits,
         way.anchors,
@@ -86,8 +91,8 @@ def start_of(
 
 
 def starts_in_air(
-    orders: Sequence[Order], in_air: InAir, obstacles: Obstacles, tubes: Tubes
-) -> list[Lie]:
+    orders: Sequence[StrandRequest], in_air: InAir, obstacles: Obstacles, tubes: Tubes
+) -> list[StrandPose]:
     """Return starts from the spans' shapes in open air, or none if any crosses something."""
     ways = [way_of(order, obstacles, is_routed=False) for order in orders]
     if any(each.path is not None for each in orders) or obstacles.crossed_by(
@@ -106,11 +111,11 @@ def starts_in_air(
             obstacles,
             _clear_of(tubes, way, order.span),
         )
-        found.append(Lie(own, way.exits, way.anchors, route, fed))
+        found.append(StrandPose(own, way.exits, way.anchors, route, fed))
     return found
 
 
-def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
+def in_layer(lie: StrandPose, order: StrandRequest, row: int, obstacles: Obstacles) -> StrandPose:
     """Raise a strand a little above the earlier ones of its cable, so that none coincide."""
     span, along = order.span, lines.distances_along(lie.line.points)
     if not (lift := LAYER * span.clearance * (row % MOST_LAYERS)):
@@ -122,7 +127,9 @@ def in_layer(lie: Lie, order: Order, row: int, obstacles: Obstacles) -> Lie:
     )
 
 
-def in_front(lie: Lie, order: Order, tubes: Tubes, out: Floats, obstacles: Obstacles) -> Lie:
+def in_front(
+    lie: StrandPose, order: StrandRequest, tubes: Tubes, out: Floats, obstacles: Obstacles
+) -> StrandPose:
     """Bring a strand out from a wall, past the cables that hang there."""
     points = piles.in_front(lie.line.points, tubes, order.span, out)
     return (
@@ -130,14 +137,14 @@ def in_front(lie: Lie, order: Order, tubes: Tubes, out: Floats, obstacles: Obsta
     )
 
 
-def way_of(order: Order, obstacles: Obstacles, is_routed: bool) -> Routing:
+def way_of(order: StrandRequest, obstacles: Obstacles, is_routed: bool) -> Routing:
     """Find a span's exits, and if `is_routed` the route between them."""
     if not (span := order.span).length > 0:
         raise NoRest(NO_LENGTH)
     anchors, radius = np.array((span.start, span.end)), span.clearance
     if order.roots is not None:
         roots = span._replace(start=order.roots[0], end=order.roots[1], leads=0 * span.leads)
-        centre = Order(roots, 1, 0)
+        centre = StrandRequest(roots, 1, 0)
         pairs = zip(way_of(centre, obstacles, is_routed=False).exits, anchors, strict=True)
         anchors = np.array([ends.beside(origin, point, obstacles) for origin, point in pairs])
     depth = ends.depth_allowed(radius, math.dist(*anchors))
@@ -176,7 +183,7 @@ def _clear_of(tubes: Tubes, way: Routing, span: Span) -> Tubes:
     return piles.clear_of_anchors(tubes, held, np.full(len(held), span.clearance))
 
 
-def _between_exits(order: Order, way: Routing, route: float, fed: float = 0) -> Span:
+def _between_exits(order: StrandRequest, way: Routing, route: float, fed: float = 0) -> Span:
     """Return the part of a span between its exits. It has two segments fewer, for the leads."""
     length, span = order.length_for(route) + fed, order.span
     return span._replace(
@@ -188,7 +195,7 @@ def _between_exits(order: Order, way: Routing, route: float, fed: float = 0) -> 
     )
 
 
-def _dropped(order: Order, way: Routing, obstacles: Obstacles, tubes: Tubes) -> Line:
+def _dropped(order: StrandRequest, way: Routing, obstacles: Obstacles, tubes: Tubes) -> StrandLine:
     """Return the start that comes from lowering the taut route."""
     if (line := way.line) is None:
         raise NoRest(way.blocked)
@@ -205,7 +212,7 @@ def _dropped(order: Order, way: Routing, obstacles: Obstacles, tubes: Tubes) -> 
     return _graded(dropping.dropped(line, span, obstacles, tubes), span, obstacles, tubes)
 
 
-def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
+def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> StrandLine:
     """Add bends to a line that is too short, and divide it into the span's segments."""
     if span.length > length_of(line) + 2 * span.step:
         line = dropping.with_slack(line, span, obstacles, tubes)
@@ -213,8 +220,13 @@ def _laid(line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes) -> Line:
 
 
 def _resumed(
-    order: Order, last: Lie, way: Routing, obstacles: Obstacles, tubes: Tubes, is_steady: bool
-) -> Lie:
+    order: StrandRequest,
+    last: StrandPose,
+    way: Routing,
+    obstacles: Obstacles,
+    tubes: Tubes,
+    is_steady: bool,
+) -> StrandPose:
     """Adapt an earlier rest to the span's present anchors, length and obstacles."""
     if norm(way.exits - last.exits).min() > CARRIED * length_of(last.line.points):
         last = last.moved(motions.fitted(last.exits, way.exits, order.span.up))
@@ -231,12 +243,14 @@ def _resumed(
     elif is_steady:
         last = last._replace(line=dropping.widened(last.line, span, obstacles, tubes))
     points, last_exits = last.line.points, last.exits
-    is_hindered = (obstacles.reach(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
+    is_hindered = (obstacles.ray_cast(last_exits, way.exits) < 1)[: 2 - span.is_free].any()
     is_longer = not is_wound and span.length > length_of(points) + dropping.MOST_FED * span.step
     if len(points) == span.segments + 1 and not (is_hindered or is_longer):
         points = piles.on_top(dropping.buckled(points, span, obstacles), tubes, span, is_new=False)
         if not _crossed(points, obstacles):
-            return Lie(last.line._replace(points=points), way.exits, way.anchors, length, last.fed)
+            return StrandPose(
+                last.line._replace(points=points), way.exits, way.anchors, length, last.fed
+            )
 
     line = np.vstack((way.exits[0], points[1:-1], points[-1] if span.is_free else way.exits[1]))
     line = _untangled(line, span, obstacles)
@@ -244,17 +258,19 @@ def _resumed(
         length = max(length, _route_after(last, way, line))
     span = _between_exits(order, way, length, last.fed)._replace(end=line[-1])
     if not is_wound:
-        return Lie(_laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed)
+        return StrandPose(
+            _laid(line, span, obstacles, tubes), way.exits, way.anchors, length, last.fed
+        )
     tightest = min(each for each in last.line.wound_radii() if each)
     span = span._replace(bending_length=min(span.bending_length, tightest))
     found = _graded(line, span, obstacles, tubes, is_new=False).wound_as(last.line)
     found = Stretches(found, span, obstacles).fitted(
         span, follows, obstacles, tubes, may_bend=False
     )
-    return Lie(found, way.exits, way.anchors, length, last.fed)
+    return StrandPose(found, way.exits, way.anchors, length, last.fed)
 
 
-def _route_after(last: Lie, way: Routing, points: Floats) -> float:
+def _route_after(last: StrandPose, way: Routing, points: Floats) -> float:
     """Return the route's length for an earlier rest whose anchors have moved."""
     if way.line is None or not _follows_route(points, way.line):
         return last.route + math.dist(*way.exits) - math.dist(*last.exits)
@@ -274,7 +290,7 @@ def _follows_route(points: Floats, route: Floats) -> bool:
 
 def _graded(
     line: Floats, span: Span, obstacles: Obstacles, tubes: Tubes, is_new: bool = True
-) -> Line:
+) -> StrandLine:
     """Divide a line into the span's segments, and repair any that cut through a corner.
 
     With `is_new`, the line is also lifted over itself where it crosses.

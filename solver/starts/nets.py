@@ -10,12 +10,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
-from ..general.strands import Line, Ties
-from ..lines import dot, norm
-from ..rod.given import ODD_WAY
-from ..solution import unit
+from ..general.strands import StrandLine, Ties
+from ..lines import TIE_BREAKER, dot, norm, unit
 from . import ends
-from .span import Lie, NoRest, Order
+from .span import NoRest, StrandPose, StrandRequest
 
 # About how many segments a net is solved with in all, to bound the time. Each strand has one at
 # least.
@@ -27,8 +25,11 @@ GROWTH = 1.5
 
 
 def starts_of(
-    orders: Sequence[Order], ties: Ties, lasts: Sequence[Lie | None], obstacles: Obstacles
-) -> list[Lie]:
+    orders: Sequence[StrandRequest],
+    ties: Ties,
+    lasts: Sequence[StrandPose | None],
+    obstacles: Obstacles,
+) -> list[StrandPose]:
     """Lay out all strands of a net, from its last rest if it has one."""
     spans = [order.span for order in orders]
     segments, up = segments_for(len(spans), spans[0].segments), spans[0].up
@@ -38,10 +39,10 @@ def starts_of(
         lifted = ends.off_surfaces(exits.reshape(-1, 3), radius, up, obstacles).reshape(exits.shape)
         knots = ties.at_knots(np.where(ties.is_held[..., None], exits, lifted))
         even = np.full(segments, 1 / segments)
-        known = [Line(each, even, 0 * even) for each in _sagging(knots, orders, segments)]
+        known = [StrandLine(each, even, 0 * even) for each in _sagging(knots, orders, segments)]
     shift = _way_out(np.array([each.points for each in known]), radius, up, obstacles)
     shifted = (each._replace(points=each.points + shift) for each in known)
-    return [Lie(*each, route=0) for each in zip(shifted, exits, anchors, strict=True)]
+    return [StrandPose(*each, route=0) for each in zip(shifted, exits, anchors, strict=True)]
 
 
 def segments_for(strands: int, drawn: int) -> int:
@@ -49,7 +50,9 @@ def segments_for(strands: int, drawn: int) -> int:
     return max(min(SEGMENTS // strands, drawn - 2), 1)
 
 
-def exits_of(orders: Sequence[Order], ties: Ties, obstacles: Obstacles) -> tuple[Floats, Floats]:
+def exits_of(
+    orders: Sequence[StrandRequest], ties: Ties, obstacles: Obstacles
+) -> tuple[Floats, Floats]:
     """Return (strands, 2, 3) twice: the anchors, and the exits of those that are held."""
     anchors = np.array([(order.span.start, order.span.end) for order in orders])
     exits = anchors.copy()
@@ -61,13 +64,13 @@ def exits_of(orders: Sequence[Order], ties: Ties, obstacles: Obstacles) -> tuple
     return anchors, exits
 
 
-def _sagging(knots: Floats, orders: Sequence[Order], segments: int) -> Floats:
+def _sagging(knots: Floats, orders: Sequence[StrandRequest], segments: int) -> Floats:
     """Return (strands, segments + 1, 3): a parabola of about its length for each strand."""
     spans, shares = [order.span for order in orders], np.linspace(0, 1, segments + 1)[:, None]
     ways, lengths = knots[:, 1] - knots[:, 0], np.array([span.length for span in spans])
     # The strands of a bundle sag to different sides, or they would start in one place.
     aside = np.sin(np.outer([span.seed for span in spans], (1, 2, 3))) / 2
-    down = aside * (orders[0].roots is not None) + 1e-3 * ODD_WAY - spans[0].up
+    down = aside * (orders[0].roots is not None) + 1e-3 * TIE_BREAKER - spans[0].up
     down = unit(down - unit(ways) * dot(unit(ways), down)[:, None])
     sags = np.minimum(np.sqrt(3 / 8 * norm(ways) * (lengths - norm(ways)).clip(0)), lengths / 2)
     bellies = 4 * shares * (1 - shares) * (sags[:, None] * down)[:, None]

@@ -7,9 +7,7 @@ from ..collision.boxes import BoxTree, around
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
 from ..general.pairs import AT_END, MEETING
-from ..lines import closest, distances_along, norm
-from ..rod.given import left_of
-from ..solution import unit
+from ..lines import closest, distances_along, left_of, norm, unit
 from .span import Span
 
 # In contact distances: a cable up to this far above a line is still treated as beneath it.
@@ -83,7 +81,7 @@ def on_wall(span: Span, tubes: Tubes, obstacles: Obstacles) -> tuple[Floats, Fla
         if is_along and _has_wall(ends + near / 10 * out, near * out, obstacles):
             is_hanging = abs((tubes.starts - ends.mean(axis=0)) @ out) < 2 * near
             below = tubes.starts - 4 * PILE * tubes.radii[:, None] * up
-            return out, is_hanging & (obstacles.reach(tubes.starts, below) == 1)
+            return out, is_hanging & (obstacles.ray_cast(tubes.starts, below) == 1)
     return 0 * up, np.zeros(len(tubes.radii), bool)
 
 
@@ -109,5 +107,5 @@ def clear_of_anchors(tubes: Tubes, anchors: Floats, radii: Floats) -> Tubes:
 
 def _has_wall(points: Floats, out: Floats, obstacles: Obstacles) -> bool:
     """Return whether each point has a surface behind it, and none as near in front."""
-    behind, ahead = (obstacles.reach(points, points + way) for way in (-out, out))
+    behind, ahead = (obstacles.ray_cast(points, points + way) for way in (-out, out))
     return bool((behind < ahead).all())

@@ -6,9 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
-from ..lines import cross, length_of, norm, upper_hull
-from ..rod.given import ODD_WAY
-from ..solution import unit
+from ..lines import TIE_BREAKER, cross, length_of, norm, unit, upper_hull
 
 # The limit on rounds in which a route is pushed out past more faces. A fine mesh takes many.
 MAX_LIFTS = 3000
@@ -38,7 +36,7 @@ def route(
     if not len(obstacles.crossings(straight)[0].faces):
         return straight
     along = unit(end - start)
-    side = unit(cross(along, up + 1e-6 * ODD_WAY))
+    side = unit(cross(along, up + 1e-6 * TIE_BREAKER))
     rise, most = cross(side, along), LONGEST * max(math.dist(start, end), 4 * margin)
 
     def past(way: Floats, most: float) -> Floats | None:
@@ -69,7 +67,7 @@ def detour_gain(line: Floats, before: Floats, after: Floats, obstacles: Obstacle
     gain, chords = 0.0, [math.dist(*before), math.dist(*after)]
     for end, points in enumerate((line[1:], line[-2::-1])) if most else ():
         if (before[end] != after[end]).any():
-            shares = obstacles.reach(np.broadcast_to(before[end], points.shape), points)
+            shares = obstacles.ray_cast(np.broadcast_to(before[end], points.shape), points)
             if shares.min() == 1:
                 return 0
             first = (shares < 1).argmax()

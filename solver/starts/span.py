@@ -7,7 +7,7 @@ import numpy as np
 from .. import motions
 from ..arrays import Floats
 from ..errors import CatenaryError
-from ..general.strands import Line
+from ..general.strands import StrandLine
 
 # The shortest segment, in radii, which is used where the line bends most.
 FINEST_RADII = 1.5
@@ -64,7 +64,7 @@ class Span(NamedTuple):
         return max(self.radius, THINNEST * self.step)
 
 
-class Order(NamedTuple):
+class StrandRequest(NamedTuple):
     """A request to lay out a span, whose length is `scale` × its route's length + `extra`."""
 
     span: Span
@@ -83,10 +83,10 @@ class Order(NamedTuple):
         return own
 
 
-class Lie(NamedTuple):
+class StrandPose(NamedTuple):
     """How a strand lies, at the start of a solve or at rest."""
 
-    line: Line
+    line: StrandLine
     exits: Floats
     """(2, 3): where it comes clear of the surfaces at its anchors. The line runs between these."""
     anchors: Floats
@@ -97,7 +97,7 @@ class Lie(NamedTuple):
     unridden: Floats | None = None
     """Its points before they were shifted with a moving support, if they were."""
 
-    def moved(self, motion: Floats) -> "Lie":
+    def moved(self, motion: Floats) -> "StrandPose":
         """Return it after a 4 × 4 motion of the whole set, which may include a scale."""
         if motion is motions.NONE:
             return self
@@ -106,7 +106,7 @@ class Lie(NamedTuple):
             motions.moved(motion, each) for each in (self.line.points, *self[1:3])
         )
         line = self.line._replace(points=points)
-        return Lie(line, exits, anchors, scale * self.route, scale * self.fed)
+        return StrandPose(line, exits, anchors, scale * self.route, scale * self.fed)
 
 
 class NoRest(CatenaryError):

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..collision.obstacles import Obstacles
 from ..collision.patch import Tubes
-from ..general.strands import Line
+from ..general.strands import StrandLine
 from ..lines import between, distances_along, length_of, norm
 from . import dropping
 from .span import NoRest, Span
@@ -25,7 +25,7 @@ class Stretches:
     """The free stretches of a wound line, whose ends or windings may have been moved."""
 
     def __init__(
-        self, line: Line, span: Span, obstacles: Obstacles, before: Floats | None = None
+        self, line: StrandLine, span: Span, obstacles: Obstacles, before: Floats | None = None
     ) -> None:
         """Measure each stretch's slack. `before` are the points at rest, if anything has moved."""
         is_wound, steps = line.wound_radii() > 0, norm(np.diff(line.points, axis=0))
@@ -53,7 +53,7 @@ class Stretches:
 
     def fitted(
         self, span: Span, follows: bool, obstacles: Obstacles, tubes: Tubes, may_bend: bool = True
-    ) -> Line:
+    ) -> StrandLine:
         """Return the line with the span's length. The windings keep theirs while there is slack.
 
         With `follows`, the length follows the route and each stretch keeps its slack. Otherwise
@@ -82,7 +82,7 @@ class Stretches:
 
     def _with_slack(
         self, part: slice, extra: float, span: Span, obstacles: Obstacles, tubes: Tubes
-    ) -> Line:
+    ) -> StrandLine:
         """Lengthen one stretch by bends on the ground, or evenly if none of it lies there."""
         points, own = self._line.points, self._line.points[part.start : part.stop + 1]
         length = length_of(own) + extra
@@ -94,7 +94,7 @@ class Stretches:
             for each, new in ((self._lengths, steps * length / steps.sum()), (wound, 0 * steps))
         )
         points = np.vstack((points[: part.start], own, points[part.stop + 1 :]))
-        return Line(points, lengths / lengths.sum(), 0 * lengths, wound)
+        return StrandLine(points, lengths / lengths.sum(), 0 * lengths, wound)
 
 
 def drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
@@ -102,7 +102,7 @@ def drawn_in(line: Floats, wanted: float, obstacles: Obstacles) -> Floats:
     along, corners, reached = distances_along(line), [0], 0
     while wanted > 0 and reached < len(line) - 1:
         ahead, corner = np.arange(reached + 1, min(reached + 1 + AT_ONCE, len(line))), corners[-1]
-        is_clear = obstacles.reach(line[[corner] * len(ahead)], line[ahead]) == 1
+        is_clear = obstacles.ray_cast(line[[corner] * len(ahead)], line[ahead]) == 1
         is_clear[0] |= reached == corner
         seen = np.append(reached, ahead[np.logical_and.accumulate(is_clear)])
         gains = along[seen] - along[corner] - norm(line[seen] - line[corner])

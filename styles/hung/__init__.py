@@ -7,13 +7,12 @@ import numpy as np
 from bpy.types import Material, Object
 
 from ...settings import Pick
-from .. import families, limits, spans
+from .. import hierarchies, limits, spans
 from ..builder import Builder
 from ..groups import Recipe
 from ..kit.decorations import BULB
-from ..kit.fittings import CLIP
+from ..kit.fittings import CLIP, SLEEVE
 from ..kit.part import Part
-from ..kit.sleeve import SLEEVE
 from ..materials import Finish
 from ..style import Budget, Inputs, LineSizes, PartReader, needs_copy, safe_divide
 from ..values import Value
@@ -111,9 +110,9 @@ class Hung(HungSettings):
     def models(self) -> dict[int, Object | None]:
         """Return the roots of the user's models that are in use, by their slots."""
         return {
-            families.HUNG: self.hung_object if self.hung == "OBJECT" else None,
-            families.END: self.end_piece,
-            families.CLIP: self.clip_piece if self.clips else None,
+            hierarchies.HUNG: self.hung_object if self.hung == "OBJECT" else None,
+            hierarchies.END: self.end_piece,
+            hierarchies.CLIP: self.clip_piece if self.clips else None,
         }
 
     def fields(self) -> Sequence[str]:

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import families, limits, marks, spans, surfaces
+from .. import hierarchies, limits, marks, spans, surfaces
 from ..builder import Builder, Outputs
 from ..groups import node_group
 from ..kit.part import Part
@@ -50,7 +50,9 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     is_run = nodes.input("Across") + nodes.input("Joined")
     half = {
         "Start": nodes.switch("FLOAT", is_run, nodes.attribute(saved_format.HALF_START), 0.0),
-        "Share": nodes.switch("FLOAT", is_run, nodes.stored(saved_format.HALF_SHARE, 1.0), 1.0),
+        "Share": nodes.switch(
+            "FLOAT", is_run, nodes.attribute_or(saved_format.HALF_SHARE, 1.0), 1.0
+        ),
     }
     each = spans.one_point_each(nodes, curves, **half)
     choice, whole = _options(nodes, part), each["Length"] / each["Share"]
@@ -64,7 +66,7 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
 
     nodes.step("Each one's own place and size")
     number, span, length = nodes.geo("InputIndex"), each["Span"], each["Length"]
-    shift, growth, _ = nodes.chance(number, nodes.input("Seed") + 1).parts()
+    shift, growth, _ = nodes.random(number, nodes.input("Seed") + 1).xyz()
     size = nodes.input("Hung Scale") * (1 + growth * nodes.input("Vary Size"))
     fullness = _fullness(nodes, number)
     taper = spans.sample(
@@ -73,7 +75,7 @@ def hung(nodes: Builder, curves: Value, part: Part) -> Value:
     size *= fullness * nodes.switch(
         "FLOAT", surfaces.are_known(nodes, curves, saved_format.TAPER), 1.0, taper["Value"]
     )
-    low, high, _ = nodes.at_index(choice.extents, nodes.geo("InputPosition"), row.pick).parts()
+    low, high, _ = nodes.at_index(choice.extents, nodes.geo("InputPosition"), row.pick).xyz()
     by_width, is_seated = nodes.input("By Width"), nodes.input("Seated")
     half = nodes.switch("FLOAT", is_seated, 0.0, (high - low) * size / 2)
     shift = shift * nodes.input("Vary Spacing") * (row.step / 2 - half).at_least(0)
@@ -127,9 +129,9 @@ def _options(nodes: Builder, part: Part) -> _Options:
     members = nodes.geo("CollectionInfo", {**inputs})
     members = nodes.geo("SetPosition", {0: members, "Position": nodes.vector(0, 0)})
     if nodes.members:  # A collection of models is given as a list of their objects instead.
-        members = nodes.join(members, families.picks(nodes))
-    single = families.at_origin(
-        nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"), families.HUNG
+        members = nodes.join(members, hierarchies.picks(nodes))
+    single = hierarchies.at_origin(
+        nodes, nodes.input("Hung Object"), nodes.input("Hung as Object"), hierarchies.HUNG
     )
     material = {"Part Material": nodes.input("Hung Material")}
     built_in = nodes.group(node_group(part.recipe), nodes.geometry, {**material})
@@ -188,12 +190,12 @@ def _row(nodes: Builder, each: Outputs, length: Value, choice: _Options) -> _Row
         nodes, each[0], count * (nodes.input("Hung Kind") > 0), limits.MAX_INSTANCES
     )
     # A seed for each span, so that more objects on one leave the others' picks alone.
-    seed = nodes.chance(each["Span"], nodes.input("Seed"), 1_000_000)
-    pick = nodes.chance(made.number, seed, choice.count - 1)
+    seed = nodes.random(each["Span"], nodes.input("Seed"), 1_000_000)
+    pick = nodes.random(made.number, seed, choice.count - 1)
 
     nodes.step("Those that do fit, side by side about the middle")
     own_step = nodes.at_index(choice.extents, own_step, pick)
-    sums = nodes.sums(own_step, each["Span"])
+    sums = nodes.accumulate(own_step, each["Span"])
     is_spare = sums["Leading"] > room + gap + own_step * limits.COUNT_TOLERANCE
     kept = nodes.geo("DeleteGeometry", {0: made.points, "Selection": is_spare})
     side_by_side = sums["Leading"] - (own_step + sums["Total"]) / 2
@@ -207,7 +209,7 @@ def _row(nodes: Builder, each: Outputs, length: Value, choice: _Options) -> _Row
 
 def _fullness(nodes: Builder, number: Value) -> Value:
     """Return a size factor for Bare Patches: 1 within a clump, and less towards its edges."""
-    along = number / CLUMP + nodes.chance(nodes.input("Seed"), 3, 1000) + 0.37
+    along = number / CLUMP + nodes.random(nodes.input("Seed"), 3, 1000) + 0.37
     noise = nodes.node(
         "ShaderNodeTexNoise", {"W": along, "Scale": 1, "Detail": 1}, noise_dimensions="1D"
     )
@@ -219,7 +221,7 @@ def _jittered(nodes: Builder, turn: Value, number: Value) -> Value:
     """Add Vary Turn and Vary Tilt to a rotation. A seated object only tilts about the line."""
     tilt, is_loose = nodes.input("Vary Tilt"), 1 - nodes.input("Seated")
     most = nodes.vector(tilt, tilt * is_loose, nodes.input("Vary Turn") * is_loose)
-    angles = nodes.chance(number, nodes.input("Seed") + 2) * most
+    angles = nodes.random(number, nodes.input("Seed") + 2) * most
 
     def turned(first: Value, by: Value) -> Value:
         return nodes.node("FunctionNodeRotateRotation", {0: first, 1: by}, rotation_space="LOCAL")[

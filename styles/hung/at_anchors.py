@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ... import saved_format
-from .. import families, limits, marks, spans
+from .. import hierarchies, limits, marks, spans
 from ..builder import Builder, NodeInputs
 from ..groups import node_group
 from ..kit.part import Part
@@ -79,7 +79,7 @@ def pieces_at_ends(
     sizes *= is_end * nodes.input("End Scale")
     parts = {"End": fittings.first}
     parts |= {"Last": fittings.last} if fittings.last and not fittings.is_alike else {}
-    own = [_piece(nodes, role, families.END, part) for role, part in parts.items()]
+    own = [_piece(nodes, role, hierarchies.END, part) for role, part in parts.items()]
     shapes = _shapes(nodes, own) | {
         "Pick": share * (len(own) - 1),
         "Size": is_end * nodes.input("End Scale"),
@@ -97,7 +97,7 @@ def pieces_at_ends(
         placed.append(_placed(nodes, points, where, piece, bool(part), turn, size))
 
     nodes.step("Clips")
-    clip = _piece(nodes, "Clip", families.CLIP, fittings.clip)
+    clip = _piece(nodes, "Clip", hierarchies.CLIP, fittings.clip)
     placed.append(_placed(nodes, points, is_clipped, clip, bool(fittings.clip), between, (1, 1, 1)))
     # A node takes its time even on no points, unless a switch passes it by.
     return nodes.switch("GEOMETRY", is_any, None, nodes.join(*placed)), passed
@@ -122,7 +122,7 @@ def _piece(nodes: Builder, role: str, slot: int, part: Part | None) -> Value:
         given = {"Part Material": nodes.input(f"{role} Material"), "Radius": _radius(nodes, part)}
         return nodes.group(node_group(part.recipe), nodes.geometry, {**given})
     own, as_object = nodes.input(f"{role} Piece"), nodes.input(f"{role} as Object")
-    return families.at_origin(nodes, own, as_object, slot)
+    return hierarchies.at_origin(nodes, own, as_object, slot)
 
 
 def _shapes(nodes: Builder, own: list[Value]) -> NodeInputs:

@@ -75,7 +75,7 @@ def _build_resting(nodes: Builder) -> Value:
     )
     reach = nodes.statistic(shapes, here.length(), "Max")
     # An edge below and to one side, such as a crate's, counts as the top of an upright wall.
-    levels, gaps = [each.normal.square_to(up) for each in walls], []
+    levels, gaps = [each.normal.perpendicular_to(up) for each in walls], []
     for each, level in zip(walls, levels, strict=True):
         rise = each.normal.dot(up)
         is_none = (rise > STEEP) + (rise < -0.5) + (rise * each.gap > reach * size)
@@ -87,7 +87,7 @@ def _build_resting(nodes: Builder) -> Value:
         return _support_point(nodes, shapes, direction * (reach * FAR))
 
     nodes.step("It tilts away from the wall, or downhill, or else either way")
-    axis, by_chance = nodes.input("Axis", "Vector"), nodes.chance(nodes.geo("InputIndex"), 7)
+    axis, by_chance = nodes.input("Axis", "Vector"), nodes.random(nodes.geo("InputIndex"), 7)
     away = up.cross(axis).dot(ground.normal + wall * (gap < reach * size))
     own = nodes.capture(
         nodes.geometry,
@@ -97,8 +97,8 @@ def _build_resting(nodes: Builder) -> Value:
         Numbers=nodes.vector(ground.gap, gap, size),
         Middle=outermost(nodes.vector(0, 0, -1)) * (0, 0, 0.5),
     )
-    axis, (below, beside, size) = own["Axis"], own["Numbers"].parts()
-    tilt, step, _ = nodes.vector_attribute(_TILT).parts()
+    axis, (below, beside, size) = own["Axis"], own["Numbers"].xyz()
+    tilt, step, _ = nodes.vector_attribute(_TILT).xyz()
     turn = _tilted(nodes, nodes.input("Turn", "Rotation"), axis * tilt)
     back = nodes.node("FunctionNodeInvertRotation", {0: turn})[0]
 
@@ -179,11 +179,11 @@ def _build_grounded(nodes: Builder) -> Value:
 
     nodes.step("It rolls to the side on which it is thinner")
     axis = nodes.input("Axis", "Vector")
-    side = nodes.input("Side", "Vector").square_to(axis).unit()
-    depth, left, right = (lowest(axis, side.turned(axis, n * MOST_ROLL))[0] for n in (0, 1, -1))
+    side = nodes.input("Side", "Vector").perpendicular_to(axis).unit()
+    depth, left, right = (lowest(axis, side.rotated(axis, n * MOST_ROLL))[0] for n in (0, 1, -1))
     gain = (depth - left.at_most(right)).at_least(0)
     roll = (depth.at_least(0) / gain).at_most(1) * ((left < right + gain / 100) * 2 - 1)
-    pose = nodes.capture(own[0], Axis=axis, Side=side.turned(axis, roll * MOST_ROLL))
+    pose = nodes.capture(own[0], Axis=axis, Side=side.rotated(axis, roll * MOST_ROLL))
 
     nodes.step("It levels out about its tip")
     for _ in range(PITCH_STEPS):
@@ -193,7 +193,7 @@ def _build_grounded(nodes: Builder) -> Value:
         lever = along * to_level.apply("COSINE")
         angle, hinge = (depth / lever).at_least(0).at_most(to_level) * (depth > 0), axis.cross(up)
         pose = nodes.capture(
-            pose[0], Axis=axis.turned(hinge, angle), Side=side.turned(hinge, angle)
+            pose[0], Axis=axis.rotated(hinge, angle), Side=side.rotated(hinge, angle)
         )
 
     nodes.step("What still sinks in is lifted, but not the nose of a plug in the floor")

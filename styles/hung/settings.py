@@ -7,7 +7,7 @@ from bpy.types import Collection, Material, Object
 from ...fields import Zero
 from ...settings import Choice, Kind, Number, Pick, Text, Toggle, Use, Whole, angle, distance, share
 from ..kit import connectors, decorations, fittings, rigging
-from ..style import Look
+from ..style import LookSettings
 
 HUNG_PARTS = {"BULB": decorations.BULB, "PENNANT": decorations.PENNANT, "LEAF": decorations.LEAF}
 _ENDS = {
@@ -42,7 +42,7 @@ def starts_with(given: Mapping[str, object]) -> dict[str, object]:
     return found
 
 
-class HungSettings(Look, Kind):
+class HungSettings(LookSettings, Kind):
     hung = Choice(
         "Hang",
         "What hangs from the cable",

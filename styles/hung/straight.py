@@ -47,7 +47,7 @@ def place_ends(
     describe the pieces to `ground_end_pieces`.
     """
     length = nodes.at_index(curves, nodes.geo("SplineLength"), span, "CURVE")
-    back, hides, _ = sizes.at_most(nodes.vector(length, length) * MOST_SHARE).parts()
+    back, hides, _ = sizes.at_most(nodes.vector(length, length) * MOST_SHARE).xyz()
     inward, here = 1 - 2 * end, nodes.geo("InputPosition")
     tip, before, behind = (
         spans.sample(nodes, curves, span, end + inward * back / length * share)

@@ -80,7 +80,7 @@ def _build_pennant(nodes: Builder) -> Value:
 def _build_leaf(nodes: Builder) -> Value:
     nodes.step("A blade on its stalk, folded along the midrib, which rises and then droops")
     mesh, row, side = part.sheet(nodes, len(LEAF_ROWS))
-    rib, half, edge = nodes.pick("VECTOR", row, LEAF_ROWS).parts()
+    rib, half, edge = nodes.pick("VECTOR", row, LEAF_ROWS).xyz()
     is_edge = side.apply("ABSOLUTE")
     along = rib + (edge - rib) * is_edge
     out = (along.at_most(0.75) * 1.9).apply("SINE") * 0.62 + half * is_edge * 0.25

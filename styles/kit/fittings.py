@@ -1,4 +1,7 @@
-"""A plug, an insulator, a clip and a tie, in proportion to the cable, which runs along their X."""
+"""A plug, an insulator, a clip, a tie and the sleeve of a Y lead, in proportion to the cable.
+
+The cable runs along their X. A sleeve's branch parts towards its Y.
+"""
 
 import math
 
@@ -97,7 +100,7 @@ def tie_around(nodes: Builder, section: Value) -> Value:
     index, here = nodes.geo("InputIndex"), nodes.geo("InputPosition")
     turn = index.apply("MODULO", TIE_STEPS) * (math.tau / TIE_STEPS)
     outward = nodes.vector(0, turn.apply("COSINE"), turn.apply("SINE"))
-    y, z, radius = here.parts()
+    y, z, radius = here.xyz()
     rims = nodes.geo("DuplicateElements", {0: section, "Amount": TIE_STEPS})
     rims = nodes.geo("SetPosition", {0: rims, "Position": nodes.vector(0, y, z) + outward * radius})
     far = nodes.statistic(rims, here.length(), "Max") * 50
@@ -120,3 +123,33 @@ def tie_around(nodes: Builder, section: Value) -> Value:
     inputs = {"Scale": size, "Translation": nodes.at_index(ring, here, TIE_STEPS // 4)}
     whole = nodes.join(band, nodes.geo("Transform", {0: nodes.join(head, tail), **inputs}))
     return nodes.painted(whole, nodes.input("Tie Material", "Material"))
+
+
+# In radii of the thicker cable: from the anchor to where the two come out.
+SLEEVE_BACK = 10.0
+# In the same unit: from the anchor the other way, to where the main cable goes in.
+SLEEVE_TAIL = 5.0
+# The angle between the two cables, at which they just clear each other as they come out.
+SLEEVE_ANGLE = math.asin(2.3 / SLEEVE_BACK)
+# A ribbed strain relief round the one cable, and then the body.
+SLEEVE_OUTLINE: Outline = (
+    *((-SLEEVE_TAIL, 1.3), (-4.85, 1.45), (-4.3, 1.5), (-4.2, 1.33), (-3.85, 1.33), (-3.75, 1.56)),
+    *((-3.2, 1.62), (-3.1, 1.38), (-2.75, 1.38), (-2.65, 1.7), (-2.0, 1.76), (-1.9, 1.95)),
+    *((-1.5, 2.05), (0, 2.05), (8.6, 1.85), (9.3, 1.8), (9.7, 1.65), (9.85, 1.4)),
+)
+
+
+def _build_sleeve(nodes: Builder) -> Value:
+    nodes.step("A round body, one half of which follows the branch")
+    x, y, _ = nodes.geo("InputPosition").xyz()
+    wider = nodes.vector(0, (y > 1e-3) * x.at_least(0) * math.tan(SLEEVE_ANGLE))
+    body = nodes.geo("SetPosition", {0: part.lathe(nodes, SLEEVE_OUTLINE), "Offset": wider})
+    return part.with_material(nodes, body, "Material")
+
+
+SLEEVE = Part(
+    Recipe("Sleeve", 1, _build_sleeve, is_modifier=False),
+    materials.RUBBER,
+    lambda sides: part.lathe_triangles(SLEEVE_OUTLINE, sides),
+    back=Length(SLEEVE_BACK),
+)

@@ -137,7 +137,7 @@ def _build(nodes: Builder) -> Value:
     )
 
     nodes.step("U is measured over the surface, so that a step in width has its share")
-    is_wire, (width, height, corner) = nodes.input("Is Wire", "Bool"), sized["Size"].parts()
+    is_wire, (width, height, corner) = nodes.input("Is Wire", "Bool"), sized["Size"].xyz()
     ahead = nodes.switch("VECTOR", is_wire, (1, 0, 0), nodes.geo("InputTangent"))
     row = nodes.capture(lines, Centre=nodes.geo("InputPosition"), Ahead=ahead)
     lines = nodes.geo("SetPosition", {0: row[0], "Offset": nodes.vector(0, width)})

@@ -69,7 +69,7 @@ def with_uvs(nodes: Builder, primitive: Outputs) -> Value:
         )
         for at in corners
     )
-    is_mirrored = nodes.on("FACE", (second - first).cross(third - first).dot((0, 0, 1))) < 0
+    is_mirrored = nodes.on_domain("FACE", (second - first).cross(third - first).dot((0, 0, 1))) < 0
     uv = nodes.switch("VECTOR", is_mirrored, uv, uv * (-1, 1, 0) + (1, 0, 0))
     return nodes.store(primitive[0], saved_format.UV, uv, "FLOAT2", "CORNER")
 
@@ -78,7 +78,7 @@ def lathe(nodes: Builder, outline: Outline) -> Value:
     """Return the mesh of an outline that is revolved about X."""
     last = len(outline) - 1
     inputs = {"Vertices": nodes.input("Sides"), "Side Segments": last, "Depth": last}
-    mesh, (x, y, z) = primitive_mesh(nodes, "Cylinder", inputs), nodes.geo("InputPosition").parts()
+    mesh, (x, y, z) = primitive_mesh(nodes, "Cylinder", inputs), nodes.geo("InputPosition").xyz()
     ring = nodes.pick("VECTOR", z + (last + 1) / 2, [(along, r, r) for along, r in outline])
     mesh = nodes.geo("SetPosition", {0: mesh, "Position": ring * nodes.vector(1, x, y)})
     return smooth(nodes, mesh)
@@ -107,7 +107,7 @@ def sheet(nodes: Builder, rows: int) -> tuple[Value, Value, Value]:
     """Return a mesh three points wide, each point's row from 0, and its side from -1 to 1."""
     inputs = {"Size X": 2, "Size Y": rows - 1, "Vertices X": 3, "Vertices Y": rows}
     mesh = nodes.geo("SetShadeSmooth", {0: primitive_mesh(nodes, "Grid", inputs)})
-    side, y, _ = nodes.geo("InputPosition").parts()
+    side, y, _ = nodes.geo("InputPosition").xyz()
     return mesh, ((rows - 1) / 2 - y).apply("ROUND"), side
 
 

@@ -118,7 +118,7 @@ def _round(radius: Value) -> Value:
 
 def _about_x(nodes: Builder, x: Operand, offset: Operand, angle: Value) -> Value:
     """Return the point at X that is `offset` from the X axis, at an angle about it."""
-    return nodes.vector(x, offset).turned((1, 0, 0), angle)
+    return nodes.vector(x, offset).rotated((1, 0, 0), angle)
 
 
 def _whipping(start: float, end: float, first: float, last: float) -> Shell:
@@ -149,7 +149,7 @@ def _eye(nodes: Builder, grid: Grid) -> tuple[Value, Operand]:
     path = nodes.geo("CurveSplineType", {0: path}, spline_type="CATMULL_ROM")
     at = nodes.node("GeometryNodeSampleCurve", {0: path, "Factor": grid.share})
     turns = grid.share * nodes.geo("CurveLength", {0: path}) / LAY + grid.copy / PLIES
-    offset = nodes.vector(0, PLY_OFFSET).turned(at["Tangent"], turns * math.tau)
+    offset = nodes.vector(0, PLY_OFFSET).rotated(at["Tangent"], turns * math.tau)
     return at["Position"] + offset, (PLY_RADIUS,) * 3
 
 
@@ -196,7 +196,7 @@ YARN_TURN = 0.8  # In radians. Those of one ply are the golden angle apart, and 
 
 def _yarns(nodes: Builder, grid: Grid) -> tuple[Value, Value]:
     """Return the rows of frayed yarns, which open out from the whipping and stray at their tips."""
-    chance, tip = nodes.chance(grid.copy, 1), 1 - grid.share
+    chance, tip = nodes.random(grid.copy, 1), 1 - grid.share
     loose = tip * (0.85 + 0.15 * chance.dot((1, 0, 0)))
     angle = (loose * (loose * 0.4 - 1) * FRAY / LAY + grid.copy / PLIES) * math.tau
     ply = _about_x(nodes, FRAY * (1 - loose), PLY_OFFSET + 0.9 * loose * loose, angle)

@@ -16,7 +16,7 @@ LONGEST_LEAD = 0.3  # The share of a span that each straight lead of a coil may 
 CREST = 0.02  # The share of a tile that shows only the top of a ridge, for plain leads.
 
 
-class Light(NamedTuple):
+class LowPolyShape(NamedTuple):
     """The low-poly shape that stands in for one style."""
 
     recipe: Recipe
@@ -89,7 +89,7 @@ def _coil(nodes: Builder, curves: Value) -> Value:
         curves, coil_width(nodes, spans.full_length(nodes)), nodes.geo("CurveOfPoint"), "CURVE"
     )
     thinnest = nodes.input("Radius") / nodes.input("Reach", "Float")
-    scale = nodes.stored(saved_format.RADIUS_SCALE, 1.0) * (thinnest + width * (1 - thinnest))
+    scale = nodes.attribute_or(saved_format.RADIUS_SCALE, 1.0) * (thinnest + width * (1 - thinnest))
     wound = nodes.store(wound, saved_format.RADIUS_SCALE, scale)
     wide = sweep.circle(nodes, nodes.input("Reach", "Float"))
     thin = sweep.circle(nodes, nodes.input("Radius"), nodes.input("Wire Sides"))

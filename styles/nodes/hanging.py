@@ -37,11 +37,11 @@ def _build(nodes: Builder) -> Value:
     way = transformed(nodes, spans.end_point(nodes, -1) - start, matrix)
     up, (value, segments, _) = (
         (nodes.input("Gravity") * -1).unit(),
-        nodes.vector_attribute(SEARCH).parts(),
+        nodes.vector_attribute(SEARCH).xyz(),
     )
     span = nodes.capture(lines, "CURVE", Start=start, Way=way, Up=up, Given=value, Count=segments)
     way, up, value = span["Way"], span["Up"], span["Given"]
-    level = way.square_to(up)
+    level = way.perpendicular_to(up)
     chord = Chord(way.length(), level.length(), way.dot(up))
 
     nodes.step("From a length. A plumb span's sag is the depth of its fold")
@@ -83,8 +83,8 @@ def _build(nodes: Builder) -> Value:
     curves = nodes.geo("SetPosition", {0: curves, **inputs})
 
     nodes.step("Edges have no radius or tilt, so those of curves were kept apart")
-    radius, tilt, was_curve = nodes.vector_attribute(KEPT).parts()
-    radius = nodes.switch("FLOAT", was_curve, nodes.stored("radius", 1.0), radius)
+    radius, tilt, was_curve = nodes.vector_attribute(KEPT).xyz()
+    radius = nodes.switch("FLOAT", was_curve, nodes.attribute_or("radius", 1.0), radius)
     restored = nodes.geo("SetCurveRadius", {0: curves, "Radius": radius})
     restored = nodes.geo("SetCurveTilt", {0: restored, "Selection": was_curve, "Tilt": tilt})
     curves = nodes.switch("GEOMETRY", nodes.count(given, "CURVE"), curves, restored)
@@ -126,7 +126,7 @@ def _lines(nodes: Builder, given: Value, value: Value, segments: Value) -> Value
         nodes.node("GeometryNodeSeparateComponents", {0: given}),
         nodes.vector(value, segments),
     )
-    own = nodes.vector(nodes.stored("radius", 1.0), nodes.geo("InputCurveTilt"), 1)
+    own = nodes.vector(nodes.attribute_or("radius", 1.0), nodes.geo("InputCurveTilt"), 1)
     curves = nodes.store(parts["Curve"], SEARCH, value, "FLOAT_VECTOR")
     curves = nodes.store(curves, KEPT, own, "FLOAT_VECTOR")
     curves = nodes.geo("CurveSplineType", {0: curves}, spline_type="POLY")
@@ -144,7 +144,7 @@ def _search(nodes: Builder, lines: Value, chord: Chord, sag: Value) -> tuple[Val
 
     The attribute `SEARCH` holds the bracket: its lower end in ln(z), and its width.
     """
-    low, step, _ = nodes.vector_attribute(SEARCH).parts()
+    low, step, _ = nodes.vector_attribute(SEARCH).xyz()
 
     def halve(lines: Value) -> Value:
         is_short = formulas.sag_of(chord, (low + step / 2).apply("EXPONENT")) < sag

@@ -26,7 +26,7 @@ def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -
         given, rest = hanging.with_instances(nodes)
 
         nodes.step("The fields, on the points that were given")
-        radius = nodes.input("Radius") * nodes.stored("radius", 1.0)
+        radius = nodes.input("Radius") * nodes.attribute_or("radius", 1.0)
         plain = {name: nodes.input(name, force_non_field=True) for name in singles}
         values = {name: _size(nodes, name, radius) for name in fields}
         read = nodes.capture(given, "POINT", Radius=radius, **values)
@@ -41,7 +41,9 @@ def _recipe(style: type[Style], singles: Sequence[str], fields: Sequence[str]) -
         nodes.step("The style")
         inputs: NodeInputs = {0: line, "Radius": mean, **plain}
         for name in fields:
-            inputs[name] = read[name] if name in _ALONG_A_CURVE else nodes.on("CURVE", read[name])
+            inputs[name] = (
+                read[name] if name in _ALONG_A_CURVE else nodes.on_domain("CURVE", read[name])
+            )
         if style is rope.Rope:
             inputs["Steps"] = nodes.input("Sides").at_least(6)
         if style is chain.Chain:  # Its one link is made at the mean size, and then scaled.

@@ -35,6 +35,6 @@ def test_twist_spreads_evenly_over_the_spans_of_a_run():
 
 
 def test_a_line_of_no_length_has_finite_normals():
-    contact = frames.Contact(np.tile(UP, (1, 4, 1)), np.ones((1, 4)), 0, np.pi, 0.01)
+    contact = frames.SurfaceContact(np.tile(UP, (1, 4, 1)), np.ones((1, 4)), 0, np.pi, 0.01)
     found, _ = frames.normals_along(np.zeros((1, 4, 3)), ALONE, UP, np.array([[UP, UP]]), contact)
     assert np.isfinite(found).all()

@@ -10,7 +10,7 @@ from catenary.solver.collision.patch import NO_TUBES
 from catenary.solver.general import resting
 from catenary.solver.general.skyline import Skyline, SparseEntries
 from catenary.solver.general.strands import Strands, Ties
-from catenary.solver.starts.span import Order, Span
+from catenary.solver.starts.span import Span, StrandRequest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracle import Cable, distance_to_polyline
@@ -38,7 +38,9 @@ def settled(start, end, length, radius, *parts, friction=0.6, bending_length=0, 
         np.empty(0, bool),
         np.zeros(1, int),
     )
-    cable = resting.Cable([Order(span, 0, length)], strands, ties, Obstacles(members), [None])
+    cable = resting.Cable(
+        [StrandRequest(span, 0, length)], strands, ties, Obstacles(members), [None]
+    )
     steps = resting.settle([cable], NO_TUBES, touch=True)
     try:
         while True:

@@ -7,7 +7,7 @@ import pytest
 import stage
 from catenary import api
 from catenary.scene.edit import presets
-from catenary.scene.viewport.tool_settings import tool
+from catenary.scene.viewport.hang_tool import tool
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")

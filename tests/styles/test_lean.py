@@ -37,7 +37,7 @@ def spans_every_way():
         {},
         {"length_factor": 2, "sides": 4, "roll": 0.7, "sway_phase": 0.3},
         {"length_factor": 0, "caps": False, "gravity": (1, 2, -1)},
-        {"stiffness": 500, "segments": 1},
+        {"axial_stiffness": 500, "segments": 1},
     ],
 )
 def test_a_lean_tube_is_the_full_tube(given):

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.styles import groups, poles
+from catenary.styles import groups
+from catenary.styles.real import REALIZE
 from oracle import Cable, distance_to_polyline
 from pytest import approx
 
@@ -192,7 +193,7 @@ def test_instances_of_lines_are_drawn_and_others_pass_through(scene, name):
 def test_attributes_of_the_input_reach_the_output(scene, style):
     obj = wearing(two_lines([7, 11]), ("Catenary", {}), (style, {}))
     real = obj.modifiers.new("Real", "NODES")
-    real.node_group = groups.node_group(poles.REALIZE)
+    real.node_group = groups.node_group(REALIZE)
     mesh = stage.evaluated(obj).data
     is_far = looks.values(mesh.vertices, "co", 3)[:, 1] > 4.5
     assert looks.attribute(mesh, "value") == approx(np.where(is_far, 11, 7))

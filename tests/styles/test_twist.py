@@ -178,7 +178,7 @@ def test_a_pendulum_rolls_less_than_it_swings(look, length, top):
 
 def test_a_load_and_an_end_piece_do_not_spin_on_a_pendulum():
     a, b = stage.pair((0, 0, -4))
-    cable = api.hang(a, b, length=3.99, stiffness=1e7, end_piece=looks.box(), end_sides="END")
+    cable = api.hang(a, b, length=3.99, axial_stiffness=1e7, end_piece=looks.box(), end_sides="END")
     api.add_weight(cable, 0.9, 0.01, object=stage.mesh("Load", np.eye(3), faces=[(0, 1, 2)]))
     for ways in (SWINGS[1], SWINGS[5]):
         found = []

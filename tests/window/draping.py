@@ -141,7 +141,7 @@ def grab():
 
     with bpy.context.temp_override(window=hands.window(), area=hands.area()):
         bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
-    yield from hands.search("grab cable")
+    yield from hands.search("catenary grab")
     goal = dropped[42] - (0, 0.4, 0)
     yield from hands.drag(start, hands.on_screen(goal))
     assert apart_from(goal) < 0.1, "the command does the same with any tool"
@@ -169,7 +169,7 @@ def wrap_and_coil():
     assert (line() == wrapped).all()
     yield from hands.undo()
     assert (line() == dropped).all()
-    yield from hands.search("wrap cable")
+    yield from hands.search("catenary wrap")
     yield from hands.click(*hands.on_screen((3, -0.25, 0.6)))
     assert 3 < turns() < 4, turns()
     assert not hands.window().modal_operators

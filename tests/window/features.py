@@ -33,7 +33,7 @@ def handing_over():
     yield from hands.checkpoint()
     before = stage.census()
     for words, made in (("rigid", "Links"), ("cloth", "Cloth"), ("armature", "Rig")):
-        yield from hands.search(f"cable to {words}")
+        yield from hands.search(f"catenary to {words}")
         assert bpy.data.collections[f"Cable {made}"].objects
         yield from hands.screenshot(f"to_{words}")
         yield from hands.undo()
@@ -73,7 +73,7 @@ def nets():
     yield from hands.press("A", alt=True)
     for corner in ((-4, -4, 4), (4, -4, 4), (4, 4, 4), (-4, 4, 4)):
         yield from hands.click(*hands.on_screen(corner), shift=True)
-    yield from hands.search("hang as net")
+    yield from hands.search("add net")
     assert stage.stored_line(named("Net"))[:, 2].min() < 2.5
     yield from hands.open_panels("anchors", "shape")
     yield from hands.screenshot("net")

@@ -92,7 +92,7 @@ def search_and_redo_panel():
         return panel.x + x, panel.y + panel.height - 43 - 23 * number
 
     def enter(value):
-        yield from hands.click(*row(3))
+        yield from hands.click(*row(1))
         yield from hands.write(value)
         yield from hands.press("RET")
 
@@ -100,9 +100,9 @@ def search_and_redo_panel():
     yield from hands.screenshot("redo_panel")
     yield from enter("0.3")
     assert_shown(factor=0.3)
-    yield from hands.move(*row(2))
+    yield from hands.move(*row(0))
     yield from hands.press("WHEELDOWNMOUSE", ctrl=True)
-    yield from hands.click(*row(9, 235))
+    yield from hands.click(*row(5, 235))
     assert (named("Cable").type, named("Cable").catenary.mode) == ("CURVE", "LENGTH")
     assert_shown(factor=0.3)
     yield from enter("8")

@@ -163,7 +163,7 @@ def edit_mode():
     yield from hands.click(*hands.on_screen((-4.5, -1, 5)))
     yield from hands.click(*hands.on_screen((3.5, -1, 4)), shift=True)
     yield from hands.screenshot("edit_mode")
-    yield from hands.search("hang cable between vert")
+    yield from hands.search("hang between vert")
     ends = sorted(line()[[0, -1]].tolist())
     close(ends, [(-4.5, -1, 5), (3.5, -1, 4)], 1e-5)
     yield from hands.undo()
@@ -172,7 +172,7 @@ def edit_mode():
     yield from hands.press("THREE")
     yield from hands.click(*hands.on_screen((-4.5, 0, 2.5)))
     yield from hands.click(*hands.on_screen((3.5, 0, 2)), shift=True)
-    yield from hands.search("hang cables between faces")
+    yield from hands.search("hang between faces")
     assert len(stage.ends(named("Cable"))) == 20
     panel = hands.region("HUD")
     yield from hands.click(panel.x + 60, panel.y + panel.height - 20)

@@ -22,7 +22,7 @@ def until_done():
 
 
 def bake(screenshot=""):
-    yield from hands.search("bake cables")
+    yield from hands.search("catenary bake")
     if screenshot:
         yield from hands.screenshot(screenshot)
     yield from hands.press("RET")
@@ -37,10 +37,10 @@ def dragged_over_a_crate(last):
 
 
 def counted_rehearsals():
-    from bl_ext.user_default.catenary.scene.update.memory.rehearsal import Rehearsal
+    from bl_ext.user_default.catenary.scene.update.memory.scratch_scene import ScratchScene
 
-    frames, at = [], Rehearsal.at
-    Rehearsal.at = lambda self, frame: frames.append(frame) or at(self, frame)
+    frames, at = [], ScratchScene.at
+    ScratchScene.at = lambda self, frame: frames.append(frame) or at(self, frame)
     return frames
 
 

@@ -14,14 +14,15 @@ from ...appearance import carried
 from ...data import record
 from ...data.cable_settings import settings_of
 from ...data.cables import OnError, is_cable, is_readable, require_cable, require_editable
-from ...data.context import EvalContext, evaluated_context
-from ...data.swing import Manner, Shot
-from ...geometry.parts import Parts
-from ...update import dependents, givens, handlers, memory, pending, substitutes
-from ...update.memory.casts import manner_of
+from ...data.context import EvalContext
+from ...data.swing import BakeMotion, MotionOverride
+from ...geometry.parts import ScenePartReader
+from ...update import dependents, fingerprints, handlers, memory, pending, substitutes
+from ...update.contexts import evaluated_context
+from ...update.memory.islands import manner_of
 from ..playback import frame_range, playing_cables
-from . import copies, farm, manners
-from .poses import BakeError, Pose, Recording
+from . import farm, motion_options, writer
+from .recorder import BakeError, Pose, Recording
 
 MAX_POINTS = 50_000_000  # Over all frames and cables: 600 MB of shape keys.
 
@@ -44,7 +45,7 @@ def baking(
 ) -> Generator[float, None, Baked]:
     """Bake `cables`, or with None all that move, in one pass. Yield the progress from 0 to 1.
 
-    `given` has fields of a `Manner`. With `keep`, the others are as in each cable's last bake.
+    `given` has fields of a `MotionOverride`. With `keep`, the rest are as in each last bake.
     Nothing is made before the end, so closing the generator cancels the bake. Without `on_error`, a
     cable that is refused stops them all.
     """
@@ -81,21 +82,23 @@ def baking(
         cables.remove(error.cable)
         on_error(error.cable, str(error))
 
-    cannot_swing = inertia and not all_moving and all(map(manners.why_no_inertia, cables))
+    cannot_swing = inertia and not all_moving and all(map(motion_options.why_no_inertia, cables))
     for cable in list(cables):
-        if reason := why_not(cable) or (cannot_swing and manners.why_no_inertia(cable)):
+        if reason := why_not(cable) or (cannot_swing and motion_options.why_no_inertia(cable)):
             leave_out(BakeError(cable, reason))
-    recordings = [Recording(cable, manners.for_cable(cable, given, keep)) for cable in cables]
-    overridden = {r.cable.session_uid: r.manner for r in recordings if r.manner != Manner()}
+    recordings = [
+        Recording(cable, motion_options.for_cable(cable, given, keep)) for cable in cables
+    ]
+    overridden = {r.cable.session_uid: r.manner for r in recordings if r.manner != MotionOverride()}
     context.shot = shot = (
-        Shot(range(frame_start, frame_end + 1), overridden) if overridden else None
+        BakeMotion(range(frame_start, frame_end + 1), overridden) if overridden else None
     )
     for recording in recordings:
         recording.swings = bool(manner_of(settings_of(recording.cable), context).inertia)
     without_effect = {
         name
         for name in given.keys() - {"inertia", "loop"}
-        if given[name] != getattr(Manner(), name)
+        if given[name] != getattr(MotionOverride(), name)
     }
     if without_effect and recordings and not any(each.swings for each in recordings):
         raise CatenaryError(
@@ -109,7 +112,7 @@ def baking(
     for recording in recordings:
         is_retimed = recording.manner.loop and recording.loop_sway(frame_end - frame_start + 1)
         if recording.has_moved or is_retimed or substitutes.of(recording.cable) or not all_moving:
-            made.append(copies.make(recording, frames, context))
+            made.append(writer.make(recording, frames, context))
             notices += (
                 _prefixed(recording.cable, each, with_names) for each in _notices(recording, cables)
             )
@@ -141,7 +144,7 @@ def unbake(cables: Sequence[Object]) -> Baked:
     baked = [cable for cable in cables if settings_of(cable).substitute_kind == "BAKE"]
     for cable in baked:
         require_editable(cable)
-    notices = [copies.discard(cable) for cable in baked]
+    notices = [writer.discard(cable) for cable in baked]
     return Baked(baked, list(filter(None, notices)))
 
 
@@ -154,8 +157,8 @@ def _record(
 ) -> Generator[float, None, None]:
     """Play the frames, and add each cable's pose on each to its recording. Yield the progress."""
     for recording in recordings:
-        recording.space = copies.custom_space(recording.cable, context)
-        if recording.manner.inertia and (reason := manners.why_no_inertia(recording.cable)):
+        recording.space = writer.custom_space(recording.cable, context)
+        if recording.manner.inertia and (reason := motion_options.why_no_inertia(recording.cable)):
             recording.notices.append(f"{reason}, so it is baked at rest")
     placed = [bake for each in recordings if each.space and (bake := substitutes.of(each.cable))]
     left, shot = list(recordings), context.shot
@@ -165,13 +168,15 @@ def _record(
     held = [
         recording.cable
         for recording in recordings
-        if recording.manner != Manner()
-        and not carried.objects(settings := settings_of(recording.cable), Parts(settings, context))
+        if recording.manner != MotionOverride()
+        and not carried.objects(
+            settings := settings_of(recording.cable), ScenePartReader(settings, context)
+        )
     ]
     # The hold ends first, so that the frame that is returned to is updated.
     with closing(played), handlers.holding(held):
         for frame, share, context, changed in played if recordings else ():
-            context.shot, reader = shot, givens.Frame(context)
+            context.shot, reader = shot, fingerprints.FingerprintReader(context)
             for recording in list(left) if frame in frames else ():
                 recording.frame = reader
                 try:
@@ -206,7 +211,7 @@ def _notices(recording: Recording, baked: Sequence[Object]) -> list[str]:
             f"Its length changes by {recording.growth:.0%} as the anchors move. "
             "To keep it constant, give its slack as a Length"
         )
-    if recording.swings and recording.manner != Manner():
+    if recording.swings and recording.manner != MotionOverride():
         others = (each for each in dependents.cables_on([recording.cable]) if each not in baked)
         found += [f'"{each.name}" hangs from the live cable. Bake them together' for each in others]
     return list(filter(None, found))

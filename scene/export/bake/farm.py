@@ -7,18 +7,19 @@ import bpy
 import numpy as np
 from bpy.types import Collection, LayerCollection, Object
 
-from ....saved_format import GIVENS
+from ....saved_format import FINGERPRINTS
 from ....solver import CatenaryError
 from ....styles.versions import all_curves
 from ...data import record
 from ...data.cable_settings import settings_of
 from ...data.cables import is_readable
-from ...data.context import EvalContext, evaluated_context
-from ...update import givens, staleness, substitutes
+from ...data.context import EvalContext
+from ...update import fingerprints, staleness, substitutes
+from ...update.contexts import evaluated_context
 from ..playback import frame_range, playing_cables
-from .poses import Recording
+from .recorder import Recording
 
-FrameCheck = Callable[[int, givens.Frame, bool], str]
+FrameCheck = Callable[[int, fingerprints.FingerprintReader, bool], str]
 """Returns a cable's fault on a frame, or "". The flag is whether the cable may have changed."""
 
 
@@ -76,7 +77,7 @@ def faults_in(
     }
     with closing(playing_cables(frames, list(checks))) as played:
         for frame, share, context, changed in played if checks else ():
-            reader = givens.Frame(context)
+            reader = fingerprints.FingerprintReader(context)
             for cable, check in list(checks.items()) if frame in frames else ():
                 try:
                     fault = check(frame, reader, cable in changed)
@@ -95,11 +96,11 @@ def _motion_check(cable: Object) -> FrameCheck:
     """Return a check that fails once the cable differs from its first frame."""
     recording = Recording(cable)
 
-    def check(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+    def check(frame: int, reader: fingerprints.FingerprintReader, has_changed: bool) -> str:
         if has_changed:
             recording.frame = reader
             recording.add(reader.context.on(reader.context.depsgraph))
-            del recording.poses[1:], recording.givens[1:]
+            del recording.poses[1:], recording.fingerprints[1:]
         return "moves, and is not baked" * recording.has_moved
 
     return check
@@ -107,13 +108,15 @@ def _motion_check(cable: Object) -> FrameCheck:
 
 def _staleness_check(cable: Object, bake: Object) -> FrameCheck:
     """Return a check that fails where the cable's inputs differ from those that were baked."""
-    stored = dict(enumerate(staleness.givens_of(bake), substitutes.note_of(bake).frames[0]))
+    stored = dict(
+        enumerate(staleness.stored_fingerprints(bake), substitutes.note_of(bake).frames[0])
+    )
     now = np.empty(0)
 
-    def check(frame: int, reader: givens.Frame, has_changed: bool) -> str:
+    def check(frame: int, reader: fingerprints.FingerprintReader, has_changed: bool) -> str:
         nonlocal now
         now = reader.of(cable) if has_changed else now
-        cause = givens.cause(stored[frame], now) if frame in stored else ""
+        cause = fingerprints.cause(stored[frame], now) if frame in stored else ""
         return cause and f"has a bake that is out of date on frame {frame}: {cause}"
 
     return check
@@ -131,7 +134,7 @@ def _substitute_fault(cable: Object, shown: set[Object], context: EvalContext) -
         return f"is hidden from renders, and so is its {name}"
     if problem := record.read(cable).problem:
         return f"cannot be compared with its {name}: {problem}"
-    if GIVENS not in copy:
+    if FINGERPRINTS not in copy:
         return f"has a {name} from an earlier release, which cannot be checked"
     if cause := staleness.on_any_frame(cable, copy, context):
         return f"has a {name} that is out of date: {cause}"

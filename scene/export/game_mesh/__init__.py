@@ -14,12 +14,12 @@ from ...appearance import review
 from ...data import mesh_arrays, record, selection
 from ...data.cable_settings import settings_of
 from ...data.cables import OnError, data_of, is_cable, require_cable
-from ...data.context import evaluated_context
 from ...update import handlers, messages
-from .. import apply, homes, realize
+from ...update.contexts import evaluated_context
+from .. import apply, linking, realize
 from . import merging, texturing
 from .merging import LodSet
-from .model import tessellating
+from .tessellation import tessellating
 
 DEFAULT_TOLERANCE_METRES = 0.005  # A quarter of the default radius.
 MOST_LODS = 8  # As many as Unity and Unreal take.
@@ -141,7 +141,7 @@ def _add_object(name: str, mesh: Mesh | None, lod_set: LodSet) -> Object:
         apply.strip_settings(made)
         names = (name for cable in lod_set.cables for name in cable.vertex_groups.keys())  # noqa: SIM118
         apply.restore_vertex_groups(made, list(dict.fromkeys(names)))
-    homes.link_beside(made, first)
+    linking.link_beside(made, first)
     for cable in others:
-        homes.mark_stand_in(made, cable)
+        linking.mark_stand_in(made, cable)
     return made

@@ -85,7 +85,7 @@ def _face_colors(mesh: Any) -> Floats:
     return colours[mesh_arrays.corner_vertices(mesh)[firsts], :3]
 
 
-def bundle_tube(look: Look) -> shapes.Light:
+def bundle_tube(look: Look) -> shapes.LowPolyShape:
     """Return the one textured tube that replaces a packed bundle's strands.
 
     A tile of its texture runs from tie to tie, or without ties for one turn.
@@ -94,8 +94,8 @@ def bundle_tube(look: Look) -> shapes.Light:
     assert packing
     radius, settings = packing.outer_radius(), look.settings
     turn = math.tau / abs(packing.twist) if packing.twist else math.inf
-    tile = settings.tie_spacing if settings.is_tied_up() else min(turn, LONGEST_TILE * radius)
-    return shapes.Light(shapes.BUNDLE, radius - packing.strand_radius / 4, tile)
+    tile = settings.tie_spacing if settings.has_ties() else min(turn, LONGEST_TILE * radius)
+    return shapes.LowPolyShape(shapes.BUNDLE, radius - packing.strand_radius / 4, tile)
 
 
 def bundle_material(look: Look, source: Any) -> Material:
@@ -112,7 +112,7 @@ def bundle_material(look: Look, source: Any) -> Material:
     palette = palette if look.paint.palette_use == "STRANDS" else [own]
     colors = np.array(palette)[outer % len(palette)]
     turns = round(packing.twist * tile / math.tau)  # Whole ones, since a tile must repeat.
-    tie = 1.3 * packing.strand_radius / tile * look.settings.is_tied_up()
+    tie = 1.3 * packing.strand_radius / tile * look.settings.has_ties()
     name = f"Bundle {zlib.crc32(repr((colors.tolist(), turns, round(tie, 3))).encode()):X}"
     pattern = patterns.of_bundle(name, colors, turns, tie, materials.NYLON.colour)
     return textures.for_engines(finish._replace(colour=(1, 1, 1), viewport=own), pattern)

@@ -17,12 +17,12 @@ from ...appearance.inputs import keeps_level
 from ...data import selection, table
 from ...data.cable_settings import settings_of
 from ...data.cables import mesh_of
-from ...data.context import evaluated_context
-from ...geometry.lines import steps_of
+from ...geometry.lines import segment_lengths
 from ...models.problem import Drawing
+from ...update.contexts import evaluated_context
 from .. import realize
 from . import posing, rest
-from .kit import Assembly, building
+from .assembly import Assembly, building
 from .posing import BoneTarget
 
 MAX_BONES = 1000  # Over all spans. Each is posed and keyed from Python.
@@ -35,7 +35,7 @@ def make(given: Object, bones: int, frames: range | None) -> Object:
     rest.check_count("bones", bones, 1, MAX_BONES, len(spans.length))
     realize.check_size(cable)
     joints, drawing = spans.sample(bones + 1), target.drawing_with_normals(context)
-    if steps_of(joints).min() < 1e-5:
+    if segment_lengths(joints).min() < 1e-5:
         raise CatenaryError("A bone would have no length. Lengthen the cable, or use fewer Bones")
     with building(cable, "Rig", context) as assembly:
         rig = assembly.new(assembly.name, bpy.data.armatures.new(assembly.name))
@@ -117,7 +117,7 @@ def _add_skin(
         spans = order[np.searchsorted((phases[order][1:] + phases[order][:-1]) / 2, values[:, 1])]
         fractions = values[:, 2]
     else:  # A bare line.
-        along = np.pad(steps_of(line).cumsum(axis=1), ((0, 0), (1, 0)))
+        along = np.pad(segment_lengths(line).cumsum(axis=1), ((0, 0), (1, 0)))
         spans, steps = np.divmod(np.arange(len(mesh.vertices)), line.shape[1])
         fractions = (along / along[:, -1:])[spans.clip(max=len(line) - 1), steps]
     _assign_weights(skin, chains, spans, fractions)

@@ -12,15 +12,15 @@ from bpy.types import ClothModifier, Object, VertexGroup
 from mathutils import Matrix
 
 from ....solver.arrays import Floats
-from ....solver.solution import unit
+from ....solver.lines import unit
 from ...data.cable_settings import settings_of
 from ...data.cables import mesh_of, require_cable
 from ...data.context import EvalContext
-from ...geometry.lines import steps_of
-from ...geometry.space import Space
+from ...geometry.centre_line import LocalSpace
+from ...geometry.lines import segment_lengths
 from .. import realize
 from . import rest
-from .kit import Assembly, at_frame, building, hook
+from .assembly import Assembly, at_frame, building, hook
 
 MAX_SEGMENTS = 20_000  # Over all spans.
 MAX_SPANS = 500  # Each needs two Hook modifiers.
@@ -64,7 +64,7 @@ def _add_fins(line: Object, joints: Floats, up: Floats) -> None:
     sideways *= np.where(sideways @ up > 0, -1, 1)[..., None]
     # Straight down keeps the balance. On a plumb stretch that would leave no area.
     directions = unit(0.05 * sideways - up) * np.linalg.norm(steps, axis=2, keepdims=True)
-    tips = Space(line.matrix_basis).localise(
+    tips = LocalSpace(line.matrix_basis).to_local(
         (joints[:, 1:] - steps / 2 + FIN_DEPTH * directions).reshape(-1, 3)
     )
     with realize.editing(mesh_of(line)) as shape:
@@ -95,7 +95,7 @@ def _exclude_holder_collisions(
 
     Blender would throw them out.
     """
-    fins = assembly.inside_holders(joints, steps_of(joints).max())
+    fins = assembly.inside_holders(joints, segment_lengths(joints).max())
     if fins:
         spared = line.vertex_groups.new(name="No Collisions")
         faces: Any = mesh_of(line).polygons
@@ -106,7 +106,7 @@ def _exclude_holder_collisions(
 
 def _set_physics(cloth: Any, pins: str, joints: Floats, radius: float) -> None:
     """Make the cloth limp and nearly inextensible, whatever the length of its segments."""
-    settings, segment = cloth.settings, steps_of(joints).mean()
+    settings, segment = cloth.settings, segment_lengths(joints).mean()
     settings.vertex_group_mass, settings.quality = pins, 12
     settings.mass = min(MASS_PER_AREA * segment**2, MAX_VERTEX_MASS)
     settings.effector_weights.all = min(MAX_VERTEX_MASS / (MASS_PER_AREA * segment**2), 1)

@@ -9,24 +9,25 @@ import numpy as np
 from bpy.types import Armature, Object, PoseBone
 from mathutils import Euler, Matrix, Vector
 
-from ....saved_format import NORMAL, OF_HOLDS
+from ....saved_format import LOOK_ATTRIBUTES, NORMAL
 from ....solver import CatenaryError, lines
 from ....solver.arrays import Floats
 from ....solver.general.drapes import Drapes, gaps_in
-from ....solver.lines import at, distances_along, dot, norm
-from ....solver.solution import Solution, unit
+from ....solver.lines import at, distances_along, dot, norm, unit
+from ....solver.solution import Solution
 from ....styles.spans import LEVEL, ODD_HEADING, SWINGING
 from ....styles.versions import action_curves
 from ...appearance.inputs import keeps_level
 from ...data import table
 from ...data.cable_settings import settings_of
 from ...data.cables import is_cable, require_cable
-from ...data.context import EvalContext, evaluated_context, transform
+from ...data.context import EvalContext, transform
 from ...data.record import Readouts
 from ...geometry import OUTPUTS
-from ...models import holds
+from ...models import look_attributes
 from ...models.problem import Drawing
 from ...update import memory, solutions, substitutes
+from ...update.contexts import evaluated_context
 from .. import playback
 from . import rest
 
@@ -58,7 +59,9 @@ class BoneTarget:
         )
         self._bake, self._breaks = bake if is_bake or bake_differs else None, dict[int, int]()
         self._last: Drawing | None = None
-        self._has_normals = not {*OF_HOLDS}.isdisjoint(getattr(cable.data, "attributes", {}).keys())
+        self._has_normals = not {*LOOK_ATTRIBUTES}.isdisjoint(
+            getattr(cable.data, "attributes", {}).keys()
+        )
         if settings_of(cable).is_ever_on("breaking_tension"):
             end = frames[-1] if frames else int(EvalContext().frame)
             last = range(end, end + 1)
@@ -88,8 +91,10 @@ class BoneTarget:
             problem, spans = solutions.rest_of(self.cable, context).problem, self.spans(context)
             line = spans.polyline(settings_of(self.cable).segments)[None]
             readouts = Readouts(spans.length, spans.sag, spans.lowest_point, spans.status)
-            self._last = drawing = holds.added(problem, Drawing(line, readouts), last=self._last)
-        return drawing if drawing.attributes.keys() & {*OF_HOLDS} else None
+            self._last = drawing = look_attributes.add(
+                problem, Drawing(line, readouts), last=self._last
+            )
+        return drawing if drawing.attributes.keys() & {*LOOK_ATTRIBUTES} else None
 
     def _points(self, context: EvalContext) -> Floats:
         """Return the (lines, points, 3) world points of the bake, or else of the cable."""

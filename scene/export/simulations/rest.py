@@ -13,18 +13,19 @@ from ....solver.statics import rigid_chain
 from ....styles import style_of
 from ...data import table
 from ...data.cable_settings import settings_of
-from ...data.context import EvalContext, evaluated_context
-from ...geometry.lines import steps_of
+from ...data.context import EvalContext
+from ...geometry.lines import segment_lengths
 from ...models import features
-from ...sources.structures import is_tied
+from ...sources.structures import is_network
 from ...update import solutions
+from ...update.contexts import evaluated_context
 
 # With a smaller length factor the tension is so great that no simulation holds the shape.
 MIN_LENGTH_FACTOR = 1e-3
 MAX_PARTICLES = 10_000_000  # Over all spans: 240 MB of positions.
 
 
-class Rope(NamedTuple):
+class VerletRope(NamedTuple):
     """Data for an engine's own Verlet rope, in world space."""
 
     positions: Floats
@@ -33,13 +34,13 @@ class Rope(NamedTuple):
     """(spans, particles - 1)."""
 
 
-def verlet_rope(cable: Object, particles: int) -> Rope:
+def verlet_rope(cable: Object, particles: int) -> VerletRope:
     """Return where `particles` equal masses rest in each span."""
     spans = solutions.rest_of(cable, evaluated_context()).spans
     check_count("particles", particles, 2, MAX_PARTICLES, len(spans.length))
     up = table.up_of(settings_of(cable).gravity)
     points = _solve_joints(spans, particles - 1, up)
-    return Rope(points, steps_of(points))
+    return VerletRope(points, segment_lengths(points))
 
 
 def joints(
@@ -52,9 +53,9 @@ def joints(
     """
     spans, up = solutions.rest_of(cable, context).spans, simulation_up(cable, context)
     check_count(name, count, 2, most, len(spans.length))
-    if style_of(settings_of(cable)).stands:
+    if style_of(settings_of(cable)).is_arch:
         raise CatenaryError("An arch does not hang. Use a cable")
-    if is_tied(settings_of(cable)):
+    if is_network(settings_of(cable)):
         raise CatenaryError("Only spans between anchors can be simulated, not a net or a structure")
     if not spans.length.min() > 0:
         raise CatenaryError("A span has no length. Move its anchors apart")

@@ -13,17 +13,18 @@ from mathutils import Matrix
 
 from ....solver import CatenaryError
 from ....solver.arrays import Floats
-from ....solver.solution import unit
+from ....solver.lines import unit
 from ...data import selection
 from ...data.cable_settings import settings_of
 from ...data.cables import mesh_of, require_cable
-from ...data.context import EvalContext, evaluated_context
+from ...data.context import EvalContext
 from ...edit import checks
-from ...geometry.lines import steps_of
+from ...geometry.lines import segment_lengths
 from ...models.elastic.physics import GRAVITY
+from ...update.contexts import evaluated_context
 from .. import realize
 from . import rest
-from .kit import Assembly, at_frame, building, hook
+from .assembly import Assembly, at_frame, building, hook
 
 MAX_LINKS = 1000  # Over all spans. Each is two objects and a Hook modifier.
 JOINTS = ["POINT", "HINGE"]
@@ -87,7 +88,7 @@ class _BodyFactory:
     ) -> list[Object]:
         """Make the links and joints of every span, hook the line to them, and return the links."""
         settings, context, links = settings_of(self.assembly.cable), evaluated_context(), []
-        lengths = steps_of(joints)
+        lengths = segment_lengths(joints)
         inside = self.assembly.inside_holders(joints, lengths.max() / 4)
         weight = settings.weight * context.metres_per_unit / GRAVITY
         masses = lengths * (mass / lengths.sum() if mass else weight)
@@ -165,7 +166,7 @@ def _overlapping_links(joints: Floats) -> list[int]:
     They would be thrown apart if they collided.
     """
     centres = ((joints[:, 1:] + joints[:, :-1]) / 2).reshape(-1, 3)
-    reach = 0.75 * steps_of(joints).reshape(-1)
+    reach = 0.75 * segment_lengths(joints).reshape(-1)
     is_near = np.linalg.norm(centres[:, None] - centres, axis=2) < reach[:, None] + reach
     later = np.flatnonzero(np.arange(len(centres)) % (joints.shape[1] - 1))
     is_near[later, later - 1] = False
@@ -202,7 +203,7 @@ def _raise_accuracy(scene: Scene, world: RigidBodyWorld, joints: Floats, up: Flo
 
     Joints give way by about gravity × (links × time step)² ÷ iterations, and more when taut.
     """
-    steps, length = np.diff(joints, axis=1), steps_of(joints).sum(axis=1)
+    steps, length = np.diff(joints, axis=1), segment_lengths(joints).sum(axis=1)
     slack = 1 - np.linalg.norm(joints[:, -1] - joints[:, 0], axis=1) / length
     is_plumb = np.abs(unit(steps) @ up).min(axis=1) > 0.999
     tautness = np.where(is_plumb, 2.5, 1 + 0.25 / slack.clip(1e-4))

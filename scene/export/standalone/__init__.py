@@ -9,7 +9,7 @@ from bpy.types import NodesModifier, Object
 
 from .... import saved_format
 from ....solver import CatenaryError
-from ....styles import groups, line, tube
+from ....styles import groups, line, sway, tube, versions
 from ....styles.nodes import anchored
 from ....styles.nodes.anchored import MOST_ANCHORS
 from ....styles.style import Inputs
@@ -19,18 +19,17 @@ from ...data import mesh_arrays, modes, record, selection
 from ...data.cable_settings import CableSettings, settings_of
 from ...data.cables import mesh_of, require_cable, require_editable
 from ...data.context import EvalContext
-from ...data.deformers import keeps_vertices
+from ...data.upstream import keeps_vertices
 from ...geometry import OUTPUTS
-from ...geometry.centre_line import Geometry
-from ...geometry.space import Space
+from ...geometry.centre_line import CentreLine, LocalSpace
 from ...models import features
 from ...sources import places, routes, source_of
-from ...sources.anchors import Anchors, Listed
+from ...sources.anchors import Anchors, ListSource
 from ...sources.structures import structure_of
 from ...update import messages, staleness, substitutes
 from ...update.solutions import rest_of
-from .. import apply, convert, homes
-from . import keys
+from .. import apply, convert, linking
+from . import keyed_settings
 
 
 def make(cable: Object, context: EvalContext) -> Object:
@@ -40,13 +39,13 @@ def make(cable: Object, context: EvalContext) -> Object:
     settings = settings_of(cable)
     if cause := why_not(cable):
         raise CatenaryError(cause)
-    formulas = keys.linear_formulas(cable, lambda probe: _inputs(probe, context))
+    formulas = keyed_settings.linear_formulas(cable, lambda probe: _inputs(probe, context))
     inputs = _inputs(cable, context)
     copy = apply.plain_copy(cable, f"{cable.name} Standalone", context)
-    properties = keys.move_to_properties(copy)
+    properties = keyed_settings.move_to_properties(copy)
     apply.strip_settings(copy)
     review.pass_on(cable, copy)
-    homes.link_beside(copy, cable)
+    linking.link_beside(copy, cable)
     if cable.type == "CURVE":
         _as_mesh(cable, copy, context)
         for modifier in stack.ours(copy).values():
@@ -59,8 +58,9 @@ def make(cable: Object, context: EvalContext) -> Object:
     modifier.node_group = groups.node_group(anchored.recipe(len(settings.anchors), mode))
     copy.modifiers.move(copy.modifiers.find(modifier.name), 0)
     groups.set_inputs(modifier, inputs | _holder_inputs(cable, copy, context))
-    keys.drive([modifier, *stack.ours(copy).values()], formulas, properties)
-    copy[saved_format.GIVENS] = {"sums": staleness.of_standalone(cable, context).reshape(-1)}
+    keyed_settings.drive([modifier, *stack.ours(copy).values()], formulas, properties)
+    _key_sway(cable, copy, properties, context)
+    copy[saved_format.FINGERPRINTS] = {"sums": staleness.of_standalone(cable, context).reshape(-1)}
     substitutes.join(cable, copy, "STANDALONE", substitutes.Note(made=traits.digests(copy)))
     selection.refresh_layers()
     return copy
@@ -99,25 +99,36 @@ def _holder_inputs(cable: Object, copy: Object, context: EvalContext) -> Inputs:
                 empty.location.y = (anchor.head_tail - 1) * length  # A child starts at the tail.
             else:
                 empty.parent_type, empty.parent_vertices[0] = "VERTEX", anchor.vertex
-            homes.link_beside(holder := empty, cable)
+            linking.link_beside(holder := empty, cable)
         names = anchored.input_names(number)
         found |= {names.holder: holder, names.axes: axes}
     return found
 
 
+def _key_sway(
+    cable: Object, copy: Object, properties: dict[str, str], context: EvalContext
+) -> None:
+    """Replace keys on the sway's speed by keys on its integral, which no driver can work out."""
+    modifier = stack.ours(copy).get(stack.Stage.SWAY)
+    if modifier and settings_of(cable).view(sway.Sway).key_swings(modifier, context.scene):
+        curves, path = versions.action_curves(copy), properties[sway.SPEED_PATH]
+        curves.remove(curves.find(path))
+        del copy[path.strip('["]')]
+
+
 def _as_mesh(cable: Object, copy: Object, context: EvalContext) -> None:
     """Turn the copy of a curve cable into a mesh with a tube, since nodes would drop its bevel."""
     drawing = rest_of(cable, context).draw("MESH", settings_of(cable).segments)
-    lines, look = Space(context.matrix(cable)).localise(drawing.lines), Look(cable, context)
+    lines, look = LocalSpace(context.matrix(cable)).to_local(drawing.lines), Look(cable, context)
     convert.to_empty_mesh(copy)
-    OUTPUTS["MESH"].write(copy, Geometry(lines, np.empty((0, 3), np.float32), drawing.attributes))
+    OUTPUTS["MESH"].write(copy, CentreLine(lines, np.empty((0, 3), np.float32), drawing.attributes))
     style = tube.Tube if look.style.has_surface else line.Line
-    stack.fit(copy, {stack.Place.STYLE: style.recipe})
+    stack.fit(copy, {stack.Stage.STYLE: style.recipe})
 
 
 def _store_anchor_indices(copy: Object, settings: CableSettings) -> None:
     """Store on each point the index of its span's first anchor, or at the end its second."""
-    pairs = routes.pairs(settings.view(Listed).route, len(settings.anchors))
+    pairs = routes.pairs(settings.view(ListSource).route, len(settings.anchors))
     numbers = np.repeat(np.transpose(pairs), (settings.segments, 1), axis=1)
     mesh_arrays.set_floats(mesh_of(copy), saved_format.ANCHOR, numbers.reshape(-1))
 
@@ -177,8 +188,10 @@ def _unsupported(settings: CableSettings) -> Iterator[str]:
     for anchor in settings.anchors:
         if anchor.kind in ("CABLE", "POLE"):
             yield "an anchor on another cable"
-        if anchor.kind == "BONE" and keys.is_keyed(anchor.stored.path_from_id("head_tail"), cable):
+        if anchor.kind == "BONE" and keyed_settings.is_keyed(
+            anchor.stored.path_from_id("head_tail"), cable
+        ):
             yield "keys on an anchor's place along its bone"
         if anchor.kind == "VERTEX" and anchor.object and not keeps_vertices(anchor.object):
             yield "an anchor on a vertex that a modifier makes"
-    yield from keys.unsupported(cable)
+    yield from keyed_settings.unsupported(cable)

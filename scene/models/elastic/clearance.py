@@ -18,7 +18,7 @@ from ...data import mesh_arrays
 from ...data.caches import Cache
 from ...data.context import EvalContext, transform
 from ...sources import terrain
-from ...sources.usable import usable
+from ...sources.source import usable
 
 # Each point costs one ray cast from Python.
 MAX_POINTS = 500_000

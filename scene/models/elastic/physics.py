@@ -1,7 +1,7 @@
 """The settings under Physics, their values for real materials, and what is read out with them."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -102,6 +102,7 @@ class Physics(CableSettings):
         suffix="N",
         zero=Zero("No Stretch", lambda settings: 1e4 * settings.weight),
         step=1e5,
+        keyword="axial_stiffness",
         **_AMOUNT,
     )
     expansion = Number(
@@ -263,3 +264,33 @@ def _top(obj: Any, matrix: Any, up: Floats) -> float:
     if not is_plain:
         obj.to_mesh_clear()
     return (transform(matrix, points) @ up).max(initial=-np.inf)
+
+
+class StockMaterial(NamedTuple):
+    """A real conductor or rope. docs/reference/physics.md gives the sources of the figures."""
+
+    label: str
+    weight: float
+    """Newtons per metre."""
+    stiffness: float
+    """The axial stiffness EA, in newtons."""
+    expansion: float
+    """Millionths per kelvin."""
+    diameter: float
+    """Metres."""
+
+
+MATERIALS = {
+    "HAWK": StockMaterial("Hawk Conductor", 9.573, 20.5203e6, 18.9, 0.0218),
+    "DRAKE": StockMaterial("Drake Conductor", 15.966, 32.635e6, 18.8, 0.0281432),
+    "WIRE_ROPE": StockMaterial("Steel Wire Rope, 20 mm", 20.76, 38.84e6, 11.5, 0.02),
+    "CHAIN": StockMaterial("Steel Chain, 10 mm", 19.61, 8.56e6, 11.5, 0.018),
+    "POLYESTER": StockMaterial("Polyester Rope, 20 mm", 2.663, 1.725e6, 0, 0.02),
+}
+
+
+def material_settings(name: str, metres_per_unit: float) -> dict[str, float]:
+    """Return the settings that make a cable of a real material."""
+    _, weight, stiffness, expansion, diameter = MATERIALS[name]
+    found = {"weight": weight, "stiffness": stiffness, "expansion": expansion}
+    return found | {"diameter": diameter / metres_per_unit}

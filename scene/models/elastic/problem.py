@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from ....solver import Cables, CatenaryError, Status, pulleys, solve_elastic
 from ....solver.arrays import Flags, Floats, Indices, Statuses
 from ....solver.elastic import stringing
+from ....solver.lines import unit
 from ....solver.roots import bracketed_root
-from ....solver.solution import Solution, unit
+from ....solver.solution import Solution
 from ...data import limits, modes, table
 from ...data.modes import CODES
 from ..description import Description
@@ -44,7 +45,7 @@ class ElasticProblem(Problem):
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Solution:
-        gravity, (given, status) = problems[0].given.gravity, arguments(problems)
+        gravity, (given, status) = problems[0].given.gravity, elastic_arguments(problems)
         starts, ends, is_free = given["start"], given["end"], given["free_end"]
         floor, up = floors_of(problems, given), table.up_of(gravity)
 
@@ -96,7 +97,7 @@ class ElasticProblem(Problem):
         )
 
 
-def arguments(problems: Sequence[Problem]) -> tuple[dict[str, Any], Statuses]:
+def elastic_arguments(problems: Sequence[Problem]) -> tuple[dict[str, Any], Statuses]:
     """Return the arguments of `solve_elastic` except loads and floor, and the status so far."""
     gravity, columns = problems[0].given.gravity, np.hstack([p.cut for p in problems])
     starts, ends = columns[table.START].T, columns[table.END].T

@@ -10,15 +10,15 @@ from ....solver import lines
 from ....solver.arrays import Floats
 from ....solver.general.drapes import Drapes, drawn
 from ....solver.general.strands import Ties
-from ....solver.starts.span import Lie, Order
+from ....solver.starts.span import StrandPose, StrandRequest
 from ...data import mesh_arrays, modes, table
 from ...data.collision import Collision
 from ...data.context import EvalContext
 from ..description import Description
 from ..problem import Drawing, Problem
-from ..rod.problem import RunningProblem
+from ..rod import RunningProblem
+from .broad_phase import NearbyObstacles
 from .strands import cut_of, orders_of
-from .surroundings import NearbyObstacles
 
 
 class PathProblem(RunningProblem):
@@ -90,7 +90,7 @@ class PathProblem(RunningProblem):
     def nbytes(self) -> int:
         return 4000 + 250 * self.rows * self.segments
 
-    def drawn(self, lies: Sequence[Lie], ties: Ties, segments: int) -> tuple[Floats, Floats]:
+    def drawn(self, lies: Sequence[StrandPose], ties: Ties, segments: int) -> tuple[Floats, Floats]:
         """Return the points and the tensions to draw for the strands' `lies`."""
         pairs = zip(lies, ties.is_held, self.clearances.tolist(), strict=True)
         found = np.array([drawn(*each, segments) for each in pairs])
@@ -116,12 +116,12 @@ def extent_of(problem: Problem, drawing: Drawing) -> dict[str, object]:
     points, segments = drawing.lines[0].reshape(-1, 3), drawing.lines.shape[2] - 1
     margin = 2 * problem.radii.max() + 0.1 * drawing.readouts.length.max() / segments
     margin += 0 if (bodies := problem.given.bodies) is None else 2 * abs(bodies).max()
-    margin += problem.given.reach.drop if problem.given.reach else 0
+    margin += problem.given.look_reach.drop if problem.given.look_reach else 0
     box = np.concatenate((points.min(axis=0) - margin, points.max(axis=0) + margin))
     return {"box": box.tolist(), "radii": problem.radii.tolist()}
 
 
-def _route_of(order: Order) -> float:
+def _route_of(order: StrandRequest) -> float:
     """Return the length of a span's path, or of its chord if it has none."""
     span = order.span
     return math.dist(span.start, span.end) if order.path is None else lines.length_of(order.path)

@@ -14,8 +14,9 @@ from ....solver.arrays import Floats
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.collision.proximity import gaps_to_tubes
 from ....solver.general import layouts, resting
-from ....solver.general.layouts import Carried, Contacts, Layout
-from ....solver.starts.span import Lie, NoRest, Tangled
+from ....solver.general.carrying import Carried
+from ....solver.general.layouts import Contacts, DrapeLayout
+from ....solver.starts.span import NoRest, StrandPose, Tangled
 from ...data import limits, mesh_arrays
 from .problem import GeneralProblem, Settled
 
@@ -38,7 +39,7 @@ class _PileState:
     def is_rest(self) -> bool:
         """Return whether this is still a rest, since no setting and no contact has changed."""
         pairs = ((self._members[order], each) for order, each in self.carried.items())
-        return all(member.keeper.has_settings_of(each) for member, each in pairs) and self.fits()
+        return all(member.tracker.has_settings_of(each) for member, each in pairs) and self.fits()
 
     def fits(self) -> bool:
         """Return whether all cables have the same anchors, obstacles and neighbours as before."""
@@ -46,7 +47,7 @@ class _PileState:
         return is_whole and len(self.steady) == len(self.carried) and not self.crossed
 
     @cached_property
-    def steady(self) -> dict[int, Layout]:
+    def steady(self) -> dict[int, DrapeLayout]:
         """The layouts, by pile order, of the cables whose anchors and obstacles are unchanged."""
         found = {}
         for order, each in self.carried.items():
@@ -94,15 +95,15 @@ class Pile:
         self._steps: Iterator[float] = iter(())
 
         self._kept = kept = shown = _PileState(
-            self.members, {p.order: p.keeper.kept for p in members}, self._fixed
+            self.members, {p.order: p.tracker.kept for p in members}, self._fixed
         )
-        if any(each.keeper.shown is not each.keeper.kept for each in members):
+        if any(each.tracker.shown is not each.tracker.kept for each in members):
             shown = _PileState(
-                self.members, {p.order: p.keeper.shown for p in members}, self._fixed
+                self.members, {p.order: p.tracker.shown for p in members}, self._fixed
             )
-        self._edits_layouts = any(each.keeper.is_acted_on(len(members) > 1) for each in members)
+        self._edits_layouts = any(each.tracker.is_acted_on(len(members) > 1) for each in members)
         self._is_moved_by_frame = not self._edits_layouts and any(
-            each.keeper.kept.is_pulled for each in members
+            each.tracker.kept.is_pulled for each in members
         )
         # With an obstacle that cannot be read both states seem to fit, so the last rest goes first.
         states = (shown, kept) if any(each.near.unread for each in members) else (kept, shown)
@@ -116,7 +117,7 @@ class Pile:
         if not (
             self._edits_layouts
             or kept.fits()
-            or any(each.keeper.shows_other_scene() for each in members)
+            or any(each.tracker.shows_other_scene() for each in members)
         ):
             self._kept = kept = shown
         # An obstacle that merely came or went must leave no trace, so that starts from the layout.
@@ -127,9 +128,9 @@ class Pile:
         self._tubes = dict(self._start.tubes)
         asked = [
             (
-                p.keeper.inputs,
+                p.tracker.inputs,
                 p.near.digest,
-                p.keeper.is_keyed,
+                p.tracker.is_keyed,
                 own.layout and own.layout.key,
                 self._edits_layouts,
             )
@@ -170,7 +171,7 @@ class Pile:
         member, shown = self.members[order], state.steady[order]
         lies, stored = (
             _known(state.carried[order].lies),
-            member.keeper.stored[state is not self._kept],
+            member.tracker.stored[state is not self._kept],
         )
         # A migrated rest has no gaps to other cables. They are filled in once it meets one.
         if (contacts := shown.contacts) and np.isnan(contacts.gaps[0, 2]):
@@ -183,7 +184,7 @@ class Pile:
         layout = shown if state is self._kept else self._layout_of(order)
         return Settled(shown.rest._replace(lies=lies), layout, shown)
 
-    def _layout_of(self, order: int) -> Layout | None:
+    def _layout_of(self, order: int) -> DrapeLayout | None:
         return self._kept.steady.get(order, self._kept.carried[order].layout)
 
     def _settle_all(self) -> Iterator[float]:
@@ -202,7 +203,7 @@ class Pile:
                 if (
                     isinstance(error, Tangled)
                     and drops[culprit.order] < MAX_DROPS
-                    and not culprit.keeper.has_hand_work
+                    and not culprit.tracker.has_hand_work
                 ):
                     continue
                 self._results[culprit.order] = message
@@ -213,7 +214,7 @@ class Pile:
             shown = self._as_layout(each, rest)
             layout = (
                 shown
-                if self._edits_layouts or not all(each.keeper.kept.lies)
+                if self._edits_layouts or not all(each.tracker.kept.lies)
                 else self._layout_of(each.order)
             )
             # What a frame has moved is never stored, or the other frames would start from it.
@@ -255,33 +256,33 @@ class Pile:
         culprit = max(
             members[::-1],
             key=lambda p: (
-                p.keeper.is_just_placed
-                or not p.keeper.has_settings_of(self._start.carried[p.order])
+                p.tracker.is_just_placed
+                or not p.tracker.has_settings_of(self._start.carried[p.order])
             ),
         )
         return culprit, f"The cable {error}" if isinstance(error, NoRest) else str(error)
 
-    def _as_layout(self, member: GeneralProblem, rest: resting.Rest) -> Layout:
+    def _as_layout(self, member: GeneralProblem, rest: resting.Rest) -> DrapeLayout:
         """Return a rest as a layout, with its inputs and its contacts."""
-        contacts = member.keeper.contacts_of(
+        contacts = member.tracker.contacts_of(
             rest.lies, NO_TUBES.joined(*self.others(member.order).values())
         )
-        touches, last = self._touched(member.order, rest.lies, contacts), member.keeper.kept.layout
-        return Layout(
+        touches, last = self._touched(member.order, rest.lies, contacts), member.tracker.kept.layout
+        return DrapeLayout(
             self._key,
             rest,
-            member.keeper.names,
-            member.keeper.asked,
-            member.keeper.setup,
+            member.tracker.names,
+            member.tracker.asked,
+            member.tracker.setup,
             contacts,
             touches,
-            is_shaped=bool(last and last.is_shaped) or member.keeper.kept.is_pulled,
+            is_shaped=bool(last and last.is_shaped) or member.tracker.kept.is_pulled,
             is_disturbed=not (self._edits_layouts or self._kept.fits()),
             is_landing=self._edits_layouts and not self.members.keys() >= set(touches),
         )
 
     def _touched(
-        self, order: int, lies: Sequence[Lie], contacts: Contacts | None
+        self, order: int, lies: Sequence[StrandPose], contacts: Contacts | None
     ) -> tuple[int, ...]:
         """Return the pile orders of the cables that are beside one."""
         if not contacts or not (is_near := contacts.gaps[:, 2] < contacts.reach).any():
@@ -297,14 +298,14 @@ class Pile:
 
 def check_size(members: Sequence[GeneralProblem]) -> None:
     """Raise if some cables have too many segments to settle together."""
-    if (count := sum(p.rows * p.segments for p in members if not p.is_tied)) > limits.MAX_PILE:
+    if (count := sum(p.rows * p.segments for p in members if not p.is_network)) > limits.MAX_PILE:
         raise limits.TooLarge(
             f"Cables that touch each other can have {limits.MAX_PILE:,} segments in all, and "
             f"these have {count:,}. Lower their Segments, or turn Collide off on some"
         )
 
 
-def _if_surfaces_match(member: GeneralProblem, carried: Carried) -> Layout | None:
+def _if_surfaces_match(member: GeneralProblem, carried: Carried) -> DrapeLayout | None:
     """Return a layout if the surfaces beside it are unchanged, though they be other objects."""
     if not ((layout := carried.layout) and (then := layout.contacts)):
         return layout
@@ -322,7 +323,7 @@ def _if_surfaces_match(member: GeneralProblem, carried: Carried) -> Layout | Non
     return layout if is_known else layout._replace(contacts=now._replace(gaps=then.gaps))
 
 
-def _digest(layout: Layout) -> str:
+def _digest(layout: DrapeLayout) -> str:
     """Return a checksum of a layout's points, supports and neighbours."""
     supports = layout.contacts.supports if layout.contacts else ()
     text = repr((layout.touches, layout.setup, [each.name for each in supports]))
@@ -334,11 +335,11 @@ def _others(order: int, fixed: Mapping[int, Tubes], own: Mapping[int, Tubes]) ->
     return {**fixed, **{other: each for other, each in own.items() if other != order}}
 
 
-def _known(lies: Sequence[Lie | None]) -> list[Lie]:
+def _known(lies: Sequence[StrandPose | None]) -> list[StrandPose]:
     return [lie for lie in lies if lie]
 
 
-def _tubes(member: GeneralProblem, lies: Sequence[Lie | None]) -> Tubes:
+def _tubes(member: GeneralProblem, lies: Sequence[StrandPose | None]) -> Tubes:
     """Return a cable's segments with their radii, for other cables to collide with."""
     pairs = zip(lies, member.radii.tolist(), strict=True)
     return NO_TUBES.joined(*(Tubes.along(lie.line.points, radius) for lie, radius in pairs if lie))

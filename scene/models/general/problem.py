@@ -15,10 +15,11 @@ from ....solver.arrays import Floats
 from ....solver.collision.obstacles import Obstacles, level_floor
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general import resting
-from ....solver.general.layouts import Carried, Layout
+from ....solver.general.carrying import Carried
+from ....solver.general.layouts import DrapeLayout
 from ....solver.general.strands import Ties
 from ....solver.starts import ends, laying, nets
-from ....solver.starts.span import Lie
+from ....solver.starts.span import StrandPose
 from ...data import limits, modes, table
 from ...data.collision import Collision
 from ...data.context import EvalContext
@@ -26,12 +27,12 @@ from .. import features
 from ..description import Description
 from ..elastic.problem import ElasticProblem
 from ..problem import Drawing
-from ..rod.problem import RodProblem
+from ..rod import RodProblem
 from . import reach, saved
-from .keeper import LayoutTracker
+from .broad_phase import NearbyObstacles
+from .layout_tracker import LayoutTracker
 from .path import PathProblem
-from .strands import sides_of, ties_of
-from .surroundings import NearbyObstacles
+from .strands import load_axes, ties_of
 
 # For each span. Two go to its leads, and fewer than six cannot follow an obstacle.
 LEAST_SEGMENTS = 8
@@ -43,9 +44,9 @@ class Settled(NamedTuple):
     """What settling gives for one cable."""
 
     rest: resting.Rest
-    layout: Layout | None
+    layout: DrapeLayout | None
     """The layout to save, or None if nothing is to be saved."""
-    shown: Layout
+    shown: DrapeLayout
     """The rest, with its inputs and its contacts."""
 
 
@@ -64,7 +65,7 @@ class GeneralProblem(PathProblem):
     order: int
     """The cable's number in its pile. It is dropped on those with lower ones."""
     ties: Ties
-    keeper: LayoutTracker
+    tracker: LayoutTracker
     pile: PileProtocol
     """The caller sets this before the digest is read."""
 
@@ -77,15 +78,17 @@ class GeneralProblem(PathProblem):
             given = reach.to_surfaces(given, settings, context)
         self, cable = cls(given, settings.segments, settings.friction), settings.cable
         self.order, self.near, self.ties = settings.pile_order, NearbyObstacles(), ties_of(self)
-        self.keeper = keeper = LayoutTracker(self, self.ties, collides, settings, context)
+        self.tracker = tracker = LayoutTracker(self, self.ties, collides, settings, context)
         if (leads := self.leads()).any():  # Rounded, since a turn of the set changes its scale.
-            keeper.setup += " ".join(f"{each:.4g}" for each in leads.flat)
+            tracker.setup += " ".join(f"{each:.4g}" for each in leads.flat)
         if given.around.floor > -math.inf:
             self._check_floor()
         if collides:
-            self.reach, self.near = reach.read(self, self.ties, keeper.longest, settings, context)
-        keeper.carry(self.obstacles, cable, context)
-        for number, lie in enumerate(keeper.shown.lies[:: self.lines] if not self.is_tied else ()):
+            self.reach, self.near = reach.read(self, self.ties, tracker.longest, settings, context)
+        tracker.carry(self.obstacles, cable, context)
+        for number, lie in enumerate(
+            tracker.shown.lies[:: self.lines] if not self.is_network else ()
+        ):
             self._routes[number] = lie.route if lie else self._routes[number]
         return self
 
@@ -100,7 +103,7 @@ class GeneralProblem(PathProblem):
     def is_like(self, other: "GeneralProblem") -> bool:
         """Return whether another reading of the cable has the same inputs, obstacles and layout."""
         first, second = (
-            (p.keeper.inputs, p.near.digest, [each and each.key for each in p.keeper.stored])
+            (p.tracker.inputs, p.near.digest, [each and each.key for each in p.tracker.stored])
             for p in (self, other)
         )
         return first == second
@@ -111,10 +114,10 @@ class GeneralProblem(PathProblem):
         After `drops` failed tries it starts anew, with another seed.
         """
         lasts, strands, orders = list(start.lies), self.strands_in_air, list(self.orders)
-        if drops or self.keeper.starts_afresh():
-            lasts: list[Lie | None] = [None] * self.rows
+        if drops or self.tracker.starts_afresh():
+            lasts: list[StrandPose | None] = [None] * self.rows
             orders = [o._replace(span=o.span._replace(seed=o.span.seed + drops)) for o in orders]
-        cable = resting.Cable(orders, strands, self.ties, self.obstacles, lasts, self.is_tied)
+        cable = resting.Cable(orders, strands, self.ties, self.obstacles, lasts, self.is_network)
         if start.layout and (any(lasts) or cable.is_net):
             places = start.layout.rest.places
         elif not cable.is_net and (
@@ -136,15 +139,15 @@ class GeneralProblem(PathProblem):
     def key(self) -> bytes:
         return super().key() + f"{self.pile.key_of(self.order)} {self.near.disabled}".encode()
 
-    def surroundings(self) -> Sequence[Floats | float]:
+    def support_state(self) -> Sequence[Floats | float]:
         layout = (
-            lie.line.points for each in self.keeper.stored[1:] if each for lie in each.rest.lies
+            lie.line.points for each in self.tracker.stored[1:] if each for lie in each.rest.lies
         )
         return int(self.near.digest[:8] or "0", 16) / 16**8, *layout
 
     def refresh_from(self, later: Self) -> None:
         super().refresh_from(later)
-        self.reach, self.keeper = later.reach, later.keeper
+        self.reach, self.tracker = later.reach, later.tracker
         vars(self).pop("obstacles", None)
 
     def progress(self) -> Iterator[float]:
@@ -156,19 +159,19 @@ class GeneralProblem(PathProblem):
 
     def keep(self, cable: Object) -> None:
         if (result := self.result()).layout:
-            saved.write(cable, self.keeper.slot, result.layout, result.shown)
+            saved.write(cable, self.tracker.slot, result.layout, result.shown)
 
     def figures(self, drawing: Drawing) -> dict[str, object]:
         found = self.notes() | {"held_back": self.result().rest.held_back}
         if self.given.bodies is not None:
-            sides = sides_of(self)
+            sides = load_axes(self)
             found["axes"] = np.hstack((0 * sides, sides)).reshape(-1).tolist()
         return super().figures(drawing) | {name: each for name, each in found.items() if each}
 
     def notes(self) -> dict[str, object]:
         """Return the figures that the next edit needs, whichever frame's shape is shown."""
         disabled = self.near.disabled and json.dumps(self.near.disabled)
-        return {"placed": self.keeper.placed, "disabled": disabled}
+        return {"placed": self.tracker.placed, "disabled": disabled}
 
     def among_others(self, settings: Collision, context: EvalContext) -> Self:
         """Return a copy with the obstacles of another frame, on which all else is the same."""
@@ -186,7 +189,7 @@ class GeneralProblem(PathProblem):
 
     def room(self, points: Floats) -> Floats:
         most = float(np.ptp(points, axis=1).max()) / 4
-        return ends.room_round(
+        return ends.free_distances(
             points,
             self.radii,
             most,
@@ -203,7 +206,7 @@ class GeneralProblem(PathProblem):
 
     def exits(self) -> tuple[Floats, Floats]:
         """Return each strand's anchors, and the points where it comes clear of their surfaces."""
-        if self.is_tied:
+        if self.is_network:
             anchors, exits = nets.exits_of(self.orders, self.ties, self.obstacles)
         else:
             ways = [laying.way_of(each, self.obstacles, is_routed=False) for each in self.orders]
@@ -244,10 +247,10 @@ def _check_size(given: Description, settings: Collision) -> None:
     strands, segments = given.table.shape[1] * settings.lines, settings.segments
     most = limits.MAX_SEGMENTS_DRAPED_AS_ONE
     if given.spans.knots:
-        if strands > limits.MAX_TIED_STRANDS:
+        if strands > limits.MAX_NETWORK_EDGES:
             raise limits.TooLarge(
                 f"A net or a structure that collides, is stiff or is in the wind can have "
-                f"{limits.MAX_TIED_STRANDS:,} pieces, and this has {strands:,}. Use a coarser one"
+                f"{limits.MAX_NETWORK_EDGES:,} pieces, and this has {strands:,}. Use a coarser one"
             )
     elif not LEAST_SEGMENTS <= segments <= most:
         raise limits.TooLarge(

@@ -15,9 +15,9 @@ from ...data.collision import Collision
 from ...data.context import EvalContext
 from ...sources import source_of
 from ..description import Description
-from . import surroundings
+from . import broad_phase
+from .broad_phase import BroadPhase, NearbyObstacles
 from .path import PathProblem
-from .surroundings import NearbyObstacles, Survey
 
 # In radii: how far beyond its length a cable is assumed to reach, by going round things.
 ASIDE = 50
@@ -41,9 +41,9 @@ def read(
 def along_path(given: Description, settings: Collision, context: EvalContext) -> PathProblem:
     """Make the problem of a cable that stays on its path, with the obstacles near its look."""
     problem = PathProblem.read(given, settings, context)
-    if given.reach and settings.collides():
+    if given.look_reach and settings.collides():
         points = np.vstack((*(given.spans.paths or ()), given.spans.starts, given.spans.ends))
-        box = points.min(axis=0) - given.reach.drop, points.max(axis=0) + given.reach.drop
+        box = points.min(axis=0) - given.look_reach.drop, points.max(axis=0) + given.look_reach.drop
         problem.near = within(np.array(box), settings, context)
     return problem
 
@@ -94,13 +94,13 @@ def to_surfaces(given: Description, settings: Collision, context: EvalContext) -
     return given._replace(spans=spans, table=columns) if (points != before).any() else given
 
 
-def _broad_phase(settings: Collision, context: EvalContext) -> Survey:
+def _broad_phase(settings: Collision, context: EvalContext) -> BroadPhase:
     if settings.collide == "COLLECTION" and not settings.collide_collection:
         raise CatenaryError("Pick a collection to collide with")
-    return surroundings.survey(settings.scope(), context)
+    return broad_phase.of(settings.scope(), context)
 
 
-def _rows_in(box: Floats, bounds: Survey, settings: Collision) -> Indices:
+def _rows_in(box: Floats, bounds: BroadPhase, settings: Collision) -> Indices:
     """Return the broad phase's rows that meet a box and are obstacles to this cable.
 
     Its own guide, path and poles are not, nor is what it passes through.
@@ -111,7 +111,7 @@ def _rows_in(box: Floats, bounds: Survey, settings: Collision) -> Indices:
 
 
 def _box(
-    problem: PathProblem, ties: Ties, saved_length: float, bounds: Survey
+    problem: PathProblem, ties: Ties, saved_length: float, bounds: BroadPhase
 ) -> tuple[Floats, Floats]:
     """Return the corners of a box round the anchors, widened by the length and by any climb."""
     points, up = problem.strands_in_air.ends.reshape(-1, 3), problem.strands_in_air.up[0]

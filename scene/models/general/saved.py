@@ -12,19 +12,19 @@ from bpy.types import Object
 
 from ....saved_format import LAYOUTS, RESTS
 from ....solver.arrays import Floats
-from ....solver.general.layouts import Asked, Contacts, Layout, Support
+from ....solver.general.layouts import Contacts, DrapeLayout, LayoutInputs, Support
 from ....solver.general.resting import Rest
-from ....solver.general.strands import Line
-from ....solver.starts.span import Lie
+from ....solver.general.strands import StrandLine
+from ....solver.starts.span import StrandPose
 from ...data.cables import data_of
 
 # Layouts for other seeds that a cable keeps, so that going back to one brings it back.
 MAX_SPARE_LAYOUTS = 3
-# The fields of a `Layout` that are stored as they are.
+# The fields of a `DrapeLayout` that are stored as they are.
 _PLAIN = "key", "setup", "is_shaped", "is_landing", "is_disturbed"
 
 
-def read(cable: Object, slot: str) -> tuple[Layout | None, Layout | None]:
+def read(cable: Object, slot: str) -> tuple[DrapeLayout | None, DrapeLayout | None]:
     """Return a cable's layout for one seed, and the rest that was last derived from it."""
     stored, shown = data_of(cable).get(LAYOUTS, {}).get(slot), data_of(cable).get(RESTS, {})
     layout = _loaded(stored) if stored else None
@@ -32,7 +32,7 @@ def read(cable: Object, slot: str) -> tuple[Layout | None, Layout | None]:
     return layout, _loaded(shown["derived"]) if is_own else layout
 
 
-def write(cable: Object, slot: str, layout: Layout, shown: Layout) -> None:
+def write(cable: Object, slot: str, layout: DrapeLayout, shown: DrapeLayout) -> None:
     """Save a layout under a slot, and the rest that is shown. Drop the oldest spare layouts."""
     data = data_of(cable)
     if LAYOUTS not in data:
@@ -94,12 +94,12 @@ def read_old(cable: Object) -> tuple[Rest, bool] | None:
     heads, lies = np.array(stored["heads"]).reshape(-1, 8), []
     for head, own in zip(heads, np.array(stored["nodes"]).reshape(len(heads), -1, 10), strict=True):
         points, shares = own[:, :3].copy(), np.full(len(own) - 1, 1 / (len(own) - 1))
-        line = Line(points, shares, own[:-1, 9].copy())
-        lies.append(Lie(line, points[[0, -1]], points[[0, -1]], head.item(6)))
+        line = StrandLine(points, shares, own[:-1, 9].copy())
+        lies.append(StrandPose(line, points[[0, -1]], points[[0, -1]], head.item(6)))
     return Rest(lies, np.empty(0), 0), bool(heads[:, 7].any())
 
 
-def _dumped(layout: Layout) -> dict[str, object]:
+def _dumped(layout: DrapeLayout) -> dict[str, object]:
     """Return a layout as a dictionary that Blender can store."""
     lies, places, held_back = layout.rest
     nodes = [
@@ -123,7 +123,7 @@ def _dumped(layout: Layout) -> dict[str, object]:
     return found | {name: _flat(np.asarray(each)) for name, each in arrays.items()}
 
 
-def _loaded(stored: Any) -> Layout:
+def _loaded(stored: Any) -> DrapeLayout:
     """Return the layout that `_dumped` stored."""
     nodes = np.split(_shaped(stored["nodes"]), _shaped(stored["counts"]).astype(int).cumsum()[:-1])
     lies, contacts = list(map(_lie, _shaped(stored["heads"]), nodes)), None
@@ -134,20 +134,20 @@ def _loaded(stored: Any) -> Layout:
             for name, shape, matrix, middle, *flags in json.loads(stored["supports"])
         ]
         contacts = Contacts(columns[:, 0], columns[:, 1:4], columns[:, 4].astype(np.intp), supports)
-    return Layout(
+    return DrapeLayout(
         rest=Rest(lies, _shaped(stored["places"]), stored["held_back"]),
         names=tuple(stored["names"].split()),
-        asked=Asked._make(_shaped(stored[name]) for name in Asked._fields),
+        asked=LayoutInputs._make(_shaped(stored[name]) for name in LayoutInputs._fields),
         contacts=contacts,
         touches=tuple(_shaped(stored["touches"]).astype(int).tolist()),
         **{name: stored[name] for name in _PLAIN},
     )
 
 
-def _lie(head: Floats, nodes: Floats) -> Lie:
+def _lie(head: Floats, nodes: Floats) -> StrandPose:
     """Return one strand from its row of "heads" and its rows of "nodes"."""
-    line = Line(nodes[:, :3].copy(), *nodes[:-1, 3:].T.copy())
-    return Lie(line, head[:6].reshape(2, 3), head[6:12].reshape(2, 3), *head[12:].tolist())
+    line = StrandLine(nodes[:, :3].copy(), *nodes[:-1, 3:].T.copy())
+    return StrandPose(line, head[:6].reshape(2, 3), head[6:12].reshape(2, 3), *head[12:].tolist())
 
 
 def _flat(array: np.ndarray) -> Floats:

@@ -14,7 +14,7 @@ from ....solver.arrays import Floats
 from ...data.cables import is_cable
 from ...data.context import EvalContext
 from ...geometry import pile
-from ...sources import standing
+from ...sources import placed_poles
 from . import saved
 
 Member = tuple[Object, Any, Matrix | Floats]
@@ -97,7 +97,7 @@ class Solids:
         """Yield the meshes of the poles that stand along a cable's guide."""
         with suppress(CatenaryError):  # That cable reports its own error.
             for part, matrix in (
-                standing.parts(cable, self._context) if standing.has_poles(cable) else ()
+                placed_poles.parts(cable, self._context) if placed_poles.has_poles(cable) else ()
             ):
                 yield from self._parts(cable, part, matrix)
 

@@ -13,9 +13,8 @@ import numpy as np
 from ....solver import CatenaryError, Status
 from ....solver.arrays import Floats, Indices
 from ....solver.general.strands import Strands, Ties
-from ....solver.lines import cross, length_of, norm
-from ....solver.solution import unit
-from ....solver.starts.span import Order, Span
+from ....solver.lines import cross, length_of, norm, unit
+from ....solver.starts.span import Span, StrandRequest
 from ....styles.spans import ODD_HEADING, SWINGING
 from ...data import hash_random, table
 from ...data.modes import CODES, IMPOSSIBLE
@@ -108,7 +107,7 @@ def ties_of(problem: Problem) -> Ties:
     return Ties(numbers.reshape(-1, 2), is_held, pairs[runs_on], pairs[slides], rolls, cables)
 
 
-def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
+def orders_of(problem: Problem, cut: Cut, segments: int) -> list[StrandRequest]:
     """Return for each strand what its starting line is made from. Raise if it has no length."""
     (strands, scales, extras, status), given, count = cut, problem.given, problem.lines
     if status:
@@ -152,7 +151,7 @@ def orders_of(problem: Problem, cut: Cut, segments: int) -> list[Order]:
             seed=int(seeds[row]),
         )
         roots = given.table[: table.END.stop, number].reshape(2, 3) if given.bundle else None
-        orders.append(Order(span, scale, extra, path, roots))
+        orders.append(StrandRequest(span, scale, extra, path, roots))
     return orders
 
 
@@ -172,7 +171,7 @@ def _loads(problem: Problem) -> Floats:
     return found
 
 
-def sides_of(problem: Problem) -> Floats:
+def load_axes(problem: Problem) -> Floats:
     """Return the Y axis of each weight's object: across its span, unless that is near plumb."""
     up = table.up_of(problem.given.gravity)
     rows = [row for row, _ in Problem.places_of_weights(problem)]
@@ -187,7 +186,7 @@ def _bodies(problem: Problem, loads: Floats) -> Floats:
     found = np.zeros((len(loads), 3, 3))
     if (boxes := problem.given.bodies) is not None:
         own = found[: len(boxes) * problem.lines : problem.lines]
-        own[:, :2], own[:, 2] = boxes, sides_of(problem)
+        own[:, :2], own[:, 2] = boxes, load_axes(problem)
     return found
 
 

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from ....settings import Choice, Settings, Text, Use
 from ...data.context import EvalContext
 from .. import source_of
-from ..source import Sheet
+from ..source import Sheet, Structure
 from . import suspended, web
-from .structure import Structure
 
 STRUCTURES: dict[str, type[Structure]] = {
     "NONE": Structure,
@@ -28,7 +27,7 @@ class StructureChoice(Settings):
 
     def changed(self, name: str) -> None:
         """Give the new structure its starting values, but keep those that the user has set."""
-        if source_of(self).is_tied:
+        if source_of(self).is_network:
             return
         metres = EvalContext().metres_per_unit
         old, new = STRUCTURES.get(self.previous_structure, Structure), STRUCTURES[self.structure]
@@ -51,12 +50,14 @@ def chosen_structure(settings: Settings) -> Structure:
 def structure_of(settings: Settings) -> Structure:
     """Return the structure in effect. A source that is a network already takes none."""
     chosen = chosen_structure(settings)
-    return settings.view(Structure) if chosen.is_tied and source_of(settings).is_tied else chosen
+    return (
+        settings.view(Structure) if chosen.is_network and source_of(settings).is_network else chosen
+    )
 
 
-def is_tied(settings: Settings) -> bool:
+def is_network(settings: Settings) -> bool:
     """Return whether a cable's spans are tied to each other: it is a net or a structure."""
-    return source_of(settings).is_tied or chosen_structure(settings).is_tied
+    return source_of(settings).is_network or chosen_structure(settings).is_network
 
 
 def has_knots(settings: Settings) -> bool:

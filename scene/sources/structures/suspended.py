@@ -11,14 +11,13 @@ import numpy as np
 from ....settings import Number, Use, Whole, distance, share
 from ....solver import CatenaryError
 from ....solver.arrays import Flags, Floats, Indices, summed
-from ....solver.solution import unit
+from ....solver.lines import unit
 from ....solver.statics import suspension
 from ....styles import materials
 from ...data import limits, table
 from ..guide_edges import first_within
-from ..source import Sheet, Source
+from ..source import Sheet, Source, Structure
 from ..span_set import Knots, SpanSet, between_knots
-from .structure import Structure
 
 HANGER = 0.45  # A hanger's radius, as a share of the main cable's.
 CONTACT_WIRE = 0.9  # The contact wire's radius, as a share of the main cable's.
@@ -72,7 +71,7 @@ class _Pieces:
 class Suspended(Structure):
     """The base of structures that hang something from a main cable."""
 
-    is_tied = True
+    is_network = True
     default_use = Use.KEYWORD
 
     hangers = Whole(

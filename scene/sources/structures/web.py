@@ -14,9 +14,8 @@ from ....solver.arrays import Floats, Indices
 from ....styles import materials
 from ...data import hash_random, limits
 from ..anchors import Anchors
-from ..source import Source
+from ..source import Source, Structure
 from ..span_set import Knots, SpanSet, between_knots
-from .structure import Structure
 
 MOST_KNOTS = 20_000  # So many take most of a minute to solve.
 FRAME = 0.86  # Where the frame's corners are, as a share of the way from the hub to the anchors.
@@ -35,7 +34,7 @@ class Web(Structure):
     description = "A frame, radials and a spiral, between three anchors or more"
     starts_with = {"length_factor": 0.02, "segments": 4, "sides": 5, "radius": 0.002}
     route_of_new, uses_docks, finish = "LOOP", False, materials.SILK
-    is_tied = has_knots = True
+    is_network = has_knots = True
     default_use = Use.KEYWORD
 
     radials = Whole(

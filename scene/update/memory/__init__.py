@@ -19,14 +19,14 @@ from ...data.cable_settings import settings_of
 from ...data.cables import is_cable, require_cable
 from ...data.caches import Cache
 from ...data.context import EvalContext
-from ...data.swing import MOST_FRAMES, Shot
+from ...data.swing import MOST_FRAMES, BakeMotion
 from ...geometry import pile
 from ...models.solution import CableSolution
 from ..obstacle_changes import may_have_surface
 from ..solutions import rest_of
-from . import casts
-from .casts import Dependencies, roster
+from . import islands
 from .history import MOST_BYTES, History
+from .islands import Dependencies, roster
 from .played import Played
 
 
@@ -64,7 +64,7 @@ def history_of(cable: Object, context: EvalContext) -> History | None:
         return None
     # On the first frame an edit makes the layout, which is shown as it is.
     is_first = context.frame == context.first_frame and context.is_edit
-    if is_first and not casts.starts_in_motion(settings_of(cable), context):
+    if is_first and not islands.starts_in_motion(settings_of(cable), context):
         return None
     history = _plan(context).histories.get(cable.session_uid)
     return history if history and context.frame >= history.island.clock.start else None
@@ -116,7 +116,7 @@ def progress(cable: Object, context: EvalContext) -> float:
 
 def note(cable: Object) -> None:
     """Add a cable to the roster if its settings may now make it follow from earlier frames."""
-    if cable not in roster and casts.may_remember(cable):
+    if cable not in roster and islands.may_remember(cable):
         roster.note(cable)
         _replan()
 
@@ -220,7 +220,7 @@ def invalidate_all() -> None:
 
 
 @contextmanager
-def shooting(shot: Shot | None) -> Iterator[None]:
+def shooting(shot: BakeMotion | None) -> Iterator[None]:
     """Drop the histories that were played for a bake, on leaving the block."""
     try:
         yield
@@ -241,7 +241,7 @@ def _plan(context: EvalContext) -> _Plan:
     if (plan := _plans.get(key)) and plan.basis == basis and not plan.is_stale:
         return plan
     given = map(roster.find, context.shot.manners if context.shot else ())
-    found = casts.islands_of(list({*roster.cables(), *filter(None, given)}), context)
+    found = islands.islands_of(list({*roster.cables(), *filter(None, given)}), context)
     known = {each.island: each for each in (plan.dependencies if plan else ())}
     dependencies = {known.get(island) or History(island): own for island, own in found.items()}
     for each, own in dependencies.items():

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....solver import CatenaryError, Rods, Status
 from ....solver.lines import norm
-from ...models.rod.problem import RodProblem
+from ...models.rod import RodProblem
 from ...models.solution import CableSolution, draw_together
 from .played import Played
 from .readings import FrameReading, Reading

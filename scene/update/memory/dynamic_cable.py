@@ -10,14 +10,13 @@ from ....solver.arrays import Flags, Floats
 from ....solver.collision.obstacles import Obstacles, level_floor
 from ....solver.collision.patch import Tubes
 from ....solver.general import parting
-from ....solver.general.strands import Line, Strands, Ties
-from ....solver.lines import norm
-from ....solver.solution import unit
+from ....solver.general.strands import StrandLine, Strands, Ties
+from ....solver.lines import norm, unit
 from ....solver.starts.route import detour_gain
 from ....solver.starts.span import THINNEST
 from ...data import limits, table
 from ...data.modes import CODES
-from ...models.elastic.problem import arguments, floors_of
+from ...models.elastic.problem import elastic_arguments, floors_of
 from ...models.general.problem import GeneralProblem
 from ...models.general.strands import ties_of
 from .played import Played
@@ -39,7 +38,7 @@ TURNING = 0.1
 class SolverResult(NamedTuple):
     """One cable's part of a system's state, with a row for each line or each weight."""
 
-    lines: list[Line]
+    lines: list[StrandLine]
     slid: Floats
     """The length that has slid into each line over pulleys."""
     weights: Floats
@@ -53,16 +52,16 @@ class DynamicCable:
     `Snapshot` can restore it.
     """
 
-    lines: list[Line]
+    lines: list[StrandLine]
     """The second half of a strand that broke is a line after all the others."""
     velocities: list[Floats | None]
 
     def __init__(self, reading: Reading, rest: Played) -> None:
         """Start asleep at a rest. Raise if it is too large to be simulated."""
         self.reading, self.played, self._rest, problem = reading, rest, rest, reading.problem
-        if problem.is_tied and problem.rows > limits.MAX_TIED_STRANDS:
+        if problem.is_network and problem.rows > limits.MAX_NETWORK_EDGES:
             raise CatenaryError(
-                f"A net or a structure that swings can have {limits.MAX_TIED_STRANDS:,} pieces, "
+                f"A net or a structure that swings can have {limits.MAX_NETWORK_EDGES:,} pieces, "
                 f"and this has {problem.rows:,}. Give it fewer, or turn off Inertia"
             )
         self._ties, self._whole = ties_of(problem), reading.strands
@@ -195,7 +194,11 @@ class DynamicCable:
             return problem.obstacles
         if problem.given.around.floor == -math.inf:
             return Obstacles(())
-        floors = problem.floor if problem.is_tied else floors_of([problem], arguments([problem])[0])
+        floors = (
+            problem.floor
+            if problem.is_network
+            else floors_of([problem], elastic_arguments([problem])[0])
+        )
         level = np.min(floors) - np.maximum(problem.radii, self._radii).max()
         return Obstacles([level_floor(level, table.up_of(problem.given.gravity))])
 

@@ -19,8 +19,8 @@ from ....solver.collision.obstacles import Obstacle
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.collision.proximity import gaps_to_tubes
 from ....solver.collision.scenery import Scenery
-from ....solver.general.motion import Motion, Unfollowed
-from ....solver.general.resting import lacking_of
+from ....solver.general.integrator import Integrator, StepFailure
+from ....solver.general.resting import missing_lengths
 from ....solver.general.settling import settling
 from ....solver.general.strands import Strands, Ties
 from ....solver.general.system import System, World
@@ -71,7 +71,7 @@ class Dynamics:
     def __init__(self, world: World) -> None:
         self._world, self._time, self._tubes = world, 0.0, NO_TUBES
         self._cables: dict[int, DynamicCable] = {}
-        self._motion: Motion | None = None
+        self._motion: Integrator | None = None
         self._members: list[tuple[DynamicCable, int]] = []
         """The cables in the system, each with its `changes` at the time that it was made."""
 
@@ -186,7 +186,7 @@ class Dynamics:
             before, tries = Snapshot(self.parts()), tries + 1
             try:
                 motion = self._move(awake, [earlier[each] for each in awake], tubes, seconds)
-            except Unfollowed as error:
+            except StepFailure as error:
                 before.restore()
                 left = dict(self._cables)
                 culprit = max(
@@ -205,14 +205,17 @@ class Dynamics:
 
     def _move(
         self, awake: list[DynamicCable], earlier: list[Reading], tubes: Tubes, seconds: float
-    ) -> Motion:
+    ) -> Integrator:
         """Take one time step, making the system anew if its cables or their ties have changed."""
         members = [(each, each.changes) for each in awake]
         if self._motion is None or members != self._members:
             system = self._system(awake, earlier, self._tubes)
             velocities = [own for each in awake for own in each.velocities]
             speeds = np.concatenate([each.speeds(seconds) for each in awake])
-            self._motion, self._members = Motion(system, self._time, velocities, speeds), members
+            self._motion, self._members = (
+                Integrator(system, self._time, velocities, speeds),
+                members,
+            )
         system, goal = self._motion.system, Strands.joined([each.goal() for each in awake])
         given = [each.reading for each in awake], goal, system.network.ties, tubes, system.scenery
         self._motion.advance(goal, seconds, self._scenery(awake, *given))
@@ -269,13 +272,13 @@ def _results(system: System, cables: Sequence[DynamicCable]) -> list[SolverResul
     ]
 
 
-def _changes(motion: Motion, cables: Sequence[DynamicCable]) -> Iterator[Callable[[], None]]:
+def _changes(motion: Integrator, cables: Sequence[DynamicCable]) -> Iterator[Callable[[], None]]:
     """Yield the actions to take before a step is repeated: to break or to lengthen strands."""
     system = motion.system
     firsts, strength = system.network.firsts, system.strands.strength
     peaks = np.maximum.reduceat(motion.peak, firsts[:-1])
     breaking = peaks * (peaks > strength) * (strength > 0)
-    lacking = lacking_of(system) if system.scenery else 0 * strength
+    lacking = missing_lengths(system) if system.scenery else 0 * strength
     for cable, own in zip(cables, _rows_of(cables), strict=True):
         if breaking[own].any():  # One at a time, since that may spare the others.
             row = own.start + int(breaking[own].argmax())
@@ -284,7 +287,7 @@ def _changes(motion: Motion, cables: Sequence[DynamicCable]) -> Iterator[Callabl
             yield partial(cable.lengthen, gains)
 
 
-def _record(motion: Motion, cables: Sequence[DynamicCable]) -> None:
+def _record(motion: Integrator, cables: Sequence[DynamicCable]) -> None:
     """Give each cable its result from the solver, draw it, and note any trouble."""
     system, velocities = motion.system, motion.velocities()
     held_back = np.zeros(len(velocities))

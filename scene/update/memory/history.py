@@ -13,12 +13,12 @@ from ....solver.general.system import World
 from ...data.context import EvalContext
 from ...models.elastic.physics import GRAVITY
 from ..faults import on_main_thread
-from .casts import Island, roster
 from .continuation import RodContinuation
 from .dynamics import Dynamics, Snapshot
+from .islands import Island, roster
 from .played import Played
 from .readings import FrameReading, Reading
-from .rehearsal import Rehearsal
+from .scratch_scene import ScratchScene
 
 # The frames between two checkpoints, which is the most that an edit replays needlessly.
 CHECKPOINT_FRAMES = 12
@@ -92,7 +92,7 @@ class History:
         if began > deadline and first != frame:
             return None
         with (
-            closing(Rehearsal(self.island, context)) as scratch,
+            closing(ScratchScene(self.island, context)) as scratch,
             _progress(first, frame) as manager,
         ):
             while frame > self.valid_until or frame not in self.frames:
@@ -127,7 +127,7 @@ class History:
             self._at = best
         return self._at + 1
 
-    def _read(self, number: int, context: EvalContext, scratch: Rehearsal) -> FrameReading:
+    def _read(self, number: int, context: EvalContext, scratch: ScratchScene) -> FrameReading:
         """Read a frame from the timeline's own graph if possible, or else in the scratch scene."""
         island, graph = self.island, context.depsgraph
         source, still = (

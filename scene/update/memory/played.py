@@ -8,18 +8,18 @@ from typing import Self
 import numpy as np
 from bpy.types import Object
 
-from ....saved_format import FULL_LENGTH, OF_HOLDS
+from ....saved_format import FULL_LENGTH, LOOK_ATTRIBUTES
 from ....solver.arrays import Flags, Floats
 from ....solver.general.drapes import Drapes, gaps_in
 from ....solver.lines import norm
 from ...data import mesh_arrays, table
 from ...data.context import EvalContext
-from ...geometry.lines import steps_of
-from ...models import holds, model_of
+from ...geometry.lines import segment_lengths
+from ...models import look_attributes, model_of
 from ...models.description import Description
 from ...models.general.path import extent_of
 from ...models.problem import Drawing, Problem
-from ...models.rod.problem import RunningProblem
+from ...models.rod import RunningProblem
 from ...models.solution import CableSolution
 
 
@@ -71,7 +71,7 @@ class Played(CableSolution):
     @property
     def nbytes(self) -> int:
         """Its approximate size in memory."""
-        held = (self.drawing.attributes.get(name) for name in OF_HOLDS)
+        held = (self.drawing.attributes.get(name) for name in LOOK_ATTRIBUTES)
         return 6000 + 5 * self.drawing.lines.nbytes + sum(e.nbytes for e in held if e is not None)
 
     def finish(self, cable: Object, context: EvalContext) -> None:
@@ -84,7 +84,9 @@ class Played(CableSolution):
             # Its look goes by these, so that no link comes or goes as it stretches by a hair.
             points = drawing.lines[0]
             local = points @ np.array(context.matrix(cable).inverted_safe())[:3, :3].T
-            scales = steps_of(local).sum(axis=1) / (steps_of(points).sum(axis=1) + 1e-300)
+            scales = segment_lengths(local).sum(axis=1) / (
+                segment_lengths(points).sum(axis=1) + 1e-300
+            )
             full = {FULL_LENGTH: (self.lengths * scales)[:, None]}
             drawing = drawing._replace(attributes={**drawing.attributes, **full})
         self.drawing, self.figures = drawing, figures
@@ -94,14 +96,14 @@ class Played(CableSolution):
 
         Those may change while it lies still. The twist goes on from the `last` frame.
         """
-        if not (key := holds.key_of(problem)):
+        if not (key := look_attributes.key_of(problem)):
             return self
         key += str(holds_ends.tobytes())
         if last and last._held[0] is self and last._held[1] == key:
             return last
         found, earlier = copy.copy(self), last.drawing if last else None
         vars(found).pop("digest", None)
-        found.drawing = holds.added(problem, self.drawing, holds_ends, earlier)
+        found.drawing = look_attributes.add(problem, self.drawing, holds_ends, earlier)
         found._held = self, key
         return found
 
@@ -121,7 +123,7 @@ class Played(CableSolution):
             lines[0], tensions + 0 * norm(lines[0]), -table.up_of(given.gravity), is_broken=True
         )
         attributes, coming = dict(self.drawing.attributes), later.drawing.attributes
-        for name in attributes.keys() & coming.keys() & {*OF_HOLDS}:
+        for name in attributes.keys() & coming.keys() & {*LOOK_ATTRIBUTES}:
             attributes[name] = attributes[name] + share * (coming[name] - attributes[name])
         found.drawing = self.drawing._replace(lines=lines, attributes=attributes)
         found.figures = dict(self.figures or {})

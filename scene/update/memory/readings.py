@@ -15,14 +15,14 @@ from ....solver import CatenaryError
 from ....solver.arrays import Floats, Indices
 from ....solver.collision.patch import NO_TUBES, Tubes
 from ....solver.general.strands import Strands
-from ....solver.solution import unit
+from ....solver.lines import unit
 from ....solver.starts import ends
 from ...data import mesh_arrays, record, table
 from ...data.cable_settings import settings_of
 from ...data.cables import locked_reason
 from ...data.context import EvalContext
 from ...geometry import pile
-from ...models import Model, holds, model_of
+from ...models import Model, look_attributes, model_of
 from ...models.elastic.physics import GRAVITY
 from ...models.general.piles import Pile
 from ...models.general.problem import GeneralProblem
@@ -30,7 +30,7 @@ from ...models.general.strands import cut_of
 from ...models.solution import CableSolution
 from ...sources import on_cable, source_of
 from .. import solutions
-from .casts import Island, manner_of, roster
+from .islands import Island, manner_of, roster
 from .played import Played
 
 AIR_DENSITY = 1.225  # Kilograms in a cubic metre.
@@ -73,16 +73,20 @@ class Reading:
         """A digest of all that acts on it, apart from its obstacles."""
         if not isinstance(problem := self.problem, GeneralProblem):
             return self._own + problem.digest
-        layout, given = problem.keeper.stored[0], problem.given
+        layout, given = problem.tracker.stored[0], problem.given
         others = layout and layout.key, given.around.terrain, given.swaying, given.spans.notice
         arrays = problem.strands_in_air.bodies, given.spans.markers
-        return self._own + problem.keeper.inputs + repr(others) + mesh_arrays.checksum(*arrays)
+        return self._own + problem.tracker.inputs + repr(others) + mesh_arrays.checksum(*arrays)
 
     @property
     def digest(self) -> str:
         """A digest of all that acts on it."""
         is_general = isinstance(problem := self.problem, GeneralProblem)
-        return self.inputs + (problem.near.digest if is_general else "") + holds.key_of(problem)
+        return (
+            self.inputs
+            + (problem.near.digest if is_general else "")
+            + look_attributes.key_of(problem)
+        )
 
     @cached_property
     def exits(self) -> tuple[Floats, Floats]:
@@ -117,7 +121,7 @@ class Reading:
         A net's pieces are short, but give way together.
         """
         return math.sqrt(
-            lengths.mean() * (lengths.sum() if self.problem.is_tied else lengths.mean())
+            lengths.mean() * (lengths.sum() if self.problem.is_network else lengths.mean())
         )
 
     def among_others(self, cable: Object, context: EvalContext) -> Self:
@@ -131,7 +135,7 @@ class Reading:
         """Read which ends are held, and number the ends that share an anchor alike."""
         problem, are_held = self.problem, [anchor.holds for anchor in model.anchors]
         held = problem.given.spans.held
-        if all(are_held) or not (held and source_of(model).has_anchor_list) or problem.is_tied:
+        if all(are_held) or not (held and source_of(model).has_anchor_list) or problem.is_network:
             return
         numbers = held().anchors.repeat(problem.lines, axis=0)
         self.holds = np.append(are_held, True)[numbers]

@@ -7,15 +7,14 @@ import numpy as np
 
 from ....solver.arrays import Flags, Floats
 from ....solver.general.drapes import Drapes, drawn, with_tensions
-from ....solver.general.strands import Line, Strands
-from ....solver.lines import at, norm
-from ....solver.solution import unit
+from ....solver.general.strands import StrandLine, Strands
+from ....solver.lines import at, norm, unit
 from ....solver.starts import nets
-from ....solver.starts.span import Lie
+from ....solver.starts.span import StrandPose
 from ...data import table
 from ...models import swaying
 from ...models.general.problem import GeneralProblem
-from ...models.general.strands import sides_of
+from ...models.general.strands import load_axes
 from ...models.solution import CableSolution
 from .played import MovingProblem, Played
 from .readings import Reading
@@ -35,7 +34,7 @@ MOST_SPREADING = 0.1
 class LineState(NamedTuple):
     """A moving cable as the solver has left it, which is all that drawing it takes."""
 
-    lines: Sequence[Line]
+    lines: Sequence[StrandLine]
     """One for each strand, followed by the second half of each strand that has broken."""
     is_held: Flags
     """(strands, 2): whether an anchor holds each end."""
@@ -69,7 +68,7 @@ class Resampler:
         else:
             self.lines = self._sampled()
 
-    def align(self, lines: Sequence[Line], reading: Reading, is_held: Flags) -> None:
+    def align(self, lines: Sequence[StrandLine], reading: Reading, is_held: Flags) -> None:
         """Note the offset from these settled lines to the exact rest, so waking makes no jump."""
         self._first = self._drawn(lines, reading, is_held)[..., :3]
         self._offset = self._rest.drawing.lines[0] - self._first
@@ -100,14 +99,18 @@ class Resampler:
         return played
 
     def _trace(
-        self, lines: Sequence[Line], reading: Reading, is_held: Flags, breaks: Mapping[int, float]
+        self,
+        lines: Sequence[StrandLine],
+        reading: Reading,
+        is_held: Flags,
+        breaks: Mapping[int, float],
     ) -> tuple[Floats, Floats]:
         """Return the next frame's points and tensions. A break is drawn as a double point."""
         whole, rows = list(lines[: len(is_held)]), list(breaks)
         halves = list(zip(rows, lines[len(is_held) :], strict=True))
         for row, second in halves:
             tension = np.append(lines[row].tension, second.tension)
-            whole[row] = Line(
+            whole[row] = StrandLine(
                 np.vstack((lines[row].points, second.points[1:])), 0 * tension, tension
             )
         found = self._drawn(whole, reading, is_held)
@@ -144,7 +147,7 @@ class Resampler:
         """
         return self._crowded + self._spread[:, None] * (self._even - self._crowded)
 
-    def _drawn(self, lines: Sequence[Line], reading: Reading, is_held: Flags) -> Floats:
+    def _drawn(self, lines: Sequence[StrandLine], reading: Reading, is_held: Flags) -> Floats:
         """Return the drawn points as (strands, points, 4), with the tension last."""
         if self.is_exact:
             pairs = zip(self._nodes(), map(with_tensions, lines), strict=True)
@@ -160,19 +163,19 @@ class Resampler:
         given = zip(lines, anchors, exits, is_held, reading.strands.radius, strict=True)
         return np.array(
             [
-                drawn(Lie(line, exits, anchors, 0), held, radius, self._segments)
+                drawn(StrandPose(line, exits, anchors, 0), held, radius, self._segments)
                 for line, anchors, exits, held, radius in given
             ]
         )
 
-    def _sampled(self) -> list[Line]:
+    def _sampled(self) -> list[StrandLine]:
         """Return lines along an exact rest: the drawn points, with more in wide gaps."""
         segments, solved, problem = self._segments, self._rest.spans, self._rest.problem
         even = np.linspace(0, 1, segments + 1)
         shown = np.broadcast_to(solved.places(segments), (problem.rows, segments + 1))
         if np.diff(shown).min() < SHORTEST / segments:
             shown = shown + SHORTEST * (even - shown)
-        if problem.is_tied:
+        if problem.is_network:
             nodes = np.tile(even * nets.segments_for(problem.rows, segments + 2), (problem.rows, 1))
         else:
             cuts = np.ceil(np.diff(shown) * max(segments, LEAST_SEGMENTS) - 0.25).clip(1)
@@ -182,18 +185,20 @@ class Resampler:
         places = np.array([np.interp(numbers, *each) for each in zip(nodes, shown, strict=True)])
         tension = np.nan_to_num(solved.tension_on((places[:, 1:] + places[:, :-1]) / 2), posinf=0)
         points = solved.points_on(places)
-        if problem.is_tied:  # A bundle is drawn round each knot, but swings from the knot itself.
+        if (
+            problem.is_network
+        ):  # A bundle is drawn round each knot, but swings from the knot itself.
             spread = table.ends_of(problem.bundled(problem.given.table))
             start, end = (spread - problem.ends).swapaxes(0, 1)[:, :, None]
             points = points - start - places[..., None] * (end - start)
         self._crowded = self._even = nodes
-        if not (problem.is_tied or problem.given.around.loads):  # A weight keeps its point.
+        if not (problem.is_network or problem.given.around.loads):  # A weight keeps its point.
             rows = zip(places, counts, strict=True)
             self._even = np.array(
                 [np.interp(even, own[: n + 1], numbers[: n + 1]) for own, n in rows]
             )
         return [
-            Line(points[row, : n + 1], np.diff(places[row, : n + 1]), tension[row, :n])
+            StrandLine(points[row, : n + 1], np.diff(places[row, : n + 1]), tension[row, :n])
             for row, n in enumerate(counts)
         ]
 
@@ -213,4 +218,4 @@ def _load_axes(
             tautness = np.clip(2 * state.tip_tension[row] / (strands.loads[load, 2] + 1e-300), 0, 1)
             share, way = tautness * state.room[load], unit(points[row, -2] - points[row, -1])
             pulls[number] = share * way + (1 - share) * strands.up[row]
-    return np.hstack((pulls, sides_of(problem)))
+    return np.hstack((pulls, load_axes(problem)))

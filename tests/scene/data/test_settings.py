@@ -119,7 +119,10 @@ def test_pulled_too_far_is_straight_with_a_warning_until_it_slackens():
     cable = api.hang(a, b, length=12)
     b.location.x = 13
     assert stage.line(cable) == approx(np.linspace((0, 0, 0), (13, 0, 0), 33))
-    assert messages.warning(cable) == "Too short for the anchors, so it is drawn straight"
+    assert (
+        messages.warning(cable)
+        == "Too short for the anchors, so it is drawn straight. Set Length to 13.2 m"
+    )
     b.location.x = 10
     assert stage.sag(cable) == approx(2.92344, abs=1e-5)
     assert not messages.warning(cable)

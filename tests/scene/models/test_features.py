@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.usefixtures("scene"), pytest.mark.once]
 GIVEN = {
     "stiffness": {"bending_length": 0.4},
     "collision": {"collide": "SCENE"},
-    "stretch": {"stiffness": 150},
+    "stretch": {"axial_stiffness": 150},
     "floor": {"floor_height": 0.55},
     "sliding": {},
     "rolling": {},
@@ -104,7 +104,13 @@ def test_a_stiff_cable_lies_on_the_floor():
 
 def test_a_bungee_that_collides_stretches_by_its_load():
     rooms.floor()
-    given = {"length": 1, "free_end": True, "stiffness": 100, "weight": 1e-3, "collide": "SCENE"}
+    given = {
+        "length": 1,
+        "free_end": True,
+        "axial_stiffness": 100,
+        "weight": 1e-3,
+        "collide": "SCENE",
+    }
     cable = api.hang((0, 0, 2), (0, 0, 1), **given)
     api.add_weight(cable, 1, 5)
     assert stage.line(cable)[-1, 2] == approx(1 - 5 * 9.80665 / 100, abs=1e-3)

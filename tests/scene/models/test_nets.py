@@ -97,7 +97,7 @@ def test_turned_over_its_faces_are_a_shell():
 
 
 def test_a_stretchy_net_reports_its_tension():
-    net = api.hang_net(cut_line(), [1, 5], length_factor=0, weight=3, stiffness=500)
+    net = api.hang_net(cut_line(), [1, 5], length_factor=0, weight=3, axial_stiffness=500)
     whole = solver.solve_elastic((0, 0, 0), (10, 0, 0), rest_length=10, weight=3, stiffness=500)
     assert api.measure(net).horizontal_tension == approx(whole.horizontal_tension)
     assert stage.sag(net) == approx(whole.sag, rel=1e-5)

@@ -9,7 +9,7 @@ import pytest
 import stage
 from catenary import api
 from catenary.scene.data import record
-from catenary.scene.viewport import tension_view
+from catenary.scene.viewport import readouts
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -41,7 +41,7 @@ def test_a_strung_hawk_conductor_follows_keyed_weather(scene, unit, span, wind, 
 
 
 def test_ice_and_wind_on_drake_give_otlss_unit_loads():
-    given = {"material": "DRAKE", "ice": 0.0127, "wind_pressure": 383.0420718, "stiffness": 0}
+    given = {"material": "DRAKE", "ice": 0.0127, "wind_pressure": 383.0420718, "axial_stiffness": 0}
     cable = api.hang(*stage.pair((100, 0, 0)), length=102, **given)
     spans = api.measure(cable)
     pulls = spans.tangents((0, 1))[0] * spans.tension_at((0, 1))[0, :, None]
@@ -49,7 +49,7 @@ def test_ice_and_wind_on_drake_give_otlss_unit_loads():
 
 
 def test_a_stretchy_cable_may_be_shorter_than_its_chord():
-    cable = api.hang(*stage.pair(), length=8, stiffness=1e4, weight=1e-3)
+    cable = api.hang(*stage.pair(), length=8, axial_stiffness=1e4, weight=1e-3)
     assert (figures(cable)["start_tension"], looks.warning(cable)) == (approx(2500), "")
     cable.catenary.stiffness = 0
     assert "Too short" in looks.warning(cable)
@@ -142,7 +142,7 @@ def test_tension_is_an_attribute_with_a_colour_view():
     tension = looks.attribute(mesh, "catenary_tension")
     # On a catenary, tension grows by the weight of the height gained.
     assert np.ptp(tension) == approx(2 * 2.92344, abs=1e-4)
-    bands = tension_view.bands(cable)
+    bands = readouts.tension_bands(cable)
     assert bands[0][0][..., 2].max() < -2.7 < -0.6 < bands[-1][0][..., 2].min()
     cable.catenary.physics = False
     assert "catenary_tension" not in cable.data.attributes
@@ -188,7 +188,7 @@ def test_all_of_it_at_once_on_a_bundle_survives_saving(tmp_path):
 
 @pytest.mark.parametrize("shape", [{"sag": 0.5}, {"lowest": -0.5}])
 def test_a_stretchy_cable_is_strung_to_the_depth_that_was_asked_for(shape):
-    assert stage.sag(api.hang(*stage.pair(), stiffness=10, **shape)) == approx(0.5, abs=1e-5)
+    assert stage.sag(api.hang(*stage.pair(), axial_stiffness=10, **shape)) == approx(0.5, abs=1e-5)
 
 
 def test_each_span_has_its_own_pulley_and_a_scaled_cable_keeps_its_loads():

@@ -51,7 +51,7 @@ def test_much_slack_runs_into_one_span():
 @given(st.integers(0, 1000), st.floats(0.002, 2), st.sampled_from([0, 300]))
 def test_the_tension_is_equal_with_stretch_weights_and_wind(seed, factor, stretch):
     points = np.random.default_rng(seed).normal(size=(4, 3)).cumsum(axis=0) * 3
-    cable = over_pulleys(*points, length_factor=factor, stiffness=stretch, wind_pressure=10)
+    cable = over_pulleys(*points, length_factor=factor, axial_stiffness=stretch, wind_pressure=10)
     api.add_weight(cable, 0.2, 0.5)
     whole = np.linalg.norm(np.diff(points, axis=0), axis=1).sum() * (1 + factor)
     assert api.measure(cable).rest_length.sum() == approx(whole, rel=1e-5)

@@ -50,7 +50,7 @@ def test_a_clamped_cable_is_the_reference_rod(output):
 def test_a_cable_goes_back_to_what_it_was_at_no_stiffness():
     cable = api.hang(*stage.pair(), length=12)
     before = stage.surface(cable)
-    cable.catenary.stiffness_slider = 0.5
+    cable.catenary.bending_length = 0.5
     assert (cable.catenary.bending_length, cable.catenary.segments) == (0.5, 96)
     cable.catenary.bending_length = 0
     assert np.array_equal(stage.surface(cable), before)

@@ -93,7 +93,7 @@ def test_it_holds_below_its_breaking_tension_and_parts_where_that_is_greatest():
     assert rooms.length(high) < 0.5 and rooms.length(low) > 6.5
 
 
-@pytest.mark.parametrize("given", [{}, {"stiffness": 2e5}, {"collide": "SCENE"}])
+@pytest.mark.parametrize("given", [{}, {"axial_stiffness": 2e5}, {"collide": "SCENE"}])
 def test_both_halves_recoil(given):
     lines = played(cable := pulled(**given), 14)
     broken = [n for n, line in enumerate(lines) if (line[1:] == line[:-1]).all(axis=1).any()]

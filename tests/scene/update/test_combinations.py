@@ -14,7 +14,7 @@ import twins
 from catenary import api
 from catenary.scene.data import record
 from catenary.scene.update import registry
-from catenary.scene.viewport import captions, handles, survey, tension_view
+from catenary.scene.viewport import drawn_spans, handles, readouts
 from catenary.settings import Use
 from eyes import view_from
 
@@ -119,14 +119,14 @@ def test_any_mixture(seed, scene, tmp_path):
             assert any(re.search(each, fault) for each in FAULTS), fault
         assert np.isfinite(stage.line(cable)).all()
         handles.near(cable, view_from((0, -30, 0), (0, 0, 0)))
-        tension_view.bands(cable)
+        readouts.tension_bands(cable)
         if (
-            (found := survey.of(cable))
+            (found := drawn_spans.of(cable))
             and cable.catenary.structure == "NONE"
             and seed % KINDS != NET
         ):
             assert any(
-                line.startswith("Length ") for line in captions.of_span(cable, found, 0, scene)
+                line.startswith("Length ") for line in readouts.span_caption(cable, found, 0, scene)
             )
     if fault := fault_of(cable):
         with pytest.raises(api.CatenaryError, match=re.escape(fault)):

@@ -83,8 +83,8 @@ def test_bad_arrays_leave_nothing(given, message):
 def test_total_length_and_worst_status():
     cable = api.hang_spans(STARTS, ENDS, length=[12, 7, 5])
     assert cable.catenary.shown_length == approx(12 + 8 + 6)
-    assert (
-        messages.warning(cable) == "Too short for the anchors: span 1 and 1 more are drawn straight"
+    assert messages.warning(cable).startswith(
+        "Too short for the anchors: span 1 and 1 more are drawn straight. "
     )
 
 

@@ -10,7 +10,7 @@ from catenary import api
 from catenary.scene.data import caches
 from catenary.scene.update import memory
 from catenary.scene.update.memory.dynamics import Dynamics
-from catenary.scene.update.memory.rehearsal import Rehearsal
+from catenary.scene.update.memory.scratch_scene import ScratchScene
 from pytest import approx
 from stage import at_frame, played, steps
 
@@ -315,7 +315,7 @@ def test_other_scenes_and_view_layers_do_not_outdate_the_cache(scene, monkeypatc
         api.hang((0, 0, 0), (2, 0, 0), gusts=5)
     for each in (scene, other):
         each.frame_set(9)
-    monkeypatch.setattr(Rehearsal, "at", None)
+    monkeypatch.setattr(ScratchScene, "at", None)
     for frame in (3, 9, 10, 5):
         scene.frame_set(frame), other.frame_set(frame)
         assert not any(c.data["_catenary_record"].get("problem") for c in api.cables())

@@ -30,7 +30,7 @@ def test_a_slider_reads_and_styles_a_cable_once():
 
 
 def test_nothing_solves_a_cable_again(tmp_path):
-    cable = api.hang(*stage.pair(), stiffness=1000)
+    cable = api.hang(*stage.pair(), axial_stiffness=1000)
     bpy.context.view_layer.update()
     with mock.patch.object(ElasticProblem, "solve", wraps=ElasticProblem.solve) as solve:
         api.measure(cable)
@@ -44,7 +44,7 @@ def test_nothing_solves_a_cable_again(tmp_path):
 
 @pytest.mark.parametrize("shape", [{"length_factor": 0.05}, {"length": 11}, {"sag": 1}])
 def test_the_sag_handle_moves_a_stretchy_cable_with_a_weight_as_far_as_it_is_dragged(shape):
-    cable = api.hang(*stage.pair(), stiffness=500, **shape)
+    cable = api.hang(*stage.pair(), axial_stiffness=500, **shape)
     api.add_weight(cable, mass=5)
     before = stage.sag(cable)
     stage.select(cable)
@@ -68,7 +68,7 @@ def test_every_style_rests_on_a_floor(look, more):
 
 
 def test_a_stretchy_cable_dragged_past_its_chord_stays_taut():
-    cable = api.hang(*stage.pair(), length=9.5, stiffness=2000)
+    cable = api.hang(*stage.pair(), length=9.5, axial_stiffness=2000)
     api.add_weight(cable, mass=10)
     stage.select(cable)
     bpy.ops.catenary.drag_handle(kind="BELLY", span=0, offset=(0, 0, 2))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.edit import sketched
+from catenary.scene.viewport import hang_tool
 from pytest import approx
 
 pytestmark = pytest.mark.usefixtures("scene")
@@ -22,7 +22,7 @@ def at_cursor():
 
 
 def clicked(*anchors, stroke=()):
-    cable = sketched.make(sketched.as_text(anchors, stroke), {})
+    cable = hang_tool.cable_from_clicks(hang_tool.encode_clicks(anchors, stroke), {})
     bpy.context.view_layer.update()
     return cable
 
@@ -91,7 +91,9 @@ def test_deleting_keeps_an_empty_that_is_in_use_or_was_the_users(tmp_path):
 
 def test_a_stroke_goes_along():
     line = [(0, 0, 0), (1, 1, 0), (2, 0, 0)]
-    cable = sketched.make(sketched.as_text([line[0], line[-1]], line), {"settle": False})
+    cable = hang_tool.cable_from_clicks(
+        hang_tool.encode_clicks([line[0], line[-1]], line), {"settle": False}
+    )
     before = stage.line(cable)
     cable.location.x += 7
     np.testing.assert_allclose(

@@ -27,7 +27,7 @@ def test_message_is_for_cables_and_takes_in_the_last_move():
     cable = api.hang(a, b, length=12)
     assert api.message(cable) == ""
     b.location.x = 13
-    assert api.message(cable) == "Too short for the anchors, so it is drawn straight"
+    assert api.message(cable).startswith("Too short for the anchors, so it is drawn straight. Set")
     with pytest.raises(api.CatenaryError, match="not a cable"):
         api.message(a)
 
@@ -89,7 +89,7 @@ def test_sorted_elements_are_left_with_a_message_until_a_rebuild(elements):
 
     stage.select(cable := api.hang(*stage.pair()))
     stage.sort_elements(elements)
-    assert (drawn(), "rebuild it" in api.message(cable)) == (approx(10.5, abs=1e-3), True)
+    assert (drawn(), "Press Rebuild" in api.message(cable)) == (approx(10.5, abs=1e-3), True)
     bpy.ops.catenary.rebuild()
     assert (drawn(), api.message(cable)) == (approx(10.5, abs=1e-3), "")
     stage.assert_hangs(stage.line(cable), ORIGIN, (10, 0, 0), factor=0.05)
@@ -158,7 +158,7 @@ def test_reordered_and_doubled_modifiers_are_put_right():
 def test_a_modifier_that_is_off_is_named_and_rebuild_turns_it_on():
     stage.select(cable := api.hang(*stage.pair()))
     cable.modifiers[0].show_render = False
-    assert api.message(cable) == 'The modifier "Catenary" is turned off in renders'
+    assert api.message(cable) == 'The modifier "Catenary" is turned off in renders. Press Rebuild'
     bpy.ops.catenary.rebuild()
     assert (cable.modifiers[0].show_render, api.message(cable)) == (True, "")
 

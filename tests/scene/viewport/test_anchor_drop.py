@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.data.context import evaluated_context
+from catenary.scene.update.contexts import evaluated_context
 from catenary.scene.viewport import handles
 from catenary.scene.viewport.anchor_drop import AnchorDrop
 from catenary.scene.viewport.picking import Picker

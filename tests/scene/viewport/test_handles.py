@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.viewport import captions, handles, survey
+from catenary.scene.viewport import drawn_spans, handles, readouts
 from eyes import view_from
 from pytest import approx
 
@@ -114,7 +114,9 @@ def test_captions_and_warnings_come_from_the_saved_file(scene, tmp_path):
     api.hang((0, 0, 5), (10, 0, 5), (30, 0, 5), length=12)
     stage.reopen(tmp_path / "line.blend")
     cable = bpy.data.objects["Cable"]
-    words = [captions.of_span(cable, survey.of(cable), n, bpy.context.scene) for n in (0, 1)]
+    words = [
+        readouts.span_caption(cable, drawn_spans.of(cable), n, bpy.context.scene) for n in (0, 1)
+    ]
     assert words[0] == ["Span 0", "Length 12 cm", "Sag 2.923 cm", "Lowest 2.077 cm"]
     assert words[1][1] == "Too short for the anchors"
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import stage
 from catenary import api
-from catenary.scene.data.context import evaluated_context
-from catenary.scene.edit import presets, sketched
+from catenary.scene.edit import presets
+from catenary.scene.update.contexts import evaluated_context
+from catenary.scene.viewport import hang_tool
+from catenary.scene.viewport.hang_tool import Sketch, ToolSettings
 from catenary.scene.viewport.picking import Picker
-from catenary.scene.viewport.sketch import Sketch
-from catenary.scene.viewport.tool_settings import ToolSettings
 from eyes import view_from
 from pytest import approx
 
@@ -23,7 +23,7 @@ def wall(x, **where):
 
 
 def finished(sketch):
-    return sketched.make(sketch.as_text(), {"length_factor": sketch.length_factor})
+    return hang_tool.cable_from_clicks(sketch.as_text(), {"length_factor": sketch.length_factor})
 
 
 def clicked(*points, view=FRONT, snap=False):

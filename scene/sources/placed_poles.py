@@ -8,8 +8,8 @@ from bpy.types import Collection, Object
 
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
-from ...solver.solution import unit
-from ...styles.families import FIRST_PICK, Member
+from ...solver.lines import unit
+from ...styles.hierarchies import FIRST_PICK, Member
 from ..data.anchor_settings import AnchorSettings
 from ..data.cable_settings import settings_of
 from ..data.cables import is_readable
@@ -36,7 +36,7 @@ def has_poles(line: Object) -> bool:
     return bool(source.guide and source.instanced_pole())
 
 
-def frames(line: Object, context: EvalContext) -> tuple[Floats, list[int], list[str]]:
+def transforms(line: Object, context: EvalContext) -> tuple[Floats, list[int], list[str]]:
     """Return the world matrix, the model's number and the id of each of a cable's poles."""
     if not has_poles(line):
         raise CatenaryError(f'"{line.name}" places no poles. Pick another')
@@ -62,14 +62,14 @@ def parts(line: Object, context: EvalContext) -> Iterator[tuple[Object, Floats]]
         for m in members
         if m.obj
     ]
-    matrices, kinds, _ = frames(line, context)
+    matrices, kinds, _ = transforms(line, context)
     for matrix, kind in zip(matrices, kinds, strict=True):
         yield from ((obj, matrix @ own) for slot, obj, own in placed if slot == kind)
 
 
 def pole_of(anchor: AnchorSettings, line: Object, context: EvalContext) -> PlacedPole:
     """Return the pole that holds an anchor, or raise."""
-    matrices, _, names = frames(line, context)
+    matrices, _, names = transforms(line, context)
     if anchor.bookmark and anchor.bookmark not in names:
         raise CatenaryError(
             f'The pole of "{line.name}" that held the cable is gone. Pick another, or undo'

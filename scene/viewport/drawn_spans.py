@@ -10,7 +10,7 @@ from bpy.types import Object
 from numpy.typing import NDArray
 
 from ...solver.arrays import Floats, Indices
-from ...solver.solution import unit
+from ...solver.lines import unit
 from ..data import record, table
 from ..data.cable_settings import settings_of
 from ..data.caches import Cache
@@ -21,10 +21,10 @@ from .view import View
 
 # The most spans that show handles at once. More would hide the cable.
 NEARBY = 6
-_kept = Cache[tuple[int, str], "Survey"](max_bytes=1e6)
+_kept = Cache[tuple[int, str], "DrawnSpans"](max_bytes=1e6)
 
 
-class Survey(NamedTuple):
+class DrawnSpans(NamedTuple):
     """Arrays with a row for each of a cable's spans, in world space.
 
     A bundle's span has the mean position of its strands, and the worst of their statuses.
@@ -39,7 +39,7 @@ class Survey(NamedTuple):
     status: NDArray[np.uint8]
 
 
-def of(cable: Object) -> Survey | None:
+def of(cable: Object) -> DrawnSpans | None:
     """Return a cable's spans as drawn, or None if it has an error or its geometry is stale."""
     last, data = record.read(cable), cable.data
     if last.problem or not last.digest or data is None:
@@ -51,7 +51,7 @@ def of(cable: Object) -> Survey | None:
     return found
 
 
-def nearby(spans: Survey, view: View) -> Indices:
+def nearby(spans: DrawnSpans, view: View) -> Indices:
     """Return the spans on screen that are nearest the view's pivot, nearest first."""
     distance = np.linalg.norm(spans.middles - view.pivot, axis=1)
     rows = np.argpartition(distance, 200)[:200] if len(distance) > 200 else np.arange(len(distance))
@@ -60,7 +60,7 @@ def nearby(spans: Survey, view: View) -> Indices:
     return rows[np.argsort(distance[rows], kind="stable")][:NEARBY]
 
 
-def belly(cable: Object, spans: Survey, span: int) -> Floats:
+def belly(cable: Object, spans: DrawnSpans, span: int) -> Floats:
     """Return a span's belly: the point on it that is furthest from its chord."""
     if bows(cable):
         line = _points_of(cable, span)
@@ -130,7 +130,7 @@ def _points_of(cable: Object, span: int) -> Floats:
     return transform(cable.matrix_world, np.array([point.co[:] for point in found]))
 
 
-def _read(cable: Object, last: record.Record) -> Survey | None:
+def _read(cable: Object, last: record.Record) -> DrawnSpans | None:
     """Read the spans from the cable's data, or return None if that does not match its record."""
     strands, points = last.strands, last.points
     output, numbers = OUTPUTS[cable.type], record.read_spans(cable)
@@ -141,4 +141,4 @@ def _read(cable: Object, last: record.Record) -> Survey | None:
     starts, middles, ends = transform(cable.matrix_world, places).transpose(1, 0, 2)
     numbers = numbers.reshape(last.spans, strands, -1)
     first, status = numbers[:, 0], numbers[..., 5].max(axis=1).astype(np.uint8)
-    return Survey(starts, middles, ends, first[:, 0], first[:, 1], first[:, 2:5], status)
+    return DrawnSpans(starts, middles, ends, first[:, 0], first[:, 1], first[:, 2:5], status)

@@ -31,11 +31,11 @@ MOST_SOLVES = 30
 MOST_HALVINGS = 4
 
 
-class Unfollowed(CatenaryError):
+class StepFailure(CatenaryError):
     """A time step failed at every size. The message continues a sentence from "The cable"."""
 
 
-class Motion:
+class Integrator:
     """Advances a system from frame to frame, and keeps its velocities."""
 
     def __init__(
@@ -126,7 +126,7 @@ class Motion:
             self._step(start, (start + end) / 2, halvings - 1)
             self._step((start + end) / 2, end, halvings - 1)
         else:
-            raise Unfollowed("is moved too violently to follow")
+            raise StepFailure("is moved too violently to follow. Slow the motion down")
 
     def _set_velocity(self, nodes: Indices, velocity: Floats, seconds: float) -> None:
         """Set some nodes' velocity, and rewrite their history so that BDF2 gives no bounce."""

@@ -12,21 +12,22 @@ from bpy.types import Mesh, Object
 from numpy.typing import NDArray
 
 from .... import saved_format
-from ....solver import Rods, Spans, thinning
+from ....solver import Rods, Spans, lines
 from ....solver.arrays import Flags, Floats, Indices
 from ....solver.lines import dot
 from ....styles import groups, real
-from ....styles.light.shapes import Light
+from ....styles.light.shapes import LowPolyShape
 from ...appearance import stack
 from ...appearance.inputs import Look
-from ...appearance.stack import Place
+from ...appearance.stack import Stage
 from ...data import mesh_arrays
 from ...data.cables import data_of
-from ...data.context import EvalContext, evaluated_context
-from ...geometry import carry_over
-from ...geometry.lines import steps_of
-from ...geometry.space import Space
-from ...models import holds, model_of
+from ...data.context import EvalContext
+from ...geometry import data_transfer
+from ...geometry.centre_line import LocalSpace
+from ...geometry.lines import segment_lengths
+from ...models import look_attributes, model_of
+from ...update.contexts import evaluated_context
 from ...update.memory import solution_of
 from ...update.memory.played import Played
 from .. import realize
@@ -47,27 +48,27 @@ class Tessellator:
     def __init__(self, cable: Object, obj: Object, context: EvalContext) -> None:
         look, solution = Look(cable, context), solution_of(cable, context)
         self.obj, self.style, self.spans = obj, look.style, solution.spans
-        self.space, self.inputs = Space(context.matrix(cable)), look.inputs()
+        self.space, self.inputs = LocalSpace(context.matrix(cable)), look.inputs()
         self._look, self._solution, self._segments = look, solution, look.settings.segments
-        self._light: Light | None = None
+        self._light: LowPolyShape | None = None
         self._draw(self._segments)
-        self.markers = self.space.localise(solution.problem.markers())
-        recipes = look.recipes("MESH") | {Place.SWAY: None, Place.REAL: None}
+        self.markers = self.space.to_local(solution.problem.markers())
+        recipes = look.recipes("MESH") | {Stage.SWAY: None, Stage.REAL: None}
         # A stiff cable's solution gives more points by itself.
-        recipes |= {Place.SMOOTH: None} if isinstance(self.spans, Rods) else {}
-        bends = {place: recipes[place] for place in (Place.SMOOTH, Place.KINKS)}
+        recipes |= {Stage.SMOOTH: None} if isinstance(self.spans, Rods) else {}
+        bends = {place: recipes[place] for place in (Stage.SMOOTH, Stage.KINKS)}
         self._is_bent = any(bends.values())
         if self._is_bent:
             self._bake_bends(bends)
         self.modifiers = stack.fit(
-            obj, recipes | dict.fromkeys(bends) | {Place.DATA: real.SWAY_DATA}
+            obj, recipes | dict.fromkeys(bends) | {Stage.DATA: real.SWAY_DATA}
         )
 
     def _bake_bends(self, recipes: stack.Recipes) -> None:
         """Apply smoothing and kinks to the line, so that they are thinned like any other bend."""
         shape = self.line.shape[:2]
         self._write(self.line.reshape(-1, 3), np.full(shape[0], shape[1]), np.ones(shape, bool))
-        own = list(stack.fit(self.obj, dict.fromkeys(Place) | recipes).values())
+        own = list(stack.fit(self.obj, dict.fromkeys(Stage) | recipes).values())
         for modifier in own:
             groups.set_inputs(modifier, self.inputs)
         others = [each for each in self.obj.modifiers if each not in own and each.show_viewport]
@@ -82,7 +83,7 @@ class Tessellator:
             n: _interpolate(along, v) if v.shape[1] > 1 else v for n, v in self.attributes.items()
         }
         for name, gap in (
-            saved_format.SURFACES.items() if self._solution.problem.given.reach else ()
+            saved_format.SURFACES.items() if self._solution.problem.given.look_reach else ()
         ):
             self.attributes[gap] += dot(
                 self.attributes[name], self.line - _interpolate(along, before)
@@ -92,7 +93,7 @@ class Tessellator:
     def _store_full_lengths(self) -> None:
         """Store each separate span's length, so that thinning does not shorten its look."""
         if not (self.inputs["Joined"] or self.inputs["Across"]):
-            lengths = steps_of(self.line.astype(float)).sum(axis=1, keepdims=True)
+            lengths = segment_lengths(self.line.astype(float)).sum(axis=1, keepdims=True)
             self.attributes[saved_format.FULL_LENGTH] = lengths
 
     def _draw(self, segments: int) -> None:
@@ -102,12 +103,12 @@ class Tessellator:
         drawing, _ = model_of(look.settings).annotate(solution.problem, drawing, look.context)
         if isinstance(solution, Played):  # Its surfaces and twist cannot be worked out afresh.
             own = solution.drawing.attributes
-            held = {name: own[name] for name in saved_format.OF_HOLDS if name in own}
+            held = {name: own[name] for name in saved_format.LOOK_ATTRIBUTES if name in own}
             drawing = drawing._replace(attributes={**drawing.attributes, **held})
         else:
-            drawing = holds.added(solution.problem, drawing)
-        self._in_world, self.line = drawing.lines[0], self.space.localise(drawing.lines[0])
-        self.attributes = dict(self.space.localise_data(drawing.attributes))
+            drawing = look_attributes.add(solution.problem, drawing)
+        self._in_world, self.line = drawing.lines[0], self.space.to_local(drawing.lines[0])
+        self.attributes = dict(self.space.attributes_to_local(drawing.attributes))
         self.inputs |= look.run_inputs(self.attributes)
         if not look.is_kinked:
             self._store_full_lengths()
@@ -129,12 +130,12 @@ class Tessellator:
         is_kept = np.ones(self.line.shape[:2], bool)
         if may_thin and isinstance(self.spans, Spans) and not self._is_bent:
             thinned = self.spans.sample_by_tolerance(tolerance / 2)
-            points, counts = self.space.localise(thinned.points), np.diff(thinned.offsets)
+            points, counts = self.space.to_local(thinned.points), np.diff(thinned.offsets)
         else:
             if may_thin and not is_redrawn:
-                is_kept = thinning.kept(self._in_world, tolerance / 2)
+                is_kept = lines.douglas_peucker(self._in_world, tolerance / 2)
             if may_thin and normals is not None:  # A twist needs points too.
-                is_kept |= thinning.kept(self.line + style.radius * normals, tolerance / 2)
+                is_kept |= lines.douglas_peucker(self.line + style.radius * normals, tolerance / 2)
             points, counts = self.line[is_kept], is_kept.sum(axis=1)
         self._write(points, counts, is_kept)
 
@@ -164,7 +165,7 @@ class Tessellator:
             each = np.repeat(values, counts) if values.shape[1] == 1 else values[is_kept]
             mesh_arrays.set_floats(data, name, each, width=each[0].size)
         if self._look.cable.type == "MESH":
-            carry_over.copy_to_thinned_line(self._look.cable, data, points, counts)
+            data_transfer.copy_to_thinned_line(self._look.cable, data, points, counts)
         data.update()
 
     def triangles_at(self, tolerance: float) -> int:
@@ -204,7 +205,7 @@ class Tessellator:
         look = self._look
         self._light = texturing.bundle_tube(look) if look.packing else self.style.light(look.parts)
         if self._light:
-            recipes = {Place.STYLE: self._light.recipe, Place.BUNDLE: None}
+            recipes = {Stage.STYLE: self._light.recipe, Stage.BUNDLE: None}
             self.modifiers = stack.fit(self.obj, recipes)
         if look.packing:
             self.inputs |= {

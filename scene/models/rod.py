@@ -6,24 +6,25 @@ from typing import Self
 
 import numpy as np
 
-from ....saved_format import TENSION
-from ....solver import CatenaryError, Rods, Status, solve
-from ....solver.arrays import Flags, Floats, Indices, Statuses
-from ....solver.rod.given import Given, left_of
-from ....solver.rod.settling import solve_spans
-from ....solver.solution import Solution
-from ...data import limits, modes, table
-from ...data.modes import CODES
-from ...sources import joints
-from ..description import Description, Material
-from ..elastic.problem import (
+from ...saved_format import TENSION
+from ...solver import CatenaryError, Rods, Status, solve
+from ...solver.arrays import Flags, Floats, Indices, Statuses
+from ...solver.lines import left_of
+from ...solver.rod.given import StiffSpans
+from ...solver.rod.settling import solve_spans
+from ...solver.solution import Solution
+from ..data import limits, modes, table
+from ..data.modes import CODES
+from ..sources import joints
+from .description import Description, Material
+from .elastic.problem import (
     ElasticProblem,
-    arguments,
+    elastic_arguments,
     loads_at_rest,
     per_strand,
     pulleys_of,
 )
-from ..problem import Drawing, batch_indices
+from .problem import Drawing, batch_indices
 
 # The solver's segments in each span, however many are drawn. It puts them where the cable bends.
 SEGMENTS = 64
@@ -103,13 +104,13 @@ class RodProblem(RunningProblem):
 
     @classmethod
     def solve(cls, problems: Sequence[Self]) -> Rods:
-        numbers, status = arguments(problems)
+        numbers, status = elastic_arguments(problems)
         starts, ends, is_free = numbers["start"], numbers["end"], numbers["free_end"]
         down = np.tile(-table.up_of(problems[0].given.gravity), (len(starts), 1))
         clamps = np.concatenate([p._clamps.repeat(p.rows // len(p._clamps), 0) for p in problems])
         sides = clamps[:, 4]
         codes = np.concatenate([problem.strands[table.MODE] for problem in problems])
-        given = Given(
+        given = StiffSpans(
             starts,
             ends,
             numbers["rest_length"] * (1 + numbers["thermal_strain"]),
@@ -190,7 +191,7 @@ MOST_STEP = 0.7
 
 
 def lengths_for(
-    given: Given, codes: Floats, status: Statuses, segments: int
+    given: StiffSpans, codes: Floats, status: Statuses, segments: int
 ) -> tuple[Floats, Flags]:
     """Return the lengths at which stiff spans hang as low as limp ones, and flag the misses.
 

@@ -16,18 +16,19 @@ from ....styles import groups
 from ....styles.tube import Tube
 from ...appearance import review, stack, traits
 from ...appearance.inputs import Look
-from ...appearance.stack import Place
+from ...appearance.stack import Stage
 from ...data import mesh_arrays
 from ...data.cable_settings import settings_of
 from ...data.cables import mesh_of
-from ...data.context import EvalContext, evaluated_context, transform
+from ...data.context import EvalContext, transform
 from ...geometry import mesh as mesh_output
-from ...geometry.lines import steps_of
-from ...geometry.space import Space
+from ...geometry.centre_line import LocalSpace
+from ...geometry.lines import segment_lengths
 from ...sources import source_of
 from ...sources.source import Holder
+from ...update.contexts import evaluated_context
 from ...update.solutions import rest_of
-from .. import homes, playback
+from .. import linking, playback
 
 _DATA_TYPES = ("objects", "meshes", "armatures", "actions", "collections", "node_groups")
 
@@ -39,13 +40,13 @@ class Assembly:
         self.cable, self.name, self.context = cable, f"{cable.name} {title}", context
         self._held = source_of(settings_of(cable)).holders()
         self.collection = bpy.data.collections.new(self.name)
-        for parent in homes.collections_for(cable, self.name):
+        for parent in linking.collections_for(cable, self.name):
             parent.children.link(self.collection)
 
     def add(self, obj: Object) -> Object:
         """Put an object in the collection, and return it."""
         self.collection.objects.link(obj)
-        homes.mark_stand_in(obj, self.cable)
+        linking.mark_stand_in(obj, self.cable)
         return obj
 
     def new(self, name: str, data: ID | None = None) -> Object:
@@ -58,7 +59,9 @@ class Assembly:
         obj.matrix_world = matrix = self.context.matrix(self.cable).copy()
         numbers = np.arange(points.size // 3).reshape(points.shape[:2])
         edges = np.stack((numbers[:, :-1], numbers[:, 1:]), axis=2).reshape(-1, 2)
-        data.from_pydata(Space(matrix).localise(points.reshape(-1, 3)).tolist(), edges.tolist(), [])
+        data.from_pydata(
+            LocalSpace(matrix).to_local(points.reshape(-1, 3)).tolist(), edges.tolist(), []
+        )
         for slot in self.cable.material_slots:
             data.materials.append(slot.material)
         return obj
@@ -72,33 +75,33 @@ class Assembly:
     ) -> None:
         """Append the cable's look to a line's modifiers, without its poles and its sway.
 
-        `held` has point attributes in world space, of which those in `OF_HOLDS` are written.
+        `held` has point attributes in world space, of which those in `LOOK_ATTRIBUTES` are written.
         `changes` replace modifier inputs.
         """
         look, data, (spans, points) = Look(self.cable, self.context), mesh_of(line), shape[:2]
         drawing = rest_of(self.cable, self.context).draw("MESH", points - 1)
         scale = drawing.attributes.get(saved_format.RADIUS_SCALE)
         scale = scale if scale is None or len(scale) == spans else None  # A strand has broken.
-        held = {name: held[name] for name in saved_format.OF_HOLDS if name in held}
-        own = Space(self.context.matrix(self.cable)).localise_data(held)
+        held = {name: held[name] for name in saved_format.LOOK_ATTRIBUTES if name in held}
+        own = LocalSpace(self.context.matrix(self.cable)).attributes_to_local(held)
         mesh_output.write_point_data(data, {saved_format.RADIUS_SCALE: scale, **own}, points)
         # A fixed length keeps the number of links and hung objects steady as the line flexes.
         stored = mesh_output.read(data)[: spans * points].reshape(spans, points, 3)
-        lengths = steps_of(stored).sum(axis=1)
+        lengths = segment_lengths(stored).sum(axis=1)
         if not held:  # With those it is the cable's own line, which is measured once smoothed.
             mesh_arrays.set_floats(data, saved_format.FULL_LENGTH, np.repeat(lengths, points))
         mesh_arrays.set_floats(data, saved_format.EDIT_LENGTH, np.repeat(lengths, points))
         if (extent := look.style.extent(lengths)) is not None:
             mesh_arrays.set_floats(data, saved_format.EXTENT, np.repeat(extent, points))
 
-        recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Place.STYLE: Tube.recipe}
-        bends = [Place.TAPER, *[Place.SMOOTH] * bool(held), Place.KINKS]
-        for place in (*bends, Place.OBJECTS, Place.BUNDLE, Place.STYLE, Place.COLOR):
+        recipes = look.recipes("MESH") if self.cable.type == "MESH" else {Stage.STYLE: Tube.recipe}
+        bends = [Stage.TAPER, *[Stage.SMOOTH] * bool(held), Stage.KINKS]
+        for place in (*bends, Stage.OBJECTS, Stage.BUNDLE, Stage.STYLE, Stage.COLOR):
             if recipe := recipes.get(place):
                 modifier: Any = line.modifiers.new(place.modifier_name, "NODES")
                 modifier.node_group = groups.node_group(recipe)
                 groups.set_inputs(modifier, look.inputs() | look.run_inputs(()) | changes)
-        if real := stack.ours(self.cable).get(Place.REAL):
+        if real := stack.ours(self.cable).get(Stage.REAL):
             traits.copy_modifier(real, line)
             line.modifiers.move(line.modifiers.find(real.name), len(line.modifiers) - 1)
         review.pass_on(self.cable, line)

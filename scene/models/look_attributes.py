@@ -12,19 +12,19 @@ from ...saved_format import NORMAL, SURFACES
 from ...solver import frames
 from ...solver.arrays import Flags, Floats
 from ...solver.collision.obstacles import Obstacles
-from ...solver.collision.planes import planes_near
+from ...solver.collision.proximity import planes_near
 from ...styles import style_of
 from ...styles.hung import Hung
 from ...styles.kinks import Kinks
 from ..data import mesh_arrays, table
 from ..data.cable_settings import CableSettings
 from ..data.context import EvalContext
-from ..geometry.parts import Parts
+from ..geometry.parts import ScenePartReader
 from ..sources import leads
 from .description import Reach
 from .general.path import PathProblem
 from .problem import Drawing, Problem
-from .rod.problem import RunningProblem
+from .rod import RunningProblem
 
 # In radii of the cable: the largest built-in hung part that is sized by the radius.
 PART_RADII = 15
@@ -41,7 +41,7 @@ def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reac
         return None
     scale = max(map(abs, context.matrix(settings.cable).to_scale()[:]))
     if hung.hung != "NONE":
-        size = _hung_size(hung, Parts(settings, context), context)
+        size = _hung_size(hung, ScenePartReader(settings, context), context)
     kinks, lying = settings.view(Kinks).reach(), None if settings.is_packed() else style.lying()
     has_ends = any(hung.end_parts() + hung.own_pieces())
     if not (
@@ -50,11 +50,11 @@ def reach_of(settings: CableSettings, lift: float, context: EvalContext) -> Reac
         return None
     width = max(lift, scale * settings.radius, 1e-9)
     aside = (1 + TURNING) * width + scale * kinks
-    ends = leads.longest(settings, context) if has_ends else 0
+    ends = leads.longest_end_piece(settings, context) if has_ends else 0
     return Reach(aside + scale * max(size, ends), aside + scale * size / 2, width, lying)
 
 
-def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:
+def _hung_size(hung: Hung, parts: ScenePartReader, context: EvalContext) -> float:
     """Return an upper bound on the size of one hung object."""
     models = {"OBJECT": hung.hung_object, "COLLECTION": hung.hung_collection}
     size = max(PART_RADII * hung.radius, PART_METRES * parts.metre)
@@ -66,21 +66,21 @@ def _hung_size(hung: Hung, parts: Parts, context: EvalContext) -> float:
 
 def key_of(problem: Problem) -> str:
     """Return what the attributes depend on besides the line, or "" if none is needed."""
-    reach, tops = problem.given.reach, problem.given.spans.tops
+    reach, tops = problem.given.look_reach, problem.given.spans.tops
     if reach is None and tops is None:
         return ""
     near = problem.near.digest if reach and isinstance(problem, PathProblem) else ""
     return f"{reach} {near} {tops is not None and mesh_arrays.checksum(tops)}"
 
 
-def added(
+def add(
     problem: Problem, drawing: Drawing, is_held: Flags | None = None, last: Drawing | None = None
 ) -> Drawing:
-    """Return a drawing with the `OF_HOLDS` that its look needs.
+    """Return a drawing with the `LOOK_ATTRIBUTES` that its look needs.
 
     `is_held` has a flag for both ends of each strand. The twist continues from the `last` drawing.
     """
-    reach, tops, lines = problem.given.reach, problem.given.spans.tops, drawing.lines[0]
+    reach, tops, lines = problem.given.look_reach, problem.given.spans.tops, drawing.lines[0]
     if reach is None and tops is None:
         return drawing
     up, found, contact = table.up_of(problem.given.gravity), dict[str, Floats](), None
@@ -91,7 +91,7 @@ def added(
     if contact or tops is not None:
         following, given = np.full(len(lines), -1), problem.given
         is_joined = given.bending_length or given.spans.following is not None
-        if is_joined and isinstance(problem, RunningProblem) and not problem.is_tied:
+        if is_joined and isinstance(problem, RunningProblem) and not problem.is_network:
             following = problem.following()
         tops = np.zeros((len(lines), 2, 3)) if tops is None else tops.repeat(problem.lines, axis=0)
         tops[problem.free_ends(), 1] = 0
@@ -113,7 +113,7 @@ def _surfaces(problem: Problem, lines: Floats, reach: Reach, up: Floats) -> dict
     return found
 
 
-def _contact(surfaces: Mapping[str, Floats], reach: Reach) -> frames.Contact:
+def _contact(surfaces: Mapping[str, Floats], reach: Reach) -> frames.SurfaceContact:
     """Pick the surface that a flat section lies on: the nearest, or in a corner the ground."""
     assert reach.lying
     gaps = np.array([surfaces[name] for name in SURFACES.values()]) / reach.width
@@ -121,4 +121,4 @@ def _contact(surfaces: Mapping[str, Floats], reach: Reach) -> frames.Contact:
     normals = np.choose(nearest[..., None], [surfaces[name] for name in SURFACES])
     weights = (1 - gaps.min(axis=0) / TURNING).clip(0)
     lean, period = reach.lying
-    return frames.Contact(normals, weights, lean, period, reach.width * (period == math.pi))
+    return frames.SurfaceContact(normals, weights, lean, period, reach.width * (period == math.pi))

@@ -9,7 +9,7 @@ from bpy.types import Object
 
 from ....solver import CatenaryError
 from ...data.cable_settings import settings_of
-from ...data.swing import Manner, Swing
+from ...data.swing import MotionOverride, Swing
 from ...models import features
 from ...update import substitutes
 
@@ -21,7 +21,7 @@ _RANGES = {"speed": (MIN_SPEED, MAX_SPEED), "loop": (0, 1)} | {
 }
 
 
-class Motion(TypedDict, total=False):
+class BakeOptions(TypedDict, total=False):
     """The keywords of `api.bake` that override a cable's motion, besides `inertia`."""
 
     damping: float
@@ -31,11 +31,11 @@ class Motion(TypedDict, total=False):
     loop: bool
 
 
-def checked(inertia: bool | None, given: Motion) -> dict[str, object]:
-    """Validate a script's options, and return them as the fields of a `Manner`."""
+def checked(inertia: bool | None, given: BakeOptions) -> dict[str, object]:
+    """Validate a script's options, and return them as the fields of a `MotionOverride`."""
     found: dict[str, object] = {} if inertia is None else {"inertia": bool(inertia)}
     for name, value in given.items():
-        if name not in Motion.__annotations__:
+        if name not in BakeOptions.__annotations__:
             raise TypeError(f"bake() got an unexpected keyword argument {name!r}")
         least, most = _RANGES[name]
         kind = {"pre_roll": int, "loop": bool}.get(name, float)
@@ -47,9 +47,9 @@ def checked(inertia: bool | None, given: Motion) -> dict[str, object]:
     return found
 
 
-def for_cable(cable: Object, given: Mapping[str, object], keep: bool) -> Manner:
+def for_cable(cable: Object, given: Mapping[str, object], keep: bool) -> MotionOverride:
     """Return a cable's overrides for a bake. With `keep`, what is not given is as in its last."""
-    return Manner(**(of_last_bake(cable) if keep else {}) | dict(given))  # pyright: ignore[reportArgumentType]
+    return MotionOverride(**(of_last_bake(cable) if keep else {}) | dict(given))  # pyright: ignore[reportArgumentType]
 
 
 def of_last_bake(cable: Object) -> dict[str, object]:
@@ -60,11 +60,11 @@ def of_last_bake(cable: Object) -> dict[str, object]:
     bake = substitutes.of(cable, "BAKE")
     stored: dict[str, object] = dict(substitutes.note_of(bake).inertia) if bake else {}
     stored = {"inertia": True} | stored if stored else {}  # Formats up to 6 imply inertia.
-    names = ("speed", "loop") if settings_of(cable).view(Swing).inertia else Manner._fields
+    names = ("speed", "loop") if settings_of(cable).view(Swing).inertia else MotionOverride._fields
     return {
         name: stored[name]
         for name in names
-        if name in stored and stored[name] != getattr(Manner(), name)
+        if name in stored and stored[name] != getattr(MotionOverride(), name)
     }
 
 

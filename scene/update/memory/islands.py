@@ -16,11 +16,11 @@ from ...data.cables import is_cable, is_readable, locked_reason
 from ...data.context import EvalContext
 from ...data.drivers import has_own_animation
 from ...data.roster import Roster
-from ...data.swing import Manner, Swing
+from ...data.swing import MotionOverride, Swing
 from ...data.upstream import Need
 from ...geometry import pile
 from ...models import features
-from ...sources.structures import is_tied
+from ...sources.structures import is_network
 from ..obstacle_changes import may_have_surface
 
 
@@ -78,14 +78,14 @@ def may_remember(obj: Object) -> bool:
 roster = Roster(may_remember)
 
 
-def manner_of(settings: CableSettings, context: EvalContext) -> Manner:
+def manner_of(settings: CableSettings, context: EvalContext) -> MotionOverride:
     """Return a cable's motion settings, with any overrides of the bake that is being made."""
     own = settings.view(Swing)
     given = context.shot and context.shot.manners.get(settings.cable.session_uid)
-    found = Manner(own.inertia, own.damping, own.gusts, own.pre_roll)
+    found = MotionOverride(own.inertia, own.damping, own.gusts, own.pre_roll)
     if given:
         found = found._make(b if b is not None else a for a, b in zip(found, given, strict=True))
-    swings = (found.inertia or own.may_part()) and not features.barred_by(settings, "inertia")
+    swings = (found.inertia or own.can_come_loose()) and not features.barred_by(settings, "inertia")
     return found._replace(inertia=swings, pre_roll=(found.pre_roll or 0) * swings)
 
 
@@ -154,7 +154,7 @@ def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Depen
     return found
 
 
-def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
+def _kind(cable: Object, manner: MotionOverride) -> tuple[str, Hashable]:
     """Return the kind of a cable's island, and what else all of its members must share.
 
     The kind is "touch", "air" or "rod", or empty for a cable that needs no history.
@@ -165,7 +165,7 @@ def _kind(cable: Object, manner: Manner) -> tuple[str, Hashable]:
     if not manner.inertia and (solver := features.solver_of(settings)) != "general":
         return "rod" * (solver == "rod"), None
     # A net or a whip would slow the others down.
-    is_alone = is_tied(settings) or settings.view(Swing).may_part()
+    is_alone = is_network(settings) or settings.view(Swing).can_come_loose()
     return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
 
 
@@ -179,7 +179,7 @@ def _rank(cable: Object) -> tuple[int, str]:
     return pile.order_of(cable), cable.name_full
 
 
-def _clock(manners: list[Manner], context: EvalContext) -> Clock:
+def _clock(manners: list[MotionOverride], context: EvalContext) -> Clock:
     """Return the clock for cables with these motion settings. The longest pre-roll counts."""
     first, loop, roll = context.first_frame, 0, max(each.pre_roll or 0 for each in manners)
     if shot := context.shot:

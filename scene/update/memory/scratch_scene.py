@@ -6,8 +6,8 @@ import bpy
 
 from ...data import drivers, runtime, selection
 from ...data.context import EvalContext
-from ...models.general import surroundings
-from .casts import Island, roster
+from ...models.general import broad_phase
+from .islands import Island, roster
 
 # Those that change how a frame is evaluated.
 _RENDER_SETTINGS = (
@@ -16,7 +16,7 @@ _RENDER_SETTINGS = (
 )
 
 
-class Rehearsal:
+class ScratchScene:
     """A scene that links an island's cables. It is made on first use, and `close` removes it."""
 
     def __init__(self, island: Island, context: EvalContext) -> None:
@@ -28,7 +28,7 @@ class Rehearsal:
         """Evaluate a frame, and return a context on it, which is valid until the next call."""
         scene = self._made[0] if self._made else self._new_scene()
         if self._last:
-            surroundings.forget(self._last)
+            broad_phase.forget(self._last)
         scene.frame_set(frame)
         self._last = self._context.on(scene.view_layers[0].depsgraph)
         return self._last
@@ -38,7 +38,7 @@ class Rehearsal:
         if not self._made:
             return
         if self._last:
-            surroundings.forget(self._last)
+            broad_phase.forget(self._last)
         self._made[0].frame_set(int(self._context.frame))  # A user's script may have moved things.
         runtime.state.scratch_scenes.discard(self._made[0].session_uid)
         bpy.data.batch_remove(self._made)  # `scenes.remove` crashes where there is no window.

@@ -118,14 +118,14 @@ def copy_to_thinned_line(cable: Object, target: Any, points: np.ndarray, counts:
             [row * (size - 1) + (at[1:] + at[:-1]) // 2 for row, at in enumerate(along)]
         ),
     }
-    for name, kind, domain, values in painted(cable):
+    for name, kind, domain, values in user_attributes(cable):
         if domain in picks and values is not None and name not in target.attributes:
             count = len(target.vertices if domain == "POINT" else target.edges)
             rows = np.resize(picks[domain].astype(np.intp), count).clip(0, len(values) - 1)
             mesh_arrays.set_values(target, name, kind, domain, values[rows])
 
 
-def painted(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
+def user_attributes(obj: Object) -> list[tuple[str, str, str, np.ndarray | None]]:
     """List the name, type, domain and values of each of the user's attributes and vertex groups."""
     data = mesh_of(obj)
     found = [

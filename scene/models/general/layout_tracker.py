@@ -13,10 +13,11 @@ from ....solver import lines, motions
 from ....solver.arrays import Floats
 from ....solver.collision.obstacles import FLOOR_SIZE, Obstacles
 from ....solver.collision.patch import NO_TUBES, Tubes
-from ....solver.general import layouts, resting
-from ....solver.general.layouts import Asked, Carried, Contacts, Layout
+from ....solver.general import carrying, layouts, resting
+from ....solver.general.carrying import Carried
+from ....solver.general.layouts import Contacts, DrapeLayout, LayoutInputs
 from ....solver.general.strands import Ties
-from ....solver.starts.span import Lie
+from ....solver.starts.span import StrandPose
 from ...data import hash_random, mesh_arrays, record, table, upstream
 from ...data.cables import data_of
 from ...data.collision import Collision
@@ -114,7 +115,7 @@ class LayoutTracker:
         is_accepted = has_new_length and not (self.is_keyed or self.has_settings_of(self.shown))
         return is_accepted or self.starts_afresh()
 
-    def contacts_of(self, lies: Sequence[Lie], others: Tubes) -> Contacts:
+    def contacts_of(self, lies: Sequence[StrandPose], others: Tubes) -> Contacts:
         """Find the surfaces and the `others` cables that are beside each segment of some lines."""
         given = (
             layouts.reach_of(lies, self._problem.clearances),
@@ -148,9 +149,9 @@ class LayoutTracker:
             self._problem.strands_in_air.up[0],
             self._obstacles,
         )
-        self.kept = self.shown = layouts.carried(self.stored[0], *given)
+        self.kept = self.shown = carrying.carried(self.stored[0], *given)
         if self.stored[1] is not self.stored[0]:
-            self.shown = layouts.carried(self.stored[1], *given)
+            self.shown = carrying.carried(self.stored[1], *given)
 
         # A frame change moves anchors too, so an edit shows only against what was last drawn.
         numbers = np.concatenate((self.asked.anchors.reshape(-1), self.kept.supports.reshape(-1)))
@@ -180,7 +181,7 @@ class LayoutTracker:
 
     def _migrated(
         self, rest: resting.Rest, was_dragged: bool, cable: Object, context: EvalContext
-    ) -> Layout | None:
+    ) -> DrapeLayout | None:
         """Convert a rest saved in formats 2 to 5 to a layout. Return None if the strands differ.
 
         If the cable still shows that rest, it is taken to fit the present scene.
@@ -200,7 +201,7 @@ class LayoutTracker:
             then = np.array([lie.anchors for lie in rest.lies])
             asked = asked._replace(anchors=asked.anchors + then - asked.ends, ends=then)
         touches = tuple(data_of(cable)[RESTS].get("touches", ()))
-        return Layout("", rest, self.names, asked, self.setup, contacts, touches, was_dragged)
+        return DrapeLayout("", rest, self.names, asked, self.setup, contacts, touches, was_dragged)
 
     def _names(self) -> tuple[str, ...]:
         """Return a name for each strand that stays the same when other spans come and go."""
@@ -209,7 +210,7 @@ class LayoutTracker:
         ids = range(len(spans.starts)) if spans.is_fixed else hash_random.mix(*spans.ids()).tolist()
         return tuple(f"{own:x}.{strand}" for own in ids for strand in range(self._problem.lines))
 
-    def _asked(self, settings: Collision, context: EvalContext) -> tuple[Asked, str]:
+    def _asked(self, settings: Collision, context: EvalContext) -> tuple[LayoutInputs, str]:
         """Return the inputs that are compared with a tolerance, and a digest of the exact ones.
 
         Moving or turning the whole set changes the rounding of the former.
@@ -222,7 +223,7 @@ class LayoutTracker:
             for each in self._problem.orders
             if each.path is not None
         ]
-        asked = Asked(
+        asked = LayoutInputs(
             table.ends_of(self._problem.given.table).repeat(self._problem.lines, axis=0),
             own.ends,
             np.concatenate((own.tangents, own.side_load[:, None]), axis=1),

@@ -17,12 +17,11 @@ from ....styles.surfaces import MARGIN
 from ...appearance import carried
 from ...appearance.inputs import Look
 from ...data.context import EvalContext
-from ...data.swing import Manner
-from ...geometry.centre_line import Geometry
-from ...geometry.parts import Parts
-from ...geometry.space import Space
-from ...models import holds, model_of
-from ...update import dependents, givens
+from ...data.swing import MotionOverride
+from ...geometry.centre_line import CentreLine, LocalSpace
+from ...geometry.parts import ScenePartReader
+from ...models import look_attributes, model_of
+from ...update import dependents, fingerprints
 from ...update.memory import solution_of
 from ...update.memory.played import Played
 
@@ -31,13 +30,13 @@ LENGTH_TOLERANCE = 0.005  # Of its length. A smaller change counts as none.
 # A loop jumps if an end moves this many times as far across the seam as on the frames beside it.
 JUMP_RATIO = 2.5
 NOTICED_SPEED_CHANGE = 0.1  # Of the Sway Speed. A loop that needs a larger change warns of it.
-_AS_LIVE = Manner()
+_AS_LIVE = MotionOverride()
 
 
 class Pose(NamedTuple):
     """A cable's centre line and modifier inputs on one frame."""
 
-    geometry: Geometry
+    geometry: CentreLine
     look: Inputs
 
 
@@ -52,9 +51,9 @@ class BakeError(CatenaryError):
 class Recording:
     """The poses of one cable on the frames that have been played so far."""
 
-    def __init__(self, cable: Object, manner: Manner = _AS_LIVE) -> None:
+    def __init__(self, cable: Object, manner: MotionOverride = _AS_LIVE) -> None:
         self.cable, self.manner, self.poses = cable, manner, list[Pose]()
-        self.givens: list[Floats] = []
+        self.fingerprints: list[Floats] = []
         self.has_moved = self.swings = False
         self._reported = set[str]()
         self._lengths: list[Floats] = []
@@ -64,7 +63,7 @@ class Recording:
         """The vector attributes that are stored as loose points, so that shape keys play them."""
         self.space: Callable[[EvalContext], Matrix] | None = None
         """Gives the matrix of the recorded points on a frame, if that is not the cable's."""
-        self.frame: givens.Frame
+        self.frame: fingerprints.FingerprintReader
         """The reader of the present frame's inputs. In its context, every cable is at rest."""
         self._look: tuple[object, Inputs, Inputs] | None = None
 
@@ -84,28 +83,28 @@ class Recording:
             if isinstance(solution, Played):
                 drawing = solution.drawing
                 drawn = drawing.lines[0], solution.figures or {}
-                more = carried.inputs(settings, Parts(settings, context), drawn)
+                more = carried.inputs(settings, ScenePartReader(settings, context), drawn)
                 self._check_played(solution, context)
             else:
                 drawing = solution.draw(cable.type, settings.segments)
                 drawing = model_of(settings).annotate(solution.problem, drawing, context)[0]
-                drawing = holds.added(solution.problem, drawing)
-            space = Space(self.space(context) if self.space else context.matrix(cable))
+                drawing = look_attributes.add(solution.problem, drawing)
+            space = LocalSpace(self.space(context) if self.space else context.matrix(cable))
             look, measured = self._read_look(context)
             space.check_fits(drawing.readouts.length.max())
             is_rest = not (context.solved or isinstance(solution, Played))
-            self.givens.append(
+            self.fingerprints.append(
                 self.frame.of(cable, solution.problem if is_rest else None, measured)
             )
         except CatenaryError as error:
             raise BakeError(cable, error) from None
-        lines, loose = space.localise(drawing.lines), space.localise(solution.problem.markers())
-        attributes = dict(space.localise_data(drawing.attributes))
+        lines, loose = space.to_local(drawing.lines), space.to_local(solution.problem.markers())
+        attributes = dict(space.attributes_to_local(drawing.attributes))
         self.packed = [name for name in (NORMAL, *SURFACES) if name in attributes]
         loose = np.concatenate(
             [loose, *(_pack_as_points(lines[0], attributes, n) for n in self.packed)]
         )
-        pose = Pose(Geometry(lines, loose, attributes), look | more if more else look)
+        pose = Pose(CentreLine(lines, loose, attributes), look | more if more else look)
         if self.poses and lines.shape != self.poses[0].geometry.lines.shape:
             raise BakeError(cable, "The number of spans changes. Bake up to the frame before")
         if self.poses and loose.shape != self.poses[0].geometry.pole_markers.shape:
@@ -173,7 +172,7 @@ class Recording:
     def repeat(self) -> None:
         """Record the last pose again, for a frame on which nothing has changed."""
         self.poses += self.poses[-1:]
-        self.givens += self.givens[-1:]
+        self.fingerprints += self.fingerprints[-1:]
 
     def _read_look(self, context: EvalContext) -> tuple[Inputs, Inputs]:
         """Return the modifier inputs, and those of them that are measured from picked models.
@@ -183,7 +182,7 @@ class Recording:
         settings = self.frame.of_settings(self.cable)
         if not (self._look and self._look[0] == settings and not self._look[2]):
             inputs = (look := Look(self.cable, context)).inputs()
-            self._look = settings, inputs, givens.measured(look, inputs)
+            self._look = settings, inputs, fingerprints.measured(look, inputs)
         return self._look[1:]
 
 

@@ -63,7 +63,7 @@ _NOT_MEASURED = (
 )
 
 
-class Frame:
+class FingerprintReader:
     """Reads the fingerprints of cables on one frame, each cable once."""
 
     def __init__(self, context: EvalContext) -> None:
@@ -108,7 +108,7 @@ class Frame:
                     self.of_settings(cable),
                     _summed(_of_spans(problem, matrix[:3, 3])),
                     _summed([matrix]),
-                    _summed(problem.surroundings()),
+                    _summed(problem.support_state()),
                 ],
             )
         return self._read[cable]
@@ -124,7 +124,7 @@ class Frame:
                 own, sums = self._own(other)
                 is_met = own.reach is not None and _meet(own.reach, problem.reach)
                 return np.sum(sums[1:], axis=0) * is_met
-        place = pile.place_of(other)
+        place = pile.entry_of(other)
         is_met = _meet(np.array(place[1:3]), problem.reach)
         return np.array(_of_named([(record.read(other).checksum, 1)])) * is_met
 

@@ -114,7 +114,7 @@ def _build_member(nodes: Builder) -> Value:
     nodes.step("The root's heading, as in scene/geometry/stance.py")
     x, y, handedness = _axes(nodes, stance["Transform"])
     ahead, aside = x.unit() * handedness * (1, 1, 0), y.cross((0, 0, 1))
-    east, north, _ = nodes.switch("VECTOR", ahead.length() > 0.5, aside, ahead).parts()
+    east, north, _ = nodes.switch("VECTOR", ahead.length() > 0.5, aside, ahead).xyz()
     heading = nodes.vector(0, 0, north.apply("ARCTAN2", east))
     turn = nodes.pick(
         "ROTATION", nodes.input("Unturn", "Int"), [(0, 0, 0), heading, stance["Rotation"]]
@@ -176,6 +176,6 @@ def at_origin(nodes: Builder, obj: Value, whole: Value, slot: int) -> Value:
 
 def _unmirrored(nodes: Builder, geometry: Value, scale: Value) -> Value:
     """Flip a geometry's faces if a negative scale has turned it inside out."""
-    x, y, z = scale.parts()
+    x, y, z = scale.xyz()
     flipped = nodes.geo("FlipFaces", {0: nodes.geo("RealizeInstances", {0: geometry})})
     return nodes.switch("GEOMETRY", x * y * z < 0, geometry, flipped)

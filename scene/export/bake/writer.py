@@ -18,8 +18,8 @@ from ...data.cables import data_of, mesh_of
 from ...data.context import EvalContext
 from ...geometry import OUTPUTS
 from ...update import memory, staleness, substitutes
-from .. import apply, homes
-from .poses import Recording
+from .. import apply, linking
+from .recorder import Recording
 
 _BASIS_TRAITS = {
     *("location", "scale"),
@@ -38,9 +38,9 @@ def make(recording: Recording, frames: range, context: EvalContext) -> Object:
     if last:
         recording.notices += _update_bake(last, fresh, made, recording, frames)
     else:
-        homes.link_beside(fresh, cable)
+        linking.link_beside(fresh, cable)
     baked = last or fresh
-    baked[saved_format.GIVENS] = {"sums": np.ravel(recording.givens)}
+    baked[saved_format.FINGERPRINTS] = {"sums": np.ravel(recording.fingerprints)}
     note = substitutes.Note(
         made=made,
         frames=(frames[0], frames[-1]),
@@ -107,7 +107,7 @@ def _new_bake(recording: Recording, frames: range, context: EvalContext) -> Obje
     _write_frames(baked, recording, frames)
     stack.fit(
         baked,
-        {stack.Place.UNPACK: surfaces.unpacking(recording.packed) if recording.packed else None},
+        {stack.Stage.UNPACK: surfaces.unpacking(recording.packed) if recording.packed else None},
     )
     _key_look(cable, baked, _times(frames), [pose.look for pose in recording.poses])
     return baked
@@ -166,7 +166,7 @@ def _write_frames(baked: Any, recording: Recording, frames: range) -> None:
         first = first._replace(point_data=kept)
     output.write(baked, first)
     if baked.type == "MESH":
-        written = {*saved_format.SOLVED, saved_format.FULL_LENGTH, *saved_format.OF_HOLDS}
+        written = {*saved_format.SOLVED, saved_format.FULL_LENGTH, *saved_format.LOOK_ATTRIBUTES}
         for name in set(saved_format.OF_LINE) - written:
             if name in mesh_of(cable).attributes:
                 values = mesh_arrays.floats(mesh_of(cable), name)

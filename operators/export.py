@@ -12,7 +12,7 @@ from ..scene.data.cable_settings import settings_of
 from ..scene.data.cables import is_cable, mesh_of
 from ..scene.data.context import EvalContext
 from ..scene.data.mesh_arrays import triangles
-from ..scene.export import game_mesh, playback, span_table
+from ..scene.export import game_mesh, measuring, playback
 from ..scene.export.convert import convert
 from ..scene.export.simulations import armature, cloth, posing, rest, rigid_bodies
 from ..scene.update import watch
@@ -50,7 +50,7 @@ class CATENARY_OT_to_rigid_bodies(RedoableOperator):
     """Make a chain of rigid bodies that starts at rest in the active cable's shape"""
 
     bl_idname = "catenary.to_rigid_bodies"
-    bl_label = "Cable to Rigid Bodies"
+    bl_label = "To Rigid Bodies"
 
     links: IntProperty(name="Links", description="In each span", default=20, min=2, soft_max=60)
     joint: EnumProperty(
@@ -81,7 +81,7 @@ class CATENARY_OT_to_cloth(RedoableOperator):
     """Make a pinned line of cloth that starts at rest in the active cable's shape"""
 
     bl_idname = "catenary.to_cloth"
-    bl_label = "Cable to Cloth"
+    bl_label = "To Cloth"
 
     segments: IntProperty(
         name="Segments", description="In each span", default=32, min=2, soft_max=128
@@ -96,7 +96,7 @@ class CATENARY_OT_to_armature(RedoableOperator):
     """Make bones along the active cable or bake, and a skinned mesh in its style"""
 
     bl_idname = "catenary.to_armature"
-    bl_label = "Cable to Armature"
+    bl_label = "To Armature"
 
     bones: IntProperty(name="Bones", description="In each span", default=20, min=1, soft_max=100)
     keyed: BoolProperty(**_KEYED)
@@ -222,7 +222,7 @@ class CATENARY_OT_convert(CableOperator):
     """Turn the selected cables from meshes into curves, or back. They keep their settings"""
 
     bl_idname = "catenary.convert"
-    bl_label = "Convert Cable"
+    bl_label = "Convert"
 
     output: EnumProperty(
         name="Output",
@@ -264,5 +264,5 @@ class CATENARY_OT_export_table(CatenaryOperator, ExportHelper):
 
     def run(self: Any, context: Context) -> None:
         cables = list(filter(is_cable, chosen(context)))
-        rows = span_table.write(cables, bpy.path.abspath(self.filepath))
+        rows = measuring.write_span_table(cables, bpy.path.abspath(self.filepath))
         self.report({"INFO"}, f"Saved {rows:,} span{'s' * (rows > 1)}")

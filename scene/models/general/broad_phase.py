@@ -22,7 +22,7 @@ from .solids import Solids
 ROOM = 2.1
 
 _surfaces = Cache[str, Surface](max_bytes=1e9)
-_broad_phases = Cache[tuple[Hashable, int], "Survey"]()
+_broad_phases = Cache[tuple[Hashable, int], "BroadPhase"]()
 
 
 class _ReadObstacle(NamedTuple):
@@ -42,7 +42,7 @@ class NearbyObstacles(NamedTuple):
     """The names of those whose modifiers or instances this graph has not evaluated."""
 
 
-class Survey:
+class BroadPhase:
     """The bounding box of every obstacle in a collection or the scene, with a row for each.
 
     It is cached until one of them changes.
@@ -108,7 +108,7 @@ class Survey:
         self._last = rows.tobytes(), near
         return near
 
-    def changes_since(self, old: "Survey", reshaped: list[int]) -> tuple[Floats, Floats]:
+    def changes_since(self, old: "BroadPhase", reshaped: list[int]) -> tuple[Floats, Floats]:
         """Return the boxes of the obstacles that were added, removed, moved or `reshaped`.
 
         `reshaped` has session ids. If an obstacle was disabled or enabled, one box is infinite,
@@ -145,14 +145,14 @@ class Survey:
         )
 
 
-def survey(collection: Collection | None, context: EvalContext) -> Survey:
+def of(collection: Collection | None, context: EvalContext) -> BroadPhase:
     """Return the broad phase of a collection, or of the scene, from the cache if it is there."""
     if (found := _broad_phases.get(key := _key(collection, context))) is None:
-        found = _broad_phases[key] = Survey(collection, context)
+        found = _broad_phases[key] = BroadPhase(collection, context)
     return found
 
 
-def forget(context: EvalContext) -> dict[int, Survey]:
+def forget(context: EvalContext) -> dict[int, BroadPhase]:
     """Drop a depsgraph's broad phases, and return them by collection id, with 0 for the scene."""
     graph, _ = _key(None, context)
     return {key[1]: _broad_phases.pop(key) for key in list(_broad_phases) if key[0] == graph}

@@ -1,1 +1,0 @@
-"""A cable that resists bending, in open air."""
