@@ -4,7 +4,7 @@ Imports stay inside the functions, so that `catenary.solver` loads where there i
 """
 
 __all__ = ["__version__", "register", "unregister"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def register() -> None:

@@ -3,7 +3,7 @@
 These are in users' files: a change raises `VERSION`, and comes with a migration.
 """
 
-VERSION = 8
+VERSION = 9
 STANDING_MODELS = 3
 """The first version in which a picked model counts as it stands in the scene."""
 POINTED_AT = 4

@@ -41,3 +41,10 @@ def test_the_examples_use_names_that_exist(scene):
         assert all(name in settings for name in re.findall(r"\w\.catenary\.([a-z_]+) =", text))
         for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
             ast.parse(code)
+
+
+@pytest.mark.once
+def test_every_file_that_the_manual_names_exists():
+    for path, text in PAGES.items():
+        for name in re.findall(r"`((?:[\w.]+/)+\w+\.py)`", text):
+            assert (ROOT / name).exists(), (path.name, name)

@@ -53,6 +53,29 @@ def test_what_does_not_apply_is_not_shown():
     assert "Stiffness" in all_labels(api.arch(*ROUTE[:2], bending_length=1)), "to turn off"
 
 
+def test_a_bare_line_shows_its_radius_only_where_that_counts():
+    assert "Radius" not in all_labels(api.hang(*ROUTE, style="LINE"))
+    assert "Radius" in all_labels(api.hang(*ROUTE, style="LINE", hung="BULB"))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {},
+        {"tension": 20, "physics": True, "bending_length": 0.1},
+        {"strands": 3, "kinks": 0.1, "hung": "BULB", "floor_height": 0},
+        {"hung": "BULB", "palette_use": "HUNG", "palette_order": "RANDOM", "kinks": 0.1},
+        {"strands": 3, "palette_use": "STRANDS", "hung": "BULB"},
+        {"inertia": True, "gusts": 3, "wind_pressure": 9},
+        {"structure": "WEB", "kinks": 0.1},
+    ],
+)
+def test_no_setting_is_shown_twice(given):
+    panels = sidebar.drawn(api.hang(*ROUTE, **given)).values()
+    shown = Counter(each.identifier for panel in panels for each in panel.properties)
+    assert [name for name, count in shown.items() if count > 1] == []
+
+
 def test_every_setting_can_be_reached():
     rich = {"strands": 3, "kinks": 0.1, "sway": 0.1, "free_end": True, "wind_pressure": 9}
     rich |= {

@@ -4,6 +4,7 @@ import ast
 import itertools
 import re
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 
 from catenary import api, solver
@@ -105,3 +106,9 @@ def test_public_names():
         *("rebuild", "remove", "span_table", "to_armature", "to_cloth", "to_nodes"),
         *("to_rigid_bodies", "unbake", "update", "verlet_rope", "wrap"),
     ]
+
+
+def test_a_public_class_name_stands_for_one_thing():
+    classes = (node for tree in TREES.values() for node in tree.body if type(node) is ast.ClassDef)
+    names = Counter(node.name for node in classes if not node.name.startswith("_"))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -38,6 +38,8 @@ class CATENARY_PT_anchors(CablePanel):
         if not source.is_network:
             layout.separator(factor=0.6, type="LINE")
             settings.show(layout, "structure")
-            structure_of(settings).draw(layout)
+            structure = structure_of(settings)
+            # The Seed is at the top of the sidebar, since much else goes by it.
+            structure.show(layout, *(name for name in structure.fields() if name != "seed"))
             if sheet_of(settings) and settings.cable.type == "MESH":
                 settings.show(layout, "face_material")

@@ -6,7 +6,6 @@ from ..scene.data import record
 from ..scene.data.cable_settings import CableSettings
 from ..scene.models.elastic.physics import Physics
 from ..scene.viewport import readouts
-from ..scene.viewport.window import present
 from . import base
 from .base import CablePanel, section
 
@@ -24,7 +23,7 @@ class CATENARY_PT_engineering(CablePanel):
         layout.operator_menu_enum("catenary.set_material", "material", icon="PRESET")
         if physics.physics:
             _draw_loads(layout, physics)
-            _draw_results(context, section(layout, "Tension and Clearance"), physics)
+            _draw_results(section(layout, "Tension and Clearance"), physics)
         layout.operator("catenary.export_table", icon="EXPORT")
 
 
@@ -39,10 +38,10 @@ def _draw_loads(layout: UILayout, physics: Physics) -> None:
         physics.show(layout, "wind_direction")
 
 
-def _draw_results(context: Context, layout: UILayout, physics: Physics) -> None:
+def _draw_results(layout: UILayout, physics: Physics) -> None:
     """Draw the tensions and the clearance of the last solve, and the settings for those."""
     figures = record.read(physics.cable).figures
-    if rows := readouts.physics_rows(figures, present(context.scene)):
+    if rows := readouts.physics_rows(figures):
         column = layout.box().column(align=True)
         for name, value in rows.items():
             row = column.split(factor=0.5)

@@ -41,15 +41,12 @@ class CATENARY_PT_style(CablePanel):
 
         layout.separator(factor=0.6, type="LINE")
         settings.show(layout, *settings.bundle_fields())
-        is_varied = settings.strands > 1
         if is_mesh and not style.is_arch:
             layout.separator(factor=0.6, type="LINE")
-            is_varied |= _draw_kinks(layout, settings)
-        has_strands = settings.strands > 1 and style.has_surface
-        if is_mesh and (has_strands or paint.palette_use == "STRANDS"):
+            _draw_kinks(layout, settings)
+        if is_mesh and _palette_panel(settings) == "STRANDS":
             layout.separator(factor=0.6, type="LINE")
-            _draw_palette(layout, paint, "STRANDS")
-        settings.show(layout, *["seed"] * is_varied)
+            _draw_palette(layout, paint)
 
 
 class CATENARY_PT_hung(CablePanel):
@@ -73,21 +70,28 @@ def _draw_folded(layout: UILayout, title: str, settings: CableSettings, names: l
         settings.show(split(body), *names)
 
 
-def _draw_kinks(layout: UILayout, settings: CableSettings) -> bool:
-    """Draw the kinks and the taper. Return whether the cable has kinks or a curl."""
+def _draw_kinks(layout: UILayout, settings: CableSettings) -> None:
     kinks, physics = settings.view(Kinks), settings.view(Physics)
     may_curl, is_on = physics.physics and physics.free_end, bool(kinks.kinks or kinks.curl)
     kinks.show(layout, "kinks", *["curl"] * bool(may_curl or kinks.curl), *["kink_size"] * is_on)
     is_thinned = style_of(settings).tapers or settings.view(Hung).hung != "NONE"
     if is_thinned or settings.is_packed() or settings.view(Taper).taper:
         settings.show(layout, "taper")
-    return is_on
 
 
-def _draw_palette(layout: UILayout, paint: Paint, use: str) -> None:
-    """Draw the Palette menu, and the colors if they are for this `use`."""
+def _palette_panel(settings: CableSettings) -> str:
+    """Return what the palette is shown beside: "HUNG", "STRANDS" or "NONE"."""
+    if (use := settings.view(Paint).palette_use) != "NONE":
+        return use
+    if settings.view(Hung).hung != "NONE":
+        return "HUNG"
+    return "STRANDS" if settings.strands > 1 and style_of(settings).has_surface else "NONE"
+
+
+def _draw_palette(layout: UILayout, paint: Paint) -> None:
+    """Draw the Palette menu, and the colors if it is on."""
     paint.show(column := layout.column(), "palette_use")
-    if paint.palette_use == use:
+    if paint.palette_use != "NONE":
         paint.show(column, "palette_size")
         row = fields.labelled(column, "Colors")
         for name in paint.palette():
@@ -103,10 +107,8 @@ def _draw_hung(layout: UILayout, settings: CableSettings) -> None:
     may_part = has_joints and not settings.view(Stiffness).is_stiff()  # Stiff spans are joined.
     along = [name for name in along if may_part or name != "hung_across"]
     hung.show(layout, *(name for name in along if name not in _PLACEMENT))
-    if hung.hung != "NONE" or paint.palette_use == "HUNG":
-        _draw_palette(layout, paint, "HUNG")
-        is_random = paint.palette_use == "HUNG" and paint.palette_order == "RANDOM"
-        settings.show(layout, *["seed"] * is_random)
+    if _palette_panel(settings) == "HUNG":
+        _draw_palette(layout, paint)
     _draw_folded(layout, "Placement", settings, [name for name in along if name in _PLACEMENT])
     _draw_folded(layout, "Irregularity", settings, jitter)
     layout.separator(factor=0.6, type="LINE")

@@ -12,12 +12,13 @@ from ..scene.data.cables import is_cable, is_readable
 from ..scene.edit import presets
 from ..scene.models import Model, features
 from ..scene.sources import source_of
-from ..scene.sources.structures import has_knots
+from ..scene.sources.structures import has_knots, structure_of
 from ..scene.update import messages, watch
 from ..scene.viewport import hang_tool
 from ..scene.viewport.window import present
 from ..styles import materials, style_of
 from ..styles.hung import Hung
+from ..styles.kinks import Kinks
 from ..styles.paint import Paint
 from . import base, output_panel, preset_picker, tool
 from .base import SidebarPanel, paragraph, split
@@ -107,6 +108,19 @@ def _draw_settings(context: Context, layout: UILayout, settings: CableSettings) 
         _draw_slack(context, column, settings)
     base.show_offered(column, settings, bending_length="stiffness", collide="collision")
     settings.show(column, *["collide_collection"] * (drape.collide == "COLLECTION"))
+    settings.show(column, *["seed"] * _uses_seed(settings))
+
+
+def _uses_seed(settings: CableSettings) -> bool:
+    """Return whether anything about a cable is random: its strands, kinks, colors or lie."""
+    kinks, paint = settings.view(Kinks), settings.view(Paint)
+    return (
+        settings.strands > 1
+        or bool(kinks.kinks or kinks.curl)
+        or (paint.palette_use != "NONE" and paint.palette_order == "RANDOM")
+        or (features.lies(settings) and settings.view(Model).settles())
+        or "seed" in structure_of(settings).fields()
+    )
 
 
 def _uses_radius(settings: CableSettings) -> bool:
@@ -135,17 +149,13 @@ def _draw_look(context: Context, layout: UILayout, settings: CableSettings) -> N
 
 
 def _draw_color(context: Context, layout: UILayout, paint: Paint) -> None:
-    """Draw the color or the palette, unless the cable's material has a color of its own."""
+    """Draw the color, unless the cable's material or a palette decides it."""
     cable = paint.cable
     if not (slots := cable.material_slots):
         return
     if cable.type != "MESH" or not (paint.use_color or materials.can_show_paint(slots[0].material)):
         return
-    if paint.palette_use == "STRANDS":
-        row = fields.labelled(layout, "Colors")
-        for name in paint.palette():
-            row.prop(paint.stored, name, text="")
-    else:
+    if paint.palette_use != "STRANDS":  # Those colors are under Style.
         row = fields.labelled(layout, "Color")
         row.prop(paint.stored, "color", text="")
         if paint.use_color:

@@ -4,6 +4,7 @@ from bpy.types import Context, UILayout
 
 from ..scene.data.cable_settings import CableSettings
 from ..scene.data.swing import Swing
+from ..scene.models.elastic.physics import Physics
 from . import base
 from .base import CablePanel
 
@@ -20,7 +21,9 @@ class CATENARY_PT_motion(CablePanel):
         if not swing.can_come_loose():  # A cable that breaks or is let go always swings.
             swing.show(layout, "inertia")
         if swing.has_inertia():
-            is_blown = swing.is_ever_on("gusts")
+            # With a steady Wind, its direction is under Engineering.
+            is_windy = settings.view(Physics).physics and swing.is_ever_on("wind_pressure")
+            is_blown = swing.is_ever_on("gusts") and not is_windy
             swing.show(layout, "damping", "gusts", *["wind_direction"] * is_blown, "pre_roll")
         if settings.cable.type == "MESH" or swing.breaking_tension:
             swing.show(layout, "breaking_tension")

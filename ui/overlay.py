@@ -73,7 +73,7 @@ def _draw_text() -> None:
         pixel = view.project(drawn_spans.belly(cable, found, span))
         colour = (1.0, 0.45, 0.4, 1.0) if found.status[span] else drawing.NEXT
         if np.isfinite(pixel).all():
-            lines = readouts.span_caption(cable, found, span, present(context.scene))
+            lines = readouts.span_caption(cable, found, span)
             drawing.label(pixel, lines, colour)
 
 

@@ -73,7 +73,7 @@ def _draw_resting(layout: UILayout, settings: Model) -> None:
         settings.show(layout, "floor_height" if settings.floor == "HEIGHT" else "floor_object")
     falls = features.solver_of(settings) == "general"
     if falls and (settings.has("collision") or has_floor):
-        settings.show(layout, "friction", "seed")
+        settings.show(layout, "friction")
     if falls and settings.has("collision"):
         row = layout.row(align=True)
         for name in ("grab",) if is_network(settings) else ("grab", "wrap", "coil"):

@@ -66,8 +66,8 @@ class Look:
         self.kinks, self.paint = settings.view(kinks.Kinks), settings.view(paint.Paint)
         self.source, self.packing = source_of(settings), packing.of(settings, self.parts)
         self.pole = self.parts.usable(self.source.instanced_pole())
-        has_inertia = settings.is_ever_on("kinks") or settings.is_ever_on("curl")
-        self.is_kinked = has_inertia and not self.style.is_arch
+        is_asked = settings.is_ever_on("kinks") or settings.is_ever_on("curl")
+        self.is_kinked = is_asked and not self.style.is_arch
         """Whether it has kinks or a curl on any frame."""
         self.sways = settings.is_ever_on("sway")
         """Whether it sways, on any frame."""

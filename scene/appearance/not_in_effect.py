@@ -32,8 +32,8 @@ def hint(settings: CableSettings, context: EvalContext) -> str:
         return "Breaks At is not in effect on a curve. Convert it to a mesh"
     is_of_a_kind = any(features.asks(settings, kind) for kind in features.KINDS)
     for feature in features.FEATURES if is_of_a_kind else ():
-        has_inertia = feature not in _UNSPOKEN and features.asks(settings, feature)
-        if has_inertia and (kind := features.barred_by(settings, feature)):
+        is_asked = feature not in _UNSPOKEN and features.asks(settings, feature)
+        if is_asked and (kind := features.barred_by(settings, feature)):
             return f"{feature.capitalize()} is not in effect on {kind}. Turn it off"
     return model.hint(context) or _of_anchors(model) or _keyed_but_off(settings)
 

@@ -36,7 +36,7 @@ class Note(NamedTuple):
     frames: Sequence[int] = ()
     """A bake's first and last frame."""
     inertia: dict[str, object] = {}
-    """The `Manner` of a bake that swings or loops."""
+    """The `MotionOverride` of a bake that swings or loops."""
     first_frame: int | None = None
     """The scene's first frame, if the cable followed from earlier frames."""
     shape: str = ""

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Object
 
 from ... import saved_format
+from ...fields import length_text
 from ...solver import Status
 from ...solver.arrays import Floats
 from ...styles import style_of
@@ -21,7 +21,7 @@ from ..sources.structures import is_network
 from .drawn_spans import DrawnSpans
 
 
-def span_caption(cable: Object, spans: DrawnSpans, span: int, scene: Scene) -> list[str]:
+def span_caption(cable: Object, spans: DrawnSpans, span: int) -> list[str]:
     """Return the lines of text that the overlay shows beside a span."""
     height = spans.lowest_point[span] @ table.up_of(settings_of(cable).gravity)
     numbers = {"Length": spans.length[span], "Sag": spans.sag[span], "Lowest": height}
@@ -30,7 +30,7 @@ def span_caption(cable: Object, spans: DrawnSpans, span: int, scene: Scene) -> l
     lines = [f"Span {span}"] * (len(spans.sag) > 1)
     if status := spans.status[span]:
         lines.append(modes.IMPOSSIBLE[Status(status)])
-    lines += [f"{name} {_distance(value, scene)}" for name, value in numbers.items()]
+    lines += [f"{name} {length_text(value)}" for name, value in numbers.items()]
     if is_network(settings_of(cable)):
         lines = []  # The figures of one edge of a net are of no use.
     if settings_of(cable).view(Physics).show_tension and (
@@ -40,7 +40,7 @@ def span_caption(cable: Object, spans: DrawnSpans, span: int, scene: Scene) -> l
     return lines
 
 
-def physics_rows(figures: Mapping[str, Any], scene: Scene) -> dict[str, str]:
+def physics_rows(figures: Mapping[str, Any]) -> dict[str, str]:
     """Format a record's tensions, length on the floor and clearance, keyed by their labels."""
     if "tensions" not in figures:
         return {}
@@ -50,9 +50,9 @@ def physics_rows(figures: Mapping[str, Any], scene: Scene) -> dict[str, str]:
         "Greatest": _force(figures["tensions"][1]),
     }
     if figures["on_floor"]:
-        rows["On the Floor"] = _distance(figures["on_floor"], scene)
+        rows["On the Floor"] = length_text(figures["on_floor"])
     if (gap := figures.get("clearance")) is not None:
-        rows["Clearance"] = _distance(gap, scene) if gap < math.inf else "No terrain below"
+        rows["Clearance"] = length_text(gap) if gap < math.inf else "No terrain below"
     return rows
 
 
@@ -60,14 +60,6 @@ def _force(newtons: float) -> str:
     if newtons == math.inf:
         return "Endless"
     return f"{newtons:.4g} N" if newtons < 1000 else f"{newtons / 1000:,.2f} kN"
-
-
-def _distance(value: float, scene: Scene) -> str:
-    units = scene.unit_settings
-    if units.system == "NONE":
-        return f"{value:.4g}"
-    metres = round(value * units.scale_length, 6)
-    return bpy.utils.units.to_string(units.system, "LENGTH", metres, precision=4)
 
 
 # Tension is not drawn on a cable with more vertices, which would slow every redraw.

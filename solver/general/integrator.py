@@ -126,7 +126,7 @@ class Integrator:
             self._step(start, (start + end) / 2, halvings - 1)
             self._step((start + end) / 2, end, halvings - 1)
         else:
-            raise StepFailure("is moved too violently to follow. Slow the motion down")
+            raise StepFailure("is moved too violently to follow")
 
     def _set_velocity(self, nodes: Indices, velocity: Floats, seconds: float) -> None:
         """Set some nodes' velocity, and rewrite their history so that BDF2 gives no bounce."""

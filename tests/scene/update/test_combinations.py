@@ -126,7 +126,7 @@ def test_any_mixture(seed, scene, tmp_path):
             and seed % KINDS != NET
         ):
             assert any(
-                line.startswith("Length ") for line in readouts.span_caption(cable, found, 0, scene)
+                line.startswith("Length ") for line in readouts.span_caption(cable, found, 0)
             )
     if fault := fault_of(cable):
         with pytest.raises(api.CatenaryError, match=re.escape(fault)):

@@ -159,7 +159,7 @@ def test_cable_from_a_newer_format_is_left_untouched():
 
 def formats_from(first):
     """The quick run takes format 3, which has the most to be migrated."""
-    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 9)]
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n != 3)) for n in range(first, 10)]
 
 
 @pytest.fixture(params=formats_from(1))
@@ -233,6 +233,14 @@ def test_the_close_ups_of_a_released_file_open_whole(released):
     assert named("Coiled").catenary.coil_length == approx(
         api.measure(named("Coiled")).length[0], rel=0.01
     )
+
+
+@pytest.mark.parametrize("released", formats_from(9), indirect=True)
+def test_a_scaled_rig_of_a_released_file_can_be_applied(released):
+    assert api.measure(named("On a Rig")).length[0] == approx(3)
+    stage.select(named("Scaled Rig"))
+    bpy.ops.object.transform_apply(location=False, rotation=False, scale=True)
+    assert api.measure(named("On a Rig")).length[0] == approx(3)
 
 
 @pytest.mark.parametrize("released", formats_from(3), indirect=True)

@@ -114,9 +114,7 @@ def test_captions_and_warnings_come_from_the_saved_file(scene, tmp_path):
     api.hang((0, 0, 5), (10, 0, 5), (30, 0, 5), length=12)
     stage.reopen(tmp_path / "line.blend")
     cable = bpy.data.objects["Cable"]
-    words = [
-        readouts.span_caption(cable, drawn_spans.of(cable), n, bpy.context.scene) for n in (0, 1)
-    ]
+    words = [readouts.span_caption(cable, drawn_spans.of(cable), n) for n in (0, 1)]
     assert words[0] == ["Span 0", "Length 12 cm", "Sag 2.923 cm", "Lowest 2.077 cm"]
     assert words[1][1] == "Too short for the anchors"
 
