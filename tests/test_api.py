@@ -79,7 +79,7 @@ def test_settings_reach_the_cable():
     cable = api.hang((0, 0, 0), (0, 0, 10), length=12, gravity=(2, 0, 0), segments=8, style="LINE")
     expected = Cable((0, 0, 0), (10, 0, 0), 12).at(np.linspace(0, 1, 9))[:, ::-1] * (-1, 1, 1)
     assert stage.surface(cable) == approx(expected, abs=1e-5)
-    assert (cable.catenary.mode, cable.catenary.format_version) == ("LENGTH", 8)
+    assert (cable.catenary.mode, cable.catenary.format_version) == ("LENGTH", 9)
 
 
 def test_too_short_is_straight_flagged_and_logged(caplog):

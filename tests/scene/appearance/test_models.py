@@ -113,7 +113,7 @@ def test_an_older_cable_keeps_its_pole_as_drawn_until_another_is_picked():
     before = looks.points(cable)
     cable.catenary.format_version, pole.rotation_euler.x = 2, math.pi / 2
     assert looks.points(cable) == approx(before, abs=1e-5)
-    assert (cable.catenary.format_version, cable.catenary.models_as_drawn) == (8, True)
+    assert (cable.catenary.format_version, cable.catenary.models_as_drawn) == (9, True)
     cable.catenary.pole = stage.pole()
     assert not cable.catenary.models_as_drawn
 
