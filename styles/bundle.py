@@ -128,7 +128,7 @@ def _build(nodes: Builder, size: int) -> Value:
     lines = nodes.store(lines, saved_format.FULL_LENGTH, nodes.geo("SplineLength"))
 
     nodes.step("Ties")
-    is_tied = (between["Tied"] > 0.99) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
+    has_tie = (between["Tied"] > 0.99) * (1 - nodes.geo("CurveEndpointSelection")) * (spacing > 0)
     own = hierarchies.at_origin(
         nodes,
         nodes.input("Tie Piece", "Object"),
@@ -143,7 +143,7 @@ def _build(nodes: Builder, size: int) -> Value:
     inputs = {
         "Scale": nodes.attribute_or(saved_format.TAPER, 1.0),
         "Points": marks.built_in(nodes, knots, 1 - is_own),
-        "Selection": is_tied,
+        "Selection": has_tie,
         "Instance": nodes.switch("GEOMETRY", is_own, fittings.tie_around(nodes, section), own),
         "Rotation": spans.rotation(nodes, "X", core["Tangent"], core["Normal"]),
     }

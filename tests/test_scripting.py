@@ -151,6 +151,7 @@ def test_a_game_mesh_keeps_what_is_the_users(style):
 def test_help_and_completion_show_every_setting():
     """After a change to the settings, run tools/write_keywords.py."""
     declared, typed = registry.settings(Use.KEYWORD), typing.get_type_hints(keywords.Declared)
+    declared = {each.keyword: each for each in declared.values()}
     assert set(typed) == set(declared) - {"settle"}
     for name, setting in declared.items():
         assert f"\n  {name}" in inspect.getdoc(api.hang)

@@ -52,10 +52,10 @@ def _draw_measurements(context: Context, layout: UILayout, settings: CableSettin
     if counts:
         column.label(text=", ".join(counts))
     column.prop(settings.stored, "shown_length")
-    stands = style_of(settings).is_arch
+    is_arch = style_of(settings).is_arch
     if not is_network(settings):
-        column.prop(settings.stored, "shown_sag", text="Rise" if stands else "Greatest Sag")
-    box.column().prop(settings.stored, "shown_lowest_point", text="Top" if stands else "Lowest")
+        column.prop(settings.stored, "shown_sag", text="Rise" if is_arch else "Greatest Sag")
+    box.column().prop(settings.stored, "shown_lowest_point", text="Top" if is_arch else "Lowest")
 
 
 def _draw_mode_extras(layout: UILayout, settings: CableSettings) -> None:

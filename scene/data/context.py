@@ -61,7 +61,7 @@ class EvalContext:
         self.pile_entries: dict[Object, runtime.PileEntry] | None = None
         """What `pile.shown` returns inside `pile.read_once`, or None until it is first asked."""
         self.keeps_pile_entries = False
-        self.shot: BakeMotion | None = None
+        self.bake_motion: BakeMotion | None = None
         """The frames and motion settings of a bake, if those differ from the live cables'."""
         self.is_at_rest = False
         """Whether histories are ignored, so that each cable has its rest for this frame."""
@@ -103,9 +103,13 @@ class EvalContext:
         return render.fps_base / render.fps * render.frame_map_old / render.frame_map_new
 
     def on(self, depsgraph: Depsgraph | None) -> "EvalContext":
-        """Return a context on another graph that only reads, for the same scene and shot."""
+        """Return a context on another graph that only reads, for the same scene and bake."""
         found = EvalContext(depsgraph, frame_change=True, solve=self.solve)
-        found.scene, found.metres_per_unit, found.shot = self.scene, self.metres_per_unit, self.shot
+        found.scene, found.metres_per_unit, found.bake_motion = (
+            self.scene,
+            self.metres_per_unit,
+            self.bake_motion,
+        )
         return found
 
     def evaluated(self, obj: ID) -> Any:

@@ -28,7 +28,7 @@ class BakeMotion(NamedTuple):
     """The frames of a bake, and its motion overrides by each cable's session id."""
 
     frames: range
-    manners: Mapping[int, MotionOverride]
+    motions: Mapping[int, MotionOverride]
 
 
 class Swing(CableSettings):

@@ -15,8 +15,7 @@ from ...solver.collision.patch import NO_TUBES, Tubes
 from ..data import record
 from ..data.cables import data_of, is_readable, locked_reason, stored_settings
 from ..data.context import EvalContext, transform
-from ..data.roster import Roster
-from ..data.runtime import PileEntry
+from ..data.runtime import PileEntry, Roster
 from . import OUTPUTS
 
 

@@ -358,10 +358,10 @@ def meetings_of(network: Network, state: Floats, lengths: Floats, radii: Floats)
     )
     is_own = (network.rows[segments] == ends // 2) & (between < 2 * MEETING * radii[segments])
     limits = np.where(np.isin(segments, network.end_segments), AT_END, AT_SEGMENT)
-    is_tied = network.ties.is_held.reshape(-1) | (
+    is_fastened = network.ties.is_held.reshape(-1) | (
         np.bincount(network.end_nodes)[network.end_nodes] > 1
     )
-    is_met = np.isin(ends, ends[~is_own & (apart < limits)]) & is_tied[ends]
+    is_met = np.isin(ends, ends[~is_own & (apart < limits)]) & is_fastened[ends]
     own, other = np.flatnonzero(is_met & is_own), np.flatnonzero(is_met & ~is_own)
     low, high = (np.searchsorted(ends[other], ends[own], side) for side in ("left", "right"))
     first = segments[own].repeat(high - low)

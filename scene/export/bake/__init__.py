@@ -19,7 +19,7 @@ from ...data.swing import BakeMotion, MotionOverride
 from ...geometry.parts import ScenePartReader
 from ...update import dependents, fingerprints, handlers, memory, pending, substitutes
 from ...update.contexts import evaluated_context
-from ...update.memory.islands import manner_of
+from ...update.memory.islands import motion_of
 from ..playback import frame_range, playing_cables
 from . import farm, motion_options, writer
 from .recorder import BakeError, Pose, Recording
@@ -89,12 +89,12 @@ def baking(
     recordings = [
         Recording(cable, motion_options.for_cable(cable, given, keep)) for cable in cables
     ]
-    overridden = {r.cable.session_uid: r.manner for r in recordings if r.manner != MotionOverride()}
-    context.shot = shot = (
+    overridden = {r.cable.session_uid: r.motion for r in recordings if r.motion != MotionOverride()}
+    context.bake_motion = bake_motion = (
         BakeMotion(range(frame_start, frame_end + 1), overridden) if overridden else None
     )
     for recording in recordings:
-        recording.swings = bool(manner_of(settings_of(recording.cable), context).inertia)
+        recording.swings = bool(motion_of(settings_of(recording.cable), context).inertia)
     without_effect = {
         name
         for name in given.keys() - {"inertia", "loop"}
@@ -104,13 +104,13 @@ def baking(
         raise CatenaryError(
             f"{', '.join(sorted(without_effect))} would have no effect without inertia=True"
         )
-    with memory.shooting(shot):
+    with memory.playing_for_bake(bake_motion):
         yield from _record(recordings, frames, all_moving, leave_out, context)
     recordings = [recording for recording in recordings if recording.cable in cables]
 
     context, made = evaluated_context(), list[Object]()
     for recording in recordings:
-        is_retimed = recording.manner.loop and recording.loop_sway(frame_end - frame_start + 1)
+        is_retimed = recording.motion.loop and recording.loop_sway(frame_end - frame_start + 1)
         if recording.has_moved or is_retimed or substitutes.of(recording.cable) or not all_moving:
             made.append(writer.make(recording, frames, context))
             notices += (
@@ -158,17 +158,17 @@ def _record(
     """Play the frames, and add each cable's pose on each to its recording. Yield the progress."""
     for recording in recordings:
         recording.space = writer.custom_space(recording.cable, context)
-        if recording.manner.inertia and (reason := motion_options.why_no_inertia(recording.cable)):
+        if recording.motion.inertia and (reason := motion_options.why_no_inertia(recording.cable)):
             recording.notices.append(f"{reason}, so it is baked at rest")
     placed = [bake for each in recordings if each.space and (bake := substitutes.of(each.cable))]
-    left, shot = list(recordings), context.shot
+    left, bake_motion = list(recordings), context.bake_motion
     played = playing_cables(frames, [*(recording.cable for recording in recordings), *placed])
     # A live cable whose motion is overridden need not be simulated too, so its updates are held.
     # One whose weights carry objects is not held, since their places are read from it.
     held = [
         recording.cable
         for recording in recordings
-        if recording.manner != MotionOverride()
+        if recording.motion != MotionOverride()
         and not carried.objects(
             settings := settings_of(recording.cable), ScenePartReader(settings, context)
         )
@@ -176,11 +176,11 @@ def _record(
     # The hold ends first, so that the frame that is returned to is updated.
     with closing(played), handlers.holding(held):
         for frame, share, context, changed in played if recordings else ():
-            context.shot, reader = shot, fingerprints.FingerprintReader(context)
+            context.bake_motion, reader = bake_motion, fingerprints.FingerprintReader(context)
             for recording in list(left) if frame in frames else ():
                 recording.frame = reader
                 try:
-                    if recording.cable in changed or recording.space or shot:
+                    if recording.cable in changed or recording.space or bake_motion:
                         recording.add(context)
                     else:
                         recording.repeat()
@@ -211,7 +211,7 @@ def _notices(recording: Recording, baked: Sequence[Object]) -> list[str]:
             f"Its length changes by {recording.growth:.0%} as the anchors move. "
             "To keep it constant, give its slack as a Length"
         )
-    if recording.swings and recording.manner != MotionOverride():
+    if recording.swings and recording.motion != MotionOverride():
         others = (each for each in dependents.cables_on([recording.cable]) if each not in baked)
         found += [f'"{each.name}" hangs from the live cable. Bake them together' for each in others]
     return list(filter(None, found))

@@ -51,8 +51,8 @@ class BakeError(CatenaryError):
 class Recording:
     """The poses of one cable on the frames that have been played so far."""
 
-    def __init__(self, cable: Object, manner: MotionOverride = _AS_LIVE) -> None:
-        self.cable, self.manner, self.poses = cable, manner, list[Pose]()
+    def __init__(self, cable: Object, motion: MotionOverride = _AS_LIVE) -> None:
+        self.cable, self.motion, self.poses = cable, motion, list[Pose]()
         self.fingerprints: list[Floats] = []
         self.has_moved = self.swings = False
         self._reported = set[str]()
@@ -141,7 +141,7 @@ class Recording:
 
     def loop_notice(self) -> str:
         """Return a warning if the last frame of a loop does not lead into its first, or ""."""
-        if not (self.manner.loop and len(self.poses) > 3):
+        if not (self.motion.loop and len(self.poses) > 3):
             return ""
         margin = int(EvalContext().scene.render.use_motion_blur)
         own = self.poses[margin : len(self.poses) - margin]

@@ -44,7 +44,7 @@ def make(recording: Recording, frames: range, context: EvalContext) -> Object:
     note = substitutes.Note(
         made=made,
         frames=(frames[0], frames[-1]),
-        inertia=recording.manner._asdict() if recording.swings or recording.manner.loop else {},
+        inertia=recording.motion._asdict() if recording.swings or recording.motion.loop else {},
         first_frame=context.first_frame if memory.remembers(cable, context) else None,
         shape=_shape_key_digest(baked),
         is_fitted=bool(recording.space),

@@ -41,7 +41,7 @@ class _Plan(NamedTuple):
     is_stale: bool = False
 
 
-_plans = Cache[tuple[int, int], _Plan]()  # By the scene's session id, and `id(shot)` or 0.
+_plans = Cache[tuple[int, int], _Plan]()  # By the scene's session id, and `id(bake_motion)` or 0.
 
 
 def solution_of(cable: Object, context: EvalContext) -> CableSolution:
@@ -60,7 +60,7 @@ def measure(cable: Object, context: EvalContext) -> Solution:
 
 def history_of(cable: Object, context: EvalContext) -> History | None:
     """Return the history that gives a cable its shape on this frame, or None if its rest does."""
-    if context.is_at_rest or not (context.shot or cable in roster):
+    if context.is_at_rest or not (context.bake_motion or cable in roster):
         return None
     # On the first frame an edit makes the layout, which is shown as it is.
     is_first = context.frame == context.first_frame and context.is_edit
@@ -220,27 +220,27 @@ def invalidate_all() -> None:
 
 
 @contextmanager
-def shooting(shot: BakeMotion | None) -> Iterator[None]:
+def playing_for_bake(bake_motion: BakeMotion | None) -> Iterator[None]:
     """Drop the histories that were played for a bake, on leaving the block."""
     try:
         yield
     finally:
-        for key in [key for key in _plans if shot and key[1] == id(shot)]:
+        for key in [key for key in _plans if bake_motion and key[1] == id(bake_motion)]:
             del _plans[key]
 
 
 def _plan(context: EvalContext) -> _Plan:
-    """Return the plan for a context's scene and shot. If it is stale, make it anew.
+    """Return the plan for a context's scene and bake. If it is stale, make it anew.
 
     An island that has not changed keeps its history.
     """
     key, basis = (
-        (context.scene.session_uid, id(context.shot) if context.shot else 0),
+        (context.scene.session_uid, id(context.bake_motion) if context.bake_motion else 0),
         _basis(context),
     )
     if (plan := _plans.get(key)) and plan.basis == basis and not plan.is_stale:
         return plan
-    given = map(roster.find, context.shot.manners if context.shot else ())
+    given = map(roster.find, context.bake_motion.motions if context.bake_motion else ())
     found = islands.islands_of(list({*roster.cables(), *filter(None, given)}), context)
     known = {each.island: each for each in (plan.dependencies if plan else ())}
     dependencies = {known.get(island) or History(island): own for island, own in found.items()}

@@ -15,7 +15,7 @@ from ...data.cable_settings import CableSettings, settings_of
 from ...data.cables import is_cable, is_readable, locked_reason
 from ...data.context import EvalContext
 from ...data.drivers import has_own_animation
-from ...data.roster import Roster
+from ...data.runtime import Roster
 from ...data.swing import MotionOverride, Swing
 from ...data.upstream import Need
 from ...geometry import pile
@@ -78,10 +78,10 @@ def may_remember(obj: Object) -> bool:
 roster = Roster(may_remember)
 
 
-def manner_of(settings: CableSettings, context: EvalContext) -> MotionOverride:
+def motion_of(settings: CableSettings, context: EvalContext) -> MotionOverride:
     """Return a cable's motion settings, with any overrides of the bake that is being made."""
     own = settings.view(Swing)
-    given = context.shot and context.shot.manners.get(settings.cable.session_uid)
+    given = context.bake_motion and context.bake_motion.motions.get(settings.cable.session_uid)
     found = MotionOverride(own.inertia, own.damping, own.gusts, own.pre_roll)
     if given:
         found = found._make(b if b is not None else a for a, b in zip(found, given, strict=True))
@@ -91,9 +91,9 @@ def manner_of(settings: CableSettings, context: EvalContext) -> MotionOverride:
 
 def starts_in_motion(settings: CableSettings, context: EvalContext) -> bool:
     """Return whether a cable may be away from its rest on the scene's first frame."""
-    manner = manner_of(settings, context)
+    motion = motion_of(settings, context)
     return bool(
-        manner.inertia and (manner.pre_roll or manner.loop or settings.view(Swing).is_ever_let_go())
+        motion.inertia and (motion.pre_roll or motion.loop or settings.view(Swing).is_ever_let_go())
     )
 
 
@@ -106,10 +106,10 @@ def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Depen
         cable: {obj for obj, is_shape in own if is_shape and obj != cable and is_cable(obj)}
         for cable, own in needs.items()
     }
-    manners = {cable: manner_of(settings_of(cable), context) for cable in cables}
+    motions = {cable: motion_of(settings_of(cable), context) for cable in cables}
     together = defaultdict[tuple[int, str, Hashable], list[Object]](list)
     for cable in sorted(cables, key=_rank):
-        together[len(above[cable] & needs.keys()), *_kind(cable, manners[cable])].append(cable)
+        together[len(above[cable] & needs.keys()), *_kind(cable, motions[cable])].append(cable)
     colliding = [each for each in pile.roster.cables() if each in present]
     obstacles = _animated_obstacle_needs(present, context) if colliding else set[Need]()
 
@@ -119,7 +119,7 @@ def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Depen
         moving = [
             cable
             for cable in members
-            if manners[cable].inertia
+            if motions[cable].inertia
             or upstream.is_animated(needs[cable])
             or any(each in played or settings_of(each).is_ever_on("sway") for each in above[cable])
         ]
@@ -140,7 +140,7 @@ def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Depen
         if kind and (members := members if collides and (moving or is_disturbed) else moving):
             island = Island(
                 tuple(each.session_uid for each in members),
-                _clock([manners[each] for each in members], context),
+                _clock([motions[each] for each in members], context),
                 kind == "rod",
                 collides,
                 frozenset(each.session_uid for each in moving),
@@ -154,7 +154,7 @@ def islands_of(cables: list[Object], context: EvalContext) -> dict[Island, Depen
     return found
 
 
-def _kind(cable: Object, manner: MotionOverride) -> tuple[str, Hashable]:
+def _kind(cable: Object, motion: MotionOverride) -> tuple[str, Hashable]:
     """Return the kind of a cable's island, and what else all of its members must share.
 
     The kind is "touch", "air" or "rod", or empty for a cable that needs no history.
@@ -162,11 +162,11 @@ def _kind(cable: Object, manner: MotionOverride) -> tuple[str, Hashable]:
     settings = settings_of(cable)
     if features.has(settings, "collision"):
         return "touch", None
-    if not manner.inertia and (solver := features.solver_of(settings)) != "general":
+    if not motion.inertia and (solver := features.solver_of(settings)) != "general":
         return "rod" * (solver == "rod"), None
     # A net or a whip would slow the others down.
     is_alone = is_network(settings) or settings.view(Swing).can_come_loose()
-    return "air", (manner[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
+    return "air", (motion[3:], features.has(settings, "floor"), cable.session_uid * is_alone)
 
 
 def _structure(obj: Object) -> tuple[object, ...]:
@@ -179,13 +179,13 @@ def _rank(cable: Object) -> tuple[int, str]:
     return pile.order_of(cable), cable.name_full
 
 
-def _clock(manners: list[MotionOverride], context: EvalContext) -> Clock:
+def _clock(motions: list[MotionOverride], context: EvalContext) -> Clock:
     """Return the clock for cables with these motion settings. The longest pre-roll counts."""
-    first, loop, roll = context.first_frame, 0, max(each.pre_roll or 0 for each in manners)
-    if shot := context.shot:
-        loop = len(shot.frames) * any(each.loop for each in manners)
-        first = shot.frames[0] if loop else min(first, shot.frames[0])
-    speed = next((each.speed for each in manners if each.inertia), 1)
+    first, loop, roll = context.first_frame, 0, max(each.pre_roll or 0 for each in motions)
+    if bake_motion := context.bake_motion:
+        loop = len(bake_motion.frames) * any(each.loop for each in motions)
+        first = bake_motion.frames[0] if loop else min(first, bake_motion.frames[0])
+    speed = next((each.speed for each in motions if each.inertia), 1)
     given = context.frame_seconds, speed, context.metres_per_unit
     return Clock(first, first - max(roll, loop), loop, *given)
 

@@ -30,7 +30,7 @@ from ...models.general.strands import cut_of
 from ...models.solution import CableSolution
 from ...sources import on_cable, source_of
 from .. import solutions
-from .islands import Island, manner_of, roster
+from .islands import Island, motion_of, roster
 from .played import Played
 
 AIR_DENSITY = 1.225  # Kilograms in a cubic metre.
@@ -46,8 +46,8 @@ class Reading:
         model, metres = model_of(context.settings(cable)), context.metres_per_unit
         self.problem = problem = solutions.read(model, context)
         self.output, self.segments, self.gravity = cable.type, model.segments, GRAVITY / metres
-        manner, self._friction = manner_of(model, context), model.friction
-        self.swings = bool(manner.inertia)
+        motion, self._friction = motion_of(model, context), model.friction
+        self.swings = bool(motion.inertia)
         self._swing: dict[str, float] = {}
         self._heading = unit(np.array(model.wind_direction))
         self.anchors: Indices | None = None
@@ -55,9 +55,9 @@ class Reading:
         self.holds = np.ones((problem.rows, 2), bool)
         if self.swings:
             strength = model.breaking_tension * (cable.type == "MESH")
-            self._swing = {"inertia": 1, "damping": manner.damping or 0, "strength": strength}
-            if manner.gusts or model.is_animated("gusts"):
-                self._swing |= _air(model, metres) | {"gusts": (manner.gusts or 0) / metres}
+            self._swing = {"inertia": 1, "damping": motion.damping or 0, "strength": strength}
+            if motion.gusts or model.is_animated("gusts"):
+                self._swing |= _air(model, metres) | {"gusts": (motion.gusts or 0) / metres}
             self._read_holds(model)
         numbers = *self._swing.values(), self._friction, *self._heading, self.segments
         numbers += (self.swings and model.counts_by_length(problem),)

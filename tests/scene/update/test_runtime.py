@@ -11,7 +11,7 @@ import rooms
 import stage
 from catenary import api
 from catenary.scene.data import caches, runtime
-from catenary.scene.data.roster import Roster
+from catenary.scene.data.runtime import Roster
 from catenary.scene.update import handlers, own_anchors, pending, rebuild, solutions, watch
 from catenary.scene.update.contexts import new_context
 from extension import ROOT
