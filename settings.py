@@ -277,6 +277,7 @@ class Choice(Setting[str]):
             else (name, each.label, each.description, each.number)
             for number, (name, each) in enumerate(self.choices.items())
         ]
+        assert len({item[-1] for item in items}) == len(items), f"{self.name}: a number is taken"
         return super().blender_property(items=items, **more)
 
 

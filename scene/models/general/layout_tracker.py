@@ -29,6 +29,9 @@ from .path import PathProblem
 
 # The points at which a hand-laid path is sampled, to detect an edit of it.
 PATH_SAMPLES = 32
+# The fields of `Strands` that a layout's inputs, slot or setup already stand for.
+_ACCOUNTED_FOR = {"ends", "tangents", "length", "radius", "weight", "bending_length", "compliance"}
+_ACCOUNTED_FOR |= {"friction", "up", "side_load", "loads", "bodies"}
 
 
 class LayoutTracker:
@@ -237,6 +240,9 @@ class LayoutTracker:
             np.array([context.matrix(each) if each else motions.NONE for each in holders], float),
         )
         setup = mesh_arrays.checksum(own.loads, np.array(self._problem.segments), *self._ties)
+        # Any other field counts once it is not zero, so the digests in saved files stay.
+        others = (each for name, each in own._asdict().items() if name not in _ACCOUNTED_FOR)
+        setup += "".join(mesh_arrays.checksum(each) for each in others if each.any())
         return asked, setup
 
 
