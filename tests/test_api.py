@@ -173,3 +173,18 @@ def test_a_bending_length_in_the_axial_property_is_pointed_out():
     assert api.message(cable) == ""
     cable.catenary.stiffness = 0.2
     assert "set Stiffness (bending_length) instead" in api.message(cable)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("live", "set cable.catenary.live afterwards"),
+        ("holds", "set cable.catenary.anchors[…].holds afterwards"),
+        ("mass", "set cable.catenary.weights[…].mass afterwards"),
+        ("thickness", "lists the settings"),
+    ],
+)
+def test_a_hint_does_not_guess_wildly(name, hint):
+    with pytest.raises(TypeError) as error:
+        api.hang((0, 0, 0), (2, 0, 0), **{name: 1})
+    assert str(error.value).endswith(hint)

@@ -170,6 +170,7 @@ def test_too_short_gives_the_length_that_reaches_and_one_click_sets_it():
         {"length": 1, "physics": True},
         {"length": 1, "output": "CURVE"},
         {"lowest": 4},
+        {"tension": 0.01},
         {"lowest": 9, "gravity": (0, 1, -1)},
     ],
 )
@@ -202,6 +203,33 @@ def test_one_click_lengthens_a_draped_cable_to_its_route():
     click_remedy(cable)
     assert api.message(cable) == ""
     assert cable.catenary.length < 4.6
+
+
+def test_one_click_is_enough_over_a_tall_box():
+    rooms.floor(), rooms.crate((2, 0, 1), (1, 8, 2))
+    cable = api.hang((0, 0, 1), (4, 0, 1), length=6, collide="SCENE")
+    cable.catenary.length = 3
+    assert re.search(r"too short .* [\d.]+ c?m\b", api.message(cable))
+    click_remedy(cable)
+    assert api.message(cable) == ""
+
+
+def test_a_keyed_length_gets_the_number_but_no_click():
+    cable = api.hang((0, 0, 0), (3, 4, 0), length=4)
+    cable.keyframe_insert("catenary.length", frame=1)
+    assert api.message(cable).endswith("Make it longer than 5 m")
+    assert "wm.context_set_float" not in buttons(cable)
+
+
+def test_a_bridge_that_is_too_short_gets_the_number():
+    cable = api.hang((0, 0, 3), (4, 0, 3), length=3, structure="BRIDGE")
+    assert api.message(cable).endswith("Make it longer than 4 m")
+
+
+def test_switches_show_where_they_act():
+    assert not all_labels(api.arch(*ROUTE[:2])) & {"Holds", "Socket"}
+    assert "Holds" not in all_labels(api.hang(*ROUTE, structure="BRIDGE"))
+    assert "Own Weight" in all_labels(api.hang(*ROUTE, gusts=8))
 
 
 def test_a_command_that_a_warning_names_gets_a_button():

@@ -6,7 +6,9 @@ from bpy.types import Context, UILayout, UIList
 
 from ..scene.data.cable_settings import CableSettings
 from ..scene.sources import source_of
+from ..scene.sources.anchors import ListSource
 from ..scene.sources.structures import sheet_of, structure_of
+from ..styles import style_of
 from .base import CablePanel
 
 
@@ -35,6 +37,11 @@ class CATENARY_PT_anchors(CablePanel):
 
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         (source := source_of(settings)).draw(layout)
+        if isinstance(source, ListSource) and settings.active_anchor < len(settings.anchors):
+            anchor = settings.anchors[settings.active_anchor]
+            # An arch or a structure cannot be let go. A switch that is off stays, to be put back.
+            can_fall = not (style_of(settings).is_arch or structure_of(settings).is_network)
+            anchor.show(layout, *["holds"] * (can_fall or not anchor.holds))
         if not source.is_network:
             layout.separator(factor=0.6, type="LINE")
             settings.show(layout, "structure")

@@ -76,7 +76,7 @@ def _draw_warning(
         return
     box = layout.box()
     (text := box.column()).alert = True
-    paragraph(context, text, warning, "ERROR")
+    paragraph(context, text, warning.removesuffix(f". {remedy.text}" if remedy else ""), "ERROR")
     if remedy:
         button = box.operator("wm.context_set_float", text=remedy.text, translate=False)
         button.data_path, button.value = f"object.catenary.{remedy.path}", remedy.value

@@ -29,8 +29,7 @@ class CATENARY_PT_shape(CablePanel):
     def draw_cable(self, context: Context, layout: UILayout, settings: CableSettings) -> None:
         _draw_measurements(context, layout, settings)
         drape = settings.view(Model)
-        if drape.settles() and not (source_of(settings).has_own_slack() or has_knots(settings)):
-            _draw_mode_extras(layout, settings)
+        _draw_inputs(layout, drape)
         _draw_resting(layout.column(), drape)
         if _can_sway(settings):
             _draw_sway(layout, settings.view(Sway))
@@ -54,15 +53,21 @@ def _draw_measurements(context: Context, layout: UILayout, settings: CableSettin
     column.prop(settings.stored, "shown_length")
     is_arch = style_of(settings).is_arch
     if not is_network(settings):
-        column.prop(settings.stored, "shown_sag", text="Rise" if is_arch else "Greatest Sag")
-    box.column().prop(settings.stored, "shown_lowest_point", text="Top" if is_arch else "Lowest")
+        column.prop(settings.stored, "shown_sag", text="Height" if is_arch else "Greatest Sag")
+    box.column().prop(
+        settings.stored, "shown_lowest_point", text="Top" if is_arch else "Lowest Point"
+    )
 
 
-def _draw_mode_extras(layout: UILayout, settings: CableSettings) -> None:
-    """Draw what a fixed length or a tension needs. With Physics, Engineering has the weight."""
-    in_use = {settings.mode, *(each.mode for each in settings.overrides)}
+def _draw_inputs(layout: UILayout, settings: Model) -> None:
+    """Draw what a fixed length or a force needs. With Physics, Engineering has the weight."""
+    has_mode = settings.settles() and not (
+        source_of(settings).has_own_slack() or has_knots(settings)
+    )
+    in_use = {settings.mode, *(each.mode for each in settings.overrides)} if has_mode else ()
+    has_forces = "TENSION" in in_use or any(map(settings.is_ever_on, ("gusts", "breaking_tension")))
     settings.show(layout, *["scale_object"] * ("LENGTH" in in_use))
-    settings.show(layout, *["weight"] * ("TENSION" in in_use and not settings.view(Model).physics))
+    settings.show(layout, *["weight"] * (has_forces and not settings.physics))
 
 
 def _draw_resting(layout: UILayout, settings: Model) -> None:

@@ -13,6 +13,10 @@ from ...solver import CatenaryError
 OnError = Callable[[Object, str], object]
 """A callback for each cable that a batch has to skip, with the reason."""
 _NEWER = "Made by a newer version of Catenary. Update the extension to edit it"
+_PAUSED = (
+    "Paused until the cable is back in Object Mode. Points that you move will be put back: "
+    "to shape it by hand, apply the cable first"
+)
 _suppressed = ContextVar("suppressed", default=False)
 
 
@@ -92,8 +96,7 @@ def read_only_reason(cable: Object) -> str:
 
 def locked_reason(cable: Object) -> str:
     """Return why a cable's geometry may not be written now, or an empty string."""
-    paused = "Paused until the cable is back in Object Mode" if cable.mode != "OBJECT" else ""
-    return read_only_reason(cable) or paused
+    return read_only_reason(cable) or (_PAUSED if cable.mode != "OBJECT" else "")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...fields import length_text
 from ...solver import Spans, Status
 from ...solver.arrays import Floats
 
@@ -47,15 +48,18 @@ IMPOSSIBLE = {
     Status.BELOW_FLOOR: "An anchor is below the floor",
     Status.UNSOLVED: "No equilibrium was found",
 }
-ADVICE = {
-    Status.TOO_SHORT: "Give it more slack",
-    Status.TOO_HIGH: "Lower Lowest Height",
+_ADVICE = {
+    Status.TOO_HIGH: "Set Lowest Height below both anchors",
     Status.TOO_SLACK: "Raise Tension",
     Status.INVALID: "Check its keys and drivers",
     Status.BELOW_FLOOR: "Raise the anchor, or lower the floor",
     Status.UNSOLVED: "Change the slack or the loads a little",
 }
-"""What to do about each of `IMPOSSIBLE`."""
+
+
+def advice_for(status: Status, chord: float) -> str:
+    """Return what to do about an impossible span whose anchors are `chord` apart."""
+    return _ADVICE.get(status) or f"Make it longer than {length_text(chord)}"
 
 
 class Units(NamedTuple):

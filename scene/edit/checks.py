@@ -3,7 +3,7 @@
 import difflib
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
@@ -14,6 +14,7 @@ from bpy.types import Material, Object
 from ...settings import (
     Block,
     Choice,
+    Entries,
     Objects,
     Pick,
     Picks,
@@ -130,15 +131,28 @@ def _declared(name: str) -> Setting[Any]:
 
 
 def _hint(name: str) -> str:
-    """Name the keyword that was probably meant by a panel's label or a misspelling."""
-    known = registry.settings(Use.KEYWORD).values()
-    by_label = {re.sub(r"\W+", "_", each.options["name"].lower()): each for each in known}
-    if setting := by_label.get(name.lower()):
+    """Name the setting that was probably meant by a panel's label or a misspelling."""
+    keywords = _by_spelling(registry.settings(Use.KEYWORD).values())
+    if setting := keywords.get(name.lower()):
         return f"The panel's {setting.options['name']} is {setting.keyword!r}"
-    spellings = by_label | {each.keyword: each for each in known}
-    if close := difflib.get_close_matches(name, spellings, n=1):
-        return f"Did you mean {spellings[close[0]].keyword!r}?"
+    paths = {"": registry.settings().values()} | {
+        f"{each.name}[…].": each.kind.declared().values()
+        for each in registry.settings().values()
+        if isinstance(each, Entries)
+    }
+    for path, settings in paths.items():
+        if setting := _by_spelling(settings).get(name.lower()):
+            return f"It is no keyword: set cable.catenary.{path}{setting.name} afterwards"
+    if close := difflib.get_close_matches(name, keywords, n=1, cutoff=0.8):
+        return f"Did you mean {keywords[close[0]].keyword!r}?"
     return "help(api.hang) lists the settings"
+
+
+def _by_spelling(settings: Iterable[Setting[Any]]) -> dict[str, Setting[Any]]:
+    """Return the visible settings by their keywords, and by their labels spelt as keywords."""
+    shown = [each for each in settings if Use.HIDDEN not in each.use and "get" not in each.options]
+    by_label = {re.sub(r"\W+", "_", each.options["name"].lower()): each for each in shown}
+    return by_label | {each.keyword: each for each in shown}
 
 
 def _checked_values(setting: Setting[Value], values: Floats) -> Floats:

@@ -7,6 +7,7 @@ from ...saved_format import LAID
 from ...settings import Choice, Use
 from ...solver import CatenaryError, motions
 from ...solver.lines import TIE_BREAKER, unit
+from ...styles import style_of
 from ..data import limits, table
 from ..data.anchor_settings import AnchorSettings
 from ..data.context import EvalContext
@@ -50,7 +51,7 @@ class ListSource(Source):
         if self.active_anchor < len(self.anchors):
             self.draw_anchor(layout, anchor := self.anchors[self.active_anchor])
             is_inner = routes.is_inner(self.route, len(self.anchors), self.active_anchor)
-            anchor.show(layout, "holds", *["slides"] * (is_inner or anchor.slides))
+            anchor.show(layout, *["slides"] * (is_inner or anchor.slides))
 
     def draw_anchor(self, layout: UILayout, anchor: AnchorSettings) -> None:
         """Draw the details of the active anchor."""
@@ -197,6 +198,8 @@ class Anchors(ListSource):
         }
         place = "point" if anchor.kind == "POINT" else "offset"
         anchor.show(layout, *details.get(anchor.kind, ()), place)
+        if style_of(self).is_arch and not anchor.has_direction:
+            return
         column = layout.column()
         column.prop(anchor.stored, "has_direction")
         if anchor.has_direction:

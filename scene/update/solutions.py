@@ -123,10 +123,10 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
             raise CatenaryError("A setting of the structure is not a number. Type it anew")
         alone = table.solve(columns, given.gravity)
         if alone.status.any():
-            cause = modes.IMPOSSIBLE[Status(alone.status.max())]
-            spans = spans._replace(
-                notice=f"{cause}: span {alone.status.argmax()} is drawn straight"
-            )
+            status, row = Status(alone.status.max()), alone.status.argmax()
+            advice = modes.advice_for(status, alone.chord[row])
+            notice = f"{modes.IMPOSSIBLE[status]}: span {row} is drawn straight. {advice}"
+            spans = spans._replace(notice=notice)
         spans = structure.build(source_of(settings), spans, alone.sag)
         columns = _table(settings, spans, "", given.weight)
     if (settings.is_packed() or settings.view(Hung).goes_across()) and not is_network(settings):

@@ -79,6 +79,12 @@ def gizmos():
     yield from hands.screenshot("too_short_overlay")
     bpy.context.scene.catenary_overlay = False
     yield from hands.screenshot("overlay_off")
+    x, y = yield from hands.find_field("catenary.length")
+    yield from hands.click(x, y - 118)  # The button under the warning.
+    close(named("Cable").catenary.length, 11.6, 1e-5)
+    assert not named("Cable").data["_catenary_record"].get("flagged")
+    yield from hands.undo()
+    close(named("Cable").catenary.length, 10.5, 0.05)
     yield from hands.undo()
     close(line()[[0, -1]], [(-5, 0, 4), (3, 0, 5)])
     yield from hands.undo()
@@ -210,13 +216,14 @@ def many_at_once():
 
 def every_panel():
     """Drawing may neither solve nor search, so both are made to fail."""
-    from bl_ext.user_default.catenary.scene.update import dependents, solutions
+    from bl_ext.user_default.catenary.scene.sources import on_cable
+    from bl_ext.user_default.catenary.scene.update import solutions
 
     a, b, c = stage.empties((-5, 0, 3), (0, 0, 4), (5, 0, 3))
     stage.select(hands.api().hang(a, b, c, style="COIL", hung="BULB", strands=2))
     yield from hands.look_at((2, 0, 2), 21)
     yield from hands.screenshot("closed_panels")
-    for module, name in ((solutions, "read"), (dependents, "_users")):
+    for module, name in ((solutions, "read"), (on_cable, "cables_using")):
         assert hasattr(module, name)
         setattr(module, name, None)
     yield from hands.open_panels()

@@ -313,6 +313,6 @@ def test_a_fixed_length_that_is_wrapped_says_how_much_it_lacks():
     cable = api.hang(*stage.empties((-2, 0, 0.3), (2, 0, 0.3)), collide="SCENE", length=5)
     api.wrap(cable, post(radius=0.1))
     line, bpy.data.objects["B"].location.x = stage.line(cable), 3
-    assert re.search(r"too short by 0\.[89]", api.message(cable))
+    assert re.search(r"too short by [89]\d[.\d]* cm", api.message(cable))
     bpy.data.objects["B"].location.x = 2
     assert np.array_equal(stage.line(cable), line)
