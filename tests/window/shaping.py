@@ -79,7 +79,7 @@ def gizmos():
     yield from hands.screenshot("too_short_overlay")
     bpy.context.scene.catenary_overlay = False
     yield from hands.screenshot("overlay_off")
-    x, y = yield from hands.find_field("catenary.length")
+    x, y = yield from hands.find_field("length")
     yield from hands.click(x, y - 118)  # The button under the warning.
     close(named("Cable").catenary.length, 11.6, 1e-5)
     assert not named("Cable").data["_catenary_record"].get("flagged")
