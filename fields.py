@@ -54,10 +54,9 @@ def with_suffix(row: UILayout, owner: Any, name: str, suffix: str) -> None:
         unit.label(text=f" {suffix}", translate=False)
 
 
-def length_text(length: float) -> str:
-    """Format a length in Blender units as the scene's unit system shows it."""
-    scene: Any = bpy.context.scene
-    units = scene.unit_settings
+def length_text(length: float, scene: Any = None) -> str:
+    """Format a length in Blender units as a scene shows it, by default the active one."""
+    units = (scene or bpy.context.scene).unit_settings
     if units.system == "NONE":
         return f"{length:.4g}"
     metres = round(length * units.scale_length, 6)

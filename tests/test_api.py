@@ -188,3 +188,10 @@ def test_a_hint_does_not_guess_wildly(name, hint):
     with pytest.raises(TypeError) as error:
         api.hang((0, 0, 0), (2, 0, 0), **{name: 1})
     assert str(error.value).endswith(hint)
+
+
+def test_an_outdated_bake_names_a_keyed_setting_by_its_label():
+    cable = api.hang((0, 0, 0), (2, 0, 0), sway=0.2)
+    api.bake(cable, 1, 3)
+    cable.keyframe_insert("catenary.sway_speed", frame=1)
+    assert "(keys on Sway Speed)" in api.message(cable)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from bpy.types import Scene
 
 from ...fields import length_text
 from ...solver import Spans, Status
@@ -57,9 +58,9 @@ _ADVICE = {
 }
 
 
-def advice_for(status: Status, chord: float) -> str:
+def advice_for(status: Status, chord: float, scene: Scene | None = None) -> str:
     """Return what to do about an impossible span whose anchors are `chord` apart."""
-    return _ADVICE.get(status) or f"Make it longer than {length_text(chord)}"
+    return _ADVICE.get(status) or f"Make it longer than {length_text(chord, scene)}"
 
 
 class Units(NamedTuple):

@@ -10,6 +10,7 @@ from bpy.types import Object
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
+from ...fields import length_text
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...solver.collision.obstacles import Obstacle
@@ -235,7 +236,7 @@ def _wind(
         if gains.any():
             _lengthen(cable, problem, span, (had + gains).mean())
             notes.append(
-                f"The slack was not enough, so the cable was made {gains.mean():.3g} longer"
+                f"It had too little slack, so the cable was made {length_text(gains.mean())} longer"
             )
     later = problem_of(cable)
     for row, line, length in zip(rows, lines, had + gains, strict=True):

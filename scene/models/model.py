@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...fields import length_text
 from ...saved_format import TENSION
 from ...solver import CatenaryError, Status
 from ...styles import style_of
@@ -127,8 +128,8 @@ class Model(Physics, Stiffness, Collision, Swing):
         last = record.read(self.cable)
         if held_back := last.figures.get("held_back"):
             return (
-                f"An anchor is held back by {held_back:.3g}, since something is in its way. "
-                "Move the anchor clear, or make the cable longer"
+                f"An anchor is held back by {length_text(held_back, context.scene)}, since "
+                "something is in its way. Move the anchor clear, or make the cable longer"
             )
         if self.has_stroke() and not source_of(self).is_laid():
             return (

@@ -124,7 +124,7 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
         alone = table.solve(columns, given.gravity)
         if alone.status.any():
             status, row = Status(alone.status.max()), alone.status.argmax()
-            advice = modes.advice_for(status, alone.chord[row])
+            advice = modes.advice_for(status, alone.chord[row], context.scene)
             notice = f"{modes.IMPOSSIBLE[status]}: span {row} is drawn straight. {advice}"
             spans = spans._replace(notice=notice)
         spans = structure.build(source_of(settings), spans, alone.sag)

@@ -1,9 +1,11 @@
 """Tells whether a bake or a standalone copy is still what its cable would give."""
 
+import re
+
 import numpy as np
 from bpy.types import Object
 
-from ...saved_format import FINGERPRINTS, HOLDER
+from ...saved_format import FINGERPRINTS, HOLDER, SETTINGS
 from ...solver import CatenaryError
 from ...solver.arrays import Floats
 from ...styles import groups, versions
@@ -11,7 +13,7 @@ from ...styles.nodes import anchored
 from ..appearance import stack, traits
 from ..data.cable_settings import settings_of
 from ..data.context import EvalContext
-from . import fingerprints, substitutes
+from . import fingerprints, registry, substitutes
 
 _REMEDIES = {
     "BAKE": ("bake", "Press Bake"),
@@ -46,6 +48,14 @@ def name_of(cable: Object) -> str:
     return _REMEDIES[settings_of(cable).substitute_kind][0]
 
 
+def _in_plain_words(trait: str) -> str:
+    """Return a trait's name for a message, with a setting's label in place of its data path."""
+    path = re.search(rf"\b{SETTINGS}\.(\w+)\[\d+\]$", trait)
+    if path and (setting := registry.settings().get(path[1])):
+        return trait[: path.start()] + setting.options["name"]
+    return _PLAIN_WORDS.get(trait, trait)
+
+
 def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
     """Return what has outdated a substitute whatever the frame, or an empty string."""
     keys = getattr(copy.data, "shape_keys", None)
@@ -57,7 +67,7 @@ def on_any_frame(cable: Object, copy: Object, context: EvalContext) -> str:
     if substitutes.note_of(copy).first_frame not in (None, context.first_frame):
         return "the scene's first frame has changed"
     if changed := substitutes.changed_on_cable(cable, copy):
-        words = dict.fromkeys(_PLAIN_WORDS.get(name, name) for name in changed)
+        words = dict.fromkeys(map(_in_plain_words, changed))
         return f"the cable has changed ({', '.join(list(words)[:3])})"
     if is_bake:
         return ""
