@@ -195,3 +195,12 @@ def test_an_outdated_bake_names_a_keyed_setting_by_its_label():
     api.bake(cable, 1, 3)
     cable.keyframe_insert("catenary.sway_speed", frame=1)
     assert "(keys on Sway Speed)" in api.message(cable)
+
+
+def test_a_tension_that_would_hang_kilometres_is_not_draped_or_built_on():
+    ends, low = ((0, 0, 3), (7, 0, 3)), {"tension": 0.25}  # sinh(14) / 2 is 300 km.
+    with pytest.raises(api.CatenaryError, match="tension is too low"):
+        api.hang(*ends, collide="SCENE", **low)
+    line = api.hang(*ends, structure="OVERHEAD", **low)
+    assert api.message(line).endswith("drawn straight. Raise Tension")
+    assert api.measure(line).length.max() < 7.1

@@ -16,6 +16,7 @@ SLACK_SCALE = 8  # A factor on the slack, by which loose strands vary.
 ROWS = 9
 Gravity = tuple[float, float, float]
 
+MAX_CHORDS = 100  # A span's length in chords. Past this, a little less tension adds kilometres.
 _INPUTS = [mode.solver_input for mode in MODES.values()]
 _FLOAT32_STEP = 2.0**-23
 _MOST_FORGIVEN = 1e-3  # Of a chord. At a map's coordinates, a step is half a metre.
@@ -73,6 +74,12 @@ def solve(table: Floats, gravity: Gravity, weight: Floats | float = 1) -> solver
     spans = solve_part(slice(None), "length", lengths)
     spans.status = status
     return spans
+
+
+def is_too_slack(table: Floats, lengths: Floats) -> Flags:
+    """Return which spans have a tension so low that nothing can be built or draped from them."""
+    chords = np.linalg.norm(table[END] - table[START], axis=0)
+    return (table[MODE] == CODES["TENSION"]) & (lengths > MAX_CHORDS * chords)
 
 
 def lengths_to_cut(table: Floats, spans: solver.Spans) -> tuple[Floats, Statuses]:

@@ -147,7 +147,8 @@ class Model(Physics, Stiffness, Collision, Swing):
             )
         if not self.has("Physics"):
             return ""
-        span_weight = self.weight * context.metres_per_unit * last.length / max(last.lines, 1)
+        lines = max(last.spans * self.lines, 1)
+        span_weight = self.weight * context.metres_per_unit * last.length / lines
         if 0 < self.stiffness < span_weight / 2:
             return (
                 f"With an Axial Stiffness of {self.stiffness:.3g} N, its own weight stretches it "

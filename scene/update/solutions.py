@@ -122,12 +122,14 @@ def read(settings: CableSettings, context: EvalContext, is_rebuild: bool = False
         ):
             raise CatenaryError("A setting of the structure is not a number. Type it anew")
         alone = table.solve(columns, given.gravity)
-        if alone.status.any():
-            status, row = Status(alone.status.max()), alone.status.argmax()
+        is_too_slack = table.is_too_slack(columns, alone.length)
+        statuses = np.where(is_too_slack, Status.TOO_SLACK, alone.status)
+        if statuses.any():
+            status, row = Status(statuses.max()), statuses.argmax()
             advice = modes.advice_for(status, alone.chord[row], context.scene)
             notice = f"{modes.IMPOSSIBLE[status]}: span {row} is drawn straight. {advice}"
             spans = spans._replace(notice=notice)
-        spans = structure.build(source_of(settings), spans, alone.sag)
+        spans = structure.build(source_of(settings), spans, np.where(is_too_slack, 0, alone.sag))
         columns = _table(settings, spans, "", given.weight)
     if (settings.is_packed() or settings.view(Hung).goes_across()) and not is_network(settings):
         spans = spans._replace(following=joints.following(spans))

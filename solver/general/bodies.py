@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..collision.boxes import around
 from ..lines import cross, dot, norm
+from .friction import limited_share
 from .skyline import SparseEntries
 from .strands import Strands
 from .terms import EYE, Equations, Term, TimeStep, outer
@@ -58,7 +59,7 @@ class Bodies(Term):
         gaps, stuck = self._gaps(state), self._trial_forces(state)
         # One that is just clear counts too, or a load at rest would fall in every other solve.
         springs = self._springs[:, None] * (gaps < PENETRATION * self._sizes[:, None])
-        shares = np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
+        shares = limited_share(stuck, self._limits)
         pushes = ((springs * np.minimum(gaps, 0))[..., None] * self._normals).sum(axis=1)
         np.add.at(equations.gradient, self._nodes, pushes + shares * stuck)
         blocks = self._normals.swapaxes(1, 2) @ (springs[..., None] * self._normals)
@@ -73,7 +74,7 @@ class Bodies(Term):
     def end(self, state: Floats) -> None:
         self._cast_rays(state)
         stuck = self._trial_forces(state)
-        self._sticking = stuck * np.minimum(self._limits / (norm(stuck) + 1e-300), 1)[:, None]
+        self._sticking = stuck * limited_share(stuck, self._limits)
         self.room = (self._gaps(state).min(axis=1) / (LOOK_AHEAD / 2 * self._sizes)).clip(0, 1)
 
     def landed(self, velocity: Floats) -> tuple[Indices, Floats]:

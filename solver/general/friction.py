@@ -20,6 +20,12 @@ HEAVY = 100
 _NONE = np.zeros((1, 3))
 
 
+def limited_share(forces: Floats, limits: Floats) -> Floats:
+    """Return the factor, at most 1, that brings each force within its limit, as (forces, 1)."""
+    # Dividing first would overflow where a great limit meets no force.
+    return (limits / np.maximum(norm(forces) + 1e-300, limits))[:, None]
+
+
 class Friction(Term):
     """An elastic-plastic tangential spring at each pair that `Contact` finds active."""
 
@@ -53,7 +59,7 @@ class Friction(Term):
             return
         stuck, forces = self._tangential(self._stuck), self._tangential(self._forces)
         sizes = norm(stuck) + 1e-300
-        shares = np.minimum(self._limits / sizes, 1)[:, None]
+        shares = limited_share(stuck, self._limits)
         scale = (shares[:, 0] < 1) / np.maximum(self._limits, norm(forces)) / sizes / 2
         turn = outer(scale[:, None] * forces, stuck)
         plane = EYE - outer(self._normals, self._normals)
@@ -123,4 +129,4 @@ class Friction(Term):
     @staticmethod
     def _clamped(forces: Floats, limits: Floats) -> Floats:
         """Scale forces down to their Coulomb limits."""
-        return forces * np.minimum(limits / (norm(forces) + 1e-300), 1)[:, None]
+        return forces * limited_share(forces, limits)

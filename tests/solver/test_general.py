@@ -8,6 +8,7 @@ from catenary.solver.collision import boxes
 from catenary.solver.collision.obstacles import Obstacle, Obstacles, Surface
 from catenary.solver.collision.patch import NO_TUBES
 from catenary.solver.general import resting
+from catenary.solver.general.friction import limited_share
 from catenary.solver.general.skyline import Skyline, SparseEntries
 from catenary.solver.general.strands import Strands, Ties
 from catenary.solver.starts.span import Span, StrandRequest
@@ -133,3 +134,8 @@ def test_the_tree_finds_just_the_boxes_that_overlap(count, seed):
     found = boxes.BoxTree(own[:, 0], own[:, 1]).overlaps(asked[:, 0], asked[:, 1])
     true = ((own[:, 0] <= asked[:, None, 1]) & (own[:, 1] >= asked[:, None, 0])).all(axis=2)
     assert sorted(np.transpose(found).tolist()) == np.argwhere(true).tolist()
+
+
+def test_a_great_friction_limit_does_not_overflow_on_no_force():
+    forces = np.array([(0.0, 0, 0), (3, 4, 0), (3, 4, 0)])
+    assert limited_share(forces, np.array([1e12, 10, 1])).ravel().tolist() == [1, 1, 0.2]

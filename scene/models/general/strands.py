@@ -17,7 +17,7 @@ from ....solver.lines import cross, length_of, norm, unit
 from ....solver.starts.span import Span, StrandRequest
 from ....styles.spans import ODD_HEADING, SWINGING
 from ...data import hash_random, table
-from ...data.modes import CODES, IMPOSSIBLE
+from ...data.modes import CODES, IMPOSSIBLE, advice_for
 from ...sources import joints
 from ..elastic.problem import per_strand, pulleys_of, rest_lengths, side_load
 from ..problem import Problem
@@ -55,6 +55,7 @@ def cut_of(problems: Sequence[Problem], friction: Sequence[float]) -> Cut:
     if (rows := ~(is_factor | is_length)).any():
         lengths, status[rows] = rest_lengths(columns[:, rows], gravity, bare[rows], stiffness[rows])
         extra[rows] = lengths - chords[rows]
+        status[table.is_too_slack(columns, chords + extra)] = Status.TOO_SLACK
 
     loads, first = [], 0
     for problem in problems:
@@ -111,7 +112,8 @@ def orders_of(problem: Problem, cut: Cut, segments: int) -> list[StrandRequest]:
     """Return for each strand what its starting line is made from. Raise if it has no length."""
     (strands, scales, extras, status), given, count = cut, problem.given, problem.lines
     if status:
-        raise CatenaryError(IMPOSSIBLE[status])
+        chord = norm(strands.ends[:, 1] - strands.ends[:, 0]).max()
+        raise CatenaryError(f"{IMPOSSIBLE[status]}. {advice_for(status, chord)}")
     spans, is_free = given.spans, problem.free_ends()
     chords = norm(strands.ends[:, 1] - strands.ends[:, 0])
     if spans.knots:
