@@ -113,7 +113,9 @@ def by_saved_names(given: Mapping[str, object]) -> dict[str, object]:
     """
     found = dict(given)
     for name, setting in registry.settings(Use.KEYWORD).items():
-        if setting.keyword != name and name in given:
+        if setting.keyword == name:
+            continue
+        if name in given:
             raise TypeError(
                 f"{name!r} could mean two things. {_hint(name)}, and its "
                 f"{setting.options['name']} is {setting.keyword!r}"

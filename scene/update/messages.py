@@ -102,8 +102,11 @@ def _shape_warning(cable: Object) -> str:
     if last.problem or not last.flagged:
         return last.problem or last.notice
     status, mend = Status(last.status), remedy(cable)
-    rows = record.read_spans(cable)
-    advice = mend.text if mend else advice_for(status, rows[rows[:, 5] == status, 0].max(initial=0))
+    if mend:
+        advice = mend.text
+    else:
+        rows = record.read_spans(cable)
+        advice = advice_for(status, rows[rows[:, 5] == status, 0].max(initial=0))
     if last.spans == 1 and last.flagged == 1:
         return f"{IMPOSSIBLE[status]}, so it is drawn straight. {advice}"
     others = f" and {last.flagged - 1:,} more are" if last.flagged > 1 else " is"
